@@ -1,0 +1,1 @@
+"""Sizes, facts, shapes and dtypes: the arithmetic that every other layer rests on."""

@@ -1,0 +1,1 @@
+"""Reading annotations into specs, and matching tensors against them."""

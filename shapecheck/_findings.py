@@ -1,0 +1,62 @@
+"""What the shape pass hands to its front ends."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+
+class Code(NamedTuple):
+    """An error code's meaning, and whether it is reported unless switched off."""
+
+    description: str
+    on_by_default: bool = True
+
+
+CODES = {
+    "shape-mismatch": Code("An operator, a layer, an unpacking or an assert cannot work"),
+    "shape-arg": Code("An argument breaks its shape annotation"),
+    "shape-return": Code("A returned value breaks its shape annotation"),
+    "shape-assign": Code("An assigned value breaks its shape annotation"),
+    "shape-dtype": Code("A tensor has the wrong dtype"),
+    "shape-annotation": Code("A shape annotation is malformed"),
+    "shape-broadcast": Code("A loss stretches both of its arguments"),
+    "shape-internal": Code("The checker failed on one function"),
+    "shape-unproven": Code("A requirement on sizes was assumed", False),
+    "shape-data-dependent": Code("A size depends on values, which forces a device sync", False),
+    "shape-unknown": Code("An annotation could not be checked", False),
+}
+
+
+class Span(NamedTuple):
+    """A stretch of source as `ast` counts it: lines from 1, columns in UTF-8 bytes from 0."""
+
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+
+
+class Finding(NamedTuple):
+    """One error, with the notes that are printed under it at the same place."""
+
+    span: Span
+    code: str
+    message: str
+    notes: tuple[str, ...] = ()
+
+
+class Reveal(NamedTuple):
+    """The answer to one `reveal_type` call; `span` is that of its argument."""
+
+    span: Span
+    text: str
+    has_tensor: bool
+
+
+class Report(NamedTuple):
+    """The result of checking one module, with findings of every code, in source order."""
+
+    findings: tuple[Finding, ...]
+    reveals: tuple[Reveal, ...]
+    # The other source files that the result depends on, stubs aside: module name to path.
+    files_read: dict[str, str]

@@ -1,0 +1,1 @@
+"""The shape pass: a flow-sensitive symbolic interpreter over Python source."""

@@ -1,0 +1,1 @@
+"""Signatures of library operators, in `.pyi` files that only the shape pass reads."""
