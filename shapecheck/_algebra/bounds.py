@@ -1,0 +1,119 @@
+"""Inequalities: intervals of sizes, and a small search for proofs that a size is not negative."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from math import inf
+
+from shapecheck._algebra.sizes import (
+    Atom,
+    Compound,
+    Expr,
+    Size,
+    Symbol,
+    from_terms,
+    map_atoms,
+    terms_of,
+)
+
+Interval = tuple[float, float]
+Ranges = Mapping[Atom, Interval]
+
+_SEARCH_DEPTH = 3
+_HUGE = 2**512
+
+
+def interval(size: Size, ranges: Ranges) -> Interval:
+    """Bounds on `size`, given narrower `ranges` for some atoms."""
+    if isinstance(size, int):
+        return _clamp(size, size)
+    low: float = 0
+    high: float = 0
+    for monomial, factor in size.terms:
+        term = _clamp(factor, factor)
+        for atom in monomial:
+            term = _times(term, atom_interval(atom, ranges))
+        low, high = low + term[0], high + term[1]
+    return low, high
+
+
+def atom_interval(atom: Atom, ranges: Ranges) -> Interval:
+    if isinstance(atom, Symbol):
+        return ranges.get(atom) or (atom.low, atom.high)
+    assert isinstance(atom, Compound)
+    left, right = interval(atom.left, ranges), interval(atom.right, ranges)
+    if atom.operator == "min":
+        low, high = min(left[0], right[0]), min(left[1], right[1])
+    elif atom.operator == "max":
+        low, high = max(left[0], right[0]), max(left[1], right[1])
+    elif right[0] >= 0 and right[1] > 0:
+        # A quotient exists only where its divisor is not zero.
+        least = max(right[0], 1)
+        low = _floor(left[0], right[1] if left[0] >= 0 else least)
+        high = _floor(left[1], least if left[1] >= 0 else right[1])
+    else:
+        low, high = -inf, inf
+    known = ranges.get(atom, (-inf, inf))
+    return max(low, known[0]), min(high, known[1])
+
+
+def proves_nonnegative(
+    size: Size, ranges: Ranges, known: Sequence[Expr], depth: int = _SEARCH_DEPTH
+) -> bool:
+    """Whether `size >= 0` follows from `ranges` and from each of `known` being `>= 0`."""
+    low, high = interval(size, ranges)
+    if low >= 0 or high < 0 or depth == 0 or isinstance(size, int):
+        return low >= 0
+
+    def proves(goal: Size) -> bool:
+        return proves_nonnegative(goal, ranges, known, depth - 1)
+
+    factors = dict(size.terms)
+    for fact in known:
+        lead, factor = fact.terms[0]
+        wanted = factors.get(lead, 0)
+        if wanted * factor > 0 and proves(size * abs(factor) - fact * abs(wanted)):
+            return True
+    for monomial, factor in size.terms:
+        atom = monomial[0] if len(monomial) == 1 else None
+        if not isinstance(atom, Compound):
+            continue
+        rest = size - atom.size * factor
+        if atom.operator != "//":
+            cases = (proves(rest + operand * factor) for operand in (atom.left, atom.right))
+            return any(cases) if (atom.operator == "max") == (factor > 0) else all(cases)
+        if isinstance(atom.right, int):
+            # The quotient lies within one of the exact ratio, and the goal is a whole number.
+            slack = atom.right - 1
+            numerator = atom.left - slack if factor > 0 else atom.left
+            return proves(rest * atom.right + numerator * factor + slack)
+    return _grows_from_its_least(size, ranges)
+
+
+def _grows_from_its_least(size: Expr, ranges: Ranges) -> bool:
+    """With each atom counted from its lower bound, `B * C - C` has no negative term left."""
+    if len(size.terms[0][0]) < 2:
+        return False
+    lows = {atom: atom_interval(atom, ranges)[0] for m, _ in size.terms for atom in m}
+    if -inf in lows.values():
+        return False
+    shifted = map_atoms(size, lambda atom: from_terms([((atom,), 1), ((), int(lows[atom]))]))
+    return all(f >= 0 and all(atom in lows for atom in m) for m, f in terms_of(shifted))
+
+
+def _clamp(low: float, high: float) -> Interval:
+    """Widen bounds that are too large to mix with floats."""
+    return (-inf if low < -_HUGE else min(low, _HUGE)), (inf if high > _HUGE else max(high, -_HUGE))
+
+
+def _times(left: Interval, right: Interval) -> Interval:
+    corners = [a * b if a and b else 0 for a in left for b in right]
+    return _clamp(min(corners), max(corners))
+
+
+def _floor(top: float, bottom: float) -> float:
+    if top in (inf, -inf):
+        return top
+    if bottom == inf:
+        return 0 if top >= 0 else -1
+    return top // bottom

@@ -1,0 +1,149 @@
+"""Statements about sizes, dtypes and flags that facts can prove, refute or take on."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable
+from typing import TypeAlias
+
+from shapecheck._algebra.dtypes import AnyDType, DType, DTypeVar
+from shapecheck._algebra.sizes import Expr, Size, Symbol, Undecided
+
+
+class Claim:
+    """A condition that is not plainly true or false."""
+
+    __slots__ = ()
+
+    def parts(self) -> tuple[Hashable, ...]:
+        return tuple([getattr(self, name) for name in self.__slots__])  # type: ignore[var-annotated]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, type(self)) and self.parts() == other.parts()
+
+    def __hash__(self) -> int:
+        return hash(self.parts())
+
+    def __bool__(self) -> bool:
+        raise Undecided
+
+
+Condition: TypeAlias = bool | Claim
+
+
+class Zero(Claim):
+    """`size == 0`."""
+
+    __slots__ = ("size",)
+
+    def __init__(self, size: Expr) -> None:
+        self.size = size
+
+
+class NonNegative(Claim):
+    """`size >= 0`."""
+
+    __slots__ = ("size",)
+
+    def __init__(self, size: Expr) -> None:
+        self.size = size
+
+
+class Among(Claim):
+    """A dtype variable is one of `members`."""
+
+    __slots__ = ("members", "variable")
+
+    def __init__(self, variable: DTypeVar, members: frozenset[DType]) -> None:
+        self.variable, self.members = variable, members
+
+
+class SameDType(Claim):
+    __slots__ = ("left", "right")
+
+    def __init__(self, left: DTypeVar, right: DTypeVar) -> None:
+        self.left, self.right = left, right
+
+
+class Flag(Claim):
+    """A truth about which nothing is known except that equal keys agree."""
+
+    __slots__ = ("key",)
+
+    def __init__(self, key: Hashable) -> None:
+        self.key = key
+
+
+class Not(Claim):
+    __slots__ = ("claim",)
+
+    def __init__(self, claim: Claim) -> None:
+        self.claim = claim
+
+
+class AllOf(Claim):
+    __slots__ = ("claims",)
+
+    def __init__(self, claims: tuple[Claim, ...]) -> None:
+        self.claims = claims
+
+
+def equal(left: Size, right: Size) -> Condition:
+    gap = left - right
+    return gap == 0 if isinstance(gap, int) else Zero(gap)
+
+
+def at_least(left: Size, right: Size) -> Condition:
+    gap = left - right
+    return gap >= 0 if isinstance(gap, int) else NonNegative(gap)
+
+
+def divisible(size: Size, divisor: Size) -> Condition:
+    return equal(size, 0) if divisor == 0 else equal(size % divisor, 0)
+
+
+def among(dtype: AnyDType, members: frozenset[DType]) -> Condition:
+    return dtype in members if isinstance(dtype, DType) else Among(dtype, members)
+
+
+def same_dtype(left: AnyDType, right: AnyDType) -> Condition:
+    if isinstance(left, DType):
+        return among(right, left.members)
+    if isinstance(right, DType):
+        return among(left, right.members)
+    return left is right or SameDType(left, right)
+
+
+def negate(condition: Condition) -> Condition:
+    if isinstance(condition, bool):
+        return not condition
+    if isinstance(condition, NonNegative):
+        return at_least(-1, condition.size)
+    if isinstance(condition, Among):
+        return Among(condition.variable, condition.variable.members - condition.members)
+    return condition.claim if isinstance(condition, Not) else Not(condition)
+
+
+def all_of(conditions: Iterable[Condition]) -> Condition:
+    claims: list[Claim] = []
+    for condition in conditions:
+        if condition is False:
+            return False
+        if isinstance(condition, Claim):
+            claims += condition.claims if isinstance(condition, AllOf) else [condition]
+    if len(claims) > 1:
+        return AllOf(tuple(claims))
+    return claims[0] if claims else True
+
+
+def any_of(conditions: Iterable[Condition]) -> Condition:
+    return negate(all_of([negate(condition) for condition in conditions]))
+
+
+def symbols_in(condition: Condition) -> frozenset[Symbol]:
+    if isinstance(condition, (Zero, NonNegative)):
+        return condition.size.symbols
+    if isinstance(condition, Not):
+        return symbols_in(condition.claim)
+    if isinstance(condition, AllOf):
+        return frozenset().union(*map(symbols_in, condition.claims))
+    return frozenset()

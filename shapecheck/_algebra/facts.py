@@ -1,0 +1,384 @@
+"""What is known on one path through a program, and the three-valued verdicts that follow."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator, Sequence
+from math import gcd, inf
+
+from shapecheck._algebra import bounds
+from shapecheck._algebra.conditions import (
+    AllOf,
+    Among,
+    Claim,
+    Condition,
+    Flag,
+    NonNegative,
+    Not,
+    SameDType,
+    Zero,
+    all_of,
+    at_least,
+    equal,
+    negate,
+    symbols_in,
+)
+from shapecheck._algebra.dtypes import AnyDType, DType, DTypeVar, one_of
+from shapecheck._algebra.equations import as_bound, as_multiple, has_integer_root, solve
+from shapecheck._algebra.shapes import Dims, Run
+from shapecheck._algebra.sizes import (
+    Atom,
+    Compound,
+    Expr,
+    Monomial,
+    Size,
+    Symbol,
+    Undecided,
+    combine,
+    from_terms,
+    map_atoms,
+    product,
+    without,
+)
+
+# Only the newest facts that solve for nothing are kept, which bounds the cost of a verdict.
+_MAX_LOOSE_FACTS = 24
+
+
+class _Contradiction(Exception):
+    pass
+
+
+class Facts:
+    """An immutable set of facts. `assume` returns a larger one, or None if that is impossible."""
+
+    __slots__ = (
+        "_bindings",
+        "_cache",
+        "_claim",
+        "_depth",
+        "_dtypes",
+        "_flags",
+        "_loose",
+        "_multiples",
+        "_parent",
+        "_ranges",
+    )
+
+    def __init__(self) -> None:
+        self._bindings: dict[Atom, Size] = {}
+        self._ranges: dict[Atom, bounds.Interval] = {}
+        # `factor * monomial` equals the size, as `8 * (C // 8)` equals `C` once 8 divides it.
+        self._multiples: tuple[tuple[Monomial, int, Size], ...] = ()
+        self._loose: tuple[Claim, ...] = ()
+        self._flags: dict[Hashable, bool] = {}
+        self._dtypes: dict[DTypeVar, AnyDType] = {}
+        self._cache: dict[Expr, Size] = {}
+        # The chain of assumptions that led here, which `join` walks.
+        self._parent: Facts | None = None
+        self._claim: Condition = True
+        self._depth = 0
+
+    def resolve(self, size: Size) -> Size:
+        """The simplest form of `size`, in declared names where possible."""
+        if isinstance(size, int):
+            return size
+        found = self._cache.get(size)
+        if found is None:
+            found = self._cache[size] = self._rewrite(map_atoms(size, self._resolve_atom))
+        return found
+
+    def resolve_dims(self, dims: Dims) -> Dims:
+        resolved: list[Size | Run] = []
+        for dim in dims:
+            if isinstance(dim, int):
+                resolved.append(dim)
+            elif isinstance(dim, Expr):
+                resolved.append(self.resolve(dim))
+            elif isinstance(length := self.resolve(dim.root.length), int):
+                resolved += map(self.resolve, dim.spelled_out(length))
+            else:
+                resolved.append(dim)
+        return tuple(resolved)
+
+    def resolve_dtype(self, dtype: AnyDType) -> AnyDType:
+        while isinstance(dtype, DTypeVar) and dtype in self._dtypes:
+            dtype = self._dtypes[dtype]
+        return dtype
+
+    def interval(self, size: Size) -> bounds.Interval:
+        return bounds.interval(self.resolve(size), self._ranges)
+
+    def decide(self, condition: Condition) -> bool | None:
+        """True if proved, False if refuted, None if neither."""
+        if isinstance(condition, bool):
+            return condition
+        if isinstance(condition, Zero):
+            return self._is_zero(self.resolve(condition.size))
+        if isinstance(condition, NonNegative):
+            size = self.resolve(condition.size)
+            return True if self._proves(size) else False if self._proves(-size - 1) else None
+        if isinstance(condition, Flag):
+            return self._flags.get(condition.key)
+        if isinstance(condition, Not):
+            verdict = self.decide(condition.claim)
+            return None if verdict is None else not verdict
+        if isinstance(condition, AllOf):
+            verdicts = [self.decide(claim) for claim in condition.claims]
+            if False in verdicts or (None in verdicts and Not(condition) in self._loose):
+                return False
+            return None if None in verdicts else True
+        if isinstance(condition, Among):
+            members = self.resolve_dtype(condition.variable).members
+            if members <= condition.members:
+                return True
+            return None if members & condition.members else False
+        assert isinstance(condition, SameDType)
+        left, right = self.resolve_dtype(condition.left), self.resolve_dtype(condition.right)
+        return True if left is right else None if left.members & right.members else False
+
+    def assume(self, condition: Condition) -> Facts | None:
+        verdict = self.decide(condition)
+        if verdict is not None:
+            return self if verdict else None
+        child = Facts()
+        # The tables are shared, so `_add` replaces one rather than change it.
+        child._bindings, child._ranges, child._flags = self._bindings, self._ranges, self._flags
+        child._multiples, child._loose, child._dtypes = self._multiples, self._loose, self._dtypes
+        child._parent, child._claim, child._depth = self, condition, self._depth + 1
+        try:
+            child._add_undecided(condition)
+        except _Contradiction:
+            return None
+        return child
+
+    def since(self, earlier: Facts) -> list[Condition]:
+        """What was assumed here and not on the way to `earlier`, oldest first."""
+        return [facts._claim for facts in self._chain(self._shared_with(earlier))][::-1]
+
+    def join(self, other: Facts) -> Facts:
+        """What holds on both paths."""
+        joined = self._shared_with(other)
+        for claim in self.since(joined):
+            for part in claim.claims if isinstance(claim, AllOf) else (claim,):
+                if other.decide(part):
+                    joined = joined.assume(part) or joined
+        return joined
+
+    def _chain(self, stop: Facts) -> Iterator[Facts]:
+        facts: Facts | None = self
+        while facts is not None and facts is not stop:
+            yield facts
+            facts = facts._parent
+
+    def _shared_with(self, other: Facts) -> Facts:
+        left, right = self, other
+        while left is not right:
+            if left._depth < right._depth:
+                left, right = right, left
+            if left._parent is None:
+                break
+            left = left._parent
+        return left
+
+    def _resolve_atom(self, atom: Atom) -> Size | None:
+        if atom in self._bindings:
+            return self.resolve(self._bindings[atom])
+        if not isinstance(atom, Compound):
+            return None
+        left, right = self.resolve(atom.left), self.resolve(atom.right)
+        if atom.operator != "//":
+            for small, large in ((left, right), (right, left)):
+                if self._proves(large - small):
+                    return small if atom.operator == "min" else large
+        if left == atom.left and right == atom.right:
+            return None
+        try:
+            return self.resolve(combine(atom.operator, left, right))
+        except Undecided:
+            return None
+
+    def _rewrite(self, size: Size) -> Size:
+        for divisor, multiple, value in self._multiples:
+            if isinstance(size, int):
+                break
+            for monomial, factor in size.terms:
+                rest = None if factor % multiple else without(monomial, divisor)
+                if rest is not None:
+                    scale = from_terms([(rest, factor // multiple)])
+                    size = size - from_terms([(monomial, factor)]) + scale * value
+        return size
+
+    def _proves(self, size: Size) -> bool:
+        if isinstance(size, int):
+            return size >= 0
+        known = [claim.size for claim in self._loose if isinstance(claim, NonNegative)]
+        return bounds.proves_nonnegative(size, self._ranges, known)
+
+    def _is_zero(self, size: Size) -> bool | None:
+        if isinstance(size, int):
+            return size == 0
+        if not has_integer_root(size):
+            return False
+        for _, multiple, _ in self._multiples:
+            if multiple > 1 and isinstance(scaled := self._rewrite(size * multiple), int):
+                return scaled == 0
+        for claim in self._loose:
+            inner = claim.claim if isinstance(claim, Not) else claim
+            if isinstance(inner, Zero) and inner.size in (size, -size):
+                return inner is claim
+        if self._proves(size - 1) or self._proves(-size - 1):
+            return False
+        return True if self._proves(size) and self._proves(-size) else None
+
+    def _add(self, condition: Condition) -> None:
+        verdict = self.decide(condition)
+        if verdict is False:
+            raise _Contradiction
+        if verdict is None:
+            self._add_undecided(condition)
+
+    def _add_undecided(self, claim: Condition) -> None:
+        if isinstance(claim, AllOf):
+            for part in claim.claims:
+                self._add(part)
+        elif isinstance(claim, Zero):
+            self._add_equation(self._symbolic(claim.size))
+        elif isinstance(claim, NonNegative):
+            self._add_inequality(self._symbolic(claim.size))
+        elif isinstance(claim, Flag):
+            self._set_flag(claim.key, True)
+        elif isinstance(claim, Not):
+            self._add_denial(claim)
+        elif isinstance(claim, Among):
+            self._narrow([claim.variable], claim.members)
+        elif isinstance(claim, SameDType):
+            self._narrow([claim.left, claim.right], claim.left.members)
+        self._cache = {}
+
+    def _symbolic(self, size: Expr) -> Expr:
+        resolved = self.resolve(size)
+        assert isinstance(resolved, Expr), "a constant is always decided"
+        return resolved
+
+    def _set_flag(self, key: Hashable, value: bool) -> None:
+        self._flags = {**self._flags, key: value}
+        self._revisit([claim for claim in self._loose if _is_choice(claim)])
+
+    def _add_denial(self, denial: Not) -> None:
+        claim = denial.claim
+        if isinstance(claim, Flag):
+            self._set_flag(claim.key, False)
+        elif isinstance(claim, Zero):
+            size = self._symbolic(claim.size)
+            if self._proves(size) or self._proves(-size):
+                self._add(at_least(size if self._proves(size) else -size, 1))
+            else:
+                self._keep(Not(Zero(size)))
+        elif isinstance(claim, AllOf):
+            open_parts = [part for part in claim.claims if self.decide(part) is None]
+            if len(open_parts) == 1:
+                self._add(negate(open_parts[0]))
+            else:
+                self._keep(denial)
+
+    def _add_inequality(self, size: Expr) -> None:
+        bound = as_bound(size)
+        if bound is None:
+            self._keep(NonNegative(size))
+            return
+        atom, (low, high) = bound
+        old_low, old_high = bounds.atom_interval(atom, self._ranges)
+        low, high = max(low, old_low), min(high, old_high)
+        if low > high:
+            raise _Contradiction
+        if isinstance(atom, Symbol) and low == high:
+            self._bind(atom, int(low))
+            return
+        self._ranges, self._cache = {**self._ranges, atom: (low, high)}, {}
+        if isinstance(atom, Compound) and atom.operator == "//" and isinstance(atom.right, int):
+            if low > old_low:
+                self._add(at_least(atom.left, int(low) * atom.right))
+            if high < old_high:
+                self._add(at_least((int(high) + 1) * atom.right - 1, atom.left))
+
+    def _add_equation(self, size: Expr) -> None:
+        common = gcd(*[factor for _, factor in size.terms])
+        size = Expr(tuple([(monomial, factor // common) for monomial, factor in size.terms]))
+        if solution := solve(size):
+            self._bind(*solution)
+        elif multiple := as_multiple(size):
+            self._multiples = (*self._multiples[-_MAX_LOOSE_FACTS:], multiple)
+        elif bound := as_bound(size):
+            atom, (low, high) = bound
+            self._add(NonNegative(size))
+            self._add(at_least(0, size))
+            if isinstance(atom, Compound):
+                self._bindings = {**self._bindings, atom: int(high if low == -inf else low)}
+        else:
+            self._add_unsolved(size)
+
+    def _add_unsolved(self, size: Expr) -> None:
+        for monomial, factor in size.terms:
+            atom = monomial[0] if len(monomial) == 1 and abs(factor) == 1 else None
+            if isinstance(atom, Compound) and atom.operator != "//":
+                # `T == min(T, limit)` says that `T` is within the limit.
+                value = atom.size - size * factor
+                if value in (atom.left, atom.right):
+                    other = atom.right if value == atom.left else atom.left
+                    small, large = (value, other) if atom.operator == "min" else (other, value)
+                    self._add(at_least(large, small))
+                    return
+        self._keep(Zero(size))
+
+    def _bind(self, symbol: Symbol, value: Size) -> None:
+        """Replace `symbol` from here on, and restate all that was known of it."""
+        restated: list[Condition] = []
+        for atom in (symbol, *[a for a in self._ranges if a is not symbol and symbol in a.symbols]):
+            low, high = bounds.atom_interval(atom, self._ranges)
+            restated += [at_least(atom.size, int(low))] if low > -inf else []
+            restated += [at_least(int(high), atom.size)] if high < inf else []
+        stale = [a for a in self._bindings if isinstance(a, Compound) and symbol in a.symbols]
+        restated += [equal(atom.size, self._bindings[atom]) for atom in stale]
+        kept = []
+        for monomial, factor, whole in self._multiples:
+            claim = equal(from_terms([(monomial, factor)]), whole)
+            if symbol in symbols_in(claim):
+                restated.append(claim)
+            else:
+                kept.append((monomial, factor, whole))
+        self._multiples, self._cache = tuple(kept), {}
+        self._bindings = {**self._bindings, symbol: value}
+        for atom in stale:
+            del self._bindings[atom]
+        run = symbol.owner
+        if isinstance(run, Run) and isinstance(value, int) and symbol.low <= value <= symbol.high:
+            restated += [equal(run.at(i), run.at(i - value)) for i in range(value)]
+            restated.append(equal(run.numel, product(run.spelled_out(value))))
+        self._revisit([claim for claim in self._loose if symbol in symbols_in(claim)])
+        self._add(all_of(restated))
+
+    def _revisit(self, claims: Sequence[Claim]) -> None:
+        if claims:
+            self._loose = tuple([claim for claim in self._loose if claim not in claims])
+            self._cache = {}
+            for claim in claims:
+                self._add(claim)
+
+    def _keep(self, claim: Claim) -> None:
+        self._loose, self._cache = (*self._loose[-_MAX_LOOSE_FACTS:], claim), {}
+
+    def _narrow(self, variables: list[DTypeVar], members: frozenset[DType]) -> None:
+        """Make `variables` one dtype among `members`, under a declared name if there is one."""
+        found = sorted(map(self.resolve_dtype, variables), key=lambda dtype: not dtype.name)
+        members = members.intersection(*[dtype.members for dtype in found])
+        target = next((dtype for dtype in found if dtype.members == members), None)
+        if target is None:
+            target = one_of(members)
+            if isinstance(target, DTypeVar):
+                target.members, target.name = members, found[0].name
+        changes = {d: target for d in found if isinstance(d, DTypeVar) and d is not target}
+        self._dtypes = {**self._dtypes, **changes}
+
+
+def _is_choice(claim: Claim) -> bool:
+    return isinstance(claim, Not) and isinstance(claim.claim, AllOf)

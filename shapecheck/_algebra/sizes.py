@@ -1,0 +1,352 @@
+"""Sizes: plain ints, or integer polynomials in normal form over symbols, `//`, `min` and `max`."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable, Iterable
+from enum import Enum
+from math import gcd, inf
+from typing import Any, NoReturn, TypeAlias
+from weakref import WeakValueDictionary
+
+# Past these limits arithmetic answers with a fresh unknown size.
+MAX_WEIGHT = 400
+MAX_BITS = 4096
+
+# One clock orders everything that the checker makes, so "made inside this loop" is a comparison.
+tick = itertools.count(1).__next__
+
+
+class Undecided(Exception):
+    """A concrete answer was needed from something symbolic or unknown."""
+
+
+class Kind(Enum):
+    """How far a requirement may narrow a symbol."""
+
+    DECLARED = "stands for every size"
+    DESCRIBED = "a jaxtyping name, which may describe a constant"
+    UNDECLARED = "whatever makes the code work"
+
+
+class Atom:
+    """A factor that arithmetic cannot open. Equal atoms are one object."""
+
+    __slots__ = ("__weakref__", "key", "symbols", "weight")
+    key: tuple[Any, ...]
+    symbols: frozenset[Symbol]
+    weight: int
+
+    @property
+    def size(self) -> Expr:
+        return Expr((((self,), 1),))
+
+
+class Symbol(Atom):
+    """One integer that is not known, between `low` and `high`."""
+
+    __slots__ = ("born", "high", "kind", "low", "name", "owner")
+
+    def __init__(
+        self, name: str = "", kind: Kind = Kind.UNDECLARED, low: float = 0, high: float = inf
+    ) -> None:
+        self.name, self.kind, self.low, self.high = name, kind, low, high
+        self.born = tick()
+        # The run of axes that this symbol measures, if any.
+        self.owner: object = None
+        self.key = (0, "" if kind is Kind.UNDECLARED else name, self.born)
+        self.symbols = frozenset((self,))
+        self.weight = 1
+
+
+class Compound(Atom):
+    """`left // right`, `min(left, right)` or `max(left, right)`."""
+
+    __slots__ = ("left", "operator", "right")
+
+    def __init__(self, operator: str, left: Size, right: Size) -> None:
+        self.operator, self.left, self.right = operator, left, right
+        self.key = (1, operator, _key(left), _key(right))
+        self.symbols = symbols_of(left) | symbols_of(right)
+        self.weight = 1 + _weight(left) + _weight(right)
+
+
+Monomial: TypeAlias = tuple[Atom, ...]
+Terms: TypeAlias = tuple[tuple[Monomial, int], ...]
+
+
+class Expr:
+    """A size that is not a constant.
+
+    `==` compares forms, so False means "not known to be equal". Whatever needs the number itself
+    (`<`, truth, use as an index) raises `Undecided`.
+    """
+
+    __slots__ = ("_hash", "_symbols", "terms")
+
+    def __init__(self, terms: Terms) -> None:
+        self.terms = terms
+        self._hash = hash(terms)
+        self._symbols: frozenset[Symbol] | None = None
+
+    @property
+    def symbols(self) -> frozenset[Symbol]:
+        if self._symbols is None:
+            self._symbols = frozenset().union(*[a.symbols for m, _ in self.terms for a in m])
+        return self._symbols
+
+    @property
+    def atom(self) -> Atom | None:
+        """The atom that this is, if it is nothing more."""
+        monomial, factor = self.terms[0]
+        return monomial[0] if len(self.terms) == len(monomial) == factor == 1 else None
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Expr) and self.terms == other.terms
+
+    def __add__(self, other: Size) -> Size:
+        if not isinstance(other, (int, Expr)):
+            return NotImplemented
+        return from_terms(self.terms + terms_of(other)) if other != 0 else self
+
+    __radd__ = __add__
+
+    def __neg__(self) -> Size:
+        return Expr(tuple([(monomial, -factor) for monomial, factor in self.terms]))
+
+    def __sub__(self, other: Size) -> Size:
+        return 0 if self == other else self + -other
+
+    def __rsub__(self, other: Size) -> Size:
+        return -self + other
+
+    def __mul__(self, other: Size) -> Size:
+        if not isinstance(other, (int, Expr)):
+            return NotImplemented
+        if other == 1:
+            return self
+        return from_terms(
+            [(_times(m, n), a * b) for m, a in self.terms for n, b in terms_of(other)]
+        )
+
+    __rmul__ = __mul__
+
+    def __floordiv__(self, other: Size) -> Size:
+        return floor_divide(self, other) if isinstance(other, (int, Expr)) else NotImplemented
+
+    def __rfloordiv__(self, other: Size) -> Size:
+        return floor_divide(other, self) if isinstance(other, int) else NotImplemented
+
+    def __mod__(self, other: Size) -> Size:
+        return self - other * (self // other)
+
+    def __rmod__(self, other: Size) -> Size:
+        return other - self * (other // self)
+
+    def _undecided(self, *_: object) -> NoReturn:
+        raise Undecided
+
+    __bool__ = __index__ = __float__ = __truediv__ = __rtruediv__ = _undecided
+    __lt__ = __le__ = __gt__ = __ge__ = __abs__ = _undecided
+
+
+Size: TypeAlias = int | Expr
+
+_compounds: WeakValueDictionary[tuple[str, Size, Size], Compound] = WeakValueDictionary()
+
+
+def unknown_size(name: str = "", low: float = 0, high: float = inf) -> Expr:
+    """A fresh undeclared size."""
+    return Symbol(name, Kind.UNDECLARED, low, high).size
+
+
+def unknown_int(name: str = "") -> Expr:
+    """A fresh undeclared integer of either sign."""
+    return unknown_size(name, -inf)
+
+
+def terms_of(size: Size) -> Terms:
+    if isinstance(size, Expr):
+        return size.terms
+    return (((), int(size)),) if size else ()
+
+
+def symbols_of(size: Size) -> frozenset[Symbol]:
+    return size.symbols if isinstance(size, Expr) else frozenset()
+
+
+def from_terms(terms: Iterable[tuple[Monomial, int]]) -> Size:
+    """The sum of `terms`, highest degree first and the constant last."""
+    total: dict[Monomial, int] = {}
+    for monomial, factor in terms:
+        total[monomial] = total.get(monomial, 0) + factor
+    kept = [term for term in total.items() if term[1]]
+    if not kept:
+        return 0
+    if len(kept) == 1 and not kept[0][0]:
+        return kept[0][1]
+    weight = sum([atom.weight for monomial, _ in kept for atom in monomial])
+    if weight > MAX_WEIGHT or any(factor.bit_length() > MAX_BITS for _, factor in kept):
+        return unknown_int()
+    if len(kept) > 1:
+        kept.sort(key=lambda term: (-len(term[0]), [atom.key for atom in term[0]]))
+    return Expr(tuple(kept))
+
+
+def product(sizes: Iterable[Size]) -> Size:
+    result: Size = 1
+    for size in sizes:
+        result = result * size
+    return result
+
+
+def total(sizes: Iterable[Size]) -> Size:
+    return from_terms([term for size in sizes for term in terms_of(size)])
+
+
+def ceil_divide(left: Size, right: Size) -> Size:
+    """The quotient rounded up, for a positive `right`."""
+    return floor_divide(left + right - 1, right)
+
+
+def floor_divide(left: Size, right: Size) -> Size:
+    if isinstance(right, Expr):
+        return _divide_by_expr(left, right)
+    if right == 0:
+        raise Undecided
+    if isinstance(left, int):
+        return left // right
+    if right < 0:
+        return floor_divide(-left, -right)
+    whole = from_terms([(m, factor // right) for m, factor in left.terms])
+    rest = from_terms([(m, factor % right) for m, factor in left.terms])
+    if isinstance(rest, int):
+        return whole
+    common = gcd(right, *[factor for m, factor in rest.terms if m])
+    if common > 1:
+        reduced = from_terms([(m, factor // common) for m, factor in rest.terms])
+        return whole + floor_divide(reduced, right // common)
+    for monomial, factor in rest.terms:
+        inner = monomial[0] if len(monomial) == 1 and factor == 1 else None
+        if isinstance(inner, Compound) and inner.operator == "//" and isinstance(inner.right, int):
+            merged = inner.left + (rest - inner.size) * inner.right
+            return whole + floor_divide(merged, inner.right * right)
+    return whole + _compound("//", rest, right)
+
+
+def exact_quotient(left: Size, right: Size) -> Size | None:
+    """`left / right` if polynomial division leaves nothing over."""
+    if right == 0:
+        return None
+    lead, lead_factor = terms_of(right)[0]
+    quotient: Size = 0
+    for _ in range(64):
+        if left == 0:
+            return quotient
+        monomial, factor = terms_of(left)[0]
+        rest = without(monomial, lead)
+        if rest is None or factor % lead_factor:
+            return None
+        step = from_terms([(rest, factor // lead_factor)])
+        quotient, left = quotient + step, left - step * right
+    return None
+
+
+def minimum(left: Size, right: Size) -> Size:
+    return _extreme("min", left, right)
+
+
+def maximum(left: Size, right: Size) -> Size:
+    return _extreme("max", left, right)
+
+
+def combine(operator: str, left: Size, right: Size) -> Size:
+    """Apply the operator of a `Compound`."""
+    return floor_divide(left, right) if operator == "//" else _extreme(operator, left, right)
+
+
+def map_atoms(size: Size, replace: Callable[[Atom], Size | None]) -> Size:
+    """Rebuild `size` with its outermost atoms replaced; None keeps one."""
+    if isinstance(size, int):
+        return size
+    values = {atom: replace(atom) for monomial, _ in size.terms for atom in monomial}
+    changed = {atom: value for atom, value in values.items() if value is not None}
+    if not changed:
+        return size
+    return total(
+        product([changed.get(atom, atom.size) for atom in monomial]) * factor
+        for monomial, factor in size.terms
+    )
+
+
+def substitute(size: Size, value_of: Callable[[Symbol], Size | None]) -> Size:
+    """Replace symbols at any depth. Raises `Undecided` if that divides by zero."""
+
+    def replace(atom: Atom) -> Size | None:
+        if isinstance(atom, Symbol):
+            return value_of(atom)
+        assert isinstance(atom, Compound)
+        left, right = map_atoms(atom.left, replace), map_atoms(atom.right, replace)
+        if left is atom.left and right is atom.right:
+            return None
+        return combine(atom.operator, left, right)
+
+    return map_atoms(size, replace)
+
+
+def without(monomial: Monomial, divisor: Monomial) -> Monomial | None:
+    """`monomial / divisor`, if it divides."""
+    rest = list(monomial)
+    for atom in divisor:
+        if atom not in rest:
+            return None
+        rest.remove(atom)
+    return tuple(rest)
+
+
+def _divide_by_expr(left: Size, right: Expr) -> Size:
+    exact = exact_quotient(left, right)
+    if exact is not None:
+        return exact
+    terms = terms_of(left) + right.terms
+    shared: Monomial = ()
+    for atom in terms[0][0]:
+        if all(without(monomial, (*shared, atom)) is not None for monomial, _ in terms):
+            shared += (atom,)
+    common = from_terms([(shared, gcd(*[factor for _, factor in terms]))])
+    if common != 1:
+        top, bottom = exact_quotient(left, common), exact_quotient(right, common)
+        if top is not None and bottom is not None:
+            return floor_divide(top, bottom)
+    return _compound("//", left, right)
+
+
+def _extreme(operator: str, left: Size, right: Size) -> Size:
+    gap = left - right
+    if isinstance(gap, int):
+        return left if (gap <= 0) == (operator == "min") else right
+    # Symbolic operands come first, as in `min(T, 32)`.
+    first, second = sorted((left, right), key=lambda size: (isinstance(size, int), _key(size)))
+    return _compound(operator, first, second)
+
+
+def _compound(operator: str, left: Size, right: Size) -> Size:
+    atom = _compounds.get((operator, left, right))
+    if atom is None:
+        atom = _compounds[operator, left, right] = Compound(operator, left, right)
+    return atom.size if atom.weight <= MAX_WEIGHT else unknown_int()
+
+
+def _times(left: Monomial, right: Monomial) -> Monomial:
+    return tuple(sorted(left + right, key=lambda a: a.key)) if left and right else left or right
+
+
+def _key(size: Size) -> tuple[Any, ...]:
+    return tuple([(tuple([a.key for a in m]), factor) for m, factor in terms_of(size)])
+
+
+def _weight(size: Size) -> int:
+    return sum([atom.weight for monomial, _ in terms_of(size) for atom in monomial])

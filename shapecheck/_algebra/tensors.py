@@ -1,0 +1,62 @@
+"""What the checker knows of one tensor or array."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any, cast
+
+from shapecheck._algebra.dtypes import AnyDType, unknown_dtype
+from shapecheck._algebra.shapes import Dims, RankUnknown, Run, Shape, numel_of, with_one_run
+from shapecheck._algebra.sizes import Size, tick
+
+TORCH, NUMPY = "torch", "numpy"
+
+
+class TensorValue:
+    """A tensor or an array; a NumPy scalar is a 0-d array. Each object is one run-time object."""
+
+    __slots__ = ("born", "count", "data", "dims", "dtype", "has_run", "library", "origins", "role")
+
+    def __init__(self, dims: Iterable[Size | Run], dtype: AnyDType, library: str = TORCH) -> None:
+        self.dims: Dims = tuple(dims)
+        self.has_run = Run in map(type, self.dims)
+        if self.has_run:
+            self.dims = with_one_run(self.dims)
+        self.dtype, self.library, self.born = dtype, library, tick()
+        # The contents of a 0-d or short 1-d tensor, where they are known numbers.
+        self.data: Any = None
+        # How many elements are nonzero, once something has asked: one mask selects one size.
+        self.count: Size | None = None
+        # "parameter" or "buffer" for the state of a module.
+        self.role = ""
+        # Where each size came from, for messages. The interpreter fills this in.
+        self.origins: tuple[Any, ...] = ()
+
+    @property
+    def shape(self) -> Shape:
+        """The sizes. Raises `RankUnknown` if `dims` holds a run."""
+        if self.has_run:
+            raise RankUnknown
+        return cast(Shape, self.dims)
+
+    @property
+    def ndim(self) -> int:
+        return len(self.shape)
+
+    @property
+    def numel(self) -> Size:
+        return numel_of(self.dims)
+
+    def like(
+        self, dims: Iterable[Size | Run] | None = None, dtype: AnyDType | None = None
+    ) -> TensorValue:
+        """A new tensor that differs in what is given."""
+        return TensorValue(self.dims if dims is None else dims, dtype or self.dtype, self.library)
+
+    def holding(self, data: Any) -> TensorValue:
+        self.data = data
+        return self
+
+
+def unknown_tensor(library: str = TORCH) -> TensorValue:
+    return TensorValue((Run(),), unknown_dtype(), library)

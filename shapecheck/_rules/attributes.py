@@ -1,0 +1,136 @@
+"""What a tensor says about itself, and conversions that keep its shape."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from shapecheck._algebra.conditions import Condition, among, at_least, equal
+from shapecheck._algebra.dtypes import (
+    BOOL,
+    BY_NAME,
+    COMPLEX,
+    FAMILIES,
+    FLOATING,
+    INTEGER,
+    AnyDType,
+    DType,
+    DTypeVar,
+    unknown_dtype,
+)
+from shapecheck._algebra.shapes import Dims, peel, rank_of
+from shapecheck._algebra.sizes import Expr, Size, Undecided, unknown_int, unknown_size
+from shapecheck._algebra.tensors import NUMPY, TensorValue
+from shapecheck._rules.elements import as_dtype
+from shapecheck._rules.op import Op
+from shapecheck._rules.values import OPAQUE, Opaque, Repeated, Scalar, Series
+
+_CONVERTED_TO = {bool: BOOL.members, float: FLOATING, complex: COMPLEX}
+
+
+def size(op: Op, input: TensorValue, dim: Size | None = None) -> Dims | Size:
+    if dim is None:
+        return input.dims
+    if isinstance(dim, Expr):
+        return unknown_size()
+    needed = dim + 1 if dim >= 0 else -dim
+    if not op.admits(at_least(rank_of(input.dims), needed)):
+        op.fail("got axis {0}, which is out of range for {1}", dim, input)
+    return peel(input.dims, needed, 0)[0][-1] if dim >= 0 else peel(input.dims, 0, needed)[2][0]
+
+
+def length(op: Op, input: TensorValue) -> Dims | Size:
+    if not input.dims:
+        op.fail("needs at least one axis, got {0}", input)
+    return size(op, input, 0)
+
+
+def rank(op: Op, input: TensorValue) -> Size:
+    return rank_of(input.dims)
+
+
+def numel(op: Op, input: TensorValue) -> Size:
+    return input.numel
+
+
+def dtype(op: Op, input: TensorValue) -> AnyDType:
+    return input.dtype
+
+
+def in_family(op: Op, input: TensorValue, family: str) -> Condition:
+    return among(input.dtype, FAMILIES[family])
+
+
+def itself(op: Op, input: TensorValue) -> TensorValue:
+    """A copy, or the same values elsewhere."""
+    result = input.like().holding(input.data)
+    result.count = input.count
+    return result
+
+
+def cast(op: Op, input: TensorValue, dtype: Any) -> TensorValue:
+    """Convert to `dtype`, which is a dtype, its name, or a tensor that has it."""
+    if isinstance(dtype, TensorValue):
+        target = dtype.dtype
+    else:
+        target = (isinstance(dtype, str) and BY_NAME.get(dtype)) or as_dtype(dtype, input.dtype)
+    result = input.like(dtype=target)
+    if target is input.dtype:
+        return itself(op, input)
+    return (
+        result.holding(input.data) if target.members <= INTEGER >= input.dtype.members else result
+    )
+
+
+def moved_dtype(args: tuple[Any, ...], dtype: Any) -> AnyDType | None:
+    """The dtype that the arguments of `to` ask for, if any."""
+    if dtype is not None:
+        return as_dtype(dtype, unknown_dtype())
+    for argument in args[:2]:
+        if isinstance(argument, TensorValue):
+            return argument.dtype
+        if isinstance(argument, (DType, DTypeVar, type)):
+            return as_dtype(argument, unknown_dtype())
+    # An unknown argument may be a device or a dtype.
+    return unknown_dtype() if any(argument is OPAQUE for argument in args[:2]) else None
+
+
+def to(
+    op: Op, input: TensorValue, args: tuple[Any, ...], dtype: Any = None, other: Any = None
+) -> TensorValue:
+    return cast(op, input, moved_dtype(args if other is None else (other,), dtype))
+
+
+def to_numpy(op: Op, input: TensorValue) -> TensorValue:
+    return TensorValue(input.dims, input.dtype, NUMPY).holding(input.data)
+
+
+def item(op: Op, input: TensorValue, kind: type | None = None) -> Size | Opaque:
+    """The only element as a Python number, of `kind` if that is given."""
+    count = input.numel
+    if op.decide(equal(count, 1)) is False:
+        op.clash(1, count, "needs exactly {0} element, got {1} in {2}", input)
+    members = input.dtype.members
+    if kind is int or (kind is None and members <= INTEGER):
+        value = input.data[0] if isinstance(input.data, tuple) else input.data
+        return value if isinstance(value, (int, Expr)) else unknown_int()
+    kinds = (found for found, dtypes in _CONVERTED_TO.items() if members <= dtypes)
+    kind = kind or next(kinds, None)
+    return Scalar(kind) if kind else OPAQUE
+
+
+def truth(op: Op, input: TensorValue) -> Opaque:
+    count = input.numel
+    if op.knows(at_least(count, 2)):
+        op.fail("is ambiguous for {0}, which has more than one element", input)
+    return Scalar(bool)
+
+
+def to_list(op: Op, input: TensorValue) -> Any:
+    if isinstance(input.data, tuple):
+        return list(input.data)
+    if input.has_run:
+        raise Undecided
+    if not input.shape:
+        return item(op, input)
+    row = input.like(input.shape[1:])
+    return Series([Repeated(to_list(op, row), to_list(op, row), input.shape[0])])

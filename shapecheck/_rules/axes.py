@@ -1,0 +1,179 @@
+"""Helpers that rules share for axes, ranks, whole shapes and broadcasting."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from shapecheck._algebra.conditions import at_least, equal
+from shapecheck._algebra.shapes import Dims, Run, Shape, peel, rank_of, split_at_run
+from shapecheck._algebra.sizes import Expr, Kind, Size, Undecided, unknown_size
+from shapecheck._algebra.tensors import TensorValue
+from shapecheck._rules.op import Op
+from shapecheck._rules.values import Opaque
+
+_BROADCAST = "cannot broadcast {2} with {3}: sizes {0} and {1} differ"
+
+
+def axis(op: Op, dim: Any, of: TensorValue, extra: int = 0) -> int:
+    """`dim` counted from 0 among the axes of `of`, and `extra` more where axes are being added."""
+    rank = of.ndim + extra
+    # torch lets 0 and -1 name the missing axis of a 0-d tensor.
+    limit = rank if op.is_numpy else max(rank, 1)
+    if not -limit <= dim < limit:
+        op.fail("got axis {0}, which is out of range for {1}", dim, of)
+    return int(dim) % limit
+
+
+def axes(op: Op, dims: Any, of: TensorValue, extra: int = 0) -> tuple[int, ...]:
+    """One axis or several distinct ones, as a tuple in the order given."""
+    given = dims if isinstance(dims, (tuple, list)) else (dims,)
+    found = tuple([axis(op, dim, of, extra) for dim in given])
+    if len(set(found)) < len(found):
+        op.fail("got the same axis twice in {0} for {1}", given, of)
+    return found
+
+
+def replaced(shape: Shape, index: int, *sizes: Size) -> Shape:
+    """`shape` with `sizes`, or with nothing, in place of one axis."""
+    return (*shape[:index], *sizes, *shape[index + 1 :])
+
+
+def as_size(value: Any) -> Size:
+    """An argument that stands for one integer."""
+    if isinstance(value, (int, Expr)):
+        return value
+    if isinstance(value, TensorValue) and isinstance(value.data, (int, Expr)):
+        return value.data
+    if isinstance(value, (Opaque, TensorValue)):
+        return unknown_size()
+    raise Undecided
+
+
+def size_list(value: Any) -> Shape:
+    """Sizes given as one int, as a sequence, or as `*args` that hold either."""
+    if isinstance(value, (tuple, list)) and len(value) == 1:
+        value = value[0]
+    if isinstance(value, TensorValue) and value.ndim:
+        value = value.data
+    if value is None or isinstance(value, Opaque):
+        raise Undecided
+    return tuple(map(as_size, value if isinstance(value, (tuple, list)) else (value,)))
+
+
+def per_axis(op: Op, value: Any, count: int, name: str) -> Shape:
+    """An argument such as `stride`, given once or for each of `count` axes."""
+    if isinstance(value, (Opaque, TensorValue)):
+        return tuple([unknown_size() for _ in range(count)])
+    sizes = size_list(value if isinstance(value, (tuple, list)) else (value,))
+    if len(sizes) not in (1, count):
+        op.fail("expects 1 or {0} values for {1}, got {2}", count, name, sizes)
+    return sizes * count if len(sizes) == 1 else sizes
+
+
+def with_rank(op: Op, tensor: TensorValue, rank: int, name: str = "input") -> Shape:
+    """The sizes of a tensor that must have exactly `rank` axes."""
+    if not op.admits(equal(rank_of(tensor.dims), rank)):
+        op.fail("expects a {0}-d {1}, got {2}", rank, name, tensor)
+    return op.tensor(op.facts.resolve_dims(tensor.dims), tensor.dtype).shape
+
+
+def trailing(op: Op, tensor: TensorValue, count: int, name: str = "input") -> tuple[Dims, Shape]:
+    """The leading axes, which may hold a run, and the last `count` sizes."""
+    if not op.admits(at_least(rank_of(tensor.dims), count)):
+        op.fail("expects {0} with at least {1} axes, got {2}", name, count, tensor)
+    _, leading, last = peel(tensor.dims, 0, count)
+    return leading, last
+
+
+def expect_shape(op: Op, tensor: TensorValue, dims: Dims, name: str) -> None:
+    """Require that `tensor` has the shape `dims`. Either may hold a run."""
+    if not op.admits(equal(rank_of(dims), rank_of(tensor.dims))):
+        op.fail("expects {0} of shape {1}, got {2}", name, dims, tensor)
+    template = "expects {2} of shape {3}, got {4}: sizes {0} and {1} differ"
+    for expected, got in aligned(op.facts.resolve_dims(dims), op.facts.resolve_dims(tensor.dims)):
+        op.require_equal(expected, got, template, name, dims, tensor)
+
+
+def aligned(left: Dims, right: Dims) -> list[tuple[Size, Size]]:
+    """The pairs of sizes that certainly face each other in two shapes of one rank."""
+    left_before, left_run, left_after = split_at_run(left)
+    right_before, right_run, right_after = split_at_run(right)
+    front = zip(
+        left_before if left_run else left_after,
+        right_before if right_run else right_after,
+        strict=False,
+    )
+    back = list(zip(reversed(left_after), reversed(right_after), strict=False))[::-1]
+    return [*front, *back] if left_run or right_run else back
+
+
+def may_be_one(op: Op, size: Size) -> bool:
+    """Whether an undeclared size leaves room for 1. A declared name is never taken for 1."""
+    if isinstance(size, int):
+        return size == 1
+    undeclared = any(symbol.kind is Kind.UNDECLARED for symbol in size.symbols)
+    return undeclared and op.decide(equal(size, 1)) is not False
+
+
+def broadcast(op: Op, *operands: TensorValue | Dims) -> Dims:
+    """The shape to which tensors or shapes broadcast. They may hold runs."""
+    shapes = [operand.dims if isinstance(operand, TensorValue) else operand for operand in operands]
+    result: Dims = ()
+    shown: object = ()
+    for operand, dims in zip(operands, shapes, strict=True):
+        merged = _broadcast_pair(op, result, dims, shown, operand)
+        if merged != result:
+            result, shown = merged, operand if merged == dims else merged
+    return result
+
+
+def broadcast_size(op: Op, left: Size, right: Size, *shown: object) -> Size:
+    """The size to which two broadcast; `shown` are the two operands for the message."""
+    if left == right or right == 1:
+        return left
+    left, right = op.resolve(left), op.resolve(right)
+    if left == right or right == 1:
+        return left
+    if left == 1:
+        return right
+    left_open, right_open = may_be_one(op, left), may_be_one(op, right)
+    if left_open and right_open:
+        return left if op.knows(equal(left, right)) else unknown_size()
+    if left_open or right_open:
+        return right if left_open else left
+    if not op.admits(equal(left, right)):
+        op.clash(left, right, _BROADCAST, *shown)
+    return op.resolve(right if isinstance(right, int) else left)
+
+
+def require_expands(op: Op, source: TensorValue | Dims, dims: Dims, name: str = "") -> None:
+    """Require that `source` broadcasts to `dims` without changing them."""
+    given = source.dims if isinstance(source, TensorValue) else source
+    label = f"{name} " if name else ""
+    if op.decide(at_least(rank_of(dims), rank_of(given))) is False:
+        op.fail("cannot broadcast {0}{1} to shape {2}", label, source, dims)
+    template = "cannot broadcast {2}{3} to shape {4}: sizes {0} and {1} differ"
+    for have, want in zip(split_at_run(given)[2][::-1], split_at_run(dims)[2][::-1], strict=False):
+        if have != want and not may_be_one(op, op.resolve(have)):
+            op.require_equal(have, want, template, label, source, dims)
+
+
+def _broadcast_pair(op: Op, left: Dims, right: Dims, *shown: object) -> Dims:
+    if left == right or not right:
+        return left
+    tail: list[Size] = []
+    while left and right:
+        last_left, last_right = left[-1], right[-1]
+        if isinstance(last_left, Run) or isinstance(last_right, Run):
+            return (*_broadcast_runs(op, left, right), *tail)
+        tail.insert(0, broadcast_size(op, last_left, last_right, *shown))
+        left, right = left[:-1], right[:-1]
+    return (*left, *right, *tail)
+
+
+def _broadcast_runs(op: Op, left: Dims, right: Dims) -> Dims:
+    """Broadcast two shapes, one of which ends in a run that hides what faces the other."""
+    if left == right:
+        return left
+    _, _, known = split_at_run(right if isinstance(left[-1], Run) else left)
+    return (Run(), *[unknown_size() if may_be_one(op, size) else size for size in known])

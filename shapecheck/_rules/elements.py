@@ -1,0 +1,154 @@
+"""Helpers that rules share for dtypes: promotion, conversion and requirements."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from shapecheck._algebra import conditions
+from shapecheck._algebra.dtypes import (
+    BOOL,
+    BY_NAME,
+    COMPLEX128,
+    FLOAT64,
+    INEXACT,
+    INT64,
+    OTHER,
+    AnyDType,
+    DType,
+    DTypeVar,
+    complex_over,
+    map_dtype,
+    one_of,
+    unknown_dtype,
+)
+from shapecheck._algebra.promotion import (
+    CATEGORY,
+    numpy_pair,
+    numpy_weak,
+    promote_with,
+    torch_pair,
+    torch_weak,
+)
+from shapecheck._algebra.sizes import Expr
+from shapecheck._algebra.tensors import TensorValue
+from shapecheck._rules.op import Op
+from shapecheck._rules.values import Scalar
+
+_PYTHON_DTYPES = {bool: BOOL, int: INT64, float: FLOAT64, complex: COMPLEX128}
+_NUMPY_CODES = {f"{dtype.kind}{dtype.bits // 8}": dtype for dtype in BY_NAME.values()}
+_NUMPY_NAMES = {kind.__name__: dtype for kind, dtype in _PYTHON_DTYPES.items()} | {
+    "double": FLOAT64,
+    "single": BY_NAME["float32"],
+    "half": BY_NAME["float16"],
+    "d": FLOAT64,
+    "f": BY_NAME["float32"],
+    "?": BOOL,
+}
+
+
+def as_dtype(value: Any, default: AnyDType) -> AnyDType:
+    """A `dtype=` argument: None, a dtype, one of Python's number types, or NumPy's name for one."""
+    if value is None:
+        return default
+    if isinstance(value, (DType, DTypeVar)):
+        return value
+    if isinstance(value, type):
+        return _PYTHON_DTYPES.get(value) or unknown_dtype()
+    if isinstance(value, str):
+        found = (
+            BY_NAME.get(value) or _NUMPY_NAMES.get(value) or _NUMPY_CODES.get(value.lstrip("<="))
+        )
+        return found or unknown_dtype()
+    return unknown_dtype()
+
+
+def number_kind(value: Any) -> type | None:
+    """`bool`, `int`, `float` or `complex`, if `value` is a Python number."""
+    if isinstance(value, Scalar):
+        return value.kind
+    return (
+        int if isinstance(value, Expr) else type(value) if type(value) in _PYTHON_DTYPES else None
+    )
+
+
+def dtype_of(op: Op, value: Any) -> AnyDType:
+    """The dtype of a tensor, or the one that a Python number gets when it becomes a tensor."""
+    if isinstance(value, TensorValue):
+        return op.facts.resolve_dtype(value.dtype)
+    if isinstance(value, (DType, DTypeVar)):
+        return op.facts.resolve_dtype(value)
+    kind = number_kind(value)
+    if kind is float:
+        return op.default_float
+    if kind is complex:
+        return map_dtype(op.default_float, complex_over)
+    return _PYTHON_DTYPES[kind] if kind else unknown_dtype()
+
+
+def promote(op: Op, *operands: Any) -> AnyDType:
+    """The common dtype of tensors, dtypes and Python numbers. None is skipped."""
+    pair, weak = (numpy_pair, numpy_weak) if op.is_numpy else (torch_pair, torch_weak)
+    # Tensors with axes outrank torch's 0-d tensors, which outrank Python numbers.
+    tiers: dict[int, AnyDType] = {}
+    unsure = False
+    for operand in operands:
+        if operand is None:
+            continue
+        tier = 2 if number_kind(operand) else 0
+        if isinstance(operand, TensorValue) and not op.is_numpy:
+            tier = 0 if operand.dims else 1
+            unsure |= operand.has_run and len(operand.dims) == 1
+        dtype = dtype_of(op, operand)
+        tiers[tier] = promote_with(pair, tiers[tier], dtype) if tier in tiers else dtype
+    result = None
+    for _, dtype in sorted(tiers.items(), reverse=True):
+        result = dtype if result is None else promote_with(weak, dtype, result)
+    result = result or unknown_dtype()
+    return _if_ranks_are_unknown(op, result, operands) if unsure else result
+
+
+def to_inexact(op: Op, dtype: AnyDType) -> AnyDType:
+    """The dtype in which true division or `sin` computes."""
+    if dtype.members <= INEXACT:
+        return dtype
+    if op.is_numpy:
+        return map_dtype(dtype, lambda member: numpy_pair(member, BY_NAME["float16"]))
+    kept = dtype.members & (INEXACT | OTHER.members)
+    return one_of(kept | op.default_float.members) if kept else op.default_float
+
+
+def require_dtype(
+    op: Op, tensor: TensorValue, members: frozenset[DType], wanted: str, name: str = "input"
+) -> None:
+    """Require a dtype among `members`, which `wanted` describes, as in "a floating"."""
+    if not op.admits(conditions.among(tensor.dtype, members)):
+        op.fail("expects {0} {1}, got {2}", wanted, name, tensor, code="shape-dtype")
+
+
+def same_dtype(op: Op, first: TensorValue, *others: Any) -> AnyDType:
+    """Require one dtype of all the tensors given, and return it. Other values are skipped."""
+    for other in others:
+        if isinstance(other, TensorValue) and not op.admits(
+            conditions.same_dtype(first.dtype, other.dtype)
+        ):
+            op.fail("expects one dtype, got {0} and {1}", first, other, code="shape-dtype")
+    return op.facts.resolve_dtype(first.dtype)
+
+
+def require_castable(op: Op, dtype: AnyDType, target: TensorValue) -> None:
+    """Require that a result of `dtype` may be written into `target`, as an in-place form does."""
+    sources, targets = dtype_of(op, dtype).members, dtype_of(op, target).members
+    if OTHER in sources | targets:
+        return
+    if min(CATEGORY[d.kind] for d in sources) > max(CATEGORY[d.kind] for d in targets):
+        op.fail("cannot write a {0} result into {1}", dtype, target, code="shape-dtype")
+
+
+def _if_ranks_are_unknown(op: Op, result: AnyDType, operands: tuple[Any, ...]) -> AnyDType:
+    """A tensor that may be 0-d may yield to a narrower dtype of the same category."""
+    members = set(result.members)
+    kinds = {CATEGORY.get(member.kind) for member in members}
+    tensors = [operand for operand in operands if isinstance(operand, TensorValue)]
+    for tensor in tensors if len(tensors) > 1 else ():
+        members |= {m for m in dtype_of(op, tensor).members if CATEGORY.get(m.kind) in kinds}
+    return result if members == result.members else one_of(members)

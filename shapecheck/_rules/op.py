@@ -1,0 +1,148 @@
+"""The context of one operator call: what a rule may ask, require and report.
+
+A rule is a function `rule(op, input, ...)` that states its requirements and then computes its
+result. Messages are `str.format` templates that continue the operator's name, such as
+"expects {0} channels, got {1} in {2}"; they are filled in only on failure.
+"""
+
+from __future__ import annotations
+
+from typing import Any, NoReturn
+
+from shapecheck._algebra.conditions import Condition, Zero, at_least, divisible, equal
+from shapecheck._algebra.dtypes import FLOAT32, AnyDType, DType, DTypeVar
+from shapecheck._algebra.equations import pins_declared_names
+from shapecheck._algebra.facts import Facts
+from shapecheck._algebra.printing import any_name, format_dims, format_dtype, format_tensor
+from shapecheck._algebra.shapes import Dims, Run
+from shapecheck._algebra.sizes import Expr, Size, Undecided, unknown_size
+from shapecheck._algebra.tensors import NUMPY, TORCH, TensorValue
+from shapecheck._rules.values import Opaque
+
+
+class ShapeError(Exception):
+    """A requirement that cannot hold. `sizes` are those that clash, if it is about sizes."""
+
+    def __init__(self, code: str, text: str, sizes: tuple[Size, ...] = ()) -> None:
+        self.code, self.text, self.sizes = code, text, sizes
+
+
+class Op:
+    """One call. Raising `Undecided` from a rule leaves the stub's declared return type."""
+
+    def __init__(
+        self, facts: Facts, library: str = TORCH, default_float: AnyDType = FLOAT32
+    ) -> None:
+        self.facts, self.library = facts, library
+        # The dtype of a new floating tensor when none is given.
+        self.default_float = default_float
+        self.assumed: list[Condition] = []
+        # Set when the result's size depends on values, as with `nonzero`.
+        self.data_dependent = False
+        # A mistake that does not stop the call, as code and text.
+        self.warning: tuple[str, str] | None = None
+        # Attributes that the call sets on its layer, as a lazy layer's first call does.
+        self.updates: dict[str, Any] = {}
+        # The tensors that messages show in place of stand-ins for them.
+        self.shown: dict[TensorValue, TensorValue] = {}
+
+    @property
+    def is_numpy(self) -> bool:
+        return self.library == NUMPY
+
+    def tensor(self, dims: Any, dtype: AnyDType) -> TensorValue:
+        """A new tensor or array, as suits the library called."""
+        return TensorValue(dims, dtype, self.library)
+
+    def resolve(self, size: Size) -> Size:
+        """`size` simplified by all that is known, requirements of this call included."""
+        return self.facts.resolve(size)
+
+    def decide(self, condition: Condition) -> bool | None:
+        return self.facts.decide(condition)
+
+    def knows(self, condition: Condition) -> bool:
+        return self.facts.decide(condition) is True
+
+    def choose(self, condition: Condition) -> bool:
+        """The verdict on a condition that the result depends on. Raises `Undecided` without one."""
+        verdict = self.facts.decide(condition)
+        if verdict is None:
+            raise Undecided
+        return verdict
+
+    def data_size(self) -> Expr:
+        """A fresh size that depends on values."""
+        self.data_dependent = True
+        return unknown_size()
+
+    def nonzero_count(self, mask: TensorValue) -> Size:
+        """How many elements of `mask` are set; the same size each time for one mask."""
+        self.data_dependent = True
+        mask = self.shown.get(mask, mask)
+        if mask.count is None:
+            mask.count = unknown_size()
+        return mask.count
+
+    def fail(self, template: str, *values: object, code: str = "shape-mismatch") -> NoReturn:
+        raise ShapeError(code, self.text(template, *values))
+
+    def warn(self, code: str, template: str, *values: object) -> None:
+        self.warning = code, self.text(template, *values)
+
+    def admits(self, condition: Condition) -> bool:
+        """Take `condition` on as a fact, unless it cannot hold or it pins declared names."""
+        verdict = self.facts.decide(condition)
+        if verdict is not None:
+            return verdict
+        if isinstance(condition, Zero):
+            gap = self.facts.resolve(condition.size)
+            if isinstance(gap, Expr) and pins_declared_names(gap):
+                return False
+            condition = equal(gap, 0)
+        facts = self.facts.assume(condition)
+        if facts is None:
+            return False
+        self.facts = facts
+        self.assumed.append(condition)
+        return True
+
+    def require(self, condition: Condition, template: str, *values: object) -> None:
+        if condition is not True and not self.admits(condition):
+            self.fail(template, *values)
+
+    def require_equal(self, expected: Size, got: Size, template: str, *extra: object) -> None:
+        """The two sizes are `{0}` and `{1}` in the template, and `extra` follows."""
+        if expected != got:
+            self._require_of(equal(expected, got), expected, got, template, extra)
+
+    def require_at_least(self, size: Size, least: Size, template: str, *extra: object) -> None:
+        self._require_of(at_least(size, least), size, least, template, extra)
+
+    def require_divisible(self, size: Size, divisor: Size, template: str, *extra: object) -> None:
+        self._require_of(divisible(size, self.resolve(divisor)), size, divisor, template, extra)
+
+    def clash(self, left: Size, right: Size, template: str, *extra: object) -> NoReturn:
+        """Fail over two sizes, whose origins the message will then give."""
+        raise ShapeError("shape-mismatch", self.text(template, left, right, *extra), (left, right))
+
+    def text(self, template: str, *values: object) -> str:
+        return template.format(*map(self._show, values))
+
+    def _require_of(
+        self, condition: Condition, left: Size, right: Size, template: str, extra: tuple[Any, ...]
+    ) -> None:
+        if condition is not True and not self.admits(condition):
+            self.clash(left, right, template, *extra)
+
+    def _show(self, value: object) -> str:
+        if isinstance(value, TensorValue):
+            return format_tensor(self.shown.get(value, value), self.facts, any_name)
+        if isinstance(value, (DType, DTypeVar)):
+            return format_dtype(self.facts.resolve_dtype(value))
+        if isinstance(value, (Expr, Run)):
+            dims: Dims = self.facts.resolve_dims((value,))
+            return ", ".join(format_dims(dims, any_name))
+        if isinstance(value, (tuple, list)):
+            return f"({', '.join(map(self._show, value))}{',' if len(value) == 1 else ''})"
+        return "Any" if isinstance(value, Opaque) else str(value)

@@ -1,0 +1,61 @@
+"""The values that rules receive and return, beside tensors, dtypes, sizes and Python's own."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple, NoReturn
+
+from shapecheck._algebra.sizes import Size, Undecided
+
+
+class Opaque:
+    """A value that is not known. Any use but `is` and `isinstance` raises `Undecided`."""
+
+    def _undecided(self, *_: object) -> NoReturn:
+        raise Undecided
+
+    def __getattr__(self, name: str) -> NoReturn:
+        raise Undecided
+
+    def __hash__(self) -> NoReturn:
+        raise Undecided
+
+    def __eq__(self, other: object) -> NoReturn:
+        raise Undecided
+
+    __bool__ = __index__ = __float__ = __len__ = __iter__ = __getitem__ = __contains__ = _undecided
+    __lt__ = __le__ = __gt__ = __ge__ = __neg__ = __abs__ = __pow__ = __rpow__ = _undecided
+    __add__ = __sub__ = __mul__ = __truediv__ = __floordiv__ = __mod__ = _undecided
+    __radd__ = __rsub__ = __rmul__ = __rtruediv__ = __rfloordiv__ = __rmod__ = _undecided
+
+
+OPAQUE = Opaque()
+
+
+class Scalar(Opaque):
+    """A Python `bool`, `float` or `complex` of unknown value. An unknown int is an `Expr`."""
+
+    def __init__(self, kind: type) -> None:
+        self.kind = kind
+
+
+class Repeated(NamedTuple):
+    """`count` items of a sequence. `item` and `other` are two of them: sizes that vary differ."""
+
+    item: Any
+    other: Any
+    count: Size  # type: ignore[assignment]
+
+
+class Series(Opaque):
+    """A list or tuple whose length is symbolic."""
+
+    def __init__(self, parts: Iterable[Repeated]) -> None:
+        self.parts = tuple(parts)
+
+
+def parts_of(sequence: Sequence[Any] | Series) -> tuple[Repeated, ...]:
+    """Any sequence as stretches of like items."""
+    if isinstance(sequence, Series):
+        return sequence.parts
+    return tuple([Repeated(item, item, 1) for item in sequence])

@@ -1,0 +1,65 @@
+"""How stubs are written, and the decorators and aliases that they share.
+
+A stub is read by the checker and never run. It takes one of three forms.
+
+1. A signature. Parameters are matched against their annotations, and the return annotation is
+   filled in: `def mm(input: Tensor[T, M, K], mat2: Tensor[T, K, N]) -> Tensor[T, M, N]: ...`.
+   `"{n}"` is the value of a parameter and `"{self.n}"` that of an attribute.
+2. A signature with `@rule`. Parameters are matched first; then the rule computes the result. If
+   the rule cannot decide, the return annotation stands.
+3. A function with a body, interpreted like any Python code. There `assert condition, "text"` is a
+   requirement whose text continues the operator's name. This suits classes built from others.
+
+A call whose arguments do not fit the signature, or any `@overload` of it, gives an unknown result
+and no error: that mistake is mypy's to report. So a rule may trust the annotations, except that
+an argument can always be `Opaque`. An unknown argument becomes an unknown tensor where only a
+tensor fits, and an undeclared size where only an `int` does.
+
+In annotations `bool`, `int`, `float`, `complex` and `slice` are always Python's own, whatever the
+module defines. `object` and `Any` admit anything; use `object` for `dtype=` and `device=`.
+
+Spellings that need no stub of their own:
+
+- `sin = cos = _unary` gives one signature many names.
+- `x.name(...)` falls back to `torch.name(x, ...)` or `numpy.name(x, ...)`.
+- `name_` is `name` written into its first argument, and `x += y` is `x + y` written into `x`.
+- `out=` is accepted everywhere; torch accepts `axis=` for `dim=` and `keepdims=` for `keepdim=`.
+- The arguments of an `__init__` without a body become attributes. Its rule may return a dict of
+  more attributes, such as weights.
+- A tuple that a rule returns becomes the `NamedTuple` that the stub declares.
+"""
+
+from collections.abc import Sequence
+from typing import Any, TypeVar, TypeVarTuple
+
+from shapecheck import Dim, Floating, Inexact, Integer
+
+def rule(name: str, renames: dict[str, str] = ..., /, **constants: object) -> Any:
+    """Compute the result with `shapecheck._rules.<name>`, as in "joining.concatenate".
+
+    Each parameter of the rule takes the first of: the constant of its name; the stub's parameter
+    that `renames` maps it to, or that has its name; the layer's attribute of that name; its own
+    default. `input` also finds the first parameter, `dim` finds `axis`, and `keepdim` `keepdims`.
+    """
+
+def autocast(function: Any) -> Any:
+    """Under `torch.autocast`, floating arguments are first cast to its dtype."""
+
+def mutates(function: Any) -> Any:
+    """The first argument takes on the shape and dtype of the result, as with `unsqueeze_`."""
+
+def writes(function: Any) -> Any:
+    """The call changes the values in its first argument, and its name does not end in `_`."""
+
+T = TypeVar("T")
+FloatT = TypeVar("FloatT", bound=Floating)
+InexactT = TypeVar("InexactT", bound=Inexact)
+IntT = TypeVar("IntT", bound=Integer)
+S = TypeVarTuple("S")
+B, C, D, H, K, L, M, N, W = (
+    Dim("B"), Dim("C"), Dim("D"), Dim("H"), Dim("K"), Dim("L"), Dim("M"), Dim("N"), Dim("W")
+)  # fmt: skip
+
+Ints = int | Sequence[int]
+# Any Python number: as in Python's own typing, `complex` admits `float`, `int` and `bool`.
+Num = complex

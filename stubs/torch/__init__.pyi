@@ -1,0 +1,22 @@
+"""torch, gathered from one file for each family of operators."""
+
+from torch._arithmetic import *
+from torch._attributes import *
+from torch._creation import *
+from torch._indexing import *
+from torch._joining import *
+from torch._products import *
+from torch._reductions import *
+from torch._runtime import *
+from torch._views import *
+
+class Tensor(
+    AttributeMethods,
+    ArithmeticMethods,
+    ViewMethods,
+    IndexingMethods,
+    ReductionMethods,
+    ProductMethods,
+    CreationMethods,
+    JoiningMethods,
+): ...
