@@ -97,7 +97,7 @@ def pins_declared_names(size: Expr) -> bool:
             terms = _relaxed_terms(size, point, dict(zip(extremes, sides, strict=True)))
         except ZeroDivisionError:
             return False
-        if abs(sum(terms)) * 10**20 <= max(map(abs, terms)):
+        if abs(sum(terms, Fraction(0))) * 10**20 <= max(map(abs, terms)):
             return False
     return True
 

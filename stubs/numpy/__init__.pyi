@@ -1,0 +1,19 @@
+"""NumPy, gathered from one file for each family of operators."""
+
+from numpy._arithmetic import *
+from numpy._attributes import *
+from numpy._creation import *
+from numpy._indexing import *
+from numpy._joining import *
+from numpy._products import *
+from numpy._reductions import *
+from numpy._views import *
+
+class ndarray(
+    AttributeMethods,
+    ArithmeticMethods,
+    ViewMethods,
+    IndexingMethods,
+    ReductionMethods,
+    ProductMethods,
+): ...
