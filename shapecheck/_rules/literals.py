@@ -1,0 +1,97 @@
+"""Python numbers and nested sequences as the tensors that the libraries make of them."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from shapecheck._algebra.conditions import at_least, equal
+from shapecheck._algebra.dtypes import AnyDType, unknown_dtype
+from shapecheck._algebra.promotion import numpy_pair, promote_with, torch_pair
+from shapecheck._algebra.shapes import Dims, Run, rank_of
+from shapecheck._algebra.sizes import Expr, total, unknown_size
+from shapecheck._algebra.tensors import TensorValue, unknown_tensor
+from shapecheck._rules.axes import aligned
+from shapecheck._rules.elements import dtype_of, number_kind
+from shapecheck._rules.op import Op
+from shapecheck._rules.values import Series, parts_of
+
+# Contents are kept for the sake of shapes passed around as tensors, so a few items are enough.
+MAX_DATA = 16
+
+_RAGGED = "expects items of one shape, got {2} and {3}: sizes {0} and {1} differ"
+
+
+def as_array(op: Op, value: Any) -> TensorValue:
+    """`value` as `torch.as_tensor` or `numpy.asarray` would convert it."""
+    if isinstance(value, TensorValue):
+        if value.library == op.library:
+            return value
+        return op.tensor(value.dims, value.dtype).holding(value.data)
+    if number_kind(value):
+        data = value if isinstance(value, (int, float, Expr)) else None
+        return op.tensor((), dtype_of(op, value)).holding(data)
+    if isinstance(value, (tuple, list, Series)):
+        return _from_sequence(op, value)
+    if isinstance(value, str) or value is None:
+        return op.tensor((), unknown_dtype())
+    return unknown_tensor(op.library)
+
+
+def _from_sequence(op: Op, sequence: Any) -> TensorValue:
+    parts = parts_of(sequence)
+    length = total([part.count for part in parts])
+    if not parts:
+        return op.tensor((0,), op.default_float).holding(())
+    items = [_item(op, part.item) for part in parts]
+    dims = _item_dims(op, items, [op.knows(at_least(part.count, 1)) for part in parts])
+    if isinstance(sequence, Series):
+        others = [_item(op, part.other) for part in parts]
+        dims = _shared_dims(dims, others)
+        return op.tensor((length, *dims), _common_dtype(op, items + others))
+    result = op.tensor((length, *dims), _common_dtype(op, items))
+    if not dims and len(items) <= MAX_DATA and all(item.data is not None for item in items):
+        result.data = tuple([item.data for item in items])
+    return result
+
+
+def _item(op: Op, value: Any) -> TensorValue:
+    if isinstance(value, TensorValue) and value.library == op.library and not op.is_numpy:
+        # Inside a list torch reads a tensor as one number, whatever its rank.
+        return value.like(()).holding(None if value.dims else value.data)
+    return as_array(op, value)
+
+
+def _item_dims(op: Op, items: list[TensorValue], present: list[bool]) -> Dims:
+    """The shape of every item. Only those that are certainly `present` must agree."""
+    certain = [item for item, there in zip(items, present, strict=True) if there]
+    if not certain:
+        return _shared_dims(items[0].dims, items)
+    first = min(certain, key=lambda item: item.has_run)
+    for item in certain:
+        if item.dims == first.dims or (item.has_run and len(item.dims) == 1):
+            continue
+        if not op.admits(equal(rank_of(first.dims), rank_of(item.dims))):
+            op.fail("expects items of one shape, got {0} and {1}", first.dims, item.dims)
+        for expected, got in aligned(first.dims, item.dims):
+            op.require_equal(expected, got, _RAGGED, first.dims, item.dims)
+    return op.facts.resolve_dims(first.dims)
+
+
+def _shared_dims(dims: Dims, items: list[TensorValue]) -> Dims:
+    """What all `items` have in common with `dims`."""
+    for item in items:
+        if item.dims == dims:
+            continue
+        if item.has_run or Run in map(type, dims) or len(item.dims) != len(dims):
+            return (Run(),)
+        pairs = zip(dims, item.dims, strict=True)
+        dims = tuple([left if left == right else unknown_size() for left, right in pairs])
+    return dims
+
+
+def _common_dtype(op: Op, items: list[TensorValue]) -> AnyDType:
+    """Numbers in a sequence count in full, unlike the operands of arithmetic."""
+    first, *rest = dict.fromkeys([dtype_of(op, item) for item in items])
+    for dtype in rest:
+        first = promote_with(numpy_pair if op.is_numpy else torch_pair, first, dtype)
+    return first
