@@ -1,0 +1,180 @@
+"""Operators that fold axes away."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from shapecheck._algebra.conditions import at_least, equal
+from shapecheck._algebra.dtypes import INT64, AnyDType, map_dtype, real_part
+from shapecheck._algebra.shapes import Dims, Run, peel, rank_of
+from shapecheck._algebra.sizes import Expr, Size, Undecided, unknown_size
+from shapecheck._algebra.tensors import TensorValue
+from shapecheck._rules import folding
+from shapecheck._rules.axes import axes, broadcast, require_expands
+from shapecheck._rules.elements import as_dtype, dtype_of, promote
+from shapecheck._rules.literals import as_array
+from shapecheck._rules.op import Op
+from shapecheck._rules.operands import require_accepted, require_each, result_dtype
+from shapecheck._rules.values import Opaque
+
+
+def locate(op: Op, input: TensorValue, dim: Any) -> tuple[Dims, tuple[int, ...]]:
+    """The dims of `input`, with a run opened as far as needed, and where in them `dim` points.
+
+    `dim` is one axis or several. The missing axis of a 0-d torch tensor has no place.
+    """
+    given = tuple(dim) if isinstance(dim, (tuple, list)) else (dim,)
+    if not all(isinstance(index, int) for index in given):
+        raise Undecided
+    if not input.has_run or not given or min(given) < 0 <= max(given):
+        found = axes(op, given, input) if given else ()
+        return input.dims, found if input.dims else ()
+    if len(set(given)) < len(given):
+        op.fail("got the same axis twice in {0} for {1}", given, input)
+    front, back = max(max(given) + 1, 0), max(-min(given), 0)
+    if not op.admits(at_least(rank_of(input.dims), front + back)):
+        op.fail("got axis {0}, which is out of range for {1}", front - 1 if front else -back, input)
+    head, middle, tail = peel(input.dims, front, back)
+    dims = (*head, *middle, *tail)
+    return dims, tuple([index % len(dims) for index in given])
+
+
+def along(op: Op, input: TensorValue, dim: Any) -> tuple[Dims, Size, Dims]:
+    """The axes before `dim`, its size, and the axes after it."""
+    dims, found = locate(op, input, dim)
+    if not found:
+        return (), 1, ()
+    size = dims[found[0]]
+    assert not isinstance(size, Run)
+    return dims[: found[0]], size, dims[found[0] + 1 :]
+
+
+def reduced_dims(
+    op: Op, input: TensorValue, dim: Any = None, keepdim: Any = False, nonempty: bool = False
+) -> Dims:
+    """What is left of `input` without the axes `dim`, or without all of them for None."""
+    if isinstance(keepdim, (Opaque, Expr)):
+        return (Run(),)
+    if dim is None:
+        if nonempty and op.knows(equal(input.numel, 0)):
+            op.fail("has no result for {0}, which is empty", input)
+        return (1,) * input.ndim if keepdim else ()
+    given = dim if isinstance(dim, (tuple, list)) else (dim,)
+    if not all(isinstance(index, int) for index in given):
+        return _without_unknown_axes(input, dim, keepdim)
+    dims, found = locate(op, input, given)
+    for size in [dims[index] for index in found] if nonempty else ():
+        if not isinstance(size, Run) and op.knows(equal(size, 0)):
+            op.fail("has no result over an empty axis of {0}", input)
+    if keepdim:
+        return tuple([1 if index in found else size for index, size in enumerate(dims)])
+    return tuple([size for index, size in enumerate(dims) if index not in found])
+
+
+def reduce(
+    op: Op,
+    input: Any,
+    dim: Any = None,
+    keepdim: Any = False,
+    dtype: Any = None,
+    accepts: str = "any",
+    gives: str = "same",
+    fold: str = "",
+    nonempty: bool = False,
+    initial: Any = None,
+    where: Any = None,
+) -> TensorValue:
+    """Any reduction. `operands` has the vocabulary; `nonempty` marks one without an identity."""
+    array = as_array(op, input)
+    if op.is_numpy:
+        # A ufunc lets 0 and -1 name the missing axis of a scalar, which `mean` and its kin do not.
+        lenient = gives not in ("quotient", "spread")
+        if lenient and not array.dims and isinstance(dim, int) and dim in (0, -1):
+            dim = None
+    elif isinstance(dim, (tuple, list)) and not dim and gives != "truth":
+        dim = None
+    dims = reduced_dims(op, array, dim, keepdim, nonempty and initial is None)
+    if where is not None:
+        require_expands(op, as_array(op, where), array.dims, "where")
+    result = op.tensor(dims, output_dtype(op, array, dtype, accepts, gives))
+    plain = not dims and initial is None and where is None
+    return result.holding(folding.reduced(fold, result.dtype, array) if plain else None)
+
+
+def output_dtype(op: Op, input: TensorValue, dtype: Any, accepts: str, gives: str) -> AnyDType:
+    """The dtype that was asked for, or else the one that `gives` makes of the input's."""
+    if dtype is None:
+        require_each(op, accepts, input)
+        return result_dtype(op, gives, dtype_of(op, input))
+    asked = as_dtype(dtype, input.dtype)
+    require_accepted(op, accepts, asked)
+    return asked
+
+
+def with_indices(
+    op: Op, input: TensorValue, dim: Any, keepdim: Any = False, accepts: str = "real"
+) -> tuple[TensorValue, TensorValue]:
+    """One element along an axis and where it was, as from `max`, `median` and `mode`."""
+    values = reduce(op, input, dim, keepdim, accepts=accepts, nonempty=True)
+    return values, values.like(dtype=INT64)
+
+
+def kth_value(
+    op: Op, input: TensorValue, k: Size, dim: Any, keepdim: Any
+) -> tuple[TensorValue, TensorValue]:
+    if isinstance(dim, int):
+        size = along(op, input, dim)[1]
+        op.require_at_least(k, 1, "counts k from {1}, got {0}")
+        op.require_at_least(size, k, "cannot take element {1} of {0} along an axis of {2}", input)
+    return with_indices(op, input, dim, keepdim, "real number")
+
+
+def extremes(op: Op, input: TensorValue, dim: Any, keepdim: Any) -> tuple[TensorValue, TensorValue]:
+    least = reduce(op, input, dim, keepdim, accepts="real", nonempty=True)
+    return least, least.like()
+
+
+def spread(op: Op, input: TensorValue, dim: Any = None, keepdim: Any = False) -> TensorValue:
+    """torch's `std` and `var`, where a bool in the place of `dim` is `unbiased`."""
+    dim = None if isinstance(dim, bool) else dim
+    return reduce(op, input, dim, keepdim, accepts="inexact", gives="real")
+
+
+def spread_and_mean(
+    op: Op, input: TensorValue, dim: Any = None, keepdim: Any = False
+) -> tuple[TensorValue, TensorValue]:
+    deviation = spread(op, input, dim, keepdim)
+    return deviation, deviation.like(dtype=input.dtype)
+
+
+def norm(op: Op, input: TensorValue, p: Any, dim: Any, keepdim: Any, dtype: Any) -> TensorValue:
+    if isinstance(p, str) and p == "nuc":
+        count = input.ndim if dim is None else 1 if isinstance(dim, int) else len(dim)
+        if count != 2:
+            op.fail("expects two axes for the nuclear norm, got {0} of {1}", count, input)
+    require_each(op, "inexact", input)
+    result = reduce(op, input, dim, keepdim, dtype, "inexact")
+    return result.like(dtype=map_dtype(result.dtype, real_part))
+
+
+def distance(op: Op, input: TensorValue, other: TensorValue) -> TensorValue:
+    broadcast(op, input, other)
+    require_each(op, "number", input, other)
+    common = promote(op, input, other)
+    require_accepted(op, "inexact", common, input, other)
+    return op.tensor((), map_dtype(common, real_part))
+
+
+def count_nonzero(op: Op, input: Any, dim: Any = None, keepdim: Any = False) -> TensorValue:
+    array = as_array(op, input)
+    result = reduce(op, array, dim, keepdim, gives="index")
+    return result.holding(None if result.dims else array.count)
+
+
+def _without_unknown_axes(input: TensorValue, dim: Any, keepdim: Any) -> Dims:
+    """Only the rank is certain, and that only if the number of axes is."""
+    given = dim if isinstance(dim, (tuple, list)) else (dim,)
+    if input.has_run or (not keepdim and not isinstance(dim, (tuple, list, Expr))):
+        return (Run(),)
+    rank = input.ndim if keepdim else max(input.ndim - len(given), 0)
+    return tuple([unknown_size() for _ in range(rank)])

@@ -1,0 +1,184 @@
+"""Operators that run along an axis: running totals, differences, integrals and softmax."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from shapecheck._algebra.conditions import at_least
+from shapecheck._algebra.dtypes import INT64
+from shapecheck._algebra.shapes import Dims, Run, rank_of
+from shapecheck._algebra.sizes import Size, Undecided, maximum, unknown_size
+from shapecheck._algebra.tensors import TensorValue
+from shapecheck._rules import folding
+from shapecheck._rules.axes import as_size, axes, axis, broadcast, expect_shape, replaced, with_rank
+from shapecheck._rules.elements import promote
+from shapecheck._rules.literals import as_array
+from shapecheck._rules.op import Op
+from shapecheck._rules.operands import operand, require_each, result_dtype
+from shapecheck._rules.reductions import along, output_dtype
+from shapecheck._rules.values import Opaque
+
+
+def kept_dims(op: Op, input: TensorValue, dim: Any) -> Dims:
+    """The shape after an operator that keeps its axis. NumPy flattens when `dim` is None."""
+    if dim is None and op.is_numpy:
+        return (input.numel,)
+    if isinstance(dim, int) and not input.has_run:
+        axis(op, dim, input)
+    # An unknown axis may be None.
+    flattens = op.is_numpy and isinstance(dim, Opaque) and rank_of(input.dims) != 1
+    return (Run(),) if flattens else input.dims
+
+
+def scan(
+    op: Op,
+    input: Any,
+    dim: Any = None,
+    dtype: Any = None,
+    accepts: str = "any",
+    gives: str = "same",
+    fold: str = "",
+) -> TensorValue:
+    array = as_array(op, input)
+    if op.is_numpy and not array.dims:
+        array = array.like((1,))
+    result = op.tensor(kept_dims(op, array, dim), output_dtype(op, array, dtype, accepts, gives))
+    return result.holding(folding.scanned(fold, result.dtype, array))
+
+
+def with_indices(op: Op, input: TensorValue, dim: Any = -1) -> tuple[TensorValue, TensorValue]:
+    values = scan(op, input, dim, accepts="real")
+    return values, values.like(dtype=INT64)
+
+
+def cumulative(op: Op, input: Any, dim: Any, dtype: Any, include_initial: Any) -> TensorValue:
+    """NumPy's `cumulative_sum`, which does not flatten."""
+    array = as_array(op, input)
+    if dim is None and array.ndim > 1:
+        op.fail("needs an axis for {0}, which has more than one", array)
+    result = scan(op, array, dim, dtype, gives="total")
+    before, size, after = along(op, result, 0 if dim is None else dim)
+    return result.like((*before, size + bool(include_initial), *after))
+
+
+def renorm(op: Op, input: TensorValue, dim: Any) -> TensorValue:
+    op.require(at_least(rank_of(input.dims), 2), "expects at least 2 axes, got {0}", input)
+    return scan(op, input, dim, accepts="inexact")
+
+
+def diff(op: Op, input: Any, n: Any, dim: Any, prepend: Any, append: Any) -> TensorValue:
+    array, order = as_array(op, input), as_size(n)
+    if op.is_numpy and order == 0:
+        return array.like()
+    _require_an_axis(op, array)
+    op.require_at_least(order, 0, "expects an order of at least {1}, got {0}")
+    before, size, after = along(op, array, dim)
+    ends = {"prepend": prepend, "append": append}
+    parts = {name: as_array(op, end) for name, end in ends.items() if end is not None}
+    if order == 0:
+        parts = {}
+    for name, part in parts.items():
+        size += _added_length(op, part, before, after, name)
+    dtype = promote(op, *[part.dtype for part in (array, *parts.values())])
+    return op.tensor((*before, _not_negative(op, size - order), *after), dtype)
+
+
+def flat_diff(op: Op, input: Any, to_end: Any, to_begin: Any) -> TensorValue:
+    array = as_array(op, input)
+    size = _not_negative(op, array.numel - 1)
+    for end in (to_end, to_begin):
+        size += 0 if end is None else as_array(op, end).numel
+    return array.like((size,))
+
+
+def gradient(
+    op: Op, input: Any, spacing: Any, dim: Any, edge_order: Any
+) -> TensorValue | tuple[TensorValue, ...]:
+    array = as_array(op, input)
+    require_each(op, "number", array)
+    found = tuple(range(array.ndim)) if dim is None else axes(op, dim, array)
+    if isinstance(spacing, (tuple, list)):
+        steps = [operand(op, step) for step in spacing]
+        shared = op.is_numpy and len(steps) < 2 and not any(map(_has_axes, steps))
+        if not shared:
+            template = "expects a spacing for each of {0} axes of {2}, got {1}"
+            op.require_equal(len(found), len(steps), template, array)
+    else:
+        steps = [] if spacing is None else [operand(op, spacing)]
+    for index in found if array.dims else ():
+        template = "needs at least {1} points along each axis, got {0} in {2}"
+        op.require_at_least(array.shape[index], as_size(edge_order) + 1, template, array)
+    for index, step in zip(found, steps, strict=False):
+        if _has_axes(step) and isinstance(spacing, (tuple, list)):
+            expect_shape(op, step, (array.shape[index],), "coordinates")
+    common = array.dtype if op.is_numpy else promote(op, array, *steps)
+    results = tuple([array.like(dtype=result_dtype(op, "quotient", common)) for _ in found])
+    return results[0] if op.is_numpy and len(results) == 1 else results
+
+
+def trapezoid(
+    op: Op, input: Any, x: Any, dx: Any, dim: Any, cumulative: bool = False
+) -> TensorValue:
+    y = as_array(op, input)
+    _require_an_axis(op, y)
+    before, size, after = along(op, y, dim)
+    pairs = y.like((*before, _not_negative(op, size - 1), *after))
+    if not op.is_numpy:
+        require_each(op, "number", y, x)
+    widths = operand(op, 1.0 if dx is None else dx) if x is None else _widths(op, y, x, dim)
+    if isinstance(widths, TensorValue):
+        pairs = pairs.like(broadcast(op, pairs, widths))
+    if not op.is_numpy and x is not None:
+        dim = dim if dim >= 0 else pairs.ndim + dim
+    before, size, after = along(op, pairs, dim)
+    dtype = result_dtype(op, "quotient", promote(op, y, widths))
+    return op.tensor((*before, size, *after) if cumulative else (*before, *after), dtype)
+
+
+def unwrap(op: Op, input: Any, dim: Any) -> TensorValue:
+    array = as_array(op, input)
+    _require_an_axis(op, array)
+    return scan(op, array, dim, gives="quotient")
+
+
+def _widths(op: Op, y: TensorValue, x: Any, dim: Any) -> TensorValue:
+    """The gaps between the sample points `x`, laid out to broadcast with `y`."""
+    points = as_array(op, x)
+    _require_an_axis(op, points)
+    index = axis(op, dim, y)
+    if points.ndim == 1:
+        if not op.is_numpy:
+            template = "expects {0} sample points for {2}, got {1}"
+            op.require_equal(y.shape[index], points.shape[0], template, y)
+        points = points.like(replaced((1,) * y.ndim, index, points.shape[0]))
+    elif not op.is_numpy:
+        points = points.like((1,) * (y.ndim - points.ndim) + points.shape)
+    before, size, after = along(op, points, dim if op.is_numpy else index)
+    if not op.is_numpy and points.ndim > y.ndim:
+        # torch counts the axis among those of `y`, whatever `x` has in front.
+        raise Undecided
+    return points.like((*before, _not_negative(op, size - 1), *after))
+
+
+def _added_length(op: Op, part: TensorValue, before: Dims, after: Dims, name: str) -> Size:
+    """How far `part` lengthens the axis between `before` and `after`."""
+    if op.is_numpy and not part.dims:
+        return 1
+    if part.has_run or Run in map(type, before + after):
+        return unknown_size()
+    size = with_rank(op, part, len(before) + 1 + len(after), name)[len(before)]
+    expect_shape(op, part, (*before, size, *after), name)
+    return size
+
+
+def _not_negative(op: Op, size: Size) -> Size:
+    return size if op.knows(at_least(size, 0)) else maximum(size, 0)
+
+
+def _has_axes(value: Any) -> bool:
+    return isinstance(value, TensorValue) and bool(value.dims) and not value.has_run
+
+
+def _require_an_axis(op: Op, input: TensorValue) -> None:
+    if not input.dims:
+        op.fail("needs at least one axis, got {0}", input)

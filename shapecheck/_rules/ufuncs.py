@@ -1,0 +1,54 @@
+"""The methods of NumPy's binary ufuncs, beside calling them."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from shapecheck._algebra.tensors import TensorValue
+from shapecheck._rules import elementwise, reductions, scans
+from shapecheck._rules.axes import with_rank
+from shapecheck._rules.literals import as_array
+from shapecheck._rules.op import Op
+
+# Sums and products of narrow integers are widened, as in `numpy.sum`.
+_WIDENING = ("+", "*")
+
+
+def reduce(
+    op: Op,
+    input: Any,
+    dim: Any,
+    dtype: Any,
+    keepdim: Any,
+    initial: Any,
+    accepts: str,
+    gives: str,
+    fold: str,
+) -> TensorValue:
+    gives, nonempty = "total" if fold in _WIDENING else gives, fold in ("max", "min")
+    return reductions.reduce(
+        op, input, dim, keepdim, dtype, accepts, gives, fold, nonempty, initial
+    )
+
+
+def accumulate(
+    op: Op, input: Any, dim: Any, dtype: Any, accepts: str, gives: str, fold: str
+) -> TensorValue:
+    array = as_array(op, input)
+    if not array.dims:
+        op.fail("needs at least one axis, got {0}", array)
+    return scans.scan(op, array, dim, dtype, accepts, "total" if fold in _WIDENING else gives, fold)
+
+
+def reduce_slices(
+    op: Op, input: Any, indices: Any, dim: Any, dtype: Any, accepts: str, gives: str, fold: str
+) -> TensorValue:
+    running = accumulate(op, input, dim, dtype, accepts, gives, fold)
+    before, _, after = reductions.along(op, running, dim)
+    return running.like((*before, *with_rank(op, as_array(op, indices), 1, "indices"), *after))
+
+
+def outer(op: Op, input: Any, other: Any, dtype: Any, accepts: str, gives: str) -> TensorValue:
+    first, second = as_array(op, input), as_array(op, other)
+    element = elementwise.apply(op, (first.like(()), second.like(())), accepts, gives, dtype=dtype)
+    return element.like((*first.dims, *second.dims))
