@@ -1,0 +1,90 @@
+"""Recurrent layers and cells."""
+
+from typing import Any
+
+from _markers import autocast, rule
+from torch.nn._containers import Module
+
+from shapecheck import Tensor
+
+class RNNBase(Module):
+    def flatten_parameters(self) -> None: ...
+    def reset_parameters(self) -> None: ...
+
+class _Recurrent(RNNBase):
+    @rule("nn.recurrent.new_recurrent", {"kind": "_kind"})
+    def __init__(
+        self,
+        input_size: int,
+        hidden_size: int,
+        num_layers: int = 1,
+        bias: object = True,
+        batch_first: object = False,
+        dropout: object = 0.0,
+        bidirectional: object = False,
+        proj_size: int = 0,
+        device: object = None,
+        dtype: object = None,
+    ) -> None: ...
+    @autocast
+    @rule("nn.recurrent.recurrent", {"kind": "_kind"})
+    def forward(self, input: object, hx: object = None) -> tuple[Any, Any]: ...
+
+class RNN(_Recurrent):
+    _kind = "RNN"
+    @rule("nn.recurrent.new_recurrent", {"kind": "_kind"}, proj_size=0)
+    def __init__(
+        self,
+        input_size: int,
+        hidden_size: int,
+        num_layers: int = 1,
+        nonlinearity: str = "tanh",
+        bias: object = True,
+        batch_first: object = False,
+        dropout: object = 0.0,
+        bidirectional: object = False,
+        device: object = None,
+        dtype: object = None,
+    ) -> None: ...
+
+class GRU(_Recurrent):
+    _kind = "GRU"
+
+class LSTM(_Recurrent):
+    _kind = "LSTM"
+
+class RNNCellBase(Module):
+    def reset_parameters(self) -> None: ...
+
+class _Cell(RNNCellBase):
+    @rule("nn.recurrent.new_cell", {"kind": "_kind"})
+    def __init__(
+        self,
+        input_size: int,
+        hidden_size: int,
+        bias: object = True,
+        device: object = None,
+        dtype: object = None,
+    ) -> None: ...
+    @autocast
+    @rule("nn.recurrent.cell", {"kind": "_kind"})
+    def forward(self, input: Tensor, hx: object = None) -> Any: ...
+
+class RNNCell(_Cell):
+    _kind = "RNN"
+    @rule("nn.recurrent.new_cell", {"kind": "_kind"})
+    def __init__(
+        self,
+        input_size: int,
+        hidden_size: int,
+        bias: object = True,
+        nonlinearity: str = "tanh",
+        device: object = None,
+        dtype: object = None,
+    ) -> None: ...
+
+class GRUCell(_Cell):
+    _kind = "GRU"
+
+class LSTMCell(_Cell):
+    _kind = "LSTM"

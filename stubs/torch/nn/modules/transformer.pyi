@@ -1,0 +1,264 @@
+"""The Transformer and its parts, built from other layers under torch's names for them."""
+
+from copy import deepcopy
+from typing import Any
+
+import torch
+from _markers import N
+from torch.nn._containers import Module, ModuleList
+from torch.nn.functional import relu
+from torch.nn.modules.activation import MultiheadAttention
+from torch.nn.modules.dropout import Dropout
+from torch.nn.modules.linear import Linear
+from torch.nn.modules.normalization import LayerNorm
+
+from shapecheck import Tensor
+
+def _get_clones(module: Any, N: int) -> Any:
+    return ModuleList([deepcopy(module) for _ in range(N)])
+
+def _get_activation_fn(activation: str) -> Any:
+    return relu
+
+class _Layer(Module):
+    def __init__(
+        self,
+        d_model: int,
+        nhead: int,
+        dim_feedforward: int = 2048,
+        dropout: object = 0.1,
+        activation: Any = relu,
+        layer_norm_eps: object = 1e-5,
+        batch_first: object = False,
+        norm_first: object = False,
+        bias: object = True,
+        device: object = None,
+        dtype: object = None,
+    ) -> None:
+        super().__init__()
+        self.self_attn = MultiheadAttention(
+            d_model, nhead, dropout, bias, batch_first=batch_first, dtype=dtype
+        )
+        self.linear1 = Linear(d_model, dim_feedforward, bias, dtype=dtype)
+        self.linear2 = Linear(dim_feedforward, d_model, bias, dtype=dtype)
+        self.norm1 = LayerNorm(d_model, bias=bias, dtype=dtype)
+        self.norm2 = LayerNorm(d_model, bias=bias, dtype=dtype)
+        self.dropout = Dropout(dropout)
+        self.dropout1 = Dropout(dropout)
+        self.dropout2 = Dropout(dropout)
+        self.norm_first = norm_first
+        # Either name that torch knows stands for a function that keeps the shape.
+        self.activation = relu if isinstance(activation, str) else activation
+    def _sa_block(
+        self,
+        x: Tensor,
+        attn_mask: Tensor | None,
+        key_padding_mask: Tensor | None,
+        is_causal: object = False,
+    ) -> Tensor:
+        return self.self_attn(
+            x,
+            x,
+            x,
+            attn_mask=attn_mask,
+            key_padding_mask=key_padding_mask,
+            need_weights=False,
+            is_causal=is_causal,
+        )[0]
+    def _ff_block(self, x: Tensor) -> Tensor:
+        return self.linear2(self.activation(self.linear1(x)))
+
+# A norm keeps the shape, so the order that `norm_first` chooses makes no difference here.
+class TransformerEncoderLayer(_Layer):
+    def forward(
+        self,
+        src: Tensor,
+        src_mask: Tensor | None = None,
+        src_key_padding_mask: Tensor | None = None,
+        is_causal: object = False,
+    ) -> Tensor:
+        x = self.norm1(src + self._sa_block(src, src_mask, src_key_padding_mask, is_causal))
+        return self.norm2(x + self._ff_block(x))
+
+class TransformerDecoderLayer(_Layer):
+    def __init__(
+        self,
+        d_model: int,
+        nhead: int,
+        dim_feedforward: int = 2048,
+        dropout: object = 0.1,
+        activation: Any = relu,
+        layer_norm_eps: object = 1e-5,
+        batch_first: object = False,
+        norm_first: object = False,
+        bias: object = True,
+        device: object = None,
+        dtype: object = None,
+    ) -> None:
+        super().__init__(
+            d_model,
+            nhead,
+            dim_feedforward,
+            dropout,
+            activation,
+            layer_norm_eps,
+            batch_first,
+            norm_first,
+            bias,
+            device,
+            dtype,
+        )
+        self.multihead_attn = deepcopy(self.self_attn)
+        self.norm3 = LayerNorm(d_model, bias=bias, dtype=dtype)
+        self.dropout3 = Dropout(dropout)
+    def forward(
+        self,
+        tgt: Tensor,
+        memory: Tensor,
+        tgt_mask: Tensor | None = None,
+        memory_mask: Tensor | None = None,
+        tgt_key_padding_mask: Tensor | None = None,
+        memory_key_padding_mask: Tensor | None = None,
+        tgt_is_causal: object = False,
+        memory_is_causal: object = False,
+    ) -> Tensor:
+        x = self.norm1(tgt + self._sa_block(tgt, tgt_mask, tgt_key_padding_mask, tgt_is_causal))
+        x = self.norm2(
+            x + self._mha_block(x, memory, memory_mask, memory_key_padding_mask, memory_is_causal)
+        )
+        return self.norm3(x + self._ff_block(x))
+    def _mha_block(
+        self,
+        x: Tensor,
+        mem: Tensor,
+        attn_mask: Tensor | None,
+        key_padding_mask: Tensor | None,
+        is_causal: object = False,
+    ) -> Tensor:
+        return self.multihead_attn(
+            x,
+            mem,
+            mem,
+            attn_mask=attn_mask,
+            key_padding_mask=key_padding_mask,
+            need_weights=False,
+            is_causal=is_causal,
+        )[0]
+
+class TransformerEncoder(Module):
+    def __init__(
+        self,
+        encoder_layer: Any,
+        num_layers: int,
+        norm: Any = None,
+        enable_nested_tensor: object = True,
+        mask_check: object = True,
+    ) -> None:
+        super().__init__()
+        self.layers = _get_clones(encoder_layer, num_layers)
+        self.num_layers, self.norm = num_layers, norm
+    def forward(
+        self,
+        src: Tensor,
+        mask: Tensor | None = None,
+        src_key_padding_mask: Tensor | None = None,
+        is_causal: object = None,
+    ) -> Tensor:
+        for layer in self.layers:
+            src = layer(
+                src, src_mask=mask, is_causal=is_causal, src_key_padding_mask=src_key_padding_mask
+            )
+        return src if self.norm is None else self.norm(src)
+
+class TransformerDecoder(Module):
+    def __init__(self, decoder_layer: Any, num_layers: int, norm: Any = None) -> None:
+        super().__init__()
+        self.layers = _get_clones(decoder_layer, num_layers)
+        self.num_layers, self.norm = num_layers, norm
+    def forward(
+        self,
+        tgt: Tensor,
+        memory: Tensor,
+        tgt_mask: Tensor | None = None,
+        memory_mask: Tensor | None = None,
+        tgt_key_padding_mask: Tensor | None = None,
+        memory_key_padding_mask: Tensor | None = None,
+        tgt_is_causal: object = None,
+        memory_is_causal: object = False,
+    ) -> Tensor:
+        for layer in self.layers:
+            tgt = layer(
+                tgt,
+                memory,
+                tgt_mask=tgt_mask,
+                memory_mask=memory_mask,
+                tgt_key_padding_mask=tgt_key_padding_mask,
+                memory_key_padding_mask=memory_key_padding_mask,
+                tgt_is_causal=tgt_is_causal,
+                memory_is_causal=memory_is_causal,
+            )
+        return tgt if self.norm is None else self.norm(tgt)
+
+class Transformer(Module):
+    def __init__(
+        self,
+        d_model: int = 512,
+        nhead: int = 8,
+        num_encoder_layers: int = 6,
+        num_decoder_layers: int = 6,
+        dim_feedforward: int = 2048,
+        dropout: object = 0.1,
+        activation: Any = relu,
+        custom_encoder: Any = None,
+        custom_decoder: Any = None,
+        layer_norm_eps: object = 1e-5,
+        batch_first: object = False,
+        norm_first: object = False,
+        bias: object = True,
+        device: object = None,
+        dtype: object = None,
+    ) -> None:
+        super().__init__()
+        self.d_model, self.nhead, self.batch_first = d_model, nhead, batch_first
+        self.encoder, self.decoder = custom_encoder, custom_decoder
+        sizes = (d_model, nhead, dim_feedforward)
+        options = (dropout, activation, layer_norm_eps, batch_first, norm_first, bias, None, dtype)
+        if custom_encoder is None:
+            layer = TransformerEncoderLayer(*sizes, *options)
+            self.encoder = TransformerEncoder(layer, num_encoder_layers, deepcopy(layer.norm1))
+        if custom_decoder is None:
+            layer = TransformerDecoderLayer(*sizes, *options)
+            self.decoder = TransformerDecoder(layer, num_decoder_layers, deepcopy(layer.norm1))
+    def forward(
+        self,
+        src: Tensor,
+        tgt: Tensor,
+        src_mask: Tensor | None = None,
+        tgt_mask: Tensor | None = None,
+        memory_mask: Tensor | None = None,
+        src_key_padding_mask: Tensor | None = None,
+        tgt_key_padding_mask: Tensor | None = None,
+        memory_key_padding_mask: Tensor | None = None,
+        src_is_causal: object = None,
+        tgt_is_causal: object = None,
+        memory_is_causal: object = False,
+    ) -> Tensor:
+        memory = self.encoder(
+            src, mask=src_mask, src_key_padding_mask=src_key_padding_mask, is_causal=src_is_causal
+        )
+        return self.decoder(
+            tgt,
+            memory,
+            tgt_mask=tgt_mask,
+            memory_mask=memory_mask,
+            tgt_key_padding_mask=tgt_key_padding_mask,
+            memory_key_padding_mask=memory_key_padding_mask,
+            tgt_is_causal=tgt_is_causal,
+            memory_is_causal=memory_is_causal,
+        )
+    @staticmethod
+    def generate_square_subsequent_mask(
+        sz: int, device: object = None, dtype: object = None
+    ) -> Tensor:
+        return torch.zeros(sz, sz, dtype=dtype)
+    def _reset_parameters(self) -> None: ...

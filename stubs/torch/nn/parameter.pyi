@@ -1,0 +1,3 @@
+"""Another path by which torch exports these classes."""
+
+from torch.nn._containers import *

@@ -1,0 +1,34 @@
+"""Helpers that change how a layer holds its weights, and leave their shapes alone."""
+
+from typing import Any
+
+from shapecheck import Tensor
+
+def weight_norm(module: Any, name: str = "weight", dim: object = 0) -> Any:
+    return module
+
+def spectral_norm(
+    module: Any,
+    name: str = "weight",
+    n_power_iterations: object = 1,
+    eps: object = 1e-12,
+    dim: object = None,
+) -> Any:
+    return module
+
+def remove_weight_norm(module: Any, name: str = "weight") -> Any:
+    return module
+
+remove_spectral_norm = remove_weight_norm
+
+def clip_grad_norm_(
+    parameters: object,
+    max_norm: object,
+    norm_type: object = 2.0,
+    error_if_nonfinite: object = False,
+    foreach: object = None,
+) -> Tensor[Any]: ...
+def clip_grad_value_(parameters: object, clip_value: object, foreach: object = None) -> None: ...
+def parameters_to_vector(parameters: object) -> Tensor[Any, Any]: ...
+def skip_init(module_cls: Any, *args: Any, **kwargs: Any) -> Any:
+    return module_cls(*args, **kwargs)

@@ -1,0 +1,14 @@
+"""Parametrisations, which return their layer and keep the shape of its weight."""
+
+from typing import Any
+
+from torch.nn.utils import spectral_norm, weight_norm
+
+def orthogonal(
+    module: Any,
+    name: str = "weight",
+    orthogonal_map: object = None,
+    *,
+    use_trivialization: object = True,
+) -> Any:
+    return module
