@@ -54,7 +54,7 @@ def _read(file: Path) -> Settings | None:
     try:
         data = file.read_bytes()
         # Most projects have no settings, and should not pay for importing a parser.
-        if not re.search(rb"(?m)(^|[\[.])[ \t\"']*shapecheck[ \t\"']*[\].=]", data):
+        if not re.search(rb"shapecheck[ \t\"']*(]|=|\.(?!mypy_plugin))", data):
             return None
         text = data.decode("utf-8-sig")
         section = _toml_section(text) if file.suffix == ".toml" else _ini_section(text, file)
@@ -132,7 +132,7 @@ def _strings(name: str, value: object) -> tuple[str, ...]:
     items = value if isinstance(value, list) else [value]
     if not all(isinstance(item, str) for item in items):
         raise ValueError(f"{name} must be a string or a list of strings")
-    return tuple(items)
+    return tuple(map(str, items))
 
 
 def _line_of(name: str, text: str) -> int | None:

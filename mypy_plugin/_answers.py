@@ -1,0 +1,74 @@
+"""Brings mypy's answers to `reveal_type` and `assert_type` into line with the shape pass."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+
+from mypy import errorcodes
+from mypy.errors import ErrorInfo
+from mypy.nodes import AssertTypeExpr, CallExpr, RevealExpr
+
+from shapecheck._findings import Reveal
+
+from ._internals import ModuleCheck, expressions_in
+from ._subscripts import dotted_name
+
+Place = tuple[int, int]
+
+# mypy often knows a tensor only as Any, or as an array of some other dtype or rank.
+_TENSOR = r"(Tensor|Parameter|(numpy\.)?(ndarray|NDArray)\[.*\])"
+_TENSOR_AGAINST_TENSOR = re.compile(rf'Expression is of type "(Any|{_TENSOR})", not "{_TENSOR}"')
+
+
+def edit_answers(module: ModuleCheck, reveals: Sequence[Reveal], source: str) -> None:
+    """Show shapes in mypy's `reveal_type` notes, and leave a shaped `assert_type` to the pass."""
+    if not reveals and "assert_type" not in source:
+        return
+    calls = [node for node in expressions_in(module.tree) if isinstance(node, CallExpr)]
+    revealed = _revealed_shapes(calls, reveals)
+    shaped_asserts = _shaped_asserts(calls)
+
+    def edit(info: ErrorInfo) -> str | None:
+        place, message = (info.line, info.column), info.message
+        if place in revealed:
+            if message.startswith("Revealed type is "):
+                return f'Revealed type is "{revealed[place]}"'
+            if message.startswith("'reveal_type' always outputs"):
+                return None
+        is_shaped_assert = info.code == errorcodes.ASSERT_TYPE and place in shaped_asserts
+        return None if is_shaped_assert and _TENSOR_AGAINST_TENSOR.fullmatch(message) else message
+
+    if revealed or shaped_asserts:
+        module.edit_messages(edit)
+
+
+def _revealed_shapes(calls: Iterable[CallExpr], reveals: Iterable[Reveal]) -> dict[Place, str]:
+    """The pass's answers that show a tensor, by the place that mypy gives to the argument."""
+    mypys: dict[int, list[Place]] = {}
+    for call in calls:
+        if isinstance(call.analyzed, RevealExpr) and (argument := call.analyzed.expr):
+            mypys.setdefault(argument.line, []).append((argument.line, argument.column))
+    ours: dict[int, list[Reveal]] = {}
+    for reveal in sorted(reveals):
+        ours.setdefault(reveal.span.line, []).append(reveal)
+    shapes = {}
+    for line, answers in ours.items():
+        # mypy's parsers disagree on columns after a non-ASCII character, so prefer the order.
+        places = sorted(set(mypys.get(line, ())))
+        if len(places) != len(answers):
+            places = [(line, answer.span.column) for answer in answers]
+        for place, answer in zip(places, answers, strict=True):
+            if answer.has_tensor:
+                shapes[place] = answer.text
+    return shapes
+
+
+def _shaped_asserts(calls: Iterable[CallExpr]) -> set[Place]:
+    """The places of the `assert_type` calls that ask for more than a library's bare class."""
+    return {
+        (call.line, call.column)
+        for call in calls
+        if isinstance(call.analyzed, AssertTypeExpr)
+        and dotted_name(call.args[1]).rpartition(".")[2] not in ("Tensor", "ndarray")
+    }

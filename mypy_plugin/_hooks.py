@@ -1,0 +1,110 @@
+"""The hooks that mypy calls. Each hands its work to another module."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+
+from mypy.nodes import MypyFile, TypeAlias
+from mypy.options import Options
+from mypy.plugin import (
+    AnalyzeTypeContext,
+    FunctionContext,
+    MethodContext,
+    Plugin,
+    ReportConfigContext,
+)
+from mypy.types import AnyType, Type, TypeOfAny
+
+from shapecheck._settings import Settings, SettingsError, load_settings
+
+from ._cache import Fingerprints, file_digest
+from ._imports import LIBRARIES, USES_TENSORS, TensorUse, imported_modules
+from ._internals import MARKER, ModuleCheck, ModuleStart, analyse_str, any_global_of, stop
+from ._module_calls import module_call_type
+from ._shape_pass import ShapePass
+from ._subscripts import NOTATION, cut_subscripts
+
+
+class ShapePlugin(Plugin):
+    """Shows mypy plain tensor types, and runs the shape pass once on each reported module."""
+
+    def __init__(self, options: Options) -> None:
+        super().__init__(options)
+        self._setup_errors: list[str] = []
+        try:
+            self._settings = load_settings(options.config_file)
+        except SettingsError as error:
+            self._settings = Settings()
+            self._setup_errors.append(str(error))
+        version = ".".join(map(str, options.python_version))
+        records = Path(options.cache_dir, version, "@shapecheck")
+        self._fingerprints = Fingerprints(records, self._settings)
+        self._tensor_use = TensorUse(options)
+        self._pass = ShapePass(options, self._settings)
+        self._setup_errors += self._pass.stub_errors()
+
+    def set_modules(self, modules: dict[str, MypyFile]) -> None:
+        super().set_modules(modules)
+        # Raised from the constructor, these would come with a line about a broken plugin.
+        if self._setup_errors:
+            raise stop(self._setup_errors)
+
+    def report_config_data(self, ctx: ReportConfigContext) -> object:
+        fingerprints = self._fingerprints
+        data = fingerprints.to_compare(ctx.id) if ctx.is_check else fingerprints.to_store(ctx.id)
+        return [data, "infer_module_calls"] if self._settings.infer_module_calls else data
+
+    def get_type_analyze_hook(self, fullname: str) -> Callable[[AnalyzeTypeContext], Type] | None:
+        if fullname == "builtins.str":
+            return self._analyse_str
+        if fullname in NOTATION:
+            return lambda ctx: self._plain_type(fullname)
+        return None
+
+    def get_function_hook(self, fullname: str) -> Callable[[FunctionContext], Type] | None:
+        return self._check_module if fullname == MARKER else None
+
+    def get_method_hook(self, fullname: str) -> Callable[[MethodContext], Type] | None:
+        if self._settings.infer_module_calls and fullname.endswith(".__call__"):
+            return module_call_type
+        return None
+
+    def _plain_type(self, fullname: str) -> Type:
+        symbol = self.lookup_fully_qualified(fullname)
+        if symbol is not None and isinstance(symbol.node, TypeAlias):
+            return symbol.node.target
+        return AnyType(TypeOfAny.special_form)
+
+    def _analyse_str(self, ctx: AnalyzeTypeContext) -> Type:
+        if module := ModuleStart.detect(ctx):
+            self._prepare_module(module)
+        return analyse_str(ctx)
+
+    def _prepare_module(self, module: ModuleStart) -> None:
+        tree = module.tree
+        if tree.fullname.partition(".")[0] in LIBRARIES and not module.is_reported():
+            return
+        is_daemon = self.options.fine_grained_incremental
+        if is_daemon:
+            # The daemon compares only interfaces, and shapes depend on function bodies too.
+            module.define_hidden("__shapecheck_source__", file_digest(tree.path))
+        uses_tensors = self._tensor_use.reaches(tree, module.modules)
+        if uses_tensors:
+            module.define_hidden(USES_TENSORS, "")
+            cut_subscripts(tree, module.modules)
+        if (uses_tensors or is_daemon) and not tree.is_stub and module.is_reported():
+            module.insert_marker()
+
+    def _check_module(self, ctx: FunctionContext) -> Type:
+        module = ModuleCheck(ctx)
+        if USES_TENSORS in module.tree.names:
+            files_read = self._pass.run(module)
+            self._fingerprints.remember(module.tree.fullname, files_read.values())
+            triggers = [any_global_of(name) for name in files_read]
+        else:
+            imports = imported_modules(module.tree, module.modules)
+            triggers = [f"{name}.{USES_TENSORS}" for name in imports]
+        if self.options.fine_grained_incremental or self.options.cache_fine_grained:
+            module.recheck_on(triggers)
+        return ctx.default_return_type

@@ -1,0 +1,112 @@
+"""Runs the shape pass on one of mypy's modules and reports what it finds."""
+
+from __future__ import annotations
+
+import os
+import warnings
+from functools import cached_property
+from importlib.util import decode_source
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from mypy.errorcodes import ErrorCode
+from mypy.nodes import MypyFile
+from mypy.options import Options
+
+from shapecheck._columns import in_characters
+from shapecheck._findings import CODES
+from shapecheck._settings import Settings
+
+from ._answers import edit_answers
+from ._imports import imported_modules
+from ._internals import ModuleCheck, import_folders
+
+if TYPE_CHECKING:
+    from shapecheck._interpreter.checker import Checker
+
+# Making a code registers it with mypy, which then accepts it in its options.
+ERROR_CODES = {
+    name: ErrorCode(name, code.description, "Shapes", default_enabled=code.on_by_default)
+    for name, code in CODES.items()
+}
+
+
+class ShapePass:
+    """Keeps the checkers of one mypy run, or of one update of the daemon."""
+
+    def __init__(self, options: Options, settings: Settings) -> None:
+        self._options = options
+        self._settings = settings
+        self._checkers: dict[tuple[str, ...], Checker] = {}
+        self._update: object = None
+
+    def stub_errors(self) -> list[str]:
+        """An error line for each mistake in the user's own stubs."""
+        if not self._settings.stub_paths:
+            return []
+        return [
+            f"{os.path.relpath(path)}:{found.span.line}: error: {found.message}  [{found.code}]"
+            for path, found in self._checker(()).stub_problems()
+        ]
+
+    def run(self, module: ModuleCheck) -> dict[str, str]:
+        """Report on a module, and return the other modules that were read, with their paths."""
+        tree = module.tree
+        if self._settings.excludes(tree.path):
+            return {}
+        if module.update_token() is not self._update:
+            self._update = module.update_token()
+            self._checkers.clear()
+        shadows = {pair[0]: pair[1] for pair in self._options.shadow_file or ()}
+        checker = self._checker(self._search_path(module))
+        try:
+            source = decode_source(Path(shadows.get(tree.path, tree.path)).read_bytes())
+            with warnings.catch_warnings(action="ignore"):
+                report = checker.check(tree.path, tree.fullname, source)
+        except (OSError, SyntaxError, ValueError, RecursionError) as error:
+            # mypy also takes `-c` text, and syntax newer than the Python that runs it.
+            module.note(f"Shapes were not checked in this file: {error}")
+            return {}
+        lines = source.split("\n")
+        for found in report.findings:
+            span = in_characters(found.span, lines)
+            module.error(span, found.message, ERROR_CODES[found.code], found.notes)
+        edit_answers(module, report.reveals, source)
+        return report.files_read
+
+    def _checker(self, search_path: tuple[str, ...]) -> Checker:
+        # A project without tensors never pays for this import.
+        from shapecheck._interpreter.checker import Checker
+
+        if search_path not in self._checkers:
+            self._checkers[search_path] = Checker(
+                search_path, stub_paths=self._settings.stub_paths, is_reported=self._is_project_file
+            )
+        return self._checkers[search_path]
+
+    def _search_path(self, module: ModuleCheck) -> tuple[str, ...]:
+        """Where mypy finds imports. It keeps its source roots to itself, so infer those."""
+        first, last = self._folders
+        names = imported_modules(module.tree, module.modules)
+        trees = [module.tree, *(module.modules[name] for name in names if name in module.modules)]
+        roots = [
+            _root_of(tree)
+            for tree in trees
+            if not tree.is_stub and self._is_project_file(tree.path)
+        ]
+        return tuple(dict.fromkeys(map(os.path.abspath, [*first, *roots, os.curdir, *last])))
+
+    def _is_project_file(self, path: str) -> bool:
+        # Whether mypy happens to be given the file must not matter: a module's cached findings
+        # are reused in runs on other sets of files.
+        is_installed = not {"site-packages", "dist-packages"}.isdisjoint(Path(path).parts)
+        return not is_installed and not self._settings.excludes(path)
+
+    @cached_property
+    def _folders(self) -> tuple[list[str], list[str]]:
+        return import_folders(self._options)
+
+
+def _root_of(tree: MypyFile) -> str:
+    levels = tree.fullname.count(".") + 1 + tree.is_package_init_file()
+    return os.path.normpath(os.path.join(tree.path, *[os.pardir] * levels))

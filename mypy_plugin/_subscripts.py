@@ -1,0 +1,119 @@
+"""Cuts the subscripts of `Tensor[...]` and `Array[...]` out of mypy's tree.
+
+mypy would reject `H // 2` as a type, and look up `"B"` as a name. The shape pass loses nothing,
+since it reads the source for itself.
+"""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+
+from mypy import nodes, types
+
+from ._imports import Modules, origins
+from ._internals import expressions_in
+
+NOTATION = frozenset({"shapecheck._notation.Tensor", "shapecheck._notation.Array"})
+
+
+def cut_subscripts(tree: nodes.MypyFile, modules: Modules) -> None:
+    """Leave `Tensor[None]`, a valid spelling of the plain type, wherever a shape was written."""
+    if "shapecheck._notation" not in modules:
+        return
+
+    @cache
+    def is_notation(name: str) -> bool:
+        return not NOTATION.isdisjoint(origins(tree, name, modules))
+
+    def cut(written: types.Type | None) -> None:
+        if isinstance(written, types.UnboundType) and written.args and is_notation(written.name):
+            written.args = (types.UnboundType("None"),)
+        for part in _parts(written):
+            cut(part)
+
+    for statement in _statements(tree.defs):
+        match statement:
+            case nodes.FuncDef():
+                cut(statement.type)
+            case nodes.AssignmentStmt(
+                type=types.UnboundType(name=name), rvalue=nodes.StrExpr() as quoted
+            ) if name.endswith("TypeAlias"):
+                quoted.value = _cut_text(quoted.value, is_notation)
+            case nodes.AssignmentStmt():
+                cut(statement.type)
+    # Aliases, casts and the like are still expressions at this stage.
+    for expression in expressions_in(tree):
+        if isinstance(expression, nodes.IndexExpr) and is_notation(dotted_name(expression.base)):
+            placeholder = nodes.NameExpr("None")
+            placeholder.set_line(expression.index)
+            expression.index = placeholder
+
+
+def _cut_text(text: str, is_notation: Callable[[str], bool]) -> str:
+    """The same cut in a quoted type that mypy has yet to parse."""
+    try:
+        parsed = ast.parse(text.strip(), mode="eval")
+        for node in ast.walk(parsed):
+            if isinstance(node, ast.Subscript) and is_notation(ast.unparse(node.value)):
+                node.slice = ast.Constant(None)
+        return ast.unparse(parsed)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return text
+
+
+def dotted_name(expression: nodes.Expression) -> str:
+    """`a.b.c` as text; empty for any other kind of expression."""
+    if isinstance(expression, nodes.MemberExpr):
+        return nodes.get_member_expr_fullname(expression) or ""
+    return expression.name if isinstance(expression, nodes.NameExpr) else ""
+
+
+def _parts(written: types.Type | None) -> Iterable[types.Type]:
+    if isinstance(written, types.ProperType):
+        match written:
+            case types.UnboundType():
+                return written.args
+            case types.CallableType():
+                return [*written.arg_types, written.ret_type]
+            case types.UnionType() | types.TypeList() | types.TupleType():
+                return written.items
+            case types.UnpackType():
+                return [written.type]
+    return ()
+
+
+def _statements(outermost: Iterable[nodes.Node | None]) -> Iterator[nodes.Node | None]:
+    pending = list(outermost)
+    while pending:
+        yield (statement := pending.pop())
+        pending += _children(statement)
+
+
+def _children(statement: nodes.Node | None) -> Iterable[nodes.Node | None]:
+    match statement:
+        case nodes.Block():
+            return statement.body
+        case nodes.FuncDef() | nodes.WithStmt():
+            return [statement.body]
+        case nodes.ClassDef():
+            return [statement.defs]
+        case nodes.Decorator():
+            return [statement.func]
+        case nodes.OverloadedFuncDef():
+            return [*statement.items, statement.impl]
+        case nodes.IfStmt():
+            return [*statement.body, statement.else_body]
+        case nodes.ForStmt() | nodes.WhileStmt():
+            return [statement.body, statement.else_body]
+        case nodes.TryStmt():
+            return [
+                statement.body,
+                *statement.handlers,
+                statement.else_body,
+                statement.finally_body,
+            ]
+        case nodes.MatchStmt():
+            return statement.bodies
+    return ()

@@ -1,0 +1,95 @@
+"""Finds the files that the command line names, and where their imports are."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from shapecheck._settings import Settings
+
+_SUFFIXES = (".py", ".ipynb")
+_SKIPPED_FOLDERS = ("__pycache__", "site-packages", "node_modules")
+
+
+class SourceFile(NamedTuple):
+    """A file to check, with its module's name and the folder from which that name is imported."""
+
+    path: str
+    module: str
+    root: str
+
+
+class Found(NamedTuple):
+    """The files to check, and a (path, reason) for each path that yielded none but should have."""
+
+    files: list[SourceFile]
+    problems: list[tuple[str, str]]
+
+
+def find_files(paths: Iterable[str], settings: Settings) -> Found:
+    """Expand folders, in a fixed order and with each file once."""
+    files: dict[str, SourceFile] = {}
+    problems: list[tuple[str, str]] = []
+    for given in map(os.path.normpath, paths):
+        is_folder = os.path.isdir(given)
+        if settings.excludes(given, is_folder=is_folder):
+            continue
+        known_problems = len(problems)
+        inside = list(_walk(given, settings, problems)) if is_folder else [given]
+        if not inside and len(problems) == known_problems:
+            problems.append((given, "There are no .py or .ipynb files in this folder"))
+        for path in inside:
+            if not settings.excludes(path):
+                files.setdefault(os.path.realpath(path), locate(path))
+    return Found(list(files.values()), problems)
+
+
+def _walk(top: str, settings: Settings, problems: list[tuple[str, str]]) -> Iterator[str]:
+    def refused(error: OSError) -> None:
+        problems.append((error.filename, f"Cannot read folder: {error.strerror}"))
+
+    for folder, subfolders, names in os.walk(top, onerror=refused):
+        subfolders[:] = [
+            name for name in sorted(subfolders) if _is_searched(folder, name, settings)
+        ]
+        for name in sorted(names):
+            if name.endswith(_SUFFIXES) and not name.startswith("."):
+                yield os.path.normpath(os.path.join(folder, name))
+
+
+def _is_searched(parent: str, name: str, settings: Settings) -> bool:
+    path = os.path.join(parent, name)
+    return not (
+        name.startswith(".")
+        or name in _SKIPPED_FOLDERS
+        or os.path.exists(os.path.join(path, "pyvenv.cfg"))
+        or settings.excludes(path, is_folder=True)
+    )
+
+
+def locate(path: str) -> SourceFile:
+    """Name a file's module after the packages around it."""
+    root, name = os.path.split(os.path.abspath(path))
+    stem, suffix = os.path.splitext(name)
+    if suffix == ".ipynb":
+        return SourceFile(path, "__main__", root)
+    parts = [] if stem == "__init__" else [stem]
+    inside = [*parts]
+    folder = root
+    # As in mypy, the top package is the highest folder with an `__init__.py`; those between it
+    # and the file need none.
+    while os.path.basename(folder).isidentifier():
+        is_package = os.path.isfile(os.path.join(folder, "__init__.py"))
+        folder, package = os.path.split(folder)
+        inside.insert(0, package)
+        if is_package:
+            root, parts = folder, [*inside]
+    return SourceFile(path, ".".join(parts) or stem, root)
+
+
+def search_path(file: SourceFile, roots: Iterable[str]) -> tuple[str, ...]:
+    """Where a file's imports are looked for: its own root first, so that its neighbours win."""
+    folders = [file.root, os.curdir, *roots, *sys.path]
+    return tuple(dict.fromkeys(map(os.path.abspath, folders)))

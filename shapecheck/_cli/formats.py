@@ -1,0 +1,102 @@
+"""The ways to print a message."""
+
+from __future__ import annotations
+
+import json
+import os
+import unicodedata
+from collections.abc import Sequence
+
+from shapecheck._cli.messages import Message
+from shapecheck._findings import Span
+
+_BOLD, _RED, _GREEN, _YELLOW, _BLUE = "1", "1;31", "1;32", "33", "34"
+
+
+class TextFormat:
+    """mypy's lines. With `excerpts`, the source line follows an error, its span marked."""
+
+    def __init__(self, *, columns: bool, excerpts: bool, colour: bool) -> None:
+        self._columns = columns
+        self._excerpts = excerpts
+        self._colour = colour
+
+    def __call__(self, message: Message) -> str:
+        place, span = message.path, message.span
+        if message.cell is not None:
+            place += f":cell {message.cell}"
+        if span is not None:
+            place += f":{span.line}" + (f":{span.column + 1}" if self._columns else "")
+        note = f"{place}: {self._paint('note:', _BLUE)} "
+        if message.severity == "note":
+            return note + message.text
+        lines = [f"{place}: {self._paint('error:', _RED)} {self._paint(message.text, _BOLD)}"]
+        if message.code:
+            lines[0] += "  " + self._paint(f"[{message.code}]", _YELLOW)
+        if self._excerpts and span is not None and message.source_line.strip():
+            lines += self._excerpt(message.source_line, span)
+        return "\n".join(lines + [note + text for text in message.notes])
+
+    def summary(self, errors: Sequence[Message], checked: int) -> str:
+        """mypy's last line."""
+        sources = _count(checked, "source file")
+        if not errors:
+            return self._paint(f"Success: no issues found in {sources}", _GREEN)
+        files = _count(len({error.path for error in errors}), "file")
+        found = f"Found {_count(len(errors), 'error')} in {files} (checked {sources})"
+        return self._paint(found, _RED)
+
+    def _excerpt(self, line: str, span: Span) -> list[str]:
+        end = span.end_column if span.end_line == span.line else len(line)
+        before, through = (
+            _width(line[:column].lstrip().expandtabs()) for column in (span.column, end)
+        )
+        marks = self._paint("^" + "~" * (through - before - 1), _RED)
+        return ["    " + line.strip().expandtabs(), "    " + " " * before + marks]
+
+    def _paint(self, text: str, style: str) -> str:
+        return f"\x1b[{style}m{text}\x1b[0m" if self._colour else text
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
+
+
+def _width(text: str) -> int:
+    """The terminal cells that the text takes."""
+    visible = (char for char in text if not unicodedata.combining(char))
+    return sum(1 + (unicodedata.east_asian_width(char) in "WF") for char in visible)
+
+
+def as_json(message: Message) -> str:
+    """One object, with the keys of mypy's `--output json`, and `cell` for a notebook."""
+    fields = {
+        "file": message.path,
+        **(message.span or Span(-1, -1, -1, -1))._asdict(),
+        "message": message.text,
+        "hint": "\n".join(message.notes) or None,
+        "code": message.code,
+        "severity": message.severity,
+    }
+    return json.dumps(fields if message.cell is None else {**fields, "cell": message.cell})
+
+
+def as_github(message: Message) -> str:
+    """A workflow command, which GitHub Actions shows beside the line."""
+    span, text = message.span, "\n".join((message.text, *message.notes))
+    fields: dict[str, object] = {"file": message.path.replace(os.sep, "/")}
+    if span is not None and message.cell is not None:
+        # A cell's line is not a line of the notebook's file.
+        text = f"cell {message.cell}, line {span.line}: {text}"
+    elif span is not None:
+        fields |= {"line": span.line, "endLine": span.end_line}
+        if span.line == span.end_line:
+            fields |= {"col": span.column + 1, "endColumn": span.end_column}
+    is_error = message.severity == "error"
+    fields["title"] = message.code if is_error and message.code else "shapecheck"
+    listed = ",".join(f"{key}={_escape(str(value), ':,')}" for key, value in fields.items())
+    return f"::{'error' if is_error else 'notice'} {listed}::{_escape(text)}"
+
+
+def _escape(text: str, separators: str = "") -> str:
+    return text.translate({ord(char): f"%{ord(char):02X}" for char in "%\r\n" + separators})

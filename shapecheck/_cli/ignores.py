@@ -1,0 +1,60 @@
+"""Reads the comments that silence errors, as mypy reads them."""
+
+from __future__ import annotations
+
+import io
+import re
+import tokenize
+
+from shapecheck._findings import Finding
+
+_IGNORE = re.compile(r"#\s*type:\s*ignore(?:\s*\[([^\]#]*)\])?\s*(?:#|$)")
+_OPTION = re.compile(r'([\w-]+)\s*(?:=\s*("[^"]*"|[^,]*))?')
+_NOT_CODE = (tokenize.COMMENT, tokenize.NL, tokenize.NEWLINE)
+
+
+class Ignores:
+    """One file's `# type: ignore` and `# mypy:` comments, over the codes that the run enables."""
+
+    def __init__(self, source: str, enabled: frozenset[str]) -> None:
+        self.whole_file = False
+        self._enabled = set(enabled)
+        self._by_line: dict[int, set[str]] = {}
+        if re.search(r"type:\s*ignore", source):
+            self._read_ignores(source)
+        for options in re.findall(r"(?m)^# mypy: (.*)", source):
+            for name, value in _OPTION.findall(options):
+                self._set_option(name.replace("_", "-"), value.strip('" '))
+
+    def hides(self, finding: Finding) -> bool:
+        """Whether the finding's code is off, or a comment on any line of its span covers it."""
+        if finding.code not in self._enabled:
+            return True
+        lines = range(finding.span.line, finding.span.end_line + 1)
+        return any(self.covers(line, finding.code) for line in lines)
+
+    def covers(self, line: int, code: str) -> bool:
+        """Whether an ignore comment on this line names the code, or names none."""
+        codes = self._by_line.get(line)
+        return codes is not None and (not codes or code in codes)
+
+    def _read_ignores(self, source: str) -> None:
+        code_has_begun = False
+        for token in tokenize.generate_tokens(io.StringIO(source).readline):
+            if token.type not in _NOT_CODE:
+                code_has_begun = True
+            elif match := _IGNORE.match(token.string):
+                self._by_line[token.start[0]] = _codes(match[1] or "")
+                self.whole_file |= not code_has_begun
+
+    def _set_option(self, name: str, value: str) -> None:
+        if name == "ignore-errors":
+            self.whole_file |= value.lower() in ("", "true", "yes", "on", "1")
+        elif name == "enable-error-code":
+            self._enabled |= _codes(value)
+        elif name == "disable-error-code":
+            self._enabled -= _codes(value)
+
+
+def _codes(text: str) -> set[str]:
+    return set(text.replace(",", " ").split())

@@ -1,0 +1,97 @@
+"""Reads a Jupyter notebook as one Python module."""
+
+from __future__ import annotations
+
+import ast
+import json
+import re
+from bisect import bisect_right
+
+# Cell magics whose body is Python that runs in the notebook's own namespace.
+_PYTHON_CELL_MAGIC = re.compile(r"%%(time|timeit|capture|prun)\b")
+_SHELL_OR_MAGIC = re.compile(r"(\s*)(?:([\w, ]+=)\s*[%!]|[%!?]|[\w.]+\?\??\s*$)")
+# Automagics, which IPython runs without their percent sign.
+_BARE_MAGIC = re.compile(r"(\s*)()(?:pip|conda|cd|ls)\s+[\w./~-]")
+
+
+class Notebook:
+    """The code cells in order, with IPython's own syntax blanked out line for line."""
+
+    def __init__(self, data: bytes) -> None:
+        """Raises ValueError if `data` is not a notebook."""
+        self._first_lines: list[int] = []
+        self._numbers: list[int] = []
+        lines: list[str] = []
+        for number, text in _code_cells(data):
+            self._first_lines.append(len(lines) + 1)
+            self._numbers.append(number)
+            lines += _as_python(re.split(r"\r\n?|\n", text))
+        self.source = "\n".join(lines) + "\n"
+
+    def place(self, line: int) -> tuple[int, int]:
+        """The cell, counting cells of all kinds from 1, and the line in it."""
+        index = max(bisect_right(self._first_lines, line) - 1, 0)
+        return self._numbers[index], line - self._first_lines[index] + 1
+
+    def with_cell_lines(self, message: str) -> str:
+        """Reword a message's references to lines of the joined source."""
+        return re.sub(
+            r"\bline (\d+)\b(?! of )",
+            lambda match: "cell {}, line {}".format(*self.place(int(match[1]))),
+            message,
+        )
+
+
+def _code_cells(data: bytes) -> list[tuple[int, str]]:
+    try:
+        notebook = json.loads(data)
+        language = notebook.get("metadata", {}).get("kernelspec", {}).get("language", "python")
+        return [
+            (number, "".join(cell["source"]))
+            for number, cell in enumerate(notebook["cells"], 1)
+            if cell["cell_type"] == "code" and language.lower().startswith("python")
+        ]
+    except json.JSONDecodeError as error:
+        raise ValueError(f"not a Jupyter notebook: {error}") from error
+    except (AttributeError, KeyError, TypeError) as error:
+        raise ValueError("not a Jupyter notebook of format 4") from error
+
+
+def _as_python(lines: list[str]) -> list[str]:
+    first = next((line for line in lines if line.strip()), "")
+    if first.startswith("%%") and not _PYTHON_CELL_MAGIC.match(first):
+        return [""] * len(lines)
+    lines = [*lines]
+    # Only a line that Python rejects is a magic: one inside a string or brackets may look alike.
+    while (index := _rejected_line(lines)) is not None:
+        magic = _SHELL_OR_MAGIC.match(lines[index]) or _BARE_MAGIC.match(lines[index])
+        if magic is None:
+            break
+        end = index + 1
+        while end < len(lines) and lines[end - 1].endswith("\\"):
+            end += 1
+        # `eval` gives an assigned name a value of which nothing is known.
+        statement = f"{magic[2]} eval('')" if magic[2] else "pass"
+        lines[index:end] = [magic[1] + statement, *[""] * (end - index - 1)]
+    return lines
+
+
+def _rejected_line(lines: list[str]) -> int | None:
+    try:
+        ast.parse("\n".join(lines))
+    except SyntaxError as error:
+        line = min(error.lineno or 1, len(lines))
+        # An unclosed quote in a later magic can be reported before the first magic is.
+        for index in range(line - 1):
+            if _SHELL_OR_MAGIC.match(lines[index]) and _parses(lines[:index]):
+                return index
+        return line - 1
+    return None
+
+
+def _parses(lines: list[str]) -> bool:
+    try:
+        ast.parse("\n".join(lines))
+    except SyntaxError:
+        return False
+    return True

@@ -1,0 +1,63 @@
+"""Spreads files over processes, and hands their messages back in the files' order."""
+
+from __future__ import annotations
+
+import os
+import signal
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from shapecheck._cli.files import SourceFile
+from shapecheck._cli.messages import FileChecker, Message
+
+# Each process loads the stubs and shared imports again, which less source does not repay.
+_BYTES_PER_WORKER = 200_000
+
+_checker: FileChecker
+
+
+def default_workers(files: Sequence[SourceFile]) -> int:
+    """One process for each core, or fewer if there is little to do."""
+    size = 0
+    for file in files:
+        with suppress(OSError):
+            size += os.path.getsize(file.path)
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return max(1, min(cores or 1, size // _BYTES_PER_WORKER))
+
+
+def check_files(
+    checker: FileChecker, files: Sequence[SourceFile], workers: int
+) -> Iterator[list[Message]]:
+    """The messages of each file in turn."""
+    workers = min(workers, len(files))
+    if workers <= 1:
+        yield from map(checker.check, files)
+        return
+
+    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+
+    # Neighbouring files import the same modules, so a process takes several at a time.
+    batch = max(1, min(8, len(files) // (4 * workers)))
+    pool = ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(checker,))
+    done = 0
+    try:
+        for messages in pool.map(_check, files, chunksize=batch):
+            yield messages
+            done += 1
+    except BrokenProcessPool:
+        text = "A worker process died, perhaps out of memory; checking stopped at this file"
+        yield [Message(files[done].path, text)]
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _start_worker(checker: FileChecker) -> None:
+    global _checker
+    _checker = checker
+    # Ctrl-C should end a worker at once and without a traceback.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
+def _check(file: SourceFile) -> list[Message]:
+    return _checker.check(file)

@@ -1,0 +1,135 @@
+"""mypy accepts every spelling of the notation, and sees the libraries' plain types in it."""
+
+from importlib.util import find_spec
+
+import pytest
+from projects import Project
+
+SPELLINGS = """
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal, NamedTuple, Optional, TypeAlias, TypedDict
+from typing import TypeVar, TypeVarTuple, cast, overload
+
+import shapecheck as sc
+import torch
+from shapecheck import Array, Dim, Floating, Shape, Tensor, float32, int64
+from shapecheck import Tensor as T
+
+B, H = Dim("B"), Dim("H", min=2)
+N, DT = TypeVar("N"), TypeVar("DT")
+M = TypeVar("M")
+Batch = TypeVarTuple("Batch")
+WIDTH = 64
+
+Image = Tensor[float32, B, 3, H // 2, min(H, 8)]
+Vector = T[float32, M, N]
+Pair = tuple[sc.Tensor[float32, H + 1], Array[float32, 2 * H] | None]
+Declared: TypeAlias = Tensor[float32, "rows", ...]
+Quoted: TypeAlias = "Tensor[float32, 'rows', H // 2]"
+Hinted = Annotated[torch.Tensor, Shape(B, H // 2, dtype=int64)]
+
+def sizes(a: Tensor[float32, 3, Literal[3], WIDTH], b: Tensor[Floating, B, N, "rows"]) -> None: ...
+def arithmetic(a: Tensor[float32, H, H // 2, "2 * rows + 1", max(H, 3), H % 2]) -> None: ...
+def from_values(n: int, a: Tensor[bool, "{n}"]) -> None: ...
+def unknown(a: Tensor[Any, ...], b: Tensor[DT, *Batch, Any], bare: Tensor) -> None: ...
+def quoted(a: "Tensor[float32, H // 2, 'rows']", b: Optional["T[float32, 'rows']"]) -> None: ...
+def aliases(a: Image, b: Vector, c: Pair, d: Declared, e: Quoted, f: Hinted) -> None: ...
+def nested(f: Callable[[T[float32, "rows"]], list[T[float32, "rows"] | None]]) -> None: ...
+def only_returned(x: torch.Tensor) -> Tensor[float32, M]:
+    return x
+
+def inside(x: torch.Tensor) -> torch.Tensor:
+    from shapecheck import Tensor as Local
+
+    for _ in range(2):
+        def local(a: Local[float32, "rows"]) -> None: ...
+    first: Tensor[float32, H, N] = x
+    cast(Tensor[float32, H // 2, "rows"], object())
+    return cast("Tensor[float32, H // 2, 'rows']", object())
+
+@dataclass
+class Fields:
+    images: Tensor[float32, B, "rows"]
+    make: Callable[[], Tensor[float32, "rows"]]
+
+    @overload
+    def get(self, key: int) -> Tensor[float32, "rows"]: ...
+    @overload
+    def get(self, key: str) -> Tensor[float32, "columns"]: ...
+    def get(self, key: int | str) -> Tensor[float32, "size"]:
+        raise KeyError(key)
+
+class Named(NamedTuple):
+    x: Tensor[float32, H // 2]
+
+Keys = TypedDict("Keys", {"x": Tensor[float32, H // 2]})
+
+class Tensors(list[Tensor[float32, H // 2, N]]): ...
+"""
+
+WITH_LIBRARIES = """
+import numpy as np
+import numpy.typing as npt
+import torch
+from jaxtyping import Float
+from shapecheck import Array, Dim, Tensor
+
+N = Dim("N")
+
+def arrays(a: Array[np.float32, N]) -> npt.NDArray[np.float32]:
+    return a
+
+def tensors(a: Tensor[torch.float32, N], b: Float[torch.Tensor, "n m"]) -> torch.Tensor:
+    return a.sum() + b.sum()
+
+def wrong(a: Array[np.float32, N]) -> torch.Tensor:
+    return a
+"""
+
+
+def test_every_spelling_passes_strict_mypy(project):
+    project.write("spellings.py", SPELLINGS)
+    project.write("postponed.py", "from __future__ import annotations" + SPELLINGS)
+    assert project.mypy("--strict", ".").messages == []
+
+
+@pytest.mark.skipif(not find_spec("torch"), reason="needs torch")
+def test_with_the_real_libraries(tmp_path, notation_folder):
+    project = Project(tmp_path, MYPYPATH=str(notation_folder))
+    project.configure_mypy()
+    project.write("spellings.py", SPELLINGS)
+    project.write("libraries.py", WITH_LIBRARIES)
+    assert project.mypy("--strict", ".").errors == [("libraries.py", 17, "return-value")]
+
+
+def test_the_notation_is_found_through_re_exports_and_import_cycles(project):
+    body = "def f(a: Shaped[float32, 'rows']) -> None: ...\nHalf = Shaped[float32, H // 2]\n"
+    project.write("pkg/__init__.py", "from . import user\nfrom .names import *\n")
+    project.write(
+        "pkg/names.py",
+        "import pkg\nfrom shapecheck import Dim, Tensor as Shaped, float32\nH = Dim('H')\n",
+    )
+    project.write("pkg/user.py", "from .names import H, Shaped, float32\n" + body)
+    project.write("outside.py", "from pkg import *\n" + body)
+    assert project.mypy(".").messages == []
+
+
+def test_something_else_named_tensor_is_left_alone(project):
+    project.write("net.py", "import shapecheck\nTensor = {1: 'a'}\nTensor[2 // 2]\nTensor['a']\n")
+    assert project.mypy("net.py").errors == [("net.py", 4, "index")]
+
+
+def test_standard_spellings_need_no_plugin(project):
+    project.write("mypy.ini", "[mypy]\n")
+    project.write_module(
+        "net.py",
+        """
+        from typing import Literal, TypeVar
+        N = TypeVar("N")
+        B = Dim("B")
+        def f(a: Tensor[float32, N, Literal[3]]) -> Annotated[torch.Tensor, Shape(B // 2)]:
+            return a
+        """,
+    )
+    assert project.mypy("--strict", "net.py").messages == []
