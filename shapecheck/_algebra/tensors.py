@@ -15,7 +15,7 @@ TORCH, NUMPY = "torch", "numpy"
 class TensorValue:
     """A tensor or an array; a NumPy scalar is a 0-d array. Each object is one run-time object."""
 
-    __slots__ = ("born", "count", "data", "dims", "dtype", "has_run", "library", "origins", "role")
+    __slots__ = ("born", "count", "data", "dims", "dtype", "has_run", "library", "role", "source")
 
     def __init__(self, dims: Iterable[Size | Run], dtype: AnyDType, library: str = TORCH) -> None:
         self.dims: Dims = tuple(dims)
@@ -29,8 +29,8 @@ class TensorValue:
         self.count: Size | None = None
         # "parameter" or "buffer" for the state of a module.
         self.role = ""
-        # Where each size came from, for messages. The interpreter fills this in.
-        self.origins: tuple[Any, ...] = ()
+        # What made this tensor, so that messages can trace a size. The interpreter fills it in.
+        self.source: Any = None
 
     @property
     def shape(self) -> Shape:

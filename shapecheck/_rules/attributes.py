@@ -73,12 +73,10 @@ def cast(op: Op, input: TensorValue, dtype: Any) -> TensorValue:
         target = dtype.dtype
     else:
         target = (isinstance(dtype, str) and BY_NAME.get(dtype)) or as_dtype(dtype, input.dtype)
-    result = input.like(dtype=target)
     if target is input.dtype:
         return itself(op, input)
-    return (
-        result.holding(input.data) if target.members <= INTEGER >= input.dtype.members else result
-    )
+    keeps_values = (target.members | input.dtype.members) <= INTEGER
+    return input.like(dtype=target).holding(input.data if keeps_values else None)
 
 
 def moved_dtype(args: tuple[Any, ...], dtype: Any) -> AnyDType | None:

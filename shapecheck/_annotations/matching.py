@@ -1,0 +1,176 @@
+"""Matches tensors against specs, binding the names that they share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from math import inf
+from typing import NamedTuple, NoReturn
+
+from shapecheck._algebra.conditions import among, at_least, divisible, equal, same_dtype
+from shapecheck._algebra.dtypes import AnyDType, DTypeVar, one_of
+from shapecheck._algebra.printing import format_size
+from shapecheck._algebra.shapes import Dims, Run, peel, rank_of
+from shapecheck._algebra.sizes import (
+    Expr,
+    Size,
+    Symbol,
+    Undecided,
+    substitute,
+    symbols_of,
+    unknown_size,
+)
+from shapecheck._algebra.tensors import TORCH, TensorValue
+from shapecheck._annotations.specs import DimSpec, RunSpec, SizeOrOne, TensorSpec
+from shapecheck._rules.axes import aligned, may_be_one
+from shapecheck._rules.op import Op, ShapeError
+
+
+class _Subject(NamedTuple):
+    """The tensor being matched; `words` name it in a message, as in `argument "x"`."""
+
+    words: str
+    spec: TensorSpec
+    tensor: TensorValue
+    code: str
+
+
+class Matcher:
+    """The names bound in one call. `value_of` gives the size that `"{expression}"` stands for."""
+
+    def __init__(self, value_of: Callable[[str], Size]) -> None:
+        self._value_of = value_of
+        self.sizes: dict[str, Size] = {}
+        self.runs: dict[str, Dims] = {}
+        self.dtypes: dict[str, AnyDType] = {}
+        self._bound_by: dict[str, str] = {}
+        self._waiting: list[tuple[Expr, Size, _Subject]] = []
+
+    def copy(self) -> Matcher:
+        other = Matcher(self._value_of)
+        other.sizes, other.runs, other.dtypes = {**self.sizes}, {**self.runs}, {**self.dtypes}
+        other._bound_by = {**self._bound_by}
+        return other
+
+    def match(self, op: Op, spec: TensorSpec, tensor: TensorValue, words: str, code: str) -> None:
+        """Raises `ShapeError` with `code`, or with shape-dtype. Call `finish` after the last."""
+        subject = _Subject(words, spec, tensor, code)
+        run_at = next((i for i, dim in enumerate(spec.dims) if isinstance(dim, RunSpec)), None)
+        count = len(spec.dims) - (run_at is not None)
+        compare = equal if run_at is None else at_least
+        if not op.admits(compare(rank_of(tensor.dims), count)):
+            _fail(op, subject, "")
+        front = count if run_at is None else run_at
+        head, middle, tail = peel(op.facts.resolve_dims(tensor.dims), front, count - front)
+        sizes = iter(head + tail)
+        for dim in spec.dims:
+            if isinstance(dim, RunSpec):
+                self._match_run(op, dim.name, middle, subject)
+            else:
+                self._match_size(op, dim, next(sizes), subject)
+        self._match_dtype(op, subject)
+
+    def finish(self, op: Op) -> None:
+        """Check the sizes whose names were not yet bound when they were met."""
+        waiting, self._waiting = self._waiting, []
+        for template, size, subject in waiting:
+            if not self._solve(op, template, size, subject):
+                self._require(op, template, self._fill(template, declare=False), size, subject)
+
+    def instantiate(self, spec: TensorSpec, declare: bool = False) -> TensorValue:
+        """A tensor that is just what `spec` says. New names become declared sizes if asked."""
+        dims: list[Size | Run] = []
+        for dim in spec.dims:
+            if isinstance(dim, RunSpec):
+                fresh = (Run(dim.name if declare else ""),)
+                dims += self.runs.setdefault(dim.name, fresh) if dim.name else fresh
+            elif dim is None or isinstance(dim, SizeOrOne):
+                dims.append(unknown_size())
+            else:
+                dims.append(self._fill(dim, declare))
+        members, name = spec.dtype
+        dtype = DTypeVar(members, name) if name and declare else one_of(members)
+        dtype = self.dtypes.setdefault(name, dtype) if name else dtype
+        return TensorValue(dims, dtype, spec.library or TORCH)
+
+    def _fill(self, template: Size, declare: bool) -> Size:
+        def value(symbol: Symbol) -> Size:
+            name = symbol.name
+            if name.startswith("{"):
+                return self._value_of(name[1:-1])
+            if name not in self.sizes:
+                declared = Symbol(name, symbol.kind, symbol.low, symbol.high)
+                self.sizes[name] = declared.size if declare else unknown_size()
+            return self.sizes[name]
+
+        try:
+            return substitute(template, value)
+        except Undecided:
+            return unknown_size()
+
+    def _match_size(self, op: Op, dim: DimSpec, size: Size, subject: _Subject) -> None:
+        if isinstance(dim, SizeOrOne):
+            dim = None if may_be_one(op, size) else dim.size
+        if isinstance(dim, int):
+            self._require(op, dim, dim, size, subject)
+        elif isinstance(dim, Expr) and not self._solve(op, dim, size, subject):
+            self._waiting.append((dim, size, subject))
+
+    def _solve(self, op: Op, template: Expr, size: Size, subject: _Subject) -> bool:
+        """Check `size`, binding the one new name that `template` may hold."""
+        free = [s for s in template.symbols if s.name not in self.sizes and s.name[0] != "{"]
+        if not free:
+            self._require(op, template, self._fill(template, declare=False), size, subject)
+            return True
+        symbol = free[0]
+        factor = dict(template.terms).get((symbol,), 0)
+        rest = template - symbol.size * factor
+        if len(free) > 1 or not factor or symbol in symbols_of(rest):
+            return False
+        scaled = size - self._fill(rest, declare=False)
+        value = scaled // factor
+        limits = [divisible(scaled, abs(factor))]
+        if template.atom is None or symbol.low > 1:
+            limits.append(at_least(value, int(symbol.low) if symbol.low > 1 else 0))
+        if symbol.high < inf:
+            limits.append(at_least(int(symbol.high), value))
+        if not all(op.admits(limit) for limit in limits):
+            bounded = symbol.low > 1 or symbol.high < inf
+            scope = f" from {symbol.low} to {symbol.high}".removesuffix(" to inf") if bounded else ""
+            reason = f"{format_size(template)} equal {op.text('{0}', size)}"
+            _fail(op, subject, f"no {symbol.name}{scope} makes {reason}", size)
+        self.sizes[symbol.name], self._bound_by[symbol.name] = value, subject.words
+        return True
+
+    def _require(self, op: Op, template: Size, want: Size, got: Size, subject: _Subject) -> None:
+        if want == got or op.admits(equal(want, got)):
+            return
+        written, value = format_size(template), op.text("{0}", want)
+        reason = f"sizes {value} and {op.text('{0}', got)} differ"
+        if written != value:
+            source = f" (from {self._bound_by[written]})" if written in self._bound_by else ""
+            reason = f"{written} is {value}{source}, not {op.text('{0}', got)}"
+        _fail(op, subject, reason, want, got)
+
+    def _match_run(self, op: Op, name: str, dims: Dims, subject: _Subject) -> None:
+        known = self.runs.setdefault(name, dims) if name else dims
+        if known == dims:
+            return
+        fits = op.admits(equal(rank_of(known), rank_of(dims)))
+        pairs = aligned(op.facts.resolve_dims(known), op.facts.resolve_dims(dims))
+        if not (fits and all(op.admits(equal(left, right)) for left, right in pairs)):
+            _fail(op, subject, op.text("*{0} is {1}, not {2}", name, known, dims))
+
+    def _match_dtype(self, op: Op, subject: _Subject) -> None:
+        members, name = subject.spec.dtype
+        dtype = subject.tensor.dtype
+        subject = subject._replace(code="shape-dtype")
+        if not op.admits(among(dtype, members)):
+            _fail(op, subject, "")
+        known = self.dtypes.setdefault(name, dtype) if name else dtype
+        if not op.admits(same_dtype(known, dtype)):
+            _fail(op, subject, op.text("{0} is {1}, not {2}", name, known, dtype))
+
+
+def _fail(op: Op, subject: _Subject, reason: str, *sizes: Size) -> NoReturn:
+    text = op.text("expects {0} to be {1}, got {2}", subject.words, subject.spec, subject.tensor)
+    raise ShapeError(subject.code, f"{text}: {reason}" if reason else text, sizes)
