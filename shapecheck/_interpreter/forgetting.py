@@ -1,0 +1,74 @@
+"""Forgets whatever code that is not followed may have changed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from shapecheck._algebra.tensors import TensorValue
+from shapecheck._interpreter import sequences, syntax
+from shapecheck._interpreter.heap import REST
+from shapecheck._interpreter.machine import Machine
+from shapecheck._interpreter.values import (
+    Bound,
+    Choice,
+    Dict,
+    Function,
+    Instance,
+    List,
+    Many,
+    Unknown,
+    Value,
+)
+
+
+def forget(m: Machine, values: Iterable[Value], cause: Unknown, objects: bool = True) -> None:
+    """Forget the contents of `values` and of all that they lead to; of instances if `objects`."""
+    pending, seen = list(values), set()
+    while pending:
+        value = pending.pop()
+        if id(value) in seen:
+            continue
+        seen.add(id(value))
+        if isinstance(value, tuple):
+            pending += value
+        elif isinstance(value, TensorValue):
+            forget_values(value)
+        elif isinstance(value, Many):
+            pending.append(value.item)
+        elif isinstance(value, Choice):
+            pending += [option for _, option in value.options]
+        elif isinstance(value, Bound):
+            pending += [value.function, *value.arguments.values()]
+        elif isinstance(value, Function):
+            _forget_closure(m, value, cause, pending)
+        elif isinstance(value, List):
+            pending.append(value.items)
+            m.heap.write(value, "items", sequences.unknown_items(cause))
+        elif isinstance(value, Dict) or (isinstance(value, Instance) and objects):
+            pending += value.slots.values()
+            forget_slots(m, value, cause)
+
+
+def forget_values(tensor: TensorValue) -> None:
+    """The elements of `tensor` have changed. Its shape has not."""
+    tensor.data = tensor.count = None
+
+
+def forget_slots(m: Machine, store: Dict | Instance, cause: Unknown) -> None:
+    for key in [*store.slots, REST]:
+        m.heap.write(store, key, cause.derived())
+
+
+def _forget_closure(m: Machine, function: Function, cause: Unknown, pending: list[Value]) -> None:
+    """A callback that is handed over may run at any time, and change the variables around it."""
+    if function.scope.parent is None and function.scope.module is not None:
+        return
+    rebound, changed = syntax.variables_changed(function.node)
+    for name in sorted(rebound | changed):
+        scope = function.scope
+        while scope.parent is not None and name not in scope.slots:
+            scope = scope.parent
+        if name in scope.slots:
+            pending.append(scope.slots[name])
+            if name in rebound:
+                m.heap.write(scope, name, cause.derived())

@@ -1,0 +1,108 @@
+"""Mutable objects, and the versions of their contents that branches go back and forth between.
+
+Objects are changed in place, so reading is a dict lookup. Each write is logged in a tree, and
+moving to another version undoes and redoes the writes between the two.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from typing import Any, NamedTuple
+
+from shapecheck._algebra.sizes import tick
+
+
+class _Marker:
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+
+# The content of a slot that was never set.
+MISSING: Any = _Marker("missing")
+# The slot that, if set, stands for all the keys or attributes that an object may have besides.
+REST: Any = _Marker("rest")
+
+
+class Store:
+    """An object with mutable slots. Write to them only through a `Heap`."""
+
+    def __init__(self, slots: dict[Any, Any] | None = None) -> None:
+        self.slots: dict[Any, Any] = {} if slots is None else slots
+        self.born = tick()
+
+
+class Version:
+    """The state after the writes logged here, on top of `parent`."""
+
+    __slots__ = ("depth", "parent", "sealed", "writes")
+
+    def __init__(self, parent: Version | None) -> None:
+        self.parent = parent
+        self.depth: int = parent.depth + 1 if parent else 0
+        self.writes: list[tuple[Store, Hashable, Any, Any]] = []
+        self.sealed = 0
+
+
+class Difference(NamedTuple):
+    """How the version just left differs from the present one."""
+
+    # What each slot that either side wrote held in the version left.
+    theirs: dict[Store, dict[Hashable, Any]]
+    written_there: set[tuple[Store, Hashable]]
+    written_here: set[tuple[Store, Hashable]]
+    # When the two parted. An object born later exists on one side only.
+    parted: int
+
+
+class Heap:
+    def __init__(self) -> None:
+        self._open = Version(None)
+        # No other version has seen an object born after this, so its writes need no log.
+        self._barrier = tick()
+
+    def write(self, store: Store, key: Hashable, value: Any) -> None:
+        """Set a slot, or empty it with `MISSING`."""
+        if store.born < self._barrier:
+            self._open.writes.append((store, key, store.slots.get(key, MISSING), value))
+        _put(store, key, value)
+
+    def log_all_writes(self) -> None:
+        """Treat every existing object as shared, as those that another heap made are."""
+        self._barrier = tick()
+
+    def snapshot(self) -> Version:
+        version = self._open
+        version.sealed = self._barrier = tick()
+        self._open = Version(version)
+        return version
+
+    def switch(self, target: Version) -> Difference:
+        """Make `target` the present state."""
+        theirs: dict[Store, dict[Hashable, Any]] = {}
+        undone: set[tuple[Store, Hashable]] = set()
+        redone: set[tuple[Store, Hashable]] = set()
+        here, there, ahead = self._open, target, []
+        while here is not there:
+            if here.depth >= there.depth:
+                for store, key, old, new in reversed(here.writes):
+                    theirs.setdefault(store, {}).setdefault(key, new)
+                    undone.add((store, key))
+                    _put(store, key, old)
+                here = here.parent or there
+            else:
+                ahead.append(there)
+                there = there.parent or here
+        for version in reversed(ahead):
+            for store, key, old, new in version.writes:
+                theirs.setdefault(store, {}).setdefault(key, old)
+                redone.add((store, key))
+                _put(store, key, new)
+        self._open, self._barrier = Version(target), tick()
+        return Difference(theirs, undone, redone, here.sealed)
+
+
+def _put(store: Store, key: Hashable, value: Any) -> None:
+    if value is MISSING:
+        store.slots.pop(key, None)
+    else:
+        store.slots[key] = value

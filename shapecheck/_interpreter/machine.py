@@ -1,0 +1,179 @@
+"""The state of one run of the interpreter: the heap, the facts, the call stack and the budget."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from shapecheck._algebra.dtypes import FLOAT32, AnyDType, DType, DTypeVar, one_of
+from shapecheck._algebra.facts import Facts
+from shapecheck._algebra.sizes import Expr
+from shapecheck._algebra.tensors import NUMPY, TORCH, TensorValue
+from shapecheck._algebra.dtypes import FLOAT64, FLOATING
+from shapecheck._interpreter.heap import MISSING, Heap, Store, Version
+from shapecheck._interpreter.values import Choice, Function, Scope, Site, Unknown, Value
+from shapecheck._rules.op import Op
+
+if TYPE_CHECKING:
+    from shapecheck._annotations.matching import Matcher
+    from shapecheck._interpreter.reporting import Log
+    from shapecheck._interpreter.sources import Project
+
+# A step is one statement or one call. Past its budget a check stops following calls and unrolling
+# loops; past the hard limit it stops.
+STEP_BUDGET = 150_000
+HARD_STEP_LIMIT = 2 * STEP_BUDGET
+MAX_CALL_DEPTH = 48
+
+
+class PathEnds(Exception):
+    """Control does not reach the next statement: it returned, jumped or raised."""
+
+
+class OutOfSteps(Exception):
+    pass
+
+
+class State(NamedTuple):
+    """One path at one moment, and the value that it carries out of a branch or a call."""
+
+    version: Version
+    facts: Facts
+    value: Value = None
+
+
+class Loop:
+    def __init__(self) -> None:
+        self.breaks: list[State] = []
+        self.continues: list[State] = []
+
+
+class Frame:
+    """One running call, or a module's top level."""
+
+    def __init__(self, scope: Scope, function: Function | None = None) -> None:
+        self.scope, self.function, self.source = scope, function, scope.source
+        # What is being evaluated, which is where a finding would point.
+        self.node: Any = None
+        self.receiver: Value = MISSING
+        self.matcher: Matcher | None = None
+        self.returns: list[State] = []
+        self.loops: list[Loop] = []
+        # How many branches on undecided conditions are open.
+        self.forks = 0
+
+    @property
+    def is_certain(self) -> bool:
+        """Whether every run that enters this frame, and does not raise, gets here."""
+        return not (self.forks or self.returns or any(loop.continues for loop in self.loops))
+
+
+class Machine:
+    def __init__(self, project: Project, log: Log | None = None) -> None:
+        self.project, self.log = project, log
+        self.heap, self.facts = Heap(), Facts()
+        # State that belongs to no object: the default dtype, and tensors reshaped in place.
+        self.world = Store()
+        self.frames: list[Frame] = []
+        self.steps, self.budget = 0, STEP_BUDGET
+        # Above zero, nothing is reported: the failure is expected, or the path may be impossible.
+        self.quiet = 0
+        # Above zero, even the checked function's own undecided branches are not reported.
+        self.cautious = 0
+        # For each enclosing `try`, the paths that raised into it.
+        self.handlers: list[list[State]] = []
+        # None outside autocast; its dtype inside; True where it may or may not be on.
+        self.autocast: AnyDType | bool | None = None
+        # How many requirements have failed, reported or not.
+        self.failures = 0
+        # The functions and classes defined by the code being checked, each due a check of its own.
+        self.definitions: list[tuple[Value, State]] = []
+        self.files_read: dict[str, str] = {}
+
+    @property
+    def frame(self) -> Frame:
+        return self.frames[-1]
+
+    @property
+    def site(self) -> Site:
+        """The innermost place being evaluated that is not in a stub."""
+        frame = next((f for f in reversed(self.frames) if not f.source.is_stub), self.frames[0])
+        return Site(frame.source, frame.node)
+
+    @property
+    def is_exhausted(self) -> bool:
+        return self.steps > self.budget
+
+    def step(self) -> None:
+        self.steps += 1
+        if self.steps > HARD_STEP_LIMIT:
+            raise OutOfSteps
+
+    def unknown(self, reason: str, kind: type | None = None, name: str = "") -> Unknown:
+        """`reason` completes "the shape was lost because ..."."""
+        return Unknown(reason, self.site, kind, name)
+
+    def snapshot(self, value: Value = None) -> State:
+        return State(self.heap.snapshot(), self.facts, value)
+
+    def restore(self, state: State) -> None:
+        self.heap.switch(state.version)
+        self.facts = state.facts
+
+    def op(self, library: str = TORCH) -> Op:
+        return Op(self.facts, library, FLOAT64 if library == NUMPY else self.default_float)
+
+    @property
+    def default_float(self) -> AnyDType:
+        dtype = self.world.slots.get("default_float", FLOAT32)
+        known = isinstance(dtype, (DType, DTypeVar)) and dtype.members <= FLOATING
+        return self.facts.resolve_dtype(dtype) if known else one_of(FLOATING)
+
+    def settle(self, value: Value) -> Value:
+        """`value` as it is by now: what the facts make of a size, a dtype or a choice."""
+        kind = type(value)
+        if kind is Choice:
+            verdicts = [(self.facts.decide(when), when, option) for when, option in value.options]
+            left = [row for row in verdicts if row[0]] or [r for r in verdicts if r[0] is None]
+            if len(left) == 1:
+                return self.settle(left[0][2])
+            return Choice(tuple([row[1:] for row in left])) if 1 < len(left) < len(verdicts) else value
+        if kind is Expr:
+            return self.facts.resolve(value)
+        if kind is DTypeVar:
+            return self.facts.resolve_dtype(value)
+        return value
+
+    def present(self, value: Value) -> Value:
+        """`value` where it is used as an object, and so is not None."""
+        value = self.settle(value)
+        if type(value) is not Choice:
+            return value
+        left = [row for row in value.options if row[1] is not None and row[1] is not MISSING]
+        if len(left) == 1:
+            return self.settle(left[0][1])
+        return Choice(tuple(left)) if 1 < len(left) < len(value.options) else value
+
+    def current(self, tensor: TensorValue) -> TensorValue:
+        """The shape and dtype that `tensor` has now, after any change in place."""
+        moved = self.world.slots.get(tensor, tensor)
+        if isinstance(moved, TensorValue):
+            return moved
+        return self.unknown("a tensor was reshaped in place").as_tensor(tensor.library)
+
+    @contextmanager
+    def silenced(self, active: bool = True) -> Iterator[None]:
+        self.quiet += active
+        try:
+            yield
+        finally:
+            self.quiet -= active
+
+    @contextmanager
+    def inside(self, frame: Frame) -> Iterator[None]:
+        self.frames.append(frame)
+        try:
+            yield
+        finally:
+            self.frames.pop()

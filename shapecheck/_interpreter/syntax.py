@@ -1,0 +1,230 @@
+"""Questions about code that its syntax alone answers."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from functools import wraps
+from typing import Any, TypeVar
+
+_Answer = TypeVar("_Answer")
+DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+_SCOPES = (*DEFINITIONS, ast.Lambda)
+_BLOCKS = ("body", "orelse", "finalbody", "handlers", "cases")
+_SIZE_WORDS = frozenset(("shape", "size", "ndim", "dim", "numel", "ndimension", "nelement"))
+_MUTATORS = "append|extend|insert|update|pop|popitem|remove|clear|add|setdefault|sort|reverse"
+_CHANGES_RECEIVER = re.compile(f"{_MUTATORS}|resize_|(un)?squeeze_|t_|transpose_")
+_SETS_ATTRIBUTE = re.compile("setattr|add_module|register_(buffer|parameter|module)")
+_EXPECTS_FAILURE = re.compile(r"raise|suppress|fail|error|except|expect|catch|throw", re.I)
+
+
+def _remembered(question: Callable[[Any], _Answer]) -> Callable[[Any], _Answer]:
+    """Keep the answer on the node, so that it is freed with the tree."""
+    key = f"_{question.__name__}"
+
+    @wraps(question)
+    def ask(node: Any) -> _Answer:
+        if key not in node.__dict__:
+            node.__dict__[key] = question(node)
+        answer: _Answer = node.__dict__[key]
+        return answer
+
+    return ask
+
+
+def statements_in(statement: Any) -> Iterator[Any]:
+    """`statement` and those nested in it that run in the same scope."""
+    yield statement
+    if not isinstance(statement, DEFINITIONS):
+        for block in _BLOCKS:
+            for inner in getattr(statement, block, ()):
+                yield from statements_in(inner)
+
+
+@_remembered
+def own_statements(function: Any) -> list[Any]:
+    if isinstance(function, ast.Lambda):
+        return []
+    return [inner for statement in function.body for inner in statements_in(statement)]
+
+
+def targets_of(statement: Any) -> list[ast.expr]:
+    """The names, attributes and subscripts that one statement assigns to."""
+    if isinstance(statement, (ast.Assign, ast.Delete)):
+        pending = list(statement.targets)
+    elif isinstance(statement, (ast.With, ast.AsyncWith)):
+        pending = [item.optional_vars for item in statement.items if item.optional_vars]
+    else:
+        target = getattr(statement, "target", None) or getattr(statement, "name", None)
+        pending = [target] if isinstance(target, ast.expr) else []
+    found = []
+    while pending:
+        target = pending.pop()
+        if isinstance(target, (ast.Tuple, ast.List)):
+            pending += target.elts
+        elif isinstance(target, ast.Starred):
+            pending.append(target.value)
+        else:
+            found.append(target)
+    return found
+
+
+def bound_names(statement: ast.stmt) -> Iterator[str]:
+    for inner in statements_in(statement):
+        if isinstance(inner, DEFINITIONS):
+            yield inner.name
+        elif isinstance(inner, (ast.Import, ast.ImportFrom)):
+            yield from (alias.asname or alias.name.partition(".")[0] for alias in inner.names)
+        else:
+            yield from (target.id for target in targets_of(inner) if isinstance(target, ast.Name))
+
+
+def parameters_of(function: Any) -> list[ast.arg]:
+    spec = function.args
+    starred = [parameter for parameter in (spec.vararg, spec.kwarg) if parameter]
+    return [*spec.posonlyargs, *spec.args, *spec.kwonlyargs, *starred]
+
+
+@_remembered
+def rebound_names(function: Any) -> list[str]:
+    """The variables of a function that may hold different values over time."""
+    counts = Counter(parameter.arg for parameter in parameters_of(function))
+    for statement in function.body:
+        counts.update(bound_names(statement))
+    for statement in own_statements(function):
+        if isinstance(statement, (ast.For, ast.While)):
+            counts.update(bound_names(statement))
+        elif isinstance(statement, DEFINITIONS):
+            counts.update(n for s in ast.walk(statement) if type(s) is ast.Nonlocal for n in s.names)
+    return [name for name, count in counts.items() if count > 1]
+
+
+def is_generator(function: Any, text: str) -> bool:
+    return "yield" in text and _yields(function)
+
+
+@_remembered
+def _yields(function: Any) -> bool:
+    pending = list(function.body) if isinstance(function.body, list) else []
+    while pending:
+        node = pending.pop()
+        if isinstance(node, (ast.Yield, ast.YieldFrom)):
+            return True
+        if not isinstance(node, _SCOPES):
+            pending += ast.iter_child_nodes(node)
+    return False
+
+
+@_remembered
+def is_placeholder(function: Any) -> bool:
+    """Whether the body is only a docstring, `...`, `pass` or a `raise`."""
+    return not isinstance(function, ast.Lambda) and all(
+        isinstance(statement, (ast.Pass, ast.Raise))
+        or (isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant))
+        for statement in function.body
+    )
+
+
+@_remembered
+def returns_its_argument(function: Any) -> bool:
+    """Whether this is a decorator that hands back the very thing it was given."""
+    parameters = parameters_of(function)
+    results = [s.value for s in own_statements(function) if isinstance(s, ast.Return)]
+    if not results or len(parameters) != 1 or parameters[0].arg in rebound_names(function):
+        return False
+    return all(getattr(result, "id", None) == parameters[0].arg for result in results)
+
+
+@_remembered
+def _changes(function: Any) -> list[ast.expr]:
+    """The expressions whose values a function sets or changes in place."""
+    found: list[ast.expr] = []
+    for node in ast.walk(function):
+        if isinstance(node, (ast.Attribute, ast.Subscript)) and type(node.ctx) is not ast.Load:
+            found.append(node)
+        elif isinstance(node, ast.Call):
+            name = getattr(node.func, "attr", None) or getattr(node.func, "id", "")
+            receiver, named = getattr(node.func, "value", None), node.args[:1]
+            if name == "setattr" and node.args:
+                receiver, named = node.args[0], node.args[1:2]
+            if receiver is not None and _SETS_ATTRIBUTE.fullmatch(name):
+                text = getattr(named[0], "value", "") if named else ""
+                found.append(ast.Attribute(receiver, text if isinstance(text, str) else ""))
+            elif receiver is not None and _CHANGES_RECEIVER.fullmatch(name):
+                found.append(receiver)
+    return found
+
+
+def _chain(node: ast.expr) -> Iterator[ast.expr]:
+    yield node
+    if isinstance(node, (ast.Attribute, ast.Subscript)):
+        yield from _chain(node.value)
+
+
+@_remembered
+def attributes_changed(function: Any) -> frozenset[str]:
+    """The attribute names that a function assigns, or whose values it changes in place."""
+    links = [link for node in _changes(function) for link in _chain(node)]
+    return frozenset(link.attr for link in links if isinstance(link, ast.Attribute))
+
+
+@_remembered
+def variables_changed(function: Any) -> tuple[set[str], set[str]]:
+    """The outer variables that a function rebinds, and those whose values it changes in place."""
+    outer = (ast.Nonlocal, ast.Global)
+    rebound = {name for s in own_statements(function) if isinstance(s, outer) for name in s.names}
+    links = [link for node in _changes(function) for link in _chain(node)]
+    own = {parameter.arg for parameter in parameters_of(function)}
+    own.update(name for statement in own_statements(function) for name in bound_names(statement))
+    return rebound, {link.id for link in links if isinstance(link, ast.Name)} - own
+
+
+def is_changed_in_place(name: str, text: str, indented: bool = False) -> bool:
+    """Whether `text` seems to change the object called `name`; if `indented`, inside a block."""
+    word = re.escape(name)
+    change = rf"{word}(?:(?:\[.*\]|\.\w+)+ *[-+*/|]?=(?!=)|(?:\[.*\]|\.\w+)*\.(?:{_MUTATORS})\()"
+    for match in re.finditer(rf"{change}|{word}, *['\"\w]+,.*\)", text):
+        start = text.rfind("\n", 0, match.start()) + 1
+        before = text[start : match.start()]
+        whole_word = not re.search(r"[\w.]$", before)
+        is_call = match.group().startswith(f"{name},")
+        if whole_word and (not is_call or before.endswith("setattr(")):
+            if not indented or before[:1].isspace():
+                return True
+    return False
+
+
+def declared_global(text: str) -> frozenset[str]:
+    lines = re.findall(r"global ([\w, ]+)\s*(?:#.*)?$", text, re.M) if "global " in text else []
+    return frozenset(name.strip() for line in lines for name in line.split(","))
+
+
+def expects_failure(node: ast.expr) -> bool:
+    """Whether a context manager, decorator or function is named like `pytest.raises`."""
+    while isinstance(node, ast.Call):
+        node = node.func
+    return bool(_EXPECTS_FAILURE.search(getattr(node, "attr", None) or getattr(node, "id", "")))
+
+
+def concerns_sizes(test: ast.expr, function: Any) -> bool:
+    """Whether `test` reads a tensor's size, itself or through a variable of `function`."""
+    return _reads_sizes(test, _size_variables(function))
+
+
+@_remembered
+def _size_variables(function: Any) -> set[str]:
+    names: set[str] = set()
+    for statement in own_statements(function):
+        value = statement.value if isinstance(statement, (ast.Assign, ast.AnnAssign)) else None
+        if value and _reads_sizes(value, names):
+            names |= set(bound_names(statement))
+    return names
+
+
+def _reads_sizes(expression: ast.expr, variables: set[str]) -> bool:
+    return any(
+        getattr(node, "attr", None) in _SIZE_WORDS or getattr(node, "id", None) in variables
+        for node in ast.walk(expression)
+    )
