@@ -1,0 +1,136 @@
+"""Keeping, dropping and adding elements: `nonzero`, masks, and NumPy's `delete` and `insert`."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from shapecheck._algebra.conditions import at_least
+from shapecheck._algebra.dtypes import BOOL, INT64, INTEGER
+from shapecheck._algebra.shapes import Dims, rank_of
+from shapecheck._algebra.sizes import Size, unknown_size
+from shapecheck._algebra.tensors import TensorValue
+from shapecheck._rules.axes import as_size, broadcast, with_rank
+from shapecheck._rules.elements import require_dtype, same_dtype
+from shapecheck._rules.literals import as_array
+from shapecheck._rules.op import Op
+from shapecheck._rules.positions import (
+    around,
+    index_array,
+    require_in_range,
+    require_rank,
+    require_sizes,
+    slice_length,
+)
+from shapecheck._rules.subscripts import count_set, require_fills
+from shapecheck._rules.values import Repeated, Series
+
+
+def nonzero(op: Op, input: Any, as_tuple: Any = False) -> Any:
+    input = as_array(op, input)
+    count = count_set(op, input)
+    if not as_tuple:
+        return op.tensor((count, rank_of(input.dims)), INT64)
+    if op.is_numpy:
+        require_rank(op, input, 1)
+    if input.has_run:
+        item = op.tensor((count,), INT64)
+        # torch gives a 0-d tensor one vector too.
+        length = rank_of(input.dims) if op.is_numpy or len(input.dims) > 1 else unknown_size(low=1)
+        return Series([Repeated(item, item, length)])
+    return tuple([op.tensor((count,), INT64) for _ in input.shape or (1,)])
+
+
+def flat_nonzero(op: Op, input: Any) -> TensorValue:
+    return op.tensor((count_set(op, as_array(op, input)),), INT64)
+
+
+def nonzero_static(op: Op, input: TensorValue, size: Any) -> TensorValue:
+    rows = as_size(size)
+    require_sizes(op, (rows,))
+    return op.tensor((rows, rank_of(input.dims)), INT64)
+
+
+def masked_select(op: Op, input: TensorValue, mask: TensorValue) -> TensorValue:
+    require_dtype(op, mask, BOOL.members, "a bool", "mask")
+    stretched = op.facts.resolve_dims(broadcast(op, input, mask)) != op.facts.resolve_dims(mask.dims)
+    return input.like((op.data_size() if stretched else count_set(op, mask),))
+
+
+def masked_scatter(
+    op: Op, input: TensorValue, mask: TensorValue, source: TensorValue
+) -> TensorValue:
+    require_dtype(op, mask, BOOL.members, "a bool", "mask")
+    same_dtype(op, input, source)
+    return input.like(broadcast(op, input, mask))
+
+
+def compress(op: Op, input: Any, condition: Any, dim: Any = None, flat: bool = False) -> TensorValue:
+    """The condition may be shorter than the axis, or longer if the rest of it is false."""
+    input, condition = as_array(op, input), as_array(op, condition)
+    if not flat:
+        with_rank(op, condition, 1, "condition")
+    before, _, after = _along(op, input if input.dims else input.like((1,)), dim)
+    return input.like((*before, count_set(op, condition), *after))
+
+
+def delete(op: Op, input: Any, obj: Any, dim: Any) -> TensorValue:
+    input = as_array(op, input)
+    before, size, after = _along(op, input, dim)
+    return input.like((*before, size - _deleted(op, obj, size, input), *after))
+
+
+def _deleted(op: Op, obj: Any, size: Size, input: TensorValue) -> Size:
+    if isinstance(obj, slice):
+        return slice_length(op, size, obj)
+    index = index_array(op, obj)
+    if index.dtype is BOOL:
+        (length,) = with_rank(op, index, 1, "mask")
+        op.require_equal(size, length, "expects a mask of size {0} for {2}, got {1}", input)
+        return count_set(op, index)
+    if not index.dtype.members <= INTEGER:
+        return unknown_size()
+    require_in_range(op, index.data, size, input)
+    if index.numel in (0, 1):
+        return index.numel
+    # A position that is named twice is deleted once.
+    if isinstance(index.data, tuple) and all(isinstance(position, int) for position in index.data):
+        if isinstance(size, int):
+            return len({position % size for position in index.data})
+        if len({position < 0 for position in index.data}) == 1:
+            return len(set(index.data))
+    return op.data_size()
+
+
+def insert(op: Op, input: Any, obj: Any, values: Any, dim: Any) -> TensorValue:
+    input, values = as_array(op, input), as_array(op, values)
+    before, size, after = _along(op, input, dim)
+    if isinstance(obj, slice):
+        index = op.tensor((slice_length(op, size, obj),), INT64)
+    else:
+        index = index_array(op, obj)
+    if not op.admits(at_least(1, rank_of(index.dims))):
+        op.fail("expects positions with at most 1 axis, got {0}", index)
+    count = index.numel
+    if not index.dtype.members <= INTEGER:
+        count = unknown_size()
+    for position in index.data if isinstance(index.data, tuple) else (index.data,):
+        if type(position) is int and not op.admits(at_least(size, abs(position))):
+            op.clash(position, size, "got position {0} for an axis of size {1} in {2}", input)
+    if not values.dims:
+        return input.like((*before, size + count, *after))
+    if count == 1:
+        # At a single position, the values say how many slices go in.
+        place, rank = input.like(before).ndim, input.like((*before, size, *after)).ndim
+        shape = list((1,) * (rank - values.ndim) + values.shape)
+        if not index.dims:
+            shape.insert(place, shape.pop(0))
+        count, values = shape[place], values.like(shape)
+    elif not op.knows(at_least(count, 2)):
+        return input.like((*before, size + unknown_size(), *after))
+    require_fills(op, values, (*before, count, *after))
+    return input.like((*before, size + count, *after))
+
+
+def _along(op: Op, input: TensorValue, dim: Any) -> tuple[Dims, Size, Dims]:
+    """Like `around`; without an axis, the input is flattened."""
+    return ((), input.numel, ()) if dim is None else around(op, input, dim)

@@ -1,0 +1,233 @@
+"""Results larger than their input: broadcasting, repetition, grids, padding and windows."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from shapecheck._algebra.conditions import at_least
+from shapecheck._algebra.dtypes import INTEGER
+from shapecheck._algebra.shapes import Dims, RankUnknown, Run, Shape, rank_of
+from shapecheck._algebra.sizes import Expr, Size, Undecided, product, total, unknown_size
+from shapecheck._algebra.tensors import TensorValue
+from shapecheck._rules.axes import (
+    as_size,
+    axis,
+    broadcast,
+    may_be_one,
+    require_expands,
+    size_list,
+    with_rank,
+)
+from shapecheck._rules.elements import require_dtype, same_dtype
+from shapecheck._rules.literals import as_array
+from shapecheck._rules.op import Op
+from shapecheck._rules.positions import (
+    around,
+    as_int,
+    index_array,
+    is_empty,
+    require_sizes,
+)
+from shapecheck._rules.reshaping import given_dims
+from shapecheck._rules.values import Opaque
+
+
+def expand(op: Op, input: Any, size: Any, keyword: Any = None) -> TensorValue:
+    """`keyword` is the shape where a method that takes `*sizes` was given it by name."""
+    input = as_array(op, input)
+    size = size if keyword is None else keyword
+    target = list(given_dims(size))
+    kept = [] if op.is_numpy else [i for i, size in enumerate(target) if size == -1]
+    if kept and Run in map(type, target):
+        raise RankUnknown
+    if not op.admits(at_least(rank_of(tuple(target)), rank_of(input.dims))):
+        op.fail("cannot broadcast {0} to shape {1}, which has fewer axes", input, target)
+    for index in kept:
+        if not op.admits(at_least(rank_of(input.dims), len(target) - index)):
+            op.fail("got -1 for a new axis in {0} for {1}", target, input)
+    if kept:
+        input = input.like(op.facts.resolve_dims(input.dims))
+    for index in kept:
+        target[index] = around(op, input, index - len(target))[1]
+    require_sizes(op, tuple(target))
+    require_expands(op, input, tuple(target))
+    return input.like(target)
+
+
+def expand_as(op: Op, input: TensorValue, other: TensorValue) -> TensorValue:
+    require_expands(op, input, other.dims)
+    return input.like(other.dims)
+
+
+def broadcast_each(op: Op, tensors: Any) -> tuple[TensorValue, ...]:
+    arrays = [as_array(op, tensor) for tensor in tensors]
+    dims = broadcast(op, *arrays)
+    return tuple([array.like(dims) for array in arrays])
+
+
+def broadcast_shapes(op: Op, shapes: Any) -> Dims:
+    return broadcast(op, *[given_dims((shape,)) for shape in shapes])
+
+
+def repeat(op: Op, input: TensorValue, repeats: Any, keyword: Any = None) -> TensorValue:
+    """torch's `repeat`, which needs a count for every axis."""
+    counts = size_list(repeats if keyword is None else keyword)
+    if not op.admits(at_least(len(counts), rank_of(input.dims))):
+        op.fail("expects a count for each axis of {0}, got {1}", input, counts)
+    return tile(op, input, counts, padded=False)
+
+
+def tile(op: Op, input: Any, dims: Any, keyword: Any = None, padded: bool = True) -> TensorValue:
+    input = as_array(op, input)
+    counts = size_list(dims if keyword is None else keyword)
+    if not is_empty(input):
+        require_sizes(op, counts, "count")
+    if input.has_run and not padded:
+        # Each axis under the run may be a new one, so only the sizes after it are known.
+        known = input.dims[[*map(type, input.dims)].index(Run) + 1 :]
+        input = input.like((*[unknown_size() for _ in counts[len(known) :]], *known))
+    rank = max(input.ndim, len(counts))
+    sizes, counts = ((1,) * (rank - len(shape)) + shape for shape in (input.shape, counts))
+    return input.like([size * count for size, count in zip(sizes, counts, strict=True)])
+
+
+def repeat_elements(
+    op: Op, input: Any, repeats: Any = None, dim: Any = None, output_size: Any = None
+) -> TensorValue:
+    """`repeat_interleave`, and NumPy's `repeat`."""
+    input = as_array(op, input)
+    if repeats is None:
+        with_rank(op, input, 1)
+        repeats = input
+    # NumPy takes a 0-d array for a vector here.
+    source = input.like((input.numel,)) if dim is None or (op.is_numpy and not input.dims) else input
+    before, size, after = around(op, source, 0 if dim is None else dim)
+    if isinstance(repeats, (int, Expr)):
+        require_sizes(op, (repeats,) if size != 0 else (), "count")
+        length = size * repeats
+    elif isinstance(repeats, Opaque):
+        length = unknown_size()
+    else:
+        length = _repeated_length(op, size, index_array(op, repeats, "repeats"), input, output_size)
+    return input.like((*before, length if output_size is None else as_size(output_size), *after))
+
+
+def _repeated_length(
+    op: Op, size: Size, repeats: TensorValue, input: TensorValue, output_size: Any
+) -> Size:
+    if not op.admits(at_least(1, rank_of(repeats.dims))):
+        op.fail("expects repeats with at most 1 axis, got {0}", repeats)
+    count = repeats.numel
+    if not may_be_one(op, count):
+        template = "expects 1 or {0} counts for {2}, got {1}"
+        op.require_equal(size, count, template, input)
+    counts = repeats.data if isinstance(repeats.data, tuple) else (repeats.data,)
+    if all(isinstance(one, (int, Expr)) for one in counts):
+        return size * counts[0] if count == 1 else total(counts)
+    return op.data_size() if output_size is None else unknown_size()
+
+
+def meshgrid(op: Op, tensors: Any, indexing: Any, sparse: Any = False) -> tuple[TensorValue, ...]:
+    if not op.is_numpy and len(tensors) == 1 and not isinstance(tensors[0], TensorValue):
+        tensors = tensors[0]
+    vectors = [as_array(op, tensor) for tensor in tensors]
+    if not op.is_numpy:
+        for vector in vectors:
+            if not op.admits(at_least(1, rank_of(vector.dims))):
+                op.fail("expects tensors with at most 1 axis, got {0}", vector)
+            same_dtype(op, vectors[0], vector)
+    sizes = [vector.numel for vector in vectors]
+    places = list(range(len(sizes)))
+    if len(sizes) > 1 and indexing == "xy":
+        places[:2] = 1, 0
+    return tuple(
+        [
+            vector.like([1 if sparse and place != own else sizes[place] for place in places])
+            for own, vector in enumerate(vectors)
+        ]
+    )
+
+
+def cartesian_product(op: Op, tensors: Any) -> TensorValue:
+    vectors = [as_array(op, tensor) for tensor in tensors]
+    if not vectors:
+        op.fail("expects at least one tensor")
+    rows = product([with_rank(op, vector, 1, "tensor")[0] for vector in vectors])
+    dtype = same_dtype(op, *vectors)
+    return op.tensor((rows, len(vectors)) if len(vectors) > 1 else (rows,), dtype)
+
+
+def combinations(op: Op, input: TensorValue, r: int, with_replacement: Any) -> TensorValue:
+    (size,) = with_rank(op, input, 1)
+    require_sizes(op, (r,), "length")
+    if r == 0:
+        return input.like((0,))
+    top = size + r - 1 if with_replacement else size
+    # Past a small `r` the binomial coefficient is too unwieldy as a polynomial.
+    if r > 64 or (r > 6 and isinstance(size, Expr)):
+        return input.like((unknown_size(), r))
+    rows = product([top - step for step in range(r)]) // product(range(1, r + 1))
+    return input.like((rows, r))
+
+
+def pad(op: Op, input: Any, pad_width: Any) -> TensorValue:
+    """NumPy's `pad`, whose widths broadcast to one pair for each axis."""
+    input = as_array(op, input)
+    if isinstance(pad_width, dict):
+        added = {axis(op, dim, input): _margins(op, pair) for dim, pair in pad_width.items()}
+        return input.like([size + added.get(i, 0) for i, size in enumerate(input.shape)])
+    widths = as_array(op, pad_width)
+    if not is_empty(widths):
+        require_dtype(op, widths, INTEGER, "an integer", "pad_width")
+    listed = isinstance(pad_width, (tuple, list))
+    nested = listed and any(isinstance(row, (tuple, list)) for row in pad_width)
+    if nested and len(pad_width) > 1 and input.has_run and widths.dims[-1] == 2:
+        input = input.like(with_rank(op, input, len(pad_width)))
+    # NumPy takes any one or two numbers for a pair, however they are nested.
+    if not (widths.numel in (1, 2) and widths.dims != (2, 1) and len(widths.dims) < 3):
+        require_expands(op, widths, (input.ndim, 2), "pad_width of")
+    if nested:
+        rows = list(pad_width) * (input.ndim if len(pad_width) == 1 else 1)
+    elif len(widths.dims) < 2 and not widths.has_run:
+        rows = [pad_width] * input.ndim
+    else:
+        return input.like([unknown_size() for _ in input.shape])
+    return input.like([size + _margins(op, rows[i]) for i, size in enumerate(input.shape)])
+
+
+def _margins(op: Op, widths: Any) -> Size:
+    """What one width for both ends, or one for each end, adds to an axis."""
+    try:
+        pair = size_list((widths,))
+    except Undecided:
+        return unknown_size()
+    require_sizes(op, pair, "width")
+    return pair[0] + pair[-1]
+
+
+def unfold(op: Op, input: TensorValue, dimension: Any, size: Any, step: Any) -> TensorValue:
+    size, step = as_size(size), as_int(step)
+    require_sizes(op, (size,))
+    if op.knows(at_least(0, step)):
+        op.fail("expects a positive step, got {0}", step)
+    before, length, after = around(op, input if input.dims else input.like((1,)), dimension)
+    windows = _last_window(op, length, size, input) // step + 1
+    return input.like((*before, windows, *after, size) if input.dims else (size,))
+
+
+def sliding_windows(op: Op, input: Any, window_shape: Any, dim: Any) -> TensorValue:
+    input = as_array(op, input)
+    window: Shape = size_list(window_shape)
+    require_sizes(op, window)
+    shape = list(input.shape)
+    chosen = range(input.ndim) if dim is None else [axis(op, one, input) for one in size_list(dim)]
+    op.require_equal(len(chosen), len(window), "expects {0} window sizes for {2}, got {1}", input)
+    for index, size in zip(chosen, window, strict=True):
+        shape[index] = _last_window(op, shape[index], size, input) + 1
+    return input.like((*shape, *window))
+
+
+def _last_window(op: Op, length: Size, size: Size, input: TensorValue) -> Size:
+    """The last position at which a window of `size` fits."""
+    op.require_at_least(length, size, "cannot fit a window of {1} in an axis of {0} in {2}", input)
+    return length - size

@@ -1,0 +1,274 @@
+"""Reading and storing through `x[...]`, by each library's rules for basic and advanced indices."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+from shapecheck._algebra.conditions import at_least, equal
+from shapecheck._algebra.dtypes import BOOL, INT32, INT64, INTEGER, OTHER, UINT8
+from shapecheck._algebra.shapes import Dims, RankUnknown, Run, Shape, rank_of
+from shapecheck._algebra.sizes import Expr, Size, Undecided, unknown_size
+from shapecheck._algebra.tensors import TORCH, TensorValue
+from shapecheck._rules.axes import aligned, broadcast, require_expands
+from shapecheck._rules.elements import same_dtype
+from shapecheck._rules.literals import as_array
+from shapecheck._rules.op import Op, ShapeError
+from shapecheck._rules.positions import ends, is_empty, require_in_range, slice_length
+from shapecheck._rules.values import OPAQUE, Opaque, Scalar, Series, parts_of
+
+# torch reads a list shorter than this as a tuple of indices, if it holds anything but numbers.
+_MAX_LIST_AS_TUPLE = 32
+_MASK = "got a mask {2} that does not match {3}: sizes {0} and {1} differ"
+
+
+class _Positions(NamedTuple):
+    """An integer index with the shape `dims`, and its contents if they are known."""
+
+    dims: Dims
+    data: Any
+
+
+class _Mask(NamedTuple):
+    mask: TensorValue
+
+
+class _Either(NamedTuple):
+    """A vector of unknown dtype: as positions or as a mask, it turns one axis into one axis."""
+
+    length: Size
+
+
+class _Selection(NamedTuple):
+    dims: Dims
+    # Whether a tensor or a list picks the elements, which makes torch strict about dtypes.
+    advanced: bool = False
+
+
+def get(op: Op, input: TensorValue, index: Any) -> Any:
+    dims = _select(op, input, index).dims
+    if not dims and _may_hold_objects(op, input):
+        return OPAQUE
+    result = input.like(dims)
+    if isinstance(input.data, tuple) and isinstance(index, (int, slice)):
+        bounds = (index.start, index.stop, index.step) if isinstance(index, slice) else (index,)
+        if all(bound is None or type(bound) is int for bound in bounds):
+            result.data = input.data[index]
+    return result
+
+
+def store(op: Op, input: TensorValue, index: Any, value: Any) -> None:
+    selection = _select(op, input, index)
+    if not isinstance(value, TensorValue) and (not op.is_numpy or _may_hold_objects(op, input)):
+        return
+    if not selection.dims and _may_hold_objects(op, input):
+        return
+    value = as_array(op, value)
+    require_fills(op, value, selection.dims)
+    # A single element may be stored as a number, whatever its dtype.
+    if selection.advanced and not op.is_numpy and op.decide(equal(value.numel, 1)) is False:
+        same_dtype(op, input, value)
+
+
+def put(op: Op, input: TensorValue, indices: Any, values: TensorValue) -> TensorValue:
+    """`index_put`."""
+    selection = _select(op, input, tuple(indices))
+    if op.decide(equal(values.numel, 1)) is False:
+        require_expands(op, values, selection.dims, "values")
+        same_dtype(op, input, values)
+    return input.like()
+
+
+def require_fills(op: Op, value: TensorValue, dims: Dims) -> None:
+    """Require that `value` broadcasts to `dims` once its extra leading axes of 1 are dropped."""
+    extra = op.resolve(rank_of(value.dims) - rank_of(dims))
+    if isinstance(extra, int) and extra > 0 and not value.has_run:
+        template = "cannot broadcast value {2} to shape {3}: sizes {0} and {1} differ"
+        for size in value.shape[:extra]:
+            op.require_equal(size, 1, template, value, dims)
+        dims = (1,) * extra + dims
+    elif op.knows(at_least(extra, 1)):
+        return
+    require_expands(op, value, dims, "value")
+
+
+def _may_hold_objects(op: Op, input: TensorValue) -> bool:
+    """An element of an array of objects or records may be anything, another array included."""
+    return op.is_numpy and OTHER in input.dtype.members and not input.dtype.name
+
+
+def _select(op: Op, input: TensorValue, index: Any) -> _Selection:
+    items = [_classify(op, item) for item in _as_tuple(op, index)]
+    marks = [place for place, item in enumerate(items) if item is Ellipsis]
+    if len(marks) > 1:
+        if op.is_numpy:
+            op.fail("got more than one ellipsis for {0}", input)
+        raise Undecided
+    if any(_is_open(item) for item in items):
+        return _select_openly(op, input, items)
+    if not marks:
+        marks, items = [len(items)], [*items, Ellipsis]
+    front, back = sum(map(_width, items[: marks[0]])), sum(map(_width, items[marks[0] :]))
+    if not op.admits(at_least(rank_of(input.dims), front + back)):
+        count = f"{front + back} {'axis' if front + back == 1 else 'axes'}"
+        op.fail("got indices for {0}, too many for {1}", count, input)
+    head, middle, tail = ends(input.dims, front, back)
+    return _apply(op, input, items, (*head, *tail), middle)
+
+
+def _apply(op: Op, input: TensorValue, items: list[Any], sizes: Shape, middle: Dims) -> _Selection:
+    """`sizes` are those that `items` consume, and `middle` is what their ellipsis stands for."""
+    picking = any(isinstance(item, (_Positions, _Mask, _Either)) for item in items)
+    kept: list[Size | Run] = []
+    picks: list[Dims] = []
+    # Where each advanced index stands among the kept axes, and how many separators precede it.
+    places: list[tuple[int, int]] = []
+    separators = 0
+    for item in items:
+        width = _width(item)
+        own, sizes = sizes[:width], sizes[width:]
+        if item is Ellipsis:
+            if places and middle and not op.is_numpy and all(type(d) is Run for d in middle):
+                _require_settled(items)
+            kept += middle
+            # For NumPy an ellipsis separates advanced indices even if it stands for no axes.
+            separators += bool(middle) or op.is_numpy
+        elif item is None or isinstance(item, slice):
+            kept.append(1 if item is None else slice_length(op, own[0], item))
+            separators += 1
+        elif isinstance(item, (int, Expr)):
+            require_in_range(op, item, own[0], input)
+            # torch applies integers first; NumPy counts them among the advanced indices.
+            if picking and op.is_numpy:
+                places.append((len(kept), separators))
+        else:
+            picks.append(_picked(op, item, own, input))
+            places.append((len(kept), separators))
+    if not picks:
+        return _Selection(tuple(kept))
+    try:
+        picked = broadcast(op, *picks)
+    except ShapeError as error:
+        error.text = error.text.replace("cannot broadcast", "cannot broadcast indices of shape", 1)
+        raise
+    place = places[0][0] if len(set(places)) == 1 else 0
+    return _Selection((*kept[:place], *picked, *kept[place:]), advanced=True)
+
+
+def _require_settled(items: list[Any]) -> None:
+    """In torch, whether a run under the ellipsis separates advanced indices depends on its rank."""
+    after = items[[item is Ellipsis for item in items].index(True) :]
+    if any(isinstance(item, (_Positions, _Mask, _Either)) for item in after):
+        raise RankUnknown
+
+
+def _picked(op: Op, item: Any, sizes: Shape, input: TensorValue) -> Dims:
+    """The shape of one advanced index, which consumes axes of `sizes`."""
+    if isinstance(item, _Either):
+        return (unknown_size(),)
+    if isinstance(item, _Positions):
+        if not is_empty(input):
+            require_in_range(op, item.data, sizes[0], input)
+        return item.dims
+    mask: TensorValue = item.mask
+    for got, size in zip(mask.shape, sizes, strict=True):
+        # NumPy lets an empty mask stand for any axis.
+        if got != 0 or not op.is_numpy:
+            op.require_equal(got, size, _MASK, mask, input)
+    return (count_set(op, mask),)
+
+
+def count_set(op: Op, mask: TensorValue) -> Size:
+    """How many elements of `mask` are nonzero."""
+    flags = mask.data if isinstance(mask.data, tuple) else (mask.data,)
+    if all(isinstance(flag, (int, float)) for flag in flags):
+        return sum(map(bool, flags))
+    return 0 if is_empty(mask) else op.nonzero_count(mask)
+
+
+def _is_open(item: Any) -> bool:
+    """Whether it is not known how many axes an index consumes."""
+    return item is OPAQUE or (isinstance(item, _Mask) and item.mask.has_run)
+
+
+def _select_openly(op: Op, input: TensorValue, items: list[Any]) -> _Selection:
+    """What is certain when an index is unknown, or is a mask of unknown rank."""
+    first = items[0]
+    if len(items) == 1 and isinstance(first, _Mask):
+        mask = first.mask
+        if input.dims[: len(mask.dims)] == mask.dims:
+            return _Selection((count_set(op, mask), *input.dims[len(mask.dims) :]), True)
+        if op.knows(equal(rank_of(mask.dims), rank_of(input.dims))):
+            for got, size in aligned(mask.dims, input.dims):
+                op.require_equal(got, size, _MASK, mask, input)
+            return _Selection((count_set(op, mask),), True)
+        return _Selection((count_set(op, mask), Run()), True)
+    others = [i for i, item in enumerate(items) if not (item is None or isinstance(item, slice))]
+    # With a second index that is not a slice, the picked axes may move to the front.
+    leading = items[: others[0]] if len(others) == 1 else []
+    if not leading or input.has_run:
+        return _Selection((Run(),))
+    return _Selection((*_select(op, input, tuple(leading)).dims[: len(leading)], Run()))
+
+
+def _width(item: Any) -> int:
+    """How many axes of the input an index consumes."""
+    if isinstance(item, _Mask):
+        return item.mask.ndim
+    return 0 if item is None or item is Ellipsis else 1
+
+
+def _as_tuple(op: Op, index: Any) -> Any:
+    if type(index) is tuple:
+        return index
+    if not isinstance(index, (list, Series)):
+        return (index,)
+    parts = parts_of(index)
+    if isinstance(index, Series):
+        # Its kind is lost: a tuple would index one axis with each item, and a list only the first.
+        if all(isinstance(part.item, (int, Expr)) for part in parts):
+            return (index,)
+        raise Undecided
+    if op.is_numpy or len(index) >= _MAX_LIST_AS_TUPLE:
+        return (index,)
+    if any(item is OPAQUE for item in index):
+        raise Undecided
+    return (index,) if all(map(_is_number, index)) else tuple(index)
+
+
+def _is_number(item: Any) -> bool:
+    if isinstance(item, TensorValue):
+        return item.library != TORCH and not item.dims
+    return isinstance(item, (int, float, Expr, Scalar))
+
+
+def _classify(op: Op, item: Any) -> Any:
+    """One index as None, Ellipsis, a slice, an integer, an advanced index or `OPAQUE`."""
+    if isinstance(item, Run):
+        raise RankUnknown
+    if item is None or item is Ellipsis or type(item) in (int, Expr, slice):
+        return item
+    if isinstance(item, str):
+        raise Undecided
+    if isinstance(item, Opaque) and not isinstance(item, (Scalar, Series)):
+        return OPAQUE
+    array = item if isinstance(item, TensorValue) else as_array(op, item)
+    listed = isinstance(item, (tuple, list, Series))
+    if listed and is_empty(array):
+        return _Positions(array.dims, None)
+    members = array.dtype.members
+    masks = {BOOL} if op.is_numpy else {BOOL, UINT8}
+    if members <= masks:
+        return _Mask(array)
+    # torch converts lists and arrays to int64, and reads any 0-d integer tensor as a number.
+    lenient = op.is_numpy or listed or array.library != TORCH or array.has_run or not array.dims
+    positions = (INTEGER if lenient else frozenset((INT32, INT64))) - masks
+    if not members & (positions | masks):
+        if not op.is_numpy and (listed or (isinstance(item, TensorValue) and item.library != TORCH)):
+            return _Positions(array.dims, None)
+        op.fail("expects integer or bool indices, got {0}", array, code="shape-dtype")
+    # A family of integers is taken for positions, though torch reads one member as a mask.
+    if BOOL in members:
+        return _Either(array.numel) if len(array.dims) == 1 and not array.has_run else OPAQUE
+    if array.dims:
+        return _Positions(array.dims, array.data)
+    return array.data if isinstance(array.data, (int, Expr)) else unknown_size()
