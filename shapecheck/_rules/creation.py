@@ -1,0 +1,216 @@
+"""Tensors made from a shape, from data, or in the image of another."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from shapecheck._algebra.conditions import at_least
+from shapecheck._algebra.dtypes import (
+    INEXACT,
+    INT64,
+    INTEGER,
+    NUMBER,
+    OTHER,
+    AnyDType,
+    DTypeVar,
+    complex_over,
+    map_dtype,
+    one_of,
+    unknown_dtype,
+)
+from shapecheck._algebra.shapes import Dims, Run
+from shapecheck._algebra.sizes import Expr, Size, Undecided, unknown_size
+from shapecheck._algebra.tensors import TensorValue
+from shapecheck._rules.axes import as_size, require_expands
+from shapecheck._rules.elements import as_dtype, dtype_of, promote, require_dtype
+from shapecheck._rules.literals import MAX_DATA, as_array
+from shapecheck._rules.op import Op
+from shapecheck._rules.values import Opaque
+
+
+def new_size(op: Op, value: Any) -> Size:
+    """An argument that becomes the size of an axis."""
+    size = as_size(value)
+    op.require(at_least(size, 0), "got the negative size {0}", size)
+    return size
+
+
+def new_shape(op: Op, value: Any) -> Dims:
+    """An argument that becomes a shape: one size, or a sequence or an array of them."""
+    if isinstance(value, TensorValue) and value.dims:
+        count = value.dims[0]
+        if isinstance(value.data, tuple):
+            value = value.data
+        elif isinstance(count, int) and count <= MAX_DATA:
+            return tuple([unknown_size() for _ in range(count)])
+    if isinstance(value, (tuple, list)):
+        return tuple([item if isinstance(item, Run) else new_size(op, item) for item in value])
+    if isinstance(value, Opaque) or (isinstance(value, TensorValue) and value.dims):
+        return (Run(),)
+    return (new_size(op, value),)
+
+
+def filled(
+    op: Op,
+    args: Any = (),
+    shape: Any = None,
+    dtype: Any = None,
+    model: TensorValue | None = None,
+    random: bool = False,
+) -> TensorValue:
+    """A tensor whose shape is given whole or as `*args`; `model` lends its dtype."""
+    if shape is None:
+        spread = isinstance(args, Opaque) or len(args) != 1 or isinstance(args[0], Run)
+        shape = args if spread else args[0]
+    default = op.default_float if model is None else model.dtype
+    result = op.tensor(new_shape(op, shape), as_dtype(dtype, default))
+    if random:
+        require_dtype(op, result, INEXACT, "a floating or complex", "result")
+    return result
+
+
+def full(op: Op, shape: Any, fill_value: Any, dtype: Any = None) -> TensorValue:
+    fill = as_array(op, fill_value)
+    default = fill.dtype if op.is_numpy else number_dtype(op, fill_value)
+    result = op.tensor(new_shape(op, shape), as_dtype(dtype, default))
+    _require_fills(op, fill, result)
+    return result
+
+
+def like(
+    op: Op,
+    input: Any,
+    dtype: Any = None,
+    shape: Any = None,
+    fill_value: Any = 0,
+    random: bool = False,
+) -> TensorValue:
+    model = as_array(op, input)
+    dims = model.dims if shape is None else new_shape(op, shape)
+    result = op.tensor(dims, as_dtype(dtype, model.dtype))
+    if random:
+        require_dtype(op, result, INEXACT, "a floating or complex", "result")
+    _require_fills(op, as_array(op, fill_value), result)
+    return result
+
+
+def permuted(op: Op, size: Any, physical_layout: Any, dtype: Any = None) -> TensorValue:
+    result = filled(op, shape=size, dtype=dtype)
+    if sorted(physical_layout) != list(range(result.ndim)):
+        op.fail("expects an order of the axes of {0}, got {1}", result, physical_layout)
+    return result
+
+
+def eye(op: Op, input: Any, columns: Any = None, dtype: Any = None) -> TensorValue:
+    rows = new_size(op, input)
+    dims = (rows, rows if columns is None else new_size(op, columns))
+    return op.tensor(dims, as_dtype(dtype, op.default_float))
+
+
+def vander(op: Op, input: Any, columns: Any = None, batched: bool = False) -> TensorValue:
+    points = as_array(op, input)
+    if batched:
+        require_dtype(op, points, NUMBER, "a numeric")
+    elif points.ndim != 1:
+        op.fail("expects a 1-d input, got {0}", points)
+    dims = points.shape or (1,)
+    dtype = promote(op, points.dtype, INT64)
+    return op.tensor((*dims, dims[-1] if columns is None else new_size(op, columns)), dtype)
+
+
+def convert(
+    op: Op, data: Any, dtype: Any = None, ndmin: Any = 0, model: TensorValue | None = None
+) -> TensorValue:
+    """`torch.tensor`, `numpy.array` and their kin."""
+    if isinstance(data, (tuple, list)):
+        if not op.is_numpy:
+            _require_numbers(op, data)
+        elif _may_hold_sequences(dtype):
+            flat = all(isinstance(item, (int, float, str, Expr)) for item in data)
+            dims = (len(data),) if flat and isinstance(data, list) else (Run(),)
+            return _padded(op.tensor(dims, unknown_dtype()), ndmin)
+    source = as_array(op, data)
+    result = source.like(dtype=as_dtype(dtype, (model or source).dtype))
+    if result.dtype is source.dtype or result.dtype.members <= INTEGER >= source.dtype.members:
+        result.data = source.data
+    return _padded(result, ndmin)
+
+
+def construct(
+    op: Op, args: Any, size: Any = None, dtype: Any = None, model: TensorValue | None = None
+) -> TensorValue:
+    """`torch.Tensor(...)` and `x.new(...)`, which take either sizes or data."""
+    dtype = as_dtype(dtype, op.default_float if model is None else model.dtype)
+    if size is not None or isinstance(args, Opaque) or len(args) > 1:
+        return filled(op, args, size, dtype)
+    data = args[0] if args else []
+    if isinstance(data, (int, Expr, Run)):
+        return filled(op, args, dtype=dtype)
+    if isinstance(data, TensorValue) and data.library == op.library:
+        return data.like()
+    if isinstance(data, TensorValue) and not data.ndim:
+        # A NumPy integer is a size, and a 0-d array is data.
+        return op.tensor((Run(),), dtype)
+    if isinstance(data, tuple) and all(isinstance(item, (int, Expr, Run, Opaque)) for item in data):
+        # A `torch.Size` is a shape, and a plain tuple is data.
+        return op.tensor((Run(),), dtype)
+    return convert(op, data, dtype)
+
+
+def vector(op: Op, count: Any = -1, dtype: Any = None) -> TensorValue:
+    """Items read from a buffer or an iterator: `count` of them, or all if that is negative."""
+    size = as_size(count)
+    dtype = as_dtype(dtype, op.default_float)
+    length = size if op.knows(at_least(size, 0)) else unknown_size()
+    # A dtype such as `(float, 2)` adds axes.
+    return op.tensor((length, Run()) if OTHER in dtype.members else (length,), dtype)
+
+
+def unshaped(op: Op, dtype: Any = None) -> TensorValue:
+    """An array read from text, whose shape only the file knows."""
+    return op.tensor((Run(),), as_dtype(dtype, unknown_dtype()))
+
+
+def number_dtype(op: Op, value: Any) -> AnyDType:
+    """The dtype that torch infers from a number, which a 0-d tensor may stand for."""
+    members = dtype_of(op, value).members
+    if not isinstance(value, TensorValue) or OTHER in members:
+        return dtype_of(op, value)
+    floating = op.default_float
+    by_kind = {"i": INT64, "u": INT64, "f": floating, "c": map_dtype(floating, complex_over)}
+    return one_of(found for member in members for found in by_kind.get(member.kind, member).members)
+
+
+def _may_hold_sequences(dtype: Any) -> bool:
+    """Whether a dtype may be `object` or a record, whose elements swallow a level of nesting."""
+    if dtype is None or isinstance(dtype, DTypeVar):
+        return False
+    return OTHER in as_dtype(dtype, OTHER).members
+
+
+def _require_numbers(op: Op, data: Any) -> None:
+    for item in data:
+        if isinstance(item, (tuple, list)):
+            _require_numbers(op, item)
+        elif isinstance(item, TensorValue) and item.library == op.library:
+            if op.knows(at_least(item.numel, 2)):
+                op.fail("expects numbers in a list, got {0}; torch.stack joins tensors", item)
+
+
+def _require_fills(op: Op, fill: TensorValue, result: TensorValue) -> None:
+    dims = fill.dims
+    # NumPy drops leading axes of size 1 from a value that it stores.
+    while dims and (isinstance(dims[0], Run) or op.decide(at_least(dims[0], 2)) is not True):
+        dims = dims[1:]
+    if dims:
+        require_expands(op, dims, result.dims, "a fill value of shape")
+
+
+def _padded(array: TensorValue, ndmin: Any) -> TensorValue:
+    if not isinstance(ndmin, int):
+        raise Undecided
+    if ndmin <= len(array.dims) - array.has_run:
+        return array
+    if array.has_run:
+        return array.like((Run(),))
+    return array.like((1,) * (ndmin - array.ndim) + array.shape)

@@ -1,0 +1,190 @@
+"""Fourier transforms. Their `kind` is "complex", "from_real" or "to_real"."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from shapecheck._algebra.conditions import equal
+from shapecheck._algebra.dtypes import (
+    COMPLEX,
+    COMPLEX64,
+    EVERY,
+    FLOAT16,
+    INEXACT,
+    AnyDType,
+    complex_over,
+    map_dtype,
+    one_of,
+    real_part,
+)
+from shapecheck._algebra.shapes import Dims
+from shapecheck._algebra.sizes import Size, Undecided, unknown_size
+from shapecheck._algebra.tensors import TensorValue
+from shapecheck._rules.axes import as_size, axes, axis, expect_shape, replaced, trailing
+from shapecheck._rules.creation import new_size
+from shapecheck._rules.elements import as_dtype, dtype_of, promote, require_dtype
+from shapecheck._rules.literals import as_array
+from shapecheck._rules.op import Op
+from shapecheck._rules.values import Opaque
+
+
+def transform(op: Op, input: Any, n: Any, dim: int, kind: str) -> TensorValue:
+    x = as_array(op, input)
+    leading, (size,) = trailing(op, x, 1)
+    dtype = _dtype(op, x, kind)
+    if dim == -1:
+        return op.tensor((*leading, _length(op, x, size, n, kind)), dtype)
+    index = axis(op, dim, x)
+    return op.tensor(replaced(x.shape, index, _length(op, x, x.shape[index], n, kind)), dtype)
+
+
+def transform_many(op: Op, input: Any, s: Any, dim: Any, kind: str) -> TensorValue:
+    """A transform over several axes, of which only the last is halved."""
+    x = as_array(op, input)
+    if dim is None:
+        dim = list(range(-(x.ndim if s is None else len(s)), 0))
+    dims = dim if isinstance(dim, (tuple, list)) else (dim,)
+    if s is None or isinstance(s, Opaque):
+        s = [s] * len(dims)
+    lengths = s if isinstance(s, (tuple, list)) else (s,)
+    if len(lengths) != len(dims):
+        op.fail("expects a size for each of the axes {0}, got {1}", dims, lengths)
+    if not dims:
+        op.require(kind == "complex", "needs an axis to transform, got {0}", x)
+        return x.like() if op.is_numpy else x.like(dtype=_dtype(op, x, kind))
+    trailing(op, x, 1)
+    # NumPy transforms a repeated axis again and again.
+    if op.is_numpy and len({axis(op, dim, x) for dim in dims}) < len(dims):
+        raise Undecided
+    shape, indices = list(x.shape), axes(op, dims, x)
+    for index, length in zip(indices, lengths, strict=True):
+        if isinstance(length, int) and length == -1:
+            length = shape[index] if op.is_numpy else None
+        shape[index] = _length(op, x, shape[index], length, kind if index == indices[-1] else "")
+    if op.is_numpy and kind == "to_real" and len(dims) > 1:
+        x = x.like(dtype=_dtype(op, x, "complex"))
+    return op.tensor(shape, _dtype(op, x, kind))
+
+
+def shift(op: Op, input: Any, dim: Any) -> TensorValue:
+    x = as_array(op, input)
+    if dim is not None and not x.has_run:
+        trailing(op, x, 1)
+        for item in dim if isinstance(dim, (tuple, list)) else (dim,):
+            if isinstance(item, int):
+                axis(op, item, x)
+    return x.like()
+
+
+def frequencies(op: Op, n: Any, half: bool, dtype: Any = None) -> TensorValue:
+    size = new_size(op, n)
+    return op.tensor((size // 2 + 1 if half else size,), as_dtype(dtype, op.default_float))
+
+
+def stft(
+    op: Op,
+    input: TensorValue,
+    n_fft: Any,
+    hop_length: Any,
+    win_length: Any,
+    window: Any,
+    center: Any,
+    pad_mode: Any,
+    onesided: Any,
+    return_complex: Any,
+    align_to_window: Any,
+) -> TensorValue:
+    require_dtype(op, input, INEXACT, "a floating or complex")
+    batch, (length,) = trailing(op, input, 1)
+    _require_one_batch_axis(op, batch, input, "a 1-d or 2-d")
+    n_fft, hop = _frame(op, n_fft, hop_length, win_length, window)
+    if isinstance(center, Opaque) or not (align_to_window is None or align_to_window is False):
+        frames: Size = unknown_size()
+    else:
+        if center and isinstance(pad_mode, str) and pad_mode == "reflect":
+            template = "needs at least {1} samples to pad by reflection, got {0} in {2}"
+            op.require_at_least(length, n_fft // 2 + 1, template, input)
+        length += n_fft // 2 * 2 if center else 0
+        op.require_at_least(length, n_fft, "needs at least {1} samples, got {0} in {2}", input)
+        frames = (length - n_fft) // hop + 1
+    dtype = dtype_of(op, input)
+    if window is not None:
+        dtype = promote(op, dtype, window.dtype if isinstance(window, TensorValue) else one_of(INEXACT))
+    # A signal that may be real is taken to be, since a complex one is seldom transformed.
+    is_complex = dtype.members <= COMPLEX
+    if onesided is None:
+        onesided = not is_complex
+    bins = unknown_size() if isinstance(onesided, Opaque) else n_fft // 2 + 1 if onesided else n_fft
+    if return_complex is None and dtype.members & COMPLEX:
+        return_complex = True
+    if return_complex is None:
+        op.fail("needs return_complex for the real input {0}", input, code="shape-dtype")
+    if return_complex:
+        return op.tensor((*batch, bins, frames), map_dtype(dtype, complex_over))
+    return op.tensor((*batch, bins, frames, 2), map_dtype(dtype, real_part))
+
+
+def istft(
+    op: Op,
+    input: TensorValue,
+    n_fft: Any,
+    hop_length: Any,
+    win_length: Any,
+    window: Any,
+    center: Any,
+    onesided: Any,
+    length: Any,
+    return_complex: bool,
+) -> TensorValue:
+    require_dtype(op, input, COMPLEX, "a complex")
+    batch, (bins, frames) = trailing(op, input, 2)
+    _require_one_batch_axis(op, batch, input, "a 2-d or 3-d")
+    n_fft, hop = _frame(op, n_fft, hop_length, win_length, window)
+    if onesided is None and op.decide(equal(bins, n_fft)) is False:
+        onesided = True
+    if isinstance(onesided, bool) and isinstance(bins, int):
+        template = "expects {0} frequencies, got {1} in {2}"
+        op.require_equal(n_fft // 2 + 1 if onesided else n_fft, bins, template, input)
+    if length is None and not isinstance(center, Opaque):
+        size = hop * (frames - 1) + (n_fft % 2 if center else n_fft)
+    else:
+        size = unknown_size() if length is None else as_size(length)
+    dtype = promote(op, input.dtype, None if window is None else dtype_of(op, window))
+    return op.tensor((*batch, size), dtype if return_complex else map_dtype(dtype, real_part))
+
+
+def _length(op: Op, x: TensorValue, size: Size, n: Any, kind: str) -> Size:
+    whole = 2 * (size - 1) if kind == "to_real" else size
+    points = whole if n is None else as_size(n)
+    op.require_at_least(points, 1, "needs at least {1} point, got {0} for {2}", x)
+    return points // 2 + 1 if kind == "from_real" else points
+
+
+def _dtype(op: Op, x: TensorValue, kind: str) -> AnyDType:
+    if kind == "from_real" and dtype_of(op, x).members <= COMPLEX:
+        require_dtype(op, x, EVERY - COMPLEX, "a real")
+    dtype = dtype_of(op, x)
+    if not dtype.members & INEXACT:
+        dtype = op.default_float
+    elif not dtype.members <= INEXACT:
+        dtype = one_of(dtype.members & INEXACT | op.default_float.members)
+    if kind == "to_real":
+        return map_dtype(dtype, real_part)
+    return map_dtype(dtype, lambda d: COMPLEX64 if op.is_numpy and d is FLOAT16 else complex_over(d))
+
+
+def _frame(op: Op, n_fft: Any, hop_length: Any, win_length: Any, window: Any) -> tuple[Size, Size]:
+    """The size of a frame and the step between two."""
+    size = as_size(n_fft)
+    hop = size // 4 if hop_length is None else as_size(hop_length)
+    op.require_at_least(hop, 1, "expects a hop_length of at least {1}, got {0}")
+    width = size if win_length is None else as_size(win_length)
+    op.require_at_least(size, width, "expects a win_length of at most {0}, got {1}")
+    if isinstance(window, TensorValue):
+        expect_shape(op, window, (width,), "a window")
+    return size, hop
+
+
+def _require_one_batch_axis(op: Op, batch: Dims, input: TensorValue, wanted: str) -> None:
+    if len(batch) - input.has_run > 1:
+        op.fail("expects {0} input, got {1}", wanted, input)
