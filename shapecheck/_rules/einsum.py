@@ -49,7 +49,11 @@ def einsum(op: Op, args: Any, dtype: Any = None, optimize: Any = False) -> Tenso
 
 
 def contract(
-    op: Op, terms: list[Term], output: Term, operands: list[TensorValue], sums_ellipsis: bool = False
+    op: Op,
+    terms: list[Term],
+    output: Term,
+    operands: list[TensorValue],
+    sums_ellipsis: bool = False,
 ) -> TensorValue:
     """The result of labelling each operand's axes by its term and keeping those of `output`."""
     if len(terms) != len(operands):
@@ -110,7 +114,9 @@ def _label_axes(op: Op, term: Term, operand: TensorValue) -> tuple[dict[str, Siz
         shape = with_rank(op, operand, len(term), f"operand for '{shown}'")
     else:
         template = "expects an operand with at least {0} axes for '{1}', got {2}"
-        op.require(at_least(rank_of(operand.dims), len(labels)), template, len(labels), shown, operand)
+        op.require(
+            at_least(rank_of(operand.dims), len(labels)), template, len(labels), shown, operand
+        )
         front = term.index(ELLIPSIS)
         first, middle, last = peel(operand.dims, front, len(labels) - front)
         shape = (*first, *last)

@@ -109,7 +109,9 @@ def stft(
         frames = (length - n_fft) // hop + 1
     dtype = dtype_of(op, input)
     if window is not None:
-        dtype = promote(op, dtype, window.dtype if isinstance(window, TensorValue) else one_of(INEXACT))
+        dtype = promote(
+            op, dtype, window.dtype if isinstance(window, TensorValue) else one_of(INEXACT)
+        )
     # A signal that may be real is taken to be, since a complex one is seldom transformed.
     is_complex = dtype.members <= COMPLEX
     if onesided is None:
@@ -170,7 +172,9 @@ def _dtype(op: Op, x: TensorValue, kind: str) -> AnyDType:
         dtype = one_of(dtype.members & INEXACT | op.default_float.members)
     if kind == "to_real":
         return map_dtype(dtype, real_part)
-    return map_dtype(dtype, lambda d: COMPLEX64 if op.is_numpy and d is FLOAT16 else complex_over(d))
+    return map_dtype(
+        dtype, lambda d: COMPLEX64 if op.is_numpy and d is FLOAT16 else complex_over(d)
+    )
 
 
 def _frame(op: Op, n_fft: Any, hop_length: Any, win_length: Any, window: Any) -> tuple[Size, Size]:

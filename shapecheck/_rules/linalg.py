@@ -22,7 +22,7 @@ from shapecheck._algebra.dtypes import (
 from shapecheck._algebra.shapes import Dims, rank_of
 from shapecheck._algebra.sizes import Size, Undecided, minimum, unknown_size
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._rules.axes import broadcast, expect_shape, trailing
+from shapecheck._rules.axes import as_size, broadcast, expect_shape, trailing
 from shapecheck._rules.elements import dtype_of, require_dtype, same_dtype
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
@@ -125,6 +125,13 @@ def legacy_svd(op: Op, input: Any, some: Any, compute_uv: Any) -> tuple[TensorVa
     return a.each(a.rows, width), a.each(a.least, dtype=a.real), a.each(a.columns, height)
 
 
+def low_rank(op: Op, input: TensorValue, q: Any) -> tuple[TensorValue, ...]:
+    """`svd_lowrank` and `pca_lowrank`, which keep at most `q` singular values."""
+    a = Matrices(op, input)
+    kept = op.resolve(minimum(a.least, 6 if q is None else as_size(q)))
+    return a.each(a.rows, kept), a.each(kept, dtype=a.real), a.each(a.columns, kept)
+
+
 def qr(op: Op, input: Any, mode: str = "reduced", some: Any = True) -> Any:
     a = Matrices(op, input)
     if mode == "raw":
@@ -158,7 +165,9 @@ def ormqr(
     op: Op, input: TensorValue, tau: TensorValue, other: TensorValue, left: bool
 ) -> TensorValue:
     a, c = Matrices(op, input), Matrices(op, other, name="other")
-    expect_shape(op, other, (*a.batch, *((a.rows, c.columns) if left else (c.rows, a.rows))), "other")
+    expect_shape(
+        op, other, (*a.batch, *((a.rows, c.columns) if left else (c.rows, a.rows))), "other"
+    )
     expect_shape(op, tau, (*a.batch, a.least), "tau")
     same_dtype(op, input, tau, other)
     return c.same()

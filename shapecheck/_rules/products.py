@@ -146,6 +146,16 @@ def vecdot(op: Op, input: Any, other: Any, dim: int, keepdim: bool = False) -> T
     return products.like(replaced(products.shape, axis(op, dim, products)))
 
 
+def matrix_vector(op: Op, matrix: Any, vector: Any, dim: int) -> TensorValue:
+    """NumPy's `matvec` and `vecmat`, which sum over axis `dim` of each matrix."""
+    left, right = as_array(op, matrix), as_array(op, vector)
+    batch, sizes = trailing(op, left, 2, "matrices")
+    other_batch, (size,) = trailing(op, right, 1, "vectors")
+    op.require_equal(sizes[dim], size, _INNER, left, right)
+    dims = (*batches(op, batch, other_batch, left, right), sizes[-3 - dim])
+    return op.tensor(dims, promote(op, left, right))
+
+
 def outer(
     op: Op, left: Any, right: Any, added: TensorValue | None = None, flatten: bool = False
 ) -> TensorValue:

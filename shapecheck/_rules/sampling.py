@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import Any
 
-
 from shapecheck._algebra.dtypes import FLOAT64, FLOATING, INEXACT, INT64, AnyDType
 from shapecheck._algebra.shapes import Dims, Run
 from shapecheck._algebra.sizes import Size, Undecided, unknown_int
