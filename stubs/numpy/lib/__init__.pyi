@@ -1,0 +1,1 @@
+"""NumPy's utilities, of which only `stride_tricks` concerns shapes."""
