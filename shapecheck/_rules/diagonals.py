@@ -13,7 +13,7 @@ from shapecheck._rules.op import Op
 from shapecheck._rules.positions import as_int, not_negative, require_rank, smaller
 
 
-def diagonal(op: Op, input: Any, offset: Any = 0, dim1: Any = 0, dim2: Any = 1) -> TensorValue:
+def diagonal(op: Op, input: object, offset: Any = 0, dim1: Any = 0, dim2: Any = 1) -> TensorValue:
     input = as_array(op, input)
     require_rank(op, input, 2)
     pair, shift = axes(op, (dim1, dim2), input), as_int(offset)
@@ -30,13 +30,13 @@ def embed(op: Op, input: TensorValue, offset: Any, dim1: Any, dim2: Any) -> Tens
     return input.like([side if i in pair else next(others) for i in range(input.ndim + 1)])
 
 
-def from_flat(op: Op, input: Any, offset: Any) -> TensorValue:
+def from_flat(op: Op, input: object, offset: Any) -> TensorValue:
     input = as_array(op, input)
     side = _side(op, input.numel, offset)
     return input.like((side, side))
 
 
-def diag(op: Op, input: Any, offset: Any) -> TensorValue:
+def diag(op: Op, input: object, offset: Any) -> TensorValue:
     """A matrix from a vector, or a vector from a matrix."""
     input = as_array(op, input)
     if input.ndim not in (1, 2):
@@ -51,7 +51,7 @@ def scatter(
     return input.like()
 
 
-def triangle(op: Op, input: Any) -> TensorValue:
+def triangle(op: Op, input: object) -> TensorValue:
     input = as_array(op, input)
     require_rank(op, input, 1 if op.is_numpy else 2)
     # NumPy repeats a vector as the rows of a square.
@@ -60,11 +60,11 @@ def triangle(op: Op, input: Any) -> TensorValue:
     return input.like()
 
 
-def fill(op: Op, input: TensorValue) -> TensorValue:
+def fill(op: Op, input: TensorValue) -> TensorValue | None:
     require_rank(op, input, 2)
-    for size in input.shape[1:] if input.ndim > 2 else ():
+    for size in input.shape[1:] if not input.has_run and input.ndim > 2 else ():
         op.require_equal(input.shape[0], size, "expects equal sizes, got {0} and {1} in {2}", input)
-    return input.like()
+    return None if op.is_numpy else input
 
 
 def _side(op: Op, length: Size, offset: Any) -> Size:

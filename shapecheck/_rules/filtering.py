@@ -9,7 +9,7 @@ from shapecheck._algebra.dtypes import BOOL, INT64, INTEGER
 from shapecheck._algebra.shapes import Dims, rank_of
 from shapecheck._algebra.sizes import Size, unknown_size
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._rules.axes import as_size, broadcast, with_rank
+from shapecheck._rules.axes import as_size, axes, broadcast, with_rank
 from shapecheck._rules.elements import require_dtype, same_dtype
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
@@ -25,7 +25,7 @@ from shapecheck._rules.subscripts import count_set, require_fills
 from shapecheck._rules.values import Repeated, Series
 
 
-def nonzero(op: Op, input: Any, as_tuple: Any = False) -> Any:
+def nonzero(op: Op, input: object, as_tuple: Any = False) -> Any:
     input = as_array(op, input)
     count = count_set(op, input)
     if not as_tuple:
@@ -40,7 +40,7 @@ def nonzero(op: Op, input: Any, as_tuple: Any = False) -> Any:
     return tuple([op.tensor((count,), INT64) for _ in input.shape or (1,)])
 
 
-def flat_nonzero(op: Op, input: Any) -> TensorValue:
+def flat_nonzero(op: Op, input: object) -> TensorValue:
     return op.tensor((count_set(op, as_array(op, input)),), INT64)
 
 
@@ -52,7 +52,9 @@ def nonzero_static(op: Op, input: TensorValue, size: Any) -> TensorValue:
 
 def masked_select(op: Op, input: TensorValue, mask: TensorValue) -> TensorValue:
     require_dtype(op, mask, BOOL.members, "a bool", "mask")
-    stretched = op.facts.resolve_dims(broadcast(op, input, mask)) != op.facts.resolve_dims(mask.dims)
+    stretched = op.facts.resolve_dims(broadcast(op, input, mask)) != op.facts.resolve_dims(
+        mask.dims
+    )
     return input.like((op.data_size() if stretched else count_set(op, mask),))
 
 
@@ -64,7 +66,9 @@ def masked_scatter(
     return input.like(broadcast(op, input, mask))
 
 
-def compress(op: Op, input: Any, condition: Any, dim: Any = None, flat: bool = False) -> TensorValue:
+def compress(
+    op: Op, input: object, condition: Any, dim: Any = None, flat: bool = False
+) -> TensorValue:
     """The condition may be shorter than the axis, or longer if the rest of it is false."""
     input, condition = as_array(op, input), as_array(op, condition)
     if not flat:
@@ -73,7 +77,19 @@ def compress(op: Op, input: Any, condition: Any, dim: Any = None, flat: bool = F
     return input.like((*before, count_set(op, condition), *after))
 
 
-def delete(op: Op, input: Any, obj: Any, dim: Any) -> TensorValue:
+def put_masked(op: Op, input: TensorValue, mask: Any) -> None:
+    """`putmask` and `place`, whose mask is read flat."""
+    mask = as_array(op, mask)
+    template = "expects a mask of {0} elements for {2}, got {1} in {3}"
+    op.require_equal(input.numel, mask.numel, template, input, mask)
+
+
+def trim(op: Op, input: TensorValue, dim: Any) -> TensorValue:
+    chosen = range(input.ndim) if dim is None else axes(op, dim, input)
+    return input.like([op.data_size() if i in chosen else n for i, n in enumerate(input.shape)])
+
+
+def delete(op: Op, input: object, obj: Any, dim: Any) -> TensorValue:
     input = as_array(op, input)
     before, size, after = _along(op, input, dim)
     return input.like((*before, size - _deleted(op, obj, size, input), *after))
@@ -101,7 +117,7 @@ def _deleted(op: Op, obj: Any, size: Size, input: TensorValue) -> Size:
     return op.data_size()
 
 
-def insert(op: Op, input: Any, obj: Any, values: Any, dim: Any) -> TensorValue:
+def insert(op: Op, input: object, obj: Any, values: Any, dim: Any) -> TensorValue:
     input, values = as_array(op, input), as_array(op, values)
     before, size, after = _along(op, input, dim)
     if isinstance(obj, slice):

@@ -146,7 +146,12 @@ def index_fill(op: Op, input: TensorValue, dim: Any, index: TensorValue, value: 
 
 
 def index_write(
-    op: Op, input: TensorValue, dim: Any, index: TensorValue, source: TensorValue, copy: bool = False
+    op: Op,
+    input: TensorValue,
+    dim: Any,
+    index: TensorValue,
+    source: TensorValue,
+    copy: bool = False,
 ) -> TensorValue:
     """`index_add`, `index_reduce` and, with `copy`, `index_copy`."""
     length = _index_length(op, index, wide_only=copy)
@@ -165,7 +170,7 @@ def index_write(
     return input.like()
 
 
-def take(op: Op, input: Any, index: Any, dim: Any = None, mode: Any = "raise") -> TensorValue:
+def take(op: Op, input: object, index: Any, dim: Any = None, mode: Any = "raise") -> TensorValue:
     """Without `dim`, positions count through the flattened input."""
     input, index = as_array(op, input), index_array(op, index, wide_only=True)
     flat = dim is None or not input.dims
@@ -207,13 +212,16 @@ def put_along(op: Op, input: TensorValue, indices: TensorValue, values: Any, dim
     require_fills(op, as_array(op, values), take_along(op, input, indices, dim).dims)
 
 
-def choose(op: Op, input: Any, choices: Any) -> TensorValue:
+def choose(op: Op, input: object, choices: Any) -> TensorValue:
     index = index_array(op, input)
     if isinstance(choices, TensorValue):
         options = [choices.like(around(op, choices, 0)[2])]
         dtype = choices.dtype
     else:
-        options, dtype = [as_array(op, choice) for choice in choices], promote(op, *_typed(op, choices))
+        options, dtype = (
+            [as_array(op, choice) for choice in choices],
+            promote(op, *_typed(op, choices)),
+        )
     return op.tensor(broadcast(op, index, *options), dtype)
 
 
@@ -241,9 +249,9 @@ def open_mesh(op: Op, args: Any) -> tuple[TensorValue, ...]:
     for place, value in enumerate(args):
         vector = as_array(op, value)
         (length,) = with_rank(op, vector, 1, "index")
-        dtype = INT64 if vector.dtype is BOOL or (length == 0 and vector is not value) else None
+        dtype = INT64 if length == 0 and vector is not value else vector.dtype
         if vector.dtype is BOOL:
-            length = count_set(op, vector)
+            length, dtype = count_set(op, vector), INT64
         elif BOOL in vector.dtype.members:
             length, dtype = unknown_size(), unknown_dtype()
         results.append(vector.like(replaced((1,) * len(args), place, length), dtype))

@@ -15,7 +15,7 @@ from shapecheck._rules.elements import as_dtype, number_kind, promote
 from shapecheck._rules.literals import MAX_DATA, as_array
 from shapecheck._rules.op import Op
 from shapecheck._rules.positions import around, as_int, with_new_axis
-from shapecheck._rules.ranges import spaced
+from shapecheck._rules.ranges import sliced_grid
 from shapecheck._rules.reshaping import at_least_rank, ravel
 from shapecheck._rules.values import parts_of
 
@@ -54,9 +54,6 @@ def stack(op: Op, tensors: Any, dim: Any = 0, dtype: Any = None) -> TensorValue:
             for left, right in aligned(_known(op, first.tensor).dims, _known(op, part.tensor).dims):
                 op.require_equal(left, right, _ONE_SHAPE, first.tensor, part.tensor)
     model = _typical(op, first, parts)
-    dim = as_int(dim)
-    if not isinstance(dim, int):
-        return _of_rank(op, model, 1, result_dtype)
     return op.tensor(with_new_axis(op, model, dim, total([p.copies for p in parts])), result_dtype)
 
 
@@ -68,7 +65,7 @@ def stack_along(op: Op, tensors: Any, rank: int, dim: int, dtype: Any = None) ->
         leader = parts[0].tensor if not op.is_numpy else _model(parts).tensor
         if not op.knows(at_least(rank_of(leader.dims), 2)):
             if leader.has_run:
-                return _unranked(op, parts, dtype)
+                return op.tensor((Run(),), _dtype(op, parts, dtype))
             dim = 0
     return _joined(op, parts, dim, dtype)
 
@@ -117,9 +114,14 @@ def by_subscript(op: Op, index: Any, columns: bool) -> TensorValue:
     items = index if isinstance(index, tuple) else (index,)
     if not items or isinstance(items[0], str):
         raise Undecided
-    arrays = [spaced(op, item) if isinstance(item, slice) else as_array(op, item) for item in items]
+    arrays = [
+        sliced_grid(op, item, False) if isinstance(item, slice) else as_array(op, item)
+        for item in items
+    ]
     # Python's numbers yield to the arrays' dtypes.
-    typed = [item if number_kind(item) else array for item, array in zip(items, arrays, strict=True)]
+    typed = [
+        item if number_kind(item) else array for item, array in zip(items, arrays, strict=True)
+    ]
     operands = [_as_columns(array) if columns else at_least_rank(op, array, 1) for array in arrays]
     return concatenate(op, operands, -1 if columns else 0, promote(op, *typed))
 
@@ -168,7 +170,8 @@ def _joined(op: Op, parts: list[_Part], dim: Any, dtype: Any = None) -> TensorVa
         return op.tensor((Run(),) if vague else (0,), result_dtype)
     first, dim = _model(kept), as_int(dim)
     if not isinstance(dim, int):
-        return _of_rank(op, first.tensor, 0, result_dtype)
+        rank = () if first.tensor.has_run else first.tensor.dims
+        return op.tensor([unknown_size() for _ in rank] or (Run(),), result_dtype)
     try:
         dims = _joined_dims(op, first, kept, dim, unknown_size() if vague else 0)
     except RankUnknown:
@@ -248,7 +251,9 @@ def _typical(op: Op, first: _Part, parts: list[_Part]) -> TensorValue:
         if runs[0] != runs[1]:
             return model.like((Run(),))
         pairs = zip(model.dims, theirs, runs[0], strict=True)
-        model = model.like([a if a == b else Run() if run else unknown_size() for a, b, run in pairs])
+        model = model.like(
+            [a if a == b else Run() if run else unknown_size() for a, b, run in pairs]
+        )
     return model
 
 
@@ -279,14 +284,3 @@ def _dtype(op: Op, parts: list[_Part], given: Any = None) -> AnyDType:
     # A part that turns out to be empty takes no share in the promotion.
     found = [promote(op, *certain, dtype) for dtype in dtypes]
     return one_of(widest.members.union(*[dtype.members for dtype in found]))
-
-
-def _of_rank(op: Op, model: TensorValue, extra: int, dtype: AnyDType) -> TensorValue:
-    """The result along an axis that is not known."""
-    if model.has_run:
-        return op.tensor((Run(),), dtype)
-    return op.tensor([unknown_size() for _ in range(model.ndim + extra)], dtype)
-
-
-def _unranked(op: Op, parts: list[_Part], dtype: Any) -> TensorValue:
-    return op.tensor((Run(),), _dtype(op, parts, dtype))

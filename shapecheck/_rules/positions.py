@@ -7,7 +7,7 @@ from typing import Any
 
 from shapecheck._algebra.conditions import at_least
 from shapecheck._algebra.dtypes import BOOL, INT32, INT64, INTEGER
-from shapecheck._algebra.shapes import Dims, RankUnknown, Shape, peel, rank_of, split_at_run
+from shapecheck._algebra.shapes import Dims, RankUnknown, Run, Shape, peel, rank_of, split_at_run
 from shapecheck._algebra.sizes import (
     Expr,
     Size,
@@ -62,7 +62,9 @@ def around(op: Op, tensor: TensorValue, dim: Any) -> tuple[Dims, Size, Dims]:
 
 def with_new_axis(op: Op, tensor: TensorValue, dim: Any, size: Size) -> Dims:
     """The shape of `tensor` with one more axis, which is axis `dim` of the result."""
-    dim = as_int(dim)
+    dim = op.resolve(as_int(dim))
+    if isinstance(dim, Expr):
+        return (Run(),) if tensor.has_run else tuple([unknown_size() for _ in (0, *tensor.dims)])
     front, back = (dim, 0) if dim >= 0 else (0, -dim - 1)
     if not op.admits(at_least(rank_of(tensor.dims), front + back)):
         op.fail(_NO_AXIS, dim, tensor)

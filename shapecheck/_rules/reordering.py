@@ -15,7 +15,7 @@ from shapecheck._rules.positions import as_int, ends, require_axis, require_rank
 from shapecheck._rules.values import Opaque
 
 
-def permute(op: Op, input: Any, dims: Any = None, keyword: Any = None) -> TensorValue:
+def permute(op: Op, input: object, dims: Any = None, keyword: Any = None) -> TensorValue:
     """`keyword` is the order where a method that takes `*dims` was given it by name."""
     input = as_array(op, input)
     dims = dims if keyword is None else keyword
@@ -37,7 +37,7 @@ def reverse(op: Op, input: TensorValue, most: int | None = None) -> TensorValue:
     return input.like([Run() if isinstance(dim, Run) else dim for dim in reversed(input.dims)])
 
 
-def transpose(op: Op, input: Any, dim0: Any, dim1: Any) -> TensorValue:
+def transpose(op: Op, input: object, dim0: Any, dim1: Any) -> TensorValue:
     input = as_array(op, input)
     pair = as_int(dim0), as_int(dim1)
     if Expr in map(type, pair):
@@ -58,7 +58,7 @@ def transpose(op: Op, input: Any, dim0: Any, dim1: Any) -> TensorValue:
     return input.like(dims)
 
 
-def matrix_transpose(op: Op, input: Any, batched: bool = True) -> TensorValue:
+def matrix_transpose(op: Op, input: object, batched: bool = True) -> TensorValue:
     input = as_array(op, input)
     # torch still lets a 0-d tensor through, with a warning.
     if not input.dims and not op.is_numpy:
@@ -67,7 +67,7 @@ def matrix_transpose(op: Op, input: Any, batched: bool = True) -> TensorValue:
     return transpose(op, input, -2, -1) if batched else permute(op, input, (1, 0))
 
 
-def move(op: Op, input: Any, source: Any, destination: Any) -> TensorValue:
+def move(op: Op, input: object, source: Any, destination: Any) -> TensorValue:
     input = as_array(op, input)
     old, new = axes(op, source, input), axes(op, destination, input)
     op.require_equal(len(old), len(new), "got {0} axes to move and {1} places for them")
@@ -86,7 +86,9 @@ def roll_axis(op: Op, input: TensorValue, dim: Any, start: Any) -> TensorValue:
     return move(op, input, source, place - 1 if source < place else place)
 
 
-def flip(op: Op, input: Any, dims: Any = None, keyword: Any = None, least: int = 0) -> TensorValue:
+def flip(
+    op: Op, input: object, dims: Any = None, keyword: Any = None, least: int = 0
+) -> TensorValue:
     input = as_array(op, input)
     require_rank(op, input, least)
     dims = dims if keyword is None else keyword
@@ -95,7 +97,7 @@ def flip(op: Op, input: Any, dims: Any = None, keyword: Any = None, least: int =
     return input.like()
 
 
-def roll(op: Op, input: Any, shifts: Any, dims: Any = None) -> TensorValue:
+def roll(op: Op, input: object, shifts: Any, dims: Any = None) -> TensorValue:
     input = as_array(op, input)
     # torch returns an empty tensor before it looks at the axes.
     if dims is None or isinstance(dims, Opaque) or (0 in input.dims and not op.is_numpy):
@@ -111,7 +113,7 @@ def roll(op: Op, input: Any, shifts: Any, dims: Any = None) -> TensorValue:
     return input.like()
 
 
-def rotate(op: Op, input: Any, k: Any, dims: Any) -> TensorValue:
+def rotate(op: Op, input: object, k: Any, dims: Any) -> TensorValue:
     input = as_array(op, input)
     require_rank(op, input, 2)
     op.require_equal(2, len(dims), "expects {0} axes to rotate, got {1}")

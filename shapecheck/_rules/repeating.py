@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from typing import Any
 
-from shapecheck._algebra.conditions import at_least
-from shapecheck._algebra.dtypes import INTEGER
+from shapecheck._algebra.conditions import all_of, at_least, equal
+from shapecheck._algebra.dtypes import INT64, INTEGER, map_dtype, one_of
 from shapecheck._algebra.shapes import Dims, RankUnknown, Run, Shape, rank_of
 from shapecheck._algebra.sizes import Expr, Size, Undecided, product, total, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.axes import (
+    aligned,
     as_size,
     axis,
     broadcast,
@@ -32,7 +33,7 @@ from shapecheck._rules.reshaping import given_dims
 from shapecheck._rules.values import Opaque
 
 
-def expand(op: Op, input: Any, size: Any, keyword: Any = None) -> TensorValue:
+def expand(op: Op, input: object, size: Any, keyword: Any = None) -> TensorValue:
     """`keyword` is the shape where a method that takes `*sizes` was given it by name."""
     input = as_array(op, input)
     size = size if keyword is None else keyword
@@ -59,6 +60,21 @@ def expand_as(op: Op, input: TensorValue, other: TensorValue) -> TensorValue:
     return input.like(other.dims)
 
 
+def unexpand(op: Op, input: TensorValue, size: Any, keyword: Any = None) -> TensorValue:
+    """`sum_to_size`, which sums over the axes that broadcasting would stretch."""
+    dims = given_dims(size if keyword is None else keyword)
+    require_expands(op, dims, input.dims, "size")
+    widened = map_dtype(input.dtype, lambda member: INT64 if member.kind in "biu" else member)
+    if dims == input.dims:
+        return input.like()
+    # Where the shapes turn out equal nothing is summed, and so integers are not widened.
+    same = [equal(left, right) for left, right in aligned(dims, input.dims)]
+    differs = op.decide(all_of([equal(rank_of(dims), rank_of(input.dims)), *same])) is False
+    if differs or widened is input.dtype:
+        return input.like(dims, widened)
+    return input.like(dims, one_of(widened.members | input.dtype.members))
+
+
 def broadcast_each(op: Op, tensors: Any) -> tuple[TensorValue, ...]:
     arrays = [as_array(op, tensor) for tensor in tensors]
     dims = broadcast(op, *arrays)
@@ -77,7 +93,7 @@ def repeat(op: Op, input: TensorValue, repeats: Any, keyword: Any = None) -> Ten
     return tile(op, input, counts, padded=False)
 
 
-def tile(op: Op, input: Any, dims: Any, keyword: Any = None, padded: bool = True) -> TensorValue:
+def tile(op: Op, input: object, dims: Any, keyword: Any = None, padded: bool = True) -> TensorValue:
     input = as_array(op, input)
     counts = size_list(dims if keyword is None else keyword)
     if not is_empty(input):
@@ -92,7 +108,7 @@ def tile(op: Op, input: Any, dims: Any, keyword: Any = None, padded: bool = True
 
 
 def repeat_elements(
-    op: Op, input: Any, repeats: Any = None, dim: Any = None, output_size: Any = None
+    op: Op, input: object, repeats: Any = None, dim: Any = None, output_size: Any = None
 ) -> TensorValue:
     """`repeat_interleave`, and NumPy's `repeat`."""
     input = as_array(op, input)
@@ -100,7 +116,9 @@ def repeat_elements(
         with_rank(op, input, 1)
         repeats = input
     # NumPy takes a 0-d array for a vector here.
-    source = input.like((input.numel,)) if dim is None or (op.is_numpy and not input.dims) else input
+    source = (
+        input.like((input.numel,)) if dim is None or (op.is_numpy and not input.dims) else input
+    )
     before, size, after = around(op, source, 0 if dim is None else dim)
     if isinstance(repeats, (int, Expr)):
         require_sizes(op, (repeats,) if size != 0 else (), "count")
@@ -170,7 +188,7 @@ def combinations(op: Op, input: TensorValue, r: int, with_replacement: Any) -> T
     return input.like((rows, r))
 
 
-def pad(op: Op, input: Any, pad_width: Any) -> TensorValue:
+def pad(op: Op, input: object, pad_width: Any) -> TensorValue:
     """NumPy's `pad`, whose widths broadcast to one pair for each axis."""
     input = as_array(op, input)
     if isinstance(pad_width, dict):
@@ -215,7 +233,7 @@ def unfold(op: Op, input: TensorValue, dimension: Any, size: Any, step: Any) -> 
     return input.like((*before, windows, *after, size) if input.dims else (size,))
 
 
-def sliding_windows(op: Op, input: Any, window_shape: Any, dim: Any) -> TensorValue:
+def sliding_windows(op: Op, input: object, window_shape: Any, dim: Any) -> TensorValue:
     input = as_array(op, input)
     window: Shape = size_list(window_shape)
     require_sizes(op, window)

@@ -6,36 +6,43 @@ from typing import Any
 
 from shapecheck._algebra.conditions import divisible, equal
 from shapecheck._algebra.dtypes import DType, DTypeVar, unknown_dtype
-from shapecheck._algebra.shapes import Dims, Run, numel_of, split_at_run
+from shapecheck._algebra.shapes import MAX_RANK, Dims, Run, numel_of, split_at_run, with_one_run
 from shapecheck._algebra.sizes import Expr, Size, Undecided, exact_quotient, terms_of, unknown_size
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._rules.axes import axes, axis, may_be_one, size_list
+from shapecheck._rules.axes import as_size, axes, axis, may_be_one, size_list
 from shapecheck._rules.elements import as_dtype
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
 from shapecheck._rules.positions import (
     around,
-    as_int,
     ends,
     require_rank,
     require_sizes,
     with_new_axis,
 )
-from shapecheck._rules.values import OPAQUE
+from shapecheck._rules.values import OPAQUE, Series, parts_of
 
 
 def given_dims(value: Any) -> Dims:
-    """Like `size_list`, but a shape that holds a run passes through."""
-    if isinstance(value, (tuple, list)):
-        items = value[0] if len(value) == 1 and isinstance(value[0], (tuple, list)) else value
-        if Run in map(type, items):
-            return tuple([item if isinstance(item, Run) else as_int(item) for item in items])
-        if items is not value:
-            return size_list((items,))
+    """Like `size_list`, but a run stands for any sizes whose number is not known."""
+    if isinstance(value, (tuple, list)) and len(value) == 1 and not isinstance(value[0], Run):
+        (value,) = value
+    if isinstance(value, (tuple, list, Series)):
+        dims = [
+            item if isinstance(item, Run) else as_size(item) if count == 1 else Run()
+            for item, _, count in parts_of(value)
+        ]
+        return with_one_run(tuple(dims))
+    if value is OPAQUE or (isinstance(value, TensorValue) and value.has_run):
+        return (Run(),)
+    if isinstance(value, TensorValue) and value.dims and value.data is None:
+        count = value.numel
+        known = isinstance(count, int) and count <= MAX_RANK
+        return tuple([unknown_size() for _ in range(count)]) if known else (Run(),)
     return size_list(value)
 
 
-def reshape(op: Op, input: Any, shape: Any, keyword: Any = None) -> TensorValue:
+def reshape(op: Op, input: object, shape: Any, keyword: Any = None) -> TensorValue:
     """`keyword` is the shape where a method that takes `*sizes` was given it by name."""
     input = as_array(op, input)
     target = given_dims(shape if keyword is None else keyword)
@@ -73,7 +80,7 @@ def reinterpret(op: Op, input: TensorValue, dtype: Any) -> TensorValue:
     return input.like((*leading, last * old // new), target)
 
 
-def ravel(op: Op, input: Any) -> TensorValue:
+def ravel(op: Op, input: object) -> TensorValue:
     input = as_array(op, input)
     return _same_elements(input, (input.numel,))
 
@@ -110,7 +117,7 @@ def unflatten(op: Op, input: TensorValue, dim: Any, sizes: Any) -> TensorValue:
     return input.like((*before, *_fitted(op, (size,), target, input, what), *after))
 
 
-def squeeze(op: Op, input: Any, dim: Any = None) -> TensorValue:
+def squeeze(op: Op, input: object, dim: Any = None) -> TensorValue:
     input = as_array(op, input)
     if dim is None:
         kept = [left for size in input.dims for left in _squeezed(op, size)]
@@ -132,7 +139,7 @@ def squeeze_each(op: Op, input: TensorValue, dims: Any, dim: Any) -> TensorValue
     return squeeze(op, input, dims[0] if len(dims) == 1 else dims or dim)
 
 
-def unsqueeze(op: Op, input: Any, dim: Any) -> TensorValue:
+def unsqueeze(op: Op, input: object, dim: Any) -> TensorValue:
     input = as_array(op, input)
     if not isinstance(dim, (tuple, list)):
         return _same_elements(input, with_new_axis(op, input, dim, 1))
@@ -140,7 +147,7 @@ def unsqueeze(op: Op, input: Any, dim: Any) -> TensorValue:
     return input.like([1 if i in added else next(sizes) for i in range(input.ndim + len(dim))])
 
 
-def at_least_rank(op: Op, input: Any, rank: int) -> TensorValue:
+def at_least_rank(op: Op, input: object, rank: int) -> TensorValue:
     """One result of `atleast_1d`, `atleast_2d` or `atleast_3d`."""
     input = as_array(op, input)
     before, run, after = split_at_run(input.dims)
@@ -162,13 +169,31 @@ def each_at_least_rank(op: Op, tensors: Any, rank: int) -> Any:
     return tuple([at_least_rank(op, tensor, rank) for tensor in tensors])
 
 
-def resize(op: Op, input: Any, size: Any, stride: Any = None) -> TensorValue:
+def resize(
+    op: Op, input: object, size: Any, stride: Any = None, keyword: Any = None
+) -> TensorValue:
     """Any shape at all over the storage of `input`."""
-    dims = size.dims if isinstance(size, TensorValue) and not op.is_numpy else given_dims(size)
+    size = size if keyword is None else keyword
+    if size is None or (op.is_numpy and isinstance(size, tuple) and size == (None,)):
+        return as_array(op, input).like()
+    dims = given_dims(size)
     require_sizes(op, dims)
     if isinstance(stride, (tuple, list)) and Run not in map(type, (*dims, *stride)):
         op.require_equal(len(dims), len(stride), "got {0} sizes and {1} strides")
     return as_array(op, input).like(dims)
+
+
+def resize_as(op: Op, input: TensorValue, other: TensorValue) -> TensorValue:
+    return input.like(other.dims)
+
+
+def set_storage(op: Op, input: TensorValue, source: Any, size: Any, stride: Any) -> TensorValue:
+    """`set_`, which makes a tensor a view of another's storage."""
+    if size is not None:
+        return resize(op, input, size, stride)
+    if isinstance(source, TensorValue):
+        return input.like(source.dims)
+    return input.like((0,) if source is None else (Run(),))
 
 
 def _same_elements(input: TensorValue, dims: Dims) -> TensorValue:

@@ -47,7 +47,9 @@ class _Axis:
         if not self.known:
             dims = self.input.dims
             return self.input.like([Run() if type(d) is Run else unknown_size() for d in dims])
-        return self.input.like((*self.before, unknown_size() if size is None else size, *self.after))
+        return self.input.like(
+            (*self.before, unknown_size() if size is None else size, *self.after)
+        )
 
     def pieces(self, *stretches: tuple[Size | None, Size]) -> Any:
         """The result, from pairs of a size and how many pieces have it."""
@@ -74,7 +76,9 @@ def split(op: Op, input: TensorValue, sizes: Any, dim: Any) -> Any:
     step = op.resolve(as_size(sizes))
     require_sizes(op, (step,))
     if step == 0:
-        op.require_equal(0, cut.size, "cannot cut an axis of size {1} into pieces of {0} in {2}", input)
+        op.require_equal(
+            0, cut.size, "cannot cut an axis of size {1} into pieces of {0} in {2}", input
+        )
     if step == 0 or cut.size == 0:
         return cut.pieces((0, 1))
     whole = exact_quotient(cut.size, step)
@@ -175,4 +179,6 @@ def _fresh(part: Repeated) -> TensorValue:
     """One more piece like those of `part`, with sizes of its own where they vary."""
     item: TensorValue = part.item
     pairs = zip(item.dims, part.other.dims, strict=True)
-    return item.like([a if a == b else Run() if type(a) is Run else unknown_size() for a, b in pairs])
+    return item.like(
+        [a if a == b else Run() if type(a) is Run else unknown_size() for a, b in pairs]
+    )

@@ -9,7 +9,7 @@ from shapecheck._algebra.dtypes import BOOL, INT32, INT64, INTEGER, OTHER, UINT8
 from shapecheck._algebra.shapes import Dims, RankUnknown, Run, Shape, rank_of
 from shapecheck._algebra.sizes import Expr, Size, Undecided, unknown_size
 from shapecheck._algebra.tensors import TORCH, TensorValue
-from shapecheck._rules.axes import aligned, broadcast, require_expands
+from shapecheck._rules.axes import aligned, broadcast, may_be_one, require_expands
 from shapecheck._rules.elements import same_dtype
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op, ShapeError
@@ -65,14 +65,14 @@ def store(op: Op, input: TensorValue, index: Any, value: Any) -> None:
     value = as_array(op, value)
     require_fills(op, value, selection.dims)
     # A single element may be stored as a number, whatever its dtype.
-    if selection.advanced and not op.is_numpy and op.decide(equal(value.numel, 1)) is False:
+    if selection.advanced and not op.is_numpy and not may_be_one(op, value.numel):
         same_dtype(op, input, value)
 
 
 def put(op: Op, input: TensorValue, indices: Any, values: TensorValue) -> TensorValue:
     """`index_put`."""
     selection = _select(op, input, tuple(indices))
-    if op.decide(equal(values.numel, 1)) is False:
+    if not may_be_one(op, values.numel):
         require_expands(op, values, selection.dims, "values")
         same_dtype(op, input, values)
     return input.like()
@@ -150,8 +150,13 @@ def _apply(op: Op, input: TensorValue, items: list[Any], sizes: Shape, middle: D
     except ShapeError as error:
         error.text = error.text.replace("cannot broadcast", "cannot broadcast indices of shape", 1)
         raise
-    place = places[0][0] if len(set(places)) == 1 else 0
-    return _Selection((*kept[:place], *picked, *kept[place:]), advanced=True)
+    # torch reads a 0-d index as an integer, so one of unknown rank may not be advanced at all.
+    unsure = [not op.is_numpy and len(dims) == 1 and type(dims[0]) is Run for dims in picks]
+    together = len(set(places)) == 1
+    if any(unsure) and not together:
+        return _Selection((Run(),))
+    place = places[0][0] if together else 0
+    return _Selection((*kept[:place], *picked, *kept[place:]), advanced=not all(unsure))
 
 
 def _require_settled(items: list[Any]) -> None:
@@ -205,9 +210,18 @@ def _select_openly(op: Op, input: TensorValue, items: list[Any]) -> _Selection:
     others = [i for i, item in enumerate(items) if not (item is None or isinstance(item, slice))]
     # With a second index that is not a slice, the picked axes may move to the front.
     leading = items[: others[0]] if len(others) == 1 else []
-    if not leading or input.has_run:
-        return _Selection((Run(),))
-    return _Selection((*_select(op, input, tuple(leading)).dims[: len(leading)], Run()))
+    head: Dims = ()
+    if leading and not input.has_run:
+        head = _select(op, input, tuple(leading)).dims[: len(leading)]
+    # Whatever the index consumes, each `:` after it spares one of the last axes.
+    spared = items[others[0] + 1 :] if len(others) == 1 else []
+    if input.has_run or not all(map(_is_whole, spared)):
+        spared = []
+    return _Selection((*head, Run(), *(input.dims[-len(spared) :] if spared else ())))
+
+
+def _is_whole(item: Any) -> bool:
+    return isinstance(item, slice) and item.start is item.stop is item.step is None
 
 
 def _width(item: Any) -> int:
@@ -263,7 +277,9 @@ def _classify(op: Op, item: Any) -> Any:
     lenient = op.is_numpy or listed or array.library != TORCH or array.has_run or not array.dims
     positions = (INTEGER if lenient else frozenset((INT32, INT64))) - masks
     if not members & (positions | masks):
-        if not op.is_numpy and (listed or (isinstance(item, TensorValue) and item.library != TORCH)):
+        if not op.is_numpy and (
+            listed or (isinstance(item, TensorValue) and item.library != TORCH)
+        ):
             return _Positions(array.dims, None)
         op.fail("expects integer or bool indices, got {0}", array, code="shape-dtype")
     # A family of integers is taken for positions, though torch reads one member as a mask.
