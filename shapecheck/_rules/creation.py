@@ -192,9 +192,9 @@ def _require_numbers(op: Op, data: Any) -> None:
     for item in data:
         if isinstance(item, (tuple, list)):
             _require_numbers(op, item)
-        elif isinstance(item, TensorValue) and item.library == op.library:
-            if op.knows(at_least(item.numel, 2)):
-                op.fail("expects numbers in a list, got {0}; torch.stack joins tensors", item)
+        is_tensor = isinstance(item, TensorValue) and item.library == op.library
+        if is_tensor and op.knows(at_least(item.numel, 2)):
+            op.fail("expects numbers in a list, got {0}; torch.stack joins tensors", item)
 
 
 def _require_fills(op: Op, fill: TensorValue, result: TensorValue) -> None:

@@ -1,0 +1,1 @@
+"""The layers of einops, in a module for each library."""

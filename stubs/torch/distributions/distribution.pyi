@@ -1,0 +1,49 @@
+"""The base class, and what the distributions with known shapes share."""
+
+from typing import Any
+
+from _markers import rule
+
+from shapecheck import Tensor
+
+@rule("distributions.parameters")
+def _parameters(*values: object) -> Tensor: ...
+@rule("distributions.split")
+def _split(model: Tensor, event_rank: int) -> tuple[Any, Any]: ...
+
+class Distribution:
+    def __init__(
+        self, batch_shape: Any = (), event_shape: Any = (), validate_args: object = None
+    ) -> None:
+        self._batch_shape, self._event_shape = batch_shape, event_shape
+    @property
+    def batch_shape(self) -> Any:
+        return self._batch_shape
+    @property
+    def event_shape(self) -> Any:
+        return self._event_shape
+    def _extended_shape(self, sample_shape: Any = ()) -> Any:
+        return (*sample_shape, *self._batch_shape, *self._event_shape)
+    def sample(self, sample_shape: Any = ()) -> Any:
+        return self.rsample(sample_shape)
+    def rsample(self, sample_shape: Any = ()) -> Any: ...
+
+class _Modelled(Distribution):
+    """`_model` has the batch axes, then `_event_rank` event axes, and the parameters' dtype."""
+
+    def __init__(self, model: Tensor, event_rank: int = 0) -> None:
+        self._model, self._event_rank = model, event_rank
+        self._batch_shape, self._event_shape = _split(model, event_rank)
+    @rule("distributions.sample", {"model": "_model"})
+    def sample(self, sample_shape: object = ()) -> Tensor: ...
+    rsample = sample
+    @rule("distributions.log_prob")
+    def log_prob(self, value: object) -> Tensor: ...
+    cdf = icdf = log_prob
+    def entropy(self) -> Tensor:
+        return self._model.new_empty(self._batch_shape)
+    perplexity = entropy
+    @property
+    def mean(self) -> Tensor:
+        return self._model.clone()
+    mode = stddev = variance = mean
