@@ -25,7 +25,7 @@ from shapecheck._rules.axes import as_size, require_expands
 from shapecheck._rules.elements import as_dtype, dtype_of, promote, require_dtype
 from shapecheck._rules.literals import MAX_DATA, as_array
 from shapecheck._rules.op import Op
-from shapecheck._rules.values import Opaque
+from shapecheck._rules.values import Opaque, Series
 
 
 def new_size(op: Op, value: Any) -> Size:
@@ -129,6 +129,8 @@ def convert(
             flat = all(isinstance(item, (int, float, str, Expr)) for item in data)
             dims = (len(data),) if flat and isinstance(data, list) else (Run(),)
             return _padded(op.tensor(dims, unknown_dtype()), ndmin)
+    elif isinstance(data, Series) and op.is_numpy and _may_hold_sequences(dtype):
+        return op.tensor((Run(),), unknown_dtype())
     source = as_array(op, data)
     result = source.like(dtype=as_dtype(dtype, (model or source).dtype))
     if result.dtype is source.dtype or result.dtype.members <= INTEGER >= source.dtype.members:

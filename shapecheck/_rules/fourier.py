@@ -20,22 +20,20 @@ from shapecheck._algebra.dtypes import (
 from shapecheck._algebra.shapes import Dims
 from shapecheck._algebra.sizes import Size, Undecided, unknown_size
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._rules.axes import as_size, axes, axis, expect_shape, replaced, trailing
+from shapecheck._rules.axes import as_size, axis, expect_shape, trailing
 from shapecheck._rules.creation import new_size
 from shapecheck._rules.elements import as_dtype, dtype_of, promote, require_dtype
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
+from shapecheck._rules.positions import around
+from shapecheck._rules.reductions import locate
 from shapecheck._rules.values import Opaque
 
 
 def transform(op: Op, input: Any, n: Any, dim: int, kind: str) -> TensorValue:
     x = as_array(op, input)
-    leading, (size,) = trailing(op, x, 1)
-    dtype = _dtype(op, x, kind)
-    if dim == -1:
-        return op.tensor((*leading, _length(op, x, size, n, kind)), dtype)
-    index = axis(op, dim, x)
-    return op.tensor(replaced(x.shape, index, _length(op, x, x.shape[index], n, kind)), dtype)
+    before, size, after = around(op, x, dim)
+    return op.tensor((*before, _length(op, x, size, n, kind), *after), _dtype(op, x, kind))
 
 
 def transform_many(op: Op, input: Any, s: Any, dim: Any, kind: str) -> TensorValue:
@@ -54,9 +52,10 @@ def transform_many(op: Op, input: Any, s: Any, dim: Any, kind: str) -> TensorVal
         return x.like() if op.is_numpy else x.like(dtype=_dtype(op, x, kind))
     trailing(op, x, 1)
     # NumPy transforms a repeated axis again and again.
-    if op.is_numpy and len({axis(op, dim, x) for dim in dims}) < len(dims):
+    if op.is_numpy and len({dim if x.has_run else axis(op, dim, x) for dim in dims}) < len(dims):
         raise Undecided
-    shape, indices = list(x.shape), axes(op, dims, x)
+    opened, indices = locate(op, x, dims)
+    shape: list[Any] = list(opened)
     for index, length in zip(indices, lengths, strict=True):
         if isinstance(length, int) and length == -1:
             length = shape[index] if op.is_numpy else None

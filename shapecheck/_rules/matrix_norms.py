@@ -8,10 +8,11 @@ from shapecheck._algebra.conditions import at_least
 from shapecheck._algebra.dtypes import FLOAT64, INEXACT, map_dtype, real_part
 from shapecheck._algebra.shapes import rank_of
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._rules.axes import axes, trailing
+from shapecheck._rules.axes import trailing
 from shapecheck._rules.elements import as_dtype, dtype_of, require_dtype
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
+from shapecheck._rules.reductions import reduced_dims
 from shapecheck._rules.values import Opaque
 
 
@@ -22,13 +23,9 @@ def vector_norm(op: Op, input: Any, dim: Any, keepdim: bool, dtype: Any = None) 
     dtype = map_dtype(
         as_dtype(dtype, dtype_of(op, x)), lambda d: real_part(d) if d in INEXACT else FLOAT64
     )
-    if dim is None or (not op.is_numpy and dim in ((), [])):
-        return op.tensor((1,) * x.ndim if keepdim else (), dtype)
-    if dim == -1 and op.knows(at_least(rank_of(x.dims), 1)):
-        return op.tensor((*trailing(op, x, 1)[0], *((1,) if keepdim else ())), dtype)
-    reduced = axes(op, dim, x)
-    sizes = [(index in reduced, size) for index, size in enumerate(x.shape)]
-    return op.tensor([1 if gone else size for gone, size in sizes if keepdim or not gone], dtype)
+    if not op.is_numpy and isinstance(dim, (tuple, list)) and not dim:
+        dim = None
+    return op.tensor(reduced_dims(op, x, dim, keepdim), dtype)
 
 
 def matrix_norm(op: Op, input: Any, dim: Any, keepdim: bool, dtype: Any = None) -> TensorValue:

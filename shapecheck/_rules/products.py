@@ -117,7 +117,7 @@ def multi_dot(op: Op, input: Any, fewest: int = 2) -> TensorValue:
     if len(factors) < fewest:
         op.fail("expects at least {0} factors, got {1}", fewest, len(factors))
     if op.is_numpy and len(factors) == 2:
-        return dot(op, *factors[:2])
+        return dot(op, factors[0], factors[1])
     for factor in factors[1:-1]:
         with_rank(op, factor, 2, "inner factor")
     for factor in (factors[0], factors[-1]):
