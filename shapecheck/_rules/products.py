@@ -33,6 +33,7 @@ from shapecheck._rules.axes import (
 from shapecheck._rules.elements import as_dtype, dtype_of, promote, require_dtype, same_dtype
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op, ShapeError
+from shapecheck._rules.values import OPAQUE, Opaque
 
 _INNER = "cannot multiply {2} by {3}: inner sizes {0} and {1} differ"
 _AUTOCAST_DTYPES = {FLOAT16, BFLOAT16, FLOAT32}
@@ -59,6 +60,13 @@ def matmul(op: Op, input: Any, other: Any, dtype: Any = None) -> TensorValue:
     left, right = as_array(op, input), as_array(op, other)
     dims = _matmul_dims(op, left, right)
     return op.tensor(dims, as_dtype(dtype, product_dtype(op, left, right)))
+
+
+def array_matmul(op: Op, input: Any, other: Any) -> TensorValue | Opaque:
+    """`@` on a NumPy array, whose result a torch tensor on either side takes over."""
+    if any(isinstance(x, TensorValue) and x.library != op.library for x in (input, other)):
+        return OPAQUE
+    return matmul(op, input, other)
 
 
 def multiply(

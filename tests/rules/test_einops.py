@@ -17,7 +17,7 @@ FUNCTIONS = (
         "rearrange(x, 'b (h p) w -> b h (p w)', p=3)",
         "rearrange([x, x], 'n ... -> (...) n')",
         "rearrange(x[0], 'h w -> w h', **parse_shape(x, '_ h w'))",
-        "q, k = rearrange(x, 'b n (two d) -> two b n d', two=2); einsum(q, k, 'b i d, b j d -> i j')",
+        "q, k = rearrange(x, 'b n (s d) -> s b n d', s=2); einsum(q, k, 'b i d, b j d -> i j')",
         "reduce(x, 'b h w -> b 1 w', 'max')",
         "repeat(x, 'b ... -> (b n) ...', n=x.shape[1])",
         "y, shapes = pack([x, x[:, 0]], 'b * d'); (y, *unpack(y, shapes, 'b * d'))",
