@@ -9,7 +9,7 @@ from shapecheck._algebra.dtypes import FLOAT64, FLOATING, INEXACT, AnyDType, one
 from shapecheck._algebra.shapes import Dims, Shape, peel, rank_of
 from shapecheck._algebra.sizes import Expr, Size
 from shapecheck._algebra.tensors import TensorValue, unknown_tensor
-from shapecheck._rules.axes import expect_shape, per_axis
+from shapecheck._rules.axes import axis, expect_shape, per_axis
 from shapecheck._rules.elements import as_dtype, dtype_of, require_dtype
 from shapecheck._rules.op import Op
 from shapecheck._rules.values import OPAQUE, Opaque
@@ -59,6 +59,18 @@ def resized(tensor: Any, dims: Dims) -> Any:
     result = tensor.like(dims)
     result.role = tensor.role
     return result
+
+
+def magnitudes(op: Op, weight: Any, dim: Any) -> TensorValue | Opaque | None:
+    """The parameter that weight normalisation adds: one norm for each index along `dim`."""
+    if not isinstance(weight, TensorValue):
+        return OPAQUE
+    # torch reads -1 as it does None: one norm of the whole weight.
+    if dim is None or dim == -1:
+        return parameter(op, (), weight.dtype)
+    kept = axis(op, dim, weight)
+    shape = tuple([size if index == kept else 1 for index, size in enumerate(weight.shape)])
+    return parameter(op, shape, weight.dtype)
 
 
 def is_unset(size: Any) -> bool:

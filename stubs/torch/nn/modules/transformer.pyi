@@ -17,9 +17,6 @@ from shapecheck import Tensor
 def _get_clones(module: Any, N: int) -> Any:
     return ModuleList([deepcopy(module) for _ in range(N)])
 
-def _get_activation_fn(activation: str) -> Any:
-    return relu
-
 class _Layer(Module):
     def __init__(
         self,
@@ -68,7 +65,8 @@ class _Layer(Module):
     def _ff_block(self, x: Tensor) -> Tensor:
         return self.linear2(self.activation(self.linear1(x)))
 
-# A norm keeps the shape, so the order that `norm_first` chooses makes no difference here.
+# Each block's result is added to its input, whose shape then stands even where the activation is
+# unknown. So the blocks are called only for what they require, and `norm_first` changes nothing.
 class TransformerEncoderLayer(_Layer):
     def forward(
         self,
@@ -77,8 +75,9 @@ class TransformerEncoderLayer(_Layer):
         src_key_padding_mask: Tensor | None = None,
         is_causal: object = False,
     ) -> Tensor:
-        x = self.norm1(src + self._sa_block(src, src_mask, src_key_padding_mask, is_causal))
-        return self.norm2(x + self._ff_block(x))
+        self._sa_block(src, src_mask, src_key_padding_mask, is_causal)
+        self._ff_block(src)
+        return self.norm2(self.norm1(src))
 
 class TransformerDecoderLayer(_Layer):
     def __init__(
@@ -122,11 +121,10 @@ class TransformerDecoderLayer(_Layer):
         tgt_is_causal: object = False,
         memory_is_causal: object = False,
     ) -> Tensor:
-        x = self.norm1(tgt + self._sa_block(tgt, tgt_mask, tgt_key_padding_mask, tgt_is_causal))
-        x = self.norm2(
-            x + self._mha_block(x, memory, memory_mask, memory_key_padding_mask, memory_is_causal)
-        )
-        return self.norm3(x + self._ff_block(x))
+        self._sa_block(tgt, tgt_mask, tgt_key_padding_mask, tgt_is_causal)
+        self._mha_block(tgt, memory, memory_mask, memory_key_padding_mask, memory_is_causal)
+        self._ff_block(tgt)
+        return self.norm3(self.norm2(self.norm1(tgt)))
     def _mha_block(
         self,
         x: Tensor,

@@ -2,9 +2,16 @@
 
 from typing import Any
 
+from _markers import rule
+
 from shapecheck import Tensor
 
+@rule("nn.state.magnitudes")
+def _magnitudes(weight: object, dim: object) -> Any: ...
+
+# The weight itself stands for its direction, which has as many elements.
 def weight_norm(module: Any, name: str = "weight", dim: object = 0) -> Any:
+    setattr(module, name + "_g", _magnitudes(getattr(module, name), dim))
     return module
 
 def spectral_norm(
@@ -17,9 +24,11 @@ def spectral_norm(
     return module
 
 def remove_weight_norm(module: Any, name: str = "weight") -> Any:
+    setattr(module, name + "_g", None)
     return module
 
-remove_spectral_norm = remove_weight_norm
+def remove_spectral_norm(module: Any, name: str = "weight") -> Any:
+    return module
 
 def clip_grad_norm_(
     parameters: object,
