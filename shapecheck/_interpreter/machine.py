@@ -62,6 +62,8 @@ class Frame:
         self.loops: list[Loop] = []
         # How many branches on undecided conditions are open.
         self.forks = 0
+        # The statement that gave each of the function's local size names its meaning.
+        self.hints: dict[str, object] = {}
 
     @property
     def is_certain(self) -> bool:
@@ -87,6 +89,11 @@ class Machine:
         self.autocast: AnyDType | bool | None = None
         # How many requirements have failed, reported or not.
         self.failures = 0
+        # How many of those were reported.
+        self.reported = 0
+        # The operands of the latest comparison and the name of the latest exception, for guards.
+        self.compared: tuple[Value, ...] = ()
+        self.raised = ""
         # The functions and classes defined by the code being checked, each due a check of its own.
         self.definitions: list[tuple[Value, State]] = []
         self.files_read: dict[str, str] = {}
@@ -169,6 +176,34 @@ class Machine:
             yield
         finally:
             self.quiet -= active
+
+    @contextmanager
+    def forked(self, active: bool = True) -> Iterator[None]:
+        """Run code that some runs of the present call skip."""
+        frame = self.frame
+        frame.forks += active
+        try:
+            yield
+        finally:
+            frame.forks -= active
+
+    @contextmanager
+    def careful(self, active: bool = True) -> Iterator[None]:
+        self.cautious += active
+        try:
+            yield
+        finally:
+            self.cautious -= active
+
+    @contextmanager
+    def in_scope(self, scope: Scope) -> Iterator[None]:
+        """Run a comprehension, a class body or an annotation in the present frame."""
+        frame = self.frame
+        outer, frame.scope = frame.scope, scope
+        try:
+            yield
+        finally:
+            frame.scope = outer
 
     @contextmanager
     def inside(self, frame: Frame) -> Iterator[None]:

@@ -54,13 +54,13 @@ def is_reportable(m: Machine) -> bool:
 def report(m: Machine, code: str, message: str, notes: Sequence[str] = ()) -> None:
     """Report a mistake that makes the rest of the call meaningless."""
     m.failures += 1
-    remark(m, code, message, notes)
+    m.reported += remark(m, code, message, notes)
 
 
-def remark(m: Machine, code: str, message: str, notes: Sequence[str] = ()) -> None:
+def remark(m: Machine, code: str, message: str, notes: Sequence[str] = ()) -> bool:
     """Record a finding at what the checked function is evaluating, if the path counts."""
     if m.log is None or not is_reportable(m):
-        return
+        return False
     inner = [frame for frame in m.frames[1:] if not frame.source.is_stub and frame.node]
     here = m.frames[0].source
     trace = [
@@ -72,6 +72,7 @@ def remark(m: Machine, code: str, message: str, notes: Sequence[str] = ()) -> No
         trace[3:-4] = [f"... through {len(trace) - 7} more calls"]
     finding = Finding(span_of(m.frames[0].node), code, message, (*trace, *notes))
     m.log.entries.append(Entry(finding, tuple([Site(f.source, f.node) for f in inner])))
+    return True
 
 
 def report_error(

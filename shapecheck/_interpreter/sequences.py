@@ -33,6 +33,7 @@ from shapecheck._interpreter.values import (
     Record,
     Unknown,
     Value,
+    is_constant,
     is_size,
 )
 
@@ -68,6 +69,25 @@ def unknown_items(cause: Unknown, count: Size | None = None) -> Items:
     since = tick()
     item = cause.derived(str if cause.kind is str else None)
     return (Many(item, unknown_size() if count is None else count, since),)
+
+
+def bounded(m: Machine, items: Items) -> Items:
+    """`items`, or only how many they are if they are too many to hold."""
+    if len(items) <= MAX_ITEMS:
+        return items
+    return unknown_items(m.unknown("it is an item of a very long sequence"), count_of(items))
+
+
+def extend(m: Machine, target: List, items: Items) -> None:
+    m.heap.write(target, "items", bounded(m, target.items + items))
+
+
+def new_set(m: Machine, items: Items) -> List:
+    if all(map(is_constant, items)):
+        return List(tuple(dict.fromkeys(items)), "set")
+    if is_exact(items) and len({id(item) for item in items}) == 1:
+        return List(items[:1], "set")
+    return List(summary(m, items, unknown_size()), "set")
 
 
 def repeated(m: Machine, items: Items, times: Size) -> Items:

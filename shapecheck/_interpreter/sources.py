@@ -56,6 +56,10 @@ class Source:
                 found.setdefault(name, []).append(statement)
         return found
 
+    @cached_property
+    def rebound_globals(self) -> frozenset[str]:
+        return syntax.declared_global(self.text)
+
     def mentions(self, word: str) -> bool:
         try:
             return word in self.text

@@ -43,6 +43,9 @@ class Unknown:
         self.parts: dict[Hashable, Value] = {}
         # The int operation that made it, which holds if it turns out to be an int.
         self.recipe: tuple[Callable[[Size, Size], Size], Value, Value] | None = None
+        self.depth = 0
+        # The object that this is an attribute of, which calling it may change.
+        self.owner: Value = None
         self.truth: Condition | None = None
         self.size: Size | None = None
 
@@ -179,7 +182,11 @@ class Module:
         self.scope = Scope(source) if source else None
         if self.scope:
             self.scope.module = self
-        self.started: set[ast.stmt] = set()
+        # The statements that have run, and the files that each read.
+        self.started: dict[ast.stmt, dict[str, str]] = {}
+        # The names being looked up, which an import cycle may ask for again.
+        self.loading: set[str] = set()
+        self.resolving: set[str] = set()
         # Each global that was asked for, and the files that its value depends on.
         self.loaded: dict[str, tuple[Value, dict[str, str]]] = {}
 
@@ -195,6 +202,13 @@ class External:
 
     def __hash__(self) -> int:
         return hash(self.name)
+
+
+class Imported:
+    """What an import statement binds, found when it is first used."""
+
+    def __init__(self, module: str, name: str = "") -> None:
+        self.module, self.name = module, name
 
 
 class Alias:
@@ -254,6 +268,10 @@ class Class(Store):
     def is_stub(self) -> bool:
         return self.scope.source.is_stub
 
+    @property
+    def has_foreign_base(self) -> bool:
+        return any(cls.foreign_bases for cls in self.mro)
+
     def extends(self, library_class: str) -> bool:
         return any(cls.name == library_class and cls.is_stub for cls in self.mro)
 
@@ -297,6 +315,8 @@ class Bound:
 
     def __init__(self, function: Value, arguments: Arguments, is_partial: bool = False) -> None:
         self.function, self.arguments, self.is_partial = function, arguments, is_partial
+        # Whether it stands for a decorated function, and so binds as one does in a class.
+        self.is_wrapper = False
 
 
 class Descriptor:

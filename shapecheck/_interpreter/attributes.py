@@ -1,0 +1,262 @@
+"""Reading and setting attributes, by Python's rules for instances, classes and descriptors."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from shapecheck._algebra.conditions import Flag, among
+from shapecheck._algebra.dtypes import COMPLEX, FLOATING, DType, DTypeVar
+from shapecheck._algebra.tensors import TensorValue
+from shapecheck._interpreter import (
+    calls,
+    forgetting,
+    guards,
+    imports,
+    joins,
+    mappings,
+    natives,
+    samples,
+)
+from shapecheck._interpreter.heap import MISSING, REST
+from shapecheck._interpreter.machine import Machine
+from shapecheck._interpreter.natives import tensors
+from shapecheck._interpreter.values import (
+    Arguments,
+    Bound,
+    Choice,
+    Class,
+    Descriptor,
+    Dict,
+    External,
+    Function,
+    Instance,
+    LibraryTuple,
+    List,
+    Module,
+    Record,
+    Super,
+    Unknown,
+    Value,
+    is_constant,
+    is_open,
+    method,
+    unknown_truth,
+)
+
+_DTYPE_TESTS = {"is_floating_point": FLOATING, "is_complex": COMPLEX}
+
+
+def get(m: Machine, owner: Value, name: str) -> Value:
+    found = find(m, m.present(owner), name)
+    if found is MISSING:
+        return guards.fails(m, "AttributeError", f"the attribute {name} was not found")
+    return m.settle(mappings.if_there(m, found))
+
+
+def find(m: Machine, owner: Value, name: str) -> Value:
+    """The attribute: MISSING if there is none, and a choice if there may be none."""
+    if isinstance(owner, Instance):
+        return _of_instance(m, owner, name)
+    if isinstance(owner, (Module, External)):
+        return imports.member(m, owner, name)
+    if isinstance(owner, TensorValue):
+        return tensors.attribute(m, owner, name)
+    if isinstance(owner, Unknown):
+        if owner.kind is str:
+            return method(External(f"builtins.str.{name}"), owner)
+        part = owner.part(name, f"{owner.name}.{name}" if owner.name else name)
+        part.owner = owner
+        return mappings.maybe(part, Flag(("has", owner, name)))
+    if isinstance(owner, Class):
+        return _of_class(m, owner, name)
+    if isinstance(owner, Super):
+        return _of_super(m, owner, name)
+    if isinstance(owner, Choice):
+        return joins.for_each_option(m, owner, lambda option: find(m, option, name))
+    if isinstance(owner, Record):
+        if name in owner.cls.fields:
+            return owner[list(owner.cls.fields).index(name)]
+        if (found := in_classes(m, owner.cls.mro, name)) is not MISSING:
+            return bound(m, found, owner, owner.cls)
+    return _of_builtin(m, owner, name)
+
+
+def in_classes(m: Machine, classes: Sequence[Class], name: str) -> Value:
+    for cls in classes:
+        if name in cls.slots:
+            return imports.resolved(m, cls.slots[name])
+    return MISSING
+
+
+def special_method(m: Machine, owner: Instance | TensorValue, name: str) -> Value:
+    """A method that syntax calls, which Python looks up on the class alone. MISSING if none."""
+    cls = tensors.class_of(m, owner) if isinstance(owner, TensorValue) else owner.cls
+    found = in_classes(m, cls.mro, name)
+    return found if found is MISSING else bound(m, found, owner, cls)
+
+
+def bound(m: Machine, member: Value, receiver: Value, cls: Class) -> Value:
+    """A member of `cls` as `receiver` sees it; as the class does if that is MISSING."""
+    if isinstance(member, Descriptor):
+        if member.kind == "staticmethod":
+            return member.function
+        if member.kind == "classmethod":
+            return method(member.function, cls)
+        if receiver is MISSING:
+            return member
+        return calls.call(m, member.function, Arguments((receiver,)))
+    if receiver is MISSING:
+        return member
+    if isinstance(member, Function) or (isinstance(member, Bound) and member.is_wrapper):
+        return method(member, receiver)
+    if isinstance(member, Instance) and in_classes(m, member.cls.mro, "__get__") is not MISSING:
+        return m.unknown("a descriptor computes it")
+    if isinstance(member, Choice):
+        return joins.for_each_option(m, member, lambda option: bound(m, option, receiver, cls))
+    if isinstance(member, Unknown) and isinstance(receiver, Instance):
+        hidden = member.derived()
+        hidden.owner = receiver
+        return hidden
+    return member
+
+
+def store(m: Machine, owner: Value, name: Value, value: Value, plainly: bool = False) -> None:
+    """Set an attribute, whose name may be unknown. `plainly` passes over `__setattr__`."""
+    owner, name = m.present(owner), m.settle(name)
+    if isinstance(owner, Instance):
+        _store_on_instance(m, owner, name, value, plainly)
+    elif isinstance(owner, Choice):
+        joins.for_each_option(m, owner, lambda option: store(m, option, name, value, plainly))
+    elif not isinstance(name, str):
+        forgetting.forget(m, (owner,), m.unknown("an attribute of unknown name was set"))
+    elif isinstance(owner, Class):
+        m.heap.write(owner, name, value)
+    elif isinstance(owner, Module):
+        m.heap.write(m.world, (owner, name), value)
+    elif isinstance(owner, TensorValue):
+        tensors.set_attribute(m, owner, name, value)
+    else:
+        if isinstance(owner, Unknown):
+            owner.parts.pop(name, None)
+        cause = m.unknown("it was stored in something that is not followed")
+        forgetting.forget(m, (value,), cause, objects=False)
+
+
+def _store_on_instance(m: Machine, owner: Instance, name: Value, value: Value, plainly: bool) -> None:
+    custom = MISSING if plainly else special_method(m, owner, "__setattr__")
+    if isinstance(custom, Bound):
+        calls.call(m, custom, Arguments((name, value)))
+    elif not isinstance(name, str):
+        cause = m.unknown("an attribute of unknown name was set")
+        for key in [*[key for key in owner.slots if mappings.may_name(name, key)], REST]:
+            m.heap.write(owner, key, cause.derived())
+    elif isinstance(found := in_classes(m, owner.cls.mro, name), Descriptor) and found.setter:
+        calls.call(m, found.setter, Arguments((owner, value)))
+    else:
+        m.heap.write(owner, name, value)
+
+
+def _of_instance(m: Machine, owner: Instance, name: str) -> Value:
+    own = owner.slots.get(name, MISSING)
+    if own is not MISSING and type(own) is not Choice:
+        return own
+    member = in_classes(m, owner.cls.mro, name)
+    if member is not MISSING and not _may_be_overridden(owner, member):
+        if own is not MISSING:
+            return mappings.or_else(m, m.settle(own), bound(m, member, owner, owner.cls))
+        value = bound(m, member, owner, owner.cls)
+        if isinstance(member, Descriptor) and member.kind == "cached_property":
+            m.heap.write(owner, name, value)
+        return value
+    if own is not MISSING:
+        return m.settle(own)
+    if name == "__class__":
+        return m.unknown("it may be of a subclass") if owner.is_sample else owner.cls
+    if name == "__dict__":
+        return natives.FUNCTIONS["builtins.vars"](m, owner)
+    declared = samples.declared_attribute(m, owner, name)
+    if declared is not MISSING:
+        return declared
+    fallback = special_method(m, owner, "__getattr__")
+    if fallback is not MISSING and not is_open(owner):
+        with m.silenced():
+            found = calls.call(m, fallback, Arguments((name,)))
+        return mappings.maybe(found, unknown_truth()) if isinstance(found, Unknown) else found
+    is_layer = owner.cls.is_stub and owner.cls.name not in ("Module", "SimpleNamespace")
+    if not (is_open(owner) or owner.is_sample or owner.cls.has_foreign_base or is_layer):
+        return MISSING
+    rest = owner.slots.get(REST)
+    label = f"{owner.name}.{name}" if owner.name else name
+    if not isinstance(rest, Unknown):
+        rest = m.unknown(f"the attribute {name} is not known")
+    part = rest.part(name, label)
+    part.owner = owner
+    return mappings.maybe(part, Flag(("has", rest, name)))
+
+
+def _may_be_overridden(owner: Instance, member: Value) -> bool:
+    """Whether a class's plain value may not be the one that this instance has."""
+    if isinstance(member, (Function, Descriptor, Class, Bound, Unknown)):
+        return False
+    if is_open(owner) and not owner.cls.is_stub:
+        return True
+    # An empty value in a class is there for subclasses to replace.
+    is_empty = (is_constant(member) and not member) or getattr(member, "slots", None) in (
+        {},
+        {"items": ()},
+    )
+    return owner.is_sample and is_empty
+
+
+def _of_class(m: Machine, cls: Class, name: str) -> Value:
+    member = in_classes(m, cls.mro, name)
+    if member is not MISSING:
+        return bound(m, member, MISSING, cls)
+    if name in ("__name__", "__qualname__"):
+        return cls.name
+    if cls.is_stub and cls.name in ("Tensor", "ndarray"):
+        return imports.member(m, imports.module_named(m, cls.scope.source.name), name)
+    if name in natives.OBJECT_METHODS and not cls.has_foreign_base:
+        return External(f"builtins.object.{name}")
+    return mappings.maybe(m.unknown(f"the attribute {name} is not known"), unknown_truth())
+
+
+def _of_super(m: Machine, owner: Super, name: str) -> Value:
+    receiver = owner.receiver
+    cls = receiver if isinstance(receiver, Class) else getattr(receiver, "cls", owner.after)
+    place = next((i for i, base in enumerate(cls.mro) if base.node is owner.after.node), None)
+    member = MISSING if place is None else in_classes(m, cls.mro[place + 1 :], name)
+    if member is not MISSING:
+        return bound(m, member, MISSING if receiver is cls else receiver, cls)
+    if name in natives.OBJECT_METHODS and not (name == "__init__" and cls.has_foreign_base):
+        plain = External(f"builtins.object.{name}")
+        return plain if name == "__new__" else method(plain, receiver)
+    inherited = m.unknown(f"{name} comes from a base class that is not followed")
+    inherited.owner = receiver
+    return inherited
+
+
+def _of_builtin(m: Machine, owner: Value, name: str) -> Value:
+    if isinstance(owner, (DType, DTypeVar)) and name in _DTYPE_TESTS:
+        return among(owner, _DTYPE_TESTS[name])
+    if isinstance(owner, (DType, DTypeVar)) and name == "type":
+        return owner
+    if isinstance(owner, Descriptor) and name == "setter":
+        return method(External("builtins.property.setter"), owner)
+    if isinstance(owner, Function) and name == "__name__":
+        return owner.name
+    if isinstance(owner, Bound) and owner.is_partial and name in ("func", "keywords"):
+        return owner.function if name == "func" else Dict({**owner.arguments.keywords})
+    if isinstance(owner, slice) and name in ("start", "stop", "step"):
+        return getattr(owner, name)
+    kind = natives.builtin_type(owner)
+    if kind is not None:
+        qualified = f"builtins.{kind.__name__}.{name}"
+        is_extra = isinstance(owner, (List, Dict, LibraryTuple)) and qualified in natives.FUNCTIONS
+        if hasattr(kind, name) or is_extra:
+            return method(External(qualified), owner)
+        if not isinstance(owner, (List, Dict, Record)):
+            return MISSING
+    missing = m.unknown(f"the attribute {name} is not known")
+    missing.owner = owner
+    return mappings.maybe(missing, unknown_truth())
