@@ -50,9 +50,8 @@ def resolved(m: Machine, value: Value) -> Value:
     if kind is Deferred:
         if value.loaded is None:
             value.loaded = value.function, {}
-            value.loaded = run_apart(
-                m, value.scope, lambda sub: definitions.decorate(sub, value.node, value.function)
-            )
+            parts = value.node, value.function, resolved(m, value.earlier)
+            value.loaded = run_apart(m, value.scope, lambda sub: definitions.decorate(sub, *parts))
         m.files_read.update(value.loaded[1])
         return value.loaded[0]
     if kind is Choice and any(type(option) is Imported for _, option in value.options):

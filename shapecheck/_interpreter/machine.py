@@ -62,6 +62,8 @@ class Frame:
         self.loops: list[Loop] = []
         # How many branches on undecided conditions are open.
         self.forks = 0
+        # How many loops with an unknown number of passes are running.
+        self.repeats = 0
         # The statement that gave each of the function's local size names its meaning.
         self.hints: dict[str, object] = {}
 
@@ -204,6 +206,12 @@ class Machine:
             yield
         finally:
             frame.scope = outer
+
+    @contextmanager
+    def aside(self, scope: Scope) -> Iterator[None]:
+        """Evaluate a default or an annotation where it was written, reporting nothing."""
+        with self.inside(Frame(scope)), self.silenced():
+            yield
 
     @contextmanager
     def inside(self, frame: Frame) -> Iterator[None]:

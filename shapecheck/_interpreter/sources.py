@@ -90,6 +90,11 @@ class Project:
             self._modules[name] = self._find(name)
         return self._modules[name]
 
+    def has(self, name: str) -> bool:
+        """Whether importing `name` works, as far as can be told."""
+        top = name.partition(".")[0]
+        return top in _MODELLED or top in sys.stdlib_module_names or bool(self.find(name))
+
     def _find(self, name: str) -> Module | None:
         parent, _, last = name.rpartition(".")
         top = name.partition(".")[0]

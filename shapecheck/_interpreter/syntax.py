@@ -89,8 +89,9 @@ def parameters_of(function: Any) -> list[ast.arg]:
 
 @_remembered
 def rebound_names(function: Any) -> list[str]:
-    """The variables of a function that may hold different values over time."""
-    counts = Counter(parameter.arg for parameter in parameters_of(function))
+    """The variables of a function or module that may hold different values over time."""
+    parameters = [] if isinstance(function, ast.Module) else parameters_of(function)
+    counts = Counter(parameter.arg for parameter in parameters)
     for statement in function.body:
         counts.update(bound_names(statement))
     for statement in own_statements(function):
@@ -203,9 +204,7 @@ def declared_global(text: str) -> frozenset[str]:
 
 def expects_failure(node: ast.expr) -> bool:
     """Whether a context manager, decorator or function is named like `pytest.raises`."""
-    while isinstance(node, ast.Call):
-        node = node.func
-    return bool(_EXPECTS_FAILURE.search(getattr(node, "attr", None) or getattr(node, "id", "")))
+    return bool(_EXPECTS_FAILURE.search(last_name(node)))
 
 
 def concerns_sizes(test: ast.expr, function: Any) -> bool:
@@ -228,3 +227,16 @@ def _reads_sizes(expression: ast.expr, variables: set[str]) -> bool:
         getattr(node, "attr", None) in _SIZE_WORDS or getattr(node, "id", None) in variables
         for node in ast.walk(expression)
     )
+
+
+def only_raises(block: list[ast.stmt]) -> bool:
+    """Whether a block ends in `raise`, after at most building or logging a message."""
+    simple = all(isinstance(statement, (ast.Assign, ast.Expr)) for statement in block[:-1])
+    return bool(block) and isinstance(block[-1], ast.Raise) and simple
+
+
+def last_name(node: ast.expr | None) -> str:
+    """`c` for `a.b.c` and for `a.b.c(...)`."""
+    while isinstance(node, ast.Call):
+        node = node.func
+    return str(getattr(node, "attr", None) or getattr(node, "id", ""))

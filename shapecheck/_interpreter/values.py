@@ -172,6 +172,8 @@ class Scope(Store):
         self.stars: list[Value] = []
         # Set for an imported module, whose statements run only when their names are needed.
         self.module: Module | None = None
+        # Set for a class body.
+        self.building: Class | None = None
 
 
 class Module:
@@ -263,6 +265,8 @@ class Class(Store):
         # "dataclass", "namedtuple" or "enum", if it is one.
         self.style = ""
         self.keyword_only = False
+        # The functions of the body as written, before any decorator.
+        self.methods: list[Function] = []
 
     @property
     def is_stub(self) -> bool:
@@ -329,8 +333,8 @@ class Descriptor:
 class Deferred:
     """A member of an imported class whose decorators run when it is first used."""
 
-    def __init__(self, node: ast.stmt, scope: Scope, function: Function) -> None:
-        self.node, self.scope, self.function = node, scope, function
+    def __init__(self, node: ast.stmt, scope: Scope, function: Function, earlier: Value) -> None:
+        self.node, self.scope, self.function, self.earlier = node, scope, function, earlier
         self.loaded: tuple[Value, dict[str, str]] | None = None
 
 

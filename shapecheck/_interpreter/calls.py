@@ -1,0 +1,197 @@
+"""Calls, whatever is called: functions are followed, stubs consulted, and the rest left unknown."""
+
+from __future__ import annotations
+
+import ast
+
+from shapecheck._algebra.dtypes import DType, DTypeVar
+from shapecheck._algebra.tensors import TensorValue
+from shapecheck._interpreter import (
+    attributes,
+    binding,
+    contracts,
+    expressions,
+    forgetting,
+    imports,
+    joins,
+    natives,
+    records,
+    sequences,
+    statements,
+    stub_calls,
+    syntax,
+)
+from shapecheck._interpreter.heap import MISSING, REST
+from shapecheck._interpreter.machine import MAX_CALL_DEPTH, Frame, Machine, PathEnds
+from shapecheck._interpreter.values import (
+    Arguments,
+    Bound,
+    Choice,
+    Class,
+    External,
+    Function,
+    Instance,
+    List,
+    Scope,
+    Unknown,
+    Value,
+)
+
+
+def call(m: Machine, callee: Value, arguments: Arguments) -> Value:
+    m.step()
+    while isinstance(callee := m.present(callee), Bound):
+        given = callee.arguments
+        keywords = {**given.keywords, **arguments.keywords}
+        positional = given.positional + arguments.positional
+        callee, arguments = callee.function, Arguments(positional, keywords, given.open or arguments.open)
+    if isinstance(callee, Function):
+        if callee.source.is_stub and syntax.is_placeholder(callee.node):
+            return stub_calls.call(m, callee, arguments)
+        return _follow(m, callee, arguments)
+    if isinstance(callee, External):
+        return natives.call(m, callee.name, arguments)
+    if isinstance(callee, Class):
+        return _instantiate(m, callee, arguments)
+    if isinstance(callee, Choice):
+        return joins.for_each_option(m, callee, lambda option: call(m, option, arguments))
+    if isinstance(callee, Instance):
+        found = attributes.special_method(m, callee, "__call__")
+        if found is not MISSING:
+            return call(m, found, arguments)
+    if isinstance(callee, (DType, DTypeVar)) and len(arguments.positional) == 1:
+        convert = imports.library_member(m, "numpy", "asarray")
+        return call(m, convert, Arguments((*arguments.positional, callee)))
+    if isinstance(callee, Unknown):
+        _disturb(m, callee.owner)
+        return not_followed(m, arguments, callee.derived())
+    return not_followed(m, arguments, m.unknown("what is called is not known"))
+
+
+def not_followed(m: Machine, arguments: Arguments, result: Unknown, objects: bool = True) -> Unknown:
+    """Give up on a call, which may have changed whatever it was given."""
+    forgetting.forget(m, arguments.values(), result, objects)
+    return result
+
+
+def run_body(m: Machine, function: Function) -> Value:
+    """Run `function` in the present frame, and continue from all its returns."""
+    frame, node = m.frame, function.node
+    if isinstance(node, ast.Lambda):
+        return expressions.evaluate(m, node.body)
+    gathered = None
+    if syntax.is_generator(node, "yield" if function.source.is_stub else function.source.text):
+        gathered = frame.scope.slots[expressions.YIELDED] = List((), "iterator")
+    try:
+        statements.run_block(m, node.body)
+        if not frame.returns:
+            return gathered
+        frame.returns.append(m.snapshot())
+    except PathEnds:
+        pass
+    value = joins.merge(m, frame.returns)
+    return value if gathered is None else gathered
+
+
+def new_frame(function: Function, values: dict[str, Value]) -> Frame:
+    frame = Frame(Scope(function.source, function.scope), function)
+    frame.scope.slots.update(values)
+    frame.node = function.node
+    first = [*function.node.args.posonlyargs, *function.node.args.args][:1]
+    frame.receiver = values[first[0].arg] if first else MISSING
+    return frame
+
+
+def _follow(m: Machine, function: Function, arguments: Arguments) -> Value:
+    values = binding.bind(m, function, arguments)
+    if values is None:
+        return not_followed(m, arguments, m.unknown(f"the arguments do not fit {function.title}"))
+    frame, reported = new_frame(function, values), m.reported
+    if not contracts.check_arguments(m, frame):
+        return m.unknown("of an earlier error")
+    if reason := _reason_to_stop(m, function, frame.receiver):
+        cause = m.unknown(f"{function.title} {reason}")
+        if not syntax.is_placeholder(function.node):
+            not_followed(m, arguments, cause)
+        return contracts.declared_result(m, frame, cause)
+    start = m.snapshot()
+    try:
+        with m.inside(frame):
+            result = run_body(m, function)
+    except PathEnds:
+        # Where the caller has a way on without this path, it is the one taken.
+        has_other_way = m.handlers or any(outer.forks for outer in m.frames)
+        is_lazy = syntax.is_generator(function.node, "yield")
+        if has_other_way and m.raised != "NotImplementedError" and not is_lazy:
+            raise
+        m.restore(start)
+        result = not_followed(m, arguments, m.unknown(f"{function.title} does not return"))
+        return contracts.declared_result(m, frame, result)
+    if m.reported > reported:
+        return contracts.declared_result(m, frame, m.unknown("of an earlier error"))
+    return result
+
+
+def _reason_to_stop(m: Machine, function: Function, receiver: Value) -> str:
+    if syntax.is_placeholder(function.node) and not _does_nothing(function):
+        return "has no body"
+    if m.is_exhausted:
+        return "was reached after the step budget ran out"
+    if len(m.frames) > MAX_CALL_DEPTH:
+        return "is called too deeply"
+    if function.source.is_stub:
+        return ""
+    # Recursion is followed while known values steer it. One wrapper may serve many functions.
+    is_sure = True
+    for frame in reversed(m.frames):
+        is_sure &= frame.is_certain and not frame.repeats
+        if frame.function is function and not is_sure and not _are_two_objects(frame.receiver, receiver):
+            return "is recursive"
+    return ""
+
+
+def _are_two_objects(first: Value, second: Value) -> bool:
+    return type(first) is type(second) is Instance and first is not second and not second.is_sample and bool(second.slots)
+
+
+def _does_nothing(function: Function) -> bool:
+    return function.name in ("__init__", "__post_init__")
+
+
+def _instantiate(m: Machine, cls: Class, arguments: Arguments) -> Value:
+    if cls.style and cls.style != "dataclass":
+        return records.build(m, cls, arguments)
+    new = attributes.in_classes(m, cls.mro, "__new__")
+    instance = Instance(cls, m.site)
+    if new is not MISSING:
+        made = call(m, getattr(new, "function", new), arguments.after(cls))
+        if not (isinstance(made, Instance) and cls in made.cls.mro):
+            return made
+        instance = made
+    reported = m.reported
+    initialise(m, instance, arguments)
+    return m.unknown("of an earlier error") if m.reported > reported else instance
+
+
+def initialise(m: Machine, instance: Instance, arguments: Arguments) -> None:
+    found = attributes.special_method(m, instance, "__init__")
+    if found is not MISSING:
+        call(m, found, arguments)
+    if found is MISSING and (arguments.values() or arguments.open):
+        cause = m.unknown(f"the constructor of {instance.cls.name} is not followed")
+        m.heap.write(instance, REST, not_followed(m, arguments, cause, objects=False))
+
+
+def _disturb(m: Machine, owner: Value) -> None:
+    """A method that is not followed was called on `owner`."""
+    if isinstance(owner, Unknown):
+        # An array keeps its shape through nearly all of its methods, while a list may not.
+        for key in [key for key in owner.parts if key is len or isinstance(key, tuple)]:
+            if key is len or key[0] != "tensor":
+                del owner.parts[key]
+    elif isinstance(owner, TensorValue):
+        forgetting.forget_values(owner)
+    elif isinstance(owner, List):
+        m.heap.write(owner, "items", sequences.unknown_items(m.unknown("a list was changed")))
+    elif isinstance(owner, Instance) and REST not in owner.slots and owner.cls.has_foreign_base:
+        m.heap.write(owner, REST, m.unknown("a method that is not followed may have set it"))

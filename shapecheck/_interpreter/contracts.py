@@ -1,0 +1,296 @@
+"""Checks values against the shape annotations of parameters, results, variables and fields."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterable, Sequence
+
+from shapecheck._algebra import dtypes
+from shapecheck._algebra.conditions import equal
+from shapecheck._algebra.sizes import Expr, Kind, Size, Symbol, unknown_size
+from shapecheck._algebra.tensors import TORCH, TensorValue
+from shapecheck._annotations.arithmetic import parse
+from shapecheck._annotations.matching import Matcher
+from shapecheck._annotations.reader import dtype_members
+from shapecheck._annotations.specs import (
+    NONE,
+    AnnotationError,
+    MappingSpec,
+    PlainSpec,
+    RunSpec,
+    SequenceSpec,
+    Spec,
+    TensorSpec,
+    TupleSpec,
+    UnionSpec,
+)
+from shapecheck._interpreter import copying, expressions, meanings, reporting, sequences, syntax
+from shapecheck._interpreter.machine import Frame, Machine
+from shapecheck._interpreter.samples import Sampler, plain_matcher
+from shapecheck._interpreter.values import (
+    Choice,
+    Class,
+    Dict,
+    Function,
+    List,
+    Scope,
+    Unknown,
+    Value,
+    is_size,
+)
+from shapecheck._rules.op import ShapeError
+
+
+class _Check:
+    """Matches the values that share one set of names. A failure raises `ShapeError`."""
+
+    def __init__(self, m: Machine, matcher: Matcher, code: str) -> None:
+        self.m, self.matcher, self.code, self.op = m, matcher, code, m.op()
+        self.tensors: list[TensorValue] = []
+        self.unchecked: list[tuple[str, Value]] = []
+
+    def match(self, spec: Spec, value: Value, words: str) -> Value:
+        """Gives `value`, or what `spec` says of it if it was unknown."""
+        if not spec.shaped:
+            return value
+        value = self.m.settle(value)
+        if isinstance(spec, UnionSpec):
+            return self._union(spec, value, words)
+        if isinstance(spec, TensorSpec):
+            return self._tensor(spec, value, words)
+        if isinstance(value, Unknown):
+            self.unchecked.append((words, value))
+            return Sampler(self.m, self.matcher, value).sample(spec)
+        if isinstance(spec, MappingSpec) and isinstance(value, Dict):
+            for key, entry in value.slots.items():
+                self.match(spec.value, entry, f"{words}[{key!r}]" if isinstance(key, str) else words)
+        elif isinstance(value, (tuple, List)):
+            return self._items(spec, value, words)
+        return value
+
+    def report(self, label: str, error: ShapeError) -> Unknown:
+        return reporting.report_error(self.m, label, error, self.tensors[::-1])
+
+    def finish(self, label: str) -> None:
+        self.matcher.finish(self.op)
+        reporting.accept(self.m, self.op, label)
+        for words, value in self.unchecked[:1] if len(self.m.frames) == 1 else ():
+            reporting.report_unchecked(self.m, words, value)
+
+    def _tensor(self, spec: TensorSpec, value: Value, words: str) -> Value:
+        tensor = self.m.present(value)
+        if isinstance(tensor, Unknown) and tensor.kind is None:
+            value = tensor = tensor.as_tensor(spec.library or TORCH)
+        if not isinstance(tensor, TensorValue) or spec.library not in ("", tensor.library):
+            return value
+        now = self.m.current(tensor)
+        is_blank = [getattr(dim, "name", None) for dim in self.op.facts.resolve_dims(now.dims)] == [""]
+        if is_blank and spec.dims != (RunSpec(),):
+            self.unchecked.append((words, tensor))
+        self.tensors.append(now)
+        self.matcher.match(self.op, spec, now, words, self.code)
+        return value
+
+    def _items(self, spec: Spec, value: Value, words: str) -> Value:
+        items = value if isinstance(value, tuple) else value.items
+        if isinstance(spec, TupleSpec) and sequences.is_exact(items) and len(items) == len(spec.items):
+            specs: Iterable[Spec] = spec.items
+        elif isinstance(spec, SequenceSpec):
+            specs = [spec.item] * len(items)
+        else:
+            return value
+        matched = []
+        for index, (inner, item) in enumerate(zip(specs, items, strict=True)):
+            one = copying.one_of_many(self.m, item) if sequences.is_stretch(item) else item
+            found = self.match(inner, one, f"item {index} of {words}")
+            matched.append(found if one is item else item)
+        return tuple(matched) if type(value) is tuple else value
+
+    def _union(self, spec: UnionSpec, value: Value, words: str) -> Value:
+        options = [option for option in spec.options if not isinstance(option, PlainSpec)]
+        if isinstance(value, Unknown) or value is None:
+            return value
+        if len(options) == 1:
+            found = self.match(options[0], self.m.present(value), words)
+            return value if isinstance(value, Choice) else found
+        kinds = {TensorSpec: TensorValue, MappingSpec: Dict}
+        options = [o for o in options if not o.shaped or isinstance(value, kinds.get(type(o), (tuple, List)))]
+        errors = []
+        for option in options:
+            trial = _Check(self.m, self.matcher.copy(), self.code)
+            try:
+                trial.match(option, value, words)
+            except ShapeError as error:
+                errors.append(error)
+        if errors and len(errors) == len(options):
+            raise errors[0]
+        return value
+
+
+def has_contract(m: Machine, function: Value) -> bool:
+    is_function = isinstance(function, Function)
+    return is_function and any(spec.shaped for spec in meanings.signature_of(m, function).values())
+
+
+def matcher_for(m: Machine, scope: Scope) -> Matcher:
+    """A matcher whose `"{expression}"` sizes read the variables that `scope` has now."""
+    entry = Scope(scope.source, scope.parent)
+    entry.slots.update(scope.slots)
+
+    def value_of(text: str) -> Size:
+        with m.aside(scope if scope.parent is None else _overlay(scope, entry)):
+            value = m.present(expressions.evaluate(m, parse(text)))
+        if isinstance(value, Unknown):
+            return value.as_size()
+        return value if is_size(value) else unknown_size()  # type: ignore[no-any-return]
+
+    return Matcher(value_of)
+
+
+def check_arguments(m: Machine, frame: Frame) -> bool:
+    """Match the parameters in a new frame, and tell whether they fit."""
+    function = frame.function
+    if function is None or not has_contract(m, function):
+        return True
+    check = _Check(m, matcher_for(m, frame.scope), "shape-arg")
+    frame.matcher, slots = check.matcher, frame.scope.slots
+    try:
+        for name, spec in meanings.signature_of(m, function).items():
+            if name in slots:
+                slots[name] = check.match(starred(function, name, spec), slots[name], f'argument "{name}"')
+        check.finish(f'"{function.title}"')
+    except ShapeError as error:
+        check.report(f'"{function.title}"', error)
+        return False
+    return True
+
+
+def starred(function: Function, name: str, spec: Spec) -> Spec:
+    """The spec of a parameter as a whole, given that `*args` and `**kwargs` annotate items."""
+    parameters = function.node.args
+    if parameters.vararg and parameters.vararg.arg == name:
+        return SequenceSpec(spec, tuple)
+    return MappingSpec(spec) if parameters.kwarg and parameters.kwarg.arg == name else spec
+
+
+def check_fields(
+    m: Machine, cls: Class, fields: dict[str, tuple[ast.expr | None, Scope]], given: dict[str, Value]
+) -> dict[str, Value]:
+    if cls.is_stub:
+        return given
+    check = _Check(m, plain_matcher(), "shape-arg")
+    try:
+        checked = {
+            name: check.match(meanings.spec_of(m, *fields[name]), value, f'field "{name}"')
+            for name, value in given.items()
+            if isinstance(value, (TensorValue, Unknown, Choice, tuple, List, Dict))
+        }
+        check.finish(f'"{cls.name}"')
+    except ShapeError as error:
+        return dict.fromkeys(given, check.report(f'"{cls.name}"', error))
+    return given | checked
+
+
+def check_return(m: Machine, value: Value) -> Value:
+    frame = m.frame
+    if frame.function is None or frame.matcher is None or expressions.YIELDED in frame.scope.slots:
+        return value
+    spec = meanings.signature_of(m, frame.function).get(meanings.RETURN, NONE)
+    check = _Check(m, _with_hints(frame), "shape-return")
+    return _checked(check, spec, value, f'"{frame.function.title}"', "its result")
+
+
+def declared_result(m: Machine, frame: Frame, cause: Unknown) -> Value:
+    """What a call gives where it is not followed."""
+    if frame.function is None or frame.matcher is None:
+        return cause
+    spec = meanings.signature_of(m, frame.function).get(meanings.RETURN, NONE)
+    is_lazy = syntax.is_generator(frame.function.node, "yield")
+    return Sampler(m, frame.matcher, cause).sample(spec) if spec.shaped and not is_lazy else cause
+
+
+def check_assignment(m: Machine, node: ast.AnnAssign, value: Value) -> Value:
+    """Check `name: annotation = value`. A new size name means that size from here on."""
+    frame = m.frame
+    spec = read_reporting(m, node.annotation, frame.scope)
+    if not spec.shaped:
+        return value
+    known = _with_hints(frame, without=node)
+    check = _Check(m, known.copy(), "shape-assign")
+    frame.node = node.value
+    value = _checked(check, spec, value, "The annotation", f'"{ast.unparse(node.target)}"')
+    for name, size in check.matcher.sizes.items():
+        if name not in known.sizes:
+            frame.hints[name] = node
+            m.heap.write(frame.scope, ("size", name), _declared(m, name, size))
+    return value
+
+
+def check_asserted(m: Machine, value: Value, annotation: ast.expr) -> None:
+    """`assert_type`."""
+    spec = read_reporting(m, annotation, m.frame.scope)
+    _checked(_Check(m, _with_hints(m.frame), "shape-assign"), spec, value, "assert_type", "its argument")
+
+
+def trusted(m: Machine, annotation: ast.expr, value: Value) -> Value:
+    """`cast`: a shape annotation is taken on trust."""
+    spec = read_reporting(m, annotation, m.frame.scope)
+    if not spec.shaped:
+        return value
+    return Sampler(m, _with_hints(m.frame), m.unknown("of a cast")).sample(spec)
+
+
+def read_reporting(m: Machine, annotation: ast.expr, scope: Scope) -> Spec:
+    try:
+        return meanings.read(m, annotation, scope)
+    except AnnotationError as error:
+        if len(m.frames) == 1:
+            m.frame.node = annotation
+            reporting.remark(m, "shape-annotation", str(error))
+        return NONE
+
+
+def dtypes_named(m: Machine, values: Sequence[Value]) -> frozenset[dtypes.DType]:
+    """The dtypes that the bound or the constraints of a TypeVar admit."""
+    flat = [item for value in values for item in (value if isinstance(value, tuple) else (value,))]
+    found = [dtype_members(meanings.meaning_of(m, value)) or dtypes.EVERY for value in flat]
+    return frozenset().union(*found) or dtypes.EVERY
+
+
+def _checked(check: _Check, spec: Spec, value: Value, label: str, words: str) -> Value:
+    if not spec.shaped:
+        return value
+    try:
+        value = check.match(spec, value, words)
+        check.finish(label)
+    except ShapeError as error:
+        return check.report(label, error)
+    return value
+
+
+def _with_hints(frame: Frame, without: ast.stmt | None = None) -> Matcher:
+    """The names of the signature, and those that hints have added on this path."""
+    matcher = frame.matcher.copy() if frame.matcher else plain_matcher()
+    for name, statement in frame.hints.items():
+        size = frame.scope.slots.get(("size", name))
+        if is_size(size) and statement is not without:
+            matcher.sizes[name] = size
+    return matcher
+
+
+def _declared(m: Machine, name: str, size: Size) -> Size:
+    """In the function being checked, a hint makes a size that nothing constrains a declared one."""
+    size = m.facts.resolve(size)
+    symbol = size.atom if isinstance(size, Expr) else None
+    if len(m.frames) > 1 or not isinstance(symbol, Symbol) or symbol.kind is not Kind.UNDECLARED:
+        return size
+    named = Symbol(name, Kind.DECLARED, low=1).size
+    m.facts = m.facts.assume(equal(size, named)) or m.facts
+    return size
+
+
+def _overlay(scope: Scope, entry: Scope) -> Scope:
+    """Parameters as they were on entry, and other variables as they are now."""
+    merged = Scope(scope.source, scope.parent)
+    merged.slots.update({**scope.slots, **entry.slots})
+    return merged

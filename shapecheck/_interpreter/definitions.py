@@ -1,0 +1,163 @@
+"""`def` and `class`, with their decorators."""
+
+from __future__ import annotations
+
+import ast
+from contextlib import suppress
+from typing import Any
+
+from shapecheck._annotations.reader import TypeName
+from shapecheck._annotations.specs import RunSpec
+from shapecheck._interpreter import calls, contracts, names, records, statements, syntax
+from shapecheck._interpreter.expressions import evaluate
+from shapecheck._interpreter.heap import MISSING
+from shapecheck._interpreter.machine import Machine, PathEnds
+from shapecheck._interpreter.values import (
+    Alias,
+    Arguments,
+    Bound,
+    Class,
+    Deferred,
+    Descriptor,
+    External,
+    Function,
+    FunctionNode,
+    Instance,
+    Notation,
+    Scope,
+    Value,
+)
+
+_DESCRIPTORS = ("property", "cached_property", "classmethod", "staticmethod")
+# Bases that give a class nothing that the checker would miss.
+_PLAIN_BASES = ("builtins.object", "abc.ABC", "typing.Generic", "typing.Protocol")
+
+
+def new_function(m: Machine, node: FunctionNode, name: str) -> Function:
+    function = Function(node, _with_type_parameters(m, node), name)
+    if m.frame.function is not None or isinstance(node, ast.Lambda):
+        # Elsewhere the variables that defaults read stay as they are, so those can wait.
+        for default in filter(None, [*node.args.defaults, *node.args.kw_defaults]):
+            function.defaults[default] = evaluate(m, default)
+    return function
+
+
+def define_function(m: Machine, node: ast.FunctionDef) -> None:
+    function, scope = new_function(m, node, node.name), m.frame.scope
+    function.owner = scope.building
+    value: Value
+    if m.frame.source.is_stub:
+        value = _stub_function(node, function, scope.slots.get(node.name))
+    elif m.log is None and scope.is_class and not all(map(_is_descriptor, node.decorator_list)):
+        value = Deferred(node, scope, function, scope.slots.get(node.name, MISSING))
+    else:
+        value = decorate(m, node, function)
+    names.bind(m, node.name, value)
+    if m.log is not None and len(m.frames) == 1 and not scope.is_class:
+        m.definitions.append((function, m.snapshot()))
+    elif scope.building:
+        scope.building.methods.append(function)
+
+
+def define_class(m: Machine, node: ast.ClassDef) -> None:
+    scope = Scope(m.frame.source, _with_type_parameters(m, node), is_class=True)
+    cls = scope.building = Class(node.name, node, scope)
+    with m.in_scope(scope.parent or scope):
+        _inherit(m, cls, [_base(m, base) for base in node.bases])
+    with m.in_scope(scope), suppress(PathEnds):
+        for statement in node.body:
+            statements.execute(m, statement)
+    cls.slots.update(scope.slots)
+    for statement in node.body:
+        if isinstance(statement, ast.AnnAssign) and isinstance(statement.target, ast.Name):
+            cls.fields[statement.target.id] = statement.annotation, scope
+    records.finish(m, cls)
+    decorated = cls if m.frame.source.is_stub else decorate(m, node, cls)
+    names.bind(m, node.name, decorated if isinstance(decorated, Class) else cls)
+    if m.log is not None and len(m.frames) == 1:
+        m.definitions.append((cls, m.snapshot()))
+
+
+def define_alias(m: Machine, node: Any) -> None:
+    names.bind(m, node.name.id, Alias(node.value, _with_type_parameters(m, node)))
+
+
+def decorate(m: Machine, node: Any, value: Value, earlier: Value = MISSING) -> Value:
+    """Apply the decorators of `node`. `earlier` is what its name meant before, as for a setter."""
+    for expression in reversed(node.decorator_list):
+        if syntax.last_name(expression) == "setter" and earlier is not MISSING:
+            value = Descriptor("property", getattr(earlier, "function", earlier), value)
+            continue
+        with m.silenced():
+            decorator = evaluate(m, expression)
+            m.frame.node = expression
+            if isinstance(decorator, Function) and syntax.returns_its_argument(decorator.node):
+                continue
+            result = calls.call(m, decorator, Arguments((value,)))
+        if isinstance(result, (Function, Bound, Descriptor, Class, Instance)):
+            value = result
+        elif not (isinstance(value, Class) or contracts.has_contract(m, value)):
+            # Annotations are promises, which a decorator is trusted to keep.
+            value = result
+    return value
+
+
+def as_named(m: Machine, target: ast.expr, value: Value) -> Value:
+    """In a stub, `sin = cos = _unary` gives one signature the names that messages use."""
+    if not (m.frame.source.is_stub and m.frame.function is None and isinstance(target, ast.Name)):
+        return value
+    if isinstance(value, Descriptor) and isinstance(value.function, Function):
+        return Descriptor(value.kind, value.function.renamed(target.id))
+    if isinstance(value, Instance):
+        value.name = value.name or target.id
+    return value.renamed(target.id) if isinstance(value, Function) else value
+
+
+def _is_descriptor(decorator: ast.expr) -> bool:
+    return syntax.last_name(decorator) in _DESCRIPTORS
+
+
+def _stub_function(node: ast.FunctionDef, function: Function, earlier: Value) -> Value:
+    function.marks = {syntax.last_name(mark): mark for mark in node.decorator_list}
+    if "overload" in function.marks:
+        previous = earlier.overloads if isinstance(earlier, Function) else ()
+        function.overloads = (*previous, function)
+    kind = next((kind for kind in _DESCRIPTORS if kind in function.marks), None)
+    return Descriptor(kind, function) if kind else function
+
+
+def _with_type_parameters(m: Machine, node: Any) -> Scope:
+    """The present scope, with the names that `def f[N, *Batch]` declares."""
+    parameters = getattr(node, "type_params", None)
+    if not parameters:
+        return m.frame.scope
+    scope = Scope(m.frame.source, m.frame.scope)
+    for parameter in parameters:
+        bound = getattr(parameter, "bound", None)
+        members = contracts.dtypes_named(m, [evaluate(m, bound)] if bound else [])
+        is_run = type(parameter).__name__ == "TypeVarTuple"
+        meaning = RunSpec(parameter.name) if is_run else TypeName(parameter.name, members)
+        scope.slots[parameter.name] = Notation(meaning)
+    return scope
+
+
+def _base(m: Machine, node: ast.expr) -> Value:
+    return m.settle(evaluate(m, node.value if isinstance(node, ast.Subscript) else node))
+
+
+def _inherit(m: Machine, cls: Class, bases: list[Value]) -> None:
+    chains = [list(base.mro) for base in bases if isinstance(base, Class)]
+    for base in bases:
+        name = base.name if isinstance(base, External) else ""
+        if name in records.STYLES:
+            cls.style = records.STYLES[name]
+        elif isinstance(base, Class):
+            cls.style = cls.style or base.style
+        elif name not in _PLAIN_BASES:
+            cls.foreign_bases.add(name)
+    # C3 linearisation. Where the bases admit none, Python fails and any order will do.
+    while chains := [chain for chain in chains if chain]:
+        heads = (chain[0] for chain in chains)
+        head = next((h for h in heads if all(h not in c[1:] for c in chains)), chains[0][0])
+        cls.mro.append(head)
+        chains = [[base for base in chain if base is not head] for chain in chains]

@@ -1,0 +1,100 @@
+"""Asserts, `raise`, and conditions that guard one. Each adds a fact, or ends the path."""
+
+from __future__ import annotations
+
+import ast
+from typing import NoReturn
+
+from shapecheck._algebra.conditions import Condition
+from shapecheck._algebra.sizes import Expr
+from shapecheck._algebra.tensors import TensorValue
+from shapecheck._interpreter import expressions, origins, reporting, syntax
+from shapecheck._interpreter.machine import Machine, PathEnds
+from shapecheck._interpreter.values import Instance, Unknown, Value, is_size
+
+_MAX_QUOTED = 80
+
+
+def run_assert(m: Machine, node: ast.Assert) -> None:
+    m.compared = ()
+    holds = expressions.condition(m, node.test)
+    if m.frame.source.is_stub and m.facts.assume(holds) is None:
+        text = expressions.evaluate(m, node.msg) if node.msg else None
+        label = m.frame.function.title if m.frame.function else "The call"
+        words = text if isinstance(text, str) else f"needs {ast.unparse(node.test)}"
+        reporting.report(m, "shape-mismatch", f"{label} {words}")
+    require(m, holds, node.test)
+
+
+def require(m: Machine, holds: Condition, test: ast.expr) -> None:
+    """Go on only where `holds`, which is what `test` says."""
+    facts = m.facts.assume(holds)
+    if facts is None:
+        _report(m, test, "This assertion cannot hold")
+        raises(m, "AssertionError")
+    m.facts = facts
+
+
+def trips(m: Machine, test: ast.expr, verdict: bool) -> None:
+    """`test` certainly has `verdict`, and that leads to a `raise`."""
+    # In a branch, a guard that must trip is the usual way to reject that branch.
+    with m.careful():
+        _report(m, test, f"This check always raises, since it is {str(verdict).lower()}")
+
+
+def run_raise(m: Machine, node: ast.Raise) -> None:
+    raises(m, syntax.last_name(node.exc))
+
+
+def raises(m: Machine, exception: str) -> NoReturn:
+    m.raised = exception
+    if m.handlers:
+        m.handlers[-1].append(m.snapshot())
+    raise PathEnds
+
+
+def fails(m: Machine, exception: str, reason: str = "") -> Unknown:
+    """Python itself raises. Unless the code expects that, the checker has more likely lost track."""
+    if m.handlers and m.quiet:
+        raises(m, exception)
+    return m.unknown(reason or f"it raises {exception}")
+
+
+def _report(m: Machine, test: ast.expr, headline: str) -> None:
+    frame = m.frame
+    if frame.source.is_stub or isinstance(test, ast.Constant) or not _is_about_sizes(m, test):
+        return
+    frame.node = test
+    source = ast.unparse(test)
+    source = source if len(source) <= _MAX_QUOTED else source[: _MAX_QUOTED - 3] + "..."
+    shown = [value for value in m.compared if _is_numeric(value)]
+    sides = f" (it compares {m.op().text('{0} with {1}', *shown)})" if len(shown) == 2 else ""
+    names = [node.id for node in ast.walk(test) if isinstance(node, ast.Name)]
+    values = {name: m.settle(frame.scope.slots.get(name)) for name in names}
+    tensors = {name: value for name, value in values.items() if isinstance(value, TensorValue)}
+    notes = [m.op().text("{0} is {1}", name, m.current(value)) for name, value in tensors.items()]
+    notes += origins.explain(m, list(filter(is_size, shown)), list(tensors.values()), None)
+    reporting.report(m, "shape-mismatch", f"{headline}: {source}{sides}", notes)
+
+
+def _is_about_sizes(m: Machine, test: ast.expr) -> bool:
+    frame = m.frame
+    body = frame.function.node if frame.function else frame.source.tree
+    numeric = bool(m.compared) and all(map(_is_numeric, m.compared))
+    if numeric and syntax.concerns_sizes(test, body):
+        return True
+    builds_module = any(
+        outer.function is not None
+        and outer.function.name == "__init__"
+        and isinstance(outer.receiver, Instance)
+        and outer.receiver.cls.extends("Module")
+        for outer in m.frames[1:]
+    )
+    return builds_module and numeric and not m.frames[0].forks
+
+
+def _is_numeric(value: Value) -> bool:
+    if isinstance(value, tuple):
+        return not any(isinstance(item, (str, Unknown, type(None))) for item in value)
+    items = getattr(value, "items", None)
+    return type(value) in (int, Expr) or (isinstance(items, tuple) and _is_numeric(items))

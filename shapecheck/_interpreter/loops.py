@@ -1,0 +1,208 @@
+"""Loops: unrolled where the passes are few and known, and otherwise run to a fixed point."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+
+from shapecheck._algebra.conditions import at_least, negate
+from shapecheck._algebra.sizes import Size, symbols_of, tick
+from shapecheck._interpreter import copying, expressions, joins, names, sequences, statements
+from shapecheck._interpreter.machine import Loop, Machine, PathEnds
+from shapecheck._interpreter.values import List, Many, Value
+
+# Once one loop has spent this many steps, its remaining passes are taken together.
+_UNROLL_STEPS = 40_000
+_MAX_ROUNDS = 5
+
+
+def run_for(m: Machine, node: ast.For) -> None:
+    iterable = expressions.evaluate(m, node.iter)
+    m.frame.node = node.iter
+
+    def body(item: Value) -> None:
+        names.assign(m, node.target, item)
+        statements.run_block(m, node.body)
+
+    run_over(m, sequences.items_of(m, iterable), body, node.orelse)
+
+
+def run_over(
+    m: Machine,
+    items: sequences.Items,
+    body: Callable[[Value], object],
+    otherwise: list[ast.stmt] | None = None,
+) -> None:
+    """Run `body` for each of `items`, and then `otherwise` unless it broke off."""
+    first_step, pending = m.steps, list(reversed(items))
+    with _loop(m) as loop:
+        while pending:
+            if len(pending) > 1 and (m.is_exhausted or m.steps - first_step > _UNROLL_STEPS):
+                rest = tuple(reversed(pending))
+                pending = list(sequences.summary(m, rest, sequences.count_of(rest)))
+            entry = pending.pop()
+            # After a pass that may have broken off, the next may be one that never happens.
+            with m.silenced(bool(loop.breaks)):
+                if sequences.is_stretch(entry):
+                    each = partial(_pass_over_one, m, entry, body)
+                    _repeat(m, loop, each, sequences.count_of((entry,)))
+                else:
+                    _pass(m, loop, partial(body, entry))
+        _finish(m, loop, otherwise)
+
+
+def run_while(m: Machine, node: ast.While) -> None:
+    first_step = m.steps
+    with _loop(m) as loop:
+        exits = len(loop.breaks)
+
+        def guarded() -> None:
+            test = expressions.condition(m, node.test)
+            staying, leaving = m.facts.assume(test), m.facts.assume(negate(test))
+            if leaving is not None:
+                start, m.facts = m.snapshot(), leaving
+                with suppress(PathEnds), m.forked(staying is not None):
+                    _finish(m, loop, node.orelse)
+                    loop.breaks.append(m.snapshot())
+                m.restore(start)
+            if staying is None:
+                raise PathEnds
+            m.facts = staying
+            with m.forked(leaving is not None):
+                statements.run_block(m, node.body)
+
+        start, marks = m.snapshot(), _Marks(m, loop)
+        for done in range(sequences.MAX_UNROLL):
+            if m.is_exhausted or m.steps - first_step > _UNROLL_STEPS:
+                break
+            if done:
+                start, marks = m.snapshot(), _Marks(m, loop)
+            _pass(m, loop, guarded)
+            if len(loop.breaks) > exits:
+                # Whether it goes on is undecided from here, so this pass stands for them all.
+                marks.roll_back()
+                m.restore(start)
+                break
+        _repeat(m, loop, guarded, 1)
+        raise PathEnds
+
+
+@contextmanager
+def _loop(m: Machine) -> Iterator[Loop]:
+    """Continue after a loop from its normal end and from each `break`."""
+    loop, frame = Loop(), m.frame
+    frame.loops.append(loop)
+    try:
+        yield loop
+        if not loop.breaks:
+            return
+        ends = [*loop.breaks, m.snapshot()]
+    except PathEnds:
+        ends = loop.breaks
+    finally:
+        frame.loops.pop()
+    joins.merge(m, ends)
+
+
+def _finish(m: Machine, loop: Loop, otherwise: list[ast.stmt] | None) -> None:
+    """Run a loop's `else`, where `break` belongs to the loop around it."""
+    if otherwise:
+        frame = m.frame
+        frame.loops.pop()
+        try:
+            with m.forked(bool(loop.breaks)):
+                statements.run_block(m, otherwise)
+        finally:
+            frame.loops.append(loop)
+
+
+def _pass_over_one(m: Machine, many: Many, body: Callable[[Value], object]) -> None:
+    body(copying.one_of_many(m, many))
+
+
+def _pass(m: Machine, loop: Loop, body: Callable[[], object]) -> None:
+    m.step()
+    try:
+        body()
+        if not loop.continues:
+            return
+        ends = [*loop.continues, m.snapshot()]
+    except PathEnds:
+        ends = loop.continues
+    loop.continues = []
+    joins.merge(m, ends)
+
+
+class _Marks:
+    """How much had been recorded before a pass, so that a trial pass can be taken back."""
+
+    def __init__(self, m: Machine, loop: Loop) -> None:
+        self._records: list[list[Value]] = [loop.breaks, m.frame.returns, m.definitions]
+        self._records += [m.log.reveals, m.log.entries] if m.log else []
+        self._lengths = [len(record) for record in self._records]
+
+    def roll_back(self, keep_findings: bool = False) -> None:
+        for record, length in list(zip(self._records, self._lengths, strict=True))[: 4 if keep_findings else 5]:
+            del record[length:]
+
+
+def _repeat(m: Machine, loop: Loop, body: Callable[[], object], count: Size) -> None:
+    """Run `body` `count` times, by widening the state until one more pass changes nothing."""
+    start, since, breaks = m.snapshot(), tick(), len(loop.breaks)
+    head, growth = start, {}
+    for round_number in range(_MAX_ROUNDS + 1):
+        marks, withheld = _Marks(m, loop), m.log.withheld if m.log else 0
+        m.frame.repeats += 1
+        try:
+            # The first pass pairs the first state with any item, so a branch may be impossible.
+            with m.careful(round_number == 0):
+                _pass(m, loop, body)
+        except PathEnds:
+            if m.facts.decide(at_least(count, 1)) and round_number == 0:
+                raise
+            m.restore(head)
+            return
+        finally:
+            m.frame.repeats -= 1
+        end = m.snapshot()
+        joiner = joins.Joiner(m, head, loop_start=since)
+        joiner.join_heaps()
+        growth = _steady_growth(growth if round_number else None, joiner.appended, since)
+        held_back = round_number == 0 and m.log is not None and m.log.withheld > withheld
+        if not (joiner.grew or held_back) or round_number == _MAX_ROUNDS:
+            break
+        marks.roll_back(keep_findings=round_number == 0)
+        if round_number == _MAX_ROUNDS - 1:
+            _forget_changes(m, joiner, since)
+        m.facts = start.facts
+        head = m.snapshot()
+    widened = {target: target.items for target in growth}
+    at_least_once = start.facts.decide(at_least(count, 1))
+    joins.merge(m, [end] if at_least_once else [start, end])
+    for target, added in growth.items() if len(loop.breaks) == breaks else ():
+        *before, last = widened[target]
+        if isinstance(last, Many) and last.born > since:
+            m.heap.write(target, "items", (*before, last.with_count(added * count)))
+
+
+def _steady_growth(
+    known: dict[List, Size] | None, appended: dict[List, sequences.Items], since: int
+) -> dict[List, Size]:
+    """The lists to which every pass adds the same number of items, and that number."""
+    counts = {target: sequences.count_of(items) for target, items in appended.items()}
+    return {
+        target: count
+        for target, count in counts.items()
+        if all(symbol.born < since for symbol in symbols_of(count))
+        and (known is None or known.get(target) == count)
+    }
+
+
+def _forget_changes(m: Machine, joiner: joins.Joiner, since: int) -> None:
+    cause = m.unknown("a loop keeps changing it")
+    for store, slots in joiner.difference.theirs.items():
+        for key in slots if store.born < since else ():
+            vague = sequences.unknown_items(cause) if isinstance(store, List) else cause.derived()
+            m.heap.write(store, key, vague)

@@ -1,0 +1,93 @@
+"""Reads the annotations in the code at hand, by looking up what their names mean."""
+
+from __future__ import annotations
+
+import ast
+
+from shapecheck._algebra.dtypes import DType
+from shapecheck._algebra.sizes import Expr
+from shapecheck._annotations.reader import Meaning, Reader
+from shapecheck._annotations.specs import ANYTHING, AnnotationError, ClassSpec, Spec, named_size
+from shapecheck._interpreter import imports, names, syntax
+from shapecheck._interpreter.heap import MISSING
+from shapecheck._interpreter.machine import Machine
+from shapecheck._interpreter.values import (
+    Alias,
+    Class,
+    External,
+    Function,
+    Instance,
+    Module,
+    Notation,
+    Scope,
+    Value,
+)
+
+RETURN = "return"
+_ALWAYS_BUILTIN = frozenset(("bool", "int", "float", "complex", "slice", "object"))
+
+
+def read(m: Machine, node: ast.expr, scope: Scope) -> Spec:
+    """Raises `AnnotationError` for a malformed shape."""
+    return Reader(lambda name: _meaning_in(m, name, scope)).read(node)
+
+
+def spec_of(m: Machine, node: ast.expr | None, scope: Scope) -> Spec:
+    """A malformed annotation admits anything: the check of its own module reports it."""
+    try:
+        return ANYTHING if node is None else read(m, node, scope)
+    except AnnotationError:
+        return ANYTHING
+
+
+def signature_of(m: Machine, function: Function) -> dict[str, Spec]:
+    """The spec of each annotated parameter, and under `RETURN` that of the result."""
+    if "specs" not in function.cache:
+        node = function.node
+        notes = {parameter.arg: parameter.annotation for parameter in syntax.parameters_of(node)}
+        notes[RETURN] = getattr(node, "returns", None)
+        outer, m.files_read = m.files_read, {}
+        specs = {name: spec_of(m, note, function.scope) for name, note in notes.items() if note}
+        function.cache["specs"], m.files_read = (specs, m.files_read), outer
+    found: dict[str, Spec]
+    found, files_read = function.cache["specs"]
+    if files_read:
+        m.files_read.update(files_read)
+    return found
+
+
+def meaning_of(m: Machine, value: Value) -> Meaning:
+    if isinstance(value, External):
+        return value.name
+    if isinstance(value, Notation):
+        return value.meaning
+    if isinstance(value, Class):
+        library = value.scope.source.name.partition(".")[0]
+        is_array = value.name.endswith(("Tensor", "ndarray")) or value.name == "Parameter"
+        return f"{library}.{value.name}" if value.is_stub and is_array else ClassSpec(value)
+    if isinstance(value, Alias) and not value.reading:
+        value.reading = True
+        try:
+            return spec_of(m, value.node, value.scope)
+        finally:
+            value.reading = False
+    return value if type(value) in (int, DType) else None
+
+
+def _meaning_in(m: Machine, node: ast.expr, scope: Scope) -> Meaning:
+    if isinstance(node, ast.Name) and node.id in _ALWAYS_BUILTIN and scope.source.is_stub:
+        return f"builtins.{node.id}"
+    value = m.settle(_value_of(m, node, scope))
+    return named_size(f"{{{ast.unparse(node)}}}") if type(value) is Expr else meaning_of(m, value)
+
+
+def _value_of(m: Machine, node: ast.expr, scope: Scope) -> Value:
+    """A dotted name, looked up without running any code."""
+    if isinstance(node, ast.Name):
+        return names.lookup(m, node.id, scope)
+    if not isinstance(node, ast.Attribute):
+        return MISSING
+    owner = _value_of(m, node.value, scope)
+    if isinstance(owner, (Module, External)):
+        return imports.member(m, owner, node.attr)
+    return owner.slots.get(node.attr, MISSING) if isinstance(owner, (Class, Instance)) else MISSING

@@ -1,0 +1,171 @@
+"""Runs statements. One that does not reach the next raises `PathEnds`."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from shapecheck._algebra.conditions import negate
+from shapecheck._interpreter import (
+    attributes,
+    contexts,
+    contracts,
+    definitions,
+    guards,
+    imports,
+    joins,
+    loops,
+    names,
+    operators,
+    patterns,
+    subscripts,
+    syntax,
+)
+from shapecheck._interpreter.expressions import condition, evaluate
+from shapecheck._interpreter.heap import MISSING
+from shapecheck._interpreter.machine import Machine, PathEnds
+from shapecheck._interpreter.values import Alias, Imported, Instance
+
+
+def execute(m: Machine, node: ast.stmt) -> None:
+    m.step()
+    m.frame.node = node
+    run = _RUNNERS.get(type(node).__name__)
+    if run:
+        run(m, node)
+
+
+def run_block(m: Machine, block: Sequence[ast.stmt]) -> None:
+    for node in block:
+        execute(m, node)
+
+
+def _assign(m: Machine, node: ast.Assign) -> None:
+    value = evaluate(m, node.value)
+    for target in node.targets:
+        names.assign(m, target, definitions.as_named(m, target, value))
+
+
+def _annotated(m: Machine, node: ast.AnnAssign) -> None:
+    if node.value is None:
+        return
+    if "TypeAlias" in (getattr(node.annotation, field, "") for field in ("id", "attr")):
+        value = Alias(node.value, m.frame.scope)
+    else:
+        value = contracts.check_assignment(m, node, evaluate(m, node.value))
+    names.assign(m, node.target, value)
+
+
+def _augmented(m: Machine, node: ast.AugAssign) -> None:
+    target = node.target
+    owner = None if isinstance(target, ast.Name) else evaluate(m, target.value)
+    index = evaluate(m, target.slice) if isinstance(target, ast.Subscript) else None
+    m.frame.node = target
+    if isinstance(target, ast.Name):
+        old = evaluate(m, target)
+    elif isinstance(target, ast.Attribute):
+        old = attributes.get(m, owner, target.attr)
+    else:
+        old = subscripts.get(m, owner, index)
+    operand = evaluate(m, node.value)
+    m.frame.node = node
+    new = operators.binary(m, node.op, old, operand, in_place=True)
+    if isinstance(target, ast.Name):
+        names.bind(m, target.id, new)
+    elif isinstance(target, ast.Attribute):
+        attributes.store(m, owner, target.attr, new)
+    else:
+        subscripts.store(m, owner, index, new)
+
+
+def _if(m: Machine, node: ast.If) -> None:
+    m.compared = ()
+    test = condition(m, node.test)
+    verdict = m.facts.decide(test)
+    if verdict is not None and syntax.only_raises(node.body if verdict else node.orelse):
+        guards.trips(m, node.test, verdict)
+    if verdict is None and syntax.only_raises(node.body):
+        # Every run that goes on takes the other branch, so that one is certain.
+        joins.explore(m, [(test, lambda: run_block(m, node.body)), (negate(test), lambda: None)])
+        run_block(m, node.orelse)
+        return
+    joins.branch(m, test, lambda: run_block(m, node.body), lambda: run_block(m, node.orelse))
+
+
+def _return(m: Machine, node: ast.Return) -> None:
+    value = evaluate(m, node.value) if node.value else None
+    m.frame.node = node.value or node
+    m.frame.returns.append(m.snapshot(contracts.check_return(m, value)))
+    raise PathEnds
+
+
+def _jump(m: Machine, node: ast.Break | ast.Continue) -> None:
+    if m.frame.loops:
+        loop = m.frame.loops[-1]
+        (loop.breaks if isinstance(node, ast.Break) else loop.continues).append(m.snapshot())
+    raise PathEnds
+
+
+def _delete(m: Machine, node: ast.Delete) -> None:
+    for target in syntax.targets_of(node):
+        if isinstance(target, ast.Name):
+            names.bind(m, target.id, MISSING)
+        elif isinstance(target, ast.Subscript):
+            subscripts.delete(m, evaluate(m, target.value), evaluate(m, target.slice))
+        elif isinstance(target, ast.Attribute):
+            owner = m.present(evaluate(m, target.value))
+            if isinstance(owner, Instance):
+                m.heap.write(owner, target.attr, MISSING)
+
+
+def _import(m: Machine, node: ast.Import) -> None:
+    for alias in node.names:
+        top = alias.name.partition(".")[0]
+        names.bind(m, alias.asname or top, Imported(alias.name if alias.asname else top))
+
+
+def _import_from(m: Machine, node: ast.ImportFrom) -> None:
+    module = imports.absolute_name(m.frame.source, node)
+    for alias in node.names:
+        if alias.name == "*":
+            m.frame.scope.stars.append(imports.module_named(m, module))
+        else:
+            names.bind(m, alias.asname or alias.name, Imported(module, alias.name))
+
+
+def _redirect(m: Machine, node: ast.Global | ast.Nonlocal) -> None:
+    for name in node.names:
+        names.redirect(m, name, to_module=isinstance(node, ast.Global))
+
+
+# By name, since not every supported Python has every kind of statement.
+_RUNNERS: dict[str, Callable[[Machine, Any], object]] = {
+    "Expr": lambda m, node: evaluate(m, node.value),
+    "Assign": _assign,
+    "AnnAssign": _annotated,
+    "AugAssign": _augmented,
+    "If": _if,
+    "Return": _return,
+    "Break": _jump,
+    "Continue": _jump,
+    "Delete": _delete,
+    "Import": _import,
+    "ImportFrom": _import_from,
+    "Global": _redirect,
+    "Nonlocal": _redirect,
+    "TypeAlias": lambda m, node: definitions.define_alias(m, node),
+    "For": lambda m, node: loops.run_for(m, node),
+    "AsyncFor": lambda m, node: loops.run_for(m, node),
+    "While": lambda m, node: loops.run_while(m, node),
+    "Assert": lambda m, node: guards.run_assert(m, node),
+    "Raise": lambda m, node: guards.run_raise(m, node),
+    "Try": lambda m, node: contexts.run_try(m, node),
+    "TryStar": lambda m, node: contexts.run_try(m, node),
+    "With": lambda m, node: contexts.run_with(m, node),
+    "AsyncWith": lambda m, node: contexts.run_with(m, node),
+    "Match": lambda m, node: patterns.run_match(m, node),
+    "FunctionDef": lambda m, node: definitions.define_function(m, node),
+    "AsyncFunctionDef": lambda m, node: definitions.define_function(m, node),
+    "ClassDef": lambda m, node: definitions.define_class(m, node),
+}
