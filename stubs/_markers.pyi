@@ -42,6 +42,9 @@ def rule(name: str, renames: dict[str, str] = ..., /, **constants: object) -> An
     default. `input` also finds the first parameter, `dim` finds `axis`, and `keepdim` `keepdims`.
     """
 
+def native(name: str, /) -> Any:
+    """The interpreter carries out the call itself: see `shapecheck._interpreter.natives`."""
+
 def autocast(function: Any) -> Any:
     """Under `torch.autocast`, floating arguments are first cast to its dtype."""
 
@@ -50,6 +53,12 @@ def mutates(function: Any) -> Any:
 
 def writes(function: Any) -> Any:
     """The call changes the values in its first argument, and its name does not end in `_`."""
+
+@native("torch.named_dtype")
+def named_dtype(name: str) -> Any: ...
+@native("functools.unchanged")
+def unchanged(*args: object, **options: object) -> Any:
+    """A decorator, with or without options, that leaves shapes as they are."""
 
 T = TypeVar("T")
 FloatT = TypeVar("FloatT", bound=Floating)
@@ -63,3 +72,6 @@ B, C, D, H, K, L, M, N, W = (
 Ints = int | Sequence[int]
 # Any Python number: as in Python's own typing, `complex` admits `float`, `int` and `bool`.
 Num = complex
+
+class SimpleNamespace:
+    """The class of `types.SimpleNamespace` and `argparse.Namespace` objects."""

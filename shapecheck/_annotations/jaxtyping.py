@@ -36,7 +36,9 @@ def read(dtype_name: str, array: TensorSpec, shape: str) -> TensorSpec:
     if not members:
         raise AnnotationError(f"{dtype_name} has no dtype in common with {array}")
     dims = tuple(map(_read_axis, shape.split()))
-    return TensorSpec(array.library, DTypeSpec(members), dims + (array.dims if array.shaped else ()))
+    return TensorSpec(
+        array.library, DTypeSpec(members), dims + (array.dims if array.shaped else ())
+    )
 
 
 def _read_axis(text: str) -> DimSpec:

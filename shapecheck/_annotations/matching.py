@@ -135,7 +135,9 @@ class Matcher:
             limits.append(at_least(int(symbol.high), value))
         if not all(op.admits(limit) for limit in limits):
             bounded = symbol.low > 1 or symbol.high < inf
-            scope = f" from {symbol.low} to {symbol.high}".removesuffix(" to inf") if bounded else ""
+            scope = (
+                f" from {symbol.low} to {symbol.high}".removesuffix(" to inf") if bounded else ""
+            )
             reason = f"{format_size(template)} equal {op.text('{0}', size)}"
             _fail(op, subject, f"no {symbol.name}{scope} makes {reason}", size)
         self.sizes[symbol.name], self._bound_by[symbol.name] = value, subject.words

@@ -204,7 +204,9 @@ class Reader:
             return meaning if isinstance(meaning, RunSpec) else RunSpec()
         size = read_size(node, lambda leaf: self._leaf(leaf, quoted))
         if isinstance(size, int) and size < 0:
-            raise AnnotationError(f"A size cannot be negative, got {size}; write Any if it is unknown")
+            raise AnnotationError(
+                f"A size cannot be negative, got {size}; write Any if it is unknown"
+            )
         return size
 
     def _leaf(self, node: ast.expr, quoted: bool) -> Size | None:

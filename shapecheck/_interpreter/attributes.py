@@ -142,7 +142,9 @@ def store(m: Machine, owner: Value, name: Value, value: Value, plainly: bool = F
         forgetting.forget(m, (value,), cause, objects=False)
 
 
-def _store_on_instance(m: Machine, owner: Instance, name: Value, value: Value, plainly: bool) -> None:
+def _store_on_instance(
+    m: Machine, owner: Instance, name: Value, value: Value, plainly: bool
+) -> None:
     custom = MISSING if plainly else special_method(m, owner, "__setattr__")
     if isinstance(custom, Bound):
         calls.call(m, custom, Arguments((name, value)))
@@ -154,6 +156,9 @@ def _store_on_instance(m: Machine, owner: Instance, name: Value, value: Value, p
         calls.call(m, found.setter, Arguments((owner, value)))
     else:
         m.heap.write(owner, name, value)
+        while (owner := owner.original) is not None:  # type: ignore[assignment]
+            # It is one of many like objects, any of which may now have the new value.
+            m.heap.write(owner, name, joins.join_values(m, [owner.slots.get(name, value), value]))
 
 
 def _of_instance(m: Machine, owner: Instance, name: str) -> Value:

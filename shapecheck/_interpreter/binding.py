@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import ast
 
-from shapecheck._interpreter import imports, mappings, sequences
-from shapecheck._interpreter.expressions import evaluate
+from shapecheck._interpreter import expressions, imports, mappings, sequences
 from shapecheck._interpreter.heap import MISSING, REST
 from shapecheck._interpreter.machine import Machine
 from shapecheck._interpreter.values import Arguments, Dict, Function, Value
@@ -60,7 +59,7 @@ def default_of(m: Machine, function: Function, node: ast.expr) -> Value:
     if node in function.defaults:
         return function.defaults[node]
     if function.source.is_stub:
-        value = imports.run_apart(m, function.scope, lambda sub: evaluate(sub, node))[0]
+        value = imports.run_apart(m, function.scope, lambda sub: expressions.evaluate(sub, node))[0]
         return function.defaults.setdefault(node, value)
     with m.aside(function.scope):
-        return evaluate(m, node)
+        return expressions.evaluate(m, node)

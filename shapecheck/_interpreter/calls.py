@@ -44,7 +44,10 @@ def call(m: Machine, callee: Value, arguments: Arguments) -> Value:
         given = callee.arguments
         keywords = {**given.keywords, **arguments.keywords}
         positional = given.positional + arguments.positional
-        callee, arguments = callee.function, Arguments(positional, keywords, given.open or arguments.open)
+        callee, arguments = (
+            callee.function,
+            Arguments(positional, keywords, given.open or arguments.open),
+        )
     if isinstance(callee, Function):
         if callee.source.is_stub and syntax.is_placeholder(callee.node):
             return stub_calls.call(m, callee, arguments)
@@ -68,7 +71,9 @@ def call(m: Machine, callee: Value, arguments: Arguments) -> Value:
     return not_followed(m, arguments, m.unknown("what is called is not known"))
 
 
-def not_followed(m: Machine, arguments: Arguments, result: Unknown, objects: bool = True) -> Unknown:
+def not_followed(
+    m: Machine, arguments: Arguments, result: Unknown, objects: bool = True
+) -> Unknown:
     """Give up on a call, which may have changed whatever it was given."""
     forgetting.forget(m, arguments.values(), result, objects)
     return result
@@ -145,13 +150,22 @@ def _reason_to_stop(m: Machine, function: Function, receiver: Value) -> str:
     is_sure = True
     for frame in reversed(m.frames):
         is_sure &= frame.is_certain and not frame.repeats
-        if frame.function is function and not is_sure and not _are_two_objects(frame.receiver, receiver):
+        if (
+            frame.function is function
+            and not is_sure
+            and not _are_two_objects(frame.receiver, receiver)
+        ):
             return "is recursive"
     return ""
 
 
 def _are_two_objects(first: Value, second: Value) -> bool:
-    return type(first) is type(second) is Instance and first is not second and not second.is_sample and bool(second.slots)
+    return (
+        type(first) is type(second) is Instance
+        and first is not second
+        and not second.is_sample
+        and bool(second.slots)
+    )
 
 
 def _does_nothing(function: Function) -> bool:

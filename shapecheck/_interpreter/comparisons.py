@@ -59,7 +59,7 @@ def truth(m: Machine, value: Value) -> Condition:
             return value.truth
         return all_of([negate(is_none(m, value)), Flag(("true", value))])
     if isinstance(value, Choice):
-        return _by_option(value, lambda option: truth(m, option))
+        return by_option(value, lambda option: truth(m, option))
     if isinstance(value, (Expr, Ratio)):
         return negate(equal(value.top if isinstance(value, Ratio) else value, 0))
     if isinstance(value, (tuple, Range)) or (isinstance(value, List) and value.kind != "iterator"):
@@ -107,7 +107,7 @@ def compare(m: Machine, op: ast.cmpop, left: Value, right: Value) -> Value:
 
 def is_none(m: Machine, value: Value) -> Condition:
     if isinstance(value, Choice):
-        return _by_option(value, lambda option: is_none(m, option))
+        return by_option(value, lambda option: is_none(m, option))
     if isinstance(value, Unknown):
         return value.kind is None and value.truth is None and Flag(("none", value))
     if isinstance(value, External) and not value.name.startswith("builtins."):
@@ -121,7 +121,7 @@ def identical(m: Machine, left: Value, right: Value) -> Condition:
     if left is right:
         return True
     if isinstance(left, Choice):
-        return _by_option(left, lambda option: identical(m, option, right))
+        return by_option(left, lambda option: identical(m, option, right))
     if isinstance(right, Choice):
         return identical(m, right, left)
     if {type(left), type(right)} in ({bool, int}, {bool, Expr}):
@@ -149,7 +149,7 @@ def equals(m: Machine, left: Value, right: Value, by_identity: bool = False) -> 
     if isinstance(right, (Choice, Unknown, Claim)) and not isinstance(left, (Choice, Unknown)):
         left, right = right, left
     if isinstance(left, Choice):
-        return _by_option(left, lambda option: equals(m, option, right, by_identity))
+        return by_option(left, lambda option: equals(m, option, right, by_identity))
     if isinstance(left, Unknown):
         return _unknown_equals(left, right)
     if isinstance(left, Claim):
@@ -216,7 +216,7 @@ def _ratio(value: Value) -> Ratio | None:
     return operators.as_ratio(value)
 
 
-def _by_option(choice: Choice, test: Any) -> Condition:
+def by_option(choice: Choice, test: Any) -> Condition:
     results = [(when, test(option)) for when, option in choice.options]
     if all(result is True for _, result in results):
         return True
@@ -277,7 +277,11 @@ def _sequences_equal(m: Machine, left: Any, right: Any) -> Condition:
     open_side, fixed = (mine, theirs) if runs[0] else (theirs, mine)
     (run,) = runs[0] or runs[1]
     place, count = open_side.index(run), len(fixed) - len(open_side) + 1
-    spelled = (*open_side[:place], *[run.at(i - count) for i in range(count)], *open_side[place + 1 :])
+    spelled = (
+        *open_side[:place],
+        *[run.at(i - count) for i in range(count)],
+        *open_side[place + 1 :],
+    )
     return all_of([as_long, *[equal(a, b) for a, b in zip(spelled, fixed, strict=False)]])
 
 
@@ -291,4 +295,6 @@ def _is_distinct(value: Value, by_identity: bool) -> bool:
         return value.name.startswith("builtins.")
     if isinstance(value, (float, TensorValue)):
         return by_identity
-    return is_constant(value) or isinstance(value, (tuple, List, Dict, Expr, Class, Function, slice))
+    return is_constant(value) or isinstance(
+        value, (tuple, List, Dict, Expr, Class, Function, slice)
+    )

@@ -163,7 +163,9 @@ def _may_suppress(m: Machine, manager: Value) -> bool:
 
 
 def _special(m: Machine, manager: Value, name: str, *arguments: Value) -> Value:
-    found = attributes.special_method(m, manager, name) if isinstance(manager, Instance) else MISSING
+    found = (
+        attributes.special_method(m, manager, name) if isinstance(manager, Instance) else MISSING
+    )
     if found is MISSING:
         return m.unknown("a context manager gave it")
     return calls.call(m, found, Arguments(arguments))

@@ -24,9 +24,16 @@ from shapecheck._annotations.specs import (
     TupleSpec,
     UnionSpec,
 )
-from shapecheck._interpreter import copying, expressions, meanings, reporting, sequences, syntax
+from shapecheck._interpreter import (
+    copying,
+    expressions,
+    meanings,
+    reporting,
+    samples,
+    sequences,
+    syntax,
+)
 from shapecheck._interpreter.machine import Frame, Machine
-from shapecheck._interpreter.samples import Sampler, plain_matcher
 from shapecheck._interpreter.values import (
     Choice,
     Class,
@@ -60,10 +67,12 @@ class _Check:
             return self._tensor(spec, value, words)
         if isinstance(value, Unknown):
             self.unchecked.append((words, value))
-            return Sampler(self.m, self.matcher, value).sample(spec)
+            return samples.Sampler(self.m, self.matcher, value).sample(spec)
         if isinstance(spec, MappingSpec) and isinstance(value, Dict):
             for key, entry in value.slots.items():
-                self.match(spec.value, entry, f"{words}[{key!r}]" if isinstance(key, str) else words)
+                self.match(
+                    spec.value, entry, f"{words}[{key!r}]" if isinstance(key, str) else words
+                )
         elif isinstance(value, (tuple, List)):
             return self._items(spec, value, words)
         return value
@@ -84,7 +93,9 @@ class _Check:
         if not isinstance(tensor, TensorValue) or spec.library not in ("", tensor.library):
             return value
         now = self.m.current(tensor)
-        is_blank = [getattr(dim, "name", None) for dim in self.op.facts.resolve_dims(now.dims)] == [""]
+        is_blank = [getattr(dim, "name", None) for dim in self.op.facts.resolve_dims(now.dims)] == [
+            ""
+        ]
         if is_blank and spec.dims != (RunSpec(),):
             self.unchecked.append((words, tensor))
         self.tensors.append(now)
@@ -93,7 +104,11 @@ class _Check:
 
     def _items(self, spec: Spec, value: Value, words: str) -> Value:
         items = value if isinstance(value, tuple) else value.items
-        if isinstance(spec, TupleSpec) and sequences.is_exact(items) and len(items) == len(spec.items):
+        if (
+            isinstance(spec, TupleSpec)
+            and sequences.is_exact(items)
+            and len(items) == len(spec.items)
+        ):
             specs: Iterable[Spec] = spec.items
         elif isinstance(spec, SequenceSpec):
             specs = [spec.item] * len(items)
@@ -114,7 +129,11 @@ class _Check:
             found = self.match(options[0], self.m.present(value), words)
             return value if isinstance(value, Choice) else found
         kinds = {TensorSpec: TensorValue, MappingSpec: Dict}
-        options = [o for o in options if not o.shaped or isinstance(value, kinds.get(type(o), (tuple, List)))]
+        options = [
+            o
+            for o in options
+            if not o.shaped or isinstance(value, kinds.get(type(o), (tuple, List)))
+        ]
         errors = []
         for option in options:
             trial = _Check(self.m, self.matcher.copy(), self.code)
@@ -157,7 +176,9 @@ def check_arguments(m: Machine, frame: Frame) -> bool:
     try:
         for name, spec in meanings.signature_of(m, function).items():
             if name in slots:
-                slots[name] = check.match(starred(function, name, spec), slots[name], f'argument "{name}"')
+                slots[name] = check.match(
+                    starred(function, name, spec), slots[name], f'argument "{name}"'
+                )
         check.finish(f'"{function.title}"')
     except ShapeError as error:
         check.report(f'"{function.title}"', error)
@@ -174,11 +195,14 @@ def starred(function: Function, name: str, spec: Spec) -> Spec:
 
 
 def check_fields(
-    m: Machine, cls: Class, fields: dict[str, tuple[ast.expr | None, Scope]], given: dict[str, Value]
+    m: Machine,
+    cls: Class,
+    fields: dict[str, tuple[ast.expr | None, Scope]],
+    given: dict[str, Value],
 ) -> dict[str, Value]:
     if cls.is_stub:
         return given
-    check = _Check(m, plain_matcher(), "shape-arg")
+    check = _Check(m, samples.plain_matcher(), "shape-arg")
     try:
         checked = {
             name: check.match(meanings.spec_of(m, *fields[name]), value, f'field "{name}"')
@@ -206,7 +230,11 @@ def declared_result(m: Machine, frame: Frame, cause: Unknown) -> Value:
         return cause
     spec = meanings.signature_of(m, frame.function).get(meanings.RETURN, NONE)
     is_lazy = syntax.is_generator(frame.function.node, "yield")
-    return Sampler(m, frame.matcher, cause).sample(spec) if spec.shaped and not is_lazy else cause
+    return (
+        samples.Sampler(m, frame.matcher, cause).sample(spec)
+        if spec.shaped and not is_lazy
+        else cause
+    )
 
 
 def check_assignment(m: Machine, node: ast.AnnAssign, value: Value) -> Value:
@@ -229,7 +257,9 @@ def check_assignment(m: Machine, node: ast.AnnAssign, value: Value) -> Value:
 def check_asserted(m: Machine, value: Value, annotation: ast.expr) -> None:
     """`assert_type`."""
     spec = read_reporting(m, annotation, m.frame.scope)
-    _checked(_Check(m, _with_hints(m.frame), "shape-assign"), spec, value, "assert_type", "its argument")
+    _checked(
+        _Check(m, _with_hints(m.frame), "shape-assign"), spec, value, "assert_type", "its argument"
+    )
 
 
 def trusted(m: Machine, annotation: ast.expr, value: Value) -> Value:
@@ -237,7 +267,7 @@ def trusted(m: Machine, annotation: ast.expr, value: Value) -> Value:
     spec = read_reporting(m, annotation, m.frame.scope)
     if not spec.shaped:
         return value
-    return Sampler(m, _with_hints(m.frame), m.unknown("of a cast")).sample(spec)
+    return samples.Sampler(m, _with_hints(m.frame), m.unknown("of a cast")).sample(spec)
 
 
 def read_reporting(m: Machine, annotation: ast.expr, scope: Scope) -> Spec:
@@ -270,7 +300,7 @@ def _checked(check: _Check, spec: Spec, value: Value, label: str, words: str) ->
 
 def _with_hints(frame: Frame, without: ast.stmt | None = None) -> Matcher:
     """The names of the signature, and those that hints have added on this path."""
-    matcher = frame.matcher.copy() if frame.matcher else plain_matcher()
+    matcher = frame.matcher.copy() if frame.matcher else samples.plain_matcher()
     for name, statement in frame.hints.items():
         size = frame.scope.slots.get(("size", name))
         if is_size(size) and statement is not without:

@@ -83,7 +83,8 @@ class _Copier:
             return DTypeVar(value.members) if self._varies(value) else value
         if isinstance(value, Claim):
             fixed = self.until == 0 or (
-                not isinstance(value, Flag) and not any(map(self._varies, symbols_in(value)))
+                not isinstance(value, Flag)
+                and not any(map(self._varies, symbols_in(value)))
                 and bool(symbols_in(value))
             )
             self.refreshed |= not fixed

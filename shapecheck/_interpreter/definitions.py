@@ -8,8 +8,15 @@ from typing import Any
 
 from shapecheck._annotations.reader import TypeName
 from shapecheck._annotations.specs import RunSpec
-from shapecheck._interpreter import calls, contracts, names, records, statements, syntax
-from shapecheck._interpreter.expressions import evaluate
+from shapecheck._interpreter import (
+    calls,
+    contracts,
+    expressions,
+    names,
+    records,
+    statements,
+    syntax,
+)
 from shapecheck._interpreter.heap import MISSING
 from shapecheck._interpreter.machine import Machine, PathEnds
 from shapecheck._interpreter.values import (
@@ -38,7 +45,7 @@ def new_function(m: Machine, node: FunctionNode, name: str) -> Function:
     if m.frame.function is not None or isinstance(node, ast.Lambda):
         # Elsewhere the variables that defaults read stay as they are, so those can wait.
         for default in filter(None, [*node.args.defaults, *node.args.kw_defaults]):
-            function.defaults[default] = evaluate(m, default)
+            function.defaults[default] = expressions.evaluate(m, default)
     return function
 
 
@@ -89,7 +96,7 @@ def decorate(m: Machine, node: Any, value: Value, earlier: Value = MISSING) -> V
             value = Descriptor("property", getattr(earlier, "function", earlier), value)
             continue
         with m.silenced():
-            decorator = evaluate(m, expression)
+            decorator = expressions.evaluate(m, expression)
             m.frame.node = expression
             if isinstance(decorator, Function) and syntax.returns_its_argument(decorator.node):
                 continue
@@ -134,7 +141,7 @@ def _with_type_parameters(m: Machine, node: Any) -> Scope:
     scope = Scope(m.frame.source, m.frame.scope)
     for parameter in parameters:
         bound = getattr(parameter, "bound", None)
-        members = contracts.dtypes_named(m, [evaluate(m, bound)] if bound else [])
+        members = contracts.dtypes_named(m, [expressions.evaluate(m, bound)] if bound else [])
         is_run = type(parameter).__name__ == "TypeVarTuple"
         meaning = RunSpec(parameter.name) if is_run else TypeName(parameter.name, members)
         scope.slots[parameter.name] = Notation(meaning)
@@ -142,7 +149,9 @@ def _with_type_parameters(m: Machine, node: Any) -> Scope:
 
 
 def _base(m: Machine, node: ast.expr) -> Value:
-    return m.settle(evaluate(m, node.value if isinstance(node, ast.Subscript) else node))
+    return m.settle(
+        expressions.evaluate(m, node.value if isinstance(node, ast.Subscript) else node)
+    )
 
 
 def _inherit(m: Machine, cls: Class, bases: list[Value]) -> None:

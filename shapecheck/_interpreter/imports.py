@@ -186,7 +186,9 @@ def _exports(source: Source, name: str) -> bool:
     names = getattr(getattr(listed[0], "value", None), "elts", None) if len(listed) == 1 else None
     if names is None or source.mentions("__all__."):
         return True
-    return any(getattr(entry, "value", None) == name or type(entry) is ast.Starred for entry in names)
+    return any(
+        getattr(entry, "value", None) == name or type(entry) is ast.Starred for entry in names
+    )
 
 
 def _backdate(value: Any) -> None:

@@ -171,7 +171,9 @@ class Joiner:
             present = other if mine is MISSING else mine
             if store is self.m.world and (key == "default_float" or isinstance(key, TensorValue)):
                 initial = FLOAT32 if key == "default_float" else key
-                return self.join(initial if mine is MISSING else mine, initial if other is MISSING else other)
+                return self.join(
+                    initial if mine is MISSING else mine, initial if other is MISSING else other
+                )
             if isinstance(store, Scope) and mine is MISSING and self.loop_start < inf:
                 return self.m.unknown("an earlier pass of a loop set it")
             if isinstance(store, Scope) or key is REST:
@@ -238,7 +240,9 @@ class Joiner:
                 options.append(value)
             else:
                 options[index] = self.join(options[index], value)
-        unchanged = len(options) == len(kept) and all(a is b for a, b in zip(options, kept, strict=True))
+        unchanged = len(options) == len(kept) and all(
+            a is b for a, b in zip(options, kept, strict=True)
+        )
         if unchanged and isinstance(mine, Choice) and mine.born > self.loop_start:
             return mine
         return self._choice(options, self.mine_if if len(kept) == len(added) == 1 else None)
@@ -307,7 +311,10 @@ class Joiner:
             return left
         if self.my_facts.resolve_dims(right) == left:
             return right
-        (left_head, left_run, left_tail), (head, run, tail) = split_at_run(left), split_at_run(right)
+        (left_head, left_run, left_tail), (head, run, tail) = (
+            split_at_run(left),
+            split_at_run(right),
+        )
         if left_run is run and len(left_head) == len(head) and len(left_tail) == len(tail):
             pairs = zip(left, right, strict=True)
             return tuple([a if isinstance(a, Run) else self.join(a, b) for a, b in pairs])
@@ -347,7 +354,13 @@ class Joiner:
         return (*mine[:shared], Many(item, self._join_sizes(left, right), since))
 
     def _item_of(self, entry: Value) -> Value:
-        return entry.item if isinstance(entry, Many) else unknown_size() if isinstance(entry, Run) else entry
+        return (
+            entry.item
+            if isinstance(entry, Many)
+            else unknown_size()
+            if isinstance(entry, Run)
+            else entry
+        )
 
     def _join_objects(self, mine: Any, other: Any) -> Value:
         if (mine, other) in self._memo:
@@ -357,7 +370,9 @@ class Joiner:
         theirs = {**other.slots, **self.difference.theirs.get(other, {})}
         grew = self.grew
         for key in {**mine.slots, **theirs}:
-            value = self._join_slot(joined, key, mine.slots.get(key, MISSING), theirs.get(key, MISSING))
+            value = self._join_slot(
+                joined, key, mine.slots.get(key, MISSING), theirs.get(key, MISSING)
+            )
             if value is not MISSING:
                 joined.slots[key] = value
         self.grew = grew

@@ -144,7 +144,9 @@ class _Marks:
         self._lengths = [len(record) for record in self._records]
 
     def roll_back(self, keep_findings: bool = False) -> None:
-        for record, length in list(zip(self._records, self._lengths, strict=True))[: 4 if keep_findings else 5]:
+        for record, length in list(zip(self._records, self._lengths, strict=True))[
+            : 4 if keep_findings else 5
+        ]:
             del record[length:]
 
 

@@ -6,11 +6,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from shapecheck._algebra.dtypes import FLOAT32, AnyDType, DType, DTypeVar, one_of
+from shapecheck._algebra.dtypes import FLOAT32, FLOAT64, FLOATING, AnyDType, DType, DTypeVar, one_of
 from shapecheck._algebra.facts import Facts
 from shapecheck._algebra.sizes import Expr
 from shapecheck._algebra.tensors import NUMPY, TORCH, TensorValue
-from shapecheck._algebra.dtypes import FLOAT64, FLOATING
 from shapecheck._interpreter.heap import MISSING, Heap, Store, Version
 from shapecheck._interpreter.values import Choice, Function, Scope, Site, Unknown, Value
 from shapecheck._rules.op import Op
@@ -147,7 +146,9 @@ class Machine:
             left = [row for row in verdicts if row[0]] or [r for r in verdicts if r[0] is None]
             if len(left) == 1:
                 return self.settle(left[0][2])
-            return Choice(tuple([row[1:] for row in left])) if 1 < len(left) < len(verdicts) else value
+            return (
+                Choice(tuple([row[1:] for row in left])) if 1 < len(left) < len(verdicts) else value
+            )
         if kind is Expr:
             return self.facts.resolve(value)
         if kind is DTypeVar:

@@ -223,7 +223,9 @@ def _ratio(m: Machine, name: str, a: Ratio | None, b: Ratio | None, *operands: V
             return Ratio(a.top * b.top, a.bottom * b.bottom)
         if name != "truediv":
             other = b.top * a.bottom
-            return Ratio(a.top * b.bottom + (other if name == "add" else -other), a.bottom * b.bottom)
+            return Ratio(
+                a.top * b.bottom + (other if name == "add" else -other), a.bottom * b.bottom
+            )
         if b.top != 0:
             return Ratio(a.top * b.bottom, a.bottom * b.top)
     is_number = all(isinstance(value, (int, float, Expr, Ratio)) for value in operands)

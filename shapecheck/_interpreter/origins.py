@@ -92,7 +92,9 @@ def _setting(m: Machine, layer: Instance | None, size: Size, prefer: str = "in")
     names = [
         name
         for name, value in layer.slots.items()
-        if isinstance(name, str) and is_size(value) and m.facts.resolve(value) == size
+        if isinstance(name, str)
+        and is_size(value)
+        and m.facts.resolve(value) == size
         and name not in ("stride", "padding", "dilation", "kernel_size", "dim")
     ]
     if not names:

@@ -5,15 +5,22 @@ from __future__ import annotations
 import ast
 
 from shapecheck._algebra.conditions import Condition, all_of, any_of, at_least, equal
-from shapecheck._interpreter import attributes, comparisons, joins, names, sequences, statements
-from shapecheck._interpreter.expressions import condition, evaluate
+from shapecheck._interpreter import (
+    attributes,
+    comparisons,
+    expressions,
+    joins,
+    names,
+    sequences,
+    statements,
+)
 from shapecheck._interpreter.machine import Machine
 from shapecheck._interpreter.natives import classes
 from shapecheck._interpreter.values import Choice, List, Unknown, Value, unknown_truth
 
 
 def run_match(m: Machine, node: ast.Match) -> None:
-    subject = evaluate(m, node.subject)
+    subject = expressions.evaluate(m, node.subject)
 
     def attempt(index: int) -> None:
         if index == len(node.cases):
@@ -27,7 +34,7 @@ def run_match(m: Machine, node: ast.Match) -> None:
         if case.guard and (narrowed := m.facts.assume(matched)):
             before, m.facts = m.facts, narrowed
             with m.forked():
-                matched = all_of([matched, condition(m, case.guard)])
+                matched = all_of([matched, expressions.condition(m, case.guard)])
             m.facts = before
         joins.branch(m, matched, body, lambda: attempt(index + 1))
 
@@ -38,7 +45,7 @@ def _matches(m: Machine, pattern: ast.pattern, value: Value) -> Condition:
     """When `value` matches. The names in the pattern are bound either way."""
     value = m.settle(value)
     if isinstance(pattern, ast.MatchValue):
-        return comparisons.equals(m, value, evaluate(m, pattern.value))
+        return comparisons.equals(m, value, expressions.evaluate(m, pattern.value))
     if isinstance(pattern, ast.MatchSingleton):
         return comparisons.identical(m, value, pattern.value)
     if isinstance(pattern, ast.MatchAs):
@@ -50,7 +57,7 @@ def _matches(m: Machine, pattern: ast.pattern, value: Value) -> Condition:
     if isinstance(pattern, ast.MatchSequence) and not isinstance(value, (Unknown, Choice)):
         return isinstance(value, (tuple, List)) and _matches_items(m, pattern.patterns, value)
     if isinstance(pattern, ast.MatchClass) and not pattern.patterns:
-        is_one = classes.is_instance(m, value, evaluate(m, pattern.cls))
+        is_one = classes.is_instance(m, value, expressions.evaluate(m, pattern.cls))
         if is_one is False:
             return False
         parts = [attributes.get(m, value, name) for name in pattern.kwd_attrs]
@@ -81,5 +88,7 @@ def _matches_items(m: Machine, patterns: list[ast.pattern], value: Value) -> Con
 
 
 def _captures(pattern: ast.pattern) -> list[str]:
-    found = (getattr(node, "name", None) or getattr(node, "rest", None) for node in ast.walk(pattern))
+    found = (
+        getattr(node, "name", None) or getattr(node, "rest", None) for node in ast.walk(pattern)
+    )
     return [name for name in found if name]

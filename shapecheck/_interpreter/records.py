@@ -42,8 +42,13 @@ def finish(m: Machine, cls: Class) -> None:
         return
     for name, value in list(cls.slots.items()):
         if name[0] != "_" and not isinstance(value, (Function, Descriptor, Deferred)):
-            twins = [other for other in members_of(cls) if is_constant(value) and is_constant(
-                other.slots["value"]) and other.slots["value"] == value]
+            twins = [
+                other
+                for other in members_of(cls)
+                if is_constant(value)
+                and is_constant(other.slots["value"])
+                and other.slots["value"] == value
+            ]
             member = twins[0] if twins else Instance(cls)
             member.slots.setdefault("name", name)
             member.slots.setdefault("value", value)
@@ -108,7 +113,9 @@ def initialise(m: Machine, cls: Class, instance: Instance, arguments: Arguments)
 def _bind(m: Machine, cls: Class, arguments: Arguments) -> dict[str, Value] | None:
     fields = fields_of(cls)
     defaults = {name: _default(m, cls, name) for name in fields}
-    by_position = [name for name, field in defaults.items() if field.in_init and not field.keyword_only]
+    by_position = [
+        name for name, field in defaults.items() if field.in_init and not field.keyword_only
+    ]
     given = dict(zip(by_position, arguments.positional, strict=False))
     fits = sequences.is_exact(arguments.positional) and len(given) == len(arguments.positional)
     if not fits or not set(arguments.keywords) <= set(fields):
@@ -137,4 +144,6 @@ def _default(m: Machine, cls: Class, name: str) -> Field:
 
 
 def _wrapper(annotation: ast.expr | None) -> str:
-    return syntax.last_name(annotation.value if isinstance(annotation, ast.Subscript) else annotation)
+    return syntax.last_name(
+        annotation.value if isinstance(annotation, ast.Subscript) else annotation
+    )

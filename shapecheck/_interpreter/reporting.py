@@ -32,8 +32,8 @@ class Log:
 
     def __init__(self) -> None:
         self.entries: list[Entry] = []
-        # The span of each `reveal_type` argument, with its text and whether it holds a tensor.
-        self.reveals: list[tuple[Span, str, bool]] = []
+        # The span of each `reveal_type` argument, with its text each time that it is reached.
+        self.reveals: list[tuple[Span, str]] = []
         # How many findings were held back only because their path was not certain.
         self.withheld = 0
 

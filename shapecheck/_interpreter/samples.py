@@ -55,7 +55,9 @@ class Sampler:
         if isinstance(spec, PlainSpec):
             return self._plain(spec.kind, name)
         if isinstance(spec, TupleSpec):
-            return tuple([self.sample(item, name and f"{name}[{i}]") for i, item in enumerate(spec.items)])
+            return tuple(
+                [self.sample(item, name and f"{name}[{i}]") for i, item in enumerate(spec.items)]
+            )
         if isinstance(spec, SequenceSpec):
             return self._sequence(spec, name)
         if isinstance(spec, UnionSpec):
@@ -72,7 +74,9 @@ class Sampler:
             return self.cause.derived(name=name)
         self._depth += 1
         fields = {
-            key: self.sample(self._field_spec(cls, key, meanings.spec_of(self.m, *field)), f"{name}.{key}")
+            key: self.sample(
+                self._field_spec(cls, key, meanings.spec_of(self.m, *field)), f"{name}.{key}"
+            )
             for key, field in records.fields_of(cls).items()
         }
         self._depth -= 1
@@ -105,7 +109,9 @@ class Sampler:
         return items if spec.kind is tuple else List(items, "list" if spec.kind else "sequence")
 
     def _union(self, spec: UnionSpec, name: str) -> Value:
-        distinct = {getattr(o, "kind", o) if isinstance(o, PlainSpec) else o: o for o in spec.options}
+        distinct = {
+            getattr(o, "kind", o) if isinstance(o, PlainSpec) else o: o for o in spec.options
+        }
         options = [self.sample(option, name) for option in distinct.values()]
         is_vague = any(isinstance(option, Unknown) and not option.kind for option in options)
         if is_vague or len(options) > joins.MAX_OPTIONS:

@@ -201,7 +201,10 @@ def index_into(m: Machine, items: Items, index: Value) -> Value:
 
 def slice_of(m: Machine, items: Items, part: slice) -> Items:
     start, stop, step = (m.settle(bound) for bound in (part.start, part.stop, part.step))
-    if not all(bound is None or isinstance(bound, int) for bound in (start, stop, step)) or step == 0:
+    if (
+        not all(bound is None or isinstance(bound, int) for bound in (start, stop, step))
+        or step == 0
+    ):
         return summary(m, items, unknown_size())
     if is_exact(items):
         return items[start:stop:step]
@@ -234,8 +237,12 @@ def unpack(m: Machine, value: Value, count: int, star: int | None) -> list[Value
     """Values for `count` targets, of which the one at `star` takes a list."""
     value = m.present(value)
     if isinstance(value, Unknown):
-        return [value.part(("item", i if star is None or i < star else i - count)) if i != star
-                else List(unknown_items(value)) for i in range(count)]
+        return [
+            value.part(("item", i if star is None or i < star else i - count))
+            if i != star
+            else List(unknown_items(value))
+            for i in range(count)
+        ]
     items = items_of(m, value)
     have = count_of(items)
     op = m.op()
@@ -243,8 +250,14 @@ def unpack(m: Machine, value: Value, count: int, star: int | None) -> list[Value
         cause = m.unknown("an unpacking failed")
         if isinstance(value, TensorValue) or (type(value) is LibraryTuple):
             shape_of = getattr(value, "tensor", None)
-            what = "the {1} sizes of {2}" if shape_of else "{1} values" + " of {2}" * (not isinstance(value, tuple))
-            text = op.text(f"Cannot unpack {what} into {{0}} variables", count, have, shape_of or value)
+            what = (
+                "the {1} sizes of {2}"
+                if shape_of
+                else "{1} values" + " of {2}" * (not isinstance(value, tuple))
+            )
+            text = op.text(
+                f"Cannot unpack {what} into {{0}} variables", count, have, shape_of or value
+            )
             reporting.report(m, "shape-mismatch", text)
         return [cause.derived() for _ in range(count)]
     m.facts = op.facts

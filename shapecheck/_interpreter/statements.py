@@ -12,6 +12,7 @@ from shapecheck._interpreter import (
     contexts,
     contracts,
     definitions,
+    expressions,
     guards,
     imports,
     joins,
@@ -22,7 +23,6 @@ from shapecheck._interpreter import (
     subscripts,
     syntax,
 )
-from shapecheck._interpreter.expressions import condition, evaluate
 from shapecheck._interpreter.heap import MISSING
 from shapecheck._interpreter.machine import Machine, PathEnds
 from shapecheck._interpreter.values import Alias, Imported, Instance
@@ -42,7 +42,7 @@ def run_block(m: Machine, block: Sequence[ast.stmt]) -> None:
 
 
 def _assign(m: Machine, node: ast.Assign) -> None:
-    value = evaluate(m, node.value)
+    value = expressions.evaluate(m, node.value)
     for target in node.targets:
         names.assign(m, target, definitions.as_named(m, target, value))
 
@@ -53,22 +53,22 @@ def _annotated(m: Machine, node: ast.AnnAssign) -> None:
     if "TypeAlias" in (getattr(node.annotation, field, "") for field in ("id", "attr")):
         value = Alias(node.value, m.frame.scope)
     else:
-        value = contracts.check_assignment(m, node, evaluate(m, node.value))
+        value = contracts.check_assignment(m, node, expressions.evaluate(m, node.value))
     names.assign(m, node.target, value)
 
 
 def _augmented(m: Machine, node: ast.AugAssign) -> None:
     target = node.target
-    owner = None if isinstance(target, ast.Name) else evaluate(m, target.value)
-    index = evaluate(m, target.slice) if isinstance(target, ast.Subscript) else None
+    owner = None if isinstance(target, ast.Name) else expressions.evaluate(m, target.value)
+    index = expressions.evaluate(m, target.slice) if isinstance(target, ast.Subscript) else None
     m.frame.node = target
     if isinstance(target, ast.Name):
-        old = evaluate(m, target)
+        old = expressions.evaluate(m, target)
     elif isinstance(target, ast.Attribute):
         old = attributes.get(m, owner, target.attr)
     else:
         old = subscripts.get(m, owner, index)
-    operand = evaluate(m, node.value)
+    operand = expressions.evaluate(m, node.value)
     m.frame.node = node
     new = operators.binary(m, node.op, old, operand, in_place=True)
     if isinstance(target, ast.Name):
@@ -81,7 +81,7 @@ def _augmented(m: Machine, node: ast.AugAssign) -> None:
 
 def _if(m: Machine, node: ast.If) -> None:
     m.compared = ()
-    test = condition(m, node.test)
+    test = expressions.condition(m, node.test)
     verdict = m.facts.decide(test)
     if verdict is not None and syntax.only_raises(node.body if verdict else node.orelse):
         guards.trips(m, node.test, verdict)
@@ -94,7 +94,7 @@ def _if(m: Machine, node: ast.If) -> None:
 
 
 def _return(m: Machine, node: ast.Return) -> None:
-    value = evaluate(m, node.value) if node.value else None
+    value = expressions.evaluate(m, node.value) if node.value else None
     m.frame.node = node.value or node
     m.frame.returns.append(m.snapshot(contracts.check_return(m, value)))
     raise PathEnds
@@ -112,9 +112,11 @@ def _delete(m: Machine, node: ast.Delete) -> None:
         if isinstance(target, ast.Name):
             names.bind(m, target.id, MISSING)
         elif isinstance(target, ast.Subscript):
-            subscripts.delete(m, evaluate(m, target.value), evaluate(m, target.slice))
+            subscripts.delete(
+                m, expressions.evaluate(m, target.value), expressions.evaluate(m, target.slice)
+            )
         elif isinstance(target, ast.Attribute):
-            owner = m.present(evaluate(m, target.value))
+            owner = m.present(expressions.evaluate(m, target.value))
             if isinstance(owner, Instance):
                 m.heap.write(owner, target.attr, MISSING)
 
@@ -141,7 +143,7 @@ def _redirect(m: Machine, node: ast.Global | ast.Nonlocal) -> None:
 
 # By name, since not every supported Python has every kind of statement.
 _RUNNERS: dict[str, Callable[[Machine, Any], object]] = {
-    "Expr": lambda m, node: evaluate(m, node.value),
+    "Expr": lambda m, node: expressions.evaluate(m, node.value),
     "Assign": _assign,
     "AnnAssign": _annotated,
     "AugAssign": _augmented,

@@ -33,7 +33,14 @@ from shapecheck._interpreter.values import (
     is_constant,
 )
 
-_TYPE_MODULES = ("typing.", "builtins.", "collections.", "shapecheck.", "jaxtyping.", "numpy.typing.")
+_TYPE_MODULES = (
+    "typing.",
+    "builtins.",
+    "collections.",
+    "shapecheck.",
+    "jaxtyping.",
+    "numpy.typing.",
+)
 
 
 def is_generic_type(value: Value) -> bool:
@@ -78,7 +85,9 @@ def store(m: Machine, owner: Value, index: Value, value: Value) -> None:
     if isinstance(owner, Dict):
         mappings.store(m, owner, index, value)
     elif isinstance(owner, List):
-        _replace(m, owner, index, sequences.items_of(m, value) if type(index) is slice else (value,))
+        _replace(
+            m, owner, index, sequences.items_of(m, value) if type(index) is slice else (value,)
+        )
     elif isinstance(owner, Choice):
         joins.for_each_option(m, owner, lambda option: store(m, option, index, value))
     else:

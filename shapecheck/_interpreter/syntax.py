@@ -98,7 +98,9 @@ def rebound_names(function: Any) -> list[str]:
         if isinstance(statement, (ast.For, ast.While)):
             counts.update(bound_names(statement))
         elif isinstance(statement, DEFINITIONS):
-            counts.update(n for s in ast.walk(statement) if type(s) is ast.Nonlocal for n in s.names)
+            counts.update(
+                n for s in ast.walk(statement) if type(s) is ast.Nonlocal for n in s.names
+            )
     return [name for name, count in counts.items() if count > 1]
 
 
@@ -240,3 +242,19 @@ def last_name(node: ast.expr | None) -> str:
     while isinstance(node, ast.Call):
         node = node.func
     return str(getattr(node, "attr", None) or getattr(node, "id", ""))
+
+
+def defaults_of(function: Any) -> dict[str, ast.expr | None]:
+    spec = function.args
+    positional = zip(
+        reversed([*spec.posonlyargs, *spec.args]), reversed(spec.defaults), strict=False
+    )
+    pairs = [*positional, *zip(spec.kwonlyargs, spec.kw_defaults, strict=True)]
+    return {parameter.arg: default for parameter, default in pairs}
+
+
+def assigns_attributes(function: Any) -> bool:
+    """Whether a function sets any attribute but `requires_grad`, and not just items of one."""
+    return any(
+        getattr(node, "attr", "requires_grad") != "requires_grad" for node in _changes(function)
+    )

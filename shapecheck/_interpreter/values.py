@@ -172,6 +172,8 @@ class Scope(Store):
         self.stars: list[Value] = []
         # Set for an imported module, whose statements run only when their names are needed.
         self.module: Module | None = None
+        # Set for the function being checked.
+        self.function: FunctionNode | None = None
         # Set for a class body.
         self.building: Class | None = None
 

@@ -5,6 +5,7 @@ from torch._attributes import *
 from torch._creation import *
 from torch._indexing import *
 from torch._joining import *
+from torch._layers import *
 from torch._products import *
 from torch._reductions import *
 from torch._runtime import *

@@ -1,0 +1,70 @@
+"""The batches that a `DataLoader` gives."""
+
+from __future__ import annotations
+
+from shapecheck._algebra.conditions import at_least
+from shapecheck._algebra.dtypes import BOOL, FLOAT64, INT64
+from shapecheck._algebra.sizes import Size, tick, unknown_size
+from shapecheck._algebra.tensors import TensorValue
+from shapecheck._interpreter import calls, comparisons, natives, sequences, subscripts
+from shapecheck._interpreter.machine import Machine
+from shapecheck._interpreter.natives import iteration
+from shapecheck._interpreter.natives.registry import native
+from shapecheck._interpreter.origins import Origin
+from shapecheck._interpreter.values import Arguments, Dict, List, Many, Record, Value
+
+_NUMBERS = {bool: BOOL, int: INT64, float: FLOAT64}
+
+
+@native("torch.data.batches")
+def _batches(
+    m: Machine, dataset: Value, count: Value, size: Value, drop_last: Value, collate: Value
+) -> Value:
+    """Full batches, then the short last one. `count` is how many samples there are."""
+    count, size = iteration.as_size(m, count), iteration.as_size(m, size)
+    if not m.facts.assume(at_least(size, 1)):
+        return NotImplemented
+    dropped = m.facts.decide(comparisons.truth(m, drop_last))
+    full, rest = m.facts.resolve(count // size), m.facts.resolve(count % size)
+    entries = []
+    if full != 0:
+        since = tick()
+        entries.append(Many(_batch(m, dataset, size, collate), full, since))
+    if isinstance(rest, int) and rest and dropped is False:
+        entries.append(_batch(m, dataset, rest, collate))
+    elif rest != 0 and not dropped:
+        since = tick()
+        entries.append(
+            Many(_batch(m, dataset, unknown_size(), collate), unknown_size(high=1), since)
+        )
+    return iteration.iterator(tuple(entries))
+
+
+def _batch(m: Machine, dataset: Value, size: Size, collate: Value) -> Value:
+    since = tick()
+    sample = subscripts.get(m, dataset, unknown_size())
+    if collate is None:
+        return _collated(m, sample, size)
+    return calls.call(m, collate, Arguments((List((Many(sample, size, since),)),)))
+
+
+def _collated(m: Machine, sample: Value, size: Size) -> Value:
+    sample = m.settle(sample)
+    if isinstance(sample, Dict):
+        return Dict({key: _collated(m, value, size) for key, value in sample.slots.items()})
+    if isinstance(sample, (tuple, List)) and sequences.is_exact(
+        items := sequences.items_of(m, sample)
+    ):
+        parts = tuple([_collated(m, item, size) for item in items])
+        return sequences.record(sample.cls, parts) if isinstance(sample, Record) else List(parts)
+    if isinstance(sample, TensorValue):
+        now = m.current(sample)
+        batch = TensorValue((size, *now.dims), now.dtype)
+        batch.source = Origin("DataLoader", m.site, (now,))
+        return batch
+    dtype = _NUMBERS.get(natives.builtin_type(sample))  # type: ignore[arg-type]
+    if dtype is None:
+        return m.unknown("it is a batch of samples that are not known")
+    batch = TensorValue((size,), dtype)
+    batch.source = Origin("DataLoader", m.site)
+    return batch

@@ -1,0 +1,355 @@
+"""Builtins that ask about classes and attributes, and functions that make classes."""
+
+from __future__ import annotations
+
+import ast
+import builtins
+from collections import abc
+
+from shapecheck._algebra.conditions import Condition, Flag, all_of, any_of, negate
+from shapecheck._algebra.dtypes import DType, DTypeVar
+from shapecheck._algebra.tensors import NUMPY, TensorValue
+from shapecheck._interpreter import (
+    attributes,
+    calls,
+    comparisons,
+    expressions,
+    guards,
+    imports,
+    mappings,
+    natives,
+    records,
+    sequences,
+)
+from shapecheck._interpreter.heap import MISSING, REST
+from shapecheck._interpreter.machine import Machine
+from shapecheck._interpreter.natives import tensors
+from shapecheck._interpreter.natives.registry import native
+from shapecheck._interpreter.values import (
+    Alias,
+    Arguments,
+    Bound,
+    Choice,
+    Class,
+    Descriptor,
+    Dict,
+    External,
+    Function,
+    Instance,
+    List,
+    Record,
+    Scope,
+    Super,
+    Unknown,
+    Value,
+    unknown_truth,
+)
+
+_NUMBER_TYPES = {"Number": (int, float, complex), "Real": (int, float), "Integral": (int,)}
+_PROTOCOLS = {"Callable": "__call__", "Iterable": "__iter__", "Sized": "__len__"}
+
+
+@native("builtins.isinstance")
+def is_instance(m: Machine, value: Value, cls: Value) -> Condition:
+    value, cls = m.settle(value), m.settle(cls)
+    if isinstance(cls, Alias) and isinstance(cls.node, ast.BinOp):
+        with m.aside(cls.scope):
+            cls = expressions.items_in(m, (cls.node.left, cls.node.right))
+    if isinstance(cls, tuple) and sequences.is_exact(cls):
+        return any_of([is_instance(m, value, option) for option in cls])
+    if isinstance(value, Choice):
+        return comparisons.by_option(value, lambda option: is_instance(m, option, cls))
+    if cls is None:
+        return comparisons.is_none(m, value)
+    if not isinstance(cls, (Class, External)):
+        return unknown_truth()
+    verdict = (
+        _is_of_class(m, value, cls)
+        if isinstance(cls, Class)
+        else _is_of_foreign(m, value, cls.name)
+    )
+    if verdict is not None:
+        return verdict
+    if isinstance(value, Unknown):
+        return all_of([negate(comparisons.is_none(m, value)), Flag(("isinstance", value, cls))])
+    return (
+        Flag(("isinstance", value, cls))
+        if isinstance(value, (Instance, TensorValue, List))
+        else unknown_truth()
+    )
+
+
+def _is_of_class(m: Machine, value: Value, cls: Class) -> bool | None:
+    if isinstance(value, TensorValue):
+        if cls.is_stub and cls.name in ("Tensor", "ndarray"):
+            is_same = cls is tensors.class_of(m, value)
+            # A NumPy scalar is held as a 0-d array.
+            return None if is_same and value.library == NUMPY and not value.dims else is_same
+        if cls.is_stub and cls.name == "Parameter" and value.role == "parameter":
+            return True
+        return (
+            None
+            if any("Tensor" in c.name or c.name in ("Parameter", "ndarray") for c in cls.mro)
+            else False
+        )
+    if isinstance(value, (Instance, Record)):
+        if any(base.node is cls.node and base.name == cls.name for base in value.cls.mro):
+            return True
+        is_vague = getattr(value, "is_sample", False) or (
+            value.cls.has_foreign_base and cls.is_stub
+        )
+        is_vague |= cls.is_stub and value.cls.is_stub and cls.name.startswith("_")
+        return None if is_vague or _is_protocol(cls) else False
+    if isinstance(value, (Unknown, External)) or (isinstance(value, tuple) and cls.name == "Size"):
+        return False if getattr(value, "kind", None) else None
+    return (
+        None if _is_protocol(cls) or (isinstance(value, Dict) and cls.has_foreign_base) else False
+    )
+
+
+def _is_protocol(cls: Class) -> bool:
+    return any("Protocol" in ast.dump(base) for base in getattr(cls.node, "bases", ()))
+
+
+def _is_of_foreign(m: Machine, value: Value, name: str) -> bool | None:
+    module, _, last = name.rpartition(".")
+    real: Value = None
+    if module == "builtins" or (module == "typing" and last in ("List", "Tuple", "Dict")):
+        real = getattr(builtins, last.lower() if module == "typing" else last, None)
+    elif module in ("typing", "collections.abc", "collections"):
+        real = getattr(abc, last, None)
+    elif module == "numbers":
+        real = _NUMBER_TYPES.get(last)
+    if name == "builtins.object":
+        return True
+    if isinstance(value, (DType, DTypeVar)):
+        return True if name == "torch.dtype" else None if real is None or real is type else False
+    if isinstance(value, (Function, Bound, Class)):
+        return (
+            True
+            if last == "Callable"
+            else isinstance(value, Class)
+            if real is type
+            else None
+            if real is None
+            else False
+        )
+    if isinstance(value, (Instance, TensorValue)):
+        cls = value.cls if isinstance(value, Instance) else tensors.class_of(m, value)
+        if any(name in base.foreign_bases for base in cls.mro):
+            return True
+        if isinstance(value, TensorValue) and value.library == NUMPY and not value.dims:
+            return None
+        if last in _PROTOCOLS:
+            return (
+                None
+                if attributes.in_classes(m, cls.mro, _PROTOCOLS[last]) is MISSING
+                and isinstance(value, Instance)
+                else last != "Callable" or isinstance(value, Instance)
+            )
+        is_vague = cls.has_foreign_base or getattr(value, "is_sample", False)
+        return (
+            None
+            if is_vague or (real is None and (cls.is_stub or name.startswith("torch.")))
+            else False
+        )
+    kind = natives.builtin_type(value)
+    if kind is None:
+        return True if isinstance(value, List) and last == "Iterable" else None
+    if isinstance(real, (type, tuple)):
+        return issubclass(kind, real)
+    return (
+        None if kind in (tuple, dict) or (kind is not type(None) and module == "typing") else False
+    )
+
+
+@native("builtins.issubclass")
+def _is_subclass(m: Machine, cls: Value, base: Value) -> Value:
+    return is_instance(m, Instance(cls), base) if isinstance(cls, Class) else unknown_truth()
+
+
+@native("builtins.type")
+def _type(m: Machine, value: Value) -> Value:
+    if isinstance(value, (Instance, Record)) and not getattr(value, "is_sample", False):
+        return value.cls
+    kind = natives.builtin_type(value)
+    is_plain = kind is not None and (kind is not tuple or type(value) is tuple) and kind is not dict
+    return (
+        External(f"builtins.{kind.__name__}")
+        if kind and is_plain
+        else m.unknown("its type is not known")
+    )
+
+
+@native("builtins.callable")
+def _callable(m: Machine, value: Value) -> Value:
+    return is_instance(m, value, External("typing.Callable"))
+
+
+@native("builtins.getattr", "builtins.object.__getattribute__")
+def _getattr(m: Machine, owner: Value, name: Value, default: Value = MISSING) -> Value:
+    if not isinstance(name, str):
+        return m.unknown("it is an attribute of unknown name")
+    if default is MISSING:
+        return attributes.get(m, owner, name)
+    return mappings.or_else(m, attributes.find(m, owner, name), default)
+
+
+@native("builtins.hasattr")
+def _hasattr(m: Machine, owner: Value, name: Value) -> Value:
+    if not isinstance(name, str):
+        return unknown_truth()
+    with m.silenced():
+        found = attributes.find(m, owner, name)
+    return Flag(("has", found)) if isinstance(found, External) else mappings.presence(found)
+
+
+@native("builtins.setattr")
+def _setattr(m: Machine, owner: Value, name: Value, value: Value) -> None:
+    attributes.store(m, owner, name, value)
+
+
+@native("builtins.object.__setattr__")
+def _set_plainly(m: Machine, owner: Value, name: Value, value: Value) -> None:
+    attributes.store(m, owner, name, value, plainly=True)
+
+
+@native("builtins.object.__init__", "builtins.object.__init_subclass__", raw=True)
+def _nothing(m: Machine, arguments: Arguments) -> None:
+    return None
+
+
+@native("builtins.object.__new__", raw=True)
+def _new(m: Machine, arguments: Arguments) -> Value:
+    cls = arguments.positional[0] if arguments.positional else None
+    return Instance(cls, m.site) if isinstance(cls, Class) else NotImplemented
+
+
+@native("builtins.vars")
+def _vars(m: Machine, owner: Value) -> Value:
+    if not isinstance(owner, Instance):
+        return m.unknown("its attributes are not known")
+    view = Dict()
+    view.slots, view.born = owner.slots, 0
+    return view
+
+
+@native("builtins.super")
+def _super(m: Machine, cls: Value = None, receiver: Value = None) -> Value:
+    if cls is None:
+        frame = m.frame
+        cls, receiver = frame.function and frame.function.owner, frame.receiver
+    if isinstance(cls, Class) and isinstance(receiver, (Instance, Class, Record)):
+        return Super(cls, receiver)
+    return m.unknown("the base class is not known")
+
+
+@native("builtins.property")
+def _property(m: Machine, fget: Value, fset: Value = None, **options: Value) -> Value:
+    return Descriptor("property", fget, fset)
+
+
+@native("builtins.property.setter")
+def _setter(m: Machine, original: Descriptor, setter: Value) -> Value:
+    return Descriptor("property", original.function, setter)
+
+
+@native("functools.cached_property")
+def _cached_property(m: Machine, function: Value) -> Value:
+    return Descriptor("cached_property", function)
+
+
+@native("builtins.classmethod")
+def _classmethod(m: Machine, function: Value) -> Value:
+    return Descriptor("classmethod", function)
+
+
+@native("builtins.staticmethod")
+def _staticmethod(m: Machine, function: Value) -> Value:
+    return Descriptor("staticmethod", function)
+
+
+@native("dataclasses.dataclass")
+def _dataclass(m: Machine, cls: Value = MISSING, /, **options: Value) -> Value:
+    if cls is MISSING:
+        return Bound(External("dataclasses.dataclass"), Arguments((), options))
+    if isinstance(cls, Class):
+        cls.style, cls.keyword_only = "dataclass", options.get("kw_only") is True
+        if "__init__" not in cls.slots and options.get("init", True) is True:
+            init = cls.slots["__init__"] = Bound(
+                External("dataclasses.__init__"), Arguments((cls,))
+            )
+            init.is_wrapper = True
+    return cls
+
+
+@native("dataclasses.__init__", raw=True)
+def _dataclass_init(m: Machine, arguments: Arguments) -> None:
+    cls, instance, *rest = arguments.positional
+    if isinstance(instance, Instance):
+        records.initialise(
+            m, cls, instance, Arguments(tuple(rest), arguments.keywords, arguments.open)
+        )
+
+
+@native("dataclasses.field")
+def _field(
+    m: Machine, *, default: Value = MISSING, default_factory: Value = MISSING, **options: Value
+) -> Value:
+    return records.Field(
+        default, default_factory, options.get("init", True) is True, options.get("kw_only") is True
+    )
+
+
+@native("dataclasses.replace")
+def _replace(m: Machine, original: Value, /, **changes: Value) -> Value:
+    if not isinstance(original, Instance):
+        return m.unknown("it is a copy of something unknown")
+    kept = {
+        name: original.slots[name]
+        for name in records.fields_of(original.cls)
+        if name in original.slots
+    }
+    return calls.call(m, original.cls, Arguments((), kept | changes))
+
+
+@native("dataclasses.asdict")
+def _as_dict(m: Machine, instance: Value) -> Value:
+    if not isinstance(instance, Instance):
+        return NotImplemented
+    values = {name: attributes.get(m, instance, name) for name in records.fields_of(instance.cls)}
+    return Dict(
+        {k: m.unknown("it is a copy") if isinstance(v, Instance) else v for k, v in values.items()}
+    )
+
+
+@native("collections.namedtuple")
+def _namedtuple(m: Machine, name: Value, fields: Value, *, defaults: Value = ()) -> Value:
+    names = (
+        fields.replace(",", " ").split()
+        if isinstance(fields, str)
+        else sequences.items_of(m, fields)
+    )
+    if not all(isinstance(text, str) for text in (name, *names)):
+        return NotImplemented
+    scope = Scope(m.frame.source)
+    cls = Class(name, m.frame.node, scope)
+    cls.style, cls.fields = "namedtuple", dict.fromkeys(names, (None, scope))
+    cls.slots.update(
+        zip(reversed(names), reversed(sequences.items_of(m, defaults or ())), strict=False)
+    )
+    return cls
+
+
+@native("types.SimpleNamespace", "argparse.Namespace", raw=True)
+def _namespace(m: Machine, arguments: Arguments) -> Value:
+    instance = Instance(imports.library_member(m, "_markers", "SimpleNamespace"), m.site)
+    instance.slots.update(arguments.keywords)
+    if arguments.open or arguments.positional:
+        instance.slots[REST] = m.unknown("its attributes are not all known")
+    return instance
+
+
+@native("sys.exit", "builtins.exit", "builtins.quit", "typing.assert_never", raw=True)
+def _exit(m: Machine, arguments: Arguments) -> None:
+    guards.raises(m, "SystemExit")

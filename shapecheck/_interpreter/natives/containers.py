@@ -1,0 +1,200 @@
+"""Lists, tuples, sets and dicts: their constructors and methods."""
+
+from __future__ import annotations
+
+from shapecheck._algebra.sizes import unknown_size
+from shapecheck._interpreter import comparisons, copying, guards, mappings, sequences, subscripts
+from shapecheck._interpreter.heap import MISSING, REST
+from shapecheck._interpreter.machine import Machine
+from shapecheck._interpreter.natives import iteration
+from shapecheck._interpreter.natives.registry import FUNCTIONS, native
+from shapecheck._interpreter.values import (
+    Arguments,
+    Dict,
+    Instance,
+    List,
+    Many,
+    Record,
+    Unknown,
+    Value,
+)
+
+
+@native("builtins.list")
+def _list(m: Machine, iterable: Value = ()) -> Value:
+    return List(tuple(sequences.items_of(m, iterable)))
+
+
+@native("builtins.tuple")
+def _tuple(m: Machine, iterable: Value = ()) -> Value:
+    return tuple(sequences.items_of(m, iterable))
+
+
+@native("builtins.set", "builtins.frozenset")
+def _set(m: Machine, iterable: Value = ()) -> Value:
+    return sequences.new_set(m, sequences.items_of(m, iterable))
+
+
+@native("builtins.list.append")
+def _append(m: Machine, target: Value, item: Value) -> Value:
+    return _extend(m, target, (item,))
+
+
+@native("builtins.list.extend")
+def _extend(m: Machine, target: Value, iterable: Value) -> Value:
+    if not isinstance(target, List):
+        return NotImplemented
+    return sequences.extend(m, target, sequences.items_of(m, iterable))  # type: ignore[func-returns-value]
+
+
+@native("builtins.list.insert")
+def _insert(m: Machine, target: List, index: Value, item: Value) -> None:
+    items = sequences.items_of(m, target)
+    if type(index) is int and (index == 0 or sequences.is_exact(items)):
+        m.heap.write(target, "items", (*items[:index], item, *items[index:]))
+    else:
+        m.heap.write(
+            target, "items", sequences.summary(m, (*items, item), sequences.count_of(items) + 1)
+        )
+
+
+@native("builtins.list.pop")
+def _pop(m: Machine, target: List, index: Value = -1) -> Value:
+    item = subscripts.get(m, target, index)
+    subscripts.delete(m, target, index)
+    return item
+
+
+@native("builtins.list.reverse")
+def _reverse(m: Machine, target: List) -> None:
+    m.heap.write(target, "items", FUNCTIONS["builtins.reversed"](m, target).items)
+
+
+@native("builtins.list.sort", "random.shuffle")
+def _reorder(m: Machine, target: Value, **options: Value) -> Value:
+    if not isinstance(target, List):
+        return None
+    items = target.items
+    return m.heap.write(target, "items", sequences.summary(m, items, sequences.count_of(items)))  # type: ignore[func-returns-value]
+
+
+@native("builtins.list.clear", "builtins.set.clear")
+def _clear(m: Machine, target: List) -> None:
+    m.heap.write(target, "items", ())
+
+
+@native("builtins.list.index", "builtins.tuple.index")
+def _index(m: Machine, source: Value, item: Value) -> Value:
+    for position, entry in enumerate(sequences.items_of(m, source)):
+        is_it = (
+            None
+            if sequences.is_stretch(entry)
+            else m.facts.decide(comparisons.equals(m, entry, item))
+        )
+        if is_it is not False:
+            return position if is_it else unknown_size()
+    return guards.fails(m, "ValueError")
+
+
+@native("builtins.list.count", "builtins.tuple.count")
+def _count(m: Machine, source: Value, item: Value) -> Value:
+    return unknown_size()
+
+
+@native("builtins.list.copy", "builtins.set.copy", "builtins.dict.copy", "copy.copy")
+def _copy(m: Machine, value: Value) -> Value:
+    if isinstance(value, List):
+        return List(value.items, value.kind)
+    if isinstance(value, Dict):
+        return Dict({**value.slots})
+    if isinstance(value, Instance):
+        twin = Instance(value.cls, value.site)
+        twin.slots.update(value.slots)
+        twin.is_sample = value.is_sample
+        return twin
+    return value.derived(value.kind) if isinstance(value, Unknown) else value
+
+
+@native("copy.deepcopy")
+def _deep_copy(m: Machine, value: Value, memo: Value = None) -> Value:
+    return value.derived(value.kind) if isinstance(value, Unknown) else copying.deep_copy(m, value)
+
+
+@native("builtins.dict", "collections.OrderedDict", raw=True)
+def _dict(m: Machine, arguments: Arguments) -> Value:
+    result = Dict()
+    _update(m, arguments.after(result))
+    return result
+
+
+@native("builtins.dict.update", raw=True)
+def _update(m: Machine, arguments: Arguments) -> Value:
+    target, *others = arguments.positional
+    if not isinstance(target, Dict):
+        return NotImplemented
+    rest = {REST: m.unknown("its keys are not known")} if arguments.open else {}
+    for other in (*others, Dict({**rest, **arguments.keywords})):
+        mappings.update(m, target, other)
+    return None
+
+
+@native("builtins.dict.get")
+def _get(m: Machine, mapping: Dict, key: Value, default: Value = None) -> Value:
+    return mappings.or_else(m, mappings.find(m, mappings.as_dict(m, mapping), key), default)
+
+
+@native("builtins.dict.pop")
+def _pop_key(m: Machine, mapping: Dict, key: Value, default: Value = MISSING) -> Value:
+    value = (
+        subscripts.get(m, mapping, key) if default is MISSING else _get(m, mapping, key, default)
+    )
+    subscripts.delete(m, mapping, key)
+    return value
+
+
+@native("builtins.dict.setdefault")
+def _set_default(m: Machine, mapping: Dict, key: Value, default: Value = None) -> Value:
+    value = _get(m, mapping, key, default)
+    subscripts.store(m, mapping, key, value)
+    return value
+
+
+@native("builtins.dict.items")
+def _items(m: Machine, mapping: Dict) -> Value:
+    return List(sequences.entries_of(m, mappings.as_dict(m, mapping)), "sequence")
+
+
+@native("builtins.dict.keys")
+def _keys(m: Machine, mapping: Dict) -> Value:
+    return List(sequences.items_of(m, mapping), "sequence")
+
+
+@native("builtins.dict.values")
+def _values(m: Machine, mapping: Dict) -> Value:
+    entries = _items(m, mapping).items
+    values = [Many(e.item[1], e.count, e.since) if type(e) is Many else e[1] for e in entries]
+    return List(tuple(values), "sequence")
+
+
+@native("builtins.tuple._replace")
+def _replace(m: Machine, record: Value, **changes: Value) -> Value:
+    if not isinstance(record, Record):
+        return NotImplemented
+    return sequences.record(record.cls, map(changes.get, record.cls.fields, record))
+
+
+@native("builtins.tuple._asdict")
+def _as_dict(m: Machine, record: Value) -> Value:
+    return (
+        Dict(dict(zip(record.cls.fields, record, strict=True)))
+        if isinstance(record, Record)
+        else NotImplemented
+    )
+
+
+@native("torch.Size")
+def _size(m: Machine, sizes: Value = ()) -> Value:
+    items = sequences.items_of(m, sizes)
+    return tuple(
+        [entry if sequences.is_stretch(entry) else iteration.as_size(m, entry) for entry in items]
+    )

@@ -1,0 +1,213 @@
+"""`torch.nn.Module`: calling one, and walking the tree of modules inside it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from shapecheck._algebra.dtypes import FLOATING, DTypeVar, one_of
+from shapecheck._algebra.sizes import tick, unknown_size
+from shapecheck._algebra.tensors import TensorValue
+from shapecheck._interpreter import (
+    attributes,
+    calls,
+    conversion,
+    sequences,
+    syntax,
+)
+from shapecheck._interpreter.heap import REST
+from shapecheck._interpreter.machine import Machine
+from shapecheck._interpreter.natives import iteration, tensors
+from shapecheck._interpreter.natives.registry import native
+from shapecheck._interpreter.values import (
+    Arguments,
+    Bound,
+    Choice,
+    Dict,
+    Function,
+    Instance,
+    List,
+    Many,
+    Unknown,
+    Value,
+    is_constant,
+    is_open,
+)
+from shapecheck._rules.attributes import moved_dtype
+
+
+def is_module(value: Value) -> bool:
+    return isinstance(value, Instance) and value.cls.extends("Module")
+
+
+def members(m: Machine, module: Instance) -> list[tuple[Value, Value]]:
+    """The name and value of all that `module` holds. A container's items may be a `Many`."""
+    found: list[tuple[Value, Value]] = []
+    held = module.slots.get("_items")
+    if isinstance(held, List):
+        positions = module.slots.get("_positions")
+        names = (
+            {v: k for k, v in positions.slots.items() if type(v) is int}
+            if isinstance(positions, Dict)
+            else {}
+        )
+        found += [(names.get(i, str(i)), m.settle(item)) for i, item in enumerate(held.items)]
+    elif isinstance(held, Dict):
+        found += [(key, m.settle(item)) for key, item in held.slots.items()]
+    listed = {name for name, _ in found}
+    return found + [
+        (name, m.settle(value)) for name, value in module.slots.items() if name not in listed
+    ]
+
+
+def walk(m: Machine, module: Value, seen: set[Instance]) -> Iterator[Instance]:
+    """`module` and every module that may be inside it, each once."""
+    if isinstance(module, Many):
+        yield from walk(m, module.item, seen)
+    elif isinstance(module, Choice):
+        for _, option in module.options:
+            yield from walk(m, option, seen)
+    elif is_module(module) and module not in seen:
+        seen.add(module)
+        yield module
+        for _, member in members(m, module):
+            yield from walk(m, member, seen)
+
+
+@native("torch.is_known")
+def _is_known(m: Machine, value: Value) -> bool:
+    """Lets a stub take the usual case for granted where the checker cannot tell."""
+    return is_constant(value)
+
+
+@native("torch.module.train")
+def set_training(m: Machine, module: Value, mode: Value = True) -> Value:
+    for inner in walk(m, module, set()):
+        m.heap.write(inner, "training", mode)
+    return module
+
+
+@native("torch.module.call", raw=True)
+def _call(m: Machine, arguments: Arguments) -> Value:
+    module, *inputs = arguments.positional
+    if not isinstance(module, Instance):
+        return NotImplemented
+    given: Value = tuple(inputs)
+    if _may_replace(m, module, "_pre_hooks", given):
+        given = sequences.unknown_items(
+            m.unknown("a hook may replace it"), sequences.count_of(given)
+        )
+    result = calls.call(
+        m,
+        attributes.get(m, module, "forward"),
+        Arguments(given, arguments.keywords, arguments.open),
+    )
+    return (
+        m.unknown("a hook may replace it")
+        if _may_replace(m, module, "_hooks", given, result)
+        else result
+    )
+
+
+def _may_replace(m: Machine, module: Instance, kind: str, *values: Value) -> bool:
+    """Run the hooks of one kind. Any may have been removed, so one that answers leaves doubt."""
+    hooks = module.slots.get(kind, ())
+    if not isinstance(hooks, tuple) or not sequences.is_exact(hooks):
+        return True
+    with m.silenced():
+        answers = [m.settle(calls.call(m, hook, Arguments((module, *values)))) for hook in hooks]
+    return any(answer is not None for answer in answers)
+
+
+@native("torch.module.to", raw=True)
+def _to(m: Machine, arguments: Arguments) -> Value:
+    module, *rest = arguments.positional
+    exporter = conversion.Exporter(m, m.facts)
+    given = tuple(
+        map(exporter.export, rest if sequences.is_exact(tuple(rest)) else [m.unknown("")])
+    )
+    dtype = moved_dtype(given, exporter.export(arguments.keywords.get("dtype")))
+    if dtype is None and not arguments.open:
+        return module
+    dtype = dtype if dtype is not None and dtype.members <= FLOATING else DTypeVar(FLOATING)
+    for inner in walk(m, module, set()):
+        for _, member in members(m, inner):
+            for tensor in _state_in(member):
+                now = m.current(tensor)
+                current = m.facts.resolve_dtype(now.dtype).members
+                if current & FLOATING:
+                    moved = dtype if current <= FLOATING else one_of(current)
+                    tensors.become(m, tensor, _recast(now, moved))
+    return module
+
+
+def _recast(tensor: TensorValue, dtype: Value) -> TensorValue:
+    moved = tensor.like(dtype=dtype)
+    moved.source = tensor.source
+    return moved
+
+
+def _state_in(member: Value) -> list[TensorValue]:
+    options = (
+        [v for _, v in member.options]
+        if isinstance(member, Choice)
+        else [getattr(member, "item", member)]
+    )
+    return [value for value in options if isinstance(value, TensorValue) and value.role]
+
+
+@native("torch.module.list")
+def _list(m: Machine, module: Value, what: Value, named: Value, recurse: Value) -> Value:
+    """The modules, parameters or buffers in `module`, as `what` says."""
+    if not isinstance(module, Instance) or type(recurse) is not bool:
+        return NotImplemented
+    found = _listed(m, module, what, "", recurse, set())
+    found = [("", module), *found] if what == "module" and recurse else found
+    entries = [
+        entry if isinstance(entry, Many) else entry if named else entry[1] for entry in found
+    ]
+    entries = [
+        Many(e.item[1], e.count, e.since) if isinstance(e, Many) and not named else e
+        for e in entries
+    ]
+    return iteration.iterator(sequences.bounded(m, tuple(entries)))
+
+
+def _listed(
+    m: Machine, module: Instance, what: str, prefix: str, recurse: bool, seen: set[int]
+) -> list[Value]:
+    own: list[Value] = []
+    inner: list[Value] = []
+    is_vague = is_open(module) or module.is_sample
+    for name, member in members(m, module):
+        if id(member) in seen or name is REST:
+            continue
+        if is_module(member) or (isinstance(member, TensorValue) and member.role == what):
+            if what == "module" or recurse or not is_module(member):
+                seen.add(id(member))
+            if is_module(member) == (what == "module"):
+                (inner if what == "module" else own).append((f"{prefix}{name}", member))
+            if is_module(member) and recurse:
+                inner += _listed(m, member, what, f"{prefix}{name}.", recurse, seen)
+        elif isinstance(member, (Many, Choice)):
+            is_vague |= bool(
+                list(walk(m, member, set())) or _state_in(member) or isinstance(member, Many)
+            )
+        elif isinstance(member, Unknown) and not module.cls.is_stub:
+            is_vague |= member.kind is None
+    if is_vague:
+        since = tick()
+        cause = m.unknown("the module's members are not all known")
+        inner.append(Many((cause.derived(str), cause), unknown_size(), since))
+    return own + inner
+
+
+@native("torch.module.apply")
+def _apply(m: Machine, module: Value, function: Value) -> Value:
+    target = function.function if isinstance(function, Bound) else function
+    if isinstance(target, Function) and not syntax.assigns_attributes(target.node):
+        # It only fills in values, as nearly all do.
+        return module
+    with m.silenced():
+        for inner in reversed(list(walk(m, module, set()))):
+            calls.call(m, function, Arguments((inner,)))
+    return module

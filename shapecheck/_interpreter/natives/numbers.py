@@ -1,0 +1,231 @@
+"""Conversions and functions of numbers."""
+
+from __future__ import annotations
+
+import ast
+import math
+from collections.abc import Callable
+from functools import partial, reduce
+from typing import Any
+
+from shapecheck._algebra.conditions import Claim, at_least
+from shapecheck._algebra.sizes import (
+    Expr,
+    Undecided,
+    ceil_divide,
+    maximum,
+    minimum,
+    unknown_int,
+)
+from shapecheck._algebra.tensors import TensorValue
+from shapecheck._interpreter import (
+    attributes,
+    calls,
+    comparisons,
+    copying,
+    joins,
+    operators,
+    sequences,
+)
+from shapecheck._interpreter.heap import MISSING
+from shapecheck._interpreter.machine import Machine
+from shapecheck._interpreter.natives.registry import FUNCTIONS, native
+from shapecheck._interpreter.values import (
+    Arguments,
+    Instance,
+    Many,
+    Ratio,
+    Unknown,
+    Value,
+    is_constant,
+    is_size,
+)
+
+_FLOAT_FUNCTIONS = "sqrt log log2 log10 log1p exp pow sin cos tan tanh atan atan2 erf fabs radians"
+_INT_FUNCTIONS = "gcd lcm isqrt"
+
+
+def _concretely(function: Callable[..., Any], *values: Value) -> Value:
+    """The real result if all is known, or else MISSING."""
+    try:
+        return function(*values) if is_constant(values) else MISSING
+    except (ArithmeticError, TypeError, ValueError):
+        return MISSING
+
+
+def _number(m: Machine, value: Value) -> Value:
+    """`value`, with the contents in place of a tensor whose one element is known."""
+    value = m.present(value)
+    if isinstance(value, Ratio):
+        top, bottom = m.facts.resolve(value.top), m.facts.resolve(value.bottom)
+        return top / bottom if type(top) is type(bottom) is int and bottom else value  # type: ignore[operator]
+    is_known = isinstance(value, TensorValue) and isinstance(value.data, (int, float, Expr))
+    return value.data if is_known else value
+
+
+def _by_method(m: Machine, value: Value, name: str) -> Value:
+    found = (
+        attributes.special_method(m, value, name)
+        if isinstance(value, (TensorValue, Instance))
+        else MISSING
+    )
+    return found if found is MISSING else calls.call(m, found, Arguments())
+
+
+def _rounded(real: Callable[[Any], Any], m: Machine, value: Value) -> Value:
+    value = _number(m, value)
+    if (known := _concretely(real, value)) is not MISSING or is_size(value):
+        return value if known is MISSING else known
+    if isinstance(value, Ratio) and m.facts.decide(at_least(value.bottom, 0)) is not False:
+        top, bottom = value.top, value.bottom
+        try:
+            if top % bottom == 0 or real is math.floor:
+                return m.facts.resolve(top // bottom)
+            # A size that is cut to an int is taken not to be negative.
+            if real is int and m.facts.decide(at_least(top, 0)) is not False:
+                return m.facts.resolve(top // bottom)
+            if real is math.ceil:
+                return m.facts.resolve(ceil_divide(top, bottom))
+        except Undecided:
+            pass
+    if isinstance(value, Unknown) and value.recipe is None and real is int:
+        return value.part("int", value.name).as_size()
+    found = _by_method(m, value, "__int__") if real is int else MISSING
+    return found if is_size(found) else unknown_int()
+
+
+FUNCTIONS["builtins.int"] = lambda m, value=0: _rounded(int, m, value)
+FUNCTIONS["math.floor"] = partial(_rounded, math.floor)
+FUNCTIONS["math.ceil"] = partial(_rounded, math.ceil)
+FUNCTIONS["math.trunc"] = FUNCTIONS["operator.index"] = partial(_rounded, int)
+
+
+@native("builtins.round")
+def _round(m: Machine, value: Value, ndigits: Value = None) -> Value:
+    if ndigits is None:
+        return _rounded(round, m, value)
+    known = (
+        _concretely(round, value, ndigits)
+        if type(ndigits) is int and abs(ndigits) < 99
+        else MISSING
+    )
+    return m.unknown("it is a rounded number") if known is MISSING else known
+
+
+@native("builtins.float")
+def _float(m: Machine, value: Value = 0.0) -> Value:
+    value = _number(m, value)
+    if (known := _concretely(float, value)) is not MISSING:
+        return known
+    _by_method(m, value, "__float__")
+    return operators.as_ratio(value) or m.unknown("it is a float", float)
+
+
+@native("builtins.bool")
+def _bool(m: Machine, value: Value = False) -> Value:
+    return comparisons.truth(m, value)
+
+
+@native("builtins.abs")
+def _abs(m: Machine, value: Value) -> Value:
+    if isinstance(value, Expr):
+        return m.facts.resolve(maximum(value, -value))
+    found = _concretely(abs, value)
+    found = _by_method(m, value, "__abs__") if found is MISSING else found
+    return NotImplemented if found is MISSING else found
+
+
+def _math(name: str, m: Machine, *values: Value) -> Value:
+    known = _concretely(getattr(math, name), *[_number(m, value) for value in values])
+    if known is not MISSING:
+        return known
+    return unknown_int() if name in _INT_FUNCTIONS.split() else m.unknown("it is a float", float)
+
+
+for _name in f"{_FLOAT_FUNCTIONS} {_INT_FUNCTIONS}".split():
+    FUNCTIONS[f"math.{_name}"] = partial(_math, _name)
+
+
+def _extreme(
+    name: str, m: Machine, *values: Value, key: Value = None, default: Value = MISSING
+) -> Value:
+    items = sequences.items_of(m, values[0]) if len(values) == 1 else values
+    if not items:
+        return NotImplemented if default is MISSING else default
+    if key is not None:
+        return sequences.any_item(m, items)
+    numbers = [m.present(item) for item in items]
+    if (known := _concretely(min if name == "min" else max, tuple(numbers))) is not MISSING:
+        return known
+    if all(map(is_size, numbers)):
+        return m.facts.resolve(reduce(minimum if name == "min" else maximum, numbers))
+    if any(isinstance(number, (float, Ratio)) for number in numbers):
+        return m.unknown(f"it is the {name} of numbers that are not known")
+    picked = sequences.any_item(m, items if default is MISSING else (*items, default))
+    return picked.derived() if isinstance(picked, Unknown) else picked
+
+
+FUNCTIONS["builtins.min"] = partial(_extreme, "min")
+FUNCTIONS["builtins.max"] = partial(_extreme, "max")
+
+
+@native("builtins.sum")
+def _sum(m: Machine, values: Value, start: Value = 0) -> Value:
+    total = start
+    for entry in sequences.items_of(m, values):
+        if not sequences.is_stretch(entry):
+            total = operators.binary(m, ast.Add(), total, entry)
+            continue
+        item = copying.one_of_many(m, entry)
+        if is_size(total) and (is_size(item) or isinstance(item, Claim)):
+            is_fixed = isinstance(entry, Many) and is_size(item) and item == entry.item
+            total = total + item * entry.count if is_fixed else unknown_int()
+        else:
+            once = operators.binary(m, ast.Add(), total, item)
+            with m.silenced():
+                twice = operators.binary(m, ast.Add(), once, copying.one_of_many(m, entry))
+            total = joins.join_values(m, [once, twice])
+    return total
+
+
+@native("math.prod", "builtins.tuple.numel")
+def _prod(m: Machine, values: Value, start: Value = 1) -> Value:
+    total = start
+    for entry in sequences.items_of(m, values):
+        if isinstance(entry, Many):
+            return unknown_int() if is_size(entry.item) else NotImplemented
+        total = operators.binary(
+            m, ast.Mult(), total, entry.numel if sequences.is_stretch(entry) else entry
+        )
+    return total
+
+
+@native("builtins.divmod")
+def _divmod(m: Machine, left: Value, right: Value) -> Value:
+    return tuple([operators.binary(m, op, left, right) for op in (ast.FloorDiv(), ast.Mod())])
+
+
+def _operator(op: ast.operator, m: Machine, left: Value, right: Value) -> Value:
+    return operators.binary(m, op, left, right)
+
+
+_OPERATORS = {
+    "add": ast.Add,
+    "sub": ast.Sub,
+    "mul": ast.Mult,
+    "truediv": ast.Div,
+    "floordiv": ast.FloorDiv,
+    "matmul": ast.MatMult,
+}
+FUNCTIONS.update({f"operator.{name}": partial(_operator, op()) for name, op in _OPERATORS.items()})
+FUNCTIONS["builtins.pow"] = partial(_operator, ast.Pow())
+
+
+@native("random.randint", "random.randrange")
+def _random_int(m: Machine, *bounds: Value) -> Value:
+    return unknown_int()
+
+
+@native("random.random", "random.uniform", "random.gauss", "time.time", "time.perf_counter")
+def _random_float(m: Machine, *bounds: Value) -> Value:
+    return m.unknown("it is a float", float)

@@ -1,0 +1,275 @@
+"""Checks one module: its top level, then each function and method once, on undeclared arguments."""
+
+from __future__ import annotations
+
+import ast
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from shapecheck._algebra.dtypes import FLOATING, DTypeVar
+from shapecheck._annotations.matching import Matcher
+from shapecheck._annotations.specs import ANYTHING, NONE, UnionSpec
+from shapecheck._findings import Finding
+from shapecheck._interpreter import (
+    attributes,
+    calls,
+    contracts,
+    reporting,
+    samples,
+    statements,
+    syntax,
+)
+from shapecheck._interpreter.heap import MISSING, REST
+from shapecheck._interpreter.machine import Frame, Machine, OutOfSteps, PathEnds, State
+from shapecheck._interpreter.natives import layers
+from shapecheck._interpreter.sources import Project, Source
+from shapecheck._interpreter.values import (
+    Class,
+    Dict,
+    Function,
+    Instance,
+    List,
+    Scope,
+    Site,
+    Unknown,
+    Value,
+    unknown_truth,
+)
+
+
+class OwnCheck:
+    def __init__(self, project: Project, source: Source) -> None:
+        self.source, self.log = source, reporting.Log()
+        self.m = Machine(project, self.log)
+        self._checked: set[ast.AST | None] = set()
+
+    def run(self) -> None:
+        m, scope = self.m, Scope(self.source)
+        initial = m.snapshot()
+        for statement in self.source.tree.body:
+            with self._contained(Frame(scope), statement):
+                statements.execute(m, statement)
+        with self._contained(Frame(scope), self.source.tree):
+            self._forget_variables(scope, self.source.tree)
+        self._check_definitions(m.snapshot())
+        # Objects of imported modules outlive this check, and must not keep what it wrote.
+        m.restore(initial)
+
+    @contextmanager
+    def _contained(self, frame: Frame, node: Any) -> Iterator[None]:
+        """Run one piece of the module, on a budget of its own. A bug of ours stops only that."""
+        m = self.m
+        m.frames, m.steps, m.handlers, m.autocast = [frame], 0, [], None
+        m.quiet = m.cautious = 0
+        frame.node = node
+        try:
+            yield
+        except (PathEnds, OutOfSteps, RecursionError):
+            pass
+        except Exception as error:
+            place = frame.node if hasattr(frame.node, "lineno") else self.source.tree.body[0]
+            where = traceback.extract_tb(error.__traceback__)[-1]
+            note = f"{type(error).__name__} in {where.name}, line {where.lineno}: {error}"
+            message = "shapecheck failed here, and skipped the rest of this function"
+            finding = Finding(reporting.span_of(place), "shape-internal", message, (note,))
+            self.log.entries.append(reporting.Entry(finding, ()))
+            if __import__("os").environ.get("SC_DEBUG"):
+                traceback.print_exc(limit=-6)
+
+    def _check_definitions(self, state: State | None) -> None:
+        """Check what was just defined, from `state` or else from where it was defined."""
+        m = self.m
+        found, m.definitions = m.definitions, []
+        for definition, defined in found:
+            if definition.node in self._checked:
+                continue
+            self._checked.add(definition.node)
+            m.restore(state or defined)
+            outer = definition.scope.parent if isinstance(definition, Class) else definition.scope
+            if state is None:
+                with self._contained(Frame(outer), definition.node):
+                    self._forget_enclosing(outer)
+            if isinstance(definition, Class):
+                self._check_class(definition)
+            else:
+                self._check_function(definition, MISSING)
+
+    def _forget_enclosing(self, scope: Scope | None) -> None:
+        while scope is not None:
+            if scope.function is not None:
+                self._forget_variables(scope, scope.function)
+            scope = scope.parent
+
+    def _forget_variables(self, scope: Scope, body: Any) -> None:
+        """A function may be called at any time, so it cannot rely on a variable that changes."""
+        m, text = self.m, self.source.text
+        changing = {
+            *syntax.rebound_names(body),
+            *(self.source.rebound_globals if scope.parent is None else ()),
+        }
+        if scope.parent is not None:
+            later = [name for statement in body.body for name in syntax.bound_names(statement)]
+            changing.update(name for name in later if name not in scope.slots)
+        for name, value in list(scope.slots.items()):
+            if isinstance(value, (List, Dict, Instance)) and syntax.is_changed_in_place(name, text):
+                changing.add(name)
+            elif isinstance(value, Instance):
+                layers.set_training(m, value, unknown_truth())
+        for name in sorted(changing):
+            is_definition = (
+                isinstance(scope.slots.get(name), (Function, Class))
+                or type(scope.slots.get(name)).__name__ == "Imported"
+            )
+            if not is_definition or name in self.source.rebound_globals:
+                m.heap.write(
+                    scope, name, m.unknown(f"{name} changes as the program runs", name=name)
+                )
+
+    def _check_class(self, cls: Class) -> None:
+        m = self.m
+        with self._contained(Frame(cls.scope), cls.node):
+            for annotation, scope in cls.fields.values():
+                if annotation is not None:
+                    contracts.read_reporting(m, annotation, scope)
+        if not cls.methods:
+            return
+        start = m.snapshot()
+        instance, matcher = self._sample_instance(cls)
+        built = m.snapshot()
+        for function in cls.methods:
+            if function.node in self._checked:
+                continue
+            marks = {syntax.last_name(mark) for mark in function.node.decorator_list}  # type: ignore[union-attr]
+            takes_class = "classmethod" in marks or function.name in (
+                "__new__",
+                "__init_subclass__",
+            )
+            receiver = MISSING if "staticmethod" in marks else cls if takes_class else instance
+            m.restore(built)
+            if takes_class:
+                # It may be called on a subclass.
+                receiver = Unknown("it may be a subclass")
+            self._check_function(function, receiver, matcher)
+        m.restore(start)
+
+    def _sample_instance(self, cls: Class) -> tuple[Value, Matcher | None]:
+        """Any instance of `cls`: one that `__init__` built from undeclared arguments."""
+        m = self.m
+        instance: Value = Instance(cls)
+        instance.name, instance.is_sample = "self", True
+        matcher: Matcher | None = None
+        init = MISSING
+        with self._contained(Frame(cls.scope), cls.node):
+            init = attributes.in_classes(m, cls.mro, "__init__")
+            own = next((f for f in reversed(cls.methods) if f.name == "__init__"), None)
+            init = own or init
+            if not isinstance(init, Function) or init.source.is_stub:
+                matcher, init = samples.plain_matcher(), MISSING
+                cause = Unknown("it is an attribute of any instance", Site(self.source, cls.node))
+                instance = samples.Sampler(m, matcher, cause, declare=True).instance(cls, "self")
+        if init is not MISSING:
+            usual = m.world.slots.get("default_float", MISSING)
+            m.heap.write(m.world, "default_float", DTypeVar(FLOATING))
+            start = m.snapshot()
+            frame, end = self._check_function(init, instance, inherited=init not in cls.methods)
+            matcher = frame.matcher
+            m.restore(end or start)
+            m.heap.write(m.world, "default_float", usual)
+            if end is None:
+                m.heap.write(instance, REST, Unknown("its constructor was not followed"))
+        if isinstance(instance, Instance):
+            with self._contained(Frame(cls.scope), cls.node):
+                self._forget_attributes(instance)
+        return instance, matcher
+
+    def _forget_attributes(self, instance: Instance) -> None:
+        """Keep what holds whenever a method is called."""
+        m = self.m
+        changed: set[str] = set()
+        for cls in instance.cls.mro:
+            for function in () if cls.is_stub else cls.methods:
+                if function.name != "__init__":
+                    changed |= syntax.attributes_changed(function.node)
+        for name, value in list(instance.slots.items()):
+            is_unset = value is None or (
+                isinstance(value, (List, Dict)) and not getattr(value, "items", value.slots)
+            )
+            if isinstance(name, str) and (name in changed or is_unset):
+                m.heap.write(
+                    instance, name, m.unknown(f"self.{name} may be set later", name=f"self.{name}")
+                )
+        layers.set_training(m, instance, unknown_truth())
+
+    def _check_function(
+        self,
+        function: Function,
+        receiver: Value,
+        names: Matcher | None = None,
+        inherited: bool = False,
+    ) -> tuple[Frame, State | None]:
+        """Gives the frame, and the state on return if it returns."""
+        m, node = self.m, function.node
+        frame = Frame(Scope(function.source, function.scope), function)
+        frame.scope.function, frame.receiver, end = node, receiver, None
+        if not inherited:
+            self._checked.add(node)
+        waiting, m.definitions = m.definitions, []
+        with self._contained(frame, node):
+            marks = getattr(node, "decorator_list", [])
+            m.quiet += inherited or any(map(syntax.expects_failure, marks))
+            self._sample_parameters(frame, function, names)
+            # Without annotations, a layer or a decorated function may be meant for autocast.
+            if (marks or isinstance(receiver, Instance)) and not contracts.has_contract(
+                m, function
+            ):
+                m.autocast = True
+            if any("autocast" in syntax.last_name(mark) for mark in marks):
+                m.autocast = True
+            calls.run_body(m, function)
+            end = m.snapshot()
+        if inherited:
+            m.definitions = []
+        self._check_definitions(None)
+        m.definitions = waiting
+        return frame, end
+
+    def _sample_parameters(self, frame: Frame, function: Function, names: Matcher | None) -> None:
+        m, node, slots = self.m, function.node, frame.scope.slots
+        matcher = frame.matcher = contracts.matcher_for(m, frame.scope)
+        if names is not None:
+            matcher.sizes, matcher.runs, matcher.dtypes = (
+                {**names.sizes},
+                {**names.runs},
+                {**names.dtypes},
+            )
+        parameters = syntax.parameters_of(node)
+        defaults = syntax.defaults_of(node)
+        specs = {}
+        for parameter in parameters:
+            note = parameter.annotation
+            spec = contracts.read_reporting(m, note, function.scope) if note else ANYTHING
+            spec = ANYTHING if spec is NONE else spec
+            if getattr(defaults.get(parameter.arg), "value", ...) is None:
+                spec = UnionSpec((spec, NONE))
+            specs[parameter] = contracts.starred(function, parameter.arg, spec)
+        if returns := getattr(node, "returns", None):
+            contracts.read_reporting(m, returns, function.scope)
+        if frame.receiver is not MISSING and (node.args.posonlyargs or node.args.args):
+            slots[parameters[0].arg] = frame.receiver
+            del specs[parameters[0]]
+        # A shape may refer to the value of a plain parameter.
+        for parameter, spec in sorted(specs.items(), key=lambda pair: pair[1].shaped):
+            name = parameter.arg
+            cause = Unknown(f'"{name}" has no shape annotation', Site(function.source, parameter))
+            value = samples.Sampler(m, matcher, cause, declare=True).sample(spec, name)
+            if parameter is node.args.kwarg and not isinstance(value, Dict):
+                value = Dict({REST: cause})
+            slots[name] = value
+        frame.matcher = contracts.matcher_for(m, frame.scope)
+        frame.matcher.sizes, frame.matcher.runs, frame.matcher.dtypes = (
+            matcher.sizes,
+            matcher.runs,
+            matcher.dtypes,
+        )

@@ -1,0 +1,351 @@
+"""Calls a function that a stub declares without a body: by its signature, or by its rule."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable
+from importlib import import_module
+from typing import Any, NamedTuple
+
+from shapecheck._algebra.dtypes import FLOAT32, FLOAT64, FLOATING, AnyDType, DType, DTypeVar
+from shapecheck._algebra.facts import Facts
+from shapecheck._algebra.shapes import RankUnknown
+from shapecheck._algebra.sizes import Size, Undecided, tick, unknown_size
+from shapecheck._algebra.tensors import NUMPY, TORCH, TensorValue
+from shapecheck._annotations.matching import Matcher
+from shapecheck._annotations.specs import ANYTHING, SELF, TensorSpec
+from shapecheck._interpreter import (
+    attributes,
+    binding,
+    contracts,
+    conversion,
+    forgetting,
+    mappings,
+    meanings,
+    natives,
+    probing,
+    reporting,
+    samples,
+    syntax,
+)
+from shapecheck._interpreter.heap import MISSING, REST
+from shapecheck._interpreter.machine import Machine
+from shapecheck._interpreter.natives import tensors
+from shapecheck._interpreter.origins import Origin
+from shapecheck._interpreter.values import (
+    Arguments,
+    Function,
+    Instance,
+    LibraryTuple,
+    Unknown,
+    Value,
+    is_open,
+    is_size,
+)
+from shapecheck._rules.op import Op, ShapeError
+from shapecheck._rules.values import OPAQUE
+
+_KEYWORD_SYNONYMS = {"axis": "dim", "keepdims": "keepdim"}
+_PARAMETER_SYNONYMS = {"dim": "axis", "keepdim": "keepdims"}
+_CONSTANT_NAMES = {kind.__name__: kind for kind in (bool, int, float, complex)}
+_AUTOCAST = FLOATING - {FLOAT64}
+_UNDECIDED: Any = object()
+
+
+class Rule(NamedTuple):
+    compute: Callable[..., Any]
+    # Each parameter after `op`, and whether it has a default.
+    parameters: tuple[tuple[str, bool], ...]
+    renames: dict[str, str]
+    constants: dict[str, Any]
+
+
+def call(m: Machine, function: Function, arguments: Arguments) -> Value:
+    if (mark := function.marks.get("native")) is not None:
+        return natives.call(m, mark.args[0].value, arguments)  # type: ignore[attr-defined]
+    out = arguments.keywords.get("out")
+    chosen = _choose(m, function, _with_own_keywords(function, arguments))
+    if chosen is None:
+        result = m.unknown(f"the arguments fit no one signature of {function.name}")
+        if function.name == "__init__" and isinstance(arguments.positional[0], Instance):
+            m.heap.write(arguments.positional[0], REST, result)
+        elif "mutates" in function.marks and arguments.positional:
+            tensors.become(m, arguments.positional[0], result)
+    else:
+        result = _Call(m, chosen[0], function.name, chosen[1]).run()
+    return result if out is None else tensors.write_out(m, out, result)
+
+
+def rule_of(function: Function) -> Rule | None:
+    """Raises `LookupError` if the rule that the stub names does not exist."""
+    mark = function.marks.get("rule")
+    if not isinstance(mark, ast.Call):
+        return None
+    if "rule" not in function.cache:
+        name, *renames = map(ast.literal_eval, mark.args)
+        module, _, last = name.rpartition(".")
+        try:
+            compute = getattr(import_module(f"shapecheck._rules.{module}"), last)
+        except (ImportError, AttributeError):
+            raise LookupError(f"There is no rule {name!r}") from None
+        code = compute.__code__
+        names = code.co_varnames[1 : code.co_argcount]
+        first_default = len(names) - len(compute.__defaults__ or ())
+        parameters = [(name, index >= first_default) for index, name in enumerate(names)]
+        parameters += [(name, True) for name in compute.__kwdefaults__ or ()]
+        constants = {
+            str(word.arg): _CONSTANT_NAMES.get(getattr(word.value, "id", ""))
+            or ast.literal_eval(word.value)
+            for word in mark.keywords
+        }
+        function.cache["rule"] = Rule(compute, tuple(parameters), dict(*renames), constants)
+    found: Rule = function.cache["rule"]
+    return found
+
+
+def _with_own_keywords(function: Function, arguments: Arguments) -> Arguments:
+    """Drop `out=`, and accept NumPy's spellings for torch."""
+    if not arguments.keywords:
+        return arguments
+    own = {p.arg for f in function.overloads or (function,) for p in syntax.parameters_of(f.node)}
+    keywords = {}
+    for name, value in arguments.keywords.items():
+        if name in own or name != "out":
+            keywords[
+                name
+                if name in own or _KEYWORD_SYNONYMS.get(name) not in own
+                else _KEYWORD_SYNONYMS[name]
+            ] = value
+    return Arguments(arguments.positional, keywords, arguments.open)
+
+
+def _choose(
+    m: Machine, function: Function, arguments: Arguments
+) -> tuple[Function, dict[str, Value]] | None:
+    """The first signature that fits, unless unknown arguments leave that open."""
+    bound = [(f, binding.bind(m, f, arguments)) for f in function.overloads or (function,)]
+    for loose in (False, True):
+        guess = None
+        for candidate, values in bound:
+            if values is None:
+                continue
+            fitter, specs = conversion.Fitter(m, loose), meanings.signature_of(m, candidate)
+            fitted = {
+                name: fitter.fit(contracts.starred(candidate, name, specs[name]), value)
+                if specs.get(name, ANYTHING) is not ANYTHING
+                else value
+                for name, value in values.items()
+            }
+            if any(value is MISSING for value in fitted.values()):
+                continue
+            if guess is not None:
+                return None
+            guess = candidate, fitted
+            if not fitter.guessed:
+                break
+        if guess is not None:
+            return guess
+    return None
+
+
+class _Call:
+    def __init__(self, m: Machine, function: Function, name: str, values: dict[str, Value]) -> None:
+        self.m, self.function, self.values = m, function, values
+        self.specs = meanings.signature_of(m, function)
+        order = [parameter.arg for parameter in syntax.parameters_of(function.node)]
+        spec = function.node.args
+        if spec.vararg:
+            order.insert(len(spec.posonlyargs) + len(spec.args), spec.vararg.arg)
+        first = values[order[0]] if order else None
+        self.layer = first if isinstance(first, Instance) and function.owner else None
+        skipped = self.layer is not None or name == "__new__"
+        self.first = next(iter(order[skipped:]), "")
+        self.receiver = first
+        self.label = tensors.label_of(name, first if skipped else None)
+        self.library = NUMPY if function.source.name.startswith(NUMPY) else TORCH
+        if not function.source.name.startswith((NUMPY, TORCH)):
+            subject = values.get(self.first)
+            subject = next(
+                iter(getattr(subject, "items", subject if isinstance(subject, tuple) else ())),
+                subject,
+            )
+            self.library = subject.library if isinstance(subject, TensorValue) else TORCH
+        self.exporter = conversion.Exporter(m, m.facts)
+        self.matcher = Matcher(self._size_of)
+
+    def run(self) -> Value:
+        m, name = self.m, self.function.name
+        if name == "__init__" and self.layer is not None:
+            self._keep_arguments(self.layer)
+        try:
+            op, raw = self._under_autocast()
+        except ShapeError as error:
+            inputs = list(self.exporter.tensors.values())
+            return reporting.report_error(m, self.label, error, inputs, self.layer)
+        reporting.accept(m, op, self.label)
+        origin = Origin(self.label, m.site, tuple(self.exporter.tensors.values()), self.layer)
+        importer = conversion.Importer(m, origin, self.exporter.tensors)
+        importer.since = self.started
+        updates = raw if name == "__init__" and isinstance(raw, dict) else op.updates
+        for key, value in updates.items() if self.layer else ():
+            m.heap.write(self.layer, key, importer.take(value))  # type: ignore[arg-type]
+        if name == "__init__":
+            if raw is _UNDECIDED and "rule" in self.function.marks and self.layer:
+                m.heap.write(self.layer, REST, m.unknown(f"{self.label} has unknown arguments"))
+            return None
+        return self._with_effects(self._result(raw, importer))
+
+    def _result(self, raw: Any, importer: conversion.Importer) -> Value:
+        declared = self.specs.get(meanings.RETURN, ANYTHING)
+        if declared is SELF:
+            return self.receiver
+        if raw is _UNDECIDED:
+            cause = self.m.unknown(f"the result of {self.label} could not be worked out")
+            result = samples.Sampler(self.m, self.matcher, cause).sample(declared)
+            if isinstance(result, TensorValue):
+                result.source = importer.origin
+                if not self.function.source.name.startswith((NUMPY, TORCH)) and not declared.shaped:
+                    result.library = self.library
+            return result
+        result = importer.take(raw, declared)
+        subject = self.values.get(self.first)
+        if type(result) is LibraryTuple and self.function.name in ("shape", "size"):
+            result.tensor = subject if isinstance(subject, TensorValue) else None
+        return result
+
+    def _with_effects(self, result: Value) -> Value:
+        subject, marks = self.values.get(self.first), self.function.marks
+        if not isinstance(subject, TensorValue):
+            return result
+        if "mutates" in marks:
+            tensors.become(self.m, subject, result)
+            return subject if subject.library == TORCH else None
+        if "writes" in marks or (self.function.name[-1] == "_" != self.function.name[-2]):
+            forgetting.forget_values(subject)
+        return result
+
+    def _keep_arguments(self, layer: Instance) -> None:
+        for name, value in self.values.items():
+            if value is not layer:
+                self.m.heap.write(layer, name, value)
+
+    def _under_autocast(self) -> tuple[Op, Any]:
+        mode = self.m.autocast if self.library == TORCH else None
+        target = mode if isinstance(mode, (DType, DTypeVar)) else None
+        if target is not None and "autocast" in self.function.marks:
+            return self._solve(lambda dtype: target if dtype.members <= _AUTOCAST else dtype)
+        try:
+            op, result = self._solve(None)
+        except ShapeError as error:
+            if mode is None or error.code != "shape-dtype":
+                raise
+            common = DTypeVar(_AUTOCAST)
+            try:
+                return self._solve(lambda dtype: common if dtype.members <= _AUTOCAST else dtype)
+            except ShapeError:
+                raise error from None
+        is_new = isinstance(result, TensorValue) and result not in self.exporter.tensors
+        if target is not None and is_new and result.dtype is target and "dtype" not in self.values:
+            # Which operators autocast runs in float32 depends on the device.
+            if tensors.may_widen(self.function):
+                result.dtype = DTypeVar(target.members | {FLOAT32})
+        return op, result
+
+    def _solve(self, recast: Callable[[AnyDType], AnyDType] | None) -> tuple[Op, Any]:
+        def attempt(facts: Facts) -> tuple[Op, Any]:
+            op = self._match(facts, recast)
+            return op, self._apply(op)
+
+        self.started = tick()
+        op = self._match(self.m.facts, recast)
+        matched, matcher = op.facts, self.matcher
+        try:
+            return op, self._apply(op)
+        except RankUnknown:
+            exporter = self.exporter
+            try:
+                if len(exporter.runs) == 1 and not self.m.is_exhausted:
+                    self.m.steps += 4
+                    return probing.probe(matched, next(iter(exporter.runs)), attempt)
+            except Undecided:
+                pass
+            finally:
+                exporter.tensors.update(self.exporter.tensors)
+                self.exporter, self.matcher = exporter, matcher
+        except Undecided:
+            pass
+        op.facts, op.updates = matched, {}
+        return op, _UNDECIDED
+
+    def _match(self, facts: Facts, recast: Callable[[AnyDType], AnyDType] | None) -> Op:
+        op = self.m.op(self.library)
+        self.exporter = conversion.Exporter(self.m, facts, recast)
+        op.facts, op.shown, self.matcher = facts, self.exporter.tensors, Matcher(self._size_of)
+        for name, value in self.values.items():
+            spec = self.specs.get(name)
+            if spec is not None and spec.shaped and isinstance(value, TensorValue):
+                shaped = [o for o in getattr(spec, "options", (spec,)) if isinstance(o, TensorSpec)]
+                if len(shaped) == 1:
+                    self.matcher.match(
+                        op, shaped[0], self.exporter.export(value), name, "shape-mismatch"
+                    )
+        self.matcher.finish(op)
+        if op.facts is not facts:
+            self.exporter = conversion.Exporter(self.m, op.facts, recast)
+            op.shown = self.exporter.tensors
+        return op
+
+    def _apply(self, op: Op) -> Any:
+        rule = rule_of(self.function)
+        if rule is None:
+            return _UNDECIDED
+        given = dict(rule.constants)
+        for name, has_default in rule.parameters:
+            value = MISSING if name in given else self._argument(rule.renames.get(name, name))
+            if value is not MISSING:
+                given[name] = self.exporter.export(value)
+            elif name not in given and not has_default:
+                given[name] = OPAQUE
+        if self.exporter.has_loose_run:
+            raise RankUnknown
+        return rule.compute(op, **given)
+
+    def _argument(self, name: str) -> Value:
+        values = self.values
+        if name in values:
+            return values[name]
+        if name == "input" and self.first:
+            return values[self.first]
+        if (synonym := _PARAMETER_SYNONYMS.get(name)) in values:
+            return values[str(synonym)]
+        head, *path = name.split(".")
+        value = values.get(head, MISSING) if path else MISSING
+        if value is MISSING:
+            value, path = self.layer or MISSING, [head, *path]
+        for part in path if value is not MISSING else ():
+            value = self._attribute(value, part)
+        return value
+
+    def _attribute(self, owner: Value, name: str) -> Value:
+        owner = self.m.settle(owner)
+        if not isinstance(owner, Instance):
+            return MISSING if owner is MISSING else self.m.unknown(f"{name} is not known")
+        found = owner.slots.get(name, MISSING)
+        if found is MISSING:
+            found = attributes.in_classes(self.m, owner.cls.mro, name)
+            if isinstance(found, Function):
+                found = MISSING
+            elif found is not MISSING:
+                return mappings.if_there(self.m, attributes.find(self.m, owner, name))
+        if found is MISSING and is_open(owner):
+            return self.m.unknown(f"{name} is not known")
+        return found
+
+    def _size_of(self, text: str) -> Size:
+        try:
+            value = self.m.settle(self._argument(text.removeprefix("self.")))
+        except KeyError:
+            return unknown_size()
+        if isinstance(value, Unknown):
+            return value.as_size()
+        return value if is_size(value) else unknown_size()  # type: ignore[no-any-return]

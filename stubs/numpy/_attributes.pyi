@@ -1,0 +1,77 @@
+"""Dtypes and constants, what an array says about itself, and conversions that keep its shape."""
+
+from typing import Any
+
+import numpy
+from _markers import named_dtype, rule
+
+from shapecheck import Array
+
+bool = bool_ = named_dtype("bool")
+uint8 = ubyte = named_dtype("uint8")
+uint16 = ushort = named_dtype("uint16")
+uint32 = named_dtype("uint32")
+uint64 = uint = uintp = named_dtype("uint64")
+int8 = byte = named_dtype("int8")
+int16 = short = named_dtype("int16")
+int32 = intc = named_dtype("int32")
+int64 = int_ = intp = longlong = named_dtype("int64")
+float16 = half = named_dtype("float16")
+float32 = single = named_dtype("float32")
+float64 = double = named_dtype("float64")
+complex64 = csingle = named_dtype("complex64")
+complex128 = cdouble = named_dtype("complex128")
+
+pi = 3.141592653589793
+e = 2.718281828459045
+inf = 1e999
+nan = inf - inf
+newaxis = None
+
+class errstate:
+    def __init__(self, **options: object) -> None: ...
+
+def shape(a: Any) -> Any:
+    return numpy.asarray(a).shape
+
+def ndim(a: Any) -> Any:
+    return numpy.asarray(a).ndim
+
+def size(a: Any, axis: Any = None) -> Any:
+    return numpy.asarray(a).size if axis is None else shape(a)[axis]
+
+@rule("attributes.cast")
+def astype(x: Array, dtype: object, /, **options: object) -> Array: ...
+
+class AttributeMethods:
+    itemsize: int
+    nbytes: int
+
+    @property
+    @rule("attributes.size")
+    def shape(self) -> Any: ...
+    @rule("attributes.length")
+    def __len__(self) -> int: ...
+    @property
+    @rule("attributes.rank")
+    def ndim(self) -> int: ...
+    @property
+    @rule("attributes.numel")
+    def size(self) -> int: ...
+    @property
+    @rule("attributes.dtype")
+    def dtype(self) -> Any: ...
+    @rule("attributes.cast")
+    def astype(self, dtype: object, *args: object, **options: object) -> Array: ...
+    @rule("attributes.itself")
+    def copy(self, order: object = "C") -> Array: ...
+    @rule("attributes.item")
+    def item(self) -> Any: ...
+    @rule("attributes.item", kind=int)
+    def __int__(self) -> int: ...
+    @rule("attributes.item", kind=float)
+    def __float__(self) -> float: ...
+    @rule("attributes.truth")
+    def __bool__(self) -> bool: ...
+    @rule("attributes.to_list")
+    def tolist(self) -> Any: ...

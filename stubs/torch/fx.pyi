@@ -1,0 +1,5 @@
+"""Symbolic tracing."""
+
+from _markers import unchanged
+
+wrap = symbolic_trace = unchanged

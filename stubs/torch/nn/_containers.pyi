@@ -1,0 +1,216 @@
+"""`Module`, `Parameter`, and the modules that hold others."""
+
+from typing import Any, Self
+
+import torch
+from _markers import native
+
+@native("torch.with_role")
+def _with_role(value: Any, role: str) -> Any: ...
+@native("torch.module.list")
+def _list(module: Any, what: str, named: bool, recurse: Any) -> Any: ...
+@native("torch.is_known")
+def _is_known(value: Any) -> bool: ...
+def _anything() -> Any: ...
+
+class Parameter:
+    def __new__(cls, data: Any = None, requires_grad: object = True) -> Any:
+        return _with_role(torch.empty(0) if data is None else data, "parameter")
+
+def Buffer(data: Any = None, *, persistent: object = True) -> Any:
+    return _with_role(torch.empty(0) if data is None else data, "buffer")
+
+class Module:
+    training: bool = True
+    _hooks = _pre_hooks = ()
+
+    def __init__(self) -> None:
+        return
+    @native("torch.module.call")
+    def __call__(self, *args: Any, **kwargs: Any) -> Any: ...
+    def add_module(self, name: str, module: Any) -> None:
+        setattr(self, name, module)
+    def register_module(self, name: str, module: Any) -> None:
+        self.add_module(name, module)
+    def register_parameter(self, name: str, param: Any) -> None:
+        setattr(self, name, param)
+    def register_buffer(self, name: str, tensor: Any, persistent: object = True) -> None:
+        setattr(self, name, _with_role(tensor, "buffer"))
+    def register_forward_hook(self, hook: Any, **options: object) -> Any:
+        self._hooks += (hook,)
+        return _anything()
+    def register_forward_pre_hook(self, hook: Any, **options: object) -> Any:
+        self._pre_hooks += (hook,)
+        return _anything()
+    def get_submodule(self, target: str) -> Any:
+        found = self
+        for name in target.split("."):
+            found = getattr(found, name)
+        return found
+    def modules(self, remove_duplicate: object = True) -> Any:
+        return _list(self, "module", False, True)
+    def named_modules(self, **options: object) -> Any:
+        return _list(self, "module", True, True)
+    def children(self) -> Any:
+        return _list(self, "module", False, False)
+    def named_children(self) -> Any:
+        return _list(self, "module", True, False)
+    def parameters(self, recurse: Any = True) -> Any:
+        return _list(self, "parameter", False, recurse)
+    def named_parameters(self, prefix: str = "", recurse: Any = True, **options: object) -> Any:
+        return _list(self, "parameter", True, recurse) if prefix == "" else _anything()
+    def buffers(self, recurse: Any = True) -> Any:
+        return _list(self, "buffer", False, recurse)
+    def named_buffers(self, prefix: str = "", recurse: Any = True, **options: object) -> Any:
+        return _list(self, "buffer", True, recurse) if prefix == "" else _anything()
+    @native("torch.module.apply")
+    def apply(self, fn: Any) -> Self: ...
+    @native("torch.module.train")
+    def train(self, mode: Any = True) -> Self: ...
+    def eval(self) -> Self:
+        self.train(False)
+        return self
+    @native("torch.module.to")
+    def to(self, *args: object, **options: object) -> Self: ...
+    def type(self, dst_type: Any) -> Self:
+        return Module.to(self, dtype=dst_type)
+    def half(self) -> Self:
+        return Module.to(self, torch.float16)
+    def bfloat16(self) -> Self:
+        return Module.to(self, torch.bfloat16)
+    def float(self) -> Self:
+        return Module.to(self, torch.float32)
+    def double(self) -> Self:
+        return Module.to(self, torch.float64)
+    def _unchanged(self, *args: object, **options: object) -> Self: ...
+    cpu = cuda = xpu = to_empty = share_memory = requires_grad_ = _unchanged
+    def _inspects(self, *args: object, **options: object) -> Any: ...
+    state_dict = load_state_dict = zero_grad = compile = extra_repr = _inspects
+    register_full_backward_hook = register_backward_hook = register_state_dict_pre_hook = _inspects
+    register_load_state_dict_pre_hook = register_load_state_dict_post_hook = _inspects
+
+class DataParallel(Module):
+    def __init__(self, module: Any, *args: object, **options: object) -> None:
+        self.module = module
+    def forward(self, *inputs: Any, **kwargs: Any) -> Any:
+        return self.module(*inputs, **kwargs)
+
+class _Listing(Module):
+    """`_items` are in order, and `_positions` says where those with a name are."""
+
+    def __init__(self, items: Any = None) -> None:
+        object.__setattr__(self, "_items", [] if items is None else list(items))
+        object.__setattr__(self, "_positions", {})
+    def __setattr__(self, name: str, value: Any) -> None:
+        if isinstance(value, Module):
+            self.add_module(name, value)
+        else:
+            object.__setattr__(self, name, value)
+    def add_module(self, name: str, module: Any) -> None:
+        if not _is_known(name):
+            self._items.append(module)
+            return
+        if name in self._positions:
+            self._items[self._positions[name]] = module
+        else:
+            self._positions[name] = len(self._items)
+            self._items.append(module)
+        object.__setattr__(self, name, module)
+    def __getitem__(self, idx: Any) -> Any:
+        return self._like(self._items[idx]) if isinstance(idx, slice) else self._items[idx]
+    def __setitem__(self, idx: Any, module: Any) -> None:
+        self._items[idx] = module
+        for name, position in self._positions.items():
+            object.__setattr__(self, name, self._items[position])
+    def __delitem__(self, idx: Any) -> None:
+        del self._items[idx]
+        object.__setattr__(self, "_positions", {})
+    def __len__(self) -> int:
+        return len(self._items)
+    def __iter__(self) -> Any:
+        return iter(self._items)
+    def __add__(self, other: Any) -> Any:
+        return self._like([*self._items, *other])
+    def __iadd__(self, other: Any) -> Self:
+        return self.extend(other)
+    def append(self, module: Any) -> Self:
+        self._items.append(module)
+        return self
+    def extend(self, modules: Any) -> Self:
+        self._items.extend(modules)
+        return self
+    def insert(self, index: Any, module: Any) -> Self:
+        self._items.insert(index, module)
+        object.__setattr__(self, "_positions", {})
+        return self
+    def pop(self, key: Any) -> Any:
+        found = self[key]
+        del self[key]
+        return found
+    def _like(self, items: Any) -> Any:
+        return ModuleList(items)
+
+class Sequential(_Listing):
+    def __init__(self, *args: Any) -> None:
+        is_named = len(args) == 1 and isinstance(args[0], dict)
+        if _is_known(is_named) and is_named:
+            _Listing.__init__(self)
+            for name, module in args[0].items():
+                _Listing.add_module(self, name, module)
+        else:
+            _Listing.__init__(self, args)
+    def forward(self, input: Any) -> Any:
+        for module in self._items:
+            input = module(input)
+        return input
+    def _like(self, items: Any) -> Any:
+        return Sequential(*items)
+
+class ModuleList(_Listing):
+    def __init__(self, modules: Any = None) -> None:
+        _Listing.__init__(self, modules)
+
+class ParameterList(_Listing):
+    def __init__(self, values: Any = None) -> None:
+        _Listing.__init__(self, values)
+
+class _Mapping(Module):
+    def __init__(self, items: Any = None) -> None:
+        object.__setattr__(self, "_items", {} if items is None else dict(items))
+    def __getattr__(self, name: str) -> Any:
+        return self._items[name]
+    def __setattr__(self, name: str, value: Any) -> None:
+        if isinstance(value, Module):
+            self._items[name] = value
+        else:
+            object.__setattr__(self, name, value)
+    def __getitem__(self, key: Any) -> Any:
+        return self._items[key]
+    def __setitem__(self, key: Any, module: Any) -> None:
+        self._items[key] = module
+    def __delitem__(self, key: Any) -> None:
+        del self._items[key]
+    def __contains__(self, key: Any) -> bool:
+        return key in self._items
+    def __len__(self) -> int:
+        return len(self._items)
+    def __iter__(self) -> Any:
+        return iter(self._items)
+    def keys(self) -> Any:
+        return self._items.keys()
+    def values(self) -> Any:
+        return self._items.values()
+    def items(self) -> Any:
+        return self._items.items()
+    def pop(self, key: Any) -> Any:
+        return self._items.pop(key)
+    def update(self, modules: Any) -> None:
+        self._items.update(modules)
+
+class ModuleDict(_Mapping):
+    def __init__(self, modules: Any = None) -> None:
+        _Mapping.__init__(self, modules)
+
+class ParameterDict(_Mapping):
+    def __init__(self, parameters: Any = None) -> None:
+        _Mapping.__init__(self, parameters)

@@ -1,0 +1,9 @@
+"""Initialisers, which fill in a tensor and return it."""
+
+from typing import Any
+
+def _fill(tensor: Any, *args: object, **options: object) -> Any:
+    return tensor
+
+uniform_ = normal_ = trunc_normal_ = constant_ = ones_ = zeros_ = eye_ = dirac_ = _fill
+xavier_uniform_ = xavier_normal_ = kaiming_uniform_ = kaiming_normal_ = orthogonal_ = _fill
