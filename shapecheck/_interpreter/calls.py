@@ -22,7 +22,7 @@ from shapecheck._interpreter import (
     syntax,
 )
 from shapecheck._interpreter.heap import MISSING, REST
-from shapecheck._interpreter.machine import MAX_CALL_DEPTH, Frame, Machine, PathEnds
+from shapecheck._interpreter.machine import DOUBT_BUDGET, MAX_CALL_DEPTH, Frame, Machine, PathEnds
 from shapecheck._interpreter.values import (
     Arguments,
     Bound,
@@ -114,10 +114,11 @@ def _follow(m: Machine, function: Function, arguments: Arguments) -> Value:
     frame, reported = new_frame(function, values), m.reported
     if not contracts.check_arguments(m, frame):
         return m.unknown("of an earlier error")
-    if reason := _reason_to_stop(m, function, frame.receiver):
+    frame.is_doubtful = _is_doubtful(m, arguments)
+    if reason := _reason_to_stop(m, function, frame):
         cause = m.unknown(f"{function.title} {reason}")
         if not syntax.is_placeholder(function.node):
-            not_followed(m, arguments, cause)
+            not_followed(m, arguments, cause, objects=syntax.assigns_attributes(function.node))
         return contracts.declared_result(m, frame, cause)
     start = m.snapshot()
     try:
@@ -137,10 +138,23 @@ def _follow(m: Machine, function: Function, arguments: Arguments) -> Value:
     return result
 
 
-def _reason_to_stop(m: Machine, function: Function, receiver: Value) -> str:
+def _is_doubtful(m: Machine, arguments: Arguments) -> bool:
+    """Whether no failure in a call could be reported, and it is given no known shape."""
+    caller = m.frame
+    in_branch = len(m.frames) > 1 and not caller.is_certain
+    if not (caller.is_doubtful or in_branch or arguments.open or m.quiet):
+        return False
+    return not any(
+        type(value) is TensorValue and not value.has_run and int in map(type, value.dims[-2:])
+        for value in arguments.values()
+    )
+
+
+def _reason_to_stop(m: Machine, function: Function, entered: Frame) -> str:
     if syntax.is_placeholder(function.node) and not _does_nothing(function):
         return "has no body"
-    if m.is_exhausted:
+    is_spent = entered.is_doubtful and m.doubtful_steps > DOUBT_BUDGET
+    if m.is_exhausted or (is_spent and not function.source.is_stub):
         return "was reached after the step budget ran out"
     if len(m.frames) > MAX_CALL_DEPTH:
         return "is called too deeply"
@@ -153,7 +167,7 @@ def _reason_to_stop(m: Machine, function: Function, receiver: Value) -> str:
         if (
             frame.function is function
             and not is_sure
-            and not _are_two_objects(frame.receiver, receiver)
+            and not _are_two_objects(frame.receiver, entered.receiver)
         ):
             return "is recursive"
     return ""
@@ -175,6 +189,8 @@ def _does_nothing(function: Function) -> bool:
 def _instantiate(m: Machine, cls: Class, arguments: Arguments) -> Value:
     if cls.style and cls.style != "dataclass":
         return records.build(m, cls, arguments)
+    if cls.is_array_subclass:
+        return not_followed(m, arguments, m.unknown(f"{cls.name} may redefine any operator"))
     new = attributes.in_classes(m, cls.mro, "__new__")
     instance = Instance(cls, m.site)
     if new is not MISSING:
@@ -200,8 +216,8 @@ def _disturb(m: Machine, owner: Value) -> None:
     """A method that is not followed was called on `owner`."""
     if isinstance(owner, Unknown):
         # An array keeps its shape through nearly all of its methods, while a list may not.
-        for key in [key for key in owner.parts if key is len or isinstance(key, tuple)]:
-            if key is len or key[0] != "tensor":
+        for key in list(owner.parts):
+            if key is len or (isinstance(key, tuple) and key[0] != "tensor"):
                 del owner.parts[key]
     elif isinstance(owner, TensorValue):
         forgetting.forget_values(owner)

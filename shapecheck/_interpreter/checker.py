@@ -35,7 +35,7 @@ class Checker:
         sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
 
     def check(self, path: str, module_name: str, source: str | bytes | None = None) -> Report:
-        """Raises `SyntaxError` if the source cannot be parsed, and `OSError` if it is unreadable."""
+        """Raises `SyntaxError` or `OSError` if the source cannot be parsed or read."""
         file = Source(path, module_name, source)
         check = own_check.OwnCheck(self.project, file)
         check.run()

@@ -82,9 +82,9 @@ def compare(m: Machine, op: ast.cmpop, left: Value, right: Value) -> Value:
         inside = contains(m, right, left)
         return inside if isinstance(op, ast.In) else negate(inside)
     name = _NAMES[type(op)]
-    if name not in ("eq", "ne") or TensorValue in map(type, (m.present(left), m.present(right))):
-        if left is not None and right is not None:
-            left, right = m.present(left), m.present(right)
+    has_tensor = TensorValue in map(type, (m.present(left), m.present(right)))
+    if (has_tensor or name not in ("eq", "ne")) and left is not None and right is not None:
+        left, right = m.present(left), m.present(right)
     for owner, method, other in ((left, name, right), (right, _MIRRORED[name], left)):
         is_array = isinstance(owner, TensorValue) and other is not None and type(other) is not str
         if is_array or isinstance(owner, Instance):
@@ -167,10 +167,9 @@ def equals(m: Machine, left: Value, right: Value, by_identity: bool = False) -> 
         if left == right or (left.name + right.name).count("builtins.") == 2:
             return left == right
         return Flag(("equal", *sorted((left.name, right.name))))
-    if _is_distinct(left, by_identity) and _is_distinct(right, by_identity):
-        if type(left) is not type(right) or not isinstance(left, (Dict, slice)):
-            return False
-    return unknown_truth()
+    by_contents = type(left) is type(right) and isinstance(left, (Dict, slice))
+    differ = _is_distinct(left, by_identity) and _is_distinct(right, by_identity)
+    return False if differ and not by_contents else unknown_truth()
 
 
 def ordered(m: Machine, name: str, left: Value, right: Value) -> Condition:

@@ -24,8 +24,19 @@ from shapecheck._interpreter.values import Arguments, Function, Instance, Unknow
 
 # No wrong shape or dtype raises one of these.
 _UNRELATED = frozenset(
-    "ImportError ModuleNotFoundError KeyboardInterrupt StopIteration FileNotFoundError OSError "
-    "IOError TimeoutError OutOfMemoryError MemoryError SystemExit".split()
+    [
+        "ImportError",
+        "ModuleNotFoundError",
+        "KeyboardInterrupt",
+        "StopIteration",
+        "FileNotFoundError",
+        "OSError",
+        "IOError",
+        "TimeoutError",
+        "OutOfMemoryError",
+        "MemoryError",
+        "SystemExit",
+    ]
 )
 
 

@@ -161,7 +161,7 @@ def matcher_for(m: Machine, scope: Scope) -> Matcher:
             value = m.present(expressions.evaluate(m, parse(text)))
         if isinstance(value, Unknown):
             return value.as_size()
-        return value if is_size(value) else unknown_size()  # type: ignore[no-any-return]
+        return value if is_size(value) else unknown_size()
 
     return Matcher(value_of)
 

@@ -190,7 +190,7 @@ class Exporter:
         if kind is Ratio:
             top, bottom = self.facts.resolve(value.top), self.facts.resolve(value.bottom)
             is_known = isinstance(top, int) and isinstance(bottom, int) and bottom
-            return top / bottom if is_known else Scalar(float)  # type: ignore[operator]
+            return top / bottom if is_known else Scalar(float)
         if kind is Dict and not is_open(value):
             return {key: self.export(entry, depth + 1) for key, entry in value.slots.items()}
         if kind is Choice and type(settled := self.m.settle(value)) is not Choice:
@@ -227,7 +227,9 @@ class Exporter:
         return tensor
 
     def _sequence(self, value: Value, depth: int) -> Any:
-        is_plain = isinstance(value, List) and value.kind != "set"
+        if isinstance(value, List) and value.kind in ("set", "iterator"):
+            return OPAQUE
+        is_plain = isinstance(value, List)
         items = (
             value.items
             if is_plain

@@ -54,7 +54,7 @@ def raises(m: Machine, exception: str) -> NoReturn:
 
 
 def fails(m: Machine, exception: str, reason: str = "") -> Unknown:
-    """Python itself raises. Unless the code expects that, the checker has more likely lost track."""
+    """Python itself raises. Unless the code expects it, the checker has likely lost track."""
     if m.handlers and m.quiet:
         raises(m, exception)
     return m.unknown(reason or f"it raises {exception}")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence
+from functools import partial
 from math import inf
 from typing import Any
 
@@ -76,7 +77,7 @@ def explore(m: Machine, cases: Sequence[tuple[Condition, Callable[[], Value]]]) 
 def for_each_option(m: Machine, choice: Choice, action: Callable[[Value], Value]) -> Value:
     """Apply `action` to every option. None is blamed, as it may not be the one."""
     with m.silenced():
-        return explore(m, [(when, lambda v=v: action(v)) for when, v in choice.options])  # type: ignore[misc]
+        return explore(m, [(when, partial(action, v)) for when, v in choice.options])
 
 
 def merge(m: Machine, ends: Sequence[State], first_if: Condition | None = None) -> Value:
@@ -284,9 +285,9 @@ class Joiner:
         left, right = self.my_facts.resolve_dtype(mine), self.their_facts.resolve_dtype(other)
         if self.their_facts.resolve_dtype(left) is right:
             return mine if self.loop_start < inf else left
-        if isinstance(mine, DTypeVar) and mine.born > self.loop_start:
-            if right.members <= mine.members:
-                return mine
+        is_general = isinstance(mine, DTypeVar) and mine.born > self.loop_start
+        if is_general and right.members <= mine.members:
+            return mine
         if self.my_facts.resolve_dtype(right) is left:
             return right
         return one_of(left.members | right.members)
@@ -347,9 +348,9 @@ class Joiner:
         for value in others:
             item = self.join(item, value)
         left, right = sequences.count_of(mine[shared:]), sequences.count_of(other[shared:])
-        if isinstance(last, Many) and is_general and shared == len(mine) - 1 and item is last.item:
-            if self._join_sizes(left, right) is left:
-                return mine
+        covers = isinstance(last, Many) and shared == len(mine) - 1 and item is last.item
+        if covers and is_general and self._join_sizes(left, right) is left:
+            return mine
         since = min([self._since, *[e.since for e in (*mine, *other) if isinstance(e, Many)]])
         return (*mine[:shared], Many(item, self._join_sizes(left, right), since))
 

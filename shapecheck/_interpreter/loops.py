@@ -153,7 +153,8 @@ class _Marks:
 def _repeat(m: Machine, loop: Loop, body: Callable[[], object], count: Size) -> None:
     """Run `body` `count` times, by widening the state until one more pass changes nothing."""
     start, since, breaks = m.snapshot(), tick(), len(loop.breaks)
-    head, growth = start, {}
+    head = start
+    growth: dict[List, Size] = {}
     for round_number in range(_MAX_ROUNDS + 1):
         marks, withheld = _Marks(m, loop), m.log.withheld if m.log else 0
         m.frame.repeats += 1

@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 # loops; past the hard limit it stops.
 STEP_BUDGET = 150_000
 HARD_STEP_LIMIT = 2 * STEP_BUDGET
+# Code that may not run, on values that are not known, shows little. It gets this many steps.
+DOUBT_BUDGET = 400
 MAX_CALL_DEPTH = 48
 
 
@@ -63,6 +65,8 @@ class Frame:
         self.forks = 0
         # How many loops with an unknown number of passes are running.
         self.repeats = 0
+        # Whether this call counts against `DOUBT_BUDGET`.
+        self.is_doubtful = False
         # The statement that gave each of the function's local size names its meaning.
         self.hints: dict[str, object] = {}
 
@@ -79,7 +83,7 @@ class Machine:
         # State that belongs to no object: the default dtype, and tensors reshaped in place.
         self.world = Store()
         self.frames: list[Frame] = []
-        self.steps, self.budget = 0, STEP_BUDGET
+        self.steps, self.doubtful_steps, self.budget = 0, 0, STEP_BUDGET
         # Above zero, nothing is reported: the failure is expected, or the path may be impossible.
         self.quiet = 0
         # Above zero, even the checked function's own undecided branches are not reported.
@@ -115,6 +119,7 @@ class Machine:
 
     def step(self) -> None:
         self.steps += 1
+        self.doubtful_steps += self.frames[-1].is_doubtful
         if self.steps > HARD_STEP_LIMIT:
             raise OutOfSteps
 

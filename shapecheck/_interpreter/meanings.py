@@ -49,8 +49,8 @@ def signature_of(m: Machine, function: Function) -> dict[str, Spec]:
         outer, m.files_read = m.files_read, {}
         specs = {name: spec_of(m, note, function.scope) for name, note in notes.items() if note}
         function.cache["specs"], m.files_read = (specs, m.files_read), outer
-    found: dict[str, Spec]
-    found, files_read = function.cache["specs"]
+    cached: tuple[dict[str, Spec], dict[str, str]] = function.cache["specs"]
+    found, files_read = cached
     if files_read:
         m.files_read.update(files_read)
     return found

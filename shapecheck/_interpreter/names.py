@@ -57,8 +57,7 @@ def redirect(m: Machine, name: str, to_module: bool) -> None:
 
 def assign(m: Machine, target: ast.expr, value: Value) -> None:
     if type(value) is Instance and not value.name and not m.frame.source.is_stub:
-        if isinstance(target, (ast.Name, ast.Attribute)):
-            value.name = _spelling(target)
+        value.name = _spelling(target)
     if isinstance(target, ast.Name):
         bind(m, target.id, value)
     elif isinstance(target, ast.Attribute):

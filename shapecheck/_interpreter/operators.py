@@ -165,7 +165,9 @@ def _by_method(m: Machine, name: str, left: Value, right: Value, in_place: bool)
 
 def _named_size(m: Machine, op: ast.AST, left: Value, right: Value) -> Value:
     """Arithmetic on a `Dim`, outside an annotation."""
-    sizes = [value.meaning if isinstance(value, Notation) else value for value in (left, right)]
+    sizes: list[Any] = [
+        value.meaning if isinstance(value, Notation) else value for value in (left, right)
+    ]
     combine = OPERATORS.get(type(op))  # type: ignore[arg-type]
     if combine and all(map(is_size, sizes)) and sizes[1] != 0:
         return Notation(combine(*sizes))

@@ -62,7 +62,7 @@ class OwnCheck:
         """Run one piece of the module, on a budget of its own. A bug of ours stops only that."""
         m = self.m
         m.frames, m.steps, m.handlers, m.autocast = [frame], 0, [], None
-        m.quiet = m.cautious = 0
+        m.quiet = m.cautious = m.doubtful_steps = 0
         frame.node = node
         try:
             yield
@@ -89,7 +89,7 @@ class OwnCheck:
             m.restore(state or defined)
             outer = definition.scope.parent if isinstance(definition, Class) else definition.scope
             if state is None:
-                with self._contained(Frame(outer), definition.node):
+                with self._contained(Frame(definition.scope), definition.node):
                     self._forget_enclosing(outer)
             if isinstance(definition, Class):
                 self._check_class(definition)
@@ -157,6 +157,8 @@ class OwnCheck:
     def _sample_instance(self, cls: Class) -> tuple[Value, Matcher | None]:
         """Any instance of `cls`: one that `__init__` built from undeclared arguments."""
         m = self.m
+        if cls.is_array_subclass:
+            return Unknown(f"{cls.name} may redefine any operator"), None
         instance: Value = Instance(cls)
         instance.name, instance.is_sample = "self", True
         matcher: Matcher | None = None

@@ -48,9 +48,9 @@ class Sampler:
     def sample(self, spec: Spec, name: str = "") -> Value:
         if isinstance(spec, TensorSpec) and spec.library:
             tensor = self.matcher.instantiate(spec, self.declare)
-            is_declared = self.declare and spec.shaped and self.cause.site
+            site = self.cause.site if self.declare and spec.shaped else None
             label = f'the annotation of "{name}"'
-            tensor.source = Origin(label, self.cause.site) if is_declared else self.cause
+            tensor.source = Origin(label, site) if site else self.cause
             return tensor
         if isinstance(spec, PlainSpec):
             return self._plain(spec.kind, name)
@@ -70,7 +70,7 @@ class Sampler:
 
     def instance(self, cls: Class, name: str) -> Value:
         """Any instance of `cls`, of which only the annotated fields are known."""
-        if cls.style in ("enum", "typeddict") or self._depth >= _MAX_DEPTH:
+        if cls.style in ("enum", "typeddict") or cls.is_array_subclass or self._depth >= _MAX_DEPTH:
             return self.cause.derived(name=name)
         self._depth += 1
         fields = {

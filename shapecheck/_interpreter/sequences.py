@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from math import inf
 
 from shapecheck._algebra.conditions import at_least, equal
 from shapecheck._algebra.shapes import Run, peel
@@ -210,25 +209,23 @@ def slice_of(m: Machine, items: Items, part: slice) -> Items:
         return items[start:stop:step]
     if step == -1 and start is None and stop is None:
         return tuple([Run() if type(e) is Run else e for e in reversed(items)])
-    start, stop = start or 0, inf if stop is None else stop
-    if step not in (None, 1) or max(abs(start), 0 if stop == inf else abs(stop)) > MAX_UNROLL:
+    start = start or 0
+    if step not in (None, 1) or max(abs(start), abs(stop or 0)) > MAX_UNROLL:
         return summary(m, items, unknown_size())
+    # How many items the slice leaves out at the end, if it counts from there.
+    back = 0 if stop is None else -stop if stop < 0 else None
     runs = [entry for entry in items if not is_size(entry)]
     if len(runs) == 1 and type(runs[0]) is Run:
         # Code that slices a shape takes it to have the axes that it names.
-        if start >= 0 and (stop < 0 or stop == inf):
-            return peel(items, start, 0 if stop == inf else -stop)[1]
         if start >= 0:
-            return peel(items, stop, 0)[0][start:]
-        if stop < 0 or stop == inf:
-            return peel(items, 0, -start)[2][: None if stop == inf else stop]
-    if 0 <= start and stop != inf and 0 <= stop and is_exact(items[:stop]):
+            return peel(items, stop, 0)[0][start:] if back is None else peel(items, start, back)[1]
+        if back is not None:
+            return peel(items, 0, -start)[2][:stop]
+    if start >= 0 and back is None and is_exact(items[:stop]):
         return items[start:stop]
-    if start >= 0 and (stop < 0 or stop == inf):
-        back = 0 if stop == inf else -stop
-        kept = items[start : len(items) - back]
+    if start >= 0 and back is not None:
         if is_exact(items[:start]) and is_exact(items[len(items) - back :]):
-            return kept
+            return items[start:stop]
         return summary(m, items, m.facts.resolve(maximum(count_of(items) - start - back, 0)))
     return summary(m, items, unknown_size())
 

@@ -8,13 +8,13 @@ import sys
 import warnings
 from collections.abc import Sequence
 from functools import cached_property
+from importlib import import_module
 from importlib.util import decode_source
 
-from shapecheck import stubs
 from shapecheck._interpreter import syntax
 from shapecheck._interpreter.values import Module
 
-STUB_FOLDER = os.path.dirname(stubs.__file__)
+STUB_FOLDER = import_module("shapecheck.stubs").__path__[0]
 # Known by name, through stubs or natives. Their source is never followed.
 _MODELLED = frozenset(("torch", "numpy", "einops", "jaxtyping", "shapecheck", "typing_extensions"))
 

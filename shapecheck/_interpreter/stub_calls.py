@@ -245,10 +245,9 @@ class _Call:
             except ShapeError:
                 raise error from None
         is_new = isinstance(result, TensorValue) and result not in self.exporter.tensors
-        if target is not None and is_new and result.dtype is target and "dtype" not in self.values:
+        if target and is_new and result.dtype is target and tensors.may_widen(self.function):
             # Which operators autocast runs in float32 depends on the device.
-            if tensors.may_widen(self.function):
-                result.dtype = DTypeVar(target.members | {FLOAT32})
+            result.dtype = DTypeVar(target.members | {FLOAT32})
         return op, result
 
     def _solve(self, recast: Callable[[AnyDType], AnyDType] | None) -> tuple[Op, Any]:
@@ -348,4 +347,4 @@ class _Call:
             return unknown_size()
         if isinstance(value, Unknown):
             return value.as_size()
-        return value if is_size(value) else unknown_size()  # type: ignore[no-any-return]
+        return value if is_size(value) else unknown_size()

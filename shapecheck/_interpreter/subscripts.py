@@ -166,7 +166,8 @@ def _replace(m: Machine, target: List, index: Value, new: tuple[Value, ...]) -> 
             m.heap.write(target, "items", (*items[:place], *new, *items[place + 1 :]))
             return
     elif isinstance(index, slice) and sequences.is_exact(items) and index.step is None:
-        if all(part is None or type(part) is int for part in (index.start, index.stop)):
+        bounds = index.start, index.stop
+        if all(part is None or type(part) is int for part in bounds):
             changed = list(items)
             changed[index] = new
             m.heap.write(target, "items", sequences.bounded(m, tuple(changed)))

@@ -184,8 +184,8 @@ def variables_changed(function: Any) -> tuple[set[str], set[str]]:
     return rebound, {link.id for link in links if isinstance(link, ast.Name)} - own
 
 
-def is_changed_in_place(name: str, text: str, indented: bool = False) -> bool:
-    """Whether `text` seems to change the object called `name`; if `indented`, inside a block."""
+def is_changed_in_place(name: str, text: str) -> bool:
+    """Whether `text` seems to change the object called `name`."""
     word = re.escape(name)
     change = rf"{word}(?:(?:\[.*\]|\.\w+)+ *[-+*/|]?=(?!=)|(?:\[.*\]|\.\w+)*\.(?:{_MUTATORS})\()"
     for match in re.finditer(rf"{change}|{word}, *['\"\w]+,.*\)", text):
@@ -194,8 +194,7 @@ def is_changed_in_place(name: str, text: str, indented: bool = False) -> bool:
         whole_word = not re.search(r"[\w.]$", before)
         is_call = match.group().startswith(f"{name},")
         if whole_word and (not is_call or before.endswith("setattr(")):
-            if not indented or before[:1].isspace():
-                return True
+            return True
     return False
 
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Callable, Hashable
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeGuard
 
 from shapecheck._algebra.conditions import Condition, Flag, equal
 from shapecheck._algebra.sizes import Expr, Size, Undecided, tick, unknown_int, unknown_size
@@ -278,6 +278,10 @@ class Class(Store):
     def has_foreign_base(self) -> bool:
         return any(cls.foreign_bases for cls in self.mro)
 
+    @property
+    def is_array_subclass(self) -> bool:
+        return not self.is_stub and any(map(self.extends, ("Tensor", "Parameter", "ndarray")))
+
     def extends(self, library_class: str) -> bool:
         return any(cls.name == library_class and cls.is_stub for cls in self.mro)
 
@@ -353,7 +357,7 @@ def unknown_truth() -> Flag:
     return Flag(tick())
 
 
-def is_size(value: Value) -> bool:
+def is_size(value: Value) -> TypeGuard[Size]:
     return type(value) is int or type(value) is Expr
 
 

@@ -68,7 +68,8 @@ _LIST_TYPES = {"list": list, "set": set}
 _HARMLESS = (*sys.stdlib_module_names, "torch", "numpy", "einops")
 _CHANGE_ARGUMENTS = ("builtins.", "random.shuffle", "heapq.", "bisect.", "operator.", "argparse.")
 _READ_ONLY = frozenset(
-    f"builtins.{name}" for name in "print repr format id hash dir min max sum sorted".split()
+    f"builtins.{name}"
+    for name in ["print", "repr", "format", "id", "hash", "dir", "min", "max", "sum", "sorted"]
 )
 
 

@@ -44,7 +44,8 @@ def _append(m: Machine, target: Value, item: Value) -> Value:
 def _extend(m: Machine, target: Value, iterable: Value) -> Value:
     if not isinstance(target, List):
         return NotImplemented
-    return sequences.extend(m, target, sequences.items_of(m, iterable))  # type: ignore[func-returns-value]
+    sequences.extend(m, target, sequences.items_of(m, iterable))
+    return None
 
 
 @native("builtins.list.insert")
@@ -71,11 +72,10 @@ def _reverse(m: Machine, target: List) -> None:
 
 
 @native("builtins.list.sort", "random.shuffle")
-def _reorder(m: Machine, target: Value, **options: Value) -> Value:
-    if not isinstance(target, List):
-        return None
-    items = target.items
-    return m.heap.write(target, "items", sequences.summary(m, items, sequences.count_of(items)))  # type: ignore[func-returns-value]
+def _reorder(m: Machine, target: Value, **options: Value) -> None:
+    if isinstance(target, List):
+        count = sequences.count_of(target.items)
+        m.heap.write(target, "items", sequences.summary(m, target.items, count))
 
 
 @native("builtins.list.clear", "builtins.set.clear")

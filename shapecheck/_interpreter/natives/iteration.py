@@ -54,7 +54,7 @@ def as_size(m: Machine, value: Value) -> Size:
     if isinstance(value, Unknown) and value.kind is None:
         value.parts.pop(int, None)
         return value.as_size()
-    return value + 0 if is_size(value) or type(value) is bool else unknown_int()  # type: ignore[no-any-return]
+    return value + 0 if is_size(value) or type(value) is bool else unknown_int()
 
 
 @native("builtins.len")

@@ -58,7 +58,7 @@ def _number(m: Machine, value: Value) -> Value:
     value = m.present(value)
     if isinstance(value, Ratio):
         top, bottom = m.facts.resolve(value.top), m.facts.resolve(value.bottom)
-        return top / bottom if type(top) is type(bottom) is int and bottom else value  # type: ignore[operator]
+        return top / bottom if type(top) is type(bottom) is int and bottom else value
     is_known = isinstance(value, TensorValue) and isinstance(value.data, (int, float, Expr))
     return value.data if is_known else value
 

@@ -163,6 +163,8 @@ class Sequential(_Listing):
         for module in self._items:
             input = module(input)
         return input
+    def extend(self, sequential: Any) -> Self:
+        return _Listing.extend(self, sequential)
     def _like(self, items: Any) -> Any:
         return Sequential(*items)
 
@@ -173,6 +175,10 @@ class ModuleList(_Listing):
 class ParameterList(_Listing):
     def __init__(self, values: Any = None) -> None:
         _Listing.__init__(self, values)
+    def append(self, value: Any) -> Self:
+        return _Listing.append(self, value)
+    def extend(self, values: Any) -> Self:
+        return _Listing.extend(self, values)
 
 class _Mapping(Module):
     def __init__(self, items: Any = None) -> None:
@@ -214,3 +220,5 @@ class ModuleDict(_Mapping):
 class ParameterDict(_Mapping):
     def __init__(self, parameters: Any = None) -> None:
         _Mapping.__init__(self, parameters)
+    def update(self, parameters: Any) -> None:
+        self._items.update(parameters)
