@@ -60,21 +60,23 @@ def in_family(op: Op, input: TensorValue, family: str) -> Condition:
     return among(input.dtype, FAMILIES[family])
 
 
-def itself(op: Op, input: TensorValue) -> TensorValue:
-    """A copy, or the same values elsewhere."""
+def itself(op: Op, input: TensorValue, axes: Any = None) -> TensorValue:
+    """A copy, or the same values elsewhere. `axes` is the rank that a memory format needs."""
+    _require_format(op, input, axes)
     result = input.like().holding(input.data)
     result.count = input.count
     return result
 
 
-def cast(op: Op, input: TensorValue, dtype: Any) -> TensorValue:
+def cast(op: Op, input: TensorValue, dtype: Any, axes: Any = None) -> TensorValue:
     """Convert to `dtype`, which is a dtype, its name, or a tensor that has it."""
     if isinstance(dtype, TensorValue):
         target = dtype.dtype
     else:
         target = (isinstance(dtype, str) and BY_NAME.get(dtype)) or as_dtype(dtype, input.dtype)
     if target is input.dtype:
-        return itself(op, input)
+        return itself(op, input, axes)
+    _require_format(op, input, axes)
     keeps_values = (target.members | input.dtype.members) <= INTEGER
     return input.like(dtype=target).holding(input.data if keeps_values else None)
 
@@ -93,9 +95,14 @@ def moved_dtype(args: tuple[Any, ...], dtype: Any) -> AnyDType | None:
 
 
 def to(
-    op: Op, input: TensorValue, args: tuple[Any, ...], dtype: Any = None, other: Any = None
+    op: Op,
+    input: TensorValue,
+    args: tuple[Any, ...],
+    dtype: Any = None,
+    other: Any = None,
+    axes: Any = None,
 ) -> TensorValue:
-    return cast(op, input, moved_dtype(args if other is None else (other,), dtype))
+    return cast(op, input, moved_dtype(args if other is None else (other,), dtype), axes)
 
 
 def to_numpy(op: Op, input: TensorValue) -> TensorValue:
@@ -132,3 +139,8 @@ def to_list(op: Op, input: TensorValue) -> Any:
         return item(op, input)
     row = input.like(input.shape[1:])
     return Series([Repeated(to_list(op, row), to_list(op, row), input.shape[0])])
+
+
+def _require_format(op: Op, input: TensorValue, axes: Any) -> None:
+    if isinstance(axes, int) and op.decide(equal(rank_of(input.dims), axes)) is False:
+        op.fail("expects a {0}-d input for this memory format, got {1}", axes, input)

@@ -34,18 +34,26 @@ def unique(
     return_inverse: Any = False,
     return_counts: Any = False,
 ) -> TensorValue | tuple[TensorValue, ...]:
-    array, count = as_array(op, input), op.data_size()
+    array = as_array(op, input)
     inverse: Dims
     if dim is None:
+        count = _distinct(op, array.numel)
         values, inverse = array.like((count,)), array.dims
     else:
         if not array.dims:
             op.fail("got axis {0}, which is out of range for {1}", dim, array)
         before, size, after = along(op, array, dim)
+        if not op.is_numpy and size != 0 and 0 in (*before, *after):
+            op.fail("cannot compare the empty slices of {0}", array)
+        count = _distinct(op, size)
         values, inverse = array.like((*before, count, *after)), (size,)
     extras = ((return_index, (count,)), (return_inverse, inverse), (return_counts, (count,)))
     indices = [op.tensor(dims, INT64) for wanted, dims in extras if wanted]
     return (values, *indices) if indices else values
+
+
+def _distinct(op: Op, total: Size) -> Size:
+    return total if total in (0, 1) else op.data_size()
 
 
 def set_operation(

@@ -216,3 +216,9 @@ def _padded(array: TensorValue, ndmin: Any) -> TensorValue:
     if array.has_run:
         return array.like((Run(),))
     return array.like((1,) * (ndmin - array.ndim) + array.shape)
+
+
+def sparse(op: Op, values: Any, size: Any, dtype: Any) -> TensorValue:
+    """Without a `size`, the largest indices decide the shape."""
+    dims = (Run(),) if size is None else new_shape(op, size)
+    return op.tensor(dims, as_dtype(dtype, as_array(op, values).dtype))

@@ -27,7 +27,9 @@ def parameters(op: Op, values: Any) -> TensorValue:
 
 def broadcast_all(op: Op, values: Any) -> tuple[TensorValue, ...]:
     model = parameters(op, values)
-    return tuple([model.like(dtype=None if number_kind(v) else dtype_of(op, v)) for v in values])
+    # A Python number takes the dtype of the first tensor.
+    first = next((dtype_of(op, v) for v in values if not number_kind(v)), model.dtype)
+    return tuple([model.like(dtype=first if number_kind(v) else dtype_of(op, v)) for v in values])
 
 
 def with_matrix(op: Op, loc: TensorValue, matrices: Any, square: bool = True) -> TensorValue:

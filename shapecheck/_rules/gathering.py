@@ -22,6 +22,7 @@ from shapecheck._rules.axes import (
 from shapecheck._rules.elements import promote, require_dtype, same_dtype
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
+from shapecheck._rules.operands import require_each
 from shapecheck._rules.positions import (
     around,
     as_int,
@@ -213,7 +214,7 @@ def put_along(op: Op, input: TensorValue, indices: TensorValue, values: Any, dim
 
 
 def choose(op: Op, input: object, choices: Any) -> TensorValue:
-    index = index_array(op, input)
+    index = _whole_numbers(op, input)
     if isinstance(choices, TensorValue):
         options = [choices.like(around(op, choices, 0)[2])]
         dtype = choices.dtype
@@ -240,7 +241,7 @@ def unravel_index(op: Op, indices: Any, shape: Any) -> tuple[TensorValue, ...]:
 def ravel_index(op: Op, multi_index: Any) -> TensorValue:
     if isinstance(multi_index, TensorValue):
         return op.tensor(around(op, multi_index, 0)[2], INT64)
-    return op.tensor(broadcast(op, *[index_array(op, index) for index in multi_index]), INT64)
+    return op.tensor(broadcast(op, *[_whole_numbers(op, index) for index in multi_index]), INT64)
 
 
 def open_mesh(op: Op, args: Any) -> tuple[TensorValue, ...]:
@@ -256,3 +257,10 @@ def open_mesh(op: Op, args: Any) -> tuple[TensorValue, ...]:
             length, dtype = unknown_size(), unknown_dtype()
         results.append(vector.like(replaced((1,) * len(args), place, length), dtype))
     return tuple(results)
+
+
+def _whole_numbers(op: Op, value: object) -> TensorValue:
+    """Like `index_array`, where not even a single float passes for a position."""
+    if isinstance(value, TensorValue):
+        require_each(op, "bits", value)
+    return index_array(op, value)

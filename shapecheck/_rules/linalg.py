@@ -26,6 +26,7 @@ from shapecheck._rules.axes import as_size, broadcast, expect_shape, trailing
 from shapecheck._rules.elements import dtype_of, require_dtype, same_dtype
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
+from shapecheck._rules.positions import is_empty
 from shapecheck._rules.values import Opaque
 
 
@@ -190,15 +191,20 @@ def lu(
     return permutation, a.each(a.rows, a.least), a.each(a.least, a.columns)
 
 
-def pinv(op: Op, input: Any, atol: Any = None, rtol: Any = None) -> TensorValue:
-    a = Matrices(op, input)
+def pinv(
+    op: Op, input: Any, atol: Any = None, rtol: Any = None, hermitian: Any = False
+) -> TensorValue:
+    a = Matrices(op, input, square=hermitian is True and not is_empty(as_array(op, input)))
     return op.tensor((*_with_tolerances(op, a.batch, atol, rtol), a.columns, a.rows), a.dtype)
 
 
-def matrix_rank(op: Op, input: Any, atol: Any = None, rtol: Any = None) -> Any:
+def matrix_rank(
+    op: Op, input: Any, atol: Any = None, rtol: Any = None, hermitian: Any = False
+) -> Any:
     if op.is_numpy and not op.choose(at_least(rank_of(as_array(op, input).dims), 2)):
         return unknown_size(high=1)
-    return op.tensor(_with_tolerances(op, Matrices(op, input).batch, atol, rtol), INT64)
+    a = Matrices(op, input, square=hermitian is True and not is_empty(as_array(op, input)))
+    return op.tensor(_with_tolerances(op, a.batch, atol, rtol), INT64)
 
 
 def cond(op: Op, input: Any, p: Any = None) -> TensorValue:

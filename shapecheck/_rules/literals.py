@@ -43,6 +43,9 @@ def _from_sequence(op: Op, sequence: Any) -> TensorValue:
     if not parts:
         return op.tensor((0,), op.default_float).holding(())
     items = [_item(op, part.item) for part in parts]
+    if not op.is_numpy and 0 in items[0].dims:
+        # torch takes the shape from the first item, and with no elements it reads no further.
+        return op.tensor((length, *items[0].dims), _common_dtype(op, items))
     dims = _item_dims(op, items, [op.knows(at_least(part.count, 1)) for part in parts])
     if isinstance(sequence, Series):
         others = [_item(op, part.other) for part in parts]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from shapecheck._algebra.conditions import at_least, equal
-from shapecheck._algebra.dtypes import INT64, AnyDType, map_dtype, real_part
+from shapecheck._algebra.dtypes import INEXACT, INT64, AnyDType, map_dtype, real_part
 from shapecheck._algebra.shapes import Dims, Run, peel, rank_of
 from shapecheck._algebra.sizes import Expr, Size, Undecided, unknown_size
 from shapecheck._algebra.tensors import TensorValue
@@ -83,12 +83,15 @@ def reduce(
     nonempty: bool = False,
     initial: Any = None,
     where: Any = None,
+    skips_nan: bool = False,
 ) -> TensorValue:
     """Any reduction. `operands` has the vocabulary; `nonempty` marks one without an identity."""
     array = as_array(op, input)
     if op.is_numpy:
         # A ufunc lets 0 and -1 name the missing axis of a scalar, which `mean` and its kin do not.
         lenient = gives not in ("quotient", "spread")
+        # The forms that skip NaN hand floats to a ufunc, and integers to the plain form.
+        lenient |= skips_nan and not array.dtype.members.isdisjoint(INEXACT)
         if lenient and not array.dims and isinstance(dim, int) and dim in (0, -1):
             dim = None
     elif isinstance(dim, (tuple, list)) and not dim and gives != "truth":

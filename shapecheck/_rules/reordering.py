@@ -6,7 +6,7 @@ from typing import Any
 
 from shapecheck._algebra.conditions import at_least, equal
 from shapecheck._algebra.shapes import Run, rank_of
-from shapecheck._algebra.sizes import Expr, unknown_size
+from shapecheck._algebra.sizes import Expr, Undecided, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.axes import axes, axis, size_list
 from shapecheck._rules.literals import as_array
@@ -21,7 +21,10 @@ def permute(op: Op, input: object, dims: Any = None, keyword: Any = None) -> Ten
     dims = dims if keyword is None else keyword
     if op.is_numpy and (dims is None or (isinstance(dims, tuple) and dims in ((), (None,)))):
         return reverse(op, input)
-    order = size_list(dims)
+    try:
+        order = size_list(dims)
+    except Undecided:
+        return input.like([unknown_size() for _ in input.shape])
     if not op.admits(equal(rank_of(input.dims), len(order))):
         op.fail("got {0} axes in {1} for {2}", len(order), order, input)
     if Expr in map(type, order):

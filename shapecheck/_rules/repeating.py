@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from shapecheck._algebra.conditions import all_of, at_least, equal
-from shapecheck._algebra.dtypes import INT64, INTEGER, map_dtype, one_of
+from shapecheck._algebra.dtypes import INT64, INTEGER, UINT8, map_dtype, one_of
 from shapecheck._algebra.shapes import Dims, RankUnknown, Run, Shape, rank_of
 from shapecheck._algebra.sizes import Expr, Size, Undecided, product, total, unknown_size
 from shapecheck._algebra.tensors import TensorValue
@@ -65,6 +65,8 @@ def unexpand(op: Op, input: TensorValue, size: Any, keyword: Any = None) -> Tens
     dims = given_dims(size if keyword is None else keyword)
     require_expands(op, dims, input.dims, "size")
     widened = map_dtype(input.dtype, lambda member: INT64 if member.kind in "biu" else member)
+    if not dims:
+        return input.like((), widened)
     if dims == input.dims:
         return input.like()
     # Where the shapes turn out equal nothing is summed, and so integers are not widened.
@@ -104,7 +106,10 @@ def tile(op: Op, input: object, dims: Any, keyword: Any = None, padded: bool = T
         input = input.like((*[unknown_size() for _ in counts[len(known) :]], *known))
     rank = max(input.ndim, len(counts))
     sizes, counts = ((1,) * (rank - len(shape)) + shape for shape in (input.shape, counts))
-    return input.like([size * count for size, count in zip(sizes, counts, strict=True)])
+    shape = tuple([size * count for size, count in zip(sizes, counts, strict=True)])
+    if is_empty(input) and not op.is_numpy:
+        require_sizes(op, shape)
+    return input.like(shape)
 
 
 def repeat_elements(
@@ -143,6 +148,24 @@ def _repeated_length(
     if all(isinstance(one, (int, Expr)) for one in counts):
         return size * counts[0] if count == 1 else total(counts)
     return op.data_size() if output_size is None else unknown_size()
+
+
+def pack_bits(op: Op, input: object, dim: Any) -> TensorValue:
+    before, size, after = _bit_axis(op, as_array(op, input), dim)
+    return op.tensor((*before, (size + 7) // 8, *after), UINT8)
+
+
+def unpack_bits(op: Op, input: object, dim: Any, count: Any) -> TensorValue:
+    before, size, after = _bit_axis(op, as_array(op, input), dim)
+    length = 8 * size if count is None else as_int(count)
+    if count is not None and not op.choose(at_least(length, 0)):
+        length += 8 * size
+    require_sizes(op, (length,))
+    return op.tensor((*before, length, *after), UINT8)
+
+
+def _bit_axis(op: Op, array: TensorValue, dim: Any) -> tuple[Dims, Size, Dims]:
+    return ((), array.numel, ()) if dim is None or not array.dims else around(op, array, dim)
 
 
 def meshgrid(op: Op, tensors: Any, indexing: Any, sparse: Any = False) -> tuple[TensorValue, ...]:
@@ -207,7 +230,8 @@ def pad(op: Op, input: object, pad_width: Any) -> TensorValue:
     if nested:
         rows = list(pad_width) * (input.ndim if len(pad_width) == 1 else 1)
     elif len(widths.dims) < 2 and not widths.has_run:
-        rows = [pad_width] * input.ndim
+        margins = _margins(op, pad_width)
+        return input.like([size + margins for size in input.shape])
     else:
         return input.like([unknown_size() for _ in input.shape])
     return input.like([size + _margins(op, rows[i]) for i, size in enumerate(input.shape)])

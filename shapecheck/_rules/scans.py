@@ -71,6 +71,8 @@ def diff(op: Op, input: Any, n: Any, dim: Any, prepend: Any, append: Any) -> Ten
     if op.is_numpy and order == 0:
         return array.like()
     _require_an_axis(op, array)
+    if order == 0 and prepend is None and append is None:
+        return array.like()
     op.require_at_least(order, 0, "expects an order of at least {1}, got {0}")
     before, size, after = along(op, array, dim)
     ends = {"prepend": prepend, "append": append}

@@ -89,8 +89,9 @@ def covariance(
         result = as_dtype(dtype, promote(op, *arrays, FLOAT64))
     else:
         require_each(op, "number", arrays[0])
-        weighted = promote(op, arrays[0].dtype, aweights) is not arrays[0].dtype
-        result = unknown_dtype() if weighted else result_dtype(op, "quotient", arrays[0].dtype)
+        result = result_dtype(op, "quotient", arrays[0].dtype)
+        if promote(op, result, aweights) is not result:
+            result = unknown_dtype()
     # The matrix of a single variable is squeezed to a number.
     if may_be_one(op, op.resolve(variables)):
         return op.tensor(() if op.knows(equal(variables, 1)) else (Run(),), result)

@@ -3,6 +3,7 @@
 from numpy._arithmetic import *
 from numpy._attributes import *
 from numpy._creation import *
+from numpy._functional import *
 from numpy._indexing import *
 from numpy._joining import *
 from numpy._products import *

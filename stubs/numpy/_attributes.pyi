@@ -10,8 +10,8 @@ from shapecheck import Array
 bool = bool_ = named_dtype("bool")
 uint8 = ubyte = named_dtype("uint8")
 uint16 = ushort = named_dtype("uint16")
-uint32 = named_dtype("uint32")
-uint64 = uint = uintp = named_dtype("uint64")
+uint32 = uintc = named_dtype("uint32")
+uint64 = uint = uintp = ulonglong = named_dtype("uint64")
 int8 = byte = named_dtype("int8")
 int16 = short = named_dtype("int16")
 int32 = intc = named_dtype("int32")
@@ -30,6 +30,18 @@ newaxis = None
 
 class errstate:
     def __init__(self, **options: object) -> None: ...
+
+class finfo:
+    """Its limits are NumPy scalars, which count in promotion."""
+
+    def __init__(self, dtype: object) -> None:
+        self.eps = self.tiny = self.smallest_normal = numpy.zeros((), dtype).real
+        self.min = self.max = self.resolution = self.epsneg = self.eps
+
+class iinfo:
+    min: int
+    max: int
+    def __init__(self, int_type: object) -> None: ...
 
 def shape(a: Any) -> Any:
     return numpy.asarray(a).shape
@@ -65,6 +77,8 @@ class AttributeMethods:
     def astype(self, dtype: object, *args: object, **options: object) -> Array: ...
     @rule("attributes.itself")
     def copy(self, order: object = "C") -> Array: ...
+    @rule("attributes.itself")
+    def to_device(self, device: object, /, *, stream: object = None) -> Array: ...
     @rule("attributes.item")
     def item(self) -> Any: ...
     @rule("attributes.item", kind=int)

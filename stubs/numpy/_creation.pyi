@@ -61,6 +61,7 @@ def array(
     copy: Any = True,
     order: Any = "K",
     subok: Any = False,
+    like: Any = None,
 ) -> Array: ...
 @rule("creation.convert", {"data": "a"})
 def asarray(a: object, dtype: object = None, order: object = None, **options: object) -> Array: ...

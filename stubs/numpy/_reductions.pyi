@@ -68,6 +68,28 @@ def std(
     where: object = None,
     **options: object,
 ) -> Array: ...
+@rule("reductions.reduce", gives="quotient", skips_nan=True)
+def nanmean(
+    a: object,
+    axis: _Axes = None,
+    dtype: object = None,
+    out: None = None,
+    keepdims: bool = False,
+    *,
+    where: object = None,
+) -> Array: ...
+@rule("reductions.reduce", gives="spread", skips_nan=True)
+def nanstd(
+    a: object,
+    axis: _Axes = None,
+    dtype: object = None,
+    out: None = None,
+    ddof: object = 0,
+    keepdims: bool = False,
+    *,
+    where: object = None,
+    **options: object,
+) -> Array: ...
 @rule("reductions.reduce", nonempty=True, fold="max")
 def max(
     a: object,
@@ -105,8 +127,8 @@ def median(
 
 nansum = sum
 nanprod = prod
-nanmean = mean
-var = nanstd = nanvar = std
+var = std
+nanvar = nanstd
 amax = nanmax = max
 amin = nanmin = min
 any = all
@@ -215,7 +237,9 @@ def gradient(f: object, *varargs: object, axis: _Axes = None, edge_order: int = 
 @rule("scans.trapezoid")
 def trapezoid(y: object, x: object = None, dx: object = 1.0, axis: int = -1) -> Array: ...
 @rule("scans.unwrap")
-def unwrap(p: object, discont: object = None, axis: int = -1) -> Array: ...
+def unwrap(
+    p: object, discont: object = None, axis: int = -1, *, period: object = None
+) -> Array: ...
 @rule("ordering.sort")
 def sort(
     a: object,

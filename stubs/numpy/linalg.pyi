@@ -11,6 +11,15 @@ class _Eigen(NamedTuple):
     eigenvalues: Array
     eigenvectors: Array
 
+class _SVD(NamedTuple):
+    U: Array
+    S: Array
+    Vh: Array
+
+class _QR(NamedTuple):
+    Q: Array
+    R: Array
+
 class _SignedLog(NamedTuple):
     sign: Array
     logabsdet: Array
@@ -70,11 +79,11 @@ def eigvalsh(a: object, UPLO: object = "L") -> Array: ...
 @rule("linalg.svd")
 def svd(
     a: object, full_matrices: object = True, compute_uv: object = True, hermitian: object = False
-) -> Any: ...
+) -> _SVD | Array: ...
 @rule("linalg.svd", compute_uv=False)
 def svdvals(x: object, /) -> Array: ...
 @rule("linalg.qr")
-def qr(a: object, mode: str = "reduced") -> Any: ...
+def qr(a: object, mode: str = "reduced") -> _QR | Array: ...
 @rule("solvers.solve", {"matrix": "a", "target": "b"}, vectors=True)
 def solve(a: object, b: object) -> Array: ...
 @rule("solvers.lstsq_arrays")

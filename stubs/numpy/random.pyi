@@ -5,7 +5,7 @@ Without a size, most draws are Python numbers, so few results are declared as ar
 
 from typing import Any
 
-from _markers import rule
+from _markers import rule, writes
 
 from shapecheck import Array
 
@@ -58,8 +58,12 @@ class _Distributions:
         self, ngood: object, nbad: object, nsample: object, size: object = None
     ) -> Any: ...
     @rule("sampling.standard")
-    def random(self, size: object = None, dtype: object = None, method: object = None) -> Any: ...
-    standard_normal = standard_exponential = random
+    def random(self, size: object = None, dtype: object = None) -> Any: ...
+    standard_normal = random
+    @rule("sampling.standard")
+    def standard_exponential(
+        self, size: object = None, dtype: object = None, method: object = "zig"
+    ) -> Any: ...
     @rule("sampling.draw")
     def standard_gamma(self, shape: object, size: object = None, dtype: object = None) -> Any: ...
     @rule("sampling.multivariate_normal")
@@ -68,6 +72,8 @@ class _Distributions:
     ) -> Array: ...
     @rule("sampling.dirichlet")
     def dirichlet(self, alpha: object, size: object = None) -> Array: ...
+    @writes
+    def shuffle(self, x: object, axis: int = 0) -> None: ...
     @rule("sampling.permutation")
     def permutation(self, x: object, axis: int = 0) -> Array: ...
 
@@ -149,6 +155,7 @@ randn = _shared.randn
 random = _shared.random
 rayleigh = _shared.rayleigh
 seed = _shared.seed
+shuffle = _shared.shuffle
 standard_cauchy = _shared.standard_cauchy
 standard_exponential = _shared.standard_exponential
 standard_gamma = _shared.standard_gamma

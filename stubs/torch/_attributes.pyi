@@ -1,5 +1,6 @@
 """What a tensor says about itself, and conversions that keep its shape."""
 
+import builtins
 from typing import Any, Self, overload
 
 import torch
@@ -7,23 +8,49 @@ from _markers import S, T, rule
 
 from shapecheck import Array, Tensor
 
+class memory_format:
+    """`axes` is the rank that the format is for, if there is only one."""
+
+    def __init__(self, axes: int | None) -> None: ...
+
+contiguous_format = memory_format(None)
+preserve_format = memory_format(None)
+channels_last = memory_format(4)
+channels_last_3d = memory_format(5)
+
 @rule("attributes.numel")
 def numel(input: Tensor) -> int: ...
 @rule("attributes.in_family", family="Floating")
 def is_floating_point(input: Tensor) -> bool: ...
 @rule("attributes.in_family", family="Complex")
 def is_complex(input: Tensor) -> bool: ...
-@rule("attributes.itself")
+@rule("attributes.itself", {"axes": "memory_format.axes"})
 def clone(input: Tensor, *, memory_format: object = None) -> Tensor: ...
 @rule("attributes.itself")
 def detach(input: Tensor) -> Tensor: ...
+
+detach_copy = alias_copy = detach
+
+def is_nonzero(input: Tensor) -> bool: ...
+def is_same_size(input: Tensor, other: Tensor) -> bool: ...
+def sym_max(a: Any, b: Any) -> Any:
+    return builtins.max(a, b)
+
+def sym_min(a: Any, b: Any) -> Any:
+    return builtins.min(a, b)
+
 def from_numpy(ndarray: Array[T, *S], /) -> Tensor[T, *S]: ...
 
 class AttributeMethods:
     device: torch.device
     requires_grad: bool
     is_cuda: bool
+    is_cpu: bool
+    is_meta: bool
+    is_leaf: bool
     is_sparse: bool
+    itemsize: int
+    nbytes: int
 
     @property
     @rule("attributes.size")
@@ -44,6 +71,7 @@ class AttributeMethods:
     @rule("attributes.dtype")
     def dtype(self) -> Any: ...
     def element_size(self) -> int: ...
+    storage_offset = data_ptr = element_size
     def is_contiguous(self, memory_format: object = None) -> bool: ...
     @property
     @rule("attributes.itself")
@@ -52,15 +80,22 @@ class AttributeMethods:
     def grad(self: Tensor[T, *S]) -> Tensor[T, *S]: ...
     @rule("attributes.itself")
     def _same_values(self, *args: object, **options: object) -> Tensor: ...
-    contiguous = cpu = cuda = xpu = pin_memory = to_dense = coalesce = _same_values
-    resolve_conj = resolve_neg = to_sparse = _same_values
+    @rule("attributes.itself", {"axes": "memory_format.axes"})
+    def contiguous(self, memory_format: object = None) -> Tensor: ...
+    cpu = cuda = xpu = pin_memory = to_dense = coalesce = _same_values
+    resolve_conj = resolve_neg = to_sparse = to_sparse_coo = to_sparse_csr = _same_values
     def _in_place(self, *args: object, **options: object) -> Self: ...
-    requires_grad_ = detach_ = share_memory_ = _in_place
+    requires_grad_ = detach_ = share_memory_ = apply_ = _in_place
     def backward(self, *args: object, **options: object) -> None: ...
     def retain_grad(self) -> None: ...
-    @rule("attributes.to")
+    @rule("attributes.to", {"axes": "memory_format.axes"})
     def to(
-        self, *args: object, dtype: object = None, other: object = None, **options: object
+        self,
+        *args: object,
+        dtype: object = None,
+        other: object = None,
+        memory_format: object = None,
+        **options: object,
     ) -> Tensor: ...
     @overload
     def type(self) -> str: ...
@@ -81,29 +116,29 @@ class AttributeMethods:
     def __bool__(self) -> bool: ...
     @rule("attributes.to_list")
     def tolist(self) -> Any: ...
-    @rule("attributes.cast", dtype="bool")
+    @rule("attributes.cast", {"axes": "memory_format.axes"}, dtype="bool")
     def bool(self, memory_format: object = None) -> Tensor: ...
-    @rule("attributes.cast", dtype="uint8")
+    @rule("attributes.cast", {"axes": "memory_format.axes"}, dtype="uint8")
     def byte(self, memory_format: object = None) -> Tensor: ...
-    @rule("attributes.cast", dtype="int8")
+    @rule("attributes.cast", {"axes": "memory_format.axes"}, dtype="int8")
     def char(self, memory_format: object = None) -> Tensor: ...
-    @rule("attributes.cast", dtype="int16")
+    @rule("attributes.cast", {"axes": "memory_format.axes"}, dtype="int16")
     def short(self, memory_format: object = None) -> Tensor: ...
-    @rule("attributes.cast", dtype="int32")
+    @rule("attributes.cast", {"axes": "memory_format.axes"}, dtype="int32")
     def int(self, memory_format: object = None) -> Tensor: ...
-    @rule("attributes.cast", dtype="int64")
+    @rule("attributes.cast", {"axes": "memory_format.axes"}, dtype="int64")
     def long(self, memory_format: object = None) -> Tensor: ...
-    @rule("attributes.cast", dtype="float16")
+    @rule("attributes.cast", {"axes": "memory_format.axes"}, dtype="float16")
     def half(self, memory_format: object = None) -> Tensor: ...
-    @rule("attributes.cast", dtype="bfloat16")
+    @rule("attributes.cast", {"axes": "memory_format.axes"}, dtype="bfloat16")
     def bfloat16(self, memory_format: object = None) -> Tensor: ...
-    @rule("attributes.cast", dtype="float32")
+    @rule("attributes.cast", {"axes": "memory_format.axes"}, dtype="float32")
     def float(self, memory_format: object = None) -> Tensor: ...
-    @rule("attributes.cast", dtype="float64")
+    @rule("attributes.cast", {"axes": "memory_format.axes"}, dtype="float64")
     def double(self, memory_format: object = None) -> Tensor: ...
-    @rule("attributes.cast", dtype="complex64")
+    @rule("attributes.cast", {"axes": "memory_format.axes"}, dtype="complex64")
     def cfloat(self, memory_format: object = None) -> Tensor: ...
-    @rule("attributes.cast", dtype="complex128")
+    @rule("attributes.cast", {"axes": "memory_format.axes"}, dtype="complex128")
     def cdouble(self, memory_format: object = None) -> Tensor: ...
-    @rule("attributes.cast", dtype="complex32")
+    @rule("attributes.cast", {"axes": "memory_format.axes"}, dtype="complex32")
     def chalf(self, memory_format: object = None) -> Tensor: ...

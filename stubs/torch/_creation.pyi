@@ -129,6 +129,10 @@ def binomial(count: Tensor, prob: Tensor, generator: object = None) -> Tensor: .
 def multinomial(
     input: Tensor, num_samples: int, replacement: object = False, *, generator: object = None
 ) -> Tensor: ...
+@rule("creation.sparse")
+def sparse_coo_tensor(
+    indices: object, values: object, size: object = None, *, dtype: object = None, **options: object
+) -> Tensor: ...
 
 class CreationMethods:
     @rule("creation.construct")

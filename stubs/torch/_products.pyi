@@ -38,6 +38,9 @@ def matmul(input: Tensor, other: Tensor) -> Tensor: ...
 @autocast
 @rule("products.multiply", {"left": "input", "right": "mat2"}, ranks=(2, 2))
 def mm(input: Tensor, mat2: Tensor, out_dtype: object = None) -> Tensor: ...
+
+spmm = dsmm = mm
+
 @autocast
 @rule("products.multiply", {"left": "input", "right": "mat2"}, ranks=(3, 3))
 def bmm(input: Tensor, mat2: Tensor, out_dtype: object = None) -> Tensor: ...

@@ -3,9 +3,10 @@
 Sizes and offsets are typed `object`, since integer tensors and NumPy's integers serve as well.
 """
 
+from collections.abc import Sequence
 from typing import Any, Self
 
-from _markers import Ints, mutates, rule
+from _markers import Ints, T, mutates, rule
 
 from shapecheck import Tensor
 
@@ -14,9 +15,9 @@ def reshape(input: Tensor, shape: object) -> Tensor: ...
 @rule("reshaping.ravel")
 def ravel(input: Tensor) -> Tensor: ...
 @rule("reshaping.flatten")
-def flatten(input: Tensor, start_dim: int = 0, end_dim: int = -1) -> Tensor: ...
+def flatten(input: Tensor[T, ...], start_dim: int = 0, end_dim: int = -1) -> Tensor[T, ...]: ...
 @rule("reshaping.unflatten")
-def unflatten(input: Tensor, dim: int, sizes: object) -> Tensor: ...
+def unflatten(input: Tensor[T, ...], dim: int, sizes: object) -> Tensor[T, ...]: ...
 @rule("reshaping.squeeze")
 def squeeze(input: Tensor, dim: Ints | None = None) -> Tensor: ...
 @rule("reshaping.unsqueeze")
@@ -112,6 +113,9 @@ t_copy = t
 transpose_copy = transpose
 unsqueeze_copy = unsqueeze
 
+@rule("reshaping.reshape", {"shape": "size"})
+def view_copy(input: Tensor, size: Sequence[object]) -> Tensor: ...
+
 class ViewMethods:
     @rule("reshaping.view")
     def view(self, *shape: object, size: object = None, dtype: object = None) -> Tensor: ...
@@ -189,3 +193,8 @@ class ViewMethods:
         size: object = None,
         stride: object = None,
     ) -> Tensor: ...
+    @mutates
+    @rule("reshaping.resize")
+    def sparse_resize_(self, size: object, sparse_dim: int, dense_dim: int) -> Tensor: ...
+    sparse_resize_and_clear_ = sparse_resize_
+    resize_as_sparse_ = resize_as_

@@ -2,17 +2,37 @@
 
 from typing import Any
 
+import torch
 from torch._runtime import enable_grad, inference_mode, no_grad, set_grad_enabled
 
-def _context() -> Any: ...
+def _unknown() -> Any: ...
 
 class Function:
     @classmethod
     def apply(cls, *args: Any, **kwargs: Any) -> Any:
         if cls.setup_context is not None:
             return cls.forward(*args, **kwargs)
-        return cls.forward(_context(), *args, **kwargs)
+        return cls.forward(_unknown(), *args, **kwargs)
     setup_context = None
 
 def Variable(data: Any, *args: object, **options: object) -> Any:
     return data
+
+def grad(
+    outputs: Any,
+    inputs: Any,
+    grad_outputs: object = None,
+    retain_graph: object = None,
+    create_graph: object = False,
+    only_inputs: object = True,
+    allow_unused: object = None,
+    is_grads_batched: object = False,
+    materialize_grads: object = False,
+) -> Any:
+    if allow_unused or is_grads_batched:
+        return _unknown()
+    if isinstance(inputs, torch.Tensor):
+        return (torch.empty_like(inputs),)
+    if isinstance(inputs, (tuple, list)):
+        return tuple([torch.empty_like(each) for each in inputs])
+    return _unknown()

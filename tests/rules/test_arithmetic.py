@@ -11,13 +11,13 @@ DTYPES = st.sampled_from(["bool", "uint8", "int32", "int64", "float16", "float32
 OPERATORS = st.sampled_from(["+", "-", "*", "/", "//", "%", "<", "==", "&", "|", "<<"])
 LIBRARIES = st.sampled_from([tensor, array])
 
-TORCH_UNARY = """neg positive sign sgn ceil round frac square sin sqrt erf deg2rad sigmoid relu isnan
-    signbit bitwise_not logical_not real imag angle conj nan_to_num frexp logit view_as_real
+TORCH_UNARY = """neg positive sign sgn ceil round frac square sin sqrt erf deg2rad sigmoid relu
+    isnan signbit bitwise_not logical_not real imag angle conj nan_to_num frexp logit view_as_real
     special.expit special.entr"""
 TORCH_BINARY = """add sub rsub div floor_divide fmod float_power maximum atan2 hypot logaddexp xlogy
     gcd heaviside isclose complex polar isin logical_and bitwise_xor special.zeta"""
-NUMPY_UNARY = """abs negative positive sign sqrt cbrt square reciprocal floor rint round isnan invert
-    sinc real imag angle conj nan_to_num modf frexp bitwise_count"""
+NUMPY_UNARY = """abs negative positive sign sqrt cbrt square reciprocal floor rint round isnan
+    invert sinc real imag angle conj nan_to_num modf frexp bitwise_count"""
 NUMPY_BINARY = """add subtract divide floor_divide mod power float_power maximum arctan2 divmod less
     logical_or left_shift gcd isclose isin add.outer"""
 

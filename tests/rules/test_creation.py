@@ -84,7 +84,6 @@ def test_parameters_of_draws_broadcast(source, name, first, second, size):
         "torch.Tensor([[1, 2]])",
         "torch.Tensor()",
         "torch.LongTensor([1, 2, 3])",
-        "torch.FloatTensor(x.size())",
         "x.new(5)",
         "x.long().new_zeros(2, 3)",
         "x.new_full((2,), 1)",
@@ -147,3 +146,9 @@ def test_named_sizes(code, expected):
 )
 def test_objects_are_not_taken_for_rows(code):
     agrees(code, exact=False, x=tensor(3))
+
+
+def test_a_tuple_of_sizes_may_be_a_shape_or_data():
+    # Rules see a `torch.Size` as any other tuple.
+    agrees("torch.FloatTensor(x.size())", exact=False, x=tensor(3, 4))
+    agrees("torch.FloatTensor((3, 4))", exact=False)

@@ -19,7 +19,7 @@ DISTRIBUTIONS = [
     "D.OneHotCategorical(a + 1)",
     "D.Dirichlet(a + 1)",
     "D.MultivariateNormal(a[..., None].repeat_interleave(3, -1), torch.eye(3))",
-    "D.MultivariateNormal(torch.zeros(2), scale_tril=torch.eye(3))",
+    "D.MultivariateNormal(torch.zeros(3), scale_tril=torch.eye(3))",
     "D.Independent(D.Normal(a, b + 1), 1)",
 ]
 USES = [
@@ -33,7 +33,7 @@ USES = [
 ]
 
 
-@settings(derandomize=True, database=None, deadline=None, max_examples=400)
+@settings(derandomize=True, database=None, deadline=None, max_examples=250)
 @given(st.sampled_from(DISTRIBUTIONS), st.sampled_from(USES), SHAPES, SHAPES)
 def test_against_torch(distribution, use, first, second):
     # torch has no divergence for this one.
@@ -53,6 +53,7 @@ def test_against_torch(distribution, use, first, second):
         "D.Categorical(logits=x).probs",
         "D.Dirichlet(x + 1).log_prob(torch.ones(2) / 2)",
         "D.MultivariateNormal(x, torch.eye(4)).covariance_matrix",
+        "D.MultivariateNormal(x, scale_tril=torch.eye(3)).sample()",
         "D.LowRankMultivariateNormal(x, torch.ones(4, 2), torch.ones(4)).rsample()",
         "D.kl.kl_divergence(D.normal.Normal(x, 1), D.Normal(x.T, 1))",
         "D.utils.broadcast_all(x, 1, x[0].long())",

@@ -66,7 +66,7 @@ def test_corner_cases(code):
         ("torch.stack([row for row in y], 1)", "Tensor[float32, C, B]"),
         ("torch.cat([y] * len(y))", "Tensor[float32, B * B, C]"),
         ("torch.cat([y[:, :i] for i in range(len(y))], 1)", "Tensor[float32, B, Any]"),
-        ("torch.cat([y, unknown], 1)", "Tensor[Inexact, B, Any]"),
+        ("torch.cat([y, unknown], 1)", "Tensor[Any, B, Any]"),
         ("torch.cat([y, y], unknown)", "Tensor[float32, Any, Any]"),
         ("torch.stack(y.unbind(1))", "Tensor[float32, C, B]"),
         ("torch.cat(y.split(4))", "Tensor[float32, B, C]"),

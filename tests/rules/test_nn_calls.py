@@ -85,7 +85,7 @@ WORKING = [
     nn.TripletMarginLoss(reduction="none")(rows, rows, rows)
     nn.TripletMarginWithDistanceLoss()(rows, rows, rows)
     nn.GaussianNLLLoss(reduction="none")(seq, seq, rows)
-    nn.CTCLoss(reduction="none")(seq.transpose(0, 1), ids, (4, 4, 4), labels)
+    nn.CTCLoss(reduction="none")(seq.transpose(0, 1), ids, (4, 4, 4), (2, 2, 2))
     F.scaled_dot_product_attention(image, image[:, :2], image[:, :2, :, :5], enable_gqa=True)
     nn.MultiheadAttention(6, 2, 0, True, True, True, kdim=2)(seq, seq[..., :2], seq)
     nn.TransformerEncoder(nn.TransformerEncoderLayer(6, 2, 8, activation="gelu"), 2)(seq)

@@ -23,7 +23,9 @@ def test_convolution(data, batch, spatial, kernel, stride, dilation, padding, gr
 @given(sizes, small, small, pads, pads, small, st.none() | st.integers(1, 12))
 def test_transposed_convolution(size, kernel, stride, padding, extra, dilation, wanted):
     layer = f"nn.ConvTranspose1d(4, 6, {kernel}, {stride}, {padding}, {extra}, 2, True, {dilation})"
-    agrees(f"{layer}(x, {wanted and [wanted]})", x=tensor(2, 4, size))
+    # Whether an empty result raises depends on the kernel.
+    empty = not wanted and (size - 1) * stride + dilation * (kernel - 1) + extra + 1 == 2 * padding
+    agrees(f"{layer}(x, {wanted and [wanted]})", exact=not empty, x=tensor(2, 4, size))
 
 
 @settings(few, max_examples=120)

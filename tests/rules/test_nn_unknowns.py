@@ -2,6 +2,7 @@
 
 import pytest
 from conformance import IMPORTS, statically
+
 from shapecheck._interpreter.checker import Checker
 
 PARAMETERS = {
@@ -36,7 +37,7 @@ PARAMETERS = {
         ("F.interpolate(image, unknown, mode=unknown)", "float32, B, 4, Any, Any"),
         ("F.pad(image, (unknown, 0), unknown)", "float32, B, 4, H, Any"),
         ("nn.Linear(8, 2, bias=on)(unknown)", "float32, ..., 2"),
-        ("F.linear(seq, unknown)", "float32, B, T, Any"),
+        ("F.linear(seq, unknown)", "float32, B, T, ..."),
         ("nn.LayerNorm(unknown, unknown, unknown)(seq)", "float32, B, T, 8"),
         ("nn.Embedding(n, 5)(plain)", "float32, ..., 5"),
         ("F.one_hot(ids)", "int64, B, T, Any"),

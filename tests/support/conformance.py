@@ -1,5 +1,6 @@
 """Runs a call with the real library and with the checker, and compares what they say."""
 
+import ast
 import re
 import warnings
 from functools import cache
@@ -49,6 +50,11 @@ def _checker():
 
 def really(code, **operands):
     """The dtype and shape of each tensor that `code` gives, or None if it raises."""
+    value = _run(code, operands)
+    return None if isinstance(value, Exception) else _described(value)
+
+
+def _run(code, operands):
     *steps, last = code.split("; ")
     scope = dict(_MODULES)
     exec("\n".join(f"{name} = {value.source()}" for name, value in operands.items()), scope)
@@ -56,11 +62,11 @@ def really(code, **operands):
         warnings.simplefilter("ignore")
         try:
             exec("\n".join(steps), scope)
-            return _described(eval(last, scope))
+            return eval(last, scope)
         except (NameError, AttributeError, SyntaxError):
             raise
-        except Exception:
-            return None
+        except Exception as error:
+            return error
 
 
 def _described(value):
@@ -69,6 +75,19 @@ def _described(value):
     if isinstance(value, (torch.Tensor, np.ndarray, np.generic)):
         return [(str(value.dtype).removeprefix("torch."), *value.shape)]
     return []
+
+
+def _holds_a_list(value):
+    return isinstance(value, list) or (isinstance(value, tuple) and any(map(_holds_a_list, value)))
+
+
+def _as_tuples(value, name):
+    """An expression for `value` with tuples for its lists, whose type shows each item only once."""
+    if not _holds_a_list(value):
+        return name
+    if not any(map(_holds_a_list, value)):
+        return f"(*{name},)"
+    return f"({''.join(_as_tuples(item, f'{name}[{i}]') + ', ' for i, item in enumerate(value))})"
 
 
 def statically(code, named=False, **operands):
@@ -97,7 +116,11 @@ def agrees(code, /, *, exact=True, **operands):
     again with named sizes, where it may say less but nothing wrong. With `exact=False` it may say
     less with numbers too.
     """
-    real = really(code, **operands)
+    value = _run(code, operands)
+    real = None if isinstance(value, Exception) else _described(value)
+    if _holds_a_list(value):
+        *steps, last = code.split("; ")
+        code = "; ".join([*steps, f"result = {last}", _as_tuples(value, "result")])
     errors, revealed = statically(code, **operands)
     context = f"{code} with {operands}"
     if real is None:
@@ -112,7 +135,10 @@ def agrees(code, /, *, exact=True, **operands):
 
 
 def _compare(revealed, real, exact, context):
-    found = [re.split(r", (?![^(]*\))", text) for text in _TENSOR.findall(revealed)]
+    found = [
+        [ast.unparse(part) for part in ast.parse(f"[{text}]", mode="eval").body.elts]
+        for text in _TENSOR.findall(revealed)
+    ]
     message = f"{context}: revealed {revealed}, really {real}"
     if len(found) != len(real):
         assert not exact, message

@@ -22,12 +22,14 @@ from shapecheck._rules.nn.state import (
     state_dtype,
 )
 from shapecheck._rules.op import Op
+from shapecheck._rules.operands import require_each
 
 _HALVES = "needs an even size to halve, got {0} in {2}"
 
 
-def squash(op: Op, input: TensorValue) -> TensorValue:
+def squash(op: Op, input: TensorValue, accepts: str = "any") -> TensorValue:
     """An elementwise function that makes integers floating."""
+    require_each(op, accepts, input)
     return input.like(dtype=to_inexact(op, dtype_of(op, input)))
 
 

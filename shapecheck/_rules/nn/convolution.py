@@ -142,7 +142,8 @@ def convolve_transposed(
             template = "expects output_padding below the stride or the dilation, got {2}"
             op.require_at_least(maximum(steps[i], gaps[i]), extras[i] + 1, template, extras)
         sizes.append(wanted[i] if wanted else least + extras[i])
-        op.require_at_least(sizes[i], 1, "would give an output of size {0} for {2}", input)
+        # Some kernels give an empty result where others raise.
+        op.require_at_least(sizes[i], 0, "would give an output of size {0} for {2}", input)
     return input.like((*batch, channels, *sizes), weights_dtype(op, input, weight))
 
 

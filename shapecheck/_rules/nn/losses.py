@@ -13,6 +13,7 @@ from shapecheck._algebra.dtypes import (
     UINT8,
     AnyDType,
     map_dtype,
+    one_of,
     real_part,
 )
 from shapecheck._algebra.shapes import Dims, Run, peel, rank_of
@@ -160,6 +161,9 @@ def cross_entropy(
     """The loss for a target of class indices or, in the shape of the input, of probabilities."""
     members = dtype_of(op, target).members
     same_rank = op.decide(equal(rank_of(input.dims), rank_of(target.dims)))
+    if input.dims == target.dims == (1,):
+        # The one shape that suits both kinds of target, which torch takes for probabilities.
+        floating(op, target, "target of class probabilities")
     if same_rank is False or not members & FLOATING:
         return nll(op, input, target, weight, reduction, size_average, reduce)
     dims, dtype = _without_classes(op, input, weight), floating(op, input)
@@ -167,6 +171,9 @@ def cross_entropy(
         expect_shape(op, target, input.dims, "class probabilities")
         floating(op, target, "target of class probabilities")
         dtype = promote(op, input, target, weight if isinstance(weight, TensorValue) else None)
+    else:
+        widened = promote(op, dtype, one_of(members & FLOATING)).members & FLOATING
+        dtype = dtype if widened <= dtype.members else one_of(dtype.members | widened)
     return reduced(op, input.like(dims, dtype), reduction, size_average, reduce)
 
 

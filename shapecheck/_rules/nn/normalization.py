@@ -68,6 +68,9 @@ def batch_norm(
 ) -> TensorValue:
     if isinstance(ranks, tuple):
         rank_between(op, input, *ranks)
+    if 0 in input.dims and not is_unset(num_features):
+        # torch returns an empty input before it looks at the channels.
+        return input.like()
     batch, channels, rest = channels_first(op, input)
     state = dict(zip(_RUNNING_STATE, (weight, bias, running_mean, running_var), strict=True))
     _per_channel(op, input, channels, state, num_features)

@@ -10,6 +10,7 @@ from shapecheck._algebra.shapes import Dims, Run, peel
 from shapecheck._algebra.sizes import Size, Undecided, maximum, total, unknown_size
 from shapecheck._algebra.tensors import TensorValue, unknown_tensor
 from shapecheck._rules.axes import as_size, expect_shape, require_expands, trailing
+from shapecheck._rules.elements import dtype_of, promote
 from shapecheck._rules.nn.linear import FEATURES, weights_dtype
 from shapecheck._rules.nn.state import (
     Attributes,
@@ -126,7 +127,17 @@ def cell(
     op.require_equal(as_size(input_size), features, FEATURES, input)
     weights_dtype(op, input, weight_ih)
     dims = (*batch, as_size(hidden_size))
-    return _state(op, hx, kind, dims, dims, inexact(op, input))
+    dtype = inexact(op, input)
+    if kind == "LSTM" and isinstance(hx, (tuple, list)) and len(hx) == 2:
+        # No weight multiplies the cell state, so it may have any dtype.
+        hidden, memory = hx
+        if isinstance(memory, TensorValue):
+            expect_shape(op, memory, dims, "a cell state")
+            _state(op, (hidden,), kind, dims, dims, dtype)
+            if len(dtype_of(op, memory).members) == 1:
+                dtype = promote(op, dtype, memory.dtype)
+            return op.tensor(dims, dtype), op.tensor(dims, dtype)
+    return _state(op, hx, kind, dims, dims, dtype)
 
 
 def pad_sequence(op: Op, sequences: Any, batch_first: Any) -> TensorValue:

@@ -60,8 +60,10 @@ def interpolate(
     shape = input.like(op.facts.resolve_dims(input.dims)).shape
     amounts = amount if isinstance(amount, (tuple, list)) else (amount,) * (len(shape) - 2)
     sizes = list(map(_asked, amounts) if amount is size else map(scaled, shape[2:], amounts))
+    # Mode "area" is adaptive pooling, whose result may be empty.
+    least = 1 if isinstance(mode, str) and mode != "area" else 0
     for new in sizes:
-        op.require_at_least(new, 1, "would give an output of size {0} for {2}", input)
+        op.require_at_least(new, least, "would give an output of size {0} for {2}", input)
     return input.like((*shape[:2], *sizes), dtype_of(op, input))
 
 

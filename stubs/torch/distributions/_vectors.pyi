@@ -1,21 +1,15 @@
 """Distributions whose parameters are vectors along their last axis."""
 
-from _markers import rule
-from torch.distributions.distribution import _Modelled, _parameters, _split
+from torch.distributions.distribution import _Modelled
 
 from shapecheck import Tensor
-
-@rule("distributions.with_matrix")
-def _with_covariance(loc: Tensor, *matrices: object) -> Tensor: ...
-@rule("distributions.with_matrix", square=False)
-def _with_factor(loc: Tensor, *matrices: object) -> Tensor: ...
 
 class Categorical(_Modelled):
     def __init__(
         self, probs: object = None, logits: object = None, validate_args: object = None
     ) -> None:
-        self.probs = self.logits = _parameters(probs, logits)
-        super().__init__(self.probs.new_empty(_split(self.probs, 1)[0]))
+        self.probs = self.logits = self.__joined__(probs, logits)
+        super().__init__(self.probs.new_empty(self.__split__(self.probs, 1)[0]))
     def sample(self, sample_shape: object = ()) -> Tensor:
         return super().sample(sample_shape).long()
     def log_prob(self, value: Tensor) -> Tensor:
@@ -28,7 +22,7 @@ class OneHotCategorical(_Modelled):
     def __init__(
         self, probs: object = None, logits: object = None, validate_args: object = None
     ) -> None:
-        super().__init__(_parameters(probs, logits), 1)
+        super().__init__(self.__joined__(probs, logits), 1)
         self.probs = self.logits = self._model
 
 class OneHotCategoricalStraightThrough(OneHotCategorical): ...
@@ -55,7 +49,7 @@ class Multinomial(OneHotCategorical):
 
 class Dirichlet(_Modelled):
     def __init__(self, concentration: Tensor, validate_args: object = None) -> None:
-        super().__init__(_parameters(concentration), 1)
+        super().__init__(self.__joined__(concentration), 1)
         self.concentration = concentration
 
 class MultivariateNormal(_Modelled):
@@ -67,7 +61,9 @@ class MultivariateNormal(_Modelled):
         scale_tril: object = None,
         validate_args: object = None,
     ) -> None:
-        super().__init__(_with_covariance(loc, covariance_matrix, precision_matrix, scale_tril), 1)
+        super().__init__(
+            self.__with_covariance__(loc, covariance_matrix, precision_matrix, scale_tril), 1
+        )
         self.loc = self._model
         matrices = self._model.new_empty((*self._model.shape, loc.shape[-1]))
         self.covariance_matrix = self.precision_matrix = self.scale_tril = matrices
@@ -76,5 +72,5 @@ class LowRankMultivariateNormal(_Modelled):
     def __init__(
         self, loc: Tensor, cov_factor: Tensor, cov_diag: Tensor, validate_args: object = None
     ) -> None:
-        super().__init__(_parameters(_with_factor(loc, cov_factor), cov_diag), 1)
+        super().__init__(self.__joined__(self.__with_factor__(loc, cov_factor), cov_diag), 1)
         self.loc = self._model

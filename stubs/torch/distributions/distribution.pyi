@@ -6,11 +6,6 @@ from _markers import rule
 
 from shapecheck import Tensor
 
-@rule("distributions.parameters")
-def _parameters(*values: object) -> Tensor: ...
-@rule("distributions.split")
-def _split(model: Tensor, event_rank: int) -> tuple[Any, Any]: ...
-
 class Distribution:
     def __init__(
         self, batch_shape: Any = (), event_shape: Any = (), validate_args: object = None
@@ -27,17 +22,26 @@ class Distribution:
     def sample(self, sample_shape: Any = ()) -> Any:
         return self.rsample(sample_shape)
     def rsample(self, sample_shape: Any = ()) -> Any: ...
+    # Messages give the class's name in place of a special method's.
+    @rule("distributions.parameters")
+    def __joined__(self, *values: object) -> Tensor: ...
+    @rule("distributions.split")
+    def __split__(self, model: Tensor, event_rank: int) -> tuple[Any, Any]: ...
+    @rule("distributions.with_matrix")
+    def __with_covariance__(self, loc: Tensor, *matrices: object) -> Tensor: ...
+    @rule("distributions.with_matrix", square=False)
+    def __with_factor__(self, loc: Tensor, *matrices: object) -> Tensor: ...
 
 class _Modelled(Distribution):
     """`_model` has the batch axes, then `_event_rank` event axes, and the parameters' dtype."""
 
     def __init__(self, model: Tensor, event_rank: int = 0) -> None:
         self._model, self._event_rank = model, event_rank
-        self._batch_shape, self._event_shape = _split(model, event_rank)
+        self._batch_shape, self._event_shape = self.__split__(model, event_rank)
     @rule("distributions.sample", {"model": "_model"})
     def sample(self, sample_shape: object = ()) -> Tensor: ...
     rsample = sample
-    @rule("distributions.log_prob")
+    @rule("distributions.log_prob", {"model": "_model", "event_rank": "_event_rank"})
     def log_prob(self, value: object) -> Tensor: ...
     cdf = icdf = log_prob
     def entropy(self) -> Tensor:

@@ -3,7 +3,7 @@
 from typing import Any
 
 import torch
-from torch.distributions.distribution import Distribution, _split
+from torch.distributions.distribution import Distribution
 
 from shapecheck import Tensor
 
@@ -14,10 +14,10 @@ class Independent(Distribution):
         self.base_dist = base_distribution
         self.reinterpreted_batch_ndims = reinterpreted_batch_ndims
         batch = torch.empty(base_distribution.batch_shape)
-        self._batch_shape, moved = _split(batch, reinterpreted_batch_ndims)
+        self._batch_shape, moved = self.__split__(batch, reinterpreted_batch_ndims)
         self._event_shape = (*moved, *base_distribution.event_shape)
     def _summed(self, terms: Tensor) -> Tensor:
-        return terms.new_empty(_split(terms, self.reinterpreted_batch_ndims)[0])
+        return terms.new_empty(self.__split__(terms, self.reinterpreted_batch_ndims)[0])
     def sample(self, sample_shape: Any = ()) -> Any:
         return self.base_dist.sample(sample_shape)
     def rsample(self, sample_shape: Any = ()) -> Any:

@@ -3,6 +3,7 @@
 from torch.nn._containers import *
 from torch.nn.modules._rearranging import *
 from torch.nn.modules.activation import *
+from torch.nn.modules.adaptive import *
 from torch.nn.modules.batchnorm import *
 from torch.nn.modules.conv import *
 from torch.nn.modules.distance import *

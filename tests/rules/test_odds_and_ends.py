@@ -1,0 +1,101 @@
+"""Less common operators and corner cases, against the real libraries."""
+
+import pytest
+import torch
+from conformance import agrees, array, statically, tensor
+from stub_index import marks_of, names_in
+
+TORCH = """
+    x.to(memory_format=torch.channels_last)
+    x[None, None].to(torch.float64, memory_format=torch.channels_last)
+    x.double(memory_format=torch.channels_last)
+    x.contiguous(memory_format=torch.channels_last)
+    x.contiguous(memory_format=torch.contiguous_format)
+    x[None, None].clone(memory_format=torch.channels_last_3d)
+    x[:1].unique(dim=0, return_counts=True)
+    x[:0].unique(dim=1)
+    x[:0].repeat(2, -1)
+    x.long().cov(aweights=x[0] + 1)
+    x.sum().bool().sum_to_size(())
+    F.tanhshrink(x.bool())
+    nn.BatchNorm1d(5)(x[:0])
+    nn.LSTMCell(4, 4)(x, (x, x.double()))
+    nn.LSTMCell(4, 4)(x, (x.double(), x))
+    nn.LSTMCell(4, 4)(x, (x, x.T))
+    nn.AdaptiveLogSoftmaxWithLoss(4, 9, [3], 2.0)(x, x[:, 0].long())
+    nn.AdaptiveLogSoftmaxWithLoss(5, 9, [3], 2.0)(x, x[:, 0].long())
+    nn.AdaptiveLogSoftmaxWithLoss(4, 9, [3], 2.0).predict(x)
+    torch.constant_pad_nd(x, (1, 2))
+    torch.adaptive_max_pool1d(x, 2)
+    torch.view_copy(x, (2, -1))
+    torch.zeros(torch.sym_max(len(x), 5), torch.sym_min(len(x), 5))
+    torch.spmm(x.to_sparse(), x.T)
+    torch.sparse.mm(x.to_sparse(), x)
+    torch.sparse_coo_tensor([[0], [1]], [1.0], (5, 3)) @ x
+    torch.autograd.grad(x.requires_grad_().sum(), x)
+    y = x[0].clone().requires_grad_(); torch.autograd.grad((x * y).sum(), [y], create_graph=True)
+    x.set_(x.new_zeros(7)); x
+    x.swapaxes_(0, 1); x
+    x.resize_as_(x.new_zeros(2, 5)); x
+    x.as_strided_((2, 2), (1, 1)); x
+    y = x.to_sparse(); y.sparse_resize_((5, 6), 2, 0); y
+    torch.linalg.pinv(x, hermitian=True)
+    torch.linalg.matrix_rank(x, hermitian=True)
+"""
+NUMPY = """
+    a + np.finfo(float).eps
+    a + np.finfo(a.dtype).tiny
+    a * np.iinfo(np.int16).max
+    np.apply_along_axis(np.sum, 0, a)
+    np.apply_along_axis(lambda row: np.outer(row, row), -2, a)
+    np.apply_along_axis(lambda row, n: row[:n] > 0, 1, a, 2)
+    np.apply_along_axis(np.sum, 2, a)
+    np.fromfunction(lambda i, j: i + j, (2, 3), dtype=int)
+    np.piecewise(a, [a < 0], [-1, 1])
+    np.packbits(a > 0)
+    np.packbits(a > 0, axis=0)
+    np.unpackbits(a.astype(np.uint8), 1)
+    np.unpackbits(a.astype(np.uint8), 1, -3)
+    np.random.shuffle(a); a
+    np.nanvar(a.sum(), axis=-1)
+"""
+
+
+@pytest.mark.parametrize("code", TORCH.strip().split("\n    "))
+def test_torch(code):
+    agrees(code, x=tensor(3, 4))
+
+
+@pytest.mark.parametrize("code", NUMPY.strip().split("\n    "))
+def test_numpy(code):
+    agrees(code, a=array(3, 4, dtype="float32"))
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "np.apply_along_axis(unknown, unknown, unknown)",
+        "np.apply_along_axis(np.sum, 0, unknown)",
+        "np.fromfunction(lambda i, j: i + j, unknown)",
+        "torch.autograd.grad(unknown, unknown)[0]",
+        "torch.zeros(3).to(memory_format=unknown)",
+    ],
+)
+def test_unknown_arguments_raise_no_alarm(code):
+    assert statically(code, unknown="Any")[0] == []
+
+
+def test_every_method_that_changes_a_shape_in_place_says_so():
+    """torch tags these operators, and the checker takes any other `name_` to keep the shape."""
+    members = names_in("torch")["Tensor"].members
+    tagged = []
+    for name in dir(torch.Tensor):
+        packet = getattr(torch.ops.aten, name, None) if name[0] != "_" == name[-1] else None
+        overloads = [getattr(packet, each) for each in packet.overloads()] if packet else []
+        if any(torch.Tag.inplace_view in each.tags for each in overloads) and name != "detach_":
+            tagged.append(name)
+    assert "unsqueeze_" in tagged
+    marked = {
+        name for name, found in members.items() for n in found.nodes if "mutates" in marks_of(n)
+    }
+    assert set(tagged) <= marked
