@@ -7,18 +7,17 @@ from collections.abc import Iterable, Sequence
 
 from mypy import errorcodes
 from mypy.errors import ErrorInfo
-from mypy.nodes import AssertTypeExpr, CallExpr, RevealExpr
+from mypy.nodes import AssertTypeExpr, CallExpr, Expression, IndexExpr, RevealExpr
 
 from shapecheck._findings import Reveal
 
 from ._internals import ModuleCheck, expressions_in
-from ._subscripts import dotted_name
+from ._subscripts import items_of, last_name
 
 Place = tuple[int, int]
 
-# mypy often knows a tensor only as Any, or as an array of some other dtype or rank.
-_TENSOR = r"(Tensor|Parameter|(numpy\.)?(ndarray|NDArray)\[.*\])"
-_TENSOR_AGAINST_TENSOR = re.compile(rf'Expression is of type "(Any|{_TENSOR})", not "{_TENSOR}"')
+_TENSOR = re.compile(r"\b(?:Tensor|Parameter|ndarray|NDArray)\b")
+_ASSERT_FAILURE = re.compile(r'Expression is of type "(.*)", not "(.*)"')
 
 
 def edit_answers(module: ModuleCheck, reveals: Sequence[Reveal], source: str) -> None:
@@ -37,7 +36,7 @@ def edit_answers(module: ModuleCheck, reveals: Sequence[Reveal], source: str) ->
             if message.startswith("'reveal_type' always outputs"):
                 return None
         is_shaped_assert = info.code == errorcodes.ASSERT_TYPE and place in shaped_asserts
-        return None if is_shaped_assert and _TENSOR_AGAINST_TENSOR.fullmatch(message) else message
+        return None if is_shaped_assert and _differs_in_tensors(message) else message
 
     if revealed or shaped_asserts:
         module.edit_messages(edit)
@@ -69,6 +68,31 @@ def _shaped_asserts(calls: Iterable[CallExpr]) -> set[Place]:
     return {
         (call.line, call.column)
         for call in calls
-        if isinstance(call.analyzed, AssertTypeExpr)
-        and dotted_name(call.args[1]).rpartition(".")[2] not in ("Tensor", "ndarray")
+        if isinstance(call.analyzed, AssertTypeExpr) and not _has_bare_class(call.args[1])
     }
+
+
+def _has_bare_class(written: Expression) -> bool:
+    if isinstance(written, IndexExpr):
+        is_annotated = last_name(written.base) == "Annotated"
+        return not is_annotated and any(map(_has_bare_class, items_of(written.index)))
+    return last_name(written) in ("Tensor", "ndarray")
+
+
+def _differs_in_tensors(message: str) -> bool:
+    """mypy often knows a tensor only as Any, or as an array of some other dtype or rank."""
+    failure = _ASSERT_FAILURE.fullmatch(message)
+    if not failure or not _TENSOR.search(failure[2]):
+        return False
+    return failure[1] == "Any" or _without_tensors(failure[1]) == _without_tensors(failure[2])
+
+
+def _without_tensors(text: str) -> str:
+    """A type's text with Any in place of each tensor or array, and of its arguments."""
+    while tensor := _TENSOR.search(text):
+        end, depth = tensor.end(), 0
+        while end < len(text) and (depth or text[end] == "["):
+            depth += (text[end] == "[") - (text[end] == "]")
+            end += 1
+        text = re.sub(r"[\w.]*$", "", text[: tensor.start()]) + "Any" + text[end:]
+    return text

@@ -23,7 +23,7 @@ from ._imports import LIBRARIES, USES_TENSORS, TensorUse, imported_modules
 from ._internals import MARKER, ModuleCheck, ModuleStart, analyse_str, any_global_of, stop
 from ._module_calls import module_call_type
 from ._shape_pass import ShapePass
-from ._subscripts import NOTATION, cut_subscripts
+from ._subscripts import NOTATION, alias_marks, cut_subscripts
 
 
 class ShapePlugin(Plugin):
@@ -91,7 +91,8 @@ class ShapePlugin(Plugin):
             module.define_hidden("__shapecheck_source__", file_digest(tree.path))
         uses_tensors = self._tensor_use.reaches(tree, module.modules)
         if uses_tensors:
-            module.define_hidden(USES_TENSORS, "")
+            for name in (USES_TENSORS, *alias_marks(tree, module.modules)):
+                module.define_hidden(name, "")
             cut_subscripts(tree, module.modules)
         if (uses_tensors or is_daemon) and not tree.is_stub and module.is_reported():
             module.insert_marker()

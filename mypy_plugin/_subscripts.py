@@ -16,6 +16,28 @@ from ._imports import Modules, origins
 from ._internals import expressions_in
 
 NOTATION = frozenset({"shapecheck._notation.Tensor", "shapecheck._notation.Array"})
+_ALIAS_MARK = "__shapecheck_alias_{}__"
+
+
+def alias_marks(tree: nodes.MypyFile, modules: Modules) -> Iterator[str]:
+    """A hidden global to define for each alias such as `Vector = Tensor[float32, N]`.
+
+    The cut takes such an alias's parameters away, so `Vector[3]` has to lose its arguments too.
+    """
+    for statement in tree.defs:
+        match statement:
+            case nodes.AssignmentStmt(
+                lvalues=[nodes.NameExpr(name=name)], rvalue=nodes.IndexExpr(base=base)
+            ) if not NOTATION.isdisjoint(origins(tree, dotted_name(base), modules)):
+                yield _ALIAS_MARK.format(name)
+
+
+def _is_alias(tree: nodes.MypyFile, name: str, modules: Modules) -> bool:
+    for origin in (f"{tree.fullname}.{name}", *origins(tree, name, modules)):
+        module, _, member = origin.rpartition(".")
+        if module in modules and _ALIAS_MARK.format(member) in modules[module].names:
+            return True
+    return False
 
 
 def cut_subscripts(tree: nodes.MypyFile, modules: Modules) -> None:
@@ -27,9 +49,16 @@ def cut_subscripts(tree: nodes.MypyFile, modules: Modules) -> None:
     def is_notation(name: str) -> bool:
         return not NOTATION.isdisjoint(origins(tree, name, modules))
 
+    @cache
+    def is_alias(name: str) -> bool:
+        return _is_alias(tree, name, modules)
+
     def cut(written: types.Type | None) -> None:
-        if isinstance(written, types.UnboundType) and written.args and is_notation(written.name):
-            written.args = (types.UnboundType("None"),)
+        if isinstance(written, types.UnboundType) and written.args:
+            if is_notation(written.name):
+                written.args = (types.UnboundType("None"),)
+            elif is_alias(written.name):
+                written.args = ()
         for part in _parts(written):
             cut(part)
 
@@ -45,10 +74,39 @@ def cut_subscripts(tree: nodes.MypyFile, modules: Modules) -> None:
                 cut(statement.type)
     # Aliases, casts and the like are still expressions at this stage.
     for expression in expressions_in(tree):
-        if isinstance(expression, nodes.IndexExpr) and is_notation(dotted_name(expression.base)):
-            placeholder = nodes.NameExpr("None")
-            placeholder.set_line(expression.index)
-            expression.index = placeholder
+        if isinstance(expression, nodes.IndexExpr):
+            if is_notation(dotted_name(expression.base)):
+                expression.index = _none_at(expression.index)
+            elif last_name(expression.base) != "Literal":
+                for item in items_of(expression.index):
+                    if isinstance(item, nodes.StrExpr) and "[" in item.value:
+                        item.value = _cut_text(item.value, is_notation)
+        elif isinstance(expression, nodes.CallExpr):
+            _cut_shape_call(expression)
+
+
+def _cut_shape_call(call: nodes.CallExpr) -> None:
+    """mypy takes no call inside the type that `cast` or `assert_type` is given."""
+    position = {"cast": 0, "assert_type": 1}.get(last_name(call.callee))
+    if position is None or len(call.args) != 2:
+        return
+    match call.args[position]:
+        case nodes.IndexExpr(index=nodes.TupleExpr(items=[_, nodes.CallExpr() as shape]) as pair):
+            if last_name(shape.callee) == "Shape":
+                pair.items[1] = _none_at(shape)
+
+
+def _none_at(place: nodes.Expression) -> nodes.NameExpr:
+    placeholder = nodes.NameExpr("None")
+    placeholder.set_line(place)
+    return placeholder
+
+
+def items_of(index: nodes.Expression) -> list[nodes.Expression]:
+    """The arguments in a subscript, with those of `Callable`'s inner list among them."""
+    if isinstance(index, nodes.TupleExpr | nodes.ListExpr):
+        return [inner for item in index.items for inner in items_of(item)]
+    return [index]
 
 
 def _cut_text(text: str, is_notation: Callable[[str], bool]) -> str:
@@ -58,7 +116,8 @@ def _cut_text(text: str, is_notation: Callable[[str], bool]) -> str:
         for node in ast.walk(parsed):
             if isinstance(node, ast.Subscript) and is_notation(ast.unparse(node.value)):
                 node.slice = ast.Constant(None)
-        return ast.unparse(parsed)
+                text = ast.unparse(parsed)
+        return text
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return text
 
@@ -68,6 +127,11 @@ def dotted_name(expression: nodes.Expression) -> str:
     if isinstance(expression, nodes.MemberExpr):
         return nodes.get_member_expr_fullname(expression) or ""
     return expression.name if isinstance(expression, nodes.NameExpr) else ""
+
+
+def last_name(expression: nodes.Expression) -> str:
+    """The `c` of `a.b.c`; empty for any other kind of expression."""
+    return expression.name if isinstance(expression, nodes.NameExpr | nodes.MemberExpr) else ""
 
 
 def _parts(written: types.Type | None) -> Iterable[types.Type]:

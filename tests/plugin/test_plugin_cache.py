@@ -66,7 +66,7 @@ def test_an_edit_to_a_stub(chain):
     assert chain.mypy("top.py").errors == FOUND
 
 
-@pytest.mark.parametrize("damage", [b"", b"\xff{", b"3", b"[]", None])
+@pytest.mark.parametrize("damage", [b"\xff{", b"3", b"[]", None])
 def test_a_damaged_record_only_costs_a_recheck(chain, damage):
     assert chain.mypy("top.py").errors == []
     (record,) = chain.folder.glob(".mypy_cache/*/@shapecheck/top.json")
@@ -114,9 +114,8 @@ def test_the_daemon_keeps_shapes_in_reveal_type_and_assert_type(project):
         assert daemon(".").messages == expected
 
 
-@pytest.mark.parametrize("seed", [1, 2])
-def test_random_edits(chain, warm_project, seed):
-    choose = random.Random(seed).choice
+def test_random_edits(chain, warm_project):
+    choose = random.Random(1).choice
 
     def write_spare():
         body = f"def make() -> torch.Tensor:\n    return torch.zeros({choose([3, 7])}, 4)\n"

@@ -27,6 +27,8 @@ Vector = T[float32, M, N]
 Pair = tuple[sc.Tensor[float32, H + 1], Array[float32, 2 * H] | None]
 Declared: TypeAlias = Tensor[float32, "rows", ...]
 Quoted: TypeAlias = "Tensor[float32, 'rows', H // 2]"
+Maybe = Optional["Tensor[float32, B, 'rows']"]
+Step = Callable[["Tensor[float32, 'rows']"], "Tensor[float32, 'rows // 2']"]
 Hinted = Annotated[torch.Tensor, Shape(B, H // 2, dtype=int64)]
 
 def sizes(a: Tensor[float32, 3, Literal[3], WIDTH], b: Tensor[Floating, B, N, "rows"]) -> None: ...
@@ -35,6 +37,7 @@ def from_values(n: int, a: Tensor[bool, "{n}"]) -> None: ...
 def unknown(a: Tensor[Any, ...], b: Tensor[DT, *Batch, Any], bare: Tensor) -> None: ...
 def quoted(a: "Tensor[float32, H // 2, 'rows']", b: Optional["T[float32, 'rows']"]) -> None: ...
 def aliases(a: Image, b: Vector, c: Pair, d: Declared, e: Quoted, f: Hinted) -> None: ...
+def applied(a: Vector[Literal[3], B], b: list[Vector[3, N]], c: Maybe, d: Step) -> None: ...
 def nested(f: Callable[[T[float32, "rows"]], list[T[float32, "rows"] | None]]) -> None: ...
 def only_returned(x: torch.Tensor) -> Tensor[float32, M]:
     return x
@@ -46,6 +49,7 @@ def inside(x: torch.Tensor) -> torch.Tensor:
         def local(a: Local[float32, "rows"]) -> None: ...
     first: Tensor[float32, H, N] = x
     cast(Tensor[float32, H // 2, "rows"], object())
+    cast(Annotated[torch.Tensor, Shape(H, 3)], object())
     return cast("Tensor[float32, H // 2, 'rows']", object())
 
 @dataclass
@@ -113,6 +117,13 @@ def test_the_notation_is_found_through_re_exports_and_import_cycles(project):
     project.write("pkg/user.py", "from .names import H, Shaped, float32\n" + body)
     project.write("outside.py", "from pkg import *\n" + body)
     assert project.mypy(".").messages == []
+
+
+def test_a_generic_alias_takes_arguments_in_another_module_and_from_the_cache(project):
+    project.write_module("names.py", "import typing\nN = typing.TypeVar('N')\nV = Tensor[Any, N]\n")
+    assert project.mypy("names.py").messages == []
+    project.write("user.py", "import names\ndef f(a: names.V[3]) -> int:\n    return a\n")
+    assert project.mypy("user.py").errors == [("user.py", 3, "return-value")]
 
 
 def test_something_else_named_tensor_is_left_alone(project):

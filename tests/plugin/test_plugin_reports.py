@@ -122,12 +122,20 @@ def test_assert_type_with_a_shape_is_left_to_the_shape_pass(project):
             assert_type(a.T, Tensor[float32, 3, 4])
             assert_type(untyped(a), torch.Tensor)
             assert_type(text, int)
+            assert_type(untyped(a), Annotated[torch.Tensor, Shape(3, 4)])
+            assert_type((untyped(a), text), tuple[Tensor[float32, 3, 4], str])
+            assert_type((untyped(a), text), tuple[Tensor[float32, 3, 4], int])
+            assert_type((untyped(a), text), tuple[torch.Tensor, str])
+            assert_type((untyped(a), text), tuple[Tensor[float32, 4, 4], str])
         """,
     )
-    assert [error[1:] for error in project.mypy("net.py").errors] == [
+    assert sorted(error[1:] for error in project.mypy("net.py").errors) == [
         (8, "shape-assign"),
         (9, "assert-type"),
         (10, "assert-type"),
+        (13, "assert-type"),
+        (14, "assert-type"),
+        (15, "shape-assign"),
     ]
 
 
