@@ -140,14 +140,14 @@ class _Marks:
 
     def __init__(self, m: Machine, loop: Loop) -> None:
         self._records: list[list[Value]] = [loop.breaks, m.frame.returns, m.definitions]
-        self._records += [m.log.reveals, m.log.entries] if m.log else []
+        self._findings = m.log.entries if m.log else []
+        self._records += [m.log.reveals, self._findings] if m.log else []
         self._lengths = [len(record) for record in self._records]
 
     def roll_back(self, keep_findings: bool = False) -> None:
-        for record, length in list(zip(self._records, self._lengths, strict=True))[
-            : 4 if keep_findings else 5
-        ]:
-            del record[length:]
+        for record, length in zip(self._records, self._lengths, strict=True):
+            if not (keep_findings and record is self._findings):
+                del record[length:]
 
 
 def _repeat(m: Machine, loop: Loop, body: Callable[[], object], count: Size) -> None:

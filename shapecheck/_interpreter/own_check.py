@@ -29,6 +29,7 @@ from shapecheck._interpreter.values import (
     Class,
     Dict,
     Function,
+    Imported,
     Instance,
     List,
     Scope,
@@ -75,8 +76,6 @@ class OwnCheck:
             message = "shapecheck failed here, and skipped the rest of this function"
             finding = Finding(reporting.span_of(place), "shape-internal", message, (note,))
             self.log.entries.append(reporting.Entry(finding, ()))
-            if __import__("os").environ.get("SC_DEBUG"):
-                traceback.print_exc(limit=-6)
 
     def _check_definitions(self, state: State | None) -> None:
         """Check what was just defined, from `state` or else from where it was defined."""
@@ -118,10 +117,7 @@ class OwnCheck:
             elif isinstance(value, Instance):
                 layers.set_training(m, value, unknown_truth())
         for name in sorted(changing):
-            is_definition = (
-                isinstance(scope.slots.get(name), (Function, Class))
-                or type(scope.slots.get(name)).__name__ == "Imported"
-            )
+            is_definition = isinstance(scope.slots.get(name), (Function, Class, Imported))
             if not is_definition or name in self.source.rebound_globals:
                 m.heap.write(
                     scope, name, m.unknown(f"{name} changes as the program runs", name=name)

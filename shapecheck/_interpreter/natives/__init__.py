@@ -69,7 +69,7 @@ _HARMLESS = (*sys.stdlib_module_names, "torch", "numpy", "einops")
 _CHANGE_ARGUMENTS = ("builtins.", "random.shuffle", "heapq.", "bisect.", "operator.", "argparse.")
 _READ_ONLY = frozenset(
     f"builtins.{name}"
-    for name in ["print", "repr", "format", "id", "hash", "dir", "min", "max", "sum", "sorted"]
+    for name in ["repr", "format", "id", "hash", "dir", "min", "max", "sum", "sorted"]
 )
 
 

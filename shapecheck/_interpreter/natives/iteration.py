@@ -224,10 +224,8 @@ FUNCTIONS["builtins.any"] = partial(_quantified, any_of)
 
 @native("functools.reduce")
 def _reduce(m: Machine, function: Value, iterable: Value, initial: Value = MISSING) -> Value:
-    results = _accumulate(
-        m, iterable, function, initial=None if initial is MISSING else initial, keep=False
-    )
-    return results
+    start = None if initial is MISSING else initial
+    return _accumulate(m, iterable, function, initial=start, keep=False)
 
 
 @native("itertools.accumulate")

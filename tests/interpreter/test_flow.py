@@ -1,0 +1,109 @@
+"""Branches, loops, facts, and which failures count."""
+
+from marks import check
+
+
+def test_a_join_keeps_what_both_branches_share():
+    check("""
+        def f(x: Tensor[float32, B, 4], flag: bool):
+            y = x[:, :2] if flag else x
+            reveal_type(y)  # R: Tensor[float32, B, Any]
+    """)
+
+
+def test_asserts_guards_and_branches_add_facts():
+    check("""
+        def by_assert(x: Tensor[float32, B, C]):
+            assert x.shape[1] == 3
+            return x @ torch.ones(3, 2)
+        def by_guard(x: Tensor[float32, B, C]):
+            if x.size(1) != 3:
+                raise ValueError
+            return x @ torch.ones(3, 2)
+        def by_branch(x: Tensor[float32, B, C]):
+            if x.size(1) == 3:
+                return x @ torch.ones(3, 2)
+            return x @ torch.ones(3, 2)  # E: shape-mismatch
+    """)
+
+
+def test_short_loops_are_unrolled():
+    check("""
+        x, n = torch.ones(1, 2), 0
+        while n < 3:
+            x, n = torch.cat([x, x]), n + 1
+        for _ in range(2):
+            x = x[1:]
+        reveal_type(x)  # R: Tensor[float32, 6, 2]
+    """)
+
+
+def test_other_loops_reach_a_fixed_point():
+    check("""
+        def f(x: Tensor[float32, B, N, 4], steps: int):
+            rows = []
+            for t in range(x.shape[1]):
+                rows.append(x[:, t])
+            reveal_type(torch.stack(rows, 1))  # R: Tensor[float32, B, N, 4]
+            for _ in range(steps):
+                x = torch.cat([x, x[:, -1:]], 1)
+            reveal_type(x)  # R: Tensor[float32, B, Any, 4]
+    """)
+
+
+def test_expected_failures_are_not_reported():
+    check("""
+        import pytest
+        def f():
+            with pytest.raises(RuntimeError):
+                torch.ones(2) + torch.ones(3)
+            try:
+                torch.ones(2) + torch.ones(3)
+            except RuntimeError:
+                pass
+            try:
+                torch.ones(2) + torch.ones(3)  # E: shape-mismatch
+            except KeyboardInterrupt:
+                pass
+    """)
+
+
+def test_one_mistake_gives_one_error():
+    check("""
+        def broken(x):
+            return torch.ones(2, 3) @ torch.ones(4, 5)  # E: shape-mismatch
+        y = broken(1)
+        y @ torch.ones(7, 7)
+    """)
+
+
+def test_a_failure_in_a_callee_counts_only_if_its_path_is_certain():
+    check("""
+        def project(x, flag):
+            return x @ torch.ones(4, 5) if flag else x
+        def f(flag: bool):
+            project(torch.ones(2, 3), flag)
+            project(torch.ones(2, 3), False)
+            project(torch.ones(2, 3), True)  # E: shape-mismatch
+    """)
+
+
+def test_an_undeclared_size_is_bound_by_its_first_use():
+    check("""
+        def f(n: int):
+            x = torch.ones(2, n)
+            x @ torch.ones(3, 1)
+            x @ torch.ones(4, 1)  # E: shape-mismatch
+    """)
+
+
+def test_a_message_names_the_sizes_and_their_origins():
+    (error,) = check("""
+        head = nn.Linear(1176, 10)
+        x = torch.ones(2, 6, 12, 12).flatten(1)
+        head(x)  # E: shape-mismatch
+    """)
+    assert error.message == "Linear expects 1176 input features, got 864 in Tensor[float32, 2, 864]"
+    assert error.notes == (
+        "1176 is in_features of head (line 7); 864 = 6 * 12 * 12 comes from flatten (line 8)",
+    )

@@ -1,0 +1,48 @@
+"""Calls into other modules."""
+
+from textwrap import dedent
+
+from marks import assert_marks
+
+from shapecheck._interpreter.checker import Checker
+
+PACKAGE = {
+    "zoo/__init__.py": "from .nets import *",
+    "zoo/sizes.py": "import zoo.nets\nWIDTH = 8",
+    "zoo/nets.py": """
+        from torch import nn
+        from . import sizes
+        __all__ = ["build"]
+        def build(classes):
+            return Net(classes)
+        class Net(nn.Module):
+            def __init__(self, classes):
+                super().__init__()
+                self.head = nn.Linear(sizes.WIDTH, classes)
+            def forward(self, x):
+                return self.head(x)
+    """,
+}
+
+
+def checker_for(root):
+    for name, text in PACKAGE.items():
+        (root / name).parent.mkdir(exist_ok=True)
+        (root / name).write_text(dedent(text))
+    return Checker([str(root)])
+
+
+def test_star_relative_and_cyclic_imports(tmp_path):
+    source = "import torch, zoo\nreveal_type(zoo.build(3)(torch.ones(8)))  # R: Tensor[float32, 3]"
+    assert_marks(source, checker_for(tmp_path))
+
+
+def test_a_trace_starts_at_the_users_line(tmp_path):
+    source = "import torch, zoo\nzoo.build(3)(torch.ones(9))  # E: shape-mismatch"
+    (error,) = assert_marks(source, checker_for(tmp_path))
+    assert error.notes[0] == "in Net.forward (zoo/nets.py:12)"
+
+
+def test_the_report_names_the_files_that_it_depends_on(tmp_path):
+    report = checker_for(tmp_path).check("main.py", "main", "import zoo\nzoo.build(3)")
+    assert set(report.files_read) == {"zoo", "zoo.nets", "zoo.sizes"}

@@ -1,0 +1,89 @@
+"""`nn.Module` and what surrounds it."""
+
+from marks import check
+
+
+def test_a_method_is_checked_on_any_instance():
+    check("""
+        class Net(nn.Module):
+            def __init__(self, width: int, depth: int):
+                super().__init__()
+                self.stem = nn.Linear(3, width)
+                self.body = nn.ModuleList([nn.Linear(width, width) for _ in range(depth)])
+                self.head = nn.Linear(width + 1, 2)
+            def forward(self, x: Tensor[float32, B, 3]):
+                x = self.stem(x)
+                for layer in self.body:
+                    x = layer(x)
+                return self.head(x)  # E: shape-mismatch
+    """)
+
+
+def test_containers_and_replaced_layers():
+    check("""
+        from collections import OrderedDict
+        model = nn.Sequential(OrderedDict(stem=nn.Linear(3, 4), head=nn.Linear(4, 5)))
+        model.head = nn.Linear(4, 6)
+        model.append(nn.ModuleDict({"a": nn.Linear(6, 7)})["a"])
+        reveal_type(model(torch.ones(2, 3)))  # R: Tensor[float32, 2, 7]
+        reveal_type(model[:-1](torch.ones(2, 3)))  # R: Tensor[float32, 2, 6]
+    """)
+
+
+def test_parameters_and_buffers_follow_the_dtype_of_their_module():
+    check("""
+        model = nn.Linear(3, 4)
+        model.register_buffer("steps", torch.arange(3))
+        model.register_buffer("scale", torch.ones(3))
+        model.double()
+        reveal_type(model.scale)  # R: Tensor[float64, 3]
+        reveal_type(model.steps)  # R: Tensor[int64, 3]
+        model(torch.ones(2, 3))  # E: shape-dtype
+    """)
+
+
+def test_autocast():
+    check("""
+        with torch.autocast("cpu", dtype=torch.bfloat16):
+            reveal_type(nn.Linear(3, 4)(torch.ones(2, 3)))  # R: Tensor[bfloat16, 2, 4]
+    """)
+
+
+def test_train_and_eval():
+    check("""
+        model = nn.BatchNorm1d(3).eval()
+        model(torch.ones(1, 3))
+        model.train()
+        model(torch.ones(1, 3))  # E: shape-mismatch
+    """)
+
+
+def test_wrappers_keep_shapes():
+    check("""
+        from torch.nn.parallel import DistributedDataParallel
+        from torch.utils.checkpoint import checkpoint
+        model = torch.compile(DistributedDataParallel(nn.DataParallel(nn.Linear(3, 4))))
+        y = checkpoint(model, torch.ones(2, 3), use_reentrant=False)
+        reveal_type(y)  # R: Tensor[float32, 2, 4]
+    """)
+
+
+def test_a_hook_that_returns_a_value_may_replace_the_output():
+    check("""
+        model = nn.Linear(3, 4)
+        model.register_forward_hook(lambda module, given, result: print(result))
+        reveal_type(model(torch.ones(2, 3)))  # R: Tensor[float32, 2, 4]
+        model.register_forward_hook(lambda module, given, result: result[:, :1])
+        model(torch.ones(2, 3)) @ torch.ones(1, 1)
+    """)
+
+
+def test_the_last_batch_may_be_short():
+    check("""
+        from torch.utils.data import DataLoader, TensorDataset
+        data = TensorDataset(torch.ones(10, 3), torch.zeros(10))
+        for x, y in DataLoader(data, batch_size=4, drop_last=True):
+            x.view(4, 3)
+        for x, y in DataLoader(data, batch_size=4):
+            x.view(4, 3)  # E: shape-mismatch
+    """)

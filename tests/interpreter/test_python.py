@@ -1,0 +1,139 @@
+"""The Python that model code is written in."""
+
+from marks import check
+
+
+def test_inheritance_properties_and_class_methods():
+    check("""
+        class Base(nn.Module):
+            scale = 2
+            def __init__(self, width):
+                super().__init__()
+                self.width = width
+            @property
+            def wide(self):
+                return self.width * self.scale
+            @classmethod
+            def small(cls):
+                return cls(4)
+            @staticmethod
+            def halve(n):
+                return n // 2
+        class Child(Base):
+            scale = 3
+            def __init__(self, width):
+                super(Child, self).__init__(width + 1)
+                self.layer = nn.Linear(self.halve(width), self.wide)
+        reveal_type(Child.small().layer(torch.ones(7, 2)))  # R: Tensor[float32, 7, 15]
+    """)
+
+
+def test_closures_lambdas_partials_and_decorators():
+    check("""
+        import functools
+        def twice(function):
+            @functools.wraps(function)
+            def wrapper(*args, **kwargs):
+                return function(function(*args, **kwargs), **kwargs)
+            return wrapper
+        @twice
+        def grow(x, dim=0):
+            return torch.cat([x, x], dim)
+        def maker(n):
+            return lambda m: torch.zeros(n, m)
+        reveal_type(functools.partial(grow, dim=1)(maker(2)(3)))  # R: Tensor[float32, 2, 12]
+    """)
+
+
+def test_comprehensions_generators_and_dicts():
+    check("""
+        def widths(n):
+            for i in range(n):
+                yield 2**i
+        parts = {f"p{w}": torch.ones(w, 3) for w in widths(4) if w != 2}
+        reveal_type(torch.cat(list(parts.values())))  # R: Tensor[float32, 13, 3]
+        reveal_type(sum(v.sum(0) for v in parts.values()))  # R: Tensor[float32, 3]
+        reveal_type(parts.get("p2", parts["p8"]))  # R: Tensor[float32, 8, 3]
+    """)
+
+
+def test_records_enums_and_match():
+    check("""
+        import enum
+        from dataclasses import dataclass, field, replace
+        from typing import NamedTuple
+        class Pool(enum.Enum):
+            MEAN = "mean"
+            FIRST = "first"
+        class Out(NamedTuple):
+            value: torch.Tensor
+            count: int = 1
+        @dataclass
+        class Config:
+            pool: Pool = Pool.MEAN
+            sizes: list = field(default_factory=lambda: [2, 3, 4])
+            def __post_init__(self):
+                self.total = sum(self.sizes)
+        def run(config):
+            x = torch.ones(*config.sizes, config.total)
+            match config.pool:
+                case Pool.MEAN:
+                    return Out(x.mean(1))
+                case Pool.FIRST:
+                    return Out(x[0], count=2)
+        reveal_type(run(Config()).value)  # R: Tensor[float32, 2, 4, 9]
+        reveal_type(run(replace(Config(), pool=Pool("first")))[0])  # R: Tensor[float32, 3, 4, 9]
+    """)
+
+
+def test_attributes_by_name_math_itertools_and_copy():
+    check("""
+        import copy, itertools, math
+        from types import SimpleNamespace
+        options = SimpleNamespace(sizes=(16, 8, 4))
+        model = nn.Module()
+        for i, (a, b) in enumerate(itertools.pairwise(options.sizes)):
+            setattr(model, f"fc{i}", nn.Linear(a, b))
+        other = copy.deepcopy(model)
+        model.fc1 = nn.Linear(8, 1)
+        x = getattr(other, "fc0")(torch.ones(math.ceil(7 / 2), math.prod((4, 4))))
+        reveal_type(other.fc1(x))  # R: Tensor[float32, 4, 4]
+        reveal_type(model.fc1(x))  # R: Tensor[float32, 4, 1]
+    """)
+
+
+def test_a_command_line_option_is_not_its_default():
+    check("""
+        import argparse
+        parser = argparse.ArgumentParser()
+        parser.add_argument("--width", type=int, default=3)
+        args = parser.parse_args()
+        reveal_type(nn.Linear(args.width, 2)(torch.ones(5, 4)))  # R: Tensor[float32, 5, 2]
+    """)
+
+
+def test_unknown_code_may_change_what_it_is_given():
+    check("""
+        from nowhere import tweak
+        sizes, x = [2, 3], torch.ones(2, 3)
+        tweak(sizes, x)
+        torch.ones(sizes) @ torch.ones(5, 5)
+        reveal_type(x)  # R: Tensor[float32, 2, 3]
+    """)
+
+
+def test_a_change_in_place_reaches_every_name():
+    check("""
+        x = y = torch.ones(2, 3)
+        y.unsqueeze_(0)
+        reveal_type(x)  # R: Tensor[float32, 1, 2, 3]
+    """)
+
+
+def test_unpacking_a_shape():
+    check("""
+        def f(x: Tensor[float32, B, C, 4]):
+            *front, last = x.shape
+            reveal_type(x.reshape(*front, last // 2, 2))  # R: Tensor[float32, B, C, 2, 2]
+            b, c = x.shape  # E: shape-mismatch
+    """)
