@@ -173,7 +173,7 @@ def cross_entropy(
         dtype = promote(op, input, target, weight if isinstance(weight, TensorValue) else None)
     else:
         widened = promote(op, dtype, one_of(members & FLOATING)).members & FLOATING
-        dtype = dtype if widened <= dtype.members else one_of(dtype.members | widened)
+        dtype = dtype if widened <= dtype.members else one_of(FLOATING)
     return reduced(op, input.like(dims, dtype), reduction, size_average, reduce)
 
 
