@@ -11,7 +11,6 @@ from shapecheck._algebra.sizes import (
     Expr,
     Size,
     Symbol,
-    from_terms,
     map_atoms,
     terms_of,
 )
@@ -30,7 +29,7 @@ def interval(size: Size, ranges: Ranges) -> Interval:
     low: float = 0
     high: float = 0
     for monomial, factor in size.terms:
-        term = _clamp(factor, factor)
+        term = (factor, factor) if -_HUGE <= factor <= _HUGE else _clamp(factor, factor)
         for atom in monomial:
             term = _times(term, atom_interval(atom, ranges))
         low, high = low + term[0], high + term[1]
@@ -92,18 +91,23 @@ def proves_nonnegative(
 
 def _grows_from_its_least(size: Expr, ranges: Ranges) -> bool:
     """With each atom counted from its lower bound, `B * C - C` has no negative term left."""
-    if len(size.terms[0][0]) < 2:
+    degree = len(size.terms[0][0])
+    # Shifting leaves the terms of the highest degree as they are.
+    if degree < 2 or any(factor < 0 and len(m) == degree for m, factor in size.terms):
         return False
     lows = {atom: atom_interval(atom, ranges)[0] for m, _ in size.terms for atom in m}
     if -inf in lows.values():
         return False
-    shifted = map_atoms(size, lambda atom: from_terms([((atom,), 1), ((), int(lows[atom]))]))
+    shifted = map_atoms(size, lambda atom: atom.size + int(lows[atom]) if lows[atom] else None)
     return all(f >= 0 and all(atom in lows for atom in m) for m, f in terms_of(shifted))
 
 
 def _clamp(low: float, high: float) -> Interval:
     """Widen bounds that are too large to mix with floats."""
-    return (-inf if low < -_HUGE else min(low, _HUGE)), (inf if high > _HUGE else max(high, -_HUGE))
+    return (
+        -inf if low < -_HUGE else _HUGE if low > _HUGE else low,
+        inf if high > _HUGE else -_HUGE if high < -_HUGE else high,
+    )
 
 
 def _times(left: Interval, right: Interval) -> Interval:

@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-from fractions import Fraction
-from functools import reduce
 from itertools import product as cases
 from math import gcd, inf
-from operator import mul
 
 from shapecheck._algebra.bounds import Interval
 from shapecheck._algebra.sizes import (
@@ -24,6 +21,8 @@ from shapecheck._algebra.sizes import (
 
 _FREEDOM = {Kind.UNDECLARED: 2, Kind.DESCRIBED: 1, Kind.DECLARED: 0}
 _MAX_CASE_SPLITS = 6
+# A sample size for a name in no divisor, in a divisor, and in a divisor's divisor.
+_MAGNITUDES = (10**120, 10**40, 10**12)
 
 
 def has_integer_root(size: Expr) -> bool:
@@ -86,46 +85,62 @@ def pins_declared_names(size: Expr) -> bool:
             and all(isinstance(atom, Symbol) for atom, _ in names)
             and names[0][1] == -names[1][1]
         )
-    extremes = sorted(_extremes(size), key=lambda atom: atom.key)
+    depths: dict[Atom, int] = {}
+    _note_depths(size, 0, depths)
+    atoms = sorted(depths, key=lambda atom: atom.key)
+    extremes = [a for a in atoms if isinstance(a, Compound) and a.operator != "//"]
     if len(extremes) > _MAX_CASE_SPLITS:
         return False
-    # At a huge point with no relations, only terms that cancel identically come out small.
-    ordered = sorted(size.symbols, key=lambda symbol: symbol.key)
-    point = {s: Fraction(10**30 + pow(7, 101 + 13 * i, 10**30)) for i, s in enumerate(ordered)}
+    # At a huge point with no relations, what pins nothing is off by no more than rounding.
+    point = {
+        atom: (scale := _MAGNITUDES[depths[atom]]) + pow(7, 201 + 13 * index, scale)
+        for index, atom in enumerate(atoms)
+        if isinstance(atom, Symbol)
+    }
     for sides in cases((True, False), repeat=len(extremes)):
         try:
-            terms = _relaxed_terms(size, point, dict(zip(extremes, sides, strict=True)))
+            low, high = _within_rounding(size, point, dict(zip(extremes, sides, strict=True)))
         except ZeroDivisionError:
             return False
-        if abs(sum(terms, Fraction(0))) * 10**20 <= max(map(abs, terms)):
+        if low <= 0 <= high:
             return False
     return True
 
 
-def _extremes(size: Size) -> set[Atom]:
-    found: set[Atom] = set()
+def _note_depths(size: Size, depth: int, depths: dict[Atom, int]) -> None:
+    """Record each atom with the number of divisors around it."""
     for monomial, _ in terms_of(size):
         for atom in monomial:
+            depths[atom] = min(max(depth, depths.get(atom, 0)), len(_MAGNITUDES) - 1)
             if isinstance(atom, Compound):
-                found |= _extremes(atom.left) | _extremes(atom.right)
-                found |= {atom} if atom.operator != "//" else set()
-    return found
+                _note_depths(atom.left, depth, depths)
+                _note_depths(atom.right, depth + (atom.operator == "//"), depths)
 
 
-def _relaxed_terms(
-    size: Size, point: dict[Symbol, Fraction], takes_left: dict[Atom, bool]
-) -> list[Fraction]:
-    """The terms of `size` at `point`, with exact ratios for quotients."""
+def _within_rounding(
+    size: Size, point: dict[Symbol, int], takes_left: dict[Compound, bool]
+) -> tuple[int, int]:
+    """Bounds on `size` at `point`, if each quotient may be off by one."""
 
-    def whole(part: Size) -> Fraction:
-        return sum(_relaxed_terms(part, point, takes_left), Fraction(0))
-
-    def value(atom: Atom) -> Fraction:
+    def of_atom(atom: Atom) -> tuple[int, int]:
         if isinstance(atom, Symbol):
-            return point[atom]
+            return point[atom], point[atom]
         assert isinstance(atom, Compound)
-        if atom.operator == "//":
-            return whole(atom.left) / whole(atom.right)
-        return whole(atom.left if takes_left[atom] else atom.right)
+        if atom.operator != "//":
+            side = atom.left if takes_left[atom] else atom.right
+            return _within_rounding(side, point, takes_left)
+        tops = _within_rounding(atom.left, point, takes_left)
+        bottoms = _within_rounding(atom.right, point, takes_left)
+        if bottoms[0] <= 0 <= bottoms[1]:
+            raise ZeroDivisionError
+        corners = [top // bottom for top in tops for bottom in bottoms]
+        return min(corners) - 1, max(corners) + 1
 
-    return [reduce(mul, map(value, m), Fraction(factor)) for m, factor in terms_of(size)]
+    low = high = 0
+    for monomial, factor in terms_of(size):
+        ends = (factor, factor)
+        for atom in monomial:
+            corners = [a * b for a in of_atom(atom) for b in ends]
+            ends = min(corners), max(corners)
+        low, high = low + ends[0], high + ends[1]
+    return low, high

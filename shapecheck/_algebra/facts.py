@@ -219,6 +219,8 @@ class Facts:
             return size == 0
         if not has_integer_root(size):
             return False
+        if self._is_plainly_open(size):
+            return None
         for _, multiple, _ in self._multiples:
             if multiple > 1 and isinstance(scaled := self._rewrite(size * multiple), int):
                 return scaled == 0
@@ -229,6 +231,16 @@ class Facts:
         if self._proves(size - 1) or self._proves(-size - 1):
             return False
         return True if self._proves(size) and self._proves(-size) else None
+
+    def _is_plainly_open(self, size: Expr) -> bool:
+        """The commonest question, `a == b` or `a == 3`, where only ranges bear on the answer."""
+        if self._multiples or self._loose:
+            return False
+        for monomial, _ in size.terms:
+            if monomial and (len(monomial) > 1 or type(monomial[0]) is not Symbol):
+                return False
+        low, high = bounds.interval(size, self._ranges)
+        return low <= 0 <= high and low != high
 
     def _add(self, condition: Condition) -> None:
         verdict = self.decide(condition)
@@ -335,6 +347,10 @@ class Facts:
         restated: list[Condition] = []
         for atom in (symbol, *[a for a in self._ranges if a is not symbol and symbol in a.symbols]):
             low, high = bounds.atom_interval(atom, self._ranges)
+            if atom is symbol:
+                least, most = bounds.interval(value, self._ranges)
+                if low <= least and most <= high:
+                    continue
             restated += [at_least(atom.size, int(low))] if low > -inf else []
             restated += [at_least(int(high), atom.size)] if high < inf else []
         stale = [a for a in self._bindings if isinstance(a, Compound) and symbol in a.symbols]

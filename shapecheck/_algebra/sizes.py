@@ -6,6 +6,7 @@ import itertools
 from collections.abc import Callable, Iterable
 from enum import Enum
 from math import gcd, inf
+from operator import attrgetter
 from typing import Any, NoReturn, TypeAlias
 from weakref import WeakValueDictionary
 
@@ -110,7 +111,16 @@ class Expr:
     def __add__(self, other: Size) -> Size:
         if not isinstance(other, (int, Expr)):
             return NotImplemented
-        return from_terms(self.terms + terms_of(other)) if other != 0 else self
+        if isinstance(other, Expr):
+            return from_terms(self.terms + other.terms)
+        if not other:
+            return self
+        # The constant comes last, so the other terms keep their order.
+        terms, (last, constant) = self.terms, self.terms[-1]
+        terms, constant = (terms, int(other)) if last else (terms[:-1], constant + other)
+        if constant.bit_length() > MAX_BITS:
+            return unknown_int()
+        return Expr((*terms, ((), constant)) if constant else terms)
 
     __radd__ = __add__
 
@@ -155,6 +165,7 @@ class Expr:
 
 Size: TypeAlias = int | Expr
 
+_atom_key = attrgetter("key")
 _compounds: WeakValueDictionary[tuple[str, Size, Size], Compound] = WeakValueDictionary()
 
 
@@ -188,11 +199,14 @@ def from_terms(terms: Iterable[tuple[Monomial, int]]) -> Size:
         return 0
     if len(kept) == 1 and not kept[0][0]:
         return kept[0][1]
-    weight = sum([atom.weight for monomial, _ in kept for atom in monomial])
-    if weight > MAX_WEIGHT or any(factor.bit_length() > MAX_BITS for _, factor in kept):
-        return unknown_int()
-    if len(kept) > 1:
-        kept.sort(key=lambda term: (-len(term[0]), [atom.key for atom in term[0]]))
+    weight = 0
+    for monomial, factor in kept:
+        for atom in monomial:
+            weight += atom.weight
+        if weight > MAX_WEIGHT or factor.bit_length() > MAX_BITS:
+            return unknown_int()
+    if len(kept) > 2 or (len(kept) == 2 and kept[1][0]):
+        kept.sort(key=lambda term: (-len(term[0]), *map(_atom_key, term[0])))
     return Expr(tuple(kept))
 
 
@@ -272,14 +286,21 @@ def map_atoms(size: Size, replace: Callable[[Atom], Size | None]) -> Size:
     """Rebuild `size` with its outermost atoms replaced; None keeps one."""
     if isinstance(size, int):
         return size
+    if (only := size.atom) is not None:
+        return size if (value := replace(only)) is None else value
     values = {atom: replace(atom) for monomial, _ in size.terms for atom in monomial}
     changed = {atom: value for atom, value in values.items() if value is not None}
     if not changed:
         return size
-    return total(
-        product([changed.get(atom, atom.size) for atom in monomial]) * factor
-        for monomial, factor in size.terms
-    )
+    terms: list[tuple[Monomial, int]] = []
+    for monomial, factor in size.terms:
+        kept = tuple([atom for atom in monomial if atom not in changed])
+        if len(kept) == len(monomial):
+            terms.append((monomial, factor))
+            continue
+        scale = product([changed[atom] for atom in monomial if atom in changed])
+        terms += [(_times(kept, m), factor * f) for m, f in terms_of(scale)]
+    return from_terms(terms)
 
 
 def substitute(size: Size, value_of: Callable[[Symbol], Size | None]) -> Size:
@@ -341,7 +362,7 @@ def _compound(operator: str, left: Size, right: Size) -> Size:
 
 
 def _times(left: Monomial, right: Monomial) -> Monomial:
-    return tuple(sorted(left + right, key=lambda a: a.key)) if left and right else left or right
+    return tuple(sorted(left + right, key=_atom_key)) if left and right else left or right
 
 
 def _key(size: Size) -> tuple[Any, ...]:
