@@ -28,19 +28,48 @@ Leaf = Callable[[ast.expr], Size | None]
 
 
 def parse(text: str) -> ast.expr:
-    """The expression in an annotation string."""
-    if len(text) > MAX_TEXT:
-        raise AnnotationError(f"An annotation string may have at most {MAX_TEXT} characters")
+    """The expression in the string of one size."""
+    check_length(text)
+    tree = try_parse(text)
+    if tree is None:
+        raise AnnotationError(f"Cannot read {shortened(text)!r} as a size")
+    check_nesting(tree)
+    return tree
+
+
+def try_parse(text: str) -> ast.expr | None:
     try:
         with warnings.catch_warnings(action="ignore"):
-            return ast.parse(f"({text}\n)", mode="eval").body
+            tree = ast.parse(f"(\n{text}\n)", mode="eval").body
     except (SyntaxError, ValueError, RecursionError, MemoryError):
-        raise AnnotationError(f"Cannot read {text!r} as a size") from None
+        return None
+    # What starts at our own bracket is no one expression: "a, b", "" or "a) + (b".
+    return tree if tree.lineno > 1 else None
 
 
-def read_size(node: ast.expr, leaf: Leaf, depth: int = 0) -> Size | None:
-    if depth > MAX_NESTING:
-        raise AnnotationError(f"A size may nest at most {MAX_NESTING} operations")
+def check_length(text: str) -> None:
+    if len(text) > MAX_TEXT:
+        raise AnnotationError(f"A size or shape string may have at most {MAX_TEXT} characters")
+
+
+def check_nesting(node: ast.AST) -> None:
+    """Refuse a tree that the readers, or `ast.unparse`, could not walk by recursion."""
+    if isinstance(node, (ast.Name, ast.Constant)):
+        return
+    level = [node]
+    for _ in range(MAX_NESTING):
+        level = [child for parent in level for child in ast.iter_child_nodes(parent)]
+        if not level:
+            return
+    raise AnnotationError(f"A size or dtype may nest at most {MAX_NESTING} levels deep")
+
+
+def shortened(text: str) -> str:
+    return text if len(text) <= 60 else f"{text[:57]}..."
+
+
+def read_size(node: ast.expr, leaf: Leaf) -> Size | None:
+    """`node` must have passed `check_nesting`."""
     if isinstance(node, ast.Constant) and type(node.value) is int:
         return node.value
     if isinstance(node, ast.Set) and len(node.elts) == 1:
@@ -56,7 +85,7 @@ def read_size(node: ast.expr, leaf: Leaf, depth: int = 0) -> Size | None:
         combine, operands = _EXTREMES[ast.unparse(node.func)], node.args
     else:
         return leaf(node)
-    sizes = [read_size(operand, leaf, depth + 1) for operand in operands]
+    sizes = [read_size(operand, leaf) for operand in operands]
     known = [size for size in sizes if size is not None]
     try:
         return reduce(combine, known) if len(known) == len(sizes) else None

@@ -1,12 +1,16 @@
-"""Reads jaxtyping's dtype names and shape strings."""
+"""Reads jaxtyping's dtype names and shape strings.
+
+A string is an error just where jaxtyping refuses it. Any other axis that says too much is unknown.
+"""
 
 from __future__ import annotations
 
 import ast
+from typing import NoReturn
 
 from shapecheck._algebra import dtypes
 from shapecheck._algebra.sizes import Kind, Size
-from shapecheck._annotations.arithmetic import parse, read_size
+from shapecheck._annotations.arithmetic import check_length, parse, read_size, shortened
 from shapecheck._annotations.specs import (
     AnnotationError,
     DimSpec,
@@ -35,17 +39,44 @@ def read(dtype_name: str, array: TensorSpec, shape: str) -> TensorSpec:
     members = _DTYPES.get(dtype_name.lower(), dtypes.EVERY) & array.dtype.members
     if not members:
         raise AnnotationError(f"{dtype_name} has no dtype in common with {array}")
+    check_length(shape)
     dims = tuple(map(_read_axis, shape.split()))
     return TensorSpec(
         array.library, DTypeSpec(members), dims + (array.dims if array.shaped else ())
     )
 
 
-def _read_axis(text: str) -> DimSpec:
-    if text == "...":
+def _read_axis(axis: str) -> DimSpec:
+    if axis == "...":
         return RunSpec()
-    if "," in text and "(" not in text:
-        raise AnnotationError(f"Axes are separated by spaces, not by commas as in {text!r}")
+    if "," in axis and "(" not in axis:
+        _refuse(axis, "axes are separated by spaces, not by commas")
+    if "..." in axis:
+        _refuse(axis, "... must stand alone")
+    if axis.endswith("#"):
+        _refuse(axis, "# goes before the size")
+    marks, text = _split_marks(axis)
+    is_name = not text or text.isidentifier()
+    if len(set(marks)) < len(marks):
+        _refuse(axis, "a modifier is repeated")
+    if not is_name and marks.strip("#"):
+        _refuse(axis, "only a name can follow *, _ or ?")
+    if "#" in marks and "_" in marks:
+        _refuse(axis, "# and _ do not go together")
+    # A `?` size belongs to one leaf of a tree, and a `#` run may broadcast: neither binds.
+    anonymous = "_" in marks or "?" in marks or not text
+    if "*" in marks:
+        return RunSpec("" if anonymous or "#" in marks else text)
+    if anonymous:
+        return None
+    size = _name(text) if is_name else _arithmetic(text)
+    if isinstance(size, int) and size < 0:
+        return None
+    return SizeOrOne(size) if "#" in marks and size is not None else size
+
+
+def _split_marks(text: str) -> tuple[str, str]:
+    """The modifiers of an axis and what follows them, without a label such as `rows=`."""
     marks = ""
     while True:
         if text[:1] in ("#", "*", "_", "?"):
@@ -53,17 +84,19 @@ def _read_axis(text: str) -> DimSpec:
         elif text.count("=") == 1:
             text = text.partition("=")[2]
         else:
-            break
-    # A `?` size belongs to one leaf of a tree, and a `#` run may broadcast: neither binds.
-    anonymous = "_" in marks or "?" in marks or not text
-    if "*" in marks:
-        return RunSpec("" if anonymous or "#" in marks else text)
-    if anonymous:
+            return marks, text
+
+
+def _arithmetic(text: str) -> Size | None:
+    try:
+        return read_size(parse(text), _leaf)
+    except AnnotationError:
+        # jaxtyping takes any Python expression here, such as `n**2`.
         return None
-    size = _name(text) if text.isidentifier() else read_size(parse(text), _leaf)
-    if isinstance(size, int) and size < 0:
-        return None
-    return SizeOrOne(size) if "#" in marks and size is not None else size
+
+
+def _refuse(axis: str, reason: str) -> NoReturn:
+    raise AnnotationError(f"Cannot read the axis {shortened(axis)!r}: {reason}")
 
 
 def _leaf(node: ast.expr) -> Size | None:

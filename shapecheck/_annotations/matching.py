@@ -117,7 +117,7 @@ class Matcher:
 
     def _solve(self, op: Op, template: Expr, size: Size, subject: _Subject) -> bool:
         """Check `size`, binding the one new name that `template` may hold."""
-        free = [s for s in template.symbols if s.name not in self.sizes and s.name[0] != "{"]
+        free = [s for s in template.symbols if s.name not in self.sizes and s.name[:1] != "{"]
         if not free:
             self._require(op, template, self._fill(template, declare=False), size, subject)
             return True

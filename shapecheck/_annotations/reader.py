@@ -8,10 +8,18 @@ from typing import NamedTuple, TypeAlias
 
 from shapecheck._algebra import dtypes
 from shapecheck._algebra.dtypes import DType
+from shapecheck._algebra.printing import format_size
 from shapecheck._algebra.sizes import Expr, Size
 from shapecheck._algebra.tensors import NUMPY, TORCH
 from shapecheck._annotations import jaxtyping
-from shapecheck._annotations.arithmetic import MAX_NESTING, parse, read_size
+from shapecheck._annotations.arithmetic import (
+    MAX_NESTING,
+    check_nesting,
+    parse,
+    read_size,
+    shortened,
+    try_parse,
+)
 from shapecheck._annotations.specs import (
     ANYTHING,
     NONE,
@@ -55,6 +63,7 @@ _SEQUENCES = {"list": list, "sequence": None, "iterable": None, "collection": No
 _MAPPINGS = {"dict", "mapping", "mutablemapping", "ordereddict"}
 _WRAPPERS = {"final", "classvar", "required", "notrequired", "initvar"}
 _STANDARD = {"builtins", "typing", "collections", "dataclasses"}
+_DTYPE_FIRST = "A dtype must come first, as in Tensor[float32, 3, 4]"
 
 
 def dtype_members(meaning: Meaning) -> frozenset[DType] | None:
@@ -79,7 +88,7 @@ class Reader:
         self._resolve = resolve
 
     def read(self, node: ast.expr, depth: int = 0) -> Spec:
-        """Raises `AnnotationError` for a malformed shape. What is not understood admits anything."""
+        """Raises `AnnotationError` for a malformed shape. What is unfamiliar admits anything."""
         if depth > MAX_NESTING:
             return ANYTHING
         if isinstance(node, ast.Constant):
@@ -95,19 +104,23 @@ class Reader:
         return self._bare(self._meaning(node))
 
     def dims(self, nodes: list[ast.expr]) -> tuple[DimSpec, ...]:
+        for node in nodes:
+            check_nesting(node)
         return tuple([self._dim(node, quoted=False) for node in nodes])
 
     def _meaning(self, node: ast.expr) -> Meaning:
-        return self._resolve(node) if isinstance(node, (ast.Name, ast.Attribute)) else None
+        root = node
+        for _ in range(MAX_NESTING):
+            if not isinstance(root, ast.Attribute):
+                return self._resolve(node) if isinstance(root, ast.Name) else None
+            root = root.value
+        return None
 
     def _constant(self, value: object, depth: int) -> Spec:
         if not isinstance(value, str):
             return NONE if value is None else ANYTHING
-        try:
-            tree = parse(value)
-        except AnnotationError:
-            return ANYTHING
-        return self.read(tree, depth + 1)
+        tree = try_parse(value)
+        return ANYTHING if tree is None else self.read(tree, depth + 1)
 
     def _bare(self, meaning: Meaning) -> Spec:
         if not isinstance(meaning, str):
@@ -132,8 +145,10 @@ class Reader:
             return base if isinstance(base, Spec) and not base.shaped else ANYTHING
         if base in _OURS:
             if not arguments:
-                raise AnnotationError("A dtype must come first, as in Tensor[float32, 3, 4]")
+                raise AnnotationError(_DTYPE_FIRST)
             return TensorSpec(_OURS[base], self._dtype(arguments[0]), self.dims(arguments[1:]))
+        if base == "jaxtyping.PyTree":
+            return ANYTHING
         if base.startswith("jaxtyping.") and len(arguments) == 2:
             array, shape = self.read(arguments[0], depth), arguments[1]
             text = shape.value if isinstance(shape, ast.Constant) else None
@@ -170,22 +185,26 @@ class Reader:
             return DTypeSpec(dtype_members(self._meaning(node.slice)) or dtypes.EVERY)
         return None
 
-    def _dtype(self, node: ast.expr, depth: int = 0) -> DTypeSpec:
-        if isinstance(node, ast.BinOp) and isinstance(node.op, ast.BitOr) and depth < MAX_NESTING:
-            left, right = self._dtype(node.left, depth + 1), self._dtype(node.right, depth + 1)
+    def _dtype(self, node: ast.expr, quoted: bool = False) -> DTypeSpec:
+        check_nesting(node)
+        if isinstance(node, ast.BinOp) and isinstance(node.op, ast.BitOr):
+            left, right = self._dtype(node.left, quoted), self._dtype(node.right, quoted)
             return DTypeSpec(left.members | right.members)
-        if isinstance(node, ast.Constant) and node.value in dtypes.BY_NAME:
-            return DTypeSpec(dtypes.BY_NAME[str(node.value)].members)
-        if isinstance(node, ast.Constant) and isinstance(node.value, str):
-            node = parse(node.value)
-            if self._meaning(node) is None:
-                node = ast.Constant(0)
+        if isinstance(node, ast.Constant) and isinstance(node.value, str) and not quoted:
+            if (tree := try_parse(node.value)) is None:
+                raise AnnotationError(_DTYPE_FIRST)
+            return self._dtype(tree, quoted=True)
+        if quoted and isinstance(node, ast.Name) and node.id in dtypes.BY_NAME:
+            return DTypeSpec(dtypes.BY_NAME[node.id].members)
         meaning = self._meaning(node)
         if isinstance(meaning, TypeName):
             return DTypeSpec(meaning.members, meaning.name)
-        is_name = isinstance(node, (ast.Name, ast.Attribute))
+        # An undefined name in quotes is how a size is written.
+        is_name = isinstance(node, ast.Attribute) or (
+            isinstance(node, ast.Name) and not (quoted and meaning is None)
+        )
         if not is_name or isinstance(meaning, (int, Expr, RunSpec)):
-            raise AnnotationError("A dtype must come first, as in Tensor[float32, 3, 4]")
+            raise AnnotationError(_DTYPE_FIRST)
         return DTypeSpec(dtype_members(meaning) or dtypes.EVERY)
 
     def _dim(self, node: ast.expr, quoted: bool) -> DimSpec:
@@ -205,7 +224,7 @@ class Reader:
         size = read_size(node, lambda leaf: self._leaf(leaf, quoted))
         if isinstance(size, int) and size < 0:
             raise AnnotationError(
-                f"A size cannot be negative, got {size}; write Any if it is unknown"
+                f"A size cannot be negative, got {format_size(size)}; write Any if it is unknown"
             )
         return size
 
@@ -214,7 +233,7 @@ class Reader:
             return read_size(node.slice, lambda leaf: self._leaf(leaf, quoted))
         if isinstance(node, ast.Call) and self._meaning(node.func) == "shapecheck.Dim":
             name = getattr(node.args[0], "value", None) if node.args else None
-            return named_size(name) if isinstance(name, str) else None
+            return named_size(name) if name and isinstance(name, str) else None
         if isinstance(node, ast.Constant) and isinstance(node.value, str) and not quoted:
             return read_size(parse(node.value), lambda leaf: self._leaf(leaf, True))
         if isinstance(node, (ast.Call, ast.Subscript)) and not quoted:
@@ -227,11 +246,11 @@ class Reader:
         if meaning in ("typing.Any", "builtins.int"):
             return None
         if quoted and isinstance(node, ast.Name):
-            return named_size(node.id)
+            return None if node.id == "Any" else named_size(node.id)
         if isinstance(meaning, RunSpec):
             raise AnnotationError(f"A run of axes needs a star, as in *{meaning.name}")
         if dtype_members(meaning) or not isinstance(node, (ast.Name, ast.Attribute)):
-            raise AnnotationError(f"{ast.unparse(node)[:60]} is not a size")
+            raise AnnotationError(f"{shortened(ast.unparse(node))} is not a size")
         return None
 
 
