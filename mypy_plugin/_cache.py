@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import hashlib
 import json
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from functools import cached_property
 from importlib import import_module
 from os import listdir
+from os.path import dirname, isdir
 from pathlib import Path
 
 from shapecheck._settings import Settings
@@ -24,6 +25,15 @@ def file_digest(path: str | Path) -> str:
         return ""
 
 
+def _folder_digest(folder: str) -> str:
+    """A digest of the names that can be imported from the folder."""
+    try:
+        names = {name.removesuffix(".py") for name in listdir(folder)} - {"__pycache__"}
+    except OSError:
+        return ""
+    return _digest_of(sorted(filter(str.isidentifier, names)))
+
+
 class Fingerprints:
     """Computes the value that mypy stores with a module and compares on the next run.
 
@@ -37,9 +47,12 @@ class Fingerprints:
         self._files_read: dict[str, list[str]] = {}
         self._digests: dict[str, str] = {}
 
-    def remember(self, module: str, files_read: Iterable[str]) -> None:
-        """Note that the shape pass ran on a module, and which other files it read."""
-        self._files_read[module] = sorted(files_read)
+    def remember(
+        self, module: str, files_read: Collection[str], search_path: Iterable[str]
+    ) -> None:
+        """Note that the shape pass ran on a module, what it read and where it sought imports."""
+        # The folders count because a module that was missing may since have been installed.
+        self._files_read[module] = sorted({*files_read, *map(dirname, files_read), *search_path})
 
     def to_store(self, module: str) -> str | None:
         """The value for a module that has just been checked."""
@@ -67,7 +80,7 @@ class Fingerprints:
     def _fingerprint(self, files: list[str]) -> str:
         for path in files:
             if path not in self._digests:
-                self._digests[path] = file_digest(path)
+                self._digests[path] = _folder_digest(path) if isdir(path) else file_digest(path)
         return _digest_of([self._checker_digest, [(path, self._digests[path]) for path in files]])
 
     @cached_property

@@ -101,7 +101,8 @@ class ShapePlugin(Plugin):
         module = ModuleCheck(ctx)
         if USES_TENSORS in module.tree.names:
             files_read = self._pass.run(module)
-            self._fingerprints.remember(module.tree.fullname, files_read.values())
+            search_path = self._pass.search_path(module)
+            self._fingerprints.remember(module.tree.fullname, files_read.values(), search_path)
             triggers = [any_global_of(name) for name in files_read]
         else:
             imports = imported_modules(module.tree, module.modules)

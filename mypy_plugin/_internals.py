@@ -126,8 +126,10 @@ class ModuleCheck:
         """An object that the daemon replaces whenever it takes in a changed file."""
         return self._errors.error_info_map
 
-    def error(self, span: Span, message: str, code: ErrorCode, notes: Iterable[str]) -> None:
-        """Report an error that an ignore comment on any line of its span silences."""
+    def error(
+        self, span: Span, message: str, code: ErrorCode, notes: Iterable[str], ignore_lines: range
+    ) -> None:
+        """Report an error that an ignore comment on any of `ignore_lines` silences."""
         parent = None
         for text in (message, *notes):
             info = self._errors.report(
@@ -136,7 +138,7 @@ class ModuleCheck:
                 text,
                 code,
                 severity="note" if parent else "error",
-                origin_span=range(span.line, span.end_line + 1),
+                origin_span=ignore_lines,
                 end_line=span.end_line,
                 end_column=span.end_column,
                 parent_error=parent,

@@ -15,6 +15,7 @@ from mypy.options import Options
 
 from shapecheck._columns import in_characters
 from shapecheck._findings import CODES
+from shapecheck._ignore_lines import IgnoreLines
 from shapecheck._settings import Settings
 
 from ._answers import edit_answers
@@ -58,7 +59,7 @@ class ShapePass:
             self._update = module.update_token()
             self._checkers.clear()
         shadows = {pair[0]: pair[1] for pair in self._options.shadow_file or ()}
-        checker = self._checker(self._search_path(module))
+        checker = self._checker(self.search_path(module))
         try:
             source = decode_source(Path(shadows.get(tree.path, tree.path)).read_bytes())
             with warnings.catch_warnings(action="ignore"):
@@ -67,10 +68,10 @@ class ShapePass:
             # mypy also takes `-c` text, and syntax newer than the Python that runs it.
             module.note(f"Shapes were not checked in this file: {error}")
             return {}
-        lines = source.split("\n")
+        lines, ignore_lines = source.split("\n"), IgnoreLines(source)
         for found in report.findings:
-            span = in_characters(found.span, lines)
-            module.error(span, found.message, ERROR_CODES[found.code], found.notes)
+            span, code = in_characters(found.span, lines), ERROR_CODES[found.code]
+            module.error(span, found.message, code, found.notes, ignore_lines.of(found.span))
         edit_answers(module, report.reveals, source)
         return report.files_read
 
@@ -84,7 +85,7 @@ class ShapePass:
             )
         return self._checkers[search_path]
 
-    def _search_path(self, module: ModuleCheck) -> tuple[str, ...]:
+    def search_path(self, module: ModuleCheck) -> tuple[str, ...]:
         """Where mypy finds imports. It keeps its source roots to itself, so infer those."""
         first, last = self._folders
         names = imported_modules(module.tree, module.modules)

@@ -7,6 +7,7 @@ import re
 import tokenize
 
 from shapecheck._findings import Finding
+from shapecheck._ignore_lines import IgnoreLines
 
 _IGNORE = re.compile(r"#\s*type:\s*ignore(?:\s*\[([^\]#]*)\])?\s*(?:#|$)")
 _OPTION = re.compile(r'([\w-]+)\s*(?:=\s*("[^"]*"|[^,]*))?')
@@ -19,6 +20,7 @@ class Ignores:
     def __init__(self, source: str, enabled: frozenset[str]) -> None:
         self.whole_file = False
         self._enabled = set(enabled)
+        self._lines = IgnoreLines(source)
         self._by_line: dict[int, set[str]] = {}
         if re.search(r"type:\s*ignore", source):
             self._read_ignores(source)
@@ -27,11 +29,10 @@ class Ignores:
                 self._set_option(name.replace("_", "-"), value.strip('" '))
 
     def hides(self, finding: Finding) -> bool:
-        """Whether the finding's code is off, or a comment on any line of its span covers it."""
+        """Whether the finding's code is off, or a comment on one of its lines covers it."""
         if finding.code not in self._enabled:
             return True
-        lines = range(finding.span.line, finding.span.end_line + 1)
-        return any(self.covers(line, finding.code) for line in lines)
+        return any(self.covers(line, finding.code) for line in self._lines.of(finding.span))
 
     def covers(self, line: int, code: str) -> bool:
         """Whether an ignore comment on this line names the code, or names none."""

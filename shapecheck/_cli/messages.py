@@ -66,7 +66,7 @@ class FileChecker:
             # Python's warnings about the checked code, such as bad escapes, are not ours to print.
             with warnings.catch_warnings(action="ignore"):
                 notebook = Notebook(data) if file.path.endswith(".ipynb") else None
-                source = notebook.source if notebook else decode_source(data)
+                source = notebook.source if notebook else _decode(data)
                 report = self._checker(file).check(file.path, file.module, source)
             messages = self._messages(file.path, source, report)
         except OSError as error:
@@ -113,6 +113,13 @@ class FileChecker:
             message = Message(path, text, in_characters(span, lines), code, notes, severity, line)
             messages.setdefault((span.line, text), message)
         return list(messages.values())
+
+
+def _decode(data: bytes) -> str:
+    try:
+        return decode_source(data)
+    except LookupError as error:
+        raise ValueError("its coding comment names no text encoding") from error
 
 
 def _syntax_message(path: str, error: SyntaxError) -> Message:

@@ -50,6 +50,12 @@ def test_no_heavy_library_is_imported(project):
     assert not imported & {"mypy", "torch", "numpy", "multiprocessing"}
 
 
+def test_a_file_named_like_a_standard_module_is_not_run(project):
+    project.write("net.py", MISMATCH)
+    project.write("argparse.py", "raise SystemExit(9)\n")
+    assert project.check(".").errors == FOUND
+
+
 def test_version_and_usage_errors(project):
     version = project.python("-m", "shapecheck", "--version")
     assert version.out == f"shapecheck {shapecheck.__version__}\n"
@@ -74,6 +80,9 @@ def test_codes_are_switched_on_and_off(project):
         ("", "a @ a  # type: ignore", True),
         ("", "a @ a  #type:ignore[misc, shape-mismatch]  # why", True),
         ("", "(a @\n a)  # type: ignore[shape-mismatch]", True),
+        ("", "return (  # type: ignore[shape-mismatch]\n a @ a\n)", True),
+        ("", "b = (\n a @ a\n)  # type: ignore[shape-mismatch]", True),
+        ("", "b = [  # type: ignore[shape-mismatch]\n a @ a\n]", False),
         ("", "a @ a  # type: ignore[shape-arg]", False),
         ("", "a @ a  # noqa  # type: ignore", False),
         ("", "a @ a, '# type: ignore'", False),
@@ -143,10 +152,11 @@ def test_how_a_file_was_saved_changes_nothing(project, content):
         (b"\n\nx = '\xe9'\n", "bad.py: error: Cannot read file: 'utf-8' codec can't decode"),
         ("x = 1".encode("utf-16"), "bad.py: error: Cannot read file: invalid or missing encoding"),
         (b"# coding: klingon\n", "bad.py: error: Cannot read file: unknown encoding"),
+        (b"# coding: hex\n", "bad.py: error: Cannot read file: its coding comment names no text"),
         (b"x\0", "null bytes"),
         (b"x = " + b"1 + " * 100_000 + b"1", "bad.py: error: Cannot read file: "),
     ],
-    ids=["syntax", "latin-1", "utf-16", "coding", "binary", "deep"],
+    ids=["syntax", "latin-1", "utf-16", "coding", "codec", "binary", "deep"],
 )
 def test_a_bad_file_is_named_and_the_rest_is_checked(project, content, message):
     project.write("bad.py", content)

@@ -64,7 +64,10 @@ def test_the_marker_fires_once_in_each_reported_module_with_bodies_at_hand(proje
 
 
 def test_an_ignore_on_any_line_of_the_span_silences_an_error_and_its_notes(project, probe):
-    probe("[module.error(Span(n, 2, n + 1, 3), 'bad', MISC, ['why']) for n in (1, 3)]")
+    probe(
+        "[module.error(Span(n, 2, n + 1, 3), 'bad', MISC, ['why'], range(n, n + 2))"
+        " for n in (1, 3)]"
+    )
     project.write("a.py", "w = 1\nx = 2  # type: ignore[misc]\ny = 3\nz = 4\n")
     assert project.mypy("--show-error-end", "a.py").messages == [
         "a.py:3:3:4:3: error: bad  [misc]",

@@ -49,6 +49,15 @@ def test_an_edit_to_a_body_two_imports_away(chain):
     assert "Metadata fresh for top" in again.err
 
 
+def test_a_module_that_was_missing_appears(chain):
+    # Imported inside the function, it leaves the interface of `middle` as it was.
+    chain.write("middle.py", "def relay():\n    from late import make\n    return make()\n")
+    chain.configure_mypy("ignore_missing_imports = True\n")
+    assert chain.mypy("top.py").errors == []
+    chain.write_module("late.py", "def make():\n    return torch.zeros(5, 4)")
+    assert chain.mypy("top.py").errors == FOUND
+
+
 def test_a_change_of_settings(chain):
     write_leaf(chain, 5)
     chain.configure_mypy("[shapecheck]\nexclude = top\n")

@@ -47,6 +47,10 @@ def test_ignore_comments_silence_errors_and_count_as_used(project):
                 a)  # type: ignore
         def h(a: Tensor[float32, 3, 4]) -> None:
             a @ a.T  # type: ignore[shape-mismatch]
+        def wrapped(a: Tensor[float32, 3, 4]) -> Tensor[float32, 3]:
+            return (  # type: ignore[shape-return]
+                a
+            )
         """,
     )
     run = project.mypy("--warn-unused-ignores", "net.py")
