@@ -95,6 +95,10 @@ def _grows_from_its_least(size: Expr, ranges: Ranges) -> bool:
     # Shifting leaves the terms of the highest degree as they are.
     if degree < 2 or any(factor < 0 and len(m) == degree for m, factor in size.terms):
         return False
+    # Nor can it cancel a negative term with an atom that no positive term has.
+    rising = {atom for m, factor in size.terms if factor > 0 for atom in m}
+    if not all(rising.issuperset(m) for m, factor in size.terms if factor < 0):
+        return False
     lows = {atom: atom_interval(atom, ranges)[0] for m, _ in size.terms for atom in m}
     if -inf in lows.values():
         return False
@@ -111,6 +115,9 @@ def _clamp(low: float, high: float) -> Interval:
 
 
 def _times(left: Interval, right: Interval) -> Interval:
+    if left[0] >= 0 and right[0] >= 0:
+        high = left[1] * right[1] if left[1] and right[1] else 0
+        return _clamp(left[0] * right[0], high)
     corners = [a * b if a and b else 0 for a in left for b in right]
     return _clamp(min(corners), max(corners))
 

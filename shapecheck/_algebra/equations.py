@@ -34,15 +34,18 @@ def has_integer_root(size: Expr) -> bool:
 def solve(size: Expr) -> tuple[Symbol, Size] | None:
     """The freest symbol that `size == 0` determines, and its value."""
     freest = max(_FREEDOM[symbol.kind] for symbol in size.symbols)
-    solutions = []
-    for monomial, factor in size.terms:
-        symbol = monomial[0] if len(monomial) == 1 and abs(factor) == 1 else None
+    candidates = [
+        (symbol, factor)
+        for monomial, factor in size.terms
+        if len(monomial) == 1 and abs(factor) == 1 and isinstance(symbol := monomial[0], Symbol)
         # A declared name is never traded for an undeclared one, which would lose the name.
-        if isinstance(symbol, Symbol) and _FREEDOM[symbol.kind] == freest:
-            value = symbol.size - size * factor
-            if symbol not in symbols_of(value):
-                solutions.append((symbol, value))
-    return max(solutions, key=lambda found: found[0].key[2], default=None)
+        if _FREEDOM[symbol.kind] == freest
+    ]
+    for symbol, factor in sorted(candidates, key=lambda found: -found[0].key[2]):
+        value = from_terms([(m, -f * factor) for m, f in size.terms if m != (symbol,)])
+        if symbol not in symbols_of(value):
+            return symbol, value
+    return None
 
 
 def as_multiple(size: Expr) -> tuple[Monomial, int, Size] | None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TypeAlias
+from typing import TypeAlias, cast
 
 from shapecheck._algebra.sizes import Expr, Size, Symbol, Undecided, product, tick, unknown_size
 
@@ -63,11 +63,11 @@ Shape: TypeAlias = tuple[Size, ...]
 
 def split_at_run(dims: Dims) -> tuple[Shape, Run | None, Shape]:
     """The sizes before the run, the run, and the sizes after it; without a run all are after."""
-    sizes = tuple([dim for dim in dims if not isinstance(dim, Run)])
-    if len(sizes) == len(dims):
-        return (), None, sizes
-    index, run = next((i, dim) for i, dim in enumerate(dims) if isinstance(dim, Run))
-    return sizes[:index], run, sizes[index:]
+    for index, dim in enumerate(dims):
+        if isinstance(dim, Run):
+            after = [size for size in dims[index + 1 :] if not isinstance(size, Run)]
+            return cast("Shape", dims[:index]), dim, tuple(after)
+    return (), None, cast("Shape", tuple(dims))
 
 
 def with_one_run(dims: Dims) -> Dims:
