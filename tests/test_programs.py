@@ -1,4 +1,4 @@
-"""The examples under `programs/` and in the manual give just the errors and types that they mark."""
+"""The examples in `programs/` and in the manual give just the errors and types that they mark."""
 
 import re
 import subprocess

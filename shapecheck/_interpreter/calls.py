@@ -10,6 +10,7 @@ from shapecheck._interpreter import (
     attributes,
     binding,
     contracts,
+    effort,
     expressions,
     forgetting,
     imports,
@@ -22,7 +23,7 @@ from shapecheck._interpreter import (
     syntax,
 )
 from shapecheck._interpreter.heap import MISSING, REST
-from shapecheck._interpreter.machine import DOUBT_BUDGET, MAX_CALL_DEPTH, Frame, Machine, PathEnds
+from shapecheck._interpreter.machine import Abandoned, Frame, Machine, PathEnds
 from shapecheck._interpreter.values import (
     Arguments,
     Bound,
@@ -112,18 +113,22 @@ def _follow(m: Machine, function: Function, arguments: Arguments) -> Value:
     if values is None:
         return not_followed(m, arguments, m.unknown(f"the arguments do not fit {function.title}"))
     frame, reported = new_frame(function, values), m.reported
+    if m.quiet and effort.only_documents(function, frame.receiver):
+        return frame.receiver
     if not contracts.check_arguments(m, frame):
         return m.unknown("of an earlier error")
-    frame.is_doubtful = _is_doubtful(m, arguments)
-    if reason := _reason_to_stop(m, function, frame):
-        cause = m.unknown(f"{function.title} {reason}")
-        if not syntax.is_placeholder(function.node):
-            not_followed(m, arguments, cause, objects=syntax.assigns_attributes(function.node))
-        return contracts.declared_result(m, frame, cause)
+    frame.is_vague = effort.is_vague(m, function, arguments)
+    if reason := effort.reason_to_stop(m, function, frame):
+        return _given_up(m, function, frame, arguments, reason)
     start = m.snapshot()
     try:
         with m.inside(frame):
             result = run_body(m, function)
+    except Abandoned:
+        if m.frame.is_vague:
+            raise
+        m.restore(start)
+        return _given_up(m, function, frame, arguments, effort.NOT_WORTH_IT)
     except PathEnds:
         # Where the caller has a way on without this path, it is the one taken.
         has_other_way = m.handlers or any(outer.forks for outer in m.frames)
@@ -138,52 +143,14 @@ def _follow(m: Machine, function: Function, arguments: Arguments) -> Value:
     return result
 
 
-def _is_doubtful(m: Machine, arguments: Arguments) -> bool:
-    """Whether no failure in a call could be reported, and it is given no known shape."""
-    caller = m.frame
-    in_branch = len(m.frames) > 1 and not caller.is_certain
-    if not (caller.is_doubtful or in_branch or arguments.open or m.quiet):
-        return False
-    return not any(
-        type(value) is TensorValue and not value.has_run and int in map(type, value.dims[-2:])
-        for value in arguments.values()
-    )
-
-
-def _reason_to_stop(m: Machine, function: Function, entered: Frame) -> str:
-    if syntax.is_placeholder(function.node) and not _does_nothing(function):
-        return "has no body"
-    is_spent = entered.is_doubtful and m.doubtful_steps > DOUBT_BUDGET
-    if m.is_exhausted or (is_spent and not function.source.is_stub):
-        return "was reached after the step budget ran out"
-    if len(m.frames) > MAX_CALL_DEPTH:
-        return "is called too deeply"
-    if function.source.is_stub:
-        return ""
-    # Recursion is followed while known values steer it. One wrapper may serve many functions.
-    is_sure = True
-    for frame in reversed(m.frames):
-        is_sure &= frame.is_certain and not frame.repeats
-        if (
-            frame.function is function
-            and not is_sure
-            and not _are_two_objects(frame.receiver, entered.receiver)
-        ):
-            return "is recursive"
-    return ""
-
-
-def _are_two_objects(first: Value, second: Value) -> bool:
-    return (
-        type(first) is type(second) is Instance
-        and first is not second
-        and not second.is_sample
-        and bool(second.slots)
-    )
-
-
-def _does_nothing(function: Function) -> bool:
-    return function.name in ("__init__", "__post_init__")
+def _given_up(
+    m: Machine, function: Function, frame: Frame, arguments: Arguments, reason: str
+) -> Value:
+    cause = m.unknown(f"{function.title} {reason}")
+    if not syntax.is_placeholder(function.node):
+        changes = function.name == "__init__" or syntax.assigns_attributes(function.node)
+        not_followed(m, arguments, cause, objects=changes)
+    return contracts.declared_result(m, frame, cause)
 
 
 def _instantiate(m: Machine, cls: Class, arguments: Arguments) -> Value:
@@ -198,7 +165,7 @@ def _instantiate(m: Machine, cls: Class, arguments: Arguments) -> Value:
         if not (isinstance(made, Instance) and cls in made.cls.mro):
             return made
         instance = made
-    reported = m.reported
+    reported, instance.is_definite = m.reported, effort.are_definite(arguments)
     initialise(m, instance, arguments)
     return m.unknown("of an earlier error") if m.reported > reported else instance
 

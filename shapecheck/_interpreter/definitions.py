@@ -95,11 +95,9 @@ def decorate(m: Machine, node: Any, value: Value, earlier: Value = MISSING) -> V
         if syntax.last_name(expression) == "setter" and earlier is not MISSING:
             value = Descriptor("property", getattr(earlier, "function", earlier), value)
             continue
-        with m.silenced():
+        with m.silenced(), m.quickly():
             decorator = expressions.evaluate(m, expression)
             m.frame.node = expression
-            if isinstance(decorator, Function) and syntax.returns_its_argument(decorator.node):
-                continue
             result = calls.call(m, decorator, Arguments((value,)))
         if isinstance(result, (Function, Bound, Descriptor, Class, Instance)):
             value = result

@@ -26,6 +26,7 @@ from shapecheck._interpreter.values import (
 
 # What one top-level statement of an imported module may spend.
 _STATEMENT_BUDGET = 4000
+_MANY_STARS = 40
 _SYNONYMS = {"typing_extensions": "typing"}
 
 
@@ -112,11 +113,11 @@ def from_stars(m: Machine, scope: Scope, name: str) -> Value:
     """`name` as the star imports of `scope` give it, or MISSING."""
     if name.startswith("_"):
         return MISSING
-    for module in reversed(scope.stars):
+    for module in _likeliest_first(m, scope, name):
         if isinstance(module, External):
             value = natives.exported(module.name, name)
-        elif module.source and (module.source.mentions(name) or module.source.mentions("import *")):
-            value = global_of(m, module, name) if _exports(module.source, name) else MISSING
+        elif module.source and module.source.may_export(name):
+            value = global_of(m, module, name)
         else:
             continue
         if value is not MISSING:
@@ -144,6 +145,11 @@ def _load(m: Machine, module: Module, source: Source, scope: Scope, name: str) -
     if not (source.mentions(name) or source.mentions("import *")):
         return MISSING
     binders = source.binders.get(name, [])
+    if not binders and source.is_package and not source.is_stub:
+        inner = m.project.find(f"{module.name}.{name}")
+        # A function may hide the module that it is named after, which a star import then shows.
+        if inner and not source.mentions(f"{name} import *"):
+            return inner
     assigned = [s for s in binders if isinstance(s, (ast.Assign, ast.AugAssign, ast.For))]
     changes = bool(assigned) and len(binders) > 1
     if not source.is_stub and binders and (changes or name in source.rebound_globals):
@@ -181,14 +187,13 @@ def _plain(m: Machine, value: Value, module: Module, name: str) -> Value:
         module.resolving.discard(name)
 
 
-def _exports(source: Source, name: str) -> bool:
-    listed = source.binders.get("__all__", [])
-    names = getattr(getattr(listed[0], "value", None), "elts", None) if len(listed) == 1 else None
-    if names is None or source.mentions("__all__."):
-        return True
-    return any(
-        getattr(entry, "value", None) == name or type(entry) is ast.Starred for entry in names
-    )
+def _likeliest_first(m: Machine, scope: Scope, name: str) -> list[Module | External]:
+    """The star imports to search. The last wins, but a package of hundreds repeats no name."""
+    stars = [module_named(m, module) for module in reversed(scope.stars)]
+    if len(stars) <= _MANY_STARS:
+        return stars
+    plain = name.lower().replace("_", "")
+    return sorted(stars, key=lambda s: s.name.rpartition(".")[2].replace("_", "") not in plain)
 
 
 def _backdate(value: Any) -> None:

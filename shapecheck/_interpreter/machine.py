@@ -23,8 +23,9 @@ if TYPE_CHECKING:
 # loops; past the hard limit it stops.
 STEP_BUDGET = 150_000
 HARD_STEP_LIMIT = 2 * STEP_BUDGET
-# Code that may not run, on values that are not known, shows little. It gets this many steps.
-DOUBT_BUDGET = 400
+# What one check may spend on vague calls, if it is thorough and if it is not. Past that it starts
+# no more of them, and at twice that it abandons those under way.
+THOROUGH_BUDGET, QUICK_BUDGET = 1500, 40
 MAX_CALL_DEPTH = 48
 
 
@@ -34,6 +35,10 @@ class PathEnds(Exception):
 
 class OutOfSteps(Exception):
     pass
+
+
+class Abandoned(Exception):
+    """A vague call has cost too much."""
 
 
 class State(NamedTuple):
@@ -65,8 +70,8 @@ class Frame:
         self.forks = 0
         # How many loops with an unknown number of passes are running.
         self.repeats = 0
-        # Whether this call counts against `DOUBT_BUDGET`.
-        self.is_doubtful = False
+        # Whether this call was given too little to be worth many steps.
+        self.is_vague = False
         # The statement that gave each of the function's local size names its meaning.
         self.hints: dict[str, object] = {}
 
@@ -83,7 +88,9 @@ class Machine:
         # State that belongs to no object: the default dtype, and tensors reshaped in place.
         self.world = Store()
         self.frames: list[Frame] = []
-        self.steps, self.doubtful_steps, self.budget = 0, 0, STEP_BUDGET
+        self.steps, self.vague_steps, self.budget = 0, 0, STEP_BUDGET
+        # Whether calls are followed even if they are given nothing definite.
+        self.is_thorough = True
         # Above zero, nothing is reported: the failure is expected, or the path may be impossible.
         self.quiet = 0
         # Above zero, even the checked function's own undecided branches are not reported.
@@ -117,9 +124,16 @@ class Machine:
     def is_exhausted(self) -> bool:
         return self.steps > self.budget
 
+    @property
+    def vague_budget(self) -> int:
+        return THOROUGH_BUDGET if self.is_thorough else QUICK_BUDGET
+
     def step(self) -> None:
         self.steps += 1
-        self.doubtful_steps += self.frames[-1].is_doubtful
+        if self.frames[-1].is_vague:
+            self.vague_steps += 1
+            if self.vague_steps > 2 * self.vague_budget:
+                raise Abandoned
         if self.steps > HARD_STEP_LIMIT:
             raise OutOfSteps
 
@@ -184,6 +198,16 @@ class Machine:
             yield
         finally:
             self.quiet -= active
+
+    @contextmanager
+    def quickly(self) -> Iterator[None]:
+        """Run code on a quick budget of its own."""
+        outer = self.is_thorough, self.vague_steps
+        self.is_thorough, self.vague_steps = False, 0
+        try:
+            yield
+        finally:
+            self.is_thorough, self.vague_steps = outer
 
     @contextmanager
     def forked(self, active: bool = True) -> Iterator[None]:

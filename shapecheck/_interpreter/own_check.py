@@ -54,16 +54,27 @@ class OwnCheck:
                 statements.execute(m, statement)
         with self._contained(Frame(scope), self.source.tree):
             self._forget_variables(scope, self.source.tree)
+        # What runs on import or as a script is always followed. A function on its own is only
+        # where the file asks about shapes.
+        m.is_thorough = self._asks_about_shapes()
         self._check_definitions(m.snapshot())
         # Objects of imported modules outlive this check, and must not keep what it wrote.
         m.restore(initial)
+
+    def _asks_about_shapes(self) -> bool:
+        if any(map(self.source.mentions, ("reveal_type", "assert_type", "shapecheck"))):
+            return True
+        defined = [getattr(value, "methods", [value]) for value, _ in self.m.definitions]
+        with self._contained(Frame(Scope(self.source)), self.source.tree):
+            return any(contracts.has_contract(self.m, f) for group in defined for f in group)
+        return False
 
     @contextmanager
     def _contained(self, frame: Frame, node: Any) -> Iterator[None]:
         """Run one piece of the module, on a budget of its own. A bug of ours stops only that."""
         m = self.m
         m.frames, m.steps, m.handlers, m.autocast = [frame], 0, [], None
-        m.quiet = m.cautious = m.doubtful_steps = 0
+        m.quiet = m.cautious = m.vague_steps = 0
         frame.node = node
         try:
             yield

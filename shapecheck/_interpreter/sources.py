@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import os
+import re
 import sys
 import warnings
 from collections.abc import Sequence
@@ -17,6 +18,7 @@ from shapecheck._interpreter.values import Module
 STUB_FOLDER = import_module("shapecheck.stubs").__path__[0]
 # Known by name, through stubs or natives. Their source is never followed.
 _MODELLED = frozenset(("torch", "numpy", "einops", "jaxtyping", "shapecheck", "typing_extensions"))
+_ALL = re.compile(r"^__all__ = [\[(]([^\])*]*)[\])]\s*(#.*)?$", re.M)
 
 
 class Source:
@@ -59,6 +61,13 @@ class Source:
     @cached_property
     def rebound_globals(self) -> frozenset[str]:
         return syntax.declared_global(self.text)
+
+    def may_export(self, name: str) -> bool:
+        """Whether a star import may give `name`, judged from the text so as to spare parsing."""
+        if not (self.mentions(name) or self.mentions("import *")):
+            return False
+        listed = _ALL.search(self.text) if self.text.count("__all__") == 1 else None
+        return listed is None or name in re.findall(r"\w+", listed.group(1))
 
     def mentions(self, word: str) -> bool:
         try:

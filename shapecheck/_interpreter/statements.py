@@ -131,7 +131,7 @@ def _import_from(m: Machine, node: ast.ImportFrom) -> None:
     module = imports.absolute_name(m.frame.source, node)
     for alias in node.names:
         if alias.name == "*":
-            m.frame.scope.stars.append(imports.module_named(m, module))
+            m.frame.scope.stars.append(module)
         else:
             names.bind(m, alias.asname or alias.name, Imported(module, alias.name))
 

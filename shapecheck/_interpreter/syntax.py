@@ -131,11 +131,18 @@ def is_placeholder(function: Any) -> bool:
 
 
 @_remembered
+def is_one_step(function: Any) -> bool:
+    """Whether a function is a line or two that calls nothing, like `def exists(x)`."""
+    is_short = function.end_lineno - function.lineno < 4
+    return is_short and not any(type(node) is ast.Call for node in ast.walk(function))
+
+
+@_remembered
 def returns_its_argument(function: Any) -> bool:
-    """Whether this is a decorator that hands back the very thing it was given."""
+    """Whether a function hands back the very thing that it was given first."""
     parameters = parameters_of(function)
     results = [s.value for s in own_statements(function) if isinstance(s, ast.Return)]
-    if not results or len(parameters) != 1 or parameters[0].arg in rebound_names(function):
+    if not results or not parameters or parameters[0].arg in rebound_names(function):
         return False
     return all(getattr(result, "id", None) == parameters[0].arg for result in results)
 

@@ -169,7 +169,7 @@ class Scope(Store):
         # Where names declared `global` or `nonlocal` live.
         self.redirects: dict[str, Scope] = {}
         # The modules behind `from ... import *`.
-        self.stars: list[Value] = []
+        self.stars: list[str] = []
         # Set for an imported module, whose statements run only when their names are needed.
         self.module: Module | None = None
         # Set for the function being checked.
@@ -296,6 +296,8 @@ class Instance(Store):
         self.name = ""
         # Whether it stands for any instance of the class or of a subclass.
         self.is_sample = False
+        # Whether it was built from arguments that were all known.
+        self.is_definite = False
         # The item of a `Many` that this is one copy of.
         self.original: Instance | None = None
 

@@ -1,0 +1,110 @@
+"""Which calls are worth following.
+
+A callee that is given nothing definite can hardly fail, since undeclared sizes are whatever makes
+it work, and its own check covers it. Such calls share a small budget.
+"""
+
+from __future__ import annotations
+
+from shapecheck._algebra.dtypes import DType
+from shapecheck._algebra.sizes import Expr, Kind
+from shapecheck._algebra.tensors import TensorValue
+from shapecheck._interpreter import syntax
+from shapecheck._interpreter.machine import MAX_CALL_DEPTH, Frame, Machine
+from shapecheck._interpreter.values import (
+    CONSTANT_TYPES,
+    Arguments,
+    Bound,
+    Class,
+    Dict,
+    External,
+    Function,
+    Instance,
+    List,
+    Value,
+    is_open,
+)
+
+NOT_WORTH_IT = "was given too little to be worth following"
+# Smaller sizes count parts, such as query, key and value, and say little about the rest.
+_LEAST_TELLING_SIZE = 5
+_DEFINITE_TYPES = frozenset((*CONSTANT_TYPES, Class, Function, External, DType, Bound))
+
+
+def is_vague(m: Machine, function: Function, arguments: Arguments) -> bool:
+    """Whether a call counts against the small budget."""
+    caller = m.frame
+    if function.source.is_stub:
+        return caller.is_vague
+    if syntax.is_one_step(function.node) or any(map(_has_telling_shape, arguments.values())):
+        return False
+    # No failure could be reported from these.
+    in_branch = len(m.frames) > 1 and not caller.is_certain
+    if caller.is_vague or in_branch or arguments.open or m.quiet:
+        return True
+    first = arguments.positional[0] if arguments.positional else None
+    is_definite_layer = type(first) is Instance and first.is_definite
+    return not (m.is_thorough or is_definite_layer or are_definite(arguments))
+
+
+def are_definite(arguments: Arguments) -> bool:
+    return not arguments.open and all(map(_is_definite, arguments.values()))
+
+
+def only_documents(function: Function, first: Value) -> bool:
+    """Whether a call is to a decorator that registers or describes what it hands back."""
+    is_decorated = isinstance(first, (Function, Bound, Class)) and function.owner is None
+    return is_decorated and syntax.returns_its_argument(function.node)
+
+
+def reason_to_stop(m: Machine, function: Function, entered: Frame) -> str:
+    """Why a call is not followed, or "" if it is."""
+    if syntax.is_placeholder(function.node) and function.name not in ("__init__", "__post_init__"):
+        return "has no body"
+    if m.is_exhausted:
+        return "was reached after the step budget ran out"
+    if len(m.frames) > MAX_CALL_DEPTH:
+        return "is called too deeply"
+    if function.source.is_stub:
+        return ""
+    if entered.is_vague and m.vague_steps > m.vague_budget:
+        return NOT_WORTH_IT
+    # Recursion is followed while known values steer it. One wrapper may serve many functions.
+    is_sure = True
+    for frame in reversed(m.frames):
+        is_sure &= frame.is_certain and not frame.repeats
+        is_again = frame.function is function and not is_sure
+        if is_again and not _are_two_objects(frame.receiver, entered.receiver):
+            return "is recursive"
+    return ""
+
+
+def _has_telling_shape(value: Value) -> bool:
+    if type(value) is not TensorValue:
+        return False
+    return all(type(dim) is int for dim in value.dims) or any(
+        dim >= _LEAST_TELLING_SIZE
+        if type(dim) is int
+        else type(dim) is Expr and any(s.kind is not Kind.UNDECLARED for s in dim.symbols)
+        for dim in value.dims
+    )
+
+
+def _is_definite(value: Value, depth: int = 3) -> bool:
+    if type(value) is Instance:
+        return value.is_definite
+    if not isinstance(value, (tuple, List, Dict)):
+        return type(value) in _DEFINITE_TYPES or _has_telling_shape(value)
+    if depth == 0 or (isinstance(value, Dict) and is_open(value)):
+        return False
+    parts = value if isinstance(value, tuple) else value.slots.values()
+    return all(_is_definite(part, depth - isinstance(value, (tuple, Dict))) for part in parts)
+
+
+def _are_two_objects(first: Value, second: Value) -> bool:
+    return (
+        type(first) is type(second) is Instance
+        and first is not second
+        and not second.is_sample
+        and bool(second.slots)
+    )
