@@ -72,6 +72,3 @@ B, C, D, H, K, L, M, N, W = (
 Ints = int | Sequence[int]
 # Any Python number: as in Python's own typing, `complex` admits `float`, `int` and `bool`.
 Num = complex
-
-class SimpleNamespace:
-    """The class of `types.SimpleNamespace` and `argparse.Namespace` objects."""

@@ -49,6 +49,9 @@ class TypeName(NamedTuple):
 # What a name means: a dotted name in a library, the spec of an alias or a class, a size, and so on.
 Meaning: TypeAlias = str | Spec | Size | DType | TypeName | RunSpec | None
 
+# The meaning of a name that nothing binds.
+UNDEFINED = "undefined"
+
 _OURS = {"shapecheck.Tensor": TORCH, "shapecheck.Array": NUMPY}
 _PLAIN_TENSORS = _OURS | {"numpy.ndarray": NUMPY, "numpy.typing.NDArray": NUMPY}
 _PLAIN = {f"builtins.{t.__name__}": t for t in (int, float, bool, complex, str, slice)}
@@ -197,11 +200,13 @@ class Reader:
         if quoted and isinstance(node, ast.Name) and node.id in dtypes.BY_NAME:
             return DTypeSpec(dtypes.BY_NAME[node.id].members)
         meaning = self._meaning(node)
+        if meaning == UNDEFINED and not quoted:
+            raise AnnotationError(f"The dtype {ast.unparse(node)} is not defined")
         if isinstance(meaning, TypeName):
             return DTypeSpec(meaning.members, meaning.name)
         # An undefined name in quotes is how a size is written.
         is_name = isinstance(node, ast.Attribute) or (
-            isinstance(node, ast.Name) and not (quoted and meaning is None)
+            isinstance(node, ast.Name) and not (quoted and meaning in (None, UNDEFINED))
         )
         if not is_name or isinstance(meaning, (int, Expr, RunSpec)):
             raise AnnotationError(_DTYPE_FIRST)
@@ -247,6 +252,9 @@ class Reader:
             return None
         if quoted and isinstance(node, ast.Name):
             return None if node.id == "Any" else named_size(node.id)
+        if meaning == UNDEFINED:
+            name = ast.unparse(node)
+            raise AnnotationError(f'The size {name} is not defined; add {name} = Dim("{name}")')
         if isinstance(meaning, RunSpec):
             raise AnnotationError(f"A run of axes needs a star, as in *{meaning.name}")
         if dtype_members(meaning) or not isinstance(node, (ast.Name, ast.Attribute)):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from shapecheck._algebra.conditions import Flag, among
 from shapecheck._algebra.dtypes import COMPLEX, FLOATING, DType, DTypeVar
@@ -18,8 +18,8 @@ from shapecheck._interpreter import (
     samples,
 )
 from shapecheck._interpreter.heap import MISSING, REST
-from shapecheck._interpreter.machine import Machine
-from shapecheck._interpreter.natives import tensors
+from shapecheck._interpreter.machine import Machine, PathEnds, State
+from shapecheck._interpreter.natives import reflection, tensors
 from shapecheck._interpreter.values import (
     Arguments,
     Bound,
@@ -56,9 +56,11 @@ def get(m: Machine, owner: Value, name: str) -> Value:
 def find(m: Machine, owner: Value, name: str) -> Value:
     """The attribute: MISSING if there is none, and a choice if there may be none."""
     if isinstance(owner, Instance):
-        return _of_instance(m, owner, name)
+        return of_instance(m, owner, name)
     if isinstance(owner, (Module, External)):
-        return imports.member(m, owner, name)
+        # As in `__getattr__ = dict.__getitem__`, for a subclass.
+        cls = reflection.stand_in(m, owner) if name.startswith("__") or name == "get" else owner
+        return _of_class(m, cls, name) if isinstance(cls, Class) else imports.member(m, owner, name)
     if isinstance(owner, TensorValue):
         return tensors.attribute(m, owner, name)
     if isinstance(owner, Unknown):
@@ -105,12 +107,16 @@ def bound(m: Machine, member: Value, receiver: Value, cls: Class) -> Value:
         if receiver is MISSING:
             return member
         return calls.call(m, member.function, Arguments((receiver,)))
+    if isinstance(member, Instance) and not member.cls.is_stub:
+        getter = special_method(m, member, "__get__")
+        if getter is not MISSING:
+            return calls.call(
+                m, getter, Arguments((None if receiver is MISSING else receiver, cls))
+            )
     if receiver is MISSING:
         return member
     if isinstance(member, Function) or (isinstance(member, Bound) and member.is_wrapper):
         return method(member, receiver)
-    if isinstance(member, Instance) and in_classes(m, member.cls.mro, "__get__") is not MISSING:
-        return m.unknown("a descriptor computes it")
     if isinstance(member, Choice):
         return joins.for_each_option(m, member, lambda option: bound(m, option, receiver, cls))
     if isinstance(member, Unknown) and isinstance(receiver, Instance):
@@ -148,12 +154,18 @@ def _store_on_instance(
     custom = MISSING if plainly else special_method(m, owner, "__setattr__")
     if isinstance(custom, Bound):
         calls.call(m, custom, Arguments((name, value)))
+    elif name == "__dict__":
+        forgetting.forget_slots(m, owner, m.unknown("its attributes were replaced"))
     elif not isinstance(name, str):
         cause = m.unknown("an attribute of unknown name was set")
         for key in [*[key for key in owner.slots if mappings.may_name(name, key)], REST]:
             m.heap.write(owner, key, cause.derived())
     elif isinstance(found := in_classes(m, owner.cls.mro, name), Descriptor) and found.setter:
         calls.call(m, found.setter, Arguments((owner, value)))
+    elif (
+        isinstance(found, Instance) and (put := special_method(m, found, "__set__")) is not MISSING
+    ):
+        calls.call(m, put, Arguments((owner, value)))
     else:
         m.heap.write(owner, name, value)
         while (owner := owner.original) is not None:  # type: ignore[assignment]
@@ -161,7 +173,8 @@ def _store_on_instance(
             m.heap.write(owner, name, joins.join_values(m, [owner.slots.get(name, value), value]))
 
 
-def _of_instance(m: Machine, owner: Instance, name: str) -> Value:
+def of_instance(m: Machine, owner: Instance, name: str, plainly: bool = False) -> Value:
+    """`plainly` passes over `__getattribute__`."""
     own = owner.slots.get(name, MISSING)
     if own is not MISSING and type(own) is not Choice:
         return own
@@ -182,11 +195,11 @@ def _of_instance(m: Machine, owner: Instance, name: str) -> Value:
     declared = samples.declared_attribute(m, owner, name)
     if declared is not MISSING:
         return declared
-    fallback = special_method(m, owner, "__getattr__")
-    if fallback is not MISSING and not is_open(owner):
-        with m.silenced():
-            found = calls.call(m, fallback, Arguments((name,)))
-        return mappings.maybe(found, unknown_truth()) if isinstance(found, Unknown) else found
+    if name == "__module__" and not owner.is_sample:
+        return _of_class(m, owner.cls, name)
+    for hook in ("__getattribute__", "__getattr__")[plainly:] if not is_open(owner) else ():
+        if (found := _by_hook(m, owner, hook, name)) is not MISSING:
+            return found
     is_layer = owner.cls.is_stub and owner.cls.name not in ("Module", "SimpleNamespace")
     if not (is_open(owner) or owner.is_sample or owner.cls.has_foreign_base or is_layer):
         return MISSING
@@ -197,6 +210,32 @@ def _of_instance(m: Machine, owner: Instance, name: str) -> Value:
     part = rest.part(name, label)
     part.owner = owner
     return mappings.maybe(part, Flag(("has", rest, name)))
+
+
+def _by_hook(m: Machine, owner: Instance, hook: str, name: str) -> Value:
+    """What `__getattr__` or `__getattribute__` gives for a name that is not found otherwise."""
+    found = special_method(m, owner, hook)
+    if found is MISSING:
+        return MISSING
+    value = unless_it_raises(m, lambda: calls.call(m, found, Arguments((name,))))
+    return mappings.maybe(value, unknown_truth()) if type(value) is Unknown else value
+
+
+def unless_it_raises(m: Machine, lookup: Callable[[], Value]) -> Value:
+    """Code that raises while it computes an attribute is saying that there is none."""
+    start = m.snapshot()
+    raised: list[State] = []
+    m.handlers.append(raised)
+    try:
+        with m.silenced():
+            value = lookup()
+    except PathEnds:
+        m.restore(start)
+        return MISSING
+    finally:
+        m.handlers.pop()
+    is_sure = not raised or value is MISSING or type(value) is Choice
+    return value if is_sure else mappings.maybe(value, unknown_truth())
 
 
 def _may_be_overridden(owner: Instance, member: Value) -> bool:
@@ -217,8 +256,8 @@ def _of_class(m: Machine, cls: Class, name: str) -> Value:
     member = in_classes(m, cls.mro, name)
     if member is not MISSING:
         return bound(m, member, MISSING, cls)
-    if name in ("__name__", "__qualname__"):
-        return cls.name
+    if (own := reflection.of_class(m, cls, name)) is not MISSING:
+        return own
     if cls.is_stub and cls.name in ("Tensor", "ndarray"):
         return imports.member(m, imports.module_named(m, cls.scope.source.name), name)
     if name in natives.OBJECT_METHODS and not cls.has_foreign_base:
@@ -248,8 +287,10 @@ def _of_builtin(m: Machine, owner: Value, name: str) -> Value:
         return owner
     if isinstance(owner, Descriptor) and name == "setter":
         return method(External("builtins.property.setter"), owner)
-    if isinstance(owner, Function) and name == "__name__":
-        return owner.name
+    if isinstance(owner, Function):
+        own = reflection.of_function(m, owner, name)
+        if own is not MISSING:
+            return own
     if isinstance(owner, Bound) and owner.is_partial and name in ("func", "keywords"):
         return owner.function if name == "func" else Dict({**owner.arguments.keywords})
     if isinstance(owner, slice) and name in ("start", "stop", "step"):

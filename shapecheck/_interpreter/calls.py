@@ -118,6 +118,7 @@ def _follow(m: Machine, function: Function, arguments: Arguments) -> Value:
     if not contracts.check_arguments(m, frame):
         return m.unknown("of an earlier error")
     frame.is_vague = effort.is_vague(m, function, arguments)
+    frame.deadline = effort.deadline(m, function)
     if reason := effort.reason_to_stop(m, function, frame):
         return _given_up(m, function, frame, arguments, reason)
     start = m.snapshot()
@@ -125,7 +126,7 @@ def _follow(m: Machine, function: Function, arguments: Arguments) -> Value:
         with m.inside(frame):
             result = run_body(m, function)
     except Abandoned:
-        if m.frame.is_vague:
+        if m.frame.is_vague and m.vague_steps > m.frame.deadline:
             raise
         m.restore(start)
         return _given_up(m, function, frame, arguments, effort.NOT_WORTH_IT)
@@ -148,8 +149,9 @@ def _given_up(
 ) -> Value:
     cause = m.unknown(f"{function.title} {reason}")
     if not syntax.is_placeholder(function.node):
-        changes = function.name == "__init__" or syntax.assigns_attributes(function.node)
-        not_followed(m, arguments, cause, objects=changes)
+        names = effort.attributes_at_stake(function, frame.receiver)
+        not_followed(m, arguments, cause, objects=function.name == "__init__" or "" in names)
+        forgetting.forget_named(m, arguments.values(), names, cause)
     return contracts.declared_result(m, frame, cause)
 
 

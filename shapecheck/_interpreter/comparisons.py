@@ -110,7 +110,7 @@ def is_none(m: Machine, value: Value) -> Condition:
         return by_option(value, lambda option: is_none(m, option))
     if isinstance(value, Unknown):
         return value.kind is None and value.truth is None and Flag(("none", value))
-    if isinstance(value, External) and not value.name.startswith("builtins."):
+    if isinstance(value, External) and not _is_distinct(value, by_identity=True):
         return Flag(("none", value))
     return value is None
 
@@ -164,7 +164,7 @@ def equals(m: Machine, left: Value, right: Value, by_identity: bool = False) -> 
     if type(left) is type(right) is Class:
         return left.node is right.node and left.name == right.name
     if type(left) is type(right) is External:
-        if left == right or (left.name + right.name).count("builtins.") == 2:
+        if left == right or (_is_distinct(left, True) and _is_distinct(right, True)):
             return left == right
         return Flag(("equal", *sorted((left.name, right.name))))
     by_contents = type(left) is type(right) and isinstance(left, (Dict, slice))
@@ -291,7 +291,7 @@ def _is_distinct(value: Value, by_identity: bool) -> bool:
         is_member = value.cls.style == "enum" and (by_identity or not value.cls.has_foreign_base)
         return not value.is_sample and value.original is None and (plain or is_member)
     if isinstance(value, External):
-        return value.name.startswith("builtins.")
+        return value.name.startswith("builtins.") or value.name == "dataclasses.MISSING"
     if isinstance(value, (float, TensorValue)):
         return by_identity
     return is_constant(value) or isinstance(

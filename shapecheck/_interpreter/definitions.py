@@ -9,6 +9,7 @@ from typing import Any
 from shapecheck._annotations.reader import TypeName
 from shapecheck._annotations.specs import RunSpec
 from shapecheck._interpreter import (
+    attributes,
     calls,
     contracts,
     expressions,
@@ -19,6 +20,7 @@ from shapecheck._interpreter import (
 )
 from shapecheck._interpreter.heap import MISSING
 from shapecheck._interpreter.machine import Machine, PathEnds
+from shapecheck._interpreter.natives import reflection
 from shapecheck._interpreter.values import (
     Alias,
     Arguments,
@@ -79,6 +81,7 @@ def define_class(m: Machine, node: ast.ClassDef) -> None:
         if isinstance(statement, ast.AnnAssign) and isinstance(statement.target, ast.Name):
             cls.fields[statement.target.id] = statement.annotation, scope
     records.finish(m, cls)
+    _announce(m, cls, node)
     decorated = cls if m.frame.source.is_stub else decorate(m, node, cls)
     names.bind(m, node.name, decorated if isinstance(decorated, Class) else cls)
     if m.log is not None and len(m.frames) == 1:
@@ -97,7 +100,8 @@ def decorate(m: Machine, node: Any, value: Value, earlier: Value = MISSING) -> V
             continue
         with m.silenced(), m.quickly():
             decorator = expressions.evaluate(m, expression)
-            m.frame.node = expression
+        m.frame.node = expression
+        with m.silenced(), m.quickly():
             result = calls.call(m, decorator, Arguments((value,)))
         if isinstance(result, (Function, Bound, Descriptor, Class, Instance)):
             value = result
@@ -116,6 +120,22 @@ def as_named(m: Machine, target: ast.expr, value: Value) -> Value:
     if isinstance(value, Instance):
         value.name = value.name or target.id
     return value.renamed(target.id) if isinstance(value, Function) else value
+
+
+def _announce(m: Machine, cls: Class, node: ast.ClassDef) -> None:
+    """Tell a new class's descriptors and bases about it."""
+    for name, value in list(cls.slots.items()):
+        if isinstance(value, Instance) and not value.cls.is_stub:
+            named = attributes.special_method(m, value, "__set_name__")
+            if named is not MISSING:
+                with m.silenced(), suppress(PathEnds):
+                    calls.call(m, named, Arguments((cls, name)))
+    hook = attributes.in_classes(m, cls.mro[1:], "__init_subclass__")
+    if hook is not MISSING:
+        with m.silenced(), m.quickly(), suppress(PathEnds):
+            words = [word for word in node.keywords if word.arg not in (None, "metaclass")]
+            options = {str(word.arg): expressions.evaluate(m, word.value) for word in words}
+            calls.call(m, getattr(hook, "function", hook), Arguments((cls,), options))
 
 
 def _is_descriptor(decorator: ast.expr) -> bool:
@@ -147,9 +167,8 @@ def _with_type_parameters(m: Machine, node: Any) -> Scope:
 
 
 def _base(m: Machine, node: ast.expr) -> Value:
-    return m.settle(
-        expressions.evaluate(m, node.value if isinstance(node, ast.Subscript) else node)
-    )
+    base = expressions.evaluate(m, node.value if isinstance(node, ast.Subscript) else node)
+    return reflection.stand_in(m, m.settle(base))
 
 
 def _inherit(m: Machine, cls: Class, bases: list[Value]) -> None:

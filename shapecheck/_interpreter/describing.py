@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from shapecheck._algebra.conditions import Claim
-from shapecheck._algebra.printing import format_tensor
+from shapecheck._algebra.printing import format_size, format_tensor
 from shapecheck._algebra.shapes import Run
 from shapecheck._algebra.sizes import Expr
 from shapecheck._algebra.tensors import TensorValue
@@ -25,6 +25,8 @@ def describe(m: Machine, value: Value, depth: int = 0) -> str:
         return "None"
     if type(value) in (bool, int):
         return f"Literal[{value}]" if value.bit_length() < 256 else "int"
+    if isinstance(value, Expr) and (named := format_size(value)) != "Any":
+        return named
     if isinstance(value, (Expr, Run, Claim)):
         return "bool" if isinstance(value, Claim) else "int"
     if isinstance(value, Instance):

@@ -47,6 +47,14 @@ def is_vague(m: Machine, function: Function, arguments: Arguments) -> bool:
     return not (m.is_thorough or is_definite_layer or are_definite(arguments))
 
 
+def deadline(m: Machine, function: Function) -> int:
+    """One call inside a vague call may use a part of what is left, so the rest can still run."""
+    if not m.frame.is_vague:
+        return m.vague_steps + m.vague_budgets[0]
+    left = m.frame.deadline - m.vague_steps
+    return m.vague_steps + (left if function.source.is_stub else left // 2)
+
+
 def are_definite(arguments: Arguments) -> bool:
     return not arguments.open and all(map(_is_definite, arguments.values()))
 
@@ -67,7 +75,7 @@ def reason_to_stop(m: Machine, function: Function, entered: Frame) -> str:
         return "is called too deeply"
     if function.source.is_stub:
         return ""
-    if entered.is_vague and m.vague_steps > m.vague_budget:
+    if entered.is_vague and m.vague_steps > m.vague_budgets[1]:
         return NOT_WORTH_IT
     # Recursion is followed while known values steer it. One wrapper may serve many functions.
     is_sure = True
@@ -77,6 +85,21 @@ def reason_to_stop(m: Machine, function: Function, entered: Frame) -> str:
         if is_again and not _are_two_objects(frame.receiver, entered.receiver):
             return "is recursive"
     return ""
+
+
+def attributes_at_stake(function: Function, receiver: Value) -> set[str]:
+    """The attributes that a skipped call may change, itself or by its object's other methods.
+
+    "" stands for a name that is computed.
+    """
+    found = set(syntax.attributes_set(function.node))
+    classes = receiver.cls.mro if isinstance(receiver, Instance) else []
+    for name in syntax.methods_called(function.node):
+        method = next((cls.slots[name] for cls in classes if name in cls.slots), None)
+        method = getattr(method, "function", method)
+        if isinstance(method, Function) and not method.source.is_stub:
+            found |= syntax.attributes_set(method.node) - {""}
+    return found
 
 
 def _has_telling_shape(value: Value) -> bool:

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._interpreter import sequences, syntax
-from shapecheck._interpreter.heap import REST
+from shapecheck._interpreter.heap import REST, Store
 from shapecheck._interpreter.machine import Machine
 from shapecheck._interpreter.values import (
     Bound,
     Choice,
+    Class,
     Dict,
     Function,
     Instance,
@@ -47,6 +48,22 @@ def forget(m: Machine, values: Iterable[Value], cause: Unknown, objects: bool = 
         elif isinstance(value, Dict) or (isinstance(value, Instance) and objects):
             pending += value.slots.values()
             forget_slots(m, value, cause)
+
+
+def forget_named(m: Machine, values: Sequence[Value], names: set[str], cause: Unknown) -> None:
+    """Forget the attributes called `names` on `values` and on the objects inside them."""
+    pending, seen = list(values) if names else [], set()
+    while pending:
+        value = pending.pop()
+        if isinstance(value, (tuple, Many)):
+            pending += value if isinstance(value, tuple) else [value.item]
+        elif isinstance(value, Store) and not isinstance(value, Class) and value not in seen:
+            seen.add(value)
+            pending += value.slots.values()
+            if isinstance(value, Instance):
+                is_given = any(value is given for given in values)
+                for name in sorted(names if is_given else names.intersection(value.slots)):
+                    m.heap.write(value, name, cause.derived())
 
 
 def forget_values(tensor: TensorValue) -> None:

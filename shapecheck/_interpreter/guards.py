@@ -20,7 +20,7 @@ def run_assert(m: Machine, node: ast.Assert) -> None:
     holds = expressions.condition(m, node.test)
     if m.frame.source.is_stub and m.facts.assume(holds) is None:
         text = expressions.evaluate(m, node.msg) if node.msg else None
-        label = m.frame.function.title if m.frame.function else "The call"
+        label = m.frame.function.title.removesuffix(".__init__") if m.frame.function else "The call"
         words = text if isinstance(text, str) else f"needs {ast.unparse(node.test)}"
         reporting.report(m, "shape-mismatch", f"{label} {words}")
     require(m, holds, node.test)

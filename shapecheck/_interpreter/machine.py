@@ -23,9 +23,8 @@ if TYPE_CHECKING:
 # loops; past the hard limit it stops.
 STEP_BUDGET = 150_000
 HARD_STEP_LIMIT = 2 * STEP_BUDGET
-# What one check may spend on vague calls, if it is thorough and if it is not. Past that it starts
-# no more of them, and at twice that it abandons those under way.
-THOROUGH_BUDGET, QUICK_BUDGET = 1500, 40
+# What one vague call may spend before it is abandoned, and what all those of one check may.
+THOROUGH_BUDGETS, QUICK_BUDGETS = (300, 10_000), (80, 60)
 MAX_CALL_DEPTH = 48
 
 
@@ -72,6 +71,8 @@ class Frame:
         self.repeats = 0
         # Whether this call was given too little to be worth many steps.
         self.is_vague = False
+        # If so, the count of vague steps at which it is abandoned.
+        self.deadline = 0
         # The statement that gave each of the function's local size names its meaning.
         self.hints: dict[str, object] = {}
 
@@ -125,14 +126,14 @@ class Machine:
         return self.steps > self.budget
 
     @property
-    def vague_budget(self) -> int:
-        return THOROUGH_BUDGET if self.is_thorough else QUICK_BUDGET
+    def vague_budgets(self) -> tuple[int, int]:
+        return THOROUGH_BUDGETS if self.is_thorough else QUICK_BUDGETS
 
     def step(self) -> None:
         self.steps += 1
         if self.frames[-1].is_vague:
             self.vague_steps += 1
-            if self.vague_steps > 2 * self.vague_budget:
+            if self.vague_steps > self.frames[-1].deadline:
                 raise Abandoned
         if self.steps > HARD_STEP_LIMIT:
             raise OutOfSteps

@@ -114,7 +114,7 @@ def as_dict(m: Machine, value: Value) -> Dict:
     value = m.present(value)
     if isinstance(value, Dict):
         return value
-    if isinstance(value, Instance) and value.cls.is_stub:
+    if isinstance(value, Instance) and (value.cls.is_stub or value.cls.extends("Dict")):
         items = attributes.special_method(m, value, "items")
         value = value if items is MISSING else calls.call(m, items, Arguments())
     result = Dict()

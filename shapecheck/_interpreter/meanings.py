@@ -6,7 +6,7 @@ import ast
 
 from shapecheck._algebra.dtypes import DType
 from shapecheck._algebra.sizes import Expr
-from shapecheck._annotations.reader import Meaning, Reader
+from shapecheck._annotations.reader import UNDEFINED, Meaning, Reader
 from shapecheck._annotations.specs import ANYTHING, AnnotationError, ClassSpec, Spec, named_size
 from shapecheck._interpreter import imports, names, syntax
 from shapecheck._interpreter.heap import MISSING
@@ -78,7 +78,15 @@ def _meaning_in(m: Machine, node: ast.expr, scope: Scope) -> Meaning:
     if isinstance(node, ast.Name) and node.id in _ALWAYS_BUILTIN and scope.source.is_stub:
         return f"builtins.{node.id}"
     value = m.settle(_value_of(m, node, scope))
+    if value is MISSING and isinstance(node, ast.Name) and _is_never_bound(node.id, scope):
+        return UNDEFINED
     return named_size(f"{{{ast.unparse(node)}}}") if type(value) is Expr else meaning_of(m, value)
+
+
+def _is_never_bound(name: str, scope: Scope) -> bool:
+    """A name may be bound further down, or by a star import that is not followed."""
+    source = scope.source
+    return not source.mentions("import *") and name not in syntax.all_bound_names(source.tree)
 
 
 def _value_of(m: Machine, node: ast.expr, scope: Scope) -> Value:

@@ -17,6 +17,10 @@ if TYPE_CHECKING:
     from shapecheck._interpreter.sources import Source
 
 
+# Labels that are words of a sentence, and not names.
+_PHRASES = ("Indexing", "Operator ", "Assignment")
+
+
 class Origin(NamedTuple):
     """What made a tensor: an operator or annotation named `label`, from `inputs`."""
 
@@ -30,7 +34,10 @@ def place(site: Site, here: Source) -> str:
     line = getattr(site.node, "lineno", 1)
     if site.source.path == here.path:
         return f"line {line}"
-    # The path from the import root is the same on every machine.
+    near = os.path.relpath(site.source.path)
+    if not near.startswith(os.pardir) and "-packages" not in near:
+        return f"{near.replace(os.sep, '/')}:{line}"
+    # For a library, the path from the import root is the same on every machine.
     parts = os.path.normpath(site.source.path).split(os.sep)
     depth = site.source.name.count(".") + 1 + site.source.is_package
     return f"{'/'.join(parts[-depth:])}:{line}"
@@ -80,7 +87,9 @@ def _trace(m: Machine, tensor: TensorValue, size: Size) -> str:
             return setting
         if not holders:
             where = place(origin.site, m.frames[0].source)
-            return f"{_factors(m, origin, size)}comes from {origin.label} ({where})"
+            label = origin.label
+            label = label[0].lower() + label[1:] if label.startswith(_PHRASES) else label
+            return f"{_factors(m, origin, size)}comes from {label} ({where})"
         tensor = holders[0]
     return ""
 

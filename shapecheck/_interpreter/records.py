@@ -104,7 +104,7 @@ def initialise(m: Machine, cls: Class, instance: Instance, arguments: Arguments)
     passing = [name for name, field in fields_of(cls).items() if _wrapper(field[0]) == "InitVar"]
     for name, value in values.items():
         if name not in passing:
-            m.heap.write(instance, name, value)
+            attributes.store(m, instance, name, value)
     after = attributes.special_method(m, instance, "__post_init__")
     if after is not MISSING:
         calls.call(m, after, Arguments(tuple([values[name] for name in passing])))
@@ -112,7 +112,7 @@ def initialise(m: Machine, cls: Class, instance: Instance, arguments: Arguments)
 
 def _bind(m: Machine, cls: Class, arguments: Arguments) -> dict[str, Value] | None:
     fields = fields_of(cls)
-    defaults = {name: _default(m, cls, name) for name in fields}
+    defaults = {name: default_of(m, cls, name) for name in fields}
     by_position = [
         name for name, field in defaults.items() if field.in_init and not field.keyword_only
     ]
@@ -133,10 +133,12 @@ def _bind(m: Machine, cls: Class, arguments: Arguments) -> dict[str, Value] | No
     return values
 
 
-def _default(m: Machine, cls: Class, name: str) -> Field:
+def default_of(m: Machine, cls: Class, name: str) -> Field:
     value = attributes.in_classes(m, cls.mro, name)
     if isinstance(value, Field):
         return value
+    # A subclass may turn a field into a property, which has no default to give.
+    value = MISSING if isinstance(value, Descriptor) else value
     owner = next(base for base in cls.mro if name in base.fields)
     order = list(owner.fields)
     after_marker = "_" in order and order.index("_") < order.index(name)

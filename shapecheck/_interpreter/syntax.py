@@ -81,6 +81,20 @@ def bound_names(statement: ast.stmt) -> Iterator[str]:
             yield from (target.id for target in targets_of(inner) if isinstance(target, ast.Name))
 
 
+@_remembered
+def all_bound_names(module: Any) -> set[str]:
+    """The names that a module binds, in any of its scopes."""
+    found: set[str] = set()
+    for node in ast.walk(module):
+        if isinstance(node, ast.stmt):
+            found.update(bound_names(node))
+        elif isinstance(node, ast.Name) and type(node.ctx) is ast.Store:
+            found.add(node.id)
+        elif isinstance(node, ast.arg):
+            found.add(node.arg)
+    return found
+
+
 def parameters_of(function: Any) -> list[ast.arg]:
     spec = function.args
     starred = [parameter for parameter in (spec.vararg, spec.kwarg) if parameter]
@@ -148,11 +162,26 @@ def returns_its_argument(function: Any) -> bool:
 
 
 @_remembered
+def _calls_and_stores(function: Any) -> list[Any]:
+    return [
+        node
+        for node in ast.walk(function)
+        if type(node) is ast.Call or type(getattr(node, "ctx", None)) in (ast.Store, ast.Del)
+    ]
+
+
+@_remembered
+def methods_called(function: Any) -> set[str]:
+    called = [node.func for node in _calls_and_stores(function) if isinstance(node, ast.Call)]
+    return {node.attr for node in called if isinstance(node, ast.Attribute)}
+
+
+@_remembered
 def _changes(function: Any) -> list[ast.expr]:
     """The expressions whose values a function sets or changes in place."""
     found: list[ast.expr] = []
-    for node in ast.walk(function):
-        if isinstance(node, (ast.Attribute, ast.Subscript)) and type(node.ctx) is not ast.Load:
+    for node in _calls_and_stores(function):
+        if isinstance(node, (ast.Attribute, ast.Subscript)):
             found.append(node)
         elif isinstance(node, ast.Call):
             name = getattr(node.func, "attr", None) or getattr(node.func, "id", "")
@@ -259,8 +288,24 @@ def defaults_of(function: Any) -> dict[str, ast.expr | None]:
     return {parameter.arg: default for parameter, default in pairs}
 
 
-def assigns_attributes(function: Any) -> bool:
-    """Whether a function sets any attribute but `requires_grad`, and not just items of one."""
-    return any(
-        getattr(node, "attr", "requires_grad") != "requires_grad" for node in _changes(function)
-    )
+@_remembered
+def attributes_set(function: Any) -> frozenset[str]:
+    """The last attribute on the way to each thing that a function changes; "" if it is computed."""
+    built = {
+        name
+        for statement in own_statements(function)
+        if isinstance(statement, ast.Assign) and _builds_an_object(statement.value)
+        for name in bound_names(statement)
+    }
+    links = [list(_chain(node)) for node in _changes(function)]
+    chains = [
+        [link.attr for link in chain if type(link) is ast.Attribute]
+        for chain in links
+        if getattr(chain[-1], "id", None) not in built
+    ]
+    return frozenset(chain[0] for chain in chains if chain) - {"requires_grad"}
+
+
+def _builds_an_object(node: ast.expr) -> bool:
+    root = getattr(list(_chain(node.func))[-1], "id", "") if isinstance(node, ast.Call) else ""
+    return root in ("cls", "copy", "deepcopy") or root[:1].isupper()

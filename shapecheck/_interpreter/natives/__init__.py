@@ -21,6 +21,7 @@ from shapecheck._interpreter.natives import (
     layers,
     notation,
     numbers,
+    reflection,
     tensors,
     text,
 )
@@ -49,6 +50,7 @@ __all__ = [
     "layers",
     "notation",
     "numbers",
+    "reflection",
     "tensors",
     "text",
 ]

@@ -15,13 +15,12 @@ from shapecheck._interpreter import (
     comparisons,
     expressions,
     guards,
-    imports,
     mappings,
     natives,
     records,
     sequences,
 )
-from shapecheck._interpreter.heap import MISSING, REST
+from shapecheck._interpreter.heap import MISSING
 from shapecheck._interpreter.machine import Machine
 from shapecheck._interpreter.natives import tensors
 from shapecheck._interpreter.natives.registry import native
@@ -138,6 +137,14 @@ def _is_of_foreign(m: Machine, value: Value, name: str) -> bool | None:
         cls = value.cls if isinstance(value, Instance) else tensors.class_of(m, value)
         if any(name in base.foreign_bases for base in cls.mro):
             return True
+        if (stands_for := attributes.in_classes(m, cls.mro, "_is_a")) is not MISSING:
+            if stands_for[0].startswith("builtins.") and isinstance(real, type):
+                return issubclass(getattr(builtins, stands_for[0].partition(".")[2]), real)
+            return (
+                None
+                if name == "collections.OrderedDict" or real is not None
+                else name in stands_for
+            )
         if isinstance(value, TensorValue) and value.library == NUMPY and not value.dims:
             return None
         if last in _PROTOCOLS:
@@ -186,27 +193,46 @@ def _callable(m: Machine, value: Value) -> Value:
     return is_instance(m, value, External("typing.Callable"))
 
 
-@native("builtins.getattr", "builtins.object.__getattribute__")
+@native("builtins.object.__getattribute__")
+def _get_plainly(m: Machine, owner: Value, name: Value) -> Value:
+    if not (isinstance(owner, Instance) and isinstance(name, str)):
+        return m.unknown("it is an attribute of unknown name")
+    found = attributes.of_instance(m, owner, name, plainly=True)
+    return guards.fails(m, "AttributeError") if found is MISSING else mappings.if_there(m, found)
+
+
+@native("builtins.getattr")
 def _getattr(m: Machine, owner: Value, name: Value, default: Value = MISSING) -> Value:
     if not isinstance(name, str):
         return m.unknown("it is an attribute of unknown name")
     if default is MISSING:
         return attributes.get(m, owner, name)
-    return mappings.or_else(m, attributes.find(m, owner, name), default)
+    return mappings.or_else(m, _if_any(m, owner, name), default)
 
 
 @native("builtins.hasattr")
 def _hasattr(m: Machine, owner: Value, name: Value) -> Value:
     if not isinstance(name, str):
         return unknown_truth()
-    with m.silenced():
-        found = attributes.find(m, owner, name)
+    found = _if_any(m, owner, name)
     return Flag(("has", found)) if isinstance(found, External) else mappings.presence(found)
+
+
+def _if_any(m: Machine, owner: Value, name: str) -> Value:
+    return attributes.unless_it_raises(m, lambda: attributes.find(m, owner, name))
 
 
 @native("builtins.setattr")
 def _setattr(m: Machine, owner: Value, name: Value, value: Value) -> None:
     attributes.store(m, owner, name, value)
+
+
+@native("builtins.delattr")
+def _delattr(m: Machine, owner: Value, name: Value) -> Value:
+    if not (isinstance(owner, Instance) and isinstance(name, str)):
+        return NotImplemented
+    m.heap.write(owner, name, MISSING)
+    return None
 
 
 @native("builtins.object.__setattr__")
@@ -339,15 +365,6 @@ def _namedtuple(m: Machine, name: Value, fields: Value, *, defaults: Value = ())
         zip(reversed(names), reversed(sequences.items_of(m, defaults or ())), strict=False)
     )
     return cls
-
-
-@native("types.SimpleNamespace", "argparse.Namespace", raw=True)
-def _namespace(m: Machine, arguments: Arguments) -> Value:
-    instance = Instance(imports.library_member(m, "_markers", "SimpleNamespace"), m.site)
-    instance.slots.update(arguments.keywords)
-    if arguments.open or arguments.positional:
-        instance.slots[REST] = m.unknown("its attributes are not all known")
-    return instance
 
 
 @native("sys.exit", "builtins.exit", "builtins.quit", "typing.assert_never", raw=True)

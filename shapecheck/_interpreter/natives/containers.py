@@ -32,7 +32,8 @@ def _tuple(m: Machine, iterable: Value = ()) -> Value:
 
 @native("builtins.set", "builtins.frozenset")
 def _set(m: Machine, iterable: Value = ()) -> Value:
-    return sequences.new_set(m, sequences.items_of(m, iterable))
+    is_set = isinstance(iterable, List) and iterable.kind == "set"
+    return sequences.new_set(m, iterable.items if is_set else sequences.items_of(m, iterable))
 
 
 @native("builtins.list.append")
@@ -81,6 +82,40 @@ def _reorder(m: Machine, target: Value, **options: Value) -> None:
 @native("builtins.list.clear", "builtins.set.clear")
 def _clear(m: Machine, target: List) -> None:
     m.heap.write(target, "items", ())
+
+
+@native("builtins.set.add")
+def _add(m: Machine, target: Value, item: Value) -> Value:
+    return _add_all(m, target, (item,))
+
+
+@native("builtins.set.update")
+def _add_all(m: Machine, target: Value, iterable: Value) -> Value:
+    if not isinstance(target, List):
+        return NotImplemented
+    added = iterable.items if isinstance(iterable, List) else sequences.items_of(m, iterable)
+    m.heap.write(target, "items", sequences.new_set(m, target.items + added).items)
+    return None
+
+
+@native("random.sample")
+def _sample(m: Machine, population: Value, k: Value) -> Value:
+    items = sequences.items_of(m, population)
+    return List(sequences.summary(m, items, iteration.as_size(m, k))) if items else NotImplemented
+
+
+@native("random.choices")
+def _choices(m: Machine, population: Value, weights: Value = None, *, k: Value = 1) -> Value:
+    return _sample(m, population, k)
+
+
+@native("builtins.dict.fromkeys")
+def _from_keys(m: Machine, keys: Value, value: Value = None) -> Value:
+    result = Dict()
+    for key in sequences.items_of(m, keys):
+        is_one = not sequences.is_stretch(key)
+        mappings.store(m, result, key if is_one else m.unknown("its keys are not known"), value)
+    return result
 
 
 @native("builtins.list.index", "builtins.tuple.index")

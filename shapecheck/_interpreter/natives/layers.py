@@ -204,7 +204,7 @@ def _listed(
 @native("torch.module.apply")
 def _apply(m: Machine, module: Value, function: Value) -> Value:
     target = function.function if isinstance(function, Bound) else function
-    if isinstance(target, Function) and not syntax.assigns_attributes(target.node):
+    if isinstance(target, Function) and syntax.attributes_set(target.node) <= {"data"}:
         # It only fills in values, as nearly all do.
         return module
     with m.silenced():

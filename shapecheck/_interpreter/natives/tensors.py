@@ -12,6 +12,7 @@ from shapecheck._interpreter import (
     attributes,
     calls,
     comparisons,
+    conversion,
     forgetting,
     guards,
     imports,
@@ -191,7 +192,8 @@ def _named_dtype(m: Machine, name: Value) -> Value:
 
 @native("numpy.dtype")
 def _dtype(m: Machine, value: Value) -> Value:
-    plain = isinstance(value, (str, DType, DTypeVar))
+    value = conversion.Exporter(m, m.facts).export(value)
+    plain = isinstance(value, (str, type, DType, DTypeVar))
     return as_dtype(value, dtypes.unknown_dtype()) if plain else dtypes.unknown_dtype()
 
 
