@@ -25,6 +25,18 @@ from shapecheck._rules.op import Op
 from shapecheck._rules.values import OPAQUE, Opaque, Repeated, Scalar, Series
 
 _CONVERTED_TO = {bool: BOOL.members, float: FLOATING, complex: COMPLEX}
+_TENSOR_TYPES = {
+    "FloatTensor": "float32",
+    "DoubleTensor": "float64",
+    "HalfTensor": "float16",
+    "BFloat16Tensor": "bfloat16",
+    "LongTensor": "int64",
+    "IntTensor": "int32",
+    "ShortTensor": "int16",
+    "CharTensor": "int8",
+    "ByteTensor": "uint8",
+    "BoolTensor": "bool",
+}
 
 
 def size(op: Op, input: TensorValue, dim: Size | None = None) -> Dims | Size:
@@ -73,7 +85,7 @@ def cast(op: Op, input: TensorValue, dtype: Any, axes: Any = None) -> TensorValu
     if isinstance(dtype, TensorValue):
         target = dtype.dtype
     else:
-        target = (isinstance(dtype, str) and BY_NAME.get(dtype)) or as_dtype(dtype, input.dtype)
+        target = _named(dtype) or as_dtype(dtype, input.dtype)
     if target is input.dtype:
         return itself(op, input, axes)
     _require_format(op, input, axes)
@@ -123,6 +135,11 @@ def item(op: Op, input: TensorValue, kind: type | None = None) -> Size | Opaque:
     return Scalar(kind) if kind else OPAQUE
 
 
+def any_item(op: Op, input: TensorValue) -> Size | Opaque:
+    """Some element as a Python number."""
+    return item(op, input.like(()))
+
+
 def truth(op: Op, input: TensorValue) -> Opaque:
     count = input.numel
     if op.knows(at_least(count, 2)):
@@ -139,6 +156,13 @@ def to_list(op: Op, input: TensorValue) -> Any:
         return item(op, input)
     row = input.like(input.shape[1:])
     return Series([Repeated(to_list(op, row), to_list(op, row), input.shape[0])])
+
+
+def _named(dtype: Any) -> DType | None:
+    """The dtype of a name such as "bfloat16" or "torch.cuda.LongTensor"."""
+    if not isinstance(dtype, str):
+        return None
+    return BY_NAME.get(_TENSOR_TYPES.get(dtype.rpartition(".")[2], dtype))
 
 
 def _require_format(op: Op, input: TensorValue, axes: Any) -> None:

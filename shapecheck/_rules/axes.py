@@ -85,13 +85,14 @@ def trailing(op: Op, tensor: TensorValue, count: int, name: str = "input") -> tu
     return leading, last
 
 
-def expect_shape(op: Op, tensor: TensorValue, dims: Dims, name: str) -> None:
-    """Require that `tensor` has the shape `dims`. Either may hold a run."""
+def expect_shape(op: Op, tensor: TensorValue, dims: Dims, name: str, cause: str = "") -> None:
+    """Require that `tensor` has the shape `dims`, which `cause` asks for. Either may hold a run."""
+    cause = cause and f" for {cause}"
     if not op.admits(equal(rank_of(dims), rank_of(tensor.dims))):
-        op.fail("expects {0} of shape {1}, got {2}", name, dims, tensor)
-    template = "expects {2} of shape {3}, got {4}: sizes {0} and {1} differ"
+        op.fail("expects {0} of shape {1}{3}, got {2}", name, dims, tensor, cause)
+    template = "expects {2} of shape {3}{5}, got {4}: sizes {0} and {1} differ"
     for expected, got in aligned(op.facts.resolve_dims(dims), op.facts.resolve_dims(tensor.dims)):
-        op.require_equal(expected, got, template, name, dims, tensor)
+        op.require_equal(expected, got, template, name, dims, tensor, cause)
 
 
 def aligned(left: Dims, right: Dims) -> list[tuple[Size, Size]]:

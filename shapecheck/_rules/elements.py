@@ -36,12 +36,14 @@ from shapecheck._rules.values import Scalar
 
 _PYTHON_DTYPES = {bool: BOOL, int: INT64, float: FLOAT64, complex: COMPLEX128}
 _NUMPY_CODES = {f"{dtype.kind}{dtype.bits // 8}": dtype for dtype in BY_NAME.values()}
-_NUMPY_NAMES = {kind.__name__: dtype for kind, dtype in _PYTHON_DTYPES.items()} | {
-    "double": FLOAT64,
-    "single": BY_NAME["float32"],
-    "half": BY_NAME["float16"],
-    "d": FLOAT64,
-    "f": BY_NAME["float32"],
+_NUMPY_LETTERS = {
+    **{"b": "i1", "h": "i2", "i": "i4", "q": "i8", "B": "u1", "H": "u2", "I": "u4", "Q": "u8"},
+    **{"e": "f2", "f": "f4", "d": "f8", "F": "c8", "D": "c16"},
+    **{"half": "f2", "single": "f4", "double": "f8"},
+}
+_NUMPY_NAMES = {
+    **{kind.__name__: dtype for kind, dtype in _PYTHON_DTYPES.items()},
+    **{name: _NUMPY_CODES[code] for name, code in _NUMPY_LETTERS.items()},
     "?": BOOL,
 }
 

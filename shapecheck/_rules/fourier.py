@@ -41,6 +41,8 @@ def transform_many(op: Op, input: Any, s: Any, dim: Any, kind: str) -> TensorVal
     x = as_array(op, input)
     if dim is None:
         dim = list(range(-(x.ndim if s is None else len(s)), 0))
+    if isinstance(dim, Opaque):
+        raise Undecided
     dims = dim if isinstance(dim, (tuple, list)) else (dim,)
     if s is None or isinstance(s, Opaque):
         s = [s] * len(dims)

@@ -157,6 +157,9 @@ def index_write(
     """`index_add`, `index_reduce` and, with `copy`, `index_copy`."""
     length = _index_length(op, index, wide_only=copy)
     same_dtype(op, input, source)
+    if input.has_run and not source.dims:
+        # Only a 0-d input takes a 0-d source, and this one may be so.
+        return input.like()
     if copy and not (input.dims and source.dims):
         input_sizes, source = input.like(_sizes(input)), source.like(_sizes(source))
     else:

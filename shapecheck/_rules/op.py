@@ -7,6 +7,7 @@ result. Messages are `str.format` templates that continue the operator's name, s
 
 from __future__ import annotations
 
+import re
 from typing import Any, NoReturn
 
 from shapecheck._algebra.conditions import Condition, Zero, at_least, divisible, equal
@@ -18,6 +19,17 @@ from shapecheck._algebra.shapes import Dims, Run
 from shapecheck._algebra.sizes import Expr, Size, Undecided, unknown_size
 from shapecheck._algebra.tensors import NUMPY, TORCH, TensorValue
 from shapecheck._rules.values import Opaque
+
+# Templates are written in the plural, which a count of 1 undoes.
+_IRREGULAR = {"axes": "axis", "classes": "class", "indices": "index", "frequencies": "frequency"}
+_REGULAR = "channels elements features values sizes blocks lengths points samples targets groups"
+_ONE_OF_MANY = re.compile(
+    rf"(?<=[a-z] )(1 (?:input |output |class )?)({'|'.join([*_IRREGULAR, *_REGULAR.split()])})\b"
+)
+
+
+def _singular(found: re.Match[str]) -> str:
+    return found[1] + _IRREGULAR.get(found[2], found[2][:-1])
 
 
 class ShapeError(Exception):
@@ -127,7 +139,7 @@ class Op:
         raise ShapeError("shape-mismatch", self.text(template, left, right, *extra), (left, right))
 
     def text(self, template: str, *values: object) -> str:
-        return template.format(*map(self._show, values))
+        return _ONE_OF_MANY.sub(_singular, template.format(*map(self._show, values)))
 
     def _require_of(
         self, condition: Condition, left: Size, right: Size, template: str, extra: tuple[Any, ...]

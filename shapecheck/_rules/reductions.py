@@ -11,7 +11,7 @@ from shapecheck._algebra.sizes import Expr, Size, Undecided, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules import folding
 from shapecheck._rules.axes import axes, broadcast, require_expands
-from shapecheck._rules.elements import as_dtype, dtype_of, promote
+from shapecheck._rules.elements import as_dtype, dtype_of, number_kind, promote
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
 from shapecheck._rules.operands import require_accepted, require_each, result_dtype
@@ -139,7 +139,7 @@ def extremes(op: Op, input: TensorValue, dim: Any, keepdim: Any) -> tuple[Tensor
 
 def spread(op: Op, input: TensorValue, dim: Any = None, keepdim: Any = False) -> TensorValue:
     """torch's `std` and `var`, where a bool in the place of `dim` is `unbiased`."""
-    dim = None if isinstance(dim, bool) else dim
+    dim = None if number_kind(dim) is bool else dim
     return reduce(op, input, dim, keepdim, accepts="inexact", gives="real")
 
 

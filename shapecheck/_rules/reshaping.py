@@ -20,7 +20,7 @@ from shapecheck._rules.positions import (
     require_sizes,
     with_new_axis,
 )
-from shapecheck._rules.values import OPAQUE, Series, parts_of
+from shapecheck._rules.values import OPAQUE, Opaque, Series, parts_of
 
 
 def given_dims(value: Any) -> Dims:
@@ -141,6 +141,9 @@ def squeeze_each(op: Op, input: TensorValue, dims: Any, dim: Any) -> TensorValue
 
 def unsqueeze(op: Op, input: object, dim: Any) -> TensorValue:
     input = as_array(op, input)
+    if op.is_numpy and isinstance(dim, Opaque):
+        # It may be a tuple of axes.
+        return input.like((Run(),))
     if not isinstance(dim, (tuple, list)):
         return _same_elements(input, with_new_axis(op, input, dim, 1))
     added, sizes = axes(op, dim, input, len(dim)), iter(input.shape)

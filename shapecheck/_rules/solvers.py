@@ -15,6 +15,7 @@ from shapecheck._rules.linalg import Matrices, lapack_dtype
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
 from shapecheck._rules.products import batches
+from shapecheck._rules.values import Opaque
 
 _UNEVEN = "cannot solve {2} for {3}: sizes {0} and {1} differ"
 
@@ -61,7 +62,8 @@ def lstsq(op: Op, input: TensorValue, other: TensorValue, driver: Any) -> tuple[
     batch = batches(op, a.batch, batch, input, other)
     solution = op.tensor((*batch, a.columns, *columns), _dtype(op, a, other))
     # Which of the other results are empty depends on the driver, whose default is the device's.
-    driver = driver if isinstance(driver, str) else None
+    is_open = isinstance(driver, Opaque)
+    driver = None if is_open else driver
     residuals = op.tensor((Run(),), a.real)
     tall = op.decide(at_least(a.rows, a.columns + 1))
     if driver == "gelsy" or tall is False:
@@ -70,7 +72,7 @@ def lstsq(op: Op, input: TensorValue, other: TensorValue, driver: Any) -> tuple[
         residuals = residuals.like((*batch, *(columns or [1])))
     rank = op.tensor((Run(),) if driver is None else (0,) if driver == "gels" else a.batch, INT64)
     values = (*a.batch, a.least) if driver in ("gelsd", "gelss") else (0,)
-    return solution, residuals, rank, op.tensor(values, a.real)
+    return solution, residuals, rank, op.tensor((Run(),) if is_open else values, a.real)
 
 
 def lstsq_arrays(op: Op, a: Any, b: Any) -> tuple[TensorValue, ...]:

@@ -6,6 +6,7 @@ from numpy._creation import *
 from numpy._functional import *
 from numpy._indexing import *
 from numpy._joining import *
+from numpy._polynomials import *
 from numpy._products import *
 from numpy._reductions import *
 from numpy._views import *
@@ -17,4 +18,5 @@ class ndarray(
     IndexingMethods,
     ReductionMethods,
     ProductMethods,
+    CreationMethods,
 ): ...

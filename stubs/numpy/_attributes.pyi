@@ -1,9 +1,9 @@
 """Dtypes and constants, what an array says about itself, and conversions that keep its shape."""
 
-from typing import Any
+from typing import Any, overload
 
 import numpy
-from _markers import named_dtype, rule
+from _markers import S, T, named_dtype, rule
 
 from shapecheck import Array
 
@@ -11,11 +11,11 @@ bool = bool_ = named_dtype("bool")
 uint8 = ubyte = named_dtype("uint8")
 uint16 = ushort = named_dtype("uint16")
 uint32 = uintc = named_dtype("uint32")
-uint64 = uint = uintp = ulonglong = named_dtype("uint64")
+uint64 = uint = ulong = uintp = ulonglong = named_dtype("uint64")
 int8 = byte = named_dtype("int8")
 int16 = short = named_dtype("int16")
 int32 = intc = named_dtype("int32")
-int64 = int_ = intp = longlong = named_dtype("int64")
+int64 = int_ = long = intp = longlong = named_dtype("int64")
 float16 = half = named_dtype("float16")
 float32 = single = named_dtype("float32")
 float64 = double = named_dtype("float64")
@@ -24,6 +24,7 @@ complex128 = cdouble = named_dtype("complex128")
 
 pi = 3.141592653589793
 e = 2.718281828459045
+euler_gamma = 0.5772156649015329
 inf = 1e999
 nan = inf - inf
 newaxis = None
@@ -79,8 +80,13 @@ class AttributeMethods:
     def copy(self, order: object = "C") -> Array: ...
     @rule("attributes.itself")
     def to_device(self, device: object, /, *, stream: object = None) -> Array: ...
+    def byteswap(self: Array[T, *S], inplace: object = False) -> Array[T, *S]: ...
+    @overload
     @rule("attributes.item")
     def item(self) -> Any: ...
+    @overload
+    @rule("attributes.any_item")
+    def item(self, index: object, /, *indices: object) -> Any: ...
     @rule("attributes.item", kind=int)
     def __int__(self) -> int: ...
     @rule("attributes.item", kind=float)

@@ -91,6 +91,16 @@ def fromfile(
 ) -> Array: ...
 @rule("creation.unshaped")
 def loadtxt(fname: object, dtype: object = "float64", **options: object) -> Array: ...
+def genfromtxt(fname: object, dtype: Any = "float64", **options: object) -> Any:
+    # Names and converters may turn the rows into records.
+    return loadtxt(fname, None if "names" in options or "converters" in options else dtype)
+
+@rule("creation.vector")
+def fromstring(
+    string: object, dtype: object = None, count: int = -1, **options: object
+) -> Array: ...
+@rule("creation.convert", {"data": "x"})
+def from_dlpack(x: object, /, **options: object) -> Array: ...
 @rule("ranges.arange", {"end": "stop"})
 def arange(
     start: object = 0,
@@ -159,3 +169,9 @@ class _Grid:
 
 mgrid = _Grid(sparse=False)
 ogrid = _Grid(sparse=True)
+
+class CreationMethods:
+    @rule("creation.filled")
+    def __new__(
+        cls, shape: object, dtype: object = None, *memory: object, **options: object
+    ) -> Array: ...

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy
+from _helpers import certainly, unknown
 
 def apply_along_axis(func1d: Any, axis: Any, arr: Any, *args: Any, **kwargs: Any) -> Any:
     lines = numpy.moveaxis(arr, axis, -1)
@@ -17,3 +18,27 @@ def fromfunction(
 
 def piecewise(x: Any, condlist: object, funclist: object, *args: object, **kw: object) -> Any:
     return numpy.empty_like(x)
+
+def apply_over_axes(func: Any, a: Any, axes: Any) -> Any:
+    for axis in axes if isinstance(axes, (tuple, list)) else (axes,):
+        result = func(a, axis)
+        a = result if result.ndim == a.ndim else numpy.expand_dims(result, axis)
+    return a
+
+class broadcast:
+    def __init__(self, *arrays: Any) -> None:
+        model = numpy.broadcast_arrays(*arrays)[0]
+        self.shape, self.ndim, self.size = model.shape, model.ndim, model.size
+
+def vectorize(pyfunc: Any, otypes: Any = None, **options: Any) -> Any:
+    """The result has a shape if `pyfunc` certainly gives one number, and a dtype from `otypes`."""
+
+    def vectorize(*args: Any, **kwargs: Any) -> Any:
+        if kwargs or "signature" in options or "excluded" in options:
+            return unknown()
+        shape = broadcast(*args).shape
+        if certainly(otypes, list) and len(otypes) == 1:
+            return numpy.empty(shape, otypes[0])
+        result = pyfunc(*[numpy.empty((), numpy.asarray(arg).dtype).item() for arg in args])
+        return numpy.empty(shape, unknown()) if certainly(result, (int, float)) else unknown()
+    return vectorize

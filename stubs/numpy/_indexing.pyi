@@ -54,7 +54,12 @@ class _Subscript:
     def __getitem__(self, item: object) -> Any:
         return item
 
+class _TupleSubscript:
+    def __getitem__(self, item: object) -> Any:
+        return item if isinstance(item, tuple) else (item,)
+
 s_ = _Subscript()
+index_exp = _TupleSubscript()
 
 class IndexingMethods:
     @rule("subscripts.get")

@@ -201,18 +201,6 @@ def interp(
     right: object = None,
     period: object = None,
 ) -> Array: ...
-@rule("statistics.fit_polynomial")
-def polyfit(
-    x: object,
-    y: object,
-    deg: int,
-    rcond: object = None,
-    full: bool = False,
-    w: object = None,
-    cov: object = False,
-) -> Any: ...
-@rule("statistics.evaluate_polynomial")
-def polyval(p: object, x: object) -> Array: ...
 @rule("scans.scan", gives="total", fold="+")
 def cumsum(a: object, axis: int | None = None, dtype: object = None) -> Array: ...
 @rule("scans.scan", gives="total", fold="*")

@@ -85,7 +85,24 @@ triu = tril
 @rule("diagonals.fill")
 def fill_diagonal(a: Array, val: object, wrap: object = False) -> None: ...
 
+class _Flat:
+    """`a.flat`, which is indexed as a vector but is no array."""
+
+    def __init__(self, base: Any) -> None:
+        self.base = base
+    def __len__(self) -> Any:
+        return self.base.size
+    def __iter__(self) -> Any:
+        return iter(self.base.ravel())
+    def __getitem__(self, index: Any) -> Any:
+        return self.base.ravel()[index]
+    def __setitem__(self, index: Any, value: Any) -> None:
+        self.base.put(index, value)
+
 class ViewMethods:
+    @property
+    def flat(self) -> Any:
+        return _Flat(self)
     @rule("reshaping.reshape")
     def reshape(self, *shape: object, order: object = "C", copy: object = None) -> Array: ...
     @rule("reshaping.ravel")

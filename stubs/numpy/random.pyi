@@ -34,6 +34,10 @@ class _Distributions:
     def noncentral_chisquare(self, df: object, nonc: object, size: object = None) -> Any: ...
     @rule("sampling.draw", {"second": "dfden"})
     def f(self, dfnum: object, dfden: object, size: object = None) -> Any: ...
+    @rule("sampling.draw", {"second": "dfden", "third": "nonc"})
+    def noncentral_f(
+        self, dfnum: object, dfden: object, nonc: object, size: object = None
+    ) -> Any: ...
     @rule("sampling.draw")
     def pareto(self, a: object, size: object = None) -> Any: ...
     weibull = power = pareto
@@ -101,6 +105,8 @@ class Generator(_Distributions):
     def multinomial(self, n: object, pvals: object, size: object = None) -> Array: ...
     @rule("sampling.permuted")
     def permuted(self, x: object, *, axis: int | None = None) -> Array: ...
+    def spawn(self, n_children: int) -> Any:
+        return [Generator() for _ in range(n_children)]
 
 class RandomState(_Distributions):
     @rule("sampling.standard_of_sizes")
@@ -118,6 +124,8 @@ class RandomState(_Distributions):
     ) -> Any: ...
     @rule("sampling.counts", legacy=True)
     def multinomial(self, n: object, pvals: object, size: object = None) -> Array: ...
+    @rule("sampling.integers", legacy=True, dtype=None)
+    def random_integers(self, low: object, high: object = None, size: object = None) -> Any: ...
     def seed(self, seed: object = None) -> None: ...
 
 def default_rng(seed: object = None) -> Generator:
@@ -144,6 +152,7 @@ multinomial = _shared.multinomial
 multivariate_normal = _shared.multivariate_normal
 negative_binomial = _shared.negative_binomial
 noncentral_chisquare = _shared.noncentral_chisquare
+noncentral_f = _shared.noncentral_f
 normal = _shared.normal
 pareto = _shared.pareto
 permutation = _shared.permutation
@@ -153,6 +162,7 @@ rand = _shared.rand
 randint = _shared.randint
 randn = _shared.randn
 random = _shared.random
+random_integers = _shared.random_integers
 rayleigh = _shared.rayleigh
 seed = _shared.seed
 shuffle = _shared.shuffle

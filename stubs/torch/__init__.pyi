@@ -3,6 +3,7 @@
 from torch._arithmetic import *
 from torch._attributes import *
 from torch._creation import *
+from torch._in_place import *
 from torch._indexing import *
 from torch._joining import *
 from torch._layers import *
@@ -10,6 +11,7 @@ from torch._products import *
 from torch._reductions import *
 from torch._runtime import *
 from torch._views import *
+from torch.func import vmap
 
 class Tensor(
     AttributeMethods,

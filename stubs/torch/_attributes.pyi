@@ -1,9 +1,10 @@
 """What a tensor says about itself, and conversions that keep its shape."""
 
 import builtins
-from typing import Any, Self, overload
+from typing import Any, Self
 
 import torch
+from _helpers import certainly, is_known
 from _markers import S, T, rule
 
 from shapecheck import Array, Tensor
@@ -38,6 +39,12 @@ def sym_max(a: Any, b: Any) -> Any:
 
 def sym_min(a: Any, b: Any) -> Any:
     return builtins.min(a, b)
+
+def _fake_quantize(
+    input: Tensor[T, *S], *parameters: object, **options: object
+) -> Tensor[T, *S]: ...
+
+fake_quantize_per_tensor_affine = fake_quantize_per_channel_affine = _fake_quantize
 
 def from_numpy(ndarray: Array[T, *S], /) -> Tensor[T, *S]: ...
 
@@ -82,7 +89,7 @@ class AttributeMethods:
     def _same_values(self, *args: object, **options: object) -> Tensor: ...
     @rule("attributes.itself", {"axes": "memory_format.axes"})
     def contiguous(self, memory_format: object = None) -> Tensor: ...
-    cpu = cuda = xpu = pin_memory = to_dense = coalesce = _same_values
+    cpu = cuda = xpu = pin_memory = to_dense = coalesce = to_sparse_csc = _same_values
     resolve_conj = resolve_neg = to_sparse = to_sparse_coo = to_sparse_csr = _same_values
     def _in_place(self, *args: object, **options: object) -> Self: ...
     requires_grad_ = detach_ = share_memory_ = apply_ = _in_place
@@ -97,11 +104,14 @@ class AttributeMethods:
         memory_format: object = None,
         **options: object,
     ) -> Tensor: ...
-    @overload
-    def type(self) -> str: ...
-    @overload
+    def _type_name(self) -> str: ...
     @rule("attributes.cast")
-    def type(self, dtype: object, non_blocking: object = False, **options: object) -> Tensor: ...
+    def _cast(self, dtype: object) -> Tensor: ...
+    def type(self, dtype: Any = None, non_blocking: object = False, **options: object) -> Any:
+        if is_known(dtype is None) and dtype is None:
+            return self._type_name()
+        # A class such as `LongTensor` stands for its dtype.
+        return self._cast(dtype._dtype if certainly(dtype, builtins.type) else dtype)
     @rule("attributes.cast", {"dtype": "other"})
     def type_as(self, other: Tensor) -> Tensor: ...
     @rule("attributes.to_numpy")

@@ -57,6 +57,8 @@ def tensor(data: object, *, dtype: object = None, **options: object) -> Tensor: 
 def as_tensor(data: object, dtype: object = None, device: object = None) -> Tensor: ...
 @rule("creation.convert", {"data": "obj"})
 def asarray(obj: object, *, dtype: object = None, **options: object) -> Tensor: ...
+@rule("creation.convert", {"data": "ext_tensor"})
+def from_dlpack(ext_tensor: object, *, device: object = None, copy: object = None) -> Tensor: ...
 @rule("creation.vector")
 def frombuffer(buffer: object, *, dtype: object, count: int = -1, **options: object) -> Tensor: ...
 @rule("ranges.arange")
@@ -133,6 +135,16 @@ def multinomial(
 def sparse_coo_tensor(
     indices: object, values: object, size: object = None, *, dtype: object = None, **options: object
 ) -> Tensor: ...
+@rule("creation.sparse")
+def sparse_csr_tensor(
+    crow_indices: object,
+    col_indices: object,
+    values: object,
+    size: object = None,
+    *,
+    dtype: object = None,
+    **options: object,
+) -> Tensor: ...
 
 class CreationMethods:
     @rule("creation.construct")
@@ -156,41 +168,51 @@ class CreationMethods:
     def new_tensor(self, data: object, *, dtype: object = None, **options: object) -> Tensor: ...
 
 class FloatTensor:
+    _dtype = "float32"
     @rule("creation.construct", dtype="float32")
     def __new__(cls, *args: object, size: object = None, device: object = None) -> Tensor: ...
 
 class DoubleTensor:
+    _dtype = "float64"
     @rule("creation.construct", dtype="float64")
     def __new__(cls, *args: object, size: object = None, device: object = None) -> Tensor: ...
 
 class HalfTensor:
+    _dtype = "float16"
     @rule("creation.construct", dtype="float16")
     def __new__(cls, *args: object, size: object = None, device: object = None) -> Tensor: ...
 
 class BFloat16Tensor:
+    _dtype = "bfloat16"
     @rule("creation.construct", dtype="bfloat16")
     def __new__(cls, *args: object, size: object = None, device: object = None) -> Tensor: ...
 
 class LongTensor:
+    _dtype = "int64"
     @rule("creation.construct", dtype="int64")
     def __new__(cls, *args: object, size: object = None, device: object = None) -> Tensor: ...
 
 class IntTensor:
+    _dtype = "int32"
     @rule("creation.construct", dtype="int32")
     def __new__(cls, *args: object, size: object = None, device: object = None) -> Tensor: ...
 
 class ShortTensor:
+    _dtype = "int16"
     @rule("creation.construct", dtype="int16")
     def __new__(cls, *args: object, size: object = None, device: object = None) -> Tensor: ...
 
 class CharTensor:
+    _dtype = "int8"
     @rule("creation.construct", dtype="int8")
     def __new__(cls, *args: object, size: object = None, device: object = None) -> Tensor: ...
 
 class ByteTensor:
+    _dtype = "uint8"
     @rule("creation.construct", dtype="uint8")
     def __new__(cls, *args: object, size: object = None, device: object = None) -> Tensor: ...
 
 class BoolTensor:
+    _dtype = "bool"
     @rule("creation.construct", dtype="bool")
     def __new__(cls, *args: object, size: object = None, device: object = None) -> Tensor: ...

@@ -74,6 +74,18 @@ def layer_norm(
     eps: object = 1e-5,
     cudnn_enable: object = True,
 ) -> Tensor: ...
+@rule("nn.normalization.instance_norm")
+def instance_norm(
+    input: Tensor,
+    weight: Tensor | None,
+    bias: Tensor | None,
+    running_mean: Tensor | None,
+    running_var: Tensor | None,
+    use_input_stats: object,
+    momentum: object,
+    eps: object,
+    cudnn_enabled: object,
+) -> Tensor: ...
 @rule("nn.padding.pad", {"padding": "pad"}, mode="constant")
 def constant_pad_nd(input: Tensor, pad: object, value: object = 0) -> Tensor: ...
 @rule("nn.pooling.adaptive_pool", spatial=1, return_indices=True)

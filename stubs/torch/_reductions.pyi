@@ -42,7 +42,7 @@ def argmax(input: Tensor, dim: int | None = None, keepdim: bool = False) -> Tens
 @rule("reductions.spread")
 def std(
     input: Tensor,
-    dim: Ints | None = None,
+    dim: Ints | bool | None = None,
     unbiased: object = True,
     keepdim: bool = False,
     *,
@@ -51,7 +51,7 @@ def std(
 @rule("reductions.spread_and_mean")
 def std_mean(
     input: Tensor,
-    dim: Ints | None = None,
+    dim: Ints | bool | None = None,
     unbiased: object = True,
     keepdim: bool = False,
     *,

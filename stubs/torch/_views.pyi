@@ -124,6 +124,9 @@ class ViewMethods:
     @rule("reshaping.reshape_as")
     def reshape_as(self, other: Tensor) -> Tensor: ...
     view_as = reshape_as
+    resize = reshape
+    @rule("reshaping.reshape_as", {"other": "tensor"})
+    def resize_as(self, tensor: Tensor) -> Tensor: ...
     @rule("reshaping.squeeze_each")
     def squeeze(self, *dims: Ints, dim: Ints | None = None) -> Tensor: ...
     @rule("reordering.permute", {"dims": "order", "keyword": "dims"})

@@ -9,7 +9,7 @@ from stub_index import MODULES, PAGE, REGENERATE, marks_of, names_in, page, publ
 POSITIONAL = (Parameter.POSITIONAL_ONLY, Parameter.POSITIONAL_OR_KEYWORD)
 NAMED = (Parameter.POSITIONAL_OR_KEYWORD, Parameter.KEYWORD_ONLY)
 # Every stub accepts `out`. A call that passes one of the others is rightly unknown.
-UNMODELLED = {"out", "ndmax"}
+UNMODELLED = {"out", "ndmax", "return_lse", "return_aux"}
 # These share a stub with a class that names the parameter otherwise. By keyword it is unknown.
 SHARED = {
     "torch.distributions.HalfCauchy.icdf",

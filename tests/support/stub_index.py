@@ -23,13 +23,19 @@ MODULES = (
     "torch.nn.utils.parametrizations",
     "torch.nn.utils.rnn",
     "torch.distributions",
+    "torch.nn.attention.flex_attention",
     "torch.autograd",
+    "torch.autograd.functional",
+    "torch.func",
+    "torch.signal.windows",
+    "torch.sparse",
     "torch.utils.checkpoint",
     "torch.utils.data",
     "numpy",
     "numpy.linalg",
     "numpy.fft",
     "numpy.random",
+    "numpy.polynomial.polynomial",
     "numpy.lib.stride_tricks",
     "einops",
     "einops.layers.torch",
@@ -45,6 +51,8 @@ unknown result and no error. For your own operators, see [Custom stubs](custom-s
 
 - Python's operators, indexing and assignment to an index work on tensors and arrays.
 - A function of `torch` or `numpy` also covers the method of its name and the in-place `name_`.
+- A packed sequence keeps its batch size and features through `RNN`, `GRU` and `LSTM`. Its length
+  depends on values, so it is unknown.
 - A call whose arguments fit no signature of the stub gives an unknown result.
 - A dtype is not rejected only because one device has no kernel for it.
 
@@ -72,7 +80,7 @@ def _bound(body, outer):
     for node in body:
         scope = outer | names
         match node:
-            case ast.ImportFrom(module=module) if module != "_markers":
+            case ast.ImportFrom(module=module) if module not in ("_markers", "_helpers"):
                 source = names_in(module)
                 for alias in node.names:
                     if alias.name == "*":

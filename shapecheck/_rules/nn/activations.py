@@ -5,11 +5,12 @@ from __future__ import annotations
 from typing import Any
 
 from shapecheck._algebra.conditions import at_least
+from shapecheck._algebra.dtypes import FLOATING, INEXACT, NUMBER
 from shapecheck._algebra.shapes import peel, rank_of
 from shapecheck._algebra.sizes import Size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.axes import axis, may_be_one, replaced, trailing
-from shapecheck._rules.elements import as_dtype, dtype_of, to_inexact
+from shapecheck._rules.elements import as_dtype, dtype_of, require_dtype, to_inexact
 from shapecheck._rules.nn.linear import weights_dtype
 from shapecheck._rules.nn.state import (
     Attributes,
@@ -24,7 +25,18 @@ from shapecheck._rules.nn.state import (
 from shapecheck._rules.op import Op
 from shapecheck._rules.operands import require_each
 
+_POINTWISE = {
+    "floating": (FLOATING, "a floating"),
+    "inexact": (INEXACT, "a floating"),
+    "number": (NUMBER, "a numeric"),
+}
 _HALVES = "needs an even size to halve, got {0} in {2}"
+
+
+def pointwise(op: Op, input: TensorValue, accepts: str = "floating") -> TensorValue:
+    """An elementwise function that keeps its dtype. The input is known to have one that fits."""
+    require_dtype(op, input, *_POINTWISE[accepts])
+    return input.like(dtype=dtype_of(op, input))
 
 
 def squash(op: Op, input: TensorValue, accepts: str = "any") -> TensorValue:

@@ -187,7 +187,7 @@ def _sequences(
         peel(op.facts.resolve_dims(each.dims), 0, 1)[1] for each in (query, key)
     )
     expect_shape(
-        op, value, (*key_leading, *trailing(op, value, 1)[1]), op.text("for key {0} a value", key)
+        op, value, (*key_leading, *trailing(op, value, 1)[1]), "a value", op.text("key {0}", key)
     )
     if batch_first is None:
         known = Run not in map(type, leading)

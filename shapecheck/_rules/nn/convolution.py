@@ -102,7 +102,10 @@ def convolve(
     if padding is not None:
         kernel = bounded(op, shape[2:], spatial, "kernel_size")
         sizes = window_counts(op, input, sizes, kernel, stride, padding, dilation)
-    return input.like((*batch, shape[0], *sizes), weights_dtype(op, input, weight, bias))
+    # A dilated convolution may copy the bias into its result, which converts it.
+    dense = all(gap == 1 for gap in per_axis(op, dilation, spatial, "dilation"))
+    dtype = weights_dtype(op, input, weight, bias if dense else None)
+    return input.like((*batch, shape[0], *sizes), dtype)
 
 
 def convolve_transposed(

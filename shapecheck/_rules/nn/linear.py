@@ -26,14 +26,14 @@ from shapecheck._rules.op import Op
 FEATURES = "expects {0} input features, got {1} in {2}"
 
 
-def weights_dtype(op: Op, input: TensorValue, *weights: Any) -> AnyDType:
+def weights_dtype(op: Op, input: TensorValue, *weights: Any, name: str = "input") -> AnyDType:
     """Require that `input` has the dtype of the weights that are present, and return it."""
     for weight in weights:
         if isinstance(weight, TensorValue) and not op.admits(
             conditions.same_dtype(input.dtype, weight.dtype)
         ):
-            template = "has {0} weights, got input {1}"
-            op.fail(template, weight.dtype, input, code="shape-dtype")
+            template = "has {0} weights, got {1} {2}"
+            op.fail(template, weight.dtype, name, input, code="shape-dtype")
     return dtype_of(op, input)
 
 

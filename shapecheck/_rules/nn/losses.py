@@ -143,7 +143,7 @@ def nll(
         input = input.like(with_rank(op, input, target.ndim + 1, op.text("input for {0}", target)))
     dims = _without_classes(op, input, weight)
     if not input.has_run and not (input.ndim == 1 and _may_be_one_index(op, target)):
-        expect_shape(op, target, dims, op.text("for input {0} a target", input))
+        expect_shape(op, target, dims, "a target", op.text("input {0}", input))
     require_dtype(op, target, frozenset((INT64, UINT8)), "int64", "class indices")
     losses = input.like(dims, mixed_precision(op, input, weight=weight))
     return reduced(op, losses, reduction, size_average, reduce)

@@ -9,8 +9,9 @@ from shapecheck._algebra.dtypes import AnyDType
 from shapecheck._algebra.shapes import Dims, Run, peel
 from shapecheck._algebra.sizes import Size, Undecided, maximum, total, unknown_size
 from shapecheck._algebra.tensors import TensorValue, unknown_tensor
-from shapecheck._rules.axes import as_size, expect_shape, require_expands, trailing
+from shapecheck._rules.axes import as_size, expect_shape, require_expands, trailing, with_rank
 from shapecheck._rules.elements import dtype_of, promote
+from shapecheck._rules.literals import as_array
 from shapecheck._rules.nn.linear import FEATURES, weights_dtype
 from shapecheck._rules.nn.state import (
     Attributes,
@@ -167,6 +168,26 @@ def pad_sequence(op: Op, sequences: Any, batch_first: Any) -> TensorValue:
     return first.like((count, longest, *rest) if in_front else (longest, count, *rest))
 
 
+def time_major(
+    op: Op, input: TensorValue, lengths: Any, batch_first: Any, enforce_sorted: Any
+) -> TensorValue:
+    """The sequences that are packed, with time as the first axis and the batch as the second."""
+    trailing(op, input, 2)
+    (steps, batch), rest, _ = peel(op.facts.resolve_dims(input.dims), 2, 0)
+    if (first := flag(batch_first)) is None:
+        steps, batch = unknown_size(), unknown_size()
+    elif first:
+        steps, batch = batch, steps
+    (count,) = with_rank(op, as_array(op, lengths), 1, "list of lengths")
+    template = "expects {0} lengths for {2}, got {1}"
+    if flag(enforce_sorted):
+        op.require_equal(batch, count, template, input)
+    else:
+        # Sorting picks one sequence for each length, so those without a length are dropped.
+        op.require_at_least(batch, count, template, input)
+    return input.like((steps, op.resolve(count), *rest))
+
+
 def _directions(bidirectional: Any) -> Size:
     both_ways = flag(bidirectional)
     return unknown_size(low=1, high=2) if both_ways is None else 1 + both_ways
@@ -190,5 +211,7 @@ def _state(op: Op, hx: Any, kind: str, hidden: Dims, memory: Dims, dtype: AnyDTy
         for name, new, old in zip(shapes, state, given, strict=False):
             if isinstance(old, TensorValue):
                 expect_shape(op, old, new.dims, f"a {name}")
-                weights_dtype(op, old, new)
+                # No weight multiplies the cell state, so a narrower dtype may just be promoted.
+                if name == "hidden state" or promote(op, dtype, old.dtype) is not dtype:
+                    weights_dtype(op, old, new, name=f"the {name}")
     return state if kind == "LSTM" else state[0]

@@ -97,7 +97,8 @@ def rank_between(op: Op, tensor: TensorValue, low: int, high: int, name: str = "
     """The axes of a tensor that must have from `low` to `high` of them."""
     rank = rank_of(tensor.dims)
     if not (op.admits(at_least(rank, low)) and op.admits(at_least(high, rank))):
-        ranks = " or ".join(f"{count}-d" for count in range(low, high + 1))
+        *others, last = [f"{count}-d" for count in range(low, high + 1)]
+        ranks = f"{', '.join(others)} or {last}" if others else last
         op.fail("expects a {0} {1}, got {2}", ranks, name, tensor)
     return op.facts.resolve_dims(tensor.dims)
 

@@ -39,6 +39,16 @@ class _Odds(_Modelled):
 class Bernoulli(_Odds): ...
 class Geometric(_Odds): ...
 
+class ContinuousBernoulli(_Odds):
+    def __init__(
+        self,
+        probs: object = None,
+        logits: object = None,
+        lims: object = None,
+        validate_args: object = None,
+    ) -> None:
+        super().__init__(probs, logits)
+
 class _Trials(_Modelled):
     def __init__(
         self,

@@ -22,6 +22,8 @@ class Distribution:
     def sample(self, sample_shape: Any = ()) -> Any:
         return self.rsample(sample_shape)
     def rsample(self, sample_shape: Any = ()) -> Any: ...
+    def sample_n(self, n: Any) -> Any:
+        return self.sample((n,))
     # Messages give the class's name in place of a special method's.
     @rule("distributions.parameters")
     def __joined__(self, *values: object) -> Tensor: ...

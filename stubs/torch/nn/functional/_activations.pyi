@@ -1,50 +1,61 @@
 """Activations, dropout and normalisation, which nearly all keep the shape."""
 
-from typing import TypeVar
+from _markers import T, autocast, rule
 
-from _markers import FloatT, InexactT, S, T, autocast, rule
+from shapecheck import Tensor
 
-from shapecheck import Number, Tensor
-
-_NumberT = TypeVar("_NumberT", bound=Number)
-
-def relu(input: Tensor[_NumberT, *S], inplace: object = False) -> Tensor[_NumberT, *S]: ...
-def selu(input: Tensor[FloatT, *S], inplace: object = False) -> Tensor[FloatT, *S]: ...
-def silu(input: Tensor[InexactT, *S], inplace: object = False) -> Tensor[InexactT, *S]: ...
-def elu(
-    input: Tensor[FloatT, *S], alpha: object = 1.0, inplace: object = False
-) -> Tensor[FloatT, *S]: ...
-def hardshrink(input: Tensor[FloatT, *S], lambd: object = 0.5) -> Tensor[FloatT, *S]: ...
+@rule("nn.activations.pointwise", accepts="number")
+def relu(input: Tensor, inplace: object = False) -> Tensor: ...
+@rule("nn.activations.pointwise")
+def selu(input: Tensor, inplace: object = False) -> Tensor: ...
+@rule("nn.activations.pointwise", accepts="inexact")
+def silu(input: Tensor, inplace: object = False) -> Tensor: ...
+@rule("nn.activations.pointwise")
+def elu(input: Tensor, alpha: object = 1.0, inplace: object = False) -> Tensor: ...
+@rule("nn.activations.pointwise")
+def hardshrink(input: Tensor, lambd: object = 0.5) -> Tensor: ...
 
 relu6 = relu
 mish = hardsigmoid = hardswish = selu
 celu = elu
 softshrink = hardshrink
 
+@rule("nn.activations.pointwise", accepts="number")
 def hardtanh(
-    input: Tensor[_NumberT, *S],
+    input: Tensor,
     min_val: object = -1.0,
     max_val: object = 1.0,
     inplace: object = False,
-) -> Tensor[_NumberT, *S]: ...
+) -> Tensor: ...
+@rule("nn.activations.pointwise", accepts="number")
 def threshold(
-    input: Tensor[_NumberT, *S], threshold: object, value: object, inplace: object = False
-) -> Tensor[_NumberT, *S]: ...
-def leaky_relu(
-    input: Tensor[FloatT, *S], negative_slope: object = 0.01, inplace: object = False
-) -> Tensor[FloatT, *S]: ...
+    input: Tensor, threshold: object, value: object, inplace: object = False
+) -> Tensor: ...
+@rule("nn.activations.pointwise")
+def leaky_relu(input: Tensor, negative_slope: object = 0.01, inplace: object = False) -> Tensor: ...
+@rule("nn.activations.pointwise")
 def rrelu(
-    input: Tensor[FloatT, *S],
+    input: Tensor,
     lower: object = ...,
     upper: object = ...,
     training: object = False,
     inplace: object = False,
-) -> Tensor[FloatT, *S]: ...
-def gelu(input: Tensor[FloatT, *S], approximate: str = "none") -> Tensor[FloatT, *S]: ...
-def softplus(
-    input: Tensor[FloatT, *S], beta: object = 1.0, threshold: object = 20.0
-) -> Tensor[FloatT, *S]: ...
-def logsigmoid(input: Tensor[FloatT, *S]) -> Tensor[FloatT, *S]: ...
+) -> Tensor: ...
+@rule("nn.activations.pointwise")
+def gelu(input: Tensor, approximate: str = "none") -> Tensor: ...
+@rule("nn.activations.pointwise")
+def softplus(input: Tensor, beta: object = 1.0, threshold: object = 20.0) -> Tensor: ...
+@rule("nn.activations.pointwise")
+def logsigmoid(input: Tensor) -> Tensor: ...
+
+relu_ = relu
+selu_ = selu
+elu_ = celu_ = elu
+hardtanh_ = hardtanh
+threshold_ = threshold
+leaky_relu_ = leaky_relu
+rrelu_ = rrelu
+
 @rule("nn.activations.squash")
 def _squash(input: Tensor) -> Tensor: ...
 

@@ -152,3 +152,12 @@ def max_unpool3d(
     padding: Ints = 0,
     output_size: object = None,
 ) -> Tensor: ...
+def _with_indices(pool: Any) -> Any:
+    return lambda *args, **options: pool(*args, **{**options, "return_indices": True})
+
+max_pool1d_with_indices = _with_indices(max_pool1d)
+max_pool2d_with_indices = _with_indices(max_pool2d)
+max_pool3d_with_indices = _with_indices(max_pool3d)
+adaptive_max_pool1d_with_indices = _with_indices(adaptive_max_pool1d)
+adaptive_max_pool2d_with_indices = _with_indices(adaptive_max_pool2d)
+adaptive_max_pool3d_with_indices = _with_indices(adaptive_max_pool3d)

@@ -1,20 +1,20 @@
 """Activations, and multi-head attention, which torch keeps beside them."""
 
-from typing import Any, TypeVar
+from typing import Any
 
-from _markers import FloatT, InexactT, S, autocast, rule
+from _markers import autocast, rule
 from torch.nn._containers import Module
 from torch.nn.modules.linear import NonDynamicallyQuantizableLinear
 
-from shapecheck import Number, Tensor
-
-_NumberT = TypeVar("_NumberT", bound=Number)
+from shapecheck import Tensor
 
 class _OnNumbers(Module):
-    def forward(self, input: Tensor[_NumberT, *S]) -> Tensor[_NumberT, *S]: ...
+    @rule("nn.activations.pointwise", accepts="number")
+    def forward(self, input: Tensor) -> Tensor: ...
 
 class _OnFloats(Module):
-    def forward(self, input: Tensor[FloatT, *S]) -> Tensor[FloatT, *S]: ...
+    @rule("nn.activations.pointwise")
+    def forward(self, input: Tensor) -> Tensor: ...
 
 class _Squashing(Module):
     @rule("nn.activations.squash")
@@ -86,7 +86,8 @@ class LogSigmoid(_OnFloats): ...
 
 class SiLU(Module):
     def __init__(self, inplace: object = False) -> None: ...
-    def forward(self, input: Tensor[InexactT, *S]) -> Tensor[InexactT, *S]: ...
+    @rule("nn.activations.pointwise", accepts="inexact")
+    def forward(self, input: Tensor) -> Tensor: ...
 
 class Sigmoid(_Squashing): ...
 class Tanh(_Squashing): ...

@@ -2,8 +2,10 @@
 
 from typing import Any
 
+from _helpers import certainly
 from _markers import autocast, rule
 from torch.nn._containers import Module
+from torch.nn.utils.rnn import PackedSequence, _packed, _padded
 
 from shapecheck import Tensor
 
@@ -26,9 +28,15 @@ class _Recurrent(RNNBase):
         device: object = None,
         dtype: object = None,
     ) -> None: ...
+    # Messages give the class's name in place of a special method's.
     @autocast
     @rule("nn.recurrent.recurrent", {"kind": "_kind"})
-    def forward(self, input: object, hx: object = None) -> tuple[Any, Any]: ...
+    def __run__(self, input: object, hx: object, batch_first: object) -> tuple[Any, Any]: ...
+    def forward(self, input: Any, hx: Any = None) -> Any:
+        if not certainly(input, PackedSequence):
+            return self.__run__(input, hx, self.batch_first)
+        output, state = self.__run__(_padded(input), hx, False)
+        return _packed(output), state
 
 class RNN(_Recurrent):
     _kind = "RNN"

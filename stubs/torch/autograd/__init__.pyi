@@ -3,16 +3,15 @@
 from typing import Any
 
 import torch
+from _helpers import unknown
 from torch._runtime import enable_grad, inference_mode, no_grad, set_grad_enabled
-
-def _unknown() -> Any: ...
 
 class Function:
     @classmethod
     def apply(cls, *args: Any, **kwargs: Any) -> Any:
         if cls.setup_context is not None:
             return cls.forward(*args, **kwargs)
-        return cls.forward(_unknown(), *args, **kwargs)
+        return cls.forward(unknown(), *args, **kwargs)
     setup_context = None
 
 def Variable(data: Any, *args: object, **options: object) -> Any:
@@ -30,9 +29,9 @@ def grad(
     materialize_grads: object = False,
 ) -> Any:
     if allow_unused or is_grads_batched:
-        return _unknown()
+        return unknown()
     if isinstance(inputs, torch.Tensor):
         return (torch.empty_like(inputs),)
     if isinstance(inputs, (tuple, list)):
         return tuple([torch.empty_like(each) for each in inputs])
-    return _unknown()
+    return unknown()

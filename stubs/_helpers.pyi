@@ -1,0 +1,13 @@
+"""What stubs with bodies share, to keep their branches away from what is not known."""
+
+from typing import Any
+
+from _markers import native
+
+@native("torch.is_known")
+def is_known(value: Any) -> bool: ...
+def unknown() -> Any: ...
+def certainly(value: Any, kind: Any) -> Any:
+    """`isinstance`, but false where that cannot be decided."""
+    verdict = isinstance(value, kind)
+    return is_known(verdict) and verdict

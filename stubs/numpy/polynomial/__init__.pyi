@@ -1,0 +1,1 @@
+"""Polynomials in several bases. The classes are left unknown."""
