@@ -152,7 +152,10 @@ def _load(m: Machine, module: Module, source: Source, scope: Scope, name: str) -
             return inner
     assigned = [s for s in binders if isinstance(s, (ast.Assign, ast.AugAssign, ast.For))]
     changes = bool(assigned) and len(binders) > 1
-    if not source.is_stub and binders and (changes or name in source.rebound_globals):
+    # A switch that a function can flip stays as it is set until that function is seen to run.
+    is_switch = len(binders) == 1 and type(getattr(_assigned(binders[0]), "value", None)) is bool
+    is_rebound = name in source.rebound_globals and not is_switch
+    if not source.is_stub and binders and (changes or is_rebound):
         return Unknown(f"{module.name}.{name} changes as the program runs")
     for statement in binders or source.binders.get("*", []):
         if statement not in module.started:
@@ -168,6 +171,10 @@ def _load(m: Machine, module: Module, source: Source, scope: Scope, name: str) -
         return Unknown(f"{module.name}.{name} changes as the program runs")
     _backdate(value)
     return value
+
+
+def _assigned(statement: ast.stmt) -> ast.expr | None:
+    return statement.value if isinstance(statement, (ast.Assign, ast.AnnAssign)) else None
 
 
 def _run(m: Machine, scope: Scope, statement: ast.stmt) -> dict[str, str]:

@@ -15,7 +15,7 @@ from shapecheck._interpreter import (
     statements,
 )
 from shapecheck._interpreter.machine import Machine
-from shapecheck._interpreter.natives import classes
+from shapecheck._interpreter.natives import kinds
 from shapecheck._interpreter.values import Choice, List, Unknown, Value, unknown_truth
 
 
@@ -57,7 +57,7 @@ def _matches(m: Machine, pattern: ast.pattern, value: Value) -> Condition:
     if isinstance(pattern, ast.MatchSequence) and not isinstance(value, (Unknown, Choice)):
         return isinstance(value, (tuple, List)) and _matches_items(m, pattern.patterns, value)
     if isinstance(pattern, ast.MatchClass) and not pattern.patterns:
-        is_one = classes.is_instance(m, value, expressions.evaluate(m, pattern.cls))
+        is_one = kinds.is_instance(m, value, expressions.evaluate(m, pattern.cls))
         if is_one is False:
             return False
         parts = [attributes.get(m, value, name) for name in pattern.kwd_attrs]

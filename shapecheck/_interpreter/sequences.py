@@ -30,6 +30,7 @@ from shapecheck._interpreter.values import (
     Many,
     Range,
     Record,
+    Sizes,
     Unknown,
     Value,
     is_constant,
@@ -245,16 +246,11 @@ def unpack(m: Machine, value: Value, count: int, star: int | None) -> list[Value
     op = m.op()
     if not op.admits(equal(have, count) if star is None else at_least(have, count - 1)):
         cause = m.unknown("an unpacking failed")
-        if isinstance(value, TensorValue) or (type(value) is LibraryTuple):
-            shape_of = getattr(value, "tensor", None)
-            what = (
-                "the {1} sizes of {2}"
-                if shape_of
-                else "{1} values" + " of {2}" * (not isinstance(value, tuple))
-            )
-            text = op.text(
-                f"Cannot unpack {what} into {{0}} variables", count, have, shape_of or value
-            )
+        if isinstance(value, TensorValue) or type(value) in (LibraryTuple, Sizes):
+            whole = getattr(value, "tensor", None) or value
+            what = "the {1} sizes of {2}" if type(value) is Sizes else "{1} values"
+            what += " of {2}" if isinstance(value, TensorValue) else ""
+            text = op.text(f"Cannot unpack {what} into {{0}} variables", count, have, whole)
             reporting.report(m, "shape-mismatch", text)
         return [cause.derived() for _ in range(count)]
     m.facts = op.facts

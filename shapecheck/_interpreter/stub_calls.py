@@ -37,6 +37,7 @@ from shapecheck._interpreter.values import (
     Function,
     Instance,
     LibraryTuple,
+    Sizes,
     Unknown,
     Value,
     is_open,
@@ -210,6 +211,7 @@ class _Call:
         result = importer.take(raw, declared)
         subject = self.values.get(self.first)
         if type(result) is LibraryTuple and self.function.name in ("shape", "size"):
+            result = Sizes(result)
             result.tensor = subject if isinstance(subject, TensorValue) else None
         return result
 

@@ -25,9 +25,9 @@ from shapecheck._interpreter.values import (
     Dict,
     External,
     Instance,
-    LibraryTuple,
     List,
     Range,
+    Sizes,
     Unknown,
     Value,
     is_constant,
@@ -130,11 +130,13 @@ def _item(m: Machine, owner: Value, index: Value) -> Value:
     items, index = sequences.items_of(m, owner), _plain_index(m, index)
     if isinstance(index, slice):
         part = sequences.slice_of(m, items, index)
+        if isinstance(owner, Sizes):
+            return Sizes(part)
         return part if isinstance(owner, tuple) else List(part, getattr(owner, "kind", "sequence"))
     if isinstance(index, (Unknown, Choice, Instance)) and getattr(index, "size", None) is None:
         # It may be a slice.
         return m.unknown("it is an item at an unknown position")
-    shape_of = owner.tensor if isinstance(owner, LibraryTuple) else None
+    shape_of = owner.tensor if isinstance(owner, Sizes) else None
     if shape_of is not None and type(index) is int:
         op = m.op()
         if not op.admits(at_least(sequences.count_of(items), max(index + 1, -index))):

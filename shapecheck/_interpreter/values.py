@@ -126,9 +126,13 @@ class Many:
 
 
 class LibraryTuple(tuple[Value, ...]):
-    """A tuple that an operator made, such as a shape: misreading its length is a shape error."""
+    """A tuple that an operator made: misreading its length is a shape error."""
 
-    # The tensor whose shape this is.
+
+class Sizes(LibraryTuple):
+    """A shape, or a slice of one."""
+
+    # The tensor whose whole shape this is.
     tensor: TensorValue | None = None
 
 

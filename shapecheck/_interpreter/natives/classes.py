@@ -1,19 +1,11 @@
-"""Builtins that ask about classes and attributes, and functions that make classes."""
+"""Builtins that read and set attributes, and functions that make classes."""
 
 from __future__ import annotations
 
-import ast
-import builtins
-from collections import abc
-
-from shapecheck._algebra.conditions import Condition, Flag, all_of, any_of, negate
-from shapecheck._algebra.dtypes import DType, DTypeVar
-from shapecheck._algebra.tensors import NUMPY, TensorValue
+from shapecheck._algebra.conditions import Flag
 from shapecheck._interpreter import (
     attributes,
     calls,
-    comparisons,
-    expressions,
     guards,
     mappings,
     natives,
@@ -22,157 +14,22 @@ from shapecheck._interpreter import (
 )
 from shapecheck._interpreter.heap import MISSING
 from shapecheck._interpreter.machine import Machine
-from shapecheck._interpreter.natives import tensors
+from shapecheck._interpreter.natives import kinds
 from shapecheck._interpreter.natives.registry import native
 from shapecheck._interpreter.values import (
-    Alias,
     Arguments,
     Bound,
-    Choice,
     Class,
     Descriptor,
     Dict,
     External,
-    Function,
     Instance,
-    List,
     Record,
     Scope,
     Super,
-    Unknown,
     Value,
     unknown_truth,
 )
-
-_NUMBER_TYPES = {"Number": (int, float, complex), "Real": (int, float), "Integral": (int,)}
-_PROTOCOLS = {"Callable": "__call__", "Iterable": "__iter__", "Sized": "__len__"}
-
-
-@native("builtins.isinstance")
-def is_instance(m: Machine, value: Value, cls: Value) -> Condition:
-    value, cls = m.settle(value), m.settle(cls)
-    if isinstance(cls, Alias) and isinstance(cls.node, ast.BinOp):
-        with m.aside(cls.scope):
-            cls = expressions.items_in(m, (cls.node.left, cls.node.right))
-    if isinstance(cls, tuple) and sequences.is_exact(cls):
-        return any_of([is_instance(m, value, option) for option in cls])
-    if isinstance(value, Choice):
-        return comparisons.by_option(value, lambda option: is_instance(m, option, cls))
-    if cls is None:
-        return comparisons.is_none(m, value)
-    if not isinstance(cls, (Class, External)):
-        return unknown_truth()
-    verdict = (
-        _is_of_class(m, value, cls)
-        if isinstance(cls, Class)
-        else _is_of_foreign(m, value, cls.name)
-    )
-    if verdict is not None:
-        return verdict
-    if isinstance(value, Unknown):
-        return all_of([negate(comparisons.is_none(m, value)), Flag(("isinstance", value, cls))])
-    return (
-        Flag(("isinstance", value, cls))
-        if isinstance(value, (Instance, TensorValue, List))
-        else unknown_truth()
-    )
-
-
-def _is_of_class(m: Machine, value: Value, cls: Class) -> bool | None:
-    if isinstance(value, TensorValue):
-        if cls.is_stub and cls.name in ("Tensor", "ndarray"):
-            is_same = cls is tensors.class_of(m, value)
-            # A NumPy scalar is held as a 0-d array.
-            return None if is_same and value.library == NUMPY and not value.dims else is_same
-        if cls.is_stub and cls.name == "Parameter" and value.role == "parameter":
-            return True
-        return (
-            None
-            if any("Tensor" in c.name or c.name in ("Parameter", "ndarray") for c in cls.mro)
-            else False
-        )
-    if isinstance(value, (Instance, Record)):
-        if any(base.node is cls.node and base.name == cls.name for base in value.cls.mro):
-            return True
-        is_vague = getattr(value, "is_sample", False) or (
-            value.cls.has_foreign_base and cls.is_stub
-        )
-        is_vague |= cls.is_stub and value.cls.is_stub and cls.name.startswith("_")
-        return None if is_vague or _is_protocol(cls) else False
-    if isinstance(value, (Unknown, External)) or (isinstance(value, tuple) and cls.name == "Size"):
-        return False if getattr(value, "kind", None) else None
-    return (
-        None if _is_protocol(cls) or (isinstance(value, Dict) and cls.has_foreign_base) else False
-    )
-
-
-def _is_protocol(cls: Class) -> bool:
-    return any("Protocol" in ast.dump(base) for base in getattr(cls.node, "bases", ()))
-
-
-def _is_of_foreign(m: Machine, value: Value, name: str) -> bool | None:
-    module, _, last = name.rpartition(".")
-    real: Value = None
-    if module == "builtins" or (module == "typing" and last in ("List", "Tuple", "Dict")):
-        real = getattr(builtins, last.lower() if module == "typing" else last, None)
-    elif module in ("typing", "collections.abc", "collections"):
-        real = getattr(abc, last, None)
-    elif module == "numbers":
-        real = _NUMBER_TYPES.get(last)
-    if name == "builtins.object":
-        return True
-    if isinstance(value, (DType, DTypeVar)):
-        return True if name == "torch.dtype" else None if real is None or real is type else False
-    if isinstance(value, (Function, Bound, Class)):
-        return (
-            True
-            if last == "Callable"
-            else isinstance(value, Class)
-            if real is type
-            else None
-            if real is None
-            else False
-        )
-    if isinstance(value, (Instance, TensorValue)):
-        cls = value.cls if isinstance(value, Instance) else tensors.class_of(m, value)
-        if any(name in base.foreign_bases for base in cls.mro):
-            return True
-        if (stands_for := attributes.in_classes(m, cls.mro, "_is_a")) is not MISSING:
-            if stands_for[0].startswith("builtins.") and isinstance(real, type):
-                return issubclass(getattr(builtins, stands_for[0].partition(".")[2]), real)
-            return (
-                None
-                if name == "collections.OrderedDict" or real is not None
-                else name in stands_for
-            )
-        if isinstance(value, TensorValue) and value.library == NUMPY and not value.dims:
-            return None
-        if last in _PROTOCOLS:
-            return (
-                None
-                if attributes.in_classes(m, cls.mro, _PROTOCOLS[last]) is MISSING
-                and isinstance(value, Instance)
-                else last != "Callable" or isinstance(value, Instance)
-            )
-        is_vague = cls.has_foreign_base or getattr(value, "is_sample", False)
-        return (
-            None
-            if is_vague or (real is None and (cls.is_stub or name.startswith("torch.")))
-            else False
-        )
-    kind = natives.builtin_type(value)
-    if kind is None:
-        return True if isinstance(value, List) and last == "Iterable" else None
-    if isinstance(real, (type, tuple)):
-        return issubclass(kind, real)
-    return (
-        None if kind in (tuple, dict) or (kind is not type(None) and module == "typing") else False
-    )
-
-
-@native("builtins.issubclass")
-def _is_subclass(m: Machine, cls: Value, base: Value) -> Value:
-    return is_instance(m, Instance(cls), base) if isinstance(cls, Class) else unknown_truth()
 
 
 @native("builtins.type")
@@ -190,7 +47,7 @@ def _type(m: Machine, value: Value) -> Value:
 
 @native("builtins.callable")
 def _callable(m: Machine, value: Value) -> Value:
-    return is_instance(m, value, External("typing.Callable"))
+    return kinds.is_instance(m, value, External("typing.Callable"))
 
 
 @native("builtins.object.__getattribute__")

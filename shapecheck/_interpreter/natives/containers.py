@@ -15,6 +15,7 @@ from shapecheck._interpreter.values import (
     List,
     Many,
     Record,
+    Sizes,
     Unknown,
     Value,
 )
@@ -230,6 +231,6 @@ def _as_dict(m: Machine, record: Value) -> Value:
 @native("torch.Size")
 def _size(m: Machine, sizes: Value = ()) -> Value:
     items = sequences.items_of(m, sizes)
-    return tuple(
+    return Sizes(
         [entry if sequences.is_stretch(entry) else iteration.as_size(m, entry) for entry in items]
     )
