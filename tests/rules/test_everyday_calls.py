@@ -28,6 +28,8 @@ SHORTHANDS = {
     "flex_attention": "from torch.nn.attention.flex_attention import flex_attention",
 }
 EXACT = """
+    nn.TransformerEncoderLayer(4, 2, 8)(s, q, is_causal=True)
+    nn.TransformerEncoderLayer(4, 2, 8)(s, q, s[..., 0].T, is_causal=True)
     x.type(torch.LongTensor)
     x.type('torch.LongTensor')
     x.type(torch.FloatTensor)

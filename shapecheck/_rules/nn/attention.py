@@ -154,8 +154,10 @@ def multi_head(
     if isinstance(key_padding_mask, TensorValue):
         _require_mask(op, key_padding_mask, "key_padding_mask")
         expect_shape(op, key_padding_mask, (*batch, keys), "key_padding_mask")
-    # Given the hint that it is causal, the mask may go unread.
-    if isinstance(attn_mask, TensorValue) and (flag(is_causal) is False or flag(need_weights)):
+    # Given the hint that it is causal, the mask may go unread, unless another is merged with it.
+    is_merged = isinstance(key_padding_mask, TensorValue)
+    is_read = flag(is_causal) is False or flag(need_weights) or is_merged
+    if isinstance(attn_mask, TensorValue) and is_read:
         _require_attention_mask(op, attn_mask, numel_of(batch) * heads, length, keys)
     outputs = width
     if isinstance(out_proj_weight, TensorValue):

@@ -150,6 +150,9 @@ def rms_norm(op: Op, input: TensorValue, normalized_shape: Any, weight: Any) -> 
 def local_response_norm(op: Op, input: TensorValue, size: Any) -> TensorValue:
     channels_first(op, input, least=3)
     bounded(op, size, 1, "size")
+    if input.numel == 0:
+        # torch hands an empty input back as it is.
+        return input.like()
     require_dtype(op, input, NUMBER, "a floating")
     return input.like(dtype=to_inexact(op, dtype_of(op, input)))
 
