@@ -20,7 +20,8 @@ _WALL_SECONDS = 60
 _ABOUT_SHAPES = re.compile(
     r"shape|size|dimension|\bdims?\b|\baxis\b|\baxes\b|broadcast|dtype|scalar type|channels"
     r"|\b\d-?D\b|unpack|divisible|elements|too many indices|square|must match|same type"
-    r"|implemented for '|can't be cast|as indices|scalar outputs|matri(x|ces)|features|length",
+    r"|implemented for '|can't be cast|as indices|scalar outputs|matri(x|ces)|features|length"
+    r"|number of columns|start_dim|LongTensor",
     re.IGNORECASE,
 )
 # These speak of sizes, but the fault is a value held in a tensor, or not in a tensor at all.
