@@ -17,7 +17,7 @@ from shapecheck._rules.op import Op
 from shapecheck._rules.positions import around, as_int, with_new_axis
 from shapecheck._rules.ranges import sliced_grid
 from shapecheck._rules.reshaping import at_least_rank, ravel
-from shapecheck._rules.values import parts_of
+from shapecheck._rules.values import Opaque, parts_of
 
 _OTHER_AXES = "cannot join {2} and {3} along axis {4}: sizes {0} and {1} differ"
 _ONE_SHAPE = "expects one shape, got {2} and {3}: sizes {0} and {1} differ"
@@ -35,6 +35,9 @@ class _Part(NamedTuple):
 
 def concatenate(op: Op, tensors: Any, dim: Any = 0, dtype: Any = None) -> TensorValue:
     parts = _parts(op, tensors)
+    if isinstance(dim, Opaque) and op.is_numpy:
+        # It may be None, which flattens.
+        return op.tensor((Run(),), _dtype(op, parts, dtype))
     if dim is None and op.is_numpy:
         parts, dim = _mapped(parts, lambda tensor: ravel(op, tensor)), 0
     return _joined(op, parts, dim, dtype)

@@ -16,7 +16,7 @@ from shapecheck._algebra.equations import pins_declared_names
 from shapecheck._algebra.facts import Facts
 from shapecheck._algebra.printing import any_name, format_dims, format_dtype, format_tensor
 from shapecheck._algebra.shapes import Dims, Run
-from shapecheck._algebra.sizes import Expr, Size, Undecided, unknown_size
+from shapecheck._algebra.sizes import Expr, Size, Undecided, symbols_of, unknown_size
 from shapecheck._algebra.tensors import NUMPY, TORCH, TensorValue
 from shapecheck._rules.values import Opaque
 
@@ -109,7 +109,8 @@ class Op:
             return verdict
         if isinstance(condition, Zero):
             gap = self.facts.resolve(condition.size)
-            if isinstance(gap, Expr) and pins_declared_names(gap):
+            pins = isinstance(gap, Expr) and pins_declared_names(gap)
+            if pins and not self.facts.may_limit(symbols_of(gap)):
                 return False
             condition = equal(gap, 0)
         facts = self.facts.assume(condition)

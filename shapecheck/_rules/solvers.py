@@ -28,15 +28,20 @@ def solve(
     vectors: bool = False,
     pivots: TensorValue | None = None,
     info: bool = False,
+    converts: bool = False,
 ) -> Any:
-    """`matrix @ x = target`, or `x @ matrix = target`; some operators take `vectors` as targets."""
+    """`matrix @ x = target`, or `x @ matrix = target`; some operators take `vectors` as targets.
+
+    An operator that `converts` takes a target of any dtype.
+    """
     a, b = Matrices(op, matrix, square=True, name="a matrix"), as_array(op, target)
     if pivots is not None:
         require_dtype(op, pivots, INTEGER, "integer", "pivots")
         expect_shape(op, pivots, (*a.batch, a.rows), "pivots")
     batch, core = trailing(op, b, 1 if vectors and _holds_vectors(op, a, b) else 2, "a target")
     op.require_equal(a.rows, core[0 if left else -1], _UNEVEN, a.tensor, b)
-    result = op.tensor((*batches(op, a.batch, batch, a.tensor, b), *core), _dtype(op, a, b))
+    dtype = a.dtype if converts else _dtype(op, a, b)
+    result = op.tensor((*batches(op, a.batch, batch, a.tensor, b), *core), dtype)
     return (result, a.each(dtype=INT32)) if info else result
 
 

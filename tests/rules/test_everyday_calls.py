@@ -166,7 +166,7 @@ EXACT = """
     p.to('cpu').data.sum(0)
     nn.LSTM(4, 3, proj_size=2)(x, (torch.zeros(1, 2), torch.zeros(1, 3).bool()))[1]
     nn.LSTM(4, 3)(x, (torch.zeros(1, 3), torch.zeros(1, 3).double()))[1]
-    F.conv2d(im, torch.zeros(1, 3, 2, 2), i[:1])
+    F.conv3d(im[None], torch.zeros(1, 2, 1, 1, 1), i[:1], padding='same')
     torch.clamp_(x, min=v)
     torch.clamp_(v, min=x)
     torch.fill_(x, 1)
@@ -227,6 +227,7 @@ def test_partly_known(code):
     ("code", "expected"),
     [
         ("np.expand_dims(a, unknown)", "Array[float64, ...]"),
+        ("np.concatenate([a, a], unknown)", "Array[float64, ...]"),
         ("x.std(on)", "Tensor[float32, ...]"),
         ("x.type(unknown)", "Tensor[Any, 3, 4]"),
         ("torch.fft.rfftn(s, s=(3, 4), dim=unknown)", "Tensor[Any, ...]"),

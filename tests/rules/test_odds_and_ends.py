@@ -18,6 +18,7 @@ TORCH = """
     x.long().cov(aweights=x[0] + 1)
     x.sum().bool().sum_to_size(())
     F.tanhshrink(x.bool())
+    torch.linalg.solve_triangular(x[:, :3], x.double(), upper=True)
     F.local_response_norm(x[:0, None].long(), 1)
     nn.BatchNorm1d(5)(x[:0])
     nn.LSTMCell(4, 4)(x, (x, x.double()))

@@ -102,10 +102,8 @@ def convolve(
     if padding is not None:
         kernel = bounded(op, shape[2:], spatial, "kernel_size")
         sizes = window_counts(op, input, sizes, kernel, stride, padding, dilation)
-    # A dilated convolution may copy the bias into its result, which converts it.
-    dense = all(gap == 1 for gap in per_axis(op, dilation, spatial, "dilation"))
-    dtype = weights_dtype(op, input, weight, bias if dense else None)
-    return input.like((*batch, shape[0], *sizes), dtype)
+    # Several kernels copy the bias into their result, which converts it from any dtype.
+    return input.like((*batch, shape[0], *sizes), weights_dtype(op, input, weight))
 
 
 def convolve_transposed(
