@@ -18,7 +18,7 @@ class Claim:
         return tuple([getattr(self, name) for name in self.__slots__])  # type: ignore[var-annotated]
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, type(self)) and self.parts() == other.parts()
+        return self is other or (isinstance(other, type(self)) and self.parts() == other.parts())
 
     def __hash__(self) -> int:
         return hash(self.parts())
@@ -81,10 +81,27 @@ class Not(Claim):
 
 
 class AllOf(Claim):
-    __slots__ = ("claims",)
+    __slots__ = ("_flags", "_symbols", "claims")
 
     def __init__(self, claims: tuple[Claim, ...]) -> None:
         self.claims = claims
+        self._flags: frozenset[Hashable] | None = None
+        self._symbols: frozenset[Symbol] | None = None
+
+    def parts(self) -> tuple[Hashable, ...]:
+        return self.claims
+
+    @property
+    def flags(self) -> frozenset[Hashable]:
+        if self._flags is None:
+            self._flags = frozenset().union(*map(flags_in, self.claims))
+        return self._flags
+
+    @property
+    def symbols(self) -> frozenset[Symbol]:
+        if self._symbols is None:
+            self._symbols = frozenset().union(*map(symbols_in, self.claims))
+        return self._symbols
 
 
 def equal(left: Size, right: Size) -> Condition:
@@ -144,6 +161,12 @@ def symbols_in(condition: Condition) -> frozenset[Symbol]:
         return condition.size.symbols
     if isinstance(condition, Not):
         return symbols_in(condition.claim)
-    if isinstance(condition, AllOf):
-        return frozenset().union(*map(symbols_in, condition.claims))
-    return frozenset()
+    return condition.symbols if isinstance(condition, AllOf) else frozenset()
+
+
+def flags_in(condition: Condition) -> frozenset[Hashable]:
+    if isinstance(condition, Not):
+        return flags_in(condition.claim)
+    if isinstance(condition, Flag):
+        return frozenset((condition.key,))
+    return condition.flags if isinstance(condition, AllOf) else frozenset()

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from math import gcd, inf
 
 from shapecheck._algebra import bounds
@@ -19,6 +19,7 @@ from shapecheck._algebra.conditions import (
     all_of,
     at_least,
     equal,
+    flags_in,
     negate,
     symbols_in,
 )
@@ -124,7 +125,7 @@ class Facts:
             return None if verdict is None else not verdict
         if isinstance(condition, AllOf):
             verdicts = [self.decide(claim) for claim in condition.claims]
-            if False in verdicts or (None in verdicts and Not(condition) in self._loose):
+            if False in verdicts or (None in verdicts and self._denies(condition)):
                 return False
             return None if None in verdicts else True
         if isinstance(condition, Among):
@@ -151,6 +152,17 @@ class Facts:
             return None
         return child
 
+    def guarded(self, symbols: Iterable[Symbol]) -> Facts:
+        """Note that a check which could not be understood has looked at `symbols`."""
+        return self.assume(all_of([Flag(("guarded", symbol)) for symbol in symbols])) or self
+
+    def may_limit(self, symbols: frozenset[Symbol]) -> bool:
+        """Whether more is known of any of `symbols` than the verdicts can use."""
+        return any(("guarded", symbol) in self._flags for symbol in symbols) or any(
+            (_is_choice(claim) or isinstance(claim, Zero)) and symbols <= symbols_in(claim)
+            for claim in self._loose
+        )
+
     def since(self, earlier: Facts) -> list[Condition]:
         """What was assumed here and not on the way to `earlier`, oldest first."""
         return [facts._claim for facts in self._chain(self._shared_with(earlier))][::-1]
@@ -163,6 +175,10 @@ class Facts:
                 if other.decide(part):
                     joined = joined.assume(part) or joined
         return joined
+
+    def _denies(self, whole: AllOf) -> bool:
+        denied = [claim.claim for claim in self._loose if isinstance(claim, Not)]
+        return any(type(c) is AllOf and c.flags == whole.flags and c == whole for c in denied)
 
     def _chain(self, stop: Facts) -> Iterator[Facts]:
         facts: Facts | None = self
@@ -274,7 +290,7 @@ class Facts:
 
     def _set_flag(self, key: Hashable, value: bool) -> None:
         self._flags = {**self._flags, key: value}
-        self._revisit([claim for claim in self._loose if _is_choice(claim)])
+        self._revisit([c for c in self._loose if _is_choice(c) and key in flags_in(c)])
 
     def _add_denial(self, denial: Not) -> None:
         claim = denial.claim
@@ -375,7 +391,8 @@ class Facts:
 
     def _revisit(self, claims: Sequence[Claim]) -> None:
         if claims:
-            self._loose = tuple([claim for claim in self._loose if claim not in claims])
+            stale = set(map(id, claims))
+            self._loose = tuple([claim for claim in self._loose if id(claim) not in stale])
             self._cache = {}
             for claim in claims:
                 self._add(claim)

@@ -11,7 +11,9 @@ from shapecheck._algebra.dtypes import AnyDType, DTypeVar, one_of
 from shapecheck._algebra.printing import format_size
 from shapecheck._algebra.shapes import Dims, Run, peel, rank_of
 from shapecheck._algebra.sizes import (
+    Compound,
     Expr,
+    Kind,
     Size,
     Symbol,
     Undecided,
@@ -144,7 +146,9 @@ class Matcher:
         return True
 
     def _require(self, op: Op, template: Size, want: Size, got: Size, subject: _Subject) -> None:
-        if want == got or op.admits(equal(want, got)):
+        if want == got or (
+            not _only_if_one(op, want, got, subject) and op.admits(equal(want, got))
+        ):
             return
         written, value = format_size(template), op.text("{0}", want)
         reason = f"sizes {value} and {op.text('{0}', got)} differ"
@@ -165,12 +169,24 @@ class Matcher:
     def _match_dtype(self, op: Op, subject: _Subject) -> None:
         members, name = subject.spec.dtype
         dtype = subject.tensor.dtype
-        subject = subject._replace(code="shape-dtype")
+        is_result, subject = subject.code == "shape-return", subject._replace(code="shape-dtype")
         if not op.admits(among(dtype, members)):
             _fail(op, subject, "")
         known = self.dtypes.setdefault(name, dtype) if name else dtype
-        if not op.admits(same_dtype(known, dtype)):
+        # A result cannot be of one dtype for every dtype that the caller may choose.
+        wanted, got = op.facts.resolve_dtype(known), op.facts.resolve_dtype(dtype)
+        is_pinned = is_result and isinstance(wanted, DTypeVar) and wanted.name == name != ""
+        if (is_pinned and len(got.members) == 1) or not op.admits(same_dtype(known, dtype)):
             _fail(op, subject, op.text("{0} is {1}, not {2}", name, known, dtype))
+
+
+def _only_if_one(op: Op, want: Size, got: Size, subject: _Subject) -> bool:
+    """A jaxtyping name may describe a constant, but a result that needs it to be 1 lost an axis."""
+    gap = op.resolve(want - got) if subject.code == "shape-return" else 0
+    if not isinstance(gap, Expr) or [s.kind for s in gap.symbols] != [Kind.DESCRIBED]:
+        return False
+    is_linear = all(len(m) < 2 and Compound not in map(type, m) for m, _ in gap.terms)
+    return is_linear and substitute(gap, lambda _: 1) == 0 and not op.facts.may_limit(gap.symbols)
 
 
 def _fail(op: Op, subject: _Subject, reason: str, *sizes: Size) -> NoReturn:

@@ -134,7 +134,10 @@ def store(m: Machine, owner: Value, name: Value, value: Value, plainly: bool = F
     elif isinstance(owner, Choice):
         joins.for_each_option(m, owner, lambda option: store(m, option, name, value, plainly))
     elif not isinstance(name, str):
-        forgetting.forget(m, (owner,), m.unknown("an attribute of unknown name was set"))
+        cause = m.unknown("an attribute of unknown name was set")
+        forgetting.forget(m, (owner,), cause)
+        if isinstance(owner, Class):
+            forgetting.forget_data(m, owner, cause)
     elif isinstance(owner, Class):
         m.heap.write(owner, name, value)
     elif isinstance(owner, Module):
@@ -148,14 +151,25 @@ def store(m: Machine, owner: Value, name: Value, value: Value, plainly: bool = F
         forgetting.forget(m, (value,), cause, objects=False)
 
 
+def delete(m: Machine, owner: Value, name: str) -> None:
+    owner = m.present(owner)
+    if isinstance(owner, Instance):
+        if (custom := special_method(m, owner, "__delattr__")) is not MISSING:
+            with m.silenced():
+                calls.call(m, custom, Arguments((name,)))
+        m.heap.write(owner, name, MISSING)
+
+
 def _store_on_instance(
     m: Machine, owner: Instance, name: Value, value: Value, plainly: bool
 ) -> None:
     custom = MISSING if plainly else special_method(m, owner, "__setattr__")
     if isinstance(custom, Bound):
         calls.call(m, custom, Arguments((name, value)))
-    elif name == "__dict__":
-        forgetting.forget_slots(m, owner, m.unknown("its attributes were replaced"))
+    elif name in ("__dict__", "__class__"):
+        cause = m.unknown(f"its {name} was replaced")
+        m.heap.write(owner, "forward", cause)
+        forgetting.forget_slots(m, owner, cause)
     elif not isinstance(name, str):
         cause = m.unknown("an attribute of unknown name was set")
         for key in [*[key for key in owner.slots if mappings.may_name(name, key)], REST]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 
 from shapecheck._algebra.dtypes import DType, DTypeVar
-from shapecheck._algebra.tensors import TensorValue
+from shapecheck._algebra.tensors import NUMPY, TORCH, TensorValue
 from shapecheck._interpreter import (
     attributes,
     binding,
@@ -38,6 +38,9 @@ from shapecheck._interpreter.values import (
     Value,
 )
 
+# Methods by these names only read what they are given.
+_LOGGING = frozenset(("debug", "info", "warning", "error", "exception", "critical", "log"))
+
 
 def call(m: Machine, callee: Value, arguments: Arguments) -> Value:
     m.step()
@@ -61,14 +64,16 @@ def call(m: Machine, callee: Value, arguments: Arguments) -> Value:
         return joins.for_each_option(m, callee, lambda option: call(m, option, arguments))
     if isinstance(callee, Instance):
         found = attributes.special_method(m, callee, "__call__")
+        if found is MISSING and callee.cls.has_foreign_base:
+            # A class with `forward` is a module, though the framework between is not installed.
+            found = attributes.special_method(m, callee, "forward")
         if found is not MISSING:
             return call(m, found, arguments)
     if isinstance(callee, (DType, DTypeVar)) and len(arguments.positional) == 1:
         convert = imports.library_member(m, "numpy", "asarray")
         return call(m, convert, Arguments((*arguments.positional, callee)))
     if isinstance(callee, Unknown):
-        _disturb(m, callee.owner)
-        return not_followed(m, arguments, callee.derived())
+        return _call_unknown(m, callee, arguments)
     return not_followed(m, arguments, m.unknown("what is called is not known"))
 
 
@@ -122,6 +127,8 @@ def _follow(m: Machine, function: Function, arguments: Arguments) -> Value:
     if reason := effort.reason_to_stop(m, function, frame):
         return _given_up(m, function, frame, arguments, reason)
     start = m.snapshot()
+    if m.frame.function is None and function.scope is m.frames[0].scope:
+        m.first_calls.setdefault(function, start)
     try:
         with m.inside(frame):
             result = run_body(m, function)
@@ -147,6 +154,8 @@ def _follow(m: Machine, function: Function, arguments: Arguments) -> Value:
 def _given_up(
     m: Machine, function: Function, frame: Frame, arguments: Arguments, reason: str
 ) -> Value:
+    if effort.hands_back(function, frame.receiver):
+        return frame.receiver
     cause = m.unknown(f"{function.title} {reason}")
     if not syntax.is_placeholder(function.node):
         names = effort.attributes_at_stake(function, frame.receiver)
@@ -179,6 +188,30 @@ def initialise(m: Machine, instance: Instance, arguments: Arguments) -> None:
     if found is MISSING and (arguments.values() or arguments.open):
         cause = m.unknown(f"the constructor of {instance.cls.name} is not followed")
         m.heap.write(instance, REST, not_followed(m, arguments, cause, objects=False))
+
+
+def _call_unknown(m: Machine, callee: Unknown, arguments: Arguments) -> Value:
+    owner, name = callee.owner, callee.name.rpartition(".")[2]
+    if isinstance(owner, Unknown) and owner.kind is None:
+        if name in _LOGGING:
+            return callee.derived()
+        if library := _library_of(m, name, arguments):
+            return call(m, attributes.get(m, owner.as_tensor(library), name), arguments)
+    _disturb(m, owner)
+    return not_followed(m, arguments, callee.derived())
+
+
+def _library_of(m: Machine, method: str, arguments: Arguments) -> str:
+    """The library of an unknown object whose `method` sets a shape of known sizes, or ""."""
+    given = arguments.positional
+    sizes = given[0] if len(given) == 1 and isinstance(given[0], tuple) else given
+    if method not in ("view", "reshape") or not any(type(s) is int and s > 1 for s in sizes):
+        return ""
+    source = m.frame.source
+    imported = [name for name in (TORCH, NUMPY) if source.mentions(f"import {name}")]
+    if method == "view":
+        return TORCH if TORCH in imported else ""
+    return imported[0] if len(imported) == 1 else ""
 
 
 def _disturb(m: Machine, owner: Value) -> None:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 
 from shapecheck._findings import CODES, Finding, Report, Reveal, Span
 from shapecheck._interpreter import describing, own_check, stub_files
-from shapecheck._interpreter.reporting import Entry, Log, span_of
+from shapecheck._interpreter.reporting import Entry, Log, blamed_span
 from shapecheck._interpreter.sources import Project, Source
 
 # The interpreter recurses as the checked code does, some thirty frames for each of its calls.
@@ -63,7 +63,8 @@ class Checker:
     def _repeats(self, entry: Entry) -> bool:
         """Whether the check of a function that the entry passes through has reported the same."""
         return any(
-            hasattr(site.node, "lineno") and (span_of(site.node) in self._errors_in(site.source))
+            hasattr(site.node, "lineno")
+            and (blamed_span(site.node) in self._errors_in(site.source))
             for site in entry.trace
         )
 

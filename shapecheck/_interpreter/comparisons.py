@@ -146,6 +146,10 @@ def equals(m: Machine, left: Value, right: Value, by_identity: bool = False) -> 
         return bool(left == right)
     if left is None or right is None:
         return identical(m, left, right)
+    for member, other in ((left, right), (right, left)):
+        is_member = type(member) is Instance and member.cls.style == "enum" and not by_identity
+        if is_member and "builtins.str" in member.cls.foreign_bases and isinstance(other, str):
+            return equals(m, member.slots.get("value", member), other, by_identity=True)
     if isinstance(right, (Choice, Unknown, Claim)) and not isinstance(left, (Choice, Unknown)):
         left, right = right, left
     if isinstance(left, Choice):

@@ -39,6 +39,7 @@ from shapecheck._interpreter.values import (
     Class,
     Dict,
     Function,
+    Instance,
     List,
     Scope,
     Unknown,
@@ -237,16 +238,36 @@ def declared_result(m: Machine, frame: Frame, cause: Unknown) -> Value:
     )
 
 
-def check_assignment(m: Machine, node: ast.AnnAssign, value: Value) -> Value:
-    """Check `name: annotation = value`. A new size name means that size from here on."""
+def declared_for(m: Machine, target: ast.expr) -> Spec | None:
+    """What an earlier line or a class body declared the target of an assignment to be."""
+    scope = m.frame.scope
+    if isinstance(target, ast.Name):
+        note = m.frame.declared.get(target.id)
+        return note and meanings.spec_of(m, note, scope)
+    if not (isinstance(target, ast.Attribute) and isinstance(target.value, ast.Name)):
+        return None
+    owner = scope.slots.get(target.value.id)
+    classes = owner.cls.mro if isinstance(owner, Instance) else []
+    cls = next((cls for cls in classes if target.attr in cls.fields and not cls.is_stub), None)
+    return meanings.spec_of(m, *cls.fields[target.attr]) if cls else None
+
+
+def check_assignment(
+    m: Machine, node: ast.Assign | ast.AnnAssign, target: ast.expr, spec: Spec, value: Value
+) -> Value:
+    """A new size name means that size from here on."""
     frame = m.frame
-    spec = read_reporting(m, node.annotation, frame.scope)
     if not spec.shaped:
         return value
     known = _with_hints(frame, without=node)
+    if isinstance(node, ast.Assign) and isinstance(target, ast.Attribute):
+        # The names of a class's field are not those of the method that sets it.
+        check = _Check(m, matcher_for(m, frame.scope), "shape-assign")
+        frame.node = node.value
+        return _checked(check, spec, value, "The annotation", f'"{ast.unparse(target)}"')
     check = _Check(m, known.copy(), "shape-assign")
     frame.node = node.value
-    value = _checked(check, spec, value, "The annotation", f'"{ast.unparse(node.target)}"')
+    value = _checked(check, spec, value, "The annotation", f'"{ast.unparse(target)}"')
     for name, size in check.matcher.sizes.items():
         if name not in known.sizes:
             frame.hints[name] = node

@@ -60,7 +60,11 @@ def are_definite(arguments: Arguments) -> bool:
 
 
 def only_documents(function: Function, first: Value) -> bool:
-    """Whether a call is to a decorator that registers or describes what it hands back."""
+    """Whether a call is to a decorator that only describes what it hands back."""
+    return hands_back(function, first) and not any(syntax.variables_changed(function.node))
+
+
+def hands_back(function: Function, first: Value) -> bool:
     is_decorated = isinstance(first, (Function, Bound, Class)) and function.owner is None
     return is_decorated and syntax.returns_its_argument(function.node)
 

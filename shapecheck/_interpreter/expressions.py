@@ -22,7 +22,7 @@ from shapecheck._interpreter import (
 )
 from shapecheck._interpreter.heap import MISSING, REST
 from shapecheck._interpreter.machine import Machine, PathEnds
-from shapecheck._interpreter.natives import text
+from shapecheck._interpreter.natives import containers, text
 from shapecheck._interpreter.values import (
     Alias,
     Arguments,
@@ -261,6 +261,9 @@ def _formatted(m: Machine, node: ast.JoinedStr) -> Value:
 
 def _yield(m: Machine, node: ast.Yield | ast.YieldFrom) -> Value:
     value = evaluate(m, node.value) if node.value else None
+    if isinstance(value, (List, Dict)):
+        # The generator runs to its end at once, and may go on to change what it gave.
+        value = containers.shallow_copy(m, value)
     items = sequences.items_of(m, value) if isinstance(node, ast.YieldFrom) else (value,)
     gathered = m.frame.scope.slots.get(YIELDED)
     if isinstance(gathered, List):

@@ -12,11 +12,16 @@ from shapecheck._interpreter.values import (
     Bound,
     Choice,
     Class,
+    Deferred,
+    Descriptor,
     Dict,
     Function,
+    Imported,
     Instance,
     List,
     Many,
+    Notation,
+    Scope,
     Unknown,
     Value,
 )
@@ -71,6 +76,13 @@ def forget_values(tensor: TensorValue) -> None:
     tensor.data = tensor.count = None
 
 
+def forget_data(m: Machine, store: Class | Scope, cause: Unknown) -> None:
+    """Forget the variables of a class or a module, but not what it defines or imports."""
+    for name, value in list(store.slots.items()):
+        if not isinstance(value, (Function, Class, Descriptor, Deferred, Imported, Notation)):
+            m.heap.write(store, name, cause.derived(name=str(name)))
+
+
 def forget_slots(m: Machine, store: Dict | Instance, cause: Unknown) -> None:
     for key in [*store.slots, REST]:
         m.heap.write(store, key, cause.derived())
@@ -87,5 +99,7 @@ def _forget_closure(m: Machine, function: Function, cause: Unknown, pending: lis
             scope = scope.parent
         if name in scope.slots:
             pending.append(scope.slots[name])
+            if isinstance(scope.slots[name], List):
+                scope.slots[name].is_shared = True
             if name in rebound:
                 m.heap.write(scope, name, cause.derived())

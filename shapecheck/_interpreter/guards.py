@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 from typing import NoReturn
 
-from shapecheck._algebra.conditions import Condition
+from shapecheck._algebra.conditions import Condition, flags_in
 from shapecheck._algebra.sizes import Expr
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._interpreter import expressions, origins, reporting, syntax
@@ -33,6 +33,24 @@ def require(m: Machine, holds: Condition, test: ast.expr) -> None:
         _report(m, test, "This assertion cannot hold")
         raises(m, "AssertionError")
     m.facts = facts
+    if flags_in(holds):
+        note_check(m, test)
+
+
+def note_check(m: Machine, test: ast.expr) -> None:
+    """`test` is not fully understood. If it reads sizes, it may be what makes them equal."""
+    frame = m.frames[0]
+    if (
+        m.frame is not frame
+        or frame.function is None
+        or not (frame.matcher and frame.matcher.sizes)
+    ):
+        return
+    if syntax.may_check_sizes(test, frame.function.node):
+        values = [m.present(frame.scope.slots.get(name)) for name in syntax.names_in(test)]
+        sizes = [size for value in values for size in getattr(value, "dims", [value])]
+        symbols = {symbol for size in sizes if type(size) is Expr for symbol in size.symbols}
+        m.facts = m.facts.guarded(sorted(symbols, key=lambda symbol: symbol.key))
 
 
 def trips(m: Machine, test: ast.expr, verdict: bool) -> None:
@@ -69,8 +87,7 @@ def _report(m: Machine, test: ast.expr, headline: str) -> None:
     source = source if len(source) <= _MAX_QUOTED else source[: _MAX_QUOTED - 3] + "..."
     shown = [value for value in m.compared if _is_numeric(value)]
     sides = f" (it compares {m.op().text('{0} with {1}', *shown)})" if len(shown) == 2 else ""
-    names = [node.id for node in ast.walk(test) if isinstance(node, ast.Name)]
-    values = {name: m.settle(frame.scope.slots.get(name)) for name in names}
+    values = {name: m.settle(frame.scope.slots.get(name)) for name in syntax.names_in(test)}
     tensors = {name: value for name, value in values.items() if isinstance(value, TensorValue)}
     notes = [m.op().text("{0} is {1}", name, m.current(value)) for name, value in tensors.items()]
     notes += origins.explain(m, list(filter(is_size, shown)), list(tensors.values()), None)

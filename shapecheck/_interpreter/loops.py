@@ -9,7 +9,15 @@ from functools import partial
 
 from shapecheck._algebra.conditions import at_least, negate
 from shapecheck._algebra.sizes import Size, symbols_of, tick
-from shapecheck._interpreter import copying, expressions, joins, names, sequences, statements
+from shapecheck._interpreter import (
+    copying,
+    expressions,
+    joins,
+    names,
+    sequences,
+    statements,
+    syntax,
+)
 from shapecheck._interpreter.machine import Loop, Machine, PathEnds
 from shapecheck._interpreter.values import List, Many, Value
 
@@ -26,7 +34,10 @@ def run_for(m: Machine, node: ast.For) -> None:
         names.assign(m, node.target, item)
         statements.run_block(m, node.body)
 
-    run_over(m, sequences.items_of(m, iterable), body, node.orelse)
+    items = sequences.items_of(m, iterable)
+    if isinstance(iterable, List) and syntax.changes_its_iterable(node):
+        items = sequences.unknown_items(m.unknown("the loop changes what it goes over"))
+    run_over(m, items, body, node.orelse)
 
 
 def run_over(

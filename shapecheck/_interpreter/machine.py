@@ -75,6 +75,8 @@ class Frame:
         self.deadline = 0
         # The statement that gave each of the function's local size names its meaning.
         self.hints: dict[str, object] = {}
+        # The variables that were annotated without being given a value.
+        self.declared: dict[str, Any] = {}
 
     @property
     def is_certain(self) -> bool:
@@ -109,6 +111,8 @@ class Machine:
         self.raised = ""
         # The functions and classes defined by the code being checked, each due a check of its own.
         self.definitions: list[tuple[Value, State]] = []
+        # The state in which the top level first called each of the module's own functions.
+        self.first_calls: dict[Function, State] = {}
         self.files_read: dict[str, str] = {}
 
     @property

@@ -58,6 +58,9 @@ def redirect(m: Machine, name: str, to_module: bool) -> None:
 def assign(m: Machine, target: ast.expr, value: Value) -> None:
     if type(value) is Instance and not value.name and not m.frame.source.is_stub:
         value.name = _spelling(target)
+        for index, layer in enumerate(getattr(value.slots.get("_items"), "items", ())):
+            if type(layer) is Instance and value.name and not layer.name:
+                layer.name = f"{value.name}[{index}]"
     if isinstance(target, ast.Name):
         bind(m, target.id, value)
     elif isinstance(target, ast.Attribute):

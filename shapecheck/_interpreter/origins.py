@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from shapecheck._algebra.printing import any_name, format_size
 from shapecheck._algebra.shapes import Run
 from shapecheck._algebra.sizes import Size, product
 from shapecheck._algebra.tensors import TensorValue
+from shapecheck._interpreter import reporting
 from shapecheck._interpreter.machine import Machine
 from shapecheck._interpreter.values import Instance, Site, Unknown, Value, is_size
 
@@ -31,7 +32,7 @@ class Origin(NamedTuple):
 
 
 def place(site: Site, here: Source) -> str:
-    line = getattr(site.node, "lineno", 1)
+    line = reporting.blamed_span(site.node).line if hasattr(site.node, "lineno") else 1
     if site.source.path == here.path:
         return f"line {line}"
     near = os.path.relpath(site.source.path)
@@ -63,6 +64,37 @@ def explain(
     return ["; ".join(clauses)] if clauses else []
 
 
+def explain_shapes(m: Machine, tensors: Sequence[TensorValue]) -> list[str]:
+    """A note on what gave the operands their shapes, where no two sizes are to blame."""
+    return _first_with(m, tensors, "dims", lambda tensor: m.op().text("{0}", tensor))
+
+
+def explain_dtypes(m: Machine, tensors: Sequence[TensorValue]) -> list[str]:
+    return _first_with(m, tensors, "dtype", lambda tensor: m.op().text("{0}", tensor.dtype))
+
+
+def _first_with(
+    m: Machine, tensors: Sequence[TensorValue], part: str, show: Callable[[TensorValue], str]
+) -> list[str]:
+    """Go back from each operand for as long as its `part` stays the same."""
+    clauses: dict[str, str] = {}
+    for tensor in [tensor for tensor in tensors if not tensor.role][:2]:
+        origin, wanted = tensor.source, getattr(tensor, part)
+        while isinstance(origin, Origin):
+            same = [t for t in origin.inputs if getattr(t, part) == wanted and not t.role]
+            if not same or not isinstance(same[0].source, Origin):
+                clauses.setdefault(show(tensor), _source_of(m, origin))
+                break
+            origin = same[0].source
+    return ["; ".join(f"{what} {source}" for what, source in clauses.items())] if clauses else []
+
+
+def _source_of(m: Machine, origin: Origin) -> str:
+    label = (origin.layer and origin.layer.name) or origin.label
+    label = label[0].lower() + label[1:] if label.startswith(_PHRASES) else label
+    return f"comes from {label} ({place(origin.site, m.frames[0].source)})"
+
+
 def cause_of(value: Value) -> Unknown | None:
     """The unknown that left `value` without a known shape."""
     while isinstance(value, TensorValue):
@@ -86,10 +118,7 @@ def _trace(m: Machine, tensor: TensorValue, size: Size) -> str:
         if setting and (not holders or " out_" in setting or holders[0].role):
             return setting
         if not holders:
-            where = place(origin.site, m.frames[0].source)
-            label = origin.label
-            label = label[0].lower() + label[1:] if label.startswith(_PHRASES) else label
-            return f"{_factors(m, origin, size)}comes from {label} ({where})"
+            return _factors(m, origin, size) + _source_of(m, origin)
         tensor = holders[0]
     return ""
 

@@ -16,28 +16,28 @@ from shapecheck._interpreter import (
     attributes,
     calls,
     contracts,
+    joins,
     reporting,
     samples,
+    stability,
     statements,
     syntax,
 )
 from shapecheck._interpreter.heap import MISSING, REST
 from shapecheck._interpreter.machine import Frame, Machine, OutOfSteps, PathEnds, State
-from shapecheck._interpreter.natives import layers
 from shapecheck._interpreter.sources import Project, Source
 from shapecheck._interpreter.values import (
     Class,
     Dict,
     Function,
-    Imported,
     Instance,
-    List,
     Scope,
     Site,
     Unknown,
     Value,
-    unknown_truth,
 )
+
+_MAX_MOMENTS = 6
 
 
 class OwnCheck:
@@ -45,6 +45,7 @@ class OwnCheck:
         self.source, self.log = source, reporting.Log()
         self.m = Machine(project, self.log)
         self._checked: set[ast.AST | None] = set()
+        self._classes: list[Class] = []
 
     def run(self) -> None:
         m, scope = self.m, Scope(self.source)
@@ -53,7 +54,10 @@ class OwnCheck:
             with self._contained(Frame(scope), statement):
                 statements.execute(m, statement)
         with self._contained(Frame(scope), self.source.tree):
-            self._forget_variables(scope, self.source.tree)
+            # A function may run at any of these moments.
+            joins.merge(m, [*list(m.first_calls.values())[:_MAX_MOMENTS], m.snapshot()])
+            stability.forget_variables(m, scope, self.source.tree)
+        self._classes = [value for value, _ in m.definitions if isinstance(value, Class)]
         # What runs on import or as a script is always followed. A function on its own is only
         # where the file asks about shapes.
         m.is_thorough = self._asks_about_shapes()
@@ -88,8 +92,11 @@ class OwnCheck:
             finding = Finding(reporting.span_of(place), "shape-internal", message, (note,))
             self.log.entries.append(reporting.Entry(finding, ()))
 
-    def _check_definitions(self, state: State | None) -> None:
-        """Check what was just defined, from `state` or else from where it was defined."""
+    def _check_definitions(self, state: State | None, names: Matcher | None = None) -> None:
+        """Check what was just defined, from `state` or else from where it was defined.
+
+        `names` are the size names of the function around it, which mean the same inside.
+        """
         m = self.m
         found, m.definitions = m.definitions, []
         for definition, defined in found:
@@ -100,39 +107,11 @@ class OwnCheck:
             outer = definition.scope.parent if isinstance(definition, Class) else definition.scope
             if state is None:
                 with self._contained(Frame(definition.scope), definition.node):
-                    self._forget_enclosing(outer)
+                    stability.forget_enclosing(m, outer)
             if isinstance(definition, Class):
                 self._check_class(definition)
             else:
-                self._check_function(definition, MISSING)
-
-    def _forget_enclosing(self, scope: Scope | None) -> None:
-        while scope is not None:
-            if scope.function is not None:
-                self._forget_variables(scope, scope.function)
-            scope = scope.parent
-
-    def _forget_variables(self, scope: Scope, body: Any) -> None:
-        """A function may be called at any time, so it cannot rely on a variable that changes."""
-        m, text = self.m, self.source.text
-        changing = {
-            *syntax.rebound_names(body),
-            *(self.source.rebound_globals if scope.parent is None else ()),
-        }
-        if scope.parent is not None:
-            later = [name for statement in body.body for name in syntax.bound_names(statement)]
-            changing.update(name for name in later if name not in scope.slots)
-        for name, value in list(scope.slots.items()):
-            if isinstance(value, (List, Dict, Instance)) and syntax.is_changed_in_place(name, text):
-                changing.add(name)
-            elif isinstance(value, Instance):
-                layers.set_training(m, value, unknown_truth())
-        for name in sorted(changing):
-            is_definition = isinstance(scope.slots.get(name), (Function, Class, Imported))
-            if not is_definition or name in self.source.rebound_globals:
-                m.heap.write(
-                    scope, name, m.unknown(f"{name} changes as the program runs", name=name)
-                )
+                self._check_function(definition, MISSING, names)
 
     def _check_class(self, cls: Class) -> None:
         m = self.m
@@ -190,26 +169,8 @@ class OwnCheck:
                 m.heap.write(instance, REST, Unknown("its constructor was not followed"))
         if isinstance(instance, Instance):
             with self._contained(Frame(cls.scope), cls.node):
-                self._forget_attributes(instance)
+                stability.forget_attributes(m, instance, self._classes)
         return instance, matcher
-
-    def _forget_attributes(self, instance: Instance) -> None:
-        """Keep what holds whenever a method is called."""
-        m = self.m
-        changed: set[str] = set()
-        for cls in instance.cls.mro:
-            for function in () if cls.is_stub else cls.methods:
-                if function.name != "__init__":
-                    changed |= syntax.attributes_changed(function.node)
-        for name, value in list(instance.slots.items()):
-            is_unset = value is None or (
-                isinstance(value, (List, Dict)) and not getattr(value, "items", value.slots)
-            )
-            if isinstance(name, str) and (name in changed or is_unset):
-                m.heap.write(
-                    instance, name, m.unknown(f"self.{name} may be set later", name=f"self.{name}")
-                )
-        layers.set_training(m, instance, unknown_truth())
 
     def _check_function(
         self,
@@ -240,7 +201,7 @@ class OwnCheck:
             end = m.snapshot()
         if inherited:
             m.definitions = []
-        self._check_definitions(None)
+        self._check_definitions(None, frame.matcher)
         m.definitions = waiting
         return frame, end
 

@@ -10,13 +10,25 @@ from shapecheck._interpreter import (
     comparisons,
     expressions,
     joins,
+    mappings,
     names,
+    records,
     sequences,
     statements,
 )
+from shapecheck._interpreter.heap import MISSING
 from shapecheck._interpreter.machine import Machine
 from shapecheck._interpreter.natives import kinds
-from shapecheck._interpreter.values import Choice, List, Unknown, Value, unknown_truth
+from shapecheck._interpreter.values import (
+    Choice,
+    Class,
+    Dict,
+    Instance,
+    List,
+    Unknown,
+    Value,
+    unknown_truth,
+)
 
 
 def run_match(m: Machine, node: ast.Match) -> None:
@@ -56,13 +68,38 @@ def _matches(m: Machine, pattern: ast.pattern, value: Value) -> Condition:
         return any_of([_matches(m, option, value) for option in pattern.patterns])
     if isinstance(pattern, ast.MatchSequence) and not isinstance(value, (Unknown, Choice)):
         return isinstance(value, (tuple, List)) and _matches_items(m, pattern.patterns, value)
-    if isinstance(pattern, ast.MatchClass) and not pattern.patterns:
-        is_one = kinds.is_instance(m, value, expressions.evaluate(m, pattern.cls))
-        if is_one is False:
+    if isinstance(pattern, ast.MatchClass):
+        return _matches_class(m, pattern, value)
+    is_mapping = isinstance(pattern, ast.MatchMapping)
+    if is_mapping and not isinstance(value, (Dict, Instance, Unknown, Choice)):
+        return False
+    if isinstance(pattern, ast.MatchMapping) and isinstance(value, Dict) and not pattern.rest:
+        found = [mappings.find(m, value, expressions.evaluate(m, key)) for key in pattern.keys]
+        if any(entry is MISSING for entry in found):
             return False
-        parts = [attributes.get(m, value, name) for name in pattern.kwd_attrs]
-        pairs = zip(pattern.kwd_patterns, parts, strict=True)
-        return all_of([is_one, *[_matches(m, inner, part) for inner, part in pairs]])
+        pairs = zip(pattern.patterns, found, strict=True)
+        inner = [_matches(m, part, mappings.if_there(m, entry)) for part, entry in pairs]
+        return all_of([*map(mappings.presence, found), *inner])
+    return _undecided(m, pattern)
+
+
+def _matches_class(m: Machine, pattern: ast.MatchClass, value: Value) -> Condition:
+    cls = expressions.evaluate(m, pattern.cls)
+    is_one = kinds.is_instance(m, value, cls)
+    if is_one is False:
+        return False
+    count = len(pattern.patterns)
+    fields = list(records.fields_of(cls))[:count] if isinstance(cls, Class) else []
+    # `int(n)` and its like capture the whole value.
+    whole = [value] if count == 1 and getattr(cls, "name", "").startswith("builtins.") else []
+    if len(whole + fields) != count:
+        return _undecided(m, pattern)
+    parts = whole + [attributes.get(m, value, name) for name in fields + pattern.kwd_attrs]
+    pairs = zip(pattern.patterns + pattern.kwd_patterns, parts, strict=True)
+    return all_of([is_one, *[_matches(m, inner, part) for inner, part in pairs]])
+
+
+def _undecided(m: Machine, pattern: ast.pattern) -> Condition:
     for name in _captures(pattern):
         names.bind(m, name, m.unknown("this kind of pattern is not followed"))
     return unknown_truth()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -42,6 +43,14 @@ def span_of(node: Any) -> Span:
     return Span(node.lineno, node.col_offset, node.end_lineno, node.end_col_offset)
 
 
+def blamed_span(node: Any) -> Span:
+    """As in a traceback, a method on a later line of a chain is blamed from its name on."""
+    span, link = span_of(node), getattr(node, "func", node)
+    if isinstance(link, ast.Attribute) and (line := link.end_lineno or 0) > span.line:
+        return span._replace(line=line, column=(link.end_col_offset or 0) - len(link.attr.encode()))
+    return span
+
+
 def is_reportable(m: Machine) -> bool:
     if m.log is None or m.quiet:
         return False
@@ -70,7 +79,7 @@ def remark(m: Machine, code: str, message: str, notes: Sequence[str] = ()) -> bo
     ]
     if len(trace) > _MAX_TRACE:
         trace[3:-4] = [f"... through {len(trace) - 7} more calls"]
-    finding = Finding(span_of(m.frames[0].node), code, message, (*trace, *notes))
+    finding = Finding(blamed_span(m.frames[0].node), code, message, (*trace, *notes))
     m.log.entries.append(Entry(finding, tuple([Site(f.source, f.node) for f in inner])))
     return True
 
@@ -83,7 +92,13 @@ def report_error(
     layer: Instance | None = None,
 ) -> Unknown:
     """Report a failed requirement with the origins of its sizes, and give the call's result."""
-    notes = origins.explain(m, error.sizes, tensors, layer) if m.log and not m.quiet else []
+    notes: list[str] = []
+    if m.log and not m.quiet and error.code == "shape-dtype":
+        notes = origins.explain_dtypes(m, tensors)
+    elif m.log and not m.quiet:
+        # A kernel's size is not one of the layer's counts, though it may equal one.
+        notes = origins.explain(m, error.sizes, tensors, None if "kernel" in error.text else layer)
+        notes = notes or origins.explain_shapes(m, tensors)
     report(m, error.code, f"{label} {error.text}", notes)
     return m.unknown("of an earlier error")
 
@@ -112,7 +127,8 @@ def report_unchecked(m: Machine, words: str, value: Value) -> None:
     cause = origins.cause_of(value)
     where = f" at {origins.place(cause.site, m.frames[0].source)}" if cause and cause.site else ""
     notes = [f"the shape was lost{where}, because {cause.reason}"] if cause else []
-    remark(m, "shape-unknown", f"The shape of {words} is not known, so it was not checked", notes)
+    message = f"The shape of {words.replace('its ', 'the ')} is not known, so it was not checked"
+    remark(m, "shape-unknown", message, notes)
 
 
 def _spelled(m: Machine, symbol: Symbol) -> str:

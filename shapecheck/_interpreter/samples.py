@@ -15,7 +15,7 @@ from shapecheck._annotations.specs import (
     TupleSpec,
     UnionSpec,
 )
-from shapecheck._interpreter import joins, meanings, records, sequences
+from shapecheck._interpreter import joins, mappings, meanings, records, sequences
 from shapecheck._interpreter.heap import MISSING, REST
 from shapecheck._interpreter.machine import Machine
 from shapecheck._interpreter.origins import Origin
@@ -70,7 +70,7 @@ class Sampler:
 
     def instance(self, cls: Class, name: str) -> Value:
         """Any instance of `cls`, of which only the annotated fields are known."""
-        if cls.style in ("enum", "typeddict") or cls.is_array_subclass or self._depth >= _MAX_DEPTH:
+        if cls.style == "enum" or cls.is_array_subclass or self._depth >= _MAX_DEPTH:
             return self.cause.derived(name=name)
         self._depth += 1
         fields = {
@@ -82,6 +82,9 @@ class Sampler:
         self._depth -= 1
         if cls.style == "namedtuple":
             return sequences.record(cls, fields.values())
+        if cls.style == "typeddict":
+            entries = {key: mappings.maybe(value, unknown_truth()) for key, value in fields.items()}
+            return Dict({**entries, REST: self.cause.derived()})
         instance = Instance(cls)
         instance.name, instance.is_sample = name, True
         instance.slots.update({**fields, REST: self.cause.derived()})

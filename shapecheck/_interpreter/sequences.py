@@ -16,7 +16,7 @@ from shapecheck._algebra.sizes import (
     unknown_size,
 )
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._interpreter import attributes, calls, copying, joins, reporting
+from shapecheck._interpreter import attributes, calls, copying, joins, records, reporting
 from shapecheck._interpreter.heap import MISSING, REST
 from shapecheck._interpreter.machine import Machine
 from shapecheck._interpreter.values import (
@@ -123,7 +123,8 @@ def items_of(m: Machine, value: Value) -> Items:
     if isinstance(value, List):
         items = _settled(m, value.items)
         if value.kind == "iterator":
-            m.heap.write(value, "items", ())
+            # The consumer may stop early, or share the iterator with another.
+            m.heap.write(value, "items", unknown_items(m.unknown("an iterator was partly used")))
         # A set's order is not known.
         return summary(m, items, count_of(items)) if value.kind == "set" and items[1:] else items
     if isinstance(value, Range):
@@ -136,6 +137,8 @@ def items_of(m: Machine, value: Value) -> Items:
         return _rows(m, value)
     if isinstance(value, Instance):
         return _object_items(m, value)
+    if isinstance(value, Class) and value.style == "enum":
+        return tuple(records.members_of(value))
     if isinstance(value, Unknown):
         return unknown_items(value, value.length())
     if isinstance(value, Choice):
@@ -210,6 +213,10 @@ def slice_of(m: Machine, items: Items, part: slice) -> Items:
         return items[start:stop:step]
     if step == -1 and start is None and stop is None:
         return tuple([Run() if type(e) is Run else e for e in reversed(items)])
+    count = m.facts.resolve(count_of(items))
+    is_uniform = type(items[0]) is Many and (len(items) == 1 or step not in (None, 1))
+    if is_uniform and isinstance(count, int) and 0 <= count < 2**62:
+        return summary(m, items, len(range(count)[start:stop:step]))
     start = start or 0
     if step not in (None, 1) or max(abs(start), abs(stop or 0)) > MAX_UNROLL:
         return summary(m, items, unknown_size())
@@ -246,7 +253,8 @@ def unpack(m: Machine, value: Value, count: int, star: int | None) -> list[Value
     op = m.op()
     if not op.admits(equal(have, count) if star is None else at_least(have, count - 1)):
         cause = m.unknown("an unpacking failed")
-        if isinstance(value, TensorValue) or type(value) in (LibraryTuple, Sizes):
+        is_tensors = isinstance(value, List) and set(map(type, items)) == {TensorValue}
+        if is_tensors or type(value) in (TensorValue, LibraryTuple, Sizes):
             whole = getattr(value, "tensor", None) or value
             what = "the {1} sizes of {2}" if type(value) is Sizes else "{1} values"
             what += " of {2}" if isinstance(value, TensorValue) else ""
@@ -287,7 +295,9 @@ def _rows(m: Machine, tensor: TensorValue) -> Items:
     now = m.current(tensor)
     dims = m.facts.resolve_dims(now.dims)
     if not dims:
-        reporting.report(m, "shape-mismatch", m.op().text("Cannot iterate over {0}", now))
+        reporting.report(
+            m, "shape-mismatch", m.op().text("Cannot iterate over {0}, which has no axes", now)
+        )
         return unknown_items(m.unknown("an iteration failed"))
     (count,), rest, _ = peel(dims, 1, 0)
     since = tick()

@@ -62,6 +62,10 @@ class Source:
     def rebound_globals(self) -> frozenset[str]:
         return syntax.declared_global(self.text)
 
+    @cached_property
+    def attributes_set_from_outside(self) -> frozenset[str]:
+        return syntax.attributes_set_from_outside(self.text)
+
     def may_export(self, name: str) -> bool:
         """Whether a star import may give `name`, judged from the text so as to spare parsing."""
         if not (self.mentions(name) or self.mentions("import *")):

@@ -6,7 +6,8 @@ import ast
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from shapecheck._algebra.conditions import negate
+from shapecheck._algebra.conditions import flags_in, negate
+from shapecheck._algebra.tensors import TensorValue
 from shapecheck._interpreter import (
     attributes,
     contexts,
@@ -25,7 +26,7 @@ from shapecheck._interpreter import (
 )
 from shapecheck._interpreter.heap import MISSING
 from shapecheck._interpreter.machine import Machine, PathEnds
-from shapecheck._interpreter.values import Alias, Imported, Instance
+from shapecheck._interpreter.values import Alias, Imported, Unknown
 
 
 def execute(m: Machine, node: ast.stmt) -> None:
@@ -41,19 +42,30 @@ def run_block(m: Machine, block: Sequence[ast.stmt]) -> None:
         execute(m, node)
 
 
+def _expression(m: Machine, node: ast.Expr) -> None:
+    if type(expressions.evaluate(m, node.value)) is Unknown and syntax.is_check(node.value):
+        guards.note_check(m, node.value)
+
+
 def _assign(m: Machine, node: ast.Assign) -> None:
     value = expressions.evaluate(m, node.value)
     for target in node.targets:
+        if type(value) is TensorValue and (note := contracts.declared_for(m, target)):
+            value = contracts.check_assignment(m, node, target, note, value)
         names.assign(m, target, definitions.as_named(m, target, value))
 
 
 def _annotated(m: Machine, node: ast.AnnAssign) -> None:
     if node.value is None:
+        if isinstance(node.target, ast.Name):
+            m.frame.declared[node.target.id] = node.annotation
         return
     if "TypeAlias" in (getattr(node.annotation, field, "") for field in ("id", "attr")):
         value = Alias(node.value, m.frame.scope)
     else:
-        value = contracts.check_assignment(m, node, expressions.evaluate(m, node.value))
+        note = contracts.read_reporting(m, node.annotation, m.frame.scope)
+        value = expressions.evaluate(m, node.value)
+        value = contracts.check_assignment(m, node, node.target, note, value)
     names.assign(m, node.target, value)
 
 
@@ -85,6 +97,8 @@ def _if(m: Machine, node: ast.If) -> None:
     verdict = m.facts.decide(test)
     if verdict is not None and syntax.only_raises(node.body if verdict else node.orelse):
         guards.trips(m, node.test, verdict)
+    if verdict is None and flags_in(test):
+        guards.note_check(m, node.test)
     if verdict is None and syntax.only_raises(node.body):
         # Every run that goes on takes the other branch, so that one is certain.
         joins.explore(m, [(test, lambda: run_block(m, node.body)), (negate(test), lambda: None)])
@@ -116,9 +130,7 @@ def _delete(m: Machine, node: ast.Delete) -> None:
                 m, expressions.evaluate(m, target.value), expressions.evaluate(m, target.slice)
             )
         elif isinstance(target, ast.Attribute):
-            owner = m.present(expressions.evaluate(m, target.value))
-            if isinstance(owner, Instance):
-                m.heap.write(owner, target.attr, MISSING)
+            attributes.delete(m, expressions.evaluate(m, target.value), target.attr)
 
 
 def _import(m: Machine, node: ast.Import) -> None:
@@ -143,7 +155,7 @@ def _redirect(m: Machine, node: ast.Global | ast.Nonlocal) -> None:
 
 # By name, since not every supported Python has every kind of statement.
 _RUNNERS: dict[str, Callable[[Machine, Any], object]] = {
-    "Expr": lambda m, node: expressions.evaluate(m, node.value),
+    "Expr": _expression,
     "Assign": _assign,
     "AnnAssign": _annotated,
     "AugAssign": _augmented,

@@ -7,10 +7,11 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import Any, NamedTuple
 
+from shapecheck._algebra.conditions import at_least
 from shapecheck._algebra.dtypes import FLOAT32, FLOAT64, FLOATING, AnyDType, DType, DTypeVar
 from shapecheck._algebra.facts import Facts
 from shapecheck._algebra.shapes import RankUnknown
-from shapecheck._algebra.sizes import Size, Undecided, tick, unknown_size
+from shapecheck._algebra.sizes import Expr, Size, Undecided, tick, unknown_size
 from shapecheck._algebra.tensors import NUMPY, TORCH, TensorValue
 from shapecheck._annotations.matching import Matcher
 from shapecheck._annotations.specs import ANYTHING, SELF, TensorSpec
@@ -70,6 +71,8 @@ def call(m: Machine, function: Function, arguments: Arguments) -> Value:
         result = m.unknown(f"the arguments fit no one signature of {function.name}")
         if function.name == "__init__" and isinstance(arguments.positional[0], Instance):
             m.heap.write(arguments.positional[0], REST, result)
+        elif function.name == "forward":
+            _reject_arrays(m, *arguments.positional)
         elif "mutates" in function.marks and arguments.positional:
             tensors.become(m, arguments.positional[0], result)
     else:
@@ -102,6 +105,14 @@ def rule_of(function: Function) -> Rule | None:
         function.cache["rule"] = Rule(compute, tuple(parameters), dict(*renames), constants)
     found: Rule = function.cache["rule"]
     return found
+
+
+def _reject_arrays(m: Machine, layer: Value = None, *inputs: Value) -> None:
+    """mypy cannot see this mistake, since it takes any arguments to a module."""
+    arrays = [v for v in inputs[:2] if type(v) is TensorValue and v.library == NUMPY and v.dims]
+    if arrays and isinstance(layer, Instance) and layer.cls.extends("Module"):
+        text = m.op().text("expects a tensor, got {0}; convert it with torch.from_numpy", arrays[0])
+        reporting.report(m, "shape-dtype", f"{tensors.label_of('forward', layer)} {text}")
 
 
 def _with_own_keywords(function: Function, arguments: Arguments) -> Arguments:
@@ -188,8 +199,8 @@ class _Call:
         importer = conversion.Importer(m, origin, self.exporter.tensors)
         importer.since = self.started
         updates = raw if name == "__init__" and isinstance(raw, dict) else op.updates
-        for key, value in updates.items() if self.layer else ():
-            m.heap.write(self.layer, key, importer.take(value))  # type: ignore[arg-type]
+        if self.layer is not None:
+            self._update(self.layer, {key: importer.take(value) for key, value in updates.items()})
         if name == "__init__":
             if raw is _UNDECIDED and "rule" in self.function.marks and self.layer:
                 m.heap.write(self.layer, REST, m.unknown(f"{self.label} has unknown arguments"))
@@ -225,6 +236,18 @@ class _Call:
         if "writes" in marks or (self.function.name[-1] == "_" != self.function.name[-2]):
             forgetting.forget_values(subject)
         return result
+
+    def _update(self, layer: Instance, updates: dict[str, Value]) -> None:
+        m = self.m
+        for key, value in updates.items():
+            if self.function.name == "__init__":
+                # Parameters are listed in this order, and not in that of the arguments.
+                m.heap.write(layer, key, MISSING)
+            m.heap.write(layer, key, value)
+            # Nobody means a layer to have no features, which would satisfy `4 * d == d`.
+            for size in value.dims if key == "weight" and type(value) is TensorValue else ():
+                if type(size) is Expr:
+                    m.facts = m.facts.assume(at_least(size, 1)) or m.facts
 
     def _keep_arguments(self, layer: Instance) -> None:
         for name, value in self.values.items():

@@ -77,6 +77,8 @@ def get(m: Machine, owner: Value, index: Value) -> Value:
         return _character(m, owner, index)
     elif isinstance(owner, Class) and owner.style != "enum":
         return owner
+    elif isinstance(owner, Class) and isinstance(index, str):
+        return attributes.get(m, owner, index)
     return m.unknown("it is an item of something that is not followed")
 
 

@@ -17,6 +17,8 @@ _SIZE_WORDS = frozenset(("shape", "size", "ndim", "dim", "numel", "ndimension", 
 _MUTATORS = "append|extend|insert|update|pop|popitem|remove|clear|add|setdefault|sort|reverse"
 _CHANGES_RECEIVER = re.compile(f"{_MUTATORS}|resize_|(un)?squeeze_|t_|transpose_")
 _SETS_ATTRIBUTE = re.compile("setattr|add_module|register_(buffer|parameter|module)")
+_IS_CHECK = re.compile("check|assert|validate|verify|ensure|require", re.I)
+_CHECKS_SIZES = re.compile(f"^len$|size|shape|{_IS_CHECK.pattern}", re.I)
 _EXPECTS_FAILURE = re.compile(r"raise|suppress|fail|error|except|expect|catch|throw", re.I)
 
 
@@ -79,6 +81,11 @@ def bound_names(statement: ast.stmt) -> Iterator[str]:
             yield from (alias.asname or alias.name.partition(".")[0] for alias in inner.names)
         else:
             yield from (target.id for target in targets_of(inner) if isinstance(target, ast.Name))
+
+
+def local_names(function: Any) -> list[str]:
+    body = [] if isinstance(function, ast.Lambda) else function.body
+    return [name for statement in body for name in bound_names(statement)]
 
 
 @_remembered
@@ -182,7 +189,7 @@ def _changes(function: Any) -> list[ast.expr]:
     found: list[ast.expr] = []
     for node in _calls_and_stores(function):
         if isinstance(node, (ast.Attribute, ast.Subscript)):
-            found.append(node)
+            found += [] if _keeps_shapes(node) else [node]
         elif isinstance(node, ast.Call):
             name = getattr(node.func, "attr", None) or getattr(node.func, "id", "")
             receiver, named = getattr(node.func, "value", None), node.args[:1]
@@ -194,6 +201,13 @@ def _changes(function: Any) -> list[ast.expr]:
             elif receiver is not None and _CHANGES_RECEIVER.fullmatch(name):
                 found.append(receiver)
     return found
+
+
+def _keeps_shapes(target: ast.Attribute | ast.Subscript) -> bool:
+    """Whether a store only freezes a parameter or fills it in."""
+    if isinstance(target, ast.Attribute):
+        return target.attr in ("requires_grad", "grad")
+    return getattr(target.value, "attr", "") in ("data", "weight", "bias")
 
 
 def _chain(node: ast.expr) -> Iterator[ast.expr]:
@@ -220,6 +234,16 @@ def variables_changed(function: Any) -> tuple[set[str], set[str]]:
     return rebound, {link.id for link in links if isinstance(link, ast.Name)} - own
 
 
+@_remembered
+def changes_its_iterable(loop: Any) -> bool:
+    """Whether a `for` adds to, or takes from, the variable that it goes over."""
+    if not isinstance(loop.iter, ast.Name):
+        return False
+    calls = [node for node in _calls_and_stores(loop) if isinstance(node, ast.Call)]
+    used = [node.args[0] for node in calls if last_name(node) == "next" and node.args]
+    return any(getattr(node, "id", "") == loop.iter.id for node in _changes(loop) + used)
+
+
 def is_changed_in_place(name: str, text: str) -> bool:
     """Whether `text` seems to change the object called `name`."""
     word = re.escape(name)
@@ -232,6 +256,11 @@ def is_changed_in_place(name: str, text: str) -> bool:
         if whole_word and (not is_call or before.endswith("setattr(")):
             return True
     return False
+
+
+def attributes_set_from_outside(text: str) -> frozenset[str]:
+    """The names that `text` seems to assign or append to on objects other than `self`."""
+    return frozenset(re.findall(r"\.(?<!self\.)(\w+)(?: *=(?!=)|\.append\()", text))
 
 
 def declared_global(text: str) -> frozenset[str]:
@@ -247,6 +276,20 @@ def expects_failure(node: ast.expr) -> bool:
 def concerns_sizes(test: ast.expr, function: Any) -> bool:
     """Whether `test` reads a tensor's size, itself or through a variable of `function`."""
     return _reads_sizes(test, _size_variables(function))
+
+
+def may_check_sizes(test: ast.expr, function: Any) -> bool:
+    called = [last_name(node) for node in ast.walk(test) if isinstance(node, ast.Call)]
+    return concerns_sizes(test, function) or any(map(_CHECKS_SIZES.search, called))
+
+
+def is_check(node: ast.expr) -> bool:
+    """Whether a call is named like one that raises if its arguments are wrong."""
+    return isinstance(node, ast.Call) and bool(_IS_CHECK.search(last_name(node)))
+
+
+def names_in(node: ast.AST) -> list[str]:
+    return [inner.id for inner in ast.walk(node) if isinstance(inner, ast.Name)]
 
 
 @_remembered
@@ -303,7 +346,7 @@ def attributes_set(function: Any) -> frozenset[str]:
         for chain in links
         if getattr(chain[-1], "id", None) not in built
     ]
-    return frozenset(chain[0] for chain in chains if chain) - {"requires_grad"}
+    return frozenset(chain[0] for chain in chains if chain)
 
 
 def _builds_an_object(node: ast.expr) -> bool:

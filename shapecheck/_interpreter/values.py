@@ -153,6 +153,8 @@ class List(Store):
     def __init__(self, items: tuple[Value, ...], kind: str = "list") -> None:
         super().__init__({"items": items})
         self.kind = kind
+        # Whether a callback may add to it at any time.
+        self.is_shared = False
 
     @property
     def items(self) -> tuple[Value, ...]:

@@ -107,3 +107,78 @@ def test_a_message_names_the_sizes_and_their_origins():
     assert error.notes == (
         "1176 is in_features of head (line 7); 864 = 6 * 12 * 12 comes from flatten (line 8)",
     )
+
+
+def test_a_check_that_is_not_understood_may_be_what_ties_two_names():
+    check("""
+        from nowhere import check_same_shape
+        def by_choice(x: Tensor[float32, B, C]):
+            if x.shape[1] not in (1, 3):
+                raise ValueError
+            return x * torch.ones(3)
+        def by_helper(x: Tensor[float32, B], y: Tensor[float32, N]):
+            check_same_shape(x, y)
+            return x + y
+        def unrelated(x: Tensor[float32, B], y: Tensor[float32, N]):
+            assert x.is_cuda
+            return x + y  # E: shape-mismatch
+    """)
+
+
+def test_a_function_may_run_before_the_script_changes_its_globals():
+    check("""
+        net = nn.Linear(3, 4)
+        def train():
+            net(torch.ones(1, 3))
+        train()
+        net.half()
+    """)
+
+
+def test_an_inner_function_shares_the_size_names_of_the_outer():
+    check("""
+        def outer(x: Tensor[float32, B, C]):
+            def inner(y: Tensor[float32, N, C]):
+                y + x[0]
+                y + x  # E: shape-mismatch
+    """)
+
+
+def test_a_chain_is_blamed_on_the_line_of_the_failing_method():
+    check("""
+        y = (
+            torch.ones(2, 3)
+            .view(7)  # E: shape-mismatch
+            .sum()
+        )
+    """)
+
+
+def test_a_dtype_error_says_where_the_dtype_came_from():
+    (error,) = check("""
+        data = np.ones((2, 3))
+        x = torch.from_numpy(data)[:1]
+        nn.Linear(3, 1)(x)  # E: shape-dtype
+    """)
+    assert error.notes == ("float64 comes from ones (line 7)",)
+
+
+def test_declarations_hold_for_later_assignments_and_results():
+    check("""
+        from typing import TypeVar
+        from jaxtyping import Float
+        D = TypeVar("D")
+        class Table:
+            rows: Tensor[float32, 4, 4]
+            def __init__(self):
+                self.rows = torch.ones(3, 3)  # E: shape-assign
+        def later(x: Tensor[float32, B, 3]):
+            y: Tensor[float32, B, 3]
+            y = x.T  # E: shape-assign
+        def any_dtype(x: Tensor[D, B]) -> Tensor[D, B]:
+            return x > 0  # E: shape-dtype
+        def lost_axis(x: Float[torch.Tensor, "b d"]) -> Float[torch.Tensor, "b d"]:
+            return x[:, :1]  # E: shape-return
+        def typo(x: Tensor[flaot32, 3]): ...  # E: shape-annotation
+        def undeclared(x: Tensor[float32, Rows]): ...  # E: shape-annotation
+    """)

@@ -87,3 +87,74 @@ def test_the_last_batch_may_be_short():
         for x, y in DataLoader(data, batch_size=4):
             x.view(4, 3)  # E: shape-mismatch
     """)
+
+
+def test_helpers_of_the_constructor_and_freezing_keep_layers_known():
+    check("""
+        class Net(nn.Module):
+            def __init__(self, width):
+                super().__init__()
+                self._build(width)
+            def _build(self, width):
+                self.up, self.down = nn.Linear(width, 4 * width), nn.Linear(width, width)
+            def freeze(self):
+                self.down.bias.requires_grad = False
+            def forward(self, x):
+                return self.down(self.up(x))  # E: shape-mismatch
+    """)
+
+
+def test_what_a_subclass_or_a_caller_replaces_is_not_trusted():
+    check("""
+        class Base(nn.Module):
+            def __init__(self):
+                super().__init__()
+                self.head, self.state = nn.Linear(8, 1), torch.zeros(1, 4)
+            def between(self, x):
+                return x
+            def forward(self, x: Tensor[float32, 5, 4]):
+                torch.cat([x, self.state], 1)
+                return self.head(self.between(x))
+        class Doubling(Base):
+            def between(self, x):
+                return torch.cat([x, x], 1)
+        model = Doubling()
+        model.state = torch.zeros(5, 4)
+    """)
+
+
+def test_children_can_be_replaced_by_name():
+    check("""
+        model = nn.Sequential(nn.Linear(3, 4), nn.Linear(4, 5), nn.Linear(5, 6))
+        setattr(model, "2", nn.Identity())
+        model._modules["1"] = nn.Linear(4, 7)
+        reveal_type(model(torch.ones(3)))  # R: Tensor[float32, 7]
+        reveal_type(next(model.parameters()))  # R: Tensor[float32, 4, 3]
+    """)
+
+
+def test_a_framework_that_is_not_installed_still_calls_forward():
+    check("""
+        from nowhere import Trainable
+        class Net(Trainable):
+            def forward(self, x):
+                return x.flatten()
+        reveal_type(Net()(torch.ones(2, 3)))  # R: Tensor[float32, 6]
+    """)
+
+
+def test_a_window_within_a_dataset_keeps_its_length():
+    check("""
+        from torch.utils.data import DataLoader, Dataset
+        class Windows(Dataset):
+            def __len__(self):
+                return 16
+            def __getitem__(self, i):
+                return torch.ones(30, 3)[i : i + 10]
+        for x in DataLoader(Windows(), batch_size=4):
+            reveal_type(x)  # R: Tensor[float32, 4, 10, 3]
+    """)
+
+
+def test_a_layer_does_not_take_a_numpy_array():
+    check("nn.Linear(3, 4)(np.ones((2, 3), np.float32))  # E: shape-dtype")

@@ -137,3 +137,107 @@ def test_unpacking_a_shape():
             reveal_type(x.reshape(*front, last // 2, 2))  # R: Tensor[float32, B, C, 2, 2]
             b, c = x.shape  # E: shape-mismatch
     """)
+
+
+def test_subclasses_of_containers_and_the_collections_module():
+    check("""
+        from collections import defaultdict, deque
+        class Options(dict):
+            __getattr__ = dict.__getitem__
+        frames, seen = deque(maxlen=Options(stack=2).stack), defaultdict(list)
+        for _ in range(5):
+            frames.append(torch.ones(3))
+            seen["all"].append(torch.ones(4))
+        reveal_type(torch.stack(list(frames)))  # R: Tensor[float32, 2, 3]
+        reveal_type(torch.stack(seen["all"]))  # R: Tensor[float32, 5, 4]
+    """)
+
+
+def test_registries_filled_by_decorators_and_subclass_hooks():
+    check("""
+        LAYERS = {}
+        def register(cls):
+            LAYERS[cls.__name__] = cls
+            return cls
+        @register
+        class Dense(nn.Linear):
+            def __init_subclass__(cls, key):
+                LAYERS[key] = cls
+        class Wide(Dense, key="wide"): ...
+        x = LAYERS["Dense"](3, 4)(torch.ones(3))
+        reveal_type(LAYERS["wide"](4, 5)(x))  # R: Tensor[float32, 5]
+    """)
+
+
+def test_descriptors_and_attribute_hooks():
+    check("""
+        import dataclasses
+        class Doubled:
+            def __set_name__(self, owner, name):
+                self.name = "_" + name
+            def __get__(self, instance, owner):
+                return 2 * getattr(instance, self.name)
+        @dataclasses.dataclass
+        class Config:
+            _width: int = 3
+            width = Doubled()
+            def __getattribute__(self, name):
+                return super().__getattribute__("width" if name == "hidden" else name)
+        sizes = Config().hidden, getattr(Config(), "depth", dataclasses.fields(Config)[0].default)
+        reveal_type(torch.ones(sizes))  # R: Tensor[float32, 6, 3]
+    """)
+
+
+def test_patterns_of_mappings_and_classes():
+    check("""
+        def size(spec):
+            match spec:
+                case {"kind": "square", "side": side}:
+                    return side * side
+                case int(n) if n > 2:
+                    return n
+            return 1
+        sizes = size({"kind": "square", "side": 2}), size(3), size({})
+        reveal_type(torch.ones(sizes))  # R: Tensor[float32, 4, 3, 1]
+    """)
+
+
+def test_settings_that_are_overridden_by_name():
+    check("""
+        import json
+        class Config:
+            width = 2
+        for key, value in json.loads(input()).items():
+            setattr(Config, key, value)
+        torch.ones(Config.width) + torch.ones(3)
+        depth = 2
+        exec(input())
+        torch.ones(depth) + torch.ones(3)
+    """)
+
+
+def test_iterators_may_be_left_partly_used():
+    check("""
+        rows = iter([torch.ones(2)] * 4)
+        torch.stack([a + b for a, b in zip(rows, rows)])
+        def groups():
+            held = []
+            for _ in range(2):
+                held.append(torch.ones(2))
+                yield held
+                held.clear()
+        for group in groups():
+            reveal_type(torch.stack(group))  # R: Tensor[float32, 1, 2]
+    """)
+
+
+def test_a_slice_of_a_shape_is_unpacked_like_a_shape():
+    check("height, width = torch.ones(2, 3, 4, 5).shape[1:]  # E: shape-mismatch")
+
+
+def test_a_view_of_an_unknown_batch_has_the_sizes_that_it_names():
+    check("""
+        def train(loader):
+            for images in loader:
+                nn.Linear(700, 2)(images.view(-1, 784))  # E: shape-mismatch
+    """)

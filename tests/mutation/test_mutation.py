@@ -8,7 +8,7 @@ from pathlib import Path
 import mutants
 import pytest
 
-FLOOR = 0.87
+FLOOR = 0.9
 
 
 def test_mutants_are_caught_without_false_alarms():

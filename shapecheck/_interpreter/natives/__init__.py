@@ -70,7 +70,15 @@ _TYPES: dict[type, type] = {Expr: int, Ratio: float, Dict: dict, Range: range, s
 _LIST_TYPES = {"list": list, "set": set}
 # The rest of these libraries does not change the lists and objects that it is given.
 _HARMLESS = (*sys.stdlib_module_names, "torch", "numpy", "einops")
-_CHANGE_ARGUMENTS = ("builtins.", "random.shuffle", "heapq.", "bisect.", "operator.", "argparse.")
+_CHANGE_ARGUMENTS = (
+    "torch.distributed.",
+    "builtins.",
+    "random.shuffle",
+    "heapq.",
+    "bisect.",
+    "operator.",
+    "argparse.",
+)
 _READ_ONLY = frozenset(
     f"builtins.{name}"
     for name in ["repr", "format", "id", "hash", "dir", "min", "max", "sum", "sorted"]

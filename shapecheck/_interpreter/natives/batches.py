@@ -8,7 +8,7 @@ from shapecheck._algebra.sizes import Size, tick, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._interpreter import calls, comparisons, natives, sequences, subscripts
 from shapecheck._interpreter.machine import Machine
-from shapecheck._interpreter.natives import iteration
+from shapecheck._interpreter.natives import iteration, numbers
 from shapecheck._interpreter.natives.registry import native
 from shapecheck._interpreter.origins import Origin
 from shapecheck._interpreter.values import Arguments, Dict, List, Many, Record, Value
@@ -31,7 +31,7 @@ def _batches(
         since = tick()
         entries.append(Many(_batch(m, dataset, size, collate), full, since))
     if isinstance(rest, int) and rest and dropped is False:
-        entries.append(_batch(m, dataset, rest, collate))
+        entries.append(_batch(m, dataset, rest, collate, "the last batch of DataLoader"))
     elif rest != 0 and not dropped:
         since = tick()
         entries.append(
@@ -40,31 +40,33 @@ def _batches(
     return iteration.iterator(tuple(entries))
 
 
-def _batch(m: Machine, dataset: Value, size: Size, collate: Value) -> Value:
+def _batch(
+    m: Machine, dataset: Value, size: Size, collate: Value, label: str = "DataLoader"
+) -> Value:
     since = tick()
-    sample = subscripts.get(m, dataset, unknown_size())
+    sample = subscripts.get(m, dataset, numbers.below(m, iteration.length(m, dataset)))
     if collate is None:
-        return _collated(m, sample, size)
+        return _collated(m, sample, size, label)
     return calls.call(m, collate, Arguments((List((Many(sample, size, since),)),)))
 
 
-def _collated(m: Machine, sample: Value, size: Size) -> Value:
+def _collated(m: Machine, sample: Value, size: Size, label: str) -> Value:
     sample = m.settle(sample)
     if isinstance(sample, Dict):
-        return Dict({key: _collated(m, value, size) for key, value in sample.slots.items()})
+        return Dict({key: _collated(m, value, size, label) for key, value in sample.slots.items()})
     if isinstance(sample, (tuple, List)) and sequences.is_exact(
         items := sequences.items_of(m, sample)
     ):
-        parts = tuple([_collated(m, item, size) for item in items])
+        parts = tuple([_collated(m, item, size, label) for item in items])
         return sequences.record(sample.cls, parts) if isinstance(sample, Record) else List(parts)
     if isinstance(sample, TensorValue):
         now = m.current(sample)
         batch = TensorValue((size, *now.dims), now.dtype)
-        batch.source = Origin("DataLoader", m.site, (now,))
+        batch.source = Origin(label, m.site, (now,))
         return batch
     dtype = _NUMBERS.get(natives.builtin_type(sample))  # type: ignore[arg-type]
     if dtype is None:
         return m.unknown("it is a batch of samples that are not known")
     batch = TensorValue((size,), dtype)
-    batch.source = Origin("DataLoader", m.site)
+    batch.source = Origin(label, m.site)
     return batch

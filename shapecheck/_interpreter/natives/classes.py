@@ -88,7 +88,7 @@ def _setattr(m: Machine, owner: Value, name: Value, value: Value) -> None:
 def _delattr(m: Machine, owner: Value, name: Value) -> Value:
     if not (isinstance(owner, Instance) and isinstance(name, str)):
         return NotImplemented
-    m.heap.write(owner, name, MISSING)
+    attributes.delete(m, owner, name)
     return None
 
 

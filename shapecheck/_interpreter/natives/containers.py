@@ -82,7 +82,8 @@ def _reorder(m: Machine, target: Value, **options: Value) -> None:
 
 @native("builtins.list.clear", "builtins.set.clear")
 def _clear(m: Machine, target: List) -> None:
-    m.heap.write(target, "items", ())
+    refilled = sequences.unknown_items(m.unknown("a callback fills it")) if target.is_shared else ()
+    m.heap.write(target, "items", refilled)
 
 
 @native("builtins.set.add")
@@ -138,7 +139,7 @@ def _count(m: Machine, source: Value, item: Value) -> Value:
 
 
 @native("builtins.list.copy", "builtins.set.copy", "builtins.dict.copy", "copy.copy")
-def _copy(m: Machine, value: Value) -> Value:
+def shallow_copy(m: Machine, value: Value) -> Value:
     if isinstance(value, List):
         return List(value.items, value.kind)
     if isinstance(value, Dict):

@@ -27,6 +27,7 @@ from shapecheck._interpreter.natives.registry import FUNCTIONS, native
 from shapecheck._interpreter.values import (
     Arguments,
     Choice,
+    Class,
     Dict,
     Instance,
     List,
@@ -58,7 +59,7 @@ def as_size(m: Machine, value: Value) -> Size:
 
 
 @native("builtins.len")
-def _len(m: Machine, value: Value) -> Value:
+def length(m: Machine, value: Value) -> Value:
     value = m.present(value)
     if isinstance(value, str):
         return len(value)
@@ -66,10 +67,10 @@ def _len(m: Machine, value: Value) -> Value:
         return m.facts.resolve(
             sequences.count_of(value if isinstance(value, tuple) else value.items)
         )
-    if isinstance(value, (Dict, Range)):
+    if isinstance(value, (Dict, Range, Class)):
         return sequences.count_of(sequences.items_of(m, value))
     if isinstance(value, Choice):
-        return joins.for_each_option(m, value, partial(_len, m))
+        return joins.for_each_option(m, value, partial(length, m))
     if isinstance(value, (TensorValue, Instance)):
         found = attributes.special_method(m, value, "__len__")
         value = value if found is MISSING else calls.call(m, found, Arguments())
@@ -186,15 +187,7 @@ def _sorted(m: Machine, iterable: Value, *, key: Value = None, reverse: Value = 
 
 @native("builtins.map")
 def _map(m: Machine, function: Value, *iterables: Value) -> Value:
-    result = iterator(())
-
-    def each(row: Value) -> None:
-        sequences.extend(
-            m, result, (calls.call(m, function, Arguments(sequences.items_of(m, row))),)
-        )
-
-    loops.run_over(m, _zip(m, Arguments(iterables)).items, each)
-    return result
+    return _starmap(m, function, _zip(m, Arguments(iterables)))
 
 
 @native("builtins.filter")
@@ -327,3 +320,32 @@ def _product(m: Machine, *iterables: Value, repeat: Value = 1) -> Value:
 @native("random.choice")
 def _choice(m: Machine, options: Value) -> Value:
     return sequences.any_item(m, sequences.items_of(m, options))
+
+
+@native("itertools.starmap")
+def _starmap(m: Machine, function: Value, rows: Value) -> Value:
+    result = iterator(())
+
+    def each(row: Value) -> None:
+        given = Arguments(sequences.items_of(m, row))
+        sequences.extend(m, result, (calls.call(m, function, given),))
+
+    loops.run_over(m, sequences.items_of(m, rows), each)
+    return result
+
+
+def _rearranged(name: str, m: Machine, *given: Value, **options: Value) -> Value:
+    """A function that only picks among items, and so can run as it is on few and exact ones."""
+    values: list[Value] = [v if type(v) is int else sequences.items_of(m, v) for v in given]
+    if not all(0 <= v <= 4 if type(v) is int else sequences.is_exact(v) for v in values):
+        return NotImplemented
+    try:
+        rows = getattr(itertools, name)(*values, **options)
+    except TypeError:
+        return NotImplemented
+    found = tuple(itertools.islice(rows, sequences.MAX_UNROLL + 1))
+    return iterator(found) if len(found) <= sequences.MAX_UNROLL else NotImplemented
+
+
+for _name in ("combinations", "permutations", "zip_longest"):
+    FUNCTIONS[f"itertools.{_name}"] = partial(_rearranged, _name)

@@ -11,11 +11,13 @@ from typing import Any
 from shapecheck._algebra.conditions import Claim, at_least
 from shapecheck._algebra.sizes import (
     Expr,
+    Size,
     Undecided,
     ceil_divide,
     maximum,
     minimum,
     unknown_int,
+    unknown_size,
 )
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._interpreter import (
@@ -221,9 +223,26 @@ FUNCTIONS.update({f"operator.{name}": partial(_operator, op()) for name, op in _
 FUNCTIONS["builtins.pow"] = partial(_operator, ast.Pow())
 
 
-@native("random.randint", "random.randrange")
-def _random_int(m: Machine, *bounds: Value) -> Value:
-    return unknown_int()
+def below(m: Machine, stop: Value) -> Size:
+    """Any int from 0 up to, but not including, `stop`."""
+    stop = m.present(stop)
+    if isinstance(stop, int):
+        return unknown_size(high=max(stop - 1, 0))
+    index = unknown_size()
+    if isinstance(stop, Expr):
+        m.facts = m.facts.assume(at_least(stop - 1, index)) or m.facts
+    return index
+
+
+@native("random.randrange")
+def _random_below(m: Machine, start: Value, stop: Value = None, step: Value = 1) -> Value:
+    start, stop = (0, start) if stop is None else (start, stop)
+    return start + below(m, stop - start) if is_size(start) and is_size(stop) else unknown_int()
+
+
+@native("random.randint")
+def _random_int(m: Machine, a: Value, b: Value) -> Value:
+    return _random_below(m, a, b + 1) if is_size(b) else unknown_int()
 
 
 @native("random.random", "random.uniform", "random.gauss", "time.time", "time.perf_counter")

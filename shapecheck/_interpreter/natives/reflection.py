@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import ast
+import re
 from functools import partial
 
-from shapecheck._interpreter import calls, imports, records, syntax
+from shapecheck._interpreter import calls, forgetting, imports, records, syntax
 from shapecheck._interpreter.heap import MISSING, REST
 from shapecheck._interpreter.machine import Machine
 from shapecheck._interpreter.natives.registry import FUNCTIONS, RAW, native
@@ -28,6 +28,7 @@ _STAND_INS = {
     "collections.defaultdict": "defaultdict",
     "collections.deque": "deque",
 }
+_SETS_GLOBALS = re.compile(r"globals\(\)(\.update|\[.*\] *=[^=])")
 _ABSENT = External("dataclasses.MISSING")
 
 
@@ -61,12 +62,12 @@ def of_function(m: Machine, function: Function, name: str) -> Value:
     if name != "__code__" or function.source.is_stub:
         return MISSING
     node = function.node
-    spec, body = node.args, [] if isinstance(node, ast.Lambda) else node.body
+    spec = node.args
     names = [parameter.arg for parameter in syntax.parameters_of(node)]
     if spec.vararg:
         names.remove(spec.vararg.arg)
         names.insert(len(names) - bool(spec.kwarg), spec.vararg.arg)
-    names += [local for statement in body for local in syntax.bound_names(statement)]
+    names += syntax.local_names(node)
     code = {
         "co_varnames": tuple(dict.fromkeys(names)),
         "co_argcount": len(spec.posonlyargs) + len(spec.args),
@@ -115,3 +116,14 @@ def _fields(m: Machine, value: Value) -> Value:
         }
         found.append(namespace(m, slots))
     return tuple(found)
+
+
+@native("builtins.exec", "builtins.globals", raw=True)
+def _globals(m: Machine, arguments: Arguments) -> Value:
+    """Scripts use these to override their settings."""
+    scope, cause = m.frame.scope, m.unknown("the module's variables may be set by name")
+    while scope.parent is not None:
+        scope = scope.parent
+    if scope.module is None and (arguments.positional or _SETS_GLOBALS.search(scope.source.text)):
+        forgetting.forget_data(m, scope, cause)
+    return cause

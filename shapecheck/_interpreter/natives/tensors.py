@@ -23,6 +23,7 @@ from shapecheck._interpreter import (
 from shapecheck._interpreter.heap import MISSING
 from shapecheck._interpreter.machine import Machine
 from shapecheck._interpreter.natives.registry import native
+from shapecheck._interpreter.origins import Origin
 from shapecheck._interpreter.values import (
     Arguments,
     Bound,
@@ -56,6 +57,8 @@ _KEEP_PRECISION = (
     "repeating",
     "creation",
 )
+# These hand back the very tensor that they are given if it already suits.
+_MAY_GIVE_SELF = frozenset(("contiguous", "to", "cpu", "cuda", "float", "as_tensor", "asarray"))
 _KEEPING_NAMES = ("relu", "gelu", "silu", "dropout", "tanh", "sigmoid", "pool")
 
 
@@ -104,6 +107,10 @@ def become(m: Machine, tensor: Value, model: Value) -> None:
     model = m.current(model)
     moved = model.like()
     moved.role, moved.source = tensor.role, model.source
+    origin = tensor.source
+    if isinstance(origin, Origin) and origin.label in _MAY_GIVE_SELF and moved.dims != tensor.dims:
+        for original in origin.inputs[:1]:
+            become(m, original, None)
     m.heap.write(m.world, tensor, moved)
 
 
@@ -197,7 +204,7 @@ def _dtype(m: Machine, value: Value) -> Value:
     return as_dtype(value, dtypes.unknown_dtype()) if plain else dtypes.unknown_dtype()
 
 
-@native("torch.set_default_dtype")
+@native("torch.set_default_dtype", "torch.set_default_tensor_type")
 def _set_default_dtype(m: Machine, dtype: Value) -> None:
     m.heap.write(m.world, "default_float", dtype)
 

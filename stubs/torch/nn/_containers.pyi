@@ -20,6 +20,30 @@ class Parameter:
 def Buffer(data: Any = None, *, persistent: object = True) -> Any:
     return _with_role(torch.empty(0) if data is None else data, "buffer")
 
+class _Members:
+    """`_modules`, `_parameters` or `_buffers`."""
+
+    def __init__(self, module: Any, listed: Any) -> None:
+        self.module, self.listed = module, listed
+    def __getitem__(self, name: Any) -> Any:
+        return getattr(self.module, name)
+    def __setitem__(self, name: Any, value: Any) -> None:
+        setattr(self.module, name, value)
+    def items(self) -> Any:
+        return list(self.listed())
+    def keys(self) -> Any:
+        return [name for name, _ in self.listed()]
+    def values(self) -> Any:
+        return [value for _, value in self.listed()]
+    def __iter__(self) -> Any:
+        return iter(self.keys())
+    def __len__(self) -> Any:
+        return len(self.keys())
+    def pop(self, name: Any, default: Any = None) -> Any:
+        setattr(self.module, name, _anything())
+        return _anything()
+    __delitem__ = pop
+
 class Module:
     training: bool = True
     _hooks = _pre_hooks = ()
@@ -47,6 +71,25 @@ class Module:
         for name in target.split("."):
             found = getattr(found, name)
         return found
+    get_parameter = get_buffer = get_submodule
+    def set_submodule(self, target: str, module: Any, strict: object = False) -> None:
+        path, _, name = target.rpartition(".")
+        setattr(self.get_submodule(path) if path else self, name, module)
+    @property
+    def _modules(self) -> Any:
+        return _Members(self, self.named_children)
+    @property
+    def _parameters(self) -> Any:
+        return _Members(self, lambda: self.named_parameters(recurse=False))
+    @property
+    def _buffers(self) -> Any:
+        return _Members(self, lambda: self.named_buffers(recurse=False))
+    def _apply(self, fn: Any, recurse: object = True) -> Self:
+        return Module.to(self, dtype=_anything())
+    def load_state_dict(self, state_dict: Any, strict: object = True, assign: Any = False) -> Any:
+        if assign is not False:
+            Module.to(self, dtype=_anything())
+        return _anything()
     def modules(self, remove_duplicate: object = True) -> Any:
         return _list(self, "module", False, True)
     def named_modules(self, **options: object) -> Any:
@@ -85,9 +128,13 @@ class Module:
     def _unchanged(self, *args: object, **options: object) -> Self: ...
     cpu = cuda = xpu = to_empty = share_memory = requires_grad_ = _unchanged
     def _inspects(self, *args: object, **options: object) -> Any: ...
-    state_dict = load_state_dict = zero_grad = compile = extra_repr = _inspects
-    register_full_backward_hook = register_backward_hook = register_state_dict_pre_hook = _inspects
-    register_load_state_dict_pre_hook = register_load_state_dict_post_hook = _inspects
+    state_dict = zero_grad = compile = extra_repr = _inspects
+    def register_backward_hook(self, hook: Any, prepend: object = False) -> Any:
+        # The hook may run at any time, as if code that is not followed had it.
+        return _anything()(hook)
+    register_full_backward_hook = register_full_backward_pre_hook = register_backward_hook
+    register_state_dict_pre_hook = register_load_state_dict_pre_hook = _inspects
+    register_load_state_dict_post_hook = _inspects
 
 class DataParallel(Module):
     def __init__(self, module: Any, *args: object, **options: object) -> None:
@@ -110,12 +157,21 @@ class _Listing(Module):
         if not _is_known(name):
             self._items.append(module)
             return
+        if name.isdigit() and not self._positions and int(name) < len(self._items):
+            self._items[int(name)] = module
+            return
         if name in self._positions:
             self._items[self._positions[name]] = module
         else:
             self._positions[name] = len(self._items)
             self._items.append(module)
         object.__setattr__(self, name, module)
+    def __getattr__(self, name: str) -> Any:
+        if not name.isdigit():
+            raise AttributeError
+        return self._items[int(name)]
+    def __delattr__(self, name: str) -> None:
+        del self[self._positions[name] if name in self._positions else int(name)]
     def __getitem__(self, idx: Any) -> Any:
         return self._like(self._items[idx]) if isinstance(idx, slice) else self._items[idx]
     def __setitem__(self, idx: Any, module: Any) -> None:

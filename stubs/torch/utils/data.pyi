@@ -1,5 +1,6 @@
 """Datasets and the batches that a loader makes of them."""
 
+from random import randrange
 from typing import Any
 
 from _markers import native
@@ -15,7 +16,9 @@ class IterableDataset(Dataset): ...
 class TensorDataset(Dataset):
     def __init__(self, *tensors: Any) -> None:
         for tensor in tensors:
-            assert len(tensor) == len(tensors[0]), "expects tensors with the same first size"
+            assert len(tensor) == len(tensors[0]), (
+                f"expects tensors with the same first size, got {len(tensors[0])} and {len(tensor)}"
+            )
         self.tensors = tensors
     def __getitem__(self, index: Any) -> Any:
         return tuple(tensor[index] for tensor in self.tensors)
@@ -26,11 +29,15 @@ class Subset(Dataset):
     def __init__(self, dataset: Any, indices: Any) -> None:
         self.dataset, self.indices = dataset, indices
     def __getitem__(self, idx: Any) -> Any:
-        return self.dataset[_some_number()]
+        return self.dataset[randrange(len(self.dataset))]
     def __len__(self) -> int:
         return len(self.indices)
 
 def random_split(dataset: Any, lengths: Any, generator: object = None) -> Any:
+    if all(isinstance(n, int) for n in lengths) and sum(lengths) > 1:
+        assert sum(lengths) == len(dataset), (
+            f"has lengths that add up to {sum(lengths)}, for {len(dataset)} samples"
+        )
     return [Subset(dataset, range(n if isinstance(n, int) else _some_number())) for n in lengths]
 
 class DataLoader:
@@ -48,8 +55,13 @@ class DataLoader:
         **options: object,
     ) -> None: ...
     def __iter__(self) -> Any:
-        if self.batch_size is None or isinstance(self.dataset, IterableDataset):
+        if self.batch_size is None:
             return _anything()
+        if isinstance(self.dataset, IterableDataset):
+            samples = list(self.dataset)
+            return _batches(
+                samples, _some_number(), self.batch_size, self.drop_last, self.collate_fn
+            )
         size = self.batch_size if self.batch_sampler is None else _some_number()
         count = len(self.dataset) if self.sampler is None else _some_number()
         return _batches(self.dataset, count, size, self.drop_last, self.collate_fn)

@@ -1,0 +1,95 @@
+"""What a function may rely on when it is checked on its own, and so may be called at any time."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Sequence
+
+from shapecheck._algebra.tensors import TensorValue
+from shapecheck._interpreter import syntax
+from shapecheck._interpreter.machine import Machine
+from shapecheck._interpreter.natives import layers
+from shapecheck._interpreter.values import (
+    Class,
+    Dict,
+    Function,
+    Imported,
+    Instance,
+    List,
+    Scope,
+    Value,
+    unknown_truth,
+)
+
+
+def forget_enclosing(m: Machine, scope: Scope | None) -> None:
+    while scope is not None:
+        if scope.function is not None:
+            forget_variables(m, scope, scope.function)
+        scope = scope.parent
+
+
+def forget_variables(m: Machine, scope: Scope, body: ast.AST) -> None:
+    """Forget the variables of a module or a function that change as it runs."""
+    source = scope.source
+    changing = set(syntax.rebound_names(body))
+    if scope.parent is None:
+        changing |= source.rebound_globals
+    else:
+        changing.update(name for name in syntax.local_names(body) if name not in scope.slots)
+    for name, value in list(scope.slots.items()):
+        is_mutable = isinstance(value, (List, Dict, Instance)) and isinstance(name, str)
+        if is_mutable and syntax.is_changed_in_place(name, source.text):
+            changing.add(name)
+        elif isinstance(value, Instance):
+            layers.set_training(m, value, unknown_truth())
+    for name in sorted(changing):
+        is_definition = isinstance(scope.slots.get(name), (Function, Class, Imported))
+        if not is_definition or name in source.rebound_globals:
+            m.heap.write(scope, name, m.unknown(f"{name} changes as the program runs", name=name))
+
+
+def forget_attributes(m: Machine, instance: Instance, neighbours: Sequence[Class]) -> None:
+    """Keep what holds whenever a method is called. `neighbours` are the module's classes."""
+    cls = instance.cls
+    methods = [method for base in cls.mro if not base.is_stub for method in base.methods]
+    changed = set(cls.scope.source.attributes_set_from_outside)
+    for method in _not_just_building(methods):
+        changed |= syntax.attributes_changed(method.node)
+    overridden: set[str] = set()
+    for subclass in [other for other in neighbours if cls in other.mro[1:]]:
+        overridden.update(name for name in subclass.slots if not name.startswith("__"))
+        changed.update(*[syntax.attributes_changed(method.node) for method in subclass.methods])
+    for name in [*instance.slots, *sorted(overridden.intersection(cls.slots))]:
+        is_loose = name in changed or name in overridden or _is_unset(instance.slots[name])
+        if isinstance(name, str) and is_loose:
+            later = m.unknown(f"self.{name} may be set later", name=f"self.{name}")
+            m.heap.write(instance, name, later)
+    layers.set_training(m, instance, unknown_truth())
+
+
+def _not_just_building(methods: list[Function]) -> list[Function]:
+    """The methods other than the constructor and the helpers that only it would call."""
+    building = {"__init__", "__post_init__"}
+    while True:
+        called: tuple[set[str], set[str]] = set(), set()
+        for method in methods:
+            called[method.name in building].update(syntax.methods_called(method.node))
+        helpers = {
+            method.name
+            for method in methods
+            if method.name in called[True] - called[False] - building
+            and (method.name.startswith("_") or len(syntax.parameters_of(method.node)) == 1)
+        }
+        if not helpers:
+            return [method for method in methods if method.name not in building]
+        building |= helpers
+
+
+def _is_unset(value: Value) -> bool:
+    """Whether `value` only holds a place for something that comes later."""
+    if isinstance(value, TensorValue):
+        return 0 in value.dims
+    if isinstance(value, (List, Dict)):
+        return not getattr(value, "items", value.slots)
+    return value is None
