@@ -104,3 +104,13 @@ class deque(List):
     def popleft(self) -> Any:
         return self._held.pop(0)
     rotate = extendleft = List._changes
+
+class Passing:
+    """Stands for a progress bar, or anything else that passes on the items that it is given."""
+
+    def __init__(self, iterable: Any) -> None:
+        self._held = iterable
+    def __iter__(self) -> Any:
+        return iter(self._held)
+    def __enter__(self) -> Any:
+        return self

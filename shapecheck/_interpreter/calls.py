@@ -16,6 +16,7 @@ from shapecheck._interpreter import (
     imports,
     joins,
     natives,
+    passing,
     records,
     sequences,
     statements,
@@ -169,6 +170,9 @@ def _instantiate(m: Machine, cls: Class, arguments: Arguments) -> Value:
         return records.build(m, cls, arguments)
     if cls.is_array_subclass:
         return not_followed(m, arguments, m.unknown(f"{cls.name} may redefine any operator"))
+    if arguments.positional and not cls.is_stub and passing.passes_items_on(cls):
+        cls = imports.library_member(m, "_python", "Passing")
+        arguments = Arguments(arguments.positional[:1])
     new = attributes.in_classes(m, cls.mro, "__new__")
     instance = Instance(cls, m.site)
     if new is not MISSING:
@@ -208,7 +212,7 @@ def _library_of(m: Machine, method: str, arguments: Arguments) -> str:
     if method not in ("view", "reshape") or not any(type(s) is int and s > 1 for s in sizes):
         return ""
     source = m.frame.source
-    imported = [name for name in (TORCH, NUMPY) if source.mentions(f"import {name}")]
+    imported = [name for name in (TORCH, NUMPY) if source.mentions(name)]
     if method == "view":
         return TORCH if TORCH in imported else ""
     return imported[0] if len(imported) == 1 else ""

@@ -241,3 +241,20 @@ def test_a_view_of_an_unknown_batch_has_the_sizes_that_it_names():
             for images in loader:
                 nn.Linear(700, 2)(images.view(-1, 784))  # E: shape-mismatch
     """)
+
+
+def test_a_progress_bar_passes_its_items_on():
+    padding = "\n" * 60
+    check(f"""
+        from nowhere import configurable, draw
+        class Bar:
+            @configurable
+            def __init__(self, items, label=""):{padding}
+                self.items = items
+            def __iter__(self):
+                for item in self.items:
+                    yield item
+                    draw(self)
+        for x in Bar([torch.ones(2)], label="training"):
+            reveal_type(x)  # R: Tensor[float32, 2]
+    """)
