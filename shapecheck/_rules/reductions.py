@@ -129,7 +129,7 @@ def kth_value(
         size = along(op, input, dim)[1]
         op.require_at_least(k, 1, "counts k from {1}, got {0}")
         op.require_at_least(size, k, "cannot take element {1} of {0} along an axis of {2}", input)
-    return with_indices(op, input, dim, keepdim, "real number")
+    return with_indices(op, input, dim, keepdim, "real number" if input.dims else "real")
 
 
 def extremes(op: Op, input: TensorValue, dim: Any, keepdim: Any) -> tuple[TensorValue, TensorValue]:

@@ -113,8 +113,10 @@ def gradient(
     for index, step in zip(found, steps, strict=False):
         if _has_axes(step) and isinstance(spacing, (tuple, list)):
             expect_shape(op, step, (array.shape[index],), "coordinates")
-    common = array.dtype if op.is_numpy else promote(op, array, *steps)
-    results = tuple([array.like(dtype=result_dtype(op, "quotient", common)) for _ in found])
+    # In torch each result is promoted with the spacing of its own axis.
+    own = [[step] for step in steps] if len(steps) == len(found) else [steps] * len(found)
+    dtypes = [array.dtype if op.is_numpy else promote(op, array, *each) for each in own]
+    results = tuple([array.like(dtype=result_dtype(op, "quotient", dtype)) for dtype in dtypes])
     return results[0] if op.is_numpy and len(results) == 1 else results
 
 

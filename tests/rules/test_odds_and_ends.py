@@ -18,6 +18,8 @@ TORCH = """
     x.long().cov(aweights=x[0] + 1)
     x.sum().bool().sum_to_size(())
     F.tanhshrink(x.bool())
+    x.sum().bool().kthvalue(1)
+    torch.gradient(x, spacing=[x[:, 0].double(), x[0]])
     torch.linalg.solve_triangular(x[:, :3], x.double(), upper=True)
     F.local_response_norm(x[:0, None].long(), 1)
     nn.BatchNorm1d(5)(x[:0])
