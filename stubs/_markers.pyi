@@ -32,7 +32,7 @@ Spellings that need no stub of their own:
 from collections.abc import Sequence
 from typing import Any, TypeVar, TypeVarTuple
 
-from shapecheck import Dim, Floating, Inexact, Integer
+from shapecheck import Dim
 
 def rule(name: str, renames: dict[str, str] = ..., /, **constants: object) -> Any:
     """Compute the result with `shapecheck._rules.<name>`, as in "joining.concatenate".
@@ -61,9 +61,6 @@ def unchanged(*args: object, **options: object) -> Any:
     """A decorator, with or without options, that leaves shapes as they are."""
 
 T = TypeVar("T")
-FloatT = TypeVar("FloatT", bound=Floating)
-InexactT = TypeVar("InexactT", bound=Inexact)
-IntT = TypeVar("IntT", bound=Integer)
 S = TypeVarTuple("S")
 B, C, D, H, K, L, M, N, W = (
     Dim("B"), Dim("C"), Dim("D"), Dim("H"), Dim("K"), Dim("L"), Dim("M"), Dim("N"), Dim("W")

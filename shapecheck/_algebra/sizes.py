@@ -179,6 +179,14 @@ def unknown_int(name: str = "") -> Expr:
     return unknown_size(name, -inf)
 
 
+def any_within(start: Size, stop: Size) -> Size:
+    """A fresh integer of `range(start, stop)`, which must not be empty."""
+    count = stop - start
+    if isinstance(count, int):
+        return start + unknown_size(high=max(count - 1, 0))
+    return start + minimum(unknown_size(), count - 1)
+
+
 def terms_of(size: Size) -> Terms:
     if isinstance(size, Expr):
         return size.terms

@@ -15,7 +15,18 @@ TORCH, NUMPY = "torch", "numpy"
 class TensorValue:
     """A tensor or an array; a NumPy scalar is a 0-d array. Each object is one run-time object."""
 
-    __slots__ = ("born", "count", "data", "dims", "dtype", "has_run", "library", "role", "source")
+    __slots__ = (
+        "born",
+        "count",
+        "data",
+        "dims",
+        "dtype",
+        "has_run",
+        "library",
+        "role",
+        "source",
+        "within",
+    )
 
     def __init__(self, dims: Iterable[Size | Run], dtype: AnyDType, library: str = TORCH) -> None:
         self.dims: Dims = tuple(dims)
@@ -25,6 +36,8 @@ class TensorValue:
         self.dtype, self.library, self.born = dtype, library, tick()
         # The contents of a 0-d or short 1-d tensor, where they are known numbers.
         self.data: Any = None
+        # For random integers, the start and stop of the range that they are drawn from.
+        self.within: tuple[Size, Size] | None = None
         # How many elements are nonzero, once something has asked: one mask selects one size.
         self.count: Size | None = None
         # "parameter" or "buffer" for the state of a module.

@@ -38,12 +38,13 @@ from shapecheck._interpreter.values import (
     Many,
     Range,
     Ratio,
+    Sizes,
     Unknown,
     Value,
     is_open,
     unknown_truth,
 )
-from shapecheck._rules.values import OPAQUE, Opaque, Repeated, Scalar, Series
+from shapecheck._rules.values import OPAQUE, Opaque, Repeated, Scalar, Series, ShapeTuple
 
 # Unknown, but certainly neither a dtype nor a tensor: a device, say.
 _OBJECT = Opaque()
@@ -253,6 +254,8 @@ class Exporter:
             if Run in kinds:
                 return OPAQUE
             return Series([p if type(p) is Repeated else Repeated(p, p, 1) for p in parts])
+        if isinstance(value, Sizes):
+            return ShapeTuple(parts)
         return tuple(parts) if isinstance(value, tuple) else parts
 
     def _stretch(self, many: Many, depth: int) -> list[Any]:

@@ -104,6 +104,7 @@ class _Copier:
             now = self.m.current(value)
             tensor = now.like(map(self.copy, now.dims), self.copy(now.dtype))
             tensor.role, tensor.source = value.role, now.source
+            tensor.data = self.copy(now.data) if isinstance(now.data, Expr) else None
             return tensor
         return self._copy_store(value) if isinstance(value, (Instance, List, Dict)) else value
 

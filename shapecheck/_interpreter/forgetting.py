@@ -73,7 +73,7 @@ def forget_named(m: Machine, values: Sequence[Value], names: set[str], cause: Un
 
 def forget_values(tensor: TensorValue) -> None:
     """The elements of `tensor` have changed. Its shape has not."""
-    tensor.data = tensor.count = None
+    tensor.data = tensor.count = tensor.within = None
 
 
 def forget_data(m: Machine, store: Class | Scope, cause: Unknown) -> None:

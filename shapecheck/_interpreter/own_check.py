@@ -10,7 +10,7 @@ from typing import Any
 
 from shapecheck._algebra.dtypes import FLOATING, DTypeVar
 from shapecheck._annotations.matching import Matcher
-from shapecheck._annotations.specs import ANYTHING, NONE, UnionSpec
+from shapecheck._annotations.specs import ANYTHING, NONE, PlainSpec, UnionSpec
 from shapecheck._findings import Finding
 from shapecheck._interpreter import (
     attributes,
@@ -221,7 +221,10 @@ class OwnCheck:
             note = parameter.annotation
             spec = contracts.read_reporting(m, note, function.scope) if note else ANYTHING
             spec = ANYTHING if spec is NONE else spec
-            if getattr(defaults.get(parameter.arg), "value", ...) is None:
+            default = defaults.get(parameter.arg)
+            if isinstance(spec, PlainSpec) and isinstance(default, (ast.Tuple, ast.List)):
+                spec = ANYTHING
+            if getattr(default, "value", ...) is None:
                 spec = UnionSpec((spec, NONE))
             specs[parameter] = contracts.starred(function, parameter.arg, spec)
         if returns := getattr(node, "returns", None):

@@ -54,6 +54,14 @@ class Sampler:
             return tensor
         if isinstance(spec, PlainSpec):
             return self._plain(spec.kind, name)
+        if (
+            isinstance(spec, TupleSpec)
+            and len(spec.items) == 1
+            and self.declare
+            and not spec.shaped
+        ):
+            # People write `tuple[int]` for `tuple[int, ...]`.
+            spec = SequenceSpec(spec.items[0], tuple)
         if isinstance(spec, TupleSpec):
             return tuple(
                 [self.sample(item, name and f"{name}[{i}]") for i, item in enumerate(spec.items)]

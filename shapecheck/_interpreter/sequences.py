@@ -9,6 +9,7 @@ from shapecheck._algebra.shapes import Run, peel
 from shapecheck._algebra.sizes import (
     Size,
     Undecided,
+    any_within,
     ceil_divide,
     maximum,
     tick,
@@ -303,10 +304,14 @@ def _rows(m: Machine, tensor: TensorValue) -> Items:
     since = tick()
     values = now.data if isinstance(now.data, tuple) else (None,) * MAX_UNROLL
     shown = count if isinstance(count, int) and count <= 8 else None
+    if tensor.within and not rest:
+        values = tuple([any_within(*tensor.within) for _ in range(shown or 1)])
+    elif shown is None:
+        values = (None,)
     rows = [now.like(rest).holding(value) for value in values[: 1 if shown is None else shown]]
     for row in rows:
         row.source = now.source
-    return tuple(rows) if shown is not None else (Many(rows[0].holding(None), count, since),)
+    return tuple(rows) if shown is not None else (Many(rows[0], count, since),)
 
 
 def _object_items(m: Machine, instance: Instance) -> Items:

@@ -91,5 +91,6 @@ def _is_unset(value: Value) -> bool:
     if isinstance(value, TensorValue):
         return 0 in value.dims
     if isinstance(value, (List, Dict)):
-        return not getattr(value, "items", value.slots)
+        items = [getattr(item, "item", item) for item in getattr(value, "items", value.slots)]
+        return all(isinstance(item, TensorValue) and not item.role for item in items)
     return value is None

@@ -25,7 +25,7 @@ from shapecheck._rules.axes import as_size, require_expands
 from shapecheck._rules.elements import as_dtype, dtype_of, promote, require_dtype
 from shapecheck._rules.literals import MAX_DATA, as_array
 from shapecheck._rules.op import Op
-from shapecheck._rules.values import Opaque, Series
+from shapecheck._rules.values import Opaque, Series, ShapeTuple
 
 
 def new_size(op: Op, value: Any) -> Size:
@@ -146,7 +146,7 @@ def construct(
     if size is not None or isinstance(args, Opaque) or len(args) > 1:
         return filled(op, args, size, dtype)
     data = args[0] if args else []
-    if isinstance(data, (int, Expr, Run)):
+    if isinstance(data, (int, Expr, Run, ShapeTuple)):
         return filled(op, args, dtype=dtype)
     if isinstance(data, TensorValue) and data.library == op.library:
         return data.like()
@@ -154,7 +154,7 @@ def construct(
         # A NumPy integer is a size, and a 0-d array is data.
         return op.tensor((Run(),), dtype)
     if isinstance(data, tuple) and all(isinstance(item, (int, Expr, Run, Opaque)) for item in data):
-        # A `torch.Size` is a shape, and a plain tuple is data.
+        # It may be a `torch.Size` that came from arithmetic on one.
         return op.tensor((Run(),), dtype)
     return convert(op, data, dtype)
 

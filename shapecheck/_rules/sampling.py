@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from typing import Any
 
+from shapecheck._algebra.conditions import at_least
 from shapecheck._algebra.dtypes import FLOAT64, FLOATING, INEXACT, INT64, AnyDType
 from shapecheck._algebra.shapes import Dims, Run
-from shapecheck._algebra.sizes import Size, Undecided, unknown_int
+from shapecheck._algebra.sizes import Expr, Size, Undecided, any_within, unknown_int
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.axes import (
     as_size,
@@ -28,7 +29,18 @@ _TOO_FEW = "cannot draw {1} samples from {0} without replacement"
 
 def randint(op: Op, low: Any, high: Any, size: Any, dtype: Any = None) -> TensorValue:
     """With two positional arguments, the second is the size."""
-    return filled(op, shape=high if size is None else size, dtype=as_dtype(dtype, INT64))
+    result = filled(op, shape=high if size is None else size, dtype=as_dtype(dtype, INT64))
+    result.within = _range_of(op, low, None if size is None else high)
+    return result
+
+
+def _range_of(op: Op, low: Any, high: Any) -> tuple[Size, Size] | None:
+    """Random positions are known to lie in their range, so a window from one has its full size."""
+    low, high = (0, low) if high is None else (low, high)
+    if not (isinstance(low, (int, Expr)) and isinstance(high, (int, Expr))):
+        return None
+    op.facts = op.facts.assume(at_least(high, low + 1)) or op.facts
+    return low, high
 
 
 def randperm(op: Op, n: Any, dtype: Any = None) -> TensorValue:
@@ -94,13 +106,19 @@ def draw(
     return op.tensor(dims, as_dtype(dtype, FLOAT64 if kind is float else INT64))
 
 
-def integers(op: Op, low: Any, high: Any, size: Any, dtype: Any, legacy: bool = False) -> Any:
+def integers(
+    op: Op, low: Any, high: Any, size: Any, dtype: Any, legacy: bool = False, endpoint: Any = False
+) -> Any:
+    within = _range_of(op, low, high) if endpoint is False else None
     if size is not None:
         # Bounds that do not fit the size are cut to it, so they are not checked against it.
-        return filled(op, shape=size, dtype=as_dtype(dtype, INT64))
+        result = filled(op, shape=size, dtype=as_dtype(dtype, INT64))
+        result.within = within
+        return result
+    one = any_within(*within) if within else None
     if legacy and (dtype is None or dtype is int):
-        return draw(op, low, None, high, kind=int)
-    return op.tensor(_draw_shape(op, None, low, high), as_dtype(dtype, INT64))
+        return draw(op, low, None, high, kind=int) if one is None else one
+    return op.tensor(_draw_shape(op, None, low, high), as_dtype(dtype, INT64)).holding(one)
 
 
 def choice(op: Op, a: Any, size: Any, replace: Any, p: Any, dim: int | None = None) -> Any:

@@ -232,7 +232,7 @@ def _width(item: Any) -> int:
 
 
 def _as_tuple(op: Op, index: Any) -> Any:
-    if type(index) is tuple:
+    if isinstance(index, tuple):
         return index
     if not isinstance(index, (list, Series)):
         return (index,)

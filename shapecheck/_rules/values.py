@@ -39,6 +39,10 @@ class Scalar(Opaque):
         self.kind = kind
 
 
+class ShapeTuple(tuple[Any, ...]):
+    """A `torch.Size`, which the legacy constructors read as a shape and not as data."""
+
+
 class Repeated(NamedTuple):
     """`count` items of a sequence. `item` and `other` are two of them: sizes that vary differ."""
 

@@ -258,3 +258,29 @@ def test_a_progress_bar_passes_its_items_on():
         for x in Bar([torch.ones(2)], label="training"):
             reveal_type(x)  # R: Tensor[float32, 2]
     """)
+
+
+def test_a_window_from_a_random_position_has_its_full_size():
+    check("""
+        import random
+        def batch(data: Tensor[int64, N]):
+            starts = torch.randint(len(data) - 8, (32,))
+            reveal_type(torch.stack([data[i : i + 8] for i in starts]))  # R: Tensor[int64, 32, 8]
+        i, j = np.random.randint(35), random.randint(0, 35)
+        reveal_type(torch.ones(43, 43)[i : i + 8, j : j + 8])  # R: Tensor[float32, 8, 8]
+        reveal_type(torch.ones(40)[i : i + 8])  # R: Tensor[float32, Any]
+    """)
+
+
+def test_a_legacy_constructor_reads_a_size_as_a_shape():
+    check("""
+        x = torch.ones(2, 3)
+        reveal_type(x.new(x.size()))  # R: Tensor[float32, 2, 3]
+    """)
+
+
+def test_a_tuple_of_one_int_is_not_taken_at_its_word():
+    check("""
+        def stem(patch: tuple[int]):
+            return nn.Conv3d(3, 8, patch)(torch.ones(1, 3, 8, 8, 8))
+    """)

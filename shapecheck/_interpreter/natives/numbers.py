@@ -13,6 +13,7 @@ from shapecheck._algebra.sizes import (
     Expr,
     Size,
     Undecided,
+    any_within,
     ceil_divide,
     maximum,
     minimum,
@@ -226,12 +227,10 @@ FUNCTIONS["builtins.pow"] = partial(_operator, ast.Pow())
 def below(m: Machine, stop: Value) -> Size:
     """Any int from 0 up to, but not including, `stop`."""
     stop = m.present(stop)
-    if isinstance(stop, int):
-        return unknown_size(high=max(stop - 1, 0))
-    index = unknown_size()
-    if isinstance(stop, Expr):
-        m.facts = m.facts.assume(at_least(stop - 1, index)) or m.facts
-    return index
+    if not is_size(stop):
+        return unknown_size()
+    m.facts = m.facts.assume(at_least(stop, 1)) or m.facts
+    return any_within(0, stop)
 
 
 @native("random.randrange")
