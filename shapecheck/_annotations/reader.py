@@ -102,9 +102,13 @@ class Reader:
             arguments = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
             return self._subscript(self._meaning(node.value), arguments, depth + 1)
         if isinstance(node, ast.Call) and self._meaning(node.func) == "shapecheck.Shape":
-            dtype = next((word.value for word in node.keywords if word.arg == "dtype"), None)
-            return TensorSpec("", self._dtype(dtype) if dtype else None, self.dims(node.args))
+            return self.shape(node.args, node.keywords)
         return self._bare(self._meaning(node))
+
+    def shape(self, dims: list[ast.expr], keywords: list[ast.keyword]) -> TensorSpec:
+        """The arguments of `Shape(...)`."""
+        dtype = next((word.value for word in keywords if word.arg == "dtype"), None)
+        return TensorSpec("", self._dtype(dtype) if dtype else None, self.dims(dims))
 
     def dims(self, nodes: list[ast.expr]) -> tuple[DimSpec, ...]:
         for node in nodes:

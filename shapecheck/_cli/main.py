@@ -10,10 +10,15 @@ from importlib import import_module
 
 import shapecheck
 from shapecheck._settings import SettingsError
+from shapecheck._tools.errors import ToolError
 
 # Each is a module of this package with `add_arguments(parser)` and `run(arguments) -> int`.
 COMMANDS = {
     "check": "report shape and dtype errors in files, folders and notebooks",
+    "annotate": "write the inferred shapes into annotations or comments",
+    "summary": "show a model's layers, shapes, parameters and memory",
+    "verify": "run a model, which runs your code, and compare its real shapes with the static ones",
+    "export": "write a model's inputs and outputs as a schema, as JSON or as a C header",
 }
 
 
@@ -35,7 +40,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         status: int = arguments.run(arguments)
         sys.stdout.flush()
-    except SettingsError as error:
+    except (SettingsError, ToolError) as error:
         print(error, file=sys.stderr)
         return 2
     except KeyboardInterrupt:

@@ -88,6 +88,15 @@ def not_followed(
 
 def run_body(m: Machine, function: Function) -> Value:
     """Run `function` in the present frame, and continue from all its returns."""
+    if m.observer is None:
+        return _run_body(m, function)
+    m.observer.entered(m)
+    result = _run_body(m, function)
+    m.observer.left(m, result)
+    return result
+
+
+def _run_body(m: Machine, function: Function) -> Value:
     frame, node = m.frame, function.node
     if isinstance(node, ast.Lambda):
         return expressions.evaluate(m, node.body)

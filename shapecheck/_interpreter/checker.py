@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 
 from shapecheck._findings import CODES, Finding, Report, Reveal, Span
 from shapecheck._interpreter import describing, own_check, stub_files
+from shapecheck._interpreter.observing import Observer
 from shapecheck._interpreter.reporting import Entry, Log, blamed_span
 from shapecheck._interpreter.sources import Project, Source
 
@@ -34,10 +35,17 @@ class Checker:
         self._own_errors: dict[str, set[Span]] = {}
         sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
 
-    def check(self, path: str, module_name: str, source: str | bytes | None = None) -> Report:
+    def check(
+        self,
+        path: str,
+        module_name: str,
+        source: str | bytes | None = None,
+        observer: Observer | None = None,
+    ) -> Report:
         """Raises `SyntaxError` or `OSError` if the source cannot be parsed or read."""
         file = Source(path, module_name, source)
         check = own_check.OwnCheck(self.project, file)
+        check.m.observer = observer
         check.run()
         self._own_errors[os.path.abspath(path)] = _own_errors(check.log)
         findings: dict[tuple[Span, str], Finding] = {}

@@ -268,11 +268,30 @@ def check_assignment(
     check = _Check(m, known.copy(), "shape-assign")
     frame.node = node.value
     value = _checked(check, spec, value, "The annotation", f'"{ast.unparse(target)}"')
-    for name, size in check.matcher.sizes.items():
-        if name not in known.sizes:
-            frame.hints[name] = node
-            m.heap.write(frame.scope, ("size", name), _declared(m, name, size))
+    _keep_new_names(m, node, known, check.matcher)
     return value
+
+
+def check_expected(m: Machine, node: ast.Call, value: Value) -> Value:
+    """`expect(value, *dims)`, which like an assert fails only if no sizes satisfy it."""
+    try:
+        spec = meanings.read_expected(m, node, m.frame.scope)
+    except AnnotationError as error:
+        reporting.remark(m, "shape-annotation", str(error))
+        return value
+    known = _with_hints(m.frame, without=node)
+    check = _Check(m, known.copy(), "shape-mismatch")
+    check.op.is_assertion = True
+    value = _checked(check, spec, value, "expect", f'"{ast.unparse(node.args[0])}"')
+    _keep_new_names(m, node, known, check.matcher)
+    return value
+
+
+def _keep_new_names(m: Machine, node: ast.AST, known: Matcher, matched: Matcher) -> None:
+    for name, size in matched.sizes.items():
+        if name not in known.sizes:
+            m.frame.hints[name] = node
+            m.heap.write(m.frame.scope, ("size", name), _declared(m, name, size))
 
 
 def check_asserted(m: Machine, value: Value, annotation: ast.expr) -> None:
@@ -319,7 +338,7 @@ def _checked(check: _Check, spec: Spec, value: Value, label: str, words: str) ->
     return value
 
 
-def _with_hints(frame: Frame, without: ast.stmt | None = None) -> Matcher:
+def _with_hints(frame: Frame, without: ast.AST | None = None) -> Matcher:
     """The names of the signature, and those that hints have added on this path."""
     matcher = frame.matcher.copy() if frame.matcher else samples.plain_matcher()
     for name, statement in frame.hints.items():

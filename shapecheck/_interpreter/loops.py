@@ -18,11 +18,11 @@ from shapecheck._interpreter import (
     statements,
     syntax,
 )
-from shapecheck._interpreter.machine import Loop, Machine, PathEnds
+from shapecheck._interpreter.machine import MAX_UNROLL, Loop, Machine, PathEnds
 from shapecheck._interpreter.values import List, Many, Value
 
-# Once one loop has spent this many steps, its remaining passes are taken together.
-_UNROLL_STEPS = 40_000
+# Once one loop has spent this share of the budget, its remaining passes are taken together.
+_UNROLL_SHARE = 4
 _MAX_ROUNDS = 5
 
 
@@ -50,7 +50,9 @@ def run_over(
     first_step, pending = m.steps, list(reversed(items))
     with _loop(m) as loop:
         while pending:
-            if len(pending) > 1 and (m.is_exhausted or m.steps - first_step > _UNROLL_STEPS):
+            if len(pending) > 1 and (
+                m.is_exhausted or m.steps - first_step > m.budget // _UNROLL_SHARE
+            ):
                 rest = tuple(reversed(pending))
                 pending = list(sequences.summary(m, rest, sequences.count_of(rest)))
             entry = pending.pop()
@@ -85,8 +87,8 @@ def run_while(m: Machine, node: ast.While) -> None:
                 statements.run_block(m, node.body)
 
         start, marks = m.snapshot(), _Marks(m, loop)
-        for done in range(sequences.MAX_UNROLL):
-            if m.is_exhausted or m.steps - first_step > _UNROLL_STEPS:
+        for done in range(MAX_UNROLL):
+            if m.is_exhausted or m.steps - first_step > m.budget // _UNROLL_SHARE:
                 break
             if done:
                 start, marks = m.snapshot(), _Marks(m, loop)

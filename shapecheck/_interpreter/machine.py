@@ -16,13 +16,15 @@ from shapecheck._rules.op import Op
 
 if TYPE_CHECKING:
     from shapecheck._annotations.matching import Matcher
+    from shapecheck._interpreter.observing import Observer
     from shapecheck._interpreter.reporting import Log
     from shapecheck._interpreter.sources import Project
 
 # A step is one statement or one call. Past its budget a check stops following calls and unrolling
-# loops; past the hard limit it stops.
+# loops; at twice that it stops.
 STEP_BUDGET = 150_000
-HARD_STEP_LIMIT = 2 * STEP_BUDGET
+# A longer range, or first axis, is iterated as one `Many`.
+MAX_UNROLL = 64
 # What one vague call may spend before it is abandoned, and what all those of one check may.
 THOROUGH_BUDGETS, QUICK_BUDGETS = (300, 10_000), (80, 60)
 MAX_CALL_DEPTH = 48
@@ -91,6 +93,8 @@ class Machine:
         # State that belongs to no object: the default dtype, and tensors reshaped in place.
         self.world = Store()
         self.frames: list[Frame] = []
+        self.observer: Observer | None = None
+        self.max_unroll = MAX_UNROLL
         self.steps, self.vague_steps, self.budget = 0, 0, STEP_BUDGET
         # Whether calls are followed even if they are given nothing definite.
         self.is_thorough = True
@@ -139,7 +143,7 @@ class Machine:
             self.vague_steps += 1
             if self.vague_steps > self.frames[-1].deadline:
                 raise Abandoned
-        if self.steps > HARD_STEP_LIMIT:
+        if self.steps > 2 * self.budget:
             raise OutOfSteps
 
     def unknown(self, reason: str, kind: type | None = None, name: str = "") -> Unknown:

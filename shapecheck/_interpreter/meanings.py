@@ -32,6 +32,12 @@ def read(m: Machine, node: ast.expr, scope: Scope) -> Spec:
     return Reader(lambda name: _meaning_in(m, name, scope)).read(node)
 
 
+def read_expected(m: Machine, call: ast.Call, scope: Scope) -> Spec:
+    """The shape that a call of `expect` states after its first argument."""
+    reader = Reader(lambda name: _meaning_in(m, name, scope))
+    return reader.shape(call.args[1:], call.keywords)
+
+
 def spec_of(m: Machine, node: ast.expr | None, scope: Scope) -> Spec:
     """A malformed annotation admits anything: the check of its own module reports it."""
     try:

@@ -61,6 +61,8 @@ def assign(m: Machine, target: ast.expr, value: Value) -> None:
         for index, layer in enumerate(getattr(value.slots.get("_items"), "items", ())):
             if type(layer) is Instance and value.name and not layer.name:
                 layer.name = f"{value.name}[{index}]"
+    if m.observer and isinstance(target, (ast.Name, ast.Attribute)):
+        m.observer.assigned(m, target, value)
     if isinstance(target, ast.Name):
         bind(m, target.id, value)
     elif isinstance(target, ast.Attribute):

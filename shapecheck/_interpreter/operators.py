@@ -21,7 +21,7 @@ from shapecheck._algebra.tensors import TensorValue
 from shapecheck._annotations.arithmetic import OPERATORS
 from shapecheck._interpreter import attributes, calls, forgetting, joins, mappings, sequences
 from shapecheck._interpreter.heap import MISSING
-from shapecheck._interpreter.machine import Machine
+from shapecheck._interpreter.machine import MAX_UNROLL, Machine
 from shapecheck._interpreter.natives import tensors, text
 from shapecheck._interpreter.values import (
     Arguments,
@@ -214,7 +214,7 @@ def _unknown_number(combine: Any, left: Value, right: Value) -> Unknown:
     result = cause.derived()
     if combine and kinds <= {None, int, Expr}:
         depth = 1 + max(getattr(value, "depth", 0) for value in (left, right))
-        if depth < sequences.MAX_UNROLL:
+        if depth < MAX_UNROLL:
             result.recipe, result.depth = (combine, left, right), depth
     return result
 

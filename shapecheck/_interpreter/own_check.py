@@ -48,11 +48,9 @@ class OwnCheck:
         self._classes: list[Class] = []
 
     def run(self) -> None:
-        m, scope = self.m, Scope(self.source)
+        m = self.m
         initial = m.snapshot()
-        for statement in self.source.tree.body:
-            with self._contained(Frame(scope), statement):
-                statements.execute(m, statement)
+        scope = self.run_top_level(as_script=True)
         with self._contained(Frame(scope), self.source.tree):
             # A function may run at any of these moments.
             joins.merge(m, [*list(m.first_calls.values())[:_MAX_MOMENTS], m.snapshot()])
@@ -60,10 +58,19 @@ class OwnCheck:
         self._classes = [value for value, _ in m.definitions if isinstance(value, Class)]
         # What runs on import or as a script is always followed. A function on its own is only
         # where the file asks about shapes.
-        m.is_thorough = self._asks_about_shapes()
+        m.is_thorough = m.observer is not None or self._asks_about_shapes()
         self._check_definitions(m.snapshot())
         # Objects of imported modules outlive this check, and must not keep what it wrote.
         m.restore(initial)
+
+    def run_top_level(self, as_script: bool) -> Scope:
+        scope = Scope(self.source)
+        if not as_script:
+            scope.slots["__name__"] = self.source.name
+        for statement in self.source.tree.body:
+            with self._contained(Frame(scope), statement):
+                statements.execute(self.m, statement)
+        return scope
 
     def _asks_about_shapes(self) -> bool:
         if any(map(self.source.mentions, ("reveal_type", "assert_type", "shapecheck"))):

@@ -19,7 +19,7 @@ from shapecheck._algebra.sizes import (
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._interpreter import attributes, calls, copying, joins, records, reporting
 from shapecheck._interpreter.heap import MISSING, REST
-from shapecheck._interpreter.machine import Machine
+from shapecheck._interpreter.machine import MAX_UNROLL, Machine
 from shapecheck._interpreter.values import (
     Arguments,
     Choice,
@@ -39,8 +39,6 @@ from shapecheck._interpreter.values import (
 )
 
 Items = tuple[Value, ...]
-# A longer range, or first axis, is iterated as one `Many`.
-MAX_UNROLL = 64
 MAX_ITEMS = 4096
 
 
@@ -173,7 +171,7 @@ def range_items(m: Machine, span: Range) -> Items:
     except Undecided:
         count = unknown_size()
     count = m.facts.resolve(maximum(count, 0))
-    if isinstance(count, int) and count <= MAX_UNROLL:
+    if isinstance(count, int) and count <= m.max_unroll:
         return tuple([start + step * index for index in range(count)])
     index = unknown_size(high=max(m.facts.interval(count)[1] - 1, 0))
     return (Many(start + step * index, count, since),)

@@ -83,6 +83,8 @@ def _augmented(m: Machine, node: ast.AugAssign) -> None:
     operand = expressions.evaluate(m, node.value)
     m.frame.node = node
     new = operators.binary(m, node.op, old, operand, in_place=True)
+    if m.observer:
+        m.observer.assigned(m, target, new)
     if isinstance(target, ast.Name):
         names.bind(m, target.id, new)
     elif isinstance(target, ast.Attribute):

@@ -205,7 +205,10 @@ class _Call:
             if raw is _UNDECIDED and "rule" in self.function.marks and self.layer:
                 m.heap.write(self.layer, REST, m.unknown(f"{self.label} has unknown arguments"))
             return None
-        return self._with_effects(self._result(raw, importer))
+        result = self._with_effects(self._result(raw, importer))
+        if m.observer:
+            m.observer.computed(m, origin, result)
+        return result
 
     def _result(self, raw: Any, importer: conversion.Importer) -> Value:
         declared = self.specs.get(meanings.RETURN, ANYTHING)

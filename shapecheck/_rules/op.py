@@ -49,6 +49,8 @@ class Op:
         # The dtype of a new floating tensor when none is given.
         self.default_float = default_float
         self.assumed: list[Condition] = []
+        # Set where the requirements are checked at run time, so that they teach as an assert does.
+        self.is_assertion = False
         # Set when the result's size depends on values, as with `nonzero`.
         self.data_dependent = False
         # A mistake that does not stop the call, as code and text.
@@ -107,7 +109,7 @@ class Op:
         verdict = self.facts.decide(condition)
         if verdict is not None:
             return verdict
-        if isinstance(condition, Zero):
+        if isinstance(condition, Zero) and not self.is_assertion:
             gap = self.facts.resolve(condition.size)
             pins = isinstance(gap, Expr) and pins_declared_names(gap)
             if pins and not self.facts.may_limit(symbols_of(gap)):
@@ -117,7 +119,7 @@ class Op:
         if facts is None:
             return False
         self.facts = facts
-        self.assumed.append(condition)
+        self.assumed += [] if self.is_assertion else [condition]
         return True
 
     def require(self, condition: Condition, template: str, *values: object) -> None:

@@ -22,7 +22,7 @@ from shapecheck._interpreter import (
     sequences,
 )
 from shapecheck._interpreter.heap import MISSING, Store
-from shapecheck._interpreter.machine import Machine
+from shapecheck._interpreter.machine import MAX_UNROLL, Machine
 from shapecheck._interpreter.natives.registry import FUNCTIONS, native
 from shapecheck._interpreter.values import (
     Arguments,
@@ -305,11 +305,7 @@ def _product(m: Machine, *iterables: Value, repeat: Value = 1) -> Value:
         return NotImplemented
     columns = [sequences.items_of(m, iterable) for iterable in iterables] * repeat
     count = product(map(sequences.count_of, columns))
-    if (
-        all(map(sequences.is_exact, columns))
-        and isinstance(count, int)
-        and count <= sequences.MAX_UNROLL
-    ):
+    if all(map(sequences.is_exact, columns)) and isinstance(count, int) and count <= MAX_UNROLL:
         return iterator(tuple(itertools.product(*columns)))
     since = tick()
     return iterator(
@@ -343,8 +339,8 @@ def _rearranged(name: str, m: Machine, *given: Value, **options: Value) -> Value
         rows = getattr(itertools, name)(*values, **options)
     except TypeError:
         return NotImplemented
-    found = tuple(itertools.islice(rows, sequences.MAX_UNROLL + 1))
-    return iterator(found) if len(found) <= sequences.MAX_UNROLL else NotImplemented
+    found = tuple(itertools.islice(rows, MAX_UNROLL + 1))
+    return iterator(found) if len(found) <= MAX_UNROLL else NotImplemented
 
 
 for _name in ("combinations", "permutations", "zip_longest"):

@@ -91,7 +91,18 @@ def _call(m: Machine, arguments: Arguments) -> Value:
     module, *inputs = arguments.positional
     if not isinstance(module, Instance):
         return NotImplemented
-    given: Value = tuple(inputs)
+    if m.observer is None:
+        return _forward(m, module, tuple(inputs), arguments)
+    m.observer.layer_entered(m, module)
+    result = None
+    try:
+        result = _forward(m, module, tuple(inputs), arguments)
+    finally:
+        m.observer.layer_left(m, module, result)
+    return result
+
+
+def _forward(m: Machine, module: Instance, given: Value, arguments: Arguments) -> Value:
     if _may_replace(m, module, "_pre_hooks", given):
         given = sequences.unknown_items(
             m.unknown("a hook may replace it"), sequences.count_of(given)

@@ -28,6 +28,13 @@ def _shape(m: Machine, arguments: Arguments) -> Value:
     return Alias(m.frame.node, m.frame.scope)
 
 
+@native("shapecheck.expect")
+def _expect(m: Machine, value: Value, *dims: Value, dtype: Value = None) -> Value:
+    node = m.frame.node
+    is_plain = isinstance(node, ast.Call) and len(node.args) == len(dims) + 1
+    return contracts.check_expected(m, node, value) if is_plain else value
+
+
 @native("typing.TypeVar")
 def _type_variable(
     m: Machine, name: Value, *constraints: Value, bound: Value = None, **_: Value

@@ -1,0 +1,58 @@
+"""The arguments that the commands on one model share: TARGET, `--dim` and `--input`."""
+
+from __future__ import annotations
+
+import argparse
+import re
+from typing import Any
+
+from shapecheck._cli.files import locate, search_path
+from shapecheck._interpreter.invoking import Given
+from shapecheck._settings import load_settings
+from shapecheck._tools.errors import ToolError
+from shapecheck._tools.shape_strings import parse_shape
+from shapecheck._tools.targets import Target, Trace
+
+
+def add_target_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("target", metavar="TARGET", help="FILE:EXPRESSION, such as 'model.py:Net(width=64)'")
+    add("--dim", **_each(_dim, "NAME=SIZE"), help="fix a named size, as in B=8")
+    add("--input", **_each(_input, "NAME=SHAPE"), help="an input's shape, as in x=8x3x224x224xf32")
+    add("--config-file", metavar="FILE", help="read the settings from this file")
+
+
+def load_target(arguments: argparse.Namespace) -> Target:
+    parts = re.fullmatch(r"(.+?\.py):(.+)", arguments.target, re.S)
+    if parts is None:
+        raise ToolError(
+            f"Expected FILE.py:EXPRESSION, as in model.py:Net(), got {arguments.target}"
+        )
+    file = locate(parts[1])
+    stub_paths = load_settings(arguments.config_file).stub_paths
+    return Target(file.path, parts[2], file.module, search_path(file, ()), stub_paths)
+
+
+def trace_target(target: Target, arguments: argparse.Namespace) -> Trace:
+    return target.trace(dict(arguments.dim), dict(arguments.input))
+
+
+def _each(parse: object, metavar: str) -> dict[str, Any]:
+    return {"action": "append", "default": [], "type": parse, "metavar": metavar}
+
+
+def _dim(text: str) -> tuple[str, int]:
+    parts = re.fullmatch(r"(\w+)=([0-9]{1,18})", text)
+    if parts is None:
+        raise argparse.ArgumentTypeError(f"expected a name and a size, as in B=8, got {text!r}")
+    return parts[1], int(parts[2])
+
+
+def _input(text: str) -> tuple[str, Given]:
+    name, equals, shape = text.partition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError(f"expected NAME=SHAPE, as in x=8x3xf32, got {text!r}")
+    try:
+        return name, parse_shape(shape)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
