@@ -20,6 +20,7 @@ from shapecheck._algebra.dtypes import (
 from shapecheck._algebra.shapes import Dims, peel, rank_of
 from shapecheck._algebra.sizes import Expr, Size, Undecided, unknown_int, unknown_size
 from shapecheck._algebra.tensors import NUMPY, TensorValue
+from shapecheck._rules import folding
 from shapecheck._rules.elements import as_dtype
 from shapecheck._rules.op import Op
 from shapecheck._rules.values import OPAQUE, Opaque, Repeated, Scalar, Series
@@ -89,8 +90,7 @@ def cast(op: Op, input: TensorValue, dtype: Any, axes: Any = None) -> TensorValu
     if target is input.dtype:
         return itself(op, input, axes)
     _require_format(op, input, axes)
-    keeps_values = (target.members | input.dtype.members) <= INTEGER
-    return input.like(dtype=target).holding(input.data if keeps_values else None)
+    return input.like(dtype=target).holding(folding.converted(input, target))
 
 
 def moved_dtype(args: tuple[Any, ...], dtype: Any) -> AnyDType | None:

@@ -16,7 +16,7 @@ from shapecheck._rules.op import Op
 from shapecheck._rules.values import Series, parts_of
 
 # Contents are kept for the sake of shapes passed around as tensors, so a few items are enough.
-MAX_DATA = 16
+MAX_DATA = 32
 
 _RAGGED = "expects items of one shape, got {2} and {3}: sizes {0} and {1} differ"
 

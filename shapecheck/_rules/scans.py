@@ -82,7 +82,11 @@ def diff(op: Op, input: Any, n: Any, dim: Any, prepend: Any, append: Any) -> Ten
     for name, part in parts.items():
         size += _added_length(op, part, before, after, name)
     dtype = promote(op, *[part.dtype for part in (array, *parts.values())])
-    return op.tensor((*before, _not_negative(op, size - order), *after), dtype)
+    result = op.tensor((*before, _not_negative(op, size - order), *after), dtype)
+    if order == 1 and not parts and isinstance(array.data, tuple):
+        pair = [array.like().holding(data) for data in (array.data[1:], array.data[:-1])]
+        result.data = folding.elementwise("-", dtype, pair)
+    return result
 
 
 def flat_diff(op: Op, input: Any, to_end: Any, to_begin: Any) -> TensorValue:

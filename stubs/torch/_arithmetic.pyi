@@ -31,12 +31,22 @@ def _real_number(input: Tensor) -> Tensor: ...
 conj = conj_physical = resolve_conj = resolve_neg = sgn = _same
 sin = cos = tan = asin = acos = atan = arcsin = arccos = arctan = sinc = _inexact
 sinh = cosh = tanh = asinh = acosh = atanh = arcsinh = arccosh = arctanh = _inexact
-exp = exp2 = expm1 = log = log2 = log10 = log1p = sqrt = rsqrt = reciprocal = sigmoid = _inexact
+exp = exp2 = expm1 = log10 = log1p = rsqrt = reciprocal = sigmoid = _inexact
 erf = erfc = erfinv = digamma = lgamma = i0 = deg2rad = rad2deg = _floating
 isnan = isinf = isfinite = isreal = logical_not = _test
 isposinf = isneginf = signbit = _real_test
-ceil = floor = trunc = fix = relu = _real_number
+trunc = fix = relu = _real_number
 
+@rule("elementwise.unary", gives="inexact", fold="log")
+def log(input: Tensor) -> Tensor: ...
+@rule("elementwise.unary", gives="inexact", fold="log2")
+def log2(input: Tensor) -> Tensor: ...
+@rule("elementwise.unary", gives="inexact", fold="sqrt")
+def sqrt(input: Tensor) -> Tensor: ...
+@rule("elementwise.unary", accepts="real number", fold="ceil")
+def ceil(input: Tensor) -> Tensor: ...
+@rule("elementwise.unary", accepts="real number", fold="floor")
+def floor(input: Tensor) -> Tensor: ...
 @rule("elementwise.unary", gives="real", fold="abs")
 def abs(input: Tensor) -> Tensor: ...
 @rule("elementwise.unary", accepts="number", fold="neg")

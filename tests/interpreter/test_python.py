@@ -284,3 +284,13 @@ def test_a_tuple_of_one_int_is_not_taken_at_its_word():
         def stem(patch: tuple[int]):
             return nn.Conv3d(3, 8, patch)(torch.ones(1, 3, 8, 8, 8))
     """)
+
+
+def test_sizes_survive_arithmetic_on_small_tensors():
+    check("""
+        steps = torch.round(torch.log(torch.arange(1, 4) * 2.5) / 0.5)
+        widths = torch.pow(2.0, steps).int()
+        reveal_type(torch.ones(widths.tolist()))  # R: Tensor[float32, 4, 8, 16]
+        reveal_type(torch.ones(torch.diff(widths).tolist()))  # R: Tensor[float32, 4, 8]
+        np.ones((3, 3))[np.arange(4), 0]  # E: shape-mismatch
+    """)
