@@ -28,6 +28,8 @@ from shapecheck._interpreter.values import (
 NOT_WORTH_IT = "was given too little to be worth following"
 # Smaller sizes count parts, such as query, key and value, and say little about the rest.
 _LEAST_TELLING_SIZE = 5
+# Code that goes on for longer without an operator or a layer is likely about something else.
+_MAX_IDLE_STEPS = 150
 _DEFINITE_TYPES = frozenset((*CONSTANT_TYPES, Class, Function, External, DType, Bound))
 
 
@@ -41,6 +43,8 @@ def is_vague(m: Machine, function: Function, arguments: Arguments) -> bool:
     # No failure could be reported from these.
     in_branch = len(m.frames) > 1 and not caller.is_certain
     if caller.is_vague or in_branch or arguments.open or m.quiet:
+        return True
+    if not m.is_thorough and m.steps - m.last_operator > _MAX_IDLE_STEPS:
         return True
     first = arguments.positional[0] if arguments.positional else None
     is_definite_layer = type(first) is Instance and first.is_definite
@@ -61,7 +65,11 @@ def are_definite(arguments: Arguments) -> bool:
 
 def only_documents(function: Function, first: Value) -> bool:
     """Whether a call is to a decorator that only describes what it hands back."""
-    return hands_back(function, first) and not any(syntax.variables_changed(function.node))
+    # What an imported module's registry holds is not tracked.
+    is_imported = function.scope.module is not None
+    return hands_back(function, first) and (
+        is_imported or not any(syntax.variables_changed(function.node))
+    )
 
 
 def hands_back(function: Function, first: Value) -> bool:

@@ -96,6 +96,8 @@ class Machine:
         self.observer: Observer | None = None
         self.max_unroll = MAX_UNROLL
         self.steps, self.vague_steps, self.budget = 0, 0, STEP_BUDGET
+        # The step at which an operator or a layer was last called.
+        self.last_operator = 0
         # Whether calls are followed even if they are given nothing definite.
         self.is_thorough = True
         # Above zero, nothing is reported: the failure is expected, or the path may be impossible.

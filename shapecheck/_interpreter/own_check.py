@@ -50,15 +50,15 @@ class OwnCheck:
     def run(self) -> None:
         m = self.m
         initial = m.snapshot()
+        m.is_thorough = self._is_asked() or syntax.is_script(self.source.tree)
         scope = self.run_top_level(as_script=True)
         with self._contained(Frame(scope), self.source.tree):
             # A function may run at any of these moments.
             joins.merge(m, [*list(m.first_calls.values())[:_MAX_MOMENTS], m.snapshot()])
             stability.forget_variables(m, scope, self.source.tree)
         self._classes = [value for value, _ in m.definitions if isinstance(value, Class)]
-        # What runs on import or as a script is always followed. A function on its own is only
-        # where the file asks about shapes.
-        m.is_thorough = m.observer is not None or self._asks_about_shapes()
+        # A script is followed thoroughly, and functions are where the file asks about shapes.
+        m.is_thorough = self._is_asked() or self._has_contracts()
         self._check_definitions(m.snapshot())
         # Objects of imported modules outlive this check, and must not keep what it wrote.
         m.restore(initial)
@@ -72,9 +72,11 @@ class OwnCheck:
                 statements.execute(self.m, statement)
         return scope
 
-    def _asks_about_shapes(self) -> bool:
-        if any(map(self.source.mentions, ("reveal_type", "assert_type", "shapecheck"))):
-            return True
+    def _is_asked(self) -> bool:
+        words = ("reveal_type", "assert_type", "shapecheck")
+        return self.m.observer is not None or any(map(self.source.mentions, words))
+
+    def _has_contracts(self) -> bool:
         defined = [getattr(value, "methods", [value]) for value, _ in self.m.definitions]
         with self._contained(Frame(Scope(self.source)), self.source.tree):
             return any(contracts.has_contract(self.m, f) for group in defined for f in group)
@@ -85,7 +87,7 @@ class OwnCheck:
         """Run one piece of the module, on a budget of its own. A bug of ours stops only that."""
         m = self.m
         m.frames, m.steps, m.handlers, m.autocast = [frame], 0, [], None
-        m.quiet = m.cautious = m.vague_steps = 0
+        m.quiet = m.cautious = m.vague_steps = m.last_operator = 0
         frame.node = node
         try:
             yield

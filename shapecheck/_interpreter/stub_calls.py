@@ -65,7 +65,7 @@ class Rule(NamedTuple):
 def call(m: Machine, function: Function, arguments: Arguments) -> Value:
     if (mark := function.marks.get("native")) is not None:
         return natives.call(m, mark.args[0].value, arguments)  # type: ignore[attr-defined]
-    out = arguments.keywords.get("out")
+    out, m.last_operator = arguments.keywords.get("out"), m.steps
     chosen = _choose(m, function, _with_own_keywords(function, arguments))
     if chosen is None:
         result = m.unknown(f"the arguments fit no one signature of {function.name}")

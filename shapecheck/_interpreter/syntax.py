@@ -102,6 +102,19 @@ def all_bound_names(module: Any) -> set[str]:
     return found
 
 
+def is_script(module: ast.Module) -> bool:
+    """Whether a module does something at its top level, beyond defining and registering."""
+    for statement in own_statements(module):
+        value = getattr(statement, "value", None)
+        if isinstance(statement, ast.Expr) and isinstance(value, ast.Call):
+            # A table that is handed over is being registered.
+            if not any(isinstance(argument, ast.Dict) for argument in value.args):
+                return True
+        elif isinstance(statement, ast.If) and "__name__" in names_in(statement.test):
+            return True
+    return False
+
+
 def parameters_of(function: Any) -> list[ast.arg]:
     spec = function.args
     starred = [parameter for parameter in (spec.vararg, spec.kwarg) if parameter]
