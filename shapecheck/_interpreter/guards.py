@@ -87,6 +87,9 @@ def _report(m: Machine, test: ast.expr, headline: str) -> None:
     source = source if len(source) <= _MAX_QUOTED else source[: _MAX_QUOTED - 3] + "..."
     shown = [value for value in m.compared if _is_numeric(value)]
     sides = f" (it compares {m.op().text('{0} with {1}', *shown)})" if len(shown) == 2 else ""
+    is_remainder = isinstance(getattr(getattr(test, "left", None), "op", None), ast.Mod)
+    if sides and is_remainder:
+        sides = m.op().text(" (the remainder is {0})", shown[0])
     values = {name: m.settle(frame.scope.slots.get(name)) for name in syntax.names_in(test)}
     tensors = {name: value for name, value in values.items() if isinstance(value, TensorValue)}
     notes = [m.op().text("{0} is {1}", name, m.current(value)) for name, value in tensors.items()]

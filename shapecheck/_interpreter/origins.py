@@ -90,7 +90,8 @@ def _first_with(
 
 
 def _source_of(m: Machine, origin: Origin) -> str:
-    label = (origin.layer and origin.layer.name) or origin.label
+    is_layer = origin.layer is not None and origin.label == origin.layer.cls.name
+    label = origin.layer.name if origin.layer and is_layer and origin.layer.name else origin.label
     label = label[0].lower() + label[1:] if label.startswith(_PHRASES) else label
     return f"comes from {label} ({place(origin.site, m.frames[0].source)})"
 

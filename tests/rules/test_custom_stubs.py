@@ -1,28 +1,15 @@
-"""Users' own stubs: the examples of docs/custom-stubs.md, and mistakes in a stub."""
-
-import re
+"""Mistakes in users' own stubs."""
 
 import pytest
 from projects import Project
-from stub_index import ROOT
-
-TEXT = (ROOT / "docs" / "custom-stubs.md").read_text(encoding="utf-8")
-FILES = re.findall(r"```\w+\n# (\S+)\n(.*?)```", TEXT, re.DOTALL)
-SESSIONS = re.findall(r"```console\n\$ shapecheck check (\S+)\n(.*?)```", TEXT, re.DOTALL)
 
 
 @pytest.fixture
 def project(tmp_path):
     project = Project(tmp_path)
-    for name, content in FILES:
-        project.write(name, f"# {name}\n{content}")
+    project.write("pyproject.toml", '[tool.shapecheck]\nstub_paths = ["shapes"]\n')
+    project.write("layers.py", "import torch\n")
     return project
-
-
-def test_the_examples_print_what_the_page_shows(project):
-    assert len(SESSIONS) == 3
-    for path, output in SESSIONS:
-        assert project.check(path).out == output
 
 
 @pytest.mark.parametrize(

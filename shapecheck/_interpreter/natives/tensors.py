@@ -162,6 +162,9 @@ def label_of(name: str, owner: Value) -> str:
         public = next((base.name for base in cls.mro if base.is_stub), cls.name)
         public = owner.name if public.startswith("_") else public
         is_whole = name == "forward" or name.startswith("__")
+        if owner.name.startswith("_") and not is_whole:
+            # An object that a stub keeps to itself, as for the functions of `numpy.random`.
+            return name
         return public if is_whole else f"{public}.{name}"
     if not name.startswith("__"):
         return name

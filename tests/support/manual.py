@@ -1,0 +1,29 @@
+"""Runs the examples of a manual page.
+
+A code block whose first line is `# name` is that file. A `console` block is a command with its output.
+"""
+
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+DOCS = Path(__file__).parents[2] / "docs"
+_FILE = re.compile(r"```\w+\n(# (\S+\.\w+)\n.*?)```", re.S)
+_SESSION = re.compile(r"```console\n\$ shapecheck (.*?)\n(.*?)```", re.S)
+
+
+def sessions(page, folder):
+    """Each command of `page`, with the output that the page shows and the real one."""
+    text = (DOCS / f"{page}.md").read_text()
+    for source, name in _FILE.findall(text):
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(source)
+    for command, shown in _SESSION.findall(text):
+        arguments = [sys.executable, "-m", "shapecheck", *shlex.split(command)]
+        yield (
+            command,
+            shown,
+            subprocess.run(arguments, cwd=folder, capture_output=True, text=True).stdout,
+        )
