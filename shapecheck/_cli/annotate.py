@@ -1,0 +1,132 @@
+"""`shapecheck annotate`: writes the inferred shapes into the source."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import sys
+import warnings
+from importlib.util import decode_source, find_spec
+
+from shapecheck._cli.files import SourceFile, find_files, search_path
+from shapecheck._cli.ignores import Ignores
+from shapecheck._findings import CODES
+from shapecheck._interpreter.checker import Checker
+from shapecheck._settings import load_settings
+from shapecheck._tools.annotate import saving
+from shapecheck._tools.annotate.comments import shapes_by_line
+from shapecheck._tools.annotate.workspace import File, Survey, Workspace
+from shapecheck._tools.errors import ToolError
+
+_NO_LIBCST = (
+    "shapecheck annotate needs libcst. Install shapecheck with its libcst extra, as in\n"
+    "  pip install './path/to/shapecheck[libcst]'\n"
+    "  pip install 'shapecheck-mypy[libcst] @ git+URL'"
+)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Declare the command's options."""
+    add = parser.add_argument
+    add("paths", nargs="+", metavar="PATH", help="a Python file or a folder; include the callers")
+    add("--comments", action="store_true", help="write each assignment's shape beside it instead")
+    add("--write", action="store_true", help="change the files instead of printing a diff")
+    add("--config-file", metavar="FILE", help="read the settings from this file")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    """Print the diff or write the files. The status is 2 if some file had to be left out."""
+    if find_spec("libcst") is None:
+        raise ToolError(_NO_LIBCST)
+    from shapecheck._tools.annotate import editing, signatures
+
+    settings = load_settings(arguments.config_file)
+    for path, found in Checker((), stub_paths=settings.stub_paths).stub_problems():
+        raise ToolError(f"{os.path.relpath(path)}:{found.span.line}: error: {found.message}")
+    sources, unfound = find_files(arguments.paths, settings)
+    problems = [f"{path}: error: {reason}" for path, reason in unfound]
+    files, contents = _read(sources, arguments.paths, problems)
+    workspace = Workspace(files, settings.stub_paths)
+    start = workspace.survey(contents)
+    editable = {}
+    for file in files:
+        if problem := _first_error(file, start):
+            problems.append(problem)
+        elif not editing.can_edit(contents[file.path]):
+            problems.append(f"{file.given}: error: libcst cannot reproduce this file exactly")
+        else:
+            editable[file.path] = file.given
+
+    annotated = signatures.annotate(workspace, start, editable)
+    changed = 0
+    for path, name in editable.items():
+        old, new = contents[path], annotated.contents[path]
+        if arguments.comments:
+            new = editing.write_comments(old, shapes_by_line(path, start.outlines[path], annotated))
+        if new != old and arguments.write:
+            try:
+                saving.replace(path, old, new)
+            except OSError as error:
+                problems.append(f"{name}: error: Cannot write file: {error.strerror}")
+                continue
+        elif new != old:
+            sys.stdout.buffer.write(saving.diff(name, old, new))
+        changed += new != old
+
+    sys.stdout.flush()
+    summary = _summary(changed, arguments.write)
+    if problems:
+        lines = [f"{problem}; left unchanged" for problem in problems]
+        raise ToolError("\n".join([*lines, summary] if changed else lines))
+    print(summary, file=sys.stderr)
+    return 0
+
+
+def _read(
+    sources: list[SourceFile], named: list[str], problems: list[str]
+) -> tuple[list[File], dict[str, bytes]]:
+    """The files that compile, and their contents. The others are added to `problems`."""
+    roots = list(dict.fromkeys(source.root for source in sources))
+    files, contents = [], {}
+    for source in sources:
+        name = source.path
+        if name.endswith(".ipynb"):
+            if name in map(os.path.normpath, named):
+                problems.append(f"{name}: error: Notebooks cannot be annotated")
+            continue
+        try:
+            with open(name, "rb") as stream, warnings.catch_warnings(action="ignore"):
+                data = stream.read()
+                compile(decode_source(data), name, "exec", dont_inherit=True)
+        except OSError as error:
+            problems.append(f"{name}: error: Cannot read file: {error.strerror}")
+        except SyntaxError as error:
+            where = f"{name}:{error.lineno}" if error.lineno else name
+            problems.append(f"{where}: error: Not valid Python: {error.msg}")
+        except (ValueError, LookupError, RecursionError, MemoryError) as error:
+            problems.append(f"{name}: error: Cannot read file: {error}")
+        else:
+            files.append(
+                File(os.path.realpath(name), source.module, search_path(source, roots), name)
+            )
+            contents[files[-1].path] = data
+    return files, contents
+
+
+def _first_error(file: File, survey: Survey) -> str:
+    """Shapes inferred from code with a mistake in it would set the mistake in stone."""
+    ignores = Ignores(survey.outlines[file.path].source.text, frozenset(CODES))
+    for error in () if ignores.whole_file else survey.errors[file.path]:
+        if not ignores.hides(error):
+            return (
+                f"{file.given}:{error.span.line}: error: {error.message}  [{error.code}]\n"
+                f"{file.given}: note: It has shape errors, which `shapecheck check` lists"
+            )
+    return ""
+
+
+def _summary(changed: int, is_written: bool) -> str:
+    files = f"{changed} file{'s' * (changed != 1)}"
+    if not changed:
+        return "Nothing to add"
+    return f"Annotated {files}" if is_written else f"Would annotate {files}; --write does it"

@@ -1,0 +1,1 @@
+"""Infers shapes and writes them into source files, as annotations or as comments."""

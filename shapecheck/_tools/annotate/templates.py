@@ -1,0 +1,103 @@
+"""The form of an annotation: where in it a tensor's shape can go."""
+
+from __future__ import annotations
+
+import ast
+import copy
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from shapecheck._algebra.tensors import NUMPY, TORCH, TensorValue
+from shapecheck._tools.annotate.evidence import Opaque, Options, Path
+from shapecheck._tools.annotate.outline import Outline
+
+_PLAIN = {"torch.Tensor": TORCH, "numpy.ndarray": NUMPY}
+_TUPLES = ("tuple", "typing.Tuple")
+
+
+class Shape(NamedTuple):
+    """A tensor's annotation, in parts."""
+
+    library: str
+    dtype: str
+    dims: tuple[str, ...]
+
+    @property
+    def is_worth_writing(self) -> bool:
+        # What the checker takes for a 0-d array is mostly a NumPy scalar.
+        is_scalar = self.library == NUMPY and not self.dims
+        return not is_scalar and (self.dtype, self.dims) != ("Any", ("...",))
+
+
+class Hole(NamedTuple):
+    path: Path
+    library: str
+    # What stays there if no shape is found. Empty in a new annotation.
+    plain: str
+
+
+class Template(NamedTuple):
+    """`text` has `_hole0_` for the first hole, and so on."""
+
+    text: str
+    holes: list[Hole]
+
+    def filled(self, texts: Mapping[int, str]) -> str:
+        return re.sub(r"\b_hole(\d+)_\b", lambda found: texts[int(found[1])], self.text)
+
+
+def from_annotation(outline: Outline, note: ast.expr, name: str) -> Template:
+    """An annotation with a hole for each plain tensor: alone, optional or in a tuple."""
+    holes: list[Hole] = []
+
+    def opened(node: ast.expr, path: Path) -> ast.expr:
+        if library := _PLAIN.get(outline.dotted(_unquoted(node))):
+            holes.append(Hole(path, library, ast.unparse(node)))
+            return ast.Name(f"_hole{len(holes) - 1}_")
+        if isinstance(node, ast.BinOp) and None in map(_constant, (node.left, node.right)):
+            node.left, node.right = opened(node.left, path), opened(node.right, path)
+        elif isinstance(node, ast.Subscript):
+            kind = outline.dotted(node.value) or ast.unparse(node.value)
+            items = getattr(node.slice, "elts", [])
+            if kind == "typing.Optional":
+                node.slice = opened(node.slice, path)
+            elif kind in _TUPLES and not any(getattr(i, "value", 0) is ... for i in items):
+                items[:] = [opened(item, (*path, i)) for i, item in enumerate(items)]
+        return node
+
+    return Template(ast.unparse(opened(copy.deepcopy(note), (name,))), holes)
+
+
+def from_values(options: Options, name: str) -> Template:
+    """A new annotation that admits all of `options`."""
+    holes: list[Hole] = []
+
+    def written(options: Options, path: Path) -> str:
+        found = [one for one in options if one is not None and one is not Opaque.UNKNOWN]
+        kinds = {len(o) if type(o) is tuple else getattr(o, "library", o) for o in found}
+        first, tail = found[0] if len(kinds) == 1 else None, " | None" * (None in options)
+        if isinstance(first, tuple):
+            columns = [[one for row in found for one in row[i]] for i in range(len(first))]
+            items = [written(column, (*path, i)) for i, column in enumerate(columns)]
+            return f"tuple[{', '.join(items)}]{tail}"
+        library = first.library if isinstance(first, TensorValue) else ""
+        holes.append(Hole(path, library, ""))
+        return f"_hole{len(holes) - 1}_{tail if library else ''}"
+
+    return Template(written(options, (name,)), holes)
+
+
+def _constant(node: ast.expr) -> object:
+    return node.value if isinstance(node, ast.Constant) else node
+
+
+def _unquoted(node: ast.expr) -> ast.expr:
+    text = _constant(node)
+    if not isinstance(text, str):
+        return node
+    first, *rest = text.split(".")
+    node = ast.Name(first)
+    for name in rest:
+        node = ast.Attribute(node, name)
+    return node
