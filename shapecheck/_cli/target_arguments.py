@@ -1,4 +1,4 @@
-"""The arguments that the commands on one model share: TARGET, `--dim` and `--input`."""
+"""The arguments that the commands on one model share: TARGET and where its inputs come from."""
 
 from __future__ import annotations
 
@@ -10,8 +10,9 @@ from shapecheck._cli.files import locate, search_path
 from shapecheck._interpreter.invoking import Given
 from shapecheck._settings import load_settings
 from shapecheck._tools.errors import ToolError
+from shapecheck._tools.plans import Plan
 from shapecheck._tools.shape_strings import parse_shape
-from shapecheck._tools.targets import Target, Trace
+from shapecheck._tools.targets import Target
 
 
 def add_target_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,6 +20,7 @@ def add_target_arguments(parser: argparse.ArgumentParser) -> None:
     add("target", metavar="TARGET", help="FILE:EXPRESSION, such as 'model.py:Net(width=64)'")
     add("--dim", **_each(_dim, "NAME=SIZE"), help="fix a named size, as in B=8")
     add("--input", **_each(_input, "NAME=SHAPE"), help="an input's shape, as in x=8x3x224x224xf32")
+    add("--schema", metavar="FILE", help="an input data schema, in YAML")
     add("--config-file", metavar="FILE", help="read the settings from this file")
 
 
@@ -33,8 +35,8 @@ def load_target(arguments: argparse.Namespace) -> Target:
     return Target(file.path, parts[2], file.module, search_path(file, ()), stub_paths)
 
 
-def trace_target(target: Target, arguments: argparse.Namespace) -> Trace:
-    return target.trace(dict(arguments.dim), dict(arguments.input))
+def plan_inputs(target: Target, arguments: argparse.Namespace) -> Plan:
+    return Plan(target, dict(arguments.dim), dict(arguments.input), arguments.schema)
 
 
 def _each(parse: object, metavar: str) -> dict[str, Any]:

@@ -3,16 +3,35 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
+from itertools import takewhile
 from typing import NamedTuple
 
 from shapecheck._algebra.dtypes import DType, unknown_dtype
 from shapecheck._algebra.sizes import Expr, Symbol, symbols_of, unknown_size
-from shapecheck._algebra.tensors import TORCH, TensorValue
+from shapecheck._algebra.tensors import NUMPY, TORCH, TensorValue
 from shapecheck._annotations.matching import Matcher
-from shapecheck._annotations.specs import ANYTHING, NONE, PlainSpec, Spec, TensorSpec, options_of
+from shapecheck._annotations.specs import (
+    ANYTHING,
+    NONE,
+    MappingSpec,
+    PlainSpec,
+    SequenceSpec,
+    Spec,
+    TensorSpec,
+    options_of,
+)
 from shapecheck._findings import CODES
-from shapecheck._interpreter import calls, contracts, expressions, meanings, samples, syntax
+from shapecheck._interpreter import (
+    calls,
+    contracts,
+    expressions,
+    meanings,
+    samples,
+    sequences,
+    syntax,
+)
+from shapecheck._interpreter.heap import REST
 from shapecheck._interpreter.machine import Frame, Machine, OutOfSteps, PathEnds
 from shapecheck._interpreter.natives import layers
 from shapecheck._interpreter.origins import Origin, cause_of
@@ -20,6 +39,7 @@ from shapecheck._interpreter.own_check import OwnCheck
 from shapecheck._interpreter.sources import Project, Source
 from shapecheck._interpreter.values import (
     Arguments,
+    Bound,
     Class,
     Dict,
     Function,
@@ -52,6 +72,23 @@ class Parameter(NamedTuple):
     name: str
     spec: Spec
     is_required: bool
+    # What may be given a shape: the parameter itself, or the tensors inside it, as in "state.0".
+    leaves: dict[str, Spec]
+
+
+class _InputSampler(samples.Sampler):
+    """Notes the annotation of each tensor that it makes, and uses those that are `ready`."""
+
+    def __init__(self, m: Machine, matcher: Matcher, ready: Mapping[str, Value]) -> None:
+        super().__init__(m, matcher, m.unknown("it is an input"), declare=True)
+        self._ready = ready
+        self.leaves: dict[str, Spec] = {}
+
+    def sample(self, spec: Spec, name: str = "") -> Value:
+        spec, path = _when_present(spec), name.replace("[", ".").replace("]", "")
+        if isinstance(spec, TensorSpec) and name:
+            self.leaves[path] = spec
+        return self._ready[path] if path in self._ready else super().sample(spec, name)
 
 
 class Invocation:
@@ -66,33 +103,44 @@ class Invocation:
         self._frame.node = expression
         written = {value.name: value for value, _ in m.definitions if isinstance(value, Function)}
         self.callee = self._run(lambda: self._build(expression))
+        # The object whose `forward`, or other method, is called.
+        self.receiver = _receiver_of(self.callee)
         function = _function_of(self.callee, written.get(self._text))
         if function is None:
             cause = cause_of(self.callee)
             why = f"is not known, because {cause.reason}" if cause else "cannot take tensors"
             raise CannotInvoke(f"{self._text} {why}")
         self._function = function
-        self.parameters = self._run(lambda: list(_parameters(m, function, self.callee)))
+        is_numpy = function.source.mentions(NUMPY) and not function.source.mentions(TORCH)
+        self._library = NUMPY if is_numpy and not layers.is_module(self.receiver) else TORCH
+        self.parameters: list[Parameter] = self._run(lambda: list(self._parameters()))
 
-    def inputs(self, dims: Mapping[str, int], given: Mapping[str, Given]) -> dict[str, Value]:
-        """A value for each parameter that needs one, from `given` or else from its annotation."""
-        found: dict[str, Value] = self._run(lambda: self._inputs(dims, given))
-        return found
+    def inputs(
+        self, dims: Mapping[str, int], given: Mapping[str, Given | None]
+    ) -> tuple[dict[str, Value], dict[str, str]]:
+        """A value for each parameter that is required or named, and what is wrong, by leaf.
+
+        A leaf without a shape in `given` is as annotated.
+        """
+        problems: dict[str, str] = {}
+        return self._run(lambda: self._inputs(dims, given, problems)), problems
+
+    def positional(self, names: Collection[str]) -> list[str]:
+        """A decorator may not pass keywords on, so they are used only after a gap."""
+        count = len(self.parameters) - len(self._function.node.args.kwonlyargs)
+        return list(takewhile(names.__contains__, [p.name for p in self.parameters[:count]]))
 
     def call(self, inputs: dict[str, Value]) -> Value:
-        names = [parameter.name for parameter in self.parameters]
-        # A decorator may not pass keywords on, so they are used only after a gap.
-        count = next((i for i, name in enumerate(names) if name not in inputs), len(names))
-        spec = self._function.node.args
-        count = min(count, len(names) - len(spec.kwonlyargs))
-        keywords = {name: value for name, value in inputs.items() if name not in names[:count]}
-        arguments = Arguments(tuple([inputs[name] for name in names[:count]]), keywords)
+        first = self.positional(inputs)
+        keywords = {name: value for name, value in inputs.items() if name not in first}
+        arguments = Arguments(tuple([inputs[name] for name in first]), keywords)
         return self._run(lambda: calls.call(self.m, self.callee, arguments))
 
     def _build(self, expression: ast.expr) -> Value:
         value = self.m.settle(expressions.evaluate(self.m, expression))
         value = calls.call(self.m, value, Arguments()) if isinstance(value, Class) else value
-        return layers.set_training(self.m, value, False)
+        layers.set_training(self.m, _receiver_of(value), False)
+        return value
 
     def _run(self, action: Callable[[], Value]) -> Value:
         m, entries = self.m, self._log.entries
@@ -106,43 +154,109 @@ class Invocation:
                 raise CannotInvoke("\n  ".join([finding.message, *finding.notes]))
         return value
 
-    def _inputs(self, dims: Mapping[str, int], given: Mapping[str, Given]) -> dict[str, Value]:
+    def _parameters(self) -> Iterator[Parameter]:
         m, function = self.m, self._function
-        frame = calls.new_frame(function, dict.fromkeys(_names(function), self.callee))
+        spec, defaults = function.node.args, syntax.defaults_of(function.node)
+        specs = {} if function.source.is_stub else meanings.signature_of(m, function)
+        written = [p.arg for p in (*spec.posonlyargs, *spec.args, *spec.kwonlyargs)]
+        for name in written[self.receiver is not None :]:
+            kept = _when_present(specs.get(name, ANYTHING))
+            kept = ANYTHING if len(options_of(kept)) > 1 else kept
+            sampler = _InputSampler(m, samples.plain_matcher(), {})
+            if not isinstance(kept, (SequenceSpec, MappingSpec)):
+                sampler.sample(kept, name)
+            leaves = sampler.leaves or ({name: kept} if kept is ANYTHING else {})
+            yield Parameter(name, kept, defaults.get(name) is None, leaves)
+
+    def _inputs(
+        self, dims: Mapping[str, int], given: Mapping[str, Given | None], problems: dict[str, str]
+    ) -> dict[str, Value]:
+        m, function = self.m, self._function
+        numbers = [
+            p.name for p in self.parameters if isinstance(p.spec, PlainSpec) or p.spec is ANYTHING
+        ]
+        specs = [spec for p in self.parameters for spec in (p.spec, *p.leaves.values())]
+        known = sorted({*numbers, *filter(str.isidentifier, _size_names(tuple(specs)))})
+        for name in sorted(set(dims) - set(known)):
+            there = f"; there are: {', '.join(known)}" if known else ""
+            raise CannotInvoke(f"No input has a size called {name}{there}")
+        values: dict[str, Value] = {name: dims[name] for name in numbers if name in dims}
+        wanted = [
+            p
+            for p in self.parameters
+            if p.is_required or p.name in values or p.leaves.keys() & given
+        ]
+        frame = calls.new_frame(function, dict.fromkeys(_names(function), self.receiver))
+        for parameter in self.parameters:
+            name = parameter.name
+            if parameter in wanted and isinstance(parameter.spec, PlainSpec) and name not in values:
+                values[name] = _InputSampler(m, samples.plain_matcher(), {}).sample(
+                    parameter.spec, name
+                )
+            frame.scope.slots[name] = values.get(name, m.unknown("it is an input"))
+            if parameter not in wanted and (default := syntax.defaults_of(function.node)[name]):
+                with m.aside(function.scope):
+                    frame.scope.slots[name] = expressions.evaluate(m, default)
         matcher = contracts.matcher_for(m, frame.scope)
         matcher.sizes.update(dims)
-        wanted = [p for p in self.parameters if p.is_required or p.name in (*given, *dims)]
-        values: dict[str, Value] = {p.name: dims[p.name] for p in wanted if p.name in dims}
-        sampler = samples.Sampler(m, matcher, m.unknown("it is an input"), declare=True)
+        ready: dict[str, Value] = {}
+        for path, spec in [
+            leaf for p in wanted if p.name not in values for leaf in p.leaves.items()
+        ]:
+            if shape := given.get(path):
+                trial = matcher.copy()
+                try:
+                    ready[path], matcher = self._matched(trial, path, spec, shape), trial
+                except ShapeError as error:
+                    problems[path] = f"the signature {error.text}"
+            elif not spec.shaped:
+                problems[path] = (
+                    "it has no shape: annotate it, or give one, such as 8x3x224x224xf32"
+                )
+        sampler = _InputSampler(m, matcher, ready)
         for parameter in wanted:
-            if isinstance(parameter.spec, PlainSpec) and parameter.name not in (*values, *given):
+            if parameter.name not in values:
                 values[parameter.name] = sampler.sample(parameter.spec, parameter.name)
-        frame.scope.slots.update(values)
-        matcher = sampler.matcher = contracts.matcher_for(m, frame.scope)
-        matcher.sizes.update(dims)
-        for parameter in sorted(wanted, key=lambda parameter: parameter.name not in given):
-            name = parameter.name
-            if name in given:
-                values[name] = _matched(m, matcher, parameter, given[name])
-            elif name not in values and parameter.spec.shaped:
-                values[name] = sampler.sample(parameter.spec, name)
-            elif name not in values:
-                hint = f"annotate it, or give it as in --input {name}=8x3x224x224xf32"
-                raise CannotInvoke(f'"{name}" has no shape: {hint}')
-        known = {*values, *[name for p in self.parameters for name in _size_names(p.spec)]}
-        if strangers := sorted(set(dims) - known):
-            raise CannotInvoke(f"No input has a size called {strangers[0]}")
+        if not problems:
+            # This holds `dims` to the bounds of their names.
+            frame.scope.slots.update(values)
+            contracts.check_arguments(m, frame)
         return {parameter.name: values[parameter.name] for parameter in wanted}
+
+    def _matched(self, matcher: Matcher, path: str, spec: Spec, given: Given) -> TensorValue:
+        m, stem = self.m, path.replace(".", "_")
+        dims = [
+            unknown_size(f"{stem}_{i}", 1) if n is None else n for i, n in enumerate(given.dims)
+        ]
+        library = getattr(spec, "library", "") or self._library
+        tensor = TensorValue(dims, given.dtype or unknown_dtype(), library)
+        tensor.source = Origin(f'the input "{path}"', m.site)
+        if not isinstance(spec, TensorSpec):
+            return tensor
+        op = m.op()
+        matcher.match(op, spec, tensor, f'"{path}"', "shape-arg")
+        matcher.finish(op)
+        m.facts = op.facts
+        # An open size is shown under the name that the annotation has for it.
+        for size_name, size in matcher.sizes.items():
+            if isinstance(size, Expr) and size in dims and isinstance(size.atom, Symbol):
+                size.atom.name = size_name
+        return tensor
 
 
 def tensors_in(m: Machine, value: Value, name: str = "") -> Iterator[tuple[str, Value]]:
     """The tensors and unknowns inside `value`, each with its path from `name`, as in "a.0"."""
     value = m.settle(value)
     parts: list[tuple[object, Value]] = []
-    if isinstance(value, Record):
+    items = value.items if isinstance(value, List) else value
+    if (isinstance(items, tuple) and not sequences.is_exact(items)) or (
+        isinstance(value, Dict) and REST in value.slots
+    ):
+        yield name, m.unknown("its items are not all known")
+    elif isinstance(value, Record):
         parts = list(zip(value.cls.fields, value, strict=True))
     elif isinstance(value, (tuple, List)):
-        parts = list(enumerate(value.items if isinstance(value, List) else value))
+        parts = list(enumerate(items))
     elif isinstance(value, Instance) and value.cls.extends("Dict") and not value.cls.style:
         yield from tensors_in(m, value.slots.get("_held"), name)
     elif isinstance(value, Dict) or (
@@ -158,9 +272,16 @@ def tensors_in(m: Machine, value: Value, name: str = "") -> Iterator[tuple[str, 
         yield from tensors_in(m, part, f"{name}.{key}" if name else str(key))
 
 
+def _receiver_of(callee: Value) -> Instance | None:
+    if isinstance(callee, Bound) and not callee.is_partial:
+        callee = next(iter(callee.arguments.positional), None)
+    return callee if isinstance(callee, Instance) else None
+
+
 def _function_of(callee: Value, written: Function | None) -> Function | None:
     """The function, as written before any decorator, whose parameters are the inputs."""
     if not isinstance(callee, Instance):
+        callee = callee.function if _receiver_of(callee) else callee
         return written or (callee if isinstance(callee, Function) else None)
     name = "forward" if layers.is_module(callee) or callee.cls.has_foreign_base else "__call__"
     return next((f for cls in callee.cls.mro for f in cls.methods[::-1] if f.name == name), None)
@@ -170,36 +291,10 @@ def _names(function: Function) -> list[str]:
     return [parameter.arg for parameter in syntax.parameters_of(function.node)]
 
 
-def _parameters(m: Machine, function: Function, callee: Value) -> Iterator[Parameter]:
-    spec, defaults = function.node.args, syntax.defaults_of(function.node)
-    specs = {} if function.source.is_stub else meanings.signature_of(m, function)
-    written = [*spec.posonlyargs, *spec.args, *spec.kwonlyargs]
-    for parameter in written[isinstance(callee, Instance) :]:
-        options = [o for o in options_of(specs.get(parameter.arg, ANYTHING)) if o is not NONE]
-        kept = options[0] if len(options) == 1 else ANYTHING
-        is_required = defaults.get(parameter.arg) is None
-        yield Parameter(parameter.arg, kept, is_required)
-
-
-def _matched(m: Machine, matcher: Matcher, parameter: Parameter, given: Given) -> TensorValue:
-    name, spec = parameter.name, parameter.spec
-    dims = [unknown_size(f"{name}_{i}", 1) if n is None else n for i, n in enumerate(given.dims)]
-    tensor = TensorValue(dims, given.dtype or unknown_dtype(), getattr(spec, "library", TORCH))
-    tensor.source = Origin(f'the input "{name}"', m.site)
-    if not isinstance(spec, TensorSpec):
-        return tensor
-    op = m.op()
-    try:
-        matcher.match(op, spec, tensor, f'"{name}"', "shape-arg")
-        matcher.finish(op)
-    except ShapeError as error:
-        raise CannotInvoke(f"The signature {error.text}") from None
-    m.facts = op.facts
-    # An open size is shown under the name that the annotation has for it.
-    for size_name, size in matcher.sizes.items():
-        if isinstance(size, Expr) and size in dims and isinstance(size.atom, Symbol):
-            size.atom.name = size_name
-    return tensor
+def _when_present(spec: Spec) -> Spec:
+    """`spec` without `| None`."""
+    options = [option for option in options_of(spec) if option is not NONE]
+    return options[0] if len(options) == 1 else spec
 
 
 def _size_names(spec: object) -> Iterator[str]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from shapecheck._algebra.conditions import at_least
 from shapecheck._algebra.printing import any_name
@@ -18,11 +18,22 @@ from shapecheck._interpreter.observing import Observer
 from shapecheck._interpreter.origins import Origin
 from shapecheck._interpreter.values import Choice, Instance, Many, Unknown, Value
 
-# The operators and layers that, at inference, give a view of their input or the input itself.
-_VIEWS = frozenset(
-    """view view_as reshape reshape_as flatten unflatten permute transpose swapaxes movedim t T mT
-    squeeze unsqueeze expand expand_as broadcast_to split chunk unbind narrow select detach Indexing
-    dropout Flatten Unflatten Dropout Dropout1d Dropout2d Dropout3d""".split()  # noqa: SIM905
+T = TypeVar("T")
+
+# Operators and layers, by what they do with the memory of their first input at inference.
+# These give a view whose elements are no longer in order, or no longer adjacent.
+_SCATTERING = frozenset(
+    """permute transpose swapaxes swapdims movedim moveaxis t T mT expand expand_as broadcast_to
+    diagonal unfold""".split()  # noqa: SIM905
+)
+# These copy such a view, and else share the memory.
+_GATHERING = frozenset(("reshape", "reshape_as", "flatten", "Flatten", "ravel", "contiguous"))
+# These copy only to change the dtype.
+_CASTS = frozenset(("to", "type", "type_as", "float", "double", "half", "long", "cpu", "asarray"))
+_VIEWS = _SCATTERING | frozenset(
+    """view view_as unflatten Unflatten squeeze unsqueeze expand_dims split chunk unbind narrow
+    select detach from_numpy numpy dropout Dropout Dropout1d Dropout2d
+    Dropout3d""".split()  # noqa: SIM905
 )
 
 
@@ -34,7 +45,8 @@ class Layer(NamedTuple):
     kind: str
     # How many calls of modules are around it.
     depth: int
-    outputs: list[TensorValue]
+    # By their path inside the result, which is "" for a lone tensor.
+    outputs: dict[str, TensorValue]
     # With those of the modules inside it. None if not known.
     parameters: Size | None
     # False in a branch that may not run, and in a loop whose passes were not counted.
@@ -44,11 +56,23 @@ class Layer(NamedTuple):
 class _Call:
     def __init__(self, layer: Instance, depth: int, is_certain: bool) -> None:
         self.layer, self.depth, self.is_certain = layer, depth, is_certain
-        self.outputs: list[Value] = []
+        self.outputs: dict[str, Value] = {}
 
 
 def resolved_tensors(m: Machine, value: Value, name: str) -> dict[str, TensorValue]:
-    return {path: _resolved(m, found) for path, found in tensors_in(m, value, name)}
+    return {
+        path: _resolved(m, found) for path, found in by_path(tensors_in(m, value, name)).items()
+    }
+
+
+def by_path(found: Iterable[tuple[str, T]]) -> dict[str, T]:
+    """Keeps apart what reads alike, as the keys 1 and "1" do."""
+    named: dict[str, T] = {}
+    for path, value in found:
+        while path in named:
+            path += "'"
+        named[path] = value
+    return named
 
 
 def byte_size(tensor: TensorValue) -> Size | None:
@@ -65,46 +89,72 @@ class Recorder(Observer):
         # The tensor that owns each tensor's memory, and the first and last step that needs it.
         self._owners: dict[TensorValue, TensorValue] = {}
         self._lives: dict[TensorValue, list[int]] = {}
+        self._scattered: set[TensorValue] = set()
         self._step = 0
+        # Whether an operator was given a tensor that code which is not followed had made.
+        self._has_gap = False
+        # For tensors whose values pick rows of an embedding, the fewest rows.
+        self._rows: dict[TensorValue, int] = {}
         # The caller holds the inputs throughout.
-        self._inputs = [found for value in inputs.values() for _, found in tensors_in(m, value)]
-        for tensor in self._inputs:
+        self._inputs = {
+            path: found for name in inputs for path, found in tensors_in(m, inputs[name], name)
+        }
+        for tensor in self._inputs.values():
             self._allocate(tensor)
 
     def layer_entered(self, m: Machine, layer: Instance) -> None:
-        is_certain = not any(frame.forks or frame.repeats for frame in m.frames)
+        is_certain = all(
+            frame.is_certain and not frame.repeats and not any(loop.breaks for loop in frame.loops)
+            for frame in m.frames
+        )
         self._open.append(_Call(layer, len(self._open), is_certain))
         self._calls.append(self._open[-1])
 
     def layer_left(self, m: Machine, layer: Instance, result: Value) -> None:
-        found = [value for _, value in tensors_in(m, result)]
-        self._open.pop().outputs = [m.current(v) if type(v) is TensorValue else v for v in found]
+        self._open.pop().outputs = {
+            path: m.current(value) if type(value) is TensorValue else value
+            for path, value in by_path(tensors_in(m, result)).items()
+        }
 
     def computed(self, m: Machine, origin: Origin, result: Value) -> None:
         self._step += 1
         self._use(origin.inputs)
-        sources = [tensor for tensor in origin.inputs if not tensor.role]
-        in_place = origin.layer is not None and origin.layer.slots.get("inplace") is True
-        is_view = len(sources) <= 1 and origin.inputs and (origin.label in _VIEWS or in_place)
+        self._has_gap |= any(
+            isinstance(tensor.source, Unknown) and tensor not in self._owners
+            for tensor in origin.inputs
+        )
+        if origin.label in ("Embedding", "embedding") and origin.inputs:
+            self._note_rows(origin)
         for _, tensor in tensors_in(m, result):
             if not isinstance(tensor, TensorValue) or tensor in self._owners or tensor.role:
                 continue
-            if is_view:
-                self._owners[tensor] = self._owners.get(origin.inputs[0], origin.inputs[0])
-            else:
+            if not self._is_view(origin, tensor):
                 self._allocate(tensor)
+                continue
+            source = origin.inputs[0]
+            self._owners[tensor] = self._owners.get(source, source)
+            if origin.label in _SCATTERING or source in self._scattered:
+                self._scattered.add(tensor)
+
+    def rows(self) -> dict[str, int]:
+        """The inputs that go straight into an embedding, each with how many rows that has."""
+        return {path: self._rows[t] for path, t in self._inputs.items() if t in self._rows}
 
     def layers(self) -> list[Layer]:
         m = self._m
         paths: dict[Instance, str] = {}
         _name_modules(m, self._root, "", paths)
+        counts = {
+            layer: _sum([None if p is None else p.numel * n for p, n in _parameters(m, [layer])])
+            for layer in {call.layer for call in self._calls}
+        }
         return [
             Layer(
                 paths.get(call.layer),
                 call.layer.cls.name,
                 call.depth,
-                [_resolved(m, tensor) for tensor in call.outputs],
-                _sum([None if p is None else p.numel * n for p, n in _parameters(m, call.layer)]),
+                {path: _resolved(m, tensor) for path, tensor in call.outputs.items()},
+                counts[call.layer],
                 call.is_certain,
             )
             for call in self._calls
@@ -112,7 +162,12 @@ class Recorder(Observer):
 
     def totals(self) -> tuple[Size | None, Size | None]:
         """The elements and the bytes of all parameters."""
-        found = list(_parameters(self._m, self._root))
+        # A function has those of the modules that it calls.
+        is_module = layers.is_module(self._root)
+        roots = [self._root] if is_module else [call.layer for call in self._calls]
+        found = list(_parameters(self._m, roots))
+        if not is_module and getattr(getattr(self._root, "cls", None), "has_foreign_base", False):
+            return None, None
         sizes = [(None if p is None else byte_size(p), count) for p, count in found]
         return (
             _sum([None if p is None else p.numel * count for p, count in found]),
@@ -124,7 +179,9 @@ class Recorder(Observer):
         m = self._m
         self._step += 1
         outputs = [tensor for _, tensor in tensors_in(m, result)]
-        self._use([*outputs, *self._inputs])
+        self._use([*outputs, *self._inputs.values()])
+        if self._has_gap or any(isinstance(output, Unknown) for output in outputs):
+            return []
         changes: dict[int, list[Size]] = defaultdict(list)
         for tensor, (first, last) in self._lives.items():
             size = byte_size(_resolved(m, tensor))
@@ -138,7 +195,26 @@ class Recorder(Observer):
             live += total(changes[step])
             if not any(m.facts.decide(at_least(peak, live)) for peak in peaks):
                 peaks = [*[p for p in peaks if not m.facts.decide(at_least(live, p))], live]
-        return [] if any(isinstance(output, Unknown) for output in outputs) else peaks
+        return peaks
+
+    def _is_view(self, origin: Origin, result: TensorValue) -> bool:
+        if not origin.inputs:
+            return False
+        label, source = origin.label, origin.inputs[0]
+        if label in _GATHERING:
+            return source not in self._scattered
+        if label in _CASTS:
+            return self._m.settle(source.dtype) is self._m.settle(result.dtype)
+        if label == "Indexing":
+            return len(origin.inputs) == 1
+        return label in _VIEWS or bool(origin.layer and origin.layer.slots.get("inplace") is True)
+
+    def _note_rows(self, origin: Origin) -> None:
+        weight = origin.layer.slots.get("weight") if origin.layer else origin.inputs[-1]
+        rows = next(iter(_resolved(self._m, weight).dims), None)
+        if isinstance(rows, int) and rows > 0:
+            owner = self._owners.get(origin.inputs[0], origin.inputs[0])
+            self._rows[owner] = min(rows, self._rows.get(owner, rows))
 
     def _allocate(self, tensor: TensorValue) -> None:
         self._owners[tensor], self._lives[tensor] = tensor, [self._step, self._step]
@@ -168,15 +244,15 @@ def _name_modules(m: Machine, module: Value, path: str, paths: dict[Instance, st
             _name_modules(m, member, f"{path}.{name}" if path else str(name), paths)
 
 
-def _parameters(m: Machine, root: Value) -> Iterator[tuple[TensorValue | None, Size]]:
+def _parameters(m: Machine, roots: list[Value]) -> Iterator[tuple[TensorValue | None, Size]]:
     """Each parameter once, with how many copies there are. None stands for some not known."""
-    seen: set[int] = set()
-    pending: list[tuple[Value, Size]] = [(root, 1)]
+    seen: dict[int, Value] = {}
+    pending: list[tuple[Value, Size]] = [(root, 1) for root in roots]
     while pending:
         value, count = pending.pop()
         if id(value) in seen:
             continue
-        seen.add(id(value))
+        seen[id(value)] = value
         if isinstance(value, Many):
             is_shared = getattr(value.item, "born", 0) < value.since
             pending.append((value.item, count if is_shared else count * value.count))
@@ -184,13 +260,20 @@ def _parameters(m: Machine, root: Value) -> Iterator[tuple[TensorValue | None, S
             yield _resolved(m, value), count
         elif isinstance(value, Choice):
             options = [option for _, option in value.options]
-            if any(True for option in options for _ in _parameters(m, option)):
+            if any(True for _ in _parameters(m, options)):
                 yield None, count
         elif layers.is_module(value):
             for name, member in layers.members(m, value):
-                is_item = name not in value.slots or name in ("weight", "bias")
-                if name is REST or (
-                    is_item and isinstance(getattr(member, "item", member), Unknown)
+                if name is REST or _may_hold_parameters(
+                    value, name, getattr(member, "item", member)
                 ):
                     yield None, count
                 pending.append((member, count))
+
+
+def _may_hold_parameters(module: Instance, name: str, member: Value) -> bool:
+    """Whether `member` may be a module or a parameter that the interpreter cannot see into."""
+    if isinstance(member, Instance):
+        return member.cls.has_foreign_base and not layers.is_module(member)
+    is_setting = module.cls.is_stub and name in module.slots and name not in ("weight", "bias")
+    return isinstance(member, Unknown) and member.kind is None and not is_setting

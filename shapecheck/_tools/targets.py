@@ -6,13 +6,31 @@ import ast
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from shapecheck._algebra.facts import Facts
 from shapecheck._algebra.sizes import Size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._interpreter.checker import Checker
 from shapecheck._interpreter.invoking import CannotInvoke, Given, Invocation, Parameter
+from shapecheck._interpreter.natives import layers
 from shapecheck._interpreter.sources import Source
+from shapecheck._interpreter.values import Value
 from shapecheck._tools.errors import ToolError
-from shapecheck._tools.recording import Layer, Recorder, resolved_tensors
+from shapecheck._tools.recording import Layer, Recorder, by_path, resolved_tensors
+
+
+class CallFails(ToolError):
+    """The inputs fit the signature, and the static pass finds an error in the call."""
+
+
+class Inputs(NamedTuple):
+    """The arguments of a call that is yet to be made."""
+
+    # The interpreter's values, by parameter, and the parameters that are passed by position.
+    values: dict[str, Value]
+    positional: list[str]
+    tensors: dict[str, TensorValue]
+    # Why a tensor cannot have the shape that it was given.
+    problems: dict[str, str]
 
 
 class Trace(NamedTuple):
@@ -29,6 +47,10 @@ class Trace(NamedTuple):
     parameter_bytes: Size | None
     # The peak of live activation bytes is the largest of these. Empty if not known.
     peaks: list[Size]
+    # For each input that picks rows of an embedding, how many rows there are.
+    rows: dict[str, int]
+    # What the call assumes of the sizes that are open.
+    facts: Facts
 
 
 class Target:
@@ -58,32 +80,59 @@ class Target:
             raise ToolError(f"{path}: Cannot parse file: {error}") from None
         # The inputs in order, without `self`.
         self.parameters: list[Parameter] = self._unused.parameters
+        self.is_torch_module = layers.is_module(self._unused.receiver)
 
-    def trace(self, dims: Mapping[str, int], given: Mapping[str, Given]) -> Trace:
-        """`dims` fixes named sizes and int parameters. Inputs not `given` are as annotated."""
-        names = [parameter.name for parameter in self.parameters]
-        for name in sorted(set(given) - set(names)):
-            raise ToolError(f'{self.expression} has no input "{name}"; it has: {", ".join(names)}')
+    def inputs(self, dims: Mapping[str, int], given: Mapping[str, Given | None]) -> Inputs:
+        """`dims` fixes named sizes and int parameters. Inputs with no shape are as annotated."""
+        invocation = self._unused = self._unused or self._invocation()
+        start = invocation.m.snapshot()
+        inputs = self._inputs(invocation, dims, given)
+        invocation.m.restore(start)
+        return inputs
+
+    def trace(self, dims: Mapping[str, int], given: Mapping[str, Given | None]) -> Trace:
         invocation, self._unused = self._unused or self._invocation(), None
-        m = invocation.m
+        m, inputs = invocation.m, self._inputs(invocation, dims, given)
+        if inputs.problems:
+            raise ToolError("\n".join(f'input "{k}": {why}' for k, why in inputs.problems.items()))
+        recorder = m.observer = Recorder(m, invocation.receiver, inputs.values)
         try:
-            inputs = invocation.inputs(dims, given)
-            recorder = m.observer = Recorder(m, invocation.callee, inputs)
-            result = invocation.call(inputs)
+            result = invocation.call(inputs.values)
+        except CannotInvoke as error:
+            raise CallFails(f"{self.path}: {error}") from None
+        outputs = resolved_tensors(m, result, "")
+        return Trace(
+            _tensors_of(invocation, inputs.values),
+            by_path((output_name(path), tensor) for path, tensor in outputs.items()),
+            recorder.layers(),
+            *recorder.totals(),
+            recorder.peaks(result),
+            recorder.rows(),
+            m.facts,
+        )
+
+    def _inputs(
+        self, invocation: Invocation, dims: Mapping[str, int], given: Mapping[str, Given | None]
+    ) -> Inputs:
+        try:
+            values, problems = invocation.inputs(dims, given)
         except CannotInvoke as error:
             raise ToolError(f"{self.path}: {error}") from None
-        named = {
-            k: v for name in inputs for k, v in resolved_tensors(m, inputs[name], name).items()
-        }
-        outputs = resolved_tensors(m, result, "")
-        outputs = {
-            f"output.{name}".rstrip(".") if not name[:1].isalpha() else name: tensor
-            for name, tensor in outputs.items()
-        }
-        return Trace(named, outputs, recorder.layers(), *recorder.totals(), recorder.peaks(result))
+        return Inputs(
+            values, invocation.positional(values), _tensors_of(invocation, values), problems
+        )
 
     def _invocation(self) -> Invocation:
         try:
             return Invocation(self._project, self._source, self._tree)
         except CannotInvoke as error:
             raise ToolError(f"{self.path}: {error}") from None
+
+
+def output_name(path: str) -> str:
+    return path if path[:1].isalpha() else f"output.{path}" if path else "output"
+
+
+def _tensors_of(invocation: Invocation, values: dict[str, Value]) -> dict[str, TensorValue]:
+    found = [resolved_tensors(invocation.m, value, name) for name, value in values.items()]
+    return {path: tensor for tensors in found for path, tensor in tensors.items()}
