@@ -59,7 +59,11 @@ class Comparison:
     ) -> None:
         left = dict(real)
         # A library's tuple may have names for its items on one side only.
-        if len(static) == len(real) > 1 and not static.keys() & real.keys():
+        if (
+            len(static) == len(real) > 1
+            and static.keys() != real.keys()
+            and all(not tensor.has_run for tensor in static.values())
+        ):
             left = dict(zip(static, real.values(), strict=True))
         for path, tensor in static.items():
             found = left.pop(path, None)

@@ -106,7 +106,7 @@ class Plan:
             listed = ", ".join(f"{p.name} ({index})" for index, p in enumerate(parameters))
             reason = f"{self.target.expression} has no such input; it has: {listed or 'none'}"
         elif not paths:
-            reason = "it is not a tensor; an int is given with --dim"
+            reason = "it is not a tensor; give an int with --dim, and else make the TARGET a lambda"
         elif len(paths) > 1 and is_single:
             reason = f"it holds several tensors, so name one of: {', '.join(paths)}"
         else:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple, TypeVar
@@ -33,7 +34,7 @@ _CASTS = frozenset(("to", "type", "type_as", "float", "double", "half", "long", 
 _VIEWS = _SCATTERING | frozenset(
     """view view_as unflatten Unflatten squeeze unsqueeze expand_dims split chunk unbind narrow
     select detach from_numpy numpy dropout Dropout Dropout1d Dropout2d
-    Dropout3d""".split()  # noqa: SIM905
+    Dropout3d data Assignment""".split()  # noqa: SIM905
 )
 
 
@@ -90,6 +91,8 @@ class Recorder(Observer):
         self._owners: dict[TensorValue, TensorValue] = {}
         self._lives: dict[TensorValue, list[int]] = {}
         self._scattered: set[TensorValue] = set()
+        # An in-place operator is followed as the plain one, whose result is then dropped.
+        self._dropped: set[TensorValue] = set()
         self._step = 0
         # Whether an operator was given a tensor that code which is not followed had made.
         self._has_gap = False
@@ -126,10 +129,16 @@ class Recorder(Observer):
         if origin.label in ("Embedding", "embedding") and origin.inputs:
             self._note_rows(origin)
         for _, tensor in tensors_in(m, result):
-            if not isinstance(tensor, TensorValue) or tensor in self._owners or tensor.role:
+            if not isinstance(tensor, TensorValue) or tensor.role:
+                continue
+            if tensor in self._owners:
+                # It may have been given another shape in place.
+                self._owners[m.current(tensor)] = self._owners[tensor]
                 continue
             if not self._is_view(origin, tensor):
                 self._allocate(tensor)
+                if _is_spelled_in_place(origin.site.node):
+                    self._dropped.add(tensor)
                 continue
             source = origin.inputs[0]
             self._owners[tensor] = self._owners.get(source, source)
@@ -184,6 +193,8 @@ class Recorder(Observer):
             return []
         changes: dict[int, list[Size]] = defaultdict(list)
         for tensor, (first, last) in self._lives.items():
+            if tensor in self._dropped and first == last:
+                continue
             size = byte_size(_resolved(m, tensor))
             if size is None:
                 return []
@@ -207,7 +218,10 @@ class Recorder(Observer):
             return self._m.settle(source.dtype) is self._m.settle(result.dtype)
         if label == "Indexing":
             return len(origin.inputs) == 1
-        return label in _VIEWS or bool(origin.layer and origin.layer.slots.get("inplace") is True)
+        if origin.layer is not None:
+            return label in _VIEWS or origin.layer.slots.get("inplace") is True
+        keywords = getattr(origin.site.node, "keywords", ())
+        return label in _VIEWS or "inplace=True" in map(ast.unparse, keywords)
 
     def _note_rows(self, origin: Origin) -> None:
         weight = origin.layer.slots.get("weight") if origin.layer else origin.inputs[-1]
@@ -223,6 +237,12 @@ class Recorder(Observer):
         for tensor in tensors:
             if life := self._lives.get(self._owners.get(tensor, tensor)):
                 life[1] = self._step
+
+
+def _is_spelled_in_place(node: ast.AST) -> bool:
+    if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute):
+        return node.func.attr.endswith("_")
+    return isinstance(node, ast.AugAssign)
 
 
 def _resolved(m: Machine, value: Value) -> TensorValue:

@@ -195,7 +195,9 @@ def _tensors_in(value: Any, path: str, depth: int) -> Iterator[tuple[str, RealTe
     elif isinstance(value, (numpy.ndarray, numpy.generic)):
         yield path, RealTensor(NUMPY, value.dtype.name, value.shape)
     elif isinstance(value, (tuple, list)):
-        parts = list(zip(getattr(value, "_fields", range(len(value))), value, strict=False))
+        # Named tuples have `__match_args__`, and so have the results of `torch.max` and its kin.
+        names = getattr(value, "__match_args__", range(len(value)))
+        parts = list(zip(names, value, strict=False))
     elif isinstance(value, Mapping):
         parts = list(value.items())
     elif dataclasses.is_dataclass(value):
