@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator
 from shapecheck._algebra.printing import any_name, format_dims
 from shapecheck._algebra.tensors import TORCH, TensorValue
 from shapecheck._tools.annotate.evidence import Evidence, Opaque
+from shapecheck._tools.annotate.merging import common_dims, common_dtype, filled_dims, filled_dtype
 from shapecheck._tools.annotate.outline import Outline, place
-from shapecheck._tools.annotate.proposals import blank_dims, common_dims, common_dtype
 from shapecheck._tools.annotate.workspace import Survey
 
 _MAX_FORMULA = 40
@@ -52,13 +52,16 @@ def _described(evidence: Evidence, path: str, target: ast.expr) -> str:
     libraries = {tensor.library for tensor in proved + seen}
     if len(libraries) != 1 or Opaque.OTHER in own:
         return ""
-    dims: tuple[str, ...] = ("...",)
+    dtype, dims = "Any", ["..."]
     if proved and Opaque.UNKNOWN not in own:
-        dims = common_dims([list(map(_brief, format_dims(t.dims, any_name))) for t in proved])
-    if dims == ("...",) and seen:
-        proved, dims = seen, blank_dims(seen)
-    dtype = common_dtype(proved)
-    if dims == ("...",) and (dtype == "Any" or Opaque.UNKNOWN in own):
+        rows = [list(map(_brief, format_dims(tensor.dims, any_name))) for tensor in proved]
+        dtype, dims = common_dtype(proved), list(common_dims(rows))
+    if seen:
+        dtype, dims = filled_dtype(dtype, seen), filled_dims(dims, seen)
+        names = evidence.leading[path, place(target)]
+        if dims[:1] == ["Any"] and len(names) == 1:
+            dims[0] = min(names) or "Any"
+    if (dtype, dims) == ("Any", ["..."]):
         return ""
     return f"{'Tensor' if TORCH in libraries else 'Array'}[{', '.join([dtype, *dims])}]"
 

@@ -62,6 +62,10 @@ class Evidence:
     assigned: dict[tuple[str, tuple[int, int], bool], Options] = field(
         default_factory=lambda: defaultdict(list)
     )
+    # For the same targets in calls, the declared name that each value's leading size had, or "".
+    leading: dict[tuple[str, tuple[int, int]], set[str]] = field(
+        default_factory=lambda: defaultdict(set)
+    )
 
     def add(self, other: Evidence) -> None:
         self.own.update(other.own)
@@ -69,6 +73,8 @@ class Evidence:
             self.calls[key] += calls
         for target, options in other.assigned.items():
             self.assigned[target] += options
+        for where, names in other.leading.items():
+            self.leading[where] |= names
 
     def telling_calls(self, key: Key) -> list[Call]:
         """The calls of a function, less those that only repeat a real one with vaguer values."""
@@ -111,9 +117,15 @@ class Collector(Observer):
         call.values[RESULT] = _options(m, result)
 
     def assigned(self, m: Machine, target: ast.expr, value: Value) -> None:
-        if file := self._locate(m.frame.source):
-            where = file[0], place(target), len(m.frames) == 1
-            self.evidence.assigned[where] += _options(m, value)
+        if (file := self._locate(m.frame.source)) is None:
+            return
+        where, options, is_own = (file[0], place(target)), _options(m, value), len(m.frames) == 1
+        self.evidence.assigned[*where, is_own] += options
+        sizes = self._open[m.frame][3] if m.frame in self._open else {}
+        for tensor in () if is_own else options:
+            if isinstance(tensor, TensorValue) and tensor.dims and not tensor.has_run:
+                names = [n for n, size in sizes.items() if m.facts.resolve(size) == tensor.dims[0]]
+                self.evidence.leading[where].add(names[0] if len(names) == 1 else "")
 
 
 def _item(option: object, index: int) -> Options:

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator
 from enum import IntEnum
 from itertools import chain, count
 
-from shapecheck._algebra.dtypes import BY_NAME, FAMILIES, INTEGER
+from shapecheck._algebra.dtypes import INTEGER
 from shapecheck._algebra.printing import format_size
 from shapecheck._algebra.shapes import Run
 from shapecheck._algebra.sizes import Expr, Size
@@ -15,6 +15,14 @@ from shapecheck._algebra.tensors import TORCH, TensorValue
 from shapecheck._interpreter import syntax
 from shapecheck._tools.annotate import templates
 from shapecheck._tools.annotate.evidence import RESULT, Call, Evidence, Key, Opaque, Path
+from shapecheck._tools.annotate.merging import (
+    blank_dims,
+    blanked,
+    common_dims,
+    common_dtype,
+    filled_dims,
+    filled_dtype,
+)
 from shapecheck._tools.annotate.outline import Outline, place
 from shapecheck._tools.annotate.templates import Hole, Shape, Template
 
@@ -100,7 +108,7 @@ class Proposal:
         self.templates[RESULT] = template
         for hole in template.holes:
             if shape := self._result(hole, own, trusts_calls):
-                dims = shape.dims if looseness < Looseness.RANK_ONLY else _blanked(shape.dims)
+                dims = shape.dims if looseness < Looseness.RANK_ONLY else blanked(shape.dims)
                 dtype = shape.dtype if looseness < Looseness.NO_DTYPE else "Any"
                 self._keep(hole.path, Shape(shape.library, dtype, dims))
 
@@ -231,12 +239,9 @@ class Proposal:
             dtype = common_dtype(proved + [t for t in seen if len(t.dtype.members) == 1])
             dims = list(common_dims([[_result_size(d, own) for d in t.dims] for t in proved]))
         if seen and trusts_calls:
-            # The calls fill in the dtype and the rank, but not their own sizes.
-            dtype, blank = common_dtype(seen) if dtype == "Any" else dtype, blank_dims(seen)
-            is_open = any("..." in shape.dims for shape in self.shapes.values())
-            if "..." in dims and "..." not in blank and len(blank) >= len(dims) - 1 and not is_open:
-                run = dims.index("...")
-                dims[run : run + 1] = blank[len(dims) - 1 :]
+            dtype = filled_dtype(dtype, seen)
+            if not any("..." in shape.dims for shape in self.shapes.values()):
+                dims = filled_dims(dims, seen)
             if dims[:1] == ["Any"]:
                 dims[0] = self._batch_name(hole.path)
         return Shape(hole.library, dtype, tuple(dims))
@@ -252,35 +257,6 @@ class Proposal:
         }
         name = matches.pop() if len(matches) == 1 and set(seen) - {None, 1} else "Any"
         return name if name.isidentifier() else "Any"
-
-
-def common_dtype(tensors: Iterable[TensorValue]) -> str:
-    """The one dtype of the tensors, or else their narrowest family."""
-    members = frozenset().union(*[tensor.dtype.members for tensor in tensors])
-    choices = {name: d.members for name, d in BY_NAME.items() if name != "complex32"} | FAMILIES
-    fitting = [name for name in choices if members <= choices[name]]
-    return min(fitting, key=lambda name: len(choices[name]), default="Any")
-
-
-def common_dims(rows: Sequence[Sequence[str]]) -> tuple[str, ...]:
-    runs = {tuple([dim[0] in ".*" for dim in row]) for row in rows}
-    if len(runs) > 1:
-        return ("...",)
-    return tuple(
-        [
-            column[0] if len(set(column)) == 1 else "..." if is_run else "Any"
-            for column, is_run in zip(zip(*rows, strict=True), runs.pop(), strict=True)
-        ]
-    )
-
-
-def blank_dims(tensors: Sequence[TensorValue]) -> tuple[str, ...]:
-    """The rank that the tensors share, with no size."""
-    return common_dims([["..."] if t.has_run else ["Any"] * t.ndim for t in tensors])
-
-
-def _blanked(dims: Sequence[str]) -> tuple[str, ...]:
-    return tuple(["..." if dim[0] in ".*" else "Any" for dim in dims])
 
 
 def _only_tensor(call: Call | None, path: Path) -> TensorValue | None:

@@ -1,0 +1,311 @@
+"""`shapecheck annotate`, run as a user runs it."""
+
+import os
+import re
+import runpy
+import shutil
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+import pytest
+from projects import Project
+
+from shapecheck._cli.main import main
+
+ROOT = Path(__file__).parents[2]
+DOUBLE = (
+    "import torch\n\n\ndef double(x):\n    y = x * 2\n    return y\n\n\ndouble(torch.ones(8, 3))\n"
+)
+SIGNATURE = "def double(x: Tensor[float32, B, D]) -> Tensor[float32, B, D]:"
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return Project(tmp_path)
+
+
+@pytest.fixture
+def annotated(project):
+    """Annotates a program, and makes sure that it then checks clean, is final and still runs."""
+
+    def annotate(source, *flags, header="import torch\nfrom torch import nn\n"):
+        path = project.write("net.py", header + textwrap.dedent(source))
+        assert main(["annotate", ".", "--write", *flags]) == 0
+        text = path.read_text()
+        assert main(["check", "."]) == 0
+        assert main(["annotate", ".", "--write", *flags]) == 0
+        assert path.read_text() == text
+        runpy.run_path(str(path), run_name="__main__")
+        return text
+
+    return annotate
+
+
+def signatures(text):
+    return re.findall(r"def (.*):$", text, re.MULTILINE)
+
+
+def test_manual(annotated):
+    page = (ROOT / "docs" / "annotate.md").read_text()
+    source, *changes = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    for flags, change in zip([(), ("--comments",)], changes, strict=True):
+        lines = annotated(source, *flags, header="").splitlines()
+        assert [line for line in lines if line not in source.splitlines()] == change.splitlines()
+
+
+def test_only_required_sizes_stay(annotated):
+    text = annotated("""
+        WIDTH = 16
+        def square(image):
+            return image.flatten(2)
+        def product(a, b):
+            return a @ b
+        def project(x):
+            return x @ torch.ones(WIDTH, 5)
+        def masked(x, mask):
+            return x * mask
+        def stretched(x, scale):
+            return x * scale
+        def widen(x, n: int):
+            return x.expand(n, -1)
+        def either(x):
+            return x.relu()
+        square(torch.ones(1, 8, 8, 8))
+        product(torch.ones(4, 6), torch.ones(6, 6))
+        project(torch.ones(16, 16))
+        masked(torch.ones(2, 7), torch.ones(2, 7).bool())
+        stretched(torch.ones(2, 7), torch.ones(2, 1))
+        widen(torch.ones(3), 4)
+        either(torch.ones(3)), either(torch.ones(3, 4).double())
+    """)
+    assert [re.sub(r"Tensor|float32, ", "", line) for line in signatures(text)] == [
+        "square(image: [B, C, H, W]) -> [B, C, H * W]",
+        "product(a: [B, D], b: [D, N]) -> [B, N]",
+        "project(x: [B, WIDTH]) -> [B, 5]",
+        "masked(x: [B, D], mask: [bool, B, D]) -> [B, D]",
+        "stretched(x: [B, D], scale: [B, Any]) -> [B, D]",
+        'widen(x: [N], n: int) -> ["{n}", N]',
+        "either(x: [Floating, ...]) -> [Floating, ...]",
+    ]
+
+
+def test_a_signature_that_adds_an_error_is_loosened(annotated):
+    text = annotated("""
+        def head(x):
+            return nn.Linear(36, 2)(x.flatten(1))
+        head(torch.ones(8, 4, 9))
+    """)
+    assert signatures(text) == ["head(x: Tensor[float32, B, Any, Any]) -> Tensor[float32, B, 2]"]
+
+
+def test_a_batch_from_the_settings_is_not_fixed(annotated):
+    text = annotated("""
+        settings = {"batch": 8}
+        def draw():
+            return torch.randn(settings["batch"], 3)
+        draw()
+    """)
+    assert signatures(text) == ["draw() -> Tensor[float32, Any, 3]"]
+
+
+def test_existing_annotations_optionals_and_tuples(annotated):
+    text = annotated("""
+        from typing import Optional
+        import numpy as np
+        from shapecheck import Tensor, float32
+        def kept(x: Tensor[float32, "Rows", 3], y, tag: str):
+            return x.sum(1) + y
+        def plain(x: torch.Tensor, y: Optional[torch.Tensor]) -> tuple[torch.Tensor, int]:
+            return x.T, 1
+        def optional(x, bias=None, scale=1.0):
+            return x, x.sum()
+        def array(x: np.ndarray):
+            return x.sum()
+        def uncalled(x: torch.Tensor) -> None:
+            rows, columns = x.shape
+        kept(torch.ones(5, 3), torch.ones(5), "")
+        plain(torch.ones(2, 3), torch.ones(2))
+        optional(torch.ones(2), torch.ones(3), torch.ones(1))
+        array(np.ones(4))
+    """)
+    assert [re.sub(r"(?<!\.)Tensor|float32, ", "", line) for line in signatures(text)] == [
+        'kept(x: ["Rows", 3], y: [Rows], tag: str) -> [Rows]',
+        "plain(x: [B, D], y: Optional[[B]]) -> tuple[[D, B], int]",
+        "optional(x: [N], bias: [M] | None = None, scale=1.0) -> tuple[[N], [float32]]",
+        "array(x: Array[float64, N])",
+        "uncalled(x: [Any, B, D]) -> None",
+    ]
+
+
+@pytest.mark.filterwarnings("ignore:`torch.jit.script` is deprecated")
+def test_what_is_left_alone(annotated):
+    source = """
+        import functools
+        def helper(x):
+            return x + 1
+        @torch.jit.script
+        def scripted(x):
+            return helper(x)
+        @functools.singledispatch
+        def dispatched(x: torch.Tensor):
+            return x
+        def commented(x):
+            # type: (torch.Tensor) -> torch.Tensor
+            return x
+        def mixed(x):
+            return x * 2
+        def converted(x):
+            x = x.tolist()
+            return x
+        for function in (helper, scripted, dispatched, commented, mixed, converted):
+            function(torch.ones(2))
+        mixed(3)
+    """
+    assert annotated(source).endswith(textwrap.dedent(source))
+
+
+def test_names_that_are_taken(annotated):
+    header = '#!/usr/bin/env python\n"""Text."""\nfrom __future__ import annotations\n'
+    source = """
+        import torch
+        from torch import Tensor, float32
+        B = Dim = 4
+        def double(x: Tensor) -> Tensor:
+            N, D = x.shape
+            return x * 2
+        double(torch.ones(B, 3, dtype=float32))
+    """
+    text = annotated(source, header=header)
+    shaped = "Annotated[Tensor, Shape(N, D, dtype=shapecheck.float32)]"
+    assert signatures(text) == [f"double(x: {shaped}) -> {shaped}"]
+    assert text.startswith(header) and 'N = shapecheck.Dim("N")\n' in text
+
+
+def test_callers_in_other_files_are_evidence(project):
+    library = project.write("pkg/ops.py", '"""Text."""\ndef double(x):\n    return x * 2\n')
+    project.write("pkg/__init__.py", "")
+    project.write("use.py", "import torch\nfrom pkg.ops import double\ndouble(torch.ones(8, 3))\n")
+    assert main(["annotate", "pkg", "--write"]) == 0
+    assert "Tensor" not in library.read_text()
+    assert main(["annotate", "pkg", "use.py", "--write"]) == 0
+    assert SIGNATURE in library.read_text()
+    assert runpy.run_path(str(library))["__doc__"] == "Text."
+
+
+def test_comments_are_refreshed_and_the_users_kept(annotated):
+    source = """
+        def split(x):
+            a = x.T  # shape: Tensor[int64, 9]
+            b = x[0]  # type: ignore[index]  # shape: (width,)
+            c = 3  # shape: Tensor[float32, 1]  # three
+            d, e = (
+                x.sum(0),
+                x.argmax(1),
+            )
+            if c: x += 1
+        split(torch.ones(8, 3))
+    """
+    assert annotated(source, "--comments").splitlines()[3:-1] == [
+        "def split(x):",
+        "    a = x.T  # shape: Tensor[float32, D, B]",
+        "    b = x[0]  # type: ignore[index]  # shape: (width,)  # shape: Tensor[float32, D]",
+        "    c = 3  # three",
+        "    d, e = (",
+        "        x.sum(0),",
+        "        x.argmax(1),",
+        "    )  # shape: d: Tensor[float32, D], e: Tensor[int64, B]",
+        "    if c: x += 1  # shape: Tensor[float32, B, D]",
+    ]
+
+
+@pytest.mark.parametrize("flags", [(), ("--comments",)])
+@pytest.mark.parametrize(
+    "saved",
+    [
+        lambda text: text.replace("\n", "\r\n").encode(),
+        lambda text: text.encode("utf-8-sig"),
+        lambda text: b"# coding: latin-1\n" + text.encode("latin-1"),
+        lambda text: text.replace("    ", "\t").rstrip().encode(),
+    ],
+    ids=["crlf", "bom", "latin-1", "tabs"],
+)
+def test_files_as_users_save_them(project, saved, flags):
+    source = "# café\n" + DOUBLE
+    usual, other = (
+        project.write("usual.py", source.encode()),
+        project.write("a b.py", saved(source)),
+    )
+    assert main(["annotate", ".", "--write", *flags]) == 0
+    assert "Tensor[float32, B, D]" in usual.read_text("utf-8")
+    assert other.read_bytes() == saved(usual.read_text("utf-8"))
+
+
+def test_diff_then_write_through_a_link(project, capsys):
+    real = project.write("real/net.py", DOUBLE)
+    real.chmod(0o750)
+    os.symlink(real, "link.py")
+    assert main(["annotate", "link.py"]) == 0
+    assert {"-def double(x):", f"+{SIGNATURE}"} <= set(capsys.readouterr().out.splitlines())
+    assert real.read_text() == DOUBLE
+    assert main(["annotate", "link.py", "--write"]) == 0
+    assert SIGNATURE in real.read_text() and os.path.islink("link.py")
+    assert real.stat().st_mode & 0o777 == 0o750 and os.listdir("real") == ["net.py"]
+
+
+def test_a_failed_write_loses_nothing(project, capsys, monkeypatch):
+    def full(handle):
+        raise OSError(28, "No space left on device")
+
+    path = project.write("src/net.py", DOUBLE)
+    monkeypatch.setattr(os, "fsync", full)
+    assert main(["annotate", "src", "--write"]) == 2
+    assert "net.py: error: Cannot write file: No space left" in capsys.readouterr().err
+    assert path.read_text() == DOUBLE and os.listdir("src") == ["net.py"]
+
+
+def test_files_with_mistakes_are_left_whole(project, capsys):
+    faulty = {
+        "syntax.py": b"def f(:\n",
+        "bytes.py": b"x = 1\ny = 2\nz = '\xff'\n",
+        "shapes.py": DOUBLE.encode() + b"torch.ones(2) + torch.ones(3)\n",
+    }
+    paths = {name: project.write(name, data) for name, data in faulty.items()}
+    ignored = project.write("ignored.py", faulty["shapes.py"][:-1] + b"  # type: ignore\n")
+    assert main(["annotate", ".", "missing.py", "--write"]) == 2
+    said = capsys.readouterr().err
+    for cause in ("syntax.py:1: error: Not valid", "shapes.py:10: error", "missing.py: error"):
+        assert cause in said
+    assert "bytes.py: error: Cannot read file: 'utf-8'" in said
+    assert {name: path.read_bytes() for name, path in paths.items()} == faulty
+    assert SIGNATURE in ignored.read_text()
+
+
+def test_without_libcst(project):
+    project.write("net.py", DOUBLE)
+    script = (
+        "import sys; sys.modules['libcst'] = None; from shapecheck._cli.main import main; "
+        "sys.exit(main(['check', '.']) or main(['annotate', '.']))"
+    )
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert done.returncode == 2 and "/shapecheck[libcst]" in done.stderr
+
+
+@pytest.mark.parametrize("name", ["digits_cnn", "gaussian_mixture", "mixture_of_experts"])
+def test_working_programs_still_work(annotated, name):
+    assert "-> " in annotated((ROOT / "tests" / "corpus" / f"{name}.py").read_text(), header="")
+
+
+def test_mypy_accepts_the_output(project):
+    for name in ("gaussian_mixture.py", "kmeans.py"):
+        shutil.copy(ROOT / "tests" / "corpus" / name, name)
+    assert main(["annotate", ".", "--write"]) == 0
+    # Reading the libraries' own types would take mypy a minute.
+    project.configure_mypy(
+        "[mypy-torch.*,numpy.*]\nfollow_imports = skip\nfollow_imports_for_stubs = true\n"
+    )
+    project.environment["MYPYPATH"] = str(ROOT)
+    done = project.mypy(".")
+    assert done.status == 0, done.out
