@@ -5,7 +5,12 @@ from __future__ import annotations
 import argparse
 import json
 
-from shapecheck._cli.target_arguments import add_target_arguments, load_target, plan_inputs
+from shapecheck._cli.target_arguments import (
+    add_target_arguments,
+    explained_trace,
+    load_target,
+    plan_inputs,
+)
 from shapecheck._tools.c_header import c_header
 from shapecheck._tools.descriptions import described, peak_of
 from shapecheck._tools.examples import example_entries
@@ -27,9 +32,9 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.format == "schema":
         print(write_schema(example_entries(plan)), end="")
     elif arguments.format == "c":
-        print(c_header(plan.target.expression, plan.trace()), end="")
+        print(c_header(plan.target.expression, explained_trace(plan)), end="")
     else:
-        trace = plan.trace()
+        trace = explained_trace(plan)
         contract = {
             "inputs": described(trace.inputs),
             "outputs": described(trace.outputs),

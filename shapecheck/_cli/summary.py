@@ -8,7 +8,12 @@ from collections.abc import Iterable, Sequence
 
 from shapecheck._algebra.sizes import Size, total
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._cli.target_arguments import add_target_arguments, load_target, plan_inputs
+from shapecheck._cli.target_arguments import (
+    add_target_arguments,
+    explained_trace,
+    load_target,
+    plan_inputs,
+)
 from shapecheck._tools.descriptions import described, number_of, peak_of, type_of
 from shapecheck._tools.recording import Layer, byte_size
 from shapecheck._tools.targets import Trace, output_name
@@ -21,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    trace = plan_inputs(load_target(arguments), arguments).trace()
+    trace = explained_trace(plan_inputs(load_target(arguments), arguments))
     depth = arguments.depth
     shown = [layer for layer in trace.layers if depth is None or layer.depth <= depth]
     print(_as_json(trace, shown) if arguments.format == "json" else _as_table(trace, shown))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import re
+import sys
 from typing import Any
 
 from shapecheck._cli.files import locate, search_path
@@ -12,7 +13,7 @@ from shapecheck._settings import load_settings
 from shapecheck._tools.errors import ToolError
 from shapecheck._tools.plans import Plan
 from shapecheck._tools.shape_strings import parse_shape
-from shapecheck._tools.targets import Target
+from shapecheck._tools.targets import Target, Trace
 
 
 def add_target_arguments(parser: argparse.ArgumentParser) -> None:
@@ -37,6 +38,13 @@ def load_target(arguments: argparse.Namespace) -> Target:
 
 def plan_inputs(target: Target, arguments: argparse.Namespace) -> Plan:
     return Plan(target, dict(arguments.dim), dict(arguments.input), arguments.schema)
+
+
+def explained_trace(plan: Plan) -> Trace:
+    trace = plan.trace()
+    if trace.doubt:
+        print(f"note: not all is known, because {trace.doubt}", file=sys.stderr)
+    return trace
 
 
 def _each(parse: object, metavar: str) -> dict[str, Any]:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from itertools import takewhile
 from typing import NamedTuple
 
+from shapecheck._algebra.conditions import at_least
 from shapecheck._algebra.dtypes import DType, unknown_dtype
 from shapecheck._algebra.sizes import Expr, Symbol, symbols_of, unknown_size
 from shapecheck._algebra.tensors import NUMPY, TORCH, TensorValue
@@ -46,8 +47,10 @@ from shapecheck._interpreter.values import (
     Instance,
     List,
     Record,
+    Site,
     Unknown,
     Value,
+    is_size,
 )
 from shapecheck._rules.op import ShapeError
 
@@ -79,8 +82,10 @@ class Parameter(NamedTuple):
 class _InputSampler(samples.Sampler):
     """Notes the annotation of each tensor that it makes, and uses those that are `ready`."""
 
-    def __init__(self, m: Machine, matcher: Matcher, ready: Mapping[str, Value]) -> None:
-        super().__init__(m, matcher, m.unknown("it is an input"), declare=True)
+    def __init__(
+        self, m: Machine, matcher: Matcher, ready: Mapping[str, Value], site: Site | None = None
+    ) -> None:
+        super().__init__(m, matcher, Unknown("it is an input", site), declare=True)
         self._ready = ready
         self.leaves: dict[str, Spec] = {}
 
@@ -110,7 +115,9 @@ class Invocation:
             cause = cause_of(self.callee)
             why = f"is not known, because {cause.reason}" if cause else "cannot take tensors"
             raise CannotInvoke(f"{self._text} {why}")
-        self._function = function
+        if isinstance(function.node, ast.AsyncFunctionDef):
+            raise CannotInvoke(f"{self._text} is async, which a TARGET cannot be")
+        self._function, self._site = function, Site(function.source, function.node)
         is_numpy = function.source.mentions(NUMPY) and not function.source.mentions(TORCH)
         self._library = NUMPY if is_numpy and not layers.is_module(self.receiver) else TORCH
         self.parameters: list[Parameter] = self._run(lambda: list(self._parameters()))
@@ -213,10 +220,16 @@ class Invocation:
                 problems[path] = (
                     "it has no shape: annotate it, or give one, such as 8x3x224x224xf32"
                 )
-        sampler = _InputSampler(m, matcher, ready)
+        sampler = _InputSampler(m, matcher, ready, self._site)
         for parameter in wanted:
             if parameter.name not in values:
                 values[parameter.name] = sampler.sample(parameter.spec, parameter.name)
+        for path, tensor in [
+            found for name in values for found in tensors_in(m, values[name], name)
+        ]:
+            for size in getattr(tensor, "dims", ()):
+                if is_size(size) and m.facts.decide(at_least(size, 0)) is False:
+                    problems[path] = "the other sizes make one of its own negative"
         if not problems:
             # This holds `dims` to the bounds of their names.
             frame.scope.slots.update(values)
@@ -230,7 +243,7 @@ class Invocation:
         ]
         library = getattr(spec, "library", "") or self._library
         tensor = TensorValue(dims, given.dtype or unknown_dtype(), library)
-        tensor.source = Origin(f'the input "{path}"', m.site)
+        tensor.source = Origin(f'the input "{path}"', self._site)
         if not isinstance(spec, TensorSpec):
             return tensor
         op = m.op()
@@ -253,6 +266,8 @@ def tensors_in(m: Machine, value: Value, name: str = "") -> Iterator[tuple[str, 
         isinstance(value, Dict) and REST in value.slots
     ):
         yield name, m.unknown("its items are not all known")
+    elif isinstance(value, List) and value.kind in ("iterator", "set"):
+        yield name, m.unknown("its items have no positions")
     elif isinstance(value, Record):
         parts = list(zip(value.cls.fields, value, strict=True))
     elif isinstance(value, (tuple, List)):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from shapecheck._algebra.conditions import equal
+from shapecheck._algebra.conditions import at_least, equal
 from shapecheck._algebra.facts import Facts
 from shapecheck._algebra.sizes import Symbol, symbols_of
 from shapecheck._annotations.specs import TensorSpec
@@ -68,7 +68,10 @@ def _is_named(dim: object) -> bool:
 
 def _with_least_sizes(trace: Trace, paths: list[str]) -> Facts:
     facts = trace.facts
-    symbols = {s for path in paths for size in trace.inputs[path].shape for s in symbols_of(size)}
+    sizes = [size for path in paths for size in trace.inputs[path].shape]
+    for size in sizes:
+        facts = facts.assume(at_least(size, 1)) or facts
+    symbols = {symbol for size in sizes for symbol in symbols_of(size)}
     for symbol in sorted(symbols, key=lambda symbol: symbol.born):
         facts = _with_least(facts, symbol)
     return facts

@@ -120,7 +120,9 @@ def _require_buildable(value: Value, path: str, inputs: Inputs) -> None:
 
 
 def _imported(target: Target) -> Any:
-    if "." in target.module and all(map(str.isidentifier, target.module.split("."))):
+    stem = os.path.basename(target.path).removesuffix(".py")
+    if stem != target.module and stem.isidentifier():
+        # It is in a package, which its relative imports need.
         return import_module(target.module)
     spec = importlib.util.spec_from_file_location(target.module, target.path)
     assert spec is not None and spec.loader is not None
@@ -146,7 +148,7 @@ def _users_code(doing: str) -> Iterator[None]:
         frames = [
             frame
             for frame in traceback.extract_tb(error.__traceback__)
-            if not frame.filename.startswith((_OUR_FOLDER, "<frozen "))
+            if not frame.filename.startswith((_OUR_FOLDER, "<frozen ", importlib.__file__))
             and frame.name not in ("_wrapped_call_impl", "_call_impl", "inner")
         ]
         reason = "".join(traceback.format_exception_only(error)).rstrip()

@@ -10,10 +10,12 @@ from shapecheck._algebra.facts import Facts
 from shapecheck._algebra.sizes import Size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._interpreter.checker import Checker
-from shapecheck._interpreter.invoking import CannotInvoke, Given, Invocation, Parameter
+from shapecheck._interpreter.heap import REST
+from shapecheck._interpreter.invoking import CannotInvoke, Given, Invocation, Parameter, tensors_in
 from shapecheck._interpreter.natives import layers
+from shapecheck._interpreter.origins import cause_of
 from shapecheck._interpreter.sources import Source
-from shapecheck._interpreter.values import Value
+from shapecheck._interpreter.values import Unknown, Value
 from shapecheck._tools.errors import ToolError
 from shapecheck._tools.recording import Layer, Recorder, by_path, resolved_tensors
 
@@ -51,6 +53,8 @@ class Trace(NamedTuple):
     rows: dict[str, int]
     # What the call assumes of the sizes that are open.
     facts: Facts
+    # Why the model, or else its result, is not known; or "".
+    doubt: str
 
 
 class Target:
@@ -109,6 +113,7 @@ class Target:
             recorder.peaks(result),
             recorder.rows(),
             m.facts,
+            _doubt(invocation, result),
         )
 
     def _inputs(
@@ -131,6 +136,13 @@ class Target:
 
 def output_name(path: str) -> str:
     return path if path[:1].isalpha() else f"output.{path}" if path else "output"
+
+
+def _doubt(invocation: Invocation, result: Value) -> str:
+    unbuilt = invocation.receiver.slots.get(REST) if invocation.receiver else None
+    values = [unbuilt, *[value for _, value in tensors_in(invocation.m, result)]]
+    blanks = [v for v in values if isinstance(v, Unknown) or getattr(v, "has_run", False)]
+    return next((cause.reason for cause in map(cause_of, blanks) if cause), "")
 
 
 def _tensors_of(invocation: Invocation, values: dict[str, Value]) -> dict[str, TensorValue]:

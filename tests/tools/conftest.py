@@ -53,5 +53,6 @@ def cli(tmp_path, capsys, monkeypatch):
     monkeypatch.setattr(sys, "argv", [*sys.argv])
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
     yield Commands(tmp_path, capsys)
-    for name in ("net", "model"):
-        sys.modules.pop(name, None)
+    for name, module in list(sys.modules.items()):
+        if str(getattr(module, "__dict__", {}).get("__file__")).startswith(str(tmp_path)):
+            del sys.modules[name]

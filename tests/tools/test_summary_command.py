@@ -205,3 +205,21 @@ def test_only_verify_runs_code_or_needs_extras(tmp_path):
     assert run.out.endswith("[0, 0, 2, 2]\n")
     assert 'pip install "PATH[yaml]"' in run.err and 'verify needs the extra "numpy"' in run.err
     assert not (tmp_path / "ran").exists()
+
+
+def test_a_note_says_why_shapes_are_unknown(cli):
+    cli.model("""
+        class Net(nn.Module):
+            def __init__(self, width):
+                self.layer = nn.Linear(width, 1)
+            def forward(self, x: Tensor[float32, 3]):
+                return self.layer(x)
+    """)
+    assert "because the arguments do not fit Net.__init__" in cli("summary", "net.py:Net").err
+    assert cli("summary", "net.py:Net(3)").err == ""
+
+
+def test_a_derived_size_is_never_negative(cli):
+    cli.model("def f(x: Tensor[float32, B - 2]): ...")
+    assert cli("summary", "net.py:f", "--dim=B=1").status == 2
+    assert "shape: 1xf32" in cli("export", "net.py:f", "--format=schema").out

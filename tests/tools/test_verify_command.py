@@ -91,10 +91,13 @@ def test_what_depends_on_data_is_no_difference(cli):
                 return Pair(self.b(x[x[:, 0] > 0]), [x.max(0), torch.sort(x)])
         def named(x: Tensor[float32, 4, 3]):
             return Pair(x[x > 0], [x.max(0), torch.linalg.qr(x)])
+        def lazy(x: Tensor[float32, 4, 3]):
+            return x, (row for row in x)
     """)
-    for target in ("Net", "named"):
+    for target in ("Net", "named", "lazy"):
         run = cli("verify", f"net.py:{target}")
-        assert run.status == 0 and "not fully known statically" in run.out, run.out
+        assert run.status == 0, run.out
+        assert ("not fully known statically" in run.out) == (target != "lazy")
 
 
 @pytest.mark.parametrize(
@@ -109,7 +112,7 @@ def test_a_failed_run_shows_only_the_users_frames(cli, top, body, message):
     cli.model(f"{top}\ndef f(x: Tensor[float32, 2, 3]):\n    {body}")
     run = cli("verify", "net.py:f")
     assert run.status == 1 and message in run.out
-    assert [line for line in run.out.splitlines() if ": in " in line][0].count("net.py:") == 1
+    assert next(line for line in run.out.splitlines() if ": in " in line).count("net.py:") == 1
     assert "running.py" not in run.out
 
 
@@ -144,3 +147,16 @@ def test_a_lambda_passes_other_arguments(cli):
 
 def test_the_help_says_that_code_runs(cli):
     assert "runs your code" in " ".join(cli("verify", "--help").out.split())
+
+
+@pytest.mark.parametrize("path", ["my nets/a.b.py", "verified/net.py", "verified/__init__.py"])
+def test_where_the_file_may_be(cli, path):
+    cli.model("def f(x: Tensor[float32, 3]): return x * SCALE")
+    folder = (cli.folder / path).parent
+    folder.mkdir()
+    is_package = folder.name == "verified"
+    (folder / ("__init__.py" if is_package else "other.py")).touch()
+    (folder / "scales.py").write_text("SCALE = 2")
+    top = f"from {'.' * is_package}scales import SCALE\n"
+    (cli.folder / path).write_text(top + (cli.folder / "net.py").read_text())
+    assert cli("verify", f"{path}:f").out == "Success: no differences in 1 run (1 tensor equal)\n"
