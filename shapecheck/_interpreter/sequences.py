@@ -279,7 +279,12 @@ def _settled(m: Machine, items: Items) -> Items:
     for entry in items:
         if type(entry) is Run:
             found += m.facts.resolve_dims((entry,))
-        elif type(entry) is Many and (count := m.facts.resolve(entry.count)) in (0, 1, 2, 3):
+        elif type(entry) is Many and type(count := m.facts.resolve(entry.count)) is int:
+            # A schedule of rates, one for each layer, decides how many layers there are.
+            is_rate = getattr(entry.item, "kind", None) is float
+            if not 0 <= count <= (m.max_unroll if is_rate else 3):
+                found.append(entry)
+                continue
             found += [copying.one_of_many(m, entry) for _ in range(count)]
         else:
             found.append(entry)

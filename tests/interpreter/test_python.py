@@ -294,3 +294,15 @@ def test_sizes_survive_arithmetic_on_small_tensors():
         reveal_type(torch.ones(torch.diff(widths).tolist()))  # R: Tensor[float32, 4, 8]
         np.ones((3, 3))[np.arange(4), 0]  # E: shape-mismatch
     """)
+
+
+def test_the_type_of_none():
+    check("reveal_type(isinstance(None, (int, type(None))))  # R: Literal[True]")
+
+
+def test_a_schedule_of_rates_is_unrolled():
+    check("""
+        rates = np.linspace(0, 0.1, 11).tolist()
+        model = nn.Sequential(*[nn.Conv1d(1, 1, 2) for _ in rates[2:7]])
+        reveal_type(model(torch.ones(1, 9)))  # R: Tensor[float32, 1, 4]
+    """)

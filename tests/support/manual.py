@@ -1,6 +1,6 @@
 """Runs the examples of a manual page.
 
-A code block whose first line is `# name` is that file. A `console` block is a command with its output.
+A code block that starts with `# name` is that file. A `console` block is a command and its output.
 """
 
 import re

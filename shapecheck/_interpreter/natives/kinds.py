@@ -121,6 +121,8 @@ def _is_of_foreign(m: Machine, value: Value, name: str) -> bool | None:
 
 
 def _real_class(module: str, name: str) -> Value:
+    if name in ("NoneType", "ellipsis", "EllipsisType"):
+        return type(None if name == "NoneType" else ...)
     if module == "numbers":
         return _NUMBER_TYPES.get(name)
     if module == "builtins" or (module == "typing" and name in ("List", "Tuple", "Dict")):
