@@ -2,7 +2,16 @@
 
 from __future__ import annotations
 
+import sys
+from types import CodeType
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar, TypeVarTuple
+
+
+class ShapeCheckError(TypeError):
+    """A value breaks its annotation at run time, or the annotation cannot be used."""
+
+    __module__ = "shapecheck"
+
 
 # Dtypes are classes so that every type checker takes them as type arguments, and so that
 # `issubclass(float32, Floating)` tells whether a dtype is in a family.
@@ -125,12 +134,35 @@ class Size(_Record):
         return Arithmetic(-1, "*", self)
 
     # The builtins `min` and `max` can only return one of their arguments, so at run time they give
-    # the first. The checker reads the source and sees the whole call.
+    # the first. The checker reads the source and sees the whole call; see also `without_guesses`.
     def __lt__(self, other: object) -> bool:
+        _compared[:] = [*_compared[-30:], (sys._getframe(1).f_code, (self, other))]
         return False
 
-    def __gt__(self, other: object) -> bool:
-        return False
+    __gt__ = __lt__
+
+
+# The operands of `min` and `max` since the last shape was made, with the code that called them.
+_compared: list[tuple[CodeType, tuple[object, object]]] = []
+
+
+def without_guesses(dims: tuple[object, ...]) -> tuple[object, ...]:
+    """`dims`, with `Any` for each size that may be the stand-in for a `min` or a `max`."""
+    if not _compared:
+        return dims
+    frame = sys._getframe(1)
+    while frame.f_back and frame.f_globals.get("__name__", "").startswith("shapecheck."):
+        frame = frame.f_back
+    suspects = [size for code, pair in _compared if code is frame.f_code for size in pair]
+    _compared.clear()
+
+    def is_guess(dim: object) -> bool:
+        parts = (dim.left, dim.right) if isinstance(dim, Arithmetic) else ()
+        return any(dim is suspect for suspect in suspects) or any(map(is_guess, parts))
+
+    # Arithmetic on a constant that `min(8, H)` gave leaves no trace, so no constant is safe.
+    constants = (int,) if any(isinstance(suspect, int) for suspect in suspects) else ()
+    return tuple([Any if is_guess(dim) or isinstance(dim, constants) else dim for dim in dims])
 
 
 class Arithmetic(Size):
@@ -169,7 +201,7 @@ class Shape(_Record):
     """Sizes and a dtype, kept as written, for `Annotated[torch.Tensor, Shape(B, 3)]`."""
 
     def __init__(self, *dims: object, dtype: object = Any) -> None:
-        self.dims = dims
+        self.dims = without_guesses(dims)
         self.dtype = dtype
 
     def __repr__(self) -> str:

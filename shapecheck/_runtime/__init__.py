@@ -1,0 +1,1 @@
+"""Applies the annotations to real tensors: `checked`, `expect` and `dynamic_shapes`."""

@@ -1,0 +1,145 @@
+"""What the annotations of one function promise, and the state of one call of it."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from inspect import Parameter
+from typing import Any
+
+from shapecheck._annotations.specs import (
+    NONE,
+    AnnotationError,
+    MappingSpec,
+    SequenceSpec,
+    Spec,
+    UnionSpec,
+)
+from shapecheck._notation import ShapeCheckError
+from shapecheck._rules.op import ShapeError
+from shapecheck._runtime.bindings import NOTHING_BOUND, Bindings, Clause, bind
+from shapecheck._runtime.observing import evaluate, observe
+from shapecheck._runtime.reading import MISSING, Scope, type_parameters
+
+# Picks one parameter's argument out of `args` and `kwargs`, or gives `MISSING`.
+Getter = Callable[[tuple[Any, ...], dict[str, Any]], Any]
+
+
+class Contract:
+    """The annotations are read on first use, when the names that they mention exist.
+
+    `local` holds the variables around the definition. With `record`, `function` is that
+    dataclass's `__init__`.
+    """
+
+    def __init__(
+        self, function: Callable[..., Any], local: Mapping[str, Any], record: type | None = None
+    ) -> None:
+        inner = inspect.unwrap(function)
+        self.code = inner.__code__
+        self.label = f'"{(record or inner).__qualname__.rpartition("<locals>.")[2]}"'
+        self.signature = inspect.signature(function)
+        self.scope = Scope(inner.__globals__, {**local, **type_parameters(inner)})
+        self._record = record
+        self._yields = inspect.isgeneratorfunction(function) or inspect.isasyncgenfunction(function)
+        self.getters = {name: self._getter(name) for name in self.signature.parameters}
+
+    @cached_property
+    def specs(self) -> dict[str, Spec]:
+        """Those of the parameters that have shapes."""
+        fields = self._read(self.scope.read_fields, self._record) if self._record else {}
+        specs = {}
+        for name, parameter in self.signature.parameters.items():
+            spec = fields.get(name) or self._read(self.scope.read, parameter.annotation)
+            if parameter.kind is Parameter.VAR_POSITIONAL:
+                spec = SequenceSpec(spec, tuple)
+            elif parameter.kind is Parameter.VAR_KEYWORD:
+                spec = MappingSpec(spec)
+            elif parameter.default is None:
+                spec = UnionSpec((spec, NONE))
+            if spec.shaped:
+                specs[name] = spec
+        return specs
+
+    @cached_property
+    def arguments(self) -> tuple[Clause, list[tuple[Spec, Getter]]]:
+        noun = "field" if self._record else "argument"
+        subjects = [(f'{noun} "{name}"', spec) for name, spec in self.specs.items()]
+        getters = [(spec, self.getters[name]) for name, spec in self.specs.items()]
+        return Clause("shape-arg", subjects), getters
+
+    @cached_property
+    def result(self) -> Clause:
+        read = self.scope.read_yielded if self._yields else self.scope.read
+        words = "what it yields" if self._yields else "its result"
+        return Clause("shape-return", [(words, self._read(read, self.signature.return_annotation))])
+
+    def _read(self, read: Callable[[Any], Any], annotation: object) -> Any:
+        try:
+            return read(annotation)
+        except AnnotationError as error:
+            raise malformed(self.label, error) from None
+
+    def _getter(self, name: str) -> Getter:
+        parameters = self.signature.parameters
+        kind, index = parameters[name].kind, list(parameters).index(name)
+        if kind is Parameter.VAR_POSITIONAL:
+            return lambda args, _: args[index:]
+        if kind is Parameter.VAR_KEYWORD:
+            by_name = (Parameter.POSITIONAL_OR_KEYWORD, Parameter.KEYWORD_ONLY)
+            taken = {key for key, other in parameters.items() if other.kind in by_name}
+            return lambda _, kwargs: {key: kwargs[key] for key in kwargs if key not in taken}
+        if kind is Parameter.KEYWORD_ONLY:
+            return lambda _, kwargs: kwargs.get(name, MISSING)
+        if kind is Parameter.POSITIONAL_ONLY:
+            return lambda args, _: args[index] if index < len(args) else MISSING
+        return lambda args, kwargs: args[index] if index < len(args) else kwargs.get(name, MISSING)
+
+
+class Call:
+    """One running call. Making it checks the arguments."""
+
+    __slots__ = ("args", "contract", "earlier", "known", "kwargs")
+
+    def __init__(self, contract: Contract, args: tuple[Any, ...], kwargs: dict[str, Any]) -> None:
+        self.contract, self.args, self.kwargs = contract, args, kwargs
+        # For each `expect` that has run, its place in the code and what was known before it.
+        self.earlier: list[tuple[int, Bindings]] = []
+        clause, getters = contract.arguments
+        seen = tuple([observe(spec, get(args, kwargs)) for spec, get in getters])
+        self.known = self._bind(NOTHING_BOUND, clause, seen)
+
+    def check_result(self, value: Any) -> Any:
+        clause = self.contract.result
+        if (seen := observe(clause.subjects[0][1], value)) is not None:
+            self._bind(self.known, clause, (seen,))
+        return value
+
+    def rewind(self, place: int) -> None:
+        """Before an `expect`. In a loop, the names that the last round added are free again."""
+        while self.earlier and self.earlier[-1][0] >= place:
+            _, self.known = self.earlier.pop()
+        self.earlier.append((place, self.known))
+
+    def _bind(self, known: Bindings, clause: Clause, seen: tuple[Any, ...]) -> Bindings:
+        values = evaluate(clause.expressions, self._find) if clause.expressions else ()
+        try:
+            return bind(known, clause, seen, values)
+        except ShapeError as error:
+            raise broken(self.contract.label, error) from None
+
+    def _find(self, name: str) -> Any:
+        contract = self.contract
+        if name not in contract.getters:
+            return contract.scope.find(name)
+        value = contract.getters[name](self.args, self.kwargs)
+        return contract.signature.parameters[name].default if value is MISSING else value
+
+
+def broken(label: str, error: ShapeError) -> ShapeCheckError:
+    return ShapeCheckError(f"{label} {error.text}  [{error.code}]")
+
+
+def malformed(label: str, error: AnnotationError) -> ShapeCheckError:
+    return ShapeCheckError(f"{label} has a malformed shape: {error}  [shape-annotation]")

@@ -1,0 +1,198 @@
+"""Reduces a value to the little that its spec asks about.
+
+An observation is hashable and holds no tensor, so it is both what the matcher reads and the key
+under which a success is remembered. It mirrors the spec:
+
+    tensor           (library, shape, dtype)
+    tuple, sequence  one observation an item
+    mapping          (key, observation) pairs
+    record           the fields' observations, and the values of their `{...}` sizes
+    union            one observation an option
+
+Anywhere, None means that there is nothing to check, and a string names a value of the wrong kind.
+"""
+
+from __future__ import annotations
+
+import ast
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import lru_cache, partial
+from numbers import Integral
+from typing import Any, TypeAlias
+
+from shapecheck._algebra.sizes import Expr
+from shapecheck._algebra.tensors import NUMPY, TORCH
+from shapecheck._annotations.arithmetic import parse, read_size
+from shapecheck._annotations.specs import (
+    ANYTHING,
+    AnnotationError,
+    MappingSpec,
+    PlainSpec,
+    SequenceSpec,
+    SizeOrOne,
+    Spec,
+    TensorSpec,
+    TupleSpec,
+    UnionSpec,
+)
+from shapecheck._runtime.reading import MISSING, RecordSpec
+
+Observation: TypeAlias = Any
+# What each `{...}` size stands for: a number, None if unknown, or why it cannot be read.
+Values: TypeAlias = tuple[tuple[str, int | str | None], ...]
+
+
+def observe(spec: Spec, value: Any) -> Observation:
+    if value is MISSING or not spec.shaped:
+        return None
+    if isinstance(spec, TensorSpec):
+        return _tensor(spec, value)
+    if isinstance(spec, UnionSpec):
+        return tuple([_option(option, value) for option in spec.options])
+    if isinstance(spec, RecordSpec):
+        return _record(spec, value)
+    if isinstance(spec, MappingSpec) and isinstance(value, Mapping):
+        # Other keys may be large or be tensors, so they are not kept.
+        keys = [key if isinstance(key, (str, int)) else ... for key in value]
+        return tuple(zip(keys, map(partial(observe, spec.value), value.values()), strict=True))
+    if isinstance(spec, TupleSpec) and isinstance(value, (tuple, list)):
+        if len(value) != len(spec.items):
+            return f"a {type(value).__name__} of length {len(value)}"
+        return tuple(map(observe, spec.items, value))
+    if isinstance(spec, SequenceSpec):
+        if isinstance(value, (tuple, list)):
+            return tuple([observe(spec.item, item) for item in value])
+        # To look into any other iterable might use it up.
+        if spec.kind is None and isinstance(value, Iterable):
+            return None
+    return _wrong_kind(value)
+
+
+@lru_cache(maxsize=256)
+def library_of(kind: type) -> str:
+    torch, numpy = sys.modules.get("torch"), sys.modules.get("numpy")
+    if torch and issubclass(kind, torch.Tensor):
+        return TORCH
+    return NUMPY if numpy and issubclass(kind, (numpy.ndarray, numpy.generic)) else ""
+
+
+def _tensor(spec: TensorSpec, value: Any) -> Observation:
+    library = library_of(value.__class__)
+    if not library or (library != spec.library and spec.library):
+        return _wrong_kind(value)
+    try:
+        shape = value.shape
+    except RuntimeError:
+        # A lazy layer's parameter or a nested tensor has no shape.
+        return library, None, value.dtype
+    for size in shape:
+        if type(size) is not int:
+            # To hash or compare a symbolic size would fix it to its example's value.
+            return library, tuple([n if type(n) is int else None for n in shape]), value.dtype
+    return library, shape, value.dtype
+
+
+def _option(spec: Spec, value: Any) -> Observation:
+    if spec.shaped:
+        return observe(spec, value)
+    if isinstance(spec, PlainSpec):
+        is_number = spec.kind in (int, float, complex) and hasattr(value, "__float__")
+        fits = isinstance(value, spec.kind) or (is_number and not getattr(value, "ndim", 0))
+    elif isinstance(spec, TensorSpec):
+        fits = library_of(value.__class__) == spec.library
+    else:
+        fits = spec is ANYTHING or not library_of(value.__class__)
+    return None if fits else "another type"
+
+
+def _record(spec: RecordSpec, value: Any) -> Observation:
+    fields = field_reader(spec, value)
+    if fields is None:
+        return _wrong_kind(value)
+    seen = tuple([observe(inner, fields(name)) for name, inner in spec.fields.items()])
+    texts = _field_expressions(spec)
+    return seen, evaluate(texts, lambda name: value if name == "self" else fields(name))
+
+
+def field_reader(spec: RecordSpec, value: Any) -> Callable[[str], Any] | None:
+    """Gives a field of `value` by name, if `value` is such a record."""
+    if issubclass(spec.cls, dict) and type(value) is dict:
+        return lambda name: value.get(name, MISSING)
+    if spec.cls in type(value).__mro__:
+        return lambda name: getattr(value, name, MISSING)
+    return None
+
+
+def _wrong_kind(value: object) -> str | None:
+    fx = sys.modules.get("torch.fx")
+    if value is NotImplemented or (fx and isinstance(value, fx.Proxy)):
+        return None
+    kind = type(value)
+    name = f"{kind.__module__}.{kind.__qualname__}".removeprefix("builtins.")
+    return "None" if value is None else name
+
+
+def tensor_specs(spec: Spec) -> Iterator[TensorSpec]:
+    """Those in `spec`, but for the fields of records."""
+    if isinstance(spec, TensorSpec):
+        yield spec
+    elif isinstance(spec, (TupleSpec, UnionSpec)):
+        for inner in spec.items if isinstance(spec, TupleSpec) else spec.options:
+            yield from tensor_specs(inner)
+    elif isinstance(spec, (SequenceSpec, MappingSpec)):
+        yield from tensor_specs(spec.item if isinstance(spec, SequenceSpec) else spec.value)
+
+
+def expressions_in(specs: Iterable[Spec]) -> tuple[str, ...]:
+    """The text of each `{...}` size."""
+    dims = [dim for spec in specs for tensor in tensor_specs(spec) for dim in tensor.dims]
+    sizes = [dim.size if isinstance(dim, SizeOrOne) else dim for dim in dims]
+    names = {symbol.name for size in sizes if isinstance(size, Expr) for symbol in size.symbols}
+    return tuple(sorted(name[1:-1] for name in names if name.startswith("{")))
+
+
+@lru_cache(maxsize=256)
+def _field_expressions(spec: RecordSpec) -> tuple[str, ...]:
+    return expressions_in(spec.fields.values())
+
+
+def evaluate(texts: tuple[str, ...], find: Callable[[str], Any]) -> Values:
+    """`find` gives the value of a variable, or `MISSING`."""
+    return tuple([(text, _size(text, find)) for text in texts])
+
+
+_parsed = lru_cache(maxsize=1024)(parse)
+
+
+def _size(text: str, find: Callable[[str], Any]) -> int | str | None:
+    def leaf(node: ast.expr) -> int | None:
+        value = _look_up(node, find)
+        return value if type(value) is int else int(value) if isinstance(value, Integral) else None
+
+    try:
+        size = read_size(_parsed(text), leaf)
+    except AnnotationError:
+        return None
+    except (NameError, AttributeError, LookupError, TypeError) as error:
+        return str(error)
+    return size if isinstance(size, int) else None
+
+
+def _look_up(node: ast.expr, find: Callable[[str], Any]) -> Any:
+    """Variables, attributes, items and `len`. No other call is made, so the rest is None."""
+    if isinstance(node, ast.Name):
+        if (value := find(node.id)) is MISSING:
+            raise NameError(f"{node.id} is not defined")
+        return value
+    if isinstance(node, ast.Attribute):
+        owner = _look_up(node.value, find)
+        return None if owner is None else getattr(owner, node.attr)
+    if isinstance(node, ast.Subscript):
+        owner, key = _look_up(node.value, find), _look_up(node.slice, find)
+        return None if owner is None or key is None else owner[key]
+    if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.USub):
+        return None if (value := _look_up(node.operand, find)) is None else -value
+    if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "len" and node.args:
+        return None if (value := _look_up(node.args[0], find)) is None else len(value)
+    return node.value if isinstance(node, ast.Constant) else None

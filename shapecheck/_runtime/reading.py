@@ -1,0 +1,229 @@
+"""Reads the annotations of live functions and classes into specs.
+
+A string is parsed, and an annotation that Python has evaluated is turned back into syntax, so the
+static pass's `Reader` decides what either means.
+"""
+
+from __future__ import annotations
+
+import ast
+import builtins
+import dataclasses
+import sys
+import typing
+import warnings
+from collections import ChainMap
+from collections.abc import Mapping
+from functools import reduce
+from inspect import get_annotations
+from math import inf
+from numbers import Integral
+from types import NoneType, UnionType
+from typing import Any, ForwardRef, TypeVar, TypeVarTuple, get_args, get_origin
+
+from shapecheck import _notation
+from shapecheck._algebra import dtypes
+from shapecheck._algebra.sizes import Expr
+from shapecheck._annotations.arithmetic import try_parse
+from shapecheck._annotations.reader import UNDEFINED, Meaning, Reader, TypeName, dtype_members
+from shapecheck._annotations.specs import ANYTHING, ClassSpec, RunSpec, Spec, named_size
+
+MISSING: Any = object()
+
+_OPERATORS = {"+": ast.Add, "-": ast.Sub, "*": ast.Mult, "//": ast.FloorDiv, "%": ast.Mod}
+_LIBRARIES = {"builtins", "collections", "dataclasses", "jaxtyping", "numpy", "typing"}
+
+
+class RecordSpec(Spec):
+    """A dataclass, a named tuple or a typed dict, with those of its fields that have shapes."""
+
+    def __init__(self, cls: type, fields: dict[str, Spec]) -> None:
+        self.cls = cls
+        self.fields = {name: spec for name, spec in fields.items() if spec.shaped}
+        self.shaped = bool(self.fields)
+
+
+class Scope:
+    """The names that are visible where an annotation was written."""
+
+    def __init__(self, module: dict[str, Any], local: Mapping[str, Any]) -> None:
+        self._local = local
+        self._names = ChainMap(dict(local), module, vars(builtins))
+        self._reader = Reader(self._resolve)
+        # The objects behind the names in syntax that was made from objects.
+        self._objects: dict[ast.expr, object] = {}
+        # The classes and aliases being read, so that one that refers to itself ends.
+        self._open: tuple[object, ...] = ()
+
+    def find(self, name: str) -> Any:
+        return self._names.get(name, MISSING)
+
+    def read(self, annotation: object) -> Spec:
+        """Raises `AnnotationError` for a malformed shape."""
+        return self._reader.read(self._whole(annotation))
+
+    def read_yielded(self, annotation: object) -> Spec:
+        """The `X` of a generator's `Iterator[X]` or `Generator[X, ...]`."""
+        node = self._whole(annotation)
+        if not isinstance(node, ast.Subscript):
+            return ANYTHING
+        return self._reader.read(getattr(node.slice, "elts", [node.slice])[0])
+
+    def read_fields(self, cls: type) -> dict[str, Spec]:
+        """Each field is read in the module of the class that declares it."""
+        fields: dict[str, Spec] = {}
+        for owner in reversed(cls.__mro__):
+            annotations = get_annotations(owner)
+            local = {**self._local} if "<locals>" in owner.__qualname__ else {}
+            local |= {key: value for key, value in vars(owner).items() if key not in annotations}
+            local |= type_parameters(owner)
+            scope = Scope(getattr(sys.modules.get(owner.__module__), "__dict__", {}), local)
+            scope._open = (*self._open, cls)
+            fields |= {name: scope.read(annotation) for name, annotation in annotations.items()}
+        return fields
+
+    def _whole(self, annotation: object) -> ast.expr:
+        node = self._syntax(annotation)
+        while isinstance(node, ast.Constant) and isinstance(node.value, str):
+            node = try_parse(node.value) or ast.Constant(...)
+        for part in ast.walk(node):
+            if isinstance(part, ast.Subscript) and self._hides_shape(part):
+                name = ast.unparse(part.value)
+                text = f"shapecheck cannot check {ast.unparse(part)}: {name} is not defined"
+                warnings.warn(f"{text} at run time; import it outside TYPE_CHECKING", stacklevel=2)
+        return node
+
+    def _hides_shape(self, node: ast.Subscript) -> bool:
+        if self._value_of(node.value) is not MISSING:
+            return False
+        parts = getattr(node.slice, "elts", [])
+        is_jaxtyping = len(parts) == 2 and isinstance(getattr(parts[1], "value", None), str)
+        return is_jaxtyping or ast.unparse(node.value).endswith(("Tensor", "Array", "Annotated"))
+
+    def _syntax(self, thing: Any) -> ast.expr:
+        if isinstance(thing, ForwardRef):
+            return ast.Constant(thing.__forward_arg__)
+        if thing is None or thing is ... or isinstance(thing, (str, int, float)):
+            return ast.Constant(thing)
+        if thing is NoneType:
+            return ast.Constant(None)
+        if isinstance(thing, _notation.Arithmetic):
+            operator = _OPERATORS[thing.operator]()
+            return ast.BinOp(self._syntax(thing.left), operator, self._syntax(thing.right))
+        if isinstance(thing, _notation.Shape):
+            dtype = ast.keyword("dtype", self._syntax(thing.dtype))
+            return ast.Call(self._name(_notation.Shape), [*map(self._syntax, thing.dims)], [dtype])
+        if _is_jaxtyping(thing):
+            return self._subscript(thing.dtype, (thing.array_type, thing.dim_str))
+        origin, arguments = get_origin(thing), get_args(thing)
+        if origin in (typing.Union, UnionType):
+            options = map(self._syntax, arguments)
+            return reduce(lambda left, right: ast.BinOp(left, ast.BitOr(), right), options)
+        if origin is None or not arguments:
+            return self._name(origin or thing)
+        if origin is _member("numpy", "ndarray") and get_args(arguments[-1]):
+            scalar = self._name(get_args(arguments[-1])[0])
+            return ast.Subscript(self._name("numpy.typing.NDArray"), scalar)
+        if getattr(thing, "__unpacked__", False):
+            return ast.Starred(self._name(origin))
+        return self._subscript(origin, arguments)
+
+    def _subscript(self, base: object, arguments: tuple[object, ...]) -> ast.expr:
+        parts = [self._syntax(argument) for argument in arguments]
+        return ast.Subscript(self._name(base), parts[0] if len(parts) == 1 else ast.Tuple(parts))
+
+    def _name(self, thing: object) -> ast.expr:
+        node = ast.Name(getattr(thing, "__name__", type(thing).__name__))
+        self._objects[node] = thing
+        return node
+
+    def _value_of(self, node: ast.expr) -> Any:
+        if isinstance(node, ast.Attribute):
+            owner = self._value_of(node.value)
+            return owner if owner is MISSING else getattr(owner, node.attr, None)
+        if node in self._objects:
+            return self._objects[node]
+        return self.find(node.id) if isinstance(node, ast.Name) else None
+
+    def _resolve(self, node: ast.expr) -> Meaning:
+        thing = self._value_of(node)
+        if isinstance(thing, str):
+            return thing if node in self._objects else self._alias(thing, thing)
+        return UNDEFINED if thing is MISSING else self._meaning(thing)
+
+    def _meaning(self, thing: Any) -> Meaning:
+        if isinstance(thing, _notation.Dim):
+            low, high = thing.min, thing.max
+            return named_size(
+                thing.name, low=1 if low is None else low, high=inf if high is None else high
+            )
+        if isinstance(thing, _notation.Arithmetic):
+            (size,) = self._reader.dims([self._syntax(thing)])
+            return size if isinstance(size, (int, Expr)) else None
+        if isinstance(thing, Integral):
+            return None if isinstance(thing, bool) else int(thing)
+        if isinstance(thing, TypeVarTuple):
+            return RunSpec(thing.__name__)
+        if isinstance(thing, TypeVar):
+            limits = thing.__constraints__ or get_args(thing.__bound__) or (thing.__bound__,)
+            members = [dtype_members(self._meaning(limit)) or dtypes.EVERY for limit in limits]
+            return TypeName(thing.__name__, frozenset().union(*members))
+        if thing is _member("numpy.typing", "NDArray"):
+            return "numpy.typing.NDArray"
+        if type(thing).__name__ == "TypeAliasType":
+            return self._alias(thing, thing.__value__)
+        if get_args(thing) or isinstance(thing, _notation.Shape) or _is_jaxtyping(thing):
+            return self._alias(thing, thing)
+        if isinstance(thing, (_member("torch", "dtype"), _member("numpy", "dtype"))):
+            return dtypes.BY_NAME.get(dtype_name(thing))
+        return self._class(thing) if isinstance(thing, type) else _library_name(thing)
+
+    def _class(self, cls: type) -> Meaning:
+        if cls.__module__ in (_notation.__name__, "numpy") and cls.__name__ in dtypes.BY_NAME:
+            return dtypes.BY_NAME[cls.__name__]
+        if cls.__module__ == _notation.__name__:
+            return f"shapecheck.{cls.__name__}"
+        if issubclass(cls, _member("torch", "Tensor")):
+            return "torch.Tensor"
+        if name := _library_name(cls):
+            return name
+        is_record = dataclasses.is_dataclass(cls) or issubclass(cls, (tuple, dict))
+        if is_record and not any(cls is other for other in self._open):
+            return RecordSpec(cls, self.read_fields(cls))
+        return ClassSpec(cls)
+
+    def _alias(self, alias: object, value: object) -> Spec:
+        if any(alias is other for other in self._open):
+            return ANYTHING
+        outer, self._open = self._open, (*self._open, alias)
+        try:
+            return self.read(value)
+        finally:
+            self._open = outer
+
+
+def dtype_name(dtype: object) -> str:
+    """The name of a torch or NumPy dtype, whatever its byte order."""
+    return str(getattr(dtype, "name", dtype)).removeprefix("torch.")
+
+
+def type_parameters(owner: object) -> dict[str, object]:
+    return {parameter.__name__: parameter for parameter in getattr(owner, "__type_params__", ())}
+
+
+class _NotLoaded:
+    """Stands for a class of a library that is not loaded, which can have no instances yet."""
+
+
+def _member(module: str, name: str) -> Any:
+    return getattr(sys.modules.get(module), name, _NotLoaded)
+
+
+def _is_jaxtyping(thing: object) -> bool:
+    return isinstance(thing, type) and hasattr(thing, "dim_str") and hasattr(thing, "array_type")
+
+
+def _library_name(thing: object) -> str | None:
+    library = str(getattr(thing, "__module__", "")).partition(".")[0].removesuffix("_extensions")
+    name = getattr(thing, "__name__", None)
+    return f"{library}.{name}" if library in _LIBRARIES and name else None
