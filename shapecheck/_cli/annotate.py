@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import argparse
+import gc
 import os
 import sys
 import warnings
+from collections.abc import Iterator, Sequence
 from importlib.util import decode_source, find_spec
 
 from shapecheck._cli.files import SourceFile, find_files, search_path
 from shapecheck._cli.ignores import Ignores
+from shapecheck._cli.progress import Progress
 from shapecheck._findings import CODES
 from shapecheck._interpreter.checker import Checker
 from shapecheck._settings import load_settings
@@ -40,13 +43,15 @@ def run(arguments: argparse.Namespace) -> int:
         raise ToolError(_NO_LIBCST)
     from shapecheck._tools.annotate import editing, signatures
 
+    # The trees of all files stay alive, and the default has the collector walk them too often.
+    gc.set_threshold(100_000)
     settings = load_settings(arguments.config_file)
     for path, found in Checker((), stub_paths=settings.stub_paths).stub_problems():
         raise ToolError(f"{os.path.relpath(path)}:{found.span.line}: error: {found.message}")
     sources, unfound = find_files(arguments.paths, settings)
     problems = [f"{path}: error: {reason}" for path, reason in unfound]
     files, contents = _read(sources, arguments.paths, problems)
-    workspace = Workspace(files, settings.stub_paths)
+    workspace = Workspace(files, settings.stub_paths, _counted)
     start = workspace.survey(contents)
     editable = {}
     for file in files:
@@ -111,6 +116,16 @@ def _read(
             )
             contents[files[-1].path] = data
     return files, contents
+
+
+def _counted(files: Sequence[File]) -> Iterator[File]:
+    progress = Progress(len(files), sys.stderr)
+    try:
+        for file in files:
+            yield file
+            progress.advance()
+    finally:
+        progress.clear()
 
 
 def _first_error(file: File, survey: Survey) -> str:

@@ -184,6 +184,24 @@ def test_names_that_are_taken(annotated):
     assert text.startswith(header) and 'N = shapecheck.Dim("N")\n' in text
 
 
+def test_names_of_the_constructor_keep_their_meaning(annotated):
+    text = annotated("""
+        class Table:
+            def __init__(self, rows):
+                self.rows = rows
+            def shift(self, x):
+                def inner(y):
+                    return y + 1
+                return inner(x)
+        Table(torch.ones(3)).shift(torch.ones(5))
+    """)
+    assert re.findall(r"(\w+): Tensor\[float32, (\w)", text) == [
+        ("rows", "N"),
+        ("x", "M"),
+        ("y", "K"),
+    ]
+
+
 def test_callers_in_other_files_are_evidence(project):
     library = project.write("pkg/ops.py", '"""Text."""\ndef double(x):\n    return x * 2\n')
     project.write("pkg/__init__.py", "")

@@ -50,7 +50,7 @@ def write_signatures(
             _import_members(body, name, members)
     if dims:
         prelude = _prelude(body)
-        defined = [i for i, line in enumerate(prelude) if matchers.findall(line, _DIM)]
+        defined = [i for i, line in enumerate(prelude) if _defines_dim(line)]
         after = max([*defined, *_imports(prelude), -1])
         _insert(body, after + 1, dims, apart=after not in defined)
     return module.with_changes(body=body).bytes
@@ -112,10 +112,20 @@ def _annotation(old: cst.Annotation | None, text: str) -> cst.Annotation:
 def _prelude(body: Sequence[_Statement]) -> Sequence[_Statement]:
     """The statements before the first that defines a function."""
     for index, statement in enumerate(body):
-        is_simple = isinstance(statement, cst.SimpleStatementLine)
-        if not is_simple and matchers.findall(statement, matchers.FunctionDef()):
+        if _has_function(statement):
             return body[:index]
     return body
+
+
+def _has_function(node: cst.CSTNode) -> bool:
+    if isinstance(node, cst.SimpleStatementLine | cst.BaseExpression):
+        return False
+    return isinstance(node, cst.FunctionDef) or any(map(_has_function, node.children))
+
+
+def _defines_dim(line: _Statement) -> bool:
+    value = _DIM | matchers.Tuple([matchers.Element(_DIM), matchers.ZeroOrMore()])
+    return matchers.matches(line, matchers.SimpleStatementLine([matchers.Assign(value=value)]))
 
 
 def _imports(prelude: Sequence[_Statement]) -> dict[int, str]:

@@ -86,13 +86,15 @@ class Outline:
     def sharing_names_with(self, number: int) -> list[int]:
         """The functions in which a size's name means the same: nested ones, and `__init__`."""
         own = self.functions[number]
-        return [
-            n
-            for n, other in enumerate(self.functions)
-            if n in (number, *own.around)
-            or number in other.around
-            or (other.parent is own.parent and "__init__" in (own.node.name, other.node.name))
-        ]
+        top = self.functions[(*own.around, number)[0]]
+        found = []
+        for n, other in enumerate(self.functions):
+            other_top = self.functions[(*other.around, n)[0]]
+            is_nested = n in (number, *own.around) or number in other.around
+            has_constructor = "__init__" in (top.node.name, other_top.node.name)
+            if is_nested or (has_constructor and other_top.parent is top.parent):
+                found.append(n)
+        return found
 
 
 def place(node: ast.stmt | ast.expr) -> tuple[int, int]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -40,8 +40,15 @@ class _Checked(NamedTuple):
 
 
 class Workspace:
-    def __init__(self, files: Sequence[File], stub_paths: Sequence[str]) -> None:
-        self._files, self._stub_paths = files, stub_paths
+    """Each pass takes the files through `counted`, which may show progress."""
+
+    def __init__(
+        self,
+        files: Sequence[File],
+        stub_paths: Sequence[str],
+        counted: Callable[[Sequence[File]], Iterable[File]],
+    ) -> None:
+        self._files, self._stub_paths, self._counted = files, stub_paths, counted
         self._checked: dict[str, _Checked] = {}
         self._outlines: dict[str, tuple[bytes, Outline]] = {}
         # Stubs and libraries, which every version shares.
@@ -53,7 +60,7 @@ class Workspace:
         outlines = {file.path: self._outline(file, contents[file.path]) for file in self._files}
         survey = Survey(contents, outlines, {}, Evidence())
         checker, searched = None, None
-        for file in self._files:
+        for file in self._counted(self._files):
             last = self._checked.get(file.path)
             if last is None or any(contents[path] != data for path, data in last.read.items()):
                 if checker is None or searched != file.search_path:
