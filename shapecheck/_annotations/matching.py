@@ -56,7 +56,12 @@ class Matcher:
     def match(self, op: Op, spec: TensorSpec, tensor: TensorValue, words: str, code: str) -> None:
         """Raises `ShapeError` with `code`, or with shape-dtype. Call `finish` after the last."""
         subject = _Subject(words, spec, tensor, code)
-        run_at = next((i for i, dim in enumerate(spec.dims) if isinstance(dim, RunSpec)), None)
+        run_at = spec.run_at
+        if run_at is None and not tensor.has_run and len(spec.dims) == len(tensor.dims):
+            for dim, size in zip(spec.dims, tensor.shape, strict=True):
+                self._match_size(op, dim, size if type(size) is int else op.resolve(size), subject)
+            self._match_dtype(op, subject)
+            return
         count = len(spec.dims) - (run_at is not None)
         compare = equal if run_at is None else at_least
         if not op.admits(compare(rank_of(tensor.dims), count)):
@@ -119,6 +124,14 @@ class Matcher:
 
     def _solve(self, op: Op, template: Expr, size: Size, subject: _Subject) -> bool:
         """Check `size`, binding the one new name that `template` may hold."""
+        lone = template.atom
+        if type(lone) is Symbol and type(size) is int and lone.name[:1] != "{":
+            # A number for a plain name is by far the usual case, at run time above all.
+            if self.sizes.get(lone.name) == size:
+                return True
+            if lone.name not in self.sizes and lone.low <= size <= lone.high:
+                self.sizes[lone.name], self._bound_by[lone.name] = size, subject.words
+                return True
         free = [s for s in template.symbols if s.name not in self.sizes and s.name[:1] != "{"]
         if not free:
             self._require(op, template, self._fill(template, declare=False), size, subject)
@@ -169,6 +182,8 @@ class Matcher:
     def _match_dtype(self, op: Op, subject: _Subject) -> None:
         members, name = subject.spec.dtype
         dtype = subject.tensor.dtype
+        if not name and dtype in members:
+            return
         is_result, subject = subject.code == "shape-return", subject._replace(code="shape-dtype")
         if not op.admits(among(dtype, members)):
             _fail(op, subject, "")

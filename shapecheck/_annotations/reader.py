@@ -66,6 +66,7 @@ _SEQUENCES = {"list": list, "sequence": None, "iterable": None, "collection": No
 _MAPPINGS = {"dict", "mapping", "mutablemapping", "ordereddict"}
 _WRAPPERS = {"final", "classvar", "required", "notrequired", "initvar"}
 _STANDARD = {"builtins", "typing", "collections", "dataclasses"}
+_MAX_ALIAS_WEIGHT = 500
 _DTYPE_FIRST = "A dtype must come first, as in Tensor[float32, 3, 4]"
 
 
@@ -131,7 +132,9 @@ class Reader:
 
     def _bare(self, meaning: Meaning) -> Spec:
         if not isinstance(meaning, str):
-            return meaning if isinstance(meaning, Spec) else ANYTHING
+            if isinstance(meaning, Spec) and meaning.weight <= _MAX_ALIAS_WEIGHT:
+                return meaning
+            return ANYTHING
         if meaning in _PLAIN:
             return PlainSpec(_PLAIN[meaning])
         if meaning in _PLAIN_TENSORS:

@@ -21,6 +21,8 @@ class Spec:
 
     # Whether this states a shape or dtype somewhere, and so is a promise to check.
     shaped = False
+    # How many specs this is made of. Aliases can double it at each step.
+    weight = 1
 
 
 ANYTHING = Spec()
@@ -60,7 +62,9 @@ class TensorSpec(Spec):
         self.library, self.dtype = library, dtype or DTypeSpec()
         self.dims = (RunSpec(),) if dims is None else dims
         self.shaped = dims is not None
-        if sum(isinstance(dim, RunSpec) for dim in self.dims) > 1:
+        runs = [index for index, dim in enumerate(self.dims) if isinstance(dim, RunSpec)]
+        self.run_at = runs[0] if runs else None
+        if len(runs) > 1:
             raise AnnotationError("A shape may have only one run of axes (`...` or `*Name`)")
 
     def __str__(self) -> str:
@@ -90,6 +94,7 @@ class TupleSpec(Spec):
     def __init__(self, items: tuple[Spec, ...]) -> None:
         self.items = items
         self.shaped = any(item.shaped for item in items)
+        self.weight += sum(item.weight for item in items)
 
 
 class SequenceSpec(Spec):
@@ -97,17 +102,20 @@ class SequenceSpec(Spec):
 
     def __init__(self, item: Spec, kind: type | None) -> None:
         self.item, self.kind, self.shaped = item, kind, item.shaped
+        self.weight += item.weight
 
 
 class MappingSpec(Spec):
     def __init__(self, value: Spec) -> None:
         self.value, self.shaped = value, value.shaped
+        self.weight += value.weight
 
 
 class UnionSpec(Spec):
     def __init__(self, options: tuple[Spec, ...]) -> None:
         self.options = tuple([inner for option in options for inner in options_of(option)])
         self.shaped = any(option.shaped for option in options)
+        self.weight += sum(option.weight for option in options)
 
 
 NONE = PlainSpec(type(None))

@@ -148,8 +148,12 @@ class _Check:
 
 
 def has_contract(m: Machine, function: Value) -> bool:
-    is_function = isinstance(function, Function)
-    return is_function and any(spec.shaped for spec in meanings.signature_of(m, function).values())
+    if not isinstance(function, Function):
+        return False
+    specs = meanings.signature_of(m, function)
+    if "has_contract" not in function.cache:
+        function.cache["has_contract"] = any(spec.shaped for spec in specs.values())
+    return bool(function.cache["has_contract"])
 
 
 def matcher_for(m: Machine, scope: Scope) -> Matcher:
@@ -221,6 +225,8 @@ def check_return(m: Machine, value: Value) -> Value:
     if frame.function is None or frame.matcher is None or expressions.YIELDED in frame.scope.slots:
         return value
     spec = meanings.signature_of(m, frame.function).get(meanings.RETURN, NONE)
+    if not spec.shaped:
+        return value
     check = _Check(m, _with_hints(frame), "shape-return")
     return _checked(check, spec, value, f'"{frame.function.title}"', "its result")
 
@@ -230,12 +236,9 @@ def declared_result(m: Machine, frame: Frame, cause: Unknown) -> Value:
     if frame.function is None or frame.matcher is None:
         return cause
     spec = meanings.signature_of(m, frame.function).get(meanings.RETURN, NONE)
-    is_lazy = syntax.is_generator(frame.function.node, "yield")
-    return (
-        samples.Sampler(m, frame.matcher, cause).sample(spec)
-        if spec.shaped and not is_lazy
-        else cause
-    )
+    if not spec.shaped or syntax.is_generator(frame.function.node):
+        return cause
+    return samples.Sampler(m, frame.matcher, cause).sample(spec)
 
 
 def declared_for(m: Machine, target: ast.expr) -> Spec | None:
@@ -282,7 +285,7 @@ def check_expected(m: Machine, node: ast.Call, value: Value) -> Value:
     known = _with_hints(m.frame, without=node)
     check = _Check(m, known.copy(), "shape-mismatch")
     check.op.is_assertion = True
-    value = _checked(check, spec, value, "expect", f'"{ast.unparse(node.args[0])}"')
+    value = _checked(check, spec, value, "This check", f'"{ast.unparse(node.args[0])}"')
     _keep_new_names(m, node, known, check.matcher)
     return value
 

@@ -30,6 +30,7 @@ NOT_WORTH_IT = "was given too little to be worth following"
 _LEAST_TELLING_SIZE = 5
 # Code that goes on for longer without an operator or a layer is likely about something else.
 _MAX_IDLE_STEPS = 150
+_MAX_RECURSIONS = 2000
 _DEFINITE_TYPES = frozenset((*CONSTANT_TYPES, Class, Function, External, DType, Bound))
 
 
@@ -93,9 +94,10 @@ def reason_to_stop(m: Machine, function: Function, entered: Frame) -> str:
     is_sure = True
     for frame in reversed(m.frames):
         is_sure &= frame.is_certain and not frame.repeats
-        is_again = frame.function is function and not is_sure
-        if is_again and not _are_two_objects(frame.receiver, entered.receiver):
-            return "is recursive"
+        if frame.function is function and not _are_two_objects(frame.receiver, entered.receiver):
+            m.recursions += 1
+            if not is_sure or m.recursions > _MAX_RECURSIONS:
+                return "is recursive"
     return ""
 
 

@@ -47,11 +47,11 @@ def run_over(
     otherwise: list[ast.stmt] | None = None,
 ) -> None:
     """Run `body` for each of `items`, and then `otherwise` unless it broke off."""
-    first_step, pending = m.steps, list(reversed(items))
+    pending = list(reversed(items))
     with _loop(m) as loop:
         while pending:
             if len(pending) > 1 and (
-                m.is_exhausted or m.steps - first_step > m.budget // _UNROLL_SHARE
+                m.is_exhausted or m.steps - loop.first_step > m.budget // _UNROLL_SHARE
             ):
                 rest = tuple(reversed(pending))
                 pending = list(sequences.summary(m, rest, sequences.count_of(rest)))
@@ -67,7 +67,6 @@ def run_over(
 
 
 def run_while(m: Machine, node: ast.While) -> None:
-    first_step = m.steps
     with _loop(m) as loop:
         exits = len(loop.breaks)
 
@@ -88,7 +87,7 @@ def run_while(m: Machine, node: ast.While) -> None:
 
         start, marks = m.snapshot(), _Marks(m, loop)
         for done in range(MAX_UNROLL):
-            if m.is_exhausted or m.steps - first_step > m.budget // _UNROLL_SHARE:
+            if m.is_exhausted or m.steps - loop.first_step > m.budget // _UNROLL_SHARE:
                 break
             if done:
                 start, marks = m.snapshot(), _Marks(m, loop)
@@ -105,7 +104,8 @@ def run_while(m: Machine, node: ast.While) -> None:
 @contextmanager
 def _loop(m: Machine) -> Iterator[Loop]:
     """Continue after a loop from its normal end and from each `break`."""
-    loop, frame = Loop(), m.frame
+    frame = m.frame
+    loop = Loop(frame.loops[0].first_step if frame.loops else m.steps)
     frame.loops.append(loop)
     try:
         yield loop
@@ -171,6 +171,8 @@ def _repeat(m: Machine, loop: Loop, body: Callable[[], object], count: Size) -> 
     for round_number in range(_MAX_ROUNDS + 1):
         marks, withheld = _Marks(m, loop), m.log.withheld if m.log else 0
         m.frame.repeats += 1
+        # A join costs as much as many statements, and more the deeper loops nest.
+        m.steps += m.frame.repeats**2
         try:
             # The first pass pairs the first state with any item, so a branch may be impossible.
             with m.careful(round_number == 0):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from shapecheck._algebra.dtypes import FLOAT32, FLOAT64, FLOATING, AnyDType, DType, DTypeVar, one_of
 from shapecheck._algebra.facts import Facts
@@ -28,6 +28,7 @@ MAX_UNROLL = 64
 # What one vague call may spend before it is abandoned, and what all those of one check may.
 THOROUGH_BUDGETS, QUICK_BUDGETS = (300, 10_000), (80, 60)
 MAX_CALL_DEPTH = 48
+_UNSETTLED = frozenset((Choice, Expr, DTypeVar))
 
 
 class PathEnds(Exception):
@@ -42,16 +43,19 @@ class Abandoned(Exception):
     """A vague call has cost too much."""
 
 
-class State(NamedTuple):
+class State:
     """One path at one moment, and the value that it carries out of a branch or a call."""
 
-    version: Version
-    facts: Facts
-    value: Value = None
+    __slots__ = ("facts", "value", "version")
+
+    def __init__(self, version: Version, facts: Facts, value: Value = None) -> None:
+        self.version, self.facts, self.value = version, facts, value
 
 
 class Loop:
-    def __init__(self) -> None:
+    def __init__(self, first_step: int) -> None:
+        # The step at which the outermost loop of the frame began.
+        self.first_step = first_step
         self.breaks: list[State] = []
         self.continues: list[State] = []
 
@@ -83,7 +87,9 @@ class Frame:
     @property
     def is_certain(self) -> bool:
         """Whether every run that enters this frame, and does not raise, gets here."""
-        return not (self.forks or self.returns or any(loop.continues for loop in self.loops))
+        if self.forks or self.returns:
+            return False
+        return not (self.loops and any(loop.continues for loop in self.loops))
 
 
 class Machine:
@@ -92,10 +98,13 @@ class Machine:
         self.heap, self.facts = Heap(), Facts()
         # State that belongs to no object: the default dtype, and tensors reshaped in place.
         self.world = Store()
+        # The calls under way, and the innermost. Change them by `start`, `enter` and `leave`.
         self.frames: list[Frame] = []
+        self.frame: Frame
         self.observer: Observer | None = None
         self.max_unroll = MAX_UNROLL
         self.steps, self.vague_steps, self.budget = 0, 0, STEP_BUDGET
+        self.recursions = 0
         # The step at which an operator or a layer was last called.
         self.last_operator = 0
         # Whether calls are followed even if they are given nothing definite.
@@ -121,14 +130,24 @@ class Machine:
         self.first_calls: dict[Function, State] = {}
         self.files_read: dict[str, str] = {}
 
-    @property
-    def frame(self) -> Frame:
-        return self.frames[-1]
+    def start(self, frame: Frame) -> None:
+        """Make `frame` the only one."""
+        self.frames, self.frame = [frame], frame
+
+    def enter(self, frame: Frame) -> None:
+        self.frames.append(frame)
+        self.frame = frame
+
+    def leave(self) -> None:
+        self.frames.pop()
+        self.frame = self.frames[-1]
 
     @property
     def site(self) -> Site:
         """The innermost place being evaluated that is not in a stub."""
-        frame = next((f for f in reversed(self.frames) if not f.source.is_stub), self.frames[0])
+        for frame in reversed(self.frames):
+            if not frame.source.is_stub:
+                break
         return Site(frame.source, frame.node)
 
     @property
@@ -141,9 +160,9 @@ class Machine:
 
     def step(self) -> None:
         self.steps += 1
-        if self.frames[-1].is_vague:
+        if self.frame.is_vague:
             self.vague_steps += 1
-            if self.vague_steps > self.frames[-1].deadline:
+            if self.vague_steps > self.frame.deadline:
                 raise Abandoned
         if self.steps > 2 * self.budget:
             raise OutOfSteps
@@ -156,7 +175,7 @@ class Machine:
         return State(self.heap.snapshot(), self.facts, value)
 
     def restore(self, state: State) -> None:
-        self.heap.switch(state.version)
+        self.heap.restore(state.version)
         self.facts = state.facts
 
     def op(self, library: str = TORCH) -> Op:
@@ -165,6 +184,8 @@ class Machine:
     @property
     def default_float(self) -> AnyDType:
         dtype = self.world.slots.get("default_float", FLOAT32)
+        if dtype is FLOAT32:
+            return FLOAT32
         known = isinstance(dtype, (DType, DTypeVar)) and dtype.members <= FLOATING
         return self.facts.resolve_dtype(dtype) if known else one_of(FLOATING)
 
@@ -172,13 +193,16 @@ class Machine:
         """`value` as it is by now: what the facts make of a size, a dtype or a choice."""
         kind = type(value)
         if kind is Choice:
-            verdicts = [(self.facts.decide(when), when, option) for when, option in value.options]
-            left = [row for row in verdicts if row[0]] or [r for r in verdicts if r[0] is None]
+            left = []
+            for row in value.options:
+                verdict = self.facts.decide(row[0])
+                if verdict:
+                    return self.settle(row[1])
+                if verdict is None:
+                    left.append(row)
             if len(left) == 1:
-                return self.settle(left[0][2])
-            return (
-                Choice(tuple([row[1:] for row in left])) if 1 < len(left) < len(verdicts) else value
-            )
+                return self.settle(left[0][1])
+            return Choice(tuple(left)) if 1 < len(left) < len(value.options) else value
         if kind is Expr:
             return self.facts.resolve(value)
         if kind is DTypeVar:
@@ -187,7 +211,8 @@ class Machine:
 
     def present(self, value: Value) -> Value:
         """`value` where it is used as an object, and so is not None."""
-        value = self.settle(value)
+        if type(value) in _UNSETTLED:
+            value = self.settle(value)
         if type(value) is not Choice:
             return value
         left = [row for row in value.options if row[1] is not None and row[1] is not MISSING]
@@ -256,8 +281,8 @@ class Machine:
 
     @contextmanager
     def inside(self, frame: Frame) -> Iterator[None]:
-        self.frames.append(frame)
+        self.enter(frame)
         try:
             yield
         finally:
-            self.frames.pop()
+            self.leave()

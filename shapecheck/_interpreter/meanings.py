@@ -72,12 +72,19 @@ def meaning_of(m: Machine, value: Value) -> Meaning:
         is_array = value.name.endswith(("Tensor", "ndarray")) or value.name == "Parameter"
         return f"{library}.{value.name}" if value.is_stub and is_array else ClassSpec(value)
     if isinstance(value, Alias) and not value.reading:
-        value.reading = True
-        try:
-            return spec_of(m, value.node, value.scope)
-        finally:
-            value.reading = False
+        return _read_alias(m, value)
     return value if type(value) in (int, DType) else None
+
+
+def _read_alias(m: Machine, alias: Alias) -> Meaning:
+    if alias.read is None:
+        outer, m.files_read, alias.reading = m.files_read, {}, True
+        try:
+            alias.read = spec_of(m, alias.node, alias.scope), m.files_read
+        finally:
+            m.files_read, alias.reading = outer, False
+    m.files_read.update(alias.read[1])
+    return alias.read[0]
 
 
 def _meaning_in(m: Machine, node: ast.expr, scope: Scope) -> Meaning:

@@ -16,6 +16,7 @@ from shapecheck._interpreter import (
     attributes,
     calls,
     contracts,
+    forgetting,
     joins,
     reporting,
     samples,
@@ -38,6 +39,7 @@ from shapecheck._interpreter.values import (
 )
 
 _MAX_MOMENTS = 6
+_LEAST_BUDGET = 1000
 
 
 class OwnCheck:
@@ -86,13 +88,16 @@ class OwnCheck:
     def _contained(self, frame: Frame, node: Any) -> Iterator[None]:
         """Run one piece of the module, on a budget of its own. A bug of ours stops only that."""
         m = self.m
-        m.frames, m.steps, m.handlers, m.autocast = [frame], 0, [], None
-        m.quiet = m.cautious = m.vague_steps = m.last_operator = 0
+        m.start(frame)
+        m.steps, m.handlers, m.autocast = 0, [], None
+        m.quiet = m.cautious = m.vague_steps = m.last_operator = m.recursions = 0
         frame.node = node
         try:
             yield
-        except (PathEnds, OutOfSteps, RecursionError):
+        except PathEnds:
             pass
+        except (OutOfSteps, RecursionError):
+            forgetting.forget_data(m, frame.scope, Unknown("the step budget ran out"))
         except Exception as error:
             place = frame.node if hasattr(frame.node, "lineno") else self.source.tree.body[0]
             where = traceback.extract_tb(error.__traceback__)[-1]
@@ -100,6 +105,9 @@ class OwnCheck:
             message = "shapecheck failed here, and skipped the rest of this function"
             finding = Finding(reporting.span_of(place), "shape-internal", message, (note,))
             self.log.entries.append(reporting.Entry(finding, ()))
+        if m.is_exhausted:
+            # Its neighbours likely call the same code, and should not each spend as much.
+            m.budget = max(m.budget // 8, _LEAST_BUDGET)
 
     def _check_definitions(self, state: State | None, names: Matcher | None = None) -> None:
         """Check what was just defined, from `state` or else from where it was defined.

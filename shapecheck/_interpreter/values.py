@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Callable, Hashable
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeGuard
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeGuard
 
 from shapecheck._algebra.conditions import Condition, Flag, equal
 from shapecheck._algebra.sizes import Expr, Size, Undecided, tick, unknown_int, unknown_size
@@ -24,11 +24,13 @@ FunctionNode: TypeAlias = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 CONSTANT_TYPES = frozenset((type(None), bool, int, float, complex, str, bytes, type(...)))
 
 
-class Site(NamedTuple):
+class Site:
     """A place in the source."""
 
-    source: Source
-    node: Any
+    __slots__ = ("node", "source")
+
+    def __init__(self, source: Source, node: Any) -> None:
+        self.source, self.node = source, node
 
 
 class Unknown:
@@ -226,6 +228,8 @@ class Alias:
 
     def __init__(self, node: ast.expr, scope: Scope) -> None:
         self.node, self.scope, self.reading = node, scope, False
+        # What it was read as, and the files that this depends on.
+        self.read: tuple[Meaning, dict[str, str]] | None = None
 
 
 class Notation:
@@ -265,6 +269,7 @@ class Class(Store):
     def __init__(self, name: str, node: ast.AST | None, scope: Scope) -> None:
         super().__init__()
         self.name, self.node, self.scope = name, node, scope
+        self.is_stub = scope.source.is_stub
         self.mro: list[Class] = [self]
         # The dotted names of bases that are not followed; "" for one that is not even named.
         self.foreign_bases: set[str] = set()
@@ -277,19 +282,15 @@ class Class(Store):
         self.methods: list[Function] = []
 
     @property
-    def is_stub(self) -> bool:
-        return self.scope.source.is_stub
-
-    @property
     def has_foreign_base(self) -> bool:
         return any(cls.foreign_bases for cls in self.mro)
 
     @property
     def is_array_subclass(self) -> bool:
-        return not self.is_stub and any(map(self.extends, ("Tensor", "Parameter", "ndarray")))
+        return not self.is_stub and self.extends("Tensor", "Parameter", "ndarray")
 
-    def extends(self, library_class: str) -> bool:
-        return any(cls.name == library_class and cls.is_stub for cls in self.mro)
+    def extends(self, *library_classes: str) -> bool:
+        return any(cls.is_stub and cls.name in library_classes for cls in self.mro)
 
 
 class Instance(Store):

@@ -37,7 +37,7 @@ def expect(tensor: Any, /, *dims: object, dtype: object = Any) -> Any:
     try:
         known = bind(call.known if call else NOTHING_BOUND, clause, seen, values)
     except ShapeError as error:
-        raise broken("expect", error) from None
+        raise broken("This check", error) from None
     if call:
         call.known = known
     return tensor

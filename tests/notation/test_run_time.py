@@ -94,7 +94,7 @@ def test_shapes_print_and_pickle():
     ],
 )
 def test_families_hold_their_dtypes(family, members):
-    dtypes = [name for name in shapecheck.__all__ if name.islower()]
+    dtypes = [name for name in shapecheck.__all__ if name.islower() and name[-1].isdigit()]
     names = vars(shapecheck)
     assert [name for name in dtypes if issubclass(names[name], names[family])] == members.split()
 

@@ -194,7 +194,7 @@ def test_generators(load):
     assert good.send(zeros(3, 4)).shape == (3, 4)
     with pytest.raises(StopIteration, match="end"):
         next(good)
-    with fails("^expect"):
+    with fails("^This check"):
         bad.send(zeros(3, 5))
     with fails("what it yields"):
         thrown.throw(KeyError())
