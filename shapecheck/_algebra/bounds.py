@@ -16,6 +16,7 @@ from shapecheck._algebra.sizes import (
 )
 
 Interval = tuple[float, float]
+# Never changed once it has been used.
 Ranges = Mapping[Atom, Interval]
 
 _SEARCH_DEPTH = 3
@@ -29,6 +30,11 @@ def interval(size: Size, ranges: Ranges) -> Interval:
     low: float = 0
     high: float = 0
     for monomial, factor in size.terms:
+        if len(monomial) == 1 and factor in (1, -1):
+            least, most = atom_interval(monomial[0], ranges)
+            if (least == -inf or -_HUGE < least < _HUGE) and (most == inf or -_HUGE < most < _HUGE):
+                low, high = (low + least, high + most) if factor > 0 else (low - most, high - least)
+                continue
         term = (factor, factor) if -_HUGE <= factor <= _HUGE else _clamp(factor, factor)
         for atom in monomial:
             term = _times(term, atom_interval(atom, ranges))
@@ -40,6 +46,12 @@ def atom_interval(atom: Atom, ranges: Ranges) -> Interval:
     if isinstance(atom, Symbol):
         return ranges.get(atom) or (atom.low, atom.high)
     assert isinstance(atom, Compound)
+    if atom.last_interval[0] is not ranges:
+        atom.last_interval = ranges, _compound_interval(atom, ranges)
+    return atom.last_interval[1]
+
+
+def _compound_interval(atom: Compound, ranges: Ranges) -> Interval:
     left, right = interval(atom.left, ranges), interval(atom.right, ranges)
     if atom.operator == "min":
         low, high = min(left[0], right[0]), min(left[1], right[1])

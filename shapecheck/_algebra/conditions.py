@@ -131,6 +131,8 @@ def same_dtype(left: AnyDType, right: AnyDType) -> Condition:
 
 
 def negate(condition: Condition) -> Condition:
+    if type(condition) is Flag:
+        return Not(condition)
     if isinstance(condition, bool):
         return not condition
     if isinstance(condition, NonNegative):

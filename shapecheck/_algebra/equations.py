@@ -28,11 +28,15 @@ _MAGNITUDES = (10**120, 10**40, 10**12)
 def has_integer_root(size: Expr) -> bool:
     """False if a common factor rules zero out, as in `2 * N - 7`."""
     monomial, constant = size.terms[-1]
-    return bool(monomial) or constant % gcd(*[factor for _, factor in size.terms[:-1]]) == 0
+    if monomial or size.terms[0][1] == 1:
+        return True
+    return constant % gcd(*[factor for _, factor in size.terms[:-1]]) == 0
 
 
 def solve(size: Expr) -> tuple[Symbol, Size] | None:
     """The freest symbol that `size == 0` determines, and its value."""
+    if size.is_linear and len(size.symbols) == 1 and abs(sign := size.terms[0][1]) == 1:
+        return next(iter(size.symbols)), -sign * size.terms[1][1] if size.terms[1:] else 0
     freest = max(_FREEDOM[symbol.kind] for symbol in size.symbols)
     candidates = [
         (symbol, factor)
@@ -78,7 +82,7 @@ def pins_declared_names(size: Expr) -> bool:
     A divisibility, such as `H == 2 * (H // 2)`, and a bound, such as `T == min(T, 32)`, hold for
     sizes of every order of magnitude or for a whole range, and so pin nothing.
     """
-    kinds = {symbol.kind for symbol in size.symbols}
+    kinds = [symbol.kind for symbol in size.symbols]
     if Kind.UNDECLARED in kinds:
         return False
     if Kind.DESCRIBED in kinds:

@@ -38,6 +38,8 @@ from shapecheck._algebra.sizes import (
     from_terms,
     map_atoms,
     product,
+    symbols_of,
+    terms_of,
     without,
 )
 
@@ -49,12 +51,23 @@ class _Contradiction(Exception):
     pass
 
 
+class _Answers:
+    """What has been worked out about sizes. Facts that differ only in flags and dtypes share it."""
+
+    __slots__ = ("nonnegative", "resolved", "zero")
+
+    def __init__(self) -> None:
+        self.resolved: dict[Expr, Size] = {}
+        self.zero: dict[Expr, bool | None] = {}
+        self.nonnegative: dict[Expr, bool] = {}
+
+
 class Facts:
     """An immutable set of facts. `assume` returns a larger one, or None if that is impossible."""
 
     __slots__ = (
+        "_answers",
         "_bindings",
-        "_cache",
         "_claim",
         "_depth",
         "_dtypes",
@@ -73,7 +86,8 @@ class Facts:
         self._loose: tuple[Claim, ...] = ()
         self._flags: dict[Hashable, bool] = {}
         self._dtypes: dict[DTypeVar, AnyDType] = {}
-        self._cache: dict[Expr, Size] = {}
+        # Replaced whenever one of the first four tables is.
+        self._answers = _Answers()
         # The chain of assumptions that led here, which `join` walks.
         self._parent: Facts | None = None
         self._claim: Condition = True
@@ -83,9 +97,16 @@ class Facts:
         """The simplest form of `size`, in declared names where possible."""
         if isinstance(size, int):
             return size
-        found = self._cache.get(size)
+        if (
+            size.is_linear
+            and not self._multiples
+            and self._bindings.keys().isdisjoint(size.symbols)
+        ):
+            return size
+        resolved = self._answers.resolved
+        found = resolved.get(size)
         if found is None:
-            found = self._cache[size] = self._rewrite(map_atoms(size, self._resolve_atom))
+            found = resolved[size] = self._rewrite(map_atoms(size, self._resolve_atom))
         return found
 
     def resolve_dims(self, dims: Dims) -> Dims:
@@ -113,16 +134,22 @@ class Facts:
         """True if proved, False if refuted, None if neither."""
         if isinstance(condition, bool):
             return condition
-        if isinstance(condition, Zero):
-            return self._is_zero(self.resolve(condition.size))
-        if isinstance(condition, NonNegative):
-            size = self.resolve(condition.size)
-            return True if self._proves(size) else False if self._proves(-size - 1) else None
-        if isinstance(condition, Flag):
+        if type(condition) is Flag:
             return self._flags.get(condition.key)
-        if isinstance(condition, Not):
+        if type(condition) is Not:
             verdict = self.decide(condition.claim)
             return None if verdict is None else not verdict
+        if type(condition) is Zero:
+            answers = self._answers.zero
+            if condition.size not in answers:
+                answers[condition.size] = self._is_zero(self.resolve(condition.size))
+            return answers[condition.size]
+        if type(condition) is NonNegative:
+            size = self.resolve(condition.size)
+            if isinstance(size, int) or self._only_ranges_bear_on(size):
+                low, high = bounds.interval(size, self._ranges)
+                return True if low >= 0 else False if high < 0 else None
+            return True if self._proves(size) else False if self._proves(-size - 1) else None
         if isinstance(condition, AllOf):
             verdicts = [self.decide(claim) for claim in condition.claims]
             if False in verdicts or (None in verdicts and self._denies(condition)):
@@ -141,11 +168,12 @@ class Facts:
         verdict = self.decide(condition)
         if verdict is not None:
             return self if verdict else None
-        child = Facts()
+        child = object.__new__(Facts)
         # The tables are shared, so `_add` replaces one rather than change it.
         child._bindings, child._ranges, child._flags = self._bindings, self._ranges, self._flags
         child._multiples, child._loose, child._dtypes = self._multiples, self._loose, self._dtypes
         child._parent, child._claim, child._depth = self, condition, self._depth + 1
+        child._answers = self._answers
         try:
             child._add_undecided(condition)
         except _Contradiction:
@@ -170,15 +198,18 @@ class Facts:
     def join(self, other: Facts) -> Facts:
         """What holds on both paths."""
         joined = self._shared_with(other)
-        for claim in self.since(joined):
+        for claim in self.since(joined) if joined is not self else ():
             for part in claim.claims if isinstance(claim, AllOf) else (claim,):
                 if other.decide(part):
                     joined = joined.assume(part) or joined
         return joined
 
     def _denies(self, whole: AllOf) -> bool:
-        denied = [claim.claim for claim in self._loose if isinstance(claim, Not)]
-        return any(type(c) is AllOf and c.flags == whole.flags and c == whole for c in denied)
+        for claim in self._loose:
+            denied = claim.claim if type(claim) is Not else None
+            if type(denied) is AllOf and denied.flags == whole.flags and denied == whole:
+                return True
+        return False
 
     def _chain(self, stop: Facts) -> Iterator[Facts]:
         facts: Facts | None = self
@@ -227,36 +258,43 @@ class Facts:
     def _proves(self, size: Size) -> bool:
         if isinstance(size, int):
             return size >= 0
-        known = [claim.size for claim in self._loose if isinstance(claim, NonNegative)]
-        return bounds.proves_nonnegative(size, self._ranges, known)
+        answers = self._answers.nonnegative
+        if size not in answers:
+            known = [claim.size for claim in self._loose if type(claim) is NonNegative]
+            answers[size] = bounds.proves_nonnegative(size, self._ranges, known)
+        return answers[size]
 
     def _is_zero(self, size: Size) -> bool | None:
         if isinstance(size, int):
             return size == 0
         if not has_integer_root(size):
             return False
-        if self._is_plainly_open(size):
-            return None
+        if self._only_ranges_bear_on(size):
+            low, high = bounds.interval(size, self._ranges)
+            return False if low > 0 or high < 0 else True if low == high else None
         for _, multiple, _ in self._multiples:
             if multiple > 1 and isinstance(scaled := self._rewrite(size * multiple), int):
                 return scaled == 0
+        opposite = -size
         for claim in self._loose:
-            inner = claim.claim if isinstance(claim, Not) else claim
-            if isinstance(inner, Zero) and inner.size in (size, -size):
+            inner = claim.claim if type(claim) is Not else claim
+            if type(inner) is Zero and inner.size.terms in (size.terms, terms_of(opposite)):
                 return inner is claim
-        if self._proves(size - 1) or self._proves(-size - 1):
+        if self._proves(size - 1) or self._proves(opposite - 1):
             return False
-        return True if self._proves(size) and self._proves(-size) else None
+        return True if self._proves(size) and self._proves(opposite) else None
 
-    def _is_plainly_open(self, size: Expr) -> bool:
-        """The commonest question, `a == b` or `a == 3`, where only ranges bear on the answer."""
-        if self._multiples or self._loose:
+    def _only_ranges_bear_on(self, size: Expr) -> bool:
+        """True of the commonest questions, such as `a == b` or `a > 3`, which need no search."""
+        if not size.is_linear:
             return False
-        for monomial, _ in size.terms:
-            if monomial and (len(monomial) > 1 or type(monomial[0]) is not Symbol):
+        for claim in self._loose:
+            inner = claim.claim if type(claim) is Not else claim
+            if type(inner) is Zero and inner.size.symbols == size.symbols:
                 return False
-        low, high = bounds.interval(size, self._ranges)
-        return low <= 0 <= high and low != high
+            if type(inner) is NonNegative and not inner.size.symbols.isdisjoint(size.symbols):
+                return False
+        return True
 
     def _add(self, condition: Condition) -> None:
         verdict = self.decide(condition)
@@ -266,22 +304,21 @@ class Facts:
             self._add_undecided(condition)
 
     def _add_undecided(self, claim: Condition) -> None:
-        if isinstance(claim, AllOf):
+        if isinstance(claim, Flag):
+            self._set_flag(claim.key, True)
+        elif isinstance(claim, Not):
+            self._add_denial(claim)
+        elif isinstance(claim, AllOf):
             for part in claim.claims:
                 self._add(part)
         elif isinstance(claim, Zero):
             self._add_equation(self._symbolic(claim.size))
         elif isinstance(claim, NonNegative):
             self._add_inequality(self._symbolic(claim.size))
-        elif isinstance(claim, Flag):
-            self._set_flag(claim.key, True)
-        elif isinstance(claim, Not):
-            self._add_denial(claim)
         elif isinstance(claim, Among):
             self._narrow([claim.variable], claim.members)
         elif isinstance(claim, SameDType):
             self._narrow([claim.left, claim.right], claim.left.members)
-        self._cache = {}
 
     def _symbolic(self, size: Expr) -> Expr:
         resolved = self.resolve(size)
@@ -290,7 +327,8 @@ class Facts:
 
     def _set_flag(self, key: Hashable, value: bool) -> None:
         self._flags = {**self._flags, key: value}
-        self._revisit([c for c in self._loose if _is_choice(c) and key in flags_in(c)])
+        if self._loose:
+            self._revisit([c for c in self._loose if key in flags_in(c)])
 
     def _add_denial(self, denial: Not) -> None:
         claim = denial.claim
@@ -298,8 +336,10 @@ class Facts:
             self._set_flag(claim.key, False)
         elif isinstance(claim, Zero):
             size = self._symbolic(claim.size)
-            if self._proves(size) or self._proves(-size):
-                self._add(at_least(size if self._proves(size) else -size, 1))
+            if self._proves(size):
+                self._add(at_least(size, 1))
+            elif self._proves(-size):
+                self._add(at_least(-size, 1))
             else:
                 self._keep(Not(Zero(size)))
         elif isinstance(claim, AllOf):
@@ -322,7 +362,7 @@ class Facts:
         if isinstance(atom, Symbol) and low == high:
             self._bind(atom, int(low))
             return
-        self._ranges, self._cache = {**self._ranges, atom: (low, high)}, {}
+        self._ranges, self._answers = {**self._ranges, atom: (low, high)}, _Answers()
         if isinstance(atom, Compound) and atom.operator == "//" and isinstance(atom.right, int):
             if low > old_low:
                 self._add(at_least(atom.left, int(low) * atom.right))
@@ -331,17 +371,20 @@ class Facts:
 
     def _add_equation(self, size: Expr) -> None:
         common = gcd(*[factor for _, factor in size.terms])
-        size = Expr(tuple([(monomial, factor // common) for monomial, factor in size.terms]))
+        if common > 1:
+            size = Expr(tuple([(monomial, factor // common) for monomial, factor in size.terms]))
         if solution := solve(size):
             self._bind(*solution)
         elif multiple := as_multiple(size):
             self._multiples = (*self._multiples[-_MAX_LOOSE_FACTS:], multiple)
+            self._answers = _Answers()
         elif bound := as_bound(size):
             atom, (low, high) = bound
             self._add(NonNegative(size))
             self._add(at_least(0, size))
             if isinstance(atom, Compound):
                 self._bindings = {**self._bindings, atom: int(high if low == -inf else low)}
+                self._answers = _Answers()
         else:
             self._add_unsolved(size)
 
@@ -361,7 +404,7 @@ class Facts:
     def _bind(self, symbol: Symbol, value: Size) -> None:
         """Replace `symbol` from here on, and restate all that was known of it."""
         restated: list[Condition] = []
-        for atom in (symbol, *[a for a in self._ranges if a is not symbol and symbol in a.symbols]):
+        for atom in (symbol, *[a for a in self._ranges if symbol in a.symbols and a is not symbol]):
             low, high = bounds.atom_interval(atom, self._ranges)
             if atom is symbol:
                 least, most = bounds.interval(value, self._ranges)
@@ -369,16 +412,15 @@ class Facts:
                     continue
             restated += [at_least(atom.size, int(low))] if low > -inf else []
             restated += [at_least(int(high), atom.size)] if high < inf else []
-        stale = [a for a in self._bindings if isinstance(a, Compound) and symbol in a.symbols]
+        stale = [a for a in self._bindings if symbol in a.symbols]
         restated += [equal(atom.size, self._bindings[atom]) for atom in stale]
         kept = []
         for monomial, factor, whole in self._multiples:
-            claim = equal(from_terms([(monomial, factor)]), whole)
-            if symbol in symbols_in(claim):
-                restated.append(claim)
+            if symbol in symbols_of(whole) or any(symbol in atom.symbols for atom in monomial):
+                restated.append(equal(from_terms([(monomial, factor)]), whole))
             else:
                 kept.append((monomial, factor, whole))
-        self._multiples, self._cache = tuple(kept), {}
+        self._multiples, self._answers = tuple(kept), _Answers()
         self._bindings = {**self._bindings, symbol: value}
         for atom in stale:
             del self._bindings[atom]
@@ -386,19 +428,21 @@ class Facts:
         if isinstance(run, Run) and isinstance(value, int) and symbol.low <= value <= symbol.high:
             restated += [equal(run.at(i), run.at(i - value)) for i in range(value)]
             restated.append(equal(run.numel, product(run.spelled_out(value))))
-        self._revisit([claim for claim in self._loose if symbol in symbols_in(claim)])
-        self._add(all_of(restated))
+        if self._loose:
+            self._revisit([claim for claim in self._loose if symbol in symbols_in(claim)])
+        for claim in restated:
+            self._add(claim)
 
     def _revisit(self, claims: Sequence[Claim]) -> None:
         if claims:
             stale = set(map(id, claims))
             self._loose = tuple([claim for claim in self._loose if id(claim) not in stale])
-            self._cache = {}
+            self._answers = _Answers()
             for claim in claims:
                 self._add(claim)
 
     def _keep(self, claim: Claim) -> None:
-        self._loose, self._cache = (*self._loose[-_MAX_LOOSE_FACTS:], claim), {}
+        self._loose, self._answers = (*self._loose[-_MAX_LOOSE_FACTS:], claim), _Answers()
 
     def _narrow(self, variables: list[DTypeVar], members: frozenset[DType]) -> None:
         """Make `variables` one dtype among `members`, under a declared name if there is one."""

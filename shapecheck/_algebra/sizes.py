@@ -29,6 +29,9 @@ class Kind(Enum):
     DESCRIBED = "a jaxtyping name, which may describe a constant"
     UNDECLARED = "whatever makes the code work"
 
+    # An enum's own hash is written in Python, and is slow.
+    __hash__ = object.__hash__
+
 
 class Atom:
     """A factor that arithmetic cannot open. Equal atoms are one object."""
@@ -63,13 +66,15 @@ class Symbol(Atom):
 class Compound(Atom):
     """`left // right`, `min(left, right)` or `max(left, right)`."""
 
-    __slots__ = ("left", "operator", "right")
+    __slots__ = ("last_interval", "left", "operator", "right")
 
     def __init__(self, operator: str, left: Size, right: Size) -> None:
         self.operator, self.left, self.right = operator, left, right
         self.key = (1, operator, _key(left), _key(right))
         self.symbols = symbols_of(left) | symbols_of(right)
         self.weight = 1 + _weight(left) + _weight(right)
+        # The ranges under which its bounds were last worked out, and those bounds.
+        self.last_interval: tuple[object, tuple[float, float]] = (None, (-inf, inf))
 
 
 Monomial: TypeAlias = tuple[Atom, ...]
@@ -83,18 +88,19 @@ class Expr:
     (`<`, truth, use as an index) raises `Undecided`.
     """
 
-    __slots__ = ("_hash", "_symbols", "terms")
+    __slots__ = ("_hash", "is_linear", "symbols", "terms")
 
     def __init__(self, terms: Terms) -> None:
-        self.terms = terms
-        self._hash = hash(terms)
-        self._symbols: frozenset[Symbol] | None = None
-
-    @property
-    def symbols(self) -> frozenset[Symbol]:
-        if self._symbols is None:
-            self._symbols = frozenset().union(*[a.symbols for m, _ in self.terms for a in m])
-        return self._symbols
+        self.terms, self._hash = terms, 0
+        symbols = _NO_SYMBOLS
+        # Whether each term is a constant or a multiple of one symbol.
+        self.is_linear = len(terms[0][0]) == 1
+        for monomial, _ in terms:
+            for atom in monomial:
+                symbols = symbols | atom.symbols if symbols else atom.symbols
+                if type(atom) is not Symbol:
+                    self.is_linear = False
+        self.symbols = symbols
 
     @property
     def atom(self) -> Atom | None:
@@ -103,16 +109,17 @@ class Expr:
         return monomial[0] if len(self.terms) == len(monomial) == factor == 1 else None
 
     def __hash__(self) -> int:
+        self._hash = self._hash or hash(self.terms)
         return self._hash
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Expr) and self.terms == other.terms
 
     def __add__(self, other: Size) -> Size:
-        if not isinstance(other, (int, Expr)):
-            return NotImplemented
         if isinstance(other, Expr):
             return from_terms(self.terms + other.terms)
+        if not isinstance(other, int):
+            return NotImplemented
         if not other:
             return self
         # The constant comes last, so the other terms keep their order.
@@ -128,7 +135,11 @@ class Expr:
         return Expr(tuple([(monomial, -factor) for monomial, factor in self.terms]))
 
     def __sub__(self, other: Size) -> Size:
-        return 0 if self == other else self + -other
+        if not isinstance(other, Expr):
+            return self + -other
+        if self.terms == other.terms:
+            return 0
+        return from_terms([*self.terms, *[(monomial, -factor) for monomial, factor in other.terms]])
 
     def __rsub__(self, other: Size) -> Size:
         return -self + other
@@ -165,6 +176,7 @@ class Expr:
 
 Size: TypeAlias = int | Expr
 
+_NO_SYMBOLS: frozenset[Symbol] = frozenset()
 _atom_key = attrgetter("key")
 _compounds: WeakValueDictionary[tuple[str, Size, Size], Compound] = WeakValueDictionary()
 
@@ -202,7 +214,7 @@ def from_terms(terms: Iterable[tuple[Monomial, int]]) -> Size:
     total: dict[Monomial, int] = {}
     for monomial, factor in terms:
         total[monomial] = total.get(monomial, 0) + factor
-    kept = [term for term in total.items() if term[1]]
+    kept = [term for term in total.items() if term[1]] if 0 in total.values() else [*total.items()]
     if not kept:
         return 0
     if len(kept) == 1 and not kept[0][0]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import os
 import signal
 from collections.abc import Iterator, Sequence
@@ -12,6 +14,10 @@ from shapecheck._cli.messages import FileChecker, Message
 
 # Each process loads the stubs and shared imports again, which less source does not repay.
 _BYTES_PER_WORKER = 200_000
+
+# Most objects are in cycles, and live as long as their file's check. Python's own setting, a search
+# for garbage after each 700 new objects, takes a third of a run. This many are about 100 MB.
+_OBJECTS_PER_COLLECTION = 1_000_000
 
 _checker: FileChecker
 
@@ -30,6 +36,7 @@ def check_files(
     checker: FileChecker, files: Sequence[SourceFile], workers: int
 ) -> Iterator[list[Message]]:
     """The messages of each file in turn."""
+    _collect_rarely()
     workers = min(workers, len(files))
     if workers <= 1:
         yield from map(checker.check, files)
@@ -52,9 +59,16 @@ def check_files(
         pool.shutdown(cancel_futures=True)
 
 
+def _collect_rarely() -> None:
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
+    # The system frees a process's memory at once, where a last collection would take its time.
+    atexit.register(gc.freeze)
+
+
 def _start_worker(checker: FileChecker) -> None:
     global _checker
     _checker = checker
+    _collect_rarely()
     # Ctrl-C should end a worker at once and without a traceback.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
 

@@ -47,7 +47,10 @@ _DTYPE_TESTS = {"is_floating_point": FLOATING, "is_complex": COMPLEX}
 
 
 def get(m: Machine, owner: Value, name: str) -> Value:
-    found = find(m, m.present(owner), name)
+    owner = m.present(owner)
+    if type(owner) is Unknown and owner.kind is not str:
+        return m.settle(_of_unknown(owner, name))
+    found = find(m, owner, name)
     if found is MISSING:
         return guards.fails(m, "AttributeError", f"the attribute {name} was not found")
     return m.settle(mappings.if_there(m, found))
@@ -66,9 +69,7 @@ def find(m: Machine, owner: Value, name: str) -> Value:
     if isinstance(owner, Unknown):
         if owner.kind is str:
             return method(External(f"builtins.str.{name}"), owner)
-        part = owner.part(name, f"{owner.name}.{name}" if owner.name else name)
-        part.owner = owner
-        return mappings.maybe(part, Flag(("has", owner, name)))
+        return mappings.maybe(_of_unknown(owner, name), Flag(("has", owner, name)))
     if isinstance(owner, Class):
         return _of_class(m, owner, name)
     if isinstance(owner, Super):
@@ -86,7 +87,8 @@ def find(m: Machine, owner: Value, name: str) -> Value:
 def in_classes(m: Machine, classes: Sequence[Class], name: str) -> Value:
     for cls in classes:
         if name in cls.slots:
-            return imports.resolved(m, cls.slots[name])
+            found = cls.slots[name]
+            return found if type(found) is Function else imports.resolved(m, found)
     return MISSING
 
 
@@ -264,6 +266,12 @@ def _may_be_overridden(owner: Instance, member: Value) -> bool:
         {"items": ()},
     )
     return owner.is_sample and is_empty
+
+
+def _of_unknown(owner: Unknown, name: str) -> Value:
+    part = owner.part(name, f"{owner.name}.{name}" if owner.name else name)
+    part.owner = owner
+    return part
 
 
 def _of_class(m: Machine, cls: Class, name: str) -> Value:

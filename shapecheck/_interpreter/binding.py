@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 
-from shapecheck._interpreter import expressions, imports, mappings, sequences
+from shapecheck._interpreter import expressions, imports, mappings, sequences, syntax
 from shapecheck._interpreter.heap import MISSING, REST
 from shapecheck._interpreter.machine import Machine
 from shapecheck._interpreter.values import Arguments, Dict, Function, Value
@@ -12,27 +12,26 @@ from shapecheck._interpreter.values import Arguments, Dict, Function, Value
 
 def bind(m: Machine, function: Function, arguments: Arguments) -> dict[str, Value] | None:
     """The value of each parameter, or None if the arguments do not fit."""
-    spec = function.node.args
-    positional, keywords = arguments.positional, dict(arguments.keywords)
-    parameters = [*spec.posonlyargs, *spec.args]
-    defaults = [None] * (len(parameters) - len(spec.defaults)) + spec.defaults
-    exact = next((i for i, v in enumerate(positional) if sequences.is_stretch(v)), len(positional))
-    is_spread = exact < len(positional)
-    if exact > len(parameters) and not spec.vararg:
+    spec, layout = function.node.args, syntax.layout_of(function.node)
+    positional, keywords, count = (
+        arguments.positional,
+        {**arguments.keywords},
+        len(layout.by_position),
+    )
+    exact = len(positional)
+    if is_spread := not sequences.is_exact(positional):
+        exact = next(i for i, value in enumerate(positional) if sequences.is_stretch(value))
+    if exact > count and not spec.vararg:
         return None
-    values = {p.arg: value for p, value in zip(parameters, positional[:exact], strict=False)}
-    rest = [
-        *zip(parameters[exact:], defaults[exact:], strict=True),
-        *zip(spec.kwonlyargs, spec.kw_defaults, strict=True),
-    ]
-    for index, (parameter, default) in enumerate(rest):
-        name = parameter.arg
-        given = MISSING if parameter in spec.posonlyargs else keywords.pop(name, MISSING)
-        may_come = arguments.open or (is_spread and index < len(parameters) - exact)
+    values = dict(zip(layout.by_position, positional[:exact], strict=False))
+    for index, name, default in layout.named[min(exact, count) :]:
+        given = keywords.pop(name, MISSING) if index >= len(spec.posonlyargs) else MISSING
         if given is not MISSING and not sequences.may_be_absent(given):
             values[name] = given
-        elif may_come:
+        elif arguments.open or (is_spread and index < count):
             values[name] = m.unknown("it may come from arguments that are not known", name=name)
+        elif given is MISSING and type(default) is ast.Constant:
+            values[name] = default.value
         elif default is not None:
             values[name] = mappings.or_else(m, given, default_of(m, function, default))
         elif given is not MISSING:
@@ -40,15 +39,15 @@ def bind(m: Machine, function: Function, arguments: Arguments) -> dict[str, Valu
         else:
             return None
     if spec.vararg:
-        extra = positional[len(parameters) :]
-        if is_spread and exact < len(parameters):
-            extra = sequences.slice_of(m, positional, slice(len(parameters), None))
+        extra = positional[count:]
+        if is_spread and exact < count:
+            extra = sequences.slice_of(m, positional, slice(count, None))
         values[spec.vararg.arg] = tuple(extra)
     if spec.kwarg:
         if arguments.open:
             keywords[REST] = m.unknown("it may come from arguments that are not known")
         values[spec.kwarg.arg] = Dict(keywords)
-    elif not all(map(sequences.may_be_absent, keywords.values())):
+    elif keywords and not all(map(sequences.may_be_absent, keywords.values())):
         return None
     return values
 

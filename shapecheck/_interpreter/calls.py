@@ -47,7 +47,7 @@ def call(m: Machine, callee: Value, arguments: Arguments) -> Value:
     m.step()
     while isinstance(callee := m.present(callee), Bound):
         given = callee.arguments
-        keywords = {**given.keywords, **arguments.keywords}
+        keywords = given.keywords | arguments.keywords
         positional = given.positional + arguments.positional
         callee, arguments = (
             callee.function,
@@ -101,7 +101,7 @@ def _run_body(m: Machine, function: Function) -> Value:
     if isinstance(node, ast.Lambda):
         return expressions.evaluate(m, node.body)
     gathered = None
-    if syntax.is_generator(node, "yield" if function.source.is_stub else function.source.text):
+    if function.source.mentions("yield") and syntax.is_generator(node, "yield"):
         gathered = frame.scope.slots[expressions.YIELDED] = List((), "iterator")
     try:
         statements.run_block(m, node.body)
@@ -118,8 +118,8 @@ def new_frame(function: Function, values: dict[str, Value]) -> Frame:
     frame = Frame(Scope(function.source, function.scope), function)
     frame.scope.slots.update(values)
     frame.node = function.node
-    first = [*function.node.args.posonlyargs, *function.node.args.args][:1]
-    frame.receiver = values[first[0].arg] if first else MISSING
+    by_position = syntax.layout_of(function.node).by_position
+    frame.receiver = values[by_position[0]] if by_position else MISSING
     return frame
 
 
@@ -140,8 +140,7 @@ def _follow(m: Machine, function: Function, arguments: Arguments) -> Value:
     if m.frame.function is None and function.scope is m.frames[0].scope:
         m.first_calls.setdefault(function, start)
     try:
-        with m.inside(frame):
-            result = run_body(m, function)
+        result = _run_in(m, frame, function)
     except Abandoned:
         if m.frame.is_vague and m.vague_steps > m.frame.deadline:
             raise
@@ -159,6 +158,14 @@ def _follow(m: Machine, function: Function, arguments: Arguments) -> Value:
     if m.reported > reported:
         return contracts.declared_result(m, frame, m.unknown("of an earlier error"))
     return result
+
+
+def _run_in(m: Machine, frame: Frame, function: Function) -> Value:
+    m.enter(frame)
+    try:
+        return run_body(m, function)
+    finally:
+        m.leave()
 
 
 def _given_up(

@@ -59,6 +59,11 @@ _MAX_DEPTH = 12
 _RESTRICTIVE = (TensorSpec, PlainSpec, SequenceSpec, TupleSpec, MappingSpec)
 
 
+def is_restrictive(spec: Spec) -> bool:
+    """Whether some values do not fit `spec`."""
+    return all(isinstance(option, _RESTRICTIVE) for option in options_of(spec))
+
+
 class Fitter:
     """Fits arguments to one signature. `loose` lets a bool pass for an int, and the like."""
 
@@ -67,11 +72,20 @@ class Fitter:
         # Whether some argument fitted only because it is not known.
         self.guessed = False
 
-    def fit(self, spec: Spec, value: Value) -> Value:
+    def fit_all(self, specs: dict[str, Spec], values: dict[str, Value]) -> dict[str, Value] | None:
+        """Fit each value that has one of `specs`, which are restrictive. None if one does not."""
+        fitted = {**values}
+        for name, spec in specs.items():
+            fitted[name] = self._fit(spec, values[name])
+        return None if any(fitted[name] is MISSING for name in specs) else fitted
+
+    def _fit(self, spec: Spec, value: Value) -> Value:
         """`value` as what `spec` takes it for, or MISSING if it does not fit."""
-        options = options_of(spec)
-        if not all(isinstance(option, _RESTRICTIVE) for option in options):
+        if type(spec) is PlainSpec and type(value) is spec.kind:
             return value
+        if type(spec) is TensorSpec and type(value) is TensorValue:
+            return value if value.library == spec.library else MISSING
+        options = options_of(spec)
         value = self.m.settle(value) if NONE in options else self.m.present(value)
         if isinstance(value, (Choice, External)) or (
             isinstance(value, Instance) and is_open(value)
@@ -130,9 +144,11 @@ class Fitter:
         return fitted if isinstance(value, tuple) else List(fitted)
 
     def _fit_entry(self, spec: Spec, entry: Value) -> Value:
+        if isinstance(entry, Run) or not is_restrictive(spec):
+            return entry
         if not isinstance(entry, Many):
-            return entry if isinstance(entry, Run) else self.fit(spec, entry)
-        item = self.fit(spec, entry.item)
+            return self._fit(spec, entry)
+        item = self._fit(spec, entry.item)
         if item is MISSING or item is entry.item:
             return MISSING if item is MISSING else entry
         return Many(item, entry.count, entry.since)

@@ -78,7 +78,9 @@ def _all_hold(m: Machine, parts: Sequence[Any], test: Callable[[Any], Condition]
 def items_in(m: Machine, nodes: Sequence[ast.expr]) -> tuple[Value, ...]:
     items: list[Value] = []
     for node in nodes:
-        if isinstance(node, ast.Starred):
+        if type(node) is ast.Constant:
+            items.append(node.value)
+        elif type(node) is ast.Starred:
             items += sequences.items_of(m, evaluate(m, node.value))
         else:
             items.append(evaluate(m, node))
@@ -186,13 +188,15 @@ def _is_test(node: ast.expr) -> bool:
 
 
 def _compare(m: Machine, node: ast.Compare) -> Value:
-    operands = [evaluate(m, operand) for operand in (node.left, *node.comparators)]
-    m.frame.node, m.compared = node, tuple(operands)
+    operands = tuple([evaluate(m, operand) for operand in (node.left, *node.comparators)])
+    m.frame.node, m.compared = node, operands
+    if len(operands) == 2:
+        return comparisons.compare(m, node.ops[0], *operands)
     results = [
         comparisons.compare(m, operator, left, right)
         for operator, left, right in zip(node.ops, operands, operands[1:], strict=False)
     ]
-    return results[0] if len(results) == 1 else all_of([comparisons.truth(m, r) for r in results])
+    return all_of([comparisons.truth(m, r) for r in results])
 
 
 def _conditional(m: Machine, node: ast.IfExp) -> Value:

@@ -31,6 +31,10 @@ class Store:
         self.born = tick()
 
 
+# A slot, what it held, and what it was given.
+Write = tuple[Store, Hashable, Any, Any]
+
+
 class Version:
     """The state after the writes logged here, on top of `parent`."""
 
@@ -39,7 +43,7 @@ class Version:
     def __init__(self, parent: Version | None) -> None:
         self.parent = parent
         self.depth: int = parent.depth + 1 if parent else 0
-        self.writes: list[tuple[Store, Hashable, Any, Any]] = []
+        self.writes: list[Write] = []
         self.sealed = 0
 
 
@@ -48,8 +52,8 @@ class Difference(NamedTuple):
 
     # What each slot that either side wrote held in the version left.
     theirs: dict[Store, dict[Hashable, Any]]
-    written_there: set[tuple[Store, Hashable]]
-    written_here: set[tuple[Store, Hashable]]
+    written_there: list[Write]
+    written_here: list[Write]
     # When the two parted. An object born later exists on one side only.
     parted: int
 
@@ -64,7 +68,10 @@ class Heap:
         """Set a slot, or empty it with `MISSING`."""
         if store.born < self._barrier:
             self._open.writes.append((store, key, store.slots.get(key, MISSING), value))
-        _put(store, key, value)
+        if value is MISSING:
+            store.slots.pop(key, None)
+        else:
+            store.slots[key] = value
 
     def log_all_writes(self) -> None:
         """Treat every existing object as shared, as those that another heap made are."""
@@ -76,29 +83,41 @@ class Heap:
         self._open = Version(version)
         return version
 
-    def switch(self, target: Version) -> Difference:
+    def restore(self, target: Version) -> None:
         """Make `target` the present state."""
+        if self._open.parent is target and not self._open.writes:
+            self._barrier = tick()
+        else:
+            self._move(target)
+
+    def switch(self, target: Version) -> Difference:
+        """Restore `target`, and tell how the state that was left differs from it."""
+        undone, redone, parted = self._move(target)
         theirs: dict[Store, dict[Hashable, Any]] = {}
-        undone: set[tuple[Store, Hashable]] = set()
-        redone: set[tuple[Store, Hashable]] = set()
-        here, there, ahead = self._open, target, []
+        for store, key, _, new in undone:
+            theirs.setdefault(store, {}).setdefault(key, new)
+        for store, key, old, _ in redone:
+            theirs.setdefault(store, {}).setdefault(key, old)
+        return Difference(theirs, undone, redone, parted)
+
+    def _move(self, target: Version) -> tuple[list[Write], list[Write], int]:
+        undone: list[Write] = []
+        redone: list[Write] = []
+        here, there = self._open, target
         while here is not there:
             if here.depth >= there.depth:
-                for store, key, old, new in reversed(here.writes):
-                    theirs.setdefault(store, {}).setdefault(key, new)
-                    undone.add((store, key))
-                    _put(store, key, old)
+                undone += here.writes[::-1]
                 here = here.parent or there
             else:
-                ahead.append(there)
+                redone += there.writes[::-1]
                 there = there.parent or here
-        for version in reversed(ahead):
-            for store, key, old, new in version.writes:
-                theirs.setdefault(store, {}).setdefault(key, old)
-                redone.add((store, key))
-                _put(store, key, new)
+        redone.reverse()
+        for store, key, old, _ in undone:
+            _put(store, key, old)
+        for store, key, _, new in redone:
+            _put(store, key, new)
         self._open, self._barrier = Version(target), tick()
-        return Difference(theirs, undone, redone, here.sealed)
+        return undone, redone, here.sealed
 
 
 def _put(store: Store, key: Hashable, value: Any) -> None:

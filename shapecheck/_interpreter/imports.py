@@ -131,11 +131,11 @@ def run_apart(
     """Run code of an imported module, whose result does not depend on who asked first."""
     sub = Machine(m.project)
     sub.budget = _STATEMENT_BUDGET
-    with sub.inside(Frame(scope)):
-        try:
-            value = action(sub)
-        except (PathEnds, OutOfSteps):
-            value = sub.unknown("importing it was not followed to the end")
+    sub.start(Frame(scope))
+    try:
+        value = action(sub)
+    except (PathEnds, OutOfSteps):
+        value = sub.unknown("importing it was not followed to the end")
     m.heap.log_all_writes()
     _backdate(value)
     return value, sub.files_read

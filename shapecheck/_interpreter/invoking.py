@@ -151,7 +151,8 @@ class Invocation:
 
     def _run(self, action: Callable[[], Value]) -> Value:
         m, entries = self.m, self._log.entries
-        m.frames, m.steps, m.vague_steps, entries[:] = [self._frame], 0, 0, []
+        m.start(self._frame)
+        m.steps, m.vague_steps, entries[:] = 0, 0, []
         try:
             value = action()
         except (PathEnds, OutOfSteps, RecursionError):

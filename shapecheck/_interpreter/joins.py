@@ -63,7 +63,8 @@ def explore(m: Machine, cases: Sequence[tuple[Condition, Callable[[], Value]]]) 
         return possible[0][1]()
     ends = []
     for facts, action in possible:
-        m.restore(start._replace(facts=facts))
+        m.heap.restore(start.version)
+        m.facts = facts
         frame.forks += 1
         try:
             ends.append(m.snapshot(action()))
@@ -125,7 +126,11 @@ class Joiner:
         self._nesting = 0
 
     def join_heaps(self) -> None:
-        theirs, there, here, parted = self.difference
+        theirs, written_there, written_here, parted = self.difference
+        if not theirs:
+            return
+        there = {write[:2] for write in written_there if write[0].born > parted}
+        here = {write[:2] for write in written_here if write[0].born > parted}
         writes = []
         for store, slots in theirs.items():
             for key, other in slots.items():

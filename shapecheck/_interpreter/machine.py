@@ -184,8 +184,6 @@ class Machine:
     @property
     def default_float(self) -> AnyDType:
         dtype = self.world.slots.get("default_float", FLOAT32)
-        if dtype is FLOAT32:
-            return FLOAT32
         known = isinstance(dtype, (DType, DTypeVar)) and dtype.members <= FLOATING
         return self.facts.resolve_dtype(dtype) if known else one_of(FLOATING)
 

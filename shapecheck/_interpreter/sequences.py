@@ -40,6 +40,7 @@ from shapecheck._interpreter.values import (
 
 Items = tuple[Value, ...]
 MAX_ITEMS = 4096
+_STRETCHES = frozenset((Many, Run))
 
 
 def is_stretch(entry: Value) -> bool:
@@ -48,8 +49,7 @@ def is_stretch(entry: Value) -> bool:
 
 def is_exact(items: Items) -> bool:
     """Whether each entry is one item."""
-    kinds = set(map(type, items))
-    return Many not in kinds and Run not in kinds
+    return _STRETCHES.isdisjoint(map(type, items))
 
 
 def count_of(items: Items) -> Size:

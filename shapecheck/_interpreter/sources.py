@@ -28,6 +28,7 @@ class Source:
         self.path, self.name, self._content = path, name, content
         self.is_stub = path.endswith(".pyi")
         self.is_package = os.path.basename(path).startswith("__init__.")
+        self._mentioned: dict[str, bool] = {}
 
     @cached_property
     def text(self) -> str:
@@ -74,10 +75,12 @@ class Source:
         return listed is None or name in re.findall(r"\w+", listed.group(1))
 
     def mentions(self, word: str) -> bool:
-        try:
-            return word in self.text
-        except (OSError, SyntaxError, ValueError):
-            return False
+        if word not in self._mentioned:
+            try:
+                self._mentioned[word] = word in self.text
+            except (OSError, SyntaxError, ValueError):
+                return False
+        return self._mentioned[word]
 
 
 class Project:

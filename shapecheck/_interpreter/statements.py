@@ -97,11 +97,15 @@ def _if(m: Machine, node: ast.If) -> None:
     m.compared = ()
     test = expressions.condition(m, node.test)
     verdict = m.facts.decide(test)
-    if verdict is not None and syntax.only_raises(node.body if verdict else node.orelse):
-        guards.trips(m, node.test, verdict)
-    if verdict is None and flags_in(test):
+    if verdict is not None:
+        block = node.body if verdict else node.orelse
+        if syntax.only_raises(block):
+            guards.trips(m, node.test, verdict)
+        run_block(m, block)
+        return
+    if flags_in(test):
         guards.note_check(m, node.test)
-    if verdict is None and syntax.only_raises(node.body):
+    if syntax.only_raises(node.body):
         # Every run that goes on takes the other branch, so that one is certain.
         joins.explore(m, [(test, lambda: run_block(m, node.body)), (negate(test), lambda: None)])
         run_block(m, node.orelse)

@@ -14,7 +14,7 @@ from shapecheck._algebra.shapes import RankUnknown
 from shapecheck._algebra.sizes import Expr, Size, Undecided, tick, unknown_size
 from shapecheck._algebra.tensors import NUMPY, TORCH, TensorValue
 from shapecheck._annotations.matching import Matcher
-from shapecheck._annotations.specs import ANYTHING, SELF, TensorSpec
+from shapecheck._annotations.specs import ANYTHING, SELF, Spec, TensorSpec, options_of
 from shapecheck._interpreter import (
     attributes,
     binding,
@@ -48,6 +48,7 @@ from shapecheck._rules.op import Op, ShapeError
 from shapecheck._rules.values import OPAQUE
 
 _KEYWORD_SYNONYMS = {"axis": "dim", "keepdims": "keepdim"}
+_SPECIAL_KEYWORDS = frozenset(("out", *_KEYWORD_SYNONYMS))
 _PARAMETER_SYNONYMS = {"dim": "axis", "keepdim": "keepdims"}
 _CONSTANT_NAMES = {kind.__name__: kind for kind in (bool, int, float, complex)}
 _AUTOCAST = FLOATING - {FLOAT64}
@@ -56,10 +57,43 @@ _UNDECIDED: Any = object()
 
 class Rule(NamedTuple):
     compute: Callable[..., Any]
-    # Each parameter after `op`, and whether it has a default.
-    parameters: tuple[tuple[str, bool], ...]
-    renames: dict[str, str]
+    # Each parameter that a call supplies, the argument that it reads, and whether it has a default.
+    parameters: list[tuple[str, str, bool]]
     constants: dict[str, Any]
+
+
+class _Signature:
+    """What every call needs to know of one signature, worked out once."""
+
+    def __init__(self, function: Function, specs: dict[str, Spec]) -> None:
+        spec = function.node.args
+        self.result = specs.get(meanings.RETURN, ANYTHING)
+        self.order = [parameter.arg for parameter in syntax.parameters_of(function.node)]
+        if spec.vararg:
+            self.order.insert(len(spec.posonlyargs) + len(spec.args), spec.vararg.arg)
+        whole = {
+            name: contracts.starred(function, name, specs[name])
+            for name in self.order
+            if specs.get(name, ANYTHING) is not ANYTHING
+        }
+        # The parameters that an argument may not fit.
+        self.restricted = {name: s for name, s in whole.items() if conversion.is_restrictive(s)}
+        # The parameters that promise one shape.
+        self.shaped: dict[str, TensorSpec] = {}
+        for name in self.order:
+            options = [o for o in options_of(specs.get(name, ANYTHING)) if type(o) is TensorSpec]
+            if len(options) == 1 and specs[name].shaped:
+                self.shaped[name] = options[0]
+        # "" for a stub of another library, whose calls work in that of their first argument.
+        self.library = next((n for n in (NUMPY, TORCH) if function.source.name.startswith(n)), "")
+
+
+def _signature_of(m: Machine, function: Function) -> _Signature:
+    specs = meanings.signature_of(m, function)
+    if "signature" not in function.cache:
+        function.cache["signature"] = _Signature(function, specs)
+    found: _Signature = function.cache["signature"]
+    return found
 
 
 def call(m: Machine, function: Function, arguments: Arguments) -> Value:
@@ -102,7 +136,9 @@ def rule_of(function: Function) -> Rule | None:
             or ast.literal_eval(word.value)
             for word in mark.keywords
         }
-        function.cache["rule"] = Rule(compute, tuple(parameters), dict(*renames), constants)
+        sources = dict(*renames)
+        supplied = [(n, sources.get(n, n), spare) for n, spare in parameters if n not in constants]
+        function.cache["rule"] = Rule(compute, supplied, constants)
     found: Rule = function.cache["rule"]
     return found
 
@@ -117,7 +153,7 @@ def _reject_arrays(m: Machine, layer: Value = None, *inputs: Value) -> None:
 
 def _with_own_keywords(function: Function, arguments: Arguments) -> Arguments:
     """Drop `out=`, and accept NumPy's spellings for torch."""
-    if not arguments.keywords:
+    if _SPECIAL_KEYWORDS.isdisjoint(arguments.keywords):
         return arguments
     own = {p.arg for f in function.overloads or (function,) for p in syntax.parameters_of(f.node)}
     keywords = {}
@@ -141,14 +177,9 @@ def _choose(
         for candidate, values in bound:
             if values is None:
                 continue
-            fitter, specs = conversion.Fitter(m, loose), meanings.signature_of(m, candidate)
-            fitted = {
-                name: fitter.fit(contracts.starred(candidate, name, specs[name]), value)
-                if specs.get(name, ANYTHING) is not ANYTHING
-                else value
-                for name, value in values.items()
-            }
-            if any(value is MISSING for value in fitted.values()):
+            fitter = conversion.Fitter(m, loose)
+            fitted = fitter.fit_all(_signature_of(m, candidate).restricted, values)
+            if fitted is None:
                 continue
             if guess is not None:
                 return None
@@ -163,27 +194,25 @@ def _choose(
 class _Call:
     def __init__(self, m: Machine, function: Function, name: str, values: dict[str, Value]) -> None:
         self.m, self.function, self.values = m, function, values
-        self.specs = meanings.signature_of(m, function)
-        order = [parameter.arg for parameter in syntax.parameters_of(function.node)]
-        spec = function.node.args
-        if spec.vararg:
-            order.insert(len(spec.posonlyargs) + len(spec.args), spec.vararg.arg)
+        self.signature = _signature_of(m, function)
+        order = self.signature.order
         first = values[order[0]] if order else None
         self.layer = first if isinstance(first, Instance) and function.owner else None
         skipped = self.layer is not None or name == "__new__"
-        self.first = next(iter(order[skipped:]), "")
+        self.first = order[skipped] if len(order) > skipped else ""
         self.receiver = first
         self.label = tensors.label_of(name, first if skipped else None)
-        self.library = NUMPY if function.source.name.startswith(NUMPY) else TORCH
-        if not function.source.name.startswith((NUMPY, TORCH)):
+        self.library = self.signature.library
+        if not self.library:
             subject = values.get(self.first)
             subject = next(
                 iter(getattr(subject, "items", subject if isinstance(subject, tuple) else ())),
                 subject,
             )
             self.library = subject.library if isinstance(subject, TensorValue) else TORCH
-        self.exporter = conversion.Exporter(m, m.facts)
-        self.matcher = Matcher(self._size_of)
+        # Each attempt at the call sets these afresh.
+        self.exporter: conversion.Exporter
+        self.matcher: Matcher | None
 
     def run(self) -> Value:
         m, name = self.m, self.function.name
@@ -211,15 +240,17 @@ class _Call:
         return result
 
     def _result(self, raw: Any, importer: conversion.Importer) -> Value:
-        declared = self.specs.get(meanings.RETURN, ANYTHING)
+        declared = self.signature.result
         if declared is SELF:
             return self.receiver
         if raw is _UNDECIDED:
             cause = self.m.unknown(f"the result of {self.label} could not be worked out")
-            result = samples.Sampler(self.m, self.matcher, cause).sample(declared)
+            result = samples.Sampler(self.m, self.matcher or Matcher(self._size_of), cause).sample(
+                declared
+            )
             if isinstance(result, TensorValue):
                 result.source = importer.origin
-                if not self.function.source.name.startswith((NUMPY, TORCH)) and not declared.shaped:
+                if not self.signature.library and not declared.shaped:
                     result.library = self.library
             return result
         result = importer.take(raw, declared)
@@ -307,15 +338,13 @@ class _Call:
     def _match(self, facts: Facts, recast: Callable[[AnyDType], AnyDType] | None) -> Op:
         op = self.m.op(self.library)
         self.exporter = conversion.Exporter(self.m, facts, recast)
-        op.facts, op.shown, self.matcher = facts, self.exporter.tensors, Matcher(self._size_of)
-        for name, value in self.values.items():
-            spec = self.specs.get(name)
-            if spec is not None and spec.shaped and isinstance(value, TensorValue):
-                shaped = [o for o in getattr(spec, "options", (spec,)) if isinstance(o, TensorSpec)]
-                if len(shaped) == 1:
-                    self.matcher.match(
-                        op, shaped[0], self.exporter.export(value), name, "shape-mismatch"
-                    )
+        op.facts, op.shown, self.matcher = facts, self.exporter.tensors, None
+        if not self.signature.shaped:
+            return op
+        self.matcher = Matcher(self._size_of)
+        for name, spec in self.signature.shaped.items():
+            if isinstance(value := self.values.get(name), TensorValue):
+                self.matcher.match(op, spec, self.exporter.export(value), name, "shape-mismatch")
         self.matcher.finish(op)
         if op.facts is not facts:
             self.exporter = conversion.Exporter(self.m, op.facts, recast)
@@ -327,11 +356,11 @@ class _Call:
         if rule is None:
             return _UNDECIDED
         given = dict(rule.constants)
-        for name, has_default in rule.parameters:
-            value = MISSING if name in given else self._argument(rule.renames.get(name, name))
+        for name, source, has_default in rule.parameters:
+            value = self.values[source] if source in self.values else self._argument(source)
             if value is not MISSING:
                 given[name] = self.exporter.export(value)
-            elif name not in given and not has_default:
+            elif not has_default:
                 given[name] = OPAQUE
         if self.exporter.has_loose_run:
             raise RankUnknown

@@ -37,7 +37,7 @@ def _problems_in(project: Project, scope: Scope) -> Iterator[tuple[Span, str]]:
         yield Span(line, 0, line, 0), f"Cannot read this stub: {getattr(error, 'msg', error)}"
         return
     m = Machine(project)
-    m.frames.append(Frame(scope))
+    m.start(Frame(scope))
     for node in ast.walk(tree):
         for note in filter(
             None, [getattr(node, "annotation", None), getattr(node, "returns", None)]

@@ -6,13 +6,17 @@ import ast
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
-from functools import wraps
-from typing import Any, TypeVar
+from functools import cache, wraps
+from typing import Any, NamedTuple, TypeVar
 
 _Answer = TypeVar("_Answer")
+_NOT_ASKED: Any = object()
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _SCOPES = (*DEFINITIONS, ast.Lambda)
 _BLOCKS = ("body", "orelse", "finalbody", "handlers", "cases")
+_SIMPLE = frozenset((ast.Assign, ast.AnnAssign, ast.Expr, ast.Return, ast.ImportFrom))
+# The fields that hold no node worth a visit.
+_PLAIN_FIELDS = ("ctx", "op", "ops", "id", "attr", "arg", "kind", "type_comment", "lineno")
 _SIZE_WORDS = frozenset(("shape", "size", "ndim", "dim", "numel", "ndimension", "nelement"))
 _MUTATORS = "append|extend|insert|update|pop|popitem|remove|clear|add|setdefault|sort|reverse"
 _CHANGES_RECEIVER = re.compile(f"{_MUTATORS}|resize_|(un)?squeeze_|t_|transpose_")
@@ -28,21 +32,41 @@ def _remembered(question: Callable[[Any], _Answer]) -> Callable[[Any], _Answer]:
 
     @wraps(question)
     def ask(node: Any) -> _Answer:
-        if key not in node.__dict__:
-            node.__dict__[key] = question(node)
-        answer: _Answer = node.__dict__[key]
+        answer: _Answer = getattr(node, key, _NOT_ASKED)
+        if answer is _NOT_ASKED:
+            setattr(node, key, answer := question(node))
         return answer
 
     return ask
 
 
-def statements_in(statement: Any) -> Iterator[Any]:
-    """`statement` and those nested in it that run in the same scope."""
-    yield statement
-    if not isinstance(statement, DEFINITIONS):
+def walk(root: ast.AST) -> list[Any]:
+    """As `ast.walk`, several times faster, and without operators and contexts."""
+    found: list[Any] = [root]
+    for node in found:
+        for field in _inner_fields(node.__class__):
+            inner = getattr(node, field, None)
+            if type(inner) is list:
+                found += [item for item in inner if isinstance(item, ast.AST)]
+            elif isinstance(inner, ast.AST):
+                found.append(inner)
+    return found
+
+
+@cache
+def _inner_fields(kind: Any) -> list[str]:
+    fields = () if kind is ast.Constant else kind._fields
+    return [field for field in fields if field not in _PLAIN_FIELDS]
+
+
+def statements_in(statement: Any, into_definitions: bool = False) -> list[Any]:
+    """`statement` and those nested in it, by default only those that run in the same scope."""
+    found = [statement]
+    if type(statement) not in _SIMPLE and (into_definitions or type(statement) not in DEFINITIONS):
         for block in _BLOCKS:
             for inner in getattr(statement, block, ()):
-                yield from statements_in(inner)
+                found += statements_in(inner, into_definitions)
+    return found
 
 
 @_remembered
@@ -92,7 +116,7 @@ def local_names(function: Any) -> list[str]:
 def all_bound_names(module: Any) -> set[str]:
     """The names that a module binds, in any of its scopes."""
     found: set[str] = set()
-    for node in ast.walk(module):
+    for node in walk(module):
         if isinstance(node, ast.stmt):
             found.update(bound_names(node))
         elif isinstance(node, ast.Name) and type(node.ctx) is ast.Store:
@@ -121,6 +145,22 @@ def parameters_of(function: Any) -> list[ast.arg]:
     return [*spec.posonlyargs, *spec.args, *spec.kwonlyargs, *starred]
 
 
+class Layout(NamedTuple):
+    """A function's parameters other than the starred ones."""
+
+    by_position: list[str]
+    # The index, name and default of each; those that only a keyword can give come last.
+    named: list[tuple[int, str, ast.expr | None]]
+
+
+@_remembered
+def layout_of(function: Any) -> Layout:
+    spec, defaults = function.args, defaults_of(function)
+    by_position = [parameter.arg for parameter in (*spec.posonlyargs, *spec.args)]
+    names = by_position + [parameter.arg for parameter in spec.kwonlyargs]
+    return Layout(by_position, [(i, name, defaults.get(name)) for i, name in enumerate(names)])
+
+
 @_remembered
 def rebound_names(function: Any) -> list[str]:
     """The variables of a function or module that may hold different values over time."""
@@ -132,9 +172,8 @@ def rebound_names(function: Any) -> list[str]:
         if isinstance(statement, (ast.For, ast.While)):
             counts.update(bound_names(statement))
         elif isinstance(statement, DEFINITIONS):
-            counts.update(
-                n for s in ast.walk(statement) if type(s) is ast.Nonlocal for n in s.names
-            )
+            inner = statements_in(statement, into_definitions=True)
+            counts.update(name for s in inner if type(s) is ast.Nonlocal for name in s.names)
     return [name for name, count in counts.items() if count > 1]
 
 
@@ -144,6 +183,8 @@ def is_generator(function: Any, text: str) -> bool:
 
 @_remembered
 def _yields(function: Any) -> bool:
+    if not any(type(node) in (ast.Yield, ast.YieldFrom) for node in walk(function)):
+        return False
     pending = list(function.body) if isinstance(function.body, list) else []
     while pending:
         node = pending.pop()
@@ -168,7 +209,7 @@ def is_placeholder(function: Any) -> bool:
 def is_one_step(function: Any) -> bool:
     """Whether a function is a line or two that calls nothing, like `def exists(x)`."""
     is_short = function.end_lineno - function.lineno < 4
-    return is_short and not any(type(node) is ast.Call for node in ast.walk(function))
+    return is_short and not any(type(node) is ast.Call for node in walk(function))
 
 
 @_remembered
@@ -185,8 +226,9 @@ def returns_its_argument(function: Any) -> bool:
 def _calls_and_stores(function: Any) -> list[Any]:
     return [
         node
-        for node in ast.walk(function)
-        if type(node) is ast.Call or type(getattr(node, "ctx", None)) in (ast.Store, ast.Del)
+        for node in walk(function)
+        if type(node) is ast.Call
+        or (type(node) in (ast.Attribute, ast.Subscript) and type(node.ctx) is not ast.Load)
     ]
 
 
@@ -292,7 +334,7 @@ def concerns_sizes(test: ast.expr, function: Any) -> bool:
 
 
 def may_check_sizes(test: ast.expr, function: Any) -> bool:
-    called = [last_name(node) for node in ast.walk(test) if isinstance(node, ast.Call)]
+    called = [last_name(node) for node in walk(test) if isinstance(node, ast.Call)]
     return concerns_sizes(test, function) or any(map(_CHECKS_SIZES.search, called))
 
 
@@ -302,7 +344,7 @@ def is_check(node: ast.expr) -> bool:
 
 
 def names_in(node: ast.AST) -> list[str]:
-    return [inner.id for inner in ast.walk(node) if isinstance(inner, ast.Name)]
+    return [inner.id for inner in walk(node) if isinstance(inner, ast.Name)]
 
 
 @_remembered
@@ -318,14 +360,15 @@ def _size_variables(function: Any) -> set[str]:
 def _reads_sizes(expression: ast.expr, variables: set[str]) -> bool:
     return any(
         getattr(node, "attr", None) in _SIZE_WORDS or getattr(node, "id", None) in variables
-        for node in ast.walk(expression)
+        for node in walk(expression)
     )
 
 
 def only_raises(block: list[ast.stmt]) -> bool:
     """Whether a block ends in `raise`, after at most building or logging a message."""
-    simple = all(isinstance(statement, (ast.Assign, ast.Expr)) for statement in block[:-1])
-    return bool(block) and isinstance(block[-1], ast.Raise) and simple
+    if not (block and isinstance(block[-1], ast.Raise)):
+        return False
+    return all(isinstance(statement, (ast.Assign, ast.Expr)) for statement in block[:-1])
 
 
 def last_name(node: ast.expr | None) -> str:

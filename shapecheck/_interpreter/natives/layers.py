@@ -121,7 +121,9 @@ def _forward(m: Machine, module: Instance, given: Value, arguments: Arguments) -
 
 def _may_replace(m: Machine, module: Instance, kind: str, *values: Value) -> bool:
     """Run the hooks of one kind. Any may have been removed, so one that answers leaves doubt."""
-    hooks = module.slots.get(kind, ())
+    if kind not in module.slots:
+        return False
+    hooks = module.slots[kind]
     if not isinstance(hooks, tuple) or not sequences.is_exact(hooks):
         return True
     with m.silenced():

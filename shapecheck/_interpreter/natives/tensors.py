@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+from functools import cache
 
 from shapecheck._algebra import dtypes
 from shapecheck._algebra.conditions import Flag
@@ -166,6 +167,11 @@ def label_of(name: str, owner: Value) -> str:
             # An object that a stub keeps to itself, as for the functions of `numpy.random`.
             return name
         return public if is_whole else f"{public}.{name}"
+    return _plain_label(name)
+
+
+@cache
+def _plain_label(name: str) -> str:
     if not name.startswith("__"):
         return name
     word = name.strip("_")
