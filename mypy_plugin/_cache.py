@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import hashlib
 import json
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
 from importlib import import_module
-from os import listdir
-from os.path import dirname, isdir
+from os import listdir, walk
+from os.path import dirname, isdir, join
 from pathlib import Path
 
 from shapecheck._settings import Settings
@@ -17,10 +17,11 @@ from shapecheck._settings import Settings
 _OWN_PACKAGES = ("shapecheck", "shapecheck.stubs", "shapecheck.mypy_plugin")
 
 
-def file_digest(path: str | Path) -> str:
+def file_digest(path: str) -> str:
     """A digest of the file's bytes; empty if it cannot be read."""
     try:
-        return hashlib.sha256(Path(path).read_bytes()).hexdigest()
+        with open(path, "rb", buffering=0) as file:
+            return hashlib.sha256(file.read()).hexdigest()
     except OSError:
         return ""
 
@@ -32,6 +33,17 @@ def _folder_digest(folder: str) -> str:
     except OSError:
         return ""
     return _digest_of(sorted(filter(str.isidentifier, names)))
+
+
+def _sources_digest(top: str) -> str:
+    """A digest of the Python files and stubs below a folder, wherever that folder is."""
+    files = []
+    # Every run pays for this, and `pathlib` would take longer than the reading.
+    for folder, subfolders, names in walk(top):
+        subfolders[:] = [name for name in subfolders if name != "__pycache__"]
+        paths = (join(folder, name) for name in names if name.endswith((".py", ".pyi")))
+        files += [(path.removeprefix(top), file_digest(path)) for path in paths]
+    return _digest_of(sorted(files))
 
 
 class Fingerprints:
@@ -47,12 +59,10 @@ class Fingerprints:
         self._files_read: dict[str, list[str]] = {}
         self._digests: dict[str, str] = {}
 
-    def remember(
-        self, module: str, files_read: Collection[str], search_path: Iterable[str]
-    ) -> None:
-        """Note that the shape pass ran on a module, what it read and where it sought imports."""
+    def remember(self, module: str, files_read: Iterable[str], folders: Iterable[str]) -> None:
+        """Note the files that a module's findings came from, and where its imports were sought."""
         # The folders count because a module that was missing may since have been installed.
-        self._files_read[module] = sorted({*files_read, *map(dirname, files_read), *search_path})
+        self._files_read[module] = sorted({*files_read, *folders})
 
     def to_store(self, module: str) -> str | None:
         """The value for a module that has just been checked."""
@@ -94,13 +104,10 @@ class Fingerprints:
     def _checker_digest(self) -> str:
         """Covers shapecheck's own code and stubs, hence its version, and the user's settings."""
         own = [folder for name in _OWN_PACKAGES for folder in import_module(name).__path__]
-        files = [
-            (path.relative_to(folder).as_posix(), file_digest(path))
-            for folder in (*own, *self._settings.stub_paths)
-            for path in sorted(Path(folder).rglob("*.py*"))
-            if path.suffix in (".py", ".pyi")
-        ]
-        return _digest_of([files, self._settings.exclude])
+        # Installed from a wheel, the first package holds the other two.
+        own = [folder for folder in own if dirname(folder) not in own]
+        sources = [_sources_digest(folder) for folder in (*own, *self._settings.stub_paths)]
+        return _digest_of([sources, self._settings.exclude])
 
 
 def _digest_of(value: object) -> str:

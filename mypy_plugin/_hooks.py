@@ -1,9 +1,15 @@
-"""The hooks that mypy calls. Each hands its work to another module."""
+"""The hooks that mypy calls. Each hands its work to another module.
+
+Those that only tensors need are imported on first use: a run from the cache is over in a fifth of
+a second, so each millisecond of importing shows.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterator
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from mypy.nodes import MypyFile, TypeAlias
 from mypy.options import Options
@@ -18,12 +24,21 @@ from mypy.types import AnyType, Type, TypeOfAny
 
 from shapecheck._settings import Settings, SettingsError, load_settings
 
+from . import _codes  # noqa: F401
 from ._cache import Fingerprints, file_digest
-from ._imports import LIBRARIES, USES_TENSORS, TensorUse, imported_modules
+from ._imports import (
+    LIBRARIES,
+    NOTATION,
+    USES_TENSORS,
+    TensorUse,
+    folders_of_missing_members,
+    imported_modules,
+    missing_modules,
+)
 from ._internals import MARKER, ModuleCheck, ModuleStart, analyse_str, any_global_of, stop
-from ._module_calls import module_call_type
-from ._shape_pass import ShapePass
-from ._subscripts import NOTATION, alias_marks, cut_subscripts
+
+if TYPE_CHECKING:
+    from ._shape_pass import ShapePass
 
 
 class ShapePlugin(Plugin):
@@ -41,8 +56,14 @@ class ShapePlugin(Plugin):
         records = Path(options.cache_dir, version, "@shapecheck")
         self._fingerprints = Fingerprints(records, self._settings)
         self._tensor_use = TensorUse(options)
-        self._pass = ShapePass(options, self._settings)
-        self._setup_errors += self._pass.stub_errors()
+        if self._settings.stub_paths:
+            self._setup_errors += self._pass.stub_errors()
+
+    @cached_property
+    def _pass(self) -> ShapePass:
+        from ._shape_pass import ShapePass
+
+        return ShapePass(self.options, self._settings)
 
     def set_modules(self, modules: dict[str, MypyFile]) -> None:
         super().set_modules(modules)
@@ -67,6 +88,8 @@ class ShapePlugin(Plugin):
 
     def get_method_hook(self, fullname: str) -> Callable[[MethodContext], Type] | None:
         if self._settings.infer_module_calls and fullname.endswith(".__call__"):
+            from ._module_calls import module_call_type
+
             return module_call_type
         return None
 
@@ -91,22 +114,35 @@ class ShapePlugin(Plugin):
             module.define_hidden("__shapecheck_source__", file_digest(tree.path))
         uses_tensors = self._tensor_use.reaches(tree, module.modules)
         if uses_tensors:
+            from ._subscripts import alias_marks, cut_subscripts
+
             for name in (USES_TENSORS, *alias_marks(tree, module.modules)):
                 module.define_hidden(name, "")
             cut_subscripts(tree, module.modules)
-        if (uses_tensors or is_daemon) and not tree.is_stub and module.is_reported():
+        if tree.is_stub or not module.is_reported():
+            return
+        if uses_tensors or is_daemon:
             module.insert_marker()
+        if not uses_tensors and (folders := folders_of_missing_members(tree, module.modules)):
+            # mypy's cache misses such a file, which may be the first to bring tensors here.
+            self._fingerprints.remember(tree.fullname, (), folders)
 
     def _check_module(self, ctx: FunctionContext) -> Type:
         module = ModuleCheck(ctx)
+        files_read = {}
         if USES_TENSORS in module.tree.names:
             files_read = self._pass.run(module)
-            search_path = self._pass.search_path(module)
-            self._fingerprints.remember(module.tree.fullname, files_read.values(), search_path)
-            triggers = [any_global_of(name) for name in files_read]
-        else:
-            imports = imported_modules(module.tree, module.modules)
-            triggers = [f"{name}.{USES_TENSORS}" for name in imports]
+            folders = self._pass.folders_searched(module)
+            self._fingerprints.remember(module.tree.fullname, files_read.values(), folders)
         if self.options.fine_grained_incremental or self.options.cache_fine_grained:
-            module.recheck_on(triggers)
+            module.recheck_on(_daemon_triggers(module, files_read))
         return ctx.default_return_type
+
+
+def _daemon_triggers(module: ModuleCheck, modules_read: Collection[str]) -> Iterator[str]:
+    """The names whose change, appearance or removal may change the module's findings."""
+    tree, modules = module.tree, module.modules
+    yield from map(any_global_of, modules_read)
+    yield from missing_modules([tree.fullname, *modules_read], modules)
+    if USES_TENSORS not in tree.names:
+        yield from (f"{name}.{USES_TENSORS}" for name in imported_modules(tree, modules))

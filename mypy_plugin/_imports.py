@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
+from os.path import abspath, dirname
 
 from mypy.nodes import Import, ImportAll, ImportFrom, MypyFile, PlaceholderNode
 from mypy.options import Options
@@ -12,6 +13,7 @@ Modules = Mapping[str, MypyFile]
 # The hidden global of each module that imports a tensor library, directly or not.
 USES_TENSORS = "__shapecheck_tensors__"
 LIBRARIES = frozenset({"torch", "torchvision", "numpy", "einops", "jaxtyping", "shapecheck"})
+NOTATION = frozenset({"shapecheck._notation.Tensor", "shapecheck._notation.Array"})
 
 
 def imported_modules(tree: MypyFile, modules: Modules) -> Iterator[str]:
@@ -28,6 +30,34 @@ def imported_modules(tree: MypyFile, modules: Modules) -> Iterator[str]:
             if isinstance(statement, ImportFrom):
                 members = (f"{source}.{name}" for name, _ in statement.names)
                 yield from (member for member in members if member in modules)
+
+
+def missing_modules(importers: Iterable[str], modules: Modules) -> Iterator[str]:
+    """The names that these modules import and that may be modules which mypy has not found."""
+    for tree in filter(None, map(modules.get, importers)):
+        yield from (name for name in imported_modules(tree, modules) if name not in modules)
+        yield from (f"{source}.{name}" for source, name in _missing_members(tree, modules))
+
+
+def folders_of_missing_members(tree: MypyFile, modules: Modules) -> set[str]:
+    """Where a new file would supply a name that `from package import name` does not find now."""
+    packages = filter(None, (modules.get(source) for source, _ in _missing_members(tree, modules)))
+    return {
+        abspath(dirname(package.path) if package.is_package_init_file() else package.path)
+        for package in packages
+        # A namespace package's path is its folder.
+        if package.is_package_init_file() or not package.path.endswith((".py", ".pyi"))
+    }
+
+
+def _missing_members(tree: MypyFile, modules: Modules) -> Iterator[tuple[str, str]]:
+    for statement in tree.imports:
+        if isinstance(statement, ImportFrom):
+            source = _source_of(statement, tree)
+            defined: Container[str] = modules[source].names if source in modules else ()
+            for name, _ in statement.names:
+                if name not in defined and f"{source}.{name}" not in modules:
+                    yield source, name
 
 
 def _source_of(statement: ImportFrom | ImportAll, tree: MypyFile) -> str:

@@ -9,27 +9,21 @@ from importlib.util import decode_source
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from mypy.errorcodes import ErrorCode
 from mypy.nodes import MypyFile
 from mypy.options import Options
 
 from shapecheck._columns import in_characters
-from shapecheck._findings import CODES
+from shapecheck._findings import Span
 from shapecheck._ignore_lines import IgnoreLines
 from shapecheck._settings import Settings
 
 from ._answers import edit_answers
+from ._codes import ERROR_CODES
 from ._imports import imported_modules
 from ._internals import ModuleCheck, import_folders
 
 if TYPE_CHECKING:
     from shapecheck._interpreter.checker import Checker
-
-# Making a code registers it with mypy, which then accepts it in its options.
-ERROR_CODES = {
-    name: ErrorCode(name, code.description, "Shapes", default_enabled=code.on_by_default)
-    for name, code in CODES.items()
-}
 
 
 class ShapePass:
@@ -43,8 +37,6 @@ class ShapePass:
 
     def stub_errors(self) -> list[str]:
         """An error line for each mistake in the user's own stubs."""
-        if not self._settings.stub_paths:
-            return []
         return [
             f"{os.path.relpath(path)}:{found.span.line}: error: {found.message}  [{found.code}]"
             for path, found in self._checker(()).stub_problems()
@@ -59,7 +51,7 @@ class ShapePass:
             self._update = module.update_token()
             self._checkers.clear()
         shadows = {pair[0]: pair[1] for pair in self._options.shadow_file or ()}
-        checker = self._checker(self.search_path(module))
+        checker = self._checker(self._search_path(module))
         try:
             source = decode_source(Path(shadows.get(tree.path, tree.path)).read_bytes())
             with warnings.catch_warnings(action="ignore"):
@@ -68,12 +60,25 @@ class ShapePass:
             # mypy also takes `-c` text, and syntax newer than the Python that runs it.
             module.note(f"Shapes were not checked in this file: {error}")
             return {}
+        except Exception as error:
+            # The pass contains a failure inside a function. No other may stop mypy's own checks.
+            message = "shapecheck failed, and skipped this file"
+            cause = f"{type(error).__name__}: {error}"
+            code = ERROR_CODES["shape-internal"]
+            module.error(Span(1, 0, 1, 1), message, code, [cause], range(1, 2))
+            return {}
         lines, ignore_lines = source.split("\n"), IgnoreLines(source)
         for found in report.findings:
             span, code = in_characters(found.span, lines), ERROR_CODES[found.code]
             module.error(span, found.message, code, found.notes, ignore_lines.of(found.span))
         edit_answers(module, report.reveals, source)
         return report.files_read
+
+    def folders_searched(self, module: ModuleCheck) -> list[str]:
+        """The folders in which the pass has looked for modules, found or not."""
+        checker = self._checkers.get(self._search_path(module))
+        # Look-ups are remembered, so these are the folders of every module checked so far.
+        return list(checker.project._listings) if checker else []
 
     def _checker(self, search_path: tuple[str, ...]) -> Checker:
         # A project without tensors never pays for this import.
@@ -85,7 +90,7 @@ class ShapePass:
             )
         return self._checkers[search_path]
 
-    def search_path(self, module: ModuleCheck) -> tuple[str, ...]:
+    def _search_path(self, module: ModuleCheck) -> tuple[str, ...]:
         """Where mypy finds imports. It keeps its source roots to itself, so infer those."""
         first, last = self._folders
         names = imported_modules(module.tree, module.modules)

@@ -12,10 +12,9 @@ from functools import cache
 
 from mypy import nodes, types
 
-from ._imports import Modules, origins
+from ._imports import NOTATION, Modules, origins
 from ._internals import expressions_in
 
-NOTATION = frozenset({"shapecheck._notation.Tensor", "shapecheck._notation.Array"})
 _ALIAS_MARK = "__shapecheck_alias_{}__"
 
 

@@ -48,7 +48,7 @@ def find_files(paths: Iterable[str], settings: Settings) -> Found:
 
 def _walk(top: str, settings: Settings, problems: list[tuple[str, str]]) -> Iterator[str]:
     def refused(error: OSError) -> None:
-        problems.append((error.filename, f"Cannot read folder: {error.strerror}"))
+        problems.append((os.path.normpath(error.filename), f"Cannot read folder: {error.strerror}"))
 
     for folder, subfolders, names in os.walk(top, onerror=refused):
         subfolders[:] = [

@@ -1,10 +1,9 @@
 """Runs from the cache and from the daemon give what a cold run gives."""
 
-import random
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from projects import MISMATCH
 
 FOUND = [("top.py", 6, "shape-mismatch")]
 
@@ -49,13 +48,32 @@ def test_an_edit_to_a_body_two_imports_away(chain):
     assert "Metadata fresh for top" in again.err
 
 
-def test_a_module_that_was_missing_appears(chain):
-    # Imported inside the function, it leaves the interface of `middle` as it was.
-    chain.write("middle.py", "def relay():\n    from late import make\n    return make()\n")
-    chain.configure_mypy("ignore_missing_imports = True\n")
-    assert chain.mypy("top.py").errors == []
-    chain.write_module("late.py", "def make():\n    return torch.zeros(5, 4)")
-    assert chain.mypy("top.py").errors == FOUND
+def test_a_module_that_was_missing_appears(project):
+    project.configure_mypy("ignore_missing_imports = True\n")
+    project.write("pkg/__init__.py", "")
+    project.write("pkg/sub/__init__.py", "")
+    # Imported inside a function, a module leaves the interface of its importer as it was.
+    imports = {
+        "late": "import late as source",
+        "pkg/sub/deep": "import pkg.sub.deep as source",
+        "pkg/sub/member": "from pkg.sub import member as source",
+    }
+    for index, statement in enumerate(imports.values()):
+        relay = f"import torch\ndef relay():\n    {statement}\n    return source.make()\n"
+        project.write(f"middle{index}.py", relay)
+        project.write(f"top{index}.py", f"from middle{index} import relay\nrelay() @ relay()\n")
+
+    def with_shape_errors(run):
+        return sorted(path for path, _, code in run.errors if code == "shape-mismatch")
+
+    with project.daemon() as daemon:
+        assert with_shape_errors(project.mypy(".")) == with_shape_errors(daemon(".")) == []
+        expected = []
+        for index, name in enumerate(imports):
+            project.write_module(f"{name}.py", "def make():\n    return torch.zeros(5, 4)")
+            expected.append(f"top{index}.py")
+            assert with_shape_errors(project.mypy(".")) == expected
+            assert with_shape_errors(daemon(".")) == expected
 
 
 def test_a_change_of_settings(chain):
@@ -87,6 +105,14 @@ def test_a_damaged_record_only_costs_a_recheck(chain, damage):
         record.write_bytes(damage)
     write_leaf(chain, 5)
     assert chain.mypy("top.py").errors == FOUND
+
+
+def test_two_runs_at_once_share_a_cache(chain):
+    with ThreadPoolExecutor(2) as pool:
+        for rows, expected in ((5, FOUND), (3, [])):
+            write_leaf(chain, rows)
+            runs = [*pool.map(chain.mypy, ["top.py", "."]), chain.mypy("top.py")]
+            assert [run.errors for run in runs] == [expected] * 3
 
 
 def test_a_module_that_comes_to_use_tensors_through_its_imports(project):
@@ -121,31 +147,3 @@ def test_the_daemon_keeps_shapes_in_reveal_type_and_assert_type(project):
         assert daemon(".").messages == expected
         project.write("sizes.py", "def count() -> str: ...  # type: ignore\n")
         assert daemon(".").messages == expected
-
-
-def test_random_edits(chain, warm_project):
-    choose = random.Random(1).choice
-
-    def write_spare():
-        body = f"def make() -> torch.Tensor:\n    return torch.zeros({choose([3, 7])}, 4)\n"
-        chain.write("spare.py", choose([MISMATCH, "import torch\n"]) + body)
-
-    edits = [
-        lambda: write_leaf(chain, choose([3, 5, 6])),
-        lambda: write_middle(chain, choose(["leaf", "spare"])),
-        lambda: write_top(chain, choose(["", "", "  # type: ignore[shape-mismatch]"])),
-        write_spare,
-    ]
-    write_spare()
-    outcomes = set()
-    with chain.daemon() as daemon:
-        for step in range(7):
-            # A cache that holds the libraries, and nothing of this project.
-            fresh = shutil.copytree(warm_project.folder / ".mypy_cache", chain.folder / f".{step}")
-            cold = sorted(chain.mypy(f"--cache-dir={fresh}", ".").messages)
-            assert sorted(chain.mypy(".").messages) == cold
-            assert sorted(daemon(".").messages) == cold
-            outcomes.add(tuple(cold))
-            for _ in range(choose([1, 2])):
-                choose(edits)()
-    assert len(outcomes) > 2

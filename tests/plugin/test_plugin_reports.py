@@ -188,6 +188,22 @@ def test_a_malformed_stub_stops_mypy_with_its_place(project):
     assert run.out.startswith("shapes/ops.pyi:2: error: ")
 
 
+def test_a_failure_of_the_pass_costs_only_its_file(project):
+    project.write_module("bad.py", "x: int = None")
+    project.write("net.py", MISMATCH)
+    script = """if True:
+        import mypy.main
+        from shapecheck._interpreter.checker import Checker
+        check = Checker.check
+        Checker.check = lambda *given: 1 / 0 if "bad" in given else check(*given)
+        mypy.main.main()
+    """
+    run = project.python("-c", script, "bad.py", "net.py")
+    in_bad = [("bad.py", 1, "shape-internal"), ("bad.py", 4, "assignment")]
+    assert sorted(run.errors) == in_bad + FOUND
+    assert "ZeroDivisionError" in run.out
+
+
 def test_an_old_mypy_gets_one_clear_line(capsys):
     with pytest.raises(SystemExit, match="2"):
         plugin("1.9.0")
