@@ -12,7 +12,7 @@ from mypy.nodes import AssertTypeExpr, CallExpr, Expression, IndexExpr, RevealEx
 from shapecheck._findings import Reveal
 
 from ._internals import ModuleCheck, expressions_in
-from ._subscripts import items_of, last_name
+from ._written import items_of, last_name
 
 Place = tuple[int, int]
 

@@ -114,10 +114,11 @@ class ShapePlugin(Plugin):
             module.define_hidden("__shapecheck_source__", file_digest(tree.path))
         uses_tensors = self._tensor_use.reaches(tree, module.modules)
         if uses_tensors:
-            from ._subscripts import alias_marks, cut_subscripts
+            from ._aliases import mark_aliases
+            from ._subscripts import cut_subscripts
 
-            for name in (USES_TENSORS, *alias_marks(tree, module.modules)):
-                module.define_hidden(name, "")
+            module.define_hidden(USES_TENSORS, "")
+            mark_aliases(module)
             cut_subscripts(tree, module.modules)
         if tree.is_stub or not module.is_reported():
             return

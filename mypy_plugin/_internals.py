@@ -192,8 +192,8 @@ def method_type(ctx: MethodContext, instance: Instance, name: str) -> Type | Non
     return find_member(name, instance, instance)
 
 
-def expressions_in(tree: MypyFile) -> list[Expression]:
-    """Every expression in the module, those in function bodies included."""
+def expressions_in(tree: Node) -> list[Expression]:
+    """Every expression in a module or a part of one, those in function bodies included."""
     from mypy.server.subexpr import get_subexpressions
 
     return get_subexpressions(tree)

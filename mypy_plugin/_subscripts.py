@@ -12,31 +12,10 @@ from functools import cache
 
 from mypy import nodes, types
 
+from ._aliases import alias_mark, without_shapes
 from ._imports import NOTATION, Modules, origins
 from ._internals import expressions_in
-
-_ALIAS_MARK = "__shapecheck_alias_{}__"
-
-
-def alias_marks(tree: nodes.MypyFile, modules: Modules) -> Iterator[str]:
-    """A hidden global to define for each alias such as `Vector = Tensor[float32, N]`.
-
-    The cut takes such an alias's parameters away, so `Vector[3]` has to lose its arguments too.
-    """
-    for statement in tree.defs:
-        match statement:
-            case nodes.AssignmentStmt(
-                lvalues=[nodes.NameExpr(name=name)], rvalue=nodes.IndexExpr(base=base)
-            ) if not NOTATION.isdisjoint(origins(tree, dotted_name(base), modules)):
-                yield _ALIAS_MARK.format(name)
-
-
-def _is_alias(tree: nodes.MypyFile, name: str, modules: Modules) -> bool:
-    for origin in (f"{tree.fullname}.{name}", *origins(tree, name, modules)):
-        module, _, member = origin.rpartition(".")
-        if module in modules and _ALIAS_MARK.format(member) in modules[module].names:
-            return True
-    return False
+from ._written import dotted_name, items_of, last_name
 
 
 def cut_subscripts(tree: nodes.MypyFile, modules: Modules) -> None:
@@ -49,15 +28,15 @@ def cut_subscripts(tree: nodes.MypyFile, modules: Modules) -> None:
         return not NOTATION.isdisjoint(origins(tree, name, modules))
 
     @cache
-    def is_alias(name: str) -> bool:
-        return _is_alias(tree, name, modules)
+    def mark_of(name: str) -> str | None:
+        return alias_mark(tree, name, modules)
 
     def cut(written: types.Type | None) -> None:
         if isinstance(written, types.UnboundType) and written.args:
             if is_notation(written.name):
                 written.args = (types.UnboundType("None"),)
-            elif is_alias(written.name):
-                written.args = ()
+            elif (mark := mark_of(written.name)) is not None:
+                written.args = tuple(without_shapes(written.args, mark, types.UnboundType("None")))
         for part in _parts(written):
             cut(part)
 
@@ -76,6 +55,11 @@ def cut_subscripts(tree: nodes.MypyFile, modules: Modules) -> None:
         if isinstance(expression, nodes.IndexExpr):
             if is_notation(dotted_name(expression.base)):
                 expression.index = _none_at(expression.index)
+            elif (mark := mark_of(dotted_name(expression.base))) is not None:
+                index = expression.index
+                items = index.items if isinstance(index, nodes.TupleExpr) else [index]
+                expression.index = nodes.TupleExpr(without_shapes(items, mark, _none_at(index)))
+                expression.index.set_line(index)
             elif last_name(expression.base) != "Literal":
                 for item in items_of(expression.index):
                     if isinstance(item, nodes.StrExpr) and "[" in item.value:
@@ -101,13 +85,6 @@ def _none_at(place: nodes.Expression) -> nodes.NameExpr:
     return placeholder
 
 
-def items_of(index: nodes.Expression) -> list[nodes.Expression]:
-    """The arguments in a subscript, with those of `Callable`'s inner list among them."""
-    if isinstance(index, nodes.TupleExpr | nodes.ListExpr):
-        return [inner for item in index.items for inner in items_of(item)]
-    return [index]
-
-
 def _cut_text(text: str, is_notation: Callable[[str], bool]) -> str:
     """The same cut in a quoted type that mypy has yet to parse."""
     try:
@@ -119,18 +96,6 @@ def _cut_text(text: str, is_notation: Callable[[str], bool]) -> str:
         return text
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return text
-
-
-def dotted_name(expression: nodes.Expression) -> str:
-    """`a.b.c` as text; empty for any other kind of expression."""
-    if isinstance(expression, nodes.MemberExpr):
-        return nodes.get_member_expr_fullname(expression) or ""
-    return expression.name if isinstance(expression, nodes.NameExpr) else ""
-
-
-def last_name(expression: nodes.Expression) -> str:
-    """The `c` of `a.b.c`; empty for any other kind of expression."""
-    return expression.name if isinstance(expression, nodes.NameExpr | nodes.MemberExpr) else ""
 
 
 def _parts(written: types.Type | None) -> Iterable[types.Type]:

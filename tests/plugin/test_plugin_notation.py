@@ -1,5 +1,6 @@
 """mypy accepts every spelling of the notation, and sees the libraries' plain types in it."""
 
+import sys
 from importlib.util import find_spec
 
 import pytest
@@ -29,6 +30,8 @@ Declared: TypeAlias = Tensor[float32, "rows", ...]
 Quoted: TypeAlias = "Tensor[float32, 'rows', H // 2]"
 Maybe = Optional["Tensor[float32, B, 'rows']"]
 Step = Callable[["Tensor[float32, 'rows']"], "Tensor[float32, 'rows // 2']"]
+Column = Vector[H // 2, "rows"]
+Columns = list[Vector[3, 1]]
 Hinted = Annotated[torch.Tensor, Shape(B, H // 2, dtype=int64)]
 
 def sizes(a: Tensor[float32, 3, Literal[3], WIDTH], b: Tensor[Floating, B, N, "rows"]) -> None: ...
@@ -38,6 +41,7 @@ def unknown(a: Tensor[Any, ...], b: Tensor[DT, *Batch, Any], bare: Tensor) -> No
 def quoted(a: "Tensor[float32, H // 2, 'rows']", b: Optional["T[float32, 'rows']"]) -> None: ...
 def aliases(a: Image, b: Vector, c: Pair, d: Declared, e: Quoted, f: Hinted) -> None: ...
 def applied(a: Vector[Literal[3], B], b: list[Vector[3, N]], c: Maybe, d: Step) -> None: ...
+def applied_in_aliases(a: Column, b: Columns) -> None: ...
 def nested(f: Callable[[T[float32, "rows"]], list[T[float32, "rows"] | None]]) -> None: ...
 def only_returned(x: torch.Tensor) -> Tensor[float32, M]:
     return x
@@ -124,6 +128,44 @@ def test_a_generic_alias_takes_arguments_in_another_module_and_from_the_cache(pr
     assert project.mypy("names.py").messages == []
     project.write("user.py", "import names\ndef f(a: names.V[3]) -> int:\n    return a\n")
     assert project.mypy("user.py").errors == [("user.py", 3, "return-value")]
+
+
+@pytest.mark.skipif(sys.version_info < (3, 12), reason="needs type parameter syntax")
+def test_type_parameter_syntax(project):
+    project.write_module(
+        "names.py",
+        """
+        type Image = Tensor[float32, 3, "H // 2", ...]
+        type Vector[N: int] = Tensor[float32, N]
+        type Batch[D, *S] = Tensor[D, "B", *S]
+        type Labelled[*S, L] = tuple[Batch[float32, *S], L]
+        type Point = Vector[3]
+        """,
+    )
+    project.write_module(
+        "net.py",
+        """
+        from names import Batch, Image, Labelled, Point, Vector
+        def f(a: Image, b: Vector["n"], c: Batch[float32, 2, 3], d: Point) -> None: ...
+        def label(pair: Labelled[2, "n", str], alone: Labelled[int]) -> int:
+            return pair[1] if alone[1] else alone[1]
+        def first[B, *S](x: Tensor[float32, B, *S]) -> None:
+            reveal_type(x)
+        class Net[D]:
+            def forward[B](self, x: Tensor[float32, B, D]) -> Tensor[float32, D, B]:
+                return x
+        def surplus(a: Vector[3, int]) -> None: ...
+        """,
+    )
+    # So the second run finds the aliases in the cache.
+    assert project.mypy("--strict", "names.py").messages == []
+    run = project.mypy("--strict", "net.py")
+    assert sorted(run.errors) == [
+        ("net.py", 7, "return-value"),
+        ("net.py", 12, "shape-return"),
+        ("net.py", 13, "type-arg"),
+    ]
+    assert run.revealed == ["Tensor[float32, B, *S]"]
 
 
 def test_something_else_named_tensor_is_left_alone(project):
