@@ -33,6 +33,7 @@ from shapecheck._algebra.sizes import (
     Monomial,
     Size,
     Symbol,
+    Terms,
     Undecided,
     combine,
     from_terms,
@@ -57,9 +58,9 @@ class _Answers:
     __slots__ = ("nonnegative", "resolved", "zero")
 
     def __init__(self) -> None:
-        self.resolved: dict[Expr, Size] = {}
-        self.zero: dict[Expr, bool | None] = {}
-        self.nonnegative: dict[Expr, bool] = {}
+        self.resolved: dict[Terms, Size] = {}
+        self.zero: dict[Terms, bool | None] = {}
+        self.nonnegative: dict[Terms, bool] = {}
 
 
 class Facts:
@@ -76,6 +77,7 @@ class Facts:
         "_multiples",
         "_parent",
         "_ranges",
+        "_tied",
     )
 
     def __init__(self) -> None:
@@ -84,6 +86,8 @@ class Facts:
         # `factor * monomial` equals the size, as `8 * (C // 8)` equals `C` once 8 divides it.
         self._multiples: tuple[tuple[Monomial, int, Size], ...] = ()
         self._loose: tuple[Claim, ...] = ()
+        # Includes each symbol in a compound's range or binding, a multiple or a loose fact.
+        self._tied: frozenset[Symbol] = frozenset()
         self._flags: dict[Hashable, bool] = {}
         self._dtypes: dict[DTypeVar, AnyDType] = {}
         # Replaced whenever one of the first four tables is.
@@ -104,9 +108,9 @@ class Facts:
         ):
             return size
         resolved = self._answers.resolved
-        found = resolved.get(size)
+        found = resolved.get(size.terms)
         if found is None:
-            found = resolved[size] = self._rewrite(map_atoms(size, self._resolve_atom))
+            found = resolved[size.terms] = self._rewrite(map_atoms(size, self._resolve_atom))
         return found
 
     def resolve_dims(self, dims: Dims) -> Dims:
@@ -140,10 +144,10 @@ class Facts:
             verdict = self.decide(condition.claim)
             return None if verdict is None else not verdict
         if type(condition) is Zero:
-            answers = self._answers.zero
-            if condition.size not in answers:
-                answers[condition.size] = self._is_zero(self.resolve(condition.size))
-            return answers[condition.size]
+            answers, terms = self._answers.zero, condition.size.terms
+            if terms not in answers:
+                answers[terms] = self._is_zero(self.resolve(condition.size))
+            return answers[terms]
         if type(condition) is NonNegative:
             size = self.resolve(condition.size)
             if isinstance(size, int) or self._only_ranges_bear_on(size):
@@ -173,7 +177,7 @@ class Facts:
         child._bindings, child._ranges, child._flags = self._bindings, self._ranges, self._flags
         child._multiples, child._loose, child._dtypes = self._multiples, self._loose, self._dtypes
         child._parent, child._claim, child._depth = self, condition, self._depth + 1
-        child._answers = self._answers
+        child._answers, child._tied = self._answers, self._tied
         try:
             child._add_undecided(condition)
         except _Contradiction:
@@ -259,10 +263,10 @@ class Facts:
         if isinstance(size, int):
             return size >= 0
         answers = self._answers.nonnegative
-        if size not in answers:
+        if size.terms not in answers:
             known = [claim.size for claim in self._loose if type(claim) is NonNegative]
-            answers[size] = bounds.proves_nonnegative(size, self._ranges, known)
-        return answers[size]
+            answers[size.terms] = bounds.proves_nonnegative(size, self._ranges, known)
+        return answers[size.terms]
 
     def _is_zero(self, size: Size) -> bool | None:
         if isinstance(size, int):
@@ -288,7 +292,7 @@ class Facts:
         """True of the commonest questions, such as `a == b` or `a > 3`, which need no search."""
         if not size.is_linear:
             return False
-        for claim in self._loose:
+        for claim in () if self._tied.isdisjoint(size.symbols) else self._loose:
             inner = claim.claim if type(claim) is Not else claim
             if type(inner) is Zero and inner.size.symbols == size.symbols:
                 return False
@@ -363,6 +367,8 @@ class Facts:
             self._bind(atom, int(low))
             return
         self._ranges, self._answers = {**self._ranges, atom: (low, high)}, _Answers()
+        if isinstance(atom, Compound):
+            self._tied |= atom.symbols
         if isinstance(atom, Compound) and atom.operator == "//" and isinstance(atom.right, int):
             if low > old_low:
                 self._add(at_least(atom.left, int(low) * atom.right))
@@ -377,14 +383,14 @@ class Facts:
             self._bind(*solution)
         elif multiple := as_multiple(size):
             self._multiples = (*self._multiples[-_MAX_LOOSE_FACTS:], multiple)
-            self._answers = _Answers()
+            self._answers, self._tied = _Answers(), self._tied | size.symbols
         elif bound := as_bound(size):
             atom, (low, high) = bound
             self._add(NonNegative(size))
             self._add(at_least(0, size))
             if isinstance(atom, Compound):
                 self._bindings = {**self._bindings, atom: int(high if low == -inf else low)}
-                self._answers = _Answers()
+                self._answers, self._tied = _Answers(), self._tied | size.symbols
         else:
             self._add_unsolved(size)
 
@@ -403,35 +409,50 @@ class Facts:
 
     def _bind(self, symbol: Symbol, value: Size) -> None:
         """Replace `symbol` from here on, and restate all that was known of it."""
-        restated: list[Condition] = []
-        for atom in (symbol, *[a for a in self._ranges if symbol in a.symbols and a is not symbol]):
-            low, high = bounds.atom_interval(atom, self._ranges)
-            if atom is symbol:
-                least, most = bounds.interval(value, self._ranges)
-                if low <= least and most <= high:
-                    continue
-            restated += [at_least(atom.size, int(low))] if low > -inf else []
-            restated += [at_least(int(high), atom.size)] if high < inf else []
-        stale = [a for a in self._bindings if symbol in a.symbols]
-        restated += [equal(atom.size, self._bindings[atom]) for atom in stale]
-        kept = []
-        for monomial, factor, whole in self._multiples:
-            if symbol in symbols_of(whole) or any(symbol in atom.symbols for atom in monomial):
-                restated.append(equal(from_terms([(monomial, factor)]), whole))
-            else:
-                kept.append((monomial, factor, whole))
-        self._multiples, self._answers = tuple(kept), _Answers()
-        self._bindings = {**self._bindings, symbol: value}
-        for atom in stale:
-            del self._bindings[atom]
-        run = symbol.owner
-        if isinstance(run, Run) and isinstance(value, int) and symbol.low <= value <= symbol.high:
-            restated += [equal(run.at(i), run.at(i - value)) for i in range(value)]
-            restated.append(equal(run.numel, product(run.spelled_out(value))))
-        if self._loose:
+        least, most = bounds.interval(value, self._ranges)
+        low, high = bounds.atom_interval(symbol, self._ranges)
+        restated = [] if low <= least and most <= high else self._range_of(symbol)
+        is_tied = symbol in self._tied
+        self._bindings, self._answers = {**self._bindings, symbol: value}, _Answers()
+        if is_tied:
+            restated += self._untie(symbol)
             self._revisit([claim for claim in self._loose if symbol in symbols_in(claim)])
         for claim in restated:
             self._add(claim)
+        run = symbol.owner
+        if isinstance(run, Run) and isinstance(value, int) and symbol.low <= value <= symbol.high:
+            for index in range(value):
+                self._equate(run.at(index), run.at(index - value))
+            self._equate(run.numel, product(run.spelled_out(value)))
+
+    def _range_of(self, atom: Atom) -> list[Condition]:
+        low, high = bounds.atom_interval(atom, self._ranges)
+        claims = [at_least(atom.size, int(low))] if low > -inf else []
+        return claims + ([at_least(int(high), atom.size)] if high < inf else [])
+
+    def _untie(self, symbol: Symbol) -> list[Condition]:
+        """What the ranges, bindings and multiples of compounds say of `symbol`, to be said anew."""
+        around = [atom for atom in self._ranges if symbol in atom.symbols and atom is not symbol]
+        claims = [claim for atom in around for claim in self._range_of(atom)]
+        for atom in [a for a in self._bindings if symbol in a.symbols and a is not symbol]:
+            claims.append(equal(atom.size, self._bindings.pop(atom)))
+        kept = []
+        for monomial, factor, whole in self._multiples:
+            if symbol in symbols_of(whole) or any(symbol in atom.symbols for atom in monomial):
+                claims.append(equal(from_terms([(monomial, factor)]), whole))
+            else:
+                kept.append((monomial, factor, whole))
+        self._multiples = tuple(kept)
+        return claims
+
+    def _equate(self, measure: Expr, value: Size) -> None:
+        """Add that a measure of a run is `value`. Most need no solving."""
+        (symbol,) = measure.symbols
+        is_free = not (symbol in self._bindings or symbol in self._ranges or symbol in self._tied)
+        if is_free and symbol not in symbols_of(resolved := self.resolve(value)):
+            self._bind(symbol, resolved)
+        else:
+            self._add(equal(measure, value))
 
     def _revisit(self, claims: Sequence[Claim]) -> None:
         if claims:
@@ -443,6 +464,7 @@ class Facts:
 
     def _keep(self, claim: Claim) -> None:
         self._loose, self._answers = (*self._loose[-_MAX_LOOSE_FACTS:], claim), _Answers()
+        self._tied |= symbols_in(claim)
 
     def _narrow(self, variables: list[DTypeVar], members: frozenset[DType]) -> None:
         """Make `variables` one dtype among `members`, under a declared name if there is one."""

@@ -88,10 +88,10 @@ class Expr:
     (`<`, truth, use as an index) raises `Undecided`.
     """
 
-    __slots__ = ("_hash", "is_linear", "symbols", "terms")
+    __slots__ = ("is_linear", "symbols", "terms")
 
     def __init__(self, terms: Terms) -> None:
-        self.terms, self._hash = terms, 0
+        self.terms = terms
         symbols = _NO_SYMBOLS
         # Whether each term is a constant or a multiple of one symbol.
         self.is_linear = len(terms[0][0]) == 1
@@ -109,8 +109,7 @@ class Expr:
         return monomial[0] if len(self.terms) == len(monomial) == factor == 1 else None
 
     def __hash__(self) -> int:
-        self._hash = self._hash or hash(self.terms)
-        return self._hash
+        return hash(self.terms)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Expr) and self.terms == other.terms
@@ -147,7 +146,7 @@ class Expr:
     def __mul__(self, other: Size) -> Size:
         if not isinstance(other, (int, Expr)):
             return NotImplemented
-        if other == 1:
+        if isinstance(other, int) and other == 1:
             return self
         return from_terms(
             [(_times(m, n), a * b) for m, a in self.terms for n, b in terms_of(other)]
@@ -231,8 +230,20 @@ def from_terms(terms: Iterable[tuple[Monomial, int]]) -> Size:
 
 
 def product(sizes: Iterable[Size]) -> Size:
-    result: Size = 1
+    # Nearly always each size has one term, and then so has the product.
+    atoms: list[Atom] = []
+    sums: list[Expr] = []
+    scale = 1
     for size in sizes:
+        if not isinstance(size, Expr):
+            scale *= size
+        elif len(size.terms) == 1:
+            atoms += size.terms[0][0]
+            scale *= size.terms[0][1]
+        else:
+            sums.append(size)
+    result = from_terms([(tuple(sorted(atoms, key=_atom_key)), scale)]) if atoms else scale
+    for size in sums:
         result = result * size
     return result
 

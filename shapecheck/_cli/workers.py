@@ -7,13 +7,13 @@ import gc
 import os
 import signal
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 
 from shapecheck._cli.files import SourceFile
 from shapecheck._cli.messages import FileChecker, Message
 
 # Each process loads the stubs and shared imports again, which less source does not repay.
 _BYTES_PER_WORKER = 200_000
+_MAX_BATCH = 8
 
 # Most objects are in cycles, and live as long as their file's check. Python's own setting, a search
 # for garbage after each 700 new objects, takes a third of a run. This many are about 100 MB.
@@ -24,10 +24,7 @@ _checker: FileChecker
 
 def default_workers(files: Sequence[SourceFile]) -> int:
     """One process for each core, or fewer if there is little to do."""
-    size = 0
-    for file in files:
-        with suppress(OSError):
-            size += os.path.getsize(file.path)
+    size = sum(map(_size_of, files))
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return max(1, min(cores or 1, size // _BYTES_PER_WORKER))
 
@@ -44,19 +41,37 @@ def check_files(
 
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 
-    # Neighbouring files import the same modules, so a process takes several at a time.
-    batch = max(1, min(8, len(files) // (4 * workers)))
     pool = ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(checker,))
     done = 0
     try:
-        for messages in pool.map(_check, files, chunksize=batch):
-            yield messages
-            done += 1
+        for batch in pool.map(_check, _batches(files, workers)):
+            yield from batch
+            done += len(batch)
     except BrokenProcessPool:
         text = "A worker process died, perhaps out of memory; checking stopped at this file"
         yield [Message(files[done].path, text)]
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _batches(files: Sequence[SourceFile], workers: int) -> Iterator[list[SourceFile]]:
+    """Runs of neighbours, which import the same modules. They shrink so that all end together."""
+    sizes = [_size_of(file) for file in files]
+    left, taken = sum(sizes), 0
+    batch: list[SourceFile] = []
+    for file, size in zip(files, sizes, strict=True):
+        batch.append(file)
+        left, taken = left - size, taken + size
+        if len(batch) == _MAX_BATCH or taken * 4 * workers >= left:
+            yield batch
+            batch, taken = [], 0
+
+
+def _size_of(file: SourceFile) -> int:
+    try:
+        return os.path.getsize(file.path)
+    except OSError:
+        return 0
 
 
 def _collect_rarely() -> None:
@@ -73,5 +88,5 @@ def _start_worker(checker: FileChecker) -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
-def _check(file: SourceFile) -> list[Message]:
-    return _checker.check(file)
+def _check(batch: list[SourceFile]) -> list[list[Message]]:
+    return [_checker.check(file) for file in batch]

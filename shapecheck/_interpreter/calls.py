@@ -134,14 +134,15 @@ def _follow(m: Machine, function: Function, arguments: Arguments) -> Value:
         return m.unknown("of an earlier error")
     frame.is_vague = effort.is_vague(m, function, arguments)
     frame.deadline = effort.deadline(m, function)
-    if reason := effort.reason_to_stop(m, function, frame):
+    if reason := effort.reason_to_stop(m, function, frame, arguments):
         return _given_up(m, function, frame, arguments, reason)
-    start = m.snapshot()
+    start, allowed = m.snapshot(), frame.deadline - m.vague_steps
     if m.frame.function is None and function.scope is m.frames[0].scope:
         m.first_calls.setdefault(function, start)
     try:
         result = _run_in(m, frame, function)
     except Abandoned:
+        m.abandoned[function.node] = max(allowed, m.abandoned.get(function.node, 0))
         if m.frame.is_vague and m.vague_steps > m.frame.deadline:
             raise
         m.restore(start)

@@ -210,7 +210,7 @@ def check_fields(
     check = _Check(m, samples.plain_matcher(), "shape-arg")
     try:
         checked = {
-            name: check.match(meanings.spec_of(m, *fields[name]), value, f'field "{name}"')
+            name: check.match(meanings.field_spec(m, *fields[name]), value, f'field "{name}"')
             for name, value in given.items()
             if isinstance(value, (TensorValue, Unknown, Choice, tuple, List, Dict))
         }

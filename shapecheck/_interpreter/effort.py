@@ -45,11 +45,16 @@ def is_vague(m: Machine, function: Function, arguments: Arguments) -> bool:
     in_branch = len(m.frames) > 1 and not caller.is_certain
     if caller.is_vague or in_branch or arguments.open or m.quiet:
         return True
-    if not m.is_thorough and m.steps - m.last_operator > _MAX_IDLE_STEPS:
+    if is_idle(m):
         return True
     first = arguments.positional[0] if arguments.positional else None
     is_definite_layer = type(first) is Instance and first.is_definite
     return not (m.is_thorough or is_definite_layer or are_definite(arguments))
+
+
+def is_idle(m: Machine, since: int = 0) -> bool:
+    """Whether a quick check has gone on for long, after step `since`, without an operator."""
+    return not m.is_thorough and m.steps - max(m.last_operator, since) > _MAX_IDLE_STEPS
 
 
 def deadline(m: Machine, function: Function) -> int:
@@ -78,7 +83,7 @@ def hands_back(function: Function, first: Value) -> bool:
     return is_decorated and syntax.returns_its_argument(function.node)
 
 
-def reason_to_stop(m: Machine, function: Function, entered: Frame) -> str:
+def reason_to_stop(m: Machine, function: Function, entered: Frame, arguments: Arguments) -> str:
     """Why a call is not followed, or "" if it is."""
     if syntax.is_placeholder(function.node) and function.name not in ("__init__", "__post_init__"):
         return "has no body"
@@ -90,6 +95,13 @@ def reason_to_stop(m: Machine, function: Function, entered: Frame) -> str:
         return ""
     if entered.is_vague and m.vague_steps > m.vague_budgets[1]:
         return NOT_WORTH_IT
+    if entered.is_vague and not m.is_thorough:
+        if _is_last_word(m, function, arguments):
+            return NOT_WORTH_IT
+        if m.abandoned.get(function.node, -1) >= entered.deadline - m.vague_steps:
+            # It has overrun as many steps before. They are charged as if it had again.
+            m.vague_steps = entered.deadline
+            return NOT_WORTH_IT
     # Recursion is followed while known values steer it. One wrapper may serve many functions.
     is_sure = True
     for frame in reversed(m.frames):
@@ -114,6 +126,21 @@ def attributes_at_stake(function: Function, receiver: Value) -> set[str]:
         if isinstance(method, Function) and not method.source.is_stub:
             found |= syntax.attributes_set(method.node) - {""}
     return found
+
+
+def _is_last_word(m: Machine, function: Function, arguments: Arguments) -> bool:
+    """Whether the call's result is only returned, unchecked, and its sizes are left open."""
+    if len(m.frames) > 1 or m.frame.node is not m.frame.returning or function.name == "__init__":
+        return False
+    return arguments.open or not any(map(_may_hold_sizes, arguments.values()))
+
+
+def _may_hold_sizes(value: Value) -> bool:
+    if type(value) is TensorValue:
+        return not (value.has_run and len(value.dims) == 1)
+    if type(value) is Instance:
+        return not value.is_sample
+    return type(value) is int or isinstance(value, (tuple, List, Dict))
 
 
 def _has_telling_shape(value: Value) -> bool:

@@ -178,7 +178,12 @@ def _assigned(statement: ast.stmt) -> ast.expr | None:
 
 
 def _run(m: Machine, scope: Scope, statement: ast.stmt) -> dict[str, str]:
-    return run_apart(m, scope, lambda sub: statements.execute(sub, statement))[1]
+    def execute(sub: Machine) -> None:
+        # Settings and models are assigned. Conditions here mostly ask what is installed.
+        sub.is_thorough = scope.source.is_stub or not isinstance(statement, (ast.If, ast.Try))
+        statements.execute(sub, statement)
+
+    return run_apart(m, scope, execute)[1]
 
 
 def _plain(m: Machine, value: Value, module: Module, name: str) -> Value:

@@ -11,6 +11,7 @@ from shapecheck._algebra.conditions import at_least, negate
 from shapecheck._algebra.sizes import Size, symbols_of, tick
 from shapecheck._interpreter import (
     copying,
+    effort,
     expressions,
     joins,
     names,
@@ -50,9 +51,8 @@ def run_over(
     pending = list(reversed(items))
     with _loop(m) as loop:
         while pending:
-            if len(pending) > 1 and (
-                m.is_exhausted or m.steps - loop.first_step > m.budget // _UNROLL_SHARE
-            ):
+            is_idle = len(pending) > _MAX_ROUNDS and effort.is_idle(m, loop.first_step)
+            if is_idle or (len(pending) > 1 and _is_over_budget(m, loop.first_step)):
                 rest = tuple(reversed(pending))
                 pending = list(sequences.summary(m, rest, sequences.count_of(rest)))
             entry = pending.pop()
@@ -87,7 +87,7 @@ def run_while(m: Machine, node: ast.While) -> None:
 
         start, marks = m.snapshot(), _Marks(m, loop)
         for done in range(MAX_UNROLL):
-            if m.is_exhausted or m.steps - loop.first_step > m.budget // _UNROLL_SHARE:
+            if _is_over_budget(m, loop.first_step) or effort.is_idle(m, loop.first_step):
                 break
             if done:
                 start, marks = m.snapshot(), _Marks(m, loop)
@@ -99,6 +99,10 @@ def run_while(m: Machine, node: ast.While) -> None:
                 break
         _repeat(m, loop, guarded, 1)
         raise PathEnds
+
+
+def _is_over_budget(m: Machine, first_step: int) -> bool:
+    return m.is_exhausted or m.steps - first_step > m.budget // _UNROLL_SHARE
 
 
 @contextmanager

@@ -11,7 +11,15 @@ from shapecheck._algebra.facts import Facts
 from shapecheck._algebra.sizes import Expr
 from shapecheck._algebra.tensors import NUMPY, TORCH, TensorValue
 from shapecheck._interpreter.heap import MISSING, Heap, Store, Version
-from shapecheck._interpreter.values import Choice, Function, Scope, Site, Unknown, Value
+from shapecheck._interpreter.values import (
+    Choice,
+    Function,
+    FunctionNode,
+    Scope,
+    Site,
+    Unknown,
+    Value,
+)
 from shapecheck._rules.op import Op
 
 if TYPE_CHECKING:
@@ -67,6 +75,8 @@ class Frame:
         self.scope, self.function, self.source = scope, function, scope.source
         # What is being evaluated, which is where a finding would point.
         self.node: Any = None
+        # The expression of the latest `return`.
+        self.returning: Any = None
         self.receiver: Value = MISSING
         self.matcher: Matcher | None = None
         self.returns: list[State] = []
@@ -107,6 +117,8 @@ class Machine:
         self.recursions = 0
         # The step at which an operator or a layer was last called.
         self.last_operator = 0
+        # The functions whose vague calls were abandoned, and the most steps that one was allowed.
+        self.abandoned: dict[FunctionNode, int] = {}
         # Whether calls are followed even if they are given nothing definite.
         self.is_thorough = True
         # Above zero, nothing is reported: the failure is expected, or the path may be impossible.

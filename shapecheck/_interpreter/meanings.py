@@ -46,6 +46,18 @@ def spec_of(m: Machine, node: ast.expr | None, scope: Scope) -> Spec:
         return ANYTHING
 
 
+def field_spec(m: Machine, node: ast.expr | None, scope: Scope) -> Spec:
+    """As `spec_of` in a class body. An imported class's fields are read once for all checks."""
+    if m.log is None or scope.parent is None or scope.parent.module is None:
+        return spec_of(m, node, scope)
+    known = scope.parent.module.field_specs
+    if node not in known:
+        outer, m.files_read = m.files_read, {}
+        known[node], m.files_read = (spec_of(m, node, scope), m.files_read), outer
+    m.files_read.update(known[node][1])
+    return known[node][0]
+
+
 def signature_of(m: Machine, function: Function) -> dict[str, Spec]:
     """The spec of each annotated parameter, and under `RETURN` that of the result."""
     if "specs" not in function.cache:

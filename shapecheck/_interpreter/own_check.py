@@ -10,7 +10,7 @@ from typing import Any
 
 from shapecheck._algebra.dtypes import FLOATING, DTypeVar
 from shapecheck._annotations.matching import Matcher
-from shapecheck._annotations.specs import ANYTHING, NONE, PlainSpec, UnionSpec
+from shapecheck._annotations.specs import ANYTHING, NONE, PlainSpec, Spec, UnionSpec
 from shapecheck._findings import Finding
 from shapecheck._interpreter import (
     attributes,
@@ -18,6 +18,7 @@ from shapecheck._interpreter import (
     contracts,
     forgetting,
     joins,
+    meanings,
     reporting,
     samples,
     stability,
@@ -222,6 +223,14 @@ class OwnCheck:
         m.definitions = waiting
         return frame, end
 
+    def _annotation(self, function: Function, name: str, note: ast.expr | None) -> Spec:
+        if note is None:
+            return ANYTHING
+        spec = meanings.signature_of(self.m, function)[name]
+        # A shape may read variables that have changed since, and a mistake is yet to be reported.
+        is_final = spec is not ANYTHING and not spec.shaped
+        return spec if is_final else contracts.read_reporting(self.m, note, function.scope)
+
     def _sample_parameters(self, frame: Frame, function: Function, names: Matcher | None) -> None:
         m, node, slots = self.m, function.node, frame.scope.slots
         matcher = frame.matcher = contracts.matcher_for(m, frame.scope)
@@ -235,8 +244,7 @@ class OwnCheck:
         defaults = syntax.defaults_of(node)
         specs = {}
         for parameter in parameters:
-            note = parameter.annotation
-            spec = contracts.read_reporting(m, note, function.scope) if note else ANYTHING
+            spec = self._annotation(function, parameter.arg, parameter.annotation)
             spec = ANYTHING if spec is NONE else spec
             default = defaults.get(parameter.arg)
             if isinstance(spec, PlainSpec) and isinstance(default, (ast.Tuple, ast.List)):
@@ -244,8 +252,7 @@ class OwnCheck:
             if getattr(default, "value", ...) is None:
                 spec = UnionSpec((spec, NONE))
             specs[parameter] = contracts.starred(function, parameter.arg, spec)
-        if returns := getattr(node, "returns", None):
-            contracts.read_reporting(m, returns, function.scope)
+        self._annotation(function, meanings.RETURN, getattr(node, "returns", None))
         if frame.receiver is not MISSING and (node.args.posonlyargs or node.args.args):
             slots[parameters[0].arg] = frame.receiver
             del specs[parameters[0]]

@@ -83,7 +83,7 @@ class Sampler:
         self._depth += 1
         fields = {
             key: self.sample(
-                self._field_spec(cls, key, meanings.spec_of(self.m, *field)), f"{name}.{key}"
+                self._field_spec(cls, key, meanings.field_spec(self.m, *field)), f"{name}.{key}"
             )
             for key, field in records.fields_of(cls).items()
         }
@@ -135,7 +135,7 @@ def declared_attribute(m: Machine, owner: Instance, name: str) -> Value:
     cls = next((cls for cls in owner.cls.mro if name in cls.fields), None)
     if cls is None:
         return MISSING
-    spec = meanings.spec_of(m, *cls.fields[name])
+    spec = meanings.field_spec(m, *cls.fields[name])
     if not (cls.is_stub or spec.shaped):
         return MISSING
     value = Sampler(m, plain_matcher(), m.unknown(f"only the type of {name} is known")).sample(spec)

@@ -71,18 +71,19 @@ def forget_attributes(m: Machine, instance: Instance, neighbours: Sequence[Class
 def _not_just_building(methods: list[Function]) -> list[Function]:
     """The methods other than the constructor and the helpers that only it would call."""
     building = {"__init__", "__post_init__"}
+    calls = [(method, syntax.methods_called(method.node)) for method in methods]
     while True:
-        called: tuple[set[str], set[str]] = set(), set()
-        for method in methods:
-            called[method.name in building].update(syntax.methods_called(method.node))
+        called = set[str]().union(*[names for method, names in calls if method.name in building])
+        later = [(method, names) for method, names in calls if method.name not in building]
         helpers = {
             method.name
-            for method in methods
-            if method.name in called[True] - called[False] - building
+            for method, _ in later
+            if method.name in called
             and (method.name.startswith("_") or len(syntax.parameters_of(method.node)) == 1)
+            and not any(method.name in names for _, names in later)
         }
         if not helpers:
-            return [method for method in methods if method.name not in building]
+            return [method for method, _ in later]
         building |= helpers
 
 

@@ -114,6 +114,7 @@ def _if(m: Machine, node: ast.If) -> None:
 
 
 def _return(m: Machine, node: ast.Return) -> None:
+    m.frame.returning = node.value
     value = expressions.evaluate(m, node.value) if node.value else None
     m.frame.node = node.value or node
     m.frame.returns.append(m.snapshot(contracts.check_return(m, value)))

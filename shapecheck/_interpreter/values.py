@@ -14,6 +14,7 @@ from shapecheck._algebra.conditions import Condition, Flag, equal
 from shapecheck._algebra.sizes import Expr, Size, Undecided, tick, unknown_int, unknown_size
 from shapecheck._algebra.tensors import TensorValue, unknown_tensor
 from shapecheck._annotations.reader import Meaning
+from shapecheck._annotations.specs import Spec
 from shapecheck._interpreter.heap import REST, Store
 
 if TYPE_CHECKING:
@@ -201,6 +202,8 @@ class Module:
         self.resolving: set[str] = set()
         # Each global that was asked for, and the files that its value depends on.
         self.loaded: dict[str, tuple[Value, dict[str, str]]] = {}
+        # The same for the annotations of its classes' fields.
+        self.field_specs: dict[ast.expr | None, tuple[Spec, dict[str, str]]] = {}
 
 
 class External:
