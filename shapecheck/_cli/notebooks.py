@@ -7,9 +7,11 @@ import json
 import re
 from bisect import bisect_right
 
-# Cell magics whose body is Python that runs in the notebook's own namespace.
-_PYTHON_CELL_MAGIC = re.compile(r"%%(time|timeit|capture|prun)\b")
-_SHELL_OR_MAGIC = re.compile(r"(\s*)(?:([\w, ]+=)\s*[%!]|[%!?]|[\w.]+\?\??\s*$)")
+# Cell magics whose body is Python that runs in the notebook's own namespace; `%%timeit`'s does not.
+_PYTHON_CELL_MAGIC = re.compile(r"%%(time|capture|prun)\b")
+_PYTHON_LINE_MAGIC = re.compile(r"(\s*)%(?:time|prun) (.*)")
+_PROMPT = re.compile(r"^(?:>>>|\.\.\.)(?: |$)")
+_SHELL_OR_MAGIC = re.compile(r"(\s*)(?:([\w, .\[\]'\"]+=)\s*[%!]|[%!?]|[\w.*]+\?\??\s*$)")
 # Automagics, which IPython runs without their percent sign.
 _BARE_MAGIC = re.compile(r"(\s*)()(?:pip|conda|cd|ls)\s+[\w./~-]")
 
@@ -45,7 +47,9 @@ class Notebook:
 def _code_cells(data: bytes) -> list[tuple[int, str]]:
     try:
         notebook = json.loads(data)
-        language = notebook.get("metadata", {}).get("kernelspec", {}).get("language", "python")
+        metadata = notebook.get("metadata", {})
+        language = metadata.get("kernelspec", {}).get("language")
+        language = language or metadata.get("language_info", {}).get("name") or "python"
         return [
             (number, "".join(cell["source"]))
             for number, cell in enumerate(notebook["cells"], 1)
@@ -58,12 +62,19 @@ def _code_cells(data: bytes) -> list[tuple[int, str]]:
 
 
 def _as_python(lines: list[str]) -> list[str]:
+    # IPython takes pasted code with its indent or its prompts.
     first = next((line for line in lines if line.strip()), "")
+    indent, first = first.removesuffix(first.lstrip()), first.lstrip()
+    lines = [line.removeprefix("" if first.startswith("#") else indent) for line in lines]
+    if first.startswith(">>>"):
+        lines = [_PROMPT.sub("", line) for line in lines]
     if first.startswith("%%") and not _PYTHON_CELL_MAGIC.match(first):
         return [""] * len(lines)
-    lines = [*lines]
     # Only a line that Python rejects is a magic: one inside a string or brackets may look alike.
     while (index := _rejected_line(lines)) is not None:
+        if (timed := _PYTHON_LINE_MAGIC.match(lines[index])) and (statement := _timed(timed[2])):
+            lines[index] = timed[1] + statement
+            continue
         magic = _SHELL_OR_MAGIC.match(lines[index]) or _BARE_MAGIC.match(lines[index])
         if magic is None:
             break
@@ -74,6 +85,11 @@ def _as_python(lines: list[str]) -> list[str]:
         statement = f"{magic[2]} eval('')" if magic[2] else "pass"
         lines[index:end] = [magic[1] + statement, *[""] * (end - index - 1)]
     return lines
+
+
+def _timed(code: str) -> str | None:
+    """What stands for `%time code`. `pass; ` is as long as `%time `, so it keeps the columns."""
+    return next((line for line in (f"pass; {code}", code.strip()) if _parses([line])), None)
 
 
 def _rejected_line(lines: list[str]) -> int | None:

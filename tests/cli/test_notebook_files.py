@@ -45,7 +45,16 @@ def test_a_syntax_error_names_its_cell(tmp_path):
         ("pip install torch", "pass"),
         ("%%bash\necho hi", "\n"),
         ("%%time\nx = 1", "pass\nx = 1"),
-        ("%time 1\nx = (7\n  % 2)", "pass\nx = (7\n  % 2)"),
+        ("%%timeit\nx = 1", "\n"),
+        ("%pwd\nx = (7\n  % 2)", "pass\nx = (7\n  % 2)"),
+        ("if x:\n  %time y = f(x)", "if x:\n  pass; y = f(x)"),
+        ("%time for x in y: f(x)", "for x in y: f(x)"),
+        ("%prun -l 3 f(x)", "pass"),
+        ("a.b = !ls\nc['d'] = %pwd", "a.b = eval('')\nc['d'] = eval('')"),
+        ("torch.*norm*?", "pass"),
+        ("\n  if x:\n    y = 1", "\nif x:\n  y = 1"),
+        ("  # note\nif x:\n  y = 1", "  # note\nif x:\n  y = 1"),
+        (">>> if x:\n...     y = 1", "if x:\n    y = 1"),
     ],
 )
 def test_ipython_syntax_is_blanked_line_for_line(cell, python):
@@ -59,6 +68,8 @@ def test_lines_in_a_message_become_cell_lines():
 
 def test_another_language_has_nothing_to_check():
     assert Notebook(notebook("x <- c(1)", language="R")).source.strip() == ""
+    saved = json.loads(notebook("x <- c(1)")) | {"metadata": {"language_info": {"name": "R"}}}
+    assert Notebook(json.dumps(saved).encode()).source.strip() == ""
 
 
 @pytest.mark.parametrize("content", [b"", b"[]", b"{}", b'{"cells": [1]}'])
