@@ -3,9 +3,11 @@
 import io
 import json
 import os
+import shutil
 import subprocess
 import sys
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 from projects import HEADER, MISMATCH, Project
@@ -54,6 +56,14 @@ def test_a_file_named_like_a_standard_module_is_not_run(project):
     project.write("net.py", MISMATCH)
     project.write("argparse.py", "raise SystemExit(9)\n")
     assert project.check(".").errors == FOUND
+
+
+def test_the_installed_package_runs_from_inside_a_checkout(project):
+    (project.folder / "shapecheck").mkdir()
+    for name in ("__init__.py", "__main__.py", "_notation.py"):
+        shutil.copy(Path(shapecheck.__file__).with_name(name), project.folder / "shapecheck")
+    project.write("net.py", MISMATCH)
+    assert project.check("net.py").errors == FOUND
 
 
 def test_version_and_usage_errors(project):
