@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import sys
 
 OLDEST_MYPY = (1, 19)
 
@@ -12,9 +11,21 @@ def plugin(version: str) -> type:
     """The entry point that mypy calls with its own version."""
     if tuple(map(int, re.findall(r"\d+", version)[:2])) < OLDEST_MYPY:
         oldest = ".".join(map(str, OLDEST_MYPY))
-        print(f"shapecheck needs mypy {oldest} or newer; this is mypy {version}", file=sys.stderr)
-        raise SystemExit(2)
+        return _refusal(f"shapecheck needs mypy {oldest} or newer; this is mypy {version}")
     # Only now, since an older mypy lacks names that this imports.
     from ._hooks import ShapePlugin
 
     return ShapePlugin
+
+
+def _refusal(message: str) -> type:
+    """A plugin that stops mypy, or a check by its daemon, with this line and nothing else."""
+    from mypy.errors import CompileError
+    from mypy.plugin import Plugin
+
+    class Refusal(Plugin):
+        # Raised any earlier, the error would come with a line about a broken plugin.
+        def set_modules(self, modules: object) -> None:
+            raise CompileError([message])
+
+    return Refusal

@@ -5,7 +5,6 @@ import json
 import pytest
 from mypy.options import Options
 from projects import MISMATCH
-from shapecheck.mypy_plugin import plugin
 
 FOUND = [("net.py", 5, "shape-mismatch")]
 
@@ -204,10 +203,15 @@ def test_a_failure_of_the_pass_costs_only_its_file(project):
     assert "ZeroDivisionError" in run.out
 
 
-def test_an_old_mypy_gets_one_clear_line(capsys):
-    with pytest.raises(SystemExit, match="2"):
-        plugin("1.9.0")
-    assert capsys.readouterr().err == "shapecheck needs mypy 1.19 or newer; this is mypy 1.9.0\n"
+def test_an_old_mypy_gets_one_clear_line(project):
+    entry = "from shapecheck import mypy_plugin\nplugin = lambda _: mypy_plugin.plugin('1.9.0')\n"
+    project.write("old.py", entry)
+    project.write("mypy.ini", "[mypy]\nplugins = old.py\n")
+    project.write("net.py", MISMATCH)
+    line = "shapecheck needs mypy 1.19 or newer; this is mypy 1.9.0\n"
+    with project.daemon() as daemon:
+        for run in (project.mypy("net.py"), daemon("net.py")):
+            assert (run.status, run.out + run.err) == (2, line)
 
 
 def test_module_calls_take_the_type_of_forward_only_on_request(project):
