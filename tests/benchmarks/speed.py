@@ -5,7 +5,6 @@ shapecheck. The two sides of a row take turns, and each figure is a median. It n
 """
 
 import argparse
-import itertools
 import json
 import os
 import shutil
@@ -170,9 +169,9 @@ def change_nothing(folder):
     pass
 
 
-def edit_a_model(folder, numbers=itertools.count()):  # noqa: B008
+def edit_a_model(folder):
     with open(folder / "char_gpt.py", "a", encoding="utf-8") as file:
-        print(f"print({next(numbers)})", file=file)
+        print("print(idx)", file=file)
 
 
 # Beside itself
@@ -205,8 +204,8 @@ def many_layers(count):
     return f"{FUNCTION}    return nn.Sequential(\n{layers}    )(x)\n"
 
 
-def long_loop(count):
-    body = "        x = torch.cat([x, x[:, :1]], 1)\n"
+def many_passes(count):
+    body = "        x = torch.cat([x, x[:, :1]], 1)\n" * 20
     return f"{FUNCTION}    for _ in range({count}):\n{body}    return x\n"
 
 
@@ -231,7 +230,9 @@ ROWS = {
     "no-tensors-unchanged": Row(partial(beside_mypy, plain_project, change_nothing), 1.05),
     "lines": Row(partial(beside_itself, many_lines, 1000), 12, 12),
     "layers": Row(partial(beside_itself, many_layers, 200), 12, 12),
-    "loop": Row(partial(beside_itself, long_loop, 1000), 12, 12),
+    # A short loop is unrolled, and a long one is run to a fixed point.
+    "short-loop": Row(partial(beside_itself, many_passes, 6), 12, 12),
+    "long-loop": Row(partial(beside_itself, many_passes, 1000), 12, 12),
     "branches": Row(partial(beside_itself, many_branches, 100), 12, 12),
 }
 
