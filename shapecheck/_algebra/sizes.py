@@ -135,7 +135,7 @@ class Expr:
 
     def __sub__(self, other: Size) -> Size:
         if not isinstance(other, Expr):
-            return self + -other
+            return self + -other if other != 0 else self
         if self.terms == other.terms:
             return 0
         return from_terms([*self.terms, *[(monomial, -factor) for monomial, factor in other.terms]])
@@ -224,7 +224,10 @@ def from_terms(terms: Iterable[tuple[Monomial, int]]) -> Size:
             weight += atom.weight
         if weight > MAX_WEIGHT or factor.bit_length() > MAX_BITS:
             return unknown_int()
-    if len(kept) > 2 or (len(kept) == 2 and kept[1][0]):
+    if len(kept) == 2 and len(kept[0][0]) == len(kept[1][0]) == 1:
+        if kept[0][0][0].key > kept[1][0][0].key:
+            kept.reverse()
+    elif len(kept) > 2 or (len(kept) == 2 and kept[1][0]):
         kept.sort(key=lambda term: (-len(term[0]), *map(_atom_key, term[0])))
     return Expr(tuple(kept))
 

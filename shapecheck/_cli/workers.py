@@ -16,8 +16,8 @@ _BYTES_PER_WORKER = 200_000
 _MAX_BATCH = 8
 
 # Most objects are in cycles, and live as long as their file's check. Python's own setting, a search
-# for garbage after each 700 new objects, takes a third of a run. This many are about 100 MB.
-_OBJECTS_PER_COLLECTION = 1_000_000
+# for garbage after each 700 new objects, takes a third of a run. This many are about 200 MB.
+_OBJECTS_PER_COLLECTION = 1_500_000
 
 _checker: FileChecker
 

@@ -113,7 +113,7 @@ def decorate(m: Machine, node: Any, value: Value, earlier: Value = MISSING) -> V
 
 def as_named(m: Machine, target: ast.expr, value: Value) -> Value:
     """In a stub, `sin = cos = _unary` gives one signature the names that messages use."""
-    if not (m.frame.source.is_stub and m.frame.function is None and isinstance(target, ast.Name)):
+    if m.frame.function is not None or not isinstance(target, ast.Name):
         return value
     if isinstance(value, Descriptor) and isinstance(value.function, Function):
         return Descriptor(value.kind, value.function.renamed(target.id))

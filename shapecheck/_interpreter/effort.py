@@ -1,7 +1,8 @@
 """Which calls are worth following.
 
 A callee that is given nothing definite can hardly fail, since undeclared sizes are whatever makes
-it work, and its own check covers it. Such calls share a small budget.
+it work, and its own check covers it. Such calls share a small budget. A file that states no shapes
+gets a quick check, in which that budget is smaller still and code without operators is cut short.
 """
 
 from __future__ import annotations
@@ -9,7 +10,7 @@ from __future__ import annotations
 from shapecheck._algebra.dtypes import DType
 from shapecheck._algebra.sizes import Expr, Kind
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._interpreter import syntax
+from shapecheck._interpreter import contracts, syntax
 from shapecheck._interpreter.machine import MAX_CALL_DEPTH, Frame, Machine
 from shapecheck._interpreter.values import (
     CONSTANT_TYPES,
@@ -130,7 +131,10 @@ def attributes_at_stake(function: Function, receiver: Value) -> set[str]:
 
 def _is_last_word(m: Machine, function: Function, arguments: Arguments) -> bool:
     """Whether the call's result is only returned, unchecked, and its sizes are left open."""
-    if len(m.frames) > 1 or m.frame.node is not m.frame.returning or function.name == "__init__":
+    caller = m.frame.function
+    if len(m.frames) > 1 or caller is None or function.name == "__init__":
+        return False
+    if m.frame.node not in syntax.only_returned(caller.node) or contracts.has_contract(m, caller):
         return False
     return arguments.open or not any(map(_may_hold_sizes, arguments.values()))
 

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from shapecheck._algebra.conditions import Condition, all_of, negate
+from shapecheck._algebra.tensors import TensorValue
 from shapecheck._interpreter import (
     attributes,
     calls,
@@ -28,17 +29,27 @@ from shapecheck._interpreter.values import (
     Arguments,
     Choice,
     Dict,
+    Instance,
     List,
     Scope,
+    Unknown,
     Value,
     unknown_truth,
 )
 
 # The variable in which a generator gathers what it yields.
 YIELDED = "<yielded>"
+# Values that neither an import nor the facts can turn into others.
+_FINAL_TYPES = frozenset((TensorValue, Unknown, Instance, int, str, tuple, List, Dict))
 
 
 def evaluate(m: Machine, node: ast.expr) -> Value:
+    if type(node) is ast.Name:
+        # A third of all expressions are local variables, most of which need no more than this.
+        scope = m.frame.scope
+        value = scope.slots.get(node.id)
+        if type(value) in _FINAL_TYPES and not (scope.redirects or scope.module):
+            return value
     return _EVALUATORS.get(type(node), _unmodelled)(m, node)
 
 
@@ -88,7 +99,7 @@ def items_in(m: Machine, nodes: Sequence[ast.expr]) -> tuple[Value, ...]:
 
 
 def arguments_in(m: Machine, node: ast.Call) -> Arguments:
-    arguments = Arguments(items_in(m, node.args))
+    arguments = Arguments(items_in(m, node.args) if node.args else ())
     for keyword in node.keywords:
         value = evaluate(m, keyword.value)
         if keyword.arg:

@@ -87,7 +87,7 @@ def merge(m: Machine, ends: Sequence[State], first_if: Condition | None = None) 
         raise PathEnds
     m.restore(ends[-1])
     value = ends[-1].value
-    for end in reversed(ends[:-1]):
+    for end in ends[-2::-1]:
         joiner = Joiner(m, end, first_if if len(ends) == 2 else None)
         value = joiner.join(end.value, value)
         joiner.join_heaps()
@@ -188,8 +188,9 @@ class Joiner:
         return self.join(mine, other)
 
     def _join_unknown(self, mine: Value, other: Value) -> Value:
-        kinds = {v.kind if isinstance(v, Unknown) else type(v) for v in (mine, other)}
-        kind = kinds.pop() if len(kinds) == 1 else None
+        kind = mine.kind if type(mine) is Unknown else type(mine)
+        if kind is not (other.kind if type(other) is Unknown else type(other)):
+            kind = None
         cause: Unknown = mine if isinstance(mine, Unknown) else other
         if cause is mine and mine.born > self.loop_start and mine.kind in (None, kind):
             return mine

@@ -75,8 +75,6 @@ class Frame:
         self.scope, self.function, self.source = scope, function, scope.source
         # What is being evaluated, which is where a finding would point.
         self.node: Any = None
-        # The expression of the latest `return`.
-        self.returning: Any = None
         self.receiver: Value = MISSING
         self.matcher: Matcher | None = None
         self.returns: list[State] = []
@@ -100,6 +98,21 @@ class Frame:
         if self.forks or self.returns:
             return False
         return not (self.loops and any(loop.continues for loop in self.loops))
+
+
+class _Raised:
+    """A context in which a counter is higher by `amount`."""
+
+    __slots__ = ("amount", "counter", "owner")
+
+    def __init__(self, owner: object, counter: str, amount: int) -> None:
+        self.owner, self.counter, self.amount = owner, counter, amount
+
+    def __enter__(self) -> None:
+        setattr(self.owner, self.counter, getattr(self.owner, self.counter) + self.amount)
+
+    def __exit__(self, *_: object) -> None:
+        setattr(self.owner, self.counter, getattr(self.owner, self.counter) - self.amount)
 
 
 class Machine:
@@ -195,13 +208,17 @@ class Machine:
 
     @property
     def default_float(self) -> AnyDType:
-        dtype = self.world.slots.get("default_float", FLOAT32)
+        if "default_float" not in self.world.slots:
+            return FLOAT32
+        dtype = self.world.slots["default_float"]
         known = isinstance(dtype, (DType, DTypeVar)) and dtype.members <= FLOATING
         return self.facts.resolve_dtype(dtype) if known else one_of(FLOATING)
 
     def settle(self, value: Value) -> Value:
         """`value` as it is by now: what the facts make of a size, a dtype or a choice."""
         kind = type(value)
+        if kind not in _UNSETTLED:
+            return value
         if kind is Choice:
             left = []
             for row in value.options:
@@ -213,11 +230,7 @@ class Machine:
             if len(left) == 1:
                 return self.settle(left[0][1])
             return Choice(tuple(left)) if 1 < len(left) < len(value.options) else value
-        if kind is Expr:
-            return self.facts.resolve(value)
-        if kind is DTypeVar:
-            return self.facts.resolve_dtype(value)
-        return value
+        return self.facts.resolve(value) if kind is Expr else self.facts.resolve_dtype(value)
 
     def present(self, value: Value) -> Value:
         """`value` where it is used as an object, and so is not None."""
@@ -237,13 +250,8 @@ class Machine:
             return moved
         return self.unknown("a tensor was reshaped in place").as_tensor(tensor.library)
 
-    @contextmanager
-    def silenced(self, active: bool = True) -> Iterator[None]:
-        self.quiet += active
-        try:
-            yield
-        finally:
-            self.quiet -= active
+    def silenced(self, active: bool = True) -> _Raised:
+        return _Raised(self, "quiet", active)
 
     @contextmanager
     def quickly(self) -> Iterator[None]:
@@ -255,23 +263,12 @@ class Machine:
         finally:
             self.is_thorough, self.vague_steps = outer
 
-    @contextmanager
-    def forked(self, active: bool = True) -> Iterator[None]:
+    def forked(self, active: bool = True) -> _Raised:
         """Run code that some runs of the present call skip."""
-        frame = self.frame
-        frame.forks += active
-        try:
-            yield
-        finally:
-            frame.forks -= active
+        return _Raised(self.frame, "forks", active)
 
-    @contextmanager
-    def careful(self, active: bool = True) -> Iterator[None]:
-        self.cautious += active
-        try:
-            yield
-        finally:
-            self.cautious -= active
+    def careful(self, active: bool = True) -> _Raised:
+        return _Raised(self, "cautious", active)
 
     @contextmanager
     def in_scope(self, scope: Scope) -> Iterator[None]:

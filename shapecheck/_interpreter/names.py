@@ -20,8 +20,7 @@ def lookup(m: Machine, name: str, start: Scope) -> Value:
     scope = start.redirects.get(name, start)
     while True:
         if scope.module is not None:
-            value = m.world.slots.get((scope.module, name), MISSING)
-            if value is not MISSING:
+            if (scope.module, name) in m.world.slots:
                 return imports.member(m, scope.module, name)
             value = imports.global_of(m, scope.module, name)
             break

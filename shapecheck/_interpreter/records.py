@@ -140,12 +140,11 @@ def default_of(m: Machine, cls: Class, name: str) -> Field:
     # A subclass may turn a field into a property, which has no default to give.
     value = MISSING if isinstance(value, Descriptor) else value
     owner = next(base for base in cls.mro if name in base.fields)
-    order = list(owner.fields)
+    order = list(owner.fields) if "_" in owner.fields else []
     after_marker = "_" in order and order.index("_") < order.index(name)
     return Field(value, MISSING, True, owner.keyword_only or after_marker)
 
 
 def _wrapper(annotation: ast.expr | None) -> str:
-    return syntax.last_name(
-        annotation.value if isinstance(annotation, ast.Subscript) else annotation
-    )
+    inner = annotation.value if isinstance(annotation, ast.Subscript) else annotation
+    return inner.id if isinstance(inner, ast.Name) else syntax.last_name(inner)

@@ -52,7 +52,8 @@ def _assign(m: Machine, node: ast.Assign) -> None:
     for target in node.targets:
         if type(value) is TensorValue and (note := contracts.declared_for(m, target)):
             value = contracts.check_assignment(m, node, target, note, value)
-        names.assign(m, target, definitions.as_named(m, target, value))
+        is_in_stub = m.frame.source.is_stub
+        names.assign(m, target, definitions.as_named(m, target, value) if is_in_stub else value)
 
 
 def _annotated(m: Machine, node: ast.AnnAssign) -> None:
@@ -110,11 +111,11 @@ def _if(m: Machine, node: ast.If) -> None:
         joins.explore(m, [(test, lambda: run_block(m, node.body)), (negate(test), lambda: None)])
         run_block(m, node.orelse)
         return
-    joins.branch(m, test, lambda: run_block(m, node.body), lambda: run_block(m, node.orelse))
+    otherwise = negate(test), lambda: run_block(m, node.orelse)
+    joins.explore(m, [(test, lambda: run_block(m, node.body)), otherwise])
 
 
 def _return(m: Machine, node: ast.Return) -> None:
-    m.frame.returning = node.value
     value = expressions.evaluate(m, node.value) if node.value else None
     m.frame.node = node.value or node
     m.frame.returns.append(m.snapshot(contracts.check_return(m, value)))

@@ -6,7 +6,7 @@ import ast
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
-from functools import cache, wraps
+from functools import wraps
 from typing import Any, NamedTuple, TypeVar
 
 _Answer = TypeVar("_Answer")
@@ -17,6 +17,11 @@ _BLOCKS = ("body", "orelse", "finalbody", "handlers", "cases")
 _SIMPLE = frozenset((ast.Assign, ast.AnnAssign, ast.Expr, ast.Return, ast.ImportFrom))
 # The fields that hold no node worth a visit.
 _PLAIN_FIELDS = ("ctx", "op", "ops", "id", "attr", "arg", "kind", "type_comment", "lineno")
+_INNER_FIELDS: dict[type, list[str]] = {
+    kind: [field for field in kind._fields if field not in _PLAIN_FIELDS]
+    for kind in vars(ast).values()
+    if isinstance(kind, type) and issubclass(kind, ast.AST)
+} | {ast.Constant: []}
 _SIZE_WORDS = frozenset(("shape", "size", "ndim", "dim", "numel", "ndimension", "nelement"))
 _MUTATORS = "append|extend|insert|update|pop|popitem|remove|clear|add|setdefault|sort|reverse"
 _CHANGES_RECEIVER = re.compile(f"{_MUTATORS}|resize_|(un)?squeeze_|t_|transpose_")
@@ -44,19 +49,14 @@ def walk(root: ast.AST) -> list[Any]:
     """As `ast.walk`, several times faster, and without operators and contexts."""
     found: list[Any] = [root]
     for node in found:
-        for field in _inner_fields(node.__class__):
+        for field in _INNER_FIELDS.get(type(node), ()):
             inner = getattr(node, field, None)
             if type(inner) is list:
-                found += [item for item in inner if isinstance(item, ast.AST)]
-            elif isinstance(inner, ast.AST):
+                found += inner
+            elif inner is not None:
                 found.append(inner)
-    return found
-
-
-@cache
-def _inner_fields(kind: Any) -> list[str]:
-    fields = () if kind is ast.Constant else kind._fields
-    return [field for field in fields if field not in _PLAIN_FIELDS]
+    # Some fields hold names, or None for a gap.
+    return [node for node in found if type(node) in _INNER_FIELDS]
 
 
 def statements_in(statement: Any, into_definitions: bool = False) -> list[Any]:
@@ -220,6 +220,16 @@ def returns_its_argument(function: Any) -> bool:
     if not results or not parameters or parameters[0].arg in rebound_names(function):
         return False
     return all(getattr(result, "id", None) == parameters[0].arg for result in results)
+
+
+@_remembered
+def only_returned(function: Any) -> list[ast.expr]:
+    """The expressions whose values are returned at once, directly or by a last variable."""
+    found = [s.value for s in own_statements(function) if isinstance(s, ast.Return) and s.value]
+    match function.body:
+        case [*_, ast.Assign([ast.Name(name)], value), ast.Return(ast.Name(returned))]:
+            found += [value] if name == returned else []
+    return found
 
 
 @_remembered

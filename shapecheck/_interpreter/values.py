@@ -37,6 +37,14 @@ class Site:
 class Unknown:
     """One particular value, of which little is known but why. `kind` is its type, if known."""
 
+    # The int operation that made it, which holds if it turns out to be an int.
+    recipe: tuple[Callable[[Size, Size], Size], Value, Value] | None = None
+    depth = 0
+    # The object that this is an attribute of, which calling it may change.
+    owner: Value = None
+    truth: Condition | None = None
+    size: Size | None = None
+
     def __init__(
         self, reason: str, site: Site | None = None, kind: type | None = None, name: str = ""
     ) -> None:
@@ -44,13 +52,6 @@ class Unknown:
         self.born = tick()
         # Its attributes, items and length, each kept so that asking twice gives one value.
         self.parts: dict[Hashable, Value] = {}
-        # The int operation that made it, which holds if it turns out to be an int.
-        self.recipe: tuple[Callable[[Size, Size], Size], Value, Value] | None = None
-        self.depth = 0
-        # The object that this is an attribute of, which calling it may change.
-        self.owner: Value = None
-        self.truth: Condition | None = None
-        self.size: Size | None = None
 
     def derived(self, kind: type | None = None, name: str = "") -> Unknown:
         """Another value that is unknown for the same reason."""
@@ -329,7 +330,7 @@ class Arguments:
         return Arguments(first + self.positional, self.keywords, self.open)
 
     def values(self) -> tuple[Value, ...]:
-        return (*self.positional, *self.keywords.values())
+        return (*self.positional, *self.keywords.values()) if self.keywords else self.positional
 
 
 class Bound:
