@@ -15,6 +15,7 @@ from shapecheck._interpreter import (
     joins,
     mappings,
     natives,
+    reporting,
     samples,
 )
 from shapecheck._interpreter.heap import MISSING, REST
@@ -43,6 +44,7 @@ from shapecheck._interpreter.values import (
     unknown_truth,
 )
 
+_OF_TENSORS = frozenset(("shape", "size", "view", "reshape", "squeeze", "unsqueeze", "permute"))
 _DTYPE_TESTS = {"is_floating_point": FLOATING, "is_complex": COMPLEX}
 
 
@@ -51,6 +53,9 @@ def get(m: Machine, owner: Value, name: str) -> Value:
     if type(owner) is Unknown and owner.kind is not str:
         return m.settle(_of_unknown(owner, name))
     found = find(m, owner, name)
+    is_absent = found is MISSING or (isinstance(owner, Record) and type(found) is Choice)
+    if is_absent and name in _OF_TENSORS and reporting.report_tuple(m, owner, f'"{name}"'):
+        return m.unknown("of an earlier error")
     if found is MISSING:
         return guards.fails(m, "AttributeError", f"the attribute {name} was not found")
     return m.settle(mappings.if_there(m, found))

@@ -88,4 +88,4 @@ class Checker:
 
 
 def _own_errors(log: Log) -> set[Span]:
-    return {e.finding.span for e in log.entries if CODES[e.finding.code].on_by_default}
+    return {e.finding.span for e in log.entries if e.is_error}

@@ -22,7 +22,7 @@ from shapecheck._algebra.dtypes import DType, DTypeVar
 from shapecheck._algebra.shapes import Run
 from shapecheck._algebra.sizes import Expr
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._interpreter import attributes, calls, mappings, operators, sequences
+from shapecheck._interpreter import attributes, calls, chance, mappings, operators, sequences
 from shapecheck._interpreter.heap import MISSING
 from shapecheck._interpreter.machine import Machine
 from shapecheck._interpreter.values import (
@@ -234,7 +234,9 @@ def _object_truth(m: Machine, value: TensorValue | Instance) -> Condition:
     for name in ("__bool__", "__len__"):
         found = attributes.special_method(m, value, name)
         if found is not MISSING:
-            return truth(m, calls.call(m, found, Arguments()))
+            answer = truth(m, calls.call(m, found, Arguments()))
+            is_chance = isinstance(value, TensorValue) and chance.tests_values(value)
+            return chance.truth() if is_chance else answer
     is_vague = isinstance(value, Instance) and (is_open(value) or value.cls.has_foreign_base)
     return Flag(("true", value)) if is_vague else True
 

@@ -87,8 +87,10 @@ def run_with(m: Machine, node: ast.With, index: int = 0) -> None:
 
 
 def under(m: Machine, manager: Value, action: Callable[[], Value]) -> Value:
-    """Run `action` with autocast as `manager` leaves it."""
-    outer = m.autocast
+    """Run `action` with autocast and gradients as `manager` leaves them."""
+    outer, outer_no_grad = m.autocast, m.no_grad
+    # Any other manager may switch them on again.
+    m.no_grad = isinstance(manager, Instance) and manager.cls.extends("no_grad")
     if isinstance(manager, Instance) and manager.cls.extends("autocast"):
         enabled = m.facts.decide(comparisons.truth(m, manager.slots.get("enabled", True)))
         dtype = m.settle(manager.slots.get("dtype"))
@@ -99,7 +101,7 @@ def under(m: Machine, manager: Value, action: Callable[[], Value]) -> Value:
     try:
         return action()
     finally:
-        m.autocast = outer
+        m.autocast, m.no_grad = outer, outer_no_grad
 
 
 def _run_handled(m: Machine, node: ast.Try) -> None:

@@ -141,6 +141,8 @@ class Fitter:
             return MISSING
         if all(new is old for new, old in zip(fitted, items, strict=True)):
             return value
+        if isinstance(value, Sizes):
+            return Sizes(fitted)
         return fitted if isinstance(value, tuple) else List(fitted)
 
     def _fit_entry(self, spec: Spec, entry: Value) -> Value:
@@ -315,7 +317,9 @@ class Importer:
             kind = result.kind if isinstance(result, Scalar) else None
             if kind is bool:
                 return unknown_truth()
-            return self.m.unknown(f"the result of {self.origin.label} is not known", kind)
+            unknown = self.m.unknown(f"the result of {self.origin.label} is not known", kind)
+            unknown.is_measured = kind is float
+            return unknown
         if isinstance(result, dict):
             return Dict({key: self.take(entry) for key, entry in result.items()})
         return result

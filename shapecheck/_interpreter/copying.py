@@ -19,6 +19,7 @@ from shapecheck._interpreter.values import (
     Many,
     Ratio,
     Record,
+    Sizes,
     Unknown,
     Value,
     unknown_truth,
@@ -56,7 +57,9 @@ class _Copier:
                 return unknown_size()
         if isinstance(value, tuple):
             items = tuple(map(self.copy, value))
-            return sequences.record(value.cls, items) if isinstance(value, Record) else items
+            if isinstance(value, Record):
+                return sequences.record(value.cls, items)
+            return Sizes(items) if isinstance(value, Sizes) else items
         if id(value) not in self._copies:
             self._copies[id(value)] = self._copy_object(value)
         return self._copies[id(value)]
@@ -70,7 +73,9 @@ class _Copier:
         if not self._varies(symbol):
             return None
         if id(symbol) not in self._copies:
-            self._copies[id(symbol)] = unknown_size(low=symbol.low, high=symbol.high)
+            twin = Symbol(low=symbol.low, high=symbol.high)
+            twin.owner = None if isinstance(symbol.owner, Run) else symbol.owner
+            self._copies[id(symbol)] = twin.size
         renewed: Size = self._copies[id(symbol)]
         return renewed
 

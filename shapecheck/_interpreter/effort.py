@@ -43,7 +43,7 @@ def is_vague(m: Machine, function: Function, arguments: Arguments) -> bool:
     if syntax.is_one_step(function.node) or any(map(_has_telling_shape, arguments.values())):
         return False
     # No failure could be reported from these.
-    in_branch = len(m.frames) > 1 and not caller.is_certain
+    in_branch = len(m.frames) > 1 and not caller.is_likely
     if caller.is_vague or in_branch or arguments.open or m.quiet:
         return True
     if is_idle(m):

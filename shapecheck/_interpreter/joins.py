@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence
+from contextlib import suppress
 from functools import partial
 from math import inf
-from typing import Any
+from typing import Any, TypeAlias
 
 from shapecheck._algebra.conditions import Claim, Condition, at_least, equal, negate
 from shapecheck._algebra.dtypes import FLOAT32, AnyDType, DType, DTypeVar, one_of
@@ -13,9 +14,9 @@ from shapecheck._algebra.facts import Facts
 from shapecheck._algebra.shapes import Dims, Run, split_at_run
 from shapecheck._algebra.sizes import Expr, Size, Symbol, tick, unknown_size
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._interpreter import sequences
+from shapecheck._interpreter import chance, reporting, sequences
 from shapecheck._interpreter.heap import MISSING, REST, Store
-from shapecheck._interpreter.machine import Machine, PathEnds, State
+from shapecheck._interpreter.machine import Machine, Marks, PathEnds, State
 from shapecheck._interpreter.values import (
     CONSTANT_TYPES,
     Choice,
@@ -27,12 +28,14 @@ from shapecheck._interpreter.values import (
     Ratio,
     Record,
     Scope,
+    Sizes,
     Unknown,
     Value,
     unknown_truth,
 )
 
 MAX_OPTIONS = 4
+Case: TypeAlias = tuple[Condition, Callable[[], Value]]
 _MAX_NESTING = 40
 _DIFFERS = "its value differs from one path to another"
 # The kinds of value that two of are described by one, and not by a choice between them.
@@ -54,31 +57,64 @@ def branch(
     return explore(m, [(condition, then), (negate(condition), otherwise)])
 
 
-def explore(m: Machine, cases: Sequence[tuple[Condition, Callable[[], Value]]]) -> Value:
+def explore(
+    m: Machine, cases: Sequence[Case], by_chance: bool = False, quiet: bool = False
+) -> Value:
     """Run each action under its condition, from the same state."""
-    start, frame = m.snapshot(), m.frame
+    start, frame, returned = m.snapshot(), m.frame, len(m.frame.returns)
     possible = [(facts, action) for when, action in cases if (facts := m.facts.assume(when))]
     if len(possible) == 1:
         m.facts = possible[0][0]
         return possible[0][1]()
-    ends = []
+    by_chance = by_chance or (len(m.frames) > 1 and bool(cases) and chance.decides(cases[0][0]))
+    ends, reported, failed = [], m.reported, 0
     for facts, action in possible:
         m.heap.restore(start.version)
-        m.facts = facts
+        m.facts, failures = facts, m.failures
         frame.forks += 1
+        frame.chances += by_chance
+        m.quiet += quiet
         try:
             ends.append(m.snapshot(action()))
         except PathEnds:
             continue
         finally:
             frame.forks -= 1
+            frame.chances -= by_chance
+            m.quiet -= quiet
+            failed += m.failures > failures
+    if possible and failed == len(possible) and m.reported == reported:
+        # The returns that these paths made would put each other in doubt.
+        theirs, frame.returns[returned:] = frame.returns[returned:], []
+        try:
+            _blame_all(m, start, possible)
+        finally:
+            frame.returns += theirs
     return merge(m, ends, cases[0][0] if len(cases) == 2 else None)
 
 
 def for_each_option(m: Machine, choice: Choice, action: Callable[[Value], Value]) -> Value:
-    """Apply `action` to every option. None is blamed, as it may not be the one."""
-    with m.silenced():
-        return explore(m, [(when, partial(action, v)) for when, v in choice.options])
+    """Apply `action` to every option. One alone is not blamed, as it may not be the one."""
+    return explore(m, [(when, partial(action, v)) for when, v in choice.options], quiet=True)
+
+
+def _blame_all(m: Machine, start: State, paths: list[tuple[Facts, Callable[[], Value]]]) -> None:
+    """Something failed on each path. Report the first, if each fails when taken for certain."""
+    log, reported = m.log, m.reported
+    if log is None or not reporting.is_reportable(m):
+        return
+    firsts = []
+    for facts, action in paths:
+        m.restore(State(start.version, facts))
+        marks, known = Marks(m), len(log.entries)
+        with suppress(PathEnds):
+            action()
+        firsts += [entry for entry in log.entries[known:] if entry.is_error][:1]
+        marks.roll_back()
+    m.reported = reported
+    if len(firsts) == len(paths):
+        log.entries.append(firsts[0])
+        m.reported += 1
 
 
 def merge(m: Machine, ends: Sequence[State], first_if: Condition | None = None) -> Value:
@@ -118,6 +154,8 @@ class Joiner:
         self.my_facts, self.their_facts = mine.facts, m.facts
         self.difference = m.heap.switch(mine.version)
         self.grew = False
+        # Whether some tensor has another shape or dtype in the other state.
+        self.reshaped = False
         # The lists that the other state only added to, and what it added.
         self.appended: dict[List, tuple[Value, ...]] = {}
         self._since = int(min(loop_start, self.difference.parted))
@@ -188,9 +226,9 @@ class Joiner:
         return self.join(mine, other)
 
     def _join_unknown(self, mine: Value, other: Value) -> Value:
-        kind = mine.kind if type(mine) is Unknown else type(mine)
-        if kind is not (other.kind if type(other) is Unknown else type(other)):
-            kind = None
+        kinds = {v.kind if isinstance(v, Unknown) else type(v) for v in (mine, other)}
+        kinds = {float if kind is Ratio else kind for kind in kinds}
+        kind = kinds.pop() if len(kinds) == 1 else None
         cause: Unknown = mine if isinstance(mine, Unknown) else other
         if cause is mine and mine.born > self.loop_start and mine.kind in (None, kind):
             return mine
@@ -231,6 +269,8 @@ class Joiner:
             items = self._join_items(mine, other)
             if items is not mine and isinstance(mine, Record) and len(items) == len(mine):
                 return sequences.record(mine.cls, items)
+            if Sizes in (type(mine), type(other)) and type(items) is not Sizes:
+                return Sizes(items)
             return items
         if family in (Instance, List, Dict):
             return self._join_objects(mine, other)
@@ -307,6 +347,7 @@ class Joiner:
         same = dims == left.dims and dtype is left.dtype
         if same and self.loop_start < inf and left.data is None and left.count is None:
             return mine
+        self.reshaped |= not same
         joined = left.like(dims, dtype)
         joined.source = left.source if same else self.m.unknown(_DIFFERS)
         joined.role = left.role if left.role == right.role else ""

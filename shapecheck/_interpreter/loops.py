@@ -15,12 +15,13 @@ from shapecheck._interpreter import (
     expressions,
     joins,
     names,
+    reporting,
     sequences,
     statements,
     syntax,
 )
-from shapecheck._interpreter.machine import MAX_UNROLL, Loop, Machine, PathEnds
-from shapecheck._interpreter.values import List, Many, Value
+from shapecheck._interpreter.machine import MAX_UNROLL, Loop, Machine, Marks, PathEnds, State
+from shapecheck._interpreter.values import List, Many, Range, Value
 
 # Once one loop has spent this share of the budget, its remaining passes are taken together.
 _UNROLL_SHARE = 4
@@ -38,7 +39,17 @@ def run_for(m: Machine, node: ast.For) -> None:
     items = sequences.items_of(m, iterable)
     if isinstance(iterable, List) and syntax.changes_its_iterable(node):
         items = sequences.unknown_items(m.unknown("the loop changes what it goes over"))
+    if isinstance(iterable, Range) and m.is_thorough and syntax.indexes_near_counter(node):
+        items = _with_last_apart(m, iterable) or items
     run_over(m, items, body, node.orelse)
+
+
+def _with_last_apart(m: Machine, span: Range) -> sequences.Items:
+    """The items of a long range, whose last pass is the one that may index past an end."""
+    start, stop, step = map(m.facts.resolve, (span.start, span.stop, span.step))
+    if not (isinstance(start, int) and isinstance(stop, int) and step == 1 and start < stop):
+        return ()
+    return (*sequences.range_items(m, Range(start, stop - 1, 1)), stop - 1)
 
 
 def run_over(
@@ -57,7 +68,9 @@ def run_over(
                 pending = list(sequences.summary(m, rest, sequences.count_of(rest)))
             entry = pending.pop()
             # After a pass that may have broken off, the next may be one that never happens.
-            with m.silenced(bool(loop.breaks)):
+            # Chance does not always stop a loop at its first pass, though.
+            is_second = len(loop.breaks) == 1 and not loop.breaks[0].is_doubtful
+            with m.silenced(bool(loop.breaks) and not is_second):
                 if sequences.is_stretch(entry):
                     each = partial(_pass_over_one, m, entry, body)
                     _repeat(m, loop, each, sequences.count_of((entry,)))
@@ -85,12 +98,12 @@ def run_while(m: Machine, node: ast.While) -> None:
             with m.forked(leaving is not None):
                 statements.run_block(m, node.body)
 
-        start, marks = m.snapshot(), _Marks(m, loop)
+        start, marks = m.snapshot(), Marks(m)
         for done in range(MAX_UNROLL):
             if _is_over_budget(m, loop.first_step) or effort.is_idle(m, loop.first_step):
                 break
             if done:
-                start, marks = m.snapshot(), _Marks(m, loop)
+                start, marks = m.snapshot(), Marks(m)
             _pass(m, loop, guarded)
             if len(loop.breaks) > exits:
                 # Whether it goes on is undecided from here, so this pass stands for them all.
@@ -152,28 +165,13 @@ def _pass(m: Machine, loop: Loop, body: Callable[[], object]) -> None:
     joins.merge(m, ends)
 
 
-class _Marks:
-    """How much had been recorded before a pass, so that a trial pass can be taken back."""
-
-    def __init__(self, m: Machine, loop: Loop) -> None:
-        self._records: list[list[Value]] = [loop.breaks, m.frame.returns, m.definitions]
-        self._findings = m.log.entries if m.log else []
-        self._records += [m.log.reveals, self._findings] if m.log else []
-        self._lengths = [len(record) for record in self._records]
-
-    def roll_back(self, keep_findings: bool = False) -> None:
-        for record, length in zip(self._records, self._lengths, strict=True):
-            if not (keep_findings and record is self._findings):
-                del record[length:]
-
-
 def _repeat(m: Machine, loop: Loop, body: Callable[[], object], count: Size) -> None:
     """Run `body` `count` times, by widening the state until one more pass changes nothing."""
     start, since, breaks = m.snapshot(), tick(), len(loop.breaks)
     head = start
     growth: dict[List, Size] = {}
     for round_number in range(_MAX_ROUNDS + 1):
-        marks, withheld = _Marks(m, loop), m.log.withheld if m.log else 0
+        marks, withheld = Marks(m), m.log.withheld if m.log else 0
         m.frame.repeats += 1
         # A join costs as much as many statements, and more the deeper loops nest.
         m.steps += m.frame.repeats**2
@@ -196,6 +194,8 @@ def _repeat(m: Machine, loop: Loop, body: Callable[[], object], count: Size) -> 
         if not (joiner.grew or held_back) or round_number == _MAX_ROUNDS:
             break
         marks.roll_back(keep_findings=round_number == 0)
+        if round_number == 0 and joiner.reshaped and start.facts.decide(at_least(count, 2)):
+            _try_second_pass(m, loop, body, end)
         if round_number == _MAX_ROUNDS - 1:
             _forget_changes(m, joiner, since)
         m.facts = start.facts
@@ -207,6 +207,18 @@ def _repeat(m: Machine, loop: Loop, body: Callable[[], object], count: Size) -> 
         *before, last = widened[target]
         if isinstance(last, Many) and last.born > since:
             m.heap.write(target, "items", (*before, last.with_count(added * count)))
+
+
+def _try_second_pass(m: Machine, loop: Loop, body: Callable[[], object], first: State) -> None:
+    """Look for failures in the state that the first pass left, which widening would blur."""
+    if not m.is_thorough or not reporting.is_reportable(m):
+        return
+    widened, marks = m.snapshot(), Marks(m)
+    m.restore(first)
+    with suppress(PathEnds), m.careful():
+        _pass(m, loop, body)
+    marks.roll_back(keep_findings=True)
+    m.restore(widened)
 
 
 def _steady_growth(

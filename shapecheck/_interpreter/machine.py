@@ -54,10 +54,12 @@ class Abandoned(Exception):
 class State:
     """One path at one moment, and the value that it carries out of a branch or a call."""
 
-    __slots__ = ("facts", "value", "version")
+    __slots__ = ("facts", "is_doubtful", "value", "version")
 
     def __init__(self, version: Version, facts: Facts, value: Value = None) -> None:
         self.version, self.facts, self.value = version, facts, value
+        # For a return or a jump, whether it is in a branch that more than chance decides.
+        self.is_doubtful = True
 
 
 class Loop:
@@ -81,6 +83,8 @@ class Frame:
         self.loops: list[Loop] = []
         # How many branches on undecided conditions are open.
         self.forks = 0
+        # How many of those are on conditions that only chance decides.
+        self.chances = 0
         # How many loops with an unknown number of passes are running.
         self.repeats = 0
         # Whether this call was given too little to be worth many steps.
@@ -98,6 +102,14 @@ class Frame:
         if self.forks or self.returns:
             return False
         return not (self.loops and any(loop.continues for loop in self.loops))
+
+    @property
+    def is_likely(self) -> bool:
+        """Like `is_certain`, but taking it that chance sooner or later leads here."""
+        if self.forks > self.chances:
+            return False
+        exits = [*self.returns, *[state for loop in self.loops for state in loop.continues]]
+        return not (exits and any(state.is_doubtful for state in exits))
 
 
 class _Raised:
@@ -142,6 +154,8 @@ class Machine:
         self.handlers: list[list[State]] = []
         # None outside autocast; its dtype inside; True where it may or may not be on.
         self.autocast: AnyDType | bool | None = None
+        # Whether gradients are certainly off.
+        self.no_grad = False
         # How many requirements have failed, reported or not.
         self.failures = 0
         # How many of those were reported.
@@ -198,6 +212,12 @@ class Machine:
 
     def snapshot(self, value: Value = None) -> State:
         return State(self.heap.snapshot(), self.facts, value)
+
+    def exit_state(self, value: Value = None) -> State:
+        """The state that a return or a jump leaves with."""
+        state = self.snapshot(value)
+        state.is_doubtful = not self.frame.forks or self.frame.forks > self.frame.chances
+        return state
 
     def restore(self, state: State) -> None:
         self.heap.restore(state.version)
@@ -293,3 +313,20 @@ class Machine:
             yield
         finally:
             self.leave()
+
+
+class Marks:
+    """How much has been recorded so far, so that a trial run can be taken back."""
+
+    def __init__(self, m: Machine) -> None:
+        self._findings = m.log.entries if m.log else []
+        self._records: list[list[Value]] = [m.frame.returns, m.definitions, self._findings]
+        self._records += [m.log.reveals] if m.log else []
+        for loop in m.frame.loops[-1:]:
+            self._records += [loop.breaks, loop.continues]
+        self._lengths = [len(record) for record in self._records]
+
+    def roll_back(self, keep_findings: bool = False) -> None:
+        for record, length in zip(self._records, self._lengths, strict=True):
+            if not (keep_findings and record is self._findings):
+                del record[length:]

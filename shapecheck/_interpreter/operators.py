@@ -31,6 +31,7 @@ from shapecheck._interpreter.values import (
     List,
     Notation,
     Ratio,
+    Sizes,
     Unknown,
     Value,
     is_size,
@@ -140,7 +141,7 @@ def _sequence(m: Machine, name: str, left: Value, right: Value, in_place: bool) 
     else:
         items = sequences.summary(m, items, unknown_size())
     if isinstance(left, tuple):
-        return items
+        return Sizes(items) if Sizes in (type(left), type(right)) else items
     if not in_place:
         return List(items, left.kind)
     m.heap.write(left, "items", items)
@@ -203,7 +204,8 @@ def _as_number(m: Machine, value: Value) -> Value:
 
 
 def _unknown_number(combine: Any, left: Value, right: Value) -> Unknown:
-    cause: Unknown = left if isinstance(left, Unknown) else right
+    is_cause = isinstance(left, Unknown) and not getattr(right, "is_measured", False)
+    cause: Unknown = left if is_cause else right
     kinds = {v.kind if isinstance(v, Unknown) else type(v) for v in (left, right)}
     if kinds <= {float, Ratio, int, Expr}:
         return cause.derived(float)

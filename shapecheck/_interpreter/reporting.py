@@ -11,10 +11,10 @@ from shapecheck._algebra.conditions import symbols_in
 from shapecheck._algebra.printing import format_condition
 from shapecheck._algebra.sizes import Kind, Symbol
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._findings import Finding, Span
+from shapecheck._findings import CODES, Finding, Span
 from shapecheck._interpreter import origins
 from shapecheck._interpreter.machine import Machine
-from shapecheck._interpreter.values import Instance, Site, Unknown, Value
+from shapecheck._interpreter.values import Instance, LibraryTuple, Site, Unknown, Value
 from shapecheck._rules.op import Op, ShapeError
 
 _MAX_TRACE = 8
@@ -26,6 +26,10 @@ class Entry(NamedTuple):
 
     finding: Finding
     trace: tuple[Site, ...]
+
+    @property
+    def is_error(self) -> bool:
+        return CODES[self.finding.code].on_by_default
 
 
 class Log:
@@ -54,7 +58,11 @@ def blamed_span(node: Any) -> Span:
 def is_reportable(m: Machine) -> bool:
     if m.log is None or m.quiet:
         return False
-    if all(frame.is_certain for frame in m.frames[0 if m.cautious else 1 :]):
+    if (
+        all(f.is_certain for f in m.frames)
+        if m.cautious
+        else all(f.is_likely for f in m.frames[1:])
+    ):
         return True
     m.log.withheld += 1
     return False
@@ -101,6 +109,16 @@ def report_error(
         notes = notes or origins.explain_shapes(m, tensors)
     report(m, error.code, f"{label} {error.text}", notes)
     return m.unknown("of an earlier error")
+
+
+def report_tuple(m: Machine, value: Value, use: str) -> bool:
+    """Report it if `value`, used as a tensor, is the several results of one operator."""
+    is_results = isinstance(value, LibraryTuple) and bool(value) and type(value[0]) is TensorValue
+    if not is_results or not getattr(getattr(value, "cls", None), "is_stub", True):
+        return False
+    notes = origins.explain_shapes(m, value[:1]) if m.log and not m.quiet else []
+    report(m, "shape-mismatch", f"{use} needs a tensor, got a tuple of {len(value)} results", notes)
+    return True
 
 
 def accept(m: Machine, op: Op, label: str) -> None:

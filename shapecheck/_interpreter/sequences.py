@@ -17,7 +17,7 @@ from shapecheck._algebra.sizes import (
     unknown_size,
 )
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._interpreter import attributes, calls, copying, joins, records, reporting
+from shapecheck._interpreter import attributes, calls, chance, copying, joins, records, reporting
 from shapecheck._interpreter.heap import MISSING, REST
 from shapecheck._interpreter.machine import MAX_UNROLL, Machine
 from shapecheck._interpreter.values import (
@@ -173,7 +173,7 @@ def range_items(m: Machine, span: Range) -> Items:
     count = m.facts.resolve(maximum(count, 0))
     if isinstance(count, int) and count <= m.max_unroll:
         return tuple([start + step * index for index in range(count)])
-    index = unknown_size(high=max(m.facts.interval(count)[1] - 1, 0))
+    index = chance.count(max(m.facts.interval(count)[1] - 1, 0))
     return (Many(start + step * index, count, since),)
 
 

@@ -10,6 +10,7 @@ from shapecheck._algebra.conditions import flags_in, negate
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._interpreter import (
     attributes,
+    chance,
     contexts,
     contracts,
     definitions,
@@ -111,21 +112,25 @@ def _if(m: Machine, node: ast.If) -> None:
         joins.explore(m, [(test, lambda: run_block(m, node.body)), (negate(test), lambda: None)])
         run_block(m, node.orelse)
         return
-    otherwise = negate(test), lambda: run_block(m, node.orelse)
-    joins.explore(m, [(test, lambda: run_block(m, node.body)), otherwise])
+    cases = [
+        (test, lambda: run_block(m, node.body)),
+        (negate(test), lambda: run_block(m, node.orelse)),
+    ]
+    # Code that skips a batch that is empty, or too small, is there for the others.
+    joins.explore(m, cases, by_chance=syntax.only_skips(node) and chance.decides(test, True))
 
 
 def _return(m: Machine, node: ast.Return) -> None:
     value = expressions.evaluate(m, node.value) if node.value else None
     m.frame.node = node.value or node
-    m.frame.returns.append(m.snapshot(contracts.check_return(m, value)))
+    m.frame.returns.append(m.exit_state(contracts.check_return(m, value)))
     raise PathEnds
 
 
 def _jump(m: Machine, node: ast.Break | ast.Continue) -> None:
     if m.frame.loops:
         loop = m.frame.loops[-1]
-        (loop.breaks if isinstance(node, ast.Break) else loop.continues).append(m.snapshot())
+        (loop.breaks if isinstance(node, ast.Break) else loop.continues).append(m.exit_state())
     raise PathEnds
 
 

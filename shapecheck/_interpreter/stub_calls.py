@@ -20,6 +20,7 @@ from shapecheck._interpreter import (
     binding,
     contracts,
     conversion,
+    describing,
     forgetting,
     mappings,
     meanings,
@@ -38,6 +39,7 @@ from shapecheck._interpreter.values import (
     Function,
     Instance,
     LibraryTuple,
+    List,
     Sizes,
     Unknown,
     Value,
@@ -106,7 +108,7 @@ def call(m: Machine, function: Function, arguments: Arguments) -> Value:
         if function.name == "__init__" and isinstance(arguments.positional[0], Instance):
             m.heap.write(arguments.positional[0], REST, result)
         elif function.name == "forward":
-            _reject_arrays(m, *arguments.positional)
+            _reject_input(m, function, *arguments.positional)
         elif "mutates" in function.marks and arguments.positional:
             tensors.become(m, arguments.positional[0], result)
     else:
@@ -143,12 +145,19 @@ def rule_of(function: Function) -> Rule | None:
     return found
 
 
-def _reject_arrays(m: Machine, layer: Value = None, *inputs: Value) -> None:
+def _reject_input(m: Machine, function: Function, layer: Value = None, *inputs: Value) -> None:
     """mypy cannot see this mistake, since it takes any arguments to a module."""
-    arrays = [v for v in inputs[:2] if type(v) is TensorValue and v.library == NUMPY and v.dims]
-    if arrays and isinstance(layer, Instance) and layer.cls.extends("Module"):
-        text = m.op().text("expects a tensor, got {0}; convert it with torch.from_numpy", arrays[0])
-        reporting.report(m, "shape-dtype", f"{tensors.label_of('forward', layer)} {text}")
+    specs = meanings.signature_of(m, function)
+    if function.overloads or not (isinstance(layer, Instance) and layer.cls.extends("Module")):
+        return
+    for parameter, value in zip(function.node.args.args[1:], inputs, strict=False):
+        is_array = type(value) is TensorValue and value.library == NUMPY and bool(value.dims)
+        is_wrong = is_array or type(value) in (tuple, LibraryTuple, List, int)
+        if is_wrong and isinstance(specs.get(parameter.arg), TensorSpec):
+            text = f"expects a tensor, got {describing.describe(m, value)}"
+            code = "shape-dtype" if is_array else "shape-mismatch"
+            reporting.report(m, code, f"{tensors.label_of('forward', layer)} {text}")
+            return
 
 
 def _with_own_keywords(function: Function, arguments: Arguments) -> Arguments:

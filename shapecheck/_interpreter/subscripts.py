@@ -135,6 +135,8 @@ def _item(m: Machine, owner: Value, index: Value) -> Value:
         if isinstance(owner, Sizes):
             return Sizes(part)
         return part if isinstance(owner, tuple) else List(part, getattr(owner, "kind", "sequence"))
+    if isinstance(index, tuple) and reporting.report_tuple(m, owner, "Indexing with several axes"):
+        return m.unknown("of an earlier error")
     if isinstance(index, (Unknown, Choice, Instance)) and getattr(index, "size", None) is None:
         # It may be a slice.
         return m.unknown("it is an item at an unknown position")

@@ -134,7 +134,9 @@ def is_script(module: ast.Module) -> bool:
             # A table that is handed over is being registered.
             if not any(isinstance(argument, ast.Dict) for argument in value.args):
                 return True
-        elif isinstance(statement, ast.If) and "__name__" in names_in(statement.test):
+        elif isinstance(statement, (ast.For, ast.While)) or (
+            isinstance(statement, ast.If) and "__name__" in names_in(statement.test)
+        ):
             return True
     return False
 
@@ -309,6 +311,13 @@ def changes_its_iterable(loop: Any) -> bool:
     return any(getattr(node, "id", "") == loop.iter.id for node in _changes(loop) + used)
 
 
+@_remembered
+def indexes_near_counter(loop: Any) -> bool:
+    """Whether a `for` uses its variable in a subscript."""
+    subscripts = [node for node in ast.walk(loop) if isinstance(node, ast.Subscript)]
+    return any(getattr(loop.target, "id", "") in names_in(node.slice) for node in subscripts)
+
+
 def is_changed_in_place(name: str, text: str) -> bool:
     """Whether `text` seems to change the object called `name`."""
     word = re.escape(name)
@@ -379,6 +388,15 @@ def only_raises(block: list[ast.stmt]) -> bool:
     if not (block and isinstance(block[-1], ast.Raise)):
         return False
     return all(isinstance(statement, (ast.Assign, ast.Expr)) for statement in block[:-1])
+
+
+def only_skips(node: ast.If) -> bool:
+    """Whether an `if` does nothing but `continue` or return nothing."""
+    last = node.body[-1]
+    gives_nothing = (
+        isinstance(last, ast.Return) and getattr(last.value, "value", last.value) is None
+    )
+    return len(node.body) == 1 and not node.orelse and (gives_nothing or type(last) is ast.Continue)
 
 
 def last_name(node: ast.expr | None) -> str:

@@ -44,6 +44,8 @@ class Unknown:
     owner: Value = None
     truth: Condition | None = None
     size: Size | None = None
+    # Whether it is a number that comes from data or is random.
+    is_measured = False
 
     def __init__(
         self, reason: str, site: Site | None = None, kind: type | None = None, name: str = ""
@@ -55,7 +57,10 @@ class Unknown:
 
     def derived(self, kind: type | None = None, name: str = "") -> Unknown:
         """Another value that is unknown for the same reason."""
-        return Unknown(self.reason, self.site, kind, name)
+        other = Unknown(self.reason, self.site, kind, name)
+        if self.is_measured:
+            other.is_measured = True
+        return other
 
     def part(self, key: Hashable, name: str = "") -> Value:
         if key not in self.parts:

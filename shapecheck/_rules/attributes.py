@@ -21,6 +21,7 @@ from shapecheck._algebra.shapes import Dims, peel, rank_of
 from shapecheck._algebra.sizes import Expr, Size, Undecided, unknown_int, unknown_size
 from shapecheck._algebra.tensors import NUMPY, TensorValue
 from shapecheck._rules import folding
+from shapecheck._rules.axes import expect_shape
 from shapecheck._rules.elements import as_dtype
 from shapecheck._rules.op import Op
 from shapecheck._rules.values import OPAQUE, Opaque, Repeated, Scalar, Series
@@ -145,6 +146,13 @@ def truth(op: Op, input: TensorValue) -> Opaque:
     if op.knows(at_least(count, 2)):
         op.fail("is ambiguous for {0}, which has more than one element", input)
     return Scalar(bool)
+
+
+def backward(op: Op, input: TensorValue, gradient: Any) -> None:
+    if isinstance(gradient, TensorValue):
+        expect_shape(op, gradient, input.dims, "a gradient")
+    elif gradient is None and op.knows(at_least(input.numel, 2)):
+        op.fail("needs a single value or a gradient, got {0}; reduce it with .sum()", input)
 
 
 def to_list(op: Op, input: TensorValue) -> Any:

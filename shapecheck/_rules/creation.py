@@ -153,9 +153,6 @@ def construct(
     if isinstance(data, TensorValue) and not data.ndim:
         # A NumPy integer is a size, and a 0-d array is data.
         return op.tensor((Run(),), dtype)
-    if isinstance(data, tuple) and all(isinstance(item, (int, Expr, Run, Opaque)) for item in data):
-        # It may be a `torch.Size` that came from arithmetic on one.
-        return op.tensor((Run(),), dtype)
     return convert(op, data, dtype)
 
 

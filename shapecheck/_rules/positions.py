@@ -119,6 +119,14 @@ def require_in_range(op: Op, index: Any, size: Size, tensor: TensorValue) -> Non
             op.clash(position, size, _OUT_OF_RANGE, tensor)
 
 
+def require_values_below(op: Op, indices: TensorValue, size: Size, template: str) -> None:
+    """Check indices whose values are known. `size` and the index are `{0}` and `{1}`."""
+    values = indices.data if isinstance(indices.data, tuple) else (indices.data,)
+    largest = max([value for value in values if type(value) is int], default=0)
+    if largest > 0 and op.knows(at_least(largest, size)):
+        op.clash(size, largest, template)
+
+
 def is_negative(op: Op, size: Size) -> bool:
     return op.knows(at_least(-1, size))
 

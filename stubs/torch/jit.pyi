@@ -3,8 +3,9 @@
 from typing import Any
 
 from _markers import unchanged
+from torch import Tensor
 
-script = script_if_tracing = trace = export = ignore = unused = _overload_method = unchanged
+script = script_if_tracing = export = ignore = unused = _overload_method = unchanged
 
 def is_scripting() -> bool:
     return False
@@ -14,3 +15,10 @@ def is_tracing() -> bool:
 
 def annotate(the_type: Any, the_value: Any) -> Any:
     return the_value
+
+def trace(func: Any, example_inputs: Any = None, *args: object, **options: object) -> Any:
+    if isinstance(example_inputs, Tensor):
+        func(example_inputs)
+    elif isinstance(example_inputs, tuple):
+        func(*example_inputs)
+    return func

@@ -182,3 +182,49 @@ def test_declarations_hold_for_later_assignments_and_results():
         def typo(x: Tensor[flaot32, 3]): ...  # E: shape-annotation
         def undeclared(x: Tensor[float32, Rows]): ...  # E: shape-annotation
     """)
+
+
+def test_a_callee_is_blamed_where_only_chance_decides_its_path():
+    check("""
+        import random
+        def act(net, x):
+            if random.random() < 0.1:
+                return 0
+            return net(x)
+        def train(net, x, y):
+            for epoch in range(200):
+                if torch.isnan(x).any() or net(x).sum().item() > 9:
+                    continue
+                if epoch == 100:
+                    net(y)
+        net = nn.Linear(3, 1)
+        act(net, torch.ones(4))  # E: shape-mismatch
+        train(net, torch.ones(3), torch.ones(4))  # E: shape-mismatch
+    """)
+
+
+def test_a_failure_on_every_path_counts():
+    check("""
+        def either(net, x, flag):
+            return net(x) * 2 if flag else net(x)
+        def main(flag: bool):
+            net = nn.Linear(3, 1)
+            either(net, torch.ones(4), flag)  # E: shape-mismatch
+            if torch.cuda.device_count() > 1:
+                net = nn.DataParallel(net)
+            net(torch.ones(4))  # E: shape-mismatch
+            (nn.Linear(4, 1) if flag else net)(torch.ones(4))
+    """)
+
+
+def test_the_second_and_the_last_pass_of_a_long_loop():
+    check("""
+        def second():
+            state = torch.ones(4)
+            for _ in range(200):
+                nn.Linear(4, 2)(state)  # E: shape-mismatch
+                state = torch.ones(5)
+        def last(values: Array[float32, 100]):
+            for i in range(100):
+                values[i + 1] = 0  # E: shape-mismatch
+    """)

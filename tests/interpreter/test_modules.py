@@ -158,3 +158,51 @@ def test_a_window_within_a_dataset_keeps_its_length():
 
 def test_a_layer_does_not_take_a_numpy_array():
     check("nn.Linear(3, 4)(np.ones((2, 3), np.float32))  # E: shape-dtype")
+
+
+def test_apply_may_change_modes():
+    check("""
+        def freeze(layer):
+            if isinstance(layer, nn.BatchNorm1d):
+                layer.eval()
+        nn.Sequential(nn.BatchNorm1d(3)).apply(freeze)(torch.ones(1, 3))
+    """)
+
+
+def test_several_results_are_not_one_tensor():
+    check("""
+        x, rnn = torch.ones(2, 5, 3), nn.LSTM(3, 4)
+        nn.Sequential(rnn, nn.Linear(4, 1))(x)  # E: shape-mismatch
+        rnn(x)[:, -1]  # E: shape-mismatch
+        torch.max(x, 1).view(-1)  # E: shape-mismatch
+    """)
+
+
+def test_what_training_requires_of_shapes():
+    check("""
+        layer = nn.Linear(3, 2)
+        layer(torch.ones(3)).backward(torch.ones(2))
+        layer(torch.ones(3)).backward()  # E: shape-mismatch
+        nn.init.xavier_uniform_(layer.bias)  # E: shape-mismatch
+        nn.Embedding(8, 3)(torch.arange(12))  # E: shape-mismatch
+        torch.jit.trace(layer, torch.ones(4))  # E: shape-mismatch
+    """)
+
+
+def test_two_loaders_pair_their_full_batches():
+    check("""
+        from torch.utils.data import DataLoader
+        left, right = DataLoader(torch.ones(10, 3), 4), DataLoader(torch.ones(30, 3), 4)
+        for a, b in zip(left, right):
+            a + b  # E: shape-mismatch
+    """)
+
+
+def test_only_the_fused_kernel_reads_a_mask_beside_is_causal():
+    check("""
+        layer = nn.TransformerEncoderLayer(8, 2, batch_first=True).eval()
+        x, mask = torch.ones(2, 5, 8), torch.zeros(2, 2)
+        layer(x, mask, is_causal=True)
+        with torch.no_grad():
+            layer(x, mask, is_causal=True)  # E: shape-mismatch
+    """)

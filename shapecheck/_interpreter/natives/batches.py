@@ -44,6 +44,9 @@ def _batch(
     m: Machine, dataset: Value, size: Size, collate: Value, label: str = "DataLoader"
 ) -> Value:
     since = tick()
+    if isinstance(dataset, List) and collate is None:
+        # Unlike tuples, lists that exist already are not merged into one sample.
+        dataset = tuple([row.items if isinstance(row, List) else row for row in dataset.items])
     sample = subscripts.get(m, dataset, numbers.below(m, iteration.length(m, dataset)))
     if collate is None:
         return _collated(m, sample, size, label)

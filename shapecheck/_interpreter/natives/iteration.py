@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import ast
 import itertools
+from collections.abc import Sequence
 from functools import partial, reduce
+from math import inf
 
 from shapecheck._algebra.conditions import all_of, any_of, at_least
 from shapecheck._algebra.shapes import Run
@@ -13,6 +15,7 @@ from shapecheck._algebra.tensors import TensorValue
 from shapecheck._interpreter import (
     attributes,
     calls,
+    chance,
     comparisons,
     copying,
     guards,
@@ -120,7 +123,7 @@ def _enumerate(m: Machine, iterable: Value, start: Value = 0) -> Value:
         count = sequences.count_of((entry,))
         if sequences.is_stretch(entry):
             since = tick()
-            pair = position + unknown_size(), copying.one_of_many(m, entry)
+            pair = position + chance.count(inf), copying.one_of_many(m, entry)
             entry = Many(pair, count, since)
         else:
             entry = position, entry
@@ -146,16 +149,32 @@ def _zip(m: Machine, arguments: Arguments) -> Value:
             tuple([sequences.index_into(m, c, index) for c in columns]) for index in range(count)
         ]
         return iterator(tuple(rows))
+    # Full batches are paired with full ones, for as long as every column has them.
+    leading = [sequences.count_of(column[:1]) for column in columns]
+    if any(column[1:] for column in columns) and all(
+        type(n) is int and 0 < n < _ENDLESS for n in leading
+    ):
+        shared = reduce(minimum, leading)
+        firsts, rests = zip(*[_cut(column, shared) for column in columns], strict=True)
+        return iterator(_paired(m, firsts, shared) + _zip(m, Arguments(rests)).items)
+    return iterator(_paired(m, columns, count))
+
+
+def _cut(column: sequences.Items, count: Size) -> tuple[sequences.Items, sequences.Items]:
+    """The first `count` items, which lie within the first entry, and the others."""
+    left = sequences.count_of(column[:1]) - count
+    return column[:1], ((column[0].with_count(left),) if left != 0 else ()) + column[1:]
+
+
+def _paired(m: Machine, columns: Sequence[sequences.Items], count: Size) -> sequences.Items:
     since = tick()
-    return iterator(
-        (Many(tuple([sequences.any_item(m, column) for column in columns]), count, since),)
-    )
+    return (Many(tuple([sequences.any_item(m, column) for column in columns]), count, since),)
 
 
 def _transposed(m: Machine, rows: tuple[Value, ...]) -> Value:
     """`zip(*rows)` for an unknown number of rows."""
     since = tick()
-    row = sequences.any_item(m, rows)
+    row = m.present(sequences.any_item(m, rows))
     if not (
         isinstance(row, (tuple, List)) and sequences.is_exact(items := sequences.items_of(m, row))
     ):
@@ -307,10 +326,7 @@ def _product(m: Machine, *iterables: Value, repeat: Value = 1) -> Value:
     count = product(map(sequences.count_of, columns))
     if all(map(sequences.is_exact, columns)) and isinstance(count, int) and count <= MAX_UNROLL:
         return iterator(tuple(itertools.product(*columns)))
-    since = tick()
-    return iterator(
-        (Many(tuple([sequences.any_item(m, column) for column in columns]), count, since),)
-    )
+    return iterator(_paired(m, columns, count))
 
 
 @native("random.choice")

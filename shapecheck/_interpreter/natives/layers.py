@@ -34,6 +34,10 @@ from shapecheck._interpreter.values import (
 )
 from shapecheck._rules.attributes import moved_dtype
 
+_CHANGING_METHODS = frozenset(
+    ("eval", "train", "to", "type", "half", "float", "double", "bfloat16")
+)
+
 
 def is_module(value: Value) -> bool:
     return isinstance(value, Instance) and value.cls.extends("Module")
@@ -217,10 +221,15 @@ def _listed(
 @native("torch.module.apply")
 def _apply(m: Machine, module: Value, function: Value) -> Value:
     target = function.function if isinstance(function, Bound) else function
-    if isinstance(target, Function) and syntax.attributes_set(target.node) <= {"data"}:
+    if isinstance(target, Function) and _only_fills_in(target):
         # It only fills in values, as nearly all do.
         return module
     with m.silenced():
         for inner in reversed(list(walk(m, module, set()))):
             calls.call(m, function, Arguments((inner,)))
     return module
+
+
+def _only_fills_in(function: Function) -> bool:
+    calls_made = syntax.methods_called(function.node)
+    return not syntax.attributes_set(function.node) and not calls_made & _CHANGING_METHODS

@@ -139,6 +139,8 @@ def _abs(m: Machine, value: Value) -> Value:
 
 
 def _math(name: str, m: Machine, *values: Value) -> Value:
+    for value in values:
+        _by_method(m, value, "__float__")
     known = _concretely(getattr(math, name), *[_number(m, value) for value in values])
     if known is not MISSING:
         return known
@@ -160,6 +162,10 @@ def _extreme(
     numbers = [m.present(item) for item in items]
     if (known := _concretely(min if name == "min" else max, tuple(numbers))) is not MISSING:
         return known
+    for number in numbers if len(values) > 1 else ():
+        if isinstance(number, TensorValue):
+            # Comparing it asks for one truth value.
+            _by_method(m, number, "__bool__")
     if all(map(is_size, numbers)):
         return m.facts.resolve(reduce(minimum if name == "min" else maximum, numbers))
     if any(isinstance(number, (float, Ratio)) for number in numbers):
@@ -246,4 +252,6 @@ def _random_int(m: Machine, a: Value, b: Value) -> Value:
 
 @native("random.random", "random.uniform", "random.gauss", "time.time", "time.perf_counter")
 def _random_float(m: Machine, *bounds: Value) -> Value:
-    return m.unknown("it is a float", float)
+    number = m.unknown("it is a float", float)
+    number.is_measured = True
+    return number

@@ -12,6 +12,7 @@ from shapecheck._algebra.tensors import NUMPY, TORCH, TensorValue
 from shapecheck._interpreter import (
     attributes,
     calls,
+    chance,
     comparisons,
     conversion,
     forgetting,
@@ -216,6 +217,16 @@ def _dtype(m: Machine, value: Value) -> Value:
 @native("torch.set_default_dtype", "torch.set_default_tensor_type")
 def _set_default_dtype(m: Machine, dtype: Value) -> None:
     m.heap.write(m.world, "default_float", dtype)
+
+
+@native("torch.is_plain_inference")
+def _is_plain_inference(m: Machine) -> bool:
+    return m.no_grad and m.autocast is None
+
+
+@native("torch.has_gpu")
+def _has_gpu(m: Machine) -> Value:
+    return chance.truth("GPU")
 
 
 @native("torch.get_default_dtype")

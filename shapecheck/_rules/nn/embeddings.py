@@ -22,6 +22,7 @@ from shapecheck._rules.nn.state import (
     state_dtype,
 )
 from shapecheck._rules.op import Op
+from shapecheck._rules.positions import require_values_below
 
 _INDICES = frozenset((INT32, INT64))
 
@@ -46,6 +47,7 @@ def embedding(
     rows, width = with_rank(op, table, 2, "weight")
     require_dtype(op, input, _INDICES, "int64 or int32", "indices")
     _require_row(op, padding_idx, rows)
+    require_values_below(op, input, rows, "has {0} rows, but is given the index {1}")
     if isinstance(max_norm, (int, float)):
         inexact(op, table, "weight")
     return table.like((*input.dims, width))

@@ -73,6 +73,13 @@ def magnitudes(op: Op, weight: Any, dim: Any) -> TensorValue | Opaque | None:
     return parameter(op, shape, weight.dtype)
 
 
+def with_fans(op: Op, input: TensorValue) -> TensorValue:
+    """An initialiser that scales by the numbers of inputs and outputs."""
+    if not input.has_run and input.ndim < 2 and op.knows(at_least(input.numel, 1)):
+        op.fail("expects a weight with at least 2 axes, got {0}", input)
+    return input
+
+
 def is_unset(size: Any) -> bool:
     """Whether a lazy layer has yet to see an input. Until then torch gives its size as 0."""
     return isinstance(size, int) and size == 0

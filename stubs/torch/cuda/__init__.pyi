@@ -1,5 +1,6 @@
 """The CUDA device."""
 
+from _markers import native
 from torch._creation import (
     BFloat16Tensor,
     BoolTensor,
@@ -13,5 +14,6 @@ from torch._creation import (
     ShortTensor,
 )
 
+@native("torch.has_gpu")
 def is_available() -> bool: ...
 def device_count() -> int: ...

@@ -1,6 +1,6 @@
 """Datasets and the batches that a loader makes of them."""
 
-from random import randrange
+from random import choice, randrange
 from typing import Any
 
 from _markers import native
@@ -32,6 +32,15 @@ class Subset(Dataset):
         return self.dataset[randrange(len(self.dataset))]
     def __len__(self) -> int:
         return len(self.indices)
+
+class ConcatDataset(Dataset):
+    def __init__(self, datasets: Any) -> None:
+        self.datasets = list(datasets)
+    def __getitem__(self, idx: Any) -> Any:
+        part = choice(self.datasets)
+        return part[randrange(len(part))]
+    def __len__(self) -> int:
+        return sum(len(part) for part in self.datasets)
 
 def random_split(dataset: Any, lengths: Any, generator: object = None) -> Any:
     if all(isinstance(n, int) for n in lengths) and sum(lengths) > 1:

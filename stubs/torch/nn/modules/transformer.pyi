@@ -4,8 +4,8 @@ from copy import deepcopy
 from typing import Any
 
 import torch
-from _markers import N
-from torch.nn._containers import Module, ModuleList
+from _markers import N, native
+from torch.nn._containers import Module, ModuleList, _is_known
 from torch.nn.functional import relu
 from torch.nn.modules.activation import MultiheadAttention
 from torch.nn.modules.dropout import Dropout
@@ -14,6 +14,8 @@ from torch.nn.modules.normalization import LayerNorm
 
 from shapecheck import Tensor
 
+@native("torch.is_plain_inference")
+def _is_plain_inference() -> bool: ...
 def _get_clones(module: Any, N: int) -> Any:
     return ModuleList([deepcopy(module) for _ in range(N)])
 
@@ -68,6 +70,16 @@ class _Layer(Module):
 # Each block's result is added to its input, whose shape then stands even where the activation is
 # unknown. So the blocks are called only for what they require, and `norm_first` changes nothing.
 class TransformerEncoderLayer(_Layer):
+    def _is_fused(self, src: Tensor) -> Any:
+        attention = self.self_attn
+        return (
+            self.training is False
+            and attention.batch_first is True
+            and attention.in_proj_bias is not None
+            and attention.num_heads % 2 == 0
+            and self.activation is relu
+            and src.dim() == 3
+        )
     def forward(
         self,
         src: Tensor,
@@ -75,6 +87,9 @@ class TransformerEncoderLayer(_Layer):
         src_key_padding_mask: Tensor | None = None,
         is_causal: object = False,
     ) -> Tensor:
+        # The fused kernel for inference reads the mask that `is_causal` otherwise replaces.
+        if _is_plain_inference() and _is_known(fused := self._is_fused(src)) and fused:
+            is_causal = False
         self._sa_block(src, src_mask, src_key_padding_mask, is_causal)
         self._ff_block(src)
         return self.norm2(self.norm1(src))

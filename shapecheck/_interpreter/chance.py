@@ -1,0 +1,49 @@
+"""Conditions that come out either way whatever the shapes are.
+
+A caller's arguments may rule out a branch on an option, so a failure there proves nothing. They
+cannot rule out one on a loss, a random number, the hardware or the number of the pass.
+"""
+
+from __future__ import annotations
+
+from shapecheck._algebra.conditions import Condition, Flag, flags_in, symbols_in
+from shapecheck._algebra.dtypes import BOOL, FLOATING
+from shapecheck._algebra.sizes import Expr, tick, unknown_size
+from shapecheck._algebra.tensors import TensorValue
+
+_MARK = "by chance"
+_MAX_STEPS_BACK = 4
+
+
+def truth(subject: object = None) -> Flag:
+    """Tests of one `subject` agree."""
+    return Flag((_MARK, subject or tick()))
+
+
+def count(high: float) -> Expr:
+    size = unknown_size(high=high)
+    next(iter(size.symbols)).owner = _MARK
+    return size
+
+
+def decides(condition: Condition, any_size: bool = False) -> bool:
+    """Whether only chance decides `condition`. With `any_size`, all sizes count as chance."""
+    flags, symbols = flags_in(condition), symbols_in(condition)
+    if not (any_size or all(symbol.owner is _MARK for symbol in symbols)):
+        return False
+    return bool(flags or symbols) and all(map(_is_by_chance, flags))
+
+
+def tests_values(tensor: TensorValue) -> bool:
+    """Whether `tensor` is a test of floating data, like `torch.isnan(x).any()`."""
+    for _ in range(_MAX_STEPS_BACK):
+        inputs = getattr(tensor.source, "inputs", ())
+        if tensor.dtype is not BOOL or not inputs:
+            break
+        tensor = inputs[0]
+    return tensor.dtype.members <= FLOATING
+
+
+def _is_by_chance(key: object) -> bool:
+    parts = key if isinstance(key, tuple) else ()
+    return any(part is _MARK or getattr(part, "is_measured", False) for part in parts)
