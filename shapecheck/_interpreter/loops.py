@@ -59,10 +59,13 @@ def run_over(
     otherwise: list[ast.stmt] | None = None,
 ) -> None:
     """Run `body` for each of `items`, and then `otherwise` unless it broke off."""
-    pending = list(reversed(items))
+    pending, returns = list(reversed(items)), len(m.frame.returns)
     with _loop(m) as loop:
         while pending:
             is_idle = len(pending) > _MAX_ROUNDS and effort.is_idle(m, loop.first_step)
+            # Once two passes may have left the loop, more of the same tell nothing new.
+            exits = len(loop.breaks) + len(m.frame.returns) - returns
+            is_idle |= exits > 1 and len(pending) > _MAX_ROUNDS and type(pending[-1]) is int
             if is_idle or (len(pending) > 1 and _is_over_budget(m, loop.first_step)):
                 rest = tuple(reversed(pending))
                 pending = list(sequences.summary(m, rest, sequences.count_of(rest)))
