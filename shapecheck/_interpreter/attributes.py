@@ -281,6 +281,9 @@ def _of_unknown(owner: Unknown, name: str) -> Value:
 
 def _of_class(m: Machine, cls: Class, name: str) -> Value:
     member = in_classes(m, cls.mro, name)
+    if isinstance(member, Function) and cls.is_stub and cls.name in ("Tensor", "ndarray"):
+        # Its first argument may be of a subclass, or not known.
+        return Bound(External("operator.call_method"), Arguments((name,)))
     if member is not MISSING:
         return bound(m, member, MISSING, cls)
     if (own := reflection.of_class(m, cls, name)) is not MISSING:

@@ -206,7 +206,9 @@ class OwnCheck:
         waiting, m.definitions = m.definitions, []
         with self._contained(frame, node):
             marks = getattr(node, "decorator_list", [])
-            m.quiet += inherited or any(map(syntax.expects_failure, marks))
+            outer = function.scope.function
+            must_fail = outer is not None and function.name in syntax.expected_to_fail(outer)
+            m.quiet += inherited or must_fail or any(map(syntax.expects_failure, marks))
             self._sample_parameters(frame, function, names)
             # Without annotations, a layer or a decorated function may be meant for autocast.
             if (marks or isinstance(receiver, Instance)) and not contracts.has_contract(

@@ -20,6 +20,7 @@ from shapecheck._algebra.tensors import TensorValue
 from shapecheck._interpreter import attributes, calls, chance, copying, joins, records, reporting
 from shapecheck._interpreter.heap import MISSING, REST
 from shapecheck._interpreter.machine import MAX_UNROLL, Machine
+from shapecheck._interpreter.natives import tensors
 from shapecheck._interpreter.values import (
     Arguments,
     Choice,
@@ -314,6 +315,7 @@ def _rows(m: Machine, tensor: TensorValue) -> Items:
     rows = [now.like(rest).holding(value) for value in values[: 1 if shown is None else shown]]
     for row in rows:
         row.source = now.source
+    rows = [tensors.as_element(m, row) for row in rows]
     return tuple(rows) if shown is not None else (Many(rows[0], count, since),)
 
 

@@ -17,6 +17,7 @@ from shapecheck._interpreter import (
 )
 from shapecheck._interpreter.heap import MISSING
 from shapecheck._interpreter.machine import Machine
+from shapecheck._interpreter.natives import tensors
 from shapecheck._interpreter.values import (
     Alias,
     Arguments,
@@ -59,7 +60,7 @@ def get(m: Machine, owner: Value, index: Value) -> Value:
     if isinstance(owner, (TensorValue, Instance)):
         found = attributes.special_method(m, owner, "__getitem__")
         if found is not MISSING:
-            return calls.call(m, found, Arguments((index,)))
+            return tensors.as_element(m, calls.call(m, found, Arguments((index,))))
     elif isinstance(owner, (tuple, List, Range)):
         return _item(m, owner, index)
     elif isinstance(owner, Dict):

@@ -347,6 +347,14 @@ def expects_failure(node: ast.expr) -> bool:
     return bool(_EXPECTS_FAILURE.search(last_name(node)))
 
 
+@_remembered
+def expected_to_fail(function: Any) -> set[str]:
+    """The names that a function hands to calls like `assert_raises`."""
+    calls = [node for node in _calls_and_stores(function) if isinstance(node, ast.Call)]
+    given = [argument for call in calls if expects_failure(call) for argument in call.args]
+    return {argument.id for argument in given if isinstance(argument, ast.Name)}
+
+
 def concerns_sizes(test: ast.expr, function: Any) -> bool:
     """Whether `test` reads a tensor's size, itself or through a variable of `function`."""
     return _reads_sizes(test, _size_variables(function))

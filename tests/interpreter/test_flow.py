@@ -228,3 +228,12 @@ def test_the_second_and_the_last_pass_of_a_long_loop():
             for i in range(100):
                 values[i + 1] = 0  # E: shape-mismatch
     """)
+
+
+def test_a_function_that_is_handed_to_assert_raises():
+    check("""
+        def test(self):
+            def bad():
+                torch.ones(2) + torch.ones(3)
+            self.assertRaises(RuntimeError, bad)
+    """)

@@ -306,3 +306,21 @@ def test_a_schedule_of_rates_is_unrolled():
         model = nn.Sequential(*[nn.Conv1d(1, 1, 2) for _ in rates[2:7]])
         reveal_type(model(torch.ones(1, 9)))  # R: Tensor[float32, 1, 4]
     """)
+
+
+def test_arrays_of_strings_objects_and_records():
+    check("""
+        names = np.array(["ab", "cd"])
+        len(names[0]), names[1][:1], [len(name) for name in names]
+        np.array([(1, (2, 3.0))], np.dtype([("x", int), ("y", float, 2)]))
+        np.array([np.ones(2), np.ones(3)], dtype=np.dtype("O"))
+    """)
+
+
+def test_a_method_called_through_its_class():
+    check("""
+        reveal_type(torch.Tensor.view(torch.ones(6), 2, 3))  # R: Tensor[float32, 2, 3]
+        class Masked(np.ndarray):
+            def view(self):
+                return np.ndarray.view(self)
+    """)

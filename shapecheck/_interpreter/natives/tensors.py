@@ -87,6 +87,14 @@ def attribute(m: Machine, tensor: TensorValue, name: str) -> Value:
     return mappings.maybe(missing, Flag(("has", tensor.library, name)))
 
 
+def as_element(m: Machine, value: Value) -> Value:
+    """What taking one element out of an array gives. Of an unknown dtype it may be any object."""
+    is_scalar = type(value) is TensorValue and value.library == NUMPY and not value.dims
+    if is_scalar and dtypes.OTHER in m.facts.resolve_dtype(value.dtype).members:
+        return m.unknown("it is an element of an array that may hold strings or objects")
+    return value
+
+
 def is_in_place(name: str) -> bool:
     return name.endswith("_") and not name.endswith("__")
 
@@ -211,7 +219,13 @@ def _named_dtype(m: Machine, name: Value) -> Value:
 def _dtype(m: Machine, value: Value) -> Value:
     value = conversion.Exporter(m, m.facts).export(value)
     plain = isinstance(value, (str, type, DType, DTypeVar))
-    return as_dtype(value, dtypes.unknown_dtype()) if plain else dtypes.unknown_dtype()
+    dtype = as_dtype(value, dtypes.unknown_dtype()) if plain else None
+    # Elements of `object` or of a record swallow axes, so these stay apart from other dtypes.
+    return (
+        dtype
+        if isinstance(dtype, DType) or dtype is value
+        else m.unknown("it is not a number type")
+    )
 
 
 @native("torch.set_default_dtype", "torch.set_default_tensor_type")
@@ -252,3 +266,13 @@ def _with_role(m: Machine, value: Value, role: Value) -> Value:
     tensor = now.like().holding(now.data if role == "buffer" else None)
     tensor.role, tensor.source = role, now.source
     return tensor
+
+
+@native("operator.call_method", raw=True)
+def _call_method(m: Machine, arguments: Arguments) -> Value:
+    """`Tensor.name(x, ...)`."""
+    name, *given = arguments.positional
+    if not given or not isinstance(tensor := m.present(given[0]), TensorValue):
+        return NotImplemented
+    rest = Arguments(tuple(given[1:]), arguments.keywords, arguments.open)
+    return calls.call(m, attribute(m, tensor, name), rest)
