@@ -13,7 +13,6 @@ from mypy.nodes import MypyFile
 from mypy.options import Options
 
 from shapecheck._columns import in_characters
-from shapecheck._findings import Span
 from shapecheck._ignore_lines import IgnoreLines
 from shapecheck._settings import Settings
 
@@ -60,13 +59,6 @@ class ShapePass:
             # mypy also takes `-c` text, and syntax newer than the Python that runs it.
             module.note(f"Shapes were not checked in this file: {error}")
             return {}
-        except Exception as error:
-            # The pass contains a failure inside a function. No other may stop mypy's own checks.
-            message = "shapecheck failed, and skipped this file"
-            cause = f"{type(error).__name__}: {error}"
-            code = ERROR_CODES["shape-internal"]
-            module.error(Span(1, 0, 1, 1), message, code, [cause], range(1, 2))
-            return {}
         lines, ignore_lines = source.split("\n"), IgnoreLines(source)
         for found in report.findings:
             span, code = in_characters(found.span, lines), ERROR_CODES[found.code]
@@ -78,7 +70,7 @@ class ShapePass:
         """The folders in which the pass has looked for modules, found or not."""
         checker = self._checkers.get(self._search_path(module))
         # Look-ups are remembered, so these are the folders of every module checked so far.
-        return list(checker.project._listings) if checker else []
+        return checker.project.folders_searched if checker else []
 
     def _checker(self, search_path: tuple[str, ...]) -> Checker:
         # A project without tensors never pays for this import.

@@ -168,7 +168,8 @@ class Matcher:
         if written != value:
             source = f" (from {self._bound_by[written]})" if written in self._bound_by else ""
             reason = f"{written} is {value}{source}, not {op.text('{0}', got)}"
-        _fail(op, subject, reason, want, got)
+        # A number in the annotation has no other origin.
+        _fail(op, subject, reason, *([] if isinstance(template, int) else [want]), got)
 
     def _match_run(self, op: Op, name: str, dims: Dims, subject: _Subject) -> None:
         known = self.runs.setdefault(name, dims) if name else dims

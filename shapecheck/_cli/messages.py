@@ -65,7 +65,7 @@ class FileChecker:
                 data = stream.read()
             # Python's warnings about the checked code, such as bad escapes, are not ours to print.
             with warnings.catch_warnings(action="ignore"):
-                notebook = Notebook(data) if file.path.endswith(".ipynb") else None
+                notebook = Notebook(data) if file.path.lower().endswith(".ipynb") else None
                 source = notebook.source if notebook else _decode(data)
                 report = self._checker(file).check(file.path, file.module, source)
             messages = self._messages(file.path, source, report)

@@ -44,6 +44,18 @@ class Checker:
     ) -> Report:
         """Raises `SyntaxError` or `OSError` if the source cannot be parsed or read."""
         file = Source(path, module_name, source)
+        if not file.tree.body:
+            return Report((), (), {})
+        try:
+            return self._check(file, observer)
+        except Exception as error:
+            # A failure inside a function is contained there. No other may stop the whole run.
+            message = "shapecheck failed, and skipped this file"
+            cause = f"{type(error).__name__}: {error}"
+            return Report((Finding(Span(1, 0, 1, 1), "shape-internal", message, (cause,)),), (), {})
+
+    def _check(self, file: Source, observer: Observer | None) -> Report:
+        path, module_name = file.path, file.name
         check = own_check.OwnCheck(self.project, file)
         check.m.observer = observer
         check.run()

@@ -95,6 +95,10 @@ class Project:
         # Lookups in the stubs that hold for the whole run.
         self.cache: dict[object, object] = {}
 
+    @property
+    def folders_searched(self) -> list[str]:
+        return list(self._listings)
+
     def source(self, path: str, name: str) -> Source:
         key = (os.path.abspath(path), name)
         if key not in self._sources:

@@ -79,6 +79,8 @@ def _variables_around(target: Any) -> dict[str, Any]:
         is_same_module = frame.f_globals.get("__name__") == inner.__module__
         if is_same_module and inner.__qualname__.startswith(f"{frame.f_code.co_qualname}."):
             found = {k: v for k, v in frame.f_locals.items() if _is_notation(v)} | found
+            # Those of a class whose body is running, as in `class Net[D]`.
+            found = {p.__name__: p for p in frame.f_locals.get("__type_params__", ())} | found
         frame = frame.f_back
     return found
 

@@ -2,6 +2,8 @@
 
 from marks import check
 
+from shapecheck._interpreter.natives import FUNCTIONS
+
 
 def test_a_join_keeps_what_both_branches_share():
     check("""
@@ -236,4 +238,14 @@ def test_a_function_that_is_handed_to_assert_raises():
             def bad():
                 torch.ones(2) + torch.ones(3)
             self.assertRaises(RuntimeError, bad)
+    """)
+
+
+def test_a_failure_of_ours_is_contained_and_reported(monkeypatch):
+    monkeypatch.setitem(FUNCTIONS, "builtins.divmod", lambda *_: 1 / 0)
+    check("""
+        def first():
+            divmod(1, 2)  # E: shape-internal
+        def second():
+            torch.ones(2) + torch.ones(3)  # E: shape-mismatch
     """)
