@@ -193,8 +193,8 @@ def test_a_failure_of_the_pass_costs_only_its_file(project):
     script = """if True:
         import mypy.main
         from shapecheck._interpreter.checker import Checker
-        check = Checker.check
-        Checker.check = lambda *given: 1 / 0 if "bad" in given else check(*given)
+        check = Checker._check
+        Checker._check = lambda *given: 1 / 0 if given[1].name == "bad" else check(*given)
         mypy.main.main()
     """
     run = project.python("-c", script, "bad.py", "net.py")
