@@ -198,6 +198,7 @@ def _instantiate(m: Machine, cls: Class, arguments: Arguments) -> Value:
             return made
         instance = made
     reported, instance.is_definite = m.reported, effort.are_definite(arguments)
+    instance.has_numbers = effort.has_numbers(arguments)
     initialise(m, instance, arguments)
     return m.unknown("of an earlier error") if m.reported > reported else instance
 

@@ -10,7 +10,7 @@ from __future__ import annotations
 from shapecheck._algebra.dtypes import DType
 from shapecheck._algebra.sizes import Expr, Kind
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._interpreter import contracts, syntax
+from shapecheck._interpreter import syntax
 from shapecheck._interpreter.machine import MAX_CALL_DEPTH, Frame, Machine
 from shapecheck._interpreter.values import (
     CONSTANT_TYPES,
@@ -97,7 +97,7 @@ def reason_to_stop(m: Machine, function: Function, entered: Frame, arguments: Ar
     if entered.is_vague and m.vague_steps > m.vague_budgets[1]:
         return NOT_WORTH_IT
     if entered.is_vague and not m.is_thorough:
-        if _is_last_word(m, function, arguments):
+        if not (m.frame.is_vague or m.quiet or _is_worth_a_glance(entered, arguments)):
             return NOT_WORTH_IT
         if m.abandoned.get(function.node, -1) >= entered.deadline - m.vague_steps:
             # It has overrun as many steps before. They are charged as if it had again.
@@ -129,22 +129,17 @@ def attributes_at_stake(function: Function, receiver: Value) -> set[str]:
     return found
 
 
-def _is_last_word(m: Machine, function: Function, arguments: Arguments) -> bool:
-    """Whether the call's result is only returned, unchecked, and its sizes are left open."""
-    caller = m.frame.function
-    if len(m.frames) > 1 or caller is None or function.name == "__init__":
-        return False
-    if m.frame.node not in syntax.only_returned(caller.node) or contracts.has_contract(m, caller):
-        return False
-    return arguments.open or not any(map(_may_hold_sizes, arguments.values()))
+def _is_worth_a_glance(entered: Frame, arguments: Arguments) -> bool:
+    """Whether a vague call has a rank or a number to go wrong with, or is the caller's own."""
+    receiver = entered.receiver
+    if type(receiver) is Instance and (receiver.is_sample or receiver.has_numbers):
+        return True
+    has_rank = any(type(v) is TensorValue and not v.has_run for v in arguments.values())
+    return has_rank or has_numbers(arguments)
 
 
-def _may_hold_sizes(value: Value) -> bool:
-    if type(value) is TensorValue:
-        return not (value.has_run and len(value.dims) == 1)
-    if type(value) is Instance:
-        return not value.is_sample
-    return type(value) is int or isinstance(value, (tuple, List, Dict))
+def has_numbers(arguments: Arguments) -> bool:
+    return any(type(v) is int and v >= _LEAST_TELLING_SIZE for v in arguments.values())
 
 
 def _has_telling_shape(value: Value) -> bool:

@@ -41,6 +41,7 @@ from shapecheck._interpreter.values import (
 
 _MAX_MOMENTS = 6
 _LEAST_BUDGET = 1000
+_MAX_IDLE_STEPS = 20_000
 
 
 class OwnCheck:
@@ -70,9 +71,14 @@ class OwnCheck:
         scope = Scope(self.source)
         if not as_script:
             scope.slots["__name__"] = self.source.name
+        m, idle = self.m, 0
+        is_thorough, may_tire = m.is_thorough, as_script and not self._is_asked()
         for statement in self.source.tree.body:
+            # A script that goes on for long without a tensor is likely about something else.
+            m.is_thorough = is_thorough and not (may_tire and idle > _MAX_IDLE_STEPS)
             with self._contained(Frame(scope), statement):
-                statements.execute(self.m, statement)
+                statements.execute(m, statement)
+            idle = m.steps - m.last_operator + (0 if m.last_operator else idle)
         return scope
 
     def _is_asked(self) -> bool:

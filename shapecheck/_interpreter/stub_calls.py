@@ -28,6 +28,7 @@ from shapecheck._interpreter import (
     probing,
     reporting,
     samples,
+    sequences,
     syntax,
 )
 from shapecheck._interpreter.heap import MISSING, REST
@@ -152,7 +153,10 @@ def _reject_input(m: Machine, function: Function, layer: Value = None, *inputs: 
         return
     for parameter, value in zip(function.node.args.args[1:], inputs, strict=False):
         is_array = type(value) is TensorValue and value.library == NUMPY and bool(value.dims)
-        is_wrong = is_array or type(value) in (tuple, LibraryTuple, List, int)
+        # A sequence of unknown length may come from nothing but a careless annotation.
+        is_sequence = type(value) in (tuple, LibraryTuple, List)
+        is_exact = is_sequence and sequences.is_exact(getattr(value, "items", value))
+        is_wrong = is_array or is_exact or type(value) is int
         if is_wrong and isinstance(specs.get(parameter.arg), TensorSpec):
             text = f"expects a tensor, got {describing.describe(m, value)}"
             code = "shape-dtype" if is_array else "shape-mismatch"

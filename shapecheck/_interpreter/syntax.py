@@ -225,16 +225,6 @@ def returns_its_argument(function: Any) -> bool:
 
 
 @_remembered
-def only_returned(function: Any) -> list[ast.expr]:
-    """The expressions whose values are returned at once, directly or by a last variable."""
-    found = [s.value for s in own_statements(function) if isinstance(s, ast.Return) and s.value]
-    match function.body:
-        case [*_, ast.Assign([ast.Name(name)], value), ast.Return(ast.Name(returned))]:
-            found += [value] if name == returned else []
-    return found
-
-
-@_remembered
 def _calls_and_stores(function: Any) -> list[Any]:
     return [
         node

@@ -314,6 +314,8 @@ class Instance(Store):
         self.is_sample = False
         # Whether it was built from arguments that were all known.
         self.is_definite = False
+        # Whether one of them was a size.
+        self.has_numbers = False
         # The item of a `Many` that this is one copy of.
         self.original: Instance | None = None
 

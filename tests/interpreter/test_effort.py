@@ -37,20 +37,11 @@ def steps_per_caller(monkeypatch, body):
 
 
 def test_a_call_that_overran_its_budget_is_not_tried_again(monkeypatch):
-    assert steps_per_caller(monkeypatch, "print(helper(x))") < 10
+    assert steps_per_caller(monkeypatch, "print(helper(x, width=64))") < 10
 
 
-def test_a_result_that_is_only_returned_is_not_worked_out(monkeypatch):
-    helper = "def helper(value, **options):\n" + "    value = value.next()\n" * 20
-    steps = [
-        count_steps(monkeypatch, f"{helper}def f(x, **options):\n    {body}\n")
-        for body in (
-            "y = helper(x, **options); print(y)",
-            "y = helper(x, **options); return y",
-            "return helper(x, **options)",
-        )
-    ]
-    assert max(steps[1:]) < steps[0] - 30
+def test_a_call_that_is_given_nothing_is_not_followed(monkeypatch):
+    assert steps_per_caller(monkeypatch, "helper(x, **options)") < 5
 
 
 def test_a_returned_call_that_is_given_sizes_is_followed():
@@ -86,3 +77,20 @@ def test_a_long_loop_with_operators_is_unrolled():
                 x = torch.cat([x, torch.zeros(2, 1)], 1)
             return x @ torch.zeros(59, 3)
     """) == ["return x @ torch.zeros(59, 3)"]
+
+
+def test_blocks_that_are_given_a_number_are_followed():
+    assert error_lines("""
+        class Block(nn.Module):
+            def __init__(self, before, after):
+                super().__init__()
+                self.layer = nn.Linear(before, after)
+            def forward(self, x):
+                return self.layer(x)
+        class Net(nn.Module):
+            def __init__(self, features, classes):
+                super().__init__()
+                self.first, self.second = Block(features, 64), Block(32, classes)
+            def forward(self, x):
+                return self.second(self.first(x))
+    """) == ["return self.second(self.first(x))"]
