@@ -8,6 +8,7 @@ from shapecheck._algebra.conditions import Flag, among
 from shapecheck._algebra.dtypes import COMPLEX, FLOATING, DType, DTypeVar
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._interpreter import (
+    branches,
     calls,
     forgetting,
     guards,
@@ -80,7 +81,7 @@ def find(m: Machine, owner: Value, name: str) -> Value:
     if isinstance(owner, Super):
         return _of_super(m, owner, name)
     if isinstance(owner, Choice):
-        return joins.for_each_option(m, owner, lambda option: find(m, option, name))
+        return branches.for_each_option(m, owner, lambda option: find(m, option, name))
     if isinstance(owner, Record):
         if name in owner.cls.fields:
             return owner[list(owner.cls.fields).index(name)]
@@ -125,7 +126,7 @@ def bound(m: Machine, member: Value, receiver: Value, cls: Class) -> Value:
     if isinstance(member, Function) or (isinstance(member, Bound) and member.is_wrapper):
         return method(member, receiver)
     if isinstance(member, Choice):
-        return joins.for_each_option(m, member, lambda option: bound(m, option, receiver, cls))
+        return branches.for_each_option(m, member, lambda option: bound(m, option, receiver, cls))
     if isinstance(member, Unknown) and isinstance(receiver, Instance):
         hidden = member.derived()
         hidden.owner = receiver
@@ -139,7 +140,7 @@ def store(m: Machine, owner: Value, name: Value, value: Value, plainly: bool = F
     if isinstance(owner, Instance):
         _store_on_instance(m, owner, name, value, plainly)
     elif isinstance(owner, Choice):
-        joins.for_each_option(m, owner, lambda option: store(m, option, name, value, plainly))
+        branches.for_each_option(m, owner, lambda option: store(m, option, name, value, plainly))
     elif not isinstance(name, str):
         cause = m.unknown("an attribute of unknown name was set")
         forgetting.forget(m, (owner,), cause)

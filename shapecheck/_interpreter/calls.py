@@ -9,6 +9,7 @@ from shapecheck._algebra.tensors import NUMPY, TORCH, TensorValue
 from shapecheck._interpreter import (
     attributes,
     binding,
+    branches,
     contracts,
     effort,
     expressions,
@@ -62,7 +63,7 @@ def call(m: Machine, callee: Value, arguments: Arguments) -> Value:
     if isinstance(callee, Class):
         return _instantiate(m, callee, arguments)
     if isinstance(callee, Choice):
-        return joins.for_each_option(m, callee, lambda option: call(m, option, arguments))
+        return branches.for_each_option(m, callee, lambda option: call(m, option, arguments))
     if isinstance(callee, Instance):
         found = attributes.special_method(m, callee, "__call__")
         if found is MISSING and callee.cls.has_foreign_base:
@@ -179,6 +180,8 @@ def _given_up(
         names = effort.attributes_at_stake(function, frame.receiver)
         not_followed(m, arguments, cause, objects=function.name == "__init__" or "" in names)
         forgetting.forget_named(m, arguments.values(), names, cause)
+        if type(frame.receiver) is Instance:
+            forgetting.forget_collected(m, frame.receiver, cause)
     return contracts.declared_result(m, frame, cause)
 
 
@@ -247,5 +250,8 @@ def _disturb(m: Machine, owner: Value) -> None:
         forgetting.forget_values(owner)
     elif isinstance(owner, List):
         m.heap.write(owner, "items", sequences.unknown_items(m.unknown("a list was changed")))
-    elif isinstance(owner, Instance) and REST not in owner.slots and owner.cls.has_foreign_base:
-        m.heap.write(owner, REST, m.unknown("a method that is not followed may have set it"))
+    elif isinstance(owner, Instance):
+        cause = m.unknown("a method that is not followed may have set it")
+        forgetting.forget_collected(m, owner, cause)
+        if REST not in owner.slots and owner.cls.has_foreign_base:
+            m.heap.write(owner, REST, cause)

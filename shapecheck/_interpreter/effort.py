@@ -10,7 +10,7 @@ from __future__ import annotations
 from shapecheck._algebra.dtypes import DType
 from shapecheck._algebra.sizes import Expr, Kind
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._interpreter import syntax
+from shapecheck._interpreter import changes, syntax
 from shapecheck._interpreter.machine import MAX_CALL_DEPTH, Frame, Machine
 from shapecheck._interpreter.values import (
     CONSTANT_TYPES,
@@ -75,7 +75,7 @@ def only_documents(function: Function, first: Value) -> bool:
     # What an imported module's registry holds is not tracked.
     is_imported = function.scope.module is not None
     return hands_back(function, first) and (
-        is_imported or not any(syntax.variables_changed(function.node))
+        is_imported or not any(changes.variables_changed(function.node))
     )
 
 
@@ -119,13 +119,13 @@ def attributes_at_stake(function: Function, receiver: Value) -> set[str]:
 
     "" stands for a name that is computed.
     """
-    found = set(syntax.attributes_set(function.node))
+    found = set(changes.attributes_set(function.node))
     classes = receiver.cls.mro if isinstance(receiver, Instance) else []
     for name in syntax.methods_called(function.node):
         method = next((cls.slots[name] for cls in classes if name in cls.slots), None)
         method = getattr(method, "function", method)
         if isinstance(method, Function) and not method.source.is_stub:
-            found |= syntax.attributes_set(method.node) - {""}
+            found |= changes.attributes_set(method.node) - {""}
     return found
 
 

@@ -10,10 +10,10 @@ from shapecheck._algebra.conditions import Condition, all_of, negate
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._interpreter import (
     attributes,
+    branches,
     calls,
     comparisons,
     definitions,
-    joins,
     loops,
     mappings,
     names,
@@ -187,7 +187,7 @@ def _boolean(m: Machine, node: ast.BoolOp) -> Value:
         true = comparisons.truth(m, value)
         goes_on = true if isinstance(node.op, ast.And) else negate(true)
         kept = m.settle if isinstance(node.op, ast.And) else m.present
-        return joins.branch(m, goes_on, lambda: rest(index + 1), lambda: kept(value))
+        return branches.branch(m, goes_on, lambda: rest(index + 1), lambda: kept(value))
 
     return rest(0)
 
@@ -212,7 +212,9 @@ def _compare(m: Machine, node: ast.Compare) -> Value:
 
 def _conditional(m: Machine, node: ast.IfExp) -> Value:
     test = condition(m, node.test)
-    return joins.branch(m, test, lambda: evaluate(m, node.body), lambda: evaluate(m, node.orelse))
+    return branches.branch(
+        m, test, lambda: evaluate(m, node.body), lambda: evaluate(m, node.orelse)
+    )
 
 
 def _dict(m: Machine, node: ast.Dict) -> Value:
@@ -243,7 +245,7 @@ def _comprehension(m: Machine, node: Any) -> Value:
         def each(item: Value) -> None:
             names.assign(m, generator.target, item)
             kept = not generator.ifs or _all_hold(m, generator.ifs, lambda t: condition(m, t))
-            joins.branch(m, kept, emit, lambda: None)
+            branches.branch(m, kept, emit, lambda: None)
 
         loops.run_over(m, sequences.items_of(m, iterable), each)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._interpreter import sequences, syntax
+from shapecheck._interpreter import changes, sequences
 from shapecheck._interpreter.heap import REST, Store
 from shapecheck._interpreter.machine import Machine
 from shapecheck._interpreter.values import (
@@ -71,6 +71,12 @@ def forget_named(m: Machine, values: Sequence[Value], names: set[str], cause: Un
                     m.heap.write(value, name, cause.derived())
 
 
+def forget_collected(m: Machine, owner: Instance, cause: Unknown) -> None:
+    """A method that is not followed may call others, which fill the object's empty lists."""
+    lists = [value for value in owner.slots.values() if type(value) is List and not value.items]
+    forget(m, lists, cause)
+
+
 def forget_values(tensor: TensorValue) -> None:
     """The elements of `tensor` have changed. Its shape has not."""
     tensor.data = tensor.count = tensor.within = None
@@ -92,7 +98,7 @@ def _forget_closure(m: Machine, function: Function, cause: Unknown, pending: lis
     """A callback that is handed over may run at any time, and change the variables around it."""
     if function.scope.parent is None and function.scope.module is not None:
         return
-    rebound, changed = syntax.variables_changed(function.node)
+    rebound, changed = changes.variables_changed(function.node)
     for name in sorted(rebound | changed):
         scope = function.scope
         while scope.parent is not None and name not in scope.slots:

@@ -6,7 +6,7 @@ import ast
 from collections.abc import Callable
 from typing import Any
 
-from shapecheck._interpreter import definitions, natives, statements, syntax
+from shapecheck._interpreter import definitions, natives, statements
 from shapecheck._interpreter.heap import MISSING, Store
 from shapecheck._interpreter.machine import Frame, Machine, OutOfSteps, PathEnds
 from shapecheck._interpreter.sources import Source
@@ -167,7 +167,7 @@ def _load(m: Machine, module: Module, source: Source, scope: Scope, name: str) -
         return from_stars(m, scope, name)
     value = _plain(m, value, module, name)
     mutable = isinstance(value, (List, Dict, Instance)) and not source.is_stub
-    if mutable and syntax.is_changed_in_place(name, source.text):
+    if mutable and changes.is_changed_in_place(name, source.text):
         return Unknown(f"{module.name}.{name} changes as the program runs")
     _backdate(value)
     return value

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Sequence
-from contextlib import suppress
-from functools import partial
+from collections.abc import Hashable, Sequence
 from math import inf
-from typing import Any, TypeAlias
+from typing import Any
 
 from shapecheck._algebra.conditions import Claim, Condition, at_least, equal, negate
 from shapecheck._algebra.dtypes import FLOAT32, AnyDType, DType, DTypeVar, one_of
@@ -14,9 +12,9 @@ from shapecheck._algebra.facts import Facts
 from shapecheck._algebra.shapes import Dims, Run, split_at_run
 from shapecheck._algebra.sizes import Expr, Size, Symbol, tick, unknown_size
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._interpreter import chance, reporting, sequences
+from shapecheck._interpreter import sequences
 from shapecheck._interpreter.heap import MISSING, REST, Store
-from shapecheck._interpreter.machine import Machine, Marks, PathEnds, State
+from shapecheck._interpreter.machine import Machine, PathEnds, State
 from shapecheck._interpreter.values import (
     CONSTANT_TYPES,
     Choice,
@@ -35,7 +33,6 @@ from shapecheck._interpreter.values import (
 )
 
 MAX_OPTIONS = 4
-Case: TypeAlias = tuple[Condition, Callable[[], Value]]
 _MAX_NESTING = 40
 _DIFFERS = "its value differs from one path to another"
 # The kinds of value that two of are described by one, and not by a choice between them.
@@ -45,76 +42,6 @@ _FAMILIES: dict[type, type] = {
     **dict.fromkeys((DType, DTypeVar), DType),
     **{kind: kind for kind in (bool, str, complex, type(None))},
 }
-
-
-def branch(
-    m: Machine, condition: Condition, then: Callable[[], Value], otherwise: Callable[[], Value]
-) -> Value:
-    """Run whichever of two actions `condition` allows, and join what they leave and return."""
-    verdict = m.facts.decide(condition)
-    if verdict is not None:
-        return then() if verdict else otherwise()
-    return explore(m, [(condition, then), (negate(condition), otherwise)])
-
-
-def explore(
-    m: Machine, cases: Sequence[Case], by_chance: bool = False, quiet: bool = False
-) -> Value:
-    """Run each action under its condition, from the same state."""
-    start, frame, returned = m.snapshot(), m.frame, len(m.frame.returns)
-    possible = [(facts, action) for when, action in cases if (facts := m.facts.assume(when))]
-    if len(possible) == 1:
-        m.facts = possible[0][0]
-        return possible[0][1]()
-    by_chance = by_chance or (len(m.frames) > 1 and bool(cases) and chance.decides(cases[0][0]))
-    ends, reported, failed = [], m.reported, 0
-    for facts, action in possible:
-        m.heap.restore(start.version)
-        m.facts, failures = facts, m.failures
-        frame.forks += 1
-        frame.chances += by_chance
-        m.quiet += quiet
-        try:
-            ends.append(m.snapshot(action()))
-        except PathEnds:
-            continue
-        finally:
-            frame.forks -= 1
-            frame.chances -= by_chance
-            m.quiet -= quiet
-            failed += m.failures > failures
-    if possible and failed == len(possible) and m.reported == reported:
-        # The returns that these paths made would put each other in doubt.
-        theirs, frame.returns[returned:] = frame.returns[returned:], []
-        try:
-            _blame_all(m, start, possible)
-        finally:
-            frame.returns += theirs
-    return merge(m, ends, cases[0][0] if len(cases) == 2 else None)
-
-
-def for_each_option(m: Machine, choice: Choice, action: Callable[[Value], Value]) -> Value:
-    """Apply `action` to every option. One alone is not blamed, as it may not be the one."""
-    return explore(m, [(when, partial(action, v)) for when, v in choice.options], quiet=True)
-
-
-def _blame_all(m: Machine, start: State, paths: list[tuple[Facts, Callable[[], Value]]]) -> None:
-    """Something failed on each path. Report the first, if each fails when taken for certain."""
-    log, reported = m.log, m.reported
-    if log is None or not reporting.is_reportable(m):
-        return
-    firsts = []
-    for facts, action in paths:
-        m.restore(State(start.version, facts))
-        marks, known = Marks(m), len(log.entries)
-        with suppress(PathEnds):
-            action()
-        firsts += [entry for entry in log.entries[known:] if entry.is_error][:1]
-        marks.roll_back()
-    m.reported = reported
-    if len(firsts) == len(paths):
-        log.entries.append(firsts[0])
-        m.reported += 1
 
 
 def merge(m: Machine, ends: Sequence[State], first_if: Condition | None = None) -> Value:

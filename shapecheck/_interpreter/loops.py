@@ -10,6 +10,7 @@ from functools import partial
 from shapecheck._algebra.conditions import at_least, negate
 from shapecheck._algebra.sizes import Size, symbols_of, tick
 from shapecheck._interpreter import (
+    changes,
     copying,
     effort,
     expressions,
@@ -37,7 +38,7 @@ def run_for(m: Machine, node: ast.For) -> None:
         statements.run_block(m, node.body)
 
     items = sequences.items_of(m, iterable)
-    if isinstance(iterable, List) and syntax.changes_its_iterable(node):
+    if isinstance(iterable, List) and changes.changes_its_iterable(node):
         items = sequences.unknown_items(m.unknown("the loop changes what it goes over"))
     if isinstance(iterable, Range) and m.is_thorough and syntax.indexes_near_counter(node):
         items = _with_last_apart(m, iterable) or items

@@ -6,7 +6,7 @@ from typing import Any
 
 from shapecheck._algebra.conditions import Condition, Flag, any_of, negate
 from shapecheck._algebra.dtypes import DType
-from shapecheck._interpreter import attributes, calls, joins, sequences
+from shapecheck._interpreter import attributes, branches, calls, joins, sequences
 from shapecheck._interpreter.heap import MISSING, REST
 from shapecheck._interpreter.machine import Machine
 from shapecheck._interpreter.values import (
@@ -71,7 +71,7 @@ def presence(found: Value) -> Condition:
 def or_else(m: Machine, found: Value, default: Value) -> Value:
     if not sequences.may_be_absent(found):
         return default if found is MISSING else found
-    return joins.branch(m, presence(found), lambda: if_there(m, found), lambda: default)
+    return branches.branch(m, presence(found), lambda: if_there(m, found), lambda: default)
 
 
 def if_there(m: Machine, found: Value) -> Value:

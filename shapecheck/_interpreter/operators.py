@@ -19,7 +19,14 @@ from shapecheck._algebra.sizes import (
 )
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._annotations.arithmetic import OPERATORS
-from shapecheck._interpreter import attributes, calls, forgetting, joins, mappings, sequences
+from shapecheck._interpreter import (
+    attributes,
+    branches,
+    calls,
+    forgetting,
+    mappings,
+    sequences,
+)
 from shapecheck._interpreter.heap import MISSING
 from shapecheck._interpreter.machine import MAX_UNROLL, Machine
 from shapecheck._interpreter.natives import tensors, text
@@ -66,9 +73,9 @@ def binary(m: Machine, op: ast.AST, left: Value, right: Value, in_place: bool = 
         return _fold(m, name, left, right)
     left, right = m.present(left), m.present(right)
     if type(left) is Choice:
-        return joins.for_each_option(m, left, lambda v: binary(m, op, v, right, in_place))
+        return branches.for_each_option(m, left, lambda v: binary(m, op, v, right, in_place))
     if type(right) is Choice:
-        return joins.for_each_option(m, right, lambda v: binary(m, op, left, v, in_place))
+        return branches.for_each_option(m, right, lambda v: binary(m, op, left, v, in_place))
     if isinstance(left, (tuple, List)) and name in ("add", "mul") and _is_plain(right, in_place):
         return _sequence(m, name, left, right, in_place)
     if isinstance(right, (tuple, List)) and name == "mul" and is_size(left):

@@ -7,9 +7,9 @@ import ast
 from shapecheck._algebra.conditions import Condition, all_of, any_of, at_least, equal
 from shapecheck._interpreter import (
     attributes,
+    branches,
     comparisons,
     expressions,
-    joins,
     mappings,
     names,
     records,
@@ -48,7 +48,7 @@ def run_match(m: Machine, node: ast.Match) -> None:
             with m.forked():
                 matched = all_of([matched, expressions.condition(m, case.guard)])
             m.facts = before
-        joins.branch(m, matched, body, lambda: attempt(index + 1))
+        branches.branch(m, matched, body, lambda: attempt(index + 1))
 
     attempt(0)
 

@@ -17,7 +17,16 @@ from shapecheck._algebra.sizes import (
     unknown_size,
 )
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._interpreter import attributes, calls, chance, copying, joins, records, reporting
+from shapecheck._interpreter import (
+    attributes,
+    branches,
+    calls,
+    chance,
+    copying,
+    joins,
+    records,
+    reporting,
+)
 from shapecheck._interpreter.heap import MISSING, REST
 from shapecheck._interpreter.machine import MAX_UNROLL, Machine
 from shapecheck._interpreter.natives import tensors
@@ -142,7 +151,7 @@ def items_of(m: Machine, value: Value) -> Items:
     if isinstance(value, Unknown):
         return unknown_items(value, value.length())
     if isinstance(value, Choice):
-        found = joins.for_each_option(m, value, lambda option: tuple(items_of(m, option)))
+        found = branches.for_each_option(m, value, lambda option: tuple(items_of(m, option)))
         return items_of(m, found)
     return unknown_items(m.unknown("it is an item of something that is not followed"))
 

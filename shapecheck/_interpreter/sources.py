@@ -12,7 +12,7 @@ from functools import cached_property
 from importlib import import_module
 from importlib.util import decode_source
 
-from shapecheck._interpreter import syntax
+from shapecheck._interpreter import changes, syntax
 from shapecheck._interpreter.values import Module
 
 STUB_FOLDER = import_module("shapecheck.stubs").__path__[0]
@@ -61,11 +61,11 @@ class Source:
 
     @cached_property
     def rebound_globals(self) -> frozenset[str]:
-        return syntax.declared_global(self.text)
+        return changes.declared_global(self.text)
 
     @cached_property
     def attributes_set_from_outside(self) -> frozenset[str]:
-        return syntax.attributes_set_from_outside(self.text)
+        return changes.attributes_set_from_outside(self.text)
 
     def may_export(self, name: str) -> bool:
         """Whether a star import may give `name`, judged from the text so as to spare parsing."""

@@ -6,7 +6,7 @@ import ast
 from collections.abc import Sequence
 
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._interpreter import syntax
+from shapecheck._interpreter import changes, syntax
 from shapecheck._interpreter.machine import Machine
 from shapecheck._interpreter.natives import layers
 from shapecheck._interpreter.values import (
@@ -39,7 +39,7 @@ def forget_variables(m: Machine, scope: Scope, body: ast.AST) -> None:
         changing.update(name for name in syntax.local_names(body) if name not in scope.slots)
     for name, value in list(scope.slots.items()):
         is_mutable = isinstance(value, (List, Dict, Instance)) and isinstance(name, str)
-        if is_mutable and syntax.is_changed_in_place(name, source.text):
+        if is_mutable and changes.is_changed_in_place(name, source.text):
             changing.add(name)
         elif isinstance(value, Instance):
             layers.set_training(m, value, unknown_truth())
@@ -55,11 +55,11 @@ def forget_attributes(m: Machine, instance: Instance, neighbours: Sequence[Class
     methods = [method for base in cls.mro if not base.is_stub for method in base.methods]
     changed = set(cls.scope.source.attributes_set_from_outside)
     for method in _not_just_building(methods):
-        changed |= syntax.attributes_changed(method.node)
+        changed |= changes.attributes_changed(method.node)
     overridden: set[str] = set()
     for subclass in [other for other in neighbours if cls in other.mro[1:]]:
         overridden.update(name for name in subclass.slots if not name.startswith("__"))
-        changed.update(*[syntax.attributes_changed(method.node) for method in subclass.methods])
+        changed.update(*[changes.attributes_changed(method.node) for method in subclass.methods])
     for name in [*instance.slots, *sorted(overridden.intersection(cls.slots))]:
         is_loose = name in changed or name in overridden or _is_unset(instance.slots[name])
         if isinstance(name, str) and is_loose:

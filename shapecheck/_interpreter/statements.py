@@ -10,6 +10,7 @@ from shapecheck._algebra.conditions import flags_in, negate
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._interpreter import (
     attributes,
+    branches,
     chance,
     contexts,
     contracts,
@@ -17,7 +18,6 @@ from shapecheck._interpreter import (
     expressions,
     guards,
     imports,
-    joins,
     loops,
     names,
     operators,
@@ -109,7 +109,7 @@ def _if(m: Machine, node: ast.If) -> None:
         guards.note_check(m, node.test)
     if syntax.only_raises(node.body):
         # Every run that goes on takes the other branch, so that one is certain.
-        joins.explore(m, [(test, lambda: run_block(m, node.body)), (negate(test), lambda: None)])
+        branches.explore(m, [(test, lambda: run_block(m, node.body)), (negate(test), lambda: None)])
         run_block(m, node.orelse)
         return
     cases = [
@@ -117,7 +117,7 @@ def _if(m: Machine, node: ast.If) -> None:
         (negate(test), lambda: run_block(m, node.orelse)),
     ]
     # Code that skips a batch that is empty, or too small, is there for the others.
-    joins.explore(m, cases, by_chance=syntax.only_skips(node) and chance.decides(test, True))
+    branches.explore(m, cases, by_chance=syntax.only_skips(node) and chance.decides(test, True))
 
 
 def _return(m: Machine, node: ast.Return) -> None:

@@ -7,10 +7,10 @@ from shapecheck._algebra.sizes import Expr, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._interpreter import (
     attributes,
+    branches,
     calls,
     forgetting,
     guards,
-    joins,
     mappings,
     reporting,
     sequences,
@@ -69,7 +69,7 @@ def get(m: Machine, owner: Value, index: Value) -> Value:
             return guards.fails(m, "KeyError")
         return mappings.if_there(m, found)
     elif isinstance(owner, Choice):
-        return joins.for_each_option(m, owner, lambda option: get(m, option, index))
+        return branches.for_each_option(m, owner, lambda option: get(m, option, index))
     elif isinstance(owner, Unknown):
         if is_constant(index) or isinstance(index, Expr):
             return owner.part(("item", index))
@@ -92,7 +92,7 @@ def store(m: Machine, owner: Value, index: Value, value: Value) -> None:
             m, owner, index, sequences.items_of(m, value) if type(index) is slice else (value,)
         )
     elif isinstance(owner, Choice):
-        joins.for_each_option(m, owner, lambda option: store(m, option, index, value))
+        branches.for_each_option(m, owner, lambda option: store(m, option, index, value))
     else:
         _by_method(m, owner, "__setitem__", index, value)
 

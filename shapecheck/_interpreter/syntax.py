@@ -23,15 +23,12 @@ _INNER_FIELDS: dict[type, list[str]] = {
     if isinstance(kind, type) and issubclass(kind, ast.AST)
 } | {ast.Constant: []}
 _SIZE_WORDS = frozenset(("shape", "size", "ndim", "dim", "numel", "ndimension", "nelement"))
-_MUTATORS = "append|extend|insert|update|pop|popitem|remove|clear|add|setdefault|sort|reverse"
-_CHANGES_RECEIVER = re.compile(f"{_MUTATORS}|resize_|(un)?squeeze_|t_|transpose_")
-_SETS_ATTRIBUTE = re.compile("setattr|add_module|register_(buffer|parameter|module)")
 _IS_CHECK = re.compile("check|assert|validate|verify|ensure|require", re.I)
 _CHECKS_SIZES = re.compile(f"^len$|size|shape|{_IS_CHECK.pattern}", re.I)
 _EXPECTS_FAILURE = re.compile(r"raise|suppress|fail|error|except|expect|catch|throw", re.I)
 
 
-def _remembered(question: Callable[[Any], _Answer]) -> Callable[[Any], _Answer]:
+def remembered(question: Callable[[Any], _Answer]) -> Callable[[Any], _Answer]:
     """Keep the answer on the node, so that it is freed with the tree."""
     key = f"_{question.__name__}"
 
@@ -69,7 +66,7 @@ def statements_in(statement: Any, into_definitions: bool = False) -> list[Any]:
     return found
 
 
-@_remembered
+@remembered
 def own_statements(function: Any) -> list[Any]:
     if isinstance(function, ast.Lambda):
         return []
@@ -112,7 +109,7 @@ def local_names(function: Any) -> list[str]:
     return [name for statement in body for name in bound_names(statement)]
 
 
-@_remembered
+@remembered
 def all_bound_names(module: Any) -> set[str]:
     """The names that a module binds, in any of its scopes."""
     found: set[str] = set()
@@ -155,7 +152,7 @@ class Layout(NamedTuple):
     named: list[tuple[int, str, ast.expr | None]]
 
 
-@_remembered
+@remembered
 def layout_of(function: Any) -> Layout:
     spec, defaults = function.args, defaults_of(function)
     by_position = [parameter.arg for parameter in (*spec.posonlyargs, *spec.args)]
@@ -163,7 +160,7 @@ def layout_of(function: Any) -> Layout:
     return Layout(by_position, [(i, name, defaults.get(name)) for i, name in enumerate(names)])
 
 
-@_remembered
+@remembered
 def rebound_names(function: Any) -> list[str]:
     """The variables of a function or module that may hold different values over time."""
     parameters = [] if isinstance(function, ast.Module) else parameters_of(function)
@@ -183,7 +180,7 @@ def is_generator(function: Any, text: str) -> bool:
     return "yield" in text and _yields(function)
 
 
-@_remembered
+@remembered
 def _yields(function: Any) -> bool:
     if not any(type(node) in (ast.Yield, ast.YieldFrom) for node in walk(function)):
         return False
@@ -197,7 +194,7 @@ def _yields(function: Any) -> bool:
     return False
 
 
-@_remembered
+@remembered
 def is_placeholder(function: Any) -> bool:
     """Whether the body is only a docstring, `...`, `pass` or a `raise`."""
     return not isinstance(function, ast.Lambda) and all(
@@ -207,14 +204,14 @@ def is_placeholder(function: Any) -> bool:
     )
 
 
-@_remembered
+@remembered
 def is_one_step(function: Any) -> bool:
     """Whether a function is a line or two that calls nothing, like `def exists(x)`."""
     is_short = function.end_lineno - function.lineno < 4
     return is_short and not any(type(node) is ast.Call for node in walk(function))
 
 
-@_remembered
+@remembered
 def returns_its_argument(function: Any) -> bool:
     """Whether a function hands back the very thing that it was given first."""
     parameters = parameters_of(function)
@@ -224,8 +221,8 @@ def returns_its_argument(function: Any) -> bool:
     return all(getattr(result, "id", None) == parameters[0].arg for result in results)
 
 
-@_remembered
-def _calls_and_stores(function: Any) -> list[Any]:
+@remembered
+def calls_and_stores(function: Any) -> list[Any]:
     return [
         node
         for node in walk(function)
@@ -234,102 +231,17 @@ def _calls_and_stores(function: Any) -> list[Any]:
     ]
 
 
-@_remembered
+@remembered
 def methods_called(function: Any) -> set[str]:
-    called = [node.func for node in _calls_and_stores(function) if isinstance(node, ast.Call)]
+    called = [node.func for node in calls_and_stores(function) if isinstance(node, ast.Call)]
     return {node.attr for node in called if isinstance(node, ast.Attribute)}
 
 
-@_remembered
-def _changes(function: Any) -> list[ast.expr]:
-    """The expressions whose values a function sets or changes in place."""
-    found: list[ast.expr] = []
-    for node in _calls_and_stores(function):
-        if isinstance(node, (ast.Attribute, ast.Subscript)):
-            found += [] if _keeps_shapes(node) else [node]
-        elif isinstance(node, ast.Call):
-            name = getattr(node.func, "attr", None) or getattr(node.func, "id", "")
-            receiver, named = getattr(node.func, "value", None), node.args[:1]
-            if name == "setattr" and node.args:
-                receiver, named = node.args[0], node.args[1:2]
-            if receiver is not None and _SETS_ATTRIBUTE.fullmatch(name):
-                text = getattr(named[0], "value", "") if named else ""
-                found.append(ast.Attribute(receiver, text if isinstance(text, str) else ""))
-            elif receiver is not None and _CHANGES_RECEIVER.fullmatch(name):
-                found.append(receiver)
-    return found
-
-
-def _keeps_shapes(target: ast.Attribute | ast.Subscript) -> bool:
-    """Whether a store only freezes a parameter or fills it in."""
-    if isinstance(target, ast.Attribute):
-        return target.attr in ("requires_grad", "grad")
-    return getattr(target.value, "attr", "") in ("data", "weight", "bias")
-
-
-def _chain(node: ast.expr) -> Iterator[ast.expr]:
-    yield node
-    if isinstance(node, (ast.Attribute, ast.Subscript)):
-        yield from _chain(node.value)
-
-
-@_remembered
-def attributes_changed(function: Any) -> frozenset[str]:
-    """The attribute names that a function assigns, or whose values it changes in place."""
-    links = [link for node in _changes(function) for link in _chain(node)]
-    return frozenset(link.attr for link in links if isinstance(link, ast.Attribute))
-
-
-@_remembered
-def variables_changed(function: Any) -> tuple[set[str], set[str]]:
-    """The outer variables that a function rebinds, and those whose values it changes in place."""
-    outer = (ast.Nonlocal, ast.Global)
-    rebound = {name for s in own_statements(function) if isinstance(s, outer) for name in s.names}
-    links = [link for node in _changes(function) for link in _chain(node)]
-    own = {parameter.arg for parameter in parameters_of(function)}
-    own.update(name for statement in own_statements(function) for name in bound_names(statement))
-    return rebound, {link.id for link in links if isinstance(link, ast.Name)} - own
-
-
-@_remembered
-def changes_its_iterable(loop: Any) -> bool:
-    """Whether a `for` adds to, or takes from, the variable that it goes over."""
-    if not isinstance(loop.iter, ast.Name):
-        return False
-    calls = [node for node in _calls_and_stores(loop) if isinstance(node, ast.Call)]
-    used = [node.args[0] for node in calls if last_name(node) == "next" and node.args]
-    return any(getattr(node, "id", "") == loop.iter.id for node in _changes(loop) + used)
-
-
-@_remembered
+@remembered
 def indexes_near_counter(loop: Any) -> bool:
     """Whether a `for` uses its variable in a subscript."""
     subscripts = [node for node in ast.walk(loop) if isinstance(node, ast.Subscript)]
     return any(getattr(loop.target, "id", "") in names_in(node.slice) for node in subscripts)
-
-
-def is_changed_in_place(name: str, text: str) -> bool:
-    """Whether `text` seems to change the object called `name`."""
-    word = re.escape(name)
-    change = rf"{word}(?:(?:\[.*\]|\.\w+)+ *[-+*/|]?=(?!=)|(?:\[.*\]|\.\w+)*\.(?:{_MUTATORS})\()"
-    for match in re.finditer(rf"{change}|{word}, *['\"\w]+,.*\)", text):
-        start = text.rfind("\n", 0, match.start()) + 1
-        before = text[start : match.start()]
-        whole_word = not re.search(r"[\w.]$", before)
-        is_call = match.group().startswith(f"{name},")
-        if whole_word and (not is_call or before.endswith("setattr(")):
-            return True
-    return False
-
-
-def attributes_set_from_outside(text: str) -> frozenset[str]:
-    """The names that `text` seems to assign or append to on objects other than `self`."""
-    return frozenset(re.findall(r"\.(?<!self\.)(\w+)(?: *=(?!=)|\.append\()", text))
-
-
-def declared_global(text: str) -> frozenset[str]:
-    lines = re.findall(r"global ([\w, ]+)\s*(?:#.*)?$", text, re.M) if "global " in text else []
-    return frozenset(name.strip() for line in lines for name in line.split(","))
 
 
 def expects_failure(node: ast.expr) -> bool:
@@ -337,10 +249,10 @@ def expects_failure(node: ast.expr) -> bool:
     return bool(_EXPECTS_FAILURE.search(last_name(node)))
 
 
-@_remembered
+@remembered
 def expected_to_fail(function: Any) -> set[str]:
     """The names that a function hands to calls like `assert_raises`."""
-    calls = [node for node in _calls_and_stores(function) if isinstance(node, ast.Call)]
+    calls = [node for node in calls_and_stores(function) if isinstance(node, ast.Call)]
     given = [argument for call in calls if expects_failure(call) for argument in call.args]
     return {argument.id for argument in given if isinstance(argument, ast.Name)}
 
@@ -364,7 +276,7 @@ def names_in(node: ast.AST) -> list[str]:
     return [inner.id for inner in walk(node) if isinstance(inner, ast.Name)]
 
 
-@_remembered
+@remembered
 def _size_variables(function: Any) -> set[str]:
     names: set[str] = set()
     for statement in own_statements(function):
@@ -411,26 +323,3 @@ def defaults_of(function: Any) -> dict[str, ast.expr | None]:
     )
     pairs = [*positional, *zip(spec.kwonlyargs, spec.kw_defaults, strict=True)]
     return {parameter.arg: default for parameter, default in pairs}
-
-
-@_remembered
-def attributes_set(function: Any) -> frozenset[str]:
-    """The last attribute on the way to each thing that a function changes; "" if it is computed."""
-    built = {
-        name
-        for statement in own_statements(function)
-        if isinstance(statement, ast.Assign) and _builds_an_object(statement.value)
-        for name in bound_names(statement)
-    }
-    links = [list(_chain(node)) for node in _changes(function)]
-    chains = [
-        [link.attr for link in chain if type(link) is ast.Attribute]
-        for chain in links
-        if getattr(chain[-1], "id", None) not in built
-    ]
-    return frozenset(chain[0] for chain in chains if chain)
-
-
-def _builds_an_object(node: ast.expr) -> bool:
-    root = getattr(list(_chain(node.func))[-1], "id", "") if isinstance(node, ast.Call) else ""
-    return root in ("cls", "copy", "deepcopy") or root[:1].isupper()

@@ -206,3 +206,14 @@ def test_only_the_fused_kernel_reads_a_mask_beside_is_causal():
         with torch.no_grad():
             layer(x, mask, is_causal=True)  # E: shape-mismatch
     """)
+
+
+def test_an_inherited_method_may_fill_a_list():
+    check("""
+        from nowhere import Decoder
+        class Timed(Decoder):
+            def generate(self):
+                self.steps = []
+                super().generate()
+                return torch.stack(self.steps)
+    """)

@@ -14,6 +14,7 @@ from shapecheck._algebra.sizes import Size, minimum, product, tick, unknown_int,
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._interpreter import (
     attributes,
+    branches,
     calls,
     chance,
     comparisons,
@@ -73,7 +74,7 @@ def length(m: Machine, value: Value) -> Value:
     if isinstance(value, (Dict, Range, Class)):
         return sequences.count_of(sequences.items_of(m, value))
     if isinstance(value, Choice):
-        return joins.for_each_option(m, value, partial(length, m))
+        return branches.for_each_option(m, value, partial(length, m))
     if isinstance(value, (TensorValue, Instance)):
         found = attributes.special_method(m, value, "__len__")
         value = value if found is MISSING else calls.call(m, found, Arguments())
@@ -217,7 +218,9 @@ def _filter(m: Machine, test: Value, iterable: Value) -> Value:
         kept = comparisons.truth(
             m, item if test is None else calls.call(m, test, Arguments((item,)))
         )
-        joins.branch(m, kept, lambda: sequences.extend(m, result, (m.settle(item),)), lambda: None)
+        branches.branch(
+            m, kept, lambda: sequences.extend(m, result, (m.settle(item),)), lambda: None
+        )
 
     loops.run_over(m, sequences.items_of(m, iterable), each)
     return result

@@ -10,6 +10,7 @@ from shapecheck._algebra.tensors import TensorValue
 from shapecheck._interpreter import (
     attributes,
     calls,
+    changes,
     conversion,
     sequences,
     syntax,
@@ -232,4 +233,4 @@ def _apply(m: Machine, module: Value, function: Value) -> Value:
 
 def _only_fills_in(function: Function) -> bool:
     calls_made = syntax.methods_called(function.node)
-    return not syntax.attributes_set(function.node) and not calls_made & _CHANGING_METHODS
+    return not changes.attributes_set(function.node) and not calls_made & _CHANGING_METHODS
