@@ -151,11 +151,11 @@ def _load(m: Machine, module: Module, source: Source, scope: Scope, name: str) -
         if inner and not source.mentions(f"{name} import *"):
             return inner
     assigned = [s for s in binders if isinstance(s, (ast.Assign, ast.AugAssign, ast.For))]
-    changes = bool(assigned) and len(binders) > 1
+    is_reassigned = bool(assigned) and len(binders) > 1
     # A switch that a function can flip stays as it is set until that function is seen to run.
     is_switch = len(binders) == 1 and type(getattr(_assigned(binders[0]), "value", None)) is bool
     is_rebound = name in source.rebound_globals and not is_switch
-    if not source.is_stub and binders and (changes or is_rebound):
+    if not source.is_stub and binders and (is_reassigned or is_rebound):
         return Unknown(f"{module.name}.{name} changes as the program runs")
     for statement in binders or source.binders.get("*", []):
         if statement not in module.started:

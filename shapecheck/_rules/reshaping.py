@@ -181,7 +181,11 @@ def resize(
         return as_array(op, input).like()
     dims = given_dims(size)
     require_sizes(op, dims)
-    if isinstance(stride, (tuple, list)) and len(stride) > 0 and Run not in map(type, (*dims, *stride)):
+    if (
+        isinstance(stride, (tuple, list))
+        and len(stride) > 0
+        and Run not in map(type, (*dims, *stride))
+    ):
         op.require_equal(len(dims), len(stride), "got {0} sizes and {1} strides")
     return as_array(op, input).like(dims)
 
