@@ -6,7 +6,7 @@ import ast
 from collections.abc import Callable
 from typing import Any
 
-from shapecheck._interpreter import definitions, natives, statements
+from shapecheck._interpreter import changes, definitions, natives, statements
 from shapecheck._interpreter.heap import MISSING, Store
 from shapecheck._interpreter.machine import Frame, Machine, OutOfSteps, PathEnds
 from shapecheck._interpreter.sources import Source
