@@ -137,6 +137,8 @@ def bound(m: Machine, member: Value, receiver: Value, cls: Class) -> Value:
 def store(m: Machine, owner: Value, name: Value, value: Value, plainly: bool = False) -> None:
     """Set an attribute, whose name may be unknown. `plainly` passes over `__setattr__`."""
     owner, name = m.present(owner), m.settle(name)
+    if isinstance(owner, (Class, Module)):
+        m.remembered.clear()
     if isinstance(owner, Instance):
         _store_on_instance(m, owner, name, value, plainly)
     elif isinstance(owner, Choice):

@@ -83,6 +83,15 @@ class Heap:
         self._open = Version(version)
         return version
 
+    def has_changed(self, since: Version) -> bool:
+        """Whether an object that existed at `since`, an earlier state, has been written to."""
+        version: Version | None = self._open
+        while version is not since:
+            if version is None or any(write[0].born < since.sealed for write in version.writes):
+                return True
+            version = version.parent
+        return False
+
     def restore(self, target: Version) -> None:
         """Make `target` the present state."""
         if self._open.parent is target and not self._open.writes:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
@@ -167,11 +167,14 @@ class Machine:
         self.definitions: list[tuple[Value, State]] = []
         # The state in which the top level first called each of the module's own functions.
         self.first_calls: dict[Function, State] = {}
+        # Calls of modules that need not be followed again, and the outer variables that code read.
+        self.remembered: dict[Hashable, Any] = {}
+        self.variables_read: list[tuple[Store, str]] = []
         self.files_read: dict[str, str] = {}
 
     def start(self, frame: Frame) -> None:
         """Make `frame` the only one."""
-        self.frames, self.frame = [frame], frame
+        self.frames, self.frame, self.variables_read = [frame], frame, []
 
     def enter(self, frame: Frame) -> None:
         self.frames.append(frame)

@@ -8,7 +8,7 @@ import builtins
 from shapecheck._interpreter import attributes, expressions, imports, sequences, subscripts
 from shapecheck._interpreter.heap import MISSING
 from shapecheck._interpreter.machine import Machine
-from shapecheck._interpreter.values import External, Instance, Scope, Value
+from shapecheck._interpreter.values import External, Imported, Instance, Scope, Value
 
 _BUILTINS = {name: External(f"builtins.{name}") for name in dir(builtins) if name[0] != "_"}
 # mypy knows these two without an import.
@@ -26,6 +26,8 @@ def lookup(m: Machine, name: str, start: Scope) -> Value:
             break
         value = scope.slots.get(name, MISSING)
         if value is not MISSING and (scope is start or not scope.is_class):
+            if scope is not start and type(value) is not Imported:
+                m.variables_read.append((scope, name))
             return imports.resolved(m, value)
         if scope.parent is None:
             value = imports.from_stars(m, scope, name)
@@ -40,6 +42,7 @@ def bind(m: Machine, name: str, value: Value) -> None:
     scope = m.frame.scope
     owner = scope.redirects.get(name)
     if owner is not None and owner.module is not None:
+        m.remembered.clear()
         m.heap.write(m.world, (owner.module, name), value)
     else:
         m.heap.write(owner or scope, name, value)

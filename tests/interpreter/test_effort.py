@@ -94,3 +94,30 @@ def test_blocks_that_are_given_a_number_are_followed():
             def forward(self, x):
                 return self.second(self.first(x))
     """) == ["return self.second(self.first(x))"]
+
+
+BLOCK = """
+    class Block(nn.Module):
+        extra = 0
+        def __init__(self, width):
+            super().__init__()
+            self.layer = nn.Linear(8, width)
+        def forward(self, x):
+            return self.layer(x)[:, : kept[0] + Block.extra].relu().relu().relu()
+    kept, x = [8], torch.ones(2, 8)
+"""
+
+
+def test_a_block_like_an_earlier_one_is_not_followed_again(monkeypatch):
+    def steps(calls):
+        source = dedent(BLOCK) + "block = Block(8)\n" + "block(x)\n" * calls
+        return count_steps(monkeypatch, source)
+
+    assert steps(12) - steps(2) < 40
+
+
+def test_whatever_a_block_reads_may_change_between_calls():
+    changes = ["block.layer = nn.Linear(8, 7)", "kept[0] = 7", "kept = [7]", "Block.extra = -1"]
+    for change in [*changes, "block = Block(7)"]:
+        source = f"block = Block(8)\nblock(x) + x\n{change}\nblock(x) + x  # again\n"
+        assert error_lines(dedent(BLOCK) + source) == ["block(x) + x  # again"]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 
 from shapecheck._algebra.dtypes import FLOATING, DTypeVar, one_of
 from shapecheck._algebra.sizes import tick, unknown_size
@@ -12,6 +13,7 @@ from shapecheck._interpreter import (
     calls,
     changes,
     conversion,
+    remembering,
     sequences,
     syntax,
 )
@@ -97,7 +99,9 @@ def _call(m: Machine, arguments: Arguments) -> Value:
     if not isinstance(module, Instance):
         return NotImplemented
     if m.observer is None:
-        return _forward(m, module, tuple(inputs), arguments)
+        run = partial(_forward, m, module, tuple(inputs), arguments)
+        # One of torch's own layers is quicker called than recognised.
+        return run() if module.cls.is_stub else remembering.call(m, module, arguments, run)
     m.observer.layer_entered(m, module)
     result = None
     try:
