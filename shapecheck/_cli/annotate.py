@@ -8,24 +8,19 @@ import os
 import sys
 import warnings
 from collections.abc import Iterator, Sequence
-from importlib.util import decode_source, find_spec
+from importlib.util import decode_source
 
 from shapecheck._cli.files import SourceFile, find_files, search_path
 from shapecheck._cli.ignores import Ignores
 from shapecheck._cli.progress import Progress
-from shapecheck._findings import CODES
+from shapecheck._findings import CODES, Finding
 from shapecheck._interpreter.checker import Checker
 from shapecheck._settings import load_settings
 from shapecheck._tools.annotate import saving
 from shapecheck._tools.annotate.comments import shapes_by_line
 from shapecheck._tools.annotate.workspace import File, Survey, Workspace
 from shapecheck._tools.errors import ToolError
-
-_NO_LIBCST = (
-    "shapecheck annotate needs libcst. Install shapecheck with its libcst extra, as in\n"
-    "  pip install './path/to/shapecheck[libcst]'\n"
-    "  pip install 'shapecheck-mypy[libcst] @ git+URL'"
-)
+from shapecheck._tools.extras import load_extra
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -39,8 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     """Print the diff or write the files. The status is 2 if some file had to be left out."""
-    if find_spec("libcst") is None:
-        raise ToolError(_NO_LIBCST)
+    load_extra("libcst", "annotate")
     from shapecheck._tools.annotate import editing, signatures
 
     # The trees of all files stay alive, and the default has the collector walk them too often.
@@ -53,16 +47,22 @@ def run(arguments: argparse.Namespace) -> int:
     files, contents = _read(sources, arguments.paths, problems)
     workspace = Workspace(files, settings.stub_paths, _counted)
     start = workspace.survey(contents)
-    editable = {}
+    editable, spared = {}, set()
     for file in files:
-        if problem := _first_error(file, start):
-            problems.append(problem)
-        elif not editing.can_edit(contents[file.path]):
+        for error in _reported(file.path, start):
+            # Shapes inferred from a mistake would set the mistake in stone.
+            spared |= signatures.involved_in(start, file.path, error)
+            print(
+                f"{file.given}:{error.span.line}: note: Not annotating the functions involved in "
+                f"this error: {error.message}  [{error.code}]",
+                file=sys.stderr,
+            )
+        if not editing.can_edit(contents[file.path]):
             problems.append(f"{file.given}: error: libcst cannot reproduce this file exactly")
         else:
             editable[file.path] = file.given
 
-    annotated = signatures.annotate(workspace, start, editable)
+    annotated = signatures.annotate(workspace, start, editable, spared)
     changed = 0
     for path, name in editable.items():
         old, new = contents[path], annotated.contents[path]
@@ -128,16 +128,10 @@ def _counted(files: Sequence[File]) -> Iterator[File]:
         progress.clear()
 
 
-def _first_error(file: File, survey: Survey) -> str:
-    """Shapes inferred from code with a mistake in it would set the mistake in stone."""
-    ignores = Ignores(survey.outlines[file.path].source.text, frozenset(CODES))
-    for error in () if ignores.whole_file else survey.errors[file.path]:
-        if not ignores.hides(error):
-            return (
-                f"{file.given}:{error.span.line}: error: {error.message}  [{error.code}]\n"
-                f"{file.given}: note: It has shape errors, which `shapecheck check` lists"
-            )
-    return ""
+def _reported(path: str, survey: Survey) -> list[Finding]:
+    """The errors in a file that no comment silences."""
+    ignores = Ignores(survey.outlines[path].source.text, frozenset(CODES))
+    return [] if ignores.whole_file else [e for e in survey.errors[path] if not ignores.hides(e)]
 
 
 def _summary(changed: int, is_written: bool) -> str:

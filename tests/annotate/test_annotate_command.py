@@ -288,17 +288,50 @@ def test_files_with_mistakes_are_left_whole(project, capsys):
     faulty = {
         "syntax.py": b"def f(:\n",
         "bytes.py": b"x = 1\ny = 2\nz = '\xff'\n",
-        "shapes.py": DOUBLE.encode() + b"torch.ones(2) + torch.ones(3)\n",
     }
     paths = {name: project.write(name, data) for name, data in faulty.items()}
-    ignored = project.write("ignored.py", faulty["shapes.py"][:-1] + b"  # type: ignore\n")
+    ignored = project.write("ignored.py", DOUBLE + "torch.ones(2) + torch.ones(3)  # type: ignore")
     assert main(["annotate", ".", "missing.py", "--write"]) == 2
     said = capsys.readouterr().err
-    for cause in ("syntax.py:1: error: Not valid", "shapes.py:10: error", "missing.py: error"):
+    for cause in ("syntax.py:1: error: Not valid", "missing.py: error"):
         assert cause in said
     assert "bytes.py: error: Cannot read file: 'utf-8'" in said
     assert {name: path.read_bytes() for name, path in paths.items()} == faulty
-    assert SIGNATURE in ignored.read_text()
+    assert SIGNATURE in ignored.read_text() and "ignored.py" not in said
+
+
+def test_only_the_functions_involved_in_a_shape_error_are_left(project, capsys):
+    faulty = """
+        def holds(x):
+            torch.ones(2) + torch.ones(3)
+            return x
+        def misused(x):
+            return x @ torch.ones(5, 2)
+        def make(n):
+            return torch.ones(n, 3)
+        holds(torch.ones(2))
+        made = make(2)
+        made + torch.ones(4, 3)
+        misused(torch.ones(2, 4))
+    """
+    path = project.write("net.py", DOUBLE + textwrap.dedent(faulty))
+
+    def errors():
+        assert main(["check", "."]) == 1
+        return re.findall(r"error: (.*)", capsys.readouterr().out)
+
+    before = errors()
+    assert main(["annotate", ".", "--write"]) == 0
+    assert capsys.readouterr().err.count("note: Not annotating") == len(before) == 3
+    text = path.read_text()
+    assert signatures(text)[:3] == [SIGNATURE[4:-1], "holds(x)", "misused(x)"]
+    assert errors() == before
+    assert main(["annotate", ".", "--write"]) == 0 and path.read_text() == text
+
+
+def test_a_result_of_any_shape_and_any_number_is_not_written(annotated):
+    text = annotated("def clip(x: torch.Tensor) -> torch.Tensor:\n    return torch.relu(x)\n")
+    assert "shapecheck" not in text
 
 
 def test_without_libcst(project):
@@ -308,7 +341,7 @@ def test_without_libcst(project):
         "sys.exit(main(['check', '.']) or main(['annotate', '.']))"
     )
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
-    assert done.returncode == 2 and "/shapecheck[libcst]" in done.stderr
+    assert done.returncode == 2 and 'needs the extra "libcst"' in done.stderr
 
 
 @pytest.mark.parametrize("name", ["digits_cnn", "gaussian_mixture", "mixture_of_experts"])

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from enum import Enum
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from shapecheck._algebra.sizes import Expr, Kind, Size, Symbol
 from shapecheck._algebra.tensors import TensorValue
@@ -34,12 +34,18 @@ class Opaque(Enum):
     OTHER = "it is not a tensor"
 
 
+class CallSite(NamedTuple):
+    module: str
+    line: int
+    column: int
+
+
 @dataclass
 class Call:
     """One run of a function. In its own check, the values are as the body requires them to be."""
 
     values: dict[str, Options]
-    site: object = None
+    site: CallSite | None = None
     # Whether the program's top level led here, and not only the check of some function.
     is_real: bool = False
     # In an own check, how to write the sizes that are declared, or are values at hand.
@@ -99,7 +105,8 @@ class Collector(Observer):
         call = Call({name: _options(m, value) for name, value in given.items()})
         if len(m.frames) > 1:
             caller = next(f for f in reversed(m.frames[:-1]) if not f.source.is_stub)
-            call.site = caller.source.name, hasattr(caller.node, "lineno") and place(caller.node)
+            where = place(caller.node) if hasattr(caller.node, "lineno") else (0, 0)
+            call.site = CallSite(caller.source.name, *where)
             call.is_real = m.frames[0].function is None
             self.evidence.calls[key].append(call)
         self._open[frame] = key, call, given, {**frame.matcher.sizes} if frame.matcher else {}

@@ -16,21 +16,41 @@ from shapecheck._tools.annotate.workspace import Survey, Workspace
 _FOR_RESULTS = (Looseness.APART, Looseness.RANK_ONLY, Looseness.NO_DTYPE, Looseness.NOTHING)
 
 
-def annotate(workspace: Workspace, survey: Survey, editable: Collection[str]) -> Survey:
-    """Gives the survey of the annotated files.
+def involved_in(survey: Survey, path: str, error: Finding) -> set[Key]:
+    """The functions that hold an error, and those that its lines call."""
+    outline, lines = survey.outlines[path], range(error.span.line, error.span.end_line + 1)
+    called = {
+        key
+        for key, calls in survey.evidence.calls.items()
+        for call in calls
+        if call.site and call.site.module == outline.source.name and call.site.line in lines
+    }
+    return called | {(path, number) for number in outline.around_line(error.span.line)}
+
+
+def annotate(
+    workspace: Workspace, survey: Survey, editable: Collection[str], spared: Collection[Key]
+) -> Survey:
+    """Gives the survey of the annotated files, in which the `spared` functions are unchanged.
 
     New annotations are evidence for more, so this goes on until a round adds none, which is why a
     second run changes nothing. It ends because a shape, once written, is kept.
     """
     while True:
-        after = _Round(workspace, survey, editable).run()
+        after = _Round(workspace, survey, editable, spared).run()
         if after.contents == survey.contents:
             return survey
         survey = after
 
 
 class _Round:
-    def __init__(self, workspace: Workspace, start: Survey, editable: Collection[str]) -> None:
+    def __init__(
+        self,
+        workspace: Workspace,
+        start: Survey,
+        editable: Collection[str],
+        spared: Collection[Key],
+    ) -> None:
         self._workspace, self._start = workspace, start
         outlines = start.outlines
         compiled = scripted(outlines.values())
@@ -44,7 +64,8 @@ class _Round:
             )
             for path in editable
             for number, function in enumerate(outlines[path].functions)
-            if function.node not in compiled and outlines[path].takes_annotations(function)
+            if function.node not in compiled and (path, number) not in spared
+            if outlines[path].takes_annotations(function)
         }
 
     def run(self) -> Survey:
@@ -65,7 +86,7 @@ class _Round:
     def _settle(
         self, shape: Callable[[Key, Looseness], None], steps: Sequence[Looseness]
     ) -> Survey:
-        """Give each function the first of `steps` that adds no error."""
+        """Give each function the first of `steps` that neither adds an error nor hides one."""
         proposals = self._proposals
         before = {key: {**proposal.shapes} for key, proposal in proposals.items()}
         left = {key: list(steps) for key in proposals}
@@ -77,31 +98,28 @@ class _Round:
                     shape(key, left[key].pop(0))
             survey = self._survey()
             suspects = [key for key in proposals if proposals[key].shapes != before[key]]
-            errors = self._new_errors(survey)
-            blamed = sorted({k for e in errors for k in self._blame(survey, *e, suspects)})
+            blamed = sorted(
+                {
+                    key
+                    for found, other in ((survey, self._start), (self._start, survey))
+                    for path, error in _errors_beyond(found, other)
+                    for key in self._blame(found, path, error, suspects)
+                }
+            )
             if not blamed:
                 return survey
 
-    def _new_errors(self, survey: Survey) -> list[tuple[str, Finding]]:
-        """The errors beyond those that were there, which are ignored or in files left alone."""
-
-        def kind(within: Survey, path: str, error: Finding) -> object:
-            return path, error.code, *within.outlines[path].around_line(error.span.line)
-
-        start = self._start
-        old = Counter(kind(start, path, e) for path in start.errors for e in start.errors[path])
-        errors = [(path, error) for path in survey.errors for error in survey.errors[path]]
-        new = Counter(kind(survey, *error) for error in errors) - old
-        return [error for error in errors if kind(survey, *error) in new]
-
     def _blame(self, survey: Survey, path: str, error: Finding, suspects: list[Key]) -> list[Key]:
-        """The function that the error names, or else the one that it is in, or else all."""
+        """The function that the error names, or else the nearest to it that there are."""
         text = " ".join([error.message, *error.notes])
         named = [key for key in suspects if f'"{self._proposals[key].function.title}"' in text]
         around = [(path, n) for n in survey.outlines[path].around_line(error.span.line)]
         inside = [key for key in around if key in suspects][:1]
         near = [key for key in suspects if key[0] == path]
-        return [key for key in named if key in near] or named or inside or near or suspects
+        if blamed := [key for key in named if key in near] or named or inside:
+            return blamed
+        involved = involved_in(survey, path, error)
+        return [key for key in suspects if key in involved] or near or suspects
 
     def _is_free(self, key: Key) -> Callable[[str], bool]:
         outline, used = self._start.outlines[key[0]], set()
@@ -150,3 +168,15 @@ class _Round:
             for name, template in proposal.templates.items()
             if any(hole.path in proposal.shapes for hole in template.holes)
         }
+
+
+def _errors_beyond(survey: Survey, other: Survey) -> list[tuple[str, Finding]]:
+    """The errors that `other` lacks. Lines move, so an error is known by its code and function."""
+
+    def kind(within: Survey, path: str, error: Finding) -> object:
+        return path, error.code, *within.outlines[path].around_line(error.span.line)
+
+    old = Counter(kind(other, path, e) for path in other.errors for e in other.errors[path])
+    errors = [(path, error) for path in survey.errors for error in survey.errors[path]]
+    new = Counter(kind(survey, *error) for error in errors) - old
+    return [error for error in errors if kind(survey, *error) in new]

@@ -27,7 +27,8 @@ class Shape(NamedTuple):
     def is_worth_writing(self) -> bool:
         # What the checker takes for a 0-d array is mostly a NumPy scalar.
         is_scalar = self.library == NUMPY and not self.dims
-        return not is_scalar and (self.dtype, self.dims) != ("Any", ("...",))
+        is_vague = self.dims == ("...",) and self.dtype in ("Any", "Number")
+        return not (is_scalar or is_vague)
 
 
 class Hole(NamedTuple):
