@@ -6,6 +6,7 @@ import builtins
 import inspect
 import keyword
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from importlib import import_module
 from math import inf
@@ -146,6 +147,7 @@ class _Axes:
                 low = max(low, symbol.low, -(offset // factor))
                 high = min(high, symbol.high)
                 self._bounds[symbol.name] = low, _SOME_MAX if offset and high == inf else high
+        self._loose = _loose_names(specs)
 
     def of(self, spec: TensorSpec, rank: int) -> dict[int, Any]:
         """The dynamic axes of one tensor, by position."""
@@ -166,6 +168,8 @@ class _Axes:
         if (form := _linear(dim)) is None:
             return self._dim.AUTO
         symbol, factor, offset = form
+        if symbol.name in self._loose:
+            return self._dim.AUTO
         if (axis := self._named(symbol.name)) is None:
             return None
         axis = axis * factor if factor > 1 else axis
@@ -185,6 +189,22 @@ class _Axes:
         while text in reserved or (text != name and text in self._bounds):
             text += "_"
         return text
+
+
+def _loose_names(specs: list[TensorSpec]) -> set[str]:
+    """The names past the first axis that state nothing: unbounded, and tied to no other size.
+
+    torch wants a named `Dim` to work for every size in its range. A length or a height seldom does,
+    as a table of positions or a kernel limits it, and the annotation leaves that to the code.
+    """
+    dims = [dim for spec in specs for dim in spec.dims if isinstance(dim, Expr)]
+    uses = Counter(symbol.name for dim in dims for symbol in dim.symbols)
+    return {
+        symbol.name
+        for spec in specs
+        for symbol, factor, offset in filter(None, map(_linear, spec.dims[1:]))
+        if (uses[symbol.name], factor, offset, symbol.low, symbol.high) == (1, 1, 0, 1, inf)
+    }
 
 
 def _linear(dim: DimSpec) -> tuple[Symbol, int, int] | None:

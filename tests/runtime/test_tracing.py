@@ -153,6 +153,25 @@ def test_sizes_that_torch_cannot_name():
     assert [run(*example(n)) for n in (6, 11)] == [30, 82]
 
 
+def test_the_model_may_limit_a_name_that_states_nothing():
+    class Positions(nn.Module):
+        def __init__(self):
+            super().__init__()
+            self.table = nn.Parameter(ones(1, 8, 3))
+
+        def forward(self, x: Tensor[float32, B, "Steps", "Width"]):
+            return x + self.table[:, : x.size(1)]
+
+    net = Positions()
+    shapes = dynamic_shapes(net)
+    assert shapes["x"][0].__name__ == "B"
+    run = torch.export.export(net, (ones(2, 4, 3),), dynamic_shapes=shapes).module()
+    for shape in [(1, 2, 3), (5, 7, 3)]:
+        assert run(ones(shape)).shape == shape
+    with pytest.raises((AssertionError, RuntimeError), match=r"Guard failed|Expected input"):
+        run(ones(2, 9, 3))
+
+
 def test_mistakes_are_named():
     with pytest.raises(ShapeCheckError, match='argument "parts" open; pass the example inputs'):
         dynamic_shapes(Nested())
