@@ -105,6 +105,8 @@ class Plan:
         if not named:
             listed = ", ".join(f"{p.name} ({index})" for index, p in enumerate(parameters))
             reason = f"{self.target.expression} has no such input; it has: {listed or 'none'}"
+            if self.target.may_build_model:
+                reason += f"; if it builds the model, write {self.target.expression}()"
         elif not paths:
             reason = "it is not a tensor; give an int with --dim, and else make the TARGET a lambda"
         elif len(paths) > 1 and is_single:

@@ -85,6 +85,12 @@ class Target:
         # The inputs in order, without `self`.
         self.parameters: list[Parameter] = self._unused.parameters
         self.is_torch_module = layers.is_module(self._unused.receiver)
+        # A function that needs no arguments, as `resnet18`, is easily taken for its result.
+        self.may_build_model = (
+            isinstance(self._tree, ast.Name)
+            and not self._unused.receiver
+            and not any(parameter.is_required for parameter in self.parameters)
+        )
 
     def inputs(self, dims: Mapping[str, int], given: Mapping[str, Given | None]) -> Inputs:
         """`dims` fixes named sizes and int parameters. Inputs with no shape are as annotated."""
@@ -105,12 +111,14 @@ class Target:
         except CannotInvoke as error:
             raise CallFails(f"{self.path}: {error}") from None
         outputs = resolved_tensors(m, result, "")
+        # What the parts that could not be built do is not seen, even if the result is annotated.
+        is_built = not invocation.receiver or REST not in invocation.receiver.slots
         return Trace(
             _tensors_of(invocation, inputs.values),
             by_path((output_name(path), tensor) for path, tensor in outputs.items()),
             recorder.layers(),
             *recorder.totals(),
-            recorder.peaks(result),
+            recorder.peaks(result) if is_built else [],
             recorder.rows(),
             m.facts,
             _doubt(invocation, result),

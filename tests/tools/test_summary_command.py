@@ -223,3 +223,21 @@ def test_a_derived_size_is_never_negative(cli):
     cli.model("def f(x: Tensor[float32, B - 2]): ...")
     assert cli("summary", "net.py:f", "--dim=B=1").status == 2
     assert "shape: 1xf32" in cli("export", "net.py:f", "--format=schema").out
+
+
+def test_a_model_that_was_not_built_has_no_peak(cli):
+    cli.model("""
+        class Net(nn.Module):
+            def __init__(self, width):
+                self.layer = nn.Linear(3, width)
+            def forward(self, x: Tensor[float32, 3]) -> Tensor[float32, 5]:
+                return self.layer(x)
+    """)
+    assert cli.json("summary", "net.py:Net")["peak_activation_bytes"] is None
+    assert cli.json("summary", "net.py:Net(5)")["peak_activation_bytes"] == 32
+
+
+def test_a_factory_that_is_not_called_gets_a_hint(cli):
+    cli.model("def small(width=3): return nn.Linear(width, 1)")
+    assert "write small()" in cli("summary", "net.py:small", "--input=input=3xf32").err
+    assert cli("summary", "net.py:small()", "--input=input=3xf32").status == 0
