@@ -167,7 +167,9 @@ def _load(m: Machine, module: Module, source: Source, scope: Scope, name: str) -
         return from_stars(m, scope, name)
     value = _plain(m, value, module, name)
     mutable = isinstance(value, (List, Dict, Instance)) and not source.is_stub
-    if mutable and changes.is_changed_in_place(name, source.text):
+    # An empty list or dict is there for other modules to fill.
+    is_empty = isinstance(value, (List, Dict)) and not getattr(value, "items", value.slots)
+    if mutable and (is_empty or changes.is_changed_in_place(name, source.text)):
         return Unknown(f"{module.name}.{name} changes as the program runs")
     _backdate(value)
     return value

@@ -46,3 +46,8 @@ def test_a_trace_starts_at_the_users_line(tmp_path):
 def test_the_report_names_the_files_that_it_depends_on(tmp_path):
     report = checker_for(tmp_path).check("main.py", "main", "import zoo\nzoo.build(3)")
     assert set(report.files_read) == {"zoo", "zoo.nets", "zoo.sizes"}
+
+
+def test_an_empty_global_may_have_been_filled_by_another_module(tmp_path):
+    (tmp_path / "store.py").write_text("rows = []")
+    assert_marks("import torch, store\ntorch.stack(store.rows)", Checker([str(tmp_path)]))
