@@ -217,3 +217,10 @@ def test_an_inherited_method_may_fill_a_list():
                 super().generate()
                 return torch.stack(self.steps)
     """)
+
+
+def test_the_first_size_tells_a_batch_from_a_sample():
+    check("""
+        def f(x: Tensor[float32, 64, ...]):
+            reveal_type(nn.Conv2d(1, 8, 3)(x))  # R: Tensor[float32, 64, 8, Any, Any]
+    """)

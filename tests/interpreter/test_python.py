@@ -324,3 +324,12 @@ def test_a_method_called_through_its_class():
             def view(self):
                 return np.ndarray.view(self)
     """)
+
+
+def test_a_sentinel():
+    check("""
+        UNSET = object()
+        def size(value=UNSET):
+            return 2 if value is UNSET and not isinstance(value, str) else value
+        reveal_type(torch.ones(size(), size(3)))  # R: Tensor[float32, 2, 3]
+    """)

@@ -151,13 +151,17 @@ def _is_object_of(m: Machine, value: Instance | TensorValue, name: str, real: Va
         plain = _real_class(*stands_for[0].split("."))
         if plain and real:
             return issubclass(plain, real)
-        return None if real or name == "collections.OrderedDict" else name in stands_for
+        is_abstract = real is not None and not name.startswith("builtins.")
+        return None if is_abstract or name == "collections.OrderedDict" else name in stands_for
     if isinstance(value, TensorValue) and _may_be_scalar(value):
         return None
     if (special := _PROTOCOLS.get(name.rpartition(".")[2])) is not None:
         if isinstance(value, TensorValue):
             return special != "__call__"
-        return attributes.in_classes(m, cls.mro, special) is not MISSING or None
+        if attributes.in_classes(m, cls.mro, special) is not MISSING:
+            return True
+        is_whole = not (value.is_sample or any(c.is_stub or c.foreign_bases for c in cls.mro))
+        return False if is_whole else None
     is_vague = cls.has_foreign_base or getattr(value, "is_sample", False) or real is abc.Hashable
     may_inherit = real is None and (cls.is_stub or name.startswith("torch."))
     return None if is_vague or (may_inherit and name != "functools.partial") else False

@@ -93,6 +93,12 @@ def _namespace(m: Machine, arguments: Arguments) -> Value:
     return instance
 
 
+@native("builtins.object")
+def _object(m: Machine) -> Value:
+    """A sentinel, which is only ever compared by identity."""
+    return namespace(m, {})
+
+
 @native("dataclasses.is_dataclass")
 def _is_dataclass(m: Machine, value: Value) -> Value:
     cls = getattr(value, "cls", value)

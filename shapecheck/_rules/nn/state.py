@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 
 from shapecheck._algebra.conditions import at_least
 from shapecheck._algebra.dtypes import FLOAT64, FLOATING, INEXACT, AnyDType, one_of
-from shapecheck._algebra.shapes import Dims, Shape, peel, rank_of
+from shapecheck._algebra.shapes import Dims, RankUnknown, Run, Shape, peel, rank_of
 from shapecheck._algebra.sizes import Expr, Size
 from shapecheck._algebra.tensors import TensorValue, unknown_tensor
 from shapecheck._rules.axes import axis, expect_shape, per_axis
@@ -112,7 +112,11 @@ def rank_between(op: Op, tensor: TensorValue, low: int, high: int, name: str = "
 
 def batched(op: Op, tensor: TensorValue, count: int, name: str = "input") -> tuple[Dims, Shape]:
     """The batch axis, which may be absent, and the `count` sizes of one sample."""
-    _, batch, sample = peel(rank_between(op, tensor, count, count + 1, name), 0, count)
+    dims = rank_between(op, tensor, count, count + 1, name)
+    if Run in map(type, dims[1:]) and len(dims) <= count:
+        # The first size is known, and may tell whether it is the batch.
+        raise RankUnknown
+    _, batch, sample = peel(dims, 0, count)
     return batch, sample
 
 
