@@ -49,6 +49,9 @@ def find(m: Machine, mapping: Dict, key: Value) -> Value:
     if not mapping.slots:
         return MISSING
     values = [m.present(value) for name, value in mapping.slots.items() if may_name(key, name)]
+    if len(values) > _MAX_JOINED and all(type(value) is int for value in values):
+        # A vocabulary.
+        values = [min(values), max(values)]
     if is_open(mapping) or not 0 < len(values) <= _MAX_JOINED:
         rest = mapping.slots.get(REST)
         if isinstance(rest, Unknown) and is_key(key):

@@ -138,8 +138,10 @@ def items_of(m: Machine, value: Value) -> Items:
         return summary(m, items, count_of(items)) if value.kind == "set" and items[1:] else items
     if isinstance(value, Range):
         return range_items(m, value)
-    if isinstance(value, str) and len(value) <= MAX_UNROLL:
-        return tuple(value)
+    if isinstance(value, str):
+        if len(value) <= MAX_UNROLL:
+            return tuple(value)
+        return unknown_items(m.unknown("it is a letter of a long text", str), len(value))
     if isinstance(value, Dict):
         return tuple([e if is_stretch(e) else e[0] for e in _with_keys_only(entries_of(m, value))])
     if isinstance(value, TensorValue):

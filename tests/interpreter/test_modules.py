@@ -224,3 +224,10 @@ def test_the_first_size_tells_a_batch_from_a_sample():
         def f(x: Tensor[float32, 64, ...]):
             reveal_type(nn.Conv2d(1, 8, 3)(x))  # R: Tensor[float32, 64, 8, Any, Any]
     """)
+
+
+def test_a_split_by_shares_hands_out_the_remainder():
+    check("""
+        parts = torch.utils.data.random_split(torch.ones(11), [0.5, 0.3, 0.2])
+        reveal_type(torch.ones([len(part) for part in parts]))  # R: Tensor[float32, 6, 3, 2]
+    """)

@@ -333,3 +333,12 @@ def test_a_sentinel():
             return 2 if value is UNSET and not isinstance(value, str) else value
         reveal_type(torch.ones(size(), size(3)))  # R: Tensor[float32, 2, 3]
     """)
+
+
+def test_the_vocabulary_of_a_long_text():
+    check("""
+        text = "a quick brown fox " * 10
+        ids = {letter: i for i, letter in enumerate(sorted(set(text)))}
+        data = torch.tensor([ids[letter] for letter in text])
+        reveal_type(F.one_hot(data, len(ids)))  # R: Tensor[int64, 180, 14]
+    """)

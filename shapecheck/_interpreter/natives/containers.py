@@ -33,6 +33,8 @@ def _tuple(m: Machine, iterable: Value = ()) -> Value:
 
 @native("builtins.set", "builtins.frozenset")
 def _set(m: Machine, iterable: Value = ()) -> Value:
+    if isinstance(iterable, str):
+        return sequences.new_set(m, tuple(iterable))
     is_set = isinstance(iterable, List) and iterable.kind == "set"
     return sequences.new_set(m, iterable.items if is_set else sequences.items_of(m, iterable))
 

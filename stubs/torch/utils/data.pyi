@@ -1,5 +1,6 @@
 """Datasets and the batches that a loader makes of them."""
 
+from math import floor
 from random import choice, randrange
 from typing import Any
 
@@ -43,7 +44,11 @@ class ConcatDataset(Dataset):
         return sum(len(part) for part in self.datasets)
 
 def random_split(dataset: Any, lengths: Any, generator: object = None) -> Any:
-    if all(isinstance(n, int) for n in lengths) and sum(lengths) > 1:
+    if all(isinstance(share, float) for share in lengths):
+        lengths = [floor(len(dataset) * share) for share in lengths]
+        left = len(dataset) - sum(lengths)
+        lengths = [n + (left + len(lengths) - 1 - i) // len(lengths) for i, n in enumerate(lengths)]
+    elif all(isinstance(n, int) for n in lengths) and sum(lengths) > 1:
         assert sum(lengths) == len(dataset), (
             f"has lengths that add up to {sum(lengths)}, for {len(dataset)} samples"
         )
