@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import gc
 import os
 import sys
 import warnings
@@ -13,6 +12,7 @@ from importlib.util import decode_source
 from shapecheck._cli.files import SourceFile, find_files, search_path
 from shapecheck._cli.ignores import Ignores
 from shapecheck._cli.progress import Progress
+from shapecheck._cli.workers import collect_rarely
 from shapecheck._findings import CODES, Finding
 from shapecheck._interpreter.checker import Checker
 from shapecheck._settings import load_settings
@@ -37,8 +37,7 @@ def run(arguments: argparse.Namespace) -> int:
     load_extra("libcst", "annotate")
     from shapecheck._tools.annotate import editing, signatures
 
-    # The trees of all files stay alive, and the default has the collector walk them too often.
-    gc.set_threshold(100_000)
+    collect_rarely()
     settings = load_settings(arguments.config_file)
     for path, found in Checker((), stub_paths=settings.stub_paths).stub_problems():
         raise ToolError(f"{os.path.relpath(path)}:{found.span.line}: error: {found.message}")
@@ -95,7 +94,7 @@ def _read(
     files, contents = [], {}
     for source in sources:
         name = source.path
-        if name.endswith(".ipynb"):
+        if name.lower().endswith(".ipynb"):
             if name in map(os.path.normpath, named):
                 problems.append(f"{name}: error: Notebooks cannot be annotated")
             continue

@@ -33,7 +33,7 @@ def check_files(
     checker: FileChecker, files: Sequence[SourceFile], workers: int
 ) -> Iterator[list[Message]]:
     """The messages of each file in turn."""
-    _collect_rarely()
+    collect_rarely()
     workers = min(workers, len(files))
     if workers <= 1:
         yield from map(checker.check, files)
@@ -74,7 +74,8 @@ def _size_of(file: SourceFile) -> int:
         return 0
 
 
-def _collect_rarely() -> None:
+def collect_rarely() -> None:
+    """Tune the garbage collector for a process that checks many files."""
     gc.set_threshold(_OBJECTS_PER_COLLECTION)
     # The system frees a process's memory at once, where a last collection would take its time.
     atexit.register(gc.freeze)
@@ -83,7 +84,7 @@ def _collect_rarely() -> None:
 def _start_worker(checker: FileChecker) -> None:
     global _checker
     _checker = checker
-    _collect_rarely()
+    collect_rarely()
     # Ctrl-C should end a worker at once and without a traceback.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
 

@@ -287,14 +287,16 @@ def test_a_failed_write_loses_nothing(project, capsys, monkeypatch):
 def test_files_with_mistakes_are_left_whole(project, capsys):
     faulty = {
         "syntax.py": b"def f(:\n",
+        "N.IPYNB": b'{"cells": []}',
         "bytes.py": b"x = 1\ny = 2\nz = '\xff'\n",
     }
     paths = {name: project.write(name, data) for name, data in faulty.items()}
     ignored = project.write("ignored.py", DOUBLE + "torch.ones(2) + torch.ones(3)  # type: ignore")
-    assert main(["annotate", ".", "missing.py", "--write"]) == 2
+    assert main(["annotate", ".", "missing.py", "N.IPYNB", "--write"]) == 2
     said = capsys.readouterr().err
     for cause in ("syntax.py:1: error: Not valid", "missing.py: error"):
         assert cause in said
+    assert "N.IPYNB: error: Notebooks cannot be annotated" in said
     assert "bytes.py: error: Cannot read file: 'utf-8'" in said
     assert {name: path.read_bytes() for name, path in paths.items()} == faulty
     assert SIGNATURE in ignored.read_text() and "ignored.py" not in said

@@ -52,6 +52,8 @@ class _Round:
         spared: Collection[Key],
     ) -> None:
         self._workspace, self._start = workspace, start
+        # Each file's last edit and its outcome, since a new attempt changes few files.
+        self._edited: dict[str, tuple[object, bytes]] = {}
         outlines = start.outlines
         compiled = scripted(outlines.values())
         self._namespaces = {
@@ -151,7 +153,10 @@ class _Round:
             if signatures:
                 dim = namespace.name("shapecheck", "Dim", needs) if needs.dims else ""
                 dims = [f'{name} = {dim}("{name}")' for name in sorted(needs.dims)]
-                contents[path] = write_signatures(contents[path], signatures, needs.imports, dims)
+                edit = signatures, needs.imports, dims
+                if path not in self._edited or self._edited[path][0] != edit:
+                    self._edited[path] = edit, write_signatures(contents[path], *edit)
+                contents[path] = self._edited[path][1]
         return self._workspace.survey(contents)
 
     def _spelled(self, proposal: Proposal, namespace: Namespace, needs: Needs) -> dict[str, str]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from shapecheck._findings import CODES, Finding
@@ -54,6 +54,8 @@ class Workspace:
         # Stubs and libraries, which every version shares.
         self._unchanging = Project((), ())
         self._real_path = cache(os.path.realpath)
+        # Most files are the same from one version to the next, and need not be parsed again.
+        self._source = lru_cache(maxsize=2 * len(files))(Source)
 
     def survey(self, contents: Mapping[str, bytes]) -> Survey:
         """Check again the files that read something which differs from the last version."""
@@ -72,16 +74,16 @@ class Workspace:
 
     def _outline(self, file: File, data: bytes) -> Outline:
         if self._outlines.get(file.path, (None,))[0] != data:
-            self._outlines[file.path] = data, Outline(Source(file.given, file.module, data))
+            self._outlines[file.path] = data, Outline(self._source(file.given, file.module, data))
         return self._outlines[file.path][1]
 
     def _checker(self, file: File, contents: Mapping[str, bytes]) -> Checker:
-        real_path, unchanging = self._real_path, self._unchanging
+        real_path, unchanging, parsed = self._real_path, self._unchanging, self._source
 
         class InMemory(Project):
             def source(self, path: str, name: str) -> Source:
                 data = contents.get(real_path(path))
-                return unchanging.source(path, name) if data is None else Source(path, name, data)
+                return unchanging.source(path, name) if data is None else parsed(path, name, data)
 
         checker = Checker(file.search_path, stub_paths=self._stub_paths)
         checker.project = InMemory(file.search_path, self._stub_paths)
