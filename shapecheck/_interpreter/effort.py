@@ -11,7 +11,7 @@ from shapecheck._algebra.dtypes import DType
 from shapecheck._algebra.sizes import Expr, Kind
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._interpreter import changes, syntax
-from shapecheck._interpreter.machine import MAX_CALL_DEPTH, Frame, Machine
+from shapecheck._interpreter.machine import MAX_CALL_DEPTH, Frame, Loop, Machine
 from shapecheck._interpreter.values import (
     CONSTANT_TYPES,
     Arguments,
@@ -31,6 +31,9 @@ NOT_WORTH_IT = "was given too little to be worth following"
 _LEAST_TELLING_SIZE = 5
 # Code that goes on for longer without an operator or a layer is likely about something else.
 _MAX_IDLE_STEPS = 150
+_MAX_REPEAT_STEPS = 3000
+# What a sparing check may spend if it builds no model.
+_MAX_STEPS_UNBUILT = 4000
 _MAX_RECURSIONS = 2000
 _DEFINITE_TYPES = frozenset((*CONSTANT_TYPES, Class, Function, External, DType, Bound))
 
@@ -56,6 +59,11 @@ def is_vague(m: Machine, function: Function, arguments: Arguments) -> bool:
 def is_idle(m: Machine, since: int = 0) -> bool:
     """Whether a quick check has gone on for long, after step `since`, without an operator."""
     return not m.is_thorough and m.steps - max(m.last_operator, since) > _MAX_IDLE_STEPS
+
+
+def only_repeats(m: Machine, loop: Loop) -> bool:
+    """Whether a loop has gone on for long without building a layer, as over epochs."""
+    return m.observer is None and m.steps - max(m.last_built, loop.first_step) > _MAX_REPEAT_STEPS
 
 
 def deadline(m: Machine, function: Function) -> int:
@@ -88,7 +96,7 @@ def reason_to_stop(m: Machine, function: Function, entered: Frame, arguments: Ar
     """Why a call is not followed, or "" if it is."""
     if syntax.is_placeholder(function.node) and function.name not in ("__init__", "__post_init__"):
         return "has no body"
-    if m.is_exhausted:
+    if m.is_exhausted or (m.is_sparing and not m.last_built and m.steps > _MAX_STEPS_UNBUILT):
         return "was reached after the step budget ran out"
     if len(m.frames) > MAX_CALL_DEPTH:
         return "is called too deeply"

@@ -40,9 +40,10 @@ def run_for(m: Machine, node: ast.For) -> None:
     items = sequences.items_of(m, iterable)
     if isinstance(iterable, List) and changes.changes_its_iterable(node):
         items = sequences.unknown_items(m.unknown("the loop changes what it goes over"))
-    if isinstance(iterable, Range) and m.is_thorough and syntax.indexes_near_counter(node):
+    are_alike = isinstance(iterable, Range) and not syntax.indexes_near_counter(node)
+    if isinstance(iterable, Range) and m.is_thorough and not are_alike:
         items = _with_last_apart(m, iterable) or items
-    run_over(m, items, body, node.orelse)
+    run_over(m, items, body, node.orelse, are_alike)
 
 
 def _with_last_apart(m: Machine, span: Range) -> sequences.Items:
@@ -58,15 +59,20 @@ def run_over(
     items: sequences.Items,
     body: Callable[[Value], object],
     otherwise: list[ast.stmt] | None = None,
+    are_alike: bool = False,
 ) -> None:
-    """Run `body` for each of `items`, and then `otherwise` unless it broke off."""
+    """Run `body` for each of `items`, and then `otherwise` unless it broke off.
+
+    `are_alike` says that an item does not pick what its pass works on.
+    """
     pending, returns = list(reversed(items)), len(m.frame.returns)
     with _loop(m) as loop:
         while pending:
             is_idle = len(pending) > _MAX_ROUNDS and effort.is_idle(m, loop.first_step)
             # Once two passes may have left the loop, more of the same tell nothing new.
             exits = len(loop.breaks) + len(m.frame.returns) - returns
-            is_idle |= exits > 1 and len(pending) > _MAX_ROUNDS and type(pending[-1]) is int
+            is_counted = len(pending) > _MAX_ROUNDS and type(pending[-1]) is int
+            is_idle |= is_counted and (exits > 1 or (are_alike and effort.only_repeats(m, loop)))
             if is_idle or (len(pending) > 1 and _is_over_budget(m, loop.first_step)):
                 rest = tuple(reversed(pending))
                 pending = list(sequences.summary(m, rest, sequences.count_of(rest)))

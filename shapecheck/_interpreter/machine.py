@@ -142,6 +142,10 @@ class Machine:
         self.recursions = 0
         # The step at which an operator or a layer was last called.
         self.last_operator = 0
+        # Whether this is the check of one function among many, in a file that asks for no shapes.
+        self.is_sparing = False
+        # The step at which a layer was last built.
+        self.last_built = 0
         # The functions whose vague calls were abandoned, and the most steps that one was allowed.
         self.abandoned: dict[FunctionNode, int] = {}
         # Whether calls are followed even if they are given nothing definite.

@@ -6,6 +6,7 @@ import ast
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from typing import Any
 
 from shapecheck._algebra.dtypes import FLOATING, DTypeVar
@@ -54,15 +55,14 @@ class OwnCheck:
     def run(self) -> None:
         m = self.m
         initial = m.snapshot()
-        m.is_thorough = self._is_asked() or syntax.is_script(self.source.tree)
+        m.is_thorough = self._is_asked or syntax.is_script(self.source.tree)
         scope = self.run_top_level(as_script=True)
         with self._contained(Frame(scope), self.source.tree):
             # A function may run at any of these moments.
             joins.merge(m, [*list(m.first_calls.values())[:_MAX_MOMENTS], m.snapshot()])
             stability.forget_variables(m, scope, self.source.tree)
         self._classes = [value for value, _ in m.definitions if isinstance(value, Class)]
-        # A script is followed thoroughly, and functions are where the file asks about shapes.
-        m.is_thorough = self._is_asked() or self._has_contracts()
+        m.is_sparing = not self._is_asked
         self._check_definitions(m.snapshot())
         # Objects of imported modules outlive this check, and must not keep what it wrote.
         m.restore(initial)
@@ -72,7 +72,7 @@ class OwnCheck:
         if not as_script:
             scope.slots["__name__"] = self.source.name
         m, idle = self.m, 0
-        is_thorough, may_tire = m.is_thorough, as_script and not self._is_asked()
+        is_thorough, may_tire = m.is_thorough, as_script and not self._is_asked
         for statement in self.source.tree.body:
             # A script that goes on for long without a tensor is likely about something else.
             m.is_thorough = is_thorough and not (may_tire and idle > _MAX_IDLE_STEPS)
@@ -81,15 +81,16 @@ class OwnCheck:
             idle = m.steps - m.last_operator + (0 if m.last_operator else idle)
         return scope
 
+    @cached_property
     def _is_asked(self) -> bool:
         words = ("reveal_type", "assert_type", "shapecheck")
         return self.m.observer is not None or any(map(self.source.mentions, words))
 
-    def _has_contracts(self) -> bool:
-        defined = [getattr(value, "methods", [value]) for value, _ in self.m.definitions]
-        with self._contained(Frame(Scope(self.source)), self.source.tree):
-            return any(contracts.has_contract(self.m, f) for group in defined for f in group)
-        return False
+    def _has_contracts(self, function: Function) -> bool:
+        """Whether `function` states shapes, or builds an object whose methods do."""
+        builds = function.owner is not None and function.name == "__init__"
+        related = function.owner.methods if function.owner and builds else [function]
+        return any(contracts.has_contract(self.m, other) for other in related)
 
     @contextmanager
     def _contained(self, frame: Frame, node: Any) -> Iterator[None]:
@@ -97,7 +98,7 @@ class OwnCheck:
         m = self.m
         m.start(frame)
         m.steps, m.handlers, m.autocast = 0, [], None
-        m.quiet = m.cautious = m.vague_steps = m.last_operator = m.recursions = 0
+        m.quiet = m.cautious = m.vague_steps = m.last_operator = m.last_built = m.recursions = 0
         frame.node = node
         try:
             yield
@@ -215,6 +216,7 @@ class OwnCheck:
             outer = function.scope.function
             must_fail = outer is not None and function.name in syntax.expected_to_fail(outer)
             m.quiet += inherited or must_fail or any(map(syntax.expects_failure, marks))
+            m.is_thorough = self._is_asked or self._has_contracts(function)
             self._sample_parameters(frame, function, names)
             # Without annotations, a layer or a decorated function may be meant for autocast.
             if (marks or isinstance(receiver, Instance)) and not contracts.has_contract(

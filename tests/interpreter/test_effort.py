@@ -121,3 +121,8 @@ def test_whatever_a_block_reads_may_change_between_calls():
     for change in [*changes, "block = Block(7)"]:
         source = f"block = Block(8)\nblock(x) + x\n{change}\nblock(x) + x  # again\n"
         assert error_lines(dedent(BLOCK) + source) == ["block(x) + x  # again"]
+
+
+def test_costly_passes_that_only_count_are_taken_together(monkeypatch):
+    body = "    x = x.relu()\n" * 200
+    assert count_steps(monkeypatch, f"x = torch.ones(2)\nfor _ in range(60):\n{body}") < 5000
