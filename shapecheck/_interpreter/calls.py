@@ -40,6 +40,7 @@ from shapecheck._interpreter.values import (
     Value,
 )
 
+DO_NOT_FIT = "the arguments do not fit"
 # Methods by these names only read what they are given.
 _LOGGING = frozenset(("debug", "info", "warning", "error", "exception", "critical", "log"))
 
@@ -127,7 +128,7 @@ def new_frame(function: Function, values: dict[str, Value]) -> Frame:
 def _follow(m: Machine, function: Function, arguments: Arguments) -> Value:
     values = binding.bind(m, function, arguments)
     if values is None:
-        return not_followed(m, arguments, m.unknown(f"the arguments do not fit {function.title}"))
+        return not_followed(m, arguments, m.unknown(f"{DO_NOT_FIT} {function.title}"))
     frame, reported = new_frame(function, values), m.reported
     if m.quiet and effort.only_documents(function, frame.receiver):
         return frame.receiver

@@ -146,6 +146,9 @@ class Invocation:
     def _build(self, expression: ast.expr) -> Value:
         value = self.m.settle(expressions.evaluate(self.m, expression))
         value = calls.call(self.m, value, Arguments()) if isinstance(value, Class) else value
+        rest = value.slots.get(REST) if isinstance(value, Instance) else None
+        if isinstance(rest, Unknown) and rest.reason.startswith(calls.DO_NOT_FIT):
+            raise CannotInvoke(f"{self._text} cannot be built, because {rest.reason}")
         layers.set_training(self.m, _receiver_of(value), False)
         return value
 

@@ -231,7 +231,7 @@ class _Call:
         m, name = self.m, self.function.name
         if name == "__init__" and self.layer is not None:
             self._keep_arguments(self.layer)
-            m.last_built = m.steps
+            m.last_built = m.steps if self.layer.cls.extends("Module") else m.last_built
         try:
             op, raw = self._under_autocast()
         except ShapeError as error:

@@ -189,7 +189,9 @@ class Recorder(Observer):
         self._step += 1
         outputs = [tensor for _, tensor in tensors_in(m, result)]
         self._use([*outputs, *self._inputs.values()])
-        if self._has_gap or any(isinstance(output, Unknown) for output in outputs):
+        # A result that only its annotation describes was made by code that was not seen.
+        unseen = [isinstance(getattr(tensor, "source", tensor), Unknown) for tensor in outputs]
+        if self._has_gap or any(unseen):
             return []
         changes: dict[int, list[Size]] = defaultdict(list)
         for tensor, (first, last) in self._lives.items():

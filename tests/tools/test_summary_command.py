@@ -229,11 +229,12 @@ def test_a_model_that_was_not_built_has_no_peak(cli):
     cli.model("""
         class Net(nn.Module):
             def __init__(self, width):
-                self.layer = nn.Linear(3, width)
+                self.layer = nn.Linear(3, width) if width else eval("make()")
             def forward(self, x: Tensor[float32, 3]) -> Tensor[float32, 5]:
                 return self.layer(x)
     """)
-    assert cli.json("summary", "net.py:Net")["peak_activation_bytes"] is None
+    assert cli("summary", "net.py:Net").status == 2
+    assert cli.json("summary", "net.py:Net(0)")["peak_activation_bytes"] is None
     assert cli.json("summary", "net.py:Net(5)")["peak_activation_bytes"] == 32
 
 
