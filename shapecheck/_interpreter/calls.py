@@ -178,11 +178,12 @@ def _given_up(
         return frame.receiver
     cause = m.unknown(f"{function.title} {reason}")
     if not syntax.is_placeholder(function.node):
-        names = effort.attributes_at_stake(function, frame.receiver)
+        first = arguments.positional[0] if arguments.positional else None
+        names = effort.attributes_at_stake(function, first)
         not_followed(m, arguments, cause, objects=function.name == "__init__" or "" in names)
         forgetting.forget_named(m, arguments.values(), names, cause)
-        if type(frame.receiver) is Instance:
-            forgetting.forget_collected(m, frame.receiver, cause)
+        if type(first) is Instance:
+            forgetting.forget_collected(m, first, cause)
     return contracts.declared_result(m, frame, cause)
 
 

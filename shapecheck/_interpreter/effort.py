@@ -128,6 +128,10 @@ def attributes_at_stake(function: Function, receiver: Value) -> set[str]:
     "" stands for a name that is computed.
     """
     found = set(changes.attributes_set(function.node))
+    # A decorator's wrapper holds the function that does the work.
+    for inner in function.scope.slots.values() if function.scope.parent else ():
+        if type(inner) is Function and not function.scope.is_class:
+            found |= changes.attributes_set(inner.node)
     classes = receiver.cls.mro if isinstance(receiver, Instance) else []
     for name in syntax.methods_called(function.node):
         method = next((cls.slots[name] for cls in classes if name in cls.slots), None)

@@ -126,3 +126,22 @@ def test_whatever_a_block_reads_may_change_between_calls():
 def test_costly_passes_that_only_count_are_taken_together(monkeypatch):
     body = "    x = x.relu()\n" * 200
     assert count_steps(monkeypatch, f"x = torch.ones(2)\nfor _ in range(60):\n{body}") < 5000
+
+
+def test_a_wrapper_that_is_skipped_may_change_what_the_wrapped_method_does():
+    source = """
+        def logged(method):
+            def wrapper(*args, **options):
+                return method(*args, **options)
+            return wrapper
+        class Runner:
+            @logged
+            def fill(self, **options):
+                self.width = 3
+                self.step()
+            def run(self, **options):
+                self.rows, self.width = [], 2
+                self.fill(**options)
+                torch.stack(self.rows), torch.ones(self.width) + torch.ones(3)
+    """
+    assert error_lines(source) == []
