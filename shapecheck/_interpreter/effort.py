@@ -146,8 +146,10 @@ def _is_worth_a_glance(entered: Frame, arguments: Arguments) -> bool:
     receiver = entered.receiver
     if type(receiver) is Instance and (receiver.is_sample or receiver.has_numbers):
         return True
-    has_rank = any(type(v) is TensorValue and not v.has_run for v in arguments.values())
-    return has_rank or has_numbers(arguments)
+    tensors = [value for value in arguments.values() if type(value) is TensorValue]
+    # A plain function keeps a tensor a tensor, even one of unknown rank.
+    is_helper = entered.function is not None and entered.function.owner is None
+    return any(is_helper or not tensor.has_run for tensor in tensors) or has_numbers(arguments)
 
 
 def has_numbers(arguments: Arguments) -> bool:

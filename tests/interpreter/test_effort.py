@@ -145,3 +145,12 @@ def test_a_wrapper_that_is_skipped_may_change_what_the_wrapped_method_does():
                 torch.stack(self.rows), torch.ones(self.width) + torch.ones(3)
     """
     assert error_lines(source) == []
+
+
+def test_a_helper_that_is_given_a_tensor_is_followed():
+    assert error_lines("""
+        def as_float(x):
+            return x.to(torch.float32)
+        def f(x: torch.Tensor):
+            return torch.ones(2).to(as_float(x)) + as_float(x).new_ones(3)
+    """) == ["return torch.ones(2).to(as_float(x)) + as_float(x).new_ones(3)"]
