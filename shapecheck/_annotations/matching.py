@@ -49,9 +49,13 @@ class Matcher:
 
     def copy(self) -> Matcher:
         other = Matcher(self._value_of)
-        other.sizes, other.runs, other.dtypes = {**self.sizes}, {**self.runs}, {**self.dtypes}
+        other.take_names(self)
         other._bound_by = {**self._bound_by}
         return other
+
+    def take_names(self, other: Matcher) -> None:
+        """Bind just the names that `other` has bound, to the same sizes, runs and dtypes."""
+        self.sizes, self.runs, self.dtypes = {**other.sizes}, {**other.runs}, {**other.dtypes}
 
     def match(self, op: Op, spec: TensorSpec, tensor: TensorValue, words: str, code: str) -> None:
         """Raises `ShapeError` with `code`, or with shape-dtype. Call `finish` after the last."""

@@ -103,7 +103,7 @@ def _run_body(m: Machine, function: Function) -> Value:
     if isinstance(node, ast.Lambda):
         return expressions.evaluate(m, node.body)
     gathered = None
-    if function.source.mentions("yield") and syntax.is_generator(node, "yield"):
+    if function.source.mentions("yield") and syntax.is_generator(node):
         gathered = frame.scope.slots[expressions.YIELDED] = List((), "iterator")
     try:
         statements.run_block(m, node.body)
@@ -152,7 +152,7 @@ def _follow(m: Machine, function: Function, arguments: Arguments) -> Value:
     except PathEnds:
         # Where the caller has a way on without this path, it is the one taken.
         has_other_way = m.handlers or any(outer.forks for outer in m.frames)
-        is_lazy = syntax.is_generator(function.node, "yield")
+        is_lazy = syntax.is_generator(function.node)
         if has_other_way and m.raised != "NotImplementedError" and not is_lazy:
             raise
         m.restore(start)
@@ -178,7 +178,7 @@ def _given_up(
         return frame.receiver
     cause = m.unknown(f"{function.title} {reason}")
     if not syntax.is_placeholder(function.node):
-        first = arguments.positional[0] if arguments.positional else None
+        first = arguments.first
         names = effort.attributes_at_stake(function, first)
         not_followed(m, arguments, cause, objects=function.name == "__init__" or "" in names)
         forgetting.forget_named(m, arguments.values(), names, cause)

@@ -6,7 +6,7 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 
-from shapecheck._findings import CODES, Finding, Report, Reveal, Span
+from shapecheck._findings import Finding, Report, Reveal, Span
 from shapecheck._interpreter import describing, own_check, stub_files
 from shapecheck._interpreter.observing import Observer
 from shapecheck._interpreter.reporting import Entry, Log, blamed_span
@@ -63,9 +63,8 @@ class Checker:
         findings: dict[tuple[Span, str], Finding] = {}
         for entry in check.log.entries:
             if not self._repeats(entry):
-                code = entry.finding.code
                 # One call may lead to many failures, of which the first is the cause.
-                kind = "" if CODES[code].on_by_default else code
+                kind = "" if entry.is_error else entry.finding.code
                 findings.setdefault((entry.finding.span, kind), entry.finding)
         texts: dict[Span, str] = {}
         for span, text in check.log.reveals:

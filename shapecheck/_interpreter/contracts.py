@@ -236,7 +236,7 @@ def declared_result(m: Machine, frame: Frame, cause: Unknown) -> Value:
     if frame.function is None or frame.matcher is None:
         return cause
     spec = meanings.signature_of(m, frame.function).get(meanings.RETURN, NONE)
-    if not spec.shaped or syntax.is_generator(frame.function.node, "yield"):
+    if not spec.shaped or syntax.is_generator(frame.function.node):
         return cause
     return samples.Sampler(m, frame.matcher, cause).sample(spec)
 

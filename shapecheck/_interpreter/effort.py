@@ -51,7 +51,7 @@ def is_vague(m: Machine, function: Function, arguments: Arguments) -> bool:
         return True
     if is_idle(m):
         return True
-    first = arguments.positional[0] if arguments.positional else None
+    first = arguments.first
     is_definite_layer = type(first) is Instance and first.is_definite
     return not (m.is_thorough or is_definite_layer or are_definite(arguments))
 

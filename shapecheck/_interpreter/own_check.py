@@ -42,7 +42,7 @@ from shapecheck._interpreter.values import (
 
 _MAX_MOMENTS = 6
 _LEAST_BUDGET = 1000
-_MAX_IDLE_STEPS = 20_000
+_MAX_IDLE_SCRIPT_STEPS = 20_000
 
 
 class OwnCheck:
@@ -75,7 +75,7 @@ class OwnCheck:
         is_thorough, may_tire = m.is_thorough, as_script and not self._is_asked
         for statement in self.source.tree.body:
             # A script that goes on for long without a tensor is likely about something else.
-            m.is_thorough = is_thorough and not (may_tire and idle > _MAX_IDLE_STEPS)
+            m.is_thorough = is_thorough and not (may_tire and idle > _MAX_IDLE_SCRIPT_STEPS)
             with self._contained(Frame(scope), statement):
                 statements.execute(m, statement)
             idle = m.steps - m.last_operator + (0 if m.last_operator else idle)
@@ -245,11 +245,7 @@ class OwnCheck:
         m, node, slots = self.m, function.node, frame.scope.slots
         matcher = frame.matcher = contracts.matcher_for(m, frame.scope)
         if names is not None:
-            matcher.sizes, matcher.runs, matcher.dtypes = (
-                {**names.sizes},
-                {**names.runs},
-                {**names.dtypes},
-            )
+            matcher.take_names(names)
         parameters = syntax.parameters_of(node)
         defaults = syntax.defaults_of(node)
         specs = {}
@@ -275,8 +271,4 @@ class OwnCheck:
                 value = Dict({REST: cause})
             slots[name] = value
         frame.matcher = contracts.matcher_for(m, frame.scope)
-        frame.matcher.sizes, frame.matcher.runs, frame.matcher.dtypes = (
-            matcher.sizes,
-            matcher.runs,
-            matcher.dtypes,
-        )
+        frame.matcher.take_names(matcher)

@@ -53,6 +53,8 @@ def _only_yields(function: Function, kept: str) -> bool:
         and ast.unparse(loop.iter) in sources
         and isinstance(getattr(loop.body[0], "value", None), ast.Yield)
     ]
-    yields = [node for node in ast.walk(function.node) if type(node) in (ast.Yield, ast.YieldFrom)]
+    yields = [
+        node for node in syntax.walk(function.node) if type(node) in (ast.Yield, ast.YieldFrom)
+    ]
     stops = any(isinstance(statement, ast.Break) for statement in statements)
     return bool(yields) and not stops and all(ast.unparse(node) in allowed for node in yields)

@@ -291,16 +291,18 @@ def _settled(m: Machine, items: Items) -> Items:
     for entry in items:
         if type(entry) is Run:
             found += m.facts.resolve_dims((entry,))
-        elif type(entry) is Many and type(count := m.facts.resolve(entry.count)) is int:
-            # A schedule of rates, one for each layer, decides how many layers there are.
-            is_rate = getattr(entry.item, "kind", None) is float
-            if not 0 <= count <= (m.max_unroll if is_rate else 3):
-                found.append(entry)
-                continue
+        elif type(entry) is Many and (count := _small_count(m, entry)) is not None:
             found += [copying.one_of_many(m, entry) for _ in range(count)]
         else:
             found.append(entry)
     return tuple(found)
+
+
+def _small_count(m: Machine, many: Many) -> int | None:
+    count = m.facts.resolve(many.count)
+    # A schedule of rates, one for each layer, decides how many layers there are.
+    is_rate = getattr(many.item, "kind", None) is float
+    return count if type(count) is int and 0 <= count <= (m.max_unroll if is_rate else 3) else None
 
 
 def _with_keys_only(entries: Items) -> Items:

@@ -176,12 +176,8 @@ def rebound_names(function: Any) -> list[str]:
     return [name for name, count in counts.items() if count > 1]
 
 
-def is_generator(function: Any, text: str) -> bool:
-    return "yield" in text and _yields(function)
-
-
 @remembered
-def _yields(function: Any) -> bool:
+def is_generator(function: Any) -> bool:
     if not any(type(node) in (ast.Yield, ast.YieldFrom) for node in walk(function)):
         return False
     pending = list(function.body) if isinstance(function.body, list) else []
@@ -240,7 +236,7 @@ def methods_called(function: Any) -> set[str]:
 @remembered
 def indexes_near_counter(loop: Any) -> bool:
     """Whether a `for` uses its variable in a subscript."""
-    subscripts = [node for node in ast.walk(loop) if isinstance(node, ast.Subscript)]
+    subscripts = [node for node in walk(loop) if isinstance(node, ast.Subscript)]
     return any(getattr(loop.target, "id", "") in names_in(node.slice) for node in subscripts)
 
 

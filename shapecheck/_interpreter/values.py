@@ -333,6 +333,11 @@ class Arguments:
     ) -> None:
         self.positional, self.keywords, self.open = positional, keywords or {}, open
 
+    @property
+    def first(self) -> Value:
+        """The first positional argument, or None."""
+        return self.positional[0] if self.positional else None
+
     def after(self, *first: Value) -> Arguments:
         return Arguments(first + self.positional, self.keywords, self.open)
 

@@ -104,7 +104,7 @@ def _nothing(m: Machine, arguments: Arguments) -> None:
 
 @native("builtins.object.__new__", raw=True)
 def _new(m: Machine, arguments: Arguments) -> Value:
-    cls = arguments.positional[0] if arguments.positional else None
+    cls = arguments.first
     return Instance(cls, m.site) if isinstance(cls, Class) else NotImplemented
 
 

@@ -86,7 +86,7 @@ class Proposal:
         """Take the result from the function's own check, now that its parameters have shapes."""
         self.shapes = {path: s for path, s in self.shapes.items() if path[0] != RESULT}
         own, node = evidence.own.get(self.key), self.function.node
-        is_lazy = isinstance(node, ast.AsyncFunctionDef) or syntax.is_generator(node, "yield")
+        is_lazy = isinstance(node, ast.AsyncFunctionDef) or syntax.is_generator(node)
         if own is None or is_lazy or looseness >= Looseness.NOTHING:
             return
         self.calls = evidence.telling_calls(self.key)
