@@ -22,18 +22,19 @@ from mypy.plugin import (
 )
 from mypy.types import AnyType, Type, TypeOfAny
 
+from shapecheck._engine.source.files import File
 from shapecheck._settings import Settings, SettingsError, load_settings
 
 from . import _codes  # noqa: F401
-from ._cache import Fingerprints, file_digest
+from ._cache import Fingerprints
 from ._imports import (
     LIBRARIES,
     NOTATION,
     USES_TENSORS,
     TensorUse,
-    folders_of_missing_members,
     imported_modules,
     missing_modules,
+    stems_of_missing_members,
 )
 from ._internals import MARKER, ModuleCheck, ModuleStart, analyse_str, any_global_of, stop
 
@@ -111,7 +112,7 @@ class ShapePlugin(Plugin):
         is_daemon = self.options.fine_grained_incremental
         if is_daemon:
             # The daemon compares only interfaces, and shapes depend on function bodies too.
-            module.define_hidden("__shapecheck_source__", file_digest(tree.path))
+            module.define_hidden("__shapecheck_source__", File(tree.path).digest)
         uses_tensors = self._tensor_use.reaches(tree, module.modules)
         if uses_tensors:
             from ._aliases import mark_aliases
@@ -124,19 +125,18 @@ class ShapePlugin(Plugin):
             return
         if uses_tensors or is_daemon:
             module.insert_marker()
-        if not uses_tensors and (folders := folders_of_missing_members(tree, module.modules)):
+        if not uses_tensors and (stems := list(stems_of_missing_members(tree, module.modules))):
             # mypy's cache misses such a file, which may be the first to bring tensors here.
-            self._fingerprints.remember(tree.fullname, (), folders)
+            self._fingerprints.remember_absent(tree.fullname, stems)
 
     def _check_module(self, ctx: FunctionContext) -> Type:
         module = ModuleCheck(ctx)
-        files_read = {}
+        modules_read: set[str] = set()
         if USES_TENSORS in module.tree.names:
-            files_read = self._pass.run(module)
-            folders = self._pass.folders_searched(module)
-            self._fingerprints.remember(module.tree.fullname, files_read.values(), folders)
+            dependencies, modules_read = self._pass.run(module)
+            self._fingerprints.remember(module.tree.fullname, dependencies)
         if self.options.fine_grained_incremental or self.options.cache_fine_grained:
-            module.recheck_on(_daemon_triggers(module, files_read))
+            module.recheck_on(_daemon_triggers(module, modules_read))
         return ctx.default_return_type
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Container, Iterable, Iterator, Mapping
-from os.path import abspath, dirname
+from os.path import abspath, dirname, join
 
 from mypy.nodes import Import, ImportAll, ImportFrom, MypyFile, PlaceholderNode
 from mypy.options import Options
@@ -39,15 +39,15 @@ def missing_modules(importers: Iterable[str], modules: Modules) -> Iterator[str]
         yield from (f"{source}.{name}" for source, name in _missing_members(tree, modules))
 
 
-def folders_of_missing_members(tree: MypyFile, modules: Modules) -> set[str]:
+def stems_of_missing_members(tree: MypyFile, modules: Modules) -> Iterator[str]:
     """Where a new file would supply a name that `from package import name` does not find now."""
-    packages = filter(None, (modules.get(source) for source, _ in _missing_members(tree, modules)))
-    return {
-        abspath(dirname(package.path) if package.is_package_init_file() else package.path)
-        for package in packages
-        # A namespace package's path is its folder.
-        if package.is_package_init_file() or not package.path.endswith((".py", ".pyi"))
-    }
+    for source, name in _missing_members(tree, modules):
+        package = modules.get(source)
+        if package and package.is_package_init_file():
+            yield abspath(join(dirname(package.path), name))
+        elif package and not package.path.endswith((".py", ".pyi")):
+            # A namespace package's path is its folder.
+            yield abspath(join(package.path, name))
 
 
 def _missing_members(tree: MypyFile, modules: Modules) -> Iterator[tuple[str, str]]:

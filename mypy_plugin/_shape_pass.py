@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import os
-import warnings
 from functools import cached_property
 from importlib.util import decode_source
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from mypy.nodes import MypyFile
 from mypy.options import Options
 
 from shapecheck._columns import in_characters
+from shapecheck._engine.driver.session import Session, Unit
+from shapecheck._engine.source.dependencies import Dependencies
 from shapecheck._ignore_lines import IgnoreLines
 from shapecheck._settings import Settings
 
@@ -21,84 +21,59 @@ from ._codes import ERROR_CODES
 from ._imports import imported_modules
 from ._internals import ModuleCheck, import_folders
 
-if TYPE_CHECKING:
-    from shapecheck._interpreter.checker import Checker
-
 
 class ShapePass:
-    """Keeps the checkers of one mypy run, or of one update of the daemon."""
+    """Keeps the session of one mypy run, or of one update of the daemon."""
 
     def __init__(self, options: Options, settings: Settings) -> None:
         self._options = options
         self._settings = settings
-        self._checkers: dict[tuple[str, ...], Checker] = {}
+        self._session = self._new_session()
         self._update: object = None
 
     def stub_errors(self) -> list[str]:
         """An error line for each mistake in the user's own stubs."""
         return [
             f"{os.path.relpath(path)}:{found.span.line}: error: {found.message}  [{found.code}]"
-            for path, found in self._checker(()).stub_problems()
+            for path, found in self._session.checker.stub_problems()
         ]
 
-    def run(self, module: ModuleCheck) -> dict[str, str]:
-        """Report on a module, and return the other modules that were read, with their paths."""
+    def run(self, module: ModuleCheck) -> tuple[Dependencies, set[str]]:
+        """Report on a module, and return what that read, also as the names of modules."""
         tree = module.tree
         if self._settings.excludes(tree.path):
-            return {}
+            return Dependencies({}, {}), set()
         if module.update_token() is not self._update:
             self._update = module.update_token()
-            self._checkers.clear()
+            self._session = self._new_session()
         shadows = {pair[0]: pair[1] for pair in self._options.shadow_file or ()}
-        checker = self._checker(self._search_path(module))
         try:
             source = decode_source(Path(shadows.get(tree.path, tree.path)).read_bytes())
-            with warnings.catch_warnings(action="ignore"):
-                report = checker.check(tree.path, tree.fullname, source)
+            report = self._session.check(
+                Unit(tree.path, tree.fullname, self._roots(module), source)
+            )
         except (OSError, SyntaxError, ValueError, RecursionError) as error:
             # mypy also takes `-c` text, and syntax newer than the Python that runs it.
             module.note(f"Shapes were not checked in this file: {error}")
-            return {}
+            return Dependencies({}, {}), set()
         lines, ignore_lines = source.split("\n"), IgnoreLines(source)
         for found in report.findings:
             span, code = in_characters(found.span, lines), ERROR_CODES[found.code]
             module.error(span, found.message, code, found.notes, ignore_lines.of(found.span))
         edit_answers(module, report.reveals, source)
-        return report.files_read
+        read = self._session.checker.modules.names_of(report.dependencies.files)
+        return report.dependencies, read - {tree.fullname}
 
-    def folders_searched(self, module: ModuleCheck) -> list[str]:
-        """The folders in which the pass has looked for modules, found or not."""
-        checker = self._checkers.get(self._search_path(module))
-        # Look-ups are remembered, so these are the folders of every module checked so far.
-        return checker.project.folders_searched if checker else []
+    def _new_session(self) -> Session:
+        return Session(self._folders[1], self._settings)
 
-    def _checker(self, search_path: tuple[str, ...]) -> Checker:
-        # A project without tensors never pays for this import.
-        from shapecheck._interpreter.checker import Checker
-
-        if search_path not in self._checkers:
-            self._checkers[search_path] = Checker(
-                search_path, stub_paths=self._settings.stub_paths, is_reported=self._is_project_file
-            )
-        return self._checkers[search_path]
-
-    def _search_path(self, module: ModuleCheck) -> tuple[str, ...]:
-        """Where mypy finds imports. It keeps its source roots to itself, so infer those."""
-        first, last = self._folders
+    def _roots(self, module: ModuleCheck) -> tuple[str, ...]:
+        """Where mypy finds the project's modules. It keeps these to itself, so infer them."""
         names = imported_modules(module.tree, module.modules)
         trees = [module.tree, *(module.modules[name] for name in names if name in module.modules)]
-        roots = [
-            _root_of(tree)
-            for tree in trees
-            if not tree.is_stub and self._is_project_file(tree.path)
-        ]
-        return tuple(dict.fromkeys(map(os.path.abspath, [*first, *roots, os.curdir, *last])))
-
-    def _is_project_file(self, path: str) -> bool:
-        # Whether mypy happens to be given the file must not matter: a module's cached findings
-        # are reused in runs on other sets of files.
-        is_installed = not {"site-packages", "dist-packages"}.isdisjoint(Path(path).parts)
-        return not is_installed and not self._settings.excludes(path)
+        is_ours = self._settings.is_in_project
+        roots = [_root_of(tree) for tree in trees if not tree.is_stub and is_ours(tree.path)]
+        return tuple(dict.fromkeys(map(os.path.abspath, [*self._folders[0], *roots, os.curdir])))
 
     @cached_property
     def _folders(self) -> tuple[list[str], list[str]]:

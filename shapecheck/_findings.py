@@ -51,12 +51,3 @@ class Reveal(NamedTuple):
     span: Span
     text: str
     has_tensor: bool
-
-
-class Report(NamedTuple):
-    """The result of checking one module, with findings of every code, in source order."""
-
-    findings: tuple[Finding, ...]
-    reveals: tuple[Reveal, ...]
-    # The other source files that the result depends on, stubs aside: module name to path.
-    files_read: dict[str, str]

@@ -35,6 +35,11 @@ class Settings(NamedTuple):
         relative = os.path.relpath(path, self.folder).replace(os.sep, "/") + "/" * is_folder
         return any(re.search(pattern, relative) for pattern in self.exclude)
 
+    def is_in_project(self, path: str) -> bool:
+        """Whether the user sees a file's findings, whichever files one run happens to be given."""
+        is_installed = not {"site-packages", "dist-packages"}.isdisjoint(Path(path).parts)
+        return not is_installed and not self.excludes(path)
+
 
 def load_settings(file: str | None = None) -> Settings:
     """The settings in `file`, or else the nearest ones at or above it or the working folder."""

@@ -43,7 +43,13 @@ def rule(name: str, renames: dict[str, str] = ..., /, **constants: object) -> An
     """
 
 def native(name: str, /) -> Any:
-    """The interpreter carries out the call itself: see `shapecheck._interpreter.natives`."""
+    """The interpreter carries out the call itself: see `shapecheck._engine.libraries`."""
+
+def layer(method: str, /) -> Any:
+    """The class and its subclasses are layers, and calling one runs the method of this name."""
+
+def complete(cls: Any) -> Any:
+    """The stub lists all the attributes of the class. Otherwise any other is taken for unknown."""
 
 def autocast(function: Any) -> Any:
     """Under `torch.autocast`, floating arguments are first cast to its dtype."""
@@ -54,7 +60,7 @@ def mutates(function: Any) -> Any:
 def writes(function: Any) -> Any:
     """The call changes the values in its first argument, and its name does not end in `_`."""
 
-@native("torch.named_dtype")
+@native("array.named_dtype")
 def named_dtype(name: str) -> Any: ...
 @native("functools.unchanged")
 def unchanged(*args: object, **options: object) -> Any:

@@ -5,8 +5,11 @@ Each keeps its contents in `_held`. `_is_a` names the classes that it stands for
 
 from typing import Any
 
+from _markers import complete
+
 def _anything() -> Any: ...
 
+@complete
 class SimpleNamespace:
     _is_a = ("types.SimpleNamespace", "argparse.Namespace")
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from shapecheck._algebra.dtypes import AnyDType, DType, DTypeVar
 from shapecheck._algebra.sizes import Expr, Size, Symbol, Undecided
@@ -69,8 +69,8 @@ class Flag(Claim):
 
     __slots__ = ("key",)
 
-    def __init__(self, key: Hashable) -> None:
-        self.key = key
+    def __init__(self, key: object) -> None:
+        self.key: Any = key
 
 
 class Not(Claim):

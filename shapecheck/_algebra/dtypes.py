@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import TypeAlias
+from typing import TypeAlias, final
 
 from shapecheck._algebra.sizes import tick
 
 
+@final
 class DType:
     """One element type. `kind` is NumPy's letter: b, u, i, f or c, and ? for the rest."""
 
@@ -21,6 +22,7 @@ class DType:
         return self.name
 
 
+@final
 class DTypeVar:
     """Some one of `members`; `name` is set when an annotation declared it."""
 

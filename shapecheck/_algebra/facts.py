@@ -199,6 +199,10 @@ class Facts:
         """What was assumed here and not on the way to `earlier`, oldest first."""
         return [facts._claim for facts in self._chain(self._shared_with(earlier))][::-1]
 
+    def extends(self, earlier: Facts) -> bool:
+        """Whether these facts were reached from `earlier`, and so include them."""
+        return self._shared_with(earlier) is earlier
+
     def join(self, other: Facts) -> Facts:
         """What holds on both paths."""
         joined = self._shared_with(other)

@@ -19,7 +19,7 @@ from shapecheck._algebra.sizes import (
     Symbol,
     from_terms,
 )
-from shapecheck._algebra.tensors import TORCH, TensorValue
+from shapecheck._algebra.tensors import TensorValue
 
 Namer = Callable[[Symbol], str]
 
@@ -60,7 +60,7 @@ def format_dtype(dtype: AnyDType) -> str:
 def format_tensor(tensor: TensorValue, facts: Facts, name: Namer = declared_name) -> str:
     parts = [format_dtype(facts.resolve_dtype(tensor.dtype))]
     parts += format_dims(facts.resolve_dims(tensor.dims), name)
-    return f"{'Tensor' if tensor.library == TORCH else 'Array'}[{', '.join(parts)}]"
+    return f"{tensor.library.notation}[{', '.join(parts)}]"
 
 
 def format_condition(condition: Condition, name: Namer = declared_name) -> str:

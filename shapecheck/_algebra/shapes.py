@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TypeAlias, cast
+from typing import TypeAlias, cast, final
 
 from shapecheck._algebra.sizes import Expr, Size, Symbol, Undecided, product, tick, unknown_size
 
@@ -14,6 +14,7 @@ class RankUnknown(Undecided):
     """The number of axes was needed from a shape with a run."""
 
 
+@final
 class Run:
     """Any number of axes: `...`, `*Batch`, or what is left of one without some end axes."""
 

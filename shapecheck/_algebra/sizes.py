@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from enum import Enum
 from math import gcd, inf
 from operator import attrgetter
-from typing import Any, NoReturn, TypeAlias
+from typing import Any, NoReturn, TypeAlias, final
 from weakref import WeakValueDictionary
 
 # Past these limits arithmetic answers with a fresh unknown size.
@@ -81,6 +81,7 @@ Monomial: TypeAlias = tuple[Atom, ...]
 Terms: TypeAlias = tuple[tuple[Monomial, int], ...]
 
 
+@final
 class Expr:
     """A size that is not a constant.
 

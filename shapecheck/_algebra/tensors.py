@@ -3,15 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any, cast
+from enum import Enum
+from typing import Any, cast, final
 
 from shapecheck._algebra.dtypes import AnyDType, unknown_dtype
+from shapecheck._algebra.library import ArrayLibrary
 from shapecheck._algebra.shapes import Dims, RankUnknown, Run, Shape, numel_of, with_one_run
 from shapecheck._algebra.sizes import Size, tick
 
-TORCH, NUMPY = "torch", "numpy"
+
+class Role(Enum):
+    """What a tensor is to the layer that holds it."""
+
+    PARAMETER = "parameter"
+    BUFFER = "buffer"
 
 
+@final
 class TensorValue:
     """A tensor or an array; a NumPy scalar is a 0-d array. Each object is one run-time object."""
 
@@ -23,12 +31,13 @@ class TensorValue:
         "dtype",
         "has_run",
         "library",
+        "overwritten",
         "role",
         "source",
         "within",
     )
 
-    def __init__(self, dims: Iterable[Size | Run], dtype: AnyDType, library: str = TORCH) -> None:
+    def __init__(self, dims: Iterable[Size | Run], dtype: AnyDType, library: ArrayLibrary) -> None:
         self.dims: Dims = tuple(dims)
         self.has_run = Run in map(type, self.dims)
         if self.has_run:
@@ -36,12 +45,14 @@ class TensorValue:
         self.dtype, self.library, self.born = dtype, library, tick()
         # The contents of a 0-d or short 1-d tensor, where they are known numbers.
         self.data: Any = None
+        # When contents that were known last changed.
+        self.overwritten = 0
         # For random integers, the start and stop of the range that they are drawn from.
         self.within: tuple[Size, Size] | None = None
         # How many elements are nonzero, once something has asked: one mask selects one size.
         self.count: Size | None = None
-        # "parameter" or "buffer" for the state of a module.
-        self.role = ""
+        # Set for the state of a layer.
+        self.role: Role | None = None
         # What made this tensor, so that messages can trace a size. The interpreter fills it in.
         self.source: Any = None
 
@@ -71,5 +82,5 @@ class TensorValue:
         return self
 
 
-def unknown_tensor(library: str = TORCH) -> TensorValue:
+def unknown_tensor(library: ArrayLibrary) -> TensorValue:
     return TensorValue((Run(),), unknown_dtype(), library)

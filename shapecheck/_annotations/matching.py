@@ -21,9 +21,10 @@ from shapecheck._algebra.sizes import (
     symbols_of,
     unknown_size,
 )
-from shapecheck._algebra.tensors import TORCH, TensorValue
+from shapecheck._algebra.tensors import TensorValue
 from shapecheck._annotations.specs import DimSpec, RunSpec, SizeOrOne, TensorSpec
 from shapecheck._rules.axes import aligned, may_be_one
+from shapecheck._rules.libraries import DEFAULT_LIBRARY
 from shapecheck._rules.op import Op, ShapeError
 
 
@@ -101,7 +102,7 @@ class Matcher:
         members, name = spec.dtype
         dtype = DTypeVar(members, name) if name and declare else one_of(members)
         dtype = self.dtypes.setdefault(name, dtype) if name else dtype
-        return TensorValue(dims, dtype, spec.library or TORCH)
+        return TensorValue(dims, dtype, spec.library or DEFAULT_LIBRARY)
 
     def _fill(self, template: Size, declare: bool) -> Size:
         def value(symbol: Symbol) -> Size:

@@ -10,7 +10,6 @@ from shapecheck._algebra import dtypes
 from shapecheck._algebra.dtypes import DType
 from shapecheck._algebra.printing import format_size
 from shapecheck._algebra.sizes import Expr, Size
-from shapecheck._algebra.tensors import NUMPY, TORCH
 from shapecheck._annotations import jaxtyping
 from shapecheck._annotations.arithmetic import (
     MAX_NESTING,
@@ -37,6 +36,7 @@ from shapecheck._annotations.specs import (
     UnionSpec,
     named_size,
 )
+from shapecheck._rules.libraries import NUMPY, TORCH, library_of_class
 
 
 class TypeName(NamedTuple):
@@ -53,7 +53,6 @@ Meaning: TypeAlias = str | Spec | Size | DType | TypeName | RunSpec | None
 UNDEFINED = "undefined"
 
 _OURS = {"shapecheck.Tensor": TORCH, "shapecheck.Array": NUMPY}
-_PLAIN_TENSORS = _OURS | {"numpy.ndarray": NUMPY, "numpy.typing.NDArray": NUMPY}
 _PLAIN = {f"builtins.{t.__name__}": t for t in (int, float, bool, complex, str, slice)}
 _PYTHON_DTYPES = {
     "builtins.bool": dtypes.BOOL.members,
@@ -109,7 +108,7 @@ class Reader:
     def shape(self, dims: list[ast.expr], keywords: list[ast.keyword]) -> TensorSpec:
         """The arguments of `Shape(...)`."""
         dtype = next((word.value for word in keywords if word.arg == "dtype"), None)
-        return TensorSpec("", self._dtype(dtype) if dtype else None, self.dims(dims))
+        return TensorSpec(None, self._dtype(dtype) if dtype else None, self.dims(dims))
 
     def dims(self, nodes: list[ast.expr]) -> tuple[DimSpec, ...]:
         for node in nodes:
@@ -137,10 +136,8 @@ class Reader:
             return ANYTHING
         if meaning in _PLAIN:
             return PlainSpec(_PLAIN[meaning])
-        if meaning in _PLAIN_TENSORS:
-            return TensorSpec(_PLAIN_TENSORS[meaning])
-        if meaning.startswith("torch.") and meaning.endswith(("Tensor", ".Parameter")):
-            return TensorSpec(TORCH)
+        if library := _OURS.get(meaning) or library_of_class(meaning):
+            return TensorSpec(library)
         if meaning == "typing.Self":
             return SELF
         name = _standard_name(meaning)

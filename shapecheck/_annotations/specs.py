@@ -7,9 +7,10 @@ from math import inf
 from typing import Any, NamedTuple, TypeAlias
 
 from shapecheck._algebra.dtypes import EVERY, DType, DTypeVar
+from shapecheck._algebra.library import ArrayLibrary
 from shapecheck._algebra.printing import format_dtype, format_size
 from shapecheck._algebra.sizes import Expr, Kind, Size, Symbol
-from shapecheck._algebra.tensors import NUMPY
+from shapecheck._rules.libraries import DEFAULT_LIBRARY
 
 
 class AnnotationError(Exception):
@@ -55,7 +56,7 @@ DimSpec: TypeAlias = Size | RunSpec | SizeOrOne | None
 class TensorSpec(Spec):
     def __init__(
         self,
-        library: str,
+        library: ArrayLibrary | None,
         dtype: DTypeSpec | None = None,
         dims: tuple[DimSpec, ...] | None = None,
     ) -> None:
@@ -73,7 +74,7 @@ class TensorSpec(Spec):
         parts = [format_dtype(dtype), *map(_format_dim, self.dims)]
         if parts[0] == "Any" and members != EVERY:
             parts[0] = " | ".join(sorted(member.name for member in members))
-        return f"{'Array' if self.library == NUMPY else 'Tensor'}[{', '.join(parts)}]"
+        return f"{(self.library or DEFAULT_LIBRARY).notation}[{', '.join(parts)}]"
 
 
 class PlainSpec(Spec):

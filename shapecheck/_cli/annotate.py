@@ -9,12 +9,12 @@ import warnings
 from collections.abc import Iterator, Sequence
 from importlib.util import decode_source
 
-from shapecheck._cli.files import SourceFile, find_files, search_path
+from shapecheck._cli.files import SourceFile, find_files, roots_of
 from shapecheck._cli.ignores import Ignores
 from shapecheck._cli.progress import Progress
 from shapecheck._cli.workers import collect_rarely
+from shapecheck._engine.driver.session import Session
 from shapecheck._findings import CODES, Finding
-from shapecheck._interpreter.checker import Checker
 from shapecheck._settings import load_settings
 from shapecheck._tools.annotate import saving
 from shapecheck._tools.annotate.comments import shapes_by_line
@@ -39,12 +39,13 @@ def run(arguments: argparse.Namespace) -> int:
 
     collect_rarely()
     settings = load_settings(arguments.config_file)
-    for path, found in Checker((), stub_paths=settings.stub_paths).stub_problems():
+    session = Session(sys.path, settings)
+    for path, found in session.checker.stub_problems():
         raise ToolError(f"{os.path.relpath(path)}:{found.span.line}: error: {found.message}")
     sources, unfound = find_files(arguments.paths, settings)
     problems = [f"{path}: error: {reason}" for path, reason in unfound]
     files, contents = _read(sources, arguments.paths, problems)
-    workspace = Workspace(files, settings.stub_paths, _counted)
+    workspace = Workspace(files, session, _counted)
     start = workspace.survey(contents)
     editable, spared = {}, set()
     for file in files:
@@ -90,7 +91,6 @@ def _read(
     sources: list[SourceFile], named: list[str], problems: list[str]
 ) -> tuple[list[File], dict[str, bytes]]:
     """The files that compile, and their contents. The others are added to `problems`."""
-    roots = list(dict.fromkeys(source.root for source in sources))
     files, contents = [], {}
     for source in sources:
         name = source.path
@@ -110,9 +110,7 @@ def _read(
         except (ValueError, LookupError, RecursionError, MemoryError) as error:
             problems.append(f"{name}: error: Cannot read file: {error}")
         else:
-            files.append(
-                File(os.path.realpath(name), source.module, search_path(source, roots), name)
-            )
+            files.append(File(os.path.realpath(name), source.module, roots_of(source), name))
             contents[files[-1].path] = data
     return files, contents
 
@@ -129,7 +127,7 @@ def _counted(files: Sequence[File]) -> Iterator[File]:
 
 def _reported(path: str, survey: Survey) -> list[Finding]:
     """The errors in a file that no comment silences."""
-    ignores = Ignores(survey.outlines[path].source.text, frozenset(CODES))
+    ignores = Ignores(survey.outlines[path].source.file.text, frozenset(CODES))
     return [] if ignores.whole_file else [e for e in survey.errors[path] if not ignores.hides(e)]
 
 

@@ -6,13 +6,13 @@ import argparse
 import io
 import os
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from shapecheck._cli.files import find_files
+from shapecheck._cli.files import SourceFile, find_files
 from shapecheck._cli.formats import TextFormat, as_github, as_json
 from shapecheck._cli.messages import FileChecker, Message
 from shapecheck._cli.progress import Progress
-from shapecheck._cli.workers import check_files, default_workers
+from shapecheck._cli.workers import check_files
 from shapecheck._findings import CODES
 from shapecheck._settings import load_settings
 
@@ -48,6 +48,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="check in N processes (default: up to one a core, by the amount of source)",
     )
+    add(
+        "--cache-dir",
+        default=".shapecheck_cache",
+        metavar="DIR",
+        help="keep results between runs in this folder (default: %(default)s)",
+    )
+    add("--no-cache", action="store_true", help="neither read nor write the cache")
 
 
 def _positive(text: str) -> int:
@@ -63,7 +70,7 @@ def run(arguments: argparse.Namespace) -> int:
     # As in mypy, enabling a code overrides disabling it.
     enabled = defaults.difference(arguments.disable_error_code).union(arguments.enable_error_code)
     files, problems = find_files(arguments.paths, settings)
-    checker = FileChecker(files, settings.stub_paths, enabled)
+    checker = FileChecker(settings, enabled, None if arguments.no_cache else arguments.cache_dir)
 
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
@@ -87,9 +94,7 @@ def run(arguments: argparse.Namespace) -> int:
     show(Message(path, reason) for path, reason in problems)
     checked = 0
     try:
-        for messages in check_files(
-            checker, files, arguments.num_workers or default_workers(files)
-        ):
+        for messages in _once_each(files, check_files(checker, files, arguments.num_workers)):
             show(messages)
             checked += not any(message.is_fatal for message in messages)
             progress.advance()
@@ -98,3 +103,18 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.output != "json":
         print(text.summary(errors, checked))
     return 2 if any(error.is_fatal for error in errors) else int(bool(errors))
+
+
+def _once_each(
+    files: Sequence[SourceFile], results: Iterable[list[Message]]
+) -> Iterator[list[Message]]:
+    """A check may run into an error of another file. That is shown once, by that file if listed."""
+    listed: set[str] = set()
+    seen: set[Message] = set()
+    for file, messages in zip(files, results, strict=False):
+        others = [message for message in messages if message.path != file.path]
+        if others and not listed:
+            listed = {os.path.realpath(other.path) for other in files}
+        repeats = [m for m in others if m in seen or os.path.realpath(m.path) in listed]
+        seen.update(others)
+        yield [message for message in messages if message not in repeats]

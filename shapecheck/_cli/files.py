@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import os
-import sys
 from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import NamedTuple
 
 from shapecheck._settings import Settings
 
 _SUFFIXES = (".py", ".ipynb")
+_PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg", ".git")
 _SKIPPED_FOLDERS = ("__pycache__", "site-packages", "node_modules")
 
 
@@ -89,7 +90,16 @@ def locate(path: str) -> SourceFile:
     return SourceFile(path, ".".join(parts) or stem, root)
 
 
-def search_path(file: SourceFile, roots: Iterable[str]) -> tuple[str, ...]:
-    """Where a file's imports are looked for: its own root first, so that its neighbours win."""
-    folders = [file.root, os.curdir, *roots, *sys.path]
-    return tuple(dict.fromkeys(map(os.path.abspath, folders)))
+def roots_of(file: SourceFile) -> tuple[str, ...]:
+    """Where a file's imports are sought in its project: its own root first, so neighbours win."""
+    tops = [os.getcwd(), *filter(None, [_project_folder(file.root)])]
+    folders = [file.root, *[folder for top in tops for folder in (top, os.path.join(top, "src"))]]
+    return tuple(dict.fromkeys(folders))
+
+
+@cache
+def _project_folder(folder: str) -> str | None:
+    if any(os.path.exists(os.path.join(folder, name)) for name in _PROJECT_FILES):
+        return folder
+    parent = os.path.dirname(folder)
+    return None if parent == folder else _project_folder(parent)

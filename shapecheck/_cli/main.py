@@ -49,4 +49,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         # The reader has gone, as with `| head`; keep Python's last flush from complaining.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 2
+    except OSError as error:
+        # Most likely the disk that takes the output is full.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        print(f"shapecheck: error: {error}", file=sys.stderr)
+        return 2
     return status

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import os
+import sys
 import warnings
-from collections.abc import Sequence
-from importlib.util import decode_source
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from shapecheck._cli.files import SourceFile, search_path
+from shapecheck._cli.files import SourceFile, roots_of
 from shapecheck._cli.ignores import Ignores
 from shapecheck._cli.notebooks import Notebook
 from shapecheck._columns import in_characters
-from shapecheck._findings import Finding, Report, Span
-from shapecheck._interpreter.checker import Checker
+from shapecheck._engine.driver.report import Report
+from shapecheck._engine.driver.session import Session, Unit
+from shapecheck._findings import Finding, Reveal, Span
+from shapecheck._settings import Settings
 
 
 class Message(NamedTuple):
@@ -40,68 +42,73 @@ class FileChecker:
     """Checks the files of one run, in any order, sharing what has been parsed."""
 
     def __init__(
-        self, files: Sequence[SourceFile], stub_paths: Sequence[str], enabled: frozenset[str]
+        self, settings: Settings, enabled: frozenset[str], cache_folder: str | None
     ) -> None:
-        self._roots = list(dict.fromkeys(file.root for file in files))
-        self._reported = {os.path.realpath(file.path) for file in files}
-        self._stub_paths = stub_paths
-        self._enabled = enabled
-        self._current: tuple[str, Checker] | None = None
+        self._session = Session(sys.path, settings, cache_folder)
+        self._has_stubs, self._enabled = bool(settings.stub_paths), enabled
 
     def stub_messages(self) -> list[Message]:
         """The mistakes in the user's own stubs."""
-        if not self._stub_paths:
+        if not self._has_stubs:
             return []
         return [
             Message(os.path.relpath(path), found.message, found.span, found.code, found.notes)
-            for path, found in Checker((), stub_paths=self._stub_paths).stub_problems()
+            for path, found in self._session.checker.stub_problems()
         ]
 
     def check(self, file: SourceFile) -> list[Message]:
         """The file's messages in source order, or the one that says why it was not checked."""
-        notebook = None
+        return self._answer(file, self._session.check) or []
+
+    def recall(self, file: SourceFile) -> list[Message] | None:
+        """The same, if they are known without checking."""
+        return self._answer(file, self._session.recall)
+
+    def _answer(
+        self, file: SourceFile, ask: Callable[[Unit], Report | None]
+    ) -> list[Message] | None:
+        notebook, saved = None, self._session.files.get(os.path.abspath(file.path))
         try:
-            with open(file.path, "rb") as stream:
-                data = stream.read()
             # Python's warnings about the checked code, such as bad escapes, are not ours to print.
             with warnings.catch_warnings(action="ignore"):
-                notebook = Notebook(data) if file.path.lower().endswith(".ipynb") else None
-                source = notebook.source if notebook else _decode(data)
-                report = self._checker(file).check(file.path, file.module, source)
-            messages = self._messages(file.path, source, report)
+                notebook = Notebook(saved.data) if file.path.lower().endswith(".ipynb") else None
+            source = notebook.source if notebook else saved.text
+            report = ask(Unit(file.path, file.module, roots_of(file), source if notebook else None))
         except OSError as error:
             return [Message(file.path, f"Cannot read file: {error.strerror}")]
         except SyntaxError as error:
-            messages = [_syntax_message(file.path, error)]
+            return _in_cells([_syntax_message(file.path, error)], notebook)
+        except LookupError:
+            return [
+                Message(file.path, "Cannot read file: its coding comment names no text encoding")
+            ]
         except ValueError as error:
             return [Message(file.path, f"Cannot read file: {error}")]
         except (RecursionError, MemoryError):
             # Python's parser raises either one for code nested past its limits.
             return [Message(file.path, "Cannot read file: it is too large or too deeply nested")]
-        return [_in_cell(message, notebook) for message in messages] if notebook else messages
+        if report is None:
+            return None
+        messages = _in_cells(
+            self._messages(file.path, source, report.findings, report.reveals), notebook
+        )
+        for path, finding in report.elsewhere:
+            text = self._session.files.get(path).text
+            messages += self._messages(os.path.relpath(path), text, [finding], ())
+        return messages
 
-    def _checker(self, file: SourceFile) -> Checker:
-        # Two folders of scripts may each have their own `model.py`, so each root has its checker.
-        # Only the last is kept, which bounds memory: files arrive folder by folder.
-        if self._current is None or self._current[0] != file.root:
-            checker = Checker(
-                search_path(file, self._roots),
-                stub_paths=self._stub_paths,
-                is_reported=lambda path: os.path.realpath(path) in self._reported,
-            )
-            self._current = (file.root, checker)
-        return self._current[1]
-
-    def _messages(self, path: str, source: str, report: Report) -> list[Message]:
-        if not report.findings and not report.reveals:
+    def _messages(
+        self, path: str, source: str, findings: Sequence[Finding], reveals: Sequence[Reveal]
+    ) -> list[Message]:
+        if not findings and not reveals:
             return []
         ignores = Ignores(source, self._enabled)
         if ignores.whole_file:
             return []
-        shown = [(found, "error") for found in report.findings if not ignores.hides(found)]
+        shown = [(found, "error") for found in findings if not ignores.hides(found)]
         shown += [
             (Finding(reveal.span, "misc", f'Revealed type is "{reveal.text}"'), "note")
-            for reveal in report.reveals
+            for reveal in reveals
             if not ignores.covers(reveal.span.line, "misc")
         ]
         shown.sort(key=lambda item: item[0].span[:2])
@@ -115,13 +122,6 @@ class FileChecker:
         return list(messages.values())
 
 
-def _decode(data: bytes) -> str:
-    try:
-        return decode_source(data)
-    except LookupError as error:
-        raise ValueError("its coding comment names no text encoding") from error
-
-
 def _syntax_message(path: str, error: SyntaxError) -> Message:
     if not error.lineno:
         return Message(path, f"Cannot read file: {error.msg}")
@@ -129,6 +129,10 @@ def _syntax_message(path: str, error: SyntaxError) -> Message:
     column = max((error.offset or 1) - 1, 0)
     span = Span(error.lineno, column, error.lineno, column + 1)
     return Message(path, error.msg[:1].upper() + error.msg[1:], span, "syntax", source_line=line)
+
+
+def _in_cells(messages: list[Message], notebook: Notebook | None) -> list[Message]:
+    return [_in_cell(message, notebook) for message in messages] if notebook else messages
 
 
 def _in_cell(message: Message, notebook: Notebook) -> Message:

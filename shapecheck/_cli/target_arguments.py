@@ -7,8 +7,8 @@ import re
 import sys
 from typing import Any
 
-from shapecheck._cli.files import locate, search_path
-from shapecheck._interpreter.invoking import Given
+from shapecheck._cli.files import locate, roots_of
+from shapecheck._engine.driver.target import Given
 from shapecheck._settings import load_settings
 from shapecheck._tools.errors import ToolError
 from shapecheck._tools.plans import Plan
@@ -33,7 +33,7 @@ def load_target(arguments: argparse.Namespace) -> Target:
         )
     file = locate(parts[1])
     stub_paths = load_settings(arguments.config_file).stub_paths
-    return Target(file.path, parts[2], file.module, search_path(file, ()), stub_paths)
+    return Target(file.path, parts[2], file.module, roots_of(file), stub_paths)
 
 
 def plan_inputs(target: Target, arguments: argparse.Namespace) -> Plan:

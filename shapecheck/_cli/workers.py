@@ -1,4 +1,8 @@
-"""Spreads files over processes, and hands their messages back in the files' order."""
+"""Spreads files over processes, and hands their messages back in the files' order.
+
+A file's size says little about its cost, so each worker takes the next file when it is free. The
+largest go first, so that all end together.
+"""
 
 from __future__ import annotations
 
@@ -6,14 +10,16 @@ import atexit
 import gc
 import os
 import signal
-from collections.abc import Iterator, Sequence
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 
 from shapecheck._cli.files import SourceFile
 from shapecheck._cli.messages import FileChecker, Message
 
-# Each process loads the stubs and shared imports again, which less source does not repay.
-_BYTES_PER_WORKER = 200_000
-_MAX_BATCH = 8
+# Each process loads the stubs again, which less source than this does not repay.
+_BYTES_PER_WORKER = 10_000
 
 # Most objects are in cycles, and live as long as their file's check. Python's own setting, a search
 # for garbage after each 700 new objects, takes a third of a run. This many are about 200 MB.
@@ -22,49 +28,53 @@ _OBJECTS_PER_COLLECTION = 1_500_000
 _checker: FileChecker
 
 
-def default_workers(files: Sequence[SourceFile]) -> int:
-    """One process for each core, or fewer if there is little to do."""
-    size = sum(map(_size_of, files))
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return max(1, min(cores or 1, size // _BYTES_PER_WORKER))
-
-
 def check_files(
-    checker: FileChecker, files: Sequence[SourceFile], workers: int
+    checker: FileChecker, files: Sequence[SourceFile], workers: int | None
 ) -> Iterator[list[Message]]:
     """The messages of each file in turn."""
     collect_rarely()
-    workers = min(workers, len(files))
-    if workers <= 1:
-        yield from map(checker.check, files)
-        return
+    known = {file: checker.recall(file) for file in files}
+    sizes = {file: _size_of(file) for file, messages in known.items() if messages is None}
+    workers = min(workers or min(_cores(), sum(sizes.values()) // _BYTES_PER_WORKER), len(sizes))
+    with ExitStack() as stack:
+        pending: dict[SourceFile, Callable[[], list[Message]]] = {}
+        if workers > 1:
+            # Without the means to start processes, as on a full disk, the work is done here.
+            with suppress(OSError):
+                order = sorted(sizes, key=sizes.__getitem__, reverse=True)
+                pending = stack.enter_context(_in_workers(checker, order, workers))
+        for file, messages in known.items():
+            if messages is None:
+                messages = pending[file]() if file in pending else checker.check(file)
+            yield messages
 
+
+@contextmanager
+def _in_workers(
+    checker: FileChecker, files: Sequence[SourceFile], workers: int
+) -> Iterator[dict[SourceFile, Callable[[], list[Message]]]]:
+    """Start on `files` in order, and give a function for each that waits for its messages."""
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 
+    def wait(file: SourceFile) -> list[Message]:
+        with suppress(BrokenProcessPool, KeyError):
+            return futures[file].result()
+        text = "A worker process died, perhaps out of memory, before this file was checked"
+        return [Message(file.path, text)]
+
     pool = ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(checker,))
-    done = 0
+    futures = {}
     try:
-        for batch in pool.map(_check, _batches(files, workers)):
-            yield from batch
-            done += len(batch)
-    except BrokenProcessPool:
-        text = "A worker process died, perhaps out of memory; checking stopped at this file"
-        yield [Message(files[done].path, text)]
+        with suppress(BrokenProcessPool):
+            for file in files:
+                futures[file] = pool.submit(_check, file)
+        yield {file: partial(wait, file) for file in files}
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def _batches(files: Sequence[SourceFile], workers: int) -> Iterator[list[SourceFile]]:
-    """Runs of neighbours, which import the same modules. They shrink so that all end together."""
-    sizes = [_size_of(file) for file in files]
-    left, taken = sum(sizes), 0
-    batch: list[SourceFile] = []
-    for file, size in zip(files, sizes, strict=True):
-        batch.append(file)
-        left, taken = left - size, taken + size
-        if len(batch) == _MAX_BATCH or taken * 4 * workers >= left:
-            yield batch
-            batch, taken = [], 0
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _size_of(file: SourceFile) -> int:
@@ -87,7 +97,17 @@ def _start_worker(checker: FileChecker) -> None:
     collect_rarely()
     # Ctrl-C should end a worker at once and without a traceback.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
 
 
-def _check(batch: list[SourceFile]) -> list[list[Message]]:
-    return [_checker.check(file) for file in batch]
+def _end_with_parent() -> None:
+    """A parent that is killed cannot tell its workers to stop."""
+    from multiprocessing import parent_process
+
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _check(file: SourceFile) -> list[Message]:
+    return _checker.check(file)

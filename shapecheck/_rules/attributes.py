@@ -19,10 +19,11 @@ from shapecheck._algebra.dtypes import (
 )
 from shapecheck._algebra.shapes import Dims, peel, rank_of
 from shapecheck._algebra.sizes import Expr, Size, Undecided, unknown_int, unknown_size
-from shapecheck._algebra.tensors import NUMPY, TensorValue
+from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules import folding
 from shapecheck._rules.axes import expect_shape
 from shapecheck._rules.elements import as_dtype
+from shapecheck._rules.libraries import NUMPY
 from shapecheck._rules.op import Op
 from shapecheck._rules.values import OPAQUE, Opaque, Repeated, Scalar, Series
 
@@ -43,6 +44,7 @@ _TENSOR_TYPES = {
 
 def size(op: Op, input: TensorValue, dim: Size | None = None) -> Dims | Size:
     if dim is None:
+        op.gives_shape = True
         return input.dims
     if isinstance(dim, Expr):
         return unknown_size()

@@ -8,11 +8,12 @@ from shapecheck._algebra.conditions import at_least, equal
 from shapecheck._algebra.dtypes import INEXACT, AnyDType, one_of, unknown_dtype
 from shapecheck._algebra.shapes import Dims, Run, Shape, numel_of, peel, rank_of
 from shapecheck._algebra.sizes import Size, Undecided, product, total, unknown_size
-from shapecheck._algebra.tensors import NUMPY, TensorValue
+from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules import joining, reductions
 from shapecheck._rules.axes import as_size
 from shapecheck._rules.einsum import ELLIPSIS, Term, contract
 from shapecheck._rules.elements import require_dtype
+from shapecheck._rules.libraries import NUMPY
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
 from shapecheck._rules.patterns import Group, Side, is_axis_name, read_side, split_pattern

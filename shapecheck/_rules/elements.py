@@ -23,11 +23,7 @@ from shapecheck._algebra.dtypes import (
 )
 from shapecheck._algebra.promotion import (
     CATEGORY,
-    numpy_pair,
-    numpy_weak,
     promote_with,
-    torch_pair,
-    torch_weak,
 )
 from shapecheck._algebra.sizes import Expr
 from shapecheck._algebra.tensors import TensorValue
@@ -89,7 +85,7 @@ def dtype_of(op: Op, value: Any) -> AnyDType:
 
 def promote(op: Op, *operands: Any) -> AnyDType:
     """The common dtype of tensors, dtypes and Python numbers. None is skipped."""
-    pair, weak = (numpy_pair, numpy_weak) if op.is_numpy else (torch_pair, torch_weak)
+    pair, weak = op.library.promote, op.library.promote_weak
     # Tensors with axes outrank torch's 0-d tensors, which outrank Python numbers.
     tiers: dict[int, AnyDType] = {}
     unsure = False
@@ -114,7 +110,7 @@ def to_inexact(op: Op, dtype: AnyDType) -> AnyDType:
     if dtype.members <= INEXACT:
         return dtype
     if op.is_numpy:
-        return map_dtype(dtype, lambda member: numpy_pair(member, BY_NAME["float16"]))
+        return map_dtype(dtype, lambda member: op.library.promote(member, BY_NAME["float16"]))
     kept = dtype.members & (INEXACT | OTHER.members)
     return one_of(kept | op.default_float.members) if kept else op.default_float
 

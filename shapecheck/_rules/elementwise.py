@@ -21,7 +21,7 @@ from shapecheck._algebra.dtypes import (
 )
 from shapecheck._algebra.shapes import Dims, rank_of
 from shapecheck._algebra.sizes import Expr
-from shapecheck._algebra.tensors import TORCH, TensorValue
+from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules import folding
 from shapecheck._rules.axes import broadcast, require_expands, trailing
 from shapecheck._rules.elements import (
@@ -32,6 +32,7 @@ from shapecheck._rules.elements import (
     same_dtype,
     to_inexact,
 )
+from shapecheck._rules.libraries import TORCH
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
 from shapecheck._rules.operands import operand, require_accepted, require_each, result_dtype

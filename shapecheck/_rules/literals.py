@@ -6,7 +6,7 @@ from typing import Any
 
 from shapecheck._algebra.conditions import at_least, equal
 from shapecheck._algebra.dtypes import AnyDType, unknown_dtype
-from shapecheck._algebra.promotion import numpy_pair, promote_with, torch_pair
+from shapecheck._algebra.promotion import promote_with
 from shapecheck._algebra.shapes import Dims, Run, rank_of
 from shapecheck._algebra.sizes import Expr, total, unknown_size
 from shapecheck._algebra.tensors import TensorValue, unknown_tensor
@@ -96,5 +96,5 @@ def _common_dtype(op: Op, items: list[TensorValue]) -> AnyDType:
     """Numbers in a sequence count in full, unlike the operands of arithmetic."""
     first, *rest = dict.fromkeys([dtype_of(op, item) for item in items])
     for dtype in rest:
-        first = promote_with(numpy_pair if op.is_numpy else torch_pair, first, dtype)
+        first = promote_with(op.library.promote, first, dtype)
     return first

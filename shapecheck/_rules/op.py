@@ -11,13 +11,15 @@ import re
 from typing import Any, NoReturn
 
 from shapecheck._algebra.conditions import Condition, Zero, at_least, divisible, equal
-from shapecheck._algebra.dtypes import FLOAT32, AnyDType, DType, DTypeVar
+from shapecheck._algebra.dtypes import AnyDType, DType, DTypeVar
 from shapecheck._algebra.equations import pins_declared_names
 from shapecheck._algebra.facts import Facts
+from shapecheck._algebra.library import ArrayLibrary
 from shapecheck._algebra.printing import any_name, format_dims, format_dtype, format_tensor
 from shapecheck._algebra.shapes import Dims, Run
 from shapecheck._algebra.sizes import Expr, Size, Undecided, symbols_of, unknown_size
-from shapecheck._algebra.tensors import NUMPY, TORCH, TensorValue
+from shapecheck._algebra.tensors import TensorValue
+from shapecheck._rules.libraries import DEFAULT_LIBRARY, NUMPY
 from shapecheck._rules.values import Opaque
 
 # Templates are written in the plural, which a count of 1 undoes.
@@ -37,22 +39,33 @@ class ShapeError(Exception):
 
     def __init__(self, code: str, text: str, sizes: tuple[Size, ...] = ()) -> None:
         self.code, self.text, self.sizes = code, text, sizes
+        # Whether the sizes may be a layer's counts of features or channels.
+        self.may_be_counts = True
 
 
 class Op:
     """One call. Raising `Undecided` from a rule leaves the stub's declared return type."""
 
     def __init__(
-        self, facts: Facts, library: str = TORCH, default_float: AnyDType = FLOAT32
+        self,
+        facts: Facts,
+        library: ArrayLibrary = DEFAULT_LIBRARY,
+        default_float: AnyDType | None = None,
     ) -> None:
         self.facts, self.library = facts, library
         # The dtype of a new floating tensor when none is given.
-        self.default_float = default_float
+        self.default_float = default_float or library.default_float
         self.assumed: list[Condition] = []
         # Set where the requirements are checked at run time, so that they teach as an assert does.
         self.is_assertion = False
         # Set when the result's size depends on values, as with `nonzero`.
         self.data_dependent = False
+        # Set when a position that is not known may lie past the end of its axis.
+        self.may_overrun = False
+        # Set when the result is the shape of the first argument.
+        self.gives_shape = False
+        # Set while the requirements are about windows, whose sizes are not counts of the layer.
+        self.fits_windows = False
         # A mistake that does not stop the call, as code and text.
         self.warning: tuple[str, str] | None = None
         # Attributes that the call sets on its layer, as a lazy layer's first call does.
@@ -139,7 +152,11 @@ class Op:
 
     def clash(self, left: Size, right: Size, template: str, *extra: object) -> NoReturn:
         """Fail over two sizes, whose origins the message will then give."""
-        raise ShapeError("shape-mismatch", self.text(template, left, right, *extra), (left, right))
+        error = ShapeError(
+            "shape-mismatch", self.text(template, left, right, *extra), (left, right)
+        )
+        error.may_be_counts = not self.fits_windows
+        raise error
 
     def text(self, template: str, *values: object) -> str:
         return _ONE_OF_MANY.sub(_singular, template.format(*map(self._show, values)))

@@ -113,6 +113,7 @@ def require_in_range(op: Op, index: Any, size: Size, tensor: TensorValue) -> Non
         elif isinstance(position, Expr):
             # Nothing is assumed of a symbolic position, which is often a loop's counter.
             fits = not (op.knows(at_least(position, size)) or is_negative(op, position + size))
+            op.may_overrun |= type(size) is int and size <= op.facts.interval(position)[1] < inf
         else:
             continue
         if not fits:

@@ -8,9 +8,10 @@ from shapecheck._algebra.conditions import at_least, equal
 from shapecheck._algebra.dtypes import BOOL, INT32, INT64, INTEGER, OTHER, UINT8
 from shapecheck._algebra.shapes import Dims, RankUnknown, Run, Shape, rank_of
 from shapecheck._algebra.sizes import Expr, Size, Undecided, unknown_size
-from shapecheck._algebra.tensors import TORCH, TensorValue
+from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.axes import aligned, broadcast, may_be_one, require_expands
 from shapecheck._rules.elements import same_dtype
+from shapecheck._rules.libraries import TORCH
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op, ShapeError
 from shapecheck._rules.positions import ends, is_empty, require_in_range, slice_length

@@ -13,7 +13,6 @@ from math import inf
 from typing import Any
 
 from shapecheck._algebra.sizes import Expr, Kind, Symbol
-from shapecheck._algebra.tensors import TORCH
 from shapecheck._annotations.specs import (
     NONE,
     DimSpec,
@@ -26,6 +25,7 @@ from shapecheck._annotations.specs import (
     options_of,
 )
 from shapecheck._notation import ShapeCheckError
+from shapecheck._rules.libraries import TORCH
 from shapecheck._rules.op import ShapeError
 from shapecheck._runtime.bindings import NOTHING_BOUND, Clause, bind
 from shapecheck._runtime.contracts import Call, Contract

@@ -21,8 +21,8 @@ from functools import lru_cache, partial
 from numbers import Integral
 from typing import Any, TypeAlias
 
+from shapecheck._algebra.library import ArrayLibrary
 from shapecheck._algebra.sizes import Expr
-from shapecheck._algebra.tensors import NUMPY, TORCH
 from shapecheck._annotations.arithmetic import parse, read_size
 from shapecheck._annotations.specs import (
     ANYTHING,
@@ -36,6 +36,7 @@ from shapecheck._annotations.specs import (
     TupleSpec,
     UnionSpec,
 )
+from shapecheck._rules.libraries import ARRAY_LIBRARIES
 from shapecheck._runtime.reading import MISSING, RecordSpec
 
 Observation: TypeAlias = Any
@@ -70,11 +71,12 @@ def observe(spec: Spec, value: Any) -> Observation:
 
 
 @lru_cache(maxsize=256)
-def library_of(kind: type) -> str:
-    torch, numpy = sys.modules.get("torch"), sys.modules.get("numpy")
-    if torch and issubclass(kind, torch.Tensor):
-        return TORCH
-    return NUMPY if numpy and issubclass(kind, (numpy.ndarray, numpy.generic)) else ""
+def library_of(kind: type) -> ArrayLibrary | None:
+    for library in ARRAY_LIBRARIES.values():
+        package = sys.modules.get(library.name)
+        if package and any(issubclass(kind, getattr(package, c)) for c in library.runtime_classes):
+            return library
+    return None
 
 
 def _tensor(spec: TensorSpec, value: Any) -> Observation:

@@ -8,7 +8,7 @@ from typing import Any
 
 from shapecheck._algebra import dtypes
 from shapecheck._algebra.dtypes import AnyDType, DType
-from shapecheck._interpreter.invoking import Given
+from shapecheck._engine.driver.target import Given
 from shapecheck._tools.extras import load_extra
 from shapecheck._tools.schemas import Constant, Data, Uniform
 

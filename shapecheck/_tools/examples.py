@@ -6,7 +6,7 @@ from shapecheck._algebra.conditions import at_least, equal
 from shapecheck._algebra.facts import Facts
 from shapecheck._algebra.sizes import Symbol, symbols_of
 from shapecheck._annotations.specs import TensorSpec
-from shapecheck._interpreter.invoking import Given
+from shapecheck._engine.driver.target import Given
 from shapecheck._tools.data import usual_dtype
 from shapecheck._tools.descriptions import open_sizes
 from shapecheck._tools.errors import ToolError

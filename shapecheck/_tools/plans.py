@@ -7,7 +7,7 @@ from typing import Any
 
 from shapecheck._algebra.dtypes import DType
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._interpreter.invoking import Given
+from shapecheck._engine.driver.target import Given
 from shapecheck._tools.data import data_mistakes, read_samples, usual_dtype
 from shapecheck._tools.descriptions import open_sizes
 from shapecheck._tools.errors import ToolError

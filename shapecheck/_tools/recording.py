@@ -4,20 +4,28 @@ from __future__ import annotations
 
 import ast
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
 from shapecheck._algebra.conditions import at_least
 from shapecheck._algebra.printing import any_name
 from shapecheck._algebra.sizes import Size, symbols_of, total
-from shapecheck._algebra.tensors import TensorValue, unknown_tensor
-from shapecheck._interpreter.heap import REST
-from shapecheck._interpreter.invoking import tensors_in
-from shapecheck._interpreter.machine import Machine
-from shapecheck._interpreter.natives import layers
-from shapecheck._interpreter.observing import Observer
-from shapecheck._interpreter.origins import Origin
-from shapecheck._interpreter.values import Choice, Instance, Many, Unknown, Value
+from shapecheck._algebra.tensors import Role, TensorValue, unknown_tensor
+from shapecheck._engine.driver.target import tensors_in
+from shapecheck._engine.libraries.torch import layers
+from shapecheck._engine.state.machine import Machine
+from shapecheck._engine.state.observer import Observer
+from shapecheck._engine.state.values import (
+    REST,
+    Choice,
+    Instance,
+    Many,
+    Origin,
+    Unknown,
+    Value,
+    is_layer,
+)
+from shapecheck._rules.libraries import DEFAULT_LIBRARY
 
 T = TypeVar("T")
 
@@ -100,7 +108,10 @@ class Recorder(Observer):
         self._rows: dict[TensorValue, int] = {}
         # The caller holds the inputs throughout.
         self._inputs = {
-            path: found for name in inputs for path, found in tensors_in(m, inputs[name], name)
+            path: found
+            for name in inputs
+            for path, found in tensors_in(m, inputs[name], name)
+            if isinstance(found, TensorValue)
         }
         for tensor in self._inputs.values():
             self._allocate(tensor)
@@ -172,7 +183,7 @@ class Recorder(Observer):
     def totals(self) -> tuple[Size | None, Size | None]:
         """The elements and the bytes of all parameters."""
         # A function has those of the modules that it calls.
-        is_module = layers.is_module(self._root)
+        is_module = is_layer(self._root)
         roots = [self._root] if is_module else [call.layer for call in self._calls]
         found = list(_parameters(self._m, roots))
         if not is_module and getattr(getattr(self._root, "cls", None), "has_foreign_base", False):
@@ -188,7 +199,7 @@ class Recorder(Observer):
         m = self._m
         self._step += 1
         outputs = [tensor for _, tensor in tensors_in(m, result)]
-        self._use([*outputs, *self._inputs.values()])
+        self._use([t for t in (*outputs, *self._inputs.values()) if isinstance(t, TensorValue)])
         # A result that only its annotation describes was made by code that was not seen.
         unseen = [isinstance(getattr(tensor, "source", tensor), Unknown) for tensor in outputs]
         if self._has_gap or any(unseen):
@@ -249,7 +260,7 @@ def _is_spelled_in_place(node: ast.AST) -> bool:
 
 def _resolved(m: Machine, value: Value) -> TensorValue:
     if not isinstance(value, TensorValue):
-        return unknown_tensor()
+        return unknown_tensor(DEFAULT_LIBRARY)
     now = m.current(value)
     return now.like(m.facts.resolve_dims(now.dims), m.facts.resolve_dtype(now.dtype))
 
@@ -260,13 +271,13 @@ def _sum(sizes: list[Size | None]) -> Size | None:
 
 
 def _name_modules(m: Machine, module: Value, path: str, paths: dict[Instance, str]) -> None:
-    if layers.is_module(module) and module not in paths:
+    if is_layer(module) and module not in paths:
         paths[module] = path
         for name, member in layers.members(m, module):
             _name_modules(m, member, f"{path}.{name}" if path else str(name), paths)
 
 
-def _parameters(m: Machine, roots: list[Value]) -> Iterator[tuple[TensorValue | None, Size]]:
+def _parameters(m: Machine, roots: Sequence[Value]) -> Iterator[tuple[TensorValue | None, Size]]:
     """Each parameter once, with how many copies there are. None stands for some not known."""
     seen: dict[int, Value] = {}
     pending: list[tuple[Value, Size]] = [(root, 1) for root in roots]
@@ -278,13 +289,13 @@ def _parameters(m: Machine, roots: list[Value]) -> Iterator[tuple[TensorValue | 
         if isinstance(value, Many):
             is_shared = getattr(value.item, "born", 0) < value.since
             pending.append((value.item, count if is_shared else count * value.count))
-        elif isinstance(value, TensorValue) and value.role == "parameter":
+        elif isinstance(value, TensorValue) and value.role is Role.PARAMETER:
             yield _resolved(m, value), count
         elif isinstance(value, Choice):
             options = [option for _, option in value.options]
             if any(True for _ in _parameters(m, options)):
                 yield None, count
-        elif layers.is_module(value):
+        elif is_layer(value):
             for name, member in layers.members(m, value):
                 if name is REST or _may_hold_parameters(
                     value, name, getattr(member, "item", member)
@@ -296,6 +307,6 @@ def _parameters(m: Machine, roots: list[Value]) -> Iterator[tuple[TensorValue | 
 def _may_hold_parameters(module: Instance, name: str, member: Value) -> bool:
     """Whether `member` may be a module or a parameter that the interpreter cannot see into."""
     if isinstance(member, Instance):
-        return member.cls.has_foreign_base and not layers.is_module(member)
+        return member.cls.has_foreign_base and not is_layer(member)
     is_setting = module.cls.is_stub and name in module.slots and name not in ("weight", "bias")
     return isinstance(member, Unknown) and member.kind is None and not is_setting

@@ -15,8 +15,9 @@ from importlib import import_module
 from typing import Any, NamedTuple
 
 import shapecheck
-from shapecheck._algebra.tensors import NUMPY, TORCH
-from shapecheck._interpreter.values import Instance, Record, Value
+from shapecheck._algebra.library import ArrayLibrary
+from shapecheck._engine.state.values import ClassStyle, Instance, Record, Value
+from shapecheck._rules.libraries import NUMPY, TORCH
 from shapecheck._tools.errors import ToolError
 from shapecheck._tools.extras import load_extra
 from shapecheck._tools.recording import by_path
@@ -33,13 +34,13 @@ class RunFails(Exception):
 
 
 class RealTensor(NamedTuple):
-    library: str
+    library: ArrayLibrary
     dtype: str
     shape: tuple[int, ...]
 
     def __str__(self) -> str:
         parts = ", ".join([self.dtype, *map(str, self.shape)])
-        return f"{'Tensor' if self.library == TORCH else 'Array'}[{parts}]"
+        return f"{self.library.notation}[{parts}]"
 
 
 @dataclasses.dataclass
@@ -58,10 +59,10 @@ class Runner:
         self._inputs = inputs
         for name, value in inputs.values.items():
             _require_buildable(value, name, inputs)
-        load_extra(NUMPY, "verify")
+        load_extra(NUMPY.name, "verify")
         if target.is_torch_module or any(t.library == TORCH for t in inputs.tensors.values()):
-            load_extra(TORCH, "verify")
-        sys.path[:] = dict.fromkeys([*target.search_path, *sys.path])
+            load_extra(TORCH.name, "verify")
+        sys.path[:] = dict.fromkeys([*target.roots, *sys.path])
         # A script that parses its arguments must not see ours.
         sys.argv = [target.path]
         with _users_code(f"Importing {target.path}"):
@@ -74,7 +75,7 @@ class Runner:
             root = self._callee.__self__ if inspect.ismethod(self._callee) else self._callee
             # By each of its paths, since a module may be registered more than once.
             self.modules: dict[str, Any] = {}
-            if TORCH in sys.modules and isinstance(root, sys.modules[TORCH].nn.Module):
+            if TORCH.name in sys.modules and isinstance(root, sys.modules[TORCH.name].nn.Module):
                 root.eval()
                 self.modules = dict(root.named_modules(remove_duplicate=False))
 
@@ -90,7 +91,7 @@ class Runner:
             tensor = self._inputs.tensors[path]
             if tensor.library == NUMPY:
                 return arrays[path]
-            torch = sys.modules[TORCH]
+            torch = sys.modules[TORCH.name]
             return torch.from_numpy(arrays[path]).to(getattr(torch, tensor.dtype.name))
         parts = {
             key: self._real(part, f"{path}.{key}", arrays) for key, part in _parts(value).items()
@@ -109,7 +110,9 @@ def _parts(value: Value) -> dict[str, Value]:
 
 
 def _require_buildable(value: Value, path: str, inputs: Inputs) -> None:
-    if isinstance(value, tuple) or (isinstance(value, Instance) and value.cls.style == "dataclass"):
+    if isinstance(value, tuple) or (
+        isinstance(value, Instance) and value.cls.style is ClassStyle.DATACLASS
+    ):
         for key, part in _parts(value).items():
             _require_buildable(part, f"{path}.{key}", inputs)
     elif path not in inputs.tensors and not isinstance(value, int | None):
@@ -134,8 +137,8 @@ def _imported(target: Target) -> Any:
 def _seed() -> None:
     random.seed(SEED)
     import_module("numpy.random").seed(SEED)
-    if TORCH in sys.modules:
-        sys.modules[TORCH].manual_seed(SEED)
+    if TORCH.name in sys.modules:
+        sys.modules[TORCH.name].manual_seed(SEED)
 
 
 @contextmanager
@@ -173,7 +176,7 @@ def _watching() -> Iterator[list[RealCall]]:
         call.outputs = _described(result)
 
     with ExitStack() as stack:
-        if torch := sys.modules.get(TORCH):
+        if torch := sys.modules.get(TORCH.name):
             stack.enter_context(torch.no_grad())
             stack.enter_context(torch.nn.modules.module.register_module_forward_pre_hook(entered))
             stack.enter_context(torch.nn.modules.module.register_module_forward_hook(left))
@@ -190,7 +193,7 @@ def _described(value: object) -> dict[str, RealTensor]:
 
 def _tensors_in(value: Any, path: str, depth: int) -> Iterator[tuple[str, RealTensor]]:
     """With the paths that the static pass gives them."""
-    torch, numpy = sys.modules.get(TORCH), sys.modules[NUMPY]
+    torch, numpy = sys.modules.get(TORCH.name), sys.modules[NUMPY.name]
     parts: list[tuple[object, object]] = []
     if torch and isinstance(value, torch.Tensor) and not value.is_nested:
         yield path, RealTensor(TORCH, str(value.dtype).removeprefix("torch."), tuple(value.shape))

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Any, NamedTuple, TypeAlias
 
-from shapecheck._interpreter.invoking import Given
+from shapecheck._engine.driver.target import Given
 from shapecheck._tools.errors import ToolError
 from shapecheck._tools.extras import load_extra
 from shapecheck._tools.shape_strings import format_shape, parse_shape

@@ -6,7 +6,7 @@ import re
 
 from shapecheck._algebra import dtypes
 from shapecheck._algebra.shapes import MAX_RANK
-from shapecheck._interpreter.invoking import Given
+from shapecheck._engine.driver.target import Given
 
 DTYPES = {
     "bool": dtypes.BOOL,

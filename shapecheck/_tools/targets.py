@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 import ast
+import sys
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from shapecheck._algebra.facts import Facts
 from shapecheck._algebra.sizes import Size
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._interpreter.checker import Checker
-from shapecheck._interpreter.heap import REST
-from shapecheck._interpreter.invoking import CannotInvoke, Given, Invocation, Parameter, tensors_in
-from shapecheck._interpreter.natives import layers
-from shapecheck._interpreter.origins import cause_of
-from shapecheck._interpreter.sources import Source
-from shapecheck._interpreter.values import Unknown, Value
+from shapecheck._engine.driver.session import Session, Unit
+from shapecheck._engine.driver.target import CannotInvoke, Given, Invocation, Parameter, tensors_in
+from shapecheck._engine.state.origins import cause_of
+from shapecheck._engine.state.values import REST, Unknown, Value, is_layer
+from shapecheck._settings import Settings
 from shapecheck._tools.errors import ToolError
 from shapecheck._tools.recording import Layer, Recorder, by_path, resolved_tensors
 
@@ -65,13 +64,14 @@ class Target:
         path: str,
         expression: str,
         module: str,
-        search_path: Sequence[str],
+        roots: Sequence[str],
         stub_paths: Sequence[str] = (),
     ) -> None:
         self.path, self.expression, self.module = path, expression, module
-        self.search_path = search_path
-        self._project = Checker(search_path, stub_paths=stub_paths).project
-        self._source = Source(path, module)
+        self.roots = roots
+        session = Session(sys.path, Settings(stub_paths=tuple(stub_paths)))
+        self._modules = session.checker.modules
+        self._source = session.source(Unit(path, module, tuple(roots)))
         try:
             self._tree = ast.parse(expression.strip(), mode="eval").body
         except (SyntaxError, ValueError, RecursionError, MemoryError):
@@ -84,7 +84,7 @@ class Target:
             raise ToolError(f"{path}: Cannot parse file: {error}") from None
         # The inputs in order, without `self`.
         self.parameters: list[Parameter] = self._unused.parameters
-        self.is_torch_module = layers.is_module(self._unused.receiver)
+        self.is_torch_module = is_layer(self._unused.receiver)
         # A function that needs no arguments, as `resnet18`, is easily taken for its result.
         self.may_build_model = (
             isinstance(self._tree, ast.Name)
@@ -137,7 +137,7 @@ class Target:
 
     def _invocation(self) -> Invocation:
         try:
-            return Invocation(self._project, self._source, self._tree)
+            return Invocation(self._modules, self._source, self._tree)
         except CannotInvoke as error:
             raise ToolError(f"{self.path}: {error}") from None
 
@@ -150,7 +150,7 @@ def _doubt(invocation: Invocation, result: Value) -> str:
     unbuilt = invocation.receiver.slots.get(REST) if invocation.receiver else None
     values = [unbuilt, *[value for _, value in tensors_in(invocation.m, result)]]
     blanks = [v for v in values if isinstance(v, Unknown) or getattr(v, "has_run", False)]
-    return next((cause.reason for cause in map(cause_of, blanks) if cause), "")
+    return next((cause.detail for cause in map(cause_of, blanks) if cause), "")
 
 
 def _tensors_of(invocation: Invocation, values: dict[str, Value]) -> dict[str, TensorValue]:

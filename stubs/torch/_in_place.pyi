@@ -6,7 +6,7 @@ from typing import Any
 import torch
 from _markers import native
 
-@native("torch.in_place")
+@native("array.in_place")
 def _in_place(function: Any, target: Any, *args: object, **options: object) -> Any: ...
 
 abs_ = partial(_in_place, torch.abs)

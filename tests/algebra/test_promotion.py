@@ -12,12 +12,9 @@ from shapecheck._algebra.conditions import among, negate, same_dtype
 from shapecheck._algebra.dtypes import BY_NAME, OTHER, DTypeVar
 from shapecheck._algebra.facts import Facts
 from shapecheck._algebra.promotion import (
-    numpy_pair,
-    numpy_weak,
     promote_with,
-    torch_pair,
-    torch_weak,
 )
+from shapecheck._rules.libraries import NUMPY, TORCH
 
 ALL = list(BY_NAME.values())
 IN_NUMPY = [dtype for dtype in ALL if hasattr(np, dtype.name)]
@@ -33,7 +30,7 @@ def test_torch_pairs():
             real = torch.promote_types(in_torch(left), in_torch(right))
         except RuntimeError:
             continue
-        assert in_torch(torch_pair(left, right)) == real, (left, right)
+        assert in_torch(TORCH.promote(left, right)) == real, (left, right)
 
 
 @pytest.mark.filterwarnings("ignore:ComplexHalf")
@@ -44,12 +41,12 @@ def test_torch_tensors_with_0d_tensors():
             real = torch.result_type(*operands)
         except RuntimeError:
             continue
-        assert in_torch(torch_weak(strong, weak)) == real, (strong, weak)
+        assert in_torch(TORCH.promote_weak(strong, weak)) == real, (strong, weak)
 
 
 def test_numpy_pairs():
     for left, right in product(IN_NUMPY, repeat=2):
-        assert numpy_pair(left, right).name == np.promote_types(left.name, right.name).name
+        assert NUMPY.promote(left, right).name == np.promote_types(left.name, right.name).name
 
 
 @pytest.mark.parametrize(
@@ -58,7 +55,7 @@ def test_numpy_pairs():
 )
 def test_numpy_arrays_with_python_numbers(number, weak):
     for strong in IN_NUMPY:
-        assert numpy_weak(strong, weak).name == np.result_type(strong.name, number).name
+        assert NUMPY.promote_weak(strong, weak).name == np.result_type(strong.name, number).name
 
 
 def test_real_and_complex_counterparts():
@@ -76,7 +73,7 @@ def variable_and_truth(rng):
 @for_all(200)
 def test_promoting_variables_covers_what_they_may_be(rng):
     (left, x), (right, y) = variable_and_truth(rng), variable_and_truth(rng)
-    for rule in (torch_pair, torch_weak, numpy_pair, numpy_weak):
+    for rule in (TORCH.promote, TORCH.promote_weak, NUMPY.promote, NUMPY.promote_weak):
         result, real = promote_with(rule, left, right), rule(x, y)
         assert real is OTHER or real in result.members
         assert real is {left: x, right: y}.get(result, real)

@@ -10,6 +10,7 @@ from shapecheck._algebra.conditions import equal
 from shapecheck._algebra.facts import Facts
 from shapecheck._algebra.shapes import RankUnknown, Run, numel_of, peel, rank_of, with_one_run
 from shapecheck._algebra.tensors import unknown_tensor
+from shapecheck._rules.libraries import TORCH
 
 
 def spelled(run, axes, from_the_end):
@@ -65,4 +66,4 @@ def test_two_runs_merge_with_all_between_them():
 
 def test_a_tensor_with_a_run_has_no_rank():
     with pytest.raises(RankUnknown):
-        _ = unknown_tensor().ndim
+        _ = unknown_tensor(TORCH).ndim

@@ -7,6 +7,7 @@ shapecheck. The two sides of a row take turns, and each figure is a median. It n
 import argparse
 import json
 import os
+import re
 import shutil
 import statistics
 import subprocess
@@ -20,6 +21,7 @@ from typing import NamedTuple
 
 PROGRAMS = Path(__file__).resolve().parents[1] / "corpus"
 CHECK = [sys.executable, "-m", "shapecheck", "check"]
+COLD = [*CHECK, "--no-cache"]
 MYPY = [sys.executable, "-m", "mypy", "."]
 
 
@@ -87,7 +89,8 @@ def compare(pair, repeats):
 # Beside Pyrefly
 
 
-def beside_pyrefly(options, folder, target):
+def beside_pyrefly(options, folder, target, change=None):
+    """With `change`, shapecheck keeps its cache, and `change()` comes before each of its runs."""
     if not options.pyrefly:
         raise Skipped("needs --pyrefly")
     search_path = [".", *map(os.path.abspath, options.pyrefly_stubs)]
@@ -97,7 +100,8 @@ def beside_pyrefly(options, folder, target):
         f"search-path = {json.dumps(search_path, ensure_ascii=False)}\n",
         encoding="utf-8",
     )
-    return Pair(Side([*CHECK, target], folder), Side([options.pyrefly, "check", target], folder))
+    ours = Side([*CHECK, target], folder, change) if change else Side([*COLD, target], folder)
+    return Pair(ours, Side([options.pyrefly, "check", target], folder))
 
 
 def one_file(options, folder):
@@ -105,15 +109,42 @@ def one_file(options, folder):
     return beside_pyrefly(options, folder, "model.py")
 
 
-def corpus(options, folder):
-    if not options.corpus:
-        raise Skipped("needs --corpus")
+def project(path, change, options, folder):
+    """`change(files)` comes before each run, or with None there is no cache."""
     # The packages around the folder come along, since its files import from them.
-    top = target = options.corpus.resolve()
+    top = target = path.resolve()
     while (top.parent / "__init__.py").is_file():
         top = top.parent
-    shutil.copytree(top, folder / top.name)
-    return beside_pyrefly(options, folder, str(target.relative_to(top.parent)))
+    is_inside = top != target
+    shutil.copytree(top, folder / top.name, ignore=shutil.ignore_patterns(".*"))
+    start = folder if is_inside else folder / top.name
+    inner = str(target.relative_to(top.parent)) if is_inside else "."
+    return beside_pyrefly(options, start, inner, change and partial(change, leaf_of(start / inner)))
+
+
+def leaf_of(folder):
+    """Among the files that no other file imports by name, the one of middling size."""
+    files = sorted(folder.rglob("*.py"), key=lambda path: (path.stat().st_size, path))
+    lines = [
+        line for path in files for line in path.read_bytes().splitlines() if b"import " in line
+    ]
+    imported = set(re.findall(rb"\w+", b" ".join(lines)))
+    leaves = [path for path in files if path.stem.encode() not in imported]
+    leaves = [path for path in leaves if path.stem != "__init__"] or files
+    return leaves[len(leaves) // 2]
+
+
+def edit_the_file(path):
+    with open(path, "a", encoding="utf-8") as file:
+        print("\nedited = 1", file=file)
+
+
+def project_rows(path, limit):
+    return {
+        f"{path.name}-cold": Row(partial(project, path, None), limit, megabytes=500),
+        f"{path.name}-unchanged": Row(partial(project, path, change_nothing), 0.5),
+        f"{path.name}-edit": Row(partial(project, path, edit_the_file), 1.5),
+    }
 
 
 # Beside mypy without the plugin
@@ -209,6 +240,11 @@ def many_passes(count):
     return f"{FUNCTION}    for _ in range({count}):\n{body}    return x\n"
 
 
+def nested_passes(count):
+    loops = "".join(f"{'    ' * depth}for _ in range({count}):\n" for depth in (1, 2, 3))
+    return FUNCTION + loops + f"{'    ' * 4}x = (x @ torch.ones(8, 8)).relu()\n" * 20
+
+
 def many_branches(count):
     branch = "    if flags[{}]:\n        x = torch.cat([x, x[:, :1]], 1)\n"
     return FUNCTION + "".join(map(branch.format, range(count))) + "    return x\n"
@@ -217,12 +253,11 @@ def many_branches(count):
 def beside_itself(program, count, options, folder):
     (folder / "small.py").write_text(HEADER + program(count))
     (folder / "large.py").write_text(HEADER + program(10 * count))
-    return Pair(Side([*CHECK, "large.py"], folder), Side([*CHECK, "small.py"], folder))
+    return Pair(Side([*COLD, "large.py"], folder), Side([*COLD, "small.py"], folder))
 
 
 ROWS = {
     "one-file": Row(one_file, 0.7, megabytes=80),
-    "corpus": Row(corpus, 2.5, megabytes=500),
     "mypy-cold": Row(partial(beside_mypy, tensor_project, drop_cache), 1.1),
     "mypy-unchanged": Row(partial(beside_mypy, tensor_project, change_nothing), 1.1),
     "mypy-edit": Row(partial(beside_mypy, tensor_project, edit_a_model), 1.25),
@@ -233,6 +268,8 @@ ROWS = {
     # A short loop is unrolled, and a long one is run to a fixed point.
     "short-loop": Row(partial(beside_itself, many_passes, 6), 12, 12),
     "long-loop": Row(partial(beside_itself, many_passes, 1000), 12, 12),
+    # Ten times the passes at each of three levels.
+    "nested-loops": Row(partial(beside_itself, nested_passes, 5), 1.5, 1.5),
     "branches": Row(partial(beside_itself, many_branches, 100), 12, 12),
 }
 
@@ -250,7 +287,7 @@ def report(name, row, ours, theirs):
     ratios = ", ".join(
         f"{what} {value:.3g}{unit} (limit {limit}{unit})" for what, value, limit, unit in limited
     )
-    print(f"{name:20} {sides}  {'ok  ' if holds else 'OVER'} {ratios}", flush=True)
+    print(f"{name:26} {sides}  {'ok  ' if holds else 'OVER'} {ratios}", flush=True)
     return holds
 
 
@@ -267,7 +304,9 @@ def parse_options():
         metavar="DIR",
         help="a folder that holds Pyrefly's torch-stubs or shape_extensions; may be repeated",
     )
-    add("--corpus", type=Path, metavar="DIR", help="about 100,000 lines of model code")
+    for name, what in (("--scripts", "a repository of scripts"), ("--library", "model code")):
+        help_text = f"{what}: adds its rows, cold, unchanged and after an edit; may be repeated"
+        add(name, type=Path, action="append", default=[], metavar="DIR", help=help_text)
     add(
         "--model",
         type=Path,
@@ -276,13 +315,16 @@ def parse_options():
         help="the file of the one-file row (default: a transformer from tests/corpus)",
     )
     options = parser.parse_args()
+    for paths, limit in ((options.scripts, 8), (options.library, 2.5)):
+        for path in paths:
+            ROWS.update(project_rows(path, limit))
     if unknown := [name for name in options.rows if name not in ROWS]:
         parser.error(f"no row is named {unknown[0]}; the rows are {', '.join(ROWS)}")
     if options.repeats < 1:
         parser.error("--repeats must be 1 or more")
     if options.pyrefly and not options.pyrefly_stubs:
         parser.error("--pyrefly needs --pyrefly-stubs, without which Pyrefly checks no shapes")
-    for path in filter(None, [options.pyrefly, options.corpus, options.model]):
+    for path in filter(None, [options.pyrefly, options.model, *options.scripts, *options.library]):
         if not os.path.exists(path):
             parser.error(f"{path} does not exist")
     for path in options.pyrefly_stubs:
@@ -301,7 +343,7 @@ def main():
             try:
                 pair = ROWS[name].set_up(options, folder)
             except Skipped as reason:
-                print(f"{name:20} skipped: {reason}")
+                print(f"{name:26} skipped: {reason}")
                 continue
             all_hold &= report(name, ROWS[name], *compare(pair, options.repeats))
     return int(not all_hold)

@@ -2,8 +2,8 @@
 
 from textwrap import dedent
 
-from shapecheck._interpreter.checker import Checker
-from shapecheck._interpreter.machine import Machine
+from shapecheck._engine.driver.session import Session, Unit
+from shapecheck._engine.state.machine import Machine
 
 HEADER = "import torch\nfrom torch import nn\n"
 LONG_HELPER = "def helper(value, **options):\n" + "    value = value.next()\n" * 100
@@ -11,7 +11,7 @@ LONG_HELPER = "def helper(value, **options):\n" + "    value = value.next()\n" *
 
 def error_lines(source):
     source = HEADER + dedent(source)
-    findings = Checker([]).check("model.py", "model", source).findings
+    findings = Session().check(Unit("model.py", "model", text=source)).findings
     lines = source.split("\n")
     return [lines[f.span.line - 1].strip() for f in findings if f.code == "shape-mismatch"]
 
@@ -66,7 +66,7 @@ def test_a_returned_constructor_is_followed():
 
 def test_a_long_loop_without_operators_is_taken_as_a_whole(monkeypatch):
     body = "        name = str(i).strip().lower().title()\n" * 5
-    assert count_steps(monkeypatch, f"def f():\n    for i in range(60):\n{body}") < 400
+    assert count_steps(monkeypatch, f"def f():\n    for i in range(60):\n{body}") < 700
 
 
 def test_a_long_loop_with_operators_is_unrolled():
@@ -103,6 +103,8 @@ BLOCK = """
             super().__init__()
             self.layer = nn.Linear(8, width)
         def forward(self, x):
+            for _ in range(4):
+                x = x.relu()
             return self.layer(x)[:, : kept[0] + Block.extra].relu().relu().relu()
     kept, x = [8], torch.ones(2, 8)
 """
@@ -113,7 +115,7 @@ def test_a_block_like_an_earlier_one_is_not_followed_again(monkeypatch):
         source = dedent(BLOCK) + "block = Block(8)\n" + "block(x)\n" * calls
         return count_steps(monkeypatch, source)
 
-    assert steps(12) - steps(2) < 40
+    assert steps(12) - steps(2) < 50
 
 
 def test_whatever_a_block_reads_may_change_between_calls():

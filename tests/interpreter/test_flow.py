@@ -2,7 +2,7 @@
 
 from marks import check
 
-from shapecheck._interpreter.natives import FUNCTIONS
+from shapecheck._engine.state.registry import NATIVES, Native
 
 
 def test_a_join_keeps_what_both_branches_share():
@@ -242,7 +242,8 @@ def test_a_function_that_is_handed_to_assert_raises():
 
 
 def test_a_failure_of_ours_is_contained_and_reported(monkeypatch):
-    monkeypatch.setitem(FUNCTIONS, "builtins.divmod", lambda *_: 1 / 0)
+    check("divmod(1, 2)")
+    monkeypatch.setitem(NATIVES, "builtins.divmod", Native(lambda *_: 1 / 0))
     check("""
         def first():
             divmod(1, 2)  # E: shape-internal

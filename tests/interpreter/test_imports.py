@@ -4,7 +4,7 @@ from textwrap import dedent
 
 from marks import assert_marks
 
-from shapecheck._interpreter.checker import Checker
+from shapecheck._engine.driver.session import Session, Unit
 
 PACKAGE = {
     "zoo/__init__.py": "from .nets import *",
@@ -29,7 +29,7 @@ def checker_for(root):
     for name, text in PACKAGE.items():
         (root / name).parent.mkdir(exist_ok=True)
         (root / name).write_text(dedent(text))
-    return Checker([str(root)])
+    return Session([str(root)])
 
 
 def test_star_relative_and_cyclic_imports(tmp_path):
@@ -44,10 +44,10 @@ def test_a_trace_starts_at_the_users_line(tmp_path):
 
 
 def test_the_report_names_the_files_that_it_depends_on(tmp_path):
-    report = checker_for(tmp_path).check("main.py", "main", "import zoo\nzoo.build(3)")
-    assert set(report.files_read) == {"zoo", "zoo.nets", "zoo.sizes"}
+    report = checker_for(tmp_path).check(Unit("main.py", "main", text="import zoo\nzoo.build(3)"))
+    assert set(report.dependencies.files) == {str(tmp_path / name) for name in PACKAGE}
 
 
 def test_an_empty_global_may_have_been_filled_by_another_module(tmp_path):
     (tmp_path / "store.py").write_text("rows = []")
-    assert_marks("import torch, store\ntorch.stack(store.rows)", Checker([str(tmp_path)]))
+    assert_marks("import torch, store\ntorch.stack(store.rows)", Session([str(tmp_path)]))

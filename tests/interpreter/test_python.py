@@ -244,7 +244,7 @@ def test_a_view_of_an_unknown_batch_has_the_sizes_that_it_names():
 
 
 def test_a_progress_bar_passes_its_items_on():
-    padding = "\n" * 60
+    padding = "\n                draw(label)" * 40
     check(f"""
         from nowhere import configurable, draw
         class Bar:

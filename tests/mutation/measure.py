@@ -10,8 +10,8 @@ from typing import NamedTuple
 import mutants
 import real_run
 
+from shapecheck._engine.driver.session import Session, Unit
 from shapecheck._findings import CODES
-from shapecheck._interpreter.checker import Checker
 
 
 class Error(NamedTuple):
@@ -44,18 +44,22 @@ class Tally:
 
 @cache
 def _script_checker():
-    return Checker(sys.path)
+    return Session(sys.path)
 
 
 def errors_in(program):
     if len(program.files) == 1:
-        reports = {"main.py": _script_checker().check("main.py", "main", program.files["main.py"])}
+        reports = {
+            "main.py": _script_checker().check(
+                Unit("main.py", "main", text=program.files["main.py"])
+            )
+        }
     else:
         with real_run.on_disk(program) as folder:
             # A checker keeps the files it has imported, so each package needs its own.
-            checker = Checker([str(folder), *sys.path])
+            checker = Session(sys.path)
             reports = {
-                name: checker.check(str(folder / name), _module_name(name))
+                name: checker.check(Unit(str(folder / name), _module_name(name), (str(folder),)))
                 for name in program.files
             }
     return [

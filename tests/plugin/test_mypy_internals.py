@@ -127,7 +127,7 @@ def test_the_interpreter_is_loaded_only_for_reported_modules_that_reach_tensors(
     project.write("net.py", MISMATCH)
     script = (
         "import sys, mypy.api; mypy.api.run(sys.argv[1:]); "
-        "print('shapecheck._interpreter.checker' in sys.modules)"
+        "print('shapecheck._engine.driver.checker' in sys.modules)"
     )
     assert project.python("-c", script, "plain.py").out == "False\n"
     assert project.python("-c", script, "net.py").out == "True\n"

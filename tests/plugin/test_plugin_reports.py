@@ -192,9 +192,11 @@ def test_a_failure_of_the_pass_costs_only_its_file(project):
     project.write("net.py", MISMATCH)
     script = """if True:
         import mypy.main
-        from shapecheck._interpreter.checker import Checker
-        check = Checker._check
-        Checker._check = lambda *given: 1 / 0 if given[1].name == "bad" else check(*given)
+        from shapecheck._engine.driver.module_check import ModuleCheck
+        run = ModuleCheck.run_top_level
+        ModuleCheck.run_top_level = lambda check, as_script: (
+            1 / 0 if check.source.name == "bad" else run(check, as_script)
+        )
         mypy.main.main()
     """
     run = project.python("-c", script, "bad.py", "net.py")

@@ -12,8 +12,8 @@ import warnings
 import pytest
 import torch
 
+from shapecheck._engine.driver.session import Session, Unit
 from shapecheck._findings import CODES
-from shapecheck._interpreter.checker import Checker
 
 # Set SEEDS to a larger number for a longer search.
 SEEDS = int(os.environ.get("SEEDS", "150"))
@@ -117,7 +117,7 @@ def _split(text):
 
 @pytest.fixture(scope="module")
 def checker():
-    return Checker([])
+    return Session()
 
 
 @pytest.mark.parametrize("batch", range(5))
@@ -133,7 +133,7 @@ def test_random_programs(batch, checker):
             header = f"def f(x0: Tensor[torch.float32, {', '.join(map(str, dims))}], flag: bool):"
             lines = ["from shapecheck import Tensor", *IMPORTS.splitlines(), header]
             source = "\n".join([*lines, *[f"    {line}" for line in body], "    pass"])
-            report = checker.check("case.py", "case", source)
+            report = checker.check(Unit("case.py", "case", text=source))
             errors = [found for found in report.findings if CODES[found.code].on_by_default]
             assert all(found.code != "shape-internal" for found in errors), (seed, source)
             # A program that runs at these sizes need not run at all that names stand for.

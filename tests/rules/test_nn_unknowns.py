@@ -3,7 +3,7 @@
 import pytest
 from conformance import IMPORTS, statically
 
-from shapecheck._interpreter.checker import Checker
+from shapecheck._engine.driver.session import Session, Unit
 
 PARAMETERS = {
     "image": 'Tensor[float32, "B", 4, "H", "W"]',
@@ -107,5 +107,7 @@ def test_message(code, message):
     ],
 )
 def test_loss_that_stretches_both_arguments(call, warns):
-    report = Checker([]).check("case.py", "case", f"{IMPORTS}def case(n: int):\n    {call}\n")
+    report = Session().check(
+        Unit("case.py", "case", text=f"{IMPORTS}def case(n: int):\n    {call}\n")
+    )
     assert any(finding.code == "shape-broadcast" for finding in report.findings) == warns

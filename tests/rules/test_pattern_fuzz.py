@@ -18,6 +18,7 @@ from shapecheck._algebra.sizes import Undecided
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules import einops as rules
 from shapecheck._rules.einsum import einsum
+from shapecheck._rules.libraries import ARRAY_LIBRARIES, TORCH
 from shapecheck._rules.op import Op, ShapeError
 
 LIBRARIES = {"torch": torch, "numpy": np}
@@ -44,7 +45,9 @@ def operands(library, shapes, dtypes):
     module = LIBRARIES[library]
     pairs = list(zip(shapes, dtypes, strict=True))
     real = [module.ones(shape, dtype=getattr(module, dtype)) for shape, dtype in pairs]
-    return real, [TensorValue(shape, BY_NAME[dtype], library) for shape, dtype in pairs]
+    return real, [
+        TensorValue(shape, BY_NAME[dtype], ARRAY_LIBRARIES[library]) for shape, dtype in pairs
+    ]
 
 
 def described(value):
@@ -71,7 +74,7 @@ class Tally:
             except Exception:
                 real = None
         try:
-            found = described(rule(Op(Facts(), library)))
+            found = described(rule(Op(Facts(), ARRAY_LIBRARIES[library])))
         except ShapeError as error:
             assert real is None, f"{context} really gives {real}, but: {error.text}"
             self.rejected += 1
@@ -204,7 +207,7 @@ def test_transforms_of_a_run_agree_with_those_of_its_axes():
             continue
         start = rng.randint(0, len(shape))
         dims = (*shape[:start], Run(), *shape[rng.randint(start, len(shape)) :])
-        tensor = TensorValue(dims, BY_NAME["float64"])
+        tensor = TensorValue(dims, BY_NAME["float64"], TORCH)
         result = rules.transform(Op(Facts()), tensor, pattern, lengths, "rearrange")
         for order in (1, -1):
             for dim, size in zip(result.dims[::order], real[::order], strict=False):

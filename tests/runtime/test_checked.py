@@ -311,7 +311,7 @@ def test_one_variable_turns_both_off_and_torch_stays_unloaded(setting, output):
             print(sc.checked(sc.expect) is sc.expect)
         except TypeError as error:
             print(type(error).__name__)
-        assert not {"torch", "mypy", "shapecheck._interpreter"} & set(sys.modules)
+        assert not {"torch", "mypy", "shapecheck._engine"} & set(sys.modules)
     """
     environment = {**os.environ, "SHAPECHECK_DISABLE": setting}
     command = [sys.executable, "-c", dedent(script)]

@@ -10,7 +10,7 @@ import einops.layers.torch
 import numpy as np
 import torch
 
-from shapecheck._interpreter.checker import Checker
+from shapecheck._engine.driver.session import Session, Unit
 
 IMPORTS = """\
 import einops, einops.layers.torch, numpy as np, torch, torch.nn.functional as F
@@ -45,7 +45,7 @@ def array(*shape, dtype="float64"):
 
 @cache
 def _checker():
-    return Checker([])
+    return Session()
 
 
 def really(code, **operands):
@@ -102,7 +102,7 @@ def statically(code, named=False, **operands):
     body = "\n    ".join([*lines, *steps, f"reveal_type({last})"])
     header = "import shapecheck as sc\nfrom shapecheck import *\nfrom typing import Any\n"
     source = f"{IMPORTS}{header}def case({', '.join(parameters)}):\n    {body}\n"
-    report = _checker().check("case.py", "case", source)
+    report = _checker().check(Unit("case.py", "case", text=source))
     quiet = ("shape-unproven", "shape-data-dependent", "shape-unknown", "shape-broadcast")
     errors = [finding for finding in report.findings if finding.code not in quiet]
     assert not any(error.code == "shape-internal" for error in errors), errors

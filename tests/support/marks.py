@@ -9,8 +9,8 @@ import sys
 from functools import cache
 from textwrap import dedent
 
+from shapecheck._engine.driver.session import Session, Unit
 from shapecheck._findings import CODES
-from shapecheck._interpreter.checker import Checker
 
 HEADER = """\
 from typing import Any, reveal_type
@@ -24,11 +24,11 @@ _MARK = re.compile(r"# ([ER]): (.*?)\s*$")
 
 @cache
 def _shared_checker():
-    return Checker(sys.path)
+    return Session(sys.path)
 
 
 def assert_marks(source, checker=None, path="case.py"):
-    report = (checker or _shared_checker()).check(str(path), "case", source)
+    report = (checker or _shared_checker()).check(Unit(str(path), "case", text=source))
     lines = source.splitlines()
     enabled = " ".join(re.findall(r"^# enable: (.*)", source, re.M)).split()
     expected = {

@@ -18,7 +18,7 @@ from shapecheck._algebra.dtypes import (
 )
 from shapecheck._algebra.shapes import Dims, Run, peel, rank_of
 from shapecheck._algebra.sizes import Size
-from shapecheck._algebra.tensors import TensorValue
+from shapecheck._algebra.tensors import Role, TensorValue
 from shapecheck._rules.axes import (
     broadcast,
     expect_shape,
@@ -57,7 +57,7 @@ def new_loss(
     attributes = {"reduction": _reduction(reduction, size_average, reduce)}
     for name, tensor in (("weight", weight), ("pos_weight", pos_weight)):
         if isinstance(tensor, TensorValue):
-            attributes[name] = parameter(op, tensor.dims, tensor.dtype, role="buffer")
+            attributes[name] = parameter(op, tensor.dims, tensor.dtype, role=Role.BUFFER)
     return attributes
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from shapecheck._algebra.dtypes import INT64, NUMBER
 from shapecheck._algebra.shapes import Dims, Run, numel_of
 from shapecheck._algebra.sizes import Expr, Size, unknown_size
-from shapecheck._algebra.tensors import TensorValue
+from shapecheck._algebra.tensors import Role, TensorValue
 from shapecheck._rules.axes import as_size, axes, size_list, trailing
 from shapecheck._rules.elements import dtype_of, require_dtype, to_inexact
 from shapecheck._rules.nn.state import (
@@ -49,9 +49,9 @@ def new_running_norm(
         "num_features": 0 if num_features is None else num_features,
         "weight": parameter(op, shape, dtype, affine),
         "bias": parameter(op, shape, dtype, both(affine, bias)),
-        "running_mean": parameter(op, shape, dtype, track_running_stats, "buffer"),
-        "running_var": parameter(op, shape, dtype, track_running_stats, "buffer"),
-        "num_batches_tracked": parameter(op, (), INT64, track_running_stats, "buffer"),
+        "running_mean": parameter(op, shape, dtype, track_running_stats, Role.BUFFER),
+        "running_var": parameter(op, shape, dtype, track_running_stats, Role.BUFFER),
+        "num_batches_tracked": parameter(op, (), INT64, track_running_stats, Role.BUFFER),
     }
 
 

@@ -35,6 +35,7 @@ def pool(
     kernel = bounded(op, kernel_size, spatial, "kernel_size")
     for width, pad in zip(kernel, per_axis(op, padding, spatial, "padding"), strict=True):
         if isinstance(width, int) and isinstance(pad, int) and 2 * pad > width:
+            op.fits_windows = True
             op.clash(pad, width, "cannot pad by {0}, more than half of its kernel size {1}")
     stride = _stride_or(stride, kernel)
     sizes = window_counts(op, input, sample[1:], kernel, stride, padding, dilation, ceil_mode)
@@ -86,6 +87,7 @@ def fractional_pool(
         sizes = bounded(op, output_size, spatial, "output_size", least=0)
     kernel = bounded(op, kernel_size, spatial, "kernel_size")
     template = "needs a size of at least {1} for its kernel and output size, got {0} in {2}"
+    op.fits_windows = True
     for size, width, count in zip(sample[1:], kernel, sizes, strict=True):
         op.require_at_least(size, count + width - 1, template, input)
     result = input.like((*batch, sample[0], *sizes), floating(op, input))

@@ -85,7 +85,7 @@ def recurrent(
     weight_ih_l0: Any,
 ) -> tuple[Any, Any]:
     """An input that is not known to be a tensor may be packed, and then so is the output."""
-    sequence = input if isinstance(input, TensorValue) else unknown_tensor()
+    sequence = input if isinstance(input, TensorValue) else unknown_tensor(op.library)
     _, leading, (features,) = peel(rank_between(op, sequence, 2, 3), 0, 1)
     op.require_equal(as_size(input_size), features, FEATURES, sequence)
     weights_dtype(op, sequence, weight_ih_l0)

@@ -8,9 +8,10 @@ from shapecheck._algebra.conditions import at_least
 from shapecheck._algebra.dtypes import FLOAT64, FLOATING, INEXACT, AnyDType, one_of
 from shapecheck._algebra.shapes import Dims, RankUnknown, Run, Shape, peel, rank_of
 from shapecheck._algebra.sizes import Expr, Size
-from shapecheck._algebra.tensors import TensorValue, unknown_tensor
+from shapecheck._algebra.tensors import Role, TensorValue, unknown_tensor
 from shapecheck._rules.axes import axis, expect_shape, per_axis
 from shapecheck._rules.elements import as_dtype, dtype_of, require_dtype
+from shapecheck._rules.libraries import TORCH
 from shapecheck._rules.op import Op
 from shapecheck._rules.values import OPAQUE, Opaque
 
@@ -29,7 +30,7 @@ def both(first: Any, second: Any) -> bool | Opaque:
 
 def as_tensor(value: Any) -> TensorValue:
     """A layer's weight, which its user may have replaced by anything."""
-    return value if isinstance(value, TensorValue) else unknown_tensor()
+    return value if isinstance(value, TensorValue) else unknown_tensor(TORCH)
 
 
 def state_dtype(op: Op, dtype: Any) -> AnyDType:
@@ -38,7 +39,7 @@ def state_dtype(op: Op, dtype: Any) -> AnyDType:
 
 
 def parameter(
-    op: Op, dims: Dims, dtype: AnyDType, present: Any = True, role: str = "parameter"
+    op: Op, dims: Dims, dtype: AnyDType, present: Any = True, role: Role = Role.PARAMETER
 ) -> TensorValue | Opaque | None:
     """A new parameter or buffer, which exists only if the option `present` is set."""
     exists = flag(present)
@@ -47,7 +48,7 @@ def parameter(
     tensor = op.tensor(dims, dtype)
     for size in tensor.dims:
         if isinstance(size, int) and size < 0:
-            op.fail("cannot have a {0} of shape {1}", role, tensor.dims)
+            op.fail("cannot have a {0} of shape {1}", role.value, tensor.dims)
     tensor.role = role
     return tensor
 

@@ -32,7 +32,7 @@ def window_counts(
         return tuple([unknown_size() for _ in sizes])
     steps, gaps = bounded(op, stride, count, "stride"), bounded(op, dilation, count, "dilation")
     pads = bounded(op, padding, count, "padding", least=0)
-    counts = []
+    counts, op.fits_windows = [], True
     for size, width, step, pad, gap in zip(sizes, kernel, steps, pads, gaps, strict=True):
         least = gap * (width - 1) + 1 - 2 * pad
         if rounds_up:
@@ -42,6 +42,7 @@ def window_counts(
         else:
             op.require_at_least(size, least, _TOO_SMALL, shown)
             counts.append((size - least) // step + 1)
+    op.fits_windows = False
     return tuple(counts)
 
 

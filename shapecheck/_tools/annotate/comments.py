@@ -6,7 +6,8 @@ import ast
 from collections.abc import Iterable, Iterator
 
 from shapecheck._algebra.printing import any_name, format_dims
-from shapecheck._algebra.tensors import TORCH, TensorValue
+from shapecheck._algebra.tensors import TensorValue
+from shapecheck._rules.libraries import TORCH
 from shapecheck._tools.annotate.evidence import Evidence, Opaque
 from shapecheck._tools.annotate.merging import common_dims, common_dtype, filled_dims, filled_dtype
 from shapecheck._tools.annotate.outline import Outline, place

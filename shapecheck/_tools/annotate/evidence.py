@@ -11,12 +11,12 @@ from typing import Any, NamedTuple, TypeAlias
 
 from shapecheck._algebra.sizes import Expr, Kind, Size, Symbol
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._interpreter import sequences
-from shapecheck._interpreter.machine import Frame, Machine
-from shapecheck._interpreter.natives import layers
-from shapecheck._interpreter.observing import Observer
-from shapecheck._interpreter.sources import Source
-from shapecheck._interpreter.values import Choice, Instance, LibraryTuple, Unknown, Value
+from shapecheck._engine.source.sources import Source
+from shapecheck._engine.state.frames import Frame
+from shapecheck._engine.state.machine import Machine
+from shapecheck._engine.state.observer import Observer
+from shapecheck._engine.state.stretches import is_exact
+from shapecheck._engine.state.values import Choice, Instance, LibraryTuple, Unknown, Value, is_layer
 from shapecheck._tools.annotate.outline import Def, Outline, place
 
 # A file's real path, and the number of a function in it.
@@ -148,9 +148,9 @@ def _options(m: Machine, value: Value, as_given: bool = False, depth: int = 0) -
     if isinstance(value, TensorValue):
         now = value if as_given else m.current(value)
         return [now.like(m.facts.resolve_dims(now.dims), m.facts.resolve_dtype(now.dtype))]
-    is_plain = type(value) in (tuple, LibraryTuple) and sequences.is_exact(value)
-    if is_plain and 0 < len(value) <= _MAX_ITEMS and depth < 2:
-        return [tuple([_options(m, item, as_given, depth + 1) for item in value])]
+    items = value if isinstance(value, tuple) and type(value) in (tuple, LibraryTuple) else ()
+    if 0 < len(items) <= _MAX_ITEMS and is_exact(items) and depth < 2:
+        return [tuple([_options(m, item, as_given, depth + 1) for item in items])]
     if isinstance(value, Unknown) and value.kind is None:
         return [Opaque.UNKNOWN]
     return [None if value is None else Opaque.OTHER]
@@ -175,7 +175,7 @@ def _spell_values(m: Machine, given: Iterable[tuple[str, Value]], call: Call) ->
             if isinstance(size, Expr) and isinstance(size := m.facts.resolve(size), Expr):
                 table.setdefault(size, f"{{{text}}}")
             elif isinstance(value, Instance):
-                inner = call.layer_spellings if depth and layers.is_module(value) else table
+                inner = call.layer_spellings if depth and is_layer(value) else table
                 deeper += [
                     (f"{text}.{name}", member, inner)
                     for name, member in value.slots.items()

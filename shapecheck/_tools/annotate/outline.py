@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple, TypeAlias
 
-from shapecheck._interpreter import syntax
-from shapecheck._interpreter.sources import Source
+from shapecheck._engine.source import syntax
+from shapecheck._engine.source.sources import Source
 
 Def: TypeAlias = ast.FunctionDef | ast.AsyncFunctionDef
 Assignment: TypeAlias = ast.Assign | ast.AnnAssign | ast.AugAssign
@@ -46,7 +46,7 @@ class Outline:
         self.assignments: list[Assignment] = []
         # The dotted name that each imported name stands for.
         self.imports: dict[str, str] = {}
-        self._lines = source.text.split("\n")
+        self._lines = source.file.text.split("\n")
         self._read(self.tree, self.tree, ())
         self.numbers = {place(found.node): n for n, found in enumerate(self.functions)}
 
@@ -125,7 +125,7 @@ def scripted(outlines: Iterable[Outline]) -> set[ast.AST]:
             by_name.setdefault(function.node.name, []).append(function.node)
     pending: list[ast.AST] = []
     for outline in outlines:
-        for node in ast.walk(outline.tree) if outline.source.mentions("jit") else ():
+        for node in ast.walk(outline.tree) if outline.source.file.may_use("jit") else ():
             if any(outline.dotted(d) in _SCRIPTING for d in getattr(node, "decorator_list", ())):
                 pending.append(node)
             elif isinstance(node, ast.Call) and outline.dotted(node.func) in _SCRIPTING:

@@ -11,8 +11,9 @@ from shapecheck._algebra.dtypes import INTEGER
 from shapecheck._algebra.printing import format_size
 from shapecheck._algebra.shapes import Run
 from shapecheck._algebra.sizes import Expr, Size
-from shapecheck._algebra.tensors import TORCH, TensorValue
-from shapecheck._interpreter import syntax
+from shapecheck._algebra.tensors import TensorValue
+from shapecheck._engine.source import syntax
+from shapecheck._rules.libraries import TORCH
 from shapecheck._tools.annotate import templates
 from shapecheck._tools.annotate.evidence import RESULT, Call, Evidence, Key, Opaque, Path
 from shapecheck._tools.annotate.merging import (

@@ -137,7 +137,7 @@ class _Round:
         return {
             name
             for outline in outlines.values()
-            if outline.source.mentions(f"{last} import *")
+            if last in outline.source.starred_modules
             for name in visible_names(outline)
         }
 

@@ -11,8 +11,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import count, takewhile
 
-from shapecheck._algebra.tensors import TORCH
-from shapecheck._interpreter import syntax
+from shapecheck._engine.source import syntax
+from shapecheck._rules.libraries import TORCH
 from shapecheck._tools.annotate.outline import Def, Outline, imported
 from shapecheck._tools.annotate.templates import Shape
 
@@ -115,7 +115,7 @@ def _inner_names(outline: Outline) -> set[str]:
 
 def _tables(outline: Outline) -> Iterator[symtable.SymbolTable]:
     with warnings.catch_warnings(action="ignore"):
-        pending = [symtable.symtable(outline.source.text, outline.source.path, "exec")]
+        pending = [symtable.symtable(outline.source.file.text, outline.source.path, "exec")]
     while pending:
         yield (table := pending.pop())
         pending += table.get_children()

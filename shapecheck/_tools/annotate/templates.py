@@ -8,7 +8,9 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from shapecheck._algebra.tensors import NUMPY, TORCH, TensorValue
+from shapecheck._algebra.library import ArrayLibrary
+from shapecheck._algebra.tensors import TensorValue
+from shapecheck._rules.libraries import NUMPY, TORCH
 from shapecheck._tools.annotate.evidence import Opaque, Options, Path
 from shapecheck._tools.annotate.outline import Outline
 
@@ -19,21 +21,21 @@ _TUPLES = ("tuple", "typing.Tuple")
 class Shape(NamedTuple):
     """A tensor's annotation, in parts."""
 
-    library: str
+    library: ArrayLibrary | None
     dtype: str
     dims: tuple[str, ...]
 
     @property
     def is_worth_writing(self) -> bool:
         # What the checker takes for a 0-d array is mostly a NumPy scalar.
-        is_scalar = self.library == NUMPY and not self.dims
+        is_scalar = self.library is NUMPY and not self.dims
         is_vague = self.dims == ("...",) and self.dtype in ("Any", "Number")
         return not (is_scalar or is_vague)
 
 
 class Hole(NamedTuple):
     path: Path
-    library: str
+    library: ArrayLibrary | None
     # What stays there if no shape is found. Empty in a new annotation.
     plain: str
 
@@ -82,7 +84,7 @@ def from_values(options: Options, name: str) -> Template:
             columns = [[one for row in found for one in row[i]] for i in range(len(first))]
             items = [written(column, (*path, i)) for i, column in enumerate(columns)]
             return f"tuple[{', '.join(items)}]{tail}"
-        library = first.library if isinstance(first, TensorValue) else ""
+        library = first.library if isinstance(first, TensorValue) else None
         holes.append(Hole(path, library, ""))
         return f"_hole{len(holes) - 1}_{tail if library else ''}"
 

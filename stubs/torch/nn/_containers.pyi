@@ -3,7 +3,7 @@
 from typing import Any, Self
 
 import torch
-from _markers import native
+from _markers import complete, layer, native
 
 @native("torch.with_role")
 def _with_role(value: Any, role: str) -> Any: ...
@@ -44,6 +44,8 @@ class _Members:
         return _anything()
     __delitem__ = pop
 
+@complete
+@layer("forward")
 class Module:
     training: bool = True
     _hooks = _pre_hooks = ()

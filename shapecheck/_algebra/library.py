@@ -1,0 +1,46 @@
+"""What sets one library's arrays apart from another's."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from types import MappingProxyType
+
+from shapecheck._algebra.dtypes import DType
+
+
+class ArrayLibrary:
+    """Shared code reads these fields, and never asks which library it has.
+
+    Each library is one instance of a subclass that sets them.
+    """
+
+    # The package, whose stub defines `array_class`.
+    name: str
+    array_class: str
+    # The name before the brackets in annotations and messages, as in `Tensor[float32, 3]`.
+    notation: str
+    # How the dotted names of its classes of arrays end.
+    class_suffixes: tuple[str, ...]
+    # The classes in the package that its arrays are instances of at run time.
+    runtime_classes: tuple[str, ...]
+    default_float: DType
+    # Whether `x += y` changes `x` under all its names.
+    is_mutable: bool = True
+    # Whether a 0-d result is a scalar of another class, which cannot change.
+    has_scalars: bool = False
+    # Whether `out=` gives its array the shape of the result.
+    resizes_out: bool = False
+    # Whether a method that changes a shape in place hands back its array.
+    mutators_return_self: bool = False
+    # The modes that a `with` block may switch, and their values outside any.
+    modes: Mapping[str, bool | None] = MappingProxyType({})
+    # How to do without a size that depends on values: before a reduction, and elsewhere.
+    fixed_size_advice: tuple[str, str] = ("", "")
+
+    def promote(self, left: DType, right: DType) -> DType:
+        """The dtype in which an operator computes."""
+        raise NotImplementedError
+
+    def promote_weak(self, strong: DType, weak: DType) -> DType:
+        """The same where one operand is a Python number."""
+        raise NotImplementedError

@@ -1,0 +1,1 @@
+"""The symbolic interpreter, in layers. docs/architecture.md walks through them."""

@@ -1,0 +1,1 @@
+"""Calls of stubs and rules, conversion of their values, and probing of ranks."""

@@ -1,0 +1,381 @@
+"""Calls a function that a stub declares without a body: by its signature, or by its rule.
+
+A call picks the signature that its arguments fit, matches the shapes that this states, and hands
+the arguments to the rule. Whatever comes of it goes into the record.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from shapecheck._algebra.conditions import at_least
+from shapecheck._algebra.dtypes import AnyDType
+from shapecheck._algebra.facts import Facts
+from shapecheck._algebra.library import ArrayLibrary
+from shapecheck._algebra.shapes import RankUnknown, Run
+from shapecheck._algebra.sizes import Expr, Size, Undecided, tick, unknown_size
+from shapecheck._algebra.tensors import Role, TensorValue
+from shapecheck._annotations.matching import Matcher
+from shapecheck._annotations.specs import SELF, TensorSpec
+from shapecheck._engine.arrays import conversion, fitting, probing, signatures
+from shapecheck._engine.contracts import reading, samples
+from shapecheck._engine.objects import (
+    attributes,
+    binding,
+    describing,
+    externals,
+    labels,
+    mappings,
+    tensors,
+)
+from shapecheck._engine.source import syntax
+from shapecheck._engine.state import forgetting, reporting
+from shapecheck._engine.state.causes import Cause
+from shapecheck._engine.state.machine import Machine
+from shapecheck._engine.state.record import OperatorCall, Outcome
+from shapecheck._engine.state.registry import BY_ARRAYS
+from shapecheck._engine.state.stretches import is_exact
+from shapecheck._engine.state.values import (
+    MISSING,
+    REST,
+    Arguments,
+    Function,
+    Instance,
+    LibraryTuple,
+    List,
+    Origin,
+    Sizes,
+    Unknown,
+    Value,
+    is_layer,
+    is_open,
+    is_size,
+)
+from shapecheck._rules.libraries import DEFAULT_LIBRARY
+from shapecheck._rules.op import Op, ShapeError
+from shapecheck._rules.values import OPAQUE
+
+_KEYWORD_SYNONYMS = {"axis": "dim", "keepdims": "keepdim"}
+_SPECIAL_KEYWORDS = frozenset(("out", *_KEYWORD_SYNONYMS))
+_PARAMETER_SYNONYMS = {"dim": "axis", "keepdim": "keepdims"}
+_UNDECIDED: Any = object()
+
+
+def call(m: Machine, function: Function, arguments: Arguments) -> Value:
+    if (mark := function.marks.get("native")) is not None:
+        return externals.call(m, syntax.text_of(mark), arguments)
+    out, m.budget.last_operator = arguments.keywords.get("out"), m.budget.steps
+    chosen = _choose(m, function, _with_own_keywords(function, arguments))
+    if chosen is None:
+        result: Value = m.unknown(
+            Cause.NOT_MODELLED, f"the arguments fit no one signature of {function.name}"
+        )
+        _record(m, labels.label_of(function.name, None), Outcome.UNKNOWN, result)
+        if function.name == "__init__" and isinstance(arguments.positional[0], Instance):
+            m.heap.write(arguments.positional[0], REST, result)
+        elif function.owner and function.name == function.owner.layer_method:
+            _reject_input(m, function, *arguments.positional)
+        elif "mutates" in function.marks and arguments.positional:
+            tensors.become(m, arguments.positional[0], result)
+    else:
+        result = _Call(m, chosen[0], function.name, chosen[1]).run()
+    return result if out is None else tensors.write_out(m, out, result)
+
+
+def _reject_input(m: Machine, function: Function, layer: Value = None, *inputs: Value) -> None:
+    """mypy cannot see this mistake, since it takes any arguments to a module."""
+    specs = reading.signature_of(m, function)
+    if function.overloads or not is_layer(layer):
+        return
+    for parameter, value in zip(function.node.args.args[1:], inputs, strict=False):
+        spec = specs.get(parameter.arg)
+        if not isinstance(spec, TensorSpec):
+            continue
+        is_array = type(value) is TensorValue and value.library != spec.library and bool(value.dims)
+        # A sequence of unknown length may come from nothing but a careless annotation.
+        items = value.items if type(value) is List else value
+        is_sequence = (
+            isinstance(items, tuple) and type(items) in (tuple, LibraryTuple) and is_exact(items)
+        )
+        if is_array or is_sequence or type(value) is int:
+            text = f"expects a tensor, got {describing.describe(m, value)}"
+            code = "shape-dtype" if is_array else "shape-mismatch"
+            reporting.report(m, code, f"{labels.label_of(function.name, layer)} {text}")
+            return
+
+
+def _with_own_keywords(function: Function, arguments: Arguments) -> Arguments:
+    """Drop `out=`, and accept the other usual spelling of an axis."""
+    if _SPECIAL_KEYWORDS.isdisjoint(arguments.keywords):
+        return arguments
+    own = {p.arg for f in function.overloads or (function,) for p in syntax.parameters_of(f.node)}
+    keywords = {}
+    for name, value in arguments.keywords.items():
+        if name in own or name != "out":
+            keywords[
+                name
+                if name in own or _KEYWORD_SYNONYMS.get(name) not in own
+                else _KEYWORD_SYNONYMS[name]
+            ] = value
+    return Arguments(arguments.positional, keywords, arguments.open)
+
+
+def _choose(
+    m: Machine, function: Function, arguments: Arguments
+) -> tuple[Function, dict[str, Value]] | None:
+    """The first signature that fits, unless unknown arguments leave that open."""
+    bound = [(f, binding.bind(m, f, arguments)) for f in function.overloads or (function,)]
+    for loose in (False, True):
+        guess = None
+        for candidate, values in bound:
+            if values is None:
+                continue
+            fitter = fitting.Fitter(m, loose)
+            fitted = fitter.fit_all(signatures.of(m, candidate).restricted, values)
+            if fitted is None:
+                continue
+            if guess is not None:
+                return None
+            guess = candidate, fitted
+            if not fitter.guessed:
+                break
+        if guess is not None:
+            return guess
+    return None
+
+
+def _library_of(subject: Value) -> ArrayLibrary:
+    items = subject.items if isinstance(subject, List) else subject
+    subject = items[0] if isinstance(items, tuple) and items else subject
+    return subject.library if isinstance(subject, TensorValue) else DEFAULT_LIBRARY
+
+
+def _record(m: Machine, label: str, outcome: Outcome, result: Value) -> None:
+    m.reporter.operators.append(OperatorCall(m.site, label, outcome, result))
+
+
+def _outcome(op: Op, result: Value) -> Outcome:
+    if type(result) is TensorValue:
+        is_lost = result.has_run and any(
+            type(dim) is Run and not dim.root.name for dim in result.dims
+        )
+    else:
+        is_lost = type(result) is Unknown and result.kind is None
+    return (
+        Outcome.UNKNOWN
+        if is_lost
+        else Outcome.ASSUMED
+        if op.assumed or op.may_overrun
+        else Outcome.PROVED
+    )
+
+
+class _Call:
+    def __init__(self, m: Machine, function: Function, name: str, values: dict[str, Value]) -> None:
+        self.m, self.function, self.values = m, function, values
+        self.signature = signatures.of(m, function)
+        order = self.signature.order
+        first = values[order[0]] if order else None
+        self.layer = first if isinstance(first, Instance) and function.owner else None
+        skipped = self.layer is not None or name == "__new__"
+        self.first = order[skipped] if len(order) > skipped else ""
+        self.receiver = first
+        self.label = labels.label_of(name, first if skipped else None)
+        self.library = self.signature.library or _library_of(values.get(self.first))
+        # Each attempt at the call sets these afresh.
+        self.exporter: conversion.Exporter
+        self.matcher: Matcher | None
+
+    def run(self) -> Value:
+        m, name = self.m, self.function.name
+        if name == "__init__" and self.layer is not None:
+            self._keep_arguments(self.layer)
+            m.budget.last_built = m.budget.steps if is_layer(self.layer) else m.budget.last_built
+        try:
+            op, raw = BY_ARRAYS[self.library].run_operator(m, self) if m.modes else self.solve()
+        except ShapeError as error:
+            inputs = list(self.exporter.tensors.values())
+            failure = reporting.report_error(m, self.label, error, inputs, self.layer)
+            _record(m, self.label, Outcome.FAILED, failure)
+            return failure
+        reporting.accept(m, op, self.label)
+        m.reporter.overruns += op.may_overrun
+        origin = Origin(self.label, m.site, tuple(self.exporter.tensors.values()), self.layer)
+        importer = conversion.Importer(m, origin, self.exporter.tensors)
+        importer.since = self.started
+        updates = raw if name == "__init__" and isinstance(raw, dict) else op.updates
+        if self.layer is not None:
+            self._update(self.layer, {key: importer.take(value) for key, value in updates.items()})
+        if name == "__init__":
+            if raw is _UNDECIDED and "rule" in self.function.marks and self.layer:
+                m.heap.write(
+                    self.layer,
+                    REST,
+                    m.unknown(Cause.UNDECIDED, f"{self.label} has unknown arguments"),
+                )
+            return None
+        result = self._with_effects(self._result(op, raw, importer))
+        m.reporter.operators.append(
+            OperatorCall(origin.site, self.label, _outcome(op, result), result)
+        )
+        if m.observer:
+            m.observer.computed(m, origin, result)
+        return result
+
+    def _result(self, op: Op, raw: Any, importer: conversion.Importer) -> Value:
+        declared = self.signature.result
+        if declared is SELF:
+            return self.receiver
+        if raw is _UNDECIDED:
+            cause = self.m.unknown(
+                Cause.UNDECIDED, f"the result of {self.label} could not be worked out"
+            )
+            result = samples.Sampler(self.m, self.matcher or Matcher(self._size_of), cause).sample(
+                declared
+            )
+            if isinstance(result, TensorValue):
+                result.source = importer.origin
+                if not self.signature.library and not declared.shaped:
+                    result.library = self.library
+            return result
+        result = importer.take(raw, declared)
+        subject = self.values.get(self.first)
+        if type(result) is LibraryTuple and op.gives_shape:
+            result = Sizes(result)
+            result.tensor = subject if isinstance(subject, TensorValue) else None
+        return result
+
+    def _with_effects(self, result: Value) -> Value:
+        subject, marks = self.values.get(self.first), self.function.marks
+        if not isinstance(subject, TensorValue):
+            return result
+        if "mutates" in marks:
+            tensors.become(self.m, subject, result)
+            return subject if subject.library.mutators_return_self else None
+        if "writes" in marks or (self.function.name[-1] == "_" != self.function.name[-2]):
+            forgetting.forget_values(subject)
+        return result
+
+    def _update(self, layer: Instance, updates: dict[str, Value]) -> None:
+        m = self.m
+        for key, value in updates.items():
+            if self.function.name == "__init__":
+                # Parameters are listed in this order, and not in that of the arguments.
+                m.heap.write(layer, key, MISSING)
+            m.heap.write(layer, key, value)
+            # Nobody means a layer to have no features, which would satisfy `4 * d == d`.
+            for size in (
+                value.dims if type(value) is TensorValue and value.role is Role.PARAMETER else ()
+            ):
+                if type(size) is Expr:
+                    m.facts = m.facts.assume(at_least(size, 1)) or m.facts
+
+    def _keep_arguments(self, layer: Instance) -> None:
+        for name, value in self.values.items():
+            if value is not layer:
+                self.m.heap.write(layer, name, value)
+
+    def is_new(self, tensor: TensorValue) -> bool:
+        return tensor not in self.exporter.tensors
+
+    def solve(self, recast: Callable[[AnyDType], AnyDType] | None = None) -> tuple[Op, Any]:
+        def attempt(facts: Facts) -> tuple[Op, Any]:
+            op = self._match(facts, recast)
+            return op, self._apply(op)
+
+        self.started = tick()
+        op = self._match(self.m.facts, recast)
+        matched, matcher = op.facts, self.matcher
+        try:
+            return op, self._apply(op)
+        except RankUnknown:
+            exporter = self.exporter
+            try:
+                if len(exporter.runs) == 1 and not self.m.budget.is_exhausted:
+                    self.m.budget.steps += 4
+                    return probing.probe(matched, next(iter(exporter.runs)), attempt)
+            except Undecided:
+                pass
+            finally:
+                exporter.tensors.update(self.exporter.tensors)
+                self.exporter, self.matcher = exporter, matcher
+        except Undecided:
+            pass
+        op.facts, op.updates = matched, {}
+        return op, _UNDECIDED
+
+    def _match(self, facts: Facts, recast: Callable[[AnyDType], AnyDType] | None) -> Op:
+        op = self.m.op(self.library)
+        self.exporter = conversion.Exporter(self.m, facts, recast)
+        op.facts, op.shown, self.matcher = facts, self.exporter.tensors, None
+        if not self.signature.shaped:
+            return op
+        self.matcher = Matcher(self._size_of)
+        for name, spec in self.signature.shaped.items():
+            if isinstance(value := self.values.get(name), TensorValue):
+                self.matcher.match(op, spec, self.exporter.export(value), name, "shape-mismatch")
+        self.matcher.finish(op)
+        if op.facts is not facts:
+            self.exporter = conversion.Exporter(self.m, op.facts, recast)
+            op.shown = self.exporter.tensors
+        return op
+
+    def _apply(self, op: Op) -> Any:
+        rule = self.signature.rule
+        if rule is None:
+            return _UNDECIDED
+        given = dict(rule.constants)
+        for name, source, has_default in rule.parameters:
+            value = self.values[source] if source in self.values else self._argument(source)
+            if value is not MISSING:
+                given[name] = self.exporter.export(value)
+            elif not has_default:
+                given[name] = OPAQUE
+        if self.exporter.has_loose_run:
+            raise RankUnknown
+        return rule.compute(op, **given)
+
+    def _argument(self, name: str) -> Value:
+        values = self.values
+        if name in values:
+            return values[name]
+        if name == "input" and self.first:
+            return values[self.first]
+        if (synonym := _PARAMETER_SYNONYMS.get(name)) in values:
+            return values[str(synonym)]
+        head, *path = name.split(".")
+        value = values.get(head, MISSING) if path else MISSING
+        if value is MISSING:
+            value, path = self.layer or MISSING, [head, *path]
+        for part in path if value is not MISSING else ():
+            value = self._attribute(value, part)
+        return value
+
+    def _attribute(self, owner: Value, name: str) -> Value:
+        owner = self.m.settle(owner)
+        if not isinstance(owner, Instance):
+            return (
+                MISSING
+                if owner is MISSING
+                else self.m.unknown(Cause.UNDECIDED, f"{name} is not known")
+            )
+        found = owner.slots.get(name, MISSING)
+        if found is MISSING:
+            found = attributes.in_classes(self.m, owner.cls.mro, name)
+            if isinstance(found, Function):
+                found = MISSING
+            elif found is not MISSING:
+                return mappings.if_there(self.m, attributes.find(self.m, owner, name))
+        if found is MISSING and is_open(owner):
+            return self.m.unknown(Cause.UNDECIDED, f"{name} is not known")
+        return found
+
+    def _size_of(self, text: str) -> Size:
+        try:
+            value = self.m.settle(self._argument(text.removeprefix("self.")))
+        except KeyError:
+            return unknown_size()
+        if isinstance(value, Unknown):
+            return value.as_size()
+        return value if is_size(value) else unknown_size()

@@ -1,0 +1,1 @@
+"""Reading and checking annotations, and the values that stand for one."""

@@ -1,0 +1,369 @@
+"""Checks values against the shape annotations of parameters, results, variables and fields."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterable, Sequence
+
+from shapecheck._algebra import dtypes
+from shapecheck._algebra.conditions import equal
+from shapecheck._algebra.sizes import Expr, Kind, Size, Symbol, unknown_size
+from shapecheck._algebra.tensors import TensorValue
+from shapecheck._annotations.arithmetic import parse
+from shapecheck._annotations.matching import Matcher
+from shapecheck._annotations.reader import dtype_members
+from shapecheck._annotations.specs import (
+    NONE,
+    AnnotationError,
+    MappingSpec,
+    PlainSpec,
+    RunSpec,
+    SequenceSpec,
+    Spec,
+    TensorSpec,
+    TupleSpec,
+    UnionSpec,
+)
+from shapecheck._engine.contracts import reading, samples
+from shapecheck._engine.source import syntax
+from shapecheck._engine.state import copying, reporting
+from shapecheck._engine.state.causes import Cause
+from shapecheck._engine.state.frames import YIELDED, Frame
+from shapecheck._engine.state.machine import Machine
+from shapecheck._engine.state.stretches import is_exact, is_stretch
+from shapecheck._engine.state.values import (
+    Choice,
+    Class,
+    Dict,
+    Function,
+    Instance,
+    Items,
+    List,
+    Scope,
+    Unknown,
+    Value,
+    is_size,
+)
+from shapecheck._rules.libraries import DEFAULT_LIBRARY
+from shapecheck._rules.op import ShapeError
+
+
+class _Check:
+    """Matches the values that share one set of names. A failure raises `ShapeError`."""
+
+    def __init__(self, m: Machine, matcher: Matcher, code: str) -> None:
+        self.m, self.matcher, self.code, self.op = m, matcher, code, m.op()
+        self.tensors: list[TensorValue] = []
+        self.unchecked: list[tuple[str, Value]] = []
+
+    def match(self, spec: Spec, value: Value, words: str) -> Value:
+        """Gives `value`, or what `spec` says of it if it was unknown."""
+        if not spec.shaped:
+            return value
+        value = self.m.settle(value)
+        if isinstance(spec, UnionSpec):
+            return self._union(spec, value, words)
+        if isinstance(spec, TensorSpec):
+            return self._tensor(spec, value, words)
+        if isinstance(value, Unknown):
+            self.unchecked.append((words, value))
+            return samples.Sampler(self.m, self.matcher, value).sample(spec)
+        if isinstance(spec, MappingSpec) and isinstance(value, Dict):
+            for key, entry in value.slots.items():
+                self.match(
+                    spec.value, entry, f"{words}[{key!r}]" if isinstance(key, str) else words
+                )
+        elif isinstance(value, (tuple, List)):
+            return self._items(spec, value, words)
+        return value
+
+    def report(self, label: str, error: ShapeError) -> Unknown:
+        return reporting.report_error(self.m, label, error, self.tensors[::-1])
+
+    def finish(self, label: str) -> None:
+        self.matcher.finish(self.op)
+        reporting.accept(self.m, self.op, label)
+        for words, value in self.unchecked[:1] if len(self.m.frames) == 1 else ():
+            reporting.report_unchecked(self.m, words, value)
+
+    def _tensor(self, spec: TensorSpec, value: Value, words: str) -> Value:
+        tensor = self.m.present(value)
+        if isinstance(tensor, Unknown) and tensor.kind is None:
+            value = tensor = tensor.as_tensor(spec.library or DEFAULT_LIBRARY)
+        if not isinstance(tensor, TensorValue) or spec.library not in (None, tensor.library):
+            return value
+        now = self.m.current(tensor)
+        is_blank = [getattr(dim, "name", None) for dim in self.op.facts.resolve_dims(now.dims)] == [
+            ""
+        ]
+        if is_blank and spec.dims != (RunSpec(),):
+            self.unchecked.append((words, tensor))
+        self.tensors.append(now)
+        self.matcher.match(self.op, spec, now, words, self.code)
+        return value
+
+    def _items(self, spec: Spec, value: Items | List, words: str) -> Value:
+        items = value if isinstance(value, tuple) else value.items
+        if isinstance(spec, TupleSpec) and is_exact(items) and len(items) == len(spec.items):
+            specs: Iterable[Spec] = spec.items
+        elif isinstance(spec, SequenceSpec):
+            specs = [spec.item] * len(items)
+        else:
+            return value
+        matched = []
+        for index, (inner, item) in enumerate(zip(specs, items, strict=True)):
+            one = copying.one_of_many(self.m, item) if is_stretch(item) else item
+            found = self.match(inner, one, f"item {index} of {words}")
+            matched.append(found if one is item else item)
+        return tuple(matched) if type(value) is tuple else value
+
+    def _union(self, spec: UnionSpec, value: Value, words: str) -> Value:
+        options = [option for option in spec.options if not isinstance(option, PlainSpec)]
+        if isinstance(value, Unknown) or value is None:
+            return value
+        if len(options) == 1:
+            found = self.match(options[0], self.m.present(value), words)
+            return value if isinstance(value, Choice) else found
+        kinds = {TensorSpec: TensorValue, MappingSpec: Dict}
+        options = [
+            o
+            for o in options
+            if not o.shaped or isinstance(value, kinds.get(type(o), (tuple, List)))
+        ]
+        errors = []
+        for option in options:
+            trial = _Check(self.m, self.matcher.copy(), self.code)
+            try:
+                trial.match(option, value, words)
+            except ShapeError as error:
+                errors.append(error)
+        if errors and len(errors) == len(options):
+            raise errors[0]
+        return value
+
+
+def has_contract(m: Machine, function: Value) -> bool:
+    if not isinstance(function, Function):
+        return False
+    reading.signature_of(m, function)
+    return function.has_contract
+
+
+def matcher_for(m: Machine, scope: Scope) -> Matcher:
+    """A matcher whose `"{expression}"` sizes read the variables that `scope` has now."""
+    entry = Scope(scope.source, scope.parent)
+    entry.slots.update(scope.slots)
+
+    def value_of(text: str) -> Size:
+        with m.aside(scope if scope.parent is None else _overlay(scope, entry)):
+            value = m.present(m.evaluate(parse(text)))
+        if isinstance(value, Unknown):
+            return value.as_size()
+        return value if is_size(value) else unknown_size()
+
+    return Matcher(value_of)
+
+
+def check_arguments(m: Machine, frame: Frame) -> bool:
+    """Match the parameters in a new frame, and tell whether they fit."""
+    function = frame.function
+    if function is None or not has_contract(m, function):
+        return True
+    check = _Check(m, matcher_for(m, frame.scope), "shape-arg")
+    frame.matcher, slots = check.matcher, frame.scope.slots
+    try:
+        for name, spec in reading.signature_of(m, function).items():
+            if name in slots:
+                slots[name] = check.match(
+                    starred(function, name, spec), slots[name], f'argument "{name}"'
+                )
+        check.finish(f'"{function.title}"')
+    except ShapeError as error:
+        check.report(f'"{function.title}"', error)
+        return False
+    return True
+
+
+def starred(function: Function, name: str, spec: Spec) -> Spec:
+    """The spec of a parameter as a whole, given that `*args` and `**kwargs` annotate items."""
+    parameters = function.node.args
+    if parameters.vararg and parameters.vararg.arg == name:
+        return SequenceSpec(spec, tuple)
+    return MappingSpec(spec) if parameters.kwarg and parameters.kwarg.arg == name else spec
+
+
+def check_fields(
+    m: Machine,
+    cls: Class,
+    fields: dict[str, tuple[ast.expr | None, Scope]],
+    given: dict[str, Value],
+) -> dict[str, Value]:
+    if cls.is_stub:
+        return given
+    check = _Check(m, samples.plain_matcher(), "shape-arg")
+    try:
+        checked = {
+            name: check.match(reading.field_spec(m, *fields[name]), value, f'field "{name}"')
+            for name, value in given.items()
+            if isinstance(value, (TensorValue, Unknown, Choice, tuple, List, Dict))
+        }
+        check.finish(f'"{cls.name}"')
+    except ShapeError as error:
+        return dict.fromkeys(given, check.report(f'"{cls.name}"', error))
+    return given | checked
+
+
+def check_return(m: Machine, value: Value) -> Value:
+    frame = m.frame
+    if frame.function is None or frame.matcher is None or YIELDED in frame.scope.slots:
+        return value
+    spec = reading.signature_of(m, frame.function).get(reading.RETURN, NONE)
+    if not spec.shaped:
+        return value
+    check = _Check(m, _with_hints(frame), "shape-return")
+    return _checked(check, spec, value, f'"{frame.function.title}"', "its result")
+
+
+def declared_result(m: Machine, frame: Frame, cause: Unknown) -> Value:
+    """What a call gives where it is not followed."""
+    if frame.function is None or frame.matcher is None:
+        return cause
+    spec = reading.signature_of(m, frame.function).get(reading.RETURN, NONE)
+    if not spec.shaped or syntax.is_generator(frame.function.node):
+        return cause
+    return samples.Sampler(m, frame.matcher, cause).sample(spec)
+
+
+def declared_for(m: Machine, target: ast.expr) -> Spec | None:
+    """What an earlier line or a class body declared the target of an assignment to be."""
+    scope = m.frame.scope
+    if isinstance(target, ast.Name):
+        note = m.frame.declared.get(target.id)
+        return reading.spec_of(m, note, scope) if note else None
+    if not (isinstance(target, ast.Attribute) and isinstance(target.value, ast.Name)):
+        return None
+    owner = scope.slots.get(target.value.id)
+    classes = owner.cls.mro if isinstance(owner, Instance) else []
+    cls = next((cls for cls in classes if target.attr in cls.fields and not cls.is_stub), None)
+    return reading.spec_of(m, *cls.fields[target.attr]) if cls else None
+
+
+def check_assignment(
+    m: Machine, node: ast.Assign | ast.AnnAssign, target: ast.expr, spec: Spec, value: Value
+) -> Value:
+    """A new size name means that size from here on."""
+    frame = m.frame
+    if not spec.shaped:
+        return value
+    known = _with_hints(frame, without=node)
+    if isinstance(node, ast.Assign) and isinstance(target, ast.Attribute):
+        # The names of a class's field are not those of the method that sets it.
+        check = _Check(m, matcher_for(m, frame.scope), "shape-assign")
+        frame.node = node.value
+        return _checked(check, spec, value, "The annotation", f'"{ast.unparse(target)}"')
+    check = _Check(m, known.copy(), "shape-assign")
+    frame.node = node.value
+    value = _checked(check, spec, value, "The annotation", f'"{ast.unparse(target)}"')
+    _keep_new_names(m, node, known, check.matcher)
+    return value
+
+
+def check_expected(m: Machine, node: ast.Call, value: Value) -> Value:
+    """`expect(value, *dims)`, which like an assert fails only if no sizes satisfy it."""
+    try:
+        spec = reading.read_expected(m, node, m.frame.scope)
+    except AnnotationError as error:
+        reporting.remark(m, "shape-annotation", str(error))
+        return value
+    known = _with_hints(m.frame, without=node)
+    check = _Check(m, known.copy(), "shape-mismatch")
+    check.op.is_assertion = True
+    value = _checked(check, spec, value, "This check", f'"{ast.unparse(node.args[0])}"')
+    _keep_new_names(m, node, known, check.matcher)
+    return value
+
+
+def _keep_new_names(m: Machine, node: ast.AST, known: Matcher, matched: Matcher) -> None:
+    for name, size in matched.sizes.items():
+        if name not in known.sizes:
+            m.frame.hints[name] = node
+            m.heap.write(m.frame.scope, _hint_slot(name), _declared(m, name, size))
+
+
+def check_asserted(m: Machine, value: Value, annotation: ast.expr) -> None:
+    """`assert_type`."""
+    spec = read_reporting(m, annotation, m.frame.scope)
+    _checked(
+        _Check(m, _with_hints(m.frame), "shape-assign"), spec, value, "assert_type", "its argument"
+    )
+
+
+def trusted(m: Machine, annotation: ast.expr, value: Value) -> Value:
+    """`cast`: a shape annotation is taken on trust."""
+    spec = read_reporting(m, annotation, m.frame.scope)
+    if not spec.shaped:
+        return value
+    return samples.Sampler(m, _with_hints(m.frame), m.unknown(Cause.INPUT, "of a cast")).sample(
+        spec
+    )
+
+
+def read_reporting(m: Machine, annotation: ast.expr, scope: Scope) -> Spec:
+    try:
+        return reading.read(m, annotation, scope)
+    except AnnotationError as error:
+        if len(m.frames) == 1:
+            m.frame.node = annotation
+            reporting.remark(m, "shape-annotation", str(error))
+        return NONE
+
+
+def dtypes_named(m: Machine, values: Sequence[Value]) -> frozenset[dtypes.DType]:
+    """The dtypes that the bound or the constraints of a TypeVar admit."""
+    flat = [item for value in values for item in (value if isinstance(value, tuple) else (value,))]
+    found = [dtype_members(reading.meaning_of(m, value)) or dtypes.EVERY for value in flat]
+    return frozenset().union(*found) or dtypes.EVERY
+
+
+def _checked(check: _Check, spec: Spec, value: Value, label: str, words: str) -> Value:
+    if not spec.shaped:
+        return value
+    try:
+        value = check.match(spec, value, words)
+        check.finish(label)
+    except ShapeError as error:
+        return check.report(label, error)
+    return value
+
+
+def _with_hints(frame: Frame, without: ast.AST | None = None) -> Matcher:
+    """The names of the signature, and those that hints have added on this path."""
+    matcher = frame.matcher.copy() if frame.matcher else samples.plain_matcher()
+    for name, statement in frame.hints.items():
+        size = frame.scope.slots.get(_hint_slot(name))
+        if is_size(size) and statement is not without:
+            matcher.sizes[name] = size
+    return matcher
+
+
+def _declared(m: Machine, name: str, size: Size) -> Size:
+    """In the function being checked, a hint makes a size that nothing constrains a declared one."""
+    size = m.facts.resolve(size)
+    symbol = size.atom if isinstance(size, Expr) else None
+    if len(m.frames) > 1 or not isinstance(symbol, Symbol) or symbol.kind is not Kind.UNDECLARED:
+        return size
+    named = Symbol(name, Kind.DECLARED, low=1).size
+    m.facts = m.facts.assume(equal(size, named)) or m.facts
+    return size
+
+
+def _overlay(scope: Scope, entry: Scope) -> Scope:
+    """Parameters as they were on entry, and other variables as they are now."""
+    merged = Scope(scope.source, scope.parent)
+    merged.slots.update({**scope.slots, **entry.slots})
+    return merged
+
+
+def _hint_slot(name: str) -> str:
+    """The variable that holds the size which a hint has named. No code can spell it."""
+    return f"<size {name}>"

@@ -1,0 +1,158 @@
+"""Values that stand for whatever an annotation admits."""
+
+from __future__ import annotations
+
+from shapecheck._algebra.sizes import tick, unknown_int, unknown_size
+from shapecheck._annotations.matching import Matcher
+from shapecheck._annotations.specs import (
+    NONE,
+    ClassSpec,
+    MappingSpec,
+    PlainSpec,
+    SequenceSpec,
+    Spec,
+    TensorSpec,
+    TupleSpec,
+    UnionSpec,
+)
+from shapecheck._engine.contracts import reading
+from shapecheck._engine.objects import mappings, reflection
+from shapecheck._engine.state import joins
+from shapecheck._engine.state.causes import Cause
+from shapecheck._engine.state.machine import Machine
+from shapecheck._engine.state.stretches import new_record
+from shapecheck._engine.state.values import (
+    MISSING,
+    REST,
+    Choice,
+    Class,
+    ClassStyle,
+    Dict,
+    Instance,
+    List,
+    ListKind,
+    Many,
+    Origin,
+    Unknown,
+    Value,
+    unknown_truth,
+)
+
+_MAX_DEPTH = 3
+
+
+def plain_matcher() -> Matcher:
+    return Matcher(lambda _: unknown_size())
+
+
+class Sampler:
+    """`cause` says why no more is known. With `declare`, new names stand for every size."""
+
+    def __init__(self, m: Machine, matcher: Matcher, cause: Unknown, declare: bool = False) -> None:
+        self.m, self.matcher, self.cause, self.declare = m, matcher, cause, declare
+        self._depth = 0
+
+    def sample(self, spec: Spec, name: str = "") -> Value:
+        if isinstance(spec, TensorSpec) and spec.library:
+            tensor = self.matcher.instantiate(spec, self.declare)
+            site = self.cause.site if self.declare and spec.shaped else None
+            label = f'the annotation of "{name}"'
+            tensor.source = Origin(label, site) if site else self.cause
+            return tensor
+        if isinstance(spec, PlainSpec):
+            return self._plain(spec.kind, name)
+        if (
+            isinstance(spec, TupleSpec)
+            and len(spec.items) == 1
+            and self.declare
+            and not spec.shaped
+        ):
+            # People write `tuple[int]` for `tuple[int, ...]`.
+            spec = SequenceSpec(spec.items[0], tuple)
+        if isinstance(spec, TupleSpec):
+            return tuple(
+                [self.sample(item, name and f"{name}[{i}]") for i, item in enumerate(spec.items)]
+            )
+        if isinstance(spec, SequenceSpec):
+            return self._sequence(spec, name)
+        if isinstance(spec, UnionSpec):
+            return self._union(spec, name)
+        if isinstance(spec, ClassSpec):
+            return self.instance(spec.cls, name)
+        if isinstance(spec, MappingSpec) and spec.shaped:
+            return Dict({REST: self.sample(spec.value, name)})
+        return self.cause.derived(name=name)
+
+    def instance(self, cls: Class, name: str) -> Value:
+        """Any instance of `cls`, of which only the annotated fields are known."""
+        if cls.style is ClassStyle.ENUM or cls.is_array_subclass or self._depth >= _MAX_DEPTH:
+            return self.cause.derived(name=name)
+        self._depth += 1
+        fields = {
+            key: self.sample(
+                self._field_spec(cls, key, reading.field_spec(self.m, *field)), f"{name}.{key}"
+            )
+            for key, field in reflection.fields_of(cls).items()
+        }
+        self._depth -= 1
+        if cls.style is ClassStyle.NAMED_TUPLE:
+            return new_record(cls, fields.values())
+        if cls.style is ClassStyle.TYPED_DICT:
+            entries = {key: mappings.maybe(value, unknown_truth()) for key, value in fields.items()}
+            return Dict.of(entries, self.cause.derived())
+        instance = Instance(cls)
+        instance.name, instance.is_sample = name, True
+        instance.slots.update(fields.items())
+        instance.slots[REST] = self.cause.derived()
+        return instance
+
+    def _field_spec(self, cls: Class, key: str, spec: Spec) -> Spec:
+        is_optional = any(base.slots.get(key, MISSING) is None for base in cls.mro)
+        return UnionSpec((spec, NONE)) if is_optional else spec
+
+    def _plain(self, kind: type, name: str) -> Value:
+        if kind is int:
+            return unknown_int(name)
+        if kind is bool:
+            return unknown_truth()
+        if kind is type(None):
+            return None
+        return self.cause.derived(kind if kind in (float, str) else None, name)
+
+    def _sequence(self, spec: SequenceSpec, name: str) -> Value:
+        if spec.item.shaped:
+            # Named sizes are shared by all the items, so they must be older than the item.
+            self.sample(spec.item)
+        count, since = unknown_size(name and f"len({name})"), tick()
+        items = (Many(self.sample(spec.item, name if spec.item.shaped else ""), count, since),)
+        return (
+            items
+            if spec.kind is tuple
+            else List(items, ListKind.LIST if spec.kind else ListKind.SEQUENCE)
+        )
+
+    def _union(self, spec: UnionSpec, name: str) -> Value:
+        distinct = {
+            getattr(o, "kind", o) if isinstance(o, PlainSpec) else o: o for o in spec.options
+        }
+        options = [self.sample(option, name) for option in distinct.values()]
+        is_vague = any(isinstance(option, Unknown) and not option.kind for option in options)
+        if is_vague or len(options) > joins.MAX_OPTIONS:
+            return self.cause.derived(name=name)
+        return Choice.among(options) if len(options) > 1 else options[0]
+
+
+def declared_attribute(m: Machine, owner: Instance, name: str) -> Value:
+    """An attribute that no code was seen to set, if a stub or a shape annotation declares it."""
+    cls = next((cls for cls in owner.cls.mro if name in cls.fields), None)
+    if cls is None:
+        return MISSING
+    spec = reading.field_spec(m, *cls.fields[name])
+    if not (cls.is_stub or spec.shaped):
+        return MISSING
+    value = Sampler(
+        m, plain_matcher(), m.unknown(Cause.INPUT, f"only the type of {name} is known")
+    ).sample(spec)
+    # Not logged, since the attribute has this one value on every path.
+    owner.slots[name] = value
+    return value

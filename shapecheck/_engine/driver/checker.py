@@ -1,0 +1,97 @@
+"""Checks modules, and makes a report of what each check recorded."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from shapecheck._engine.driver import policies, stub_files
+from shapecheck._engine.driver.module_check import ModuleCheck
+from shapecheck._engine.driver.report import Report
+from shapecheck._engine.objects import describing
+from shapecheck._engine.source.dependencies import Dependencies, Memo
+from shapecheck._engine.source.files import Files
+from shapecheck._engine.source.finder import Finder
+from shapecheck._engine.source.sources import Source
+from shapecheck._engine.source.spans import blamed_span
+from shapecheck._engine.state.machine import Machine
+from shapecheck._engine.state.modules import Modules
+from shapecheck._engine.state.observer import Observer
+from shapecheck._findings import Finding, Reveal, Span
+from shapecheck._settings import Settings
+
+# The interpreter recurses as the checked code does, some thirty frames for each of its calls.
+_RECURSION_LIMIT = 10_000
+
+
+class Checker:
+    def __init__(self, files: Files, environment: Sequence[str], settings: Settings) -> None:
+        import_module("shapecheck._engine.libraries")
+        self._files, self._settings = files, settings
+        finder = Finder(files, environment, settings.stub_paths)
+        self.modules = Modules(files, finder, policies.IMPORT)
+        # The errors that imported modules have by themselves.
+        self._own_errors: dict[Source, Memo[dict[Span, Finding]]] = {}
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
+
+    def refresh(self) -> None:
+        """Drop what was computed from files that have changed."""
+        self.modules.refresh()
+        self._own_errors.clear()
+
+    def check(
+        self, source: Source, observer: Observer | None = None, exhaustive: bool = False
+    ) -> Report:
+        check = ModuleCheck(self.modules, source, exhaustive)
+        check.m.observer = observer
+        if source.tree.body:
+            check.run()
+        if not self.modules.is_imported(source.path):
+            self._files.release(source.path)
+        return self._report(check)
+
+    def stub_problems(self) -> list[tuple[str, Finding]]:
+        """The mistakes in the user's own stubs, each with its file."""
+        return stub_files.problems(self.modules, self._files, self._settings.stub_paths)
+
+    def _report(self, check: ModuleCheck) -> Report:
+        reporter, own = check.m.reporter, _errors_of(check)
+        findings: dict[tuple[Span, str], Finding] = {}
+        elsewhere: set[tuple[str, Finding]] = set()
+        for entry in reporter.entries:
+            # A function's own mistake is reported where it is, and not again at each caller.
+            for site in reversed(entry.trace):
+                is_here = site.source.path == check.source.path
+                errors = own if is_here else self._errors_in(site.source, check.m)
+                if hasattr(site.node, "lineno") and (cause := errors.get(blamed_span(site.node))):
+                    elsewhere.update([] if is_here else [(site.source.path, cause)])
+                    break
+            else:
+                # One call may lead to many failures, of which the first is the cause.
+                kind = "" if entry.is_error else entry.finding.code
+                findings.setdefault((entry.finding.span, kind), entry.finding)
+        texts: dict[Span, str] = {}
+        for span, text in reporter.reveals:
+            texts[span] = describing.covering(texts.get(span, text), text)
+        reveals = [Reveal(span, text, describing.has_tensor(text)) for span, text in texts.items()]
+        return Report(
+            tuple(sorted(findings.values())),
+            tuple(sorted(reveals)),
+            tuple(sorted(elsewhere)),
+            Dependencies.of(check.m.reads),
+        )
+
+    def _errors_in(self, source: Source, asker: Machine) -> dict[Span, Finding]:
+        if not self._settings.is_in_project(source.path):
+            return {}
+        if source not in self._own_errors:
+            check = ModuleCheck(self.modules, source)
+            check.run()
+            self._own_errors[source] = Memo(_errors_of(check), check.m.reads)
+        return asker.recall(self._own_errors[source])
+
+
+def _errors_of(check: ModuleCheck) -> dict[Span, Finding]:
+    entries = reversed(check.m.reporter.entries)
+    return {entry.finding.span: entry.finding for entry in entries if entry.is_error}

@@ -1,0 +1,46 @@
+"""Runs one piece of a module so that, whatever goes wrong in it, the rest is still checked."""
+
+from __future__ import annotations
+
+import ast
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from shapecheck._engine.source.spans import span_of
+from shapecheck._engine.state import forgetting
+from shapecheck._engine.state.budget import OutOfSteps
+from shapecheck._engine.state.causes import Cause
+from shapecheck._engine.state.frames import Frame, PathEnds
+from shapecheck._engine.state.machine import Machine
+from shapecheck._engine.state.record import Entry
+from shapecheck._engine.state.values import Unknown
+from shapecheck._findings import Finding, Span
+
+_LEAST_BUDGET = 1000
+
+
+@contextmanager
+def contained(m: Machine, frame: Frame, node: ast.AST | None) -> Iterator[None]:
+    """The piece gets a budget of its own, and a bug of ours in it becomes a finding."""
+    m.start(frame)
+    frame.node = node
+    try:
+        yield
+    except PathEnds:
+        pass
+    except (OutOfSteps, RecursionError):
+        forgetting.forget_data(m, frame.scope, Unknown(Cause.BUDGET, "the step budget ran out"))
+    except Exception as error:
+        report_failure(m, frame.node, error, "here, and skipped the rest of this function")
+    if m.budget.is_exhausted:
+        # Its neighbours likely call the same code, and should not each spend as much.
+        m.budget.limit = max(m.budget.limit // 8, _LEAST_BUDGET)
+
+
+def report_failure(m: Machine, node: ast.AST | None, error: Exception, effect: str) -> None:
+    span = span_of(node) if hasattr(node, "lineno") else Span(1, 0, 1, 1)
+    where = traceback.extract_tb(error.__traceback__)[-1]
+    note = f"{type(error).__name__} in {where.name}, line {where.lineno}: {error}"
+    finding = Finding(span, "shape-internal", f"shapecheck failed {effect}", (note,))
+    m.reporter.entries.append(Entry(finding, ()))

@@ -1,0 +1,130 @@
+"""Checks one module: its top level, then each function and method once, on undeclared arguments.
+
+The top level comes first because it makes the globals that functions read. This is where each piece
+of code is given its policy.
+"""
+
+from __future__ import annotations
+
+import ast
+
+from shapecheck._annotations.matching import Matcher
+from shapecheck._engine.contracts import checks
+from shapecheck._engine.driver import policies, stability
+from shapecheck._engine.driver.class_check import check_class
+from shapecheck._engine.driver.containment import contained, report_failure
+from shapecheck._engine.driver.parameters import sample_parameters
+from shapecheck._engine.evaluation import calls, contexts
+from shapecheck._engine.evaluation.interpreter import Interpreter
+from shapecheck._engine.source import idioms, syntax
+from shapecheck._engine.source.sources import Source
+from shapecheck._engine.state import joins
+from shapecheck._engine.state.frames import Frame
+from shapecheck._engine.state.modules import Modules
+from shapecheck._engine.state.path import State
+from shapecheck._engine.state.policy import Policy
+from shapecheck._engine.state.registry import LIBRARIES
+from shapecheck._engine.state.values import MISSING, Class, Function, Scope, Value
+
+_MAX_MOMENTS = 6
+
+
+class ModuleCheck:
+    """With `exhaustive`, functions that state no shapes get as much effort as those that do."""
+
+    def __init__(self, modules: Modules, source: Source, exhaustive: bool = False) -> None:
+        self.source, self._exhaustive = source, exhaustive
+        self.m = Interpreter(modules, policies.EXHAUSTIVE)
+        self._checked: set[ast.AST | None] = set()
+        self._classes: list[Class] = []
+
+    def run(self) -> None:
+        m = self.m
+        initial = m.snapshot()
+        try:
+            scope = self.run_top_level(as_script=True)
+            with contained(m, Frame(scope), self.source.tree):
+                # A function may run at any of these moments.
+                joins.merge(m, [*list(m.first_calls.values())[:_MAX_MOMENTS], m.snapshot()])
+                stability.forget_variables(m, scope, self.source.tree)
+            self._classes = [value for value, _ in m.definitions if isinstance(value, Class)]
+            self._check_definitions(m.snapshot())
+        except Exception as error:
+            report_failure(m, None, error, "in this file, and skipped the rest of it")
+        finally:
+            # Objects of imported modules outlive this check, and must not keep what it wrote.
+            m.restore(initial)
+
+    def run_top_level(self, as_script: bool) -> Scope:
+        scope = Scope(self.source)
+        if not as_script:
+            scope.slots["__name__"] = self.source.name
+        for statement in self.source.tree.body:
+            with contained(self.m, Frame(scope), statement):
+                self.m.execute(statement)
+        return scope
+
+    def _policy_for(self, function: Function) -> Policy:
+        """Full effort goes where sizes are known: from annotations, or from the code alone."""
+        # A class's other methods make the state that its annotated ones work on.
+        related = function.owner.methods if function.owner else [function]
+        states_shapes = any(checks.has_contract(self.m, other) for other in related)
+        builds_models = not idioms.LAYER_PACKAGES.isdisjoint(self.source.imported_packages)
+        is_program = builds_models and not syntax.parameters_of(function.node)
+        is_telling = states_shapes or is_program or self._exhaustive
+        return policies.EXHAUSTIVE if is_telling else policies.OPPORTUNISTIC
+
+    def _check_definitions(self, state: State | None, names: Matcher | None = None) -> None:
+        """Check what was just defined, from `state` or else from where it was defined.
+
+        `names` are the size names of the function around it, which mean the same inside.
+        """
+        m = self.m
+        found, m.definitions = m.definitions, []
+        for definition, defined in found:
+            if definition.node in self._checked:
+                continue
+            self._checked.add(definition.node)
+            m.restore(state or defined)
+            outer = definition.scope.parent if isinstance(definition, Class) else definition.scope
+            if state is None:
+                with contained(m, Frame(definition.scope), definition.node):
+                    stability.forget_enclosing(m, outer)
+            if isinstance(definition, Class):
+                check_class(m, definition, self._classes, self._check_function)
+            else:
+                self._check_function(definition, MISSING, names)
+
+    def _check_function(
+        self,
+        function: Function,
+        receiver: Value,
+        names: Matcher | None = None,
+        inherited: bool = False,
+    ) -> tuple[Frame, State | None]:
+        """Gives the frame, and the state on return if it returns."""
+        m, node = self.m, function.node
+        frame = Frame(Scope(function.source, function.scope), function)
+        frame.scope.function, frame.receiver, end = node, receiver, None
+        waiting, m.definitions = m.definitions, []
+        with contained(m, frame, node):
+            m.reporter.quiet += inherited or self._is_meant_to_fail(function)
+            checks.has_contract(m, function)
+            m.policy = self._policy_for(function)
+            sample_parameters(m, frame, function, names)
+            for library in LIBRARIES:
+                m.modes = {**m.modes, **library.modes_of_callers(function, receiver)}
+            calls.run_body(m, function)
+            end = m.snapshot()
+        if inherited:
+            m.definitions = []
+        self._check_definitions(None, frame.matcher)
+        m.definitions = waiting
+        return frame, end
+
+    def _is_meant_to_fail(self, function: Function) -> bool:
+        """A test may define a function only to see it raise."""
+        if function.scope.function is not None and function.node in self.m.meant_to_fail:
+            return True
+        marks = getattr(function.node, "decorator_list", [])
+        return any(contexts.expects_failure(self.m, mark) for mark in marks)

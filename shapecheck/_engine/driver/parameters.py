@@ -1,0 +1,58 @@
+"""The arguments on which a function is checked by itself: any that its annotations admit."""
+
+from __future__ import annotations
+
+import ast
+
+from shapecheck._annotations.matching import Matcher
+from shapecheck._annotations.specs import ANYTHING, NONE, PlainSpec, Spec, UnionSpec
+from shapecheck._engine.contracts import checks, reading, samples
+from shapecheck._engine.source import syntax
+from shapecheck._engine.state.causes import Cause
+from shapecheck._engine.state.frames import Frame
+from shapecheck._engine.state.machine import Machine
+from shapecheck._engine.state.values import MISSING, REST, Dict, Function, Site, Unknown
+
+
+def sample_parameters(m: Machine, frame: Frame, function: Function, names: Matcher | None) -> None:
+    node, slots = function.node, frame.scope.slots
+    matcher = frame.matcher = checks.matcher_for(m, frame.scope)
+    if names is not None:
+        matcher.take_names(names)
+    parameters = syntax.parameters_of(node)
+    defaults = syntax.defaults_of(node)
+    specs = {}
+    for parameter in parameters:
+        spec = _annotation(m, function, parameter.arg, parameter.annotation)
+        spec = ANYTHING if spec is NONE else spec
+        default = defaults.get(parameter.arg)
+        if isinstance(spec, PlainSpec) and isinstance(default, (ast.Tuple, ast.List)):
+            spec = ANYTHING
+        if getattr(default, "value", ...) is None:
+            spec = UnionSpec((spec, NONE))
+        specs[parameter] = checks.starred(function, parameter.arg, spec)
+    _annotation(m, function, reading.RETURN, getattr(node, "returns", None))
+    if frame.receiver is not MISSING and (node.args.posonlyargs or node.args.args):
+        slots[parameters[0].arg] = frame.receiver
+        del specs[parameters[0]]
+    # A shape may refer to the value of a plain parameter.
+    for parameter, spec in sorted(specs.items(), key=lambda pair: pair[1].shaped):
+        name = parameter.arg
+        cause = Unknown(
+            Cause.INPUT, f'"{name}" has no shape annotation', Site(function.source, parameter)
+        )
+        value = samples.Sampler(m, matcher, cause, declare=True).sample(spec, name)
+        if parameter is node.args.kwarg and not isinstance(value, Dict):
+            value = Dict({REST: cause})
+        slots[name] = value
+    frame.matcher = checks.matcher_for(m, frame.scope)
+    frame.matcher.take_names(matcher)
+
+
+def _annotation(m: Machine, function: Function, name: str, note: ast.expr | None) -> Spec:
+    if note is None:
+        return ANYTHING
+    spec = reading.signature_of(m, function)[name]
+    # A shape may read variables that have changed since, and a mistake is yet to be reported.
+    is_final = spec is not ANYTHING and not spec.shaped
+    return spec if is_final else checks.read_reporting(m, note, function.scope)

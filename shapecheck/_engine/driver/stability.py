@@ -1,0 +1,111 @@
+"""What a function may rely on when it is checked on its own, and so may be called at any time."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Sequence
+
+from shapecheck._algebra.tensors import TensorValue
+from shapecheck._engine.arrays import conversion
+from shapecheck._engine.source import changes, syntax
+from shapecheck._engine.state.causes import Cause
+from shapecheck._engine.state.machine import Machine
+from shapecheck._engine.state.registry import LIBRARIES
+from shapecheck._engine.state.values import (
+    REST,
+    Class,
+    Dict,
+    Function,
+    Imported,
+    Instance,
+    List,
+    Scope,
+    Value,
+    unknown_truth,
+)
+
+
+def forget_enclosing(m: Machine, scope: Scope | None) -> None:
+    while scope is not None:
+        if scope.function is not None:
+            forget_variables(m, scope, scope.function)
+        scope = scope.parent
+
+
+def forget_variables(m: Machine, scope: Scope, body: ast.AST) -> None:
+    """Forget the variables of a module or a function that change as it runs."""
+    source = scope.source
+    changing = set(syntax.rebound_names(body))
+    if scope.parent is None:
+        changing |= source.rebound_globals
+    else:
+        changing.update(name for name in syntax.local_names(body) if name not in scope.slots)
+    for name, value in list(scope.slots.items()):
+        is_mutable = isinstance(value, (List, Dict, Instance))
+        if is_mutable and changes.is_changed_in_place(name, body, source.file.text):
+            changing.add(name)
+        elif isinstance(value, Instance):
+            set_training(m, value, unknown_truth())
+    for name in sorted(changing):
+        is_definition = isinstance(scope.slots.get(name), (Function, Class, Imported))
+        if not is_definition or name in source.rebound_globals:
+            later = m.unknown(
+                Cause.MAY_HAVE_CHANGED, f"{name} changes as the program runs", name=name
+            )
+            later.is_inert = conversion.is_inert(scope.slots.get(name))
+            m.heap.write(scope, name, later)
+
+
+def set_training(m: Machine, model: Instance, is_training: Value) -> None:
+    for library in LIBRARIES:
+        library.set_training(m, model, is_training)
+
+
+def forget_attributes(m: Machine, instance: Instance, neighbours: Sequence[Class]) -> None:
+    """Keep what holds whenever a method is called. `neighbours` are the module's classes."""
+    cls = instance.cls
+    methods = [method for base in cls.mro if not base.is_stub for method in base.methods]
+    changed = set(changes.attributes_set_from_outside(cls.scope.source.tree))
+    for method in _not_just_building(methods):
+        changed |= changes.attributes_changed(method.node)
+    overridden: set[str] = set()
+    for subclass in [other for other in neighbours if cls in other.mro[1:]]:
+        overridden.update(name for name in subclass.slots if not name.startswith("__"))
+        changed.update(*[changes.attributes_changed(method.node) for method in subclass.methods])
+    own = [name for name in instance.slots if name is not REST]
+    for name in [*own, *sorted(overridden.intersection(cls.slots))]:
+        if name in changed or name in overridden or _is_unset(instance.slots[name]):
+            later = m.unknown(
+                Cause.MAY_HAVE_CHANGED, f"self.{name} may be set later", name=f"self.{name}"
+            )
+            m.heap.write(instance, name, later)
+    set_training(m, instance, unknown_truth())
+
+
+def _not_just_building(methods: list[Function]) -> list[Function]:
+    """The methods other than the constructor and the helpers that only it would call."""
+    building = {"__init__", "__post_init__"}
+    calls = [(method, syntax.methods_called(method.node)) for method in methods]
+    while True:
+        called = set[str]().union(*[names for method, names in calls if method.name in building])
+        later = [(method, names) for method, names in calls if method.name not in building]
+        helpers = {
+            method.name
+            for method, _ in later
+            if method.name in called
+            and (method.name.startswith("_") or len(syntax.parameters_of(method.node)) == 1)
+            and not any(method.name in names for _, names in later)
+        }
+        if not helpers:
+            return [method for method, _ in later]
+        building |= helpers
+
+
+def _is_unset(value: Value) -> bool:
+    """Whether `value` only holds a place for something that comes later."""
+    if isinstance(value, TensorValue):
+        return 0 in value.dims
+    if isinstance(value, (List, Dict)):
+        items = [getattr(item, "item", item) for item in getattr(value, "items", value.slots)]
+        return all(isinstance(item, TensorValue) and not item.role for item in items)
+    return value is None

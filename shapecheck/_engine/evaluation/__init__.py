@@ -1,0 +1,1 @@
+"""Expressions, statements, calls, loops and imports."""

@@ -1,0 +1,236 @@
+"""Calls, whatever is called: functions are followed, stubs consulted, and the rest left unknown.
+
+A followed call runs its body in a new frame, on the caller's own values. So a function needs no
+summary and no annotation, and a mistake shows with the sizes that really reach it.
+"""
+
+from __future__ import annotations
+
+import ast
+
+from shapecheck._engine.arrays import stub_calls
+from shapecheck._engine.contracts import checks
+from shapecheck._engine.evaluation import expressions, following, memoisation, statements
+from shapecheck._engine.objects import attributes, binding, externals
+from shapecheck._engine.source import idioms, syntax
+from shapecheck._engine.state import branches, forgetting, joins
+from shapecheck._engine.state.budget import Abandoned
+from shapecheck._engine.state.causes import Cause
+from shapecheck._engine.state.frames import YIELDED, Frame, PathEnds
+from shapecheck._engine.state.machine import Machine
+from shapecheck._engine.state.registry import LIBRARIES
+from shapecheck._engine.state.values import (
+    MISSING,
+    REST,
+    Arguments,
+    Bound,
+    Choice,
+    Class,
+    External,
+    Function,
+    Instance,
+    List,
+    ListKind,
+    Scope,
+    Unknown,
+    Value,
+)
+
+
+def call(m: Machine, callee: Value, arguments: Arguments, is_used: bool = True) -> Value:
+    """`is_used` is false where the result is dropped."""
+    m.step()
+    while isinstance(callee := m.present(callee), Bound):
+        given = callee.arguments
+        keywords = given.keywords | arguments.keywords
+        positional = given.positional + arguments.positional
+        callee, arguments = (
+            callee.function,
+            Arguments(positional, keywords, given.open or arguments.open),
+        )
+    if isinstance(callee, Function):
+        if callee.source.is_stub and syntax.is_placeholder(callee.node):
+            return stub_calls.call(m, callee, arguments)
+        return _follow(m, callee, arguments, is_used)
+    if isinstance(callee, External):
+        if callee.name.rpartition(".")[2] in idioms.EXPECT_FAILURE:
+            _expect_failure(m, arguments)
+        return externals.call(m, callee.name, arguments)
+    if isinstance(callee, Class):
+        return _instantiate(m, callee, arguments)
+    if isinstance(callee, Choice):
+        return branches.for_each_option(m, callee, lambda option: call(m, option, arguments))
+    if isinstance(callee, Instance):
+        found = attributes.special_method(m, callee, "__call__")
+        if found is not MISSING:
+            return call(m, found, arguments)
+    for library in LIBRARIES:
+        if (result := library.call(m, callee, arguments)) is not MISSING:
+            return result
+    if not isinstance(callee, Unknown):
+        return forgetting.give_up(
+            m, arguments, m.unknown(Cause.UNDECIDED, "what is called is not known")
+        )
+    if callee.last_name in idioms.EXPECT_FAILURE:
+        _expect_failure(m, arguments)
+    owner = callee.owner
+    if (
+        isinstance(owner, Unknown)
+        and owner.kind is None
+        and callee.last_name in idioms.LOGGING_METHODS
+    ):
+        return callee.derived()
+    forgetting.forget_receiver(m, owner)
+    return forgetting.give_up(m, arguments, callee.derived())
+
+
+def _expect_failure(m: Machine, arguments: Arguments) -> None:
+    m.meant_to_fail.update(value.node for value in arguments.values() if type(value) is Function)
+
+
+def run_body(m: Machine, function: Function) -> Value:
+    """Run `function` in the present frame, and continue from all its returns."""
+    if m.observer is None:
+        return _run_body(m, function)
+    m.observer.entered(m)
+    result = _run_body(m, function)
+    m.observer.left(m, result)
+    return result
+
+
+def _run_body(m: Machine, function: Function) -> Value:
+    frame, node = m.frame, function.node
+    if isinstance(node, ast.Lambda):
+        return expressions.evaluate(m, node.body)
+    gathered = None
+    if function.source.file.may_use("yield") and syntax.is_generator(node):
+        gathered = frame.scope.slots[YIELDED] = List((), ListKind.ITERATOR)
+    try:
+        statements.run_block(m, node.body)
+        if not frame.returns:
+            return gathered
+        frame.returns.append(m.snapshot())
+    except PathEnds:
+        pass
+    value = joins.merge(m, frame.returns)
+    return value if gathered is None else gathered
+
+
+def new_frame(function: Function, values: dict[str, Value]) -> Frame:
+    frame = Frame(Scope(function.source, function.scope), function)
+    frame.scope.slots.update(values)
+    frame.node = function.node
+    by_position = syntax.layout_of(function.node).by_position
+    frame.receiver = values[by_position[0]] if by_position else MISSING
+    return frame
+
+
+def _follow(m: Machine, function: Function, arguments: Arguments, is_used: bool) -> Value:
+    values = binding.bind(m, function, arguments)
+    if values is None:
+        return forgetting.give_up(
+            m,
+            arguments,
+            m.unknown(Cause.BAD_ARGUMENTS, f"the arguments do not fit {function.title}"),
+        )
+    frame, reported = new_frame(function, values), m.reporter.reported
+    if m.reporter.quiet and following.only_documents(function, frame.receiver):
+        return frame.receiver
+    if not checks.check_arguments(m, frame):
+        return m.unknown(Cause.ERROR, "of an earlier error")
+    frame.is_speculative = following.is_speculative(m, function, arguments)
+    frame.deadline = following.deadline(m, function)
+    if m.handlers and m.reporter.quiet:
+        m.meant_to_fail.add(function.node)
+    if reason := following.reason_to_stop(m, frame, arguments, is_used):
+        return _given_up(m, function, frame, arguments, reason)
+    known = memoisation.recall(m, frame, arguments) if function in m.memos else MISSING
+    if isinstance(known, following.Stop):
+        return _given_up(m, function, frame, arguments, known)
+    if known is not MISSING:
+        return known
+    began, allowed = memoisation.Start.now(m), frame.deadline - m.budget.speculated
+    start = began.state
+    if m.frame.function is None and function.scope is m.frames[0].scope:
+        m.first_calls.setdefault(function, start)
+    try:
+        result = _run_in(m, frame, function)
+    except Abandoned:
+        m.budget.abandoned[function.node] = max(allowed, m.budget.abandoned.get(function.node, 0))
+        if m.frame.is_speculative and m.budget.speculated > m.frame.deadline:
+            raise
+        m.restore(start)
+        del m.reporter.operators[began.operators :]
+        return _given_up(m, function, frame, arguments, following.Stop.NOT_WORTH_IT)
+    except PathEnds:
+        # Where the caller has a way on without this path, it is the one taken.
+        has_other_way = m.handlers or any(outer.forks for outer in m.frames)
+        is_lazy = syntax.is_generator(function.node)
+        if has_other_way and m.raised != "NotImplementedError" and not is_lazy:
+            raise
+        m.restore(start)
+        result = forgetting.give_up(
+            m, arguments, m.unknown(Cause.ERROR, f"{function.title} does not return")
+        )
+        return checks.declared_result(m, frame, result)
+    if m.reporter.reported > reported:
+        return checks.declared_result(m, frame, m.unknown(Cause.ERROR, "of an earlier error"))
+    if not function.source.is_stub:
+        following.note_outcome(m, function, arguments, began.steps, began.operators, result)
+        memoisation.keep(m, frame, arguments, began, result)
+    return result
+
+
+def _run_in(m: Machine, frame: Frame, function: Function) -> Value:
+    m.enter(frame)
+    try:
+        return run_body(m, function)
+    finally:
+        m.leave()
+
+
+def _given_up(
+    m: Machine, function: Function, frame: Frame, arguments: Arguments, reason: following.Stop
+) -> Value:
+    if following.hands_back(function, frame.receiver):
+        return frame.receiver
+    cause = m.unknown(reason.cause, f"{function.title} {reason.value}")
+    if not syntax.is_placeholder(function.node):
+        forgetting.forget_effects(m, function, arguments, cause)
+    return checks.declared_result(m, frame, cause)
+
+
+def _instantiate(m: Machine, cls: Class, arguments: Arguments) -> Value:
+    for library in LIBRARIES:
+        if (made := library.instantiate(m, cls, arguments)) is not MISSING:
+            return made
+    if cls.is_array_subclass:
+        return forgetting.give_up(
+            m, arguments, m.unknown(Cause.NOT_MODELLED, f"{cls.name} may redefine any operator")
+        )
+    new = attributes.in_classes(m, cls.mro, "__new__")
+    instance = Instance(cls, m.site)
+    if new is not MISSING:
+        made = call(m, getattr(new, "function", new), arguments.after(cls))
+        if not (isinstance(made, Instance) and cls in made.cls.mro):
+            return made
+        instance = made
+    reported, instance.is_definite = m.reporter.reported, following.are_definite(arguments)
+    instance.has_numbers = following.has_numbers(arguments)
+    initialise(m, instance, arguments)
+    return (
+        m.unknown(Cause.ERROR, "of an earlier error")
+        if m.reporter.reported > reported
+        else instance
+    )
+
+
+def initialise(m: Machine, instance: Instance, arguments: Arguments) -> None:
+    found = attributes.special_method(m, instance, "__init__")
+    if found is not MISSING:
+        call(m, found, arguments)
+    if found is MISSING and (arguments.values() or arguments.open):
+        cause = m.unknown(
+            Cause.NOT_FOLLOWED, f"the constructor of {instance.cls.name} is not followed"
+        )
+        m.heap.write(instance, REST, forgetting.give_up(m, arguments, cause, objects=False))

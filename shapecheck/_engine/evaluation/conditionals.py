@@ -1,0 +1,51 @@
+"""The `if` statement."""
+
+from __future__ import annotations
+
+import ast
+from functools import partial
+
+from shapecheck._algebra.conditions import flags_in, negate
+from shapecheck._engine.evaluation import expressions, guards, statements
+from shapecheck._engine.source import syntax
+from shapecheck._engine.state import branches, chance
+from shapecheck._engine.state.machine import Machine
+
+
+def run_if(m: Machine, node: ast.If) -> None:
+    if syntax.is_long_chain(node):
+        _run_chain(m, node)
+        return
+    m.compared = ()
+    test = expressions.condition(m, node.test)
+    verdict = m.facts.decide(test)
+    if verdict is not None:
+        block = node.body if verdict else node.orelse
+        if syntax.only_raises(block):
+            guards.trips(m, node.test, verdict)
+        statements.run_block(m, block)
+        return
+    if flags_in(test):
+        guards.note_check(m, node.test)
+    if syntax.only_raises(node.body):
+        # Every run that goes on takes the other branch, so that one is certain.
+        branches.explore(
+            m, [(test, lambda: statements.run_block(m, node.body)), (negate(test), lambda: None)]
+        )
+        statements.run_block(m, node.orelse)
+        return
+    cases = [
+        (test, lambda: statements.run_block(m, node.body)),
+        (negate(test), lambda: statements.run_block(m, node.orelse)),
+    ]
+    # Code that skips a batch that is empty, or too small, is there for the others.
+    branches.explore(m, cases, by_chance=syntax.only_skips(node) and chance.decides(test, True))
+
+
+def _run_chain(m: Machine, node: ast.If) -> None:
+    links = syntax.chain_of(node)
+    cases = [
+        (partial(expressions.condition, m, link.test), partial(statements.run_block, m, link.body))
+        for link in links
+    ]
+    branches.first_of(m, cases, partial(statements.run_block, m, links[-1].orelse))

@@ -1,0 +1,189 @@
+"""`try` and `with`: code whose failure may be expected, and code that runs in another mode."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable
+from contextlib import suppress
+
+from shapecheck._engine.evaluation import calls, expressions, imports, names, statements
+from shapecheck._engine.objects import attributes
+from shapecheck._engine.source import idioms, syntax
+from shapecheck._engine.state import joins
+from shapecheck._engine.state.causes import Cause
+from shapecheck._engine.state.frames import PathEnds
+from shapecheck._engine.state.machine import Machine
+from shapecheck._engine.state.path import State
+from shapecheck._engine.state.registry import LIBRARIES
+from shapecheck._engine.state.values import (
+    MISSING,
+    Arguments,
+    External,
+    Function,
+    Instance,
+    Unknown,
+    Value,
+)
+
+# No wrong shape or dtype raises one of these.
+_UNRELATED = frozenset(
+    [
+        "ImportError",
+        "ModuleNotFoundError",
+        "KeyboardInterrupt",
+        "StopIteration",
+        "FileNotFoundError",
+        "OSError",
+        "IOError",
+        "TimeoutError",
+        "OutOfMemoryError",
+        "MemoryError",
+        "SystemExit",
+    ]
+)
+
+
+def run_try(m: Machine, node: ast.Try) -> None:
+    frame = m.frame
+    pending = [frame.returns]
+    pending += [frame.loops[-1].breaks, frame.loops[-1].continues] if frame.loops else []
+    counts = [len(states) for states in pending]
+    try:
+        _run_handled(m, node)
+        end: State | None = m.snapshot()
+    except PathEnds:
+        end = None
+    for states, count in zip(pending, counts, strict=True) if node.finalbody else ():
+        leaving, states[count:] = states[count:], []
+        for state in leaving:
+            m.restore(state)
+            with suppress(PathEnds):
+                statements.run_block(m, node.finalbody)
+                states.append(m.snapshot(state.value))
+    if end is None:
+        raise PathEnds
+    m.restore(end)
+    statements.run_block(m, node.finalbody)
+
+
+def run_with(m: Machine, node: ast.With, index: int = 0) -> None:
+    if index == len(node.items):
+        statements.run_block(m, node.body)
+        return
+    item = node.items[index]
+    manager = m.present(expressions.evaluate(m, item.context_expr))
+    m.frame.node = item.context_expr
+    entered = _special(m, manager, "__enter__")
+    if item.optional_vars:
+        names.assign(m, item.optional_vars, entered)
+
+    def body() -> None:
+        is_file = syntax.last_name(item.context_expr) == "open"
+        under(m, None if is_file else manager, lambda: run_with(m, node, index + 1))
+
+    if expects_failure(m, item.context_expr) or _may_suppress(m, manager):
+        ends, raised = _attempt(m, body, expected=True)
+        joins.merge(m, raised + ends)
+    else:
+        body()
+    _special(m, manager, "__exit__", None, None, None)
+
+
+def under(m: Machine, manager: Value, action: Callable[[], Value]) -> Value:
+    """Run `action` in the modes that `manager` sets."""
+    outer = m.modes
+    for library in LIBRARIES:
+        m.modes = {**m.modes, **library.modes_under(m, manager)}
+    try:
+        return action()
+    finally:
+        m.modes = outer
+
+
+def expects_failure(m: Machine, node: ast.expr) -> bool:
+    """Whether a context manager or a decorator is a test's way to say that code must fail."""
+    while isinstance(node, ast.Call):
+        node = node.func
+    value = m.look_up(node.id, m.frame.scope) if isinstance(node, ast.Name) else MISSING
+    name = value.name.rpartition(".")[2] if isinstance(value, External) else syntax.last_name(node)
+    return name in idioms.EXPECT_FAILURE
+
+
+def _run_handled(m: Machine, node: ast.Try) -> None:
+    if not node.handlers or _imports_succeed(m, node.body):
+        statements.run_block(m, [*node.body, *node.orelse])
+        return
+    expected = any(map(_catches_shape_errors, node.handlers))
+    ends, raised = _attempt(m, lambda: statements.run_block(m, node.body), expected)
+    exits = []
+    if ends:
+        m.restore(ends[0])
+        with suppress(PathEnds), m.forked(expected), m.silenced(expected):
+            statements.run_block(m, node.orelse)
+            exits.append(m.snapshot())
+    joins.merge(m, raised + ends)
+    entry = m.snapshot()
+    for handler in node.handlers:
+        m.restore(entry)
+        with suppress(PathEnds), m.forked(), m.silenced():
+            if handler.name:
+                names.bind(m, handler.name, m.unknown(Cause.ERROR, "it is an exception"))
+            statements.run_block(m, handler.body)
+            exits.append(m.snapshot())
+    joins.merge(m, exits)
+
+
+def _attempt(
+    m: Machine, body: Callable[[], None], expected: bool
+) -> tuple[list[State], list[State]]:
+    """The state at the end of `body` if it gets there, and those from which it may raise."""
+    raised = [m.snapshot()]
+    m.handlers.append(raised)
+    try:
+        with m.silenced(expected):
+            body()
+        return [m.snapshot()], raised
+    except PathEnds:
+        return [], raised
+    finally:
+        m.handlers.pop()
+
+
+def _imports_succeed(m: Machine, body: list[ast.stmt]) -> bool:
+    modules = []
+    for node in body:
+        if isinstance(node, ast.Import):
+            modules += [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            modules.append(imports.absolute_name(m.frame.source, node))
+        elif not (isinstance(node, ast.Assign) and isinstance(node.value, ast.Constant)):
+            return False
+    return bool(modules) and all(imports.exists(m, name, m.frame.source.roots) for name in modules)
+
+
+def _catches_shape_errors(handler: ast.ExceptHandler) -> bool:
+    kinds = handler.type.elts if isinstance(handler.type, ast.Tuple) else [handler.type]
+    passes_on = syntax.only_raises(handler.body)
+    return not passes_on and any(syntax.last_name(kind) not in _UNRELATED for kind in kinds)
+
+
+def _may_suppress(m: Machine, manager: Value) -> bool:
+    if isinstance(manager, Unknown):
+        return manager.may_suppress
+    if not isinstance(manager, Instance):
+        return False
+    leave = attributes.in_classes(m, manager.cls.mro, "__exit__")
+    return isinstance(leave, Function) and any(
+        isinstance(statement, ast.Return)
+        and getattr(statement.value, "value", statement.value) not in (None, False)
+        for statement in syntax.own_statements(leave.node)
+    )
+
+
+def _special(m: Machine, manager: Value, name: str, *arguments: Value) -> Value:
+    found = (
+        attributes.special_method(m, manager, name) if isinstance(manager, Instance) else MISSING
+    )
+    if found is MISSING:
+        return m.unknown(Cause.NOT_MODELLED, "a context manager gave it")
+    return calls.call(m, found, Arguments(arguments))

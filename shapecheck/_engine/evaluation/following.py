@@ -1,0 +1,260 @@
+"""Whether a call is followed. This is the one place that decides it.
+
+A callee that is given nothing definite can hardly fail, since undeclared sizes are whatever makes
+it work, and its own check covers it. Such a call is speculative: it gets a few steps, and is
+abandoned if it needs more. The policy gives the numbers.
+"""
+
+from __future__ import annotations
+
+from collections.abc import ValuesView
+from enum import Enum
+from itertools import islice
+
+from shapecheck._algebra.dtypes import DType
+from shapecheck._algebra.shapes import Run
+from shapecheck._algebra.sizes import Expr, Kind
+from shapecheck._algebra.tensors import TensorValue
+from shapecheck._engine.source import changes, idioms, syntax
+from shapecheck._engine.state.causes import Cause
+from shapecheck._engine.state.frames import Frame
+from shapecheck._engine.state.machine import Machine
+from shapecheck._engine.state.values import (
+    CONSTANT_TYPES,
+    Arguments,
+    Bound,
+    Class,
+    Dict,
+    External,
+    Function,
+    Instance,
+    List,
+    Sizes,
+    Value,
+    is_constant,
+    is_layer,
+    is_open,
+    is_size,
+)
+
+# Smaller sizes count parts, such as query, key and value, and say little about the rest.
+_LEAST_TELLING_SIZE = 5
+_MAX_RECURSIONS = 2000
+_MAX_CALL_DEPTH = 48
+_PATIENCE_IN_LOOPS = 500
+_MAX_FRUITLESS_STEPS = 200
+_DEFINITE_TYPES = frozenset((*CONSTANT_TYPES, Class, Function, External, DType, Bound))
+
+
+class Stop(Enum):
+    """Why a call is not followed. The values continue the name of the function."""
+
+    NO_BODY = "has no body"
+    OUT_OF_STEPS = "was reached after the step budget ran out"
+    TOO_DEEP = "is called too deeply"
+    RECURSIVE = "is recursive"
+    NOT_WORTH_IT = "was given too little to be worth following"
+    CHECKED_APART = "is left to the check of its own module"
+    NO_SHAPES = "gives no shape"
+
+    @property
+    def cause(self) -> Cause:
+        if self in (Stop.OUT_OF_STEPS, Stop.TOO_DEEP):
+            return Cause.BUDGET
+        return Cause.NOT_MODELLED if self is Stop.NO_BODY else Cause.NOT_FOLLOWED
+
+
+def is_speculative(m: Machine, function: Function, arguments: Arguments) -> bool:
+    caller = m.frame
+    if function.source.is_stub:
+        return caller.is_speculative
+    if syntax.is_one_step(function.node) or any(map(_has_telling_shape, arguments.values())):
+        return False
+    # No failure could be reported from these.
+    in_branch = len(m.frames) > 1 and not caller.is_likely
+    if caller.is_speculative or in_branch or arguments.open or m.reporter.quiet:
+        return True
+    if has_lost_patience(m):
+        return True
+    first = arguments.first
+    is_definite_layer = type(first) is Instance and first.is_definite
+    return not (m.policy.is_exhaustive or is_definite_layer or are_definite(arguments))
+
+
+def has_lost_patience(m: Machine, since: int = 0) -> bool:
+    """Whether code has gone on for too long, after step `since`, without an operator."""
+    waited = m.budget.steps - max(m.budget.last_operator, since)
+    if waited > _PATIENCE_IN_LOOPS and any(frame.repeats for frame in m.frames):
+        # Each round of such a loop would do the same again.
+        return True
+    return waited > m.policy.patience
+
+
+def deadline(m: Machine, function: Function) -> int:
+    """A call inside a speculative one may use a part of what is left, so the rest can run."""
+    if not m.frame.is_speculative:
+        return m.budget.speculated + m.policy.speculation
+    left = m.frame.deadline - m.budget.speculated
+    return m.budget.speculated + (left if function.source.is_stub else left // 2)
+
+
+def are_definite(arguments: Arguments) -> bool:
+    return not arguments.open and all(map(_is_definite, arguments.values()))
+
+
+def only_documents(function: Function, first: Value) -> bool:
+    """Whether a call is to a decorator that only describes what it hands back."""
+    # What an imported module's registry holds is not tracked.
+    is_imported = function.scope.module is not None
+    return hands_back(function, first) and (
+        is_imported or not any(changes.variables_changed(function.node))
+    )
+
+
+def hands_back(function: Function, first: Value) -> bool:
+    is_decorated = isinstance(first, (Function, Bound, Class)) and function.owner is None
+    return is_decorated and syntax.returns_its_argument(function.node)
+
+
+def reason_to_stop(m: Machine, entered: Frame, arguments: Arguments, is_used: bool) -> Stop | None:
+    """Why the call that would run in `entered` is not followed, if it is not."""
+    function = entered.function
+    assert function is not None
+    if syntax.is_placeholder(function.node) and function.name not in ("__init__", "__post_init__"):
+        return Stop.NO_BODY
+    if m.budget.is_exhausted or (
+        not m.budget.last_built and m.budget.steps > m.policy.steps_without_layers
+    ):
+        return Stop.OUT_OF_STEPS
+    if len(m.frames) > _MAX_CALL_DEPTH:
+        return Stop.TOO_DEEP
+    if function.source.is_stub:
+        return None
+    if not (is_used or arguments.values()) and _is_another_modules_program(m, function):
+        return Stop.CHECKED_APART
+    if m.budget.fruitless[function.node] > _MAX_FRUITLESS_STEPS and not _may_bear_fruit(arguments):
+        return Stop.NO_SHAPES
+    if not is_used and _is_about_something_else(function, arguments):
+        return Stop.NO_SHAPES
+    if entered.is_speculative and m.budget.speculated > m.policy.total_speculation:
+        return Stop.NOT_WORTH_IT
+    if entered.is_speculative and not m.policy.is_exhaustive:
+        if not (
+            m.frame.is_speculative or m.reporter.quiet or _is_worth_a_glance(entered, arguments)
+        ):
+            return Stop.NOT_WORTH_IT
+        if m.budget.abandoned.get(function.node, -1) >= entered.deadline - m.budget.speculated:
+            # It has overrun as many steps before. They are charged as if it had again.
+            m.budget.speculated = entered.deadline
+            return Stop.NOT_WORTH_IT
+    # Recursion is followed while known values steer it. One wrapper may serve many functions.
+    is_sure = True
+    for frame in reversed(m.frames):
+        is_sure &= frame.is_certain and not frame.repeats
+        if frame.function is function and not _are_two_objects(frame.receiver, entered.receiver):
+            m.budget.recursions += 1
+            if not is_sure or m.budget.recursions > _MAX_RECURSIONS:
+                return Stop.RECURSIVE
+    return None
+
+
+def note_outcome(
+    m: Machine, function: Function, arguments: Arguments, began: int, recorded: int, result: Value
+) -> None:
+    """A call that began at step `began`, after `recorded` operators, has been followed."""
+    budget = m.budget
+    if max(budget.last_built, budget.last_layer) > began or not m.policy.takes_shortcuts:
+        return
+    results = [result, *[call.result for call in m.reporter.operators[recorded:]]]
+    if not (any(map(_holds_sizes, results)) or _may_bear_fruit(arguments)):
+        budget.fruitless[function.node] += budget.steps - began
+
+
+def _may_bear_fruit(arguments: Arguments) -> bool:
+    """Whether a call is given a shape, a layer, a function, or nothing but constants."""
+    given = arguments.values()
+    is_ours = [is_layer(value) or isinstance(value, (Function, Bound, Class)) for value in given]
+    return any(is_ours) or any(map(_holds_tensor, given)) or all(map(is_constant, given))
+
+
+def _holds_tensor(value: Value, depth: int = 2) -> bool:
+    if type(value) is TensorValue:
+        return any(type(dim) is not Run for dim in value.dims)
+    parts = value.slots.values() if isinstance(value, (List, Dict)) else value
+    return (
+        depth > 0
+        and isinstance(parts, (tuple, ValuesView))
+        and any(_holds_tensor(part, depth - 1) for part in islice(parts, 8))
+    )
+
+
+def _holds_sizes(value: Value) -> bool:
+    return is_size(value) or isinstance(value, Sizes) or _holds_tensor(value)
+
+
+def _is_another_modules_program(m: Machine, function: Function) -> bool:
+    """Whether a function that is checked by itself only starts one that is too, as a test does."""
+    is_closed = function.scope.module is not None and not syntax.parameters_of(function.node)
+    return is_closed and m.frames[0].function is not None and not function.source.rebound_globals
+
+
+def _is_about_something_else(function: Function, arguments: Arguments) -> bool:
+    """Whether a call whose result is dropped only draws or logs, as far as shapes go.
+
+    It goes into an installed package that builds no layers, and is given no object or function of
+    ours through which it could come back.
+    """
+    source = function.source
+    if not source.is_installed or not idioms.LAYER_PACKAGES.isdisjoint(source.imported_packages):
+        return False
+    given = arguments.values()
+    if type(first := arguments.first) is Instance and function.name != "__init__":
+        # An object that rests on code which is not followed, as a plot does, is not ours either.
+        given = given[first.cls.has_foreign_base and first.cls.scope.source.is_installed :]
+    return not any(isinstance(value, (Instance, Function, Bound)) for value in given)
+
+
+def _is_worth_a_glance(entered: Frame, arguments: Arguments) -> bool:
+    """Whether a call has a rank or a number to go wrong with, or is the caller's own."""
+    receiver = entered.receiver
+    if type(receiver) is Instance and (receiver.is_sample or receiver.has_numbers):
+        return True
+    tensors = [value for value in arguments.values() if type(value) is TensorValue]
+    # A plain function keeps a tensor a tensor, even one of unknown rank.
+    is_helper = entered.function is not None and entered.function.owner is None
+    return any(is_helper or not tensor.has_run for tensor in tensors) or has_numbers(arguments)
+
+
+def has_numbers(arguments: Arguments) -> bool:
+    return any(type(v) is int and v >= _LEAST_TELLING_SIZE for v in arguments.values())
+
+
+def _has_telling_shape(value: Value) -> bool:
+    if type(value) is not TensorValue:
+        return False
+    return all(type(dim) is int for dim in value.dims) or any(
+        dim >= _LEAST_TELLING_SIZE
+        if type(dim) is int
+        else type(dim) is Expr and any(s.kind is not Kind.UNDECLARED for s in dim.symbols)
+        for dim in value.dims
+    )
+
+
+def _is_definite(value: Value, depth: int = 3) -> bool:
+    if type(value) is Instance:
+        return value.is_definite
+    if not isinstance(value, (tuple, List, Dict)):
+        return type(value) in _DEFINITE_TYPES or _has_telling_shape(value)
+    if depth == 0 or (isinstance(value, Dict) and is_open(value)):
+        return False
+    parts = value if isinstance(value, tuple) else value.slots.values()
+    return all(_is_definite(part, depth - isinstance(value, (tuple, Dict))) for part in parts)
+
+
+def _are_two_objects(first: Value, second: Value) -> bool:
+    return (
+        type(first) is type(second) is Instance
+        and first is not second
+        and not second.is_sample
+        and bool(second.slots)
+    )

@@ -1,0 +1,261 @@
+"""Imported modules. A top-level statement of one runs only when a name that it binds is used.
+
+That keeps a large library cheap. What a statement gives is shared by every check of the session, so
+it runs on a machine of its own, which sees nothing of the check that happened to ask first.
+"""
+
+from __future__ import annotations
+
+import ast
+import sys
+from collections.abc import Callable
+from contextlib import nullcontext
+from functools import partial
+from typing import Any
+
+from shapecheck._engine.evaluation import definitions
+from shapecheck._engine.objects import externals
+from shapecheck._engine.source import changes, idioms
+from shapecheck._engine.source.dependencies import Memo
+from shapecheck._engine.source.finder import Roots
+from shapecheck._engine.source.sources import Source
+from shapecheck._engine.state.budget import OutOfSteps
+from shapecheck._engine.state.causes import Cause
+from shapecheck._engine.state.frames import Frame, PathEnds
+from shapecheck._engine.state.machine import Machine
+from shapecheck._engine.state.registry import SYNONYMS
+from shapecheck._engine.state.values import (
+    MISSING,
+    Choice,
+    Deferred,
+    Dict,
+    External,
+    Imported,
+    Instance,
+    List,
+    Missing,
+    Module,
+    Scope,
+    Store,
+    Unknown,
+    Value,
+)
+
+_MANY_STARS = 40
+
+
+def find(m: Machine, name: str, roots: Roots) -> Module | External | Missing:
+    return m.recall(m.modules.find(name, roots)) or MISSING
+
+
+def module_named(m: Machine, name: str, roots: Roots) -> Module | External:
+    found = find(m, name, roots)
+    return External(SYNONYMS.get(name, name)) if found is MISSING else found
+
+
+def exists(m: Machine, name: str, roots: Roots) -> bool:
+    """Whether importing `name` works, as far as can be told."""
+    top = name.partition(".")[0]
+    is_known = top in idioms.MODELLED_PACKAGES or top in sys.stdlib_module_names
+    return is_known or find(m, name, roots) is not MISSING
+
+
+def absolute_name(source: Source, node: ast.ImportFrom) -> str:
+    if not node.level:
+        return node.module or ""
+    package = source.name.split(".")
+    package = package[: max(len(package) - node.level + source.is_package, 0)]
+    return ".".join([*package, *filter(None, [node.module])])
+
+
+def resolved(m: Machine, value: Value) -> Value:
+    if type(value) is Imported:
+        module = module_named(m, value.module, value.roots)
+        return member(m, module, value.name) if value.name else module
+    if type(value) is Deferred:
+        if value.loaded is None:
+            # A decorator may use the very member that it decorates.
+            value.loaded = Memo(value.function, set())
+            parts = value.node, value.function, resolved(m, value.earlier)
+            value.loaded = run_apart(m, value.scope, lambda sub: definitions.decorate(sub, *parts))
+        return m.recall(value.loaded)
+    if type(value) is Choice and any(type(option) is Imported for _, option in value.options):
+        return Choice(tuple([(when, resolved(m, option)) for when, option in value.options]))
+    return value
+
+
+def member(m: Machine, module: Module | External, name: str) -> Value:
+    if isinstance(module, External):
+        return externals.external(f"{module.name}.{name}")
+    if (module, name) in m.world.slots:
+        value = m.world.slots[module, name]
+        return (
+            m.unknown(Cause.MAY_HAVE_CHANGED, "a global may have been set")
+            if type(value) is Choice
+            else value
+        )
+    value = global_of(m, module, name)
+    if value is MISSING:
+        value = _submodule(m, module, name)
+    if value is not MISSING:
+        return value
+    if module.source and module.source.is_stub:
+        return externals.external(f"{module.name}.{name}")
+    return m.unknown(Cause.NOT_FOUND, f"{module.name}.{name} was not found")
+
+
+def stub_member(m: Machine, module: str, name: str) -> Value:
+    found = m.modules.find(module, ()).value
+    return global_of(m, found, name) if isinstance(found, Module) else MISSING
+
+
+def _submodule(m: Machine, module: Module, name: str) -> Value:
+    return find(m, f"{module.name}.{name}", module.roots)
+
+
+def global_of(m: Machine, module: Module, name: str) -> Value:
+    """The value of a top-level name, or MISSING."""
+    memo = module.loaded.get(name)
+    if memo is None:
+        if (scope := module.scope) is None:
+            return MISSING
+        if name in module.loading:
+            return _plain(m, scope.slots.get(name, MISSING), module, name)
+        module.loading.add(name)
+        try:
+            memo = m.track(scope, partial(_load, m, module, scope, name))
+        finally:
+            module.loading.discard(name)
+        # Inside an import cycle a name may be missing only for now.
+        if memo.value is not MISSING or not module.loading:
+            module.loaded[name] = memo
+    value = m.recall(memo)
+    return m.own(value) if type(value) is Unknown else value
+
+
+def from_stars(m: Machine, scope: Scope, name: str) -> Value:
+    """`name` as the star imports of `scope` give it, or MISSING."""
+    if name.startswith("_"):
+        return MISSING
+    for module in _likeliest_first(m, scope, name):
+        if isinstance(module, External):
+            value = externals.exported(module.name, name)
+        elif module.source:
+            _note_read(m, module.source)
+            value = global_of(m, module, name) if module.source.exports(name) else MISSING
+        else:
+            continue
+        if value is not MISSING:
+            return value
+    return MISSING
+
+
+def run_apart(m: Machine, scope: Scope, action: Callable[[Machine], Value]) -> Memo[Value]:
+    """Run code of an imported module, whose result does not depend on who asked first."""
+    sub = type(m)(m.modules, m.modules.policy, is_importing=True)
+    sub.start(Frame(scope))
+
+    def run() -> Value:
+        try:
+            return action(sub)
+        except (PathEnds, OutOfSteps):
+            return sub.unknown(Cause.BUDGET, "importing it was not followed to the end")
+
+    with m.heap.imports_untouched():
+        memo = sub.track(scope, run)
+        # What else has been loaded by now is an accident, which must leave no trace.
+        sub.heap.revert_imports()
+    m.heap.log_all_writes()
+    _backdate(memo.value)
+    return memo
+
+
+def evaluate_apart(m: Machine, node: ast.expr, scope: Scope) -> Value:
+    return m.recall(run_apart(m, scope, lambda sub: sub.evaluate(node)))
+
+
+def _note_read(m: Machine, source: Source) -> None:
+    # Stubs are covered as a whole by the digest of the checker.
+    if not source.is_stub:
+        m.reads.add(source.file)
+
+
+def _load(m: Machine, module: Module, scope: Scope, name: str) -> Value:
+    source = scope.source
+    _note_read(m, source)
+    if not source.may_bind(name):
+        return MISSING
+    binders = source.binders.get(name, [])
+    if not binders and source.is_package and not source.is_stub:
+        inner = _submodule(m, module, name)
+        # A function may hide the module that it is named after, which a star import then shows.
+        if inner is not MISSING and name not in source.starred_modules:
+            return inner
+    assigned = [s for s in binders if isinstance(s, (ast.Assign, ast.AugAssign, ast.For))]
+    is_reassigned = bool(assigned) and len(binders) > 1
+    # A switch that a function can flip stays as it is set until that function is seen to run.
+    is_switch = len(binders) == 1 and type(getattr(_assigned(binders[0]), "value", None)) is bool
+    is_rebound = name in source.rebound_globals and not is_switch
+    if not source.is_stub and binders and (is_reassigned or is_rebound):
+        return Unknown(Cause.MAY_HAVE_CHANGED, f"{module.name}.{name} changes as the program runs")
+    for statement in binders or source.binders.get("*", []):
+        if statement not in module.started:
+            module.started[statement] = Memo(None, set())
+            module.started[statement] = run_apart(m, scope, partial(_run, statement))
+        m.recall(module.started[statement])
+    value = scope.slots.get(name, MISSING)
+    if value is MISSING:
+        return from_stars(m, scope, name)
+    value = _plain(m, value, module, name)
+    mutable = isinstance(value, (List, Dict, Instance)) and not source.is_stub
+    # An empty list or dict is there for other modules to fill.
+    is_empty = isinstance(value, (List, Dict)) and not getattr(value, "items", value.slots)
+    if mutable and (is_empty or changes.is_changed_in_place(name, source.tree, source.file.text)):
+        return Unknown(Cause.MAY_HAVE_CHANGED, f"{module.name}.{name} changes as the program runs")
+    _backdate(value)
+    return value
+
+
+def _assigned(statement: ast.stmt) -> ast.expr | None:
+    return statement.value if isinstance(statement, (ast.Assign, ast.AnnAssign)) else None
+
+
+def _run(statement: ast.stmt, m: Machine) -> None:
+    # Settings and models are assigned. Conditions here mostly ask what is installed.
+    is_conditional = isinstance(statement, (ast.If, ast.Try)) and not m.frame.source.is_stub
+    with m.incidentally() if is_conditional else nullcontext():
+        m.execute(statement)
+
+
+def _plain(m: Machine, value: Value, module: Module, name: str) -> Value:
+    """A package that imports its own submodule must not look the name up again."""
+    if type(value) is Imported and (value.module, value.name) == (module.name, name):
+        return _submodule(m, module, name)
+    if type(value) is Imported and name in module.resolving:
+        return MISSING
+    module.resolving.add(name)
+    try:
+        return resolved(m, value)
+    finally:
+        module.resolving.discard(name)
+
+
+def _likeliest_first(m: Machine, scope: Scope, name: str) -> list[Module | External]:
+    """The star imports to search. The last wins, but a package of hundreds repeats no name."""
+    stars = [module_named(m, module, scope.source.roots) for module in reversed(scope.stars)]
+    if len(stars) <= _MANY_STARS:
+        return stars
+    plain = name.lower().replace("_", "")
+    return sorted(stars, key=lambda s: s.name.rpartition(".")[2].replace("_", "") not in plain)
+
+
+def _backdate(value: Any) -> None:
+    """What an import made exists from before the program, however late it was loaded."""
+    pending = [value]
+    while pending:
+        value = pending.pop()
+        if isinstance(value, tuple):
+            pending += value
+        elif getattr(value, "born", 0):
+            value.born = 0
+            pending += value.slots.values() if isinstance(value, Store) else ()

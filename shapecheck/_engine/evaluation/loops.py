@@ -1,0 +1,231 @@
+"""Loops: unrolled while their passes are few and may differ, and otherwise taken together.
+
+Unrolling is what follows a stack of unlike layers exactly. `folding` ends it once the passes prove
+alike, and `widening` runs any number of passes as one.
+"""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+
+from shapecheck._algebra.conditions import negate
+from shapecheck._engine.evaluation import (
+    expressions,
+    folding,
+    following,
+    names,
+    statements,
+    widening,
+)
+from shapecheck._engine.objects import sequences
+from shapecheck._engine.source import changes, syntax
+from shapecheck._engine.state import copying, joins
+from shapecheck._engine.state.causes import Cause
+from shapecheck._engine.state.frames import Loop, Nest, PathEnds
+from shapecheck._engine.state.heap import Write
+from shapecheck._engine.state.machine import Checkpoint, Machine
+from shapecheck._engine.state.path import State
+from shapecheck._engine.state.policy import MAX_UNROLL
+from shapecheck._engine.state.stretches import count_of, is_exact, is_stretch, unknown_items
+from shapecheck._engine.state.values import Items, List, Range, Stretch, Value, is_size
+
+# Once one loop has spent this share of the budget, its remaining passes are taken together.
+_UNROLL_SHARE = 4
+# So are those of a loop that only counts, after this many steps without a layer: of its own, or of
+# all the loops around it.
+_MAX_STEPS_OF_COUNTING, _MAX_STEPS_OF_WHILE, _MAX_STEPS_OF_NEST = 500, 200, 2000
+_FEW = 5
+
+
+def run_for(m: Machine, node: ast.For) -> None:
+    iterable = expressions.evaluate(m, node.iter)
+    m.frame.node = node.iter
+    items = sequences.items_of(m, iterable)
+    if isinstance(iterable, List) and changes.changes_its_iterable(node):
+        items = unknown_items(
+            m.unknown(Cause.MAY_HAVE_CHANGED, "the loop changes what it goes over")
+        )
+    # The highest value that the counter of a long range has, and that a pass was found to allow.
+    last = allowed = _last_of(m, iterable) if not is_exact(items) else None
+
+    def body(item: Value) -> None:
+        nonlocal allowed
+        names.assign(m, node.target, item)
+        statements.run_block(m, node.body)
+        if allowed is not None and is_size(item):
+            allowed = min(allowed, m.facts.interval(item)[1])
+
+    start, overruns = m.snapshot(), m.reporter.overruns
+    with _loop(m, node) as loop:
+        _run_passes(
+            m,
+            loop,
+            items,
+            body,
+            isinstance(iterable, Range) and not syntax.indexes_near_counter(node),
+        )
+        is_in_doubt = allowed != last or m.reporter.overruns > overruns
+        if last is not None and is_in_doubt and not loop.breaks:
+            # Some pass held only for a lower counter than there will be.
+            before_last = State(m.heap.snapshot(), start.facts)
+            widening.look_for_failures(m, loop, partial(body, int(last)), before_last)
+        _finish(m, loop, node.orelse)
+
+
+def run_over(
+    m: Machine, items: Items, body: Callable[[Value], object], node: ast.AST | None = None
+) -> None:
+    """Run `body` for each of `items`. `node` tells this loop from others in the same expression."""
+    with _loop(m, node or m.frame.node) as loop:
+        _run_passes(m, loop, items, body, False)
+
+
+def run_while(m: Machine, node: ast.While) -> None:
+    with _loop(m, node) as loop:
+
+        def guarded(only_if_decided: bool = False) -> None:
+            test = expressions.condition(m, node.test)
+            staying, leaving = m.facts.assume(test), m.facts.assume(negate(test))
+            if leaving is not None:
+                start, m.facts = m.snapshot(), leaving
+                with suppress(PathEnds), m.forked(staying is not None):
+                    _finish(m, loop, node.orelse)
+                    loop.breaks.append(m.snapshot())
+                m.restore(start)
+            if staying is None:
+                raise PathEnds
+            m.facts = staying
+            if not (only_if_decided and loop.breaks):
+                with m.forked(leaving is not None):
+                    statements.run_block(m, node.body)
+
+        _unroll_while(m, loop, partial(guarded, True))
+        widening.repeat(m, loop, guarded, 1)
+        raise PathEnds
+
+
+def _unroll_while(m: Machine, loop: Loop, body: Callable[[], None]) -> None:
+    """Run passes for as long as it is certain that the loop goes on, if they are cheap.
+
+    Those that work out a size are. A costly one is a simulation, which goes on for far longer.
+    """
+    began = m.budget.steps
+    for _ in range(0 if loop.node in loop.nest.alike else MAX_UNROLL):
+        if m.budget.is_exhausted or _spent(m, began) > _MAX_STEPS_OF_WHILE:
+            break
+        start, checkpoint = m.snapshot(), Checkpoint(m)
+        widening.run_pass(m, loop, body)
+        if loop.breaks:
+            # Whether it goes on is undecided from here, so this pass stands for them all.
+            checkpoint.roll_back()
+            m.restore(start)
+            break
+    loop.nest.alike[loop.node] = None
+
+
+def _run_passes(
+    m: Machine, loop: Loop, items: Items, body: Callable[[Value], object], are_alike: bool
+) -> None:
+    """`are_alike` says that an item does not pick what its pass works on."""
+
+    def run_stretch(entry: Stretch) -> list[Write]:
+        return widening.repeat(
+            m, loop, lambda: body(copying.one_of_many(m, entry)), count_of((entry,))
+        )
+
+    def fold(exact: folding.Vagueness) -> bool:
+        (rest,) = folding.together(m, tuple(reversed(pending)))
+        return is_stretch(rest) and folding.attempt(m, loop, partial(run_stretch, rest), exact)
+
+    pending, returns, operators = list(reversed(items)), len(m.frame.returns), m.reporter.operators
+    may_fold = len(items) > 1 and all(map(folding.is_counted, items))
+    exact = loop.nest.alike.get(loop.node)
+    while pending:
+        if may_fold and exact and not loop.breaks:
+            if fold(exact):
+                return
+            may_fold = False
+        is_counted = type(pending[-1]) is int
+        # Once two passes may have left the loop, more of the same tell nothing new.
+        may_have_left = len(loop.breaks) + len(m.frame.returns) - returns > 1
+        is_spent = may_have_left and is_counted and len(pending) > _FEW
+        if is_spent or (len(pending) > 1 and _has_run_long(m, loop, pending, are_alike)):
+            pending = list(folding.together(m, tuple(reversed(pending))))
+        entry, began, recorded = pending.pop(), m.budget.steps, len(operators)
+        # After a pass that may have broken off, the next may be one that never happens.
+        # Chance does not always stop a loop at its first pass, though.
+        is_second = len(loop.breaks) == 1 and not loop.breaks[0].is_doubtful
+        with m.silenced(bool(loop.breaks) and not is_second):
+            if is_stretch(entry):
+                run_stretch(entry)
+            else:
+                widening.run_pass(m, loop, partial(body, entry))
+        if may_fold and pending and folding.is_worth_trying(m, loop, began, len(pending)):
+            exact = folding.vagueness(operators[recorded:])
+
+
+def _last_of(m: Machine, iterable: Value) -> float | None:
+    if not isinstance(iterable, Range):
+        return None
+    start, stop, step = map(m.facts.resolve, (iterable.start, iterable.stop, iterable.step))
+    return stop - 1 if isinstance(start, int) and isinstance(stop, int) and step == 1 else None
+
+
+def _has_run_long(m: Machine, loop: Loop, pending: list[Value], are_alike: bool) -> bool:
+    """Whether the remaining passes are to be taken together, whatever that loses."""
+    budget = m.budget
+    if budget.is_exhausted or budget.steps - loop.first_step > budget.limit // _UNROLL_SHARE:
+        return True
+    if len(pending) > _FEW and following.has_lost_patience(m, loop.first_step):
+        return True
+    if not m.policy.takes_shortcuts:
+        return False
+    if not folding.is_counted(pending[-1]):
+        return len(pending) > MAX_UNROLL and _spent(m, loop.first_step) > _MAX_STEPS_OF_COUNTING
+    if _spent(m, loop.first_step) > _MAX_STEPS_OF_COUNTING:
+        return True
+    if _spent(m, loop.nest.first_step) > _MAX_STEPS_OF_NEST:
+        return len(pending) > _FEW
+    is_repeating = budget.steps - max(budget.last_built, loop.first_step) > _MAX_STEPS_OF_NEST
+    return are_alike and len(pending) > _FEW and is_repeating
+
+
+def _spent(m: Machine, since: int) -> int:
+    """The steps taken after `since` in which no layer was built or called."""
+    return m.budget.steps - max(since, m.budget.last_built, m.budget.last_layer)
+
+
+@contextmanager
+def _loop(m: Machine, node: ast.AST) -> Iterator[Loop]:
+    """Continue after a loop from its normal end and from each `break`."""
+    frame = m.frame
+    nest = next((outer.loops[0].nest for outer in m.frames if outer.loops), None) or Nest(
+        m.budget.steps
+    )
+    loop = Loop(node, frame.loops[0].first_step if frame.loops else m.budget.steps, nest)
+    frame.loops.append(loop)
+    try:
+        yield loop
+        if not loop.breaks:
+            return
+        ends = [*loop.breaks, m.snapshot()]
+    except PathEnds:
+        ends = loop.breaks
+    finally:
+        frame.loops.pop()
+    joins.merge(m, ends)
+
+
+def _finish(m: Machine, loop: Loop, otherwise: list[ast.stmt] | None) -> None:
+    """Run a loop's `else`, where `break` belongs to the loop around it."""
+    if otherwise:
+        frame = m.frame
+        frame.loops.pop()
+        try:
+            with m.forked(bool(loop.breaks)):
+                statements.run_block(m, otherwise)
+        finally:
+            frame.loops.append(loop)

@@ -1,0 +1,188 @@
+"""Answers a call from an earlier call of the same function, on arguments just like these.
+
+Models stack identical blocks, and loops call the same helpers again and again. A call is kept only
+if it was costly, found nothing and changed nothing. It is matched by a `Likeness`, in which sizes
+and values that are not known have no identity:
+
+- If those are the very same ones too, and no less is known of them, the result stands.
+- If they are others, it only tells that a call which gave no shape will give none again.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from math import inf
+from typing import NamedTuple
+
+from shapecheck._algebra.conditions import Claim
+from shapecheck._algebra.dtypes import DType
+from shapecheck._algebra.facts import Facts
+from shapecheck._algebra.shapes import Run
+from shapecheck._algebra.sizes import Expr
+from shapecheck._algebra.tensors import TensorValue
+from shapecheck._engine.evaluation.following import Stop
+from shapecheck._engine.state import copying, likeness
+from shapecheck._engine.state.frames import Frame
+from shapecheck._engine.state.likeness import Likeness
+from shapecheck._engine.state.machine import Machine
+from shapecheck._engine.state.path import State
+from shapecheck._engine.state.record import OperatorCall
+from shapecheck._engine.state.registry import BY_ARRAYS
+from shapecheck._engine.state.values import (
+    MISSING,
+    Arguments,
+    Choice,
+    Dict,
+    External,
+    Items,
+    List,
+    Many,
+    Module,
+    Origin,
+    Scope,
+    Unknown,
+    Value,
+    is_constant,
+    is_layer,
+)
+
+# A cheaper call is quicker followed than recognised.
+_LEAST_STEPS = 20
+
+
+class _Memo(NamedTuple):
+    # The outer variables that the call read, and what they were like.
+    variables: list[tuple[Scope, str]]
+    outer: Likeness
+    unknowns: list[object]
+    facts: Facts
+    # One item, of which each use takes a copy. None if the result cannot be given twice.
+    result: Many | None
+    is_blank: bool
+    operators: list[OperatorCall]
+
+
+class Start(NamedTuple):
+    """The moment at which a call began."""
+
+    state: State
+    steps: int
+    traces: tuple[int, ...]
+    variables: int
+    operators: int
+
+    @staticmethod
+    def now(m: Machine) -> Start:
+        counts = len(m.variables_read), len(m.reporter.operators)
+        return Start(m.snapshot(), m.budget.steps, _traces(m), *counts)
+
+
+def recall(m: Machine, frame: Frame, arguments: Arguments) -> Value | Stop:
+    """The result of the call that would run in `frame`, or why to skip it, or else MISSING."""
+    function = frame.function
+    memos: dict[object, _Memo] | None = m.memos.get(function)
+    given = memos and likeness.of(m, _flat(arguments))
+    if not (memos and given and function) or (memo := memos.get(_key(m, frame, given))) is None:
+        return MISSING
+    outer = _likeness_of_variables(m, memo.variables)
+    if outer is None or outer.form != memo.outer.form:
+        return MISSING
+    unknowns = given.unknowns + outer.unknowns
+    is_same = not unknowns or (unknowns == memo.unknowns and m.facts.extends(memo.facts))
+    if memo.result is None or not is_same:
+        return Stop.NO_SHAPES if memo.is_blank else MISSING
+    m.variables_read += memo.variables
+    m.reporter.operators += memo.operators
+    inputs = [value for value in arguments.values() if type(value) is TensorValue]
+    receiver = frame.receiver
+    origin = Origin(receiver.cls.name if is_layer(receiver) else function.name, m.site, inputs)
+    return copying.renewed(m, memo.result, origin)
+
+
+def keep(m: Machine, frame: Frame, arguments: Arguments, start: Start, result: Value) -> None:
+    """A call has been followed to its end."""
+    if m.budget.steps - start.steps < _LEAST_STEPS or not m.policy.takes_shortcuts:
+        return
+    if m.budget.is_exhausted or _traces(m) != start.traces:
+        return
+    born = start.state.version.sealed
+    is_reusable, is_blank = _is_reusable(result, born), _is_blank(m, result)
+    if not (is_reusable or is_blank) or m.heap.has_changed(start.state.version):
+        return
+    read = dict.fromkeys(m.variables_read[start.variables :])
+    variables = [variable for variable in read if variable[0].born < born]
+    given, outer = (
+        likeness.of(m, _flat(arguments), born),
+        _likeness_of_variables(m, variables, born),
+    )
+    if given and outer:
+        m.memos.setdefault(frame.function, {})[_key(m, frame, given)] = _Memo(
+            variables,
+            outer,
+            given.unknowns + outer.unknowns,
+            m.facts,
+            copying.template(m, result, born) if is_reusable else None,
+            is_blank,
+            m.reporter.operators[start.operators :],
+        )
+
+
+def _flat(arguments: Arguments) -> Items:
+    return (arguments.positional, *arguments.keywords.items(), arguments.open)
+
+
+def _key(m: Machine, frame: Frame, given: Likeness) -> object:
+    modes = *m.modes.items(), *map(m.default_float, BY_ARRAYS), m.heap.imports_changed()
+    return given.form, modes, m.policy.is_exhaustive, frame.is_speculative, not m.reporter.quiet
+
+
+def _traces(m: Machine) -> tuple[int, ...]:
+    """Counts of what a call may leave behind, besides facts and writes."""
+    reporter = m.reporter
+    return (
+        len(reporter.entries),
+        reporter.withheld,
+        reporter.failures,
+        reporter.overruns,
+        *map(len, m.handlers),
+    )
+
+
+def _likeness_of_variables(
+    m: Machine, variables: list[tuple[Scope, str]], since: float = inf
+) -> Likeness | None:
+    return likeness.of(
+        m, tuple([scope.slots.get(name, MISSING) for scope, name in variables]), since
+    )
+
+
+def _parts(value: Value) -> Iterable[Value] | None:
+    if isinstance(value, (List, Dict)):
+        return value.slots.values()
+    if isinstance(value, Choice):
+        return [option for _, option in value.options]
+    return value if isinstance(value, tuple) else None
+
+
+def _is_reusable(value: Value, born: int, depth: int = 4) -> bool:
+    """Whether a result is new, or cannot change, so that a copy of it is as good."""
+    if isinstance(value, (TensorValue, Unknown, List, Dict)) and value.born < born:
+        return False
+    if (parts := _parts(value)) is not None:
+        return (
+            depth > 0
+            and type(value) is not Choice
+            and all(_is_reusable(part, born, depth - 1) for part in parts)
+        )
+    if isinstance(value, TensorValue):
+        return not value.role
+    return is_constant(value) or isinstance(value, (Unknown, Expr, DType, Module, External))
+
+
+def _is_blank(m: Machine, value: Value, depth: int = 4) -> bool:
+    """Whether a result says nothing of any size."""
+    if (parts := _parts(value)) is not None:
+        return depth > 0 and all(_is_blank(m, part, depth - 1) for part in parts)
+    if isinstance(value, TensorValue):
+        return [type(dim) for dim in m.facts.resolve_dims(value.dims)] == [Run]
+    return value is None or isinstance(value, (Unknown, Claim, Module, External))

@@ -1,0 +1,209 @@
+"""Runs the body of a loop for any number of passes, by widening the state to a fixed point.
+
+Each round costs a pass, and rounds multiply when loops nest. So a round is not repeated for what no
+pass can see: a variable that each sets before using it, or a list that they only append to. And
+what is sure to be widened is widened before the first round.
+"""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from shapecheck._algebra.conditions import Claim, at_least
+from shapecheck._algebra.sizes import Expr, Size, symbols_of, tick, unknown_int, unknown_size
+from shapecheck._algebra.tensors import TensorValue
+from shapecheck._engine.source import liveness
+from shapecheck._engine.state import joins, reporting
+from shapecheck._engine.state.causes import Cause
+from shapecheck._engine.state.frames import Loop, PathEnds
+from shapecheck._engine.state.heap import Write
+from shapecheck._engine.state.machine import Checkpoint, Machine
+from shapecheck._engine.state.path import State
+from shapecheck._engine.state.stretches import count_of, unknown_items
+from shapecheck._engine.state.values import (
+    MISSING,
+    Choice,
+    Dict,
+    Instance,
+    Items,
+    List,
+    Many,
+    Store,
+    Unknown,
+    Value,
+    is_size,
+    unknown_truth,
+)
+
+_MAX_ROUNDS = 5
+
+
+def run_pass(m: Machine, loop: Loop, body: Callable[[], object]) -> None:
+    m.step()
+    try:
+        body()
+        if not loop.continues:
+            return
+        ends = [*loop.continues, m.snapshot()]
+    except PathEnds:
+        ends = loop.continues
+    loop.continues = []
+    joins.merge(m, ends)
+
+
+def look_for_failures(m: Machine, loop: Loop, body: Callable[[], object], start: State) -> None:
+    """Run one pass from `start` for its findings alone, which widening would blur."""
+    if not reporting.is_reportable(m):
+        return
+    present, checkpoint = m.snapshot(), Checkpoint(m)
+    m.restore(start)
+    with suppress(PathEnds), m.careful():
+        run_pass(m, loop, body)
+    checkpoint.roll_back(keep_findings=True)
+    m.restore(present)
+
+
+def repeat(m: Machine, loop: Loop, body: Callable[[], object], count: Size) -> list[Write]:
+    """Run `body` `count` times. Gives the slots that had to be widened."""
+    start, since, breaks = m.snapshot(), tick(), len(loop.breaks)
+    widened = _widen_early(m, loop)
+    head = m.snapshot()
+    growth: dict[List, Size] = {}
+    for round_number in range(_MAX_ROUNDS + 1):
+        checkpoint, withheld = Checkpoint(m), m.reporter.withheld
+        exits, first_read, began = _exits(m, loop), len(m.variables_read), tick()
+        m.frame.repeats += 1
+        # A join costs as much as many statements, and more the deeper loops nest.
+        m.budget.steps += m.frame.repeats**2
+        try:
+            # The first pass pairs the first state with any item, so a branch may be impossible.
+            with m.careful(round_number == 0):
+                run_pass(m, loop, body)
+        except PathEnds:
+            if m.facts.decide(at_least(count, 1)) and round_number == 0:
+                raise
+            m.restore(head)
+            return widened
+        finally:
+            m.frame.repeats -= 1
+        end = m.snapshot()
+        joiner = joins.Joiner(m, head, loop_start=since)
+        joiner.join_heaps()
+        growth = _steady_growth(growth if round_number else None, joiner.appended, since)
+        private = _private_variables(m, loop, first_read)
+        grown = [w for w in joiner.grown if w[0] is not m.frame.scope or w[1] not in private]
+        unread = [t for t in joiner.appended if t.last_read < began and _exits(m, loop) == exits]
+        widened += grown
+        is_stable = all(write[0] in unread for write in grown)
+        held_back = round_number == 0 and m.reporter.withheld > withheld
+        if (is_stable and not held_back) or round_number == _MAX_ROUNDS:
+            break
+        checkpoint.roll_back(keep_findings=round_number == 0)
+        if (
+            round_number == 0
+            and any(map(_is_reshaped, grown))
+            and start.facts.decide(at_least(count, 2))
+        ):
+            look_for_failures(m, loop, body, end)
+        if round_number == _MAX_ROUNDS - 1:
+            _forget_changes(m, joiner, since)
+        m.facts = start.facts
+        head = m.snapshot()
+    _remember(m, loop, widened)
+    lists = {target: target.slots["items"] for target in (*growth, *unread)}
+    joins.merge(m, [end] if start.facts.decide(at_least(count, 1)) else [start, end])
+    if isinstance(loop.node, ast.While) and len(grown) < len(joiner.grown):
+        # It may be left just after a pass, with the private variables as that pass set them.
+        loop.breaks.append(m.snapshot())
+    for target, items in lists.items() if len(loop.breaks) == breaks else ():
+        *before, last = items if isinstance(items, tuple) else ()
+        if isinstance(last, Many) and last.born > since:
+            last = last.with_count(growth[target] * count) if target in growth else last
+            m.heap.write(target, "items", (*before, last))
+    return widened
+
+
+def _exits(m: Machine, loop: Loop) -> int:
+    return len(loop.breaks) + len(m.frame.returns)
+
+
+def _private_variables(m: Machine, loop: Loop, first_read: int) -> frozenset[str]:
+    """The variables whose values at the start of a pass have no effect on it."""
+    if isinstance(loop.node, ast.While) and isinstance(loop.node.test, ast.Constant):
+        return frozenset()
+    read_by_calls = [
+        name for scope, name in m.variables_read[first_read:] if scope is m.frame.scope
+    ]
+    return liveness.variables_of(loop.node).private.difference(read_by_calls)
+
+
+def _widen_early(m: Machine, loop: Loop) -> list[Write]:
+    """Widen the numbers and unknowns that passes hand on, or that had to be widened last time."""
+    scope, writes = m.frame.scope, []
+    carried = sorted(liveness.variables_of(loop.node).carried)
+    expected = {(None, name): MISSING for name in carried} | loop.nest.widened.get(loop.node, {})
+    for (owner, key), last_time in expected.items():
+        store: Store[Any] = owner or scope
+        old = store.slots.get(key, MISSING)
+        new = _more_general(m, old, last_time)
+        if new is not old:
+            m.heap.write(store, key, new)
+            writes.append((store, key, old, new))
+    return writes
+
+
+def _more_general(m: Machine, value: Value, last_time: Value) -> Value:
+    if isinstance(last_time, Unknown) and isinstance(value, (Unknown, int, float, Expr)):
+        is_alike = not isinstance(value, Unknown) or value.kind is last_time.kind
+        return last_time.derived(last_time.kind if is_alike else None)
+    if isinstance(value, Unknown):
+        return value.derived(value.kind)
+    if isinstance(value, float):
+        return m.unknown(Cause.JOIN, "a loop keeps changing it", float)
+    if isinstance(last_time, Expr) and is_size(value):
+        is_count = m.facts.interval(value)[0] >= 0 and m.facts.interval(last_time)[0] >= 0
+        return unknown_size() if is_count else unknown_int()
+    return (
+        unknown_truth()
+        if isinstance(last_time, Claim) and isinstance(value, (bool, Claim))
+        else value
+    )
+
+
+def _remember(m: Machine, loop: Loop, widened: list[Write]) -> None:
+    scope = m.frame.scope
+    loop.nest.widened[loop.node] = {
+        (None if store is scope else store, key): new for store, key, _, new in widened
+    }
+
+
+def _is_reshaped(write: Write) -> bool:
+    """Whether a slot holds more than numbers, and a tensor in it may have another shape."""
+    _, _, old, new = write
+    if isinstance(old, TensorValue) and isinstance(new, TensorValue):
+        return old.dims != new.dims or old.dtype is not new.dtype
+    return isinstance(old, (tuple, Choice, Instance, Dict, List)) and type(write[0]) is not List
+
+
+def _steady_growth(
+    known: dict[List, Size] | None, appended: dict[List, Items], since: int
+) -> dict[List, Size]:
+    """The lists to which every pass adds the same number of items, and that number."""
+    counts = {target: count_of(items) for target, items in appended.items()}
+    return {
+        target: count
+        for target, count in counts.items()
+        if all(symbol.born < since for symbol in symbols_of(count))
+        and (known is None or known.get(target) == count)
+    }
+
+
+def _forget_changes(m: Machine, joiner: joins.Joiner, since: int) -> None:
+    cause = m.unknown(Cause.JOIN, "a loop keeps changing it")
+    for store, slots in joiner.difference.theirs.items():
+        for key in slots if store.born < since else ():
+            vague = unknown_items(cause) if isinstance(store, List) else cause.derived()
+            m.heap.write(store, key, vague)

@@ -1,0 +1,238 @@
+"""Builtins that go over iterables. All are evaluated at once."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial, reduce
+from math import inf
+from typing import Any
+
+from shapecheck._algebra.conditions import Condition, all_of, any_of, at_least
+from shapecheck._algebra.shapes import Run
+from shapecheck._algebra.sizes import Size, minimum, tick, unknown_int, unknown_size
+from shapecheck._algebra.tensors import TensorValue
+from shapecheck._engine.evaluation import loops
+from shapecheck._engine.objects import attributes, comparisons, sequences
+from shapecheck._engine.state import branches, chance, copying, joins, raising
+from shapecheck._engine.state.machine import Machine
+from shapecheck._engine.state.registry import native
+from shapecheck._engine.state.stretches import count_of, is_exact, is_stretch
+from shapecheck._engine.state.values import (
+    MISSING,
+    Arguments,
+    Choice,
+    Class,
+    Dict,
+    Instance,
+    Items,
+    List,
+    ListKind,
+    Many,
+    Range,
+    Unknown,
+    Value,
+    is_size,
+    unknown_truth,
+)
+
+# Columns of more entries than this are not paired entry by entry.
+_MAX_PAIRED = 8
+# The length of an endless iterator.
+ENDLESS = 2**62
+
+
+def iterator(items: tuple[Value, ...]) -> List:
+    return List(items, ListKind.ITERATOR)
+
+
+def as_size(m: Machine, value: Value) -> Size:
+    """A value where Python needs an int."""
+    value = m.present(value)
+    if isinstance(value, TensorValue):
+        value = value.data
+    if isinstance(value, Unknown) and value.kind is None:
+        value.is_only_compared = False
+        return value.as_size()
+    return value + 0 if is_size(value) or type(value) is bool else unknown_int()
+
+
+@native("builtins.len")
+def length(m: Machine, value: Value) -> Value:
+    value = m.present(value)
+    if isinstance(value, str):
+        return len(value)
+    if isinstance(value, (tuple, List)):
+        return m.facts.resolve(count_of(value if isinstance(value, tuple) else value.items))
+    if isinstance(value, (Dict, Range, Class)):
+        return count_of(sequences.items_of(m, value))
+    if isinstance(value, Choice):
+        return branches.for_each_option(m, value, partial(length, m))
+    if isinstance(value, (TensorValue, Instance)):
+        found = attributes.special_method(m, value, "__len__")
+        value = value if found is MISSING else m.call(found, Arguments())
+        return value if is_size(value) else unknown_size()
+    return m.facts.resolve(value.length()) if isinstance(value, Unknown) else unknown_size()
+
+
+@native("builtins.range")
+def _range(m: Machine, first: Value, stop: Value = MISSING, step: Value = 1) -> Value:
+    bounds = (0, first, step) if stop is MISSING else (first, stop, step)
+    return Range(*[as_size(m, bound) for bound in bounds])
+
+
+@native("builtins.slice")
+def _slice(m: Machine, *bounds: Value) -> Value:
+    return slice(*bounds) if 1 <= len(bounds) <= 3 else MISSING
+
+
+@native("builtins.iter")
+def _iter(m: Machine, value: Value) -> Value:
+    is_one = isinstance(value, List) and value.kind is ListKind.ITERATOR
+    return value if is_one else iterator(sequences.items_of(m, value))
+
+
+@native("builtins.next")
+def _next(m: Machine, source: Value, default: Value = MISSING) -> Value:
+    if not isinstance(source, List):
+        found = (
+            attributes.special_method(m, source, "__next__")
+            if isinstance(source, Instance)
+            else MISSING
+        )
+        return MISSING if found is MISSING else m.call(found, Arguments())
+    items = source.items
+    if not items:
+        return raising.fails(m, "StopIteration") if default is MISSING else default
+    m.heap.write(source, "items", sequences.slice_of(m, items, slice(1, None)))
+    first = sequences.index_into(m, items, 0)
+    is_there = default is MISSING or m.facts.decide(at_least(count_of(items), 1))
+    return first if is_there else joins.join_values(m, [first, default])
+
+
+@native("builtins.enumerate")
+def _enumerate(m: Machine, iterable: Value, start: Value = 0) -> Value:
+    position, pairs = as_size(m, start), []
+    for entry in sequences.items_of(m, iterable):
+        count = count_of((entry,))
+        if is_stretch(entry):
+            since = tick()
+            pair = position + chance.count(inf), copying.one_of_many(m, entry)
+            entry = Many(pair, count, since)
+        else:
+            entry = position, entry
+        pairs.append(entry)
+        position += count
+    return iterator(tuple(pairs))
+
+
+@native("builtins.zip", raw=True)
+def zipped(m: Machine, arguments: Arguments) -> Value:
+    if not is_exact(arguments.positional):
+        return _transposed(m, arguments.positional)
+    columns = [sequences.items_of(m, iterable) for iterable in arguments.positional]
+    if not columns or all(map(is_exact, columns)):
+        return iterator(tuple(zip(*columns, strict=False)))
+    counts = [count_of(column) for column in columns]
+    exact = [count for count, column in zip(counts, columns, strict=True) if is_exact(column)]
+    count = m.facts.resolve(reduce(minimum, [c for c in counts if c != ENDLESS] or [ENDLESS]))
+    if exact and isinstance(count, int):
+        rows = [
+            tuple([sequences.index_into(m, c, index) for c in columns]) for index in range(count)
+        ]
+        return iterator(tuple(rows))
+    # Full batches are paired with full ones, for as long as every column has them.
+    leading = [count_of(column[:1]) for column in columns]
+    if 1 < max(map(len, columns)) <= _MAX_PAIRED and all(
+        type(n) is int and 0 < n < ENDLESS for n in leading
+    ):
+        shared = reduce(minimum, leading)
+        firsts, rests = zip(*[_cut(column, shared) for column in columns], strict=True)
+        return iterator(
+            paired(m, firsts, shared) + sequences.items_of(m, zipped(m, Arguments(rests)))
+        )
+    return iterator(paired(m, columns, count))
+
+
+def _cut(column: Items, count: Size) -> tuple[Items, Items]:
+    """The first `count` items, which lie within the first entry, and the others."""
+    first, left = column[0], count_of(column[:1]) - count
+    rest = (first.with_count(left),) if left != 0 and isinstance(first, Many) else ()
+    return column[:1], rest + column[1:]
+
+
+def paired(m: Machine, columns: Sequence[Items], count: Size) -> Items:
+    since = tick()
+    return (Many(tuple([sequences.any_item(m, column) for column in columns]), count, since),)
+
+
+def _transposed(m: Machine, rows: tuple[Value, ...]) -> Value:
+    """`zip(*rows)` for an unknown number of rows."""
+    since = tick()
+    row = m.present(sequences.any_item(m, rows))
+    if not (isinstance(row, (tuple, List)) and is_exact(items := sequences.items_of(m, row))):
+        return MISSING
+    return iterator(tuple([(Many(item, count_of(rows), since),) for item in items]))
+
+
+@native("builtins.reversed")
+def reversed_items(m: Machine, value: Value) -> List:
+    items = sequences.items_of(m, value)
+    return iterator(tuple([Run() if type(entry) is Run else entry for entry in reversed(items)]))
+
+
+@native("builtins.sorted")
+def _sorted(m: Machine, iterable: Value, *, key: Value = None, reverse: Value = False) -> Value:
+    items = (
+        iterable.items
+        if isinstance(iterable, List) and iterable.kind is ListKind.SET
+        else sequences.items_of(m, iterable)
+    )
+    kinds = {
+        str if isinstance(item, str) else float if isinstance(item, (int, float)) else None
+        for item in items
+    }
+    if key is None and type(reverse) is bool and kinds in ({str}, {float}):
+        comparable: Sequence[Any] = items
+        return List(tuple(sorted(comparable, reverse=reverse)))
+    return List(sequences.summary(m, items, count_of(items)) if items[1:] else items)
+
+
+@native("builtins.map")
+def _map(m: Machine, function: Value, *iterables: Value) -> Value:
+    return starmap(m, function, zipped(m, Arguments(iterables)))
+
+
+@native("builtins.filter")
+def _filter(m: Machine, test: Value, iterable: Value) -> Value:
+    result = iterator(())
+
+    def each(item: Value) -> None:
+        kept = comparisons.truth(m, item if test is None else m.call(test, Arguments((item,))))
+        branches.branch(
+            m, kept, lambda: sequences.extend(m, result, (m.settle(item),)), lambda: None
+        )
+
+    loops.run_over(m, sequences.items_of(m, iterable), each)
+    return result
+
+
+def _quantified(
+    combine: Callable[[list[Condition]], Condition], m: Machine, iterable: Value
+) -> Value:
+    items = sequences.items_of(m, iterable)
+    return combine([unknown_truth() if is_stretch(e) else comparisons.truth(m, e) for e in items])
+
+
+native("builtins.all")(partial(_quantified, all_of))
+native("builtins.any")(partial(_quantified, any_of))
+
+
+def starmap(m: Machine, function: Value, rows: Value) -> Value:
+    result = iterator(())
+
+    def each(row: Value) -> None:
+        given = Arguments(sequences.items_of(m, row))
+        sequences.extend(m, result, (m.call(function, given),))
+
+    loops.run_over(m, sequences.items_of(m, rows), each)
+    return result

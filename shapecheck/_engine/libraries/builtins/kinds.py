@@ -1,0 +1,175 @@
+"""`isinstance`. Each helper answers None where it cannot tell."""
+
+from __future__ import annotations
+
+import ast
+import builtins
+from collections import abc
+from typing import Any
+
+from shapecheck._algebra.conditions import Condition, Flag, all_of, any_of, negate
+from shapecheck._algebra.dtypes import DType, DTypeVar
+from shapecheck._algebra.tensors import TensorValue
+from shapecheck._engine.evaluation import expressions
+from shapecheck._engine.objects import attributes, comparisons, tensors
+from shapecheck._engine.source import idioms
+from shapecheck._engine.state.machine import Machine
+from shapecheck._engine.state.registry import DTYPE_CLASSES, SHAPE_CLASSES, native
+from shapecheck._engine.state.stretches import is_exact
+from shapecheck._engine.state.values import (
+    MISSING,
+    Alias,
+    Bound,
+    Choice,
+    Class,
+    Dict,
+    External,
+    Function,
+    Instance,
+    List,
+    Record,
+    Sizes,
+    Unknown,
+    Value,
+    builtin_type,
+    unknown_truth,
+)
+
+_NUMBER_TYPES = {"Number": (int, float, complex), "Real": (int, float), "Integral": (int,)}
+_PROTOCOLS = {"Callable": "__call__", "Iterable": "__iter__", "Sized": "__len__"}
+
+
+@native("builtins.isinstance")
+def is_instance(m: Machine, value: Value, cls: Value) -> Condition:
+    value, cls = m.settle(value), m.settle(cls)
+    if isinstance(cls, Alias) and isinstance(cls.node, ast.BinOp):
+        with m.aside(cls.scope):
+            cls = expressions.items_in(m, (cls.node.left, cls.node.right))
+    if isinstance(cls, tuple) and is_exact(cls):
+        return any_of([is_instance(m, value, option) for option in cls])
+    if isinstance(value, Choice):
+        return comparisons.by_option(value, lambda option: is_instance(m, option, cls))
+    if cls is None:
+        return comparisons.is_none(m, value)
+    if not isinstance(cls, (Class, External)):
+        return unknown_truth()
+    verdict = (
+        _is_of_class(m, value, cls)
+        if isinstance(cls, Class)
+        else _is_of_foreign(m, value, cls.name)
+    )
+    if verdict is not None:
+        return verdict
+    if isinstance(value, Unknown):
+        return all_of([negate(comparisons.is_none(m, value)), Flag(("isinstance", value, cls))])
+    return (
+        Flag(("isinstance", value, cls))
+        if isinstance(value, (Instance, TensorValue, List))
+        else unknown_truth()
+    )
+
+
+@native("builtins.issubclass")
+def _is_subclass(m: Machine, cls: Value, base: Value) -> Value:
+    return is_instance(m, Instance(cls), base) if isinstance(cls, Class) else unknown_truth()
+
+
+def _is_of_class(m: Machine, value: Value, cls: Class) -> bool | None:
+    if isinstance(value, TensorValue):
+        return _is_array_of(m, value, cls)
+    if isinstance(value, (Instance, Record)):
+        if any(base.node is cls.node and base.name == cls.name for base in value.cls.mro):
+            return True
+        is_vague = getattr(value, "is_sample", False) or cls.is_protocol
+        is_vague |= cls.is_stub and value.cls.has_foreign_base
+        # The stubs do not mirror a library's private base classes.
+        is_vague |= cls.is_stub and value.cls.is_stub and cls.name.startswith("_")
+        return None if is_vague else False
+    if isinstance(value, (Unknown, External)):
+        return False if getattr(value, "kind", None) else None
+    is_vague = cls.is_protocol or (isinstance(value, Dict) and cls.has_foreign_base)
+    return None if is_vague else False
+
+
+def _is_array_of(m: Machine, value: TensorValue, cls: Class) -> bool | None:
+    if cls.is_array_class:
+        is_same = cls.library is value.library
+        return None if is_same and _may_be_scalar(value) else is_same
+    if cls.library and value.role and cls.name.lower() == value.role.value:
+        return True
+    return None if any(base.library for base in cls.mro) else False
+
+
+def _is_of_foreign(m: Machine, value: Value, name: str) -> bool | None:
+    """`name` is the dotted name of a class that is not followed."""
+    module, _, last = name.rpartition(".")
+    real = _real_class(module, last)
+    if real is object:
+        return True
+    if isinstance(value, (DType, DTypeVar)):
+        return True if name in DTYPE_CLASSES else None if real in (None, type) else False
+    if isinstance(value, (Function, Bound, Class)):
+        return _is_callable_of(value, name, real)
+    if isinstance(value, (Instance, TensorValue)):
+        return _is_object_of(m, value, name, real)
+    kind = builtin_type(value)
+    if kind is None:
+        return True if isinstance(value, List) and last == "Iterable" else None
+    if real is not None:
+        return issubclass(kind, real)
+    if name in SHAPE_CLASSES and isinstance(value, Sizes):
+        return True
+    is_vague = kind in (tuple, dict) or (value is not None and module == "typing")
+    return None if is_vague else False
+
+
+def _real_class(module: str, name: str) -> Any:
+    if name in ("NoneType", "ellipsis", "EllipsisType"):
+        return type(None if name == "NoneType" else ...)
+    if module == "numbers":
+        return _NUMBER_TYPES.get(name)
+    if module == "builtins" or (module == "typing" and name in ("List", "Tuple", "Dict")):
+        found = getattr(builtins, name.lower() if module == "typing" else name, None)
+    else:
+        is_abstract = module in ("typing", "collections.abc", "collections")
+        found = getattr(abc, name, None) if is_abstract else None
+    return found if isinstance(found, type) else None
+
+
+def _is_callable_of(value: Function | Bound | Class, name: str, real: Any) -> bool | None:
+    if real in (abc.Callable, abc.Hashable):
+        return True
+    if real is type:
+        return isinstance(value, Class)
+    if name == "functools.partial":
+        return isinstance(value, Bound) and value.is_partial
+    return None if real is None else False
+
+
+def _is_object_of(m: Machine, value: Instance | TensorValue, name: str, real: Any) -> bool | None:
+    cls = value.cls if isinstance(value, Instance) else tensors.class_of(m, value)
+    if any(name in base.foreign_bases for base in cls.mro):
+        return True
+    if isinstance(stands_for := attributes.in_classes(m, cls.mro, "_is_a"), tuple):
+        plain = _real_class(*str(stands_for[0]).split("."))
+        if plain and real:
+            return issubclass(plain, real)
+        is_abstract = real is not None and not name.startswith("builtins.")
+        return None if is_abstract or name == "collections.OrderedDict" else name in stands_for
+    if isinstance(value, TensorValue) and _may_be_scalar(value):
+        return None
+    if (special := _PROTOCOLS.get(name.rpartition(".")[2])) is not None:
+        if isinstance(value, TensorValue):
+            return special != "__call__"
+        if attributes.in_classes(m, cls.mro, special) is not MISSING:
+            return True
+        is_whole = not (value.is_sample or any(c.is_stub or c.foreign_bases for c in cls.mro))
+        return False if is_whole else None
+    is_vague = cls.has_foreign_base or getattr(value, "is_sample", False) or real is abc.Hashable
+    may_inherit = real is None and (cls.is_stub or name.partition(".")[0] in idioms.LAYER_PACKAGES)
+    return None if is_vague or (may_inherit and name != "functools.partial") else False
+
+
+def _may_be_scalar(value: TensorValue) -> bool:
+    """A scalar is held as a 0-d array."""
+    return value.library.has_scalars and not value.dims

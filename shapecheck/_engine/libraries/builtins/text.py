@@ -1,0 +1,73 @@
+"""The methods of strings, and the builtins that make and read them."""
+
+from __future__ import annotations
+
+import re
+from functools import partial
+
+from shapecheck._engine.objects import sequences, strings
+from shapecheck._engine.state.causes import Cause
+from shapecheck._engine.state.machine import Machine
+from shapecheck._engine.state.registry import native
+from shapecheck._engine.state.values import (
+    MISSING,
+    Arguments,
+    List,
+    Unknown,
+    Value,
+    is_constant,
+    unknown_truth,
+)
+
+_TESTS = ("is", "startswith", "endswith")
+_NOT_TEXT = ("split", "partition", "find", "index", "count", "encode", "maketrans")
+_PADDING = ("center", "ljust", "rjust", "zfill", "expandtabs")
+
+
+def _call_method(name: str, m: Machine, arguments: Arguments) -> Value:
+    values = [m.settle(value) for value in arguments.positional]
+    if name == "join" and len(values) == 2:
+        values[1] = sequences.items_of(m, values[1])
+    text = values[0] if values else None
+    is_safe = isinstance(text, str) and name not in _PADDING
+    if is_safe and name == "format":
+        is_safe = not re.search(r"\d{4}|\{[^}]*[{.\[]", str(text).replace(":.", ":"))
+    if is_safe and is_constant((*values, *arguments.keywords.values())):
+        try:
+            result = getattr(text, name)(*values[1:], **arguments.keywords)
+        except (AttributeError, LookupError, TypeError, ValueError, OverflowError):
+            return m.unknown(Cause.ERROR, "a string method fails")
+        if isinstance(result, list):
+            return List(sequences.bounded(m, tuple(result)))
+        if is_constant(result):
+            return strings.joined(m, [result]) if isinstance(result, str) else result
+    if name.startswith(_TESTS):
+        return unknown_truth()
+    if any(word in name for word in _NOT_TEXT):
+        return m.unknown(Cause.UNDECIDED, "it comes from a string that is not known")
+    return strings.joined(
+        m, [text.partition("{")[0] if name == "format" and isinstance(text, str) else "", None]
+    )
+
+
+@native("builtins.str")
+def _str(m: Machine, value: Value = "") -> Value:
+    return (
+        value
+        if isinstance(value, Unknown) and value.kind is str
+        else strings.joined(m, [strings.formatted(value, "")])
+    )
+
+
+@native("builtins.chr")
+def _chr(m: Machine, code: Value) -> Value:
+    return strings.joined(m, [chr(code) if type(code) is int and 0 <= code < 0xD800 else None])
+
+
+@native("builtins.ord")
+def _ord(m: Machine, letter: Value) -> Value:
+    return ord(letter) if isinstance(letter, str) and len(letter) == 1 else MISSING
+
+
+for _name in dir(str):
+    native(f"builtins.str.{_name}", raw=True)(partial(_call_method, _name))

@@ -1,0 +1,42 @@
+"""The standard library."""
+
+from __future__ import annotations
+
+import sys
+
+from shapecheck._engine.libraries.builtins import classes
+from shapecheck._engine.libraries.stdlib import (
+    arithmetic,
+    collections,
+    functions,
+    iterators,
+    randomness,
+    records,
+)
+from shapecheck._engine.source import idioms
+from shapecheck._engine.state.registry import (
+    BASES,
+    CONSTANTS,
+    EXPORTS,
+    GENERIC_TYPES,
+    LEAVES_ARGUMENTS,
+    SYNONYMS,
+    native,
+)
+
+__all__ = ["arithmetic", "collections", "functions", "iterators", "randomness", "records"]
+
+
+_CHANGE_ARGUMENTS = ("builtins", "random.shuffle", "heapq", "bisect", "operator", "argparse")
+
+LEAVES_ARGUMENTS.update(dict.fromkeys(sys.stdlib_module_names, True))
+LEAVES_ARGUMENTS.update(dict.fromkeys(_CHANGE_ARGUMENTS, False))
+BASES.update(dict.fromkeys(("abc.ABC", "typing.Generic", "typing.Protocol")))
+CONSTANTS.update({"typing.TYPE_CHECKING": True, "sys.maxsize": 2**63 - 1})
+EXPORTS["typing"] = lambda name: name[0].isupper()
+GENERIC_TYPES.extend(("typing.", "collections."))
+SYNONYMS["typing_extensions"] = "typing"
+idioms.MODELLED_PACKAGES.add("typing_extensions")
+idioms.EXPECT_FAILURE.add("suppress")
+idioms.LOGGING_METHODS.update(("debug", "info", "warning", "error", "exception", "critical", "log"))
+native("sys.exit", "typing.assert_never", raw=True)(classes.leave)

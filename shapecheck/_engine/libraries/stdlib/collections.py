@@ -1,0 +1,42 @@
+"""Containers and copies of them."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from shapecheck._engine.libraries.builtins import containers
+from shapecheck._engine.objects import reflection
+from shapecheck._engine.state import copying
+from shapecheck._engine.state.causes import Cause
+from shapecheck._engine.state.machine import Machine
+from shapecheck._engine.state.registry import STAND_INS, native
+from shapecheck._engine.state.values import REST, Arguments, External, Unknown, Value
+
+
+def _build(name: str, m: Machine, arguments: Arguments) -> Value:
+    return m.call(reflection.stand_in(m, External(name)), arguments)
+
+
+@native("types.SimpleNamespace", "argparse.Namespace", raw=True)
+def _namespace(m: Machine, arguments: Arguments) -> Value:
+    instance = reflection.namespace(m, arguments.keywords)
+    if arguments.open or arguments.positional:
+        instance.slots[REST] = m.unknown(Cause.UNDECIDED, "its attributes are not all known")
+    return instance
+
+
+@native("copy.deepcopy")
+def _deep_copy(m: Machine, value: Value, memo: Value = None) -> Value:
+    return value.derived(value.kind) if isinstance(value, Unknown) else copying.deep_copy(m, value)
+
+
+@native("copy.copy")
+def _copy(m: Machine, value: Value) -> Value:
+    return copying.shallow_copy(value)
+
+
+native("collections.OrderedDict", raw=True)(containers.new_dict)
+STAND_INS["collections.OrderedDict"] = "_python", "Dict"
+for _name in ("defaultdict", "deque"):
+    STAND_INS[f"collections.{_name}"] = "_python", _name
+    native(f"collections.{_name}", raw=True)(partial(_build, f"collections.{_name}"))

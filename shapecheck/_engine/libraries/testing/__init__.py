@@ -1,0 +1,9 @@
+"""pytest and unittest, under which code may be meant to fail."""
+
+from __future__ import annotations
+
+from shapecheck._engine.source import idioms
+
+idioms.MODELLED_PACKAGES.add("pytest")
+idioms.EXPECT_FAILURE.update(("raises", "xfail", "expectedFailure", "assertRaises"))
+idioms.EXPECT_FAILURE.update(("assertRaisesRegex", "assertRaisesRegexp"))

@@ -1,0 +1,89 @@
+"""PyTorch."""
+
+from __future__ import annotations
+
+from shapecheck._algebra.conditions import among
+from shapecheck._algebra.dtypes import COMPLEX, FLOATING
+from shapecheck._algebra.tensors import TensorValue
+from shapecheck._engine.libraries.torch import batches, functions, layers, modes
+from shapecheck._engine.objects import attributes, tensors
+from shapecheck._engine.source import idioms
+from shapecheck._engine.state.machine import Machine
+from shapecheck._engine.state.path import Modes
+from shapecheck._engine.state.registry import (
+    ASSERTIONS,
+    DTYPE_ATTRIBUTES,
+    DTYPE_CLASSES,
+    LEAVES_ARGUMENTS,
+    SHAPE_CLASSES,
+    Library,
+    Operator,
+    register,
+)
+from shapecheck._engine.state.values import MISSING, Arguments, Function, Instance, List, Value
+from shapecheck._rules.libraries import TORCH
+from shapecheck._rules.op import Op
+
+__all__ = ["batches", "functions", "layers", "modes"]
+
+
+class Torch(Library):
+    arrays = TORCH
+
+    def call(self, m: Machine, callee: Value, arguments: Arguments) -> Value:
+        if isinstance(callee, Instance) and callee.cls.has_foreign_base:
+            # A class with `forward` is a module, though the framework between is not installed.
+            forward = attributes.special_method(m, callee, "forward")
+            return MISSING if forward is MISSING else m.call(forward, arguments)
+        return tensors.call_on_unknown(m, callee, arguments, TORCH, "view")
+
+    def name_parts(self, instance: Instance) -> None:
+        held = instance.slots.get("_items")
+        for index, layer in enumerate(held.items if isinstance(held, List) else ()):
+            if type(layer) is Instance and layer.born and not layer.name:
+                layer.name = f"{instance.name}[{index}]"
+
+    def modes_under(self, m: Machine, manager: Value) -> Modes:
+        return modes.under(m, manager)
+
+    def modes_of_callers(self, function: Function, receiver: Value) -> Modes:
+        return modes.of_callers(function, receiver)
+
+    def set_training(self, m: Machine, model: Instance, is_training: Value) -> None:
+        layers.set_training(m, model, is_training)
+
+    def run_operator(self, m: Machine, operator: Operator) -> tuple[Op, object]:
+        return modes.run_operator(m, operator)
+
+    def set_array_attribute(self, m: Machine, array: TensorValue, name: str, value: Value) -> None:
+        if name == "data":
+            tensors.become(m, array, value)
+
+
+register(Torch())
+ASSERTIONS.extend(("torch.testing.", "torch._check", "torch._assert"))
+DTYPE_ATTRIBUTES["is_floating_point"] = lambda dtype: among(dtype, FLOATING)
+DTYPE_ATTRIBUTES["is_complex"] = lambda dtype: among(dtype, COMPLEX)
+DTYPE_CLASSES.add("torch.dtype")
+SHAPE_CLASSES.add("torch.Size")
+LEAVES_ARGUMENTS.update({"torch": True, "torch.distributed": False})
+idioms.MODELLED_PACKAGES.add("torch")
+idioms.LAYER_PACKAGES.add("torch")
+idioms.ARRAY_ATTRIBUTES.update(("data", "weight", "bias"))
+idioms.ARRAY_ONLY_ATTRIBUTES.update(
+    ("shape", "size", "view", "reshape", "squeeze", "unsqueeze", "permute")
+)
+idioms.ATTRIBUTE_SETTERS.update(
+    ("add_module", "register_buffer", "register_parameter", "register_module")
+)
+idioms.CHANGING_METHODS.update(("resize_", "squeeze_", "unsqueeze_", "t_", "transpose_"))
+idioms.INERT_NAMES.add("device")
+idioms.LAYER_METHODS.add("forward")
+idioms.LAYER_OPTIONS.update(("stride", "padding", "dilation", "kernel_size", "dim"))
+idioms.MAY_GIVE_SELF.update(("contiguous", "to", "cpu", "cuda", "float", "as_tensor", "asarray"))
+idioms.REDUCTIONS.update(
+    ("sum", "mean", "prod", "max", "min", "amax", "amin", "any", "all", "norm")
+)
+idioms.RESHAPING_METHODS.add("reshape")
+idioms.SHAPELESS_ATTRIBUTES.update(("requires_grad", "grad"))
+idioms.SIZE_ATTRIBUTES.update(("shape", "size", "ndim", "dim", "numel", "ndimension", "nelement"))

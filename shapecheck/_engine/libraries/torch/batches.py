@@ -1,0 +1,85 @@
+"""The batches that a `DataLoader` gives."""
+
+from __future__ import annotations
+
+from shapecheck._algebra.conditions import at_least
+from shapecheck._algebra.dtypes import BOOL, FLOAT64, INT64, DType
+from shapecheck._algebra.sizes import Size, tick, unknown_size
+from shapecheck._algebra.tensors import TensorValue
+from shapecheck._engine.libraries.builtins import iteration, numbers
+from shapecheck._engine.objects import comparisons, sequences, subscripts
+from shapecheck._engine.state.causes import Cause
+from shapecheck._engine.state.machine import Machine
+from shapecheck._engine.state.registry import native
+from shapecheck._engine.state.stretches import is_exact, new_record
+from shapecheck._engine.state.values import (
+    MISSING,
+    Arguments,
+    Dict,
+    List,
+    Many,
+    Origin,
+    Record,
+    Value,
+    builtin_type,
+)
+from shapecheck._rules.libraries import TORCH
+
+_NUMBERS: dict[type | None, DType] = {bool: BOOL, int: INT64, float: FLOAT64}
+
+
+@native("torch.data.batches")
+def _batches(
+    m: Machine, dataset: Value, count: Value, size: Value, drop_last: Value, collate: Value
+) -> Value:
+    """Full batches, then the short last one. `count` is how many samples there are."""
+    count, size = iteration.as_size(m, count), iteration.as_size(m, size)
+    if not m.facts.assume(at_least(size, 1)):
+        return MISSING
+    dropped = m.facts.decide(comparisons.truth(m, drop_last))
+    full, rest = m.facts.resolve(count // size), m.facts.resolve(count % size)
+    entries: list[Value] = []
+    if full != 0:
+        since = tick()
+        entries.append(Many(_batch(m, dataset, size, collate), full, since))
+    if isinstance(rest, int) and rest and dropped is False:
+        entries.append(_batch(m, dataset, rest, collate, "the last batch of DataLoader"))
+    elif rest != 0 and not dropped:
+        since = tick()
+        entries.append(
+            Many(_batch(m, dataset, unknown_size(), collate), unknown_size(high=1), since)
+        )
+    return iteration.iterator(tuple(entries))
+
+
+def _batch(
+    m: Machine, dataset: Value, size: Size, collate: Value, label: str = "DataLoader"
+) -> Value:
+    since = tick()
+    if isinstance(dataset, List) and collate is None:
+        # Unlike tuples, lists that exist already are not merged into one sample.
+        dataset = tuple([row.items if isinstance(row, List) else row for row in dataset.items])
+    sample = subscripts.get(m, dataset, numbers.below(m, iteration.length(m, dataset)))
+    if collate is None:
+        return _collated(m, sample, size, label)
+    return m.call(collate, Arguments((List((Many(sample, size, since),)),)))
+
+
+def _collated(m: Machine, sample: Value, size: Size, label: str) -> Value:
+    sample = m.settle(sample)
+    if isinstance(sample, Dict):
+        return Dict({key: _collated(m, value, size, label) for key, value in sample.slots.items()})
+    if isinstance(sample, (tuple, List)) and is_exact(items := sequences.items_of(m, sample)):
+        parts = tuple([_collated(m, item, size, label) for item in items])
+        return new_record(sample.cls, parts) if isinstance(sample, Record) else List(parts)
+    if isinstance(sample, TensorValue):
+        now = m.current(sample)
+        batch = TensorValue((size, *now.dims), now.dtype, TORCH)
+        batch.source = Origin(label, m.site, (now,))
+        return batch
+    dtype = _NUMBERS.get(builtin_type(sample))
+    if dtype is None:
+        return m.unknown(Cause.UNDECIDED, "it is a batch of samples that are not known")
+    batch = TensorValue((size,), dtype, TORCH)
+    batch.source = Origin(label, m.site)
+    return batch

@@ -1,0 +1,47 @@
+"""The functions of torch that no rule can express."""
+
+from __future__ import annotations
+
+import ast
+
+from shapecheck._algebra.tensors import Role, TensorValue
+from shapecheck._engine.evaluation import guards
+from shapecheck._engine.libraries.builtins import iteration, numbers
+from shapecheck._engine.objects import comparisons, sequences
+from shapecheck._engine.state.machine import Machine
+from shapecheck._engine.state.registry import native
+from shapecheck._engine.state.stretches import is_stretch
+from shapecheck._engine.state.values import Sizes, Unknown, Value
+from shapecheck._rules.libraries import TORCH
+
+
+@native("torch._assert", "torch._check")
+def _assert(m: Machine, condition: Value, message: Value = None) -> None:
+    node = m.frame.node
+    test = node.args[0] if isinstance(node, ast.Call) and node.args else ast.Constant(False)
+    guards.require(m, comparisons.truth(m, condition), test)
+
+
+@native("torch.with_role")
+def _with_role(m: Machine, value: Value, role: Value) -> Value:
+    """`value` as a parameter or a buffer, which follows its module's dtype."""
+    kind = Role(role)
+    value = m.present(value) if kind is Role.PARAMETER else value
+    value = (
+        value.as_tensor(TORCH) if isinstance(value, Unknown) and kind is Role.PARAMETER else value
+    )
+    if not isinstance(value, TensorValue):
+        return value
+    now = m.current(value)
+    tensor = now.like().holding(now.data if kind is Role.BUFFER else None)
+    tensor.role, tensor.source = kind, now.source
+    return tensor
+
+
+@native("torch.Size")
+def _size(m: Machine, sizes: Value = ()) -> Value:
+    items = sequences.items_of(m, sizes)
+    return Sizes([entry if is_stretch(entry) else iteration.as_size(m, entry) for entry in items])
+
+
+native("builtins.tuple.numel")(numbers.prod)

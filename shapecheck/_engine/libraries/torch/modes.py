@@ -1,0 +1,126 @@
+"""Autocast, gradients, the default dtype and the device: what torch's operators depend on."""
+
+from __future__ import annotations
+
+import ast
+from functools import partial
+
+from shapecheck._algebra.dtypes import FLOAT32, FLOAT64, FLOATING, AnyDType, DType, DTypeVar
+from shapecheck._algebra.tensors import TensorValue
+from shapecheck._engine.evaluation import contexts
+from shapecheck._engine.libraries.stdlib import functions
+from shapecheck._engine.objects import comparisons
+from shapecheck._engine.source import syntax
+from shapecheck._engine.state import chance
+from shapecheck._engine.state.machine import Machine
+from shapecheck._engine.state.path import Modes
+from shapecheck._engine.state.registry import Operator, native
+from shapecheck._engine.state.values import Arguments, Function, Instance, Value
+from shapecheck._rules.libraries import TORCH
+from shapecheck._rules.op import Op, ShapeError
+
+_AUTOCAST = FLOATING - {FLOAT64}
+# The families of rules whose operators autocast runs in the dtype that they are given.
+_KEEP_PRECISION = (
+    "reshaping",
+    "reordering",
+    "subscripts",
+    "attributes",
+    "joining",
+    "splitting",
+    "repeating",
+    "creation",
+)
+
+
+_KEEPING_NAMES = ("relu", "gelu", "silu", "dropout", "tanh", "sigmoid", "pool")
+
+
+def _may_widen(function: Function) -> bool:
+    """Whether autocast may run this operator in float32."""
+    mark = function.marks.get("rule")
+    rule = getattr(mark.args[0], "value", "") if isinstance(mark, ast.Call) else ""
+    name = (function.owner.name if function.owner else "") + function.name
+    keeps = rule.startswith(_KEEP_PRECISION) or any(word in name.lower() for word in _KEEPING_NAMES)
+    return not keeps and function.name not in ("__add__", "__mul__", "__sub__", "__truediv__")
+
+
+@native("torch.set_default_dtype", "torch.set_default_tensor_type")
+def _set_default_dtype(m: Machine, dtype: Value) -> None:
+    m.heap.write(m.world, TORCH, dtype)
+
+
+@native("torch.get_default_dtype")
+def _get_default_dtype(m: Machine) -> Value:
+    return m.default_float(TORCH)
+
+
+@native("torch.is_plain_inference")
+def _is_plain_inference(m: Machine) -> bool:
+    return m.mode(TORCH, "no_grad") is True and m.mode(TORCH, "autocast") is None
+
+
+@native("torch.has_gpu")
+def _has_gpu(m: Machine) -> Value:
+    return chance.truth("GPU")
+
+
+@native("torch.decorate")
+def _decorate(m: Machine, manager: Value, function: Value) -> Value:
+    return functions.wrapper("torch.decorated", manager, function)
+
+
+@native("torch.decorated", raw=True)
+def _decorated(m: Machine, arguments: Arguments) -> Value:
+    manager, function, *rest = arguments.positional
+    inner = Arguments(tuple(rest), arguments.keywords, arguments.open)
+    return contexts.under(m, manager, lambda: m.call(function, inner))
+
+
+def under(m: Machine, manager: Value) -> Modes:
+    # Any other manager may switch gradients on again.
+    modes: dict[str, Value] = {
+        "no_grad": isinstance(manager, Instance) and manager.cls.extends("no_grad")
+    }
+    if isinstance(manager, Instance) and manager.cls.extends("autocast"):
+        enabled = m.facts.decide(comparisons.truth(m, manager.slots.get("enabled", True)))
+        dtype = m.settle(manager.slots.get("dtype"))
+        is_off = enabled is False and m.mode(TORCH, "autocast") is None
+        is_known = enabled and isinstance(dtype, (DType, DTypeVar))
+        modes["autocast"] = dtype if is_known else None if is_off else True
+    elif manager is not None and not (isinstance(manager, Instance) and manager.cls.is_stub):
+        modes["autocast"] = True
+    return modes
+
+
+def of_callers(function: Function, receiver: Value) -> Modes:
+    """Without annotations, a layer or a decorated function may be meant for autocast."""
+    marks = getattr(function.node, "decorator_list", [])
+    is_open = (marks or isinstance(receiver, Instance)) and not function.has_contract
+    is_marked = any("autocast" in syntax.last_name(mark) for mark in marks)
+    return {"autocast": True} if is_open or is_marked else {}
+
+
+def run_operator(m: Machine, operator: Operator) -> tuple[Op, object]:
+    mode = m.mode(TORCH, "autocast")
+    target = mode if isinstance(mode, (DType, DTypeVar)) else None
+    if target is not None and "autocast" in operator.function.marks:
+        return operator.solve(partial(_recast, target))
+    try:
+        op, result = operator.solve()
+    except ShapeError as error:
+        if mode is None or error.code != "shape-dtype":
+            raise
+        try:
+            return operator.solve(partial(_recast, DTypeVar(_AUTOCAST)))
+        except ShapeError:
+            raise error from None
+    if isinstance(result, TensorValue) and target and result.dtype is target:
+        # Which operators autocast runs in float32 depends on the device.
+        may_widen = operator.is_new(result) and _may_widen(operator.function)
+        result.dtype = DTypeVar(target.members | {FLOAT32}) if may_widen else target
+    return op, result
+
+
+def _recast(target: AnyDType, dtype: AnyDType) -> AnyDType:
+    return target if dtype.members <= _AUTOCAST else dtype

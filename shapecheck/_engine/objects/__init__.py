@@ -1,0 +1,1 @@
+"""Attributes, subscripts, operators and containers."""

@@ -1,0 +1,345 @@
+"""Reading and setting attributes, by Python's rules for instances, classes and descriptors."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from shapecheck._algebra.conditions import Flag
+from shapecheck._algebra.dtypes import DType, DTypeVar
+from shapecheck._algebra.tensors import TensorValue
+from shapecheck._engine.objects import mappings, reflection, tensors
+from shapecheck._engine.source import idioms
+from shapecheck._engine.state import branches, forgetting, joins, raising, reporting
+from shapecheck._engine.state.causes import Cause
+from shapecheck._engine.state.frames import PathEnds
+from shapecheck._engine.state.machine import Machine
+from shapecheck._engine.state.path import State
+from shapecheck._engine.state.registry import BY_ARRAYS, DTYPE_ATTRIBUTES, NATIVES
+from shapecheck._engine.state.values import (
+    MISSING,
+    REST,
+    Arguments,
+    Bound,
+    Choice,
+    Class,
+    Descriptor,
+    DescriptorKind,
+    Dict,
+    External,
+    Function,
+    Instance,
+    LibraryTuple,
+    List,
+    Module,
+    Record,
+    Super,
+    Unknown,
+    Value,
+    builtin_type,
+    is_constant,
+    is_open,
+    method,
+    unknown_truth,
+)
+
+_OBJECT_METHODS = frozenset(
+    ("__init__", "__new__", "__setattr__", "__getattribute__", "__init_subclass__")
+)
+
+
+def get(m: Machine, owner: Value, name: str) -> Value:
+    owner = m.present(owner)
+    if type(owner) is Unknown and owner.kind is not str:
+        return m.settle(_of_unknown(owner, name))
+    found = find(m, owner, name)
+    is_absent = found is MISSING or (isinstance(owner, Record) and type(found) is Choice)
+    if (
+        is_absent
+        and name in idioms.ARRAY_ONLY_ATTRIBUTES
+        and reporting.report_tuple(m, owner, f'"{name}"')
+    ):
+        return m.unknown(Cause.ERROR, "of an earlier error")
+    if found is MISSING:
+        return raising.fails(m, "AttributeError", f"the attribute {name} was not found")
+    return m.settle(mappings.if_there(m, found))
+
+
+def find(m: Machine, owner: Value, name: str) -> Value:
+    """The attribute: MISSING if there is none, and a choice if there may be none."""
+    if isinstance(owner, Instance):
+        return of_instance(m, owner, name)
+    if isinstance(owner, (Module, External)):
+        # As in `__getattr__ = dict.__getitem__`, for a subclass.
+        cls = reflection.stand_in(m, owner) if name.startswith("__") or name == "get" else owner
+        return _of_class(m, cls, name) if isinstance(cls, Class) else m.member(owner, name)
+    if isinstance(owner, TensorValue):
+        return tensors.attribute(m, owner, name)
+    if isinstance(owner, Unknown):
+        if owner.kind is str:
+            return method(External(f"builtins.str.{name}"), owner)
+        return mappings.maybe(_of_unknown(owner, name), Flag(("has", owner, name)))
+    if isinstance(owner, Class):
+        return _of_class(m, owner, name)
+    if isinstance(owner, Super):
+        return _of_super(m, owner, name)
+    if isinstance(owner, Choice):
+        return branches.for_each_option(m, owner, lambda option: find(m, option, name))
+    if isinstance(owner, Record):
+        if name in owner.cls.fields:
+            return owner[list(owner.cls.fields).index(name)]
+        if (found := in_classes(m, owner.cls.mro, name)) is not MISSING:
+            return bound(m, found, owner, owner.cls)
+    return _of_builtin(m, owner, name)
+
+
+def in_classes(m: Machine, classes: Sequence[Class], name: str) -> Value:
+    for cls in classes:
+        if name in cls.slots:
+            found = cls.slots[name]
+            return found if type(found) is Function else m.resolved(found)
+    return MISSING
+
+
+def special_method(m: Machine, owner: Instance | TensorValue, name: str) -> Value:
+    """A method that syntax calls, which Python looks up on the class alone. MISSING if none."""
+    cls = tensors.class_of(m, owner) if isinstance(owner, TensorValue) else owner.cls
+    found = in_classes(m, cls.mro, name)
+    return found if found is MISSING else bound(m, found, owner, cls)
+
+
+def bound(m: Machine, member: Value, receiver: Value, cls: Class) -> Value:
+    """A member of `cls` as `receiver` sees it; as the class does if that is MISSING."""
+    if isinstance(member, Descriptor):
+        if member.kind is DescriptorKind.STATIC_METHOD:
+            return member.function
+        if member.kind is DescriptorKind.CLASS_METHOD:
+            return method(member.function, cls)
+        if receiver is MISSING:
+            return member
+        return m.call(member.function, Arguments((receiver,)))
+    if isinstance(member, Instance) and not member.cls.is_stub:
+        getter = special_method(m, member, "__get__")
+        if getter is not MISSING:
+            return m.call(getter, Arguments((None if receiver is MISSING else receiver, cls)))
+    if receiver is MISSING:
+        return member
+    if isinstance(member, Function) or (isinstance(member, Bound) and member.is_wrapper):
+        return method(member, receiver)
+    if isinstance(member, Choice):
+        return branches.for_each_option(m, member, lambda option: bound(m, option, receiver, cls))
+    if isinstance(member, Unknown) and isinstance(receiver, Instance):
+        hidden = member.derived()
+        hidden.owner = receiver
+        return hidden
+    return member
+
+
+def store(m: Machine, owner: Value, name: Value, value: Value, plainly: bool = False) -> None:
+    """Set an attribute, whose name may be unknown. `plainly` passes over `__setattr__`."""
+    owner, name = m.present(owner), m.settle(name)
+    if isinstance(owner, (Class, Module)):
+        m.memos.clear()
+    if isinstance(owner, Instance):
+        _store_on_instance(m, owner, name, value, plainly)
+    elif isinstance(owner, Choice):
+        branches.for_each_option(m, owner, lambda option: store(m, option, name, value, plainly))
+    elif not isinstance(name, str):
+        cause = m.unknown(Cause.MAY_HAVE_CHANGED, "an attribute of unknown name was set")
+        forgetting.forget(m, (owner,), cause)
+        if isinstance(owner, Class):
+            forgetting.forget_data(m, owner, cause)
+    elif isinstance(owner, Class):
+        m.heap.write(owner, name, value)
+    elif isinstance(owner, Module):
+        m.heap.write(m.world, (owner, name), value)
+    elif isinstance(owner, TensorValue):
+        BY_ARRAYS[owner.library].set_array_attribute(m, owner, name, value)
+    else:
+        if isinstance(owner, Unknown):
+            owner.parts.pop(name, None)
+        cause = m.unknown(Cause.MAY_HAVE_CHANGED, "it was stored in something that is not followed")
+        forgetting.forget(m, (value,), cause, objects=False)
+
+
+def delete(m: Machine, owner: Value, name: str) -> None:
+    owner = m.present(owner)
+    if isinstance(owner, Instance):
+        if (custom := special_method(m, owner, "__delattr__")) is not MISSING:
+            with m.silenced():
+                m.call(custom, Arguments((name,)))
+        m.heap.write(owner, name, MISSING)
+
+
+def _store_on_instance(
+    m: Machine, owner: Instance, name: Value, value: Value, plainly: bool
+) -> None:
+    custom = MISSING if plainly else special_method(m, owner, "__setattr__")
+    if isinstance(custom, Bound):
+        m.call(custom, Arguments((name, value)))
+    elif name in ("__dict__", "__class__"):
+        cause = m.unknown(Cause.MAY_HAVE_CHANGED, f"its {name} was replaced")
+        m.heap.write(owner, "forward", cause)
+        forgetting.forget_slots(m, owner, cause)
+    elif not isinstance(name, str):
+        cause = m.unknown(Cause.MAY_HAVE_CHANGED, "an attribute of unknown name was set")
+        for key in [*[key for key in owner.slots if mappings.may_name(name, key)], REST]:
+            m.heap.write(owner, key, cause.derived())
+    elif isinstance(found := in_classes(m, owner.cls.mro, name), Descriptor) and found.setter:
+        m.call(found.setter, Arguments((owner, value)))
+    elif (
+        isinstance(found, Instance) and (put := special_method(m, found, "__set__")) is not MISSING
+    ):
+        m.call(put, Arguments((owner, value)))
+    else:
+        m.heap.write(owner, name, value)
+        while owner.original is not None:
+            owner = owner.original
+            # It is one of many like objects, any of which may now have the new value.
+            m.heap.write(owner, name, joins.join_values(m, [owner.slots.get(name, value), value]))
+
+
+def of_instance(m: Machine, owner: Instance, name: str, plainly: bool = False) -> Value:
+    """`plainly` passes over `__getattribute__`."""
+    own = owner.slots.get(name, MISSING)
+    if own is not MISSING and type(own) is not Choice:
+        return m.own(own) if type(own) is Unknown and not own.born else own
+    member = in_classes(m, owner.cls.mro, name)
+    if member is not MISSING and not _may_be_overridden(owner, member):
+        if own is not MISSING:
+            return mappings.or_else(m, m.settle(own), bound(m, member, owner, owner.cls))
+        value = bound(m, member, owner, owner.cls)
+        if isinstance(member, Descriptor) and member.kind is DescriptorKind.CACHED_PROPERTY:
+            m.heap.write(owner, name, value)
+        return value
+    if own is not MISSING:
+        return m.settle(own)
+    if name == "__class__":
+        return m.unknown(Cause.INPUT, "it may be of a subclass") if owner.is_sample else owner.cls
+    if name == "__dict__":
+        return reflection.variables_of(owner)
+    declared = m.declared_attribute(owner, name)
+    if declared is not MISSING:
+        return declared
+    if name == "__module__" and not owner.is_sample:
+        return _of_class(m, owner.cls, name)
+    for hook in ("__getattribute__", "__getattr__")[plainly:] if not is_open(owner) else ():
+        if (found := _by_hook(m, owner, hook, name)) is not MISSING:
+            return found
+    is_partial = owner.cls.is_stub and not owner.cls.is_complete
+    if not (is_open(owner) or owner.is_sample or owner.cls.has_foreign_base or is_partial):
+        return MISSING
+    rest = owner.slots.get(REST)
+    label = f"{owner.name}.{name}" if owner.name else name
+    if not isinstance(rest, Unknown):
+        rest = m.unknown(Cause.UNDECIDED, f"the attribute {name} is not known")
+    part = rest.part(name, label)
+    part.owner = owner
+    return mappings.maybe(part, Flag(("has", rest, name)))
+
+
+def _by_hook(m: Machine, owner: Instance, hook: str, name: str) -> Value:
+    """What `__getattr__` or `__getattribute__` gives for a name that is not found otherwise."""
+    found = special_method(m, owner, hook)
+    if found is MISSING:
+        return MISSING
+    value = unless_it_raises(m, lambda: m.call(found, Arguments((name,))))
+    return mappings.maybe(value, unknown_truth()) if type(value) is Unknown else value
+
+
+def unless_it_raises(m: Machine, lookup: Callable[[], Value]) -> Value:
+    """Code that raises while it computes an attribute is saying that there is none."""
+    start = m.snapshot()
+    raised: list[State] = []
+    m.handlers.append(raised)
+    try:
+        with m.silenced():
+            value = lookup()
+    except PathEnds:
+        m.restore(start)
+        return MISSING
+    finally:
+        m.handlers.pop()
+    is_sure = not raised or value is MISSING or type(value) is Choice
+    return value if is_sure else mappings.maybe(value, unknown_truth())
+
+
+def _may_be_overridden(owner: Instance, member: Value) -> bool:
+    """Whether a class's plain value may not be the one that this instance has."""
+    if isinstance(member, (Function, Descriptor, Class, Bound, Unknown)):
+        return False
+    if is_open(owner) and not owner.cls.is_stub:
+        return True
+    # An empty value in a class is there for subclasses to replace.
+    is_empty = (is_constant(member) and not member) or getattr(member, "slots", None) in (
+        {},
+        {"items": ()},
+    )
+    return owner.is_sample and is_empty
+
+
+def _of_unknown(owner: Unknown, name: str) -> Value:
+    part = owner.part(name, f"{owner.name}.{name}" if owner.name else name)
+    part.owner = owner
+    return part
+
+
+def _of_class(m: Machine, cls: Class, name: str) -> Value:
+    member = in_classes(m, cls.mro, name)
+    if isinstance(member, Function) and cls.is_array_class:
+        # Its first argument may be of a subclass, or not known.
+        return Bound(External("array.call_method"), Arguments((name,)))
+    if member is not MISSING:
+        return bound(m, member, MISSING, cls)
+    if (own := reflection.of_class(m, cls, name)) is not MISSING:
+        return own
+    if cls.is_array_class and (package := cls.scope.top.module):
+        return m.member(package, name)
+    if name in _OBJECT_METHODS and not cls.has_foreign_base:
+        return External(f"builtins.object.{name}")
+    return mappings.maybe(
+        m.unknown(Cause.UNDECIDED, f"the attribute {name} is not known"), unknown_truth()
+    )
+
+
+def _of_super(m: Machine, owner: Super, name: str) -> Value:
+    receiver = owner.receiver
+    cls = receiver if isinstance(receiver, Class) else getattr(receiver, "cls", owner.after)
+    place = next((i for i, base in enumerate(cls.mro) if base.node is owner.after.node), None)
+    member = MISSING if place is None else in_classes(m, cls.mro[place + 1 :], name)
+    if member is not MISSING:
+        return bound(m, member, MISSING if receiver is cls else receiver, cls)
+    if name in _OBJECT_METHODS and not (name == "__init__" and cls.has_foreign_base):
+        plain = External(f"builtins.object.{name}")
+        return plain if name == "__new__" else method(plain, receiver)
+    inherited = m.unknown(
+        Cause.NOT_FOLLOWED, f"{name} comes from a base class that is not followed"
+    )
+    inherited.owner = receiver
+    return inherited
+
+
+def _of_builtin(m: Machine, owner: Value, name: str) -> Value:
+    if isinstance(owner, (DType, DTypeVar)) and name in DTYPE_ATTRIBUTES:
+        return DTYPE_ATTRIBUTES[name](owner)
+    if isinstance(owner, Descriptor) and name == "setter":
+        return method(External("builtins.property.setter"), owner)
+    if isinstance(owner, Function):
+        own = reflection.of_function(m, owner, name)
+        if own is not MISSING:
+            return own
+    if isinstance(owner, Bound) and owner.is_partial and name in ("func", "keywords"):
+        return owner.function if name == "func" else Dict.of(owner.arguments.keywords)
+    if isinstance(owner, slice) and name in ("start", "stop", "step"):
+        limit: Value = getattr(owner, name)
+        return limit
+    kind = builtin_type(owner)
+    if kind is not None:
+        qualified = f"builtins.{kind.__name__}.{name}"
+        is_extra = isinstance(owner, (List, Dict, LibraryTuple)) and qualified in NATIVES
+        if hasattr(kind, name) or is_extra:
+            return method(External(qualified), owner)
+        if not isinstance(owner, (List, Dict, Record)):
+            return MISSING
+    missing = m.unknown(Cause.UNDECIDED, f"the attribute {name} is not known")
+    missing.owner = owner
+    return mappings.maybe(missing, unknown_truth())

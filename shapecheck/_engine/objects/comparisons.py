@@ -1,0 +1,315 @@
+"""Truth and comparisons, as conditions that facts can decide."""
+
+from __future__ import annotations
+
+import ast
+import operator
+import zlib
+from typing import Any
+
+from shapecheck._algebra.conditions import (
+    Claim,
+    Condition,
+    Flag,
+    all_of,
+    any_of,
+    at_least,
+    equal,
+    negate,
+    same_dtype,
+)
+from shapecheck._algebra.dtypes import DType, DTypeVar
+from shapecheck._algebra.shapes import Dims, split_at_run
+from shapecheck._algebra.sizes import Expr
+from shapecheck._algebra.tensors import TensorValue
+from shapecheck._engine.objects import attributes, mappings, operators, sequences
+from shapecheck._engine.state import chance
+from shapecheck._engine.state.causes import Cause
+from shapecheck._engine.state.machine import Machine
+from shapecheck._engine.state.registry import SENTINELS
+from shapecheck._engine.state.stretches import as_dims, count_of, is_exact, is_stretch
+from shapecheck._engine.state.values import (
+    MISSING,
+    Arguments,
+    Choice,
+    Class,
+    ClassStyle,
+    Dict,
+    External,
+    Function,
+    Instance,
+    List,
+    ListKind,
+    Range,
+    Ratio,
+    Unknown,
+    Value,
+    is_constant,
+    is_open,
+    is_size,
+    unknown_truth,
+)
+from shapecheck._rules.axes import aligned
+
+_NAMES = {ast.Eq: "eq", ast.NotEq: "ne", ast.Lt: "lt", ast.LtE: "le", ast.Gt: "gt", ast.GtE: "ge"}
+_MIRRORED = {"eq": "eq", "ne": "ne", "lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
+_DTYPES = (DType, DTypeVar)
+_NUMBERS = (Unknown, Expr, int, float)
+
+
+def truth(m: Machine, value: Value) -> Condition:
+    if isinstance(value, (bool, Claim)):
+        return value
+    value = m.settle(value)
+    if isinstance(value, Unknown):
+        if value.truth is not None:
+            return value.truth
+        return all_of([negate(is_none(m, value)), Flag(("true", value))])
+    if isinstance(value, Choice):
+        return by_option(value, lambda option: truth(m, option))
+    if isinstance(value, (Expr, Ratio)):
+        return negate(equal(value.top if isinstance(value, Ratio) else value, 0))
+    if isinstance(value, (tuple, Range)) or (
+        isinstance(value, List) and value.kind is not ListKind.ITERATOR
+    ):
+        return at_least(count_of(sequences.items_of(m, value)), 1)
+    if isinstance(value, Dict):
+        return at_least(count_of(sequences.entries_of(m, value)), 1)
+    if isinstance(value, (TensorValue, Instance)):
+        return _object_truth(m, value)
+    if isinstance(value, External):
+        return Flag(("true", value))
+    return value is not MISSING and (not is_constant(value) or bool(value))
+
+
+def compare(m: Machine, op: ast.cmpop, left: Value, right: Value) -> Value:
+    left, right = m.settle(left), m.settle(right)
+    if isinstance(op, (ast.Is, ast.IsNot)):
+        same = identical(m, left, right)
+        return same if isinstance(op, ast.Is) else negate(same)
+    if isinstance(op, (ast.In, ast.NotIn)):
+        inside = contains(m, right, left)
+        return inside if isinstance(op, ast.In) else negate(inside)
+    name = _NAMES[type(op)]
+    has_tensor = TensorValue in map(type, (m.present(left), m.present(right)))
+    if (has_tensor or name not in ("eq", "ne")) and left is not None and right is not None:
+        left, right = m.present(left), m.present(right)
+    for owner, method, other in ((left, name, right), (right, _MIRRORED[name], left)):
+        is_number = other is not None and type(other) is not str
+        if isinstance(owner, Instance) or (isinstance(owner, TensorValue) and is_number):
+            found = attributes.special_method(m, owner, f"__{method}__")
+            if found is not MISSING:
+                return m.call(found, Arguments((other,)))
+    if name in ("eq", "ne"):
+        claim = equals(m, left, right) if name == "eq" else negate(equals(m, left, right))
+    else:
+        claim = ordered(m, name, left, right)
+    for side in (left, right):
+        for _, value in side.options if isinstance(side, Choice) else [(True, side)]:
+            if isinstance(value, TensorValue) or (isinstance(value, Unknown) and not value.kind):
+                # It may be an array, and then so is the result.
+                result = m.unknown(Cause.UNDECIDED, "it compares a value that is not known")
+                result.truth = claim
+                return result
+    return claim
+
+
+def is_none(m: Machine, value: Value) -> Condition:
+    if isinstance(value, Choice):
+        return by_option(value, lambda option: is_none(m, option))
+    if isinstance(value, Unknown):
+        return value.kind is None and value.truth is None and Flag(("none", value))
+    if isinstance(value, External) and not _is_distinct(value, by_identity=True):
+        return Flag(("none", value))
+    return value is None
+
+
+def identical(m: Machine, left: Value, right: Value) -> Condition:
+    if left is None or right is None:
+        return is_none(m, right if left is None else left)
+    if left is right:
+        return True
+    if isinstance(left, Choice):
+        return by_option(left, lambda option: identical(m, option, right))
+    if isinstance(right, Choice):
+        return identical(m, right, left)
+    if {type(left), type(right)} in ({bool, int}, {bool, Expr}):
+        return False
+    if type(left) is type(right) is TensorValue:
+        # An operator may hand back its input.
+        return unknown_truth()
+    if type(left) is type(right) and isinstance(left, (List, Dict)):
+        return False
+    if isinstance(right, bool) and isinstance(left, Unknown):
+        return all_of([Flag(("bool", left)), truth(m, left) if right else negate(truth(m, left))])
+    if isinstance(left, tuple) and isinstance(right, tuple):
+        return unknown_truth()
+    return equals(m, left, right, by_identity=True)
+
+
+def equals(m: Machine, left: Value, right: Value, by_identity: bool = False) -> Condition:
+    left, right = m.settle(left), m.settle(right)
+    if left is right:
+        return True
+    if is_constant(left) and is_constant(right):
+        return bool(left == right)
+    if left is None or right is None:
+        return identical(m, left, right)
+    for member, other in ((left, right), (right, left)):
+        if type(member) is not Instance or member.cls.style is not ClassStyle.ENUM or by_identity:
+            continue
+        if "builtins.str" in member.cls.foreign_bases and isinstance(other, str):
+            return equals(m, member.slots.get("value", member), other, by_identity=True)
+    if isinstance(right, (Choice, Unknown, Claim)) and not isinstance(left, (Choice, Unknown)):
+        left, right = right, left
+    if isinstance(left, Choice):
+        return by_option(left, lambda option: equals(m, option, right, by_identity))
+    if isinstance(left, Unknown):
+        return _unknown_equals(left, right)
+    if isinstance(left, Claim):
+        return (left if right else negate(left)) if type(right) is bool else unknown_truth()
+    if isinstance(left, _DTYPES) and isinstance(right, _DTYPES):
+        return same_dtype(left, right)
+    a, b = operators.as_ratio(left), operators.as_ratio(right)
+    if a and b:
+        return equal(a.top * b.bottom, b.top * a.bottom)
+    if isinstance(left, (tuple, List)) and isinstance(right, (tuple, List)):
+        return _sequences_equal(m, left, right)
+    if type(left) is type(right) is Class:
+        return left.node is right.node and left.name == right.name
+    if type(left) is type(right) is External:
+        if left == right or (_is_distinct(left, True) and _is_distinct(right, True)):
+            return left == right
+        return Flag(("equal", *sorted((left.name, right.name))))
+    by_contents = type(left) is type(right) and isinstance(left, (Dict, slice))
+    differ = _is_distinct(left, by_identity) and _is_distinct(right, by_identity)
+    return False if differ and not by_contents else unknown_truth()
+
+
+def ordered(m: Machine, name: str, left: Value, right: Value) -> Condition:
+    if is_constant(left) and is_constant(right):
+        try:
+            return bool(getattr(operator, name)(left, right))
+        except TypeError:
+            return unknown_truth()
+    if name in ("lt", "le"):
+        return ordered(m, _MIRRORED[name], right, left)
+    if isinstance(left, Choice) or isinstance(right, Choice):
+        return unknown_truth()
+    a, b = _ratio(left), _ratio(right)
+    if a and b and all(m.facts.decide(at_least(side.bottom, 1)) for side in (a, b)):
+        return at_least(a.top * b.bottom, b.top * a.bottom + (name == "gt"))
+    if not (isinstance(left, _NUMBERS) and isinstance(right, _NUMBERS)):
+        return unknown_truth()
+    return Flag(("gt", left, right)) if name == "gt" else negate(Flag(("gt", right, left)))
+
+
+def contains(m: Machine, container: Value, item: Value) -> Condition:
+    container = m.present(container)
+    if isinstance(container, str) and isinstance(item, str):
+        return item in container
+    if isinstance(container, Dict):
+        return mappings.presence(mappings.find(m, container, item))
+    if isinstance(container, (tuple, List, Range)):
+        items = container.items if isinstance(container, List) else sequences.items_of(m, container)
+        return any_of([unknown_truth() if is_stretch(e) else equals(m, item, e) for e in items])
+    if isinstance(container, Instance):
+        found = attributes.special_method(m, container, "__contains__")
+        if found is not MISSING:
+            return truth(m, m.call(found, Arguments((item,))))
+    return unknown_truth()
+
+
+def _ratio(value: Value) -> Ratio | None:
+    """An unknown that has not been used as an int may be a float, between two ints."""
+    if isinstance(value, Unknown):
+        return None if value.size is None or value.is_only_compared else Ratio(value.size, 1)
+    return operators.as_ratio(value)
+
+
+def by_option(choice: Choice, test: Any) -> Condition:
+    results = [(when, test(option)) for when, option in choice.options]
+    if all(result is True for _, result in results):
+        return True
+    if len(results) == 2 and results[0][1] is True:
+        return any_of([results[0][0], results[1][1]])
+    return any_of([all_of([when, result]) for when, result in results])
+
+
+def _object_truth(m: Machine, value: TensorValue | Instance) -> Condition:
+    if isinstance(value, TensorValue) and isinstance(value.data, (int, float, Expr)):
+        return truth(m, value.data)
+    for name in ("__bool__", "__len__"):
+        found = attributes.special_method(m, value, name)
+        if found is not MISSING:
+            answer = truth(m, m.call(found, Arguments()))
+            is_chance = isinstance(value, TensorValue) and chance.tests_values(value)
+            return chance.truth() if is_chance else answer
+    is_vague = isinstance(value, Instance) and (is_open(value) or value.cls.has_foreign_base)
+    return Flag(("true", value)) if is_vague else True
+
+
+def _unknown_equals(unknown: Unknown, other: Value) -> Condition:
+    if isinstance(other, str):
+        # One int stands for the string, so that equal to one rules out the others.
+        return equal(unknown.part(str).as_size(), zlib.crc32(other.encode(errors="replace")))
+    if is_size(other) and unknown.kind is None:
+        if unknown.size is None:
+            # Being compared does not make it an int, as being used for a size does.
+            unknown.is_only_compared = True
+        return equal(unknown.as_size(), other)
+    if isinstance(other, Unknown) and unknown.size is not None and other.size is not None:
+        return equal(unknown.size, other.size)
+    if isinstance(other, Unknown):
+        return Flag(("equal", *sorted((unknown, other), key=lambda value: value.born)))
+    return Flag(("equal", unknown, other)) if mappings.is_key(other) else unknown_truth()
+
+
+def _sequences_equal(m: Machine, left: Any, right: Any) -> Condition:
+    kinds = {getattr(side, "kind", tuple) for side in (left, right)}
+    if kinds == {ListKind.LIST, tuple}:
+        return False
+    if kinds == {ListKind.SET} and all(map(is_constant, (left.items, right.items))):
+        return set(left.items) == set(right.items)
+    if kinds & {ListKind.SET, ListKind.ITERATOR, ListKind.SEQUENCE}:
+        return unknown_truth()
+    mine, theirs = sequences.items_of(m, left), sequences.items_of(m, right)
+    as_long = equal(count_of(mine), count_of(theirs))
+    if as_long is False:
+        return False
+    if is_exact(mine + theirs):
+        return all_of([equals(m, a, b) for a, b in zip(mine, theirs, strict=True)])
+    shape, other = as_dims(mine), as_dims(theirs)
+    if shape is None or other is None:
+        return all_of([as_long, unknown_truth()])
+    return all_of([as_long, *_shapes_equal(shape, other)])
+
+
+def _shapes_equal(mine: Dims, theirs: Dims) -> list[Condition]:
+    """What it takes, besides one rank, for two shapes to be equal, of which one has a run."""
+    (head, run, tail), (_, other_run, fixed) = split_at_run(mine), split_at_run(theirs)
+    if run is None:
+        return _shapes_equal(theirs, mine)
+    if other_run is not None:
+        rest: Condition = run is other_run or Flag(("equal", mine, theirs))
+        return [*[equal(a, b) for a, b in aligned(mine, theirs)], rest]
+    count = len(fixed) - len(head) - len(tail)
+    spelled = (*head, *[run.at(i - count) for i in range(count)], *tail)
+    return [equal(a, b) for a, b in zip(spelled, fixed, strict=False)]
+
+
+def _is_distinct(value: Value, by_identity: bool) -> bool:
+    """Whether `value` equals nothing of another kind, and no other object of its own."""
+    if isinstance(value, Instance):
+        plain = by_identity or (not value.cls.style and not value.cls.has_foreign_base)
+        is_member = value.cls.style is ClassStyle.ENUM and (
+            by_identity or not value.cls.has_foreign_base
+        )
+        return not value.is_sample and value.original is None and (plain or is_member)
+    if isinstance(value, External):
+        return value.name.startswith("builtins.") or value.name in SENTINELS
+    if isinstance(value, (float, TensorValue)):
+        return by_identity
+    return is_constant(value) or isinstance(
+        value, (tuple, List, Dict, Expr, Class, Function, slice)
+    )

@@ -1,0 +1,64 @@
+"""Names in modules that are not followed, and calls of them."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable
+from functools import cache
+
+from shapecheck._engine.state import forgetting
+from shapecheck._engine.state.causes import Cause
+from shapecheck._engine.state.machine import Machine
+from shapecheck._engine.state.registry import CONSTANTS, EXPORTS, LEAVES_ARGUMENTS, NATIVES
+from shapecheck._engine.state.stretches import is_exact
+from shapecheck._engine.state.values import MISSING, Arguments, Bound, External, Function, Value
+
+
+def external(name: str) -> Value:
+    """What a dotted name outside the followed code means."""
+    return CONSTANTS[name] if name in CONSTANTS else External(name)
+
+
+def exported(module: str, name: str) -> Value:
+    """`name` as `from module import *` gives it, or MISSING."""
+    dotted = f"{module}.{name}"
+    is_there = dotted in NATIVES or dotted in CONSTANTS
+    return (
+        external(dotted) if is_there or (module in EXPORTS and EXPORTS[module](name)) else MISSING
+    )
+
+
+def call(m: Machine, name: str, arguments: Arguments) -> Value:
+    found = NATIVES.get(name)
+    result: Value = MISSING
+    if found is not None and found.is_raw:
+        result = found.run(m, arguments)
+    elif found is not None and is_exact(arguments.positional) and not arguments.open:
+        positional, keywords = arguments.positional, arguments.keywords
+        if _accepts(found.run, len(positional), *keywords):
+            result = found.run(m, *map(m.settle, positional), **keywords)
+    if result is not MISSING:
+        return result
+    cause = m.unknown(Cause.NOT_MODELLED, f"{name.removeprefix('builtins.')} is not modelled")
+    if not leaves_arguments(name):
+        return forgetting.give_up(m, arguments, cause)
+    callbacks = [value for value in arguments.values() if isinstance(value, (Function, Bound))]
+    forgetting.forget(m, callbacks, cause, objects=False)
+    return cause
+
+
+@cache
+def leaves_arguments(name: str) -> bool:
+    """Whether a function that is not modelled is known to change nothing that it is given."""
+    while name and name not in LEAVES_ARGUMENTS:
+        name = name.rpartition(".")[0]
+    return LEAVES_ARGUMENTS.get(name, False)
+
+
+@cache
+def _accepts(function: Callable[..., Value], count: int, *keywords: str) -> bool:
+    try:
+        inspect.signature(function).bind(*range(1 + count), **dict.fromkeys(keywords))
+    except TypeError:
+        return False
+    return True

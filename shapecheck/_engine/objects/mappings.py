@@ -1,0 +1,143 @@
+"""Dicts. A key that is not known leaves the dict open: its `REST` slot stands for the others."""
+
+from __future__ import annotations
+
+from typing import Any, TypeAlias, TypeGuard
+
+from shapecheck._algebra.conditions import Condition, Flag, any_of, negate
+from shapecheck._algebra.dtypes import DType
+from shapecheck._engine.objects import attributes, sequences
+from shapecheck._engine.state import branches, joins
+from shapecheck._engine.state.causes import Cause
+from shapecheck._engine.state.machine import Machine
+from shapecheck._engine.state.stretches import is_stretch, may_be_absent
+from shapecheck._engine.state.values import (
+    MISSING,
+    REST,
+    Arguments,
+    Choice,
+    Class,
+    ClassStyle,
+    Constant,
+    Dict,
+    External,
+    Function,
+    Instance,
+    Items,
+    List,
+    Unknown,
+    Value,
+    is_constant,
+    is_open,
+    unknown_truth,
+)
+
+_MAX_JOINED = 8
+Key: TypeAlias = Constant | Items | Instance | DType | Class | Function | External
+
+
+def is_key(value: Value) -> TypeGuard[Key]:
+    """Whether it is known which other keys `value` equals."""
+    if isinstance(value, Instance):
+        return value.cls.style is ClassStyle.ENUM and not value.is_sample
+    return is_constant(value) or isinstance(value, (DType, Class, Function, External))
+
+
+def may_name(pattern: Value, key: Any) -> bool:
+    """Whether a key that is not known may be `key`. Of a built string the start may be known."""
+    prefix = pattern.prefix if isinstance(pattern, Unknown) else ""
+    return key is not REST and (not prefix or (isinstance(key, str) and key.startswith(prefix)))
+
+
+def find(m: Machine, mapping: Dict, key: Value) -> Value:
+    """The value under `key`: MISSING if there is none, and a choice if there may be none."""
+    key = m.settle(key)
+    if is_key(key) and (key in mapping.slots or not is_open(mapping)):
+        return m.settle(mapping.slots.get(key, MISSING))
+    if not mapping.slots:
+        return MISSING
+    values = [m.present(value) for name, value in mapping.slots.items() if may_name(key, name)]
+    numbers = [value for value in values if type(value) is int]
+    if len(numbers) == len(values) > _MAX_JOINED:
+        # A vocabulary.
+        values = [min(numbers), max(numbers)]
+    if is_open(mapping) or not 0 < len(values) <= _MAX_JOINED:
+        rest = mapping.slots.get(REST)
+        if isinstance(rest, Unknown) and is_key(key):
+            return maybe(rest.part(("key", key), str(key)), Flag(("has", rest, key)))
+        return maybe(
+            m.unknown(Cause.UNDECIDED, "it is under a key that is not known"), unknown_truth()
+        )
+    return maybe(joins.join_values(m, values), unknown_truth())
+
+
+def maybe(value: Value, when: Any) -> Choice:
+    return Choice(((when, value), (negate(when), MISSING)))
+
+
+def presence(found: Value) -> Condition:
+    """When what `find` gave is really there."""
+    if may_be_absent(found):
+        return any_of([when for when, option in found.options if option is not MISSING])
+    return found is not MISSING
+
+
+def or_else(m: Machine, found: Value, default: Value) -> Value:
+    if not may_be_absent(found):
+        return default if found is MISSING else found
+    return branches.branch(m, presence(found), lambda: if_there(m, found), lambda: default)
+
+
+def if_there(m: Machine, found: Value) -> Value:
+    """What `find` gave, on a path where it is not absent."""
+    if not may_be_absent(found):
+        return found
+    left = tuple([row for row in found.options if row[1] is not MISSING])
+    return m.settle(left[0][1] if len(left) == 1 else Choice(left))
+
+
+def store(m: Machine, mapping: Dict, key: Value, value: Value) -> None:
+    key = m.settle(key)
+    if is_key(key):
+        m.heap.write(mapping, key, value)
+        return
+    cause = m.unknown(Cause.MAY_HAVE_CHANGED, "it was stored under a key that is not known")
+    for name in [*[name for name in mapping.slots if may_name(key, name)], REST]:
+        m.heap.write(mapping, name, cause.derived())
+
+
+def remove(m: Machine, mapping: Dict, key: Value) -> None:
+    if not is_key(m.settle(key)):
+        store(m, mapping, key, None)
+    else:
+        m.heap.write(mapping, m.settle(key), MISSING)
+
+
+def update(m: Machine, mapping: Dict, other: Value) -> None:
+    entries = as_dict(m, other).slots
+    if REST in entries:
+        store(m, mapping, m.unknown(Cause.UNDECIDED, "its keys are not known"), None)
+    for key, value in list(entries.items()):
+        if may_be_absent(value) and key in mapping.slots:
+            value = or_else(m, value, mapping.slots[key])
+        m.heap.write(mapping, key, value)
+
+
+def as_dict(m: Machine, value: Value) -> Dict:
+    """`value` itself if it is a dict, or else the dict that `dict(value)` makes."""
+    value = m.present(value)
+    if isinstance(value, Dict):
+        return value
+    if isinstance(value, Instance) and (value.cls.is_stub or value.cls.extends("Dict")):
+        items = attributes.special_method(m, value, "items")
+        value = value if items is MISSING else m.call(items, Arguments())
+    result = Dict()
+    if not isinstance(value, (tuple, List)):
+        result.slots[REST] = m.unknown(Cause.UNDECIDED, "it comes from a mapping that is not known")
+        return result
+    for pair in sequences.items_of(m, value):
+        if is_stretch(pair):
+            store(m, result, m.unknown(Cause.UNDECIDED, "its keys are not known"), None)
+        else:
+            store(m, result, *sequences.unpack(m, pair, 2, None))
+    return result

@@ -1,0 +1,260 @@
+"""Python's arithmetic operators, on numbers, sizes, sequences, tensors and objects."""
+
+from __future__ import annotations
+
+import ast
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from shapecheck._algebra.conditions import Claim, all_of, any_of
+from shapecheck._algebra.sizes import (
+    MAX_BITS,
+    Expr,
+    Size,
+    Undecided,
+    product,
+    unknown_int,
+    unknown_size,
+)
+from shapecheck._algebra.tensors import TensorValue
+from shapecheck._annotations.arithmetic import OPERATORS
+from shapecheck._engine.objects import attributes, mappings, sequences, strings, tensors
+from shapecheck._engine.state import branches, forgetting
+from shapecheck._engine.state.causes import Cause
+from shapecheck._engine.state.machine import Machine
+from shapecheck._engine.state.policy import MAX_UNROLL
+from shapecheck._engine.state.values import (
+    MISSING,
+    Arguments,
+    Choice,
+    Dict,
+    Instance,
+    Items,
+    List,
+    Notation,
+    Ratio,
+    Sizes,
+    Unknown,
+    Value,
+    is_size,
+)
+
+_NAMES: dict[type, str] = {
+    ast.Add: "add",
+    ast.Sub: "sub",
+    ast.Mult: "mul",
+    ast.MatMult: "matmul",
+    ast.Div: "truediv",
+    ast.FloorDiv: "floordiv",
+    ast.Mod: "mod",
+    ast.Pow: "pow",
+    ast.LShift: "lshift",
+    ast.RShift: "rshift",
+    ast.BitAnd: "and",
+    ast.BitOr: "or",
+    ast.BitXor: "xor",
+    ast.USub: "neg",
+    ast.UAdd: "pos",
+    ast.Invert: "invert",
+}
+_NUMBERS = (bool, int, float, complex)
+_OPERANDS = (int, Expr, Unknown)
+# A float such as 0.25 is exact, so a size times it is too. With 0.1 rounding decides the result.
+_MAX_DENOMINATOR = 1024
+
+
+def binary(m: Machine, op: ast.AST, left: Value, right: Value, in_place: bool = False) -> Value:
+    name = _NAMES[type(op)]
+    if type(left) in _NUMBERS and type(right) in _NUMBERS:
+        return _fold(m, name, left, right)
+    left, right = m.present(left), m.present(right)
+    if type(left) is Choice:
+        return branches.for_each_option(m, left, lambda v: binary(m, op, v, right, in_place))
+    if type(right) is Choice:
+        return branches.for_each_option(m, right, lambda v: binary(m, op, left, v, in_place))
+    if isinstance(left, (tuple, List)) and name in ("add", "mul") and _is_plain(right, in_place):
+        return _sequence(m, name, left, right, in_place)
+    if isinstance(right, (tuple, List)) and name == "mul" and is_size(left):
+        return _sequence(m, name, right, left, False)
+    if isinstance(left, str) and name in ("add", "mod", "mul"):
+        return strings.combined(m, name, left, right)
+    if isinstance(left, Dict) and name == "or":
+        merged = left if in_place else Dict({**left.slots})
+        mappings.update(m, merged, right)
+        return merged
+    if isinstance(left, (TensorValue, Instance)) or isinstance(right, (TensorValue, Instance)):
+        return _by_method(m, name, left, right, in_place)
+    if Notation in (type(left), type(right)):
+        return _named_size(m, op, left, right)
+    if isinstance(left, List) and in_place:
+        forgetting.forget(
+            m, [left], m.unknown(Cause.MAY_HAVE_CHANGED, "a set was changed"), objects=False
+        )
+    return _numeric(m, op, name, left, right)
+
+
+def unary(m: Machine, op: ast.AST, operand: Value) -> Value:
+    name, operand = _NAMES[type(op)], m.present(operand)
+    if type(operand) in _NUMBERS:
+        return _fold(m, name, operand)
+    if isinstance(operand, (TensorValue, Instance)):
+        found = attributes.special_method(m, operand, f"__{name}__")
+        if found is not MISSING:
+            return m.call(found, Arguments())
+    elif name != "invert":
+        return binary(m, ast.Mult(), operand, -1 if name == "neg" else 1)
+    return (
+        operand.derived()
+        if isinstance(operand, Unknown)
+        else m.unknown(Cause.NOT_MODELLED, "of this operator")
+    )
+
+
+def as_ratio(value: Value) -> Ratio | None:
+    if isinstance(value, float) and abs(value) < 2**53:
+        top, bottom = value.as_integer_ratio()
+        return Ratio(top, bottom) if bottom <= _MAX_DENOMINATOR else None
+    if isinstance(value, (int, Expr)):
+        return Ratio(value, 1)
+    return value if isinstance(value, Ratio) else None
+
+
+def _fold(m: Machine, name: str, *operands: Any) -> Value:
+    if all(isinstance(operand, int) for operand in operands):
+        first, last = operands[0], operands[-1]
+        growth = {"pow": (first.bit_length() - 1) * last, "lshift": last}
+        if growth.get(name, first.bit_length() + last.bit_length()) > MAX_BITS:
+            return unknown_int()
+    try:
+        result: Value = getattr(operator, f"__{name}__")(*operands)
+    except (ArithmeticError, TypeError, ValueError):
+        return m.unknown(Cause.ERROR, "this arithmetic fails")
+    return result
+
+
+def _is_plain(right: Value, in_place: bool) -> bool:
+    """Whether a sequence handles the operator itself, and not an array on its right."""
+    return in_place or not isinstance(right, TensorValue)
+
+
+def _sequence(m: Machine, name: str, left: Items | List, right: Value, in_place: bool) -> Value:
+    items = sequences.items_of(m, left)
+    if name == "add":
+        if not in_place and isinstance(right, Unknown) and isinstance(left, List):
+            # It may be an array, which would add to each item.
+            return right.derived()
+        items = sequences.bounded(m, items + sequences.items_of(m, right))
+    elif isinstance(right, (int, Expr)):
+        items = sequences.repeated(m, items, right)
+    elif isinstance(right, Unknown):
+        items = sequences.repeated(m, items, right.as_size())
+    else:
+        items = sequences.summary(m, items, unknown_size())
+    if isinstance(left, tuple):
+        return Sizes(items) if Sizes in (type(left), type(right)) else items
+    if not in_place:
+        return List(items, left.kind)
+    m.heap.write(left, "items", items)
+    return left
+
+
+def _by_method(m: Machine, name: str, left: Value, right: Value, in_place: bool) -> Value:
+    attempts = [(left, f"__i{name}__", right)] if in_place else []
+    attempts += [(left, f"__{name}__", right), (right, f"__r{name}__", left)]
+    for owner, method, other in attempts:
+        if not isinstance(owner, (TensorValue, Instance)):
+            continue
+        found = attributes.special_method(m, owner, method)
+        if found is MISSING:
+            continue
+        result = m.call(found, Arguments((other,)))
+        if in_place and owner is left and isinstance(left, TensorValue) and name != "matmul":
+            return tensors.write_into(m, left, result, f"__i{name}__")
+        return result
+    return m.unknown(Cause.NOT_MODELLED, "of an operator that is not followed")
+
+
+def _named_size(m: Machine, op: ast.AST, left: Value, right: Value) -> Value:
+    """Arithmetic on a `Dim`, outside an annotation."""
+    sizes: list[Any] = [
+        value.meaning if isinstance(value, Notation) else value for value in (left, right)
+    ]
+    combine = OPERATORS.get(type(op))  # type: ignore[arg-type]
+    if combine and all(map(is_size, sizes)) and sizes[1] != 0:
+        return Notation(combine(*sizes))
+    return m.unknown(Cause.NOT_MODELLED, "of this operator")
+
+
+def _numeric(m: Machine, op: ast.AST, name: str, left: Value, right: Value) -> Value:
+    if (
+        name in ("and", "or")
+        and isinstance(left, (bool, Claim))
+        and isinstance(right, (bool, Claim))
+    ):
+        return (all_of if name == "and" else any_of)([left, right])
+    left, right = _as_number(m, left), _as_number(m, right)
+    if type(left) in _NUMBERS and type(right) in _NUMBERS:
+        return _fold(m, name, left, right)
+    combine: Callable[[Size, Size], Size] | None = OPERATORS.get(type(op))  # type: ignore[arg-type]
+    if name == "pow" and type(right) is int and 0 <= right <= 4:
+        combine = lambda base, times: product([base] * int(times))  # noqa: E731
+    if Unknown in (type(left), type(right)):
+        return _unknown_number(combine, left, right)
+    try:
+        if is_size(left) and is_size(right) and name != "truediv":
+            if combine:
+                return m.facts.resolve(combine(left, right))
+            return (
+                m.unknown(Cause.NOT_MODELLED, "of this operator")
+                if name == "pow"
+                else unknown_int()
+            )
+        return _ratio(m, name, as_ratio(left), as_ratio(right), left, right)
+    except (Undecided, ZeroDivisionError):
+        return m.unknown(Cause.ERROR, "this arithmetic fails")
+
+
+def _as_number(m: Machine, value: Value) -> Value:
+    if isinstance(value, Claim):
+        verdict = m.facts.decide(value)
+        return unknown_size(high=1) if verdict is None else int(verdict)
+    return int(value) if type(value) is bool else value
+
+
+def _unknown_number(combine: Any, left: Value, right: Value) -> Unknown:
+    unknowns = [value for value in (left, right) if isinstance(value, Unknown)]
+    cause = unknowns[-1] if unknowns[-1].is_measured else unknowns[0]
+    kinds = {v.kind if isinstance(v, Unknown) else type(v) for v in (left, right)}
+    if kinds <= {float, Ratio, int, Expr}:
+        return cause.derived(float)
+    if kinds == {str}:
+        joined = cause.derived(str)
+        joined.prefix = left.prefix if isinstance(left, Unknown) else ""
+        return joined
+    result = cause.derived()
+    if (
+        combine
+        and kinds <= {None, int, Expr}
+        and isinstance(left, _OPERANDS)
+        and isinstance(right, _OPERANDS)
+    ):
+        depth = 1 + max(getattr(value, "depth", 0) for value in (left, right))
+        if depth < MAX_UNROLL:
+            result.recipe, result.depth = (combine, left, right), depth
+    return result
+
+
+def _ratio(m: Machine, name: str, a: Ratio | None, b: Ratio | None, *operands: Value) -> Value:
+    if a and b and name in ("mul", "truediv", "add", "sub"):
+        if name == "mul":
+            return Ratio(a.top * b.top, a.bottom * b.bottom)
+        if name != "truediv":
+            other = b.top * a.bottom
+            return Ratio(
+                a.top * b.bottom + (other if name == "add" else -other), a.bottom * b.bottom
+            )
+        if b.top != 0:
+            return Ratio(a.top * b.bottom, a.bottom * b.top)
+    is_number = all(isinstance(value, (int, float, Expr, Ratio)) for value in operands)
+    return m.unknown(Cause.NOT_MODELLED, "of this operator", float if is_number else None)

@@ -1,0 +1,186 @@
+"""What all tensor methods share: finding them, their in-place forms, and changes of shape."""
+
+from __future__ import annotations
+
+from shapecheck._algebra import dtypes
+from shapecheck._algebra.conditions import Flag
+from shapecheck._algebra.library import ArrayLibrary
+from shapecheck._algebra.tensors import TensorValue
+from shapecheck._engine.objects import attributes, labels, mappings
+from shapecheck._engine.source import idioms
+from shapecheck._engine.state import forgetting, reporting
+from shapecheck._engine.state.causes import Cause
+from shapecheck._engine.state.machine import Machine
+from shapecheck._engine.state.registry import native
+from shapecheck._engine.state.values import (
+    MISSING,
+    Arguments,
+    Bound,
+    Class,
+    External,
+    Function,
+    Instance,
+    Origin,
+    Unknown,
+    Value,
+    method,
+)
+from shapecheck._rules.axes import require_expands
+from shapecheck._rules.elements import require_castable
+from shapecheck._rules.libraries import ARRAY_LIBRARIES
+from shapecheck._rules.op import ShapeError
+
+
+def class_of(m: Machine, tensor: TensorValue) -> Class:
+    found = m.stub_member(tensor.library.name, tensor.library.array_class)
+    assert isinstance(found, Class), "a library's stub defines its class of arrays"
+    return found
+
+
+def attribute(m: Machine, tensor: TensorValue, name: str) -> Value:
+    cls = class_of(m, tensor)
+    member = attributes.in_classes(m, cls.mro, name)
+    if member is not MISSING:
+        return attributes.bound(m, member, tensor, cls)
+    if any(name in base.fields for base in cls.mro):
+        return m.declared_attribute(Instance(cls), name)
+    function = m.stub_member(tensor.library.name, name)
+    if isinstance(function, Function):
+        return method(function, tensor)
+    if is_in_place(name) and isinstance(plain := attribute(m, tensor, name[:-1]), Bound):
+        return Bound(External("array.in_place"), Arguments((plain.function, tensor)))
+    missing = m.unknown(Cause.NOT_MODELLED, f"{name} is not modelled")
+    missing.owner = tensor
+    return mappings.maybe(missing, Flag(("has", tensor.library, name)))
+
+
+def as_element(m: Machine, value: Value) -> Value:
+    """What taking one element out of an array gives. Of an unknown dtype it may be any object."""
+    is_scalar = type(value) is TensorValue and value.library.has_scalars and not value.dims
+    if (
+        type(value) is TensorValue
+        and is_scalar
+        and dtypes.OTHER in m.facts.resolve_dtype(value.dtype).members
+    ):
+        return m.unknown(
+            Cause.UNDECIDED, "it is an element of an array that may hold strings or objects"
+        )
+    return value
+
+
+def is_in_place(name: str) -> bool:
+    return name.endswith("_") and not name.endswith("__")
+
+
+def become(m: Machine, tensor: Value, model: Value) -> None:
+    """Give `tensor`, under all its names, the shape and dtype of `model`."""
+    if not isinstance(tensor, TensorValue) or model is tensor:
+        return
+    forgetting.forget_values(tensor)
+    model = m.present(model)
+    if not isinstance(model, TensorValue):
+        model = m.unknown(Cause.MAY_HAVE_CHANGED, "a tensor was changed in place").as_tensor(
+            tensor.library
+        )
+    model = m.current(model)
+    moved = model.like()
+    moved.role, moved.source = tensor.role, model.source
+    origin = tensor.source
+    if (
+        isinstance(origin, Origin)
+        and origin.label in idioms.MAY_GIVE_SELF
+        and moved.dims != tensor.dims
+    ):
+        for original in origin.inputs[:1]:
+            become(m, original, None)
+    m.heap.write(m.world, tensor, moved)
+
+
+def write_into(m: Machine, target: TensorValue, result: Value, name: str) -> Value:
+    """Finish an in-place operator, whose result must fit its first operand."""
+    now = m.current(target)
+    is_scalar = target.library.has_scalars and not m.facts.resolve_dims(now.dims)
+    if is_scalar or not target.library.is_mutable:
+        # It cannot change, so the name is bound to the result.
+        return result
+    forgetting.forget_values(target)
+    if not isinstance(result, TensorValue) or result.library != target.library:
+        return target
+    op, label = m.op(target.library), labels.label_of(name, None)
+    try:
+        require_expands(
+            op,
+            m.facts.resolve_dims(result.dims),
+            m.facts.resolve_dims(now.dims),
+            "a result of shape",
+        )
+        require_castable(op, result.dtype, now)
+    except ShapeError as error:
+        if target.library.has_scalars and now.has_run:
+            return result
+        reporting.report_error(m, label, error, [result, now])
+        return target
+    reporting.accept(m, op, label)
+    return target
+
+
+def write_out(m: Machine, out: Value, result: Value) -> Value:
+    """`out=`."""
+    out = m.settle(out)
+    if isinstance(out, TensorValue):
+        forgetting.forget_values(out)
+        if out.library.resizes_out:
+            dtype = m.current(out).dtype
+            become(m, out, result.like(dtype=dtype) if isinstance(result, TensorValue) else result)
+        return out
+    for part in out if isinstance(out, tuple) else ():
+        become(m, part, None)
+    return result if out is None else m.unknown(Cause.MAY_HAVE_CHANGED, "it is written to out=")
+
+
+@native("array.in_place", raw=True)
+def _in_place(m: Machine, arguments: Arguments) -> Value:
+    function, target, *rest = arguments.positional
+    result = m.call(function, Arguments((target, *rest), arguments.keywords, arguments.open))
+    if not isinstance(target, TensorValue):
+        return result
+    name = f"{getattr(function, 'name', '')}_"
+    # A comparison in place stores its result in the dtype that is there.
+    return write_into(m, target, result, name)
+
+
+@native("array.call_method", raw=True)
+def _call_method(m: Machine, arguments: Arguments) -> Value:
+    """A method that is called through the class of arrays."""
+    name, *given = arguments.positional
+    if not (given and isinstance(name, str)) or not isinstance(
+        tensor := m.present(given[0]), TensorValue
+    ):
+        return MISSING
+    rest = Arguments(tuple(given[1:]), arguments.keywords, arguments.open)
+    return m.call(attribute(m, tensor, name), rest)
+
+
+@native("array.named_dtype")
+def _named_dtype(m: Machine, name: str) -> Value:
+    return dtypes.BY_NAME[name]
+
+
+def call_on_unknown(
+    m: Machine, callee: Value, arguments: Arguments, library: ArrayLibrary, own_method: str = ""
+) -> Value:
+    """Take an unknown object for an array of `library` if it is reshaped to known sizes.
+
+    `own_method` reshapes in this library alone. MISSING if the call shows nothing of the kind.
+    """
+    if not (isinstance(callee, Unknown) and isinstance(callee.owner, Unknown)) or callee.owner.kind:
+        return MISSING
+    name, given = callee.last_name, arguments.positional
+    sizes = given[0] if len(given) == 1 and isinstance(given[0], tuple) else given
+    if not name or name not in (own_method, *idioms.RESHAPING_METHODS):
+        return MISSING
+    imported = m.frame.source.imported_packages & ARRAY_LIBRARIES.keys()
+    is_telling = any(type(size) is int and size > 1 for size in sizes)
+    if not (is_telling and library.name in imported and (name == own_method or len(imported) == 1)):
+        return MISSING
+    return m.call(attributes.get(m, callee.owner.as_tensor(library), name), arguments)

@@ -1,0 +1,1 @@
+"""Files, finding modules, syntax, and an index of what code may change."""

@@ -1,0 +1,164 @@
+"""What a piece of code may change, as far as its syntax shows.
+
+Code that is not followed, and code that may run at any time, can still be read. These answers let
+the engine forget only what such code touches, and keep the rest.
+"""
+
+from __future__ import annotations
+
+import ast
+from bisect import bisect_left
+from collections.abc import Iterator
+from typing import Any
+
+from shapecheck._engine.source import idioms
+from shapecheck._engine.source.syntax import (
+    FUNCTIONS,
+    bound_names,
+    calls_and_stores,
+    last_name,
+    nested_statements,
+    own_statements,
+    own_variables,
+    parameters_of,
+    remembered,
+    statements_in,
+    targets_of,
+)
+
+
+def _changed_by(node: ast.AST) -> ast.expr | None:
+    """The expression whose value one call or one store sets, or changes in place."""
+    if isinstance(node, (ast.Attribute, ast.Subscript)):
+        return None if type(node.ctx) is ast.Load or _keeps_shapes(node) else node
+    if not isinstance(node, ast.Call):
+        return None
+    name = getattr(node.func, "attr", None) or getattr(node.func, "id", "")
+    receiver: ast.expr | None = getattr(node.func, "value", None)
+    named = node.args[:1]
+    if name == "setattr" and node.args:
+        receiver, named = node.args[0], node.args[1:2]
+    if receiver is not None and name in idioms.ATTRIBUTE_SETTERS:
+        text = getattr(named[0], "value", "") if named else ""
+        return ast.Attribute(receiver, text if isinstance(text, str) else "")
+    return receiver if name in idioms.CHANGING_METHODS else None
+
+
+@remembered
+def _changes(function: Any) -> list[ast.expr]:
+    return list(filter(None, map(_changed_by, calls_and_stores(function))))
+
+
+def _keeps_shapes(target: ast.Attribute | ast.Subscript) -> bool:
+    """Whether a store only freezes a parameter or fills it in."""
+    if isinstance(target, ast.Attribute):
+        return target.attr in idioms.SHAPELESS_ATTRIBUTES
+    return getattr(target.value, "attr", "") in idioms.ARRAY_ATTRIBUTES
+
+
+def _chain(node: ast.expr) -> Iterator[ast.expr]:
+    yield node
+    if isinstance(node, (ast.Attribute, ast.Subscript)):
+        yield from _chain(node.value)
+
+
+@remembered
+def attributes_changed(function: Any) -> frozenset[str]:
+    """The attribute names that a function assigns, or whose values it changes in place."""
+    links = [link for node in _changes(function) for link in _chain(node)]
+    return frozenset(link.attr for link in links if isinstance(link, ast.Attribute))
+
+
+@remembered
+def variables_changed(function: Any) -> tuple[set[str], set[str]]:
+    """The outer variables that a function rebinds, and those whose values it changes in place."""
+    outer = (ast.Nonlocal, ast.Global)
+    rebound = {name for s in own_statements(function) if isinstance(s, outer) for name in s.names}
+    links = [link for node in _changes(function) for link in _chain(node)]
+    own = {parameter.arg for parameter in parameters_of(function)}
+    own.update(name for statement in own_statements(function) for name in bound_names(statement))
+    return rebound, {link.id for link in links if isinstance(link, ast.Name)} - own
+
+
+@remembered
+def changes_its_iterable(loop: Any) -> bool:
+    """Whether a `for` adds to, or takes from, the variable that it goes over."""
+    if not isinstance(loop.iter, ast.Name):
+        return False
+    calls = [node for node in calls_and_stores(loop) if isinstance(node, ast.Call)]
+    used = [node.args[0] for node in calls if last_name(node) == "next" and node.args]
+    return any(getattr(node, "id", "") == loop.iter.id for node in _changes(loop) + used)
+
+
+def is_changed_in_place(name: str, body: ast.AST, text: str) -> bool:
+    """Whether a module or a function changes the object in its variable `name`, anywhere inside.
+
+    `text` is the whole source. It only tells which lines are not worth a visit.
+    """
+    lines: list[int] = []
+    line, seen = 1, 0
+    while (found := text.find(name, seen + bool(lines))) >= 0:
+        line, seen = line + text.count("\n", seen, found), found
+        lines.append(line)
+    pending = list(ast.iter_child_nodes(body))
+    while pending:
+        node = pending.pop()
+        if last := getattr(node, "end_lineno", None):
+            index = bisect_left(lines, getattr(node, "lineno", 0))
+            if index == len(lines) or lines[index] > last:
+                continue
+        if isinstance(node, FUNCTIONS) and name in own_variables(node):
+            continue
+        changed = _changed_by(node)
+        if changed and getattr(list(_chain(changed))[-1], "id", "") == name:
+            return True
+        pending += ast.iter_child_nodes(node)
+    return False
+
+
+@remembered
+def attributes_set_from_outside(module: Any) -> frozenset[str]:
+    """The attributes that a module assigns or appends to, other than on a method's own object."""
+    found = set()
+    pending: list[tuple[ast.AST, str]] = [(statement, "") for statement in module.body]
+    while pending:
+        statement, own = pending.pop()
+        targets = targets_of(statement)
+        if isinstance(statement, ast.Expr) and last_name(statement.value) == "append":
+            targets = [getattr(getattr(statement.value, "func", None), "value", statement.value)]
+        for target in targets:
+            if isinstance(target, ast.Attribute) and getattr(target.value, "id", None) != own:
+                found.add(target.attr)
+        for inner in nested_statements(statement):
+            is_method = type(statement) is ast.ClassDef and isinstance(inner, FUNCTIONS)
+            first = parameters_of(inner)[:1] if is_method else []
+            pending.append((inner, first[0].arg if first else own))
+    return frozenset(found)
+
+
+def declared_global(body: list[ast.stmt]) -> frozenset[str]:
+    nested = [inner for top in body for inner in statements_in(top, into_definitions=True)]
+    return frozenset(name for s in nested if type(s) is ast.Global for name in s.names)
+
+
+@remembered
+def attributes_set(function: Any) -> frozenset[str]:
+    """The last attribute on the way to each thing that a function changes; "" if it is computed."""
+    built = {
+        name
+        for statement in own_statements(function)
+        if isinstance(statement, ast.Assign) and _builds_an_object(statement.value)
+        for name in bound_names(statement)
+    }
+    links = [list(_chain(node)) for node in _changes(function)]
+    chains = [
+        [link.attr for link in chain if type(link) is ast.Attribute]
+        for chain in links
+        if getattr(chain[-1], "id", None) not in built
+    ]
+    return frozenset(chain[0] for chain in chains if chain)
+
+
+def _builds_an_object(node: ast.expr) -> bool:
+    root = getattr(list(_chain(node.func))[-1], "id", "") if isinstance(node, ast.Call) else ""
+    return root in ("cls", "copy", "deepcopy") or root[:1].isupper()

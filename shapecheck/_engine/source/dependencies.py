@@ -1,0 +1,78 @@
+"""What a result was computed from, and whether that still holds.
+
+A result depends on the contents of the files that were read for it, and on what stood at each place
+where a module was sought. The session, the cache on disk and the mypy plugin all judge a result by
+these same fingerprints.
+
+Work on an imported module is shared between checks, so a check that uses it must inherit its
+dependencies. A `Memo` carries them, and noting one is a single insertion into a set.
+"""
+
+from __future__ import annotations
+
+import os
+from typing import Generic, NamedTuple, TypeAlias, TypeVar
+
+from shapecheck._engine.source.files import File, Files
+
+_Result = TypeVar("_Result", covariant=True)
+
+
+class Probe(NamedTuple):
+    """A place where a module was sought: its path without a suffix, and what was there."""
+
+    stem: str
+    found: str
+
+
+class Memo(Generic[_Result]):
+    """A result that is kept, with all that was read to compute it."""
+
+    __slots__ = ("reads", "value")
+
+    def __init__(self, value: _Result, reads: Reads) -> None:
+        self.value, self.reads = value, reads
+
+
+Reads: TypeAlias = "set[File | Probe | Memo[object]]"
+
+
+class Dependencies(NamedTuple):
+    # The digest of each file, by path.
+    files: dict[str, str]
+    # What `suffix_at` gave for each stem.
+    probes: dict[str, str]
+
+    @staticmethod
+    def of(reads: Reads) -> Dependencies:
+        found, seen, pending = Dependencies({}, {}), set(reads), list(reads)
+        while pending:
+            read = pending.pop()
+            if isinstance(read, Memo):
+                pending += read.reads - seen
+                seen |= read.reads
+            elif isinstance(read, File):
+                found.files[read.path] = read.digest
+            else:
+                found.probes[read.stem] = read.found
+        return found
+
+    def now(self, files: Files) -> Dependencies:
+        """The same places, with what they hold at present."""
+        return Dependencies(
+            {path: files.get(path).digest for path in self.files},
+            {stem: suffix_at(files, stem) for stem in self.probes},
+        )
+
+    def hold(self, files: Files) -> bool:
+        return self == self.now(files)
+
+
+def suffix_at(files: Files, stem: str, extension: str = ".py") -> str:
+    """What completes `stem` to a module's file; `os.sep` for a namespace package, or else ""."""
+    folder, _, name = stem.rpartition(os.sep)
+    entries = files.listing(folder or os.sep)
+    inside = files.listing(stem) if name in entries else frozenset()
+    if f"__init__{extension}" in inside:
+        return f"{os.sep}__init__{extension}"
+    return extension if name + extension in entries else os.sep if inside else ""

@@ -1,0 +1,42 @@
+"""Names that tell, from syntax alone, what a piece of code does.
+
+These hold only Python's own at first. Each library adds its names when it is registered.
+"""
+
+from __future__ import annotations
+
+# Packages that stubs and natives stand for. Their source is never followed.
+MODELLED_PACKAGES: set[str] = set()
+# Packages that models are built with.
+LAYER_PACKAGES: set[str] = set()
+# The methods that calling a layer runs.
+LAYER_METHODS: set[str] = set()
+# Methods that change the length or the shape of their receiver.
+CHANGING_METHODS = {
+    *("append", "extend", "insert", "update", "pop", "popitem"),
+    *("remove", "clear", "add", "setdefault", "sort", "reverse"),
+}
+# Methods that set the attribute which their first argument names.
+ATTRIBUTE_SETTERS = {"setattr"}
+# Attributes that can be set without changing a shape.
+SHAPELESS_ATTRIBUTES: set[str] = set()
+# Attributes that hold an array, so that storing into one only fills in its values.
+ARRAY_ATTRIBUTES: set[str] = set()
+# Attributes and methods that give an array's sizes.
+SIZE_ATTRIBUTES: set[str] = set()
+# Attributes that show the code to expect an array, and not a tuple of them.
+ARRAY_ONLY_ATTRIBUTES: set[str] = set()
+# Operators that hand back the very array that they are given if it already suits.
+MAY_GIVE_SELF: set[str] = set()
+# Words in the name of a parameter or an attribute that is neither a dtype nor an array.
+INERT_NAMES: set[str] = set()
+# Methods that give an array the shape that they are given.
+RESHAPING_METHODS: set[str] = set()
+# Methods that reduce an array.
+REDUCTIONS: set[str] = set()
+# Settings of a layer that are not counts of its features, though they may equal one.
+LAYER_OPTIONS: set[str] = set()
+# Functions, context managers and decorators under which code is meant to fail.
+EXPECT_FAILURE: set[str] = set()
+# Methods of loggers, which only read what they are given.
+LOGGING_METHODS: set[str] = set()

@@ -1,0 +1,84 @@
+"""A file as a module, and what its top level binds."""
+
+from __future__ import annotations
+
+import ast
+import os
+from functools import cached_property
+
+from shapecheck._engine.source import changes, syntax
+from shapecheck._engine.source.files import UNREADABLE, File
+
+
+class Source:
+    """`roots` are the project's folders in which its imports are sought first."""
+
+    def __init__(
+        self, file: File, name: str, roots: tuple[str, ...] = (), is_installed: bool = False
+    ) -> None:
+        self.file, self.path, self.name = file, file.path, name
+        self.roots, self.is_installed = roots, is_installed
+        self.is_stub = file.path.endswith(".pyi")
+        self.is_package = os.path.basename(file.path).startswith("__init__.")
+
+    @cached_property
+    def tree(self) -> ast.Module:
+        """Raises what reading or parsing the file raises."""
+        return self.file.tree
+
+    @cached_property
+    def _body(self) -> list[ast.stmt]:
+        try:
+            return self.tree.body
+        except UNREADABLE:
+            return []
+
+    @cached_property
+    def binders(self) -> dict[str, list[ast.stmt]]:
+        """The top-level statements that bind each name; under "*", those with a star import."""
+        found: dict[str, list[ast.stmt]] = {}
+        for statement in self._body:
+            for name in dict.fromkeys(syntax.bound_names(statement)):
+                found.setdefault(name, []).append(statement)
+        return found
+
+    @cached_property
+    def imported_packages(self) -> frozenset[str]:
+        """The top-level packages that its top level imports from."""
+        found: list[str] = []
+        for node in (inner for top in self._body for inner in syntax.statements_in(top)):
+            if isinstance(node, ast.Import):
+                found += [alias.name for alias in node.names]
+            elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+                found.append(node.module)
+        return frozenset(name.partition(".")[0] for name in found)
+
+    @cached_property
+    def starred_modules(self) -> frozenset[str]:
+        """The last names of the modules that it imports everything from."""
+        nested = [inner for top in self.binders.get("*", []) for inner in syntax.statements_in(top)]
+        stars = [s for s in nested if isinstance(s, ast.ImportFrom) and s.names[0].name == "*"]
+        return frozenset((star.module or "").rpartition(".")[2] for star in stars)
+
+    @cached_property
+    def rebound_globals(self) -> frozenset[str]:
+        """The names in its `global` statements."""
+        return changes.declared_global(self._body if self.file.may_use("global") else [])
+
+    def may_bind(self, name: str) -> bool:
+        """False only if the module has no such global. It spares parsing, and decides nothing."""
+        return self.file.may_use(name) or self.file.may_import_star
+
+    def exports(self, name: str) -> bool:
+        """Whether a star import may give `name`."""
+        return self.may_bind(name) and (self._exported is None or name in self._exported)
+
+    @cached_property
+    def _exported(self) -> frozenset[object] | None:
+        """The names in `__all__`, if it is written out once and never changed."""
+        match self.binders.get("__all__"):
+            case [ast.Assign(value=ast.List(elts=names) | ast.Tuple(elts=names))]:
+                listed = [name.value for name in names if isinstance(name, ast.Constant)]
+                is_changed = changes.is_changed_in_place("__all__", self.tree, self.file.text)
+                return frozenset(listed) if len(listed) == len(names) and not is_changed else None
+        return None

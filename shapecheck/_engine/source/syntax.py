@@ -1,0 +1,348 @@
+"""Questions about code that its syntax alone answers.
+
+They read the tree and never the text, so comments and layout cannot change an answer.
+"""
+
+from __future__ import annotations
+
+import ast
+from collections import Counter
+from collections.abc import Callable, Iterator
+from functools import wraps
+from typing import Any, NamedTuple, TypeVar
+
+from shapecheck._engine.source import idioms
+
+_Answer = TypeVar("_Answer")
+_NOT_ASKED: Any = object()
+DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+# More `elif`s or `case`s than this would take too deep a recursion.
+LONG_CHAIN = 32
+FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
+_SCOPES = (*DEFINITIONS, ast.Lambda)
+_BLOCKS = ("body", "orelse", "finalbody", "handlers", "cases")
+_SIMPLE = frozenset((ast.Assign, ast.AnnAssign, ast.Expr, ast.Return, ast.ImportFrom))
+_BLIND_TO_SIZES = frozenset(("isinstance", "hasattr", "getattr", "callable", "type", "bool"))
+# The fields that hold no node worth a visit.
+_PLAIN_FIELDS = ("ctx", "op", "ops", "id", "attr", "arg", "kind", "type_comment", "lineno")
+_INNER_FIELDS: dict[type, list[str]] = {
+    kind: [field for field in kind._fields if field not in _PLAIN_FIELDS]
+    for kind in vars(ast).values()
+    if isinstance(kind, type) and issubclass(kind, ast.AST)
+} | {ast.Constant: []}
+
+
+def remembered(question: Callable[[Any], _Answer]) -> Callable[[Any], _Answer]:
+    """Keep the answer on the node, so that it is freed with the tree."""
+    key = f"_{question.__name__}"
+
+    @wraps(question)
+    def ask(node: Any) -> _Answer:
+        answer: _Answer = getattr(node, key, _NOT_ASKED)
+        if answer is _NOT_ASKED:
+            setattr(node, key, answer := question(node))
+        return answer
+
+    return ask
+
+
+def walk(root: ast.AST) -> list[Any]:
+    """As `ast.walk`, several times faster, and without operators and contexts."""
+    found: list[Any] = [root]
+    for node in found:
+        for field in _INNER_FIELDS.get(type(node), ()):
+            inner = getattr(node, field, None)
+            if type(inner) is list:
+                found += inner
+            elif inner is not None:
+                found.append(inner)
+    # Some fields hold names, or None for a gap.
+    return [node for node in found if type(node) in _INNER_FIELDS]
+
+
+def nested_statements(statement: Any) -> list[Any]:
+    """The statements, handlers and cases directly inside `statement`."""
+    if type(statement) in _SIMPLE:
+        return []
+    return [inner for block in _BLOCKS for inner in getattr(statement, block, ())]
+
+
+def statements_in(statement: Any, into_definitions: bool = False) -> list[Any]:
+    """`statement` and those nested in it, by default only those that run in the same scope."""
+    found, pending = [], [statement]
+    while pending:
+        found.append(node := pending.pop())
+        if type(node) not in _SIMPLE and (into_definitions or type(node) not in DEFINITIONS):
+            pending += reversed(nested_statements(node))
+    return found
+
+
+@remembered
+def own_statements(function: Any) -> list[Any]:
+    if isinstance(function, ast.Lambda):
+        return []
+    return [inner for statement in function.body for inner in statements_in(statement)]
+
+
+def targets_of(statement: Any) -> list[ast.expr]:
+    """The names, attributes and subscripts that one statement assigns to."""
+    if isinstance(statement, (ast.Assign, ast.Delete)):
+        pending = list(statement.targets)
+    elif isinstance(statement, (ast.With, ast.AsyncWith)):
+        pending = [item.optional_vars for item in statement.items if item.optional_vars]
+    else:
+        target = getattr(statement, "target", None) or getattr(statement, "name", None)
+        pending = [target] if isinstance(target, ast.expr) else []
+    found = []
+    while pending:
+        target = pending.pop()
+        if isinstance(target, (ast.Tuple, ast.List)):
+            pending += target.elts
+        elif isinstance(target, ast.Starred):
+            pending.append(target.value)
+        else:
+            found.append(target)
+    return found
+
+
+def bound_names(statement: ast.stmt) -> Iterator[str]:
+    for inner in statements_in(statement):
+        if isinstance(inner, DEFINITIONS):
+            yield inner.name
+        elif isinstance(inner, (ast.Import, ast.ImportFrom)):
+            yield from (alias.asname or alias.name.partition(".")[0] for alias in inner.names)
+        else:
+            yield from (target.id for target in targets_of(inner) if isinstance(target, ast.Name))
+
+
+def local_names(function: Any) -> list[str]:
+    body = [] if isinstance(function, ast.Lambda) else function.body
+    return [name for statement in body for name in bound_names(statement)]
+
+
+@remembered
+def own_variables(function: Any) -> frozenset[str]:
+    """The parameters and the local variables of a function."""
+    outer = [s.names for s in own_statements(function) if type(s) in (ast.Global, ast.Nonlocal)]
+    names = [*[parameter.arg for parameter in parameters_of(function)], *local_names(function)]
+    return frozenset(names).difference(*outer)
+
+
+@remembered
+def all_bound_names(module: Any) -> set[str]:
+    """The names that a module binds, in any of its scopes."""
+    found: set[str] = set()
+    for node in walk(module):
+        if isinstance(node, ast.stmt):
+            found.update(bound_names(node))
+        elif isinstance(node, ast.Name) and type(node.ctx) is ast.Store:
+            found.add(node.id)
+        elif isinstance(node, ast.arg):
+            found.add(node.arg)
+    return found
+
+
+def parameters_of(function: Any) -> list[ast.arg]:
+    spec = function.args
+    starred = [parameter for parameter in (spec.vararg, spec.kwarg) if parameter]
+    return [*spec.posonlyargs, *spec.args, *spec.kwonlyargs, *starred]
+
+
+class Layout(NamedTuple):
+    """A function's parameters other than the starred ones."""
+
+    by_position: list[str]
+    # The index, name and default of each; those that only a keyword can give come last.
+    named: list[tuple[int, str, ast.expr | None]]
+
+
+@remembered
+def layout_of(function: Any) -> Layout:
+    spec, defaults = function.args, defaults_of(function)
+    by_position = [parameter.arg for parameter in (*spec.posonlyargs, *spec.args)]
+    names = by_position + [parameter.arg for parameter in spec.kwonlyargs]
+    return Layout(by_position, [(i, name, defaults.get(name)) for i, name in enumerate(names)])
+
+
+@remembered
+def rebound_names(function: Any) -> list[str]:
+    """The variables of a function or module that may hold different values over time."""
+    parameters = [] if isinstance(function, ast.Module) else parameters_of(function)
+    counts = Counter(parameter.arg for parameter in parameters)
+    for statement in function.body:
+        counts.update(bound_names(statement))
+    for statement in own_statements(function):
+        if isinstance(statement, (ast.For, ast.While)):
+            counts.update(bound_names(statement))
+        elif isinstance(statement, DEFINITIONS):
+            inner = statements_in(statement, into_definitions=True)
+            counts.update(name for s in inner if type(s) is ast.Nonlocal for name in s.names)
+    return [name for name, count in counts.items() if count > 1]
+
+
+@remembered
+def is_generator(function: Any) -> bool:
+    if not any(type(node) in (ast.Yield, ast.YieldFrom) for node in walk(function)):
+        return False
+    pending = list(function.body) if isinstance(function.body, list) else []
+    while pending:
+        node = pending.pop()
+        if isinstance(node, (ast.Yield, ast.YieldFrom)):
+            return True
+        if not isinstance(node, _SCOPES):
+            pending += ast.iter_child_nodes(node)
+    return False
+
+
+@remembered
+def is_placeholder(function: Any) -> bool:
+    """Whether the body is only a docstring, `...`, `pass` or a `raise`."""
+    return not isinstance(function, ast.Lambda) and all(
+        isinstance(statement, (ast.Pass, ast.Raise))
+        or (isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant))
+        for statement in function.body
+    )
+
+
+@remembered
+def is_one_step(function: Any) -> bool:
+    """Whether a function is a statement or two that calls nothing, like `def exists(x)`."""
+    is_short = len(own_statements(function)) < 4
+    return is_short and not any(type(node) is ast.Call for node in walk(function))
+
+
+@remembered
+def returns_its_argument(function: Any) -> bool:
+    """Whether a function hands back the very thing that it was given first."""
+    parameters = parameters_of(function)
+    results = [s.value for s in own_statements(function) if isinstance(s, ast.Return)]
+    if not results or not parameters or parameters[0].arg in rebound_names(function):
+        return False
+    return all(getattr(result, "id", None) == parameters[0].arg for result in results)
+
+
+@remembered
+def calls_and_stores(function: Any) -> list[Any]:
+    return [
+        node
+        for node in walk(function)
+        if type(node) is ast.Call
+        or (type(node) in (ast.Attribute, ast.Subscript) and type(node.ctx) is not ast.Load)
+    ]
+
+
+@remembered
+def methods_called(function: Any) -> set[str]:
+    called = [node.func for node in calls_and_stores(function) if isinstance(node, ast.Call)]
+    return {node.attr for node in called if isinstance(node, ast.Attribute)}
+
+
+@remembered
+def indexes_near_counter(loop: Any) -> bool:
+    """Whether a `for` uses its variable in a subscript."""
+    subscripts = [node for node in walk(loop) if isinstance(node, ast.Subscript)]
+    return any(getattr(loop.target, "id", "") in names_in(node.slice) for node in subscripts)
+
+
+def concerns_sizes(test: ast.expr, function: Any) -> bool:
+    """Whether `test` reads a tensor's size, itself or through a variable of `function`."""
+    return _reads_sizes(test, _size_variables(function))
+
+
+def may_read_sizes(test: ast.expr, function: Any) -> bool:
+    """As `concerns_sizes`, or it calls something that may look at the sizes of its arguments."""
+    calls = [node for node in walk(test) if isinstance(node, ast.Call) and node.args]
+    named = [call.func for call in calls if getattr(call.func, "id", "") not in _BLIND_TO_SIZES]
+    return bool(named) or concerns_sizes(test, function)
+
+
+def names_in(node: ast.AST) -> list[str]:
+    return [inner.id for inner in walk(node) if isinstance(inner, ast.Name)]
+
+
+@remembered
+def _size_variables(function: Any) -> set[str]:
+    names: set[str] = set()
+    for statement in own_statements(function):
+        value = statement.value if isinstance(statement, (ast.Assign, ast.AnnAssign)) else None
+        if value and _reads_sizes(value, names):
+            names |= set(bound_names(statement))
+    return names
+
+
+def _reads_sizes(expression: ast.expr, variables: set[str]) -> bool:
+    return any(
+        getattr(node, "attr", None) in idioms.SIZE_ATTRIBUTES
+        or getattr(node, "id", None) in variables
+        for node in walk(expression)
+    )
+
+
+def only_raises(block: list[ast.stmt]) -> bool:
+    """Whether a block ends in `raise`, after at most building or logging a message."""
+    if not (block and isinstance(block[-1], ast.Raise)):
+        return False
+    return all(isinstance(statement, (ast.Assign, ast.Expr)) for statement in block[:-1])
+
+
+def only_skips(node: ast.If) -> bool:
+    """Whether an `if` does nothing but `continue` or return nothing."""
+    last = node.body[-1]
+    gives_nothing = (
+        isinstance(last, ast.Return) and getattr(last.value, "value", last.value) is None
+    )
+    return len(node.body) == 1 and not node.orelse and (gives_nothing or type(last) is ast.Continue)
+
+
+def last_name(node: ast.expr | None) -> str:
+    """`c` for `a.b.c` and for `a.b.c(...)`."""
+    while isinstance(node, ast.Call):
+        node = node.func
+    return str(getattr(node, "attr", None) or getattr(node, "id", ""))
+
+
+def defaults_of(function: Any) -> dict[str, ast.expr | None]:
+    spec = function.args
+    positional = zip(
+        reversed([*spec.posonlyargs, *spec.args]), reversed(spec.defaults), strict=False
+    )
+    pairs = [*positional, *zip(spec.kwonlyargs, spec.kw_defaults, strict=True)]
+    return {parameter.arg: default for parameter, default in pairs}
+
+
+def is_reduced(node: ast.AST, around: ast.AST) -> bool:
+    """Whether the value of `node`, somewhere in `around`, goes straight into a reduction."""
+    return any(
+        type(outer) is ast.Attribute and outer.value is node and outer.attr in idioms.REDUCTIONS
+        for outer in walk(around)
+    )
+
+
+def sets_globals(module: ast.Module) -> bool:
+    """Whether a module stores into `globals()`."""
+    for node in calls_and_stores(module):
+        is_update = type(node) is ast.Call and last_name(node) == "update"
+        owner = getattr(node.func if is_update else node, "value", None)
+        if isinstance(owner, ast.Call) and last_name(owner) == "globals":
+            return True
+    return False
+
+
+def text_of(mark: ast.expr) -> str:
+    """`text` for a stub's decorator `@name("text")`."""
+    return (
+        str(getattr(mark.args[0], "value", "")) if isinstance(mark, ast.Call) and mark.args else ""
+    )
+
+
+def chain_of(node: ast.If) -> list[ast.If]:
+    """An `if` and each of its `elif`s."""
+    links = [node]
+    while len(rest := links[-1].orelse) == 1 and isinstance(rest[0], ast.If):
+        links.append(rest[0])
+    return links
+
+
+@remembered
+def is_long_chain(node: Any) -> bool:
+    return len(chain_of(node)) > LONG_CHAIN

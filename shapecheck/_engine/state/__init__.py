@@ -1,0 +1,1 @@
+"""Values, the heap, joins, forgetting, the budget, and the record of findings."""

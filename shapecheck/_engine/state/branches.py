@@ -1,0 +1,112 @@
+"""Runs code under each outcome of a condition that is not decided."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
+from typing import TypeAlias
+
+from shapecheck._algebra.conditions import Condition, negate
+from shapecheck._algebra.facts import Facts
+from shapecheck._engine.state import chance, joins, reporting
+from shapecheck._engine.state.frames import PathEnds
+from shapecheck._engine.state.machine import Checkpoint, Machine
+from shapecheck._engine.state.path import State
+from shapecheck._engine.state.values import Choice, Value
+
+Case: TypeAlias = tuple[Condition, Callable[[], Value]]
+
+
+def branch(
+    m: Machine, condition: Condition, then: Callable[[], Value], otherwise: Callable[[], Value]
+) -> Value:
+    """Run whichever of two actions `condition` allows, and join what they leave and return."""
+    verdict = m.facts.decide(condition)
+    if verdict is not None:
+        return then() if verdict else otherwise()
+    return explore(m, [(condition, then), (negate(condition), otherwise)])
+
+
+def explore(
+    m: Machine, cases: Sequence[Case], by_chance: bool = False, quiet: bool = False
+) -> Value:
+    """Run each action under its condition, from the same state."""
+    start, frame, returned = m.snapshot(), m.frame, len(m.frame.returns)
+    possible = [(facts, action) for when, action in cases if (facts := m.facts.assume(when))]
+    if len(possible) == 1:
+        m.facts = possible[0][0]
+        return possible[0][1]()
+    by_chance = by_chance or (len(m.frames) > 1 and bool(cases) and chance.decides(cases[0][0]))
+    ends, reported, failed = [], m.reporter.reported, 0
+    for facts, action in possible:
+        m.heap.restore(start.version)
+        m.facts, failures = facts, m.reporter.failures
+        frame.forks += 1
+        frame.chances += by_chance
+        m.reporter.quiet += quiet
+        try:
+            ends.append(m.snapshot(action()))
+        except PathEnds:
+            continue
+        finally:
+            frame.forks -= 1
+            frame.chances -= by_chance
+            m.reporter.quiet -= quiet
+            failed += m.reporter.failures > failures
+    if possible and failed == len(possible) and m.reporter.reported == reported:
+        # The returns that these paths made would put each other in doubt.
+        theirs, frame.returns[returned:] = frame.returns[returned:], []
+        try:
+            _blame_all(m, start, possible)
+        finally:
+            frame.returns += theirs
+    return joins.merge(m, ends, cases[0][0] if len(cases) == 2 else None)
+
+
+def first_of(
+    m: Machine,
+    cases: Sequence[tuple[Callable[[], Condition], Callable[[], object]]],
+    otherwise: Callable[[], object],
+) -> None:
+    """Run the action of the first test that holds, for any number of tests, without recursion."""
+    ends, is_forked = [], False
+    for test, action in [*cases, (lambda: True, otherwise)]:
+        with suppress(PathEnds), m.forked(is_forked):
+            holds = test()
+            taken, passed = m.facts.assume(holds), m.facts.assume(negate(holds))
+            start = m.snapshot()
+            if taken is not None:
+                m.facts, is_forked = taken, is_forked or passed is not None
+                with suppress(PathEnds), m.forked(is_forked):
+                    action()
+                    ends.append(m.snapshot())
+            if passed is not None:
+                m.restore(State(start.version, passed))
+                continue
+        break
+    joins.merge(m, ends)
+
+
+def for_each_option(m: Machine, choice: Choice, action: Callable[[Value], Value]) -> Value:
+    """Apply `action` to every option. One alone is not blamed, as it may not be the one."""
+    return explore(m, [(when, partial(action, v)) for when, v in choice.options], quiet=True)
+
+
+def _blame_all(m: Machine, start: State, paths: list[tuple[Facts, Callable[[], Value]]]) -> None:
+    """Something failed on each path. Report the first, if each fails when taken for certain."""
+    log, reported = m.reporter, m.reporter.reported
+    if not reporting.is_reportable(m):
+        return
+    firsts = []
+    for facts, action in paths:
+        m.restore(State(start.version, facts))
+        checkpoint, known = Checkpoint(m), len(log.entries)
+        with suppress(PathEnds):
+            action()
+        firsts += [entry for entry in log.entries[known:] if entry.is_error][:1]
+        checkpoint.roll_back()
+    m.reporter.reported = reported
+    if len(firsts) == len(paths):
+        log.entries.append(firsts[0])
+        m.reporter.reported += 1

@@ -1,0 +1,35 @@
+"""The work that a check has done. It is counted in steps, so every machine gets the same result."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from shapecheck._engine.state.values import FunctionNode
+
+
+class OutOfSteps(Exception):
+    pass
+
+
+class Abandoned(Exception):
+    """A speculative call has cost too much."""
+
+
+class Budget:
+    def __init__(self, limit: int) -> None:
+        self.limit = limit
+        # The functions whose speculative calls were abandoned, and the most that one was allowed.
+        self.abandoned: dict[FunctionNode, int] = {}
+        # The steps that calls of each function have spent without coming near a shape.
+        self.fruitless: Counter[FunctionNode] = Counter()
+        self.renew()
+
+    def renew(self) -> None:
+        """Begin on another function, or another statement of the top level."""
+        self.steps = self.speculated = self.recursions = 0
+        # The steps at which an operator was last called, and a layer last built or called.
+        self.last_operator = self.last_built = self.last_layer = 0
+
+    @property
+    def is_exhausted(self) -> bool:
+        return self.steps > self.limit

@@ -1,0 +1,180 @@
+"""Copies of values: one item out of a `Many`, and `copy.deepcopy`."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from shapecheck._algebra.conditions import Claim, Flag, symbols_in
+from shapecheck._algebra.dtypes import DType, DTypeVar
+from shapecheck._algebra.facts import Facts
+from shapecheck._algebra.shapes import Run
+from shapecheck._algebra.sizes import Expr, Size, Symbol, Undecided, substitute, tick, unknown_size
+from shapecheck._algebra.tensors import TensorValue
+from shapecheck._engine.state.machine import Machine
+from shapecheck._engine.state.stretches import new_record
+from shapecheck._engine.state.values import (
+    Choice,
+    Dict,
+    Instance,
+    List,
+    Many,
+    Origin,
+    Ratio,
+    Record,
+    Unknown,
+    Value,
+    unknown_truth,
+)
+
+_NO_FACTS = Facts()
+
+
+def one_of_many(m: Machine, many: Many | Run) -> Value:
+    """One item, with fresh unknowns for what differs from item to item."""
+    if isinstance(many, Run):
+        return unknown_size()
+    copier = _Copier(m, many.since, many.born, shared_before=many.since)
+    item = copier.copy(many.item)
+    if isinstance(item, TensorValue) and not copier.refreshed:
+        return item
+    return item if copier.refreshed else many.item
+
+
+def template(m: Machine, value: Value, since: int) -> Many:
+    """A copy of what was made after `since`, to be kept for `renewed`. It needs no facts."""
+    return Many(_Copier(m, since, tick(), since, resolves=True).copy(value), 1, since)
+
+
+def renewed(m: Machine, kept: Many, origin: Origin) -> Value:
+    """A new copy of a `template`, whose tensors come from `origin`."""
+    return _Copier(m, kept.since, kept.born, kept.since, origin=origin).copy(kept.item)
+
+
+def deep_copy(m: Machine, value: Value) -> Value:
+    return _Copier(m, 0, 0, shared_before=0).copy(value)
+
+
+def shallow_copy(value: Value) -> Value:
+    if isinstance(value, List):
+        return List(value.items, value.kind)
+    if isinstance(value, Dict):
+        return Dict({**value.slots})
+    if isinstance(value, Instance):
+        twin = Instance(value.cls, value.site)
+        twin.slots.update(value.slots)
+        twin.is_sample = value.is_sample
+        return twin
+    return value.derived(value.kind) if isinstance(value, Unknown) else value
+
+
+class _Copier:
+    """Copies objects born after `shared_before`, renewing unknowns born between two times."""
+
+    def __init__(
+        self,
+        m: Machine,
+        since: int,
+        until: int,
+        shared_before: int,
+        resolves: bool = False,
+        origin: Origin | None = None,
+    ) -> None:
+        self._facts, self._origin = m.facts if resolves else _NO_FACTS, origin
+        self.m, self.since, self.until, self.shared_before = m, since, until, shared_before
+        # One item of many may not have the values of another, as a result given twice has.
+        self._is_exact = resolves or origin is not None
+        self.refreshed = False
+        self._copies: dict[int, Value] = {}
+        # Kept alive, so that no other value is given one of their ids.
+        self._originals: list[Value] = []
+        self._symbols: dict[Symbol, Size] = {}
+
+    def copy(self, value: Value) -> Value:
+        if isinstance(value, Expr):
+            return self._size(value)
+        if id(value) not in self._copies:
+            self._copies[id(value)] = self._copy_object(value)
+            self._originals.append(value)
+        return self._copies[id(value)]
+
+    def _size(self, size: Size) -> Size:
+        try:
+            return substitute(self._facts.resolve(size), self._symbol)
+        except Undecided:
+            return unknown_size()
+
+    def _dim(self, dim: Size | Run) -> Size | Run:
+        twin = self.copy(dim)
+        return twin if isinstance(twin, (int, Expr, Run)) else Run()
+
+    def _varies(self, value: Any) -> bool:
+        varies: bool = self.since < value.born < self.until
+        self.refreshed |= varies
+        return varies
+
+    def _symbol(self, symbol: Symbol) -> Size | None:
+        if not self._varies(symbol):
+            return None
+        if symbol not in self._symbols:
+            twin = Symbol(low=symbol.low, high=symbol.high)
+            twin.owner = None if isinstance(symbol.owner, Run) else symbol.owner
+            self._symbols[symbol] = twin.size
+        return self._symbols[symbol]
+
+    def _copy_object(self, value: Value) -> Value:
+        if isinstance(value, tuple):
+            items = tuple(map(self.copy, value))
+            if isinstance(value, Record):
+                return new_record(value.cls, items)
+            return type(value)(items)
+        if isinstance(value, Unknown):
+            return value.derived(value.kind, value.name) if self._varies(value) else value
+        if isinstance(value, Run):
+            return Run() if self._varies(value) else value
+        if isinstance(value, DTypeVar):
+            return DTypeVar(value.members) if self._varies(value) else value
+        if isinstance(value, Claim):
+            fixed = self.until == 0 or (
+                not isinstance(value, Flag)
+                and not any(map(self._varies, symbols_in(value)))
+                and bool(symbols_in(value))
+            )
+            self.refreshed |= not fixed
+            return value if fixed else unknown_truth()
+        if isinstance(value, Ratio):
+            return Ratio(self._size(value.top), self._size(value.bottom))
+        if isinstance(value, Many):
+            return Many(self.copy(value.item), self._size(value.count), value.since)
+        if isinstance(value, Choice):
+            options = [self.copy(option) for _, option in value.options]
+            if self._varies(value):
+                return Choice.among(options)
+            return Choice(tuple(zip([when for when, _ in value.options], options, strict=True)))
+        if getattr(value, "born", 0) <= self.shared_before:
+            return value
+        if isinstance(value, TensorValue):
+            now = self.m.current(value)
+            dtype = self.copy(self._facts.resolve_dtype(now.dtype))
+            tensor = now.like(
+                map(self._dim, self._facts.resolve_dims(now.dims)),
+                dtype if isinstance(dtype, (DType, DTypeVar)) else None,
+            )
+            tensor.role, tensor.source = value.role, now.source
+            if self._origin:
+                tensor.source = self._origin._replace(inputs=(*self._origin.inputs, now))
+            is_kept = isinstance(now.data, Expr) or self._is_exact
+            tensor.data = self.copy(now.data) if is_kept else None
+            return tensor
+        return self._copy_store(value) if isinstance(value, (Instance, List, Dict)) else value
+
+    def _copy_store(self, store: Any) -> Value:
+        self.m.budget.steps += 1
+        if isinstance(store, List):
+            store.last_read = tick()
+        twin: Instance | List | Dict = object.__new__(type(store))
+        self._copies[id(store)] = twin
+        vars(twin).update(vars(store), slots={}, born=tick())
+        if self.until and isinstance(twin, Instance):
+            twin.original = store
+        twin.slots.update({key: self.copy(value) for key, value in store.slots.items()})
+        return twin

@@ -1,0 +1,175 @@
+"""Forgets whatever code that is not followed may have changed.
+
+Every call that is skipped, abandoned or unknown ends here, so this alone decides what stays known.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from shapecheck._algebra.sizes import tick
+from shapecheck._algebra.tensors import TensorValue
+from shapecheck._engine.source import changes, syntax
+from shapecheck._engine.state.causes import Cause
+from shapecheck._engine.state.machine import Machine
+from shapecheck._engine.state.stretches import unknown_items
+from shapecheck._engine.state.values import (
+    REST,
+    Arguments,
+    Bound,
+    Choice,
+    Class,
+    Deferred,
+    Descriptor,
+    Dict,
+    Function,
+    Imported,
+    Instance,
+    List,
+    Many,
+    Notation,
+    Scope,
+    Store,
+    Unknown,
+    Value,
+)
+
+
+def forget(m: Machine, values: Iterable[Value], cause: Unknown, objects: bool = True) -> None:
+    """Forget the contents of `values` and of all that they lead to; of instances if `objects`."""
+    pending, seen = list(values), set()
+    while pending:
+        value = pending.pop()
+        if id(value) in seen:
+            continue
+        seen.add(id(value))
+        if isinstance(value, tuple):
+            pending += value
+        elif isinstance(value, TensorValue):
+            forget_values(value)
+        elif isinstance(value, Many):
+            pending.append(value.item)
+        elif isinstance(value, Choice):
+            pending += [option for _, option in value.options]
+        elif isinstance(value, Bound):
+            pending += [value.function, *value.arguments.values()]
+        elif isinstance(value, Function):
+            _forget_closure(m, value, cause, pending)
+        elif isinstance(value, List):
+            pending.append(value.items)
+            m.heap.write(value, "items", unknown_items(cause))
+        elif isinstance(value, Dict) or (isinstance(value, Instance) and objects):
+            pending += value.slots.values()
+            forget_slots(m, value, cause)
+
+
+def _forget_named(m: Machine, values: Sequence[Value], names: set[str], cause: Unknown) -> None:
+    """Forget the attributes called `names` on `values` and on the objects inside them."""
+    pending, seen = list(values) if names else [], set()
+    while pending:
+        value = pending.pop()
+        if isinstance(value, (tuple, Many)):
+            pending += value if isinstance(value, tuple) else [value.item]
+        elif isinstance(value, (List, Dict, Instance)) and value not in seen:
+            seen.add(value)
+            pending += value.slots.values()
+            if isinstance(value, Instance):
+                is_given = any(value is given for given in values)
+                for name in sorted(names if is_given else names.intersection(value.slots)):
+                    m.heap.write(value, name, cause.derived())
+
+
+def _forget_collected(m: Machine, owner: Instance, cause: Unknown) -> None:
+    """A method that is not followed may call others, which fill the object's empty lists."""
+    lists = [value for value in owner.slots.values() if type(value) is List and not value.items]
+    forget(m, lists, cause)
+
+
+def forget_values(tensor: TensorValue) -> None:
+    """The elements of `tensor` have changed. Its shape has not."""
+    if tensor.data is not None or tensor.count is not None or tensor.within:
+        tensor.data = tensor.count = tensor.within = None
+        tensor.overwritten = tick()
+
+
+def forget_data(m: Machine, store: Class | Scope, cause: Unknown) -> None:
+    """Forget the variables of a class or a module, but not what it defines or imports."""
+    for name, value in list(store.slots.items()):
+        if not isinstance(value, (Function, Class, Descriptor, Deferred, Imported, Notation)):
+            m.heap.write(store, name, cause.derived(name=str(name)))
+
+
+def forget_slots(m: Machine, store: Dict | Instance, cause: Unknown) -> None:
+    open_store: Store[Any] = store
+    for key in [*store.slots, REST]:
+        m.heap.write(open_store, key, cause.derived())
+
+
+def _forget_closure(m: Machine, function: Function, cause: Unknown, pending: list[Value]) -> None:
+    """A callback that is handed over may run at any time, and change the variables around it."""
+    if function.scope.parent is None and function.scope.module is not None:
+        return
+    rebound, changed = changes.variables_changed(function.node)
+    for name in sorted(rebound | changed):
+        scope = function.scope
+        while scope.parent is not None and name not in scope.slots:
+            scope = scope.parent
+        if name in scope.slots:
+            pending.append(scope.slots[name])
+            if isinstance(held := scope.slots[name], List):
+                held.is_shared = True
+            if name in rebound:
+                m.heap.write(scope, name, cause.derived())
+
+
+def give_up(m: Machine, arguments: Arguments, result: Unknown, objects: bool = True) -> Unknown:
+    """Give up on a call, which may have changed whatever it was given."""
+    forget(m, arguments.values(), result, objects)
+    return result
+
+
+def forget_receiver(m: Machine, owner: Value) -> None:
+    """A method that is not followed was called on `owner`."""
+    if isinstance(owner, Unknown):
+        owner.forget_items()
+    elif isinstance(owner, TensorValue):
+        forget_values(owner)
+    elif isinstance(owner, List):
+        m.heap.write(
+            owner, "items", unknown_items(m.unknown(Cause.MAY_HAVE_CHANGED, "a list was changed"))
+        )
+    elif isinstance(owner, Instance):
+        cause = m.unknown(Cause.MAY_HAVE_CHANGED, "a method that is not followed may have set it")
+        _forget_collected(m, owner, cause)
+        if REST not in owner.slots and owner.cls.has_foreign_base:
+            m.heap.write(owner, REST, cause)
+
+
+def _attributes_at_stake(function: Function, receiver: Value) -> set[str]:
+    """The attributes that a skipped call may change, itself or by its object's other methods.
+
+    "" stands for a name that is computed.
+    """
+    found = set(changes.attributes_set(function.node))
+    # A decorator's wrapper holds the function that does the work.
+    for inner in function.scope.slots.values() if function.scope.parent else ():
+        if type(inner) is Function and not function.scope.is_class:
+            found |= changes.attributes_set(inner.node)
+    classes = receiver.cls.mro if isinstance(receiver, Instance) else []
+    for name in syntax.methods_called(function.node):
+        method = next((cls.slots[name] for cls in classes if name in cls.slots), None)
+        method = getattr(method, "function", method)
+        if isinstance(method, Function) and not method.source.is_stub:
+            found |= changes.attributes_set(method.node) - {""}
+    return found
+
+
+def forget_effects(m: Machine, function: Function, arguments: Arguments, cause: Unknown) -> None:
+    """A call of `function` is not followed. Forget what its syntax shows that it may change."""
+    first = arguments.first
+    names = _attributes_at_stake(function, first)
+    give_up(m, arguments, cause, objects=function.name == "__init__" or "" in names)
+    _forget_named(m, arguments.values(), names, cause)
+    if type(first) is Instance:
+        _forget_collected(m, first, cause)

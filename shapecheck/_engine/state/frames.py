@@ -1,0 +1,148 @@
+"""The call stack, and how sure it is that a run gets to where each frame stands."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from shapecheck._annotations.matching import Matcher
+from shapecheck._engine.state.path import State
+from shapecheck._engine.state.values import MISSING, Function, Items, Scope, Site, Store, Value
+
+# The variable in which a generator gathers what it yields.
+YIELDED = "<yielded>"
+
+
+class PathEnds(Exception):
+    """Control does not reach the next statement: it returned, jumped or raised."""
+
+
+class Loop:
+    """One running loop. All the loops inside the outermost share its `nest`, through calls too."""
+
+    def __init__(self, node: ast.AST | None, first_step: int, nest: Nest) -> None:
+        self.node, self.nest = node, nest
+        # The step at which the outermost loop of the frame began.
+        self.first_step = first_step
+        self.breaks: list[State] = []
+        self.continues: list[State] = []
+
+
+class Nest:
+    """What the inner loops showed when they last ran, which spares their next runs a pass."""
+
+    def __init__(self, first_step: int) -> None:
+        self.first_step = first_step
+        # For each loop, what had to be widened and to what. None stands for its own scope.
+        self.widened: dict[ast.AST | None, dict[tuple[Store[Any] | None, object], Value]] = {}
+        # For each loop whose passes were alike, how vague each operator's result was. None if not.
+        self.alike: dict[ast.AST | None, dict[ast.AST, int] | None] = {}
+
+
+class Frame:
+    """One running call, or a module's top level."""
+
+    def __init__(self, scope: Scope, function: Function | None = None) -> None:
+        self.scope, self.function, self.source = scope, function, scope.source
+        # What is being evaluated, which is where a finding would point.
+        self.node: Any = None
+        self.receiver: Value = MISSING
+        self.matcher: Matcher | None = None
+        self.returns: list[State] = []
+        self.loops: list[Loop] = []
+        # How many branches on undecided conditions are open.
+        self.forks = 0
+        # How many of those are on conditions that only chance decides.
+        self.chances = 0
+        # How many loops with an unknown number of passes are running.
+        self.repeats = 0
+        # Whether this call was given too little to be worth many steps.
+        self.is_speculative = False
+        # If so, the count of speculative steps at which it is abandoned.
+        self.deadline = 0
+        # The statement that gave each of the function's local size names its meaning.
+        self.hints: dict[str, ast.AST] = {}
+        # The variables that were annotated without being given a value.
+        self.declared: dict[str, ast.expr] = {}
+
+    @property
+    def is_certain(self) -> bool:
+        """Whether every run that enters this frame, and does not raise, gets here."""
+        if self.forks or self.returns:
+            return False
+        return not (self.loops and any(loop.continues for loop in self.loops))
+
+    @property
+    def is_likely(self) -> bool:
+        """Like `is_certain`, but taking it that chance sooner or later leads here."""
+        if self.forks > self.chances:
+            return False
+        exits = [*self.returns, *[state for loop in self.loops for state in loop.continues]]
+        return not (exits and any(state.is_doubtful for state in exits))
+
+
+class Raised:
+    """A context in which a counter is higher by `amount`."""
+
+    __slots__ = ("amount", "counter", "owner")
+
+    def __init__(self, owner: object, counter: str, amount: int) -> None:
+        self.owner, self.counter, self.amount = owner, counter, amount
+
+    def __enter__(self) -> None:
+        setattr(self.owner, self.counter, getattr(self.owner, self.counter) + self.amount)
+
+    def __exit__(self, *_: object) -> None:
+        setattr(self.owner, self.counter, getattr(self.owner, self.counter) - self.amount)
+
+
+class CallStack:
+    def __init__(self) -> None:
+        # The calls under way, and the innermost. Change them by `start`, `enter` and `leave`.
+        self.frames: list[Frame] = []
+        self.frame: Frame
+        # For each enclosing `try`, the paths that raised into it.
+        self.handlers: list[list[State]] = []
+        # The operands of the latest comparison and the name of the latest exception, for guards.
+        self.compared: Items = ()
+        self.raised = ""
+
+    def enter(self, frame: Frame) -> None:
+        self.frames.append(frame)
+        self.frame = frame
+
+    def leave(self) -> None:
+        self.frames.pop()
+        self.frame = self.frames[-1]
+
+    @property
+    def site(self) -> Site:
+        """The innermost place being evaluated that is not in a stub."""
+        for frame in reversed(self.frames):
+            if not frame.source.is_stub:
+                break
+        return Site(frame.source, frame.node)
+
+    def forked(self, active: bool = True) -> Raised:
+        """Run code that some runs of the present call skip."""
+        return Raised(self.frame, "forks", active)
+
+    @contextmanager
+    def in_scope(self, scope: Scope) -> Iterator[None]:
+        """Run a comprehension, a class body or an annotation in the present frame."""
+        frame = self.frame
+        outer, frame.scope = frame.scope, scope
+        try:
+            yield
+        finally:
+            frame.scope = outer
+
+    @contextmanager
+    def inside(self, frame: Frame) -> Iterator[None]:
+        self.enter(frame)
+        try:
+            yield
+        finally:
+            self.leave()

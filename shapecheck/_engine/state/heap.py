@@ -1,0 +1,145 @@
+"""Mutable objects, and the versions of their contents that branches go back and forth between.
+
+Objects are changed in place, so reading is a dict lookup. Each write is logged in a tree, and
+moving to another version undoes and redoes the writes between the two.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple, TypeAlias, TypeVar
+
+from shapecheck._algebra.sizes import tick
+from shapecheck._engine.state.values import MISSING, Store, Value
+
+# A slot, what it held, and what it was given.
+Write: TypeAlias = tuple[Store[Any], Hashable, Value, Value]
+_Key = TypeVar("_Key")
+
+
+class Version:
+    """The state after the writes logged here, on top of `parent`."""
+
+    __slots__ = ("depth", "parent", "sealed", "writes")
+
+    def __init__(self, parent: Version | None) -> None:
+        self.parent = parent
+        self.depth: int = parent.depth + 1 if parent else 0
+        self.writes: list[Write] = []
+        self.sealed = 0
+
+
+class Difference(NamedTuple):
+    """How the version just left differs from the present one."""
+
+    # What each slot that either side wrote held in the version left.
+    theirs: dict[Store[Any], dict[Any, Value]]
+    written_there: list[Write]
+    written_here: list[Write]
+    # When the two parted. An object born later exists on one side only.
+    parted: int
+
+
+class Heap:
+    def __init__(self) -> None:
+        self._open = Version(None)
+        # No other version has seen an object born after this, so its writes need no log.
+        self._barrier = tick()
+        # What each slot of an imported object held before this heap first wrote to it.
+        self._as_imported: dict[tuple[Store[Any], Hashable], Value] = {}
+
+    def write(self, store: Store[_Key], key: _Key, value: Value) -> None:
+        """Set a slot, or empty it with `MISSING`."""
+        if store.born < self._barrier:
+            old = store.slots.get(key, MISSING)
+            self._open.writes.append((store, key, old, value))
+            if not store.born:
+                self._as_imported.setdefault((store, key), old)
+        if value is MISSING:
+            store.slots.pop(key, None)
+        else:
+            store.slots[key] = value
+
+    def log_all_writes(self) -> None:
+        """Treat every existing object as shared, as those that another heap made are."""
+        self._barrier = tick()
+
+    @contextmanager
+    def imports_untouched(self) -> Iterator[None]:
+        """Show imported objects as they were, to code whose result other checks will share."""
+        present = {slot: slot[0].slots.get(slot[1], MISSING) for slot in self._as_imported}
+        for slot, value in self._as_imported.items():
+            _put(*slot, value)
+        try:
+            yield
+        finally:
+            for slot, value in present.items():
+                _put(*slot, value)
+
+    def imports_changed(self) -> tuple[int, ...]:
+        """Equal at two moments if imported objects held the same at both."""
+        return tuple([id(store.slots.get(key, MISSING)) for store, key in self._as_imported])
+
+    def revert_imports(self) -> None:
+        """Undo every write to an imported object, for good."""
+        for slot, value in self._as_imported.items():
+            _put(*slot, value)
+
+    def snapshot(self) -> Version:
+        version = self._open
+        version.sealed = self._barrier = tick()
+        self._open = Version(version)
+        return version
+
+    def has_changed(self, since: Version) -> bool:
+        """Whether an object that existed at `since`, an earlier state, has been written to."""
+        version: Version | None = self._open
+        while version is not since:
+            if version is None or any(write[0].born < since.sealed for write in version.writes):
+                return True
+            version = version.parent
+        return False
+
+    def restore(self, target: Version) -> None:
+        """Make `target` the present state."""
+        if self._open.parent is target and not self._open.writes:
+            self._barrier = tick()
+        else:
+            self._move(target)
+
+    def switch(self, target: Version) -> Difference:
+        """Restore `target`, and tell how the state that was left differs from it."""
+        undone, redone, parted = self._move(target)
+        theirs: dict[Store[Any], dict[Any, Value]] = {}
+        for store, key, _, new in undone:
+            theirs.setdefault(store, {}).setdefault(key, new)
+        for store, key, old, _ in redone:
+            theirs.setdefault(store, {}).setdefault(key, old)
+        return Difference(theirs, undone, redone, parted)
+
+    def _move(self, target: Version) -> tuple[list[Write], list[Write], int]:
+        undone: list[Write] = []
+        redone: list[Write] = []
+        here, there = self._open, target
+        while here is not there:
+            if here.depth >= there.depth:
+                undone += here.writes[::-1]
+                here = here.parent or there
+            else:
+                redone += there.writes[::-1]
+                there = there.parent or here
+        redone.reverse()
+        for store, key, old, _ in undone:
+            _put(store, key, old)
+        for store, key, _, new in redone:
+            _put(store, key, new)
+        self._open, self._barrier = Version(target), tick()
+        return undone, redone, here.sealed
+
+
+def _put(store: Store[Any], key: Hashable, value: Value) -> None:
+    if value is MISSING:
+        store.slots.pop(key, None)
+    else:
+        store.slots[key] = value

@@ -1,0 +1,406 @@
+"""Brings paths together again: the least state that covers two.
+
+Only the slots that either path wrote are looked at, so a join costs what the branches did, however
+large the heap is.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+from math import inf
+from typing import Any
+
+from shapecheck._algebra.conditions import Claim, Condition, at_least, equal, negate
+from shapecheck._algebra.dtypes import AnyDType, DType, DTypeVar, one_of
+from shapecheck._algebra.facts import Facts
+from shapecheck._algebra.library import ArrayLibrary
+from shapecheck._algebra.shapes import Dims, Run, split_at_run
+from shapecheck._algebra.sizes import Expr, Size, Symbol, tick, unknown_size
+from shapecheck._algebra.tensors import TensorValue
+from shapecheck._engine.state.causes import Cause
+from shapecheck._engine.state.frames import PathEnds
+from shapecheck._engine.state.heap import Write
+from shapecheck._engine.state.machine import Machine
+from shapecheck._engine.state.path import State
+from shapecheck._engine.state.stretches import count_of, new_record
+from shapecheck._engine.state.values import (
+    CONSTANT_TYPES,
+    MISSING,
+    REST,
+    Choice,
+    Dict,
+    External,
+    Instance,
+    Items,
+    List,
+    Many,
+    Ratio,
+    Record,
+    Scope,
+    Sizes,
+    Store,
+    Unknown,
+    Value,
+    is_constant,
+    is_size,
+    unknown_truth,
+)
+
+MAX_OPTIONS = 4
+_MAX_NESTING = 40
+_DIFFERS = "its value differs from one path to another"
+# The kinds of value that two of are described by one, and not by a choice between them.
+_FAMILIES: dict[type, type] = {
+    **dict.fromkeys((int, Expr), int),
+    **dict.fromkeys((float, Ratio), float),
+    **dict.fromkeys((DType, DTypeVar), DType),
+    **{kind: kind for kind in (bool, str, complex, type(None))},
+}
+
+
+def merge(m: Machine, ends: Sequence[State], first_if: Condition | None = None) -> Value:
+    """Continue from all of `ends` at once. `first_if` tells the first from the second."""
+    if not ends:
+        raise PathEnds
+    m.restore(ends[-1])
+    value = ends[-1].value
+    for end in ends[-2::-1]:
+        joiner = Joiner(m, end, first_if if len(ends) == 2 else None)
+        value = joiner.join(end.value, value)
+        joiner.join_heaps()
+        m.facts = joiner.my_facts.join(joiner.their_facts)
+    return value
+
+
+def join_values(m: Machine, values: Sequence[Value]) -> Value:
+    """One value that covers several on the same path."""
+    result = values[0]
+    for value in values[1:]:
+        if value is not result:
+            result = Joiner(m, m.snapshot()).join(result, value)
+    return result
+
+
+class Joiner:
+    """Moves the machine to `mine`, and joins into it the state that the machine was in.
+
+    With `loop_start` this widens: what was made since then stands for any value of its kind, and
+    `grown` lists the slots of `mine` that had to change.
+    """
+
+    def __init__(
+        self, m: Machine, mine: State, mine_if: Condition | None = None, loop_start: float = inf
+    ) -> None:
+        self.m, self.mine_if, self.loop_start = m, mine_if, loop_start
+        self.my_facts, self.their_facts = mine.facts, m.facts
+        self.difference = m.heap.switch(mine.version)
+        self.grown: list[Write] = []
+        # The lists that the other state only added to, and what it added.
+        self.appended: dict[List, tuple[Value, ...]] = {}
+        self._since = int(min(loop_start, self.difference.parted))
+        self._memo: dict[Hashable, Value] = {}
+        self._sizes: dict[tuple[Size, Size], Size] = {}
+        # Each result is kept with its operands, whose ids must not be given to others.
+        self._tuples: dict[tuple[int, int], tuple[Items, Items, Items]] = {}
+        self._covers: dict[Size, Size] = {}
+        self._nesting = 0
+
+    def join_heaps(self) -> None:
+        theirs, written_there, written_here, parted = self.difference
+        if not theirs:
+            return
+        there = {write[:2] for write in written_there if write[0].born > parted}
+        here = {write[:2] for write in written_here if write[0].born > parted}
+        writes = []
+        for store, slots in theirs.items():
+            for key, other in slots.items():
+                mine = store.slots.get(key, MISSING)
+                if store.born > parted and (store, key) not in here:
+                    value = other
+                elif store.born > parted and (store, key) not in there:
+                    continue
+                else:
+                    value = self._join_slot(store, key, mine, other)
+                    is_new_variable = mine is MISSING and (type(store) is Scope or key is REST)
+                    if value is not mine and not is_new_variable:
+                        self.grown.append((store, key, mine, value))
+                if value is not mine:
+                    writes.append((store, key, value))
+        for store, key, value in writes:
+            self.m.heap.write(store, key, value)
+
+    def join(self, mine: Value, other: Value) -> Value:
+        """Gives `mine` itself if that covers both."""
+        if mine is other:
+            return mine
+        kind = type(mine)
+        if kind is type(other) and (kind in CONSTANT_TYPES or kind is External) and mine == other:
+            return mine
+        if kind is Unknown or type(other) is Unknown:
+            return self._join_unknown(mine, other)
+        if self._nesting > _MAX_NESTING:
+            return self.m.unknown(Cause.JOIN, _DIFFERS)
+        self._nesting += 1
+        try:
+            if kind is not Choice and self._alike(mine, other):
+                return self._join_alike(mine, other)
+            return self._join_unlike(mine, other)
+        finally:
+            self._nesting -= 1
+
+    def _join_slot(self, store: Store[Any], key: Hashable, mine: Value, other: Value) -> Value:
+        if mine is other:
+            return mine
+        if isinstance(store, List) and isinstance(mine, tuple) and isinstance(other, tuple):
+            if len(other) > len(mine) and all(a is b for a, b in zip(mine, other, strict=False)):
+                self.appended[store] = other[len(mine) :]
+            return self._join_items(mine, other)
+        if mine is MISSING or other is MISSING:
+            present = other if mine is MISSING else mine
+            if store is self.m.world and isinstance(key, (ArrayLibrary, TensorValue)):
+                initial = key.default_float if isinstance(key, ArrayLibrary) else key
+                return self.join(
+                    initial if mine is MISSING else mine, initial if other is MISSING else other
+                )
+            if isinstance(store, Instance) and is_constant(usual := _of_class(store, key)):
+                joined = self.join(
+                    usual if mine is MISSING else mine, usual if other is MISSING else other
+                )
+                return mine if joined is usual else joined
+            if isinstance(store, Scope) and mine is MISSING and self.loop_start < inf:
+                return self.m.unknown(Cause.JOIN, "an earlier pass of a loop set it")
+            if isinstance(store, Scope) or key is REST:
+                return present
+        return self.join(mine, other)
+
+    def _join_unknown(self, mine: Value, other: Value) -> Value:
+        kinds = {v.kind if isinstance(v, Unknown) else type(v) for v in (mine, other)}
+        kinds = {float if kind is Ratio else kind for kind in kinds}
+        kind = kinds.pop() if len(kinds) == 1 else None
+        cause = next(value for value in (mine, other) if isinstance(value, Unknown))
+        if cause is mine and cause.born > self.loop_start and cause.kind in (None, kind):
+            return mine
+        if mine is MISSING or other is MISSING:
+            return self._choice([mine, other], self.mine_if)
+        return cause.derived(kind)
+
+    def _alike(self, mine: Value, other: Value) -> bool:
+        family = _family(mine)
+        if family is not _family(other):
+            return mine is other
+        if isinstance(mine, TensorValue) and isinstance(other, TensorValue):
+            return mine.library is other.library
+        if isinstance(mine, Store) and isinstance(other, Store) and family:
+            # Objects that existed before the paths parted may have other names, so stay apart.
+            new = [value.born > self._since for value in (mine, other)]
+            same_class = getattr(mine, "cls", None) is getattr(other, "cls", None)
+            return mine is other or (same_class and (all(new) if family is Instance else any(new)))
+        return family is not None or mine is other or (type(mine) is External and mine == other)
+
+    def _join_alike(self, mine: Value, other: Value) -> Value:
+        family = _family(mine)
+        if mine is other or family is None:
+            return mine
+        if is_size(mine) and is_size(other):
+            return self._join_sizes(mine, other)
+        if family is bool:
+            if isinstance(mine, bool) and isinstance(other, bool) and self.mine_if is not None:
+                return self.mine_if if mine else negate(self.mine_if)
+            key = getattr(mine, "key", None)
+            is_general = isinstance(key, int) and key > self.loop_start
+            return mine if is_general or mine == other else unknown_truth()
+        if isinstance(mine, (DType, DTypeVar)) and isinstance(other, (DType, DTypeVar)):
+            return self._join_dtypes(mine, other)
+        if isinstance(mine, TensorValue) and isinstance(other, TensorValue):
+            return self._join_tensors(mine, other)
+        if isinstance(mine, tuple) and isinstance(other, tuple):
+            # Tuples share their parts, so that a few of them can spell out a very large tree.
+            if (pair := (id(mine), id(other))) not in self._tuples:
+                self._tuples[pair] = self._join_tuples(mine, other), mine, other
+            return self._tuples[pair][0]
+        if family in (Instance, List, Dict):
+            return self._join_objects(mine, other)
+        return self.m.unknown(Cause.JOIN, _DIFFERS, family)
+
+    def _join_tuples(self, mine: Items, other: Items) -> Items:
+        items = self._join_items(mine, other)
+        if items is not mine and isinstance(mine, Record) and len(items) == len(mine):
+            return new_record(mine.cls, items)
+        if Sizes in (type(mine), type(other)) and type(items) is not Sizes:
+            return Sizes(items)
+        return items
+
+    def _join_unlike(self, mine: Value, other: Value) -> Value:
+        if {_family(mine), _family(other)} == {int, float}:
+            return self.m.unknown(Cause.JOIN, _DIFFERS, float)
+        kept = _possible(mine, self.my_facts)
+        options, added = list(kept), _possible(other, self.their_facts)
+        for value in added:
+            index = next((i for i, known in enumerate(options) if self._alike(known, value)), None)
+            if index is None:
+                options.append(value)
+            else:
+                options[index] = self.join(options[index], value)
+        unchanged = len(options) == len(kept) and all(
+            a is b for a, b in zip(options, kept, strict=True)
+        )
+        if unchanged and isinstance(mine, Choice) and mine.born > self.loop_start:
+            return mine
+        return self._choice(options, self.mine_if if len(kept) == len(added) == 1 else None)
+
+    def _choice(self, options: list[Value], first_if: Condition | None) -> Value:
+        if len(options) == 1:
+            return options[0]
+        if not 0 < len(options) <= MAX_OPTIONS:
+            return self.m.unknown(Cause.JOIN, _DIFFERS)
+        if first_if is None:
+            return Choice.among(options)
+        return Choice(((first_if, options[0]), (negate(first_if), options[1])))
+
+    def _join_sizes(self, mine: Size, other: Size) -> Size:
+        if mine == other:
+            return mine
+        left, right = self.my_facts.resolve(mine), self.their_facts.resolve(other)
+        symbol = mine.atom if isinstance(mine, Expr) else None
+        if isinstance(symbol, Symbol) and symbol.born > self.loop_start and symbol.high == inf:
+            within = symbol.low == -inf or self.their_facts.decide(at_least(right, int(symbol.low)))
+            if within and self._covers.setdefault(mine, right) == right:
+                return mine
+        if self.loop_start < inf and self.their_facts.decide(equal(mine, other)):
+            return mine
+        if left == right or self.their_facts.decide(equal(left, right)):
+            return mine if left == mine or self.loop_start < inf else left
+        if self.my_facts.decide(equal(left, right)):
+            return right
+        if (left, right) not in self._sizes:
+            bounds = (*self.my_facts.interval(left), *self.their_facts.interval(right))
+            low, high = min(bounds), max(bounds)
+            if self.loop_start < inf:
+                low, high = 0 if low >= 0 else -inf, inf
+            self._sizes[left, right] = unknown_size(low=low, high=high)
+        return self._sizes[left, right]
+
+    def _join_dtypes(self, mine: AnyDType, other: AnyDType) -> AnyDType:
+        left, right = self.my_facts.resolve_dtype(mine), self.their_facts.resolve_dtype(other)
+        if self.their_facts.resolve_dtype(left) is right:
+            return mine if self.loop_start < inf else left
+        is_general = isinstance(mine, DTypeVar) and mine.born > self.loop_start
+        if is_general and right.members <= mine.members:
+            return mine
+        if self.my_facts.resolve_dtype(right) is left:
+            return right
+        return one_of(left.members | right.members)
+
+    def _join_tensors(self, mine: TensorValue, other: TensorValue) -> TensorValue:
+        left = self.m.current(mine)
+        right = self.difference.theirs.get(self.m.world, {}).get(other, self.m.current(other))
+        right = right if isinstance(right, TensorValue) else other
+        dims = self._join_dims(left.dims, self.their_facts.resolve_dims(right.dims))
+        dtype = self._join_dtypes(left.dtype, right.dtype)
+        same = dims == left.dims and dtype is left.dtype
+        if same and self.loop_start < inf and left.data is None and left.count is None:
+            return mine
+        joined = left.like(dims, dtype)
+        joined.source = left.source if same else self.m.unknown(Cause.JOIN, _DIFFERS)
+        joined.role = left.role if left.role == right.role else None
+        return joined
+
+    def _join_dims(self, mine: Dims, right: Dims) -> Dims:
+        left = self.my_facts.resolve_dims(mine)
+        if self.their_facts.resolve_dims(left) == right:
+            return left
+        if self.my_facts.resolve_dims(right) == left:
+            return right
+        (left_head, left_run, left_tail), (head, run, tail) = (
+            split_at_run(left),
+            split_at_run(right),
+        )
+        if left_run is run and len(left_head) == len(head) and len(left_tail) == len(tail):
+            pairs = zip(left, right, strict=True)
+            return tuple(
+                [
+                    a if isinstance(a, Run) or isinstance(b, Run) else self._join_sizes(a, b)
+                    for a, b in pairs
+                ]
+            )
+        back = min(len(left_tail), len(tail))
+        ends = [self._join_sizes(left_tail[i], tail[i]) for i in range(-back, 0)]
+        fronts = zip(
+            left_head if left_run else left_tail[: len(left_tail) - back],
+            head if run else tail[: len(tail) - back],
+            strict=False,
+        )
+        starts = [self._join_sizes(a, b) for a, b in fronts]
+        is_general = left_run and left_run.root is left_run and left_run.born > self.loop_start
+        unchanged = len(starts) == len(left_head) and back == len(left_tail)
+        return (*starts, left_run if left_run and is_general and unchanged else Run(), *ends)
+
+    def _join_items(self, mine: tuple[Value, ...], other: tuple[Value, ...]) -> tuple[Value, ...]:
+        stretches = [isinstance(item, (Many, Run)) for item in (*mine, *other)]
+        if len(mine) == len(other) and not any(stretches):
+            items = tuple([self.join(a, b) for a, b in zip(mine, other, strict=True)])
+            return mine if all(a is b for a, b in zip(items, mine, strict=True)) else items
+        shared = 0
+        while shared < min(len(mine), len(other)) and mine[shared] is other[shared]:
+            shared += 1
+        if shared == len(mine) == len(other):
+            return mine
+        last = mine[-1] if mine else None
+        is_general = isinstance(last, Many) and last.born > self.loop_start
+        shared = min(shared, len(mine) - 1) if is_general else shared
+        item, *others = (self._item_of(entry) for entry in (*mine[shared:], *other[shared:]))
+        for value in others:
+            item = self.join(item, value)
+        left, right = count_of(mine[shared:]), count_of(other[shared:])
+        covers = isinstance(last, Many) and shared == len(mine) - 1 and item is last.item
+        if covers and is_general and self._join_sizes(left, right) is left:
+            return mine
+        since = min([self._since, *[e.since for e in (*mine, *other) if isinstance(e, Many)]])
+        return (*mine[:shared], Many(item, self._join_sizes(left, right), since))
+
+    def _item_of(self, entry: Value) -> Value:
+        return (
+            entry.item
+            if isinstance(entry, Many)
+            else unknown_size()
+            if isinstance(entry, Run)
+            else entry
+        )
+
+    def _join_objects(self, mine: Any, other: Any) -> Value:
+        if (mine, other) in self._memo:
+            return self._memo[mine, other]
+        joined = self._memo[mine, other] = object.__new__(type(mine))
+        vars(joined).update(vars(mine), slots={}, born=tick())
+        theirs = {**other.slots, **self.difference.theirs.get(other, {})}
+        for key in {**mine.slots, **theirs}:
+            value = self._join_slot(
+                joined, key, mine.slots.get(key, MISSING), theirs.get(key, MISSING)
+            )
+            if value is not MISSING:
+                joined.slots[key] = value
+        unchanged = all(mine.slots.get(key) is value for key, value in joined.slots.items())
+        if unchanged and mine.born > self.loop_start:
+            self._memo[mine, other] = mine
+        return self._memo[mine, other]
+
+
+def _family(value: Value) -> type | None:
+    if isinstance(value, tuple):
+        return tuple
+    if isinstance(value, Claim):
+        return bool
+    kind = type(value)
+    return kind if kind in (TensorValue, Instance, List, Dict) else _FAMILIES.get(kind)
+
+
+def _possible(value: Value, facts: Facts) -> list[Value]:
+    if not isinstance(value, Choice):
+        return [value]
+    return [option for when, option in value.options if facts.decide(when) is not False]
+
+
+def _of_class(instance: Instance, key: Hashable) -> Value:
+    """What a stub's class gives for an attribute that `instance` has not set."""
+    owner = next((cls for cls in instance.cls.mro if key in cls.slots), None)
+    return owner.slots[str(key)] if owner and owner.is_stub else MISSING

@@ -1,0 +1,141 @@
+"""One run of the interpreter, which nearly every function takes as `m`.
+
+It is a path and a call stack, which it inherits since they are read at every step, together with a
+budget, a reporter and a policy. The layer of evaluation completes it as an `Evaluator`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from copy import copy
+from typing import Any, TypeVar
+
+from shapecheck._engine.source.dependencies import Memo, Reads
+from shapecheck._engine.state.budget import Abandoned, Budget, OutOfSteps
+from shapecheck._engine.state.causes import Cause
+from shapecheck._engine.state.evaluator import Evaluator
+from shapecheck._engine.state.frames import CallStack, Frame, Raised
+from shapecheck._engine.state.modules import Modules
+from shapecheck._engine.state.observer import Observer
+from shapecheck._engine.state.path import PathState, State
+from shapecheck._engine.state.policy import Policy
+from shapecheck._engine.state.record import Reporter
+from shapecheck._engine.state.values import Class, Function, FunctionNode, Scope, Unknown, Value
+
+_Result = TypeVar("_Result")
+
+
+class Machine(PathState, CallStack, Evaluator):
+    """With `is_importing` it runs a statement of an imported module, and reports nothing."""
+
+    def __init__(self, modules: Modules, policy: Policy, is_importing: bool = False) -> None:
+        PathState.__init__(self)
+        CallStack.__init__(self)
+        self.modules, self.policy, self.is_importing = modules, policy, is_importing
+        self.budget, self.reporter = Budget(policy.steps), Reporter()
+        self.observer: Observer | None = None
+        # The functions and classes defined by the code being checked, each due a check of its own.
+        self.definitions: list[tuple[Function | Class, State]] = []
+        # The state in which the top level first called each of the module's own functions.
+        self.first_calls: dict[Function, State] = {}
+        # The functions that were called where a failure is expected.
+        self.meant_to_fail: set[FunctionNode] = set()
+        # Calls that need not be followed again, and the outer variables that code read.
+        self.memos: dict[object, Any] = {}
+        self.variables_read: list[tuple[Scope, str]] = []
+        self.reads: Reads = set()
+        self._own_unknowns: dict[Unknown, Unknown] = {}
+
+    def start(self, frame: Frame) -> None:
+        """Make `frame` the only one, with a budget of its own."""
+        self.frames, self.frame, self.variables_read = [frame], frame, []
+        self.handlers, self.modes = [], {}
+        self.reporter.quiet = self.reporter.cautious = 0
+        self.budget.renew()
+
+    def step(self) -> None:
+        budget = self.budget
+        budget.steps += 1
+        if self.frame.is_speculative:
+            budget.speculated += 1
+            if budget.speculated > self.frame.deadline:
+                raise Abandoned
+        if budget.steps > 2 * budget.limit:
+            raise OutOfSteps
+
+    def unknown(
+        self, cause: Cause, detail: str, kind: type | None = None, name: str = ""
+    ) -> Unknown:
+        """`detail` completes "the shape was lost because ..."."""
+        return Unknown(cause, detail, self.site, kind, name)
+
+    def own(self, imported: Unknown) -> Unknown:
+        """This check's copy of an imported unknown, so that what it learns reaches no other."""
+        if imported not in self._own_unknowns:
+            twin = self._own_unknowns[imported] = copy(imported)
+            twin.parts, self._own_unknowns[twin] = {}, twin
+        return self._own_unknowns[imported]
+
+    def track(self, scope: Scope, compute: Callable[[], _Result]) -> Memo[_Result]:
+        """Compute something that is to be kept in `scope`, and note what it reads."""
+        outer, self.reads = self.reads, set()
+        try:
+            memo = Memo(compute(), self.reads)
+        finally:
+            inner, self.reads = self.reads, outer
+        if inner and (module := scope.top.module):
+            module.reads.add(memo)
+        return memo
+
+    def recall(self, memo: Memo[_Result]) -> _Result:
+        """The kept value, on whose dependencies this check now depends."""
+        if memo.reads:
+            self.reads.add(memo)
+        return memo.value
+
+    def exit_state(self, value: Value = None) -> State:
+        """The state that a return or a jump leaves with."""
+        state = self.snapshot(value)
+        state.is_doubtful = not self.frame.forks or self.frame.forks > self.frame.chances
+        return state
+
+    @contextmanager
+    def aside(self, scope: Scope) -> Iterator[None]:
+        """Evaluate a default or an annotation where it was written, reporting nothing."""
+        with self.inside(Frame(scope)), self.silenced():
+            yield
+
+    def silenced(self, active: bool = True) -> Raised:
+        return Raised(self.reporter, "quiet", active)
+
+    def careful(self, active: bool = True) -> Raised:
+        return Raised(self.reporter, "cautious", active)
+
+    @contextmanager
+    def incidentally(self) -> Iterator[None]:
+        """Run code that only leads up to what is checked, on the policy's allowance for that."""
+        outer, speculated = self.policy, self.budget.speculated
+        self.policy, self.budget.speculated = outer.incidental or outer, 0
+        try:
+            yield
+        finally:
+            self.policy, self.budget.speculated = outer, speculated
+
+
+class Checkpoint:
+    """How much has been recorded so far, so that a trial run can be taken back."""
+
+    def __init__(self, m: Machine) -> None:
+        reporter = m.reporter
+        self._findings = reporter.entries
+        self._records: list[list[Any]] = [m.frame.returns, m.definitions, reporter.entries]
+        self._records += [reporter.reveals, reporter.operators]
+        for loop in m.frame.loops[-1:]:
+            self._records += [loop.breaks, loop.continues]
+        self._lengths = [len(record) for record in self._records]
+
+    def roll_back(self, keep_findings: bool = False) -> None:
+        for record, length in zip(self._records, self._lengths, strict=True):
+            if not (keep_findings and record is self._findings):
+                del record[length:]

@@ -1,0 +1,68 @@
+"""The modules that a session has imported, which all its checks share.
+
+Each module knows what its kept values were computed from. After an edit, only those modules that
+read the edited file start afresh.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from shapecheck._engine.source.dependencies import Dependencies, Memo, Reads
+from shapecheck._engine.source.files import Files
+from shapecheck._engine.source.finder import Finder, Location, Roots
+from shapecheck._engine.source.sources import Source
+from shapecheck._engine.state.policy import Policy
+from shapecheck._engine.state.values import External, Module
+
+
+class Modules:
+    """`policy` is for their top-level statements, whichever check needs one first."""
+
+    def __init__(self, files: Files, finder: Finder, policy: Policy) -> None:
+        self._files, self._finder, self.policy = files, finder, policy
+        self._by_location: dict[Location, Module] = {}
+        self._names: dict[str, set[str]] = {}
+        self._by_name: dict[tuple[str, Roots], Memo[Module | External | None]] = {}
+
+    def find(self, name: str, roots: Roots) -> Memo[Module | External | None]:
+        """An `External` for a module that exists and is not followed."""
+        if (name, roots) not in self._by_name:
+            found = self._finder.find(name, roots)
+            reads: Reads = {found} if found.reads else set()
+            self._by_name[name, roots] = Memo(self._module(name, found.value, reads), reads)
+        return self._by_name[name, roots]
+
+    def is_imported(self, path: str) -> bool:
+        return path in self._names
+
+    def names_of(self, paths: Iterable[str]) -> set[str]:
+        """The names under which these files were imported."""
+        return {name for path in paths for name in self._names.get(path, ())}
+
+    def refresh(self) -> None:
+        """Drop whatever was computed from files that have since changed."""
+        self._finder.forget()
+        self._by_name.clear()
+        for location, module in self._by_location.items():
+            is_edited = module.source and module.source.file is not self._files.get(location.path)
+            if is_edited or not Dependencies.of(module.reads).hold(self._files):
+                module.reset(self._source(location))
+
+    def _module(
+        self, name: str, location: Location | None, reads: Reads
+    ) -> Module | External | None:
+        if location is None:
+            return None
+        if self._finder.is_opaque(location, reads):
+            return External(name)
+        if location not in self._by_location:
+            self._by_location[location] = Module(name, self._source(location), location.roots)
+            self._names.setdefault(location.path, set()).add(name)
+        return self._by_location[location]
+
+    def _source(self, location: Location) -> Source | None:
+        if not location.path:
+            return None
+        file = self._files.get(location.path)
+        return Source(file, location.name, location.roots, location.is_installed)

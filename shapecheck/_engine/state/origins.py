@@ -1,0 +1,153 @@
+"""Traces a size back to the annotation, layer or operator that set it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Sequence
+
+from shapecheck._algebra.printing import any_name, format_size
+from shapecheck._algebra.shapes import Run
+from shapecheck._algebra.sizes import Size, product
+from shapecheck._algebra.tensors import TensorValue
+from shapecheck._engine.source import idioms
+from shapecheck._engine.source.sources import Source
+from shapecheck._engine.source.spans import blamed_span
+from shapecheck._engine.state.causes import Cause
+from shapecheck._engine.state.machine import Machine
+from shapecheck._engine.state.values import Instance, Origin, Site, Unknown, Value, is_size
+
+# Labels that are words of a sentence, and not names.
+_PHRASES = ("Indexing", "Operator ", "Assignment")
+
+
+def place(site: Site, here: Source) -> str:
+    line = blamed_span(site.node).line if hasattr(site.node, "lineno") else 1
+    if site.source.path == here.path:
+        return f"line {line}"
+    near = os.path.relpath(site.source.path)
+    if not near.startswith(os.pardir) and "-packages" not in near:
+        return f"{near.replace(os.sep, '/')}:{line}"
+    # For a library, the path from the import root is the same on every machine.
+    parts = os.path.normpath(site.source.path).split(os.sep)
+    depth = site.source.name.count(".") + 1 + site.source.is_package
+    return f"{'/'.join(parts[-depth:])}:{line}"
+
+
+def explain(
+    m: Machine, sizes: Sequence[Size], tensors: Sequence[TensorValue], layer: Instance | None
+) -> list[str]:
+    """A note on where each of the clashing `sizes` came from."""
+    resolved = [m.facts.resolve(size) for size in sizes]
+    clauses, used = [], []
+    for size in resolved:
+        holders = [tensor for tensor in tensors if _axes(m, tensor, size)]
+        # A tensor that has only one of the two sizes is the likelier owner of it.
+        holders.sort(key=lambda t: (t in used, sum(bool(_axes(m, t, s)) for s in resolved)))
+        setting = _setting(m, layer, size)
+        from_layer = setting and (size is resolved[0] or not holders)
+        clause = setting if from_layer else _trace(m, holders[0], size) if holders else ""
+        used += [] if from_layer else holders[:1]
+        text = format_size(size, any_name)
+        if clause and text != "Any":
+            clauses.append(f"{text} {clause}")
+    return ["; ".join(clauses)] if clauses else []
+
+
+def explain_shapes(m: Machine, tensors: Sequence[TensorValue]) -> list[str]:
+    """A note on what gave the operands their shapes, where no two sizes are to blame."""
+    return _first_with(m, tensors, "dims", lambda tensor: m.op().text("{0}", tensor))
+
+
+def explain_dtypes(m: Machine, tensors: Sequence[TensorValue]) -> list[str]:
+    return _first_with(m, tensors, "dtype", lambda tensor: m.op().text("{0}", tensor.dtype))
+
+
+def _first_with(
+    m: Machine, tensors: Sequence[TensorValue], part: str, show: Callable[[TensorValue], str]
+) -> list[str]:
+    """Go back from each operand for as long as its `part` stays the same."""
+    clauses: dict[str, str] = {}
+    for tensor in [tensor for tensor in tensors if not tensor.role][:2]:
+        origin, wanted = tensor.source, getattr(tensor, part)
+        while isinstance(origin, Origin):
+            same = [t for t in origin.inputs if getattr(t, part) == wanted and not t.role]
+            if not same or not isinstance(same[0].source, Origin):
+                clauses.setdefault(show(tensor), _source_of(m, origin))
+                break
+            origin = same[0].source
+    return ["; ".join(f"{what} {source}" for what, source in clauses.items())] if clauses else []
+
+
+def _source_of(m: Machine, origin: Origin) -> str:
+    is_layer = origin.layer is not None and origin.label == origin.layer.cls.name
+    label = origin.layer.name if origin.layer and is_layer and origin.layer.name else origin.label
+    label = label[0].lower() + label[1:] if label.startswith(_PHRASES) else label
+    return f"comes from {label} ({place(origin.site, m.frames[0].source)})"
+
+
+def cause_of(value: Value) -> Unknown | None:
+    """The unknown that left `value` without a known shape."""
+    while isinstance(value, TensorValue):
+        source = value.source
+        if not isinstance(source, Origin):
+            return source if isinstance(source, Unknown) else None
+        value = next((tensor for tensor in source.inputs if tensor.has_run), None)
+        if value is None:
+            return Unknown(
+                Cause.UNDECIDED,
+                f"the result of {source.label} could not be worked out",
+                source.site,
+            )
+    return value if isinstance(value, Unknown) else None
+
+
+def _axes(m: Machine, tensor: TensorValue, size: Size) -> list[int]:
+    return [axis for axis, dim in enumerate(m.facts.resolve_dims(tensor.dims)) if dim == size]
+
+
+def _trace(m: Machine, tensor: TensorValue, size: Size) -> str:
+    while isinstance(origin := tensor.source, Origin):
+        setting = _setting(m, origin.layer, size, prefer="out")
+        holders = [source for source in origin.inputs if _axes(m, source, size)]
+        if setting and (not holders or " out_" in setting or holders[0].role):
+            return setting
+        if not holders:
+            return _factors(m, origin, size) + _source_of(m, origin)
+        tensor = holders[0]
+    return ""
+
+
+def _setting(m: Machine, layer: Instance | None, size: Size, prefer: str = "in") -> str:
+    """The constructor argument of `layer` that equals `size`."""
+    if layer is None or layer.site is None or size == 1:
+        return ""
+    names = [
+        name
+        for name, value in layer.slots.items()
+        if isinstance(name, str)
+        and is_size(value)
+        and m.facts.resolve(value) == size
+        and name not in idioms.LAYER_OPTIONS
+    ]
+    if not names:
+        return ""
+    name = min(names, key=lambda name: not name.startswith(prefer))
+    where = place(layer.site, m.frames[0].source)
+    return f"is {name} of {layer.name or layer.cls.name} ({where})"
+
+
+def _factors(m: Machine, origin: Origin, size: Size) -> str:
+    """How `size` is made of the sizes of the operator's inputs."""
+    shapes = [m.facts.resolve_dims(tensor.dims) for tensor in origin.inputs]
+    dims = [dim for dim in shapes[0] if not isinstance(dim, Run)] if shapes else []
+    if origin.layer is None or not _has_counts(origin.layer):
+        for stop in range(len(dims), 1, -1):
+            for start in range(stop - 2, -1, -1):
+                if isinstance(size, int) and product(dims[start:stop]) == size:
+                    return f"= {' * '.join(map(format_size, dims[start:stop]))} "
+    return ""
+
+
+def _has_counts(layer: Instance) -> bool:
+    """Whether a layer has weights or windows, and so does more than regroup its input."""
+    return any(isinstance(value, (TensorValue, tuple)) for value in layer.slots.values())

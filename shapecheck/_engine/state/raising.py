@@ -1,0 +1,24 @@
+"""Exceptions in the checked code. Each ends its path, which a handler around may take up."""
+
+from __future__ import annotations
+
+from typing import NoReturn
+
+from shapecheck._engine.state.causes import Cause
+from shapecheck._engine.state.frames import PathEnds
+from shapecheck._engine.state.machine import Machine
+from shapecheck._engine.state.values import Unknown
+
+
+def raises(m: Machine, exception: str) -> NoReturn:
+    m.raised = exception
+    if m.handlers:
+        m.handlers[-1].append(m.snapshot())
+    raise PathEnds
+
+
+def fails(m: Machine, exception: str, reason: str = "") -> Unknown:
+    """Python itself raises. Unless the code expects it, the checker has likely lost track."""
+    if m.handlers and m.reporter.quiet:
+        raises(m, exception)
+    return m.unknown(Cause.NOT_FOUND, reason or f"it raises {exception}")

@@ -1,0 +1,136 @@
+"""Turns a failure somewhere down the call stack into a finding in the checked code.
+
+`is_reportable` alone decides whether a failure counts. A callee is blamed only on a path that the
+call must take, or that chance decides, since the caller's arguments may rule out any other.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from shapecheck._algebra.conditions import symbols_in
+from shapecheck._algebra.library import ArrayLibrary
+from shapecheck._algebra.printing import format_condition
+from shapecheck._algebra.sizes import Kind, Symbol
+from shapecheck._algebra.tensors import TensorValue
+from shapecheck._engine.source import syntax
+from shapecheck._engine.source.spans import blamed_span
+from shapecheck._engine.state import origins
+from shapecheck._engine.state.causes import Cause
+from shapecheck._engine.state.machine import Machine
+from shapecheck._engine.state.record import Entry
+from shapecheck._engine.state.values import Instance, LibraryTuple, Record, Site, Unknown, Value
+from shapecheck._findings import Finding
+from shapecheck._rules.op import Op, ShapeError
+
+_MAX_TRACE = 8
+
+
+def is_reportable(m: Machine) -> bool:
+    reporter = m.reporter
+    if m.is_importing or reporter.quiet:
+        return False
+    if reporter.cautious:
+        counts = all(frame.is_certain for frame in m.frames)
+    else:
+        counts = all(frame.is_likely for frame in m.frames[1:])
+    reporter.withheld += not counts
+    return counts
+
+
+def report(m: Machine, code: str, message: str, notes: Sequence[str] = ()) -> None:
+    """Report a mistake that makes the rest of the call meaningless."""
+    m.reporter.failures += 1
+    m.reporter.reported += remark(m, code, message, notes)
+
+
+def remark(m: Machine, code: str, message: str, notes: Sequence[str] = ()) -> bool:
+    """Record a finding at what the checked function is evaluating, if the path counts."""
+    if not is_reportable(m):
+        return False
+    inner = [frame for frame in m.frames[1:] if not frame.source.is_stub and frame.node]
+    here = m.frames[0].source
+    trace = [
+        f"in {frame.function.title if frame.function else 'a class body'} "
+        f"({origins.place(Site(frame.source, frame.node), here)})"
+        for frame in inner
+    ]
+    if len(trace) > _MAX_TRACE:
+        trace[3:-4] = [f"... through {len(trace) - 7} more calls"]
+    finding = Finding(blamed_span(m.frames[0].node), code, message, (*trace, *notes))
+    m.reporter.entries.append(Entry(finding, tuple([Site(f.source, f.node) for f in inner])))
+    return True
+
+
+def report_error(
+    m: Machine,
+    label: str,
+    error: ShapeError,
+    tensors: Sequence[TensorValue],
+    layer: Instance | None = None,
+) -> Unknown:
+    """Report a failed requirement with the origins of its sizes, and give the call's result."""
+    notes: list[str] = []
+    if not m.reporter.quiet and error.code == "shape-dtype":
+        notes = origins.explain_dtypes(m, tensors)
+    elif not m.reporter.quiet:
+        # A kernel's size is not one of the layer's counts, though it may equal one.
+        notes = origins.explain(m, error.sizes, tensors, layer if error.may_be_counts else None)
+        notes = notes or origins.explain_shapes(m, tensors)
+    report(m, error.code, f"{label} {error.text}", notes)
+    return m.unknown(Cause.ERROR, "of an earlier error")
+
+
+def report_tuple(m: Machine, value: Value, use: str) -> bool:
+    """Report it if `value`, used as a tensor, is the several results of one operator."""
+    if not (isinstance(value, LibraryTuple) and value and isinstance(value[0], TensorValue)):
+        return False
+    if isinstance(value, Record) and not value.cls.is_stub:
+        return False
+    notes = origins.explain_shapes(m, [value[0]]) if not m.reporter.quiet else []
+    report(m, "shape-mismatch", f"{use} needs a tensor, got a tuple of {len(value)} results", notes)
+    return True
+
+
+def accept(m: Machine, op: Op, label: str) -> None:
+    """Take on what a successful call assumed, and report what it asked to."""
+    m.facts = op.facts
+    if m.is_importing or m.reporter.quiet:
+        return
+    if op.warning:
+        remark(m, op.warning[0], f"{label} {op.warning[1]}")
+    if op.data_dependent and all(frame.source.is_stub for frame in m.frames[1:]):
+        message = f"{label} has a size that depends on values, which forces a device sync"
+        remark(m, "shape-data-dependent", message, [_fixed_size_advice(m, op.library)])
+    for condition in op.assumed:
+        kinds = {symbol.kind for symbol in symbols_in(condition)}
+        if kinds and Kind.UNDECLARED not in kinds:
+            proof = format_condition(condition, lambda symbol: _spelled(m, symbol))
+            message = f"{label} needs {format_condition(condition)}, which is assumed"
+            remark(m, "shape-unproven", message, [f"to prove it, add: assert {proof}"])
+            break
+
+
+def report_unchecked(m: Machine, words: str, value: Value) -> None:
+    """Say that an annotation could not be checked against `value`, and why."""
+    cause = origins.cause_of(value)
+    where = f" at {origins.place(cause.site, m.frames[0].source)}" if cause and cause.site else ""
+    notes = [f"the shape was lost{where}, because {cause.detail}"] if cause else []
+    message = f"The shape of {words.replace('its ', 'the ')} is not known, so it was not checked"
+    remark(m, "shape-unknown", message, notes)
+
+
+def _spelled(m: Machine, symbol: Symbol) -> str:
+    """A declared size as code that the checked function could run."""
+    for name, value in m.frames[0].scope.slots.items():
+        if isinstance(value, TensorValue) and symbol.size in value.dims:
+            axis = value.dims.index(symbol.size)
+            return f"{name}.shape[{axis - len(value.dims) if value.has_run and axis else axis}]"
+    return symbol.name
+
+
+def _fixed_size_advice(m: Machine, library: ArrayLibrary) -> str:
+    frame = m.frames[0]
+    around = frame.function.node if frame.function else frame.source.tree
+    before_reduction, elsewhere = library.fixed_size_advice
+    return before_reduction if syntax.is_reduced(frame.node, around) else elsewhere

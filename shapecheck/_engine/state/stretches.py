@@ -1,0 +1,78 @@
+"""The entries of a tuple or a list, of which a stretch stands for a number of items."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, TypeGuard
+
+from shapecheck._algebra.shapes import Dims, Run
+from shapecheck._algebra.sizes import Size, tick, total, unknown_size
+from shapecheck._engine.state.values import (
+    MISSING,
+    Choice,
+    Class,
+    Items,
+    Many,
+    Record,
+    Stretch,
+    Unknown,
+    Value,
+    is_size,
+)
+
+if TYPE_CHECKING:
+    from typing_extensions import TypeIs
+
+_STRETCHES = frozenset((Many, Run))
+
+
+def is_stretch(entry: Value) -> TypeIs[Stretch]:
+    return type(entry) is Many or type(entry) is Run
+
+
+def is_exact(items: Items) -> bool:
+    """Whether each entry is one item."""
+    return _STRETCHES.isdisjoint(map(type, items))
+
+
+def count_of(items: Items) -> Size:
+    if is_exact(items):
+        return len(items)
+    return total(e.count if type(e) is Many else e.length if type(e) is Run else 1 for e in items)
+
+
+def new_record(cls: Class, items: Iterable[Value]) -> Record:
+    made = Record(items)
+    made.cls = cls
+    return made
+
+
+def unknown_items(cause: Unknown, count: Size | None = None) -> Items:
+    since = tick()
+    item = cause.derived(str if cause.kind is str else None)
+    return (Many(item, unknown_size() if count is None else count, since),)
+
+
+def may_be_absent(value: Value) -> TypeGuard[Choice]:
+    return type(value) is Choice and any(option is MISSING for _, option in value.options)
+
+
+def as_dims(items: Items) -> Dims | None:
+    """`items` as a shape, if all are sizes but for one run at most."""
+    dims = [entry for entry in items if is_size(entry) or type(entry) is Run]
+    is_shape = len(dims) == len(items) and sum(type(dim) is Run for dim in dims) < 2
+    return tuple(dims) if is_shape else None
+
+
+def map_entry(entry: Value, change: Callable[[Value], Value]) -> Value:
+    """`entry` with `change` applied to each item that it stands for."""
+    return (
+        Many(change(entry.item), entry.count, entry.since) if type(entry) is Many else change(entry)
+    )
+
+
+def column(pairs: Items, index: int) -> Items:
+    """The first or the second of each pair."""
+    return tuple(
+        [map_entry(e, lambda pair: pair[index] if isinstance(pair, tuple) else pair) for e in pairs]
+    )

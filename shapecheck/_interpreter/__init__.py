@@ -1,1 +1,0 @@
-"""The shape pass: a flow-sensitive symbolic interpreter over Python source."""

@@ -1,0 +1,19 @@
+"""The array libraries, as rules, annotations and run-time checks all see them."""
+
+from __future__ import annotations
+
+from shapecheck._algebra.library import ArrayLibrary
+from shapecheck._rules.libraries.numpy import NumPy
+from shapecheck._rules.libraries.torch import Torch
+
+TORCH: ArrayLibrary = Torch()
+NUMPY: ArrayLibrary = NumPy()
+ARRAY_LIBRARIES = {library.name: library for library in (TORCH, NUMPY)}
+# The library of an array when nothing says which.
+DEFAULT_LIBRARY = TORCH
+
+
+def library_of_class(dotted: str) -> ArrayLibrary | None:
+    """The library whose arrays the class of this dotted name describes, if it does."""
+    library = ARRAY_LIBRARIES.get(dotted.partition(".")[0])
+    return library if library and dotted.endswith(library.class_suffixes) else None

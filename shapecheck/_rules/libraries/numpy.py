@@ -1,0 +1,47 @@
+"""NumPy's arrays, with the promotion of NumPy 2."""
+
+from __future__ import annotations
+
+from shapecheck._algebra.dtypes import (
+    BOOL,
+    BY_NAME,
+    COMPLEX64,
+    COMPLEX128,
+    FLOAT64,
+    INT64,
+    DType,
+    real_part,
+)
+from shapecheck._algebra.library import ArrayLibrary
+from shapecheck._algebra.promotion import CATEGORY
+
+
+class NumPy(ArrayLibrary):
+    name, array_class, notation = "numpy", "ndarray", "Array"
+    class_suffixes, runtime_classes = (".ndarray", ".NDArray"), ("ndarray", "generic")
+    default_float = FLOAT64
+    has_scalars = True
+    fixed_size_advice = (
+        "the result is reduced, so np.where(mask, values, neutral) can keep a fixed shape",
+        "np.where(mask, values, neutral) keeps a fixed shape",
+    )
+
+    def promote(self, left: DType, right: DType) -> DType:
+        """`numpy.promote_types`."""
+        low, high = sorted((left, right), key=lambda dtype: (CATEGORY[dtype.kind], dtype.bits))
+        if low is high or low is BOOL or low.kind == high.kind:
+            return high
+        if high.kind == "c":
+            return COMPLEX128 if self.promote(real_part(high), low) is FLOAT64 else high
+        if high.kind == "f":
+            return BY_NAME[f"float{min(64, max(high.bits, 2 * low.bits))}"]
+        signed, unsigned = (low, high) if low.kind == "i" else (high, low)
+        return BY_NAME.get(f"int{max(signed.bits, 2 * unsigned.bits)}", FLOAT64)
+
+    def promote_weak(self, strong: DType, weak: DType) -> DType:
+        """A Python number counts only if it is of a higher category."""
+        if CATEGORY[weak.kind] <= CATEGORY[strong.kind]:
+            return strong
+        if strong.kind == "f":
+            return COMPLEX128 if strong is FLOAT64 else COMPLEX64
+        return {"i": INT64, "f": FLOAT64}.get(weak.kind, COMPLEX128)

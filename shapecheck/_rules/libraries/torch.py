@@ -1,0 +1,52 @@
+"""torch's tensors."""
+
+from __future__ import annotations
+
+from types import MappingProxyType
+
+from shapecheck._algebra.dtypes import (
+    BOOL,
+    FLOAT32,
+    INT16,
+    OTHER,
+    UINT8,
+    DType,
+    complex_over,
+    real_part,
+)
+from shapecheck._algebra.library import ArrayLibrary
+from shapecheck._algebra.promotion import CATEGORY
+
+
+class Torch(ArrayLibrary):
+    name, array_class, notation = "torch", "Tensor", "Tensor"
+    class_suffixes, runtime_classes = ("Tensor", ".Parameter"), ("Tensor",)
+    default_float = FLOAT32
+    resizes_out = mutators_return_self = True
+    # "autocast" is None where it is off, its dtype where it is on, and True where it may be either.
+    modes = MappingProxyType({"autocast": None, "no_grad": False})
+    fixed_size_advice = (
+        "the result is reduced, so torch.where(mask, values, neutral) can keep a fixed shape",
+        "torch.nonzero_static(mask, size=...) gives indices of a fixed size",
+    )
+
+    def promote(self, left: DType, right: DType) -> DType:
+        """`torch.promote_types`."""
+        low, high = sorted((left, right), key=lambda dtype: (CATEGORY[dtype.kind], dtype.bits))
+        if low is high or low is BOOL:
+            return high
+        if high.kind == "c" and low.kind == "f":
+            return complex_over(self.promote(real_part(high), low))
+        if CATEGORY[low.kind] < CATEGORY[high.kind]:
+            return high
+        if high.kind == "f":
+            return FLOAT32 if low.bits == high.bits else high
+        if any(dtype.kind == "u" and dtype is not UINT8 for dtype in (low, high)):
+            return OTHER
+        return INT16 if low.bits == high.bits else high
+
+    def promote_weak(self, strong: DType, weak: DType) -> DType:
+        """A 0-d tensor or a Python number counts only if it is of a higher category."""
+        if CATEGORY[weak.kind] <= CATEGORY[strong.kind]:
+            return strong
+        return complex_over(strong) if strong.kind == "f" else weak
