@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from math import inf
+from operator import floordiv
 
 from shapecheck._algebra.sizes import (
     Atom,
@@ -21,6 +22,8 @@ Ranges = Mapping[Atom, Interval]
 
 _SEARCH_DEPTH = 3
 _HUGE = 2**512
+_LARGE = 2**20
+_OPERATORS: dict[str, Callable[[int, int], int]] = {"//": floordiv, "min": min, "max": max}
 
 
 def interval(size: Size, ranges: Ranges) -> Interval:
@@ -75,6 +78,8 @@ def proves_nonnegative(
     low, high = interval(size, ranges)
     if low >= 0 or high < 0 or depth == 0 or isinstance(size, int):
         return low >= 0
+    if depth == _SEARCH_DEPTH and _has_counterexample(size, ranges, known):
+        return False
 
     def proves(goal: Size) -> bool:
         return proves_nonnegative(goal, ranges, known, depth - 1)
@@ -83,7 +88,9 @@ def proves_nonnegative(
     for fact in known:
         lead, factor = fact.terms[0]
         wanted = factors.get(lead, 0)
-        if wanted * factor > 0 and proves(size * abs(factor) - fact * abs(wanted)):
+        if wanted * factor <= 0 or _leads_nowhere(fact, size, ranges, known):
+            continue
+        if proves(size * abs(factor) - fact * abs(wanted)):
             return True
     for monomial, factor in size.terms:
         atom = monomial[0] if len(monomial) == 1 else None
@@ -99,6 +106,64 @@ def proves_nonnegative(
             numerator = atom.left - slack if factor > 0 else atom.left
             return proves(rest * atom.right + numerator * factor + slack)
     return _grows_from_its_least(size, ranges)
+
+
+def _leads_nowhere(fact: Expr, goal: Expr, ranges: Ranges, known: Sequence[Expr]) -> bool:
+    """Whether taking `fact` from `goal` brings in a size that nothing bounds from above."""
+    for monomial, factor in fact.terms:
+        atom = monomial[0] if len(monomial) == 1 and factor > 0 else None
+        if atom is None or atom.symbols <= goal.symbols or atom_interval(atom, ranges)[1] < inf:
+            continue
+        new = atom.symbols - goal.symbols
+        others = (
+            other for other in known if other is not fact and not new.isdisjoint(other.symbols)
+        )
+        if not any(f < 0 and any(a.symbols & new for a in m) for o in others for m, f in o.terms):
+            return True
+    return False
+
+
+def _has_counterexample(size: Expr, ranges: Ranges, known: Sequence[Expr]) -> bool:
+    """Most searches fail. Trying the least and some large values shows that far sooner."""
+    related = [fact for fact in known if not fact.symbols.isdisjoint(size.symbols)]
+    symbols = size.symbols.union(*[fact.symbols for fact in related])
+    if sum(not fact.symbols.isdisjoint(symbols) for fact in known) > len(related):
+        return False
+    for wanted in (_LARGE, 0):
+        point: dict[Atom, int] = {}
+        for symbol in symbols:
+            low, high = atom_interval(symbol, ranges)
+            point[symbol] = int(max(low, min(high, wanted)))
+        try:
+            if _value_at(size, point, ranges) < 0 and all(
+                _value_at(fact, point, ranges) >= 0 for fact in related
+            ):
+                return True
+        except ArithmeticError:
+            continue
+    return False
+
+
+def _value_at(size: Size, point: dict[Atom, int], ranges: Ranges) -> int:
+    """Raises `ArithmeticError` if the point cannot be. It gains the value of each compound."""
+    if isinstance(size, int):
+        return size
+    total = 0
+    for monomial, factor in size.terms:
+        for atom in monomial:
+            if atom not in point:
+                assert isinstance(atom, Compound)
+                left, right = (
+                    _value_at(atom.left, point, ranges),
+                    _value_at(atom.right, point, ranges),
+                )
+                value = point[atom] = _OPERATORS[atom.operator](left, right)
+                low, high = ranges.get(atom, (-inf, inf))
+                if not low <= value <= high:
+                    raise ArithmeticError
+            factor *= point[atom]
+        total += factor
+    return total
 
 
 def _grows_from_its_least(size: Expr, ranges: Ranges) -> bool:

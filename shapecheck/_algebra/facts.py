@@ -136,7 +136,7 @@ class Facts:
 
     def decide(self, condition: Condition) -> bool | None:
         """True if proved, False if refuted, None if neither."""
-        if isinstance(condition, bool):
+        if condition is True or condition is False:
             return condition
         if type(condition) is Flag:
             return self._flags.get(condition.key)

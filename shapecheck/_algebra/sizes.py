@@ -209,6 +209,11 @@ def symbols_of(size: Size) -> frozenset[Symbol]:
     return size.symbols if isinstance(size, Expr) else frozenset()
 
 
+def is_undeclared(size: Size) -> bool:
+    """Whether `size` is not a constant, and is made only of sizes that may be whatever works."""
+    return isinstance(size, Expr) and all(s.kind is Kind.UNDECLARED for s in size.symbols)
+
+
 def from_terms(terms: Iterable[tuple[Monomial, int]]) -> Size:
     """The sum of `terms`, highest degree first and the constant last."""
     total: dict[Monomial, int] = {}

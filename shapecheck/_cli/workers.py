@@ -22,8 +22,8 @@ from shapecheck._cli.messages import FileChecker, Message
 _BYTES_PER_WORKER = 10_000
 
 # Most objects are in cycles, and live as long as their file's check. Python's own setting, a search
-# for garbage after each 700 new objects, takes a third of a run. This many are about 200 MB.
-_OBJECTS_PER_COLLECTION = 1_500_000
+# for garbage after each 700 new objects, takes a third of a run. This many are about 300 MB.
+_OBJECTS_PER_COLLECTION = 2_500_000
 
 _checker: FileChecker
 

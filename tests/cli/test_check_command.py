@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from projects import HEADER, MISMATCH, Project
+from projects import HEADER, MISMATCH
 
 import shapecheck
 from shapecheck._cli.progress import Progress
@@ -18,11 +18,6 @@ from shapecheck._cli.progress import Progress
 FOUND = [("net.py", 5, "shape-mismatch")]
 MAKE = "import torch\ndef make():\n    return torch.zeros({}, 4)\n"
 USE = "from {} import make\nx = make()\nx @ x\n"
-
-
-@pytest.fixture
-def project(tmp_path):
-    return Project(tmp_path)
 
 
 def test_an_error_and_the_summary(project):

@@ -40,6 +40,8 @@ CASES = {
     "nested unknown loops": nested("while input():", 18) + "x = torch.ones(2).repeat(2, 1)",
     "a long range": "x = torch.ones(2)\nfor i in range(10**9):\n    x = torch.cat([x, x])",
     "an endless loop": "def f():\n    x = []\n    while True:\n        x = [x, x]",
+    "a join of shared trees": "def f():\n    l, t = [1], (1,)\n    for i in range(60):\n"
+    "        l, t = [l, l], (t, t)\nf()",
     "a huge power": "torch.ones(2**10**9, 1 << 10**12, pow(7, 7**20))",
     "repeated squaring": "n = 3\n" + "n = n * n\n" * 80 + "torch.ones(n)",
     "a huge polynomial": "def f(x: Tensor[float32, N], m: int):\n    n = len(x)\n"

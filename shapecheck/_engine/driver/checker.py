@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 
 from shapecheck._engine.driver import policies, stub_files
+from shapecheck._engine.driver.containment import with_room
 from shapecheck._engine.driver.module_check import ModuleCheck
 from shapecheck._engine.driver.report import Report
 from shapecheck._engine.objects import describing
@@ -46,7 +48,7 @@ class Checker:
         check = ModuleCheck(self.modules, source, exhaustive)
         check.m.observer = observer
         if source.tree.body:
-            check.run()
+            with_room(check.run)
         if not self.modules.is_imported(source.path):
             self._files.release(source.path)
         return self._report(check)
@@ -83,7 +85,8 @@ class Checker:
         )
 
     def _errors_in(self, source: Source, asker: Machine) -> dict[Span, Finding]:
-        if not self._settings.is_in_project(source.path):
+        is_foreign = source.is_installed and not source.path.startswith(os.getcwd() + os.sep)
+        if is_foreign or not self._settings.is_in_project(source.path):
             return {}
         if source not in self._own_errors:
             check = ModuleCheck(self.modules, source)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from shapecheck._engine.source.spans import span_of
@@ -44,3 +44,16 @@ def report_failure(m: Machine, node: ast.AST | None, error: Exception, effect: s
     note = f"{type(error).__name__} in {where.name}, line {where.lineno}: {error}"
     finding = Finding(span, "shape-internal", f"shapecheck failed {effect}", (note,))
     m.reporter.entries.append(Entry(finding, ()))
+
+
+def with_room(action: Callable[[], None]) -> None:
+    """Run `action` on a large block of Python's own stack.
+
+    CPython maps that stack in blocks of 16 kB and unmaps each as soon as it is left, so a deep
+    recursion that goes up and down spends a fifth of its time in the kernel. A frame that is just
+    too large for one size of block gets the next, and leaves half of it to the calls inside.
+    """
+    action()
+
+
+with_room.__code__ = with_room.__code__.replace(co_stacksize=2**17)

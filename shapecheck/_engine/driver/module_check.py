@@ -37,6 +37,7 @@ class ModuleCheck:
         self.m = Interpreter(modules, policies.EXHAUSTIVE)
         self._checked: set[ast.AST | None] = set()
         self._classes: list[Class] = []
+        self._states_shapes: dict[Class | Function, bool] = {}
 
     def run(self) -> None:
         m = self.m
@@ -67,11 +68,13 @@ class ModuleCheck:
     def _policy_for(self, function: Function) -> Policy:
         """Full effort goes where sizes are known: from annotations, or from the code alone."""
         # A class's other methods make the state that its annotated ones work on.
-        related = function.owner.methods if function.owner else [function]
-        states_shapes = any(checks.has_contract(self.m, other) for other in related)
+        whole = function.owner or function
+        if whole not in self._states_shapes:
+            related = whole.methods if isinstance(whole, Class) else [whole]
+            self._states_shapes[whole] = any(checks.has_contract(self.m, f) for f in related)
         builds_models = not idioms.LAYER_PACKAGES.isdisjoint(self.source.imported_packages)
         is_program = builds_models and not syntax.parameters_of(function.node)
-        is_telling = states_shapes or is_program or self._exhaustive
+        is_telling = self._states_shapes[whole] or is_program or self._exhaustive
         return policies.EXHAUSTIVE if is_telling else policies.OPPORTUNISTIC
 
     def _check_definitions(self, state: State | None, names: Matcher | None = None) -> None:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import ast
 
+from shapecheck._algebra.sizes import tick
 from shapecheck._engine.arrays import stub_calls
 from shapecheck._engine.contracts import checks
 from shapecheck._engine.evaluation import expressions, following, memoisation, statements
@@ -40,19 +41,19 @@ from shapecheck._engine.state.values import (
 def call(m: Machine, callee: Value, arguments: Arguments, is_used: bool = True) -> Value:
     """`is_used` is false where the result is dropped."""
     m.step()
-    while isinstance(callee := m.present(callee), Bound):
+    while type(callee := m.present(callee)) is Bound:
         given = callee.arguments
-        keywords = given.keywords | arguments.keywords
+        keywords = given.keywords | arguments.keywords if given.keywords else arguments.keywords
         positional = given.positional + arguments.positional
         callee, arguments = (
             callee.function,
             Arguments(positional, keywords, given.open or arguments.open),
         )
-    if isinstance(callee, Function):
+    if type(callee) is Function:
         if callee.source.is_stub and syntax.is_placeholder(callee.node):
             return stub_calls.call(m, callee, arguments)
         return _follow(m, callee, arguments, is_used)
-    if isinstance(callee, External):
+    if type(callee) is External:
         if callee.name.rpartition(".")[2] in idioms.EXPECT_FAILURE:
             _expect_failure(m, arguments)
         return externals.call(m, callee.name, arguments)
@@ -150,7 +151,8 @@ def _follow(m: Machine, function: Function, arguments: Arguments, is_used: bool)
     if known is not MISSING:
         return known
     began, allowed = memoisation.Start.now(m), frame.deadline - m.budget.speculated
-    start = began.state
+    # The call's own variables are no part of the state that it began in.
+    start, frame.scope.born = began.state, tick()
     if m.frame.function is None and function.scope is m.frames[0].scope:
         m.first_calls.setdefault(function, start)
     try:

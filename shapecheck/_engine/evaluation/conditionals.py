@@ -18,7 +18,7 @@ def run_if(m: Machine, node: ast.If) -> None:
         return
     m.compared = ()
     test = expressions.condition(m, node.test)
-    verdict = m.facts.decide(test)
+    verdict = m.decide(test)
     if verdict is not None:
         block = node.body if verdict else node.orelse
         if syntax.only_raises(block):

@@ -68,7 +68,7 @@ def condition(m: Machine, node: ast.expr) -> Condition:
 def _all_hold(m: Machine, parts: Sequence[Any], test: Callable[[Any], Condition]) -> Condition:
     """Each part is evaluated only where those before it hold."""
     found = [test(parts[0])]
-    if len(parts) == 1 or (verdict := m.facts.decide(found[0])) is False:
+    if len(parts) == 1 or (verdict := m.decide(found[0])) is False:
         return found[0]
     if verdict:
         return _all_hold(m, parts[1:], test)
@@ -179,7 +179,7 @@ def _unary(m: Machine, node: ast.UnaryOp) -> Value:
 
 def _as_bool(m: Machine, node: ast.expr) -> Value:
     claim = condition(m, node)
-    verdict = m.facts.decide(claim)
+    verdict = m.decide(claim)
     return claim if verdict is None else verdict
 
 

@@ -22,7 +22,17 @@ from shapecheck._engine.state.heap import Write
 from shapecheck._engine.state.machine import Checkpoint, Machine
 from shapecheck._engine.state.record import OperatorCall, Outcome
 from shapecheck._engine.state.stretches import count_of
-from shapecheck._engine.state.values import Items, List, Many, Unknown, Value
+from shapecheck._engine.state.values import (
+    Bound,
+    Class,
+    Function,
+    Instance,
+    Items,
+    List,
+    Many,
+    Unknown,
+    Value,
+)
 
 # A loop with no more steps than this to go is simply unrolled.
 _CHEAP = 100
@@ -36,6 +46,15 @@ def is_counted(item: Value) -> bool:
     if isinstance(item, tuple):
         return all(map(is_counted, item))
     return isinstance(item, (int, float, Expr, Unknown, TensorValue))
+
+
+def holds_model(item: Value) -> bool:
+    """Whether an item is, or is paired with, an object that a pass may work on or change."""
+    return (
+        any(map(holds_model, item))
+        if isinstance(item, tuple)
+        else isinstance(item, (Instance, TensorValue, Function, Bound, Class))
+    )
 
 
 def is_worth_trying(m: Machine, loop: Loop, began: int, passes: int) -> bool:

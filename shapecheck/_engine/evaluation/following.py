@@ -7,7 +7,7 @@ abandoned if it needs more. The policy gives the numbers.
 
 from __future__ import annotations
 
-from collections.abc import ValuesView
+from collections.abc import Callable
 from enum import Enum
 from itertools import islice
 
@@ -31,7 +31,6 @@ from shapecheck._engine.state.values import (
     List,
     Sizes,
     Value,
-    is_constant,
     is_layer,
     is_open,
     is_size,
@@ -132,8 +131,10 @@ def reason_to_stop(m: Machine, entered: Frame, arguments: Arguments, is_used: bo
         return None
     if not (is_used or arguments.values()) and _is_another_modules_program(m, function):
         return Stop.CHECKED_APART
-    if m.budget.fruitless[function.node] > _MAX_FRUITLESS_STEPS and not _may_bear_fruit(arguments):
-        return Stop.NO_SHAPES
+    if m.budget.fruitless.get(function.node, 0) > _MAX_FRUITLESS_STEPS:
+        is_repeated = not m.policy.is_exhaustive or any(frame.repeats for frame in m.frames)
+        if is_repeated and not _may_bear_fruit(arguments):
+            return Stop.NO_SHAPES
     if not is_used and _is_about_something_else(function, arguments):
         return Stop.NO_SHAPES
     if entered.is_speculative and m.budget.speculated > m.policy.total_speculation:
@@ -165,31 +166,41 @@ def note_outcome(
     budget = m.budget
     if max(budget.last_built, budget.last_layer) > began or not m.policy.takes_shortcuts:
         return
-    results = [result, *[call.result for call in m.reporter.operators[recorded:]]]
-    if not (any(map(_holds_sizes, results)) or _may_bear_fruit(arguments)):
+    results = (call.result for call in m.reporter.operators[recorded:])
+    is_fruitful = _holds(result, lambda part: is_size(part) or _is_shaped(part))
+    if not (is_fruitful or _may_bear_fruit(arguments) or any(map(_is_shaped, results))):
         budget.fruitless[function.node] += budget.steps - began
 
 
 def _may_bear_fruit(arguments: Arguments) -> bool:
-    """Whether a call is given a shape, a layer, a function, or nothing but constants."""
-    given = arguments.values()
-    is_ours = [is_layer(value) or isinstance(value, (Function, Bound, Class)) for value in given]
-    return any(is_ours) or any(map(_holds_tensor, given)) or all(map(is_constant, given))
-
-
-def _holds_tensor(value: Value, depth: int = 2) -> bool:
-    if type(value) is TensorValue:
-        return any(type(dim) is not Run for dim in value.dims)
-    parts = value.slots.values() if isinstance(value, (List, Dict)) else value
-    return (
-        depth > 0
-        and isinstance(parts, (tuple, ValuesView))
-        and any(_holds_tensor(part, depth - 1) for part in islice(parts, 8))
+    """Whether a call is given a shape, a number, a layer or a function."""
+    return any(
+        type(value) is int
+        or is_layer(value)
+        or isinstance(value, (Function, Bound, Class))
+        or _holds(value, _is_shaped)
+        for value in arguments.values()
     )
 
 
-def _holds_sizes(value: Value) -> bool:
-    return is_size(value) or isinstance(value, Sizes) or _holds_tensor(value)
+def _holds(value: Value, test: Callable[[Value], bool], depth: int = 3) -> bool:
+    """Whether `value`, or one of the first few things inside it, passes `test`."""
+    parts = (
+        value.slots.values()
+        if isinstance(value, (List, Dict))
+        else value
+        if isinstance(value, tuple)
+        else ()
+    )
+    return test(value) or (
+        depth > 0 and any(_holds(part, test, depth - 1) for part in islice(parts, 8))
+    )
+
+
+def _is_shaped(value: Value) -> bool:
+    if type(value) is TensorValue:
+        return any(type(dim) is not Run for dim in value.dims)
+    return type(value) is Sizes or (type(value) is Expr and any(s.name for s in value.symbols))
 
 
 def _is_another_modules_program(m: Machine, function: Function) -> bool:

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 
-from shapecheck._algebra.conditions import negate
+from shapecheck._algebra.conditions import Claim, negate
 from shapecheck._engine.evaluation import (
     expressions,
     folding,
@@ -36,7 +36,9 @@ from shapecheck._engine.state.values import Items, List, Range, Stretch, Value, 
 _UNROLL_SHARE = 4
 # So are those of a loop that only counts, after this many steps without a layer: of its own, or of
 # all the loops around it.
-_MAX_STEPS_OF_COUNTING, _MAX_STEPS_OF_WHILE, _MAX_STEPS_OF_NEST = 500, 200, 2000
+_MAX_STEPS_OF_COUNTING, _MAX_STEPS_OF_WHILE, _MAX_STEPS_OF_NEST = 500, 200, 1000
+# And those of a loop over a table, after this many without an operator.
+_MAX_STEPS_OF_TABLE = 100
 _FEW = 5
 
 
@@ -65,7 +67,7 @@ def run_for(m: Machine, node: ast.For) -> None:
             loop,
             items,
             body,
-            isinstance(iterable, Range) and not syntax.indexes_near_counter(node),
+            not syntax.indexes_near_counter(node),
         )
         is_in_doubt = allowed != last or m.reporter.overruns > overruns
         if last is not None and is_in_doubt and not loop.breaks:
@@ -89,6 +91,7 @@ def run_while(m: Machine, node: ast.While) -> None:
         def guarded(only_if_decided: bool = False) -> None:
             test = expressions.condition(m, node.test)
             staying, leaving = m.facts.assume(test), m.facts.assume(negate(test))
+            m.steered += isinstance(test, Claim) and (staying is None or leaving is None)
             if leaving is not None:
                 start, m.facts = m.snapshot(), leaving
                 with suppress(PathEnds), m.forked(staying is not None):
@@ -114,7 +117,8 @@ def _unroll_while(m: Machine, loop: Loop, body: Callable[[], None]) -> None:
     """
     began = m.budget.steps
     for _ in range(0 if loop.node in loop.nest.alike else MAX_UNROLL):
-        if m.budget.is_exhausted or _spent(m, began) > _MAX_STEPS_OF_WHILE:
+        is_long = _spent(m, began) > _MAX_STEPS_OF_WHILE or _is_repeating(m, loop.nest.first_step)
+        if is_long or m.budget.is_exhausted:
             break
         start, checkpoint = m.snapshot(), Checkpoint(m)
         widening.run_pass(m, loop, body)
@@ -184,13 +188,27 @@ def _has_run_long(m: Machine, loop: Loop, pending: list[Value], are_alike: bool)
     if not m.policy.takes_shortcuts:
         return False
     if not folding.is_counted(pending[-1]):
-        return len(pending) > MAX_UNROLL and _spent(m, loop.first_step) > _MAX_STEPS_OF_COUNTING
+        # A constructor may be setting the sizes of a configuration one by one.
+        is_building = any(
+            frame.function and frame.function.name == "__init__" for frame in m.frames
+        )
+        is_long = len(pending) > (MAX_UNROLL if is_building else _FEW)
+        since = max(loop.first_step, budget.last_operator)
+        return (
+            is_long
+            and not folding.holds_model(pending[-1])
+            and _spent(m, since) > _MAX_STEPS_OF_TABLE
+        )
     if _spent(m, loop.first_step) > _MAX_STEPS_OF_COUNTING:
         return True
     if _spent(m, loop.nest.first_step) > _MAX_STEPS_OF_NEST:
         return len(pending) > _FEW
-    is_repeating = budget.steps - max(budget.last_built, loop.first_step) > _MAX_STEPS_OF_NEST
-    return are_alike and len(pending) > _FEW and is_repeating
+    return are_alike and _is_repeating(m, loop.nest.first_step)
+
+
+def _is_repeating(m: Machine, since: int) -> bool:
+    """Whether code has gone on for long, after step `since`, with the layers that it has."""
+    return m.budget.steps - max(m.budget.last_built, since) > _MAX_STEPS_OF_NEST
 
 
 def _spent(m: Machine, since: int) -> int:

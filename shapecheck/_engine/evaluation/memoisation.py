@@ -5,13 +5,13 @@ if it was costly, found nothing and changed nothing. It is matched by a `Likenes
 and values that are not known have no identity:
 
 - If those are the very same ones too, and no less is known of them, the result stands.
-- If they are others, it only tells that a call which gave no shape will give none again.
+- If they are others, it stands with those in their place, unless facts about them steered the call.
+- Failing that, it still tells that a call which gave no shape will give none again.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterable
-from math import inf
 from typing import NamedTuple
 
 from shapecheck._algebra.conditions import Claim
@@ -59,6 +59,8 @@ class _Memo(NamedTuple):
     # One item, of which each use takes a copy. None if the result cannot be given twice.
     result: Many | None
     is_blank: bool
+    # Whether a branch was ruled out by what was known of something unknown.
+    was_steered: bool
     operators: list[OperatorCall]
 
 
@@ -70,10 +72,11 @@ class Start(NamedTuple):
     traces: tuple[int, ...]
     variables: int
     operators: int
+    steered: int
 
     @staticmethod
     def now(m: Machine) -> Start:
-        counts = len(m.variables_read), len(m.reporter.operators)
+        counts = len(m.variables_read), len(m.reporter.operators), m.steered
         return Start(m.snapshot(), m.budget.steps, _traces(m), *counts)
 
 
@@ -89,14 +92,17 @@ def recall(m: Machine, frame: Frame, arguments: Arguments) -> Value | Stop:
         return MISSING
     unknowns = given.unknowns + outer.unknowns
     is_same = not unknowns or (unknowns == memo.unknowns and m.facts.extends(memo.facts))
-    if memo.result is None or not is_same:
+    if memo.result is None or (memo.was_steered and not is_same):
         return Stop.NO_SHAPES if memo.is_blank else MISSING
+    m.steered += memo.was_steered
     m.variables_read += memo.variables
     m.reporter.operators += memo.operators
     inputs = [value for value in arguments.values() if type(value) is TensorValue]
     receiver = frame.receiver
     origin = Origin(receiver.cls.name if is_layer(receiver) else function.name, m.site, inputs)
-    return copying.renewed(m, memo.result, origin)
+    return copying.renewed(
+        m, memo.result, origin, None if is_same else dict(zip(memo.unknowns, unknowns, strict=True))
+    )
 
 
 def keep(m: Machine, frame: Frame, arguments: Arguments, start: Start, result: Value) -> None:
@@ -112,8 +118,8 @@ def keep(m: Machine, frame: Frame, arguments: Arguments, start: Start, result: V
     read = dict.fromkeys(m.variables_read[start.variables :])
     variables = [variable for variable in read if variable[0].born < born]
     given, outer = (
-        likeness.of(m, _flat(arguments), born),
-        _likeness_of_variables(m, variables, born),
+        likeness.of(m, _flat(arguments), start.state),
+        _likeness_of_variables(m, variables, start.state),
     )
     if given and outer:
         m.memos.setdefault(frame.function, {})[_key(m, frame, given)] = _Memo(
@@ -123,6 +129,7 @@ def keep(m: Machine, frame: Frame, arguments: Arguments, start: Start, result: V
             m.facts,
             copying.template(m, result, born) if is_reusable else None,
             is_blank,
+            m.steered > start.steered,
             m.reporter.operators[start.operators :],
         )
 
@@ -149,10 +156,10 @@ def _traces(m: Machine) -> tuple[int, ...]:
 
 
 def _likeness_of_variables(
-    m: Machine, variables: list[tuple[Scope, str]], since: float = inf
+    m: Machine, variables: list[tuple[Scope, str]], start: State | None = None
 ) -> Likeness | None:
     return likeness.of(
-        m, tuple([scope.slots.get(name, MISSING) for scope, name in variables]), since
+        m, tuple([scope.slots.get(name, MISSING) for scope, name in variables]), start
     )
 
 

@@ -9,7 +9,15 @@ from shapecheck._engine.evaluation import expressions, imports
 from shapecheck._engine.objects import attributes, sequences, subscripts
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import LIBRARIES
-from shapecheck._engine.state.values import MISSING, External, Imported, Instance, Scope, Value
+from shapecheck._engine.state.values import (
+    LAZY_TYPES,
+    MISSING,
+    External,
+    Imported,
+    Instance,
+    Scope,
+    Value,
+)
 
 _BUILTINS = {name: External(f"builtins.{name}") for name in dir(builtins) if name[0] != "_"}
 # mypy knows these two without an import.
@@ -20,7 +28,7 @@ def lookup(m: Machine, name: str, start: Scope) -> Value:
     scope = start.redirects.get(name, start)
     while True:
         if scope.module is not None:
-            if (scope.module, name) in m.world.slots:
+            if m.world.slots and (scope.module, name) in m.world.slots:
                 return imports.member(m, scope.module, name)
             value = imports.global_of(m, scope.module, name)
             break
@@ -28,7 +36,7 @@ def lookup(m: Machine, name: str, start: Scope) -> Value:
         if value is not MISSING and (scope is start or not scope.is_class):
             if scope is not start and type(value) is not Imported:
                 m.variables_read.append((scope, name))
-            return imports.resolved(m, value)
+            return imports.resolved(m, value) if type(value) in LAZY_TYPES else value
         if scope.parent is None:
             value = imports.from_stars(m, scope, name)
             break

@@ -25,9 +25,6 @@ from shapecheck._engine.state.path import State
 from shapecheck._engine.state.stretches import count_of, unknown_items
 from shapecheck._engine.state.values import (
     MISSING,
-    Choice,
-    Dict,
-    Instance,
     Items,
     List,
     Many,
@@ -104,7 +101,7 @@ def repeat(m: Machine, loop: Loop, body: Callable[[], object], count: Size) -> l
         checkpoint.roll_back(keep_findings=round_number == 0)
         if (
             round_number == 0
-            and any(map(_is_reshaped, grown))
+            and any(_is_reshaped(*write[2:]) for write in grown)
             and start.facts.decide(at_least(count, 2))
         ):
             look_for_failures(m, loop, body, end)
@@ -180,12 +177,14 @@ def _remember(m: Machine, loop: Loop, widened: list[Write]) -> None:
     }
 
 
-def _is_reshaped(write: Write) -> bool:
-    """Whether a slot holds more than numbers, and a tensor in it may have another shape."""
-    _, _, old, new = write
+def _is_reshaped(old: Value, new: Value, depth: int = 2) -> bool:
+    """Whether widening has blurred the shape or the dtype of a tensor."""
     if isinstance(old, TensorValue) and isinstance(new, TensorValue):
         return old.dims != new.dims or old.dtype is not new.dtype
-    return isinstance(old, (tuple, Choice, Instance, Dict, List)) and type(write[0]) is not List
+    if isinstance(old, List) and isinstance(new, List):
+        old, new = old.items, new.items
+    pairs = zip(old, new, strict=False) if isinstance(old, tuple) and isinstance(new, tuple) else ()
+    return depth > 0 and any(_is_reshaped(*pair, depth - 1) for pair in pairs)
 
 
 def _steady_growth(

@@ -16,6 +16,7 @@ from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.path import State
 from shapecheck._engine.state.registry import BY_ARRAYS, DTYPE_ATTRIBUTES, NATIVES
 from shapecheck._engine.state.values import (
+    LAZY_TYPES,
     MISSING,
     REST,
     Arguments,
@@ -96,7 +97,7 @@ def in_classes(m: Machine, classes: Sequence[Class], name: str) -> Value:
     for cls in classes:
         if name in cls.slots:
             found = cls.slots[name]
-            return found if type(found) is Function else m.resolved(found)
+            return m.resolved(found) if type(found) in LAZY_TYPES else found
     return MISSING
 
 

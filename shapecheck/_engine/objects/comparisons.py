@@ -197,7 +197,7 @@ def ordered(m: Machine, name: str, left: Value, right: Value) -> Condition:
     if isinstance(left, Choice) or isinstance(right, Choice):
         return unknown_truth()
     a, b = _ratio(left), _ratio(right)
-    if a and b and all(m.facts.decide(at_least(side.bottom, 1)) for side in (a, b)):
+    if a and b and all(m.decide(at_least(side.bottom, 1)) for side in (a, b)):
         return at_least(a.top * b.bottom, b.top * a.bottom + (name == "gt"))
     if not (isinstance(left, _NUMBERS) and isinstance(right, _NUMBERS)):
         return unknown_truth()

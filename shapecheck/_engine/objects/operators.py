@@ -217,7 +217,7 @@ def _numeric(m: Machine, op: ast.AST, name: str, left: Value, right: Value) -> V
 
 def _as_number(m: Machine, value: Value) -> Value:
     if isinstance(value, Claim):
-        verdict = m.facts.decide(value)
+        verdict = m.decide(value)
         return unknown_size(high=1) if verdict is None else int(verdict)
     return int(value) if type(value) is bool else value
 

@@ -92,10 +92,11 @@ def fields_of(cls: Class) -> dict[str, tuple[ast.expr | None, Scope]]:
     return {
         name: field
         for name, field in merged.items()
-        if name != "_" and wrapper_of(field[0]) != "ClassVar"
+        if name != "_" and not (field[0] and wrapper_of(field[0]) == "ClassVar")
     }
 
 
-def wrapper_of(annotation: ast.expr | None) -> str:
+@syntax.remembered
+def wrapper_of(annotation: ast.expr) -> str:
     inner = annotation.value if isinstance(annotation, ast.Subscript) else annotation
     return inner.id if isinstance(inner, ast.Name) else syntax.last_name(inner)

@@ -168,7 +168,7 @@ def entries_of(m: Machine, mapping: Dict) -> Items:
 def range_items(m: Machine, span: Range) -> Items:
     start, stop, step = map(m.facts.resolve, (span.start, span.stop, span.step))
     since = tick()
-    forward = m.facts.decide(at_least(step, 0)) is not False
+    forward = m.decide(at_least(step, 0)) is not False
     try:
         count = ceil_divide(stop - start, step) if forward else ceil_divide(start - stop, -step)
     except Undecided:
@@ -195,7 +195,7 @@ def index_into(m: Machine, items: Items, index: Value) -> Value:
                 return copying.one_of_many(m, entry)
             place -= entry.count
         elif is_stretch(entry):
-            within = m.facts.decide(at_least(count_of((entry,)), place + 1))
+            within = m.decide(at_least(count_of((entry,)), place + 1))
             return any_item(m, ordered[position : position + 1 if within else None])
         elif place == 0:
             return entry

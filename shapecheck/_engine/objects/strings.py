@@ -1,4 +1,4 @@
-"""Strings, which matter as names of attributes and keys, and as einsum and einops patterns."""
+"""Strings, which matter as names of attributes and keys, and as the patterns of operators."""
 
 from __future__ import annotations
 

@@ -22,6 +22,7 @@ class File:
 
     def __init__(self, path: str, content: str | bytes | None = None) -> None:
         self.path, self._content = path, content
+        self._uses: dict[str, bool] = {}
 
     @cached_property
     def data(self) -> bytes:
@@ -54,10 +55,12 @@ class File:
 
     def may_use(self, name: str) -> bool:
         """False only if the code cannot contain `name`. It spares parsing, and decides nothing."""
-        try:
-            return name in self.text
-        except UNREADABLE:
-            return False
+        if name not in self._uses:
+            try:
+                self._uses[name] = name in self.text
+            except UNREADABLE:
+                return False
+        return self._uses[name]
 
     @cached_property
     def may_import_star(self) -> bool:

@@ -25,6 +25,7 @@ _SIMPLE = frozenset((ast.Assign, ast.AnnAssign, ast.Expr, ast.Return, ast.Import
 _BLIND_TO_SIZES = frozenset(("isinstance", "hasattr", "getattr", "callable", "type", "bool"))
 # The fields that hold no node worth a visit.
 _PLAIN_FIELDS = ("ctx", "op", "ops", "id", "attr", "arg", "kind", "type_comment", "lineno")
+_MIXED_FIELDS = frozenset(("names", "keys", "kw_defaults", "kwd_attrs"))
 _INNER_FIELDS: dict[type, list[str]] = {
     kind: [field for field in kind._fields if field not in _PLAIN_FIELDS]
     for kind in vars(ast).values()
@@ -50,21 +51,27 @@ def walk(root: ast.AST) -> list[Any]:
     """As `ast.walk`, several times faster, and without operators and contexts."""
     found: list[Any] = [root]
     for node in found:
-        for field in _INNER_FIELDS.get(type(node), ()):
-            inner = getattr(node, field, None)
+        fields = node.__dict__
+        for field in _INNER_FIELDS[type(node)]:
+            inner = fields.get(field)
             if type(inner) is list:
-                found += inner
-            elif inner is not None:
+                # Some lists hold names, or None for a gap.
+                found += (
+                    [item for item in inner if type(item) in _INNER_FIELDS]
+                    if field in _MIXED_FIELDS
+                    else inner
+                )
+            elif type(inner) in _INNER_FIELDS:
                 found.append(inner)
-    # Some fields hold names, or None for a gap.
-    return [node for node in found if type(node) in _INNER_FIELDS]
+    return found
 
 
 def nested_statements(statement: Any) -> list[Any]:
     """The statements, handlers and cases directly inside `statement`."""
     if type(statement) in _SIMPLE:
         return []
-    return [inner for block in _BLOCKS for inner in getattr(statement, block, ())]
+    fields = statement.__dict__
+    return [inner for block in _BLOCKS if block in fields for inner in fields[block]]
 
 
 def statements_in(statement: Any, into_definitions: bool = False) -> list[Any]:
@@ -239,9 +246,10 @@ def methods_called(function: Any) -> set[str]:
 
 @remembered
 def indexes_near_counter(loop: Any) -> bool:
-    """Whether a `for` uses its variable in a subscript."""
+    """Whether a `for` uses its variables in a subscript."""
     subscripts = [node for node in walk(loop) if isinstance(node, ast.Subscript)]
-    return any(getattr(loop.target, "id", "") in names_in(node.slice) for node in subscripts)
+    counters = set(names_in(loop.target))
+    return any(counters.intersection(names_in(node.slice)) for node in subscripts)
 
 
 def concerns_sizes(test: ast.expr, function: Any) -> bool:

@@ -22,7 +22,7 @@ def branch(
     m: Machine, condition: Condition, then: Callable[[], Value], otherwise: Callable[[], Value]
 ) -> Value:
     """Run whichever of two actions `condition` allows, and join what they leave and return."""
-    verdict = m.facts.decide(condition)
+    verdict = m.decide(condition)
     if verdict is not None:
         return then() if verdict else otherwise()
     return explore(m, [(condition, then), (negate(condition), otherwise)])
@@ -34,6 +34,7 @@ def explore(
     """Run each action under its condition, from the same state."""
     start, frame, returned = m.snapshot(), m.frame, len(m.frame.returns)
     possible = [(facts, action) for when, action in cases if (facts := m.facts.assume(when))]
+    m.steered += len(possible) < len(cases)
     if len(possible) == 1:
         m.facts = possible[0][0]
         return possible[0][1]()
@@ -75,6 +76,7 @@ def first_of(
         with suppress(PathEnds), m.forked(is_forked):
             holds = test()
             taken, passed = m.facts.assume(holds), m.facts.assume(negate(holds))
+            m.steered += taken is None or passed is None
             start = m.snapshot()
             if taken is not None:
                 m.facts, is_forked = taken, is_forked or passed is not None

@@ -35,7 +35,7 @@ def decides(condition: Condition, any_size: bool = False) -> bool:
 
 
 def tests_values(tensor: TensorValue) -> bool:
-    """Whether `tensor` is a test of floating data, like `torch.isnan(x).any()`."""
+    """Whether `tensor` is a test of floating data, as whether any of it is infinite."""
     for _ in range(_MAX_STEPS_BACK):
         inputs = getattr(tensor.source, "inputs", ())
         if tensor.dtype is not BOOL or not inputs:

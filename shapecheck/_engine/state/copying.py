@@ -45,9 +45,14 @@ def template(m: Machine, value: Value, since: int) -> Many:
     return Many(_Copier(m, since, tick(), since, resolves=True).copy(value), 1, since)
 
 
-def renewed(m: Machine, kept: Many, origin: Origin) -> Value:
-    """A new copy of a `template`, whose tensors come from `origin`."""
-    return _Copier(m, kept.since, kept.born, kept.since, origin=origin).copy(kept.item)
+def renewed(m: Machine, kept: Many, origin: Origin, swaps: dict[object, object] | None) -> Value:
+    """A new copy of a `template`, whose tensors come from `origin`.
+
+    With `swaps` it is for other unknowns: each becomes what it is swapped for, or a fresh one.
+    """
+    copier = _Copier(m, kept.since if swaps is None else -1, kept.born, kept.since, origin=origin)
+    copier.swaps = swaps or {}
+    return copier.copy(kept.item)
 
 
 def deep_copy(m: Machine, value: Value) -> Value:
@@ -84,6 +89,7 @@ class _Copier:
         # One item of many may not have the values of another, as a result given twice has.
         self._is_exact = resolves or origin is not None
         self.refreshed = False
+        self.swaps: dict[object, Any] = {}
         self._copies: dict[int, Value] = {}
         # Kept alive, so that no other value is given one of their ids.
         self._originals: list[Value] = []
@@ -98,6 +104,9 @@ class _Copier:
         return self._copies[id(value)]
 
     def _size(self, size: Size) -> Size:
+        if self.swaps and size in self.swaps:
+            swapped: Size = self.swaps[size]
+            return swapped
         try:
             return substitute(self._facts.resolve(size), self._symbol)
         except Undecided:
@@ -113,6 +122,8 @@ class _Copier:
         return varies
 
     def _symbol(self, symbol: Symbol) -> Size | None:
+        if self.swaps and symbol.size in self.swaps:
+            return self._size(symbol.size)
         if not self._varies(symbol):
             return None
         if symbol not in self._symbols:
@@ -129,10 +140,9 @@ class _Copier:
             return type(value)(items)
         if isinstance(value, Unknown):
             return value.derived(value.kind, value.name) if self._varies(value) else value
-        if isinstance(value, Run):
-            return Run() if self._varies(value) else value
-        if isinstance(value, DTypeVar):
-            return DTypeVar(value.members) if self._varies(value) else value
+        if isinstance(value, (Run, DTypeVar)) and self._varies(value):
+            twin: Value = self.swaps.get(value)
+            return twin or (Run() if isinstance(value, Run) else DTypeVar(value.members))
         if isinstance(value, Claim):
             fixed = self.until == 0 or (
                 not isinstance(value, Flag)

@@ -8,13 +8,14 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from shapecheck._algebra.sizes import tick
+from shapecheck._algebra.sizes import Expr, tick
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.source import changes, syntax
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.stretches import unknown_items
 from shapecheck._engine.state.values import (
+    CONSTANT_TYPES,
     REST,
     Arguments,
     Bound,
@@ -35,13 +36,15 @@ from shapecheck._engine.state.values import (
     Value,
 )
 
+_UNCHANGING = frozenset((*CONSTANT_TYPES, Unknown, Expr))
+
 
 def forget(m: Machine, values: Iterable[Value], cause: Unknown, objects: bool = True) -> None:
     """Forget the contents of `values` and of all that they lead to; of instances if `objects`."""
     pending, seen = list(values), set()
     while pending:
         value = pending.pop()
-        if id(value) in seen:
+        if type(value) in _UNCHANGING or id(value) in seen:
             continue
         seen.add(id(value))
         if isinstance(value, tuple):

@@ -6,9 +6,10 @@ from math import inf
 from typing import Any, NamedTuple
 
 from shapecheck._algebra.dtypes import DType
-from shapecheck._algebra.sizes import Expr, Kind
+from shapecheck._algebra.sizes import Expr, Size, is_undeclared
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.state.machine import Machine
+from shapecheck._engine.state.path import State
 from shapecheck._engine.state.values import (
     CONSTANT_TYPES,
     Bound,
@@ -41,9 +42,14 @@ class Likeness(NamedTuple):
     unknowns: list[object]
 
 
-def of(m: Machine, root: Value, since: float = inf) -> Likeness | None:
-    """None if there is no saying, as where the values in a tensor have changed after `since`."""
+def of(m: Machine, root: Value, start: State | None = None) -> Likeness | None:
+    """None if there is no saying. With `start`, it describes what a call was given at that moment.
+
+    That has the shapes which the call required, and the bounds which were known before it.
+    """
+    since, earlier = (start.version.sealed, start.facts) if start else (inf, m.facts)
     seen: dict[int, int] = {}
+    sizes: dict[Size, int] = {}
     form: list[object] = []
     unknowns: list[object] = []
     pending: list[Value] = [root]
@@ -61,8 +67,8 @@ def of(m: Machine, root: Value, since: float = inf) -> Likeness | None:
                 return None
         elif type(value) is Expr:
             size = m.facts.resolve(value)
-            if type(size) is Expr and all(s.kind is Kind.UNDECLARED for s in size.symbols):
-                form.append(kind)
+            if is_undeclared(size):
+                form += kind, sizes.setdefault(size, len(sizes)), earlier.interval(size)
                 unknowns.append(size)
             else:
                 form += kind, size
@@ -98,14 +104,14 @@ def of(m: Machine, root: Value, since: float = inf) -> Likeness | None:
             return None
         else:
             seen[id(value)] = len(seen)
-            form += kind, getattr(value, "kind", None)
+            form += kind, getattr(value, "kind", None), getattr(value, "members", None)
             unknowns.append(value)
             if type(value) is Choice:
                 pending += [option for _, option in value.options]
             elif type(value) is Many:
                 pending += value.item, value.count
-            elif type(value) is Unknown and value.size is not None:
-                pending.append(value.size)
+            elif type(value) is Unknown:
+                pending.append(value.views())
     return Likeness(tuple(form), unknowns)
 
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TypeAlias
 
+from shapecheck._algebra.conditions import Condition
 from shapecheck._algebra.dtypes import FLOATING, AnyDType, DType, DTypeVar, one_of
 from shapecheck._algebra.facts import Facts
 from shapecheck._algebra.library import ArrayLibrary
@@ -43,6 +44,16 @@ class PathState:
         self.world: Store[ArrayLibrary | TensorValue | tuple[Module, str]] = Store()
         # The modes that the `with` blocks around have switched. It is replaced, never changed.
         self.modes: Modes = {}
+        # How often the facts have settled which way the code goes.
+        self.steered = 0
+
+    def decide(self, condition: Condition) -> bool | None:
+        """Whether the code takes a branch."""
+        if condition is True or condition is False:
+            return condition
+        verdict = self.facts.decide(condition)
+        self.steered += verdict is not None
+        return verdict
 
     def snapshot(self, value: Value = None) -> State:
         return State(self.heap.snapshot(), self.facts, value)
@@ -58,7 +69,7 @@ class PathState:
         if type(value) is Choice:
             left = []
             for row in value.options:
-                verdict = self.facts.decide(row[0])
+                verdict = self.decide(row[0])
                 if verdict:
                     return self.settle(row[1])
                 if verdict is None:

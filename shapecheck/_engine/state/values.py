@@ -166,6 +166,16 @@ class Unknown:
             part.born = self.born
         return self.parts[key]
 
+    def views(self, depth: int = 2) -> Items:
+        """The sizes and tensors that it, and its parts, have been taken for."""
+        own = (self.size, self._length, *self._tensors.values())
+        parts = [
+            (str(key), views)
+            for key, part in self.parts.items()
+            if depth and (views := part.views(depth - 1))
+        ]
+        return (*own, *parts) if parts or any(view is not None for view in own) else ()
+
     @property
     def last_name(self) -> str:
         """For an attribute, its own name."""
@@ -561,6 +571,8 @@ Value: TypeAlias = (
     | Unknown | Choice | Stretch | Missing
 )  # fmt: skip
 Items: TypeAlias = tuple[Value, ...]
+# The values that may stand for something which is yet to be loaded.
+LAZY_TYPES = frozenset((Imported, Deferred, Choice))
 _BUILTIN_TYPES: dict[type, type] = {Expr: int, Ratio: float, Dict: dict, Range: range, slice: slice}
 _LIST_TYPES = {ListKind.LIST: list, ListKind.SET: set}
 

@@ -105,7 +105,7 @@ def _next(m: Machine, source: Value, default: Value = MISSING) -> Value:
         return raising.fails(m, "StopIteration") if default is MISSING else default
     m.heap.write(source, "items", sequences.slice_of(m, items, slice(1, None)))
     first = sequences.index_into(m, items, 0)
-    is_there = default is MISSING or m.facts.decide(at_least(count_of(items), 1))
+    is_there = default is MISSING or m.decide(at_least(count_of(items), 1))
     return first if is_there else joins.join_values(m, [first, default])
 
 

@@ -73,13 +73,13 @@ def rounded(real: Callable[[Any], Any], m: Machine, value: Value) -> Value:
     value = plain_number(m, value)
     if (known := concretely(real, value)) is not MISSING or is_size(value):
         return value if known is MISSING else known
-    if isinstance(value, Ratio) and m.facts.decide(at_least(value.bottom, 0)) is not False:
+    if isinstance(value, Ratio) and m.decide(at_least(value.bottom, 0)) is not False:
         top, bottom = value.top, value.bottom
         try:
             if top % bottom == 0 or real is math.floor:
                 return m.facts.resolve(top // bottom)
             # A size that is cut to an int is taken not to be negative.
-            if real is int and m.facts.decide(at_least(top, 0)) is not False:
+            if real is int and m.decide(at_least(top, 0)) is not False:
                 return m.facts.resolve(top // bottom)
             if real is math.ceil:
                 return m.facts.resolve(ceil_divide(top, bottom))

@@ -86,7 +86,7 @@ def _initialise(m: Machine, cls: Class, instance: Instance, arguments: Arguments
     passing = [
         name
         for name, field in reflection.fields_of(cls).items()
-        if reflection.wrapper_of(field[0]) == "InitVar"
+        if field[0] and reflection.wrapper_of(field[0]) == "InitVar"
     ]
     for name, value in values.items():
         if name not in passing:
@@ -125,11 +125,11 @@ def _bind(m: Machine, cls: Class, arguments: Arguments) -> dict[str, Value] | No
 
 def _default_of(m: Machine, cls: Class, name: str) -> Field:
     value = attributes.in_classes(m, cls.mro, name)
-    if isinstance(value, Field):
+    if type(value) is Field:
         return value
     # A subclass may turn a field into a property, which has no default to give.
     value = MISSING if isinstance(value, Descriptor) else value
-    owner = next(base for base in cls.mro if name in base.fields)
+    owner = cls if name in cls.fields else next(base for base in cls.mro if name in base.fields)
     order = list(owner.fields) if "_" in owner.fields else []
     after_marker = "_" in order and order.index("_") < order.index(name)
     return Field(value, MISSING, True, owner.keyword_only or after_marker)

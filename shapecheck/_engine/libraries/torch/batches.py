@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from shapecheck._algebra.conditions import at_least
 from shapecheck._algebra.dtypes import BOOL, FLOAT64, INT64, DType
-from shapecheck._algebra.sizes import Size, tick, unknown_size
+from shapecheck._algebra.sizes import Size, ceil_divide, is_undeclared, tick, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.libraries.builtins import iteration, numbers
 from shapecheck._engine.objects import comparisons, sequences, subscripts
@@ -36,8 +36,13 @@ def _batches(
     count, size = iteration.as_size(m, count), iteration.as_size(m, size)
     if not m.facts.assume(at_least(size, 1)):
         return MISSING
-    dropped = m.facts.decide(comparisons.truth(m, drop_last))
+    dropped = m.decide(comparisons.truth(m, drop_last))
     full, rest = m.facts.resolve(count // size), m.facts.resolve(count % size)
+    if not dropped and is_undeclared(m.facts.resolve(size)):
+        # The last batch is no less known than the others, so one stands for them all.
+        since = tick()
+        batch = _batch(m, dataset, unknown_size(low=1), collate)
+        return iteration.iterator((Many(batch, m.facts.resolve(ceil_divide(count, size)), since),))
     entries: list[Value] = []
     if full != 0:
         since = tick()

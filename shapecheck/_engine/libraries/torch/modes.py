@@ -83,7 +83,7 @@ def under(m: Machine, manager: Value) -> Modes:
         "no_grad": isinstance(manager, Instance) and manager.cls.extends("no_grad")
     }
     if isinstance(manager, Instance) and manager.cls.extends("autocast"):
-        enabled = m.facts.decide(comparisons.truth(m, manager.slots.get("enabled", True)))
+        enabled = m.decide(comparisons.truth(m, manager.slots.get("enabled", True)))
         dtype = m.settle(manager.slots.get("dtype"))
         is_off = enabled is False and m.mode(TORCH, "autocast") is None
         is_known = enabled and isinstance(dtype, (DType, DTypeVar))

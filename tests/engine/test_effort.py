@@ -1,6 +1,8 @@
-"""What a file that states no shapes is spared, and what is found in it all the same."""
+"""What is spared, and what is found all the same."""
 
 from textwrap import dedent
+
+import pytest
 
 from shapecheck._engine.driver.session import Session, Unit
 from shapecheck._engine.state.machine import Machine
@@ -156,3 +158,69 @@ def test_a_helper_that_is_given_a_tensor_is_followed():
         def f(x: torch.Tensor):
             return torch.ones(2).to(as_float(x)) + as_float(x).new_ones(3)
     """) == ["return torch.ones(2).to(as_float(x)) + as_float(x).new_ones(3)"]
+
+
+def nest(header, depth, body):
+    loops = "".join(f"{'    ' * level}{header.format(level)}\n" for level in range(depth))
+    setup = "x, total, rows = torch.ones(60, 60), 0.0, []\n"
+    return setup + loops + "".join(f"{'    ' * depth}{line}\n" for line in body)
+
+
+@pytest.mark.parametrize(
+    "header", ["for i{} in range(60):", "for i{} in range(6000):", "for i{} in input():"]
+)
+def test_nested_loops_whose_shapes_stay_cost_about_a_pass_a_level(header, monkeypatch):
+    body = ["y = x[i0 % 60].relu()"] * 40 + ["total += y.sum().item()", "rows.append(total)"]
+    one_pass = count_steps(monkeypatch, nest("for i0 in [0]:", 1, body))
+    for depth in (1, 4):
+        assert count_steps(monkeypatch, nest(header, depth, body)) < (depth + 1.5) * one_pass
+
+
+@pytest.mark.parametrize(
+    "last",
+    [
+        "x[i0 + 1]",
+        "torch.ones(2) + torch.ones([2, 2, 2, 2, 2, 3][i0 % 6])",
+        "[nn.Identity(), nn.Identity(), nn.Linear(3, 3)][i0 % 3](x)",
+    ],
+)
+def test_a_pass_that_differs_is_not_folded_into_the_others(last):
+    body = ["x = x.relu()", last]
+    assert error_lines(nest("for i{} in range(60):", 1, body)) == [last]
+
+
+def test_lists_that_folded_passes_fill_have_their_full_length():
+    source = nest("for i{} in range(20):", 2, ["x = x.relu()"] * 9 + ["rows.append(x[0])"])
+    last = "torch.stack(rows) + torch.ones(399, 60)"
+    assert error_lines(f"{source}torch.stack(rows) + torch.ones(400, 60)\n{last}") == [last]
+
+
+@pytest.mark.parametrize(
+    "chain",
+    [
+        "    if n == -1: y = 0\n" + "".join(f"    elif n == {n}: y = {n}\n" for n in range(900)),
+        "    match n:\n" + "".join(f"        case {n}: y = {n}\n" for n in range(900)),
+    ],
+    ids=["elif", "match"],
+)
+def test_a_long_chain_of_branches_hides_no_later_error(chain):
+    last = "torch.ones(2) + torch.ones(3)"
+    assert error_lines(f"def f(n):\n{chain}    {last}") == [last]
+
+
+@pytest.mark.parametrize("is_compiled", [False, True])
+def test_an_installed_package_that_only_draws_is_not_explored(is_compiled, tmp_path):
+    (package := tmp_path / "plots").mkdir()
+    (package / "__init__.py").write_text("")
+    (package / "lines.py").write_text("import helpers\ndef draw(x):\n    return helpers.run(x)")
+    (tmp_path / "helpers.py").write_text("def run(x):\n    return x")
+    if is_compiled:
+        (package / "_canvas.so").write_bytes(b"")
+    source = "import numpy\nfrom plots import lines\nlines.draw(numpy.ones(9))\n"
+    session = Session([str(tmp_path)])
+    report = session.check(Unit("a.py", "a", text=source))
+    assert str(tmp_path / "helpers.py") not in report.dependencies.files
+    report = session.check(
+        Unit("a.py", "a", text=source + "reveal_type(lines.draw(numpy.ones(9)))")
+    )
+    assert report.reveals[0].text == ("Any" if is_compiled else "Array[float64, 9]")
