@@ -13,9 +13,10 @@ FOUND = [("net.py", 5, "shape-mismatch")]
 def test_the_cache_hides_from_git_and_spares_the_interpreter(project):
     project.write("net.py", MISMATCH)
     subprocess.run(["git", "init", "-q"], cwd=project.folder, check=True)
-    first = project.check(".")
     script = "import sys; from shapecheck._cli.main import main; main(['check', '.'])\n"
+    first = project.python("-c", script)
     again = project.python("-c", script + "assert 'shapecheck._engine.state' not in sys.modules")
+    assert first.errors == FOUND
     assert (again.out, again.err) == (first.out, "")
     status = subprocess.run(["git", "status", "--short"], cwd=project.folder, capture_output=True)
     assert b"net.py" in status.stdout and b"cache" not in status.stdout

@@ -224,3 +224,16 @@ def test_an_installed_package_that_only_draws_is_not_explored(is_compiled, tmp_p
         Unit("a.py", "a", text=source + "reveal_type(lines.draw(numpy.ones(9)))")
     )
     assert report.reveals[0].text == ("Any" if is_compiled else "Array[float64, 9]")
+
+
+def test_the_first_two_passes_of_a_costly_while_are_certain():
+    padding = "        time.real\n" * 300
+    source = f"""
+def simulate(x):
+    time = 0.0
+    while time < 50:
+        time += 0.1
+{padding}        x = torch.cat([x.view(2), x])
+simulate(torch.ones(2))
+"""
+    assert error_lines(source) == ["simulate(torch.ones(2))"]

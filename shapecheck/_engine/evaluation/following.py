@@ -34,6 +34,7 @@ from shapecheck._engine.state.values import (
     is_layer,
     is_open,
     is_size,
+    parts_of,
 )
 
 # Smaller sizes count parts, such as query, key and value, and say little about the rest.
@@ -167,7 +168,7 @@ def note_outcome(
     if max(budget.last_built, budget.last_layer) > began or not m.policy.takes_shortcuts:
         return
     results = (call.result for call in m.reporter.operators[recorded:])
-    is_fruitful = _holds(result, lambda part: is_size(part) or _is_shaped(part))
+    is_fruitful = _holds(result, lambda part: is_size(part) or type(part) is TensorValue)
     if not (is_fruitful or _may_bear_fruit(arguments) or any(map(_is_shaped, results))):
         budget.fruitless[function.node] += budget.steps - began
 
@@ -185,13 +186,7 @@ def _may_bear_fruit(arguments: Arguments) -> bool:
 
 def _holds(value: Value, test: Callable[[Value], bool], depth: int = 3) -> bool:
     """Whether `value`, or one of the first few things inside it, passes `test`."""
-    parts = (
-        value.slots.values()
-        if isinstance(value, (List, Dict))
-        else value
-        if isinstance(value, tuple)
-        else ()
-    )
+    parts = parts_of(value) or ()
     return test(value) or (
         depth > 0 and any(_holds(part, test, depth - 1) for part in islice(parts, 8))
     )

@@ -39,7 +39,7 @@ _UNROLL_SHARE = 4
 _MAX_STEPS_OF_COUNTING, _MAX_STEPS_OF_WHILE, _MAX_STEPS_OF_NEST = 500, 200, 1000
 # And those of a loop over a table, after this many without an operator.
 _MAX_STEPS_OF_TABLE = 100
-_FEW = 5
+_FEW, _SEVERAL = 5, 12
 
 
 def run_for(m: Machine, node: ast.For) -> None:
@@ -116,15 +116,16 @@ def _unroll_while(m: Machine, loop: Loop, body: Callable[[], None]) -> None:
     Those that work out a size are. A costly one is a simulation, which goes on for far longer.
     """
     began = m.budget.steps
-    for _ in range(0 if loop.node in loop.nest.alike else MAX_UNROLL):
+    for done in range(0 if loop.node in loop.nest.alike else MAX_UNROLL):
         is_long = _spent(m, began) > _MAX_STEPS_OF_WHILE or _is_repeating(m, loop.nest.first_step)
-        if is_long or m.budget.is_exhausted:
+        # The second pass is the first to see what a pass leaves behind.
+        if (is_long and done > 1) or m.budget.is_exhausted:
             break
         start, checkpoint = m.snapshot(), Checkpoint(m)
         widening.run_pass(m, loop, body)
         if loop.breaks:
             # Whether it goes on is undecided from here, so this pass stands for them all.
-            checkpoint.roll_back()
+            checkpoint.roll_back(keep_findings=True)
             m.restore(start)
             break
     loop.nest.alike[loop.node] = None
@@ -201,9 +202,9 @@ def _has_run_long(m: Machine, loop: Loop, pending: list[Value], are_alike: bool)
         )
     if _spent(m, loop.first_step) > _MAX_STEPS_OF_COUNTING:
         return True
-    if _spent(m, loop.nest.first_step) > _MAX_STEPS_OF_NEST:
-        return len(pending) > _FEW
-    return are_alike and _is_repeating(m, loop.nest.first_step)
+    # A short loop may be growing a shape, and is not made to pay for the loops around it.
+    since = loop.nest.first_step if len(pending) > _SEVERAL else loop.first_step
+    return _spent(m, since) > _MAX_STEPS_OF_NEST or (are_alike and _is_repeating(m, since))
 
 
 def _is_repeating(m: Machine, since: int) -> bool:

@@ -11,13 +11,11 @@ and values that are not known have no identity:
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from shapecheck._algebra.conditions import Claim
 from shapecheck._algebra.dtypes import DType
 from shapecheck._algebra.facts import Facts
-from shapecheck._algebra.shapes import Run
 from shapecheck._algebra.sizes import Expr
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.evaluation.following import Stop
@@ -44,10 +42,12 @@ from shapecheck._engine.state.values import (
     Value,
     is_constant,
     is_layer,
+    parts_of,
 )
 
 # A cheaper call is quicker followed than recognised.
 _LEAST_STEPS = 20
+_MAX_RECORD = 2000
 
 
 class _Memo(NamedTuple):
@@ -112,7 +112,7 @@ def keep(m: Machine, frame: Frame, arguments: Arguments, start: Start, result: V
     if m.budget.is_exhausted or _traces(m) != start.traces:
         return
     born = start.state.version.sealed
-    is_reusable, is_blank = _is_reusable(result, born), _is_blank(m, result)
+    is_reusable, is_blank = _is_reusable(result, born), _is_blank(result)
     if not (is_reusable or is_blank) or m.heap.has_changed(start.state.version):
         return
     read = dict.fromkeys(m.variables_read[start.variables :])
@@ -130,8 +130,14 @@ def keep(m: Machine, frame: Frame, arguments: Arguments, start: Start, result: V
             copying.template(m, result, born) if is_reusable else None,
             is_blank,
             m.steered > start.steered,
-            m.reporter.operators[start.operators :],
+            _record_since(m, start),
         )
+
+
+def _record_since(m: Machine, start: Start) -> list[OperatorCall]:
+    """Memos inside memos can double the record at each level, so a long one drops its repeats."""
+    calls = m.reporter.operators[start.operators :]
+    return calls if len(calls) <= _MAX_RECORD else list({id(call): call for call in calls}.values())
 
 
 def _flat(arguments: Arguments) -> Items:
@@ -163,19 +169,11 @@ def _likeness_of_variables(
     )
 
 
-def _parts(value: Value) -> Iterable[Value] | None:
-    if isinstance(value, (List, Dict)):
-        return value.slots.values()
-    if isinstance(value, Choice):
-        return [option for _, option in value.options]
-    return value if isinstance(value, tuple) else None
-
-
 def _is_reusable(value: Value, born: int, depth: int = 4) -> bool:
     """Whether a result is new, or cannot change, so that a copy of it is as good."""
     if isinstance(value, (TensorValue, Unknown, List, Dict)) and value.born < born:
         return False
-    if (parts := _parts(value)) is not None:
+    if (parts := parts_of(value)) is not None:
         return (
             depth > 0
             and type(value) is not Choice
@@ -186,10 +184,8 @@ def _is_reusable(value: Value, born: int, depth: int = 4) -> bool:
     return is_constant(value) or isinstance(value, (Unknown, Expr, DType, Module, External))
 
 
-def _is_blank(m: Machine, value: Value, depth: int = 4) -> bool:
-    """Whether a result says nothing of any size."""
-    if (parts := _parts(value)) is not None:
-        return depth > 0 and all(_is_blank(m, part, depth - 1) for part in parts)
-    if isinstance(value, TensorValue):
-        return [type(dim) for dim in m.facts.resolve_dims(value.dims)] == [Run]
+def _is_blank(value: Value, depth: int = 4) -> bool:
+    """Whether a result holds no size and no tensor."""
+    if (parts := parts_of(value)) is not None:
+        return depth > 0 and all(_is_blank(part, depth - 1) for part in parts)
     return value is None or isinstance(value, (Unknown, Claim, Module, External))

@@ -12,7 +12,7 @@ what a loop or a branch made from what was there before.
 from __future__ import annotations
 
 import ast
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import Enum
 from types import EllipsisType, MappingProxyType
 from typing import (
@@ -617,3 +617,12 @@ def builtin_type(value: Value) -> type | None:
     if isinstance(value, List):
         return _LIST_TYPES.get(value.kind)
     return value.kind if isinstance(value, Unknown) else _BUILTIN_TYPES.get(kind)
+
+
+def parts_of(value: Value) -> Iterable[Value] | None:
+    """What a container holds, or a choice is between. None for any other value."""
+    if isinstance(value, (List, Dict)):
+        return value.slots.values()
+    if isinstance(value, Choice):
+        return [option for _, option in value.options]
+    return value if isinstance(value, tuple) else None
