@@ -35,7 +35,7 @@ class Fingerprints:
 
     def remember_absent(self, module: str, stems: Iterable[str]) -> None:
         """Note that a module would gain findings if one of these modules were made."""
-        self.remember(module, Dependencies({}, dict.fromkeys(stems, "")).now(self._files))
+        self.remember(module, Dependencies({}, dict.fromkeys(stems, ""), {}).now(self._files))
 
     def to_store(self, module: str) -> str | None:
         """The value for a module that has just been checked."""
@@ -55,7 +55,7 @@ class Fingerprints:
         try:
             stored = Dependencies(*json.loads(self._record(module).read_bytes()))
             return self._fingerprint(stored.now(self._files))
-        except (OSError, ValueError, TypeError, AttributeError):
+        except (OSError, LookupError, ValueError, TypeError, AttributeError):
             return None
 
     def _record(self, module: str) -> Path:

@@ -42,7 +42,7 @@ class ShapePass:
         """Report on a module, and return what that read, also as the names of modules."""
         tree = module.tree
         if self._settings.excludes(tree.path):
-            return Dependencies({}, {}), set()
+            return Dependencies({}, {}, {}), set()
         if module.update_token() is not self._update:
             self._update = module.update_token()
             self._session = self._new_session()
@@ -55,7 +55,7 @@ class ShapePass:
         except (OSError, SyntaxError, ValueError, RecursionError) as error:
             # mypy also takes `-c` text, and syntax newer than the Python that runs it.
             module.note(f"Shapes were not checked in this file: {error}")
-            return Dependencies({}, {}), set()
+            return Dependencies({}, {}, {}), set()
         lines, ignore_lines = source.split("\n"), IgnoreLines(source)
         for found in report.findings:
             span, code = in_characters(found.span, lines), ERROR_CODES[found.code]

@@ -7,6 +7,7 @@ from math import gcd, inf
 
 from shapecheck._algebra.bounds import Interval
 from shapecheck._algebra.sizes import (
+    FREE,
     Atom,
     Compound,
     Expr,
@@ -19,7 +20,7 @@ from shapecheck._algebra.sizes import (
     terms_of,
 )
 
-_FREEDOM = {Kind.UNDECLARED: 2, Kind.DESCRIBED: 1, Kind.DECLARED: 0}
+_FREEDOM = {Kind.UNDECLARED: 3, Kind.CONFIGURED: 2, Kind.DESCRIBED: 1, Kind.DECLARED: 0}
 _MAX_CASE_SPLITS = 6
 # A sample size for a name in no divisor, in a divisor, and in a divisor's divisor.
 _MAGNITUDES = (10**120, 10**40, 10**12)
@@ -37,15 +38,16 @@ def solve(size: Expr) -> tuple[Symbol, Size] | None:
     """The freest symbol that `size == 0` determines, and its value."""
     if size.is_linear and len(size.symbols) == 1 and abs(sign := size.terms[0][1]) == 1:
         return next(iter(size.symbols)), -sign * size.terms[1][1] if size.terms[1:] else 0
-    freest = max(_FREEDOM[symbol.kind] for symbol in size.symbols)
+    least = min(max(_FREEDOM[s.kind] for s in size.symbols), _FREEDOM[Kind.CONFIGURED])
     candidates = [
         (symbol, factor)
         for monomial, factor in size.terms
         if len(monomial) == 1 and abs(factor) == 1 and isinstance(symbol := monomial[0], Symbol)
         # A declared name is never traded for an undeclared one, which would lose the name.
-        if _FREEDOM[symbol.kind] == freest
+        if _FREEDOM[symbol.kind] >= least
     ]
-    for symbol, factor in sorted(candidates, key=lambda found: -found[0].key[2]):
+    candidates.sort(key=lambda found: (-_FREEDOM[found[0].kind], -found[0].key[2]))
+    for symbol, factor in candidates:
         value = from_terms([(m, -f * factor) for m, f in size.terms if m != (symbol,)])
         if symbol not in symbols_of(value):
             return symbol, value
@@ -76,22 +78,27 @@ def as_bound(size: Expr) -> tuple[Atom, Interval] | None:
     return monomial[0], (-inf, constant // -factor)
 
 
-def pins_declared_names(size: Expr) -> bool:
-    """Whether `size == 0` ties declared names to a constant or to each other.
-
-    A divisibility, such as `H == 2 * (H // 2)`, and a bound, such as `T == min(T, 32)`, hold for
-    sizes of every order of magnitude or for a whole range, and so pin nothing.
-    """
-    kinds = [symbol.kind for symbol in size.symbols]
-    if Kind.UNDECLARED in kinds:
+def pins_declared_names(size: Expr, may_be_constants: bool = False) -> bool:
+    """Whether `size == 0` ties declared names to a constant or to each other."""
+    kinds = {symbol.kind for symbol in size.symbols}
+    if kinds & FREE:
         return False
-    if Kind.DESCRIBED in kinds:
+    if may_be_constants or Kind.DESCRIBED in kinds:
         names = [(m[0], factor) for m, factor in size.terms if len(m) == 1]
         return (
             len(names) == len(size.terms) == 2
             and all(isinstance(atom, Symbol) for atom, _ in names)
             and names[0][1] == -names[1][1]
         )
+    return is_coincidence(size)
+
+
+def is_coincidence(size: Expr) -> bool:
+    """Whether `size == 0` fails for sizes that have nothing to do with each other.
+
+    A divisibility, such as `H == 2 * (H // 2)`, and a bound, such as `T == min(T, 32)`, hold for
+    sizes of every order of magnitude or for a whole range, and so are none.
+    """
     depths: dict[Atom, int] = {}
     _note_depths(size, 0, depths)
     atoms = sorted(depths, key=lambda atom: atom.key)

@@ -27,10 +27,15 @@ class Kind(Enum):
 
     DECLARED = "stands for every size"
     DESCRIBED = "a jaxtyping name, which may describe a constant"
+    CONFIGURED = "set by whoever builds the model or calls the function"
     UNDECLARED = "whatever makes the code work"
 
     # An enum's own hash is written in Python, and is slow.
     __hash__ = object.__hash__
+
+
+# The kinds that a requirement may solve for.
+FREE = frozenset((Kind.CONFIGURED, Kind.UNDECLARED))
 
 
 class Atom:
@@ -58,7 +63,7 @@ class Symbol(Atom):
         self.born = tick()
         # The run of axes that this symbol measures, if any.
         self.owner: object = None
-        self.key = (0, "" if kind is Kind.UNDECLARED else name, self.born)
+        self.key = (0, "" if kind in FREE else name, self.born)
         self.symbols = frozenset((self,))
         self.weight = 1
 
@@ -191,6 +196,11 @@ def unknown_int(name: str = "") -> Expr:
     return unknown_size(name, -inf)
 
 
+def configured_int(name: str) -> Expr:
+    """A fresh configured integer, which `name` spells as code."""
+    return Symbol(name, Kind.CONFIGURED, -inf).size
+
+
 def any_within(start: Size, stop: Size) -> Size:
     """A fresh integer of `range(start, stop)`, which must not be empty."""
     count = stop - start
@@ -210,8 +220,8 @@ def symbols_of(size: Size) -> frozenset[Symbol]:
 
 
 def is_undeclared(size: Size) -> bool:
-    """Whether `size` is not a constant, and is made only of sizes that may be whatever works."""
-    return isinstance(size, Expr) and all(s.kind is Kind.UNDECLARED for s in size.symbols)
+    """Whether `size` is not a constant, and holds no name from an annotation."""
+    return isinstance(size, Expr) and all(s.kind in FREE for s in size.symbols)
 
 
 def from_terms(terms: Iterable[tuple[Monomial, int]]) -> Size:

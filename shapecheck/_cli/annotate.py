@@ -9,11 +9,12 @@ import warnings
 from collections.abc import Iterator, Sequence
 from importlib.util import decode_source
 
-from shapecheck._cli.files import SourceFile, find_files, roots_of
+from shapecheck._cli.files import find_files, roots_of
 from shapecheck._cli.ignores import Ignores
 from shapecheck._cli.progress import Progress
 from shapecheck._cli.workers import collect_rarely
 from shapecheck._engine.driver.session import Session
+from shapecheck._engine.source.project import SourceFile
 from shapecheck._findings import CODES, Finding
 from shapecheck._settings import load_settings
 from shapecheck._tools.annotate import saving

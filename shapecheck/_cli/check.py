@@ -8,11 +8,12 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from shapecheck._cli.files import SourceFile, find_files
+from shapecheck._cli.files import find_files
 from shapecheck._cli.formats import TextFormat, as_github, as_json
 from shapecheck._cli.messages import FileChecker, Message
 from shapecheck._cli.progress import Progress
 from shapecheck._cli.workers import check_files
+from shapecheck._engine.source.project import SourceFile
 from shapecheck._findings import CODES
 from shapecheck._settings import load_settings
 

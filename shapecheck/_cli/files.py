@@ -7,19 +7,11 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
+from shapecheck._engine.source.project import SourceFile, locate, may_hold_sources
 from shapecheck._settings import Settings
 
 _SUFFIXES = (".py", ".ipynb")
 _PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg", ".git")
-_SKIPPED_FOLDERS = ("__pycache__", "site-packages", "node_modules")
-
-
-class SourceFile(NamedTuple):
-    """A file to check, with its module's name and the folder from which that name is imported."""
-
-    path: str
-    module: str
-    root: str
 
 
 class Found(NamedTuple):
@@ -62,32 +54,7 @@ def _walk(top: str, settings: Settings, problems: list[tuple[str, str]]) -> Iter
 
 def _is_searched(parent: str, name: str, settings: Settings) -> bool:
     path = os.path.join(parent, name)
-    return not (
-        name.startswith(".")
-        or name in _SKIPPED_FOLDERS
-        or os.path.exists(os.path.join(path, "pyvenv.cfg"))
-        or settings.excludes(path, is_folder=True)
-    )
-
-
-def locate(path: str) -> SourceFile:
-    """Name a file's module after the packages around it."""
-    root, name = os.path.split(os.path.abspath(path))
-    stem, suffix = os.path.splitext(name)
-    if suffix == ".ipynb":
-        return SourceFile(path, "__main__", root)
-    parts = [] if stem == "__init__" else [stem]
-    inside = [*parts]
-    folder = root
-    # As in mypy, the top package is the highest folder with an `__init__.py`; those between it
-    # and the file need none.
-    while os.path.basename(folder).isidentifier():
-        is_package = os.path.isfile(os.path.join(folder, "__init__.py"))
-        folder, package = os.path.split(folder)
-        inside.insert(0, package)
-        if is_package:
-            root, parts = folder, [*inside]
-    return SourceFile(path, ".".join(parts) or stem, root)
+    return may_hold_sources(path) and not settings.excludes(path, is_folder=True)
 
 
 def roots_of(file: SourceFile) -> tuple[str, ...]:

@@ -8,12 +8,13 @@ import warnings
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from shapecheck._cli.files import SourceFile, roots_of
+from shapecheck._cli.files import roots_of
 from shapecheck._cli.ignores import Ignores
 from shapecheck._cli.notebooks import Notebook
 from shapecheck._columns import in_characters
 from shapecheck._engine.driver.report import Report
 from shapecheck._engine.driver.session import Session, Unit
+from shapecheck._engine.source.project import SourceFile
 from shapecheck._findings import Finding, Reveal, Span
 from shapecheck._settings import Settings
 

@@ -7,8 +7,9 @@ import re
 import sys
 from typing import Any
 
-from shapecheck._cli.files import locate, roots_of
+from shapecheck._cli.files import roots_of
 from shapecheck._engine.driver.target import Given
+from shapecheck._engine.source.project import locate
 from shapecheck._settings import load_settings
 from shapecheck._tools.errors import ToolError
 from shapecheck._tools.plans import Plan

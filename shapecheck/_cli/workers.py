@@ -15,8 +15,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 
-from shapecheck._cli.files import SourceFile
 from shapecheck._cli.messages import FileChecker, Message
+from shapecheck._engine.source.project import SourceFile
 
 # Each process loads the stubs again, which less source than this does not repay.
 _BYTES_PER_WORKER = 10_000

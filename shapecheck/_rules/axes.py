@@ -5,8 +5,9 @@ from __future__ import annotations
 from typing import Any
 
 from shapecheck._algebra.conditions import at_least, equal
+from shapecheck._algebra.independence import is_configured
 from shapecheck._algebra.shapes import Dims, Run, Shape, peel, rank_of, split_at_run
-from shapecheck._algebra.sizes import Expr, Kind, Size, Undecided, unknown_size
+from shapecheck._algebra.sizes import FREE, Expr, Size, Undecided, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.op import Op
 from shapecheck._rules.values import Opaque
@@ -112,8 +113,17 @@ def may_be_one(op: Op, size: Size) -> bool:
     """Whether an undeclared size leaves room for 1. A declared name is never taken for 1."""
     if isinstance(size, int):
         return size == 1
-    undeclared = any(symbol.kind is Kind.UNDECLARED for symbol in size.symbols)
+    undeclared = any(symbol.kind in FREE for symbol in size.symbols)
     return undeclared and op.decide(equal(size, 1)) is not False
+
+
+def may_stretch(op: Op, size: Size) -> bool:
+    """Whether a broadcast may take `size` for 1. A configured size needs evidence of that."""
+    if not may_be_one(op, size):
+        return False
+    if op.independence is None or not is_configured(size):
+        return True
+    return op.independence.is_stated(op.facts, size - 1)
 
 
 def broadcast(op: Op, *operands: TensorValue | Dims) -> Dims:
@@ -137,7 +147,7 @@ def broadcast_size(op: Op, left: Size, right: Size, *shown: object) -> Size:
         return left
     if left == 1:
         return right
-    left_open, right_open = may_be_one(op, left), may_be_one(op, right)
+    left_open, right_open = may_stretch(op, left), may_stretch(op, right)
     if left_open and right_open:
         return left if op.knows(equal(left, right)) else unknown_size()
     if left_open or right_open:
@@ -155,7 +165,7 @@ def require_expands(op: Op, source: TensorValue | Dims, dims: Dims, name: str = 
         op.fail("cannot broadcast {0}{1} to shape {2}", label, source, dims)
     template = "cannot broadcast {2}{3} to shape {4}: sizes {0} and {1} differ"
     for have, want in zip(split_at_run(given)[2][::-1], split_at_run(dims)[2][::-1], strict=False):
-        if have != want and not may_be_one(op, op.resolve(have)):
+        if have != want and not may_stretch(op, op.resolve(have)):
             op.require_equal(have, want, template, label, source, dims)
 
 

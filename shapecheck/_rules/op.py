@@ -14,6 +14,7 @@ from shapecheck._algebra.conditions import Condition, Zero, at_least, divisible,
 from shapecheck._algebra.dtypes import AnyDType, DType, DTypeVar
 from shapecheck._algebra.equations import pins_declared_names
 from shapecheck._algebra.facts import Facts
+from shapecheck._algebra.independence import Independence
 from shapecheck._algebra.library import ArrayLibrary
 from shapecheck._algebra.printing import any_name, format_dims, format_dtype, format_tensor
 from shapecheck._algebra.shapes import Dims, Run
@@ -58,6 +59,10 @@ class Op:
         self.assumed: list[Condition] = []
         # Set where the requirements are checked at run time, so that they teach as an assert does.
         self.is_assertion = False
+        # Set where configured sizes are held to be independent.
+        self.independence: Independence | None = None
+        # Set under a stated configuration, whose numbers declared names may stand for.
+        self.is_stated = False
         # Set when the result's size depends on values, as with `nonzero`.
         self.data_dependent = False
         # Set when a position that is not known may lie past the end of its axis.
@@ -118,14 +123,16 @@ class Op:
         self.warning = code, self.text(template, *values)
 
     def admits(self, condition: Condition) -> bool:
-        """Take `condition` on as a fact, unless it cannot hold or it pins declared names."""
+        """Take `condition` on as a fact, unless it cannot hold or it ties what must be free."""
         verdict = self.facts.decide(condition)
         if verdict is not None:
             return verdict
         if isinstance(condition, Zero) and not self.is_assertion:
             gap = self.facts.resolve(condition.size)
-            pins = isinstance(gap, Expr) and pins_declared_names(gap)
+            pins = isinstance(gap, Expr) and pins_declared_names(gap, self.is_stated)
             if pins and not self.facts.may_limit(symbols_of(gap)):
+                return False
+            if self.independence and not self.independence.allows(self.facts, gap):
                 return False
             condition = equal(gap, 0)
         facts = self.facts.assume(condition)

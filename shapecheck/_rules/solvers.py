@@ -7,7 +7,7 @@ from typing import Any
 from shapecheck._algebra.conditions import all_of, at_least, equal, symbols_in
 from shapecheck._algebra.dtypes import INT32, INT64, INTEGER, AnyDType, map_dtype, real_part
 from shapecheck._algebra.shapes import Run
-from shapecheck._algebra.sizes import Kind, Undecided, product, unknown_size
+from shapecheck._algebra.sizes import FREE, Undecided, product, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.axes import axes, expect_shape, trailing, with_rank
 from shapecheck._rules.elements import promote, require_dtype, same_dtype
@@ -129,6 +129,6 @@ def _holds_vectors(op: Op, a: Matrices, b: TensorValue) -> bool:
         return b.ndim == 1
     fits = all_of(map(equal, a.tensor.shape, b.shape))
     # Different declared names are taken for different sizes.
-    if all(symbol.kind is not Kind.UNDECLARED for symbol in symbols_in(fits)):
+    if all(symbol.kind not in FREE for symbol in symbols_in(fits)):
         return op.knows(fits)
     return op.choose(fits)

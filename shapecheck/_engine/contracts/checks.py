@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 
 from shapecheck._algebra import dtypes
 from shapecheck._algebra.conditions import equal
-from shapecheck._algebra.sizes import Expr, Kind, Size, Symbol, unknown_size
+from shapecheck._algebra.sizes import FREE, Expr, Kind, Size, Symbol, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._annotations.arithmetic import parse
 from shapecheck._annotations.matching import Matcher
@@ -350,7 +350,7 @@ def _declared(m: Machine, name: str, size: Size) -> Size:
     """In the function being checked, a hint makes a size that nothing constrains a declared one."""
     size = m.facts.resolve(size)
     symbol = size.atom if isinstance(size, Expr) else None
-    if len(m.frames) > 1 or not isinstance(symbol, Symbol) or symbol.kind is not Kind.UNDECLARED:
+    if len(m.frames) > 1 or not isinstance(symbol, Symbol) or symbol.kind not in FREE:
         return size
     named = Symbol(name, Kind.DECLARED, low=1).size
     m.facts = m.facts.assume(equal(size, named)) or m.facts

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from shapecheck._algebra.sizes import tick, unknown_int, unknown_size
+from shapecheck._algebra.sizes import configured_int, tick, unknown_int, unknown_size
 from shapecheck._annotations.matching import Matcher
 from shapecheck._annotations.specs import (
     NONE,
@@ -81,12 +81,12 @@ class Sampler:
             return self.instance(spec.cls, name)
         if isinstance(spec, MappingSpec) and spec.shaped:
             return Dict({REST: self.sample(spec.value, name)})
-        return self.cause.derived(name=name)
+        return self._unknown(name)
 
     def instance(self, cls: Class, name: str) -> Value:
         """Any instance of `cls`, of which only the annotated fields are known."""
         if cls.style is ClassStyle.ENUM or cls.is_array_subclass or self._depth >= _MAX_DEPTH:
-            return self.cause.derived(name=name)
+            return self._unknown(name)
         self._depth += 1
         fields = {
             key: self.sample(
@@ -103,8 +103,13 @@ class Sampler:
         instance = Instance(cls)
         instance.name, instance.is_sample = name, True
         instance.slots.update(fields.items())
-        instance.slots[REST] = self.cause.derived()
+        instance.slots[REST] = self._unknown()
         return instance
+
+    def _unknown(self, name: str = "") -> Unknown:
+        value = self.cause.derived(name=name)
+        value.configured = self.cause.configured
+        return value
 
     def _field_spec(self, cls: Class, key: str, spec: Spec) -> Spec:
         is_optional = any(base.slots.get(key, MISSING) is None for base in cls.mro)
@@ -112,7 +117,7 @@ class Sampler:
 
     def _plain(self, kind: type, name: str) -> Value:
         if kind is int:
-            return unknown_int(name)
+            return configured_int(name) if self.cause.configured and name else unknown_int(name)
         if kind is bool:
             return unknown_truth()
         if kind is type(None):
@@ -138,7 +143,7 @@ class Sampler:
         options = [self.sample(option, name) for option in distinct.values()]
         is_vague = any(isinstance(option, Unknown) and not option.kind for option in options)
         if is_vague or len(options) > joins.MAX_OPTIONS:
-            return self.cause.derived(name=name)
+            return self._unknown(name)
         return Choice.among(options) if len(options) > 1 else options[0]
 
 

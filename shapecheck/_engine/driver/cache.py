@@ -67,7 +67,7 @@ class Cache:
                 file.write(text)
 
     def _entry(self, path: str) -> str:
-        return os.path.join(self._folder, "reports", digest_of(path))
+        return os.path.join(self._folder, "shapecheck-reports", digest_of(path))
 
     def _checksum(self, key: str, data: bytes) -> bytes:
         covered = f"{self._context}{key}".encode() + data

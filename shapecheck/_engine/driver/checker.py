@@ -11,6 +11,7 @@ from shapecheck._engine.driver import policies, stub_files
 from shapecheck._engine.driver.containment import with_room
 from shapecheck._engine.driver.module_check import ModuleCheck
 from shapecheck._engine.driver.report import Report
+from shapecheck._engine.driver.survey import Survey
 from shapecheck._engine.objects import describing
 from shapecheck._engine.source.dependencies import Dependencies, Memo
 from shapecheck._engine.source.files import Files
@@ -33,6 +34,7 @@ class Checker:
         self._files, self._settings = files, settings
         finder = Finder(files, environment, settings.stub_paths)
         self.modules = Modules(files, finder, policies.IMPORT)
+        self._survey = Survey(self.modules, files, settings)
         # The errors that imported modules have by themselves.
         self._own_errors: dict[Source, Memo[dict[Span, Finding]]] = {}
         sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
@@ -41,11 +43,12 @@ class Checker:
         """Drop what was computed from files that have changed."""
         self.modules.refresh()
         self._own_errors.clear()
+        self._survey = Survey(self.modules, self._files, self._settings)
 
     def check(
         self, source: Source, observer: Observer | None = None, exhaustive: bool = False
     ) -> Report:
-        check = ModuleCheck(self.modules, source, exhaustive)
+        check = ModuleCheck(self.modules, source, exhaustive, self._survey.constructions)
         check.m.observer = observer
         if source.tree.body:
             with_room(check.run)
@@ -89,7 +92,7 @@ class Checker:
         if is_foreign or not self._settings.is_in_project(source.path):
             return {}
         if source not in self._own_errors:
-            check = ModuleCheck(self.modules, source)
+            check = ModuleCheck(self.modules, source, constructions=self._survey.constructions)
             check.run()
             self._own_errors[source] = Memo(_errors_of(check), check.m.reads)
         return asker.recall(self._own_errors[source])

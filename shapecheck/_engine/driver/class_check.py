@@ -1,4 +1,9 @@
-"""Checks a class: each method on an instance that `__init__` built from undeclared arguments."""
+"""Checks a class: each method on an instance that `__init__` built.
+
+The arguments of `__init__` are first left open, so that what is found holds for every
+configuration. An annotated class is then built again with each configuration that is stated for it,
+where sizes are numbers and every loop is unrolled.
+"""
 
 from __future__ import annotations
 
@@ -6,19 +11,29 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from shapecheck._algebra.dtypes import FLOATING, DTypeVar
+from shapecheck._algebra.sizes import Kind, symbols_of
 from shapecheck._annotations.matching import Matcher
 from shapecheck._engine.contracts import checks, samples
-from shapecheck._engine.driver import stability
+from shapecheck._engine.driver import stability, trials
+from shapecheck._engine.driver.configurations import (
+    FIELDS_DEEP,
+    Configuration,
+    Copier,
+    Given,
+    numbers_in,
+)
 from shapecheck._engine.driver.containment import contained
 from shapecheck._engine.objects import attributes
 from shapecheck._engine.source import syntax
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.frames import Frame
-from shapecheck._engine.state.machine import Machine
+from shapecheck._engine.state.machine import Checkpoint, Machine
 from shapecheck._engine.state.path import State
+from shapecheck._engine.state.record import Entry
 from shapecheck._engine.state.values import (
     MISSING,
     REST,
+    Choice,
     Class,
     Function,
     Instance,
@@ -29,6 +44,23 @@ from shapecheck._engine.state.values import (
 from shapecheck._rules.libraries import DEFAULT_LIBRARY
 
 _TAKE_THE_CLASS = ("__new__", "__init_subclass__")
+_MAX_CONSTRUCTIONS = 6
+
+
+class Build:
+    """One way to build the class. The parameters that are not `given` may be anything."""
+
+    def __init__(
+        self,
+        given: Given | None = None,
+        stated: Sequence[Configuration] = (),
+        is_general: bool = True,
+    ) -> None:
+        self.given = given or {}
+        # Whether it stands for many configurations, of which `stated` are the known ones.
+        self.is_general, self.stated = is_general, stated
+        # What the constructor was called with.
+        self.arguments: dict[str, Value] = {}
 
 
 class FunctionCheck(Protocol):
@@ -37,29 +69,187 @@ class FunctionCheck(Protocol):
         function: Function,
         receiver: Value,
         names: Matcher | None = None,
-        inherited: bool = False,
+        quietly: bool = False,
+        build: Build | None = None,
     ) -> tuple[Frame, State | None]: ...
 
 
-def check_class(m: Machine, cls: Class, neighbours: Sequence[Class], check: FunctionCheck) -> None:
+def states_shapes(m: Machine, whole: Class | Function) -> bool:
+    functions = whole.methods if isinstance(whole, Class) else [whole]
+    return any(checks.has_contract(m, function) for function in functions)
+
+
+class ClassCheck:
     """`neighbours` are the module's classes, which may derive from it."""
-    with contained(m, Frame(cls.scope), cls.node):
-        for annotation, scope in cls.fields.values():
-            if annotation is not None:
-                checks.read_reporting(m, annotation, scope)
-    if not cls.methods:
-        return
-    start = m.snapshot()
-    instance, matcher, constructor = _sample_instance(m, cls, check)
-    if isinstance(instance, Instance):
+
+    def __init__(
+        self, m: Machine, cls: Class, neighbours: Sequence[Class], check: FunctionCheck
+    ) -> None:
+        self.m, self._cls, self._neighbours, self._check = m, cls, neighbours, check
+        self._init: Function | None = None
+        self._is_annotated = False
         with contained(m, Frame(cls.scope), cls.node):
-            stability.forget_attributes(m, instance, neighbours)
-    built = m.snapshot()
-    for function in cls.methods:
-        if function is not constructor:
-            m.restore(built)
-            check(function, _receiver_of(function, instance), matcher)
-    m.restore(start)
+            for annotation, scope in cls.fields.values():
+                if annotation is not None:
+                    checks.read_reporting(m, annotation, scope)
+            own = next((f for f in reversed(cls.methods) if f.name == "__init__"), None)
+            init = own or (cls.methods and attributes.in_classes(m, cls.mro, "__init__"))
+            if isinstance(init, Function) and not (init.source.is_stub or cls.is_array_subclass):
+                self._init = init
+
+    def for_any_arguments(self) -> None:
+        self._run(Build(), self._cls.methods)
+
+    def for_configurations(self, constructions: list[Configuration]) -> None:
+        m, self._is_annotated = self.m, True
+        if self._init is None:
+            self.for_any_arguments()
+            return
+        defaults = trials.defaults(m, self._init)
+        general = Build(stated=[defaults, *constructions])
+        self._run(general, self._cls.methods)
+        found = m.reporter.entries
+        if any(numbers_in(defaults.given)):
+            found += self._errors_with(defaults, blames_constructor=True) or []
+        for turned in trials.with_flags_turned(m, defaults):
+            found += self._errors_with(turned) or []
+        real = [c for c in constructions if c.is_sure and any(numbers_in(c.given))]
+        distinct = {repr(list(numbers_in(c.given))): c for c in reversed(real)}
+        for construction in list(distinct.values())[::-1][:_MAX_CONSTRUCTIONS]:
+            found += self._errors_with(construction) or []
+        outlines = trials.outlines(self._init, general.arguments, defaults)
+        found += self._errors_with_all(outlines, general.stated)
+
+    def build(self, methods: list[Function]) -> None:
+        """Run only `methods` and the constructor, which also runs with its defaults."""
+        m = self.m
+        self._run(Build(), methods)
+        if self._init and (given := trials.defaults(m, self._init).given):
+            self._run(Build(Copier(m, self._neighbours).copy_all(given), is_general=False), [])
+
+    def _errors_with_all(
+        self, outlines: list[Configuration], stated: Sequence[Configuration]
+    ) -> list[Entry]:
+        """The errors that come with every one of `outlines` that the class accepts."""
+        shared: list[Entry] | None = None
+        for outline in outlines:
+            errors = self._errors_with(outline, stated)
+            if errors is not None:
+                spans = {entry.finding.span for entry in errors}
+                shared = (
+                    errors if shared is None else [e for e in shared if e.finding.span in spans]
+                )
+                if not shared:
+                    break
+        return shared or []
+
+    def _errors_with(
+        self,
+        configuration: Configuration,
+        stated: Sequence[Configuration] = (),
+        blames_constructor: bool = False,
+    ) -> list[Entry] | None:
+        """The errors of the annotated methods, or None if the class refuses `configuration`."""
+        m = self.m
+        given = configuration.given
+        given = given if stated else Copier(m, self._neighbours).copy_all(given)
+        methods = [f for f in self._cls.methods if f.has_contract]
+        observer, m.observer = m.observer, None
+        checkpoint, known = Checkpoint(m), len(m.reporter.entries)
+        is_built = self._run(Build(given, stated, is_general=bool(stated)), methods)
+        errors = [entry for entry in m.reporter.entries[known:] if entry.is_error]
+        checkpoint.roll_back()
+        m.observer = observer
+        if not (is_built or blames_constructor):
+            return None
+        note = configuration.note(self._cls.scope.source)
+        return [
+            entry._replace(finding=entry.finding._replace(notes=(*entry.finding.notes, note)))
+            for entry in errors
+        ]
+
+    def _run(self, build: Build, methods: list[Function]) -> bool:
+        """Check `methods` on a new instance, and tell whether it was built without a failure."""
+        m = self.m
+        if not self._cls.methods:
+            return False
+        start, reported = m.snapshot(), m.reporter.reported
+        instance, names, is_built = self._instance(build)
+        is_built &= m.reporter.reported == reported
+        methods = [f for f in methods if f is not self._init and (is_built or not build.given)]
+        first_set: dict[Function, list[str]] = {}
+        if methods and isinstance(instance, Instance):
+            with contained(m, Frame(self._cls.scope), self._cls.node):
+                first_set = stability.forget_attributes(m, instance, self._neighbours)
+        built = ready = m.snapshot()
+        if self._is_annotated and isinstance(instance, Instance):
+            for setter, attributes_set in first_set.items():
+                self._set_up(instance, setter, attributes_set, names, build)
+            ready = m.snapshot()
+        for function in methods:
+            m.restore(built if function in first_set else ready)
+            self._check(function, _receiver_of(function, instance), names, build=build)
+        m.restore(start)
+        return is_built
+
+    def _instance(self, build: Build) -> tuple[Value, Matcher | None, bool]:
+        """An instance, the size names of its constructor, and whether that returned."""
+        m, cls, init = self.m, self._cls, self._init
+        if cls.is_array_subclass:
+            return Unknown(Cause.NOT_MODELLED, f"{cls.name} may redefine any operator"), None, True
+        instance = Instance(cls)
+        instance.name, instance.is_sample = "self", True
+        if init is None:
+            with contained(m, Frame(cls.scope), cls.node):
+                names, site = samples.plain_matcher(), Site(cls.scope.source, cls.node)
+                cause = Unknown(Cause.INPUT, "it is an attribute of any instance", site)
+                cause.configured = FIELDS_DEEP
+                return (
+                    samples.Sampler(m, names, cause, declare=True).instance(cls, "self"),
+                    names,
+                    True,
+                )
+            return instance, None, True
+        # The instance may have been cast to another precision since it was built.
+        usual = m.world.slots.get(DEFAULT_LIBRARY, MISSING)
+        m.heap.write(m.world, DEFAULT_LIBRARY, DTypeVar(FLOATING))
+        start = m.snapshot()
+        frame, end = self._check(init, instance, quietly=init not in cls.methods, build=build)
+        m.restore(end or start)
+        m.heap.write(m.world, DEFAULT_LIBRARY, usual)
+        if end is None:
+            lost = Unknown(Cause.NOT_FOLLOWED, "its constructor was not followed")
+            m.heap.write(instance, REST, lost)
+        return instance, frame.matcher, end is not None
+
+    def _set_up(
+        self,
+        instance: Instance,
+        setter: Function,
+        keys: list[str],
+        names: Matcher | None,
+        build: Build,
+    ) -> None:
+        """Give `instance` the attributes `keys`, which only the method `setter` sets."""
+        m = self.m
+        start, before = m.snapshot(), {**instance.slots}
+        checkpoint, observer, m.observer = Checkpoint(m), m.observer, None
+        frame, end = self._check(setter, instance, names, quietly=True, build=build)
+        checkpoint.roll_back()
+        m.observer, own, shared = observer, frame.matcher, names or samples.plain_matcher()
+        if end is None or own is None or (own.runs, own.dtypes) != (shared.runs, shared.dtypes):
+            m.restore(start)
+            return
+        m.restore(end)
+        for name in own.sizes.keys() - shared.sizes.keys():
+            # The call is over, so its names now stand for the sizes that it was given.
+            for symbol in symbols_of(own.sizes[name]):
+                symbol.kind = Kind.CONFIGURED
+        for key, value in list(instance.slots.items()):
+            if key not in keys:
+                m.heap.write(instance, key, before.get(key, MISSING))
+            elif key in before and not isinstance(value, Choice):
+                m.heap.write(instance, key, Choice.among([value, None]))
 
 
 def _receiver_of(function: Function, instance: Value) -> Value:
@@ -67,39 +257,3 @@ def _receiver_of(function: Function, instance: Value) -> Value:
     if "classmethod" in marks or function.name in _TAKE_THE_CLASS:
         return Unknown(Cause.INPUT, "it may be a subclass")
     return MISSING if "staticmethod" in marks else instance
-
-
-def _sample_instance(
-    m: Machine, cls: Class, check: FunctionCheck
-) -> tuple[Value, Matcher | None, Function | None]:
-    """Any instance of `cls`, the size names of its constructor, and that constructor."""
-    if cls.is_array_subclass:
-        return Unknown(Cause.NOT_MODELLED, f"{cls.name} may redefine any operator"), None, None
-    instance = Instance(cls)
-    instance.name, instance.is_sample = "self", True
-    init: Value = MISSING
-    with contained(m, Frame(cls.scope), cls.node):
-        own = next((f for f in reversed(cls.methods) if f.name == "__init__"), None)
-        init = own or attributes.in_classes(m, cls.mro, "__init__")
-        if not isinstance(init, Function) or init.source.is_stub:
-            matcher, site = samples.plain_matcher(), Site(cls.scope.source, cls.node)
-            cause = Unknown(Cause.INPUT, "it is an attribute of any instance", site)
-            return (
-                samples.Sampler(m, matcher, cause, declare=True).instance(cls, "self"),
-                matcher,
-                None,
-            )
-    if not isinstance(init, Function) or init.source.is_stub:
-        return instance, None, None
-    # The instance may have been cast to another precision since it was built.
-    usual = m.world.slots.get(DEFAULT_LIBRARY, MISSING)
-    m.heap.write(m.world, DEFAULT_LIBRARY, DTypeVar(FLOATING))
-    start = m.snapshot()
-    frame, end = check(init, instance, inherited=init not in cls.methods)
-    m.restore(end or start)
-    m.heap.write(m.world, DEFAULT_LIBRARY, usual)
-    if end is None:
-        m.heap.write(
-            instance, REST, Unknown(Cause.NOT_FOLLOWED, "its constructor was not followed")
-        )
-    return instance, frame.matcher, init

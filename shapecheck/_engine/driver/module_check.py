@@ -7,11 +7,13 @@ of code is given its policy.
 from __future__ import annotations
 
 import ast
+from collections.abc import Callable
 
 from shapecheck._annotations.matching import Matcher
 from shapecheck._engine.contracts import checks
-from shapecheck._engine.driver import policies, stability
-from shapecheck._engine.driver.class_check import check_class
+from shapecheck._engine.driver import evidence, policies, stability
+from shapecheck._engine.driver.class_check import Build, ClassCheck, states_shapes
+from shapecheck._engine.driver.configurations import Configuration
 from shapecheck._engine.driver.containment import contained, report_failure
 from shapecheck._engine.driver.parameters import sample_parameters
 from shapecheck._engine.evaluation import calls, contexts
@@ -20,6 +22,7 @@ from shapecheck._engine.source import idioms, syntax
 from shapecheck._engine.source.sources import Source
 from shapecheck._engine.state import joins
 from shapecheck._engine.state.frames import Frame
+from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.modules import Modules
 from shapecheck._engine.state.path import State
 from shapecheck._engine.state.policy import Policy
@@ -30,10 +33,19 @@ _MAX_MOMENTS = 6
 
 
 class ModuleCheck:
-    """With `exhaustive`, functions that state no shapes get as much effort as those that do."""
+    """With `exhaustive`, functions that state no shapes get as much effort as those that do.
 
-    def __init__(self, modules: Modules, source: Source, exhaustive: bool = False) -> None:
-        self.source, self._exhaustive = source, exhaustive
+    `constructions` tells how the project builds a class.
+    """
+
+    def __init__(
+        self,
+        modules: Modules,
+        source: Source,
+        exhaustive: bool = False,
+        constructions: Callable[[Machine, Class], list[Configuration]] | None = None,
+    ) -> None:
+        self.source, self._exhaustive, self._constructions = source, exhaustive, constructions
         self.m = Interpreter(modules, policies.EXHAUSTIVE)
         self._checked: set[ast.AST | None] = set()
         self._classes: list[Class] = []
@@ -60,22 +72,27 @@ class ModuleCheck:
         scope = Scope(self.source)
         if not as_script:
             scope.slots["__name__"] = self.source.name
-        for statement in self.source.tree.body:
+        for statement in self._statements():
             with contained(self.m, Frame(scope), statement):
                 self.m.execute(statement)
         return scope
 
+    def _statements(self) -> list[ast.stmt]:
+        return self.source.tree.body
+
     def _policy_for(self, function: Function) -> Policy:
         """Full effort goes where sizes are known: from annotations, or from the code alone."""
         # A class's other methods make the state that its annotated ones work on.
-        whole = function.owner or function
-        if whole not in self._states_shapes:
-            related = whole.methods if isinstance(whole, Class) else [whole]
-            self._states_shapes[whole] = any(checks.has_contract(self.m, f) for f in related)
+        is_annotated = self._is_annotated(function.owner or function)
         builds_models = not idioms.LAYER_PACKAGES.isdisjoint(self.source.imported_packages)
         is_program = builds_models and not syntax.parameters_of(function.node)
-        is_telling = self._states_shapes[whole] or is_program or self._exhaustive
+        is_telling = is_annotated or is_program or self._exhaustive
         return policies.EXHAUSTIVE if is_telling else policies.OPPORTUNISTIC
+
+    def _is_annotated(self, whole: Class | Function) -> bool:
+        if whole not in self._states_shapes:
+            self._states_shapes[whole] = states_shapes(self.m, whole)
+        return self._states_shapes[whole]
 
     def _check_definitions(self, state: State | None, names: Matcher | None = None) -> None:
         """Check what was just defined, from `state` or else from where it was defined.
@@ -94,16 +111,27 @@ class ModuleCheck:
                 with contained(m, Frame(definition.scope), definition.node):
                     stability.forget_enclosing(m, outer)
             if isinstance(definition, Class):
-                check_class(m, definition, self._classes, self._check_function)
+                self._check_class(definition)
             else:
                 self._check_function(definition, MISSING, names)
+
+    def _check_class(self, cls: Class) -> None:
+        m, is_annotated = self.m, False
+        check = ClassCheck(m, cls, self._classes, self._check_function)
+        with contained(m, Frame(cls.scope), cls.node):
+            is_annotated = self._is_annotated(cls)
+        if is_annotated and self._constructions:
+            check.for_configurations(self._constructions(m, cls))
+        else:
+            check.for_any_arguments()
 
     def _check_function(
         self,
         function: Function,
         receiver: Value,
         names: Matcher | None = None,
-        inherited: bool = False,
+        quietly: bool = False,
+        build: Build | None = None,
     ) -> tuple[Frame, State | None]:
         """Gives the frame, and the state on return if it returns."""
         m, node = self.m, function.node
@@ -111,19 +139,34 @@ class ModuleCheck:
         frame.scope.function, frame.receiver, end = node, receiver, None
         waiting, m.definitions = m.definitions, []
         with contained(m, frame, node):
-            m.reporter.quiet += inherited or self._is_meant_to_fail(function)
+            m.reporter.quiet += quietly or self._is_meant_to_fail(function)
             checks.has_contract(m, function)
             m.policy = self._policy_for(function)
             sample_parameters(m, frame, function, names)
+            self._configure(frame, function, build or Build())
             for library in LIBRARIES:
                 m.modes = {**m.modes, **library.modes_of_callers(function, receiver)}
             calls.run_body(m, function)
             end = m.snapshot()
-        if inherited:
+        m.independence, m.is_stated = None, False
+        if quietly or (build and build.given):
             m.definitions = []
         self._check_definitions(None, frame.matcher)
         m.definitions = waiting
         return frame, end
+
+    def _configure(self, frame: Frame, function: Function, build: Build) -> None:
+        m, slots = self.m, frame.scope.slots
+        if function.name == "__init__":
+            slots.update({name: build.given[name] for name in slots if name in build.given})
+            build.arguments.update(list(slots.items())[1:])
+        m.is_stated = bool(build.given)
+        if (
+            self._constructions
+            and build.is_general
+            and self._is_annotated(function.owner or function)
+        ):
+            m.independence = evidence.independence_in(m, frame, build.arguments, build.stated)
 
     def _is_meant_to_fail(self, function: Function) -> bool:
         """A test may define a function only to see it raise."""

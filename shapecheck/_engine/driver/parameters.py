@@ -7,6 +7,7 @@ import ast
 from shapecheck._annotations.matching import Matcher
 from shapecheck._annotations.specs import ANYTHING, NONE, PlainSpec, Spec, UnionSpec
 from shapecheck._engine.contracts import checks, reading, samples
+from shapecheck._engine.driver.configurations import FIELDS_DEEP
 from shapecheck._engine.source import syntax
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.frames import Frame
@@ -41,6 +42,7 @@ def sample_parameters(m: Machine, frame: Frame, function: Function, names: Match
         cause = Unknown(
             Cause.INPUT, f'"{name}" has no shape annotation', Site(function.source, parameter)
         )
+        cause.configured = FIELDS_DEEP if function.name == "__init__" else function.has_contract
         value = samples.Sampler(m, matcher, cause, declare=True).sample(spec, name)
         if parameter is node.args.kwarg and not isinstance(value, Dict):
             value = Dict({REST: cause})

@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import ast
+from collections import Counter
 from collections.abc import Sequence
 
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.arrays import conversion
-from shapecheck._engine.source import changes, syntax
+from shapecheck._engine.source import changes, idioms, syntax
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import LIBRARIES
 from shapecheck._engine.state.values import (
+    MISSING,
     REST,
+    Choice,
     Class,
     Dict,
     Function,
@@ -21,6 +24,7 @@ from shapecheck._engine.state.values import (
     List,
     Scope,
     Value,
+    is_layer,
     unknown_truth,
 )
 
@@ -61,25 +65,71 @@ def set_training(m: Machine, model: Instance, is_training: Value) -> None:
         library.set_training(m, model, is_training)
 
 
-def forget_attributes(m: Machine, instance: Instance, neighbours: Sequence[Class]) -> None:
-    """Keep what holds whenever a method is called. `neighbours` are the module's classes."""
-    cls = instance.cls
-    methods = [method for base in cls.mro if not base.is_stub for method in base.methods]
-    changed = set(changes.attributes_set_from_outside(cls.scope.source.tree))
-    for method in _not_just_building(methods):
-        changed |= changes.attributes_changed(method.node)
+def forget_attributes(
+    m: Machine, instance: Instance, neighbours: Sequence[Class]
+) -> dict[Function, list[str]]:
+    """Keep what holds whenever a method is called. `neighbours` are the module's classes.
+
+    Gives the attributes that have no value yet and that only one method sets, by that method.
+    """
+    cls, slots, module = instance.cls, instance.slots, instance.cls.scope.source.tree
+    methods = _not_just_building([f for base in cls.mro if not base.is_stub for f in base.methods])
+    optional = [method for method in methods if _only_remodels(method, instance)]
+    methods = [method for method in methods if method not in optional]
+    by_functions, by_methods = changes.attributes_set_from_outside(module)
+    # A model that ties or swaps the weights of its parts starts from parts that work.
+    elsewhere = set(by_functions) | {n for n in by_methods if not _is_part(slots.get(n))}
     overridden: set[str] = set()
     for subclass in [other for other in neighbours if cls in other.mro[1:]]:
         overridden.update(name for name in subclass.slots if not name.startswith("__"))
-        changed.update(*[changes.attributes_changed(method.node) for method in subclass.methods])
-    own = [name for name in instance.slots if name is not REST]
+        elsewhere.update(*[changes.attributes_changed(method.node) for method in subclass.methods])
+    changers = Counter(name for f in methods for name in changes.attributes_changed(f.node))
+    as_built = {name for method in optional for name in changes.own_attributes_set(method.node)}
+    first_set = {
+        method: names
+        for method in methods
+        if (
+            names := [
+                name
+                for name in sorted(changes.own_attributes_set(method.node) - elsewhere - as_built)
+                if changers[name] == 1 and slots.get(name, cls.slots.get(name)) is None
+            ]
+        )
+    }
+    own = [name for name in slots if name is not REST]
     for name in [*own, *sorted(overridden.intersection(cls.slots))]:
-        if name in changed or name in overridden or _is_unset(instance.slots[name]):
+        is_placeholder = name not in as_built and _is_unset(slots.get(name, MISSING))
+        if name in changers or name in elsewhere or name in overridden or is_placeholder:
             later = m.unknown(
                 Cause.MAY_HAVE_CHANGED, f"self.{name} may be set later", name=f"self.{name}"
             )
             m.heap.write(instance, name, later)
     set_training(m, instance, unknown_truth())
+    return first_set
+
+
+def _only_remodels(method: Function, instance: Instance) -> bool:
+    """Whether a method replaces parts of a model, and need never be called.
+
+    Nothing in its module calls it, so the model is meant to work as it was built.
+    """
+    cls, node = instance.cls, method.node
+    if not any(_is_part(instance.slots.get(name)) for name in changes.attributes_changed(node)):
+        return False
+    is_called_for_us = method.name == cls.layer_method or method.name.startswith("__")
+    return not (
+        is_called_for_us
+        or (cls.has_foreign_base and method.name in idioms.SETUP_HOOKS)
+        or not changes.own_attributes_set(node) <= instance.slots.keys()
+        or method.name in syntax.attributes_named(method.source.tree)
+    )
+
+
+def _is_part(value: Value) -> bool:
+    """Whether `value` is a layer or a weight."""
+    if isinstance(value, Choice):
+        return any(_is_part(option) for _, option in value.options)
+    return is_layer(value) or (isinstance(value, TensorValue) and bool(value.role))
 
 
 def _not_just_building(methods: list[Function]) -> list[Function]:

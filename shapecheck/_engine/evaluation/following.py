@@ -13,7 +13,7 @@ from itertools import islice
 
 from shapecheck._algebra.dtypes import DType
 from shapecheck._algebra.shapes import Run
-from shapecheck._algebra.sizes import Expr, Kind
+from shapecheck._algebra.sizes import FREE, Expr
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.source import changes, idioms, syntax
 from shapecheck._engine.state.causes import Cause
@@ -241,7 +241,7 @@ def _has_telling_shape(value: Value) -> bool:
     return all(type(dim) is int for dim in value.dims) or any(
         dim >= _LEAST_TELLING_SIZE
         if type(dim) is int
-        else type(dim) is Expr and any(s.kind is not Kind.UNDECLARED for s in dim.symbols)
+        else type(dim) is Expr and any(s.kind not in FREE for s in dim.symbols)
         for dim in value.dims
     )
 

@@ -111,6 +111,9 @@ def _report(m: Machine, test: ast.expr, headline: str) -> None:
     frame = m.frame
     if frame.source.is_stub or isinstance(test, ast.Constant) or not _is_about_sizes(m, test):
         return
+    if m.is_stated and frame.receiver is m.frames[0].receiver:
+        # A class may refuse a configuration, or one of its methods may.
+        return
     frame.node = test
     source = ast.unparse(test)
     source = source if len(source) <= _MAX_QUOTED else source[: _MAX_QUOTED - 3] + "..."

@@ -59,7 +59,8 @@ def get(m: Machine, owner: Value, index: Value) -> Value:
         return branches.for_each_option(m, owner, lambda option: get(m, option, index))
     elif isinstance(owner, Unknown):
         if is_constant(index) or isinstance(index, Expr):
-            return owner.part(("item", index))
+            is_named = owner.configured and owner.name and type(index) in (int, str)
+            return owner.part(("item", index), f"{owner.name}[{index!r}]" if is_named else "")
         return owner.derived(str if owner.kind is str else None)
     elif isinstance(owner, str):
         return _character(m, owner, index)

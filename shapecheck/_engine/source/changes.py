@@ -70,6 +70,14 @@ def attributes_changed(function: Any) -> frozenset[str]:
 
 
 @remembered
+def own_attributes_set(method: Any) -> frozenset[str]:
+    """The attributes that a method assigns on its own object."""
+    own = [parameter.arg for parameter in parameters_of(method)[:1]]
+    stores = [node for node in calls_and_stores(method) if type(node) is ast.Attribute]
+    return frozenset(node.attr for node in stores if getattr(node.value, "id", None) in own)
+
+
+@remembered
 def variables_changed(function: Any) -> tuple[set[str], set[str]]:
     """The outer variables that a function rebinds, and those whose values it changes in place."""
     outer = (ast.Nonlocal, ast.Global)
@@ -117,9 +125,12 @@ def is_changed_in_place(name: str, body: ast.AST, text: str) -> bool:
 
 
 @remembered
-def attributes_set_from_outside(module: Any) -> frozenset[str]:
-    """The attributes that a module assigns or appends to, other than on a method's own object."""
-    found = set()
+def attributes_set_from_outside(module: Any) -> tuple[set[str], set[str]]:
+    """The attributes that a module assigns or appends to, other than on a method's own object.
+
+    First come those that it sets outside any method, and then those that its methods set.
+    """
+    found: tuple[set[str], set[str]] = set(), set()
     pending: list[tuple[ast.AST, str]] = [(statement, "") for statement in module.body]
     while pending:
         statement, own = pending.pop()
@@ -128,12 +139,12 @@ def attributes_set_from_outside(module: Any) -> frozenset[str]:
             targets = [getattr(getattr(statement.value, "func", None), "value", statement.value)]
         for target in targets:
             if isinstance(target, ast.Attribute) and getattr(target.value, "id", None) != own:
-                found.add(target.attr)
+                found[bool(own)].add(target.attr)
         for inner in nested_statements(statement):
             is_method = type(statement) is ast.ClassDef and isinstance(inner, FUNCTIONS)
             first = parameters_of(inner)[:1] if is_method else []
             pending.append((inner, first[0].arg if first else own))
-    return frozenset(found)
+    return found
 
 
 def declared_global(body: list[ast.stmt]) -> frozenset[str]:

@@ -1,8 +1,8 @@
 """What a result was computed from, and whether that still holds.
 
-A result depends on the contents of the files that were read for it, and on what stood at each place
-where a module was sought. The session, the cache on disk and the mypy plugin all judge a result by
-these same fingerprints.
+A result depends on the contents of the files that were read for it, on what stood at each place
+where a module was sought, and on what its searches found. The session, the cache on disk and the
+mypy plugin all judge a result by these same fingerprints.
 
 Work on an imported module is shared between checks, so a check that uses it must inherit its
 dependencies. A `Memo` carries them, and noting one is a single insertion into a set.
@@ -11,11 +11,17 @@ dependencies. A `Memo` carries them, and noting one is a single insertion into a
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
 from typing import Generic, NamedTuple, TypeAlias, TypeVar
 
+from shapecheck._engine.source import project
 from shapecheck._engine.source.files import File, Files
 
 _Result = TypeVar("_Result", covariant=True)
+_SEARCHES: dict[str, Callable[..., list[str]]] = {
+    "importers": project.importers,
+    "extensions": project.extensions,
+}
 
 
 class Probe(NamedTuple):
@@ -23,6 +29,17 @@ class Probe(NamedTuple):
 
     stem: str
     found: str
+
+
+class Search(NamedTuple):
+    """A search through many files: one of `_SEARCHES` with its arguments, and what it found."""
+
+    question: tuple[str, ...]
+    found: tuple[str, ...]
+
+    @staticmethod
+    def run(files: Files, *question: str) -> Search:
+        return Search(question, tuple(_SEARCHES[question[0]](files, *question[1:])))
 
 
 class Memo(Generic[_Result]):
@@ -34,7 +51,7 @@ class Memo(Generic[_Result]):
         self.value, self.reads = value, reads
 
 
-Reads: TypeAlias = "set[File | Probe | Memo[object]]"
+Reads: TypeAlias = "set[File | Probe | Search | Memo[object]]"
 
 
 class Dependencies(NamedTuple):
@@ -42,10 +59,12 @@ class Dependencies(NamedTuple):
     files: dict[str, str]
     # What `suffix_at` gave for each stem.
     probes: dict[str, str]
+    # What each search found. The parts of a question, and of an answer, are joined by NUL.
+    searches: dict[str, str]
 
     @staticmethod
     def of(reads: Reads) -> Dependencies:
-        found, seen, pending = Dependencies({}, {}), set(reads), list(reads)
+        found, seen, pending = Dependencies({}, {}, {}), set(reads), list(reads)
         while pending:
             read = pending.pop()
             if isinstance(read, Memo):
@@ -53,6 +72,8 @@ class Dependencies(NamedTuple):
                 seen |= read.reads
             elif isinstance(read, File):
                 found.files[read.path] = read.digest
+            elif isinstance(read, Search):
+                found.searches["\0".join(read.question)] = "\0".join(read.found)
             else:
                 found.probes[read.stem] = read.found
         return found
@@ -62,6 +83,7 @@ class Dependencies(NamedTuple):
         return Dependencies(
             {path: files.get(path).digest for path in self.files},
             {stem: suffix_at(files, stem) for stem in self.probes},
+            {key: "\0".join(Search.run(files, *key.split("\0")).found) for key in self.searches},
         )
 
     def hold(self, files: Files) -> bool:

@@ -9,12 +9,14 @@ from __future__ import annotations
 
 import ast
 import os
+import re
 import warnings
 from functools import cached_property
 from hashlib import sha1
 from importlib.util import decode_source
 
 UNREADABLE = (OSError, SyntaxError, ValueError, LookupError)
+_IMPORT = re.compile(r"\b(?:from[ \t]+[\w.]+[ \t]+)?import\b(?:[ \t]*\([^)]*|(?:\\\n|.)*)")
 
 
 class File:
@@ -63,6 +65,12 @@ class File:
         return self._uses[name]
 
     @cached_property
+    def imported_words(self) -> frozenset[str]:
+        """Every name in its import statements, and maybe more. It spares parsing."""
+        statements = _IMPORT.findall(self.text) if self.may_use("import") else []
+        return frozenset(re.findall(r"\w+", " ".join(statements)))
+
+    @cached_property
     def may_import_star(self) -> bool:
         """As `may_use`, for `import *` however it is spaced."""
         if not self.may_use("*"):
@@ -76,6 +84,8 @@ class Files:
     def __init__(self) -> None:
         self._files: dict[str, File] = {}
         self._listings: dict[str, frozenset[str]] = {}
+        # The modules below each folder that was searched.
+        self.below: dict[str, list[str]] = {}
         # Text that stands in for what is on disk, by real path.
         self._buffers: dict[str, str | bytes] = {}
 
@@ -115,3 +125,4 @@ class Files:
             if os.path.realpath(known) == real:
                 del self._files[known]
         self._listings.clear()
+        self.below.clear()

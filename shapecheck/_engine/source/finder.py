@@ -13,12 +13,11 @@ from importlib import import_module
 from typing import NamedTuple, TypeAlias
 
 from shapecheck._engine.source import idioms
-from shapecheck._engine.source.dependencies import Memo, Probe, Reads, suffix_at
+from shapecheck._engine.source.dependencies import Memo, Probe, Reads, Search, suffix_at
 from shapecheck._engine.source.files import Files
 from shapecheck._engine.source.sources import Source
 
 STUB_FOLDER = import_module("shapecheck.stubs").__path__[0]
-_EXTENSIONS = (".so", ".pyd")
 
 Roots: TypeAlias = tuple[str, ...]
 
@@ -93,8 +92,9 @@ class Finder:
         if any(os.path.dirname(place) in roots for place in places):
             return found._replace(roots=roots)
         is_compiled = (
-            bool(found.path)
-            and any(map(self._has_extensions, found.folders))
+            # A package that is installed as editable is the user's own.
+            f"-packages{os.sep}" in found.path
+            and any(self._has_extensions(folder, reads) for folder in found.folders)
             and not self._imports_layers(found.path, reads)
         )
         return found._replace(is_installed=True, is_compiled=is_compiled)
@@ -113,11 +113,9 @@ class Finder:
                 return Location(name, stem + suffix, () if suffix == extension else (stem,), ())
         return Location(name, "", tuple(portions), ()) if portions else None
 
-    def _has_extensions(self, package: str) -> bool:
-        names = self._files.listing(package)
-        inner = [os.path.join(package, name) for name in names if name.isidentifier()]
-        listings = map(self._files.listing, [package, *inner])
-        return any(name.endswith(_EXTENSIONS) for listing in listings for name in listing)
+    def _has_extensions(self, package: str, reads: Reads) -> bool:
+        reads.add(search := Search.run(self._files, "extensions", package))
+        return bool(search.found)
 
     def _imports_layers(self, path: str, reads: Reads) -> bool:
         reads.add(file := self._files.get(path))

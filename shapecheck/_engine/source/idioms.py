@@ -40,3 +40,7 @@ LAYER_OPTIONS: set[str] = set()
 EXPECT_FAILURE: set[str] = set()
 # Methods of loggers, which only read what they are given.
 LOGGING_METHODS: set[str] = set()
+
+
+# Methods that a training framework calls before any batch.
+SETUP_HOOKS = frozenset(("setup", "build", "configure_model", "on_fit_start", "on_train_start"))

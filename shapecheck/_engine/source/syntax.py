@@ -245,6 +245,45 @@ def methods_called(function: Any) -> set[str]:
 
 
 @remembered
+def attributes_named(module: Any) -> set[str]:
+    return {node.attr for node in walk(module) if type(node) is ast.Attribute}
+
+
+@remembered
+def loop_counts(function: Any) -> set[str]:
+    """The variables that a function gives to `range` as they are, or with a number added."""
+    calls = [
+        node for node in walk(function) if type(node) is ast.Call and last_name(node) == "range"
+    ]
+    bounds = [getattr(bound, "left", bound) for call in calls for bound in call.args]
+    return {bound.id for bound in bounds if type(bound) is ast.Name}
+
+
+@remembered
+def iterated_names(function: Any) -> set[str]:
+    """The variables whose items, slices or length a function's loops go over."""
+    loops = [node for node in walk(function) if type(node) in (ast.For, ast.comprehension)]
+    found, pending = set(), [loop.iter for loop in loops]
+    while pending:
+        node = pending.pop()
+        if type(node) is ast.Name:
+            found.add(node.id)
+        elif type(node) is ast.Subscript and type(node.slice) is ast.Slice:
+            pending.append(node.value)
+        elif type(node) is ast.Call and last_name(node) == "range":
+            lengths = [n for n in walk(node) if type(n) is ast.Call and last_name(n) == "len"]
+            pending += [argument for call in lengths for argument in call.args]
+        elif type(node) is ast.Call and last_name(node) in (
+            "zip",
+            "enumerate",
+            "reversed",
+            "pairwise",
+        ):
+            pending += node.args
+    return found
+
+
+@remembered
 def indexes_near_counter(loop: Any) -> bool:
     """Whether a `for` uses its variables in a subscript."""
     subscripts = [node for node in walk(loop) if isinstance(node, ast.Subscript)]

@@ -11,6 +11,7 @@ from typing import TypeAlias
 from shapecheck._algebra.conditions import Condition
 from shapecheck._algebra.dtypes import FLOATING, AnyDType, DType, DTypeVar, one_of
 from shapecheck._algebra.facts import Facts
+from shapecheck._algebra.independence import Independence
 from shapecheck._algebra.library import ArrayLibrary
 from shapecheck._algebra.sizes import Expr
 from shapecheck._algebra.tensors import TensorValue
@@ -46,6 +47,9 @@ class PathState:
         self.modes: Modes = {}
         # How often the facts have settled which way the code goes.
         self.steered = 0
+        # How configured sizes are treated. See the fields of `Op` that have these names.
+        self.independence: Independence | None = None
+        self.is_stated = False
 
     def decide(self, condition: Condition) -> bool | None:
         """Whether the code takes a branch."""
@@ -113,4 +117,8 @@ class PathState:
         return one_of(FLOATING)
 
     def op(self, library: ArrayLibrary = DEFAULT_LIBRARY) -> Op:
-        return Op(self.facts, library, self.default_float(library))
+        op = Op(self.facts, library, self.default_float(library))
+        op.independence, op.is_stated = self.independence, self.is_stated
+        if self.independence:
+            self.independence.refused = None
+        return op

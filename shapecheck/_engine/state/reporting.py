@@ -9,9 +9,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from shapecheck._algebra.conditions import symbols_in
+from shapecheck._algebra.independence import Conflict
 from shapecheck._algebra.library import ArrayLibrary
-from shapecheck._algebra.printing import format_condition
-from shapecheck._algebra.sizes import Kind, Symbol
+from shapecheck._algebra.printing import any_name, format_condition, format_size
+from shapecheck._algebra.sizes import FREE, Kind, Symbol, symbols_of
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.source import syntax
 from shapecheck._engine.source.spans import blamed_span
@@ -71,12 +72,14 @@ def report_error(
 ) -> Unknown:
     """Report a failed requirement with the origins of its sizes, and give the call's result."""
     notes: list[str] = []
+    conflict = m.independence.refused if m.independence else None
     if not m.reporter.quiet and error.code == "shape-dtype":
         notes = origins.explain_dtypes(m, tensors)
     elif not m.reporter.quiet:
         # A kernel's size is not one of the layer's counts, though it may equal one.
         notes = origins.explain(m, error.sizes, tensors, layer if error.may_be_counts else None)
         notes = notes or origins.explain_shapes(m, tensors)
+        notes += [_advice_on(m, conflict)] if conflict else []
     report(m, error.code, f"{label} {error.text}", notes)
     return m.unknown(Cause.ERROR, "of an earlier error")
 
@@ -104,7 +107,7 @@ def accept(m: Machine, op: Op, label: str) -> None:
         remark(m, "shape-data-dependent", message, [_fixed_size_advice(m, op.library)])
     for condition in op.assumed:
         kinds = {symbol.kind for symbol in symbols_in(condition)}
-        if kinds and Kind.UNDECLARED not in kinds:
+        if kinds and not kinds & FREE:
             proof = format_condition(condition, lambda symbol: _spelled(m, symbol))
             message = f"{label} needs {format_condition(condition)}, which is assumed"
             remark(m, "shape-unproven", message, [f"to prove it, add: assert {proof}"])
@@ -120,9 +123,27 @@ def report_unchecked(m: Machine, words: str, value: Value) -> None:
     remark(m, "shape-unknown", message, notes)
 
 
+def _advice_on(m: Machine, conflict: Conflict) -> str:
+    """Why two sizes are not taken to be equal, and the assert that would say that they are."""
+    sides = conflict.left, conflict.right
+    left, right = (format_size(side, any_name) for side in sides)
+    why = f"nothing says that {left} is {right}"
+    if conflict.tensor is not None:
+        why = f"{left} and {right} are two axes of one tensor, so they may differ"
+    if all(symbol.kind is Kind.CONFIGURED for side in sides for symbol in symbols_of(side)):
+        return f"{why}; if they are always equal, add: assert {left} == {right}"
+    left, right = (format_size(side, lambda symbol: _spelled(m, symbol)) for side in sides)
+    return f"{why}; if they are always equal, add: assert {left} == {right}"
+
+
 def _spelled(m: Machine, symbol: Symbol) -> str:
-    """A declared size as code that the checked function could run."""
-    for name, value in m.frames[0].scope.slots.items():
+    """A named size as code that the checked function could run."""
+    frame = m.frames[0]
+    if symbol.kind is Kind.CONFIGURED and isinstance(frame.receiver, Instance):
+        for key, value in frame.receiver.slots.items():
+            if (value.size if isinstance(value, Unknown) else value) == symbol.size:
+                return f"self.{key}"
+    for name, value in frame.scope.slots.items():
         if isinstance(value, TensorValue) and symbol.size in value.dims:
             axis = value.dims.index(symbol.size)
             return f"{name}.shape[{axis - len(value.dims) if value.has_run and axis else axis}]"

@@ -31,7 +31,15 @@ from shapecheck._algebra.conditions import Claim, Condition, Flag, equal
 from shapecheck._algebra.dtypes import DType, DTypeVar
 from shapecheck._algebra.library import ArrayLibrary
 from shapecheck._algebra.shapes import Run
-from shapecheck._algebra.sizes import Expr, Size, Undecided, tick, unknown_int, unknown_size
+from shapecheck._algebra.sizes import (
+    Expr,
+    Size,
+    Undecided,
+    configured_int,
+    tick,
+    unknown_int,
+    unknown_size,
+)
 from shapecheck._algebra.tensors import TensorValue, unknown_tensor
 from shapecheck._annotations.reader import Meaning
 from shapecheck._annotations.specs import Spec
@@ -133,6 +141,8 @@ class Unknown:
     is_measured = False
     # Whether it is certainly neither a dtype nor an array. None leaves that to its name.
     is_inert: bool | None = None
+    # Above 0, an int here is a configured size. Its attributes and items have one less.
+    configured = 0
     # For a string, how it starts.
     prefix = ""
     # For a context manager, whether it may swallow an exception.
@@ -164,6 +174,8 @@ class Unknown:
         if key not in self.parts:
             part = self.parts[key] = self.derived(name=name)
             part.born = self.born
+            if key is int or (self.configured > 1 and key != "shape"):
+                part.configured = self.configured - (key is not int)
         return self.parts[key]
 
     def views(self, depth: int = 2) -> Items:
@@ -189,7 +201,8 @@ class Unknown:
     def as_size(self) -> Size:
         """This value where an int is needed."""
         if self.size is None:
-            self.size = self._aged(unknown_int(self.name))
+            make = configured_int if self.configured and self.name else unknown_int
+            self.size = self._aged(make(self.name))
             if self.recipe:
                 combine = self.recipe[0]
                 left, right = (

@@ -136,7 +136,8 @@ class Module:
         return _anything()(hook)
     register_full_backward_hook = register_full_backward_pre_hook = register_backward_hook
     register_state_dict_pre_hook = register_load_state_dict_pre_hook = _inspects
-    register_load_state_dict_post_hook = _inspects
+    register_load_state_dict_post_hook = register_state_dict_post_hook = _inspects
+    _register_state_dict_hook = _register_load_state_dict_pre_hook = _inspects
 
 class DataParallel(Module):
     def __init__(self, module: Any, *args: object, **options: object) -> None:

@@ -1,0 +1,181 @@
+"""Finds where a project builds its annotated classes, and with what.
+
+A class's findings rest on how it is built, and must not rest on which files one run is given. So
+the project is searched for the files that import it, directly or through others, and each of those
+is run once for its constructions alone.
+"""
+
+from __future__ import annotations
+
+import ast
+import os
+from contextlib import suppress
+from copy import copy
+from typing import Any, TypeAlias
+
+from shapecheck._annotations.matching import Matcher
+from shapecheck._engine.driver import policies
+from shapecheck._engine.driver.class_check import Build, ClassCheck, states_shapes
+from shapecheck._engine.driver.configurations import Configuration, Copier, key_of
+from shapecheck._engine.driver.module_check import ModuleCheck
+from shapecheck._engine.source import project, syntax
+from shapecheck._engine.source.dependencies import Memo, Reads, Search
+from shapecheck._engine.source.files import UNREADABLE, File, Files
+from shapecheck._engine.source.finder import Roots
+from shapecheck._engine.source.sources import Source
+from shapecheck._engine.state import likeness, reporting
+from shapecheck._engine.state.frames import Frame
+from shapecheck._engine.state.machine import Machine
+from shapecheck._engine.state.modules import Modules
+from shapecheck._engine.state.observer import Observer
+from shapecheck._engine.state.path import State
+from shapecheck._engine.state.policy import Policy
+from shapecheck._engine.state.values import Class, Function, Instance, Value
+from shapecheck._settings import Settings
+
+_MAX_FILES = 16
+_MAX_IMPORTS_BETWEEN = 4
+_MAX_PER_FILE = 12
+
+_Found: TypeAlias = dict[tuple[str, str], list[Configuration]]
+_Names: TypeAlias = frozenset[str]
+_DEFINITIONS = (ast.ClassDef, ast.FunctionDef)
+
+
+class Survey:
+    def __init__(self, modules: Modules, files: Files, settings: Settings) -> None:
+        self._modules, self._files, self._settings = modules, files, settings
+        self._found: dict[tuple[File, str, Roots, _Names], Memo[_Found]] = {}
+
+    def constructions(self, m: Machine, cls: Class) -> list[Configuration]:
+        """The configurations with which the project builds `cls`. `m` comes to depend on them."""
+        source, found = cls.scope.source, []
+        classes = frozenset(s.name for s in source.tree.body if isinstance(s, ast.ClassDef))
+        for builder, names in self._users_of(source, classes, m.reads):
+            if not (names := names & _mentioned(builder.tree)):
+                continue
+            key = builder.file, builder.name, builder.roots, names
+            if key not in self._found:
+                run = _BuildingRun(self._modules, builder, names)
+                run.run()
+                self._found[key] = Memo(run.recorder.found, run.m.reads)
+            found += m.recall(self._found[key]).get(key_of(cls), [])
+        return found
+
+    def _users_of(self, source: Source, names: _Names, reads: Reads) -> list[tuple[Source, _Names]]:
+        """`source` and the files that may lead to `names` in it, each with the names that do."""
+        level = [(source, _leading_to(names, source))]
+        users = {os.path.realpath(source.path): level[0]}
+        for _ in range(_MAX_IMPORTS_BETWEEN if self._settings.is_in_project(source.path) else 0):
+            level, last = [], level
+            for used, names in last:
+                for path in self._importers(used, source.roots, reads):
+                    reads.add(file := self._files.get(path))
+                    passes_on = path.endswith("__init__.py") and file.may_import_star
+                    is_new = os.path.realpath(path) not in users and len(users) <= _MAX_FILES
+                    if is_new and (passes_on or any(map(file.may_use, names))):
+                        _, module, root = project.locate(path)
+                        user = Source(file, module, tuple(dict.fromkeys((root, *source.roots))))
+                        with suppress(*UNREADABLE):
+                            level.append((user, _leading_to(names, user)))
+                            users[os.path.realpath(path)] = level[-1]
+        return list(users.values())
+
+    def _importers(self, used: Source, roots: Roots, reads: Reads) -> list[str]:
+        tops = [r for r in roots if not any(r.startswith(other + os.sep) for other in roots)]
+        word = project.locate(used.path).module.rpartition(".")[2]
+        searches = [Search.run(self._files, "importers", top, word) for top in tops]
+        reads.update(searches)
+        paths = [path for search in searches for path in search.found]
+        near = sorted(paths, key=lambda path: -len(os.path.commonpath([path, used.path])))
+        return list(filter(self._settings.is_in_project, near))
+
+
+def _leading_to(names: _Names, source: Source) -> _Names:
+    """`names`, and those under which a module imports them or defines something that uses them."""
+    body = source.tree.body
+    imports = [alias for s in body if isinstance(s, ast.ImportFrom) for alias in s.names]
+    names |= {alias.asname for alias in imports if alias.asname and alias.name in names}
+    definitions = [s for s in body if isinstance(s, _DEFINITIONS)]
+    while more := {d.name for d in definitions if names & _mentioned(d)} - names:
+        names |= more
+    return names
+
+
+@syntax.remembered
+def _mentioned(code: Any) -> _Names:
+    """The names and attributes that code reads, other than in `super(Name, self)`."""
+    nodes = syntax.walk(code)
+    supers = [
+        node for node in nodes if type(node) is ast.Call and syntax.last_name(node) == "super"
+    ]
+    ignored = {argument for call in supers for argument in call.args}
+    read = [n for n in nodes if type(n) in (ast.Name, ast.Attribute) and n not in ignored]
+    return frozenset(map(syntax.last_name, read))
+
+
+class _Recorder(Observer):
+    def __init__(self) -> None:
+        self.found: _Found = {}
+        self._built: set[Instance] = set()
+        self._seen: set[object] = set()
+
+    def entered(self, m: Machine) -> None:
+        frame = m.frame
+        init, made = frame.function, frame.receiver
+        if not (init and init.name == "__init__" and init.owner and isinstance(made, Instance)):
+            return
+        # An object's first constructor builds its class. The next are those of its bases.
+        is_first = made not in self._built
+        cls = made.cls if is_first else init.owner
+        self._built.add(made)
+        if len(m.frames) == 1 or init.source.is_stub or not states_shapes(m, cls):
+            return
+        given = Copier(m).copy_all(dict(list(frame.scope.slots.items())[1:]))
+        form = likeness.of(m, tuple(given.values()))
+        is_sure = is_first and reporting.is_reportable(m)
+        key, found = (cls, is_sure, form and form.form), self.found.setdefault(key_of(cls), [])
+        if key not in self._seen and len(found) < _MAX_PER_FILE:
+            self._seen.add(key)
+            found.append(Configuration(given, "the arguments it is built with", made.site, is_sure))
+
+
+class _BuildingRun(ModuleCheck):
+    """Runs the code of a module as far as it uses `names`, and keeps none of its findings."""
+
+    def __init__(self, modules: Modules, source: Source, names: _Names) -> None:
+        super().__init__(modules, source)
+        self._names = names
+        self.recorder = self.m.observer = _Recorder()
+
+    def _statements(self) -> list[ast.stmt]:
+        body = self.source.tree.body
+        kept = len(self._up_to_last_use(body))
+        return body[:kept] + [s for s in body[kept:] if isinstance(s, _DEFINITIONS)]
+
+    def _policy_for(self, function: Function) -> Policy:
+        return policies.SURVEY
+
+    def _check_class(self, cls: Class) -> None:
+        if self._names & _mentioned(cls.node):
+            check = ClassCheck(self.m, cls, self._classes, self._check_function)
+            check.build([f for f in cls.methods if self._names & _mentioned(f.node)])
+
+    def _check_function(
+        self,
+        function: Function,
+        receiver: Value,
+        names: Matcher | None = None,
+        quietly: bool = False,
+        build: Build | None = None,
+    ) -> tuple[Frame, State | None]:
+        if function.name != "__init__" and not isinstance(function.node, ast.Lambda):
+            node = copy(function.node)
+            node.body = self._up_to_last_use(node.body)
+            function = function.renamed(function.name)
+            function.node = node
+        return super()._check_function(function, receiver, names, quietly, build)
+
+    def _up_to_last_use(self, body: list[ast.stmt]) -> list[ast.stmt]:
+        uses = [index for index, s in enumerate(body) if self._names & _mentioned(s)]
+        return body[: uses[-1] + 1] if uses else []

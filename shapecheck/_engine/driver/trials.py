@@ -1,0 +1,135 @@
+"""The configurations that a constructor suggests by itself.
+
+Its defaults are one. Others come from turning each flag, and from giving lists and counts small
+lengths, since a loop of unknown length forgets which layer follows which.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import product
+
+from shapecheck._algebra.sizes import Expr
+from shapecheck._annotations.specs import ClassSpec
+from shapecheck._engine.contracts import reading
+from shapecheck._engine.driver.configurations import Configuration, Copier, Given
+from shapecheck._engine.driver.containment import contained
+from shapecheck._engine.objects import attributes, binding, reflection
+from shapecheck._engine.source import syntax
+from shapecheck._engine.state.causes import Cause
+from shapecheck._engine.state.frames import Frame
+from shapecheck._engine.state.machine import Machine
+from shapecheck._engine.state.values import (
+    MISSING,
+    Arguments,
+    Class,
+    ClassStyle,
+    Function,
+    Instance,
+    List,
+    Many,
+    Unknown,
+    Value,
+    is_size,
+)
+
+_MAX_FLAGS = 4
+# Long enough to have a first layer, a last one and one between.
+_LENGTHS = (3, 4)
+
+
+def defaults(m: Machine, init: Function) -> Configuration:
+    """A parameter that has no default, but a config class, gets the defaults of that class."""
+    given: dict[str, Value] = {}
+    written = syntax.defaults_of(init.node)
+    with contained(m, Frame(init.scope), init.node), m.silenced():
+        for parameter in syntax.parameters_of(init.node)[1:]:
+            name, spec = parameter.arg, reading.signature_of(m, init).get(parameter.arg)
+            if node := written.get(name):
+                given[name] = binding.default_of(m, init, node)
+            elif isinstance(spec, ClassSpec) and not (spec.cls.is_stub or spec.cls.layer_method):
+                given[name] = _default_instance(m, spec.cls, name)
+    return Configuration(Copier(m).copy_all(given), "its defaults")
+
+
+def _default_instance(m: Machine, cls: Class, name: str) -> Value:
+    init = attributes.in_classes(m, cls.mro, "__init__")
+    if cls.style in (ClassStyle.DATACLASS, ClassStyle.NAMED_TUPLE):
+        fields = reflection.fields_of(cls)
+        required = [key for key in fields if attributes.in_classes(m, cls.mro, key) is MISSING]
+    elif cls.style is None and isinstance(init, Function) and not cls.is_protocol:
+        named = syntax.layout_of(init.node).named[1:]
+        required = [key for _, key, default in named if default is None]
+    else:
+        return _setting(name)
+    return m.call(cls, Arguments((), {key: _setting(f"{name}.{key}") for key in required}))
+
+
+def with_flags_turned(m: Machine, stated: Configuration) -> Iterator[Configuration]:
+    flags = [(name, "") for name, value in stated.given.items() if type(value) is bool]
+    for name, value in stated.given.items():
+        fields = value.slots.items() if isinstance(value, Instance) else ()
+        # What `__post_init__` derives from a field would not follow it.
+        if isinstance(value, Instance) and all(
+            "__post_init__" not in c.slots for c in value.cls.mro
+        ):
+            flags += [
+                (name, key) for key, field in fields if type(field) is bool and type(key) is str
+            ]
+    for name, key in flags[:_MAX_FLAGS]:
+        given = Copier(m).copy_all(stated.given)
+        if isinstance(config := given[name], Instance):
+            turned = config.slots[key] = not config.slots[key]
+        else:
+            turned = given[name] = not config
+        yield Configuration(given, f"{name}{key and '.'}{key}={turned} and {stated.words}")
+
+
+def outlines(init: Function, samples: Given, stated: Configuration) -> list[Configuration]:
+    """Configurations that fix which layers there are, and leave their sizes open.
+
+    The lengths are guesses, so only what fails in all of them counts. `samples` are the arguments
+    on which the class was checked for any configuration, and show which were used as lists.
+    """
+    counts = [name for name in samples if name in syntax.loop_counts(init.node)]
+    fixed = {
+        name: value
+        for name, value in stated.given.items()
+        if value is None
+        or (type(value) is int and name in counts)
+        or isinstance(value, (tuple, List))
+    }
+    counts = [name for name in counts if name not in fixed and _may_be_count(samples[name])]
+    lists = [name for name in samples if name not in fixed and _is_list(init, name, samples[name])]
+    if not (counts or lists):
+        return [Configuration(fixed, "the defaults that choose its layers")] if fixed else []
+    # Lists go side by side, or one has an item more, as widths have beside strides.
+    names = lists + counts
+    longer = ["", *names] if len(names) > 1 else [""]
+    found = []
+    for extra, length in product(longer, _LENGTHS):
+        lengths = {name: length + (name == extra) for name in names}
+        given: dict[str, Value] = {name: lengths[name] for name in counts}
+        for name in lists:
+            items = tuple([_setting(f"{name}[{index}]") for index in range(lengths[name])])
+            given[name] = items if isinstance(samples[name], tuple) else List(items)
+        words = ", ".join(f"len({name}) == {lengths[name]}" for name in lists)
+        found.append(Configuration(fixed | given, words or "few layers"))
+    return found
+
+
+def _setting(name: str) -> Unknown:
+    value = Unknown(Cause.INPUT, f'"{name}" is not known', name=name)
+    value.configured = 1
+    return value
+
+
+def _may_be_count(sample: Value) -> bool:
+    return isinstance(sample, Expr) or (isinstance(sample, Unknown) and sample.size is not None)
+
+
+def _is_list(init: Function, name: str, sample: Value) -> bool:
+    if isinstance(sample, Unknown):
+        return name in syntax.iterated_names(init.node)
+    items = sample.items if isinstance(sample, List) else sample
+    return isinstance(items, tuple) and any(isinstance(v, Many) and is_size(v.item) for v in items)

@@ -1,0 +1,76 @@
+"""The files of a project: which there are, what they are called, and which import which."""
+
+from __future__ import annotations
+
+import os
+from typing import NamedTuple
+
+from shapecheck._engine.source.files import Files
+
+_SKIPPED_FOLDERS = ("__pycache__", "site-packages", "node_modules")
+_EXTENSIONS = (".so", ".pyd")
+# A run from a home folder must not read the whole disk. The nearest folders come first.
+_MAX_FOLDERS, _MAX_FILES = 2000, 5000
+
+
+class SourceFile(NamedTuple):
+    """A file to check, with its module's name and the folder from which that name is imported."""
+
+    path: str
+    module: str
+    root: str
+
+
+def locate(path: str) -> SourceFile:
+    """Name a file's module after the packages around it."""
+    root, name = os.path.split(os.path.abspath(path))
+    stem, suffix = os.path.splitext(name)
+    if suffix == ".ipynb":
+        return SourceFile(path, "__main__", root)
+    parts = [] if stem == "__init__" else [stem]
+    inside = [*parts]
+    folder = root
+    # As in mypy, the top package is the highest folder with an `__init__.py`; those between it
+    # and the file need none.
+    while os.path.basename(folder).isidentifier():
+        is_package = os.path.isfile(os.path.join(folder, "__init__.py"))
+        folder, package = os.path.split(folder)
+        inside.insert(0, package)
+        if is_package:
+            root, parts = folder, [*inside]
+    return SourceFile(path, ".".join(parts) or stem, root)
+
+
+def may_hold_sources(folder: str) -> bool:
+    name = os.path.basename(folder)
+    is_environment = os.path.exists(os.path.join(folder, "pyvenv.cfg"))
+    return not (name.startswith(".") or name in _SKIPPED_FOLDERS or is_environment)
+
+
+def importers(files: Files, root: str, word: str) -> list[str]:
+    """The files below `root` that may import a module whose last name is `word`."""
+    if root not in files.below:
+        files.below[root] = _modules_below(files, root)
+    return [path for path in files.below[root] if word in files.get(path).imported_words]
+
+
+def extensions(files: Files, package: str) -> list[str]:
+    """The first compiled module in a package or a subpackage of it, if there is one."""
+    inner = [os.path.join(package, name) for name in files.listing(package) if name.isidentifier()]
+    listings = map(files.listing, [package, *sorted(inner)])
+    return next(
+        ([name] for at in listings for name in sorted(at) if name.endswith(_EXTENSIONS)), []
+    )
+
+
+def _modules_below(files: Files, root: str) -> list[str]:
+    found: list[str] = []
+    folders = [root]
+    for folder in folders:
+        for name in sorted(files.listing(folder)):
+            path = os.path.join(folder, name)
+            if name.endswith(".py"):
+                found.append(path)
+            elif "." not in name and len(folders) < _MAX_FOLDERS and os.path.isdir(path):
+                folders += [path] if may_hold_sources(path) and not os.path.islink(path) else []
+    return found[:_MAX_FILES]
