@@ -142,12 +142,28 @@ def from_stars(m: Machine, scope: Scope, name: str) -> Value:
             value = externals.exported(module.name, name)
         elif module.source:
             _note_read(m, module.source)
-            value = global_of(m, module, name) if module.source.exports(name) else MISSING
+            value = _exported(m, module, name) if module.source.exports(name) else MISSING
         else:
             continue
         if value is not MISSING:
             return value
     return MISSING
+
+
+def _exported(m: Machine, module: Module, name: str) -> Value:
+    """As `global_of`, but a submodule is not exported just because its file is there."""
+    value, scope = global_of(m, module, name), module.scope
+    is_submodule = type(value) is Module and value.name == f"{module.name}.{name}"
+    if not is_submodule or scope is None or scope.source.loads_submodule(name):
+        return value
+    if name in module.loading:
+        return MISSING
+    module.loading.add(name)
+    try:
+        _run_once(m, module, scope, scope.source.binders.get("*", []))
+        return from_stars(m, scope, name)
+    finally:
+        module.loading.discard(name)
 
 
 def run_apart(m: Machine, scope: Scope, action: Callable[[Machine], Value]) -> Memo[Value]:
@@ -198,11 +214,7 @@ def _load(m: Machine, module: Module, scope: Scope, name: str) -> Value:
     is_rebound = name in source.rebound_globals and not is_switch
     if not source.is_stub and binders and (is_reassigned or is_rebound):
         return Unknown(Cause.MAY_HAVE_CHANGED, f"{module.name}.{name} changes as the program runs")
-    for statement in binders or source.binders.get("*", []):
-        if statement not in module.started:
-            module.started[statement] = Memo(None, set())
-            module.started[statement] = run_apart(m, scope, partial(_run, statement))
-        m.recall(module.started[statement])
+    _run_once(m, module, scope, binders or source.binders.get("*", []))
     value = scope.slots.get(name, MISSING)
     if value is MISSING:
         return from_stars(m, scope, name)
@@ -214,6 +226,14 @@ def _load(m: Machine, module: Module, scope: Scope, name: str) -> Value:
         return Unknown(Cause.MAY_HAVE_CHANGED, f"{module.name}.{name} changes as the program runs")
     _backdate(value)
     return value
+
+
+def _run_once(m: Machine, module: Module, scope: Scope, statements: list[ast.stmt]) -> None:
+    for statement in statements:
+        if statement not in module.started:
+            module.started[statement] = Memo(None, set())
+            module.started[statement] = run_apart(m, scope, partial(_run, statement))
+        m.recall(module.started[statement])
 
 
 def _assigned(statement: ast.stmt) -> ast.expr | None:

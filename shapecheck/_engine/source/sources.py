@@ -9,6 +9,8 @@ from functools import cached_property
 from shapecheck._engine.source import changes, syntax
 from shapecheck._engine.source.files import UNREADABLE, File
 
+_PLAIN_STATEMENTS = (ast.Assign, ast.AnnAssign, ast.AugAssign, ast.Expr)
+
 
 class Source:
     """`roots` are the project's folders in which its imports are sought first."""
@@ -72,6 +74,27 @@ class Source:
     def exports(self, name: str) -> bool:
         """Whether a star import may give `name`."""
         return self.may_bind(name) and (self._exported is None or name in self._exported)
+
+    def loads_submodule(self, name: str) -> bool:
+        """Whether a star import of this package gives its submodule `name`."""
+        return name in self.binders or name in self._submodules
+
+    @cached_property
+    def _submodules(self) -> frozenset[object]:
+        """The submodules that its top level imports from, and the names that `__all__` is given."""
+        found: list[object] = []
+        paths: list[str] = []
+        for node in (inner for top in self._body for inner in syntax.statements_in(top)):
+            if isinstance(node, ast.Import):
+                paths += [alias.name for alias in node.names]
+            elif isinstance(node, ast.ImportFrom) and node.level <= 1:
+                base = ".".join(filter(None, [self.name if node.level else "", node.module]))
+                paths += [f"{base}.{alias.name}" for alias in node.names]
+            elif isinstance(node, _PLAIN_STATEMENTS) and "__all__" in syntax.names_in(node):
+                found += [part.value for part in syntax.walk(node) if type(part) is ast.Constant]
+        prefix = f"{self.name}."
+        inside = [path.removeprefix(prefix) for path in paths if path.startswith(prefix)]
+        return frozenset([*found, *[path.partition(".")[0] for path in inside]])
 
     @cached_property
     def _exported(self) -> frozenset[object] | None:
