@@ -11,6 +11,7 @@ and values that are not known have no identity:
 
 from __future__ import annotations
 
+import ast
 from typing import NamedTuple
 
 from shapecheck._algebra.conditions import Claim
@@ -19,6 +20,7 @@ from shapecheck._algebra.facts import Facts
 from shapecheck._algebra.sizes import Expr
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.evaluation.following import Stop
+from shapecheck._engine.source import idioms, syntax
 from shapecheck._engine.state import copying, likeness
 from shapecheck._engine.state.frames import Frame
 from shapecheck._engine.state.likeness import Likeness
@@ -32,6 +34,9 @@ from shapecheck._engine.state.values import (
     Choice,
     Dict,
     External,
+    Function,
+    FunctionNode,
+    Imported,
     Items,
     List,
     Many,
@@ -48,6 +53,7 @@ from shapecheck._engine.state.values import (
 # A cheaper call is quicker followed than recognised.
 _LEAST_STEPS = 20
 _MAX_RECORD = 2000
+_MAX_DEPTH = 4
 
 
 class _Memo(NamedTuple):
@@ -107,6 +113,9 @@ def recall(m: Machine, frame: Frame, arguments: Arguments) -> Value | Stop:
 
 def keep(m: Machine, frame: Frame, arguments: Arguments, start: Start, result: Value) -> None:
     """A call has been followed to its end."""
+    if frame.function and _computed_defaults(frame.function.node):
+        # This comes first, since a call around this one may be kept even if this one is not.
+        m.variables_read += _variables_of_defaults(frame.function)
     if m.budget.steps - start.steps < _LEAST_STEPS or not m.policy.takes_shortcuts:
         return
     if m.budget.is_exhausted or _traces(m) != start.traces:
@@ -134,6 +143,29 @@ def keep(m: Machine, frame: Frame, arguments: Arguments, start: Start, result: V
         )
 
 
+@syntax.remembered
+def _computed_defaults(node: FunctionNode) -> dict[ast.expr, list[str]]:
+    """The defaults that are not literals, with the names in each."""
+    defaults = filter(None, [*node.args.defaults, *node.args.kw_defaults])
+    return {d: syntax.names_in(d) for d in defaults if type(d) is not ast.Constant}
+
+
+def _variables_of_defaults(function: Function) -> list[tuple[Scope, str]]:
+    """Where the defaults come from. One that is already evaluated gets a variable to hold it."""
+    variables = []
+    for default, names in _computed_defaults(function.node).items():
+        if default in function.defaults:
+            holder = Scope(function.source)
+            holder.born, holder.slots[""] = function.scope.born, function.defaults[default]
+            variables.append((holder, ""))
+            continue
+        scope: Scope | None = function.scope
+        while scope is not None and scope.module is None:
+            variables += [(scope, n) for n in names if type(scope.slots.get(n)) is not Imported]
+            scope = scope.parent
+    return variables
+
+
 def _record_since(m: Machine, start: Start) -> list[OperatorCall]:
     """Memos inside memos can double the record at each level, so a long one drops its repeats."""
     calls = m.reporter.operators[start.operators :]
@@ -146,7 +178,8 @@ def _flat(arguments: Arguments) -> Items:
 
 def _key(m: Machine, frame: Frame, given: Likeness) -> object:
     modes = *m.modes.items(), *map(m.default_float, BY_ARRAYS), m.heap.imports_changed()
-    return given.form, modes, m.policy.is_exhaustive, frame.is_speculative, not m.reporter.quiet
+    effort = m.policy.is_exhaustive, frame.is_speculative, not m.reporter.quiet
+    return given.form, modes, effort, len(frame.scope.top.stars)
 
 
 def _traces(m: Machine) -> tuple[int, ...]:
@@ -169,7 +202,7 @@ def _likeness_of_variables(
     )
 
 
-def _is_reusable(value: Value, born: int, depth: int = 4) -> bool:
+def _is_reusable(value: Value, born: int, depth: int = _MAX_DEPTH) -> bool:
     """Whether a result is new, or cannot change, so that a copy of it is as good."""
     if isinstance(value, (TensorValue, Unknown, List, Dict)) and value.born < born:
         return False
@@ -180,11 +213,23 @@ def _is_reusable(value: Value, born: int, depth: int = 4) -> bool:
             and all(_is_reusable(part, born, depth - 1) for part in parts)
         )
     if isinstance(value, TensorValue):
-        return not value.role
+        # A copy forgets what it may be another name for: an older tensor, or another part.
+        original = _original_of(value)
+        is_alone = original is value or (depth == _MAX_DEPTH and original.born > born)
+        return is_alone and not value.role
     return is_constant(value) or isinstance(value, (Unknown, Expr, DType, Module, External))
 
 
-def _is_blank(value: Value, depth: int = 4) -> bool:
+def _original_of(tensor: TensorValue) -> TensorValue:
+    """The earliest tensor that may be this very one, as `x` may be `x.float()`."""
+    while isinstance(origin := tensor.source, Origin) and origin.label in idioms.MAY_GIVE_SELF:
+        if not (origin.inputs and isinstance(origin.inputs[0], TensorValue)):
+            break
+        tensor = origin.inputs[0]
+    return tensor
+
+
+def _is_blank(value: Value, depth: int = _MAX_DEPTH) -> bool:
     """Whether a result holds no size and no tensor."""
     if (parts := parts_of(value)) is not None:
         return depth > 0 and all(_is_blank(part, depth - 1) for part in parts)

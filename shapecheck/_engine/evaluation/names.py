@@ -38,6 +38,9 @@ def lookup(m: Machine, name: str, start: Scope) -> Value:
                 m.variables_read.append((scope, name))
             return imports.resolved(m, value) if type(value) in LAZY_TYPES else value
         if scope.parent is None:
+            if scope is not start:
+                # The module may yet define it.
+                m.variables_read.append((scope, name))
             value = imports.from_stars(m, scope, name)
             break
         scope = scope.parent
@@ -52,8 +55,12 @@ def bind(m: Machine, name: str, value: Value) -> None:
     if owner is not None and owner.module is not None:
         m.memos.clear()
         m.heap.write(m.world, (owner.module, name), value)
-    else:
-        m.heap.write(owner or scope, name, value)
+        return
+    scope = owner or scope
+    if type(scope.slots.get(name)) is Imported:
+        # Reads of imported names are too common to be recorded.
+        m.memos.clear()
+    m.heap.write(scope, name, value)
 
 
 def redirect(m: Machine, name: str, to_module: bool) -> None:
