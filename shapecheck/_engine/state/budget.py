@@ -30,6 +30,10 @@ class Budget:
         # The steps at which an operator was last called, and a layer last built or called.
         self.last_operator = self.last_built = self.last_layer = 0
 
+    def refund(self, steps: int, is_speculative: bool) -> None:
+        self.steps -= steps
+        self.speculated -= steps if is_speculative else 0
+
     @property
     def is_exhausted(self) -> bool:
         return self.steps > self.limit

@@ -9,6 +9,7 @@ from shapecheck._annotations.reader import TypeName
 from shapecheck._annotations.specs import RunSpec, named_size
 from shapecheck._engine.contracts import checks
 from shapecheck._engine.objects import describing
+from shapecheck._engine.source import syntax
 from shapecheck._engine.source.spans import span_of
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import native
@@ -52,6 +53,9 @@ def _run_variable(m: Machine, name: Value, **_: Value) -> Value:
 
 @native("typing.reveal_type")
 def _reveal(m: Machine, value: Value) -> Value:
+    # Steps decide what is folded and followed, which looking at a value must not change.
+    steps = 1 + (m.frame.node in _expression_statements(m.frame.source.tree))
+    m.budget.refund(steps, m.frame.is_speculative)
     if not m.is_importing and len(m.frames) == 1 and (node := _written_argument(m, 0)):
         m.reporter.reveals.append((span_of(node), describing.describe(m, value)))
     return value
@@ -68,6 +72,11 @@ def _assert_type(m: Machine, value: Value, _: Value) -> Value:
 def _cast(m: Machine, _: Value, value: Value) -> Value:
     node = _written_argument(m, 0)
     return checks.trusted(m, node, value) if node else value
+
+
+@syntax.remembered
+def _expression_statements(tree: ast.Module) -> set[ast.expr]:
+    return {node.value for node in syntax.walk(tree) if type(node) is ast.Expr}
 
 
 def _written_argument(m: Machine, index: int) -> ast.expr | None:
