@@ -25,7 +25,6 @@ from shapecheck._engine.source import changes, syntax
 from shapecheck._engine.state import copying, joins
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.frames import Loop, Nest, PathEnds
-from shapecheck._engine.state.heap import Write
 from shapecheck._engine.state.machine import Checkpoint, Machine
 from shapecheck._engine.state.path import State
 from shapecheck._engine.state.policy import MAX_UNROLL
@@ -136,14 +135,15 @@ def _run_passes(
 ) -> None:
     """`are_alike` says that an item does not pick what its pass works on."""
 
-    def run_stretch(entry: Stretch) -> list[Write]:
-        return widening.repeat(
-            m, loop, lambda: body(copying.one_of_many(m, entry)), count_of((entry,))
-        )
+    def run_stretch(entry: Stretch) -> None:
+        widening.repeat(m, loop, lambda: body(copying.one_of_many(m, entry)), count_of((entry,)))
 
     def fold(exact: folding.Vagueness) -> bool:
         (rest,) = folding.together(m, tuple(reversed(pending)))
-        return is_stretch(rest) and folding.attempt(m, loop, partial(run_stretch, rest), exact)
+        is_early = len(pending) == len(items) - 1
+        return is_stretch(rest) and folding.attempt(
+            m, loop, body, rest, pending[0], exact, is_early
+        )
 
     pending, returns, operators = list(reversed(items)), len(m.frame.returns), m.reporter.operators
     may_fold = len(items) > 1 and all(map(folding.is_counted, items))
@@ -152,7 +152,7 @@ def _run_passes(
         if may_fold and exact and not loop.breaks:
             if fold(exact):
                 return
-            may_fold = False
+            exact = None
         is_counted = type(pending[-1]) is int
         # Once two passes may have left the loop, more of the same tell nothing new.
         may_have_left = len(loop.breaks) + len(m.frame.returns) - returns > 1

@@ -8,9 +8,9 @@ what is sure to be widened is widened before the first round.
 from __future__ import annotations
 
 import ast
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypeAlias
 
 from shapecheck._algebra.conditions import Claim, at_least
 from shapecheck._algebra.sizes import Expr, Size, symbols_of, tick, unknown_int, unknown_size
@@ -36,6 +36,8 @@ from shapecheck._engine.state.values import (
 )
 
 _MAX_ROUNDS = 5
+
+Slot: TypeAlias = tuple[Store[Any], Hashable]
 
 
 def run_pass(m: Machine, loop: Loop, body: Callable[[], object]) -> None:
@@ -110,6 +112,7 @@ def repeat(m: Machine, loop: Loop, body: Callable[[], object], count: Size) -> l
         m.facts = start.facts
         head = m.snapshot()
     _remember(m, loop, widened)
+    tallies = _tallies(joiner, widened, count, since) if is_stable else {}
     lists = {target: target.slots["items"] for target in (*growth, *unread)}
     joins.merge(m, [end] if start.facts.decide(at_least(count, 1)) else [start, end])
     if isinstance(loop.node, ast.While) and len(grown) < len(joiner.grown):
@@ -120,7 +123,29 @@ def repeat(m: Machine, loop: Loop, body: Callable[[], object], count: Size) -> l
         if isinstance(last, Many) and last.born > since:
             last = last.with_count(growth[target] * count) if target in growth else last
             m.heap.write(target, "items", (*before, last))
+    for (store, key), total in tallies.items() if len(loop.breaks) == breaks else ():
+        m.heap.write(store, key, total)
     return widened
+
+
+def first_values(writes: list[Write]) -> dict[Slot, Value]:
+    """What each slot held before the first of `writes` to it."""
+    return {(store, key): old for store, key, old, _ in reversed(writes)}
+
+
+def _tallies(
+    joiner: joins.Joiner, widened: list[Write], count: Size, since: int
+) -> dict[Slot, Size]:
+    """The final value of each number to which every pass adds the same amount."""
+    totals: dict[Slot, Size] = {}
+    for (store, key), old in first_values(widened).items() if type(count) is int else ():
+        before = store.slots.get(key, MISSING)
+        after = joiner.difference.theirs.get(store, {}).get(key, before)
+        if is_size(old) and isinstance(before, Expr) and is_size(after):
+            step = after - before
+            if all(symbol.born < since for symbol in symbols_of(step)):
+                totals[store, key] = old + step * count
+    return totals
 
 
 def _exits(m: Machine, loop: Loop) -> int:

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import ast
+from collections import Counter
 from typing import Any, NamedTuple
 
 from shapecheck._engine.source.syntax import (
     bound_names,
     chain_of,
     names_in,
+    own_variables,
     remembered,
     targets_of,
     walk,
@@ -34,6 +36,30 @@ def variables_of(loop: Any) -> LoopVariables:
     _scan(loop.body, _assigned_by(loop), exposed)
     assigned = frozenset(bound_names(loop))
     return LoopVariables(assigned & exposed, assigned - exposed)
+
+
+def is_read_outside(name: str, loop: Any, around: Any) -> bool:
+    """Whether the function or module `around` reads its variable anywhere but in `loop`."""
+    inside = sum(_reads_of(part)[name] for part in getattr(loop, "body", ()))
+    return _reads_of(around)[name] > inside
+
+
+@remembered
+def _reads_of(code: Any) -> Counter[str]:
+    """How often each name is read, leaving out the variables of the functions inside."""
+    reads: Counter[str] = Counter()
+    pending: list[tuple[Any, frozenset[str]]] = [(code, frozenset())]
+    for node, hidden in pending:
+        if type(node) is ast.AugAssign and type(node.target) is ast.Name:
+            reads[node.target.id] += node.target.id not in hidden
+        if type(node) is ast.Name:
+            reads[node.id] += type(node.ctx) is ast.Load and node.id not in hidden
+        elif node is not code and isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef)):
+            pending += [(part, hidden) for part in (node.args, *node.decorator_list)]
+            pending += [(part, hidden | own_variables(node)) for part in node.body]
+        else:
+            pending += [(part, hidden) for part in ast.iter_child_nodes(node)]
+    return reads
 
 
 def _scan(block: list[ast.stmt], assigned: set[str], exposed: set[str]) -> set[str]:
