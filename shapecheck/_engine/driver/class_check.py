@@ -112,7 +112,9 @@ class ClassCheck:
         if any(numbers_in(defaults.given)):
             found += self._errors_with(defaults, blames_constructor=True) or []
         for turned in trials.with_flags_turned(m, defaults):
-            found += self._errors_with(turned) or []
+            # With no numbers to go by, the sizes are as open as they were.
+            is_open = not any(numbers_in(turned.given))
+            found += self._errors_with(turned, general.stated if is_open else ()) or []
         real = [c for c in constructions if c.is_sure and any(numbers_in(c.given))]
         distinct = {repr(list(numbers_in(c.given))): c for c in reversed(real)}
         for construction in list(distinct.values())[::-1][:_MAX_CONSTRUCTIONS]:
@@ -151,8 +153,7 @@ class ClassCheck:
     ) -> list[Entry] | None:
         """The errors of the annotated methods, or None if the class refuses `configuration`."""
         m = self.m
-        given = configuration.given
-        given = given if stated else Copier(m, self._neighbours).copy_all(given)
+        given = Copier(m, self._neighbours).copy_all(configuration.given)
         methods = [f for f in self._cls.methods if f.has_contract]
         observer, m.observer = m.observer, None
         checkpoint, known = Checkpoint(m), len(m.reporter.entries)

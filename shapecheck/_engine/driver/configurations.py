@@ -120,6 +120,7 @@ class Copier:
             return self._instance(value, name, depth)
         unknown = Unknown(Cause.INPUT, f'"{name}" is not known', name=name)
         if isinstance(value, Unknown) and value.kind is None:
+            unknown.configured = value.configured
             unknown.size = self._renamed(self._m.facts.resolve(value.as_size()), name)
         return unknown
 

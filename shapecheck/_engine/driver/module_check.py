@@ -13,7 +13,7 @@ from shapecheck._annotations.matching import Matcher
 from shapecheck._engine.contracts import checks
 from shapecheck._engine.driver import evidence, policies, stability
 from shapecheck._engine.driver.class_check import Build, ClassCheck, states_shapes
-from shapecheck._engine.driver.configurations import Configuration
+from shapecheck._engine.driver.configurations import Configuration, numbers_in
 from shapecheck._engine.driver.containment import contained, report_failure
 from shapecheck._engine.driver.parameters import sample_parameters
 from shapecheck._engine.evaluation import calls, contexts
@@ -160,7 +160,7 @@ class ModuleCheck:
         if function.name == "__init__":
             slots.update({name: build.given[name] for name in slots if name in build.given})
             build.arguments.update(list(slots.items())[1:])
-        m.is_stated = bool(build.given)
+        m.is_stated = any(numbers_in(build.given))
         if (
             self._constructions
             and build.is_general

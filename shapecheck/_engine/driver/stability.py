@@ -22,9 +22,11 @@ from shapecheck._engine.state.values import (
     Imported,
     Instance,
     List,
+    Many,
     Scope,
     Value,
     is_layer,
+    parts_of,
     unknown_truth,
 )
 
@@ -104,8 +106,26 @@ def forget_attributes(
                 Cause.MAY_HAVE_CHANGED, f"self.{name} may be set later", name=f"self.{name}"
             )
             m.heap.write(instance, name, later)
+    _forget_in_parts(m, instance, by_functions | by_methods)
     set_training(m, instance, unknown_truth())
     return first_set
+
+
+def _forget_in_parts(m: Machine, model: Instance, names: set[str]) -> None:
+    """The layers inside a model may leave an attribute empty for other code to set."""
+    pending: list[Value] = list(model.slots.values()) if names else []
+    seen = {model}
+    while pending:
+        value = pending.pop()
+        if isinstance(value, Instance) and value not in seen:
+            seen.add(value)
+            pending += value.slots.values()
+            for name in () if value.cls.is_stub else sorted(names):
+                if value.slots.get(name, MISSING) is None:
+                    later = m.unknown(Cause.MAY_HAVE_CHANGED, f"{name} may be set later")
+                    m.heap.write(value, name, later)
+        elif isinstance(value, (tuple, Many, List)):
+            pending += [value.item] if isinstance(value, Many) else parts_of(value) or ()
 
 
 def _only_remodels(method: Function, instance: Instance) -> bool:

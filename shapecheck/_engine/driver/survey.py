@@ -150,8 +150,8 @@ class _BuildingRun(ModuleCheck):
 
     def _statements(self) -> list[ast.stmt]:
         body = self.source.tree.body
-        kept = len(self._up_to_last_use(body))
-        return body[:kept] + [s for s in body[kept:] if isinstance(s, _DEFINITIONS)]
+        kept = self._up_to_last_use(body)
+        return kept + [s for s in body[len(kept) :] if isinstance(s, _DEFINITIONS)]
 
     def _policy_for(self, function: Function) -> Policy:
         return policies.SURVEY
@@ -177,5 +177,12 @@ class _BuildingRun(ModuleCheck):
         return super()._check_function(function, receiver, names, quietly, build)
 
     def _up_to_last_use(self, body: list[ast.stmt]) -> list[ast.stmt]:
+        """What follows the last construction is mostly training, which would cost the most."""
         uses = [index for index, s in enumerate(body) if self._names & _mentioned(s)]
-        return body[: uses[-1] + 1] if uses else []
+        if not uses:
+            return []
+        last = body[uses[-1]]
+        if isinstance(last, (ast.If, ast.With, ast.For, ast.Try)):
+            last = copy(last)
+            last.body = self._up_to_last_use(last.body) or [ast.copy_location(ast.Pass(), last)]
+        return [*body[: uses[-1]], last]

@@ -130,6 +130,6 @@ def _may_be_count(sample: Value) -> bool:
 
 def _is_list(init: Function, name: str, sample: Value) -> bool:
     if isinstance(sample, Unknown):
-        return name in syntax.iterated_names(init.node)
+        return sample.is_counted or name in syntax.iterated_names(init.node)
     items = sample.items if isinstance(sample, List) else sample
     return isinstance(items, tuple) and any(isinstance(v, Many) and is_size(v.item) for v in items)

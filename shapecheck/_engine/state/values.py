@@ -193,6 +193,11 @@ class Unknown:
         """For an attribute, its own name."""
         return self.name.rpartition(".")[2]
 
+    @property
+    def is_counted(self) -> bool:
+        """Whether its length has been asked for, and it has not been taken for an array."""
+        return self._length is not None and not self._tensors
+
     def forget_items(self) -> None:
         """It may be a container that has changed. An array would have kept its shape."""
         self.parts = {key: part for key, part in self.parts.items() if type(key) is not tuple}
