@@ -7,6 +7,7 @@ from enum import Enum
 from typing import Any, cast, final
 
 from shapecheck._algebra.dtypes import AnyDType, unknown_dtype
+from shapecheck._algebra.layouts import UNKNOWN_LAYOUT, contiguous
 from shapecheck._algebra.library import ArrayLibrary
 from shapecheck._algebra.shapes import Dims, RankUnknown, Run, Shape, numel_of, with_one_run
 from shapecheck._algebra.sizes import Size, tick
@@ -30,6 +31,8 @@ class TensorValue:
         "dims",
         "dtype",
         "has_run",
+        "is_data",
+        "layout",
         "library",
         "overwritten",
         "role",
@@ -51,6 +54,9 @@ class TensorValue:
         self.within: tuple[Size, Size] | None = None
         # How many elements are nonzero, once something has asked: one mask selects one size.
         self.count: Size | None = None
+        self.layout = UNKNOWN_LAYOUT
+        # Whether each axis means something, as those of constants, noise or a padding may not.
+        self.is_data = True
         # Set for the state of a layer.
         self.role: Role | None = None
         # What made this tensor, so that messages can trace a size. The interpreter fills it in.
@@ -74,8 +80,23 @@ class TensorValue:
     def like(
         self, dims: Iterable[Size | Run] | None = None, dtype: AnyDType | None = None
     ) -> TensorValue:
-        """A new tensor that differs in what is given."""
-        return TensorValue(self.dims if dims is None else dims, dtype or self.dtype, self.library)
+        """A new tensor that differs in what is given, and of which no more is known."""
+        twin = TensorValue(self.dims if dims is None else dims, dtype or self.dtype, self.library)
+        twin.is_data = False
+        return twin
+
+    def laid_out_as(self, model: TensorValue) -> TensorValue:
+        """Take on what is known of the axes of `model`, which this stands for."""
+        self.is_data = model.is_data
+        if len(self.dims) == len(model.dims) and not self.has_run:
+            self.layout = model.layout
+        return self
+
+    def as_promised(self) -> TensorValue:
+        """Stand for any tensor that an annotation admits, among which are contiguous ones."""
+        if not self.has_run:
+            self.layout = contiguous(len(self.dims))
+        return self
 
     def holding(self, data: Any) -> TensorValue:
         self.data = data

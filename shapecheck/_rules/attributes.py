@@ -23,6 +23,7 @@ from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules import folding
 from shapecheck._rules.axes import expect_shape
 from shapecheck._rules.elements import as_dtype
+from shapecheck._rules.layouts import results
 from shapecheck._rules.libraries import NUMPY
 from shapecheck._rules.op import Op
 from shapecheck._rules.values import OPAQUE, Opaque, Repeated, Scalar, Series
@@ -76,24 +77,32 @@ def in_family(op: Op, input: TensorValue, family: str) -> Condition:
     return among(input.dtype, FAMILIES[family])
 
 
-def itself(op: Op, input: TensorValue, axes: Any = None) -> TensorValue:
+def itself(op: Op, input: TensorValue, axes: Any = None, memory_format: Any = None) -> TensorValue:
     """A copy, or the same values elsewhere. `axes` is the rank that a memory format needs."""
     _require_format(op, input, axes)
     result = input.like().holding(input.data)
     result.count = input.count
-    return result
+    return _formatted(result, input, memory_format)
 
 
-def cast(op: Op, input: TensorValue, dtype: Any, axes: Any = None) -> TensorValue:
+def contiguous(op: Op, input: TensorValue, axes: Any, memory_format: Any) -> TensorValue:
+    result = itself(op, input, axes, memory_format)
+    return results.compacted(result, input) if memory_format is None else result
+
+
+def cast(
+    op: Op, input: TensorValue, dtype: Any, axes: Any = None, memory_format: Any = None
+) -> TensorValue:
     """Convert to `dtype`, which is a dtype, its name, or a tensor that has it."""
     if isinstance(dtype, TensorValue):
         target = dtype.dtype
     else:
         target = _named(dtype) or as_dtype(dtype, input.dtype)
     if target is input.dtype:
-        return itself(op, input, axes)
+        return itself(op, input, axes, memory_format)
     _require_format(op, input, axes)
-    return input.like(dtype=target).holding(folding.converted(input, target))
+    result = input.like(dtype=target).holding(folding.converted(input, target))
+    return _formatted(result, input, memory_format)
 
 
 def moved_dtype(args: tuple[Any, ...], dtype: Any) -> AnyDType | None:
@@ -116,12 +125,15 @@ def to(
     dtype: Any = None,
     other: Any = None,
     axes: Any = None,
+    memory_format: Any = None,
 ) -> TensorValue:
-    return cast(op, input, moved_dtype(args if other is None else (other,), dtype), axes)
+    return cast(
+        op, input, moved_dtype(args if other is None else (other,), dtype), axes, memory_format
+    )
 
 
 def to_numpy(op: Op, input: TensorValue) -> TensorValue:
-    return TensorValue(input.dims, input.dtype, NUMPY).holding(input.data)
+    return results.copied(TensorValue(input.dims, input.dtype, NUMPY).holding(input.data), input)
 
 
 def item(op: Op, input: TensorValue, kind: type | None = None) -> Size | Opaque:
@@ -173,6 +185,10 @@ def _named(dtype: Any) -> DType | None:
     if not isinstance(dtype, str):
         return None
     return BY_NAME.get(_TENSOR_TYPES.get(dtype.rpartition(".")[2], dtype))
+
+
+def _formatted(result: TensorValue, input: TensorValue, memory_format: Any) -> TensorValue:
+    return (results.copied if memory_format is None else results.reformatted)(result, input)
 
 
 def _require_format(op: Op, input: TensorValue, axes: Any) -> None:

@@ -18,11 +18,13 @@ from shapecheck._algebra.dtypes import (
     one_of,
     unknown_dtype,
 )
+from shapecheck._algebra.layouts import Layout
 from shapecheck._algebra.shapes import Dims, Run
 from shapecheck._algebra.sizes import Expr, Size, Undecided, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.axes import as_size, require_expands
 from shapecheck._rules.elements import as_dtype, dtype_of, promote, require_dtype
+from shapecheck._rules.layouts import results
 from shapecheck._rules.literals import MAX_DATA, as_array
 from shapecheck._rules.op import Op
 from shapecheck._rules.values import Opaque, Series, ShapeTuple
@@ -57,6 +59,8 @@ def filled(
     dtype: Any = None,
     model: TensorValue | None = None,
     random: bool = False,
+    stride: Any = None,
+    memory_format: Any = None,
 ) -> TensorValue:
     """A tensor whose shape is given whole or as `*args`; `model` lends its dtype."""
     if shape is None:
@@ -66,7 +70,8 @@ def filled(
     result = op.tensor(new_shape(op, shape), as_dtype(dtype, default))
     if random:
         require_dtype(op, result, INEXACT, "a floating or complex", "result")
-    return result
+    results.fresh(op, result, stride is None and memory_format is None)
+    return results.drawn(result) if random else result
 
 
 def full(op: Op, shape: Any, fill_value: Any, dtype: Any = None) -> TensorValue:
@@ -74,7 +79,7 @@ def full(op: Op, shape: Any, fill_value: Any, dtype: Any = None) -> TensorValue:
     default = fill.dtype if op.is_numpy else number_dtype(op, fill_value)
     result = op.tensor(new_shape(op, shape), as_dtype(dtype, default))
     _require_fills(op, fill, result)
-    return result
+    return results.fresh(op, result)
 
 
 def like(
@@ -91,20 +96,21 @@ def like(
     if random:
         require_dtype(op, result, INEXACT, "a floating or complex", "result")
     _require_fills(op, as_array(op, fill_value), result)
-    return result
+    op.gives_data = False
+    return results.gathered(result, model)
 
 
 def permuted(op: Op, size: Any, physical_layout: Any, dtype: Any = None) -> TensorValue:
     result = filled(op, shape=size, dtype=dtype)
     if sorted(physical_layout) != list(range(result.ndim)):
         op.fail("expects an order of the axes of {0}, got {1}", result, physical_layout)
-    return result
+    return results.fresh(op, result, is_contiguous=False)
 
 
 def eye(op: Op, input: Any, columns: Any = None, dtype: Any = None) -> TensorValue:
     rows = new_size(op, input)
     dims = (rows, rows if columns is None else new_size(op, columns))
-    return op.tensor(dims, as_dtype(dtype, op.default_float))
+    return results.fresh(op, op.tensor(dims, as_dtype(dtype, op.default_float)))
 
 
 def vander(op: Op, input: Any, columns: Any = None, batched: bool = False) -> TensorValue:
@@ -135,6 +141,11 @@ def convert(
     result = source.like(dtype=as_dtype(dtype, (model or source).dtype))
     if result.dtype is source.dtype or result.dtype.members <= INTEGER >= source.dtype.members:
         result.data = source.data
+    if isinstance(data, TensorValue):
+        results.reformatted(result, data)
+    elif not result.has_run:
+        # A list that is written out as `[x]` adds an axis on purpose.
+        result.layout = Layout(has_own_ones=result.dims[:1] != (1,))
     return _padded(result, ndmin)
 
 
@@ -149,7 +160,7 @@ def construct(
     if isinstance(data, (int, Expr, Run, ShapeTuple)):
         return filled(op, args, dtype=dtype)
     if isinstance(data, TensorValue) and data.library == op.library:
-        return data.like()
+        return results.reformatted(data.like(), data)
     if isinstance(data, TensorValue) and not data.ndim:
         # A NumPy integer is a size, and a 0-d array is data.
         return op.tensor((Run(),), dtype)

@@ -32,6 +32,7 @@ from shapecheck._rules.elements import (
     same_dtype,
     to_inexact,
 )
+from shapecheck._rules.layouts import results
 from shapecheck._rules.libraries import TORCH
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
@@ -61,6 +62,7 @@ def apply(
     result = op.tensor(dims, result_dtype(op, gives, common))
     if where is not None:
         return result
+    results.elementwise(op, result, operands)
     return result.holding(folding.elementwise(fold, result.dtype, operands))
 
 
@@ -219,7 +221,8 @@ def choose(op: Op, condition: Any, input: Any, other: Any) -> TensorValue:
     mask, first, second = as_array(op, condition), operand(op, input), operand(op, other)
     if not op.is_numpy:
         require_each(op, "condition", mask)
-    return op.tensor(_common_dims(op, mask, first, second), promote(op, first, second))
+    result = op.tensor(_common_dims(op, mask, first, second), promote(op, first, second))
+    return results.elementwise(op, result, (mask, first, second))
 
 
 def positions(op: Op, condition: Any) -> tuple[TensorValue, ...] | Opaque:
@@ -241,7 +244,7 @@ def select(op: Op, condlist: Any, choicelist: Any, default: Any = 0) -> TensorVa
 
 def masked_fill(op: Op, input: TensorValue, mask: TensorValue, value: Any) -> TensorValue:
     require_each(op, "mask", mask)
-    return fill(op, input, value).like(broadcast(op, input, mask))
+    return results.recomputed(fill(op, input, value).like(broadcast(op, input, mask)), input)
 
 
 def fill(op: Op, input: TensorValue, value: Any = None, accepts: str = "any") -> TensorValue:

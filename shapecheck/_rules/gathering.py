@@ -6,6 +6,7 @@ from typing import Any
 
 from shapecheck._algebra.conditions import at_least, equal
 from shapecheck._algebra.dtypes import BOOL, INT64, INTEGER, unknown_dtype
+from shapecheck._algebra.layouts import Layout
 from shapecheck._algebra.shapes import Shape, numel_of, rank_of
 from shapecheck._algebra.sizes import Size, unknown_size
 from shapecheck._algebra.tensors import TensorValue
@@ -20,6 +21,7 @@ from shapecheck._rules.axes import (
     with_rank,
 )
 from shapecheck._rules.elements import promote, require_dtype, same_dtype
+from shapecheck._rules.layouts import results
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
 from shapecheck._rules.operands import require_each
@@ -41,7 +43,7 @@ _SAME_RANK = "expects {0} with as many axes as {1}, got {2}"
 def select(op: Op, input: TensorValue, dim: Any, index: Any) -> TensorValue:
     before, size, after = around(op, input, dim)
     require_in_range(op, as_int(index), size, input)
-    return input.like((*before, *after))
+    return results.along(op, input.like((*before, *after)), input, len(before))
 
 
 def narrow(op: Op, input: TensorValue, dim: Any, start: Any, length: Any) -> TensorValue:
@@ -57,7 +59,7 @@ def narrow(op: Op, input: TensorValue, dim: Any, start: Any, length: Any) -> Ten
         op.clash(size, length, template, length, start, input)
     needed = length if forward is None else start + length if forward else -start
     op.require_at_least(size, needed, template, length, start, input)
-    return input.like((*before, length, *after))
+    return results.along(op, input.like((*before, length, *after)), input, len(before))
 
 
 def select_scatter(
@@ -84,7 +86,10 @@ def strided_scatter(
 
 def gather(op: Op, input: TensorValue, dim: Any, index: TensorValue) -> TensorValue:
     _require_within(op, index_array(op, index), input, dim, "input")
-    return input.like(op.facts.resolve_dims(index.dims))
+    result = input.like(op.facts.resolve_dims(index.dims))
+    # The index has an axis of size 1 because it must have the input's rank, and not to broadcast.
+    result.layout = Layout(has_own_ones=not result.has_run)
+    return result
 
 
 def scatter(
@@ -135,7 +140,7 @@ def index_select(op: Op, input: TensorValue, dim: Any, index: TensorValue) -> Te
         op.require_equal(1, length, "expects {0} index for {2}, got {1}", input)
         return input.like()
     before, _, after = around(op, input, dim)
-    return input.like((*before, length, *after))
+    return results.along(op, input.like((*before, length, *after)), input, len(before))
 
 
 def index_fill(op: Op, input: TensorValue, dim: Any, index: TensorValue, value: Any) -> TensorValue:

@@ -12,6 +12,7 @@ from shapecheck._algebra.sizes import Size, Undecided, total, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.axes import aligned
 from shapecheck._rules.elements import as_dtype, number_kind, promote
+from shapecheck._rules.layouts import results
 from shapecheck._rules.literals import MAX_DATA, as_array
 from shapecheck._rules.op import Op
 from shapecheck._rules.positions import around, as_int, with_new_axis
@@ -40,7 +41,7 @@ def concatenate(op: Op, tensors: Any, dim: Any = 0, dtype: Any = None) -> Tensor
         return op.tensor((Run(),), _dtype(op, parts, dtype))
     if dim is None and op.is_numpy:
         parts, dim = _mapped(parts, lambda tensor: ravel(op, tensor)), 0
-    return _joined(op, parts, dim, dtype)
+    return results.joined(op, _joined(op, parts, dim, dtype), [part.tensor for part in parts])
 
 
 def append(op: Op, input: Any, values: Any, dim: Any) -> TensorValue:
@@ -57,7 +58,8 @@ def stack(op: Op, tensors: Any, dim: Any = 0, dtype: Any = None) -> TensorValue:
             for left, right in aligned(_known(op, first.tensor).dims, _known(op, part.tensor).dims):
                 op.require_equal(left, right, _ONE_SHAPE, first.tensor, part.tensor)
     model = _typical(op, first, parts)
-    return op.tensor(with_new_axis(op, model, dim, total([p.copies for p in parts])), result_dtype)
+    dims = with_new_axis(op, model, dim, total([part.copies for part in parts]))
+    return results.joined(op, op.tensor(dims, result_dtype), [part.tensor for part in parts])
 
 
 def stack_along(op: Op, tensors: Any, rank: int, dim: int, dtype: Any = None) -> TensorValue:
@@ -70,7 +72,7 @@ def stack_along(op: Op, tensors: Any, rank: int, dim: int, dtype: Any = None) ->
             if leader.has_run:
                 return op.tensor((Run(),), _dtype(op, parts, dtype))
             dim = 0
-    return _joined(op, parts, dim, dtype)
+    return results.joined(op, _joined(op, parts, dim, dtype), [part.tensor for part in parts])
 
 
 def column_stack(op: Op, tensors: Any) -> TensorValue:

@@ -10,6 +10,7 @@ from shapecheck._algebra.shapes import rank_of
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.axes import trailing
 from shapecheck._rules.elements import as_dtype, dtype_of, require_dtype
+from shapecheck._rules.layouts import pairs
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
 from shapecheck._rules.reductions import reduced_dims
@@ -25,6 +26,8 @@ def vector_norm(op: Op, input: Any, dim: Any, keepdim: bool, dtype: Any = None) 
     )
     if not op.is_numpy and isinstance(dim, (tuple, list)) and not dim:
         dim = None
+    if dim is None:
+        pairs.check_reduced(op, x)
     return op.tensor(reduced_dims(op, x, dim, keepdim), dtype)
 
 

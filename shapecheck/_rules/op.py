@@ -8,6 +8,7 @@ result. Messages are `str.format` templates that continue the operator's name, s
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from typing import Any, NoReturn
 
 from shapecheck._algebra.conditions import Condition, Zero, at_least, divisible, equal
@@ -21,7 +22,7 @@ from shapecheck._algebra.shapes import Dims, Run
 from shapecheck._algebra.sizes import Expr, Size, Undecided, symbols_of, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.libraries import DEFAULT_LIBRARY, NUMPY
-from shapecheck._rules.values import Opaque
+from shapecheck._rules.values import Opaque, Written
 
 # Templates are written in the plural, which a count of 1 undoes.
 _IRREGULAR = {"axes": "axis", "classes": "class", "indices": "index", "frequencies": "frequency"}
@@ -71,6 +72,10 @@ class Op:
         self.gives_shape = False
         # Set while the requirements are about windows, whose sizes are not counts of the layer.
         self.fits_windows = False
+        # Whether the result's axes mean something. By default they do if an input's do.
+        self.gives_data: bool | None = None
+        # Tells how the sizes of a shape of so many axes were written in the call.
+        self.written: Callable[[int], list[Written]] | None = None
         # A mistake that does not stop the call, as code and text.
         self.warning: tuple[str, str] | None = None
         # Attributes that the call sets on its layer, as a lazy layer's first call does.

@@ -31,6 +31,7 @@ from shapecheck._rules.axes import (
     with_rank,
 )
 from shapecheck._rules.elements import as_dtype, dtype_of, promote, require_dtype, same_dtype
+from shapecheck._rules.layouts import results
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op, ShapeError
 from shapecheck._rules.values import OPAQUE, Opaque
@@ -59,7 +60,8 @@ def summed_dtype(op: Op, dtype: AnyDType) -> AnyDType:
 def matmul(op: Op, input: Any, other: Any, dtype: Any = None) -> TensorValue:
     left, right = as_array(op, input), as_array(op, other)
     dims = _matmul_dims(op, left, right)
-    return op.tensor(dims, as_dtype(dtype, product_dtype(op, left, right)))
+    result = op.tensor(dims, as_dtype(dtype, product_dtype(op, left, right)))
+    return _computed(op, result, left, right)
 
 
 def array_matmul(op: Op, input: Any, other: Any) -> TensorValue | Opaque:
@@ -92,7 +94,7 @@ def multiply(
         require_expands(op, added, dims, "the added")
         if out_dtype is None:
             dtype = same_dtype(op, added, left)
-    return op.tensor(dims, as_dtype(out_dtype, dtype))
+    return _computed(op, op.tensor(dims, as_dtype(out_dtype, dtype)), left, right)
 
 
 def vector_dot(op: Op, input: Any, other: Any) -> TensorValue:
@@ -117,7 +119,8 @@ def dot(op: Op, input: Any, other: Any, inner: bool = False) -> TensorValue:
     index = -1 if inner or right.ndim == 1 else -2
     op.require_equal(size, right.shape[index], _INNER, left, right)
     dims = (*leading, *replaced(right.shape, index % right.ndim))
-    return op.tensor(dims, _widest_dtype(op, left, right))
+    result = op.tensor(dims, _widest_dtype(op, left, right))
+    return _computed(op, result, left, right)
 
 
 def multi_dot(op: Op, input: Any, fewest: int = 2) -> TensorValue:
@@ -319,3 +322,8 @@ def _widest_dtype(op: Op, left: TensorValue, right: TensorValue) -> AnyDType:
     first, second = dtype_of(op, left), dtype_of(op, right)
     mixed = first is not second and {first, second} <= _AUTOCAST_DTYPES
     return promote(op, first, second) if op.is_numpy or mixed else same_dtype(op, left, right)
+
+
+def _computed(op: Op, result: TensorValue, left: TensorValue, right: TensorValue) -> TensorValue:
+    """The last axis of a product is a new one, unless `right` is a vector."""
+    return results.computed(op, result, left, len(result.dims) if len(right.dims) == 1 else -1)

@@ -22,6 +22,7 @@ from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.axes import as_size, axis, broadcast, with_rank
 from shapecheck._rules.creation import new_shape, new_size, number_dtype
 from shapecheck._rules.elements import as_dtype, dtype_of, number_kind, promote
+from shapecheck._rules.layouts import results
 from shapecheck._rules.literals import MAX_DATA, as_array
 from shapecheck._rules.op import Op
 from shapecheck._rules.values import OPAQUE, Opaque
@@ -45,7 +46,7 @@ def arange(op: Op, start: Any, end: Any = None, step: Any = None, dtype: Any = N
     whole = [number for number in numbers if type(number) is int]
     if dtype is INT64 and len(whole) == len(numbers) and not range(*whole)[MAX_DATA:]:
         result.data = tuple(range(*whole))
-    return result
+    return results.fresh(op, result)
 
 
 def spaced(op: Op, start: Any, end: Any, steps: Any, dtype: Any = None) -> TensorValue:

@@ -12,6 +12,7 @@ from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules import folding
 from shapecheck._rules.axes import axes, broadcast, require_expands
 from shapecheck._rules.elements import as_dtype, dtype_of, number_kind, promote
+from shapecheck._rules.layouts import pairs
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
 from shapecheck._rules.operands import require_accepted, require_each, result_dtype
@@ -84,8 +85,12 @@ def reduce(
     initial: Any = None,
     where: Any = None,
     skips_nan: bool = False,
+    adds_up: bool = False,
 ) -> TensorValue:
-    """Any reduction. `operands` has the vocabulary; `nonempty` marks one without an identity."""
+    """Any reduction. `operands` has the vocabulary; `nonempty` marks one without an identity.
+
+    `adds_up` marks one that a loss ends in.
+    """
     array = as_array(op, input)
     if op.is_numpy:
         # A ufunc lets 0 and -1 name the missing axis of a scalar, which `mean` and its kin do not.
@@ -100,6 +105,8 @@ def reduce(
     if where is not None:
         require_expands(op, as_array(op, where), array.dims, "where")
     result = op.tensor(dims, output_dtype(op, array, dtype, accepts, gives))
+    if adds_up and not dims:
+        pairs.check_reduced(op, array)
     plain = not dims and initial is None and where is None
     return result.holding(folding.reduced(fold, result.dtype, array) if plain else None)
 
@@ -156,7 +163,7 @@ def norm(op: Op, input: TensorValue, p: Any, dim: Any, keepdim: Any, dtype: Any)
         if count != 2:
             op.fail("expects two axes for the nuclear norm, got {0} of {1}", count, input)
     require_each(op, "inexact", input)
-    result = reduce(op, input, dim, keepdim, dtype, "inexact")
+    result = reduce(op, input, dim, keepdim, dtype, "inexact", adds_up=True)
     return result.like(dtype=map_dtype(result.dtype, real_part))
 
 

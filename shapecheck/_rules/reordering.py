@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 from shapecheck._algebra.conditions import at_least, equal
@@ -9,6 +10,7 @@ from shapecheck._algebra.shapes import Run, rank_of
 from shapecheck._algebra.sizes import Expr, Undecided, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.axes import axes, axis, size_list
+from shapecheck._rules.layouts import results
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
 from shapecheck._rules.positions import as_int, ends, require_axis, require_rank
@@ -30,13 +32,15 @@ def permute(op: Op, input: object, dims: Any = None, keyword: Any = None) -> Ten
     if Expr in map(type, order):
         return input.like([unknown_size() for _ in order])
     ranked = input.like(op.facts.resolve_dims(input.dims))
-    return input.like([ranked.shape[index] for index in axes(op, order, ranked)])
+    return _reordered(op, ranked.laid_out_as(input), axes(op, order, ranked))
 
 
 def reverse(op: Op, input: TensorValue, most: int | None = None) -> TensorValue:
     """All axes in reverse order, of which there may be at `most` so many."""
     if most is not None and not op.admits(at_least(most, rank_of(input.dims))):
         op.fail("expects at most {0} axes, got {1}", most, input)
+    if not input.has_run:
+        return _reordered(op, input, range(input.ndim)[::-1])
     return input.like([Run() if isinstance(dim, Run) else dim for dim in reversed(input.dims)])
 
 
@@ -52,6 +56,10 @@ def transpose(op: Op, input: object, dim0: Any, dim1: Any) -> TensorValue:
     for dim in pair:
         require_axis(op, input, dim)
     first, second = map(int, pair)
+    if not input.has_run:
+        order = list(range(input.ndim))
+        order[first], order[second] = order[second], order[first]
+        return _reordered(op, input, order)
     if (first < 0) == (second < 0):
         head, rest, tail = ends(input.dims, max(first, second, -1) + 1, -min(first, second, 0))
         dims = [*head, *rest, *tail]
@@ -79,7 +87,7 @@ def move(op: Op, input: object, source: Any, destination: Any) -> TensorValue:
     placed = dict(zip(new, old, strict=True))
     others = (index for index in range(input.ndim) if index not in old)
     order = [placed[place] if place in placed else next(others) for place in range(input.ndim)]
-    return input.like([input.shape[index] for index in order])
+    return _reordered(op, input, order)
 
 
 def roll_axis(op: Op, input: TensorValue, dim: Any, start: Any) -> TensorValue:
@@ -127,3 +135,8 @@ def rotate(op: Op, input: object, k: Any, dims: Any) -> TensorValue:
     elif turns != 0 and shape[first] != shape[second]:
         shape[first], shape[second] = unknown_size(), unknown_size()
     return input.like(shape)
+
+
+def _reordered(op: Op, input: TensorValue, order: Sequence[int]) -> TensorValue:
+    shape = input.shape
+    return results.picked(op, input.like([shape[index] for index in order]), input, order)

@@ -20,6 +20,7 @@ from shapecheck._rules.axes import (
     with_rank,
 )
 from shapecheck._rules.elements import require_dtype, same_dtype
+from shapecheck._rules.layouts import results
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
 from shapecheck._rules.positions import (
@@ -47,17 +48,17 @@ def expand(op: Op, input: object, size: Any, keyword: Any = None) -> TensorValue
         if not op.admits(at_least(rank_of(input.dims), len(target) - index)):
             op.fail("got -1 for a new axis in {0} for {1}", target, input)
     if kept:
-        input = input.like(op.facts.resolve_dims(input.dims))
+        input = input.like(op.facts.resolve_dims(input.dims)).laid_out_as(input)
     for index in kept:
         target[index] = around(op, input, index - len(target))[1]
     require_sizes(op, tuple(target))
     require_expands(op, input, tuple(target))
-    return input.like(target)
+    return results.stretched(op, input.like(target), input)
 
 
 def expand_as(op: Op, input: TensorValue, other: TensorValue) -> TensorValue:
     require_expands(op, input, other.dims)
-    return input.like(other.dims)
+    return results.stretched(op, input.like(other.dims), input)
 
 
 def unexpand(op: Op, input: TensorValue, size: Any, keyword: Any = None) -> TensorValue:
@@ -213,6 +214,7 @@ def combinations(op: Op, input: TensorValue, r: int, with_replacement: Any) -> T
 
 def pad(op: Op, input: object, pad_width: Any) -> TensorValue:
     """NumPy's `pad`, whose widths broadcast to one pair for each axis."""
+    op.gives_data = False
     input = as_array(op, input)
     if isinstance(pad_width, dict):
         added = {axis(op, dim, input): _margins(op, pair) for dim, pair in pad_width.items()}

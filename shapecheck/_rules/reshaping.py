@@ -11,6 +11,7 @@ from shapecheck._algebra.sizes import Expr, Size, Undecided, exact_quotient, ter
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.axes import as_size, axes, axis, may_be_one, size_list
 from shapecheck._rules.elements import as_dtype
+from shapecheck._rules.layouts import results
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
 from shapecheck._rules.positions import (
@@ -20,7 +21,7 @@ from shapecheck._rules.positions import (
     require_sizes,
     with_new_axis,
 )
-from shapecheck._rules.values import OPAQUE, Opaque, Series, parts_of
+from shapecheck._rules.values import OPAQUE, Opaque, Series, Written, parts_of
 
 
 def given_dims(value: Any) -> Dims:
@@ -42,15 +43,26 @@ def given_dims(value: Any) -> Dims:
     return size_list(value)
 
 
-def reshape(op: Op, input: object, shape: Any, keyword: Any = None) -> TensorValue:
+def reshape(
+    op: Op,
+    input: object,
+    shape: Any,
+    keyword: Any = None,
+    order: Any = "C",
+    must_view: bool = False,
+) -> TensorValue:
     """`keyword` is the shape where a method that takes `*sizes` was given it by name."""
     input = as_array(op, input)
     target = given_dims(shape if keyword is None else keyword)
-    return _same_elements(input, _fitted(op, input.dims, target, input))
+    return _regrouped(op, input, _fitted(op, input.dims, target, input), order, must_view)
 
 
-def reshape_as(op: Op, input: TensorValue, other: TensorValue) -> TensorValue:
-    return _same_elements(input, _fitted(op, input.dims, other.dims, input))
+def reshape_as(
+    op: Op, input: TensorValue, other: TensorValue, must_view: bool = False
+) -> TensorValue:
+    # The sizes are all those of `other`, as if each were stated.
+    op.written = lambda count: [Written.STATED] * count
+    return _regrouped(op, input, _fitted(op, input.dims, other.dims, input), must_view=must_view)
 
 
 def view(op: Op, input: TensorValue, shape: Any, size: Any, dtype: Any) -> TensorValue:
@@ -60,7 +72,7 @@ def view(op: Op, input: TensorValue, shape: Any, size: Any, dtype: Any) -> Tenso
         return reinterpret(op, input, only)
     if only is OPAQUE:
         return op.tensor((Run(),), unknown_dtype())
-    return reshape(op, input, shape, size)
+    return reshape(op, input, shape, size, must_view=True)
 
 
 def reinterpret(op: Op, input: TensorValue, dtype: Any) -> TensorValue:
@@ -80,9 +92,9 @@ def reinterpret(op: Op, input: TensorValue, dtype: Any) -> TensorValue:
     return input.like((*leading, last * old // new), target)
 
 
-def ravel(op: Op, input: object) -> TensorValue:
+def ravel(op: Op, input: object, order: Any = "C") -> TensorValue:
     input = as_array(op, input)
-    return _same_elements(input, (input.numel,))
+    return _regrouped(op, input, (input.numel,), order)
 
 
 def flatten(op: Op, input: TensorValue, start_dim: Any = 0, end_dim: Any = -1) -> TensorValue:
@@ -93,7 +105,9 @@ def flatten(op: Op, input: TensorValue, start_dim: Any = 0, end_dim: Any = -1) -
         if first > last:
             op.fail("cannot start at axis {0} and end at axis {1} of {2}", first, last, input)
         shape = input.shape
-        return input.like((*shape[:first], numel_of(shape[first : last + 1]), *shape[last + 1 :]))
+        return _regrouped(
+            op, input, (*shape[:first], numel_of(shape[first : last + 1]), *shape[last + 1 :])
+        )
     if start_dim >= 0 > end_dim:
         require_rank(op, input, start_dim - end_dim)
         head, merged, tail = ends(input.dims, start_dim, -end_dim - 1)
@@ -114,19 +128,19 @@ def unflatten(op: Op, input: TensorValue, dim: Any, sizes: Any) -> TensorValue:
     if not target:
         op.fail("expects at least one size for axis {0} of {1}", dim, input)
     what = op.text("axis {0} of ", dim)
-    return input.like((*before, *_fitted(op, (size,), target, input, what), *after))
+    return _regrouped(op, input, (*before, *_fitted(op, (size,), target, input, what), *after))
 
 
 def squeeze(op: Op, input: object, dim: Any = None) -> TensorValue:
     input = as_array(op, input)
     if dim is None:
         kept = [left for size in input.dims for left in _squeezed(op, size)]
-        return _same_elements(input, tuple(kept))
+        return _regrouped(op, input, tuple(kept))
     if not input.dims and isinstance(dim, int) and dim in (0, -1):
-        return _same_elements(input, ())
+        return _regrouped(op, input, ())
     if not isinstance(dim, (tuple, list)):
         before, size, after = around(op, input, dim)
-        return _same_elements(input, (*before, *_squeezed_axis(op, size, input), *after))
+        return _regrouped(op, input, (*before, *_squeezed_axis(op, size, input), *after))
     chosen = axes(op, dim, input)
     dims: Dims = ()
     for index, size in enumerate(input.shape):
@@ -145,7 +159,7 @@ def unsqueeze(op: Op, input: object, dim: Any) -> TensorValue:
         # It may be a tuple of axes.
         return input.like((Run(),))
     if not isinstance(dim, (tuple, list)):
-        return _same_elements(input, with_new_axis(op, input, dim, 1))
+        return _regrouped(op, input, with_new_axis(op, input, dim, 1))
     added, sizes = axes(op, dim, input, len(dim)), iter(input.shape)
     return input.like([1 if i in added else next(sizes) for i in range(input.ndim + len(dim))])
 
@@ -155,12 +169,12 @@ def at_least_rank(op: Op, input: object, rank: int) -> TensorValue:
     input = as_array(op, input)
     before, run, after = split_at_run(input.dims)
     if len(before) + len(after) >= rank:
-        return _same_elements(input, input.dims)
+        return _regrouped(op, input, input.dims)
     if run:
         # Axes are added in front, and for three axes also behind.
         return input.like((Run(), *(after if rank < 3 else ())))
     shape = (1,) * (min(rank, 2) - len(after)) + after
-    return _same_elements(input, (*shape, 1) if rank == 3 else shape)
+    return _regrouped(op, input, (*shape, 1) if rank == 3 else shape)
 
 
 def each_at_least_rank(op: Op, tensors: Any, rank: int) -> Any:
@@ -203,8 +217,13 @@ def set_storage(op: Op, input: TensorValue, source: Any, size: Any, stride: Any)
     return input.like((0,) if source is None else (Run(),))
 
 
-def _same_elements(input: TensorValue, dims: Dims) -> TensorValue:
+def _regrouped(
+    op: Op, input: TensorValue, dims: Dims, order: Any = "C", must_view: bool = False
+) -> TensorValue:
+    """The same elements, which NumPy may read in another `order` than row by row."""
     result = input.like(dims)
+    if isinstance(order, str) and order == "C":
+        results.regrouped(op, result, input, must_view)
     if input.data is not None and len(dims) < 2 and not result.has_run:
         items = input.data if isinstance(input.data, tuple) else (input.data,)
         result.data = items if dims else items[0]

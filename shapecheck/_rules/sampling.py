@@ -20,6 +20,7 @@ from shapecheck._rules.axes import (
 )
 from shapecheck._rules.creation import filled, new_shape, new_size
 from shapecheck._rules.elements import as_dtype, require_dtype
+from shapecheck._rules.layouts import results
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
 from shapecheck._rules.values import OPAQUE, Opaque, Scalar
@@ -80,7 +81,7 @@ def multinomial(op: Op, input: TensorValue, num_samples: Any, replacement: Any) 
 
 def standard(op: Op, size: Any, dtype: Any = None) -> Any:
     """A NumPy distribution without parameters."""
-    return Scalar(float) if size is None else filled(op, shape=size, dtype=dtype)
+    return Scalar(float) if size is None else results.drawn(filled(op, shape=size, dtype=dtype))
 
 
 def standard_of_sizes(op: Op, args: Any) -> Any:

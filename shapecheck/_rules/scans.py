@@ -12,6 +12,7 @@ from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules import folding
 from shapecheck._rules.axes import as_size, axes, axis, broadcast, expect_shape, replaced, with_rank
 from shapecheck._rules.elements import promote
+from shapecheck._rules.layouts import results
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
 from shapecheck._rules.operands import operand, require_each, result_dtype
@@ -43,7 +44,7 @@ def scan(
     if op.is_numpy and not array.dims:
         array = array.like((1,))
     result = op.tensor(kept_dims(op, array, dim), output_dtype(op, array, dtype, accepts, gives))
-    return result.holding(folding.scanned(fold, result.dtype, array))
+    return results.recomputed(result, array).holding(folding.scanned(fold, result.dtype, array))
 
 
 def with_indices(op: Op, input: TensorValue, dim: Any = -1) -> tuple[TensorValue, TensorValue]:

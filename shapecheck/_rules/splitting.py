@@ -11,6 +11,7 @@ from shapecheck._algebra.sizes import Expr, Size, ceil_divide, exact_quotient, t
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.axes import as_size
 from shapecheck._rules.elements import require_dtype
+from shapecheck._rules.layouts import results
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
 from shapecheck._rules.positions import (
@@ -47,9 +48,10 @@ class _Axis:
         if not self.known:
             dims = self.input.dims
             return self.input.like([Run() if type(d) is Run else unknown_size() for d in dims])
-        return self.input.like(
+        piece = self.input.like(
             (*self.before, unknown_size() if size is None else size, *self.after)
         )
+        return results.along(self.op, piece, self.input, len(self.before))
 
     def pieces(self, *stretches: tuple[Size | None, Size]) -> Any:
         """The result, from pairs of a size and how many pieces have it."""
@@ -61,7 +63,7 @@ def unbind(op: Op, input: TensorValue, dim: Any) -> Any:
     before, size, after = around(op, input, dim)
     if isinstance(input.data, tuple):
         return tuple([input.like(()).holding(item) for item in input.data])
-    item = input.like((*before, *after))
+    item = results.along(op, input.like((*before, *after)), input, len(before))
     found = _sequence(op, [Repeated(item, item, size)])
     return tuple(found) if isinstance(found, list) else found
 
@@ -181,4 +183,4 @@ def _fresh(part: Repeated) -> TensorValue:
     pairs = zip(item.dims, part.other.dims, strict=True)
     return item.like(
         [a if a == b else Run() if type(a) is Run else unknown_size() for a, b in pairs]
-    )
+    ).laid_out_as(item)

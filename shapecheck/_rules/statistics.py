@@ -11,6 +11,7 @@ from shapecheck._algebra.sizes import Size, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.axes import as_size, axes, broadcast, expect_shape, may_be_one, with_rank
 from shapecheck._rules.elements import as_dtype, number_kind, promote, same_dtype
+from shapecheck._rules.layouts import pairs
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
 from shapecheck._rules.operands import operand, require_each, result_dtype
@@ -55,6 +56,8 @@ def average(
             # Weights of the full rank may still follow the order in which the axes were named.
             if not (whole and dim is not None and len(picked) == array.ndim > 1):
                 expect_shape(op, given, array.shape if whole else tuple(picked), "weights")
+    if not dims and weights is None:
+        pairs.check_reduced(op, array)
     result = op.tensor(dims, dtype)
     return (result, result.like()) if returned else result
 

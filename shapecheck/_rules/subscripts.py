@@ -6,15 +6,17 @@ from typing import Any, NamedTuple
 
 from shapecheck._algebra.conditions import at_least, equal
 from shapecheck._algebra.dtypes import BOOL, INT32, INT64, INTEGER, OTHER, UINT8
+from shapecheck._algebra.layouts import UNKNOWN_LAYOUT
 from shapecheck._algebra.shapes import Dims, RankUnknown, Run, Shape, rank_of
 from shapecheck._algebra.sizes import Expr, Size, Undecided, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.axes import aligned, broadcast, may_be_one, require_expands
 from shapecheck._rules.elements import same_dtype
+from shapecheck._rules.layouts import results
 from shapecheck._rules.libraries import TORCH
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op, ShapeError
-from shapecheck._rules.positions import ends, is_empty, require_in_range, slice_length
+from shapecheck._rules.positions import as_int, ends, is_empty, require_in_range, slice_length
 from shapecheck._rules.values import OPAQUE, Opaque, Scalar, Series, parts_of
 
 # torch reads a list shorter than this as a tuple of indices, if it holds anything but numbers.
@@ -43,13 +45,19 @@ class _Selection(NamedTuple):
     dims: Dims
     # Whether a tensor or a list picks the elements, which makes torch strict about dtypes.
     advanced: bool = False
+    # The indices, where they give a view: integers, slices, None and one ellipsis.
+    basic: list[Any] | None = None
 
 
 def get(op: Op, input: TensorValue, index: Any) -> Any:
-    dims = _select(op, input, index).dims
+    dims, _, basic = _select(op, input, index)
     if not dims and _may_hold_objects(op, input):
         return OPAQUE
     result = input.like(dims)
+    if basic is None:
+        results.gathered(result, input)
+    elif dims and input.layout is not UNKNOWN_LAYOUT:
+        results.picked(op, result, input, *_viewed_axes(basic, len(input.dims)))
     if isinstance(input.data, tuple) and isinstance(index, (int, slice)):
         bounds = (index.start, index.stop, index.step) if isinstance(index, slice) else (index,)
         if all(bound is None or type(bound) is int for bound in bounds):
@@ -145,7 +153,7 @@ def _apply(op: Op, input: TensorValue, items: list[Any], sizes: Shape, middle: D
             picks.append(_picked(op, item, own, input))
             places.append((len(kept), separators))
     if not picks:
-        return _Selection(tuple(kept))
+        return _Selection(tuple(kept), basic=items)
     try:
         picked = broadcast(op, *picks)
     except ShapeError as error:
@@ -158,6 +166,22 @@ def _apply(op: Op, input: TensorValue, items: list[Any], sizes: Shape, middle: D
         return _Selection((Run(),))
     place = places[0][0] if together else 0
     return _Selection((*kept[:place], *picked, *kept[place:]), advanced=not all(unsure))
+
+
+def _viewed_axes(items: list[Any], rank: int) -> tuple[list[int | None], dict[int, Size]]:
+    """The axis that each one of the view comes from, and the steps that are not 1."""
+    axes: list[int | None] = []
+    steps, axis = {}, 0
+    for item in items:
+        width = rank - sum(map(_width, items)) if item is Ellipsis else _width(item)
+        if item is None:
+            axes.append(None)
+        elif item is Ellipsis or isinstance(item, slice):
+            axes += range(axis, axis + width)
+        if isinstance(item, slice) and item.step is not None and item.step != 1:
+            steps[axis] = as_int(item.step)
+        axis += width
+    return axes, steps
 
 
 def _require_settled(items: list[Any]) -> None:

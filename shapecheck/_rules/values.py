@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from enum import Enum
 from typing import Any, NamedTuple, NoReturn
 
 from shapecheck._algebra.sizes import Size, Undecided
@@ -63,3 +64,11 @@ def parts_of(sequence: Sequence[Any] | Series) -> tuple[Repeated, ...]:
     if isinstance(sequence, Series):
         return sequence.parts
     return tuple([Repeated(item, item, 1) for item in sequence])
+
+
+class Written(Enum):
+    """How a size was arrived at in the source."""
+
+    MEASURED = "read off a shape"
+    STATED = "a number, a setting, or a product"
+    DERIVED = "by -1, by a division, or in some other way"

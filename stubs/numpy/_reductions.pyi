@@ -26,7 +26,7 @@ class _UniqueAll(NamedTuple):
     inverse_indices: Array
     counts: Array
 
-@rule("reductions.reduce", gives="total", fold="+")
+@rule("reductions.reduce", gives="total", fold="+", adds_up=True)
 def sum(
     a: object,
     axis: _Axes = None,
@@ -46,7 +46,7 @@ def prod(
     initial: object = None,
     where: object = None,
 ) -> Array: ...
-@rule("reductions.reduce", gives="quotient")
+@rule("reductions.reduce", gives="quotient", adds_up=True)
 def mean(
     a: object,
     axis: _Axes = None,
@@ -68,7 +68,7 @@ def std(
     where: object = None,
     **options: object,
 ) -> Array: ...
-@rule("reductions.reduce", gives="quotient", skips_nan=True)
+@rule("reductions.reduce", gives="quotient", skips_nan=True, adds_up=True)
 def nanmean(
     a: object,
     axis: _Axes = None,

@@ -9,7 +9,11 @@ from shapecheck import Tensor
 
 @rule("creation.filled", {"shape": "size"})
 def zeros(
-    *args: object, size: object = None, dtype: object = None, **options: object
+    *args: object,
+    size: object = None,
+    dtype: object = None,
+    memory_format: object = None,
+    **options: object,
 ) -> Tensor: ...
 @rule("creation.filled", {"shape": "size"}, random=True)
 def rand(*args: object, size: object = None, dtype: object = None, **options: object) -> Tensor: ...

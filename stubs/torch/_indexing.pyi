@@ -11,9 +11,11 @@ from shapecheck import Tensor
 def select(input: Tensor, dim: int, index: object) -> Tensor: ...
 @rule("gathering.narrow")
 def narrow(input: Tensor, dim: int, start: object, length: object) -> Tensor: ...
+def select_copy(input: Tensor, dim: int, index: object) -> Tensor:
+    return select(input, dim, index).contiguous()
 
-select_copy = select
-narrow_copy = narrow
+def narrow_copy(input: Tensor, dim: int, start: object, length: object) -> Tensor:
+    return narrow(input, dim, start, length).contiguous()
 
 @rule("gathering.select_scatter")
 def select_scatter(input: Tensor, src: Tensor, dim: int, index: object) -> Tensor: ...

@@ -31,16 +31,23 @@ def split(tensor: Tensor, split_size_or_sections: object, dim: object = 0) -> An
 @rule("splitting.split", {"sizes": "split_sizes"})
 def split_with_sizes(input: Tensor, split_sizes: object, dim: object = 0) -> Any: ...
 @rule("splitting.split", {"sizes": "split_size"})
-def split_copy(input: Tensor, split_size: object, dim: object = 0) -> Any: ...
+def unsafe_split(input: Tensor, split_size: object, dim: object = 0) -> Any: ...
 @rule("splitting.chunk")
 def chunk(input: Tensor, chunks: object, dim: object = 0) -> Any: ...
 @rule("splitting.unbind")
 def unbind(input: Tensor, dim: int = 0) -> Any: ...
 
-unsafe_split = split_copy
-unsafe_split_with_sizes = split_with_sizes_copy = split_with_sizes
+unsafe_split_with_sizes = split_with_sizes
 unsafe_chunk = chunk
-unbind_copy = unbind
+
+def split_copy(input: Tensor, split_size: object, dim: object = 0) -> Any:
+    return tuple([piece.contiguous() for piece in split(input, split_size, dim)])
+
+def split_with_sizes_copy(input: Tensor, split_sizes: object, dim: object = 0) -> Any:
+    return split_copy(input, split_sizes, dim)
+
+def unbind_copy(input: Tensor, dim: int = 0) -> Any:
+    return tuple([piece.contiguous() for piece in unbind(input, dim)])
 
 @overload
 @rule("splitting.sections", {"cuts": "sections"})

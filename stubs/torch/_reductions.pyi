@@ -21,7 +21,7 @@ class _Histogram(NamedTuple):
     hist: Tensor
     bin_edges: Any
 
-@rule("reductions.reduce", gives="total", fold="+")
+@rule("reductions.reduce", gives="total", fold="+", adds_up=True)
 def sum(
     input: Tensor, dim: Ints | None = None, keepdim: bool = False, *, dtype: object = None
 ) -> Tensor: ...
@@ -29,7 +29,7 @@ def sum(
 def prod(
     input: Tensor, dim: int | None = None, keepdim: bool = False, *, dtype: object = None
 ) -> Tensor: ...
-@rule("reductions.reduce", accepts="inexact")
+@rule("reductions.reduce", accepts="inexact", adds_up=True)
 def mean(
     input: Tensor, dim: Ints | None = None, keepdim: bool = False, *, dtype: object = None
 ) -> Tensor: ...

@@ -106,12 +106,24 @@ def unfold_copy(input: Tensor, dimension: int, size: object, step: object) -> Te
 
 as_strided_copy = as_strided
 diagonal_copy = diagonal
-expand_copy = broadcast_to
-permute_copy = permute
-squeeze_copy = squeeze
-t_copy = t
-transpose_copy = transpose
-unsqueeze_copy = unsqueeze
+
+def expand_copy(input: Tensor, size: object) -> Tensor:
+    return broadcast_to(input, size).contiguous()
+
+def permute_copy(input: Tensor, dims: object) -> Tensor:
+    return permute(input, dims).contiguous()
+
+def squeeze_copy(input: Tensor, dim: Ints | None = None) -> Tensor:
+    return squeeze(input, dim).contiguous()
+
+def t_copy(input: Tensor) -> Tensor:
+    return t(input).contiguous()
+
+def transpose_copy(input: Tensor, dim0: object, dim1: object) -> Tensor:
+    return transpose(input, dim0, dim1).contiguous()
+
+def unsqueeze_copy(input: Tensor, dim: int) -> Tensor:
+    return unsqueeze(input, dim).contiguous()
 
 @rule("reshaping.reshape", {"shape": "size"})
 def view_copy(input: Tensor, size: Sequence[object]) -> Tensor: ...
@@ -123,7 +135,8 @@ class ViewMethods:
     def reshape(self, *sizes: object, shape: object = None) -> Tensor: ...
     @rule("reshaping.reshape_as")
     def reshape_as(self, other: Tensor) -> Tensor: ...
-    view_as = reshape_as
+    @rule("reshaping.reshape_as", must_view=True)
+    def view_as(self, other: Tensor) -> Tensor: ...
     resize = reshape
     @rule("reshaping.reshape_as", {"other": "tensor"})
     def resize_as(self, tensor: Tensor) -> Tensor: ...

@@ -66,7 +66,8 @@ def errors_in(program):
         Error(name, found.span.line, found.code, found.message)
         for name, report in reports.items()
         for found in report.findings
-        if CODES[found.code].on_by_default and found.code != "shape-broadcast"
+        if CODES[found.code].on_by_default
+        and found.code not in ("shape-broadcast", "shape-scramble")
     ]
 
 

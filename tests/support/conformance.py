@@ -104,6 +104,7 @@ def statically(code, named=False, **operands):
     source = f"{IMPORTS}{header}def case({', '.join(parameters)}):\n    {body}\n"
     report = _checker().check(Unit("case.py", "case", text=source))
     quiet = ("shape-unproven", "shape-data-dependent", "shape-unknown", "shape-broadcast")
+    quiet += ("shape-scramble",)
     errors = [finding for finding in report.findings if finding.code not in quiet]
     assert not any(error.code == "shape-internal" for error in errors), errors
     return errors, report.reveals[0].text if report.reveals else ""

@@ -122,13 +122,22 @@ class Exporter:
         tensor = now = self.m.current(original)
         dims, dtype = self.facts.resolve_dims(now.dims), self.facts.resolve_dtype(now.dtype)
         dtype = self.recast(dtype) if self.recast else dtype
-        if dims != now.dims or dtype is not now.dtype:
-            tensor = now.like(dims, dtype).holding(now.data)
+        is_sample = now.layout.is_noise and self._is_argument(original)
+        if dims != now.dims or dtype is not now.dtype or is_sample:
+            tensor = now.like(dims, dtype).holding(now.data).laid_out_as(now)
             tensor.count, tensor.role, tensor.source = now.count, now.role, now.source
+            tensor.is_data |= is_sample
         if tensor.has_run:
             self.runs.update(dim.root for dim in dims if isinstance(dim, Run))
         self.tensors[tensor], self._exported[original] = now, tensor
         return tensor
+
+    def _is_argument(self, tensor: TensorValue) -> bool:
+        """Whether the function being run holds `tensor` in a variable, and did not make it."""
+        scope = next(
+            (f for f in reversed(self.m.frames) if not f.source.is_stub), self.m.frame
+        ).scope
+        return tensor.born < scope.born and any(value is tensor for value in scope.slots.values())
 
     def _sequence(self, value: Items | List | Range, depth: int) -> Any:
         if isinstance(value, List) and value.kind in (ListKind.SET, ListKind.ITERATOR):
@@ -171,12 +180,14 @@ class Importer:
     def __init__(self, m: Machine, origin: Origin, given: dict[TensorValue, TensorValue]) -> None:
         self.m, self.origin, self.given = m, origin, given
         self.since = tick()
+        # Whether the axes of the new tensors mean something.
+        self.is_data = False
 
     def take(self, result: Any, spec: Spec | None = None) -> Value:
         if isinstance(result, TensorValue):
             if result in self.given:
                 return self.given[result]
-            result.source = result.source or self.origin
+            result.source, result.is_data = result.source or self.origin, self.is_data
             return result
         if isinstance(result, (tuple, list)):
             items = tuple([self.take(item) for item in result])

@@ -18,7 +18,7 @@ from shapecheck._algebra.sizes import Expr, Size, Undecided, tick, unknown_size
 from shapecheck._algebra.tensors import Role, TensorValue
 from shapecheck._annotations.matching import Matcher
 from shapecheck._annotations.specs import SELF, TensorSpec
-from shapecheck._engine.arrays import conversion, fitting, probing, signatures
+from shapecheck._engine.arrays import conversion, fitting, probing, signatures, spelling
 from shapecheck._engine.contracts import reading, samples
 from shapecheck._engine.objects import (
     attributes,
@@ -30,7 +30,7 @@ from shapecheck._engine.objects import (
     tensors,
 )
 from shapecheck._engine.source import syntax
-from shapecheck._engine.state import forgetting, reporting
+from shapecheck._engine.state import forgetting, origins, reporting
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.record import OperatorCall, Outcome
@@ -54,7 +54,7 @@ from shapecheck._engine.state.values import (
 )
 from shapecheck._rules.libraries import DEFAULT_LIBRARY
 from shapecheck._rules.op import Op, ShapeError
-from shapecheck._rules.values import OPAQUE
+from shapecheck._rules.values import OPAQUE, Written
 
 _KEYWORD_SYNONYMS = {"axis": "dim", "keepdims": "keepdim"}
 _SPECIAL_KEYWORDS = frozenset(("out", *_KEYWORD_SYNONYMS))
@@ -199,11 +199,14 @@ class _Call:
             failure = reporting.report_error(m, self.label, error, inputs, self.layer)
             _record(m, self.label, Outcome.FAILED, failure)
             return failure
+        if op.warning:
+            self._warn(*op.warning)
+            op.warning = None
         reporting.accept(m, op, self.label)
         m.reporter.overruns += op.may_overrun
         origin = Origin(self.label, m.site, tuple(self.exporter.tensors.values()), self.layer)
         importer = conversion.Importer(m, origin, self.exporter.tensors)
-        importer.since = self.started
+        importer.since, importer.is_data = self.started, self._gives_data(op, raw)
         updates = raw if name == "__init__" and isinstance(raw, dict) else op.updates
         if self.layer is not None:
             self._update(self.layer, {key: importer.take(value) for key, value in updates.items()})
@@ -223,6 +226,23 @@ class _Call:
             m.observer.computed(m, origin, result)
         return result
 
+    def _warn(self, code: str, text: str) -> None:
+        m, notes = self.m, []
+        if not m.reporter.quiet:
+            paired = [tensor for tensor in self.exporter.tensors.values() if tensor.layout.pairs]
+            notes = origins.explain_shapes(m, paired)
+        reporting.remark(m, code, f"{self.label} {text}", notes)
+
+    def _gives_data(self, op: Op, raw: Any) -> bool:
+        if op.gives_data is not None:
+            return op.gives_data
+        if self.function.name == "__init__" or (raw is _UNDECIDED and self.signature.rule):
+            return False
+        return any(t.is_data or (t.role and self.layer) for t in self.exporter.tensors)
+
+    def _written(self, count: int) -> list[Written]:
+        return spelling.of_sizes(self.m, count)
+
     def _result(self, op: Op, raw: Any, importer: conversion.Importer) -> Value:
         declared = self.signature.result
         if declared is SELF:
@@ -235,7 +255,7 @@ class _Call:
                 declared
             )
             if isinstance(result, TensorValue):
-                result.source = importer.origin
+                result.source, result.is_data = importer.origin, importer.is_data
                 if not self.signature.library and not declared.shaped:
                     result.library = self.library
             return result
@@ -309,6 +329,7 @@ class _Call:
         op = self.m.op(self.library)
         self.exporter = conversion.Exporter(self.m, facts, recast)
         op.facts, op.shown, self.matcher = facts, self.exporter.tensors, None
+        op.written = self._written
         if not self.signature.shaped:
             return op
         self.matcher = Matcher(self._size_of)

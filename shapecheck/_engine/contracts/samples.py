@@ -58,7 +58,7 @@ class Sampler:
             site = self.cause.site if self.declare and spec.shaped else None
             label = f'the annotation of "{name}"'
             tensor.source = Origin(label, site) if site else self.cause
-            return tensor
+            return tensor.as_promised() if site else tensor
         if isinstance(spec, PlainSpec):
             return self._plain(spec.kind, name)
         if (

@@ -168,7 +168,7 @@ class _Copier:
             tensor = now.like(
                 map(self._dim, self._facts.resolve_dims(now.dims)),
                 dtype if isinstance(dtype, (DType, DTypeVar)) else None,
-            )
+            ).laid_out_as(now)
             tensor.role, tensor.source = value.role, now.source
             if self._origin:
                 tensor.source = self._origin._replace(inputs=(*self._origin.inputs, now))

@@ -298,9 +298,12 @@ class Joiner:
         dims = self._join_dims(left.dims, self.their_facts.resolve_dims(right.dims))
         dtype = self._join_dtypes(left.dtype, right.dtype)
         same = dims == left.dims and dtype is left.dtype
-        if same and self.loop_start < inf and left.data is None and left.count is None:
+        layout, is_data = left.layout.join(right.layout), left.is_data and right.is_data
+        covers = same and layout == left.layout and is_data == left.is_data
+        if covers and self.loop_start < inf and left.data is None and left.count is None:
             return mine
         joined = left.like(dims, dtype)
+        joined.layout, joined.is_data = joined.layout if joined.has_run else layout, is_data
         joined.source = left.source if same else self.m.unknown(Cause.JOIN, _DIFFERS)
         joined.role = left.role if left.role == right.role else None
         return joined

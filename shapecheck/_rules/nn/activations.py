@@ -11,6 +11,7 @@ from shapecheck._algebra.sizes import Size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.axes import axis, may_be_one, replaced, trailing
 from shapecheck._rules.elements import as_dtype, dtype_of, require_dtype, to_inexact
+from shapecheck._rules.layouts import results
 from shapecheck._rules.nn.linear import weights_dtype
 from shapecheck._rules.nn.state import (
     Attributes,
@@ -33,23 +34,26 @@ _POINTWISE = {
 _HALVES = "needs an even size to halve, got {0} in {2}"
 
 
-def pointwise(op: Op, input: TensorValue, accepts: str = "floating") -> TensorValue:
+def pointwise(
+    op: Op, input: TensorValue, accepts: str = "floating", keeps_strides: bool = True
+) -> TensorValue:
     """An elementwise function that keeps its dtype. The input is known to have one that fits."""
     require_dtype(op, input, *_POINTWISE[accepts])
-    return input.like(dtype=dtype_of(op, input))
+    result = input.like(dtype=dtype_of(op, input))
+    return (results.copied if keeps_strides else results.reformatted)(result, input)
 
 
 def squash(op: Op, input: TensorValue, accepts: str = "any") -> TensorValue:
     """An elementwise function that makes integers floating."""
     require_each(op, accepts, input)
-    return input.like(dtype=to_inexact(op, dtype_of(op, input)))
+    return results.copied(input.like(dtype=to_inexact(op, dtype_of(op, input))), input)
 
 
 def softmax(op: Op, input: TensorValue, dim: Any, dtype: Any = None) -> TensorValue:
     if isinstance(dim, int) and not input.has_run:
         axis(op, dim, input)
     result = input.like(dtype=as_dtype(dtype, input.dtype))
-    return result.like(dtype=floating(op, result))
+    return results.recomputed(result.like(dtype=floating(op, result)), input)
 
 
 def image_softmax(op: Op, input: TensorValue) -> TensorValue:
@@ -89,4 +93,4 @@ def dropout(op: Op, input: TensorValue, p: Any, training: Any, ranks: Any = None
     # Otherwise the input is passed on as it is, or multiplied by zero.
     if flag(training) and isinstance(p, float) and 0 < p < 1 and input.numel != 0:
         inexact(op, input)
-    return input.like()
+    return results.copied(input.like(), input)

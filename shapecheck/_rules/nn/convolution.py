@@ -8,6 +8,7 @@ from shapecheck._algebra.shapes import Shape
 from shapecheck._algebra.sizes import Size, maximum, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.axes import as_size, per_axis, size_list, with_rank
+from shapecheck._rules.layouts import results
 from shapecheck._rules.nn.linear import weights_dtype
 from shapecheck._rules.nn.padding import require_paddable
 from shapecheck._rules.nn.state import (
@@ -103,7 +104,8 @@ def convolve(
         kernel = bounded(op, shape[2:], spatial, "kernel_size")
         sizes = window_counts(op, input, sizes, kernel, stride, padding, dilation)
     # Several kernels copy the bias into their result, which converts it from any dtype.
-    return input.like((*batch, shape[0], *sizes), weights_dtype(op, input, weight))
+    result = input.like((*batch, shape[0], *sizes), weights_dtype(op, input, weight))
+    return results.filtered(op, result, input)
 
 
 def convolve_transposed(
@@ -145,7 +147,8 @@ def convolve_transposed(
         sizes.append(wanted[i] if wanted else least + extras[i])
         # Some kernels give an empty result where others raise.
         op.require_at_least(sizes[i], 0, "would give an output of size {0} for {2}", input)
-    return input.like((*batch, channels, *sizes), weights_dtype(op, input, weight))
+    result = input.like((*batch, channels, *sizes), weights_dtype(op, input, weight))
+    return results.filtered(op, result, input)
 
 
 def requested_sizes(op: Op, output_size: Any, spatial: int) -> Shape:

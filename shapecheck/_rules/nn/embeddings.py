@@ -10,6 +10,7 @@ from shapecheck._algebra.sizes import Size, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.axes import expect_shape, with_rank
 from shapecheck._rules.elements import promote, require_dtype, same_dtype
+from shapecheck._rules.layouts import results
 from shapecheck._rules.nn.state import (
     Attributes,
     as_tensor,
@@ -50,7 +51,7 @@ def embedding(
     require_values_below(op, input, rows, "has {0} rows, but is given the index {1}")
     if isinstance(max_norm, (int, float)):
         inexact(op, table, "weight")
-    return table.like((*input.dims, width))
+    return results.computed(op, table.like((*input.dims, width)), input)
 
 
 def embedding_bag(

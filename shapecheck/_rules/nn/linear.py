@@ -11,6 +11,7 @@ from shapecheck._algebra.sizes import Size, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.axes import expect_shape, require_expands, trailing, with_rank
 from shapecheck._rules.elements import dtype_of
+from shapecheck._rules.layouts import results
 from shapecheck._rules.nn.state import (
     Attributes,
     as_tensor,
@@ -57,7 +58,7 @@ def linear(op: Op, input: TensorValue, weight: Any, bias: Any = None) -> TensorV
     dims: Dims = (*leading, *outputs)
     if isinstance(bias, TensorValue):
         require_expands(op, bias, dims, "bias")
-    return input.like(dims, weights_dtype(op, input, weight, bias))
+    return results.computed(op, input.like(dims, weights_dtype(op, input, weight, bias)), input)
 
 
 def new_lazy_linear(op: Op, out_features: Size, bias: Any, dtype: Any) -> Attributes:

@@ -28,6 +28,7 @@ from shapecheck._rules.axes import (
     with_rank,
 )
 from shapecheck._rules.elements import dtype_of, promote, require_dtype, to_inexact
+from shapecheck._rules.layouts.pairs import check_reduced
 from shapecheck._rules.nn.distances import pairwise_distance
 from shapecheck._rules.nn.linear import FEATURES, weights_dtype
 from shapecheck._rules.nn.state import (
@@ -85,6 +86,8 @@ def elementwise(
 ) -> TensorValue:
     """A loss of each element of two tensors that broadcast. `dtypes` says how theirs combine."""
     dims = broadcast(op, input, target)
+    if isinstance(reduction, str) and reduction != "none" and input.dims != target.dims:
+        check_reduced(op, input if input.layout.pairs else target)
     _warn_if_both_stretch(op, input, target, dims, reduction)
     expect_optional(op, weight, input.dims, "weight")
     dtype = _combined_dtype(op, input, target, dtypes)

@@ -10,6 +10,7 @@ from shapecheck._algebra.sizes import Expr, Size, unknown_size
 from shapecheck._algebra.tensors import Role, TensorValue
 from shapecheck._rules.axes import as_size, axes, size_list, trailing
 from shapecheck._rules.elements import dtype_of, require_dtype, to_inexact
+from shapecheck._rules.layouts import results
 from shapecheck._rules.nn.state import (
     Attributes,
     batched,
@@ -76,7 +77,7 @@ def batch_norm(
     _per_channel(op, input, channels, state, num_features)
     if flag(training):
         _require_spread(op, input, (batch, *rest), "channel when training")
-    return input.like(dtype=mixed_precision(op, input, **state))
+    return results.filtered(op, input.like(dtype=mixed_precision(op, input, **state)), input)
 
 
 def instance_norm(
@@ -139,7 +140,8 @@ def layer_norm(
     op: Op, input: TensorValue, normalized_shape: Any, weight: Any, bias: Any
 ) -> TensorValue:
     _require_last_axes(op, input, normalized_shape, weight=weight, bias=bias)
-    return input.like(dtype=mixed_precision(op, input, weight=weight, bias=bias))
+    result = input.like(dtype=mixed_precision(op, input, weight=weight, bias=bias))
+    return results.recomputed(result, input)
 
 
 def rms_norm(op: Op, input: TensorValue, normalized_shape: Any, weight: Any) -> TensorValue:

@@ -21,6 +21,8 @@ def new_padding(op: Op, padding: Any, spatial: int) -> Attributes:
 
 
 def pad(op: Op, input: TensorValue, padding: Any, mode: Any = "constant") -> TensorValue:
+    # Rows are padded and then regrouped on purpose, to shift each by one more than the last.
+    op.gives_data = False
     if not isinstance(padding, (tuple, list)):
         return input.like([Run() if isinstance(d, Run) else unknown_size() for d in input.dims])
     if len(padding) % 2:

@@ -11,6 +11,7 @@ from shapecheck._algebra.sizes import Size, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.axes import expect_shape, per_axis, trailing
 from shapecheck._rules.elements import dtype_of, require_dtype, to_inexact
+from shapecheck._rules.layouts import results
 from shapecheck._rules.nn.convolution import requested_sizes, require_within
 from shapecheck._rules.nn.resampling import scaled
 from shapecheck._rules.nn.state import Attributes, batched, bounded, flag, floating, spread
@@ -39,7 +40,8 @@ def pool(
             op.clash(pad, width, "cannot pad by {0}, more than half of its kernel size {1}")
     stride = _stride_or(stride, kernel)
     sizes = window_counts(op, input, sample[1:], kernel, stride, padding, dilation, ceil_mode)
-    return _with_indices(input.like((*batch, sample[0], *sizes)), return_indices)
+    result = results.filtered(op, input.like((*batch, sample[0], *sizes)), input)
+    return _with_indices(result, return_indices)
 
 
 def power_pool(

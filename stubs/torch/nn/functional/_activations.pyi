@@ -33,7 +33,7 @@ def threshold(
 ) -> Tensor: ...
 @rule("nn.activations.pointwise")
 def leaky_relu(input: Tensor, negative_slope: object = 0.01, inplace: object = False) -> Tensor: ...
-@rule("nn.activations.pointwise")
+@rule("nn.activations.pointwise", keeps_strides=False)
 def rrelu(
     input: Tensor,
     lower: object = ...,
@@ -45,7 +45,7 @@ def rrelu(
 def gelu(input: Tensor, approximate: str = "none") -> Tensor: ...
 @rule("nn.activations.pointwise")
 def softplus(input: Tensor, beta: object = 1.0, threshold: object = 20.0) -> Tensor: ...
-@rule("nn.activations.pointwise")
+@rule("nn.activations.pointwise", keeps_strides=False)
 def logsigmoid(input: Tensor) -> Tensor: ...
 
 relu_ = relu

@@ -1,0 +1,74 @@
+"""How the sizes given to a call were written, since a plain number does not say whose it is."""
+
+from __future__ import annotations
+
+import ast
+
+from shapecheck._engine.source import idioms
+from shapecheck._engine.state.machine import Machine
+from shapecheck._rules.values import Written
+
+_MAX_DEPTH = 4
+
+
+def of_sizes(m: Machine, count: int) -> list[Written]:
+    """The last `count` arguments of the call being evaluated, or the items of its last."""
+    frame = next((f for f in reversed(m.frames) if not f.source.is_stub), m.frame)
+    call, around = frame.node, frame.function.node if frame.function else frame.source.tree
+    given: list[ast.expr] = []
+    if isinstance(call, ast.Call):
+        given = call.args or [word.value for word in call.keywords[:1]]
+    if given and isinstance(given[-1], ast.Name) and len(values := _values(given[-1], around)) == 1:
+        given = values if isinstance(values[0], (ast.Tuple, ast.List)) else given
+    if given and isinstance(given[-1], (ast.Tuple, ast.List)):
+        given = given[-1].elts
+    elif given and isinstance(given[-1], ast.Attribute) and _is_measure(given[-1]):
+        return [Written.STATED] * count
+    if len(given) < count or any(isinstance(node, ast.Starred) for node in given):
+        return [Written.DERIVED] * count
+    return [_written(node, around, _MAX_DEPTH) for node in given[-count:]]
+
+
+def _written(node: ast.expr, around: ast.AST, depth: int) -> Written:
+    if _is_measure(node):
+        return Written.MEASURED
+    if isinstance(node, (ast.Constant, ast.Attribute, ast.Subscript)):
+        return Written.STATED
+    if isinstance(node, ast.Name) and depth:
+        found = {_written(value, around, depth - 1) for value in _values(node, around)}
+        return found.pop() if len(found) == 1 else Written.DERIVED if found else Written.STATED
+    if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult):
+        factors = [_written(factor, around, depth) for factor in (node.left, node.right)]
+        return Written.DERIVED if Written.DERIVED in factors else Written.STATED
+    return Written.DERIVED
+
+
+def _is_measure(node: ast.expr) -> bool:
+    """Whether it reads a shape, or a size from one."""
+    if isinstance(node, ast.Subscript):
+        return _is_measure(node.value)
+    if isinstance(node, ast.Call):
+        return node.func.id == "len" if isinstance(node.func, ast.Name) else _is_measure(node.func)
+    return isinstance(node, ast.Attribute) and node.attr in idioms.SIZE_ATTRIBUTES
+
+
+def _values(name: ast.Name, around: ast.AST) -> list[ast.expr]:
+    """Everything that is assigned to `name`, or that it is unpacked from."""
+    found: list[ast.expr] = []
+    for node in ast.walk(around):
+        if isinstance(node, ast.Assign):
+            found += [v for target in node.targets for v in _bound(name.id, target, node.value)]
+        elif isinstance(node, (ast.AnnAssign, ast.NamedExpr)) and node.value:
+            found += _bound(name.id, node.target, node.value)
+        elif isinstance(node, ast.AugAssign):
+            found += _bound(name.id, node.target, ast.BinOp(ast.Constant(0), node.op, node.value))
+    return found
+
+
+def _bound(name: str, target: ast.expr, value: ast.expr) -> list[ast.expr]:
+    if not isinstance(target, (ast.Tuple, ast.List)):
+        return [value] if isinstance(target, ast.Name) and target.id == name else []
+    values = value.elts if isinstance(value, (ast.Tuple, ast.List)) else []
+    if len(values) != len(target.elts):
+        values = [value] * len(target.elts)
+    return [v for pair in zip(target.elts, values, strict=True) for v in _bound(name, *pair)]
