@@ -12,7 +12,7 @@ from collections.abc import Iterator
 
 from shapecheck._algebra.layouts import Parts
 from shapecheck._algebra.shapes import Shape
-from shapecheck._algebra.sizes import Expr, Size, product, symbols_of
+from shapecheck._algebra.sizes import Size, product, symbols_of
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.axes import may_be_one
 from shapecheck._rules.layouts.groups import Group, groups_of, ratio, running_products
@@ -125,7 +125,7 @@ def _is_slip(
         return is_spelled_out and (is_swap or is_telling)
     if may_be_one(op, size):
         # Code may rely on an undeclared size being 1, but not beside a name that is never so.
-        is_named = any(type(other) is Expr and not may_be_one(op, other) for other in old)
+        is_named = any(not may_be_one(op, s.size) for other in old for s in symbols_of(other))
         return is_named and written[axis] is not Written.DERIVED
     return True
 
