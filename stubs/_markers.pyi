@@ -54,6 +54,9 @@ def complete(cls: Any) -> Any:
 def autocast(function: Any) -> Any:
     """Under `torch.autocast`, floating arguments are first cast to its dtype."""
 
+def any_array(function: Any) -> Any:
+    """The first argument may be of any library, so for an unknown one only a shape results."""
+
 def mutates(function: Any) -> Any:
     """The first argument takes on the shape and dtype of the result, as with `unsqueeze_`."""
 

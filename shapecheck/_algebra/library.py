@@ -37,6 +37,13 @@ class ArrayLibrary:
     # How to do without a size that depends on values: before a reduction, and elsewhere.
     fixed_size_advice: tuple[str, str] = ("", "")
 
+    def raises(self, rules: str, is_clash: bool) -> tuple[type[Exception], ...]:
+        """The classes of which it raises one where a rule in the module `rules` fails.
+
+        `is_clash` says that the failure is over two sizes, and not an axis, a rank or a dtype.
+        """
+        raise NotImplementedError
+
     def promote(self, left: DType, right: DType) -> DType:
         """The dtype in which an operator computes."""
         raise NotImplementedError

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from enum import Enum
 from math import gcd, inf
 from operator import attrgetter
-from typing import Any, NoReturn, TypeAlias, final
+from typing import Any, NamedTuple, NoReturn, TypeAlias, final
 from weakref import WeakValueDictionary
 
 # Past these limits arithmetic answers with a fresh unknown size.
@@ -421,3 +421,9 @@ def _key(size: Size) -> tuple[Any, ...]:
 
 def _weight(size: Size) -> int:
     return sum([atom.weight for monomial, _ in terms_of(size) for atom in monomial])
+
+
+class Selection(NamedTuple):
+    """Owns a symbol that counts how many of `whole` elements their values select."""
+
+    whole: Size

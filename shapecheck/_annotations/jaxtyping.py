@@ -66,7 +66,7 @@ def _read_axis(axis: str) -> DimSpec:
     # A `?` size belongs to one leaf of a tree, and a `#` run may broadcast: neither binds.
     anonymous = "_" in marks or "?" in marks or not text
     if "*" in marks:
-        return RunSpec("" if anonymous or "#" in marks else text)
+        return RunSpec() if anonymous or "#" in marks else RunSpec(text, Kind.DESCRIBED)
     if anonymous:
         return None
     size = _name(text) if is_name else _arithmetic(text)

@@ -14,6 +14,7 @@ from shapecheck._algebra.sizes import (
     Compound,
     Expr,
     Kind,
+    Selection,
     Size,
     Symbol,
     Undecided,
@@ -164,9 +165,12 @@ class Matcher:
         return True
 
     def _require(self, op: Op, template: Size, want: Size, got: Size, subject: _Subject) -> None:
-        if want == got or (
-            not _only_if_one(op, want, got, subject) and op.admits(equal(want, got))
-        ):
+        if want == got:
+            return
+        if _only_if_all_selected(op, want, got, subject):
+            reason = "the sizes are equal only if every element is selected"
+            _fail(op, subject, reason, got)
+        if not _only_if_one(op, want, got, subject) and op.admits(equal(want, got)):
             return
         written, value = format_size(template), op.text("{0}", want)
         reason = f"sizes {value} and {op.text('{0}', got)} differ"
@@ -182,6 +186,7 @@ class Matcher:
             return
         fits = op.admits(equal(rank_of(known), rank_of(dims)))
         pairs = aligned(op.facts.resolve_dims(known), op.facts.resolve_dims(dims))
+        known = op.facts.resolve_dims(known)
         if not (fits and all(op.admits(equal(left, right)) for left, right in pairs)):
             _fail(op, subject, op.text("*{0} is {1}, not {2}", name, known, dims))
 
@@ -208,6 +213,20 @@ def _only_if_one(op: Op, want: Size, got: Size, subject: _Subject) -> bool:
         return False
     is_linear = all(len(m) < 2 and Compound not in map(type, m) for m, _ in gap.terms)
     return is_linear and substitute(gap, lambda _: 1) == 0 and not op.facts.may_limit(gap.symbols)
+
+
+def _only_if_all_selected(op: Op, want: Size, got: Size, subject: _Subject) -> bool:
+    """A count of selected elements may go by any name but that of the whole."""
+    if op.is_assertion or subject.code == "shape-mismatch":
+        return False
+    gap = op.resolve(want - got)
+    wholes = {s: s.owner.whole for s in symbols_of(gap) if isinstance(s.owner, Selection)}
+    if len(wholes) != 1 or op.facts.may_limit(symbols_of(gap)) or op.knows(equal(gap, 0)):
+        return False
+    try:
+        return op.resolve(substitute(gap, wholes.get)) == 0
+    except Undecided:
+        return False
 
 
 def _fail(op: Op, subject: _Subject, reason: str, *sizes: Size) -> NoReturn:

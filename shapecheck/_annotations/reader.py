@@ -24,6 +24,8 @@ from shapecheck._annotations.specs import (
     NONE,
     SELF,
     AnnotationError,
+    CallableSpec,
+    ClassSpec,
     DimSpec,
     DTypeSpec,
     MappingSpec,
@@ -31,6 +33,7 @@ from shapecheck._annotations.specs import (
     RunSpec,
     SequenceSpec,
     Spec,
+    StreamSpec,
     TensorSpec,
     TupleSpec,
     UnionSpec,
@@ -46,8 +49,19 @@ class TypeName(NamedTuple):
     members: frozenset[DType] = dtypes.EVERY
 
 
-# What a name means: a dotted name in a library, the spec of an alias or a class, a size, and so on.
-Meaning: TypeAlias = str | Spec | Size | DType | TypeName | RunSpec | None
+class AliasOf(NamedTuple):
+    """An alias, which means `spec` as it stands. Given arguments, its `node` is read again."""
+
+    spec: Spec
+    node: ast.expr
+    resolve: Callable[[ast.expr], Meaning]
+    # The names that a `type` statement declares, with a star before that of a run. Any other alias
+    # takes the type variables that it mentions.
+    parameters: tuple[str, ...] | None = None
+
+
+# What a name means: a dotted name in a library, an alias, the spec of a class, a size, and so on.
+Meaning: TypeAlias = str | Spec | AliasOf | Size | DType | TypeName | RunSpec | None
 
 # The meaning of a name that nothing binds.
 UNDEFINED = "undefined"
@@ -62,10 +76,13 @@ _PYTHON_DTYPES = {
 }
 # By last name in lower case, which makes `typing.List` and `builtins.list` one.
 _SEQUENCES = {"list": list, "sequence": None, "iterable": None, "collection": None}
+_ITERATORS = {"iterator", "generator", "asynciterator", "asynciterable", "asyncgenerator"}
 _MAPPINGS = {"dict", "mapping", "mutablemapping", "ordereddict"}
 _WRAPPERS = {"final", "classvar", "required", "notrequired", "initvar"}
 _STANDARD = {"builtins", "typing", "collections", "dataclasses"}
 _MAX_ALIAS_WEIGHT = 500
+# How often one annotation may give arguments to an alias, counting those inside aliases.
+_MAX_APPLICATIONS = 200
 _DTYPE_FIRST = "A dtype must come first, as in Tensor[float32, 3, 4]"
 
 
@@ -89,11 +106,19 @@ class Reader:
 
     def __init__(self, resolve: Callable[[ast.expr], Meaning]) -> None:
         self._resolve = resolve
+        # Inside an alias that was given arguments: those, and the reader of where they stand.
+        self._arguments: dict[str, list[ast.expr]] = {}
+        self._caller = self._outermost = self
+        self._applications = 0
 
     def read(self, node: ast.expr, depth: int = 0) -> Spec:
         """Raises `AnnotationError` for a malformed shape. What is unfamiliar admits anything."""
         if depth > MAX_NESTING:
             return ANYTHING
+        if not depth:
+            self._applications = 0
+        if given := self._given(node):
+            return self._caller.read(given[0], depth + 1)
         if isinstance(node, ast.Constant):
             return self._constant(node.value, depth)
         if isinstance(node, ast.BinOp) and isinstance(node.op, ast.BitOr):
@@ -111,9 +136,60 @@ class Reader:
         return TensorSpec(None, self._dtype(dtype) if dtype else None, self.dims(dims))
 
     def dims(self, nodes: list[ast.expr]) -> tuple[DimSpec, ...]:
+        dims: list[DimSpec] = []
         for node in nodes:
             check_nesting(node)
-        return tuple([self._dim(node, quoted=False) for node in nodes])
+            given = self._given(self._unpacked(node) or node) if self._arguments else None
+            dims += [self._dim(node, quoted=False)] if given is None else self._caller.dims(given)
+        return tuple(dims)
+
+    def _given(self, node: ast.expr) -> list[ast.expr] | None:
+        """The arguments that stand for `node`, if it is a parameter of the alias being read."""
+        return self._arguments.get(node.id) if isinstance(node, ast.Name) else None
+
+    def _unpacked(self, node: ast.expr) -> ast.expr | None:
+        """The `X` of `*X`, in any of its spellings."""
+        if isinstance(node, ast.Subscript) and self._meaning(node.value) == "typing.Unpack":
+            return node.slice
+        text = node.value if isinstance(node, ast.Constant) else None
+        if isinstance(text, str) and text.startswith("*") and text[1:].isidentifier():
+            return ast.Name(text[1:])
+        return node.value if isinstance(node, ast.Starred) else None
+
+    def _applied(self, alias: AliasOf, arguments: list[ast.expr], depth: int) -> Spec | None:
+        """`alias[arguments]`, if the arguments fit its parameters."""
+        self._outermost._applications += 1
+        if self._outermost._applications > _MAX_APPLICATIONS:
+            return None
+        inner = Reader(alias.resolve)
+        inner._caller, inner._outermost = self, self._outermost
+        names = inner._variables(alias.node) if alias.parameters is None else alias.parameters
+        spare = len(arguments) - len(names)
+        runs = sum(name.startswith("*") for name in names)
+        if runs > 1 or (spare < -1 if runs else spare):
+            return None
+        rest = iter(arguments)
+        for name in names:
+            count = spare + 1 if name.startswith("*") else 1
+            inner._arguments[name.lstrip("*")] = [next(rest) for _ in range(count)]
+        return inner.read(alias.node, depth + 1)
+
+    def _variables(self, root: ast.expr) -> tuple[str, ...]:
+        """The type variables in an alias, in the order in which they first appear."""
+        names: list[str] = []
+        pending: list[ast.AST] = [root]
+        while pending:
+            node = pending.pop()
+            if isinstance(node, ast.Constant) and node is root and isinstance(node.value, str):
+                pending += filter(None, [try_parse(node.value)])
+            elif not isinstance(node, ast.Name):
+                pending += reversed(list(ast.iter_child_nodes(node)))
+            elif isinstance(meaning := self._meaning(node), (TypeName, RunSpec)):
+                names.append(f"*{node.id}" if isinstance(meaning, RunSpec) else node.id)
+        return tuple(dict.fromkeys(names))
+
+    def _has_shape(self, nodes: list[ast.expr], depth: int) -> bool:
+        return any(self.read(node, depth).shaped for node in nodes)
 
     def _meaning(self, node: ast.expr) -> Meaning:
         root = node
@@ -130,6 +206,7 @@ class Reader:
         return ANYTHING if tree is None else self.read(tree, depth + 1)
 
     def _bare(self, meaning: Meaning) -> Spec:
+        meaning = meaning.spec if isinstance(meaning, AliasOf) else meaning
         if not isinstance(meaning, str):
             if isinstance(meaning, Spec) and meaning.weight <= _MAX_ALIAS_WEIGHT:
                 return meaning
@@ -146,8 +223,16 @@ class Reader:
         return ANYTHING
 
     def _subscript(self, base: Meaning, arguments: list[ast.expr], depth: int) -> Spec:
+        if isinstance(base, AliasOf):
+            is_telling = base.spec.shaped or self._has_shape(arguments, depth)
+            if is_telling and (applied := self._applied(base, arguments, depth)):
+                return applied
+            base = base.spec
         if isinstance(base, TensorSpec):
             return TensorSpec(base.library)
+        if isinstance(base, ClassSpec) and base.holds_items and len(arguments) == 1:
+            item = self.read(arguments[0], depth)
+            return StreamSpec(item, is_iterator=False) if item.shaped else base
         if not isinstance(base, str):
             return base if isinstance(base, Spec) and not base.shaped else ANYTHING
         if base in _OURS:
@@ -169,11 +254,21 @@ class Reader:
             return self._bare(base)
         if name == "annotated":
             return self._annotated(arguments, depth)
+        if name == "callable" and len(arguments) == 2:
+            return self._callable(arguments[0], arguments[1], depth)
         if name == "literal":
             values = [getattr(argument, "value", ...) for argument in arguments]
             plain = all(value is None or type(value) in _PLAIN.values() for value in values)
-            return UnionSpec(tuple([PlainSpec(type(v)) for v in values])) if plain else ANYTHING
+            options = [PlainSpec(type(v), v if isinstance(v, (int, str)) else None) for v in values]
+            return UnionSpec(tuple(options)) if plain else ANYTHING
         return _generic(name, arguments, [self.read(argument, depth) for argument in arguments])
+
+    def _callable(self, listed: ast.expr, result: ast.expr, depth: int) -> Spec:
+        parameters = None
+        if isinstance(listed, ast.List) and not any(map(self._unpacked, listed.elts)):
+            parameters = tuple([self.read(node, depth) for node in listed.elts])
+        spec = CallableSpec(parameters, self.read(result, depth))
+        return spec if spec.shaped else ANYTHING
 
     def _annotated(self, arguments: list[ast.expr], depth: int) -> Spec:
         base = self.read(arguments[0], depth)
@@ -194,6 +289,8 @@ class Reader:
 
     def _dtype(self, node: ast.expr, quoted: bool = False) -> DTypeSpec:
         check_nesting(node)
+        if given := self._given(node):
+            return self._caller._dtype(given[0])
         if isinstance(node, ast.BinOp) and isinstance(node.op, ast.BitOr):
             left, right = self._dtype(node.left, quoted), self._dtype(node.right, quoted)
             return DTypeSpec(left.members | right.members)
@@ -224,10 +321,7 @@ class Reader:
             return self._dim(parse(text), quoted=True)
         if isinstance(node, ast.Constant) and node.value is ...:
             return RunSpec()
-        unpacked = node.value if isinstance(node, ast.Starred) else None
-        if isinstance(node, ast.Subscript) and self._meaning(node.value) == "typing.Unpack":
-            unpacked = node.slice
-        if unpacked is not None:
+        if (unpacked := self._unpacked(node)) is not None:
             meaning = self._meaning(unpacked)
             return meaning if isinstance(meaning, RunSpec) else RunSpec()
         size = read_size(node, lambda leaf: self._leaf(leaf, quoted))
@@ -238,6 +332,9 @@ class Reader:
         return size
 
     def _leaf(self, node: ast.expr, quoted: bool) -> Size | None:
+        if given := self._given(node):
+            dims = self._caller.dims(given)
+            return dims[0] if len(dims) == 1 and isinstance(dims[0], (int, Expr)) else None
         if isinstance(node, ast.Subscript) and self._meaning(node.value) == "typing.Literal":
             return read_size(node.slice, lambda leaf: self._leaf(leaf, quoted))
         if isinstance(node, ast.Call) and self._meaning(node.func) == "shapecheck.Dim":
@@ -280,6 +377,8 @@ def _generic(name: str, arguments: list[ast.expr], specs: list[Spec]) -> Spec:
         return SequenceSpec(ANYTHING, tuple) if unpacked else TupleSpec(tuple(specs))
     if name in _SEQUENCES:
         return SequenceSpec(specs[0], _SEQUENCES[name])
+    if name in _ITERATORS and specs[0].shaped:
+        return StreamSpec(specs[0], is_iterator=True)
     if name in _MAPPINGS:
         return MappingSpec(specs[-1])
     return specs[0] if name in _WRAPPERS else ANYTHING

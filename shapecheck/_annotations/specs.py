@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
 from functools import cache
 from math import inf
 from typing import Any, NamedTuple, TypeAlias
@@ -38,9 +39,10 @@ class DTypeSpec(NamedTuple):
 
 
 class RunSpec(NamedTuple):
-    """Any number of axes; the same ones wherever `name` appears."""
+    """Any number of axes; the same ones wherever `name` appears. `kind` is that of each."""
 
     name: str = ""
+    kind: Kind = Kind.DECLARED
 
 
 class SizeOrOne(NamedTuple):
@@ -78,17 +80,40 @@ class TensorSpec(Spec):
 
 
 class PlainSpec(Spec):
-    """One of Python's own types, such as `int` or `NoneType`."""
+    """One of Python's own types, such as `int` or `NoneType`. `literal` may be its value."""
 
-    def __init__(self, kind: type) -> None:
-        self.kind = kind
+    def __init__(self, kind: type, literal: int | str | None = None) -> None:
+        self.kind, self.literal = kind, literal
 
 
 class ClassSpec(Spec):
-    """An instance of a class, given as whatever the reader's resolver knows it by."""
+    """An instance of a class, given as whatever the reader's resolver knows it by.
 
-    def __init__(self, cls: Any) -> None:
-        self.cls = cls
+    With `holds_items`, a type argument of the class describes what iterating over it gives.
+    """
+
+    def __init__(self, cls: Any, holds_items: bool = False) -> None:
+        self.cls, self.holds_items = cls, holds_items
+
+
+class TypedDictSpec(ClassSpec):
+    """A typed dict, with those of its fields that have shapes."""
+
+    def __init__(self, cls: Any, fields: dict[str, Spec]) -> None:
+        super().__init__(cls)
+        self.fields = {name: spec for name, spec in fields.items() if spec.shaped}
+        self.shaped = bool(self.fields)
+        self.weight += sum(spec.weight for spec in self.fields.values())
+
+
+class CallableSpec(Spec):
+    """`parameters` is None where they are left open."""
+
+    def __init__(self, parameters: tuple[Spec, ...] | None, result: Spec) -> None:
+        self.parameters, self.result = parameters, result
+        parts = (*(parameters or ()), result)
+        self.shaped = any(part.shaped for part in parts)
+        self.weight += sum(part.weight for part in parts)
 
 
 class TupleSpec(Spec):
@@ -104,6 +129,14 @@ class SequenceSpec(Spec):
     def __init__(self, item: Spec, kind: type | None) -> None:
         self.item, self.kind, self.shaped = item, kind, item.shaped
         self.weight += item.weight
+
+
+class StreamSpec(SequenceSpec):
+    """Items that come one at a time, so that each binds for itself the names not yet bound."""
+
+    def __init__(self, item: Spec, is_iterator: bool) -> None:
+        super().__init__(item, None)
+        self.is_iterator = is_iterator
 
 
 class MappingSpec(Spec):
@@ -124,6 +157,25 @@ NONE = PlainSpec(type(None))
 
 def options_of(spec: Spec) -> tuple[Spec, ...]:
     return spec.options if isinstance(spec, UnionSpec) else (spec,)
+
+
+def tensor_specs(spec: Spec) -> Iterator[TensorSpec]:
+    """Those in `spec`, but for the fields of classes and the parts of callables."""
+    if isinstance(spec, TensorSpec):
+        yield spec
+    elif isinstance(spec, (TupleSpec, UnionSpec)):
+        for inner in spec.items if isinstance(spec, TupleSpec) else spec.options:
+            yield from tensor_specs(inner)
+    elif isinstance(spec, (SequenceSpec, MappingSpec)):
+        yield from tensor_specs(spec.item if isinstance(spec, SequenceSpec) else spec.value)
+
+
+def expressions_in(specs: Iterable[Spec]) -> tuple[str, ...]:
+    """The text of each `{...}` size."""
+    dims = [dim for spec in specs for tensor in tensor_specs(spec) for dim in tensor.dims]
+    sizes = [dim.size if isinstance(dim, SizeOrOne) else dim for dim in dims]
+    names = {symbol.name for size in sizes if isinstance(size, Expr) for symbol in size.symbols}
+    return tuple(sorted(name[1:-1] for name in names if name.startswith("{")))
 
 
 @cache

@@ -53,7 +53,7 @@ def unique(
 
 
 def _distinct(op: Op, total: Size) -> Size:
-    return total if total in (0, 1) else op.data_size()
+    return total if total in (0, 1) else op.data_size(total)
 
 
 def set_operation(

@@ -18,7 +18,7 @@ from shapecheck._algebra.independence import Independence
 from shapecheck._algebra.library import ArrayLibrary
 from shapecheck._algebra.printing import any_name, format_dims, format_dtype, format_tensor
 from shapecheck._algebra.shapes import Dims, Run
-from shapecheck._algebra.sizes import Expr, Size, Undecided, symbols_of, unknown_size
+from shapecheck._algebra.sizes import Expr, Selection, Size, Undecided, symbols_of, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.libraries import DEFAULT_LIBRARY, NUMPY
 from shapecheck._rules.values import Opaque
@@ -67,6 +67,8 @@ class Op:
         self.data_dependent = False
         # Set when a position that is not known may lie past the end of its axis.
         self.may_overrun = False
+        # The declared sizes that were taken not to be 1, where a 1 would give another shape.
+        self.not_one: list[Expr] = []
         # Set when the result is the shape of the first argument.
         self.gives_shape = False
         # Set while the requirements are about windows, whose sizes are not counts of the layer.
@@ -103,17 +105,20 @@ class Op:
             raise Undecided
         return verdict
 
-    def data_size(self) -> Expr:
-        """A fresh size that depends on values."""
+    def data_size(self, whole: Size | None = None) -> Expr:
+        """A fresh size that depends on values, which may select it from `whole` elements."""
         self.data_dependent = True
-        return unknown_size()
+        size = unknown_size()
+        if whole is not None:
+            next(iter(size.symbols)).owner = Selection(whole)
+        return size
 
     def nonzero_count(self, mask: TensorValue) -> Size:
         """How many elements of `mask` are set; the same size each time for one mask."""
         self.data_dependent = True
         mask = self.shown.get(mask, mask)
         if mask.count is None:
-            mask.count = unknown_size()
+            mask.count = self.data_size(mask.numel)
         return mask.count
 
     def fail(self, template: str, *values: object, code: str = "shape-mismatch") -> NoReturn:

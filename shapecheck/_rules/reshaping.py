@@ -215,7 +215,10 @@ def _squeezed(op: Op, size: Size | Run) -> Dims:
     """What is left of one axis: nothing, the axis, or a run where it may be either."""
     if size == 1:
         return ()
-    return (Run(),) if isinstance(size, Run) or may_be_one(op, size) else (size,)
+    if isinstance(size, Run) or may_be_one(op, size):
+        return (Run(),)
+    op.not_one += [size] if isinstance(size, Expr) else []
+    return (size,)
 
 
 def _squeezed_axis(op: Op, size: Size, input: TensorValue) -> Dims:

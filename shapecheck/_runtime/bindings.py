@@ -20,9 +20,10 @@ from shapecheck._annotations.specs import (
     TensorSpec,
     TupleSpec,
     UnionSpec,
+    expressions_in,
 )
 from shapecheck._rules.op import Op, ShapeError
-from shapecheck._runtime.observing import Observation, Values, expressions_in
+from shapecheck._runtime.observing import Observation, Values
 from shapecheck._runtime.reading import RecordSpec, dtype_name
 
 REMEMBERED = 4096

@@ -23,6 +23,7 @@ from shapecheck._annotations.specs import (
     TensorSpec,
     TupleSpec,
     options_of,
+    tensor_specs,
 )
 from shapecheck._notation import ShapeCheckError
 from shapecheck._rules.libraries import TORCH
@@ -30,7 +31,7 @@ from shapecheck._rules.op import ShapeError
 from shapecheck._runtime.bindings import NOTHING_BOUND, Clause, bind
 from shapecheck._runtime.contracts import Call, Contract
 from shapecheck._runtime.decorating import contract_of
-from shapecheck._runtime.observing import field_reader, library_of, observe, tensor_specs
+from shapecheck._runtime.observing import field_reader, library_of, observe
 from shapecheck._runtime.reading import MISSING, RecordSpec
 
 # torch 2.13 fails with a KeyError on a size such as `N - 1` unless `N` has a maximum.

@@ -16,25 +16,26 @@ from __future__ import annotations
 
 import ast
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache, partial
 from numbers import Integral
 from typing import Any, TypeAlias
 
 from shapecheck._algebra.library import ArrayLibrary
-from shapecheck._algebra.sizes import Expr
 from shapecheck._annotations.arithmetic import parse, read_size
 from shapecheck._annotations.specs import (
     ANYTHING,
     AnnotationError,
+    CallableSpec,
     MappingSpec,
     PlainSpec,
     SequenceSpec,
-    SizeOrOne,
     Spec,
+    StreamSpec,
     TensorSpec,
     TupleSpec,
     UnionSpec,
+    expressions_in,
 )
 from shapecheck._rules.libraries import ARRAY_LIBRARIES
 from shapecheck._runtime.reading import MISSING, RecordSpec
@@ -49,6 +50,9 @@ def observe(spec: Spec, value: Any) -> Observation:
         return None
     if isinstance(spec, TensorSpec):
         return _tensor(spec, value)
+    if isinstance(spec, (CallableSpec, StreamSpec)):
+        # What these give cannot be seen without running them.
+        return None
     if isinstance(spec, UnionSpec):
         return tuple([_option(option, value) for option in spec.options])
     if isinstance(spec, RecordSpec):
@@ -96,6 +100,8 @@ def _tensor(spec: TensorSpec, value: Any) -> Observation:
 
 
 def _option(spec: Spec, value: Any) -> Observation:
+    if isinstance(spec, (CallableSpec, StreamSpec)) and library_of(value.__class__):
+        return "another type"
     if spec.shaped:
         return observe(spec, value)
     if isinstance(spec, PlainSpec):
@@ -133,25 +139,6 @@ def _wrong_kind(value: object) -> str | None:
     kind = type(value)
     name = f"{kind.__module__}.{kind.__qualname__}".removeprefix("builtins.")
     return "None" if value is None else name
-
-
-def tensor_specs(spec: Spec) -> Iterator[TensorSpec]:
-    """Those in `spec`, but for the fields of records."""
-    if isinstance(spec, TensorSpec):
-        yield spec
-    elif isinstance(spec, (TupleSpec, UnionSpec)):
-        for inner in spec.items if isinstance(spec, TupleSpec) else spec.options:
-            yield from tensor_specs(inner)
-    elif isinstance(spec, (SequenceSpec, MappingSpec)):
-        yield from tensor_specs(spec.item if isinstance(spec, SequenceSpec) else spec.value)
-
-
-def expressions_in(specs: Iterable[Spec]) -> tuple[str, ...]:
-    """The text of each `{...}` size."""
-    dims = [dim for spec in specs for tensor in tensor_specs(spec) for dim in tensor.dims]
-    sizes = [dim.size if isinstance(dim, SizeOrOne) else dim for dim in dims]
-    names = {symbol.name for size in sizes if isinstance(size, Expr) for symbol in size.symbols}
-    return tuple(sorted(name[1:-1] for name in names if name.startswith("{")))
 
 
 @lru_cache(maxsize=256)

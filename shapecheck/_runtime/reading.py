@@ -25,7 +25,14 @@ from shapecheck import _notation
 from shapecheck._algebra import dtypes
 from shapecheck._algebra.sizes import Expr
 from shapecheck._annotations.arithmetic import try_parse
-from shapecheck._annotations.reader import UNDEFINED, Meaning, Reader, TypeName, dtype_members
+from shapecheck._annotations.reader import (
+    UNDEFINED,
+    AliasOf,
+    Meaning,
+    Reader,
+    TypeName,
+    dtype_members,
+)
 from shapecheck._annotations.specs import ANYTHING, ClassSpec, RunSpec, Spec, named_size
 
 MISSING: Any = object()
@@ -47,7 +54,7 @@ class Scope:
     """The names that are visible where an annotation was written."""
 
     def __init__(self, module: dict[str, Any], local: Mapping[str, Any]) -> None:
-        self._local = local
+        self._module, self._local = module, local
         self._names = ChainMap(dict(local), module, vars(builtins))
         self._reader = Reader(self._resolve)
         # The objects behind the names in syntax that was made from objects.
@@ -171,7 +178,11 @@ class Scope:
         if thing is _member("numpy.typing", "NDArray"):
             return "numpy.typing.NDArray"
         if type(thing).__name__ == "TypeAliasType":
-            return self._alias(thing, thing.__value__)
+            own = type_parameters(thing)
+            scope = Scope(self._module, {**self._local, **own})
+            scope._open = self._open
+            names = [f"*{name}" if type(own[name]) is TypeVarTuple else name for name in own]
+            return scope._alias(thing, thing.__value__, tuple(names))
         if get_args(thing) or isinstance(thing, _notation.Shape) or _is_jaxtyping(thing):
             return self._alias(thing, thing)
         if isinstance(thing, (_member("torch", "dtype"), _member("numpy", "dtype"))):
@@ -192,12 +203,15 @@ class Scope:
             return RecordSpec(cls, self.read_fields(cls))
         return ClassSpec(cls)
 
-    def _alias(self, alias: object, value: object) -> Spec:
+    def _alias(
+        self, alias: object, value: object, parameters: tuple[str, ...] | None = None
+    ) -> Spec | AliasOf:
         if any(alias is other for other in self._open):
             return ANYTHING
         outer, self._open = self._open, (*self._open, alias)
         try:
-            return self.read(value)
+            node = self._whole(value)
+            return AliasOf(self._reader.read(node), node, self._resolve, parameters)
         finally:
             self._open = outer
 

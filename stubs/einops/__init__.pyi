@@ -2,12 +2,15 @@
 
 from typing import Any
 
-from _markers import autocast, rule
+from _markers import any_array, autocast, rule
 
+@any_array
 @rule("einops.transform", kind="rearrange")
 def rearrange(tensor: object, pattern: str, **axes_lengths: object) -> Any: ...
+@any_array
 @rule("einops.transform", kind="reduce")
 def reduce(tensor: object, pattern: str, reduction: object, **axes_lengths: object) -> Any: ...
+@any_array
 @rule("einops.transform", kind="repeat")
 def repeat(tensor: object, pattern: str, **axes_lengths: object) -> Any: ...
 @autocast

@@ -24,6 +24,8 @@ class Rule(NamedTuple):
     # Each parameter that a call supplies, the argument that it reads, and whether it has a default.
     parameters: list[tuple[str, str, bool]]
     constants: dict[str, Any]
+    # Its module in the package of rules, as in `nn.linear`.
+    module: str
 
 
 class Signature:
@@ -80,7 +82,7 @@ def rule_of(function: Function) -> Rule | None:
     }
     sources = dict(*renames)
     supplied = [(n, sources.get(n, n), spare) for n, spare in parameters if n not in constants]
-    return Rule(compute, supplied, constants)
+    return Rule(compute, supplied, constants, module)
 
 
 def of(m: Machine, function: Function) -> Signature:

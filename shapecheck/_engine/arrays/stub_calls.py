@@ -30,7 +30,7 @@ from shapecheck._engine.objects import (
     tensors,
 )
 from shapecheck._engine.source import syntax
-from shapecheck._engine.state import forgetting, reporting
+from shapecheck._engine.state import catching, forgetting, reporting
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.record import OperatorCall, Outcome
@@ -65,6 +65,8 @@ _UNDECIDED: Any = object()
 def call(m: Machine, function: Function, arguments: Arguments) -> Value:
     if (mark := function.marks.get("native")) is not None:
         return externals.call(m, syntax.text_of(mark), arguments)
+    if "any_array" in function.marks and type(first := m.present(arguments.first)) is Unknown:
+        return _on_any_array(m, function, first, arguments)
     out, m.budget.last_operator = arguments.keywords.get("out"), m.budget.steps
     chosen = _choose(m, function, _with_own_keywords(function, arguments))
     if chosen is None:
@@ -81,6 +83,19 @@ def call(m: Machine, function: Function, arguments: Arguments) -> Value:
     else:
         result = _Call(m, chosen[0], function.name, chosen[1]).run()
     return result if out is None else tensors.write_out(m, out, result)
+
+
+def _on_any_array(m: Machine, function: Function, first: Unknown, arguments: Arguments) -> Value:
+    """One library stands in for the one that is not known, and only the shape is kept."""
+    # It may also be a list of arrays, so nothing is learnt of it.
+    array = first.derived() if first.array_dims is None else first
+    given = (array.as_tensor(DEFAULT_LIBRARY), *arguments.positional[1:])
+    result = call(m, function, Arguments(given, arguments.keywords, arguments.open))
+    if not isinstance(result, TensorValue):
+        return result
+    unknown = m.unknown(Cause.UNDECIDED, f"the input of {function.name} may be of any library")
+    unknown.array_dims, unknown.is_present = result.dims, True
+    return unknown
 
 
 def _reject_input(m: Machine, function: Function, layer: Value = None, *inputs: Value) -> None:
@@ -196,7 +211,9 @@ class _Call:
             op, raw = BY_ARRAYS[self.library].run_operator(m, self) if m.modes else self.solve()
         except ShapeError as error:
             inputs = list(self.exporter.tensors.values())
-            failure = reporting.report_error(m, self.label, error, inputs, self.layer)
+            failure = reporting.report_error(
+                m, self.label, error, inputs, self.layer, self._raises(error)
+            )
             _record(m, self.label, Outcome.FAILED, failure)
             return failure
         reporting.accept(m, op, self.label)
@@ -222,6 +239,12 @@ class _Call:
         if m.observer:
             m.observer.computed(m, origin, result)
         return result
+
+    def _raises(self, error: ShapeError) -> catching.Exceptions:
+        library, rule = self.signature.library, self.signature.rule
+        if library is None or rule is None:
+            return catching.USUAL
+        return library.raises(rule.module, bool(error.sizes))
 
     def _result(self, op: Op, raw: Any, importer: conversion.Importer) -> Value:
         declared = self.signature.result

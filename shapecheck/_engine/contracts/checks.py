@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 from shapecheck._algebra import dtypes
 from shapecheck._algebra.conditions import equal
@@ -15,30 +16,40 @@ from shapecheck._annotations.reader import dtype_members
 from shapecheck._annotations.specs import (
     NONE,
     AnnotationError,
+    CallableSpec,
     MappingSpec,
     PlainSpec,
     RunSpec,
     SequenceSpec,
     Spec,
+    StreamSpec,
     TensorSpec,
     TupleSpec,
+    TypedDictSpec,
     UnionSpec,
+    options_of,
 )
-from shapecheck._engine.contracts import reading, samples
+from shapecheck._engine.contracts import reading, references, samples
+from shapecheck._engine.objects import sequences
 from shapecheck._engine.source import syntax
-from shapecheck._engine.state import copying, reporting
+from shapecheck._engine.state import catching, copying, reporting
 from shapecheck._engine.state.causes import Cause
-from shapecheck._engine.state.frames import YIELDED, Frame
-from shapecheck._engine.state.machine import Machine
+from shapecheck._engine.state.frames import YIELDED, Frame, PathEnds
+from shapecheck._engine.state.machine import Checkpoint, Machine
 from shapecheck._engine.state.stretches import is_exact, is_stretch
 from shapecheck._engine.state.values import (
+    MISSING,
+    Arguments,
+    Bound,
     Choice,
     Class,
     Dict,
+    Field,
     Function,
     Instance,
     Items,
     List,
+    Promise,
     Scope,
     Unknown,
     Value,
@@ -47,14 +58,25 @@ from shapecheck._engine.state.values import (
 from shapecheck._rules.libraries import DEFAULT_LIBRARY
 from shapecheck._rules.op import ShapeError
 
+_CALLABLES = (Function, Bound, Instance, Unknown)
+# The values that each option of a union may be meant for. The others are for tuples and lists.
+_KINDS: dict[type, type | tuple[type, ...]] = {
+    TensorSpec: TensorValue,
+    MappingSpec: Dict,
+    TypedDictSpec: Dict,
+    CallableSpec: _CALLABLES,
+}
 
-class _Check:
+
+class Check:
     """Matches the values that share one set of names. A failure raises `ShapeError`."""
 
     def __init__(self, m: Machine, matcher: Matcher, code: str) -> None:
         self.m, self.matcher, self.code, self.op = m, matcher, code, m.op()
         self.tensors: list[TensorValue] = []
         self.unchecked: list[tuple[str, Value]] = []
+        # The functions to be tried, once the other values have bound their names.
+        self._callables: list[tuple[CallableSpec, Value, str]] = []
 
     def match(self, spec: Spec, value: Value, words: str) -> Value:
         """Gives `value`, or what `spec` says of it if it was unknown."""
@@ -65,10 +87,19 @@ class _Check:
             return self._union(spec, value, words)
         if isinstance(spec, TensorSpec):
             return self._tensor(spec, value, words)
+        if isinstance(spec, CallableSpec) and not (type(value) is Unknown and not value.promise):
+            self._callables.append((spec, value, words))
+            return value
         if isinstance(value, Unknown):
             self.unchecked.append((words, value))
             return samples.Sampler(self.m, self.matcher, value).sample(spec)
-        if isinstance(spec, MappingSpec) and isinstance(value, Dict):
+        if isinstance(spec, StreamSpec):
+            self._stream(spec, value, words)
+        elif isinstance(spec, TypedDictSpec):
+            entries = value.slots if isinstance(value, Dict) else {}
+            for name, field in spec.fields.items():
+                self.match(field, self.m.present(entries.get(name)), f'field "{name}" of {words}')
+        elif isinstance(spec, MappingSpec) and isinstance(value, Dict):
             for key, entry in value.slots.items():
                 self.match(
                     spec.value, entry, f"{words}[{key!r}]" if isinstance(key, str) else words
@@ -78,13 +109,62 @@ class _Check:
         return value
 
     def report(self, label: str, error: ShapeError) -> Unknown:
-        return reporting.report_error(self.m, label, error, self.tensors[::-1])
+        m, known = self.m, len(self.m.reporter.entries)
+        # A result is checked where it arrives, outside any `try` of its function.
+        raises = () if self.code == "shape-return" and len(m.frames) == 1 else catching.USUAL
+        failure = reporting.report_error(m, label, error, self.tensors[::-1], raises=raises)
+        if m.cases:
+            m.cases.breaches += m.reporter.entries[known:]
+        return failure
 
     def finish(self, label: str) -> None:
         self.matcher.finish(self.op)
+        self._note_doubt()
         reporting.accept(self.m, self.op, label)
+        for spec, function, words in self._callables if len(self.m.frames) == 1 else ():
+            self._try_call(spec, function, words)
         for words, value in self.unchecked[:1] if len(self.m.frames) == 1 else ():
             reporting.report_unchecked(self.m, words, value)
+
+    def _note_doubt(self) -> None:
+        if self.m.cases and (self.op.assumed or self.unchecked):
+            self.m.cases.is_in_doubt = True
+
+    def _apart(self) -> Check:
+        """A check that starts from what this one knows, and teaches it nothing."""
+        other = Check(self.m, self.matcher.copy(), self.code)
+        other.op.facts, other.tensors = self.op.facts, self.tensors
+        return other
+
+    def _stream(self, spec: StreamSpec, value: Value, words: str) -> None:
+        m = self.m
+        items = value if isinstance(value, tuple) else value.items if type(value) is List else ()
+        if isinstance(value, Instance) and value.cls.is_stub:
+            start, checkpoint = m.snapshot(), Checkpoint(m)
+            with suppress(PathEnds), m.silenced():
+                items = sequences.items_of(m, value)
+            checkpoint.roll_back()
+            m.restore(start)
+        for item in items:
+            one = copying.one_of_many(m, item) if is_stretch(item) else item
+            self._apart().match(spec.item, one, f"an item of {words}")
+
+    def _try_call(self, spec: CallableSpec, function: Value, words: str) -> None:
+        """Call `function` as its annotation allows, and take the call back."""
+        m, trial = self.m, self._apart()
+        if spec.parameters is None or not isinstance(function, _CALLABLES):
+            return
+        start, node = m.snapshot(), m.frame.node
+        cause = m.unknown(Cause.INPUT, f"it is given to {words}")
+        given = tuple(map(samples.Sampler(m, trial.matcher, cause).sample, spec.parameters))
+        try:
+            with suppress(PathEnds):
+                result = m.call(function, Arguments(given))
+                m.frame.node, trial.op.facts = node, m.facts
+                trial.match(spec.result, result, f"the result of {words}")
+                trial.matcher.finish(trial.op)
+        finally:
+            m.restore(start)
 
     def _tensor(self, spec: TensorSpec, value: Value, words: str) -> Value:
         tensor = self.m.present(value)
@@ -121,22 +201,25 @@ class _Check:
         options = [option for option in spec.options if not isinstance(option, PlainSpec)]
         if isinstance(value, Unknown) or value is None:
             return value
+        if isinstance(value, Choice) and len(options) > 1:
+            return value
         if len(options) == 1:
             found = self.match(options[0], self.m.present(value), words)
             return value if isinstance(value, Choice) else found
-        kinds = {TensorSpec: TensorValue, MappingSpec: Dict}
         options = [
             o
             for o in options
-            if not o.shaped or isinstance(value, kinds.get(type(o), (tuple, List)))
+            if not o.shaped or isinstance(value, _KINDS.get(type(o), (tuple, List)))
         ]
         errors = []
         for option in options:
-            trial = _Check(self.m, self.matcher.copy(), self.code)
+            trial = Check(self.m, self.matcher.copy(), self.code)
             try:
                 trial.match(option, value, words)
             except ShapeError as error:
                 errors.append(error)
+            else:
+                trial._note_doubt()
         if errors and len(errors) == len(options):
             raise errors[0]
         return value
@@ -169,8 +252,8 @@ def check_arguments(m: Machine, frame: Frame) -> bool:
     function = frame.function
     if function is None or not has_contract(m, function):
         return True
-    check = _Check(m, matcher_for(m, frame.scope), "shape-arg")
-    frame.matcher, slots = check.matcher, frame.scope.slots
+    check = Check(m, matcher_for(m, frame.scope), "shape-arg")
+    frame.matcher, slots, reported = check.matcher, frame.scope.slots, m.reporter.reported
     try:
         for name, spec in reading.signature_of(m, function).items():
             if name in slots:
@@ -181,7 +264,28 @@ def check_arguments(m: Machine, frame: Frame) -> bool:
     except ShapeError as error:
         check.report(f'"{function.title}"', error)
         return False
-    return True
+    return m.reporter.reported == reported
+
+
+def check_default(m: Machine, label: str, spec: Spec, value: Value, name: str) -> None:
+    check = Check(m, samples.plain_matcher(), "shape-arg")
+    checked(check, spec, value, label, f'the default of "{name}"')
+
+
+def call_promised(m: Machine, promise: Promise, arguments: Arguments, callee: Unknown) -> Value:
+    """Call something of which only a `Callable[...]` annotation is known."""
+    check, result = Check(m, promise.names.copy(), "shape-arg"), callee.derived()
+    label = f'"{callee.name}"' if callee.name else "The callable"
+    given = arguments.positional if is_exact(arguments.positional) else ()
+    try:
+        for index, pair in enumerate(zip(promise.spec.parameters or (), given, strict=False)):
+            check.match(*pair, f"argument {index + 1}")
+        check.finish(label)
+    except ShapeError as error:
+        return check.report(label, error)
+    if not promise.spec.result.shaped:
+        return result
+    return samples.Sampler(m, check.matcher, result).sample(promise.spec.result)
 
 
 def starred(function: Function, name: str, spec: Spec) -> Spec:
@@ -200,7 +304,7 @@ def check_fields(
 ) -> dict[str, Value]:
     if cls.is_stub:
         return given
-    check = _Check(m, samples.plain_matcher(), "shape-arg")
+    check = Check(m, samples.plain_matcher(), "shape-arg")
     try:
         checked = {
             name: check.match(reading.field_spec(m, *fields[name]), value, f'field "{name}"')
@@ -220,8 +324,25 @@ def check_return(m: Machine, value: Value) -> Value:
     spec = reading.signature_of(m, frame.function).get(reading.RETURN, NONE)
     if not spec.shaped:
         return value
-    check = _Check(m, _with_hints(frame), "shape-return")
-    return _checked(check, spec, value, f'"{frame.function.title}"', "its result")
+    check = Check(m, _with_hints(frame), "shape-return")
+    return checked(check, spec, value, f'"{frame.function.title}"', "its result")
+
+
+def check_yield(m: Machine, items: Items) -> Items:
+    frame = m.frame
+    if frame.function is None or frame.matcher is None:
+        return items
+    spec = reading.signature_of(m, frame.function).get(reading.RETURN, NONE)
+    options = [option for option in options_of(spec) if option is not NONE]
+    if len(options) != 1 or not isinstance(stream := options[0], SequenceSpec):
+        return items
+    label, found = f'"{frame.function.title}"', []
+    for item in items:
+        one = copying.one_of_many(m, item) if is_stretch(item) else item
+        check = Check(m, _with_hints(frame), "shape-return")
+        result = checked(check, stream.item, one, label, "what it yields")
+        found.append(result if one is item else item)
+    return tuple(found)
 
 
 def declared_result(m: Machine, frame: Frame, cause: Unknown) -> Value:
@@ -229,23 +350,16 @@ def declared_result(m: Machine, frame: Frame, cause: Unknown) -> Value:
     if frame.function is None or frame.matcher is None:
         return cause
     spec = reading.signature_of(m, frame.function).get(reading.RETURN, NONE)
-    if not spec.shaped or syntax.is_generator(frame.function.node):
+    is_lazy = spec.shaped and syntax.is_generator(frame.function.node)
+    if not spec.shaped or (is_lazy and not isinstance(spec, StreamSpec)):
         return cause
     return samples.Sampler(m, frame.matcher, cause).sample(spec)
 
 
 def declared_for(m: Machine, target: ast.expr) -> Spec | None:
-    """What an earlier line or a class body declared the target of an assignment to be."""
-    scope = m.frame.scope
-    if isinstance(target, ast.Name):
-        note = m.frame.declared.get(target.id)
-        return reading.spec_of(m, note, scope) if note else None
-    if not (isinstance(target, ast.Attribute) and isinstance(target.value, ast.Name)):
-        return None
-    owner = scope.slots.get(target.value.id)
-    classes = owner.cls.mro if isinstance(owner, Instance) else []
-    cls = next((cls for cls in classes if target.attr in cls.fields and not cls.is_stub), None)
-    return reading.spec_of(m, *cls.fields[target.attr]) if cls else None
+    """What an earlier line declared the variable that is assigned to be."""
+    note = m.frame.declared.get(target.id) if isinstance(target, ast.Name) else None
+    return reading.spec_of(m, note, m.frame.scope) if note else None
 
 
 def check_assignment(
@@ -256,14 +370,21 @@ def check_assignment(
     if not spec.shaped:
         return value
     known = _with_hints(frame, without=node)
-    if isinstance(node, ast.Assign) and isinstance(target, ast.Attribute):
-        # The names of a class's field are not those of the method that sets it.
-        check = _Check(m, matcher_for(m, frame.scope), "shape-assign")
-        frame.node = node.value
-        return _checked(check, spec, value, "The annotation", f'"{ast.unparse(target)}"')
-    check = _Check(m, known.copy(), "shape-assign")
+    if isinstance(node, ast.AnnAssign) and frame.function and len(m.frames) == 1:
+        references.check(m, node.annotation, spec)
+    if isinstance(spec, TypedDictSpec) and isinstance(value, Dict) and type(node.value) is ast.Dict:
+        value.declared = spec.cls
+    check = Check(m, known.copy(), "shape-assign")
     frame.node = node.value
-    value = _checked(check, spec, value, "The annotation", f'"{ast.unparse(target)}"')
+    words = f'"{ast.unparse(target)}"'
+    if isinstance(value, Field):
+        if len(m.frames) == 1 and not m.is_importing:
+            default = (
+                value.default if value.factory is MISSING else m.call(value.factory, Arguments())
+            )
+            checked(check, spec, default, "The annotation", words)
+        return value
+    value = checked(check, spec, value, "The annotation", words)
     _keep_new_names(m, node, known, check.matcher)
     return value
 
@@ -276,9 +397,9 @@ def check_expected(m: Machine, node: ast.Call, value: Value) -> Value:
         reporting.remark(m, "shape-annotation", str(error))
         return value
     known = _with_hints(m.frame, without=node)
-    check = _Check(m, known.copy(), "shape-mismatch")
+    check = Check(m, known.copy(), "shape-mismatch")
     check.op.is_assertion = True
-    value = _checked(check, spec, value, "This check", f'"{ast.unparse(node.args[0])}"')
+    value = checked(check, spec, value, "This check", f'"{ast.unparse(node.args[0])}"')
     _keep_new_names(m, node, known, check.matcher)
     return value
 
@@ -293,8 +414,8 @@ def _keep_new_names(m: Machine, node: ast.AST, known: Matcher, matched: Matcher)
 def check_asserted(m: Machine, value: Value, annotation: ast.expr) -> None:
     """`assert_type`."""
     spec = read_reporting(m, annotation, m.frame.scope)
-    _checked(
-        _Check(m, _with_hints(m.frame), "shape-assign"), spec, value, "assert_type", "its argument"
+    checked(
+        Check(m, _with_hints(m.frame), "shape-assign"), spec, value, "assert_type", "its argument"
     )
 
 
@@ -314,7 +435,7 @@ def read_reporting(m: Machine, annotation: ast.expr, scope: Scope) -> Spec:
     except AnnotationError as error:
         if len(m.frames) == 1:
             m.frame.node = annotation
-            reporting.remark(m, "shape-annotation", str(error))
+            reporting.remark(m, "shape-annotation", str(error), raises=())
         return NONE
 
 
@@ -325,7 +446,7 @@ def dtypes_named(m: Machine, values: Sequence[Value]) -> frozenset[dtypes.DType]
     return frozenset().union(*found) or dtypes.EVERY
 
 
-def _checked(check: _Check, spec: Spec, value: Value, label: str, words: str) -> Value:
+def checked(check: Check, spec: Spec, value: Value, label: str, words: str) -> Value:
     if not spec.shaped:
         return value
     try:

@@ -3,17 +3,27 @@
 from __future__ import annotations
 
 import ast
+from functools import partial
 
 from shapecheck._algebra.dtypes import DType
 from shapecheck._algebra.sizes import Expr
-from shapecheck._annotations.reader import UNDEFINED, Meaning, Reader
-from shapecheck._annotations.specs import ANYTHING, AnnotationError, ClassSpec, Spec, named_size
+from shapecheck._annotations.reader import UNDEFINED, AliasOf, Meaning, Reader
+from shapecheck._annotations.specs import (
+    ANYTHING,
+    AnnotationError,
+    ClassSpec,
+    Spec,
+    TypedDictSpec,
+    named_size,
+)
+from shapecheck._engine.objects import reflection
 from shapecheck._engine.source import syntax
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.values import (
     MISSING,
     Alias,
     Class,
+    ClassStyle,
     External,
     Function,
     Instance,
@@ -75,10 +85,21 @@ def meaning_of(m: Machine, value: Value) -> Meaning:
     if isinstance(value, Notation):
         return value.meaning
     if isinstance(value, Class):
-        return f"{value.library.name}.{value.name}" if value.library else ClassSpec(value)
+        return f"{value.library.name}.{value.name}" if value.library else _read_class(m, value)
     if isinstance(value, Alias) and not value.reading:
         return _read_alias(m, value)
     return value if type(value) is int or type(value) is DType else None
+
+
+def _read_class(m: Machine, cls: Class) -> Spec:
+    if cls.style is not ClassStyle.TYPED_DICT or cls.reading:
+        return ClassSpec(cls, holds_items=cls.is_stub)
+    cls.reading = True
+    try:
+        fields = reflection.fields_of(cls)
+        return TypedDictSpec(cls, {name: field_spec(m, *fields[name]) for name in fields})
+    finally:
+        cls.reading = False
 
 
 def _read_alias(m: Machine, alias: Alias) -> Meaning:
@@ -88,7 +109,8 @@ def _read_alias(m: Machine, alias: Alias) -> Meaning:
             alias.read = m.track(alias.scope, lambda: spec_of(m, alias.node, alias.scope))
         finally:
             alias.reading = False
-    return m.recall(alias.read)
+    resolve = partial(_meaning_in, m, scope=alias.scope)
+    return AliasOf(m.recall(alias.read), alias.node, resolve, alias.parameters)
 
 
 def _meaning_in(m: Machine, node: ast.expr, scope: Scope) -> Meaning:

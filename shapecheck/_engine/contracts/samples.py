@@ -6,11 +6,13 @@ from shapecheck._algebra.sizes import configured_int, tick, unknown_int, unknown
 from shapecheck._annotations.matching import Matcher
 from shapecheck._annotations.specs import (
     NONE,
+    CallableSpec,
     ClassSpec,
     MappingSpec,
     PlainSpec,
     SequenceSpec,
     Spec,
+    StreamSpec,
     TensorSpec,
     TupleSpec,
     UnionSpec,
@@ -18,7 +20,6 @@ from shapecheck._annotations.specs import (
 from shapecheck._engine.contracts import reading
 from shapecheck._engine.objects import mappings, reflection
 from shapecheck._engine.state import joins
-from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.stretches import new_record
 from shapecheck._engine.state.values import (
@@ -33,6 +34,7 @@ from shapecheck._engine.state.values import (
     ListKind,
     Many,
     Origin,
+    Promise,
     Unknown,
     Value,
     unknown_truth,
@@ -73,6 +75,8 @@ class Sampler:
             return tuple(
                 [self.sample(item, name and f"{name}[{i}]") for i, item in enumerate(spec.items)]
             )
+        if isinstance(spec, StreamSpec) and not self.declare:
+            return Sampler(self.m, self.matcher.copy(), self.cause)._sequence(spec, name)
         if isinstance(spec, SequenceSpec):
             return self._sequence(spec, name)
         if isinstance(spec, UnionSpec):
@@ -81,7 +85,10 @@ class Sampler:
             return self.instance(spec.cls, name)
         if isinstance(spec, MappingSpec) and spec.shaped:
             return Dict({REST: self.sample(spec.value, name)})
-        return self._unknown(name)
+        unknown = self._unknown(name)
+        if isinstance(spec, CallableSpec):
+            unknown.promise, unknown.is_present = Promise(spec, self.matcher), True
+        return unknown
 
     def instance(self, cls: Class, name: str) -> Value:
         """Any instance of `cls`, of which only the annotated fields are known."""
@@ -99,7 +106,9 @@ class Sampler:
             return new_record(cls, fields.values())
         if cls.style is ClassStyle.TYPED_DICT:
             entries = {key: mappings.maybe(value, unknown_truth()) for key, value in fields.items()}
-            return Dict.of(entries, self.cause.derived())
+            made = Dict.of(entries, self.cause.derived())
+            made.declared = cls
+            return made
         instance = Instance(cls)
         instance.name, instance.is_sample = name, True
         instance.slots.update(fields.items())
@@ -125,11 +134,13 @@ class Sampler:
         return self.cause.derived(kind if kind in (float, str) else None, name)
 
     def _sequence(self, spec: SequenceSpec, name: str) -> Value:
-        if spec.item.shaped:
+        if spec.item.shaped and (self.declare or not isinstance(spec, StreamSpec)):
             # Named sizes are shared by all the items, so they must be older than the item.
             self.sample(spec.item)
         count, since = unknown_size(name and f"len({name})"), tick()
         items = (Many(self.sample(spec.item, name if spec.item.shaped else ""), count, since),)
+        if isinstance(spec, StreamSpec) and spec.is_iterator:
+            return List(items, ListKind.ITERATOR)
         return (
             items
             if spec.kind is tuple
@@ -137,27 +148,19 @@ class Sampler:
         )
 
     def _union(self, spec: UnionSpec, name: str) -> Value:
+        listed = [
+            o.literal for o in spec.options if isinstance(o, PlainSpec) and o.literal is not None
+        ]
+        function = self.m.frame.function
+        # A promise about shapes is made only for the values that a `Literal` lists.
+        is_exact = self.declare and function is not None and function.has_contract
+        if is_exact and len(spec.options) == len(listed) <= joins.MAX_OPTIONS:
+            return Choice.among([*listed]) if len(listed) > 1 else listed[0]
         distinct = {
             getattr(o, "kind", o) if isinstance(o, PlainSpec) else o: o for o in spec.options
         }
         options = [self.sample(option, name) for option in distinct.values()]
-        is_vague = any(isinstance(option, Unknown) and not option.kind for option in options)
+        is_vague = any(isinstance(o, Unknown) and not (o.kind or o.promise) for o in options)
         if is_vague or len(options) > joins.MAX_OPTIONS:
             return self._unknown(name)
         return Choice.among(options) if len(options) > 1 else options[0]
-
-
-def declared_attribute(m: Machine, owner: Instance, name: str) -> Value:
-    """An attribute that no code was seen to set, if a stub or a shape annotation declares it."""
-    cls = next((cls for cls in owner.cls.mro if name in cls.fields), None)
-    if cls is None:
-        return MISSING
-    spec = reading.field_spec(m, *cls.fields[name])
-    if not (cls.is_stub or spec.shaped):
-        return MISSING
-    value = Sampler(
-        m, plain_matcher(), m.unknown(Cause.INPUT, f"only the type of {name} is known")
-    ).sample(spec)
-    # Not logged, since the attribute has this one value on every path.
-    owner.slots[name] = value
-    return value

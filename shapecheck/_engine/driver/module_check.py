@@ -9,14 +9,15 @@ from __future__ import annotations
 import ast
 from collections.abc import Callable
 
+from shapecheck._algebra.sizes import tick
 from shapecheck._annotations.matching import Matcher
 from shapecheck._engine.contracts import checks
-from shapecheck._engine.driver import evidence, policies, stability
+from shapecheck._engine.driver import each_case, evidence, policies, stability
 from shapecheck._engine.driver.class_check import Build, ClassCheck, states_shapes
 from shapecheck._engine.driver.configurations import Configuration
 from shapecheck._engine.driver.containment import contained, report_failure
 from shapecheck._engine.driver.parameters import sample_parameters
-from shapecheck._engine.evaluation import calls, contexts
+from shapecheck._engine.evaluation import contexts
 from shapecheck._engine.evaluation.interpreter import Interpreter
 from shapecheck._engine.source import idioms, syntax
 from shapecheck._engine.source.sources import Source
@@ -142,11 +143,12 @@ class ModuleCheck:
             m.reporter.quiet += quietly or self._is_meant_to_fail(function)
             checks.has_contract(m, function)
             m.policy = self._policy_for(function)
+            since = tick()
             sample_parameters(m, frame, function, names)
             self._configure(frame, function, build or Build())
             for library in LIBRARIES:
                 m.modes = {**m.modes, **library.modes_of_callers(function, receiver)}
-            calls.run_body(m, function)
+            each_case.run(m, function, since)
             end = m.snapshot()
         m.independence, m.is_stated = None, False
         if quietly or (build and build.given):

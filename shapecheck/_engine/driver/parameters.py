@@ -6,13 +6,14 @@ import ast
 
 from shapecheck._annotations.matching import Matcher
 from shapecheck._annotations.specs import ANYTHING, NONE, PlainSpec, Spec, UnionSpec
-from shapecheck._engine.contracts import checks, reading, samples
+from shapecheck._engine.contracts import checks, members, reading, references, samples
 from shapecheck._engine.driver.configurations import FIELDS_DEEP
+from shapecheck._engine.objects import binding
 from shapecheck._engine.source import syntax
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.frames import Frame
 from shapecheck._engine.state.machine import Machine
-from shapecheck._engine.state.values import MISSING, REST, Dict, Function, Site, Unknown
+from shapecheck._engine.state.values import MISSING, REST, Dict, Function, Instance, Site, Unknown
 
 
 def sample_parameters(m: Machine, frame: Frame, function: Function, names: Matcher | None) -> None:
@@ -32,7 +33,10 @@ def sample_parameters(m: Machine, frame: Frame, function: Function, names: Match
         if getattr(default, "value", ...) is None:
             spec = UnionSpec((spec, NONE))
         specs[parameter] = checks.starred(function, parameter.arg, spec)
-    _annotation(m, function, reading.RETURN, getattr(node, "returns", None))
+    returns = getattr(node, "returns", None)
+    result = _annotation(m, function, reading.RETURN, returns)
+    if isinstance(frame.receiver, Instance):
+        members.restore_declared(m, frame.receiver)
     if frame.receiver is not MISSING and (node.args.posonlyargs or node.args.args):
         slots[parameters[0].arg] = frame.receiver
         del specs[parameters[0]]
@@ -49,6 +53,15 @@ def sample_parameters(m: Machine, frame: Frame, function: Function, names: Match
         slots[name] = value
     frame.matcher = checks.matcher_for(m, frame.scope)
     frame.matcher.take_names(matcher)
+    for parameter, spec in specs.items():
+        if spec.shaped and parameter.annotation:
+            references.check(m, parameter.annotation, spec)
+        if spec.shaped and (default := defaults.get(parameter.arg)):
+            value = binding.default_of(m, function, default)
+            frame.node = default
+            checks.check_default(m, f'"{function.title}"', spec, value, parameter.arg)
+    if result.shaped and returns:
+        references.check(m, returns, result)
 
 
 def _annotation(m: Machine, function: Function, name: str, note: ast.expr | None) -> Spec:

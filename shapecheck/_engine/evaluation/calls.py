@@ -72,6 +72,10 @@ def call(m: Machine, callee: Value, arguments: Arguments, is_used: bool = True) 
         return forgetting.give_up(
             m, arguments, m.unknown(Cause.UNDECIDED, "what is called is not known")
         )
+    if callee.promise:
+        result = checks.call_promised(m, callee.promise, arguments, callee)
+        forgetting.give_up(m, arguments, callee.derived())
+        return result
     if callee.last_name in idioms.EXPECT_FAILURE:
         _expect_failure(m, arguments)
     owner = callee.owner

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 from functools import partial
 
-from shapecheck._algebra.conditions import flags_in, negate
+from shapecheck._algebra.conditions import Condition, flags_in, negate
 from shapecheck._engine.evaluation import expressions, guards, statements
 from shapecheck._engine.source import syntax
 from shapecheck._engine.state import branches, chance
@@ -18,11 +18,14 @@ def run_if(m: Machine, node: ast.If) -> None:
         return
     m.compared = ()
     test = expressions.condition(m, node.test)
+    if m.cases and not syntax.only_raises(node.body):
+        is_whole = bool(node.orelse) or isinstance(node.body[-1], (ast.Return, ast.Continue))
+        test = _on_route(m, node.test, test, is_whole)
     verdict = m.decide(test)
     if verdict is not None:
         block = node.body if verdict else node.orelse
         if syntax.only_raises(block):
-            guards.trips(m, node.test, verdict)
+            guards.trips(m, node.test, verdict, block)
         statements.run_block(m, block)
         return
     if flags_in(test):
@@ -42,10 +45,20 @@ def run_if(m: Machine, node: ast.If) -> None:
     branches.explore(m, cases, by_chance=syntax.only_skips(node) and chance.decides(test, True))
 
 
+def _on_route(m: Machine, node: ast.expr, test: Condition, is_whole: bool) -> Condition:
+    outcome = branches.on_route(m, node, test, is_whole)
+    if outcome is not test and flags_in(test):
+        guards.note_check(m, node)
+    return outcome
+
+
 def _run_chain(m: Machine, node: ast.If) -> None:
+    def test_of(link: ast.If) -> Condition:
+        test = expressions.condition(m, link.test)
+        return _on_route(m, link.test, test, bool(link.orelse)) if m.cases else test
+
     links = syntax.chain_of(node)
     cases = [
-        (partial(expressions.condition, m, link.test), partial(statements.run_block, m, link.body))
-        for link in links
+        (partial(test_of, link), partial(statements.run_block, m, link.body)) for link in links
     ]
     branches.first_of(m, cases, partial(statements.run_block, m, links[-1].orelse))

@@ -11,7 +11,7 @@ from shapecheck._engine.objects import attributes
 from shapecheck._engine.source import idioms, syntax
 from shapecheck._engine.state import joins
 from shapecheck._engine.state.causes import Cause
-from shapecheck._engine.state.frames import PathEnds
+from shapecheck._engine.state.frames import Catch, PathEnds
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.path import State
 from shapecheck._engine.state.registry import LIBRARIES
@@ -82,7 +82,11 @@ def run_with(m: Machine, node: ast.With, index: int = 0) -> None:
         under(m, None if is_file else manager, lambda: run_with(m, node, index + 1))
 
     if expects_failure(m, item.context_expr) or _may_suppress(m, manager):
-        ends, raised = _attempt(m, body, expected=True)
+        is_listed = syntax.last_name(item.context_expr) in idioms.CATCH_ARGUMENTS
+        catch = Catch(getattr(item.context_expr, "args", [None]), m.frame.scope)
+        # A test that expects a failure wants no finding at all.
+        with m.silenced(not is_listed):
+            ends, raised = _attempt(m, body, catch)
         joins.merge(m, raised + ends)
     else:
         body()
@@ -113,12 +117,14 @@ def _run_handled(m: Machine, node: ast.Try) -> None:
     if not node.handlers or _imports_succeed(m, node.body):
         statements.run_block(m, [*node.body, *node.orelse])
         return
-    expected = any(map(_catches_shape_errors, node.handlers))
-    ends, raised = _attempt(m, lambda: statements.run_block(m, node.body), expected)
+    classes = [handler.type for handler in node.handlers if _may_catch_shape_errors(handler)]
+    catch, failures = Catch(classes, m.frame.scope) if classes else None, m.reporter.failures
+    ends, raised = _attempt(m, lambda: statements.run_block(m, node.body), catch)
     exits = []
     if ends:
         m.restore(ends[0])
-        with suppress(PathEnds), m.forked(expected), m.silenced(expected):
+        has_failed = bool(catch) and m.reporter.failures > failures
+        with suppress(PathEnds), m.forked(bool(catch)), m.silenced(has_failed):
             statements.run_block(m, node.orelse)
             exits.append(m.snapshot())
     joins.merge(m, raised + ends)
@@ -134,19 +140,21 @@ def _run_handled(m: Machine, node: ast.Try) -> None:
 
 
 def _attempt(
-    m: Machine, body: Callable[[], None], expected: bool
+    m: Machine, body: Callable[[], None], catch: Catch | None
 ) -> tuple[list[State], list[State]]:
     """The state at the end of `body` if it gets there, and those from which it may raise."""
     raised = [m.snapshot()]
     m.handlers.append(raised)
+    outer, m.catches = m.catches, [*m.catches, catch] if catch else m.catches
     try:
-        with m.silenced(expected):
+        with m.silenced(bool(catch)):
             body()
         return [m.snapshot()], raised
     except PathEnds:
         return [], raised
     finally:
         m.handlers.pop()
+        m.catches = outer
 
 
 def _imports_succeed(m: Machine, body: list[ast.stmt]) -> bool:
@@ -161,7 +169,7 @@ def _imports_succeed(m: Machine, body: list[ast.stmt]) -> bool:
     return bool(modules) and all(imports.exists(m, name, m.frame.source.roots) for name in modules)
 
 
-def _catches_shape_errors(handler: ast.ExceptHandler) -> bool:
+def _may_catch_shape_errors(handler: ast.ExceptHandler) -> bool:
     kinds = handler.type.elts if isinstance(handler.type, ast.Tuple) else [handler.type]
     passes_on = syntax.only_raises(handler.body)
     return not passes_on and any(syntax.last_name(kind) not in _UNRELATED for kind in kinds)

@@ -86,7 +86,9 @@ def define_class(m: Machine, node: ast.ClassDef) -> None:
 
 
 def define_alias(m: Machine, node: Any) -> None:
-    names.bind(m, node.name.id, Alias(node.value, _with_type_parameters(m, node)))
+    parameters = [f"*{p.name}" if _is_run(p) else p.name for p in node.type_params]
+    alias = Alias(node.value, _with_type_parameters(m, node), tuple(parameters))
+    names.bind(m, node.name.id, alias)
 
 
 def decorate(m: Machine, node: Any, value: Value, earlier: Value = MISSING) -> Value:
@@ -166,10 +168,15 @@ def _with_type_parameters(m: Machine, node: Any) -> Scope:
     for parameter in parameters:
         bound = getattr(parameter, "bound", None)
         members = checks.dtypes_named(m, [expressions.evaluate(m, bound)] if bound else [])
-        is_run = type(parameter).__name__ == "TypeVarTuple"
-        meaning = RunSpec(parameter.name) if is_run else TypeName(parameter.name, members)
-        scope.slots[parameter.name] = Notation(meaning)
+        name = parameter.name
+        scope.slots[name] = Notation(
+            RunSpec(name) if _is_run(parameter) else TypeName(name, members)
+        )
     return scope
+
+
+def _is_run(parameter: ast.AST) -> bool:
+    return type(parameter).__name__ == "TypeVarTuple"
 
 
 def _base(m: Machine, node: ast.expr) -> Value:

@@ -8,6 +8,7 @@ from typing import Any
 
 from shapecheck._algebra.conditions import Condition, all_of, negate
 from shapecheck._algebra.tensors import TensorValue
+from shapecheck._engine.contracts import checks, reading
 from shapecheck._engine.evaluation import calls, definitions, loops, names
 from shapecheck._engine.objects import (
     attributes,
@@ -28,6 +29,7 @@ from shapecheck._engine.state.values import (
     Alias,
     Arguments,
     Choice,
+    Class,
     Dict,
     Instance,
     List,
@@ -135,6 +137,8 @@ def _subscript(m: Machine, node: ast.Subscript) -> Value:
         return Alias(node, m.frame.scope)
     index = evaluate(m, node.slice)
     m.frame.node = node
+    if type(owner) is Class and owner.is_stub and reading.spec_of(m, node, m.frame.scope).shaped:
+        return Alias(node, m.frame.scope)
     return subscripts.get(m, owner, index)
 
 
@@ -218,7 +222,7 @@ def _compare(m: Machine, node: ast.Compare) -> Value:
 
 
 def _conditional(m: Machine, node: ast.IfExp) -> Value:
-    test = condition(m, node.test)
+    test = branches.on_route(m, node.test, condition(m, node.test))
     return branches.branch(
         m, test, lambda: evaluate(m, node.body), lambda: evaluate(m, node.orelse)
     )
@@ -291,6 +295,8 @@ def _yield(m: Machine, node: ast.Yield | ast.YieldFrom) -> Value:
         # The generator runs to its end at once, and may go on to change what it gave.
         value = copying.shallow_copy(value)
     items = sequences.items_of(m, value) if isinstance(node, ast.YieldFrom) else (value,)
+    m.frame.node = node.value or node
+    items = checks.check_yield(m, items)
     gathered = m.frame.scope.slots.get(YIELDED)
     if isinstance(gathered, List):
         sequences.extend(m, gathered, items)

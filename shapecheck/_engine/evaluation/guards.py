@@ -6,12 +6,13 @@ import ast
 from collections.abc import Sequence
 
 from shapecheck._algebra.conditions import Claim, Condition, flags_in, symbols_in
-from shapecheck._algebra.sizes import Expr, Symbol
+from shapecheck._algebra.shapes import Run
+from shapecheck._algebra.sizes import Expr, Symbol, symbols_of
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.evaluation import expressions
 from shapecheck._engine.objects import externals
 from shapecheck._engine.source import idioms, syntax
-from shapecheck._engine.state import origins, raising, reporting
+from shapecheck._engine.state import catching, origins, raising, reporting
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import ASSERTIONS
 from shapecheck._engine.state.values import (
@@ -42,7 +43,7 @@ def require(m: Machine, holds: Condition, test: ast.expr) -> None:
     """Go on only where `holds`, which is what `test` says."""
     facts = m.facts.assume(holds)
     if facts is None:
-        _report(m, test, "This assertion cannot hold")
+        _report(m, test, "This assertion cannot hold", "AssertionError")
         raising.raises(m, "AssertionError")
     m.facts = facts
     if flags_in(holds):
@@ -76,7 +77,9 @@ def note_call(m: Machine, callee: Value, arguments: Arguments) -> None:
 
 def _has_declared_sizes(m: Machine) -> bool:
     frame = m.frame
-    return frame is m.frames[0] and bool(frame.matcher and frame.matcher.sizes)
+    return frame is m.frames[0] and bool(
+        frame.matcher and (frame.matcher.sizes or frame.matcher.runs)
+    )
 
 
 def _guard(m: Machine, values: Sequence[Value]) -> None:
@@ -91,24 +94,30 @@ def _guard(m: Machine, values: Sequence[Value]) -> None:
                 if isinstance(parts, TensorValue)
                 else [p for p in parts if type(p) is not List]
             )
+        elif isinstance(value, Run):
+            symbols |= symbols_of(value.length)
         elif isinstance(value, (Expr, Claim)):
             symbols |= value.symbols if isinstance(value, Expr) else symbols_in(value)
     m.facts = m.facts.guarded(sorted(symbols, key=lambda symbol: symbol.key))
 
 
-def trips(m: Machine, test: ast.expr, verdict: bool) -> None:
-    """`test` certainly has `verdict`, and that leads to a `raise`."""
+def trips(m: Machine, test: ast.expr, verdict: bool, block: list[ast.stmt]) -> None:
+    """`test` certainly has `verdict`, and that leads to `block`, which ends in a `raise`."""
+    exception = syntax.last_name(getattr(block[-1], "exc", None))
     # In a branch, a guard that must trip is the usual way to reject that branch.
     with m.careful():
-        _report(m, test, f"This check always raises, since it is {str(verdict).lower()}")
+        _report(m, test, f"This check always raises, since it is {str(verdict).lower()}", exception)
 
 
 def run_raise(m: Machine, node: ast.Raise) -> None:
     raising.raises(m, syntax.last_name(node.exc))
 
 
-def _report(m: Machine, test: ast.expr, headline: str) -> None:
+def _report(m: Machine, test: ast.expr, headline: str, exception: str) -> None:
     frame = m.frame
+    if m.cases and m.cases.is_rerun:
+        # The code is saying that this case does not arise.
+        return
     if frame.source.is_stub or isinstance(test, ast.Constant) or not _is_about_sizes(m, test):
         return
     if m.is_stated and frame.receiver is m.frames[0].receiver:
@@ -126,7 +135,9 @@ def _report(m: Machine, test: ast.expr, headline: str) -> None:
     tensors = {name: value for name, value in values.items() if isinstance(value, TensorValue)}
     notes = [m.op().text("{0} is {1}", name, m.current(value)) for name, value in tensors.items()]
     notes += origins.explain(m, list(filter(is_size, shown)), list(tensors.values()), None)
-    reporting.report(m, "shape-mismatch", f"{headline}: {source}{sides}", notes)
+    reporting.report(
+        m, "shape-mismatch", f"{headline}: {source}{sides}", notes, catching.named(exception)
+    )
 
 
 def _is_about_sizes(m: Machine, test: ast.expr) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from shapecheck._engine.contracts import samples
+from shapecheck._engine.contracts import members
 from shapecheck._engine.evaluation import calls, expressions, imports, names, statements
 from shapecheck._engine.state.machine import Machine
 
@@ -17,4 +17,5 @@ class Interpreter(Machine):
     member = imports.member
     stub_member = imports.stub_member
     evaluate_apart = imports.evaluate_apart
-    declared_attribute = samples.declared_attribute
+    declared_attribute = members.declared_attribute
+    checked_member = members.checked_member

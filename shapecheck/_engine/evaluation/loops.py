@@ -45,6 +45,12 @@ def run_for(m: Machine, node: ast.For) -> None:
     iterable = expressions.evaluate(m, node.iter)
     m.frame.node = node.iter
     items = sequences.items_of(m, iterable)
+    if (
+        m.cases
+        and not m.reporter.quiet
+        and m.cases.at_loop(m, m.frames, node.iter, count_of(items))
+    ):
+        items = sequences.items_of(m, iterable if isinstance(iterable, Range) else items)
     if isinstance(iterable, List) and changes.changes_its_iterable(node):
         items = unknown_items(
             m.unknown(Cause.MAY_HAVE_CHANGED, "the loop changes what it goes over")
@@ -89,6 +95,8 @@ def run_while(m: Machine, node: ast.While) -> None:
 
         def guarded(only_if_decided: bool = False) -> None:
             test = expressions.condition(m, node.test)
+            if m.cases and not m.reporter.quiet:
+                test = m.cases.at_while(m, m.frames, node.test, test)
             staying, leaving = m.facts.assume(test), m.facts.assume(negate(test))
             m.steered += isinstance(test, Claim) and (staying is None or leaving is None)
             if leaving is not None:

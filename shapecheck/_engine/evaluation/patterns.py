@@ -31,7 +31,10 @@ from shapecheck._engine.state.values import (
 def run_match(m: Machine, node: ast.Match) -> None:
     subject = expressions.evaluate(m, node.subject)
     cases = [
-        (partial(_is_taken, m, case, subject), partial(statements.run_block, m, case.body))
+        (
+            partial(_is_taken, m, case, subject, case is node.cases[-1]),
+            partial(statements.run_block, m, case.body),
+        )
         for case in node.cases
     ]
 
@@ -46,14 +49,14 @@ def run_match(m: Machine, node: ast.Match) -> None:
         attempt(0)
 
 
-def _is_taken(m: Machine, case: ast.match_case, subject: Value) -> Condition:
+def _is_taken(m: Machine, case: ast.match_case, subject: Value, is_last: bool) -> Condition:
     matched = _matches(m, case.pattern, subject)
     if case.guard and (narrowed := m.facts.assume(matched)):
         before, m.facts = m.facts, narrowed
         with m.forked():
             matched = all_of([matched, expressions.condition(m, case.guard)])
         m.facts = before
-    return matched
+    return branches.on_route(m, case.pattern, matched, is_whole=not is_last)
 
 
 def _matches(m: Machine, pattern: ast.pattern, value: Value) -> Condition:

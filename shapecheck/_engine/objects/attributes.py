@@ -46,6 +46,7 @@ from shapecheck._engine.state.values import (
 _OBJECT_METHODS = frozenset(
     ("__init__", "__new__", "__setattr__", "__getattribute__", "__init_subclass__")
 )
+_MAY_HOLD_SHAPES = frozenset((TensorValue, tuple, List, Dict))
 
 
 def get(m: Machine, owner: Value, name: str) -> Value:
@@ -192,6 +193,8 @@ def _store_on_instance(
     ):
         m.call(put, Arguments((owner, value)))
     else:
+        if type(value) in _MAY_HOLD_SHAPES and not owner.cls.is_stub:
+            value = m.checked_member(owner, name, value)
         m.heap.write(owner, name, value)
         while owner.original is not None:
             owner = owner.original

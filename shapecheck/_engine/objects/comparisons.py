@@ -118,7 +118,8 @@ def is_none(m: Machine, value: Value) -> Condition:
     if isinstance(value, Choice):
         return by_option(value, lambda option: is_none(m, option))
     if isinstance(value, Unknown):
-        return value.kind is None and value.truth is None and Flag(("none", value))
+        may_be = value.kind is None and value.truth is None and not value.is_present
+        return may_be and Flag(("none", value))
     if isinstance(value, External) and not _is_distinct(value, by_identity=True):
         return Flag(("none", value))
     return value is None
@@ -217,6 +218,8 @@ def contains(m: Machine, container: Value, item: Value) -> Condition:
         found = attributes.special_method(m, container, "__contains__")
         if found is not MISSING:
             return truth(m, m.call(found, Arguments((item,))))
+    if isinstance(container, Unknown) and (is_constant(item) or isinstance(item, Unknown)):
+        return Flag(("in", container.part(("in", item))))
     return unknown_truth()
 
 

@@ -261,7 +261,7 @@ def unpack(m: Machine, value: Value, count: int, star: int | None) -> list[Value
             what = "the {1} sizes of {2}" if type(value) is Sizes else "{1} values"
             what += " of {2}" if isinstance(value, TensorValue) else ""
             text = op.text(f"Cannot unpack {what} into {{0}} variables", count, have, whole)
-            reporting.report(m, "shape-mismatch", text)
+            reporting.report(m, "shape-mismatch", text, raises=(ValueError, TypeError))
         return [cause.derived() for _ in range(count)]
     m.facts = op.facts
     items = _settled(m, items)

@@ -74,6 +74,8 @@ def get(m: Machine, owner: Value, index: Value) -> Value:
 def store(m: Machine, owner: Value, index: Value, value: Value) -> None:
     owner, index = m.present(owner), m.settle(index)
     if isinstance(owner, Dict):
+        if owner.declared and isinstance(index, str):
+            value = m.checked_member(owner, index, value)
         mappings.store(m, owner, index, value)
     elif isinstance(owner, List):
         _replace(
@@ -139,7 +141,7 @@ def _item(m: Machine, owner: Value, index: Value) -> Value:
         op = m.op()
         if not op.admits(at_least(count_of(items), max(index + 1, -index))):
             text = op.text("Axis {0} is out of range for the shape of {1}", index, shape_of)
-            reporting.report(m, "shape-mismatch", text)
+            reporting.report(m, "shape-mismatch", text, raises=(IndexError,))
             return m.unknown(Cause.ERROR, "of an earlier error")
         m.facts = op.facts
     found = sequences.index_into(m, items, index)

@@ -38,6 +38,8 @@ REDUCTIONS: set[str] = set()
 LAYER_OPTIONS: set[str] = set()
 # Functions, context managers and decorators under which code is meant to fail.
 EXPECT_FAILURE: set[str] = set()
+# Those among them that catch just the exceptions that they are given.
+CATCH_ARGUMENTS: set[str] = set()
 # Methods of loggers, which only read what they are given.
 LOGGING_METHODS: set[str] = set()
 

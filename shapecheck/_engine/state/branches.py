@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
@@ -26,6 +27,13 @@ def branch(
     if verdict is not None:
         return then() if verdict else otherwise()
     return explore(m, [(condition, then), (negate(condition), otherwise)])
+
+
+def on_route(m: Machine, node: ast.AST, test: Condition, is_whole: bool = True) -> Condition:
+    """`test`, or its outcome where one case of a function is being run. See `Cases.at_test`."""
+    if m.cases is None or m.reporter.quiet:
+        return test
+    return m.cases.at_test(m, m.frames, node, test, is_whole)
 
 
 def explore(

@@ -10,7 +10,15 @@ import ast
 from abc import abstractmethod
 from typing import Protocol
 
-from shapecheck._engine.state.values import Arguments, External, Instance, Module, Scope, Value
+from shapecheck._engine.state.values import (
+    Arguments,
+    Dict,
+    External,
+    Instance,
+    Module,
+    Scope,
+    Value,
+)
 
 
 class Evaluator(Protocol):
@@ -47,3 +55,7 @@ class Evaluator(Protocol):
     @abstractmethod
     def declared_attribute(self, owner: Instance, name: str) -> Value:
         """An attribute that only its annotation describes, or MISSING."""
+
+    @abstractmethod
+    def checked_member(self, owner: Instance | Dict, name: str, value: Value) -> Value:
+        """`value`, checked against the annotation of the attribute or entry that it becomes."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -98,6 +98,15 @@ class Raised:
         setattr(self.owner, self.counter, getattr(self.owner, self.counter) - self.amount)
 
 
+class Catch:
+    """The handlers of one running `try`. None among `classes` catches everything."""
+
+    def __init__(self, classes: Sequence[ast.expr | None], scope: Scope) -> None:
+        self.classes, self.scope = classes, scope
+        # The names of the exceptions that some path under it has raised.
+        self.raised: set[str] = set()
+
+
 class CallStack:
     def __init__(self) -> None:
         # The calls under way, and the innermost. Change them by `start`, `enter` and `leave`.
@@ -105,6 +114,8 @@ class CallStack:
         self.frame: Frame
         # For each enclosing `try`, the paths that raised into it.
         self.handlers: list[list[State]] = []
+        # Those that may expect a wrong shape. Each also counts once in `Reporter.quiet`.
+        self.catches: list[Catch] = []
         # The operands of the latest comparison and the name of the latest exception, for guards.
         self.compared: Items = ()
         self.raised = ""

@@ -10,7 +10,7 @@ from collections.abc import Hashable, Sequence
 from math import inf
 from typing import Any
 
-from shapecheck._algebra.conditions import Claim, Condition, at_least, equal, negate
+from shapecheck._algebra.conditions import Claim, Condition, Flag, at_least, equal, negate
 from shapecheck._algebra.dtypes import AnyDType, DType, DTypeVar, one_of
 from shapecheck._algebra.facts import Facts
 from shapecheck._algebra.library import ArrayLibrary
@@ -174,6 +174,13 @@ class Joiner:
         return self.join(mine, other)
 
     def _join_unknown(self, mine: Value, other: Value) -> Value:
+        nones = _is_none(mine, self.my_facts), _is_none(other, self.their_facts)
+        if self.loop_start == inf and nones[0] is not nones[1]:
+            # What a path has found to be None is no longer unknown there.
+            if nones[0] and _is_telling(other):
+                return self._join_unlike(None, other)
+            if nones[1] and _is_telling(mine):
+                return self._join_unlike(mine, None)
         kinds = {v.kind if isinstance(v, Unknown) else type(v) for v in (mine, other)}
         kinds = {float if kind is Ratio else kind for kind in kinds}
         kind = kinds.pop() if len(kinds) == 1 else None
@@ -182,7 +189,10 @@ class Joiner:
             return mine
         if mine is MISSING or other is MISSING:
             return self._choice([mine, other], self.mine_if)
-        return cause.derived(kind)
+        joined = cause.derived(kind)
+        if self.loop_start == inf and nones == (False, False):
+            joined.is_present = True
+        return joined
 
     def _alike(self, mine: Value, other: Value) -> bool:
         family = _family(mine)
@@ -392,6 +402,16 @@ def _family(value: Value) -> type | None:
         return bool
     kind = type(value)
     return kind if kind in (TensorValue, Instance, List, Dict) else _FAMILIES.get(kind)
+
+
+def _is_telling(value: Value) -> bool:
+    return type(value) is not Unknown or value.array_dims is not None or value.promise is not None
+
+
+def _is_none(value: Value, facts: Facts) -> bool | None:
+    if type(value) is Unknown:
+        return False if value.is_present else facts.decide(Flag(("none", value)))
+    return None if type(value) in (Choice, External) else value is None
 
 
 def _possible(value: Value, facts: Facts) -> list[Value]:

@@ -111,6 +111,7 @@ def of(m: Machine, root: Value, start: State | None = None) -> Likeness | None:
             elif type(value) is Many:
                 pending += value.item, value.count
             elif type(value) is Unknown:
+                form += value.is_present, value.promise
                 pending.append(value.views())
     return Likeness(tuple(form), unknowns)
 

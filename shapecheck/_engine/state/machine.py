@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 
 from shapecheck._engine.source.dependencies import Memo, Reads
 from shapecheck._engine.state.budget import Abandoned, Budget, OutOfSteps
+from shapecheck._engine.state.cases import Cases
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.evaluator import Evaluator
 from shapecheck._engine.state.frames import CallStack, Frame, Raised
@@ -35,6 +36,8 @@ class Machine(PathState, CallStack, Evaluator):
         self.modules, self.policy, self.is_importing = modules, policy, is_importing
         self.budget, self.reporter = Budget(policy.steps), Reporter()
         self.observer: Observer | None = None
+        # Set during the own check of a function that has a contract.
+        self.cases: Cases | None = None
         # The functions and classes defined by the code being checked, each due a check of its own.
         self.definitions: list[tuple[Function | Class, State]] = []
         # The state in which the top level first called each of the module's own functions.
@@ -50,7 +53,7 @@ class Machine(PathState, CallStack, Evaluator):
     def start(self, frame: Frame) -> None:
         """Make `frame` the only one, with a budget of its own."""
         self.frames, self.frame, self.variables_read = [frame], frame, []
-        self.handlers, self.modes = [], {}
+        self.handlers, self.catches, self.modes = [], [], {}
         self.reporter.quiet = self.reporter.cautious = 0
         self.budget.renew()
 

@@ -12,6 +12,8 @@ from shapecheck._engine.state.values import Unknown
 
 def raises(m: Machine, exception: str) -> NoReturn:
     m.raised = exception
+    for catch in m.catches:
+        catch.raised.add(exception)
     if m.handlers:
         m.handlers[-1].append(m.snapshot())
     raise PathEnds

@@ -16,7 +16,8 @@ from shapecheck._algebra.sizes import FREE, Kind, Symbol, symbols_of
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.source import syntax
 from shapecheck._engine.source.spans import blamed_span
-from shapecheck._engine.state import origins
+from shapecheck._engine.state import catching, origins
+from shapecheck._engine.state.catching import USUAL, Exceptions
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.record import Entry
@@ -27,9 +28,9 @@ from shapecheck._rules.op import Op, ShapeError
 _MAX_TRACE = 8
 
 
-def is_reportable(m: Machine) -> bool:
+def is_reportable(m: Machine, raises: Exceptions = USUAL) -> bool:
     reporter = m.reporter
-    if m.is_importing or reporter.quiet:
+    if m.is_importing or (reporter.quiet and catching.is_hidden(m, raises)):
         return False
     if reporter.cautious:
         counts = all(frame.is_certain for frame in m.frames)
@@ -39,15 +40,19 @@ def is_reportable(m: Machine) -> bool:
     return counts
 
 
-def report(m: Machine, code: str, message: str, notes: Sequence[str] = ()) -> None:
+def report(
+    m: Machine, code: str, message: str, notes: Sequence[str] = (), raises: Exceptions = USUAL
+) -> None:
     """Report a mistake that makes the rest of the call meaningless."""
     m.reporter.failures += 1
-    m.reporter.reported += remark(m, code, message, notes)
+    m.reporter.reported += remark(m, code, message, notes, raises)
 
 
-def remark(m: Machine, code: str, message: str, notes: Sequence[str] = ()) -> bool:
+def remark(
+    m: Machine, code: str, message: str, notes: Sequence[str] = (), raises: Exceptions = USUAL
+) -> bool:
     """Record a finding at what the checked function is evaluating, if the path counts."""
-    if not is_reportable(m):
+    if not is_reportable(m, raises):
         return False
     inner = [frame for frame in m.frames[1:] if not frame.source.is_stub and frame.node]
     here = m.frames[0].source
@@ -69,18 +74,20 @@ def report_error(
     error: ShapeError,
     tensors: Sequence[TensorValue],
     layer: Instance | None = None,
+    raises: Exceptions = USUAL,
 ) -> Unknown:
     """Report a failed requirement with the origins of its sizes, and give the call's result."""
     notes: list[str] = []
     conflict = m.independence.refused if m.independence else None
-    if not m.reporter.quiet and error.code == "shape-dtype":
+    is_shown = not catching.is_hidden(m, raises)
+    if is_shown and error.code == "shape-dtype":
         notes = origins.explain_dtypes(m, tensors)
-    elif not m.reporter.quiet:
+    elif is_shown:
         # A kernel's size is not one of the layer's counts, though it may equal one.
         notes = origins.explain(m, error.sizes, tensors, layer if error.may_be_counts else None)
         notes = notes or origins.explain_shapes(m, tensors)
         notes += [_advice_on(m, conflict)] if conflict else []
-    report(m, error.code, f"{label} {error.text}", notes)
+    report(m, error.code, f"{label} {error.text}", notes, raises)
     return m.unknown(Cause.ERROR, "of an earlier error")
 
 
@@ -98,10 +105,12 @@ def report_tuple(m: Machine, value: Value, use: str) -> bool:
 def accept(m: Machine, op: Op, label: str) -> None:
     """Take on what a successful call assumed, and report what it asked to."""
     m.facts = op.facts
+    if op.not_one and m.cases:
+        m.cases.not_one += op.not_one
+    if op.warning:
+        remark(m, op.warning[0], f"{label} {op.warning[1]}", raises=())
     if m.is_importing or m.reporter.quiet:
         return
-    if op.warning:
-        remark(m, op.warning[0], f"{label} {op.warning[1]}")
     if op.data_dependent and all(frame.source.is_stub for frame in m.frames[1:]):
         message = f"{label} has a size that depends on values, which forces a device sync"
         remark(m, "shape-data-dependent", message, [_fixed_size_advice(m, op.library)])

@@ -28,9 +28,9 @@ from typing import (
 )
 
 from shapecheck._algebra.conditions import Claim, Condition, Flag, equal
-from shapecheck._algebra.dtypes import DType, DTypeVar
+from shapecheck._algebra.dtypes import DType, DTypeVar, unknown_dtype
 from shapecheck._algebra.library import ArrayLibrary
-from shapecheck._algebra.shapes import Run
+from shapecheck._algebra.shapes import Dims, Run
 from shapecheck._algebra.sizes import (
     Expr,
     Size,
@@ -40,9 +40,10 @@ from shapecheck._algebra.sizes import (
     unknown_int,
     unknown_size,
 )
-from shapecheck._algebra.tensors import TensorValue, unknown_tensor
+from shapecheck._algebra.tensors import TensorValue
+from shapecheck._annotations.matching import Matcher
 from shapecheck._annotations.reader import Meaning
-from shapecheck._annotations.specs import Spec
+from shapecheck._annotations.specs import CallableSpec, Spec
 from shapecheck._engine.source.dependencies import Memo, Reads
 from shapecheck._engine.source.finder import Roots
 from shapecheck._engine.source.sources import Source
@@ -121,6 +122,13 @@ class Origin(NamedTuple):
     layer: Instance | None = None
 
 
+class Promise(NamedTuple):
+    """A `Callable[...]` annotation, and the names that were bound where it stands."""
+
+    spec: CallableSpec
+    names: Matcher
+
+
 @final
 class Unknown:
     """One particular value, of which little is known but why. `kind` is its type, if known.
@@ -147,6 +155,12 @@ class Unknown:
     prefix = ""
     # For a context manager, whether it may swallow an exception.
     may_suppress = False
+    # Whether it is certainly not None.
+    is_present = False
+    # For an array of a library that is not known, its shape.
+    array_dims: Dims | None = None
+    # For a callable, what an annotation promises of its calls.
+    promise: Promise | None = None
     _length: Size | None = None
     _tensors: Mapping[ArrayLibrary, TensorValue] = MappingProxyType({})
 
@@ -180,7 +194,7 @@ class Unknown:
 
     def views(self, depth: int = 2) -> Items:
         """The sizes and tensors that it, and its parts, have been taken for."""
-        own = (self.size, self._length, *self._tensors.values())
+        own = (self.size, self._length, self.array_dims, *self._tensors.values())
         parts = [
             (str(key), views)
             for key, part in self.parts.items()
@@ -197,6 +211,8 @@ class Unknown:
         """It may be a container that has changed. An array would have kept its shape."""
         self.parts = {key: part for key, part in self.parts.items() if type(key) is not tuple}
         self._length = None
+        if self.array_dims is not None:
+            self.array_dims, self._tensors = None, {}
 
     def as_size(self) -> Size:
         """This value where an int is needed."""
@@ -217,8 +233,10 @@ class Unknown:
     def as_tensor(self, library: ArrayLibrary) -> TensorValue:
         """This value where a tensor is needed."""
         if library not in self._tensors:
-            self._tensors = {**self._tensors, library: unknown_tensor(library)}
-            self._tensors[library].source = self
+            tensor = TensorValue(
+                (Run(),) if self.array_dims is None else self.array_dims, unknown_dtype(), library
+            )
+            self._tensors, tensor.source = {**self._tensors, library: tensor}, self
         return self._tensors[library]
 
     def length(self) -> Size:
@@ -316,6 +334,9 @@ class List(Store[str]):
 class Dict(Store["Value | Rest"]):
     """The slots are the entries."""
 
+    # The typed dict that it was made as, if any.
+    declared: Class | None = None
+
     @staticmethod
     def of(entries: Mapping[str, Value], rest: Value = MISSING) -> Dict:
         """With `rest`, it may have other keys too."""
@@ -405,8 +426,12 @@ class Imported:
 class Alias:
     """A type expression, read when an annotation refers to it."""
 
-    def __init__(self, node: ast.expr, scope: Scope) -> None:
+    def __init__(
+        self, node: ast.expr, scope: Scope, parameters: tuple[str, ...] | None = None
+    ) -> None:
         self.node, self.scope, self.reading = node, scope, False
+        # Those of a `type` statement.
+        self.parameters = parameters
         self.read: Memo[Spec] | None = None
 
 
@@ -470,6 +495,8 @@ class Class(Store[str]):
         self.library = library_of_class(f"{package}.{name}") if self.is_stub else None
         # The functions of the body as written, before any decorator.
         self.methods: list[Function] = []
+        # For a typed dict, whether its fields are being read, since they may refer to it.
+        self.reading = False
 
     @property
     def has_foreign_base(self) -> bool:

@@ -26,6 +26,11 @@ class NumPy(ArrayLibrary):
         "np.where(mask, values, neutral) keeps a fixed shape",
     )
 
+    def raises(self, rules: str, is_clash: bool) -> tuple[type[Exception], ...]:
+        if rules in ("elementwise", "products", "reshaping", "joining") and is_clash:
+            return (ValueError,)
+        return (ValueError, IndexError, TypeError)
+
     def promote(self, left: DType, right: DType) -> DType:
         """`numpy.promote_types`."""
         low, high = sorted((left, right), key=lambda dtype: (CATEGORY[dtype.kind], dtype.bits))

@@ -17,6 +17,11 @@ from shapecheck._algebra.dtypes import (
 from shapecheck._algebra.library import ArrayLibrary
 from shapecheck._algebra.promotion import CATEGORY
 
+# The operators whose sizes no Python code looks at first.
+_CHECKED_BY_KERNELS = frozenset(
+    ("elementwise", "products", "reshaping", "joining", "einsum", "nn.linear", "nn.convolution")
+)
+
 
 class Torch(ArrayLibrary):
     name, array_class, notation = "torch", "Tensor", "Tensor"
@@ -29,6 +34,14 @@ class Torch(ArrayLibrary):
         "the result is reduced, so torch.where(mask, values, neutral) can keep a fixed shape",
         "torch.nonzero_static(mask, size=...) gives indices of a fixed size",
     )
+
+    def raises(self, rules: str, is_clash: bool) -> tuple[type[Exception], ...]:
+        if rules in _CHECKED_BY_KERNELS and is_clash:
+            return (RuntimeError,)
+        usual = (RuntimeError, NotImplementedError, IndexError, ValueError)
+        return (
+            usual if is_clash and rules != "nn.attention" else (*usual, TypeError, AssertionError)
+        )
 
     def promote(self, left: DType, right: DType) -> DType:
         """`torch.promote_types`."""

@@ -38,5 +38,6 @@ GENERIC_TYPES.extend(("typing.", "collections."))
 SYNONYMS["typing_extensions"] = "typing"
 idioms.MODELLED_PACKAGES.add("typing_extensions")
 idioms.EXPECT_FAILURE.add("suppress")
+idioms.CATCH_ARGUMENTS.add("suppress")
 idioms.LOGGING_METHODS.update(("debug", "info", "warning", "error", "exception", "critical", "log"))
 native("sys.exit", "typing.assert_never", raw=True)(classes.leave)

@@ -56,7 +56,11 @@ def _build(m: Machine, cls: Class, arguments: Arguments) -> Value:
         result = mappings.as_dict(m, ())
         for other in arguments.positional:
             mappings.update(m, result, other)
-        result.slots.update(arguments.keywords)
+        fields, result.declared = reflection.fields_of(cls), cls
+        given = {name: value for name, value in arguments.keywords.items() if name in fields}
+        result.slots.update(
+            (arguments.keywords | checks.check_fields(m, cls, fields, given)).items()
+        )
         if arguments.open:
             result.slots[REST] = m.unknown(
                 Cause.UNDECIDED, "it comes from a mapping that is not known"
