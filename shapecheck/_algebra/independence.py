@@ -51,6 +51,19 @@ class Independence:
         self.refused = conflict
         return False
 
+    def allows_bound(self, facts: Facts, slack: Size) -> bool:
+        """Whether `slack >= 0` may be assumed, which it may not if that leaves a size only 1."""
+        if not is_configured(slack) or len(symbols := symbols_of(slack)) > 1:
+            return True
+        size = next(iter(symbols)).size
+        bounded = facts.assume(at_least(slack, 0))
+        if bounded is None or bounded.interval(size)[1] != 1 or facts.may_limit(symbols):
+            return True
+        if self.is_stated(facts, size - 1):
+            return True
+        self.refused = Conflict(size, 1)
+        return False
+
     def is_stated(self, facts: Facts, gap: Size) -> bool:
         """Whether some configuration makes `gap` zero."""
         for settings in self._stated():

@@ -10,7 +10,7 @@ from shapecheck._algebra.shapes import Dims, Run, Shape, peel, rank_of, split_at
 from shapecheck._algebra.sizes import FREE, Expr, Size, Undecided, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.op import Op
-from shapecheck._rules.values import Opaque
+from shapecheck._rules.values import Opaque, Setting
 
 _BROADCAST = "cannot broadcast {2} with {3}: sizes {0} and {1} differ"
 
@@ -45,6 +45,8 @@ def as_size(value: Any) -> Size:
         return value
     if isinstance(value, TensorValue) and isinstance(value.data, (int, Expr)):
         return value.data
+    if isinstance(value, Setting):
+        return value.size()
     if isinstance(value, (Opaque, TensorValue)):
         return unknown_size()
     raise Undecided

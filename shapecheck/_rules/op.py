@@ -11,7 +11,7 @@ import re
 from collections.abc import Callable
 from typing import Any, NoReturn
 
-from shapecheck._algebra.conditions import Condition, Zero, at_least, divisible, equal
+from shapecheck._algebra.conditions import Condition, NonNegative, Zero, at_least, divisible, equal
 from shapecheck._algebra.dtypes import AnyDType, DType, DTypeVar
 from shapecheck._algebra.equations import pins_declared_names
 from shapecheck._algebra.facts import Facts
@@ -19,7 +19,7 @@ from shapecheck._algebra.independence import Independence
 from shapecheck._algebra.library import ArrayLibrary
 from shapecheck._algebra.printing import any_name, format_dims, format_dtype, format_tensor
 from shapecheck._algebra.shapes import Dims, Run
-from shapecheck._algebra.sizes import Expr, Size, Undecided, symbols_of, unknown_size
+from shapecheck._algebra.sizes import Expr, Selection, Size, Undecided, symbols_of, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.libraries import DEFAULT_LIBRARY, NUMPY
 from shapecheck._rules.values import Opaque, Written
@@ -68,6 +68,8 @@ class Op:
         self.data_dependent = False
         # Set when a position that is not known may lie past the end of its axis.
         self.may_overrun = False
+        # The declared sizes that were taken not to be 1, where a 1 would give another shape.
+        self.not_one: list[Expr] = []
         # Set when the result is the shape of the first argument.
         self.gives_shape = False
         # Set while the requirements are about windows, whose sizes are not counts of the layer.
@@ -108,17 +110,20 @@ class Op:
             raise Undecided
         return verdict
 
-    def data_size(self) -> Expr:
-        """A fresh size that depends on values."""
+    def data_size(self, whole: Size | None = None) -> Expr:
+        """A fresh size that depends on values, which may select it from `whole` elements."""
         self.data_dependent = True
-        return unknown_size()
+        size = unknown_size()
+        if whole is not None:
+            next(iter(size.symbols)).owner = Selection(whole)
+        return size
 
     def nonzero_count(self, mask: TensorValue) -> Size:
         """How many elements of `mask` are set; the same size each time for one mask."""
         self.data_dependent = True
         mask = self.shown.get(mask, mask)
         if mask.count is None:
-            mask.count = unknown_size()
+            mask.count = self.data_size(mask.numel)
         return mask.count
 
     def fail(self, template: str, *values: object, code: str = "shape-mismatch") -> NoReturn:
@@ -140,6 +145,9 @@ class Op:
             if self.independence and not self.independence.allows(self.facts, gap):
                 return False
             condition = equal(gap, 0)
+        elif isinstance(condition, NonNegative) and self.independence and not self.is_assertion:
+            if not self.independence.allows_bound(self.facts, self.resolve(condition.size)):
+                return False
         facts = self.facts.assume(condition)
         if facts is None:
             return False

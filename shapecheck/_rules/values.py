@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from enum import Enum
 from typing import Any, NamedTuple, NoReturn
 
@@ -38,6 +38,13 @@ class Scalar(Opaque):
 
     def __init__(self, kind: type) -> None:
         self.kind = kind
+
+
+class Setting(Opaque):
+    """A configured value of unknown type. `size` gives what it is if it is an int."""
+
+    def __init__(self, size: Callable[[], Size]) -> None:
+        self.size = size
 
 
 class ShapeTuple(tuple[Any, ...]):

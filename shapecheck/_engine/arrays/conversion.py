@@ -44,7 +44,7 @@ from shapecheck._engine.state.values import (
     is_open,
     unknown_truth,
 )
-from shapecheck._rules.values import OPAQUE, Opaque, Repeated, Scalar, Series, ShapeTuple
+from shapecheck._rules.values import OPAQUE, Opaque, Repeated, Scalar, Series, Setting, ShapeTuple
 
 # Unknown, but certainly neither a dtype nor a tensor: a device, say.
 _OBJECT = Opaque()
@@ -116,6 +116,8 @@ class Exporter:
                 return Scalar(float)
             if value.size is not None and not value.is_only_compared:
                 return self.facts.resolve(value.size)
+            if value.is_setting and not is_inert(value):
+                return Setting(lambda: self.facts.resolve(value.as_size()))
         return _OBJECT if is_inert(value) else OPAQUE
 
     def _tensor(self, original: TensorValue) -> TensorValue:
