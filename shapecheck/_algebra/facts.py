@@ -30,6 +30,7 @@ from shapecheck._algebra.sizes import (
     Atom,
     Compound,
     Expr,
+    Kind,
     Monomial,
     Size,
     Symbol,
@@ -193,6 +194,15 @@ class Facts:
         return any(("guarded", symbol) in self._flags for symbol in symbols) or any(
             (_is_choice(claim) or isinstance(claim, Zero)) and symbols <= symbols_in(claim)
             for claim in self._loose
+        )
+
+    def stands_for_configured(self, symbol: Symbol) -> bool:
+        """Whether a configured size has been tied to `symbol`, and so goes by its name."""
+        return any(
+            type(atom) is Symbol
+            and atom.kind is Kind.CONFIGURED
+            and self.resolve(value) == symbol.size
+            for atom, value in self._bindings.items()
         )
 
     def since(self, earlier: Facts) -> list[Condition]:

@@ -12,9 +12,18 @@ from itertools import combinations
 from typing import NamedTuple
 
 from shapecheck._algebra.conditions import Condition, all_of, at_least, equal
-from shapecheck._algebra.equations import is_coincidence
+from shapecheck._algebra.equations import is_coincidence, pins_declared_names
 from shapecheck._algebra.facts import Facts
-from shapecheck._algebra.sizes import Expr, Kind, Size, from_terms, symbols_of, terms_of, without
+from shapecheck._algebra.sizes import (
+    FREE,
+    Expr,
+    Kind,
+    Size,
+    from_terms,
+    symbols_of,
+    terms_of,
+    without,
+)
 from shapecheck._algebra.tensors import TensorValue
 
 
@@ -39,9 +48,9 @@ class Independence:
         # Why the latest requirement was refused, for its message.
         self.refused: Conflict | None = None
 
-    def allows(self, facts: Facts, gap: Size) -> bool:
+    def allows(self, facts: Facts, gap: Expr) -> bool:
         """Whether `gap == 0` may be assumed. `gap` is resolved, and the facts leave it open."""
-        if isinstance(gap, int) or not is_configured(gap):
+        if not (is_configured(gap) or ties_one_name(facts, gap)):
             return True
         if not is_coincidence(gap) or facts.may_limit(gap.symbols):
             return True
@@ -105,6 +114,14 @@ def is_configured(size: Size) -> bool:
     """Whether `size` rests on a configured size, and on none that may be whatever works."""
     kinds = {symbol.kind for symbol in symbols_of(size)}
     return Kind.CONFIGURED in kinds and Kind.UNDECLARED not in kinds
+
+
+def ties_one_name(facts: Facts, gap: Expr) -> bool:
+    """Whether `gap == 0` works out one declared name from others that stand for configured sizes."""
+    if any(symbol.kind in FREE for symbol in gap.symbols) or len(gap.symbols) < 2:
+        return False
+    is_plain = pins_declared_names(gap, may_be_constants=True)
+    return not is_plain and sum(not facts.stands_for_configured(s) for s in gap.symbols) == 1
 
 
 def _is_named(facts: Facts, size: Expr) -> bool:

@@ -26,7 +26,7 @@ from shapecheck._rules.elements import as_dtype
 from shapecheck._rules.layouts import results
 from shapecheck._rules.libraries import NUMPY
 from shapecheck._rules.op import Op
-from shapecheck._rules.values import OPAQUE, Opaque, Repeated, Scalar, Series
+from shapecheck._rules.values import OPAQUE, Opaque, Repeated, Scalar, Series, may_be_anything
 
 _CONVERTED_TO = {bool: BOOL.members, float: FLOATING, complex: COMPLEX}
 _TENSOR_TYPES = {
@@ -115,7 +115,7 @@ def moved_dtype(args: tuple[Any, ...], dtype: Any) -> AnyDType | None:
         if isinstance(argument, (DType, DTypeVar, type)):
             return as_dtype(argument, unknown_dtype())
     # An unknown argument may be a device or a dtype.
-    return unknown_dtype() if any(argument is OPAQUE for argument in args[:2]) else None
+    return unknown_dtype() if any(may_be_anything(argument) for argument in args[:2]) else None
 
 
 def to(

@@ -37,7 +37,7 @@ from shapecheck._rules.libraries import TORCH
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
 from shapecheck._rules.operands import operand, require_accepted, require_each, result_dtype
-from shapecheck._rules.values import OPAQUE, Opaque, Scalar
+from shapecheck._rules.values import OPAQUE, Opaque, Scalar, may_be_anything
 
 
 def apply(
@@ -114,7 +114,7 @@ def array_operator(
     if _is_torch(left) or _is_torch(right):
         return _as_torch(op, left, right, gives)
     # What a NumPy scalar scales may well be a torch tensor, and then so is the result.
-    if any(value is OPAQUE for value in (left, right)) and not any(
+    if any(may_be_anything(value) for value in (left, right)) and not any(
         isinstance(value, TensorValue) and rank_of(value.dims) != 0 for value in (left, right)
     ):
         return OPAQUE

@@ -15,11 +15,11 @@ from shapecheck._algebra.conditions import Condition, NonNegative, Zero, at_leas
 from shapecheck._algebra.dtypes import AnyDType, DType, DTypeVar
 from shapecheck._algebra.equations import pins_declared_names
 from shapecheck._algebra.facts import Facts
-from shapecheck._algebra.independence import Independence
+from shapecheck._algebra.independence import Independence, ties_one_name
 from shapecheck._algebra.library import ArrayLibrary
 from shapecheck._algebra.printing import any_name, format_dims, format_dtype, format_tensor
 from shapecheck._algebra.shapes import Dims, Run
-from shapecheck._algebra.sizes import Expr, Selection, Size, Undecided, symbols_of, unknown_size
+from shapecheck._algebra.sizes import Expr, Selection, Size, Undecided, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.libraries import DEFAULT_LIBRARY, NUMPY
 from shapecheck._rules.values import Opaque, Written
@@ -139,14 +139,12 @@ class Op:
             return verdict
         if isinstance(condition, Zero) and not self.is_assertion:
             gap = self.facts.resolve(condition.size)
-            pins = isinstance(gap, Expr) and pins_declared_names(gap, self.is_stated)
-            if pins and not self.facts.may_limit(symbols_of(gap)):
-                return False
-            if self.independence and not self.independence.allows(self.facts, gap):
+            if isinstance(gap, Expr) and not self._may_equate(gap):
                 return False
             condition = equal(gap, 0)
-        elif isinstance(condition, NonNegative) and self.independence and not self.is_assertion:
-            if not self.independence.allows_bound(self.facts, self.resolve(condition.size)):
+        if isinstance(condition, NonNegative) and self.independence and not self.is_assertion:
+            slack = self.resolve(condition.size)
+            if not self.independence.allows_bound(self.facts, slack):
                 return False
         facts = self.facts.assume(condition)
         if facts is None:
@@ -180,6 +178,13 @@ class Op:
 
     def text(self, template: str, *values: object) -> str:
         return _ONE_OF_MANY.sub(_singular, template.format(*map(self._show, values)))
+
+    def _may_equate(self, gap: Expr) -> bool:
+        facts, independence = self.facts, self.independence
+        pins = pins_declared_names(gap, self.is_stated) and not facts.may_limit(gap.symbols)
+        if pins and not (independence and ties_one_name(facts, gap)):
+            return False
+        return independence is None or independence.allows(facts, gap)
 
     def _require_of(
         self, condition: Condition, left: Size, right: Size, template: str, extra: tuple[Any, ...]

@@ -21,7 +21,7 @@ from shapecheck._rules.positions import (
     require_sizes,
     with_new_axis,
 )
-from shapecheck._rules.values import OPAQUE, Opaque, Series, Written, parts_of
+from shapecheck._rules.values import Opaque, Series, Written, may_be_anything, parts_of
 
 
 def given_dims(value: Any) -> Dims:
@@ -34,7 +34,7 @@ def given_dims(value: Any) -> Dims:
             for item, _, count in parts_of(value)
         ]
         return with_one_run(tuple(dims))
-    if value is OPAQUE or (isinstance(value, TensorValue) and value.has_run):
+    if may_be_anything(value) or (isinstance(value, TensorValue) and value.has_run):
         return (Run(),)
     if isinstance(value, TensorValue) and value.dims and value.data is None:
         count = value.numel
@@ -70,7 +70,7 @@ def view(op: Op, input: TensorValue, shape: Any, size: Any, dtype: Any) -> Tenso
     only = shape[0] if len(shape) == 1 else dtype
     if isinstance(only, (DType, DTypeVar)):
         return reinterpret(op, input, only)
-    if only is OPAQUE:
+    if may_be_anything(only):
         return op.tensor((Run(),), unknown_dtype())
     return reshape(op, input, shape, size, must_view=True)
 

@@ -23,7 +23,7 @@ from shapecheck._rules.elements import as_dtype, require_dtype
 from shapecheck._rules.layouts import results
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
-from shapecheck._rules.values import OPAQUE, Opaque, Scalar
+from shapecheck._rules.values import OPAQUE, Opaque, Scalar, may_be_anything
 
 _TOO_FEW = "cannot draw {1} samples from {0} without replacement"
 
@@ -51,7 +51,9 @@ def randperm(op: Op, n: Any, dtype: Any = None) -> TensorValue:
 def normal(op: Op, mean: Any, std: Any, size: Any = None, dtype: Any = None) -> TensorValue:
     if size is not None:
         return filled(op, shape=size, dtype=dtype, random=True)
-    given = [value for value in (mean, std) if isinstance(value, TensorValue) or value is OPAQUE]
+    given = [
+        value for value in (mean, std) if isinstance(value, TensorValue) or may_be_anything(value)
+    ]
     if not given:
         raise Undecided
     tensors = [as_array(op, value) for value in given]
@@ -126,7 +128,7 @@ def choice(op: Op, a: Any, size: Any, replace: Any, p: Any, dim: int | None = No
     """`dim` is None for the legacy function, which draws only from a vector."""
     pool = as_array(op, a)
     dims = () if size is None else new_shape(op, size)
-    if a is OPAQUE:
+    if may_be_anything(a):
         return OPAQUE if size is None else pool.like(dims if dim is None else (Run(),))
     count: Size
     if pool.ndim:
@@ -137,7 +139,7 @@ def choice(op: Op, a: Any, size: Any, replace: Any, p: Any, dim: int | None = No
         result = pool.like((*pool.shape[:index], *dims, *pool.shape[index + 1 :]))
     else:
         count, result = as_size(pool), op.tensor(dims, INT64)
-    if p is not None and p is not OPAQUE:
+    if p is not None and not may_be_anything(p):
         expect_shape(op, as_array(op, p), (count,), "probabilities")
     if replace is False:
         op.require_at_least(count, op.tensor(dims, INT64).numel, _TOO_FEW)

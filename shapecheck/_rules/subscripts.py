@@ -17,7 +17,7 @@ from shapecheck._rules.libraries import TORCH
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op, ShapeError
 from shapecheck._rules.positions import as_int, ends, is_empty, require_in_range, slice_length
-from shapecheck._rules.values import OPAQUE, Opaque, Scalar, Series, parts_of
+from shapecheck._rules.values import OPAQUE, Opaque, Scalar, Series, may_be_anything, parts_of
 
 # torch reads a list shorter than this as a tuple of indices, if it holds anything but numbers.
 _MAX_LIST_AS_TUPLE = 32
@@ -217,7 +217,7 @@ def count_set(op: Op, mask: TensorValue) -> Size:
 
 def _is_open(item: Any) -> bool:
     """Whether it is not known how many axes an index consumes."""
-    return item is OPAQUE or (isinstance(item, _Mask) and item.mask.has_run)
+    return may_be_anything(item) or (isinstance(item, _Mask) and item.mask.has_run)
 
 
 def _select_openly(op: Op, input: TensorValue, items: list[Any]) -> _Selection:
@@ -269,7 +269,7 @@ def _as_tuple(op: Op, index: Any) -> Any:
         raise Undecided
     if op.is_numpy or len(index) >= _MAX_LIST_AS_TUPLE:
         return (index,)
-    if any(item is OPAQUE for item in index):
+    if any(may_be_anything(item) for item in index):
         raise Undecided
     return (index,) if all(map(_is_number, index)) else tuple(index)
 

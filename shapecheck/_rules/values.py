@@ -47,6 +47,11 @@ class Setting(Opaque):
         self.size = size
 
 
+def may_be_anything(value: object) -> bool:
+    """Whether nothing is known of a value, not even that it is no array."""
+    return value is OPAQUE or type(value) is Setting
+
+
 class ShapeTuple(tuple[Any, ...]):
     """A `torch.Size`, which the legacy constructors read as a shape and not as data."""
 

@@ -44,7 +44,7 @@ from shapecheck._engine.state.values import (
 from shapecheck._rules.libraries import DEFAULT_LIBRARY
 
 _TAKE_THE_CLASS = ("__new__", "__init_subclass__")
-_MAX_CONSTRUCTIONS = 6
+_MAX_CONSTRUCTIONS = 4
 
 
 class Build:
@@ -117,6 +117,7 @@ class ClassCheck:
             found += self._errors_with(turned, general.stated if is_open else ()) or []
         real = [c for c in constructions if c.is_sure and any(numbers_in(c.given))]
         distinct = {repr(list(numbers_in(c.given))): c for c in reversed(real)}
+        distinct.pop(repr(list(numbers_in(defaults.given))), None)
         for construction in list(distinct.values())[::-1][:_MAX_CONSTRUCTIONS]:
             found += self._errors_with(construction) or []
         outlines = trials.outlines(self._init, general.arguments, defaults)

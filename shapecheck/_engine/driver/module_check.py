@@ -17,7 +17,7 @@ from shapecheck._engine.driver.class_check import Build, ClassCheck, states_shap
 from shapecheck._engine.driver.configurations import Configuration, numbers_in
 from shapecheck._engine.driver.containment import contained, report_failure
 from shapecheck._engine.driver.parameters import sample_parameters
-from shapecheck._engine.evaluation import contexts
+from shapecheck._engine.evaluation import calls, contexts
 from shapecheck._engine.evaluation.interpreter import Interpreter
 from shapecheck._engine.source import idioms, syntax
 from shapecheck._engine.source.sources import Source
@@ -148,7 +148,10 @@ class ModuleCheck:
             self._configure(frame, function, build or Build())
             for library in LIBRARIES:
                 m.modes = {**m.modes, **library.modes_of_callers(function, receiver)}
-            each_case.run(m, function, since)
+            if build and build.given:
+                calls.run_body(m, function)
+            else:
+                each_case.run(m, function, since)
             end = m.snapshot()
         m.independence, m.is_stated = None, False
         if quietly or (build and build.given):

@@ -25,7 +25,7 @@ from shapecheck._rules.nn.state import (
 )
 from shapecheck._rules.nn.windows import window_counts
 from shapecheck._rules.op import Op
-from shapecheck._rules.values import OPAQUE
+from shapecheck._rules.values import OPAQUE, may_be_anything
 
 _CHANNELS = "expects {0} input channels, got {1} in {2}"
 _GROUPS = "cannot split {0} {2} channels into {1} groups"
@@ -56,7 +56,11 @@ def new_convolution(
     kernel = spread(op, kernel_size, spatial)
     inputs = unknown_size() if in_channels is None else in_channels
     channels = (inputs, out_channels // groups) if transposed else (out_channels, inputs // groups)
-    sizes = per_axis(op, kernel, spatial, "") if kernel is OPAQUE else tuple(map(as_size, kernel))
+    sizes = (
+        per_axis(op, kernel, spatial, "")
+        if may_be_anything(kernel)
+        else tuple(map(as_size, kernel))
+    )
     return {
         "in_channels": 0 if in_channels is None else in_channels,
         "kernel_size": sizes,
