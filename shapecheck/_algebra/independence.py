@@ -117,7 +117,7 @@ def is_configured(size: Size) -> bool:
 
 
 def ties_one_name(facts: Facts, gap: Expr) -> bool:
-    """Whether `gap == 0` works out one declared name from others that stand for configured sizes."""
+    """Whether `gap == 0` works out one name from others that stand for configured sizes."""
     if any(symbol.kind in FREE for symbol in gap.symbols) or len(gap.symbols) < 2:
         return False
     is_plain = pins_declared_names(gap, may_be_constants=True)

@@ -136,6 +136,8 @@ def test_random_programs(batch, checker):
             report = checker.check(Unit("case.py", "case", text=source))
             errors = [found for found in report.findings if CODES[found.code].on_by_default]
             assert all(found.code != "shape-internal" for found in errors), (seed, source)
+            # A random reshape may well scramble, though it does not crash.
+            errors = [found for found in errors if found.code != "shape-scramble"]
             # A program that runs at these sizes need not run at all that names stand for.
             assert not errors or "N" in str(dims), (seed, source, errors)
             for reveal, value in zip(report.reveals, real, strict=False):

@@ -248,7 +248,7 @@ class _Call:
         if not m.reporter.quiet:
             paired = [tensor for tensor in self.exporter.tensors.values() if tensor.layout.pairs]
             notes = origins.explain_shapes(m, paired)
-        reporting.remark(m, code, f"{self.label} {text}", notes)
+        reporting.remark(m, code, f"{self.label} {text}", notes, raises=())
 
     def _gives_data(self, op: Op, raw: Any) -> bool:
         if op.gives_data is not None:

@@ -83,6 +83,11 @@ class Survey:
 
     def _importers(self, used: Source, roots: Roots, reads: Reads) -> list[str]:
         tops = [r for r in roots if not any(r.startswith(other + os.sep) for other in roots)]
+        # Packages that are installed side by side are not one project.
+        package = used.name.partition(".")[0]
+        tops = [
+            os.path.join(t, package) if project.holds_installed(self._files, t) else t for t in tops
+        ]
         word = project.locate(used.path).module.rpartition(".")[2]
         searches = [Search.run(self._files, "importers", top, word) for top in tops]
         reads.update(searches)

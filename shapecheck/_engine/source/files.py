@@ -16,7 +16,7 @@ from hashlib import sha1
 from importlib.util import decode_source
 
 UNREADABLE = (OSError, SyntaxError, ValueError, LookupError)
-_IMPORT = re.compile(r"\b(?:from[ \t]+[\w.]+[ \t]+)?import\b(?:[ \t]*\([^)]*|(?:\\\n|.)*)")
+_IMPORT = re.compile(rb"import\b(?:[ \t]*\([^)]*|(?:[^\n\\]+|\\\r?\n)*)")
 
 
 class File:
@@ -67,8 +67,11 @@ class File:
     @cached_property
     def imported_words(self) -> frozenset[str]:
         """Every name in its import statements, and maybe more. It spares parsing."""
-        statements = _IMPORT.findall(self.text) if self.may_use("import") else []
-        return frozenset(re.findall(r"\w+", " ".join(statements)))
+        data = self.data if self.digest else b""
+        lines = [
+            data[data.rfind(b"\n", 0, at.start()) + 1 : at.end()] for at in _IMPORT.finditer(data)
+        ]
+        return frozenset(re.findall(r"\w+", b" ".join(lines).decode(errors="replace")))
 
     @cached_property
     def may_import_star(self) -> bool:

@@ -47,6 +47,10 @@ def may_hold_sources(folder: str) -> bool:
     return not (name.startswith(".") or name in _SKIPPED_FOLDERS or is_environment)
 
 
+def holds_installed(files: Files, folder: str) -> bool:
+    return any(name.endswith(".dist-info") for name in files.listing(folder))
+
+
 def importers(files: Files, root: str, word: str) -> list[str]:
     """The files below `root` that may import a module whose last name is `word`."""
     if root not in files.below:
