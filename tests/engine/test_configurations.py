@@ -145,8 +145,8 @@ def test_a_flag_is_tried_both_ways_unless_the_class_refuses(guard, mark):
     """)
 
 
-@pytest.mark.parametrize(("sizes", "mark"), [("b, a", "# E: shape-mismatch"), ("a, b", "")])
-def test_a_list_is_tried_at_small_lengths(sizes, mark):
+@pytest.mark.parametrize(("last", "mark"), [(-2, "# E: shape-mismatch"), (-1, "")])
+def test_a_list_is_tried_at_small_lengths(last, mark):
     check(f"""
         class Stack(nn.Module):
             def __init__(self, first, widths):
@@ -154,8 +154,8 @@ def test_a_list_is_tried_at_small_lengths(sizes, mark):
                 layers = []
                 for i in range(len(widths)):
                     a, b = first if i == 0 else widths[i - 1], widths[i]
-                    layers.append(nn.Linear({sizes}))
-                self.layers = nn.Sequential(*layers)
+                    layers.append(nn.Linear(a, b))
+                self.layers = nn.Sequential(*layers, nn.Linear(widths[{last}], 1))
             def forward(self, x: Tensor[float32, B, C]):
                 return self.layers(x)  {mark}
     """)

@@ -210,8 +210,8 @@ def test_a_long_chain_of_branches_hides_no_later_error(chain):
 
 @pytest.mark.parametrize("is_compiled", [False, True])
 def test_an_installed_package_that_only_draws_is_not_explored(is_compiled, tmp_path):
-    tmp_path /= "site-packages"
-    (package := tmp_path / "plots").mkdir(parents=True)
+    (tmp_path / "plots-1.0.dist-info").mkdir()
+    (package := tmp_path / "plots").mkdir()
     (package / "__init__.py").write_text("")
     (package / "lines.py").write_text("import helpers\ndef draw(x):\n    return helpers.run(x)")
     (tmp_path / "helpers.py").write_text("def run(x):\n    return x")

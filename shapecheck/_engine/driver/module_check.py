@@ -148,7 +148,7 @@ class ModuleCheck:
             self._configure(frame, function, build or Build())
             for library in LIBRARIES:
                 m.modes = {**m.modes, **library.modes_of_callers(function, receiver)}
-            if build and build.given:
+            if m.policy.only_builds or (build and build.given):
                 calls.run_body(m, function)
             else:
                 each_case.run(m, function, since)

@@ -150,7 +150,7 @@ class _BuildingRun(ModuleCheck):
 
     def __init__(self, modules: Modules, source: Source, names: _Names) -> None:
         super().__init__(modules, source)
-        self._names = names
+        self._names, self.m.policy = names, policies.SURVEY
         self.recorder = self.m.observer = _Recorder()
 
     def _statements(self) -> list[ast.stmt]:

@@ -130,6 +130,8 @@ def reason_to_stop(m: Machine, entered: Frame, arguments: Arguments, is_used: bo
         return Stop.TOO_DEEP
     if function.source.is_stub:
         return None
+    if m.policy.only_builds and _runs_a_finished_model(m, entered):
+        return Stop.NO_SHAPES
     if not (is_used or arguments.values()) and _is_another_modules_program(m, function):
         return Stop.CHECKED_APART
     if m.budget.fruitless.get(function.node, 0) > _MAX_FRUITLESS_STEPS:
@@ -202,6 +204,12 @@ def _is_another_modules_program(m: Machine, function: Function) -> bool:
     """Whether a function that is checked by itself only starts one that is too, as a test does."""
     is_closed = function.scope.module is not None and not syntax.parameters_of(function.node)
     return is_closed and m.frames[0].function is not None and not function.source.rebound_globals
+
+
+def _runs_a_finished_model(m: Machine, entered: Frame) -> bool:
+    """A constructor may run a layer to learn a size. Any other call of one builds nothing."""
+    layer, names = entered.receiver, [f.function.name for f in (*m.frames, entered) if f.function]
+    return is_layer(layer) and names[-1] == layer.cls.layer_method and "__init__" not in names
 
 
 def _is_about_something_else(function: Function, arguments: Arguments) -> bool:

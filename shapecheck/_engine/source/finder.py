@@ -92,8 +92,7 @@ class Finder:
         if any(os.path.dirname(place) in roots for place in places):
             return found._replace(roots=roots)
         is_compiled = (
-            # A package that is installed as editable is the user's own.
-            f"-packages{os.sep}" in found.path
+            bool(found.path)
             and any(self._has_extensions(folder, reads) for folder in found.folders)
             and not self._imports_layers(found.path, reads)
         )

@@ -60,6 +60,9 @@ def importers(files: Files, root: str, word: str) -> list[str]:
 
 def extensions(files: Files, package: str) -> list[str]:
     """The first compiled module in a package or a subpackage of it, if there is one."""
+    if not holds_installed(files, os.path.dirname(package)):
+        # One that is installed as editable is the user's own, and worth following.
+        return []
     inner = [os.path.join(package, name) for name in files.listing(package) if name.isidentifier()]
     listings = map(files.listing, [package, *sorted(inner)])
     return next(

@@ -30,5 +30,7 @@ class Policy(NamedTuple):
     unroll: int = MAX_UNROLL
     # Whether like calls and like passes of a loop may stand for each other.
     takes_shortcuts: bool = True
+    # Whether only what is built matters, so that a model need not be run.
+    only_builds: bool = False
     # For what runs on the way, such as decorators. None for this same policy.
     incidental: Policy | None = None
