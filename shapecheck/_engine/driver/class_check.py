@@ -8,10 +8,12 @@ where sizes are numbers and every loop is unrolled.
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Protocol
 
 from shapecheck._algebra.dtypes import FLOATING, DTypeVar
-from shapecheck._algebra.sizes import Kind, symbols_of
+from shapecheck._algebra.sizes import Expr, Kind, symbols_of
+from shapecheck._algebra.tensors import TensorValue
 from shapecheck._annotations.matching import Matcher
 from shapecheck._engine.contracts import checks, samples
 from shapecheck._engine.driver import stability, trials
@@ -20,6 +22,7 @@ from shapecheck._engine.driver.configurations import (
     Configuration,
     Copier,
     Given,
+    Stated,
     numbers_in,
 )
 from shapecheck._engine.driver.containment import contained
@@ -53,7 +56,7 @@ class Build:
     def __init__(
         self,
         given: Given | None = None,
-        stated: Sequence[Configuration] = (),
+        stated: Stated = tuple,
         is_general: bool = True,
     ) -> None:
         self.given = given or {}
@@ -88,6 +91,8 @@ class ClassCheck:
         self.m, self._cls, self._neighbours, self._check = m, cls, neighbours, check
         self._init: Function | None = None
         self._is_annotated = False
+        # Whether the constructor builds a layer or a weight.
+        self._has_parts = False
         with contained(m, Frame(cls.scope), cls.node):
             for annotation, scope in cls.fields.values():
                 if annotation is not None:
@@ -100,28 +105,33 @@ class ClassCheck:
     def for_any_arguments(self) -> None:
         self._run(Build(), self._cls.methods)
 
-    def for_configurations(self, constructions: list[Configuration]) -> None:
+    def for_configurations(self, constructions: Stated) -> None:
         m, self._is_annotated = self.m, True
         if self._init is None:
             self.for_any_arguments()
             return
         defaults = trials.defaults(m, self._init)
-        general = Build(stated=[defaults, *constructions])
+        stated = cache(lambda: [defaults, *constructions()])
+        general, known = Build(stated=stated), len(m.reporter.operators)
         self._run(general, self._cls.methods)
+        results = [call.result for call in m.reporter.operators[known:]]
+        if not (self._has_parts or any(map(_has_configured_axis, results))):
+            # No argument gave a shape, so no configuration could change one.
+            return
         found = m.reporter.entries
         if any(numbers_in(defaults.given)):
             found += self._errors_with(defaults, blames_constructor=True) or []
         for turned in trials.with_flags_turned(m, defaults):
             # With no numbers to go by, the sizes are as open as they were.
             is_open = not any(numbers_in(turned.given))
-            found += self._errors_with(turned, general.stated if is_open else ()) or []
-        real = [c for c in constructions if c.is_sure and any(numbers_in(c.given))]
+            found += self._errors_with(turned, stated if is_open else None) or []
+        real = [c for c in stated()[1:] if c.is_sure and any(numbers_in(c.given))]
         distinct = {repr(list(numbers_in(c.given))): c for c in reversed(real)}
         distinct.pop(repr(list(numbers_in(defaults.given))), None)
         for construction in list(distinct.values())[::-1][:_MAX_CONSTRUCTIONS]:
             found += self._errors_with(construction) or []
         outlines = trials.outlines(self._init, general.arguments, defaults)
-        found += self._errors_with_all(outlines, general.stated)
+        found += self._errors_with_all(outlines, stated)
 
     def build(self, methods: list[Function]) -> None:
         """Run only `methods` and the constructor, which also runs with its defaults."""
@@ -130,9 +140,7 @@ class ClassCheck:
         if self._init and (given := trials.defaults(m, self._init).given):
             self._run(Build(Copier(m, self._neighbours).copy_all(given), is_general=False), [])
 
-    def _errors_with_all(
-        self, outlines: list[Configuration], stated: Sequence[Configuration]
-    ) -> list[Entry]:
+    def _errors_with_all(self, outlines: list[Configuration], stated: Stated) -> list[Entry]:
         """The errors that come with every one of `outlines` that the class accepts."""
         shared: list[Entry] | None = None
         for outline in outlines:
@@ -149,7 +157,7 @@ class ClassCheck:
     def _errors_with(
         self,
         configuration: Configuration,
-        stated: Sequence[Configuration] = (),
+        stated: Stated | None = None,
         blames_constructor: bool = False,
     ) -> list[Entry] | None:
         """The errors of the annotated methods, or None if the class refuses `configuration`."""
@@ -158,7 +166,7 @@ class ClassCheck:
         methods = [f for f in self._cls.methods if f.has_contract]
         observer, m.observer = m.observer, None
         checkpoint, known = Checkpoint(m), len(m.reporter.entries)
-        is_built = self._run(Build(given, stated, is_general=bool(stated)), methods)
+        is_built = self._run(Build(given, stated or tuple, is_general=stated is not None), methods)
         errors = [entry for entry in m.reporter.entries[known:] if entry.is_error]
         checkpoint.roll_back()
         m.observer = observer
@@ -181,6 +189,7 @@ class ClassCheck:
         methods = [f for f in methods if f is not self._init and (is_built or not build.given)]
         first_set: dict[Function, list[str]] = {}
         if methods and isinstance(instance, Instance):
+            self._has_parts |= any(map(stability.is_part, instance.slots.values()))
             with contained(m, Frame(self._cls.scope), self._cls.node):
                 first_set = stability.forget_attributes(m, instance, self._neighbours)
         built = ready = m.snapshot()
@@ -259,3 +268,9 @@ def _receiver_of(function: Function, instance: Value) -> Value:
     if "classmethod" in marks or function.name in _TAKE_THE_CLASS:
         return Unknown(Cause.INPUT, "it may be a subclass")
     return MISSING if "staticmethod" in marks else instance
+
+
+def _has_configured_axis(value: Value) -> bool:
+    dims = value.dims if isinstance(value, TensorValue) else ()
+    sizes = [dim for dim in dims if isinstance(dim, Expr)]
+    return any(symbol.kind is Kind.CONFIGURED for size in sizes for symbol in size.symbols)

@@ -7,7 +7,7 @@ keep of it only numbers, containers, config objects, and how unknown sizes relat
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
 from shapecheck._algebra.conditions import Condition, equal
@@ -66,6 +66,10 @@ class Configuration(NamedTuple):
         shown = [f"{name}={value}" for name, value in numbers_in(self.given)]
         shown[_MAX_SHOWN:] = ["..."] if shown[_MAX_SHOWN:] else []
         return f"with {self.words}{where}{': ' if shown else ''}{', '.join(shown)}"
+
+
+# Finding a class's configurations is costly, so it waits until they are needed.
+Stated: TypeAlias = Callable[[], Sequence[Configuration]]
 
 
 def numbers_in(given: Given) -> Iterator[tuple[str, object]]:

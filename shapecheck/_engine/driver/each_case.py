@@ -31,7 +31,7 @@ from shapecheck._engine.state.values import Function, Value, parts_of
 
 _MAX_RERUNS = 48
 # No rerun starts once the function has spent this share of its steps.
-_BUDGET_SHARE = 40
+_BUDGET_SHARE = 150
 # Code that is written for a batch may take it to have an axis.
 _RANKS = (1, 2)
 _NAMED = (Kind.DECLARED, Kind.DESCRIBED)

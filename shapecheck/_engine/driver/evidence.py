@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from shapecheck._algebra.conditions import Condition
 from shapecheck._algebra.independence import Independence
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._engine.driver.configurations import Configuration, Given, settings
+from shapecheck._engine.driver.configurations import Given, Stated, settings
 from shapecheck._engine.source import syntax
 from shapecheck._engine.state.frames import Frame
 from shapecheck._engine.state.machine import Machine
@@ -17,9 +17,7 @@ from shapecheck._engine.state.values import CONSTANT_TYPES, Choice, Instance, Ma
 _MAX_OBJECTS = 3000
 
 
-def independence_in(
-    m: Machine, frame: Frame, built_with: Given, stated: Sequence[Configuration]
-) -> Independence:
+def independence_in(m: Machine, frame: Frame, built_with: Given, stated: Stated) -> Independence:
     """For the function that is about to run in `frame`, on an object built with `built_with`."""
     parameters, start = {**frame.scope.slots}, len(m.reporter.operators)
     assert frame.function is not None
@@ -42,7 +40,7 @@ def independence_in(
             else _set(parameters, defaults)
         )
         yield own
-        for configuration in stated:
+        for configuration in stated():
             yield own + _set(built_with, configuration.given)
 
     return Independence(tensors, configurations)

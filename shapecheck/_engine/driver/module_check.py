@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Callable
+from functools import partial
 
 from shapecheck._algebra.sizes import tick
 from shapecheck._annotations.matching import Matcher
@@ -122,7 +123,7 @@ class ModuleCheck:
         with contained(m, Frame(cls.scope), cls.node):
             is_annotated = self._is_annotated(cls)
         if is_annotated and self._constructions:
-            check.for_configurations(self._constructions(m, cls))
+            check.for_configurations(partial(self._constructions, m, cls))
         else:
             check.for_any_arguments()
 

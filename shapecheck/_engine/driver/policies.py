@@ -26,6 +26,6 @@ OPPORTUNISTIC = _INCIDENTAL._replace(steps_without_layers=4000)
 # One top-level statement of an imported module.
 IMPORT = EXHAUSTIVE._replace(steps=4000)
 # Code that is run only to see what it builds.
-SURVEY = EXHAUSTIVE._replace(steps=20_000, patience=1000, only_builds=True)
+SURVEY = EXHAUSTIVE._replace(steps=4000, patience=300, total_speculation=1500, only_builds=True)
 # One model, of which a tool is to describe every layer.
 TARGET = EXHAUSTIVE._replace(steps=3_000_000, patience=inf, unroll=1024, takes_shortcuts=False)

@@ -80,7 +80,7 @@ def forget_attributes(
     methods = [method for method in methods if method not in optional]
     by_functions, by_methods = changes.attributes_set_from_outside(module)
     # A model that ties or swaps the weights of its parts starts from parts that work.
-    elsewhere = set(by_functions) | {n for n in by_methods if not _is_part(slots.get(n))}
+    elsewhere = set(by_functions) | {n for n in by_methods if not is_part(slots.get(n))}
     overridden: set[str] = set()
     for subclass in [other for other in neighbours if cls in other.mro[1:]]:
         overridden.update(name for name in subclass.slots if not name.startswith("__"))
@@ -134,7 +134,7 @@ def _only_remodels(method: Function, instance: Instance) -> bool:
     Nothing in its module calls it, so the model is meant to work as it was built.
     """
     cls, node = instance.cls, method.node
-    if not any(_is_part(instance.slots.get(name)) for name in changes.attributes_changed(node)):
+    if not any(is_part(instance.slots.get(name)) for name in changes.attributes_changed(node)):
         return False
     is_called_for_us = method.name == cls.layer_method or method.name.startswith("__")
     return not (
@@ -145,10 +145,10 @@ def _only_remodels(method: Function, instance: Instance) -> bool:
     )
 
 
-def _is_part(value: Value) -> bool:
+def is_part(value: Value) -> bool:
     """Whether `value` is a layer or a weight."""
     if isinstance(value, Choice):
-        return any(_is_part(option) for _, option in value.options)
+        return any(is_part(option) for _, option in value.options)
     return is_layer(value) or (isinstance(value, TensorValue) and bool(value.role))
 
 

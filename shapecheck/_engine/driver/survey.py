@@ -36,6 +36,8 @@ from shapecheck._settings import Settings
 _MAX_FILES = 16
 _MAX_IMPORTS_BETWEEN = 4
 _MAX_PER_FILE = 12
+# Past this many steps in one file, no more of its functions are run.
+_MAX_STEPS = 5000
 
 _Found: TypeAlias = dict[tuple[str, str], list[Configuration]]
 _Names: TypeAlias = frozenset[str]
@@ -50,6 +52,7 @@ class Survey:
     def constructions(self, m: Machine, cls: Class) -> list[Configuration]:
         """The configurations with which the project builds `cls`. `m` comes to depend on them."""
         source, found = cls.scope.source, []
+        # All the module's classes at once, so that they share one run of each file.
         classes = frozenset(s.name for s in source.tree.body if isinstance(s, ast.ClassDef))
         for builder, names in self._users_of(source, classes, m.reads):
             if not (names := names & _mentioned(builder.tree)):
@@ -150,7 +153,8 @@ class _BuildingRun(ModuleCheck):
 
     def __init__(self, modules: Modules, source: Source, names: _Names) -> None:
         super().__init__(modules, source)
-        self._names, self.m.policy = names, policies.SURVEY
+        self._names, self._steps = names, 0
+        self.m.policy, self.m.budget.limit = policies.SURVEY, policies.SURVEY.steps
         self.recorder = self.m.observer = _Recorder()
 
     def _statements(self) -> list[ast.stmt]:
@@ -174,12 +178,16 @@ class _BuildingRun(ModuleCheck):
         quietly: bool = False,
         build: Build | None = None,
     ) -> tuple[Frame, State | None]:
+        if self._steps > _MAX_STEPS:
+            return Frame(function.scope, function), None
         if function.name != "__init__" and not isinstance(function.node, ast.Lambda):
             node = copy(function.node)
             node.body = self._up_to_last_use(node.body)
             function = function.renamed(function.name)
             function.node = node
-        return super()._check_function(function, receiver, names, quietly, build)
+        outcome = super()._check_function(function, receiver, names, quietly, build)
+        self._steps += self.m.budget.steps
+        return outcome
 
     def _up_to_last_use(self, body: list[ast.stmt]) -> list[ast.stmt]:
         """What follows the last construction is mostly training, which would cost the most."""
