@@ -1,8 +1,9 @@
 - id: shapecheck
   name: shapecheck
   description: Find tensor shape and dtype mistakes before the code runs
-  entry: shapecheck check
+  # A change can break a caller in any file, so all are checked; the cache skips the unaffected.
+  entry: shapecheck check .
   language: python
   types_or: [python, jupyter]
-  # One run sees all the files, and spreads them over the cores itself.
+  pass_filenames: false
   require_serial: true

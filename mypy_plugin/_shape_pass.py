@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from contextlib import suppress
 from functools import cached_property
 from importlib.util import decode_source
 from pathlib import Path
@@ -14,6 +15,7 @@ from shapecheck._columns import in_characters
 from shapecheck._engine.driver.session import Session, Unit
 from shapecheck._engine.source.dependencies import Dependencies
 from shapecheck._ignore_lines import IgnoreLines
+from shapecheck._ignores import Ignores
 from shapecheck._settings import Settings
 
 from ._answers import edit_answers
@@ -46,9 +48,8 @@ class ShapePass:
         if module.update_token() is not self._update:
             self._update = module.update_token()
             self._session = self._new_session()
-        shadows = {pair[0]: pair[1] for pair in self._options.shadow_file or ()}
         try:
-            source = decode_source(Path(shadows.get(tree.path, tree.path)).read_bytes())
+            source = decode_source(Path(self._file_read_for(tree.path)).read_bytes())
             report = self._session.check(
                 Unit(tree.path, tree.fullname, self._roots(module), source)
             )
@@ -57,12 +58,25 @@ class ShapePass:
             module.note(f"Shapes were not checked in this file: {error}")
             return Dependencies({}, {}, {}), set()
         lines, ignore_lines = source.split("\n"), IgnoreLines(source)
+        ignores = Ignores(source if report.findings else "", frozenset())
         for found in report.findings:
+            covered = ignore_lines.of(found.span)
+            # mypy drops the comments of a block that it thinks unreachable.
+            if any(ignores.covers(n, found.code) for n in covered if n not in tree.ignored_lines):
+                continue
             span, code = in_characters(found.span, lines), ERROR_CODES[found.code]
-            module.error(span, found.message, code, found.notes, ignore_lines.of(found.span))
+            module.error(span, found.message, code, found.notes, covered)
         edit_answers(module, report.reveals, source)
         read = self._session.checker.modules.names_of(report.dependencies.files)
         return report.dependencies, read - {tree.fullname}
+
+    def _file_read_for(self, path: str) -> str:
+        """As in mypy, `--shadow-file` names a file, however its path is spelled."""
+        for source, shadow in {s[0]: s[1] for s in self._options.shadow_file or ()}.items():
+            with suppress(OSError):
+                if os.path.samefile(path, source):
+                    return shadow
+        return path
 
     def _new_session(self) -> Session:
         return Session(self._folders[1], self._settings)

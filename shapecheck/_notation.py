@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from types import CodeType
-from typing import TYPE_CHECKING, Annotated, Any, TypeVar, TypeVarTuple
+from typing import TYPE_CHECKING, Annotated, Any, Protocol, TypeVar, TypeVarTuple
 
 
 class ShapeCheckError(TypeError):
@@ -210,6 +210,10 @@ class Shape(_Record):
             parts.append(f"dtype={_spell(self.dtype)}")
         return f"Shape({', '.join(parts)})"
 
+    def as_subscript(self) -> str:
+        """What stands between the brackets of `Tensor[...]`."""
+        return ", ".join(map(_spell, (self.dtype, *self.dims)))
+
 
 def _spell(part: object) -> str:
     if isinstance(part, type | TypeVar):
@@ -217,12 +221,15 @@ def _spell(part: object) -> str:
     return "..." if part is ... else repr(part)
 
 
-def _annotate(library_type: type, subscript: object) -> object:
+def _shape(subscript: object) -> Shape:
     parts = subscript if isinstance(subscript, tuple) else (subscript,)
     if not parts:
         raise TypeError("the dtype is missing: write it first, as in Tensor[float32, 3, 4]")
-    return Annotated[library_type, Shape(*parts[1:], dtype=parts[0])]
+    return Shape(*parts[1:], dtype=parts[0])
 
+
+# mypy takes this name for true. Other type checkers see both definitions, and use the last.
+MYPY = False
 
 if TYPE_CHECKING:
     import numpy.typing as npt  # type: ignore[import-not-found, unused-ignore]
@@ -233,17 +240,31 @@ if TYPE_CHECKING:
     _Dims = TypeVarTuple("_Dims")
 
     # To a type checker's own subtyping, a shaped tensor is the library's plain type.
-    Tensor = TypeAliasType("Tensor", torch.Tensor, type_params=(_DType, _Dims))
-    Array = TypeAliasType("Array", npt.NDArray[Any], type_params=(_DType, _Dims))
+    if MYPY:
+        Tensor = TypeAliasType("Tensor", torch.Tensor, type_params=(_DType, _Dims))
+        Array = TypeAliasType("Array", npt.NDArray[Any], type_params=(_DType, _Dims))
+    else:
+        # pyright takes any subscript of a class with `__class_getitem__`. As protocols, these are
+        # assignable both ways with the plain types, and their members keep other values out.
+        class Tensor(torch.Tensor, Protocol):  # pyright: ignore
+            def __class_getitem__(cls, subscript: Any) -> Any: ...
+            def dim(self) -> int: ...
+            def numel(self) -> int: ...
+
+        class Array(npt.NDArray[Any], Protocol):  # pyright: ignore
+            def __class_getitem__(cls, subscript: Any, /) -> Any: ...
+            @property
+            def strides(self) -> tuple[int, ...]: ...
+
 else:
 
     class Tensor:
-        """`Tensor[dtype, *dims]` is `Annotated[torch.Tensor, Shape(*dims, dtype=dtype)]`."""
+        """`Tensor[dtype, *dims]` is a subclass of `torch.Tensor` that every tensor belongs to."""
 
         def __class_getitem__(cls, subscript: object) -> object:
-            import torch
+            from shapecheck._tensor_types import tensor_type
 
-            return _annotate(torch.Tensor, subscript)
+            return tensor_type(_shape(subscript))
 
     class Array:
         """`Array[dtype, *dims]` is `Annotated[numpy.ndarray, Shape(*dims, dtype=dtype)]`."""
@@ -251,4 +272,4 @@ else:
         def __class_getitem__(cls, subscript: object) -> object:
             import numpy
 
-            return _annotate(numpy.ndarray, subscript)
+            return Annotated[numpy.ndarray, _shape(subscript)]

@@ -9,13 +9,14 @@ import warnings
 from collections.abc import Iterator, Sequence
 from importlib.util import decode_source
 
+from shapecheck._cli.environment import add_environment_argument, package_folders
 from shapecheck._cli.files import find_files, roots_of
-from shapecheck._cli.ignores import Ignores
 from shapecheck._cli.progress import Progress
 from shapecheck._cli.workers import collect_rarely
 from shapecheck._engine.driver.session import Session
 from shapecheck._engine.source.project import SourceFile
 from shapecheck._findings import CODES, Finding
+from shapecheck._ignores import Ignores
 from shapecheck._settings import load_settings
 from shapecheck._tools.annotate import saving
 from shapecheck._tools.annotate.comments import shapes_by_line
@@ -31,6 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--comments", action="store_true", help="write each assignment's shape beside it instead")
     add("--write", action="store_true", help="change the files instead of printing a diff")
     add("--config-file", metavar="FILE", help="read the settings from this file")
+    add_environment_argument(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -40,7 +42,7 @@ def run(arguments: argparse.Namespace) -> int:
 
     collect_rarely()
     settings = load_settings(arguments.config_file)
-    session = Session(sys.path, settings)
+    session = Session(package_folders(arguments.python_executable), settings)
     for path, found in session.checker.stub_problems():
         raise ToolError(f"{os.path.relpath(path)}:{found.span.line}: error: {found.message}")
     sources, unfound = find_files(arguments.paths, settings)

@@ -8,6 +8,7 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
+from shapecheck._cli.environment import add_environment_argument, package_folders
 from shapecheck._cli.files import find_files
 from shapecheck._cli.formats import TextFormat, as_github, as_json
 from shapecheck._cli.messages import FileChecker, Message
@@ -34,6 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
             help=f"{verb} an error code; may be repeated",
         )
     add("--config-file", metavar="FILE", help="read the settings from this file")
+    add_environment_argument(parser)
     add(
         "--output",
         "-O",
@@ -71,7 +73,10 @@ def run(arguments: argparse.Namespace) -> int:
     # As in mypy, enabling a code overrides disabling it.
     enabled = defaults.difference(arguments.disable_error_code).union(arguments.enable_error_code)
     files, problems = find_files(arguments.paths, settings)
-    checker = FileChecker(settings, enabled, None if arguments.no_cache else arguments.cache_dir)
+    cache_folder = None if arguments.no_cache else arguments.cache_dir
+    checker = FileChecker(
+        settings, enabled, cache_folder, package_folders(arguments.python_executable)
+    )
 
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import unicodedata
 from collections.abc import Sequence
 
@@ -11,6 +12,7 @@ from shapecheck._cli.messages import Message
 from shapecheck._findings import Span
 
 _BOLD, _RED, _GREEN, _YELLOW, _BLUE = "1", "1;31", "1;32", "33", "34"
+_CALLEE = re.compile(r"in .+? \((?:line |(.+):)(\d+)\)")
 
 
 class TextFormat:
@@ -82,7 +84,23 @@ def as_json(message: Message) -> str:
 
 
 def as_github(message: Message) -> str:
-    """A workflow command, which GitHub Actions shows beside the line."""
+    """Workflow commands, which GitHub Actions shows beside the lines.
+
+    An error that was found through a call is also noted where it happens, which is the line that a
+    pull request is likely to have changed.
+    """
+    callees = [match for match in map(_CALLEE.fullmatch, message.notes) if match]
+    # A library's file is not in the repository.
+    callees = [match for match in callees if not match[1] or os.path.isfile(match[1])]
+    if not callees or message.span is None or message.cell is not None:
+        return _command(message)
+    line, path = int(callees[-1][2]), callees[-1][1] or message.path
+    text = f"{message.text}\nwhen called from line {message.span.line} of {message.path}"
+    inner = Message(path, text, Span(line, 0, line, 0), severity="note")
+    return f"{_command(message)}\n{_command(inner, columns=False)}"
+
+
+def _command(message: Message, columns: bool = True) -> str:
     span, text = message.span, "\n".join((message.text, *message.notes))
     fields: dict[str, object] = {"file": message.path.replace(os.sep, "/")}
     if span is not None and message.cell is not None:
@@ -90,7 +108,7 @@ def as_github(message: Message) -> str:
         text = f"cell {message.cell}, line {span.line}: {text}"
     elif span is not None:
         fields |= {"line": span.line, "endLine": span.end_line}
-        if span.line == span.end_line:
+        if columns and span.line == span.end_line:
             fields |= {"col": span.column + 1, "endColumn": span.end_column}
     is_error = message.severity == "error"
     fields["title"] = message.code if is_error and message.code else "shapecheck"

@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 import os
-import sys
 import warnings
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from shapecheck._cli.files import roots_of
-from shapecheck._cli.ignores import Ignores
 from shapecheck._cli.notebooks import Notebook
 from shapecheck._columns import in_characters
 from shapecheck._engine.driver.report import Report
 from shapecheck._engine.driver.session import Session, Unit
 from shapecheck._engine.source.project import SourceFile
 from shapecheck._findings import Finding, Reveal, Span
+from shapecheck._ignores import Ignores
 from shapecheck._settings import Settings
 
 
@@ -43,9 +42,13 @@ class FileChecker:
     """Checks the files of one run, in any order, sharing what has been parsed."""
 
     def __init__(
-        self, settings: Settings, enabled: frozenset[str], cache_folder: str | None
+        self,
+        settings: Settings,
+        enabled: frozenset[str],
+        cache_folder: str | None,
+        environment: Sequence[str],
     ) -> None:
-        self._session = Session(sys.path, settings, cache_folder)
+        self._session = Session(environment, settings, cache_folder)
         self._has_stubs, self._enabled = bool(settings.stub_paths), enabled
 
     def stub_messages(self) -> list[Message]:

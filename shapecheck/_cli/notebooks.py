@@ -4,16 +4,21 @@ from __future__ import annotations
 
 import ast
 import json
+import keyword
 import re
 from bisect import bisect_right
 
 # Cell magics whose body is Python that runs in the notebook's own namespace; `%%timeit`'s does not.
 _PYTHON_CELL_MAGIC = re.compile(r"%%(time|capture|prun)\b")
 _PYTHON_LINE_MAGIC = re.compile(r"(\s*)%(?:time|prun) (.*)")
-_PROMPT = re.compile(r"^(?:>>>|\.\.\.)(?: |$)")
-_SHELL_OR_MAGIC = re.compile(r"(\s*)(?:([\w, .\[\]'\"]+=)\s*[%!]|[%!?]|[\w.*]+\?\??\s*$)")
-# Automagics, which IPython runs without their percent sign.
-_BARE_MAGIC = re.compile(r"(\s*)()(?:pip|conda|cd|ls)\s+[\w./~-]")
+_PROMPT = re.compile(r"^(?:>>>|\.\.\.|In \[\d+\]:|\s*\.\.\.+:)(?: |$)")
+_SHELL_OR_MAGIC = re.compile(
+    r"(\s*)(?:([\w, .:*()\[\]'\"]+=)\s*[%!]|[%!?]|[^#'\"]*[\w*\]]\?\??\s*$)"
+)
+# Automagics, which IPython runs without their percent sign, and its escapes for calls.
+_BARE_MAGIC = re.compile(r"(\s*)()(?:(?:pip|conda|cd|ls)\s+[^\s=(]|[/,;]\w)")
+# In a cell of one line, any name may be an automagic, since extensions and aliases add their own.
+_LONE_MAGIC = re.compile(rf"(\s*)()(?!(?:{'|'.join(keyword.kwlist)})\b)[A-Za-z_]\w*\s+[^\s=(]")
 
 
 class Notebook:
@@ -66,16 +71,22 @@ def _as_python(lines: list[str]) -> list[str]:
     first = next((line for line in lines if line.strip()), "")
     indent, first = first.removesuffix(first.lstrip()), first.lstrip()
     lines = [line.removeprefix("" if first.startswith("#") else indent) for line in lines]
-    if first.startswith(">>>"):
+    if first.startswith((">>>", "In [")):
         lines = [_PROMPT.sub("", line) for line in lines]
-    if first.startswith("%%") and not _PYTHON_CELL_MAGIC.match(first):
-        return [""] * len(lines)
+    filled = [index for index, line in enumerate(lines) if line.strip()]
+    if filled and lines[filled[0]].startswith("%%"):
+        if not _PYTHON_CELL_MAGIC.match(lines[filled[0]]):
+            return [""] * len(lines)
+        # The body is run as a cell of its own, so it may start with another magic.
+        return [*lines[: filled[0]], "pass", *_as_python(lines[filled[0] + 1 :])]
     # Only a line that Python rejects is a magic: one inside a string or brackets may look alike.
     while (index := _rejected_line(lines)) is not None:
         if (timed := _PYTHON_LINE_MAGIC.match(lines[index])) and (statement := _timed(timed[2])):
             lines[index] = timed[1] + statement
             continue
         magic = _SHELL_OR_MAGIC.match(lines[index]) or _BARE_MAGIC.match(lines[index])
+        if magic is None and len(filled) == 1:
+            magic = _LONE_MAGIC.match(lines[index])
         if magic is None:
             break
         end = index + 1
@@ -83,6 +94,7 @@ def _as_python(lines: list[str]) -> list[str]:
             end += 1
         # `eval` gives an assigned name a value of which nothing is known.
         statement = f"{magic[2]} eval('')" if magic[2] else "pass"
+        statement = statement if _parses([statement]) else "pass"
         lines[index:end] = [magic[1] + statement, *[""] * (end - index - 1)]
     return lines
 

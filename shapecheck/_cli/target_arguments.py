@@ -7,6 +7,7 @@ import re
 import sys
 from typing import Any
 
+from shapecheck._cli.environment import add_environment_argument, package_folders
 from shapecheck._cli.files import roots_of
 from shapecheck._engine.driver.target import Given
 from shapecheck._engine.source.project import locate
@@ -24,6 +25,7 @@ def add_target_arguments(parser: argparse.ArgumentParser) -> None:
     add("--input", **_each(_input, "NAME=SHAPE"), help="an input's shape, as in x=8x3x224x224xf32")
     add("--schema", metavar="FILE", help="an input data schema, in YAML")
     add("--config-file", metavar="FILE", help="read the settings from this file")
+    add_environment_argument(parser)
 
 
 def load_target(arguments: argparse.Namespace) -> Target:
@@ -34,7 +36,8 @@ def load_target(arguments: argparse.Namespace) -> Target:
         )
     file = locate(parts[1])
     stub_paths = load_settings(arguments.config_file).stub_paths
-    return Target(file.path, parts[2], file.module, roots_of(file), stub_paths)
+    environment = package_folders(arguments.python_executable)
+    return Target(file.path, parts[2], file.module, roots_of(file), stub_paths, environment)
 
 
 def plan_inputs(target: Target, arguments: argparse.Namespace) -> Plan:

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import ast
 import inspect
+import re
+import textwrap
 from collections.abc import Callable, Mapping
 from functools import cached_property
 from inspect import Parameter
@@ -19,7 +22,7 @@ from shapecheck._annotations.specs import (
 from shapecheck._notation import ShapeCheckError
 from shapecheck._rules.op import ShapeError
 from shapecheck._runtime.bindings import NOTHING_BOUND, Bindings, Clause, bind
-from shapecheck._runtime.observing import evaluate, observe
+from shapecheck._runtime.observing import evaluate, library_of, observe
 from shapecheck._runtime.reading import MISSING, Scope, type_parameters
 
 # Picks one parameter's argument out of `args` and `kwargs`, or gives `MISSING`.
@@ -38,6 +41,7 @@ class Contract:
     ) -> None:
         inner = inspect.unwrap(function)
         self.code = inner.__code__
+        self._function = inner
         self.label = f'"{(record or inner).__qualname__.rpartition("<locals>.")[2]}"'
         self.signature = inspect.signature(function)
         self.scope = Scope(inner.__globals__, {**local, **type_parameters(inner)})
@@ -51,7 +55,8 @@ class Contract:
         fields = self._read(self.scope.read_fields, self._record) if self._record else {}
         specs = {}
         for name, parameter in self.signature.parameters.items():
-            spec = fields.get(name) or self._read(self.scope.read, parameter.annotation)
+            annotation = self._extremes.get(name, parameter.annotation)
+            spec = fields.get(name) or self._read(self.scope.read, annotation)
             if parameter.kind is Parameter.VAR_POSITIONAL:
                 spec = SequenceSpec(spec, tuple)
             elif parameter.kind is Parameter.VAR_KEYWORD:
@@ -66,14 +71,36 @@ class Contract:
     def arguments(self) -> tuple[Clause, list[tuple[Spec, Getter]]]:
         noun = "field" if self._record else "argument"
         subjects = [(f'{noun} "{name}"', spec) for name, spec in self.specs.items()]
-        getters = [(spec, self.getters[name]) for name, spec in self.specs.items()]
+        getters = [(spec, self._with_default(name)) for name, spec in self.specs.items()]
         return Clause("shape-arg", subjects), getters
 
     @cached_property
     def result(self) -> Clause:
         read = self.scope.read_yielded if self._yields else self.scope.read
         words = "what it yields" if self._yields else "its result"
-        return Clause("shape-return", [(words, self._read(read, self.signature.return_annotation))])
+        annotation = self._extremes.get("return", self.signature.return_annotation)
+        return Clause("shape-return", [(words, self._read(read, annotation))])
+
+    @cached_property
+    def _extremes(self) -> dict[str, str]:
+        """The source of each annotation that calls `min` or `max`, whose evaluation loses sizes."""
+        try:
+            node = ast.parse(textwrap.dedent(inspect.getsource(self._function))).body[0]
+        except (OSError, TypeError, SyntaxError, IndexError):
+            return {}
+        if not isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
+            return {}
+        written = {a.arg: a.annotation for a in ast.walk(node.args) if isinstance(a, ast.arg)}
+        written["return"] = node.returns
+        texts = {name: ast.unparse(part) for name, part in written.items() if part}
+        return {name: text for name, text in texts.items() if re.search(r"\b(min|max)\(", text)}
+
+    def _with_default(self, name: str) -> Getter:
+        """A default is checked like an argument, unless it only marks that none was given."""
+        get, default = self.getters[name], self.signature.parameters[name].default
+        if not (library_of(default.__class__) or (isinstance(default, tuple | list) and default)):
+            return get
+        return lambda args, kwargs: default if (value := get(args, kwargs)) is MISSING else value
 
     def _read(self, read: Callable[[Any], Any], annotation: object) -> Any:
         try:

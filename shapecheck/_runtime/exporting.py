@@ -66,8 +66,17 @@ def dynamic_shapes(
     ]
     axes = _Axes([spec for spec, _ in pairs])
     shapes = torch.export.ShapesCollection()
+    earlier: dict[int, tuple[TensorSpec, dict[int, Any]]] = {}
     for spec, tensor in pairs:
-        shapes[tensor] = axes.of(spec, tensor.ndim)
+        dynamic = axes.of(spec, tensor.ndim)
+        # torch knows an example by its identity, so one tensor can have only one set of axes.
+        other, known = earlier.setdefault(id(tensor), (spec, dynamic))
+        if known != dynamic and other.dims != spec.dims:
+            raise ShapeCheckError(
+                f"{contract.label} is given one tensor as both {other} and {spec}; "
+                "clone the example for one of them, as in (x, x.clone())"
+            )
+        shapes[tensor] = known
     return dict(shapes.dynamic_shapes(model, args, kwargs))
 
 

@@ -16,7 +16,7 @@ from __future__ import annotations
 
 import ast
 import sys
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set, ValuesView
 from functools import lru_cache, partial
 from numbers import Integral
 from typing import Any, TypeAlias
@@ -66,7 +66,7 @@ def observe(spec: Spec, value: Any) -> Observation:
             return f"a {type(value).__name__} of length {len(value)}"
         return tuple(map(observe, spec.items, value))
     if isinstance(spec, SequenceSpec):
-        if isinstance(value, (tuple, list)):
+        if isinstance(value, (Sequence, Set, ValuesView) if spec.kind is None else (tuple, list)):
             return tuple([observe(spec.item, item) for item in value])
         # To look into any other iterable might use it up.
         if spec.kind is None and isinstance(value, Iterable):

@@ -120,6 +120,8 @@ class Scope:
         if isinstance(thing, _notation.Shape):
             dtype = ast.keyword("dtype", self._syntax(thing.dtype))
             return ast.Call(self._name(_notation.Shape), [*map(self._syntax, thing.dims)], [dtype])
+        if shape := _shape_of(thing):
+            return self._subscript(typing.Annotated, (_member("torch", "Tensor"), shape))
         if _is_jaxtyping(thing):
             return self._subscript(thing.dtype, (thing.array_type, thing.dim_str))
         origin, arguments = get_origin(thing), get_args(thing)
@@ -183,7 +185,8 @@ class Scope:
             scope._open = self._open
             names = [f"*{name}" if type(own[name]) is TypeVarTuple else name for name in own]
             return scope._alias(thing, thing.__value__, tuple(names))
-        if get_args(thing) or isinstance(thing, _notation.Shape) or _is_jaxtyping(thing):
+        is_shaped = isinstance(thing, _notation.Shape) or _shape_of(thing) or _is_jaxtyping(thing)
+        if is_shaped or get_args(thing):
             return self._alias(thing, thing)
         if isinstance(thing, (_member("torch", "dtype"), _member("numpy", "dtype"))):
             return dtypes.BY_NAME.get(dtype_name(thing))
@@ -231,6 +234,11 @@ class _NotLoaded:
 
 def _member(module: str, name: str) -> Any:
     return getattr(sys.modules.get(module), name, _NotLoaded)
+
+
+def _shape_of(thing: object) -> object:
+    """The `Shape` of an evaluated `Tensor[...]`, or None."""
+    return vars(thing).get("__shape__") if isinstance(thing, type) else None
 
 
 def _is_jaxtyping(thing: object) -> bool:

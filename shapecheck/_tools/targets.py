@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-import sys
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -65,11 +64,12 @@ class Target:
         expression: str,
         module: str,
         roots: Sequence[str],
-        stub_paths: Sequence[str] = (),
+        stub_paths: Sequence[str],
+        environment: Sequence[str],
     ) -> None:
         self.path, self.expression, self.module = path, expression, module
         self.roots = roots
-        session = Session(sys.path, Settings(stub_paths=tuple(stub_paths)))
+        session = Session(environment, Settings(stub_paths=tuple(stub_paths)))
         self._modules = session.checker.modules
         self._source = session.source(Unit(path, module, tuple(roots)))
         try:

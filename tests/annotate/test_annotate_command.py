@@ -179,7 +179,7 @@ def test_names_that_are_taken(annotated):
         double(torch.ones(B, 3, dtype=float32))
     """
     text = annotated(source, header=header)
-    shaped = "Annotated[Tensor, Shape(N, D, dtype=shapecheck.float32)]"
+    shaped = "shapecheck.Tensor[shapecheck.float32, N, D]"
     assert signatures(text) == [f"double(x: {shaped}) -> {shaped}"]
     assert text.startswith(header) and 'N = shapecheck.Dim("N")\n' in text
 
@@ -209,7 +209,10 @@ def test_callers_in_other_files_are_evidence(project):
     assert main(["annotate", "pkg", "--write"]) == 0
     assert "Tensor" not in library.read_text()
     assert main(["annotate", "pkg", "use.py", "--write"]) == 0
-    assert SIGNATURE in library.read_text()
+    # It does not import torch, so its annotations must not either.
+    assert (
+        'def double(x: "Tensor[float32, B, D]") -> "Tensor[float32, B, D]":' in library.read_text()
+    )
     assert runpy.run_path(str(library))["__doc__"] == "Text."
 
 
@@ -362,3 +365,34 @@ def test_mypy_accepts_the_output(project):
     project.environment["MYPYPATH"] = str(ROOT)
     done = project.mypy(".")
     assert done.status == 0, done.out
+
+
+def test_a_custom_operator_keeps_its_signature(annotated):
+    text = annotated("""
+        def twice(x: torch.Tensor) -> torch.Tensor:
+            return x * 2
+        twice(torch.zeros(3, 4))
+        torch.library.custom_op("annotated::twice", mutates_args=())(twice)
+    """)
+    assert signatures(text) == ["twice(x: torch.Tensor) -> torch.Tensor"]
+
+
+def test_a_rank_that_depends_on_sizes_stays_open(annotated):
+    text = annotated("def drop(x):\n    return x.squeeze()\ndrop(torch.zeros(8, 1))\n")
+    assert signatures(text)[0].endswith("...]")
+
+
+def test_star_importers_that_are_not_given_keep_their_names(project):
+    library = project.write("ops.py", DOUBLE)
+    project.write("everything.py", "from ops import *\n")
+    project.write("user.py", "from torch import Tensor\nB = 7\nfrom everything import *\n")
+    assert main(["annotate", "ops.py", "--write"]) == 0
+    assert "double(x: shapecheck.Tensor[float32, N, D])" in library.read_text()
+
+
+def test_hard_links_survive(project):
+    path = project.write("net.py", DOUBLE)
+    os.link(path, "other.txt")
+    assert main(["annotate", "net.py", "--write"]) == 0
+    assert SIGNATURE in Path("other.txt").read_text()
+    assert path.samefile("other.txt")

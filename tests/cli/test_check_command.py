@@ -252,3 +252,12 @@ def test_progress_shows_only_on_a_terminal_and_after_a_while(is_terminal, delay,
     progress.advance()
     progress.clear()
     assert stream.getvalue() == (f"\rChecked 1 of 9 files\r{' ' * 20}\r" if is_shown else "")
+
+
+def test_github_also_marks_the_operator_in_a_callee(tmp_path):
+    project = Project(tmp_path)
+    project.write("ops.py", "def square(x):\n    return x @ x\n")
+    project.write("use.py", "import torch\nimport ops\nops.square(torch.zeros(2, 3))\n")
+    error, notice, _ = project.check("--output=github", ".").out.splitlines()
+    assert error.startswith("::error file=use.py,line=3,")
+    assert notice.startswith("::notice file=ops.py,line=2,")

@@ -1,6 +1,7 @@
 """Annotated code runs unchanged, and the annotations can be read back."""
 
 import dataclasses
+import functools
 import pickle
 import subprocess
 import sys
@@ -26,8 +27,10 @@ def test_importing_loads_no_heavy_library():
     assert {name for name in loaded if name.startswith("shapecheck.")} == {"shapecheck._notation"}
 
 
-def test_a_subscript_is_the_plain_type_annotated():
-    assert Tensor[float32, B, 3] == Annotated[torch.Tensor, Shape(B, 3, dtype=float32)]
+def test_a_subscript_stands_for_the_plain_type():
+    assert issubclass(Tensor[float32, B, 3], torch.Tensor)
+    assert isinstance(torch.ones(1), Tensor[float32, B, 3])
+    assert pickle.loads(pickle.dumps(Tensor[float32, B, 3])) is Tensor[float32, B, 3]
     assert Array[int64] == Annotated[np.ndarray, Shape(dtype=int64)]
     assert Tensor[float32, B, 3] != Tensor[float32, 3, B]
 
@@ -35,7 +38,7 @@ def test_a_subscript_is_the_plain_type_annotated():
 @pytest.mark.parametrize("dtype", [float32, bool, torch.float32, np.float32, Floating, N, Any])
 def test_every_spelling_is_kept_as_written(dtype):
     dims = (3, Literal[3], B, N, "B", H // 2, "H // 2", "{self.width}", Any, ..., *Batch)
-    _, shape = get_args(Tensor[dtype, *dims])
+    shape = Tensor[dtype, *dims].__shape__
     assert (shape.dtype, shape.dims) == (dtype, dims)
 
 
@@ -54,8 +57,7 @@ def test_min_and_max_give_their_first_argument():
 def test_type_hints_resolve(prefix):
     names = {**globals()}
     exec(prefix + "def f(x: Tensor[float32, *Batch, 'n', H // 2] | None): ...", names)
-    assert get_type_hints(names["f"]) == {"x": torch.Tensor | None}
-    shaped, _ = get_args(get_type_hints(names["f"], include_extras=True)["x"])
+    shaped, _ = get_args(get_type_hints(names["f"])["x"])
     assert shaped == Tensor[float32, *Batch, "n", H // 2]
 
 
@@ -66,7 +68,7 @@ def test_dataclass_fields_and_casts():
 
     labels = torch.zeros(2)
     assert Samples(typing.cast(Tensor[int64, B], labels)).labels is labels
-    assert get_type_hints(Samples) == {"labels": torch.Tensor}
+    assert get_type_hints(Samples) == {"labels": Tensor[int64, B]}
 
 
 def test_torch_compile_traces_annotated_code_in_one_graph():
@@ -106,3 +108,26 @@ def test_mistakes_are_named():
         Dim("B", min=4, max=2)
     with pytest.raises(TypeError, match="dtype is missing"):
         Tensor[()]
+
+
+def test_fx_traces_annotated_code_into_plain_code():
+    class Net(torch.nn.Module):
+        def forward(self, x: Tensor[float32, B, 3]) -> tuple[Tensor[float32, B, "n"], int]:  # noqa: F821
+            return x + 1, 0
+
+    traced = pickle.loads(pickle.dumps(torch.fx.symbolic_trace(Net())))
+    assert "x : torch.Tensor" in traced.code
+    assert traced(torch.zeros(1, 3))[0].tolist() == [[1, 1, 1]]
+
+
+def test_libraries_that_read_annotations_see_a_tensor():
+    from beartype import beartype
+
+    def rank(x: Tensor[float32, B]):
+        return x.ndim
+
+    dispatch = functools.singledispatch(lambda x: None)
+    dispatch.register(rank)
+    for x in (torch.ones(2), torch.nn.Parameter(torch.ones(2))):
+        assert dispatch(x) == beartype(rank)(x) == 1
+    assert dispatch("text") is None

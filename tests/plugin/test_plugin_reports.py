@@ -250,3 +250,24 @@ def test_beside_the_plugin_of_pydantic(project, plugins):
         ("net.py", 9, "call-arg"),
         ("net.py", 10, "arg-type"),
     ]
+
+
+def test_a_shadow_file_is_matched_however_its_path_is_spelled(project):
+    project.write_module("net.py", "")
+    project.write_module("buffer.txt", "torch.zeros(2, 3) @ torch.zeros(4, 5)\n")
+    run = project.mypy("--shadow-file", str(project.folder / "net.py"), "buffer.txt", "net.py")
+    assert run.errors == [("net.py", 4, "shape-mismatch")]
+    assert project.mypy("net.py").errors == []
+
+
+def test_ignore_comments_work_as_in_the_command(project):
+    body = """
+        import sys
+        if sys.platform == "other":
+            torch.zeros(2, 3) @ torch.zeros(4, 5)  # type: ignore[shape-mismatch]
+        torch.zeros(2, 3) @ torch.zeros(4, 5)  # noqa: B018  # type: ignore[shape-mismatch]
+        torch.zeros(2, 3) @ torch.zeros(4, 5)  # type: ignore[shape-arg]
+    """
+    project.write_module("net.py", body)
+    errors = [("net.py", 8, "shape-mismatch")]
+    assert project.mypy("net.py").errors == project.check("net.py").errors == errors

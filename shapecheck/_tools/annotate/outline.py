@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import builtins
 import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple, TypeAlias
@@ -17,6 +18,11 @@ Assignment: TypeAlias = ast.Assign | ast.AnnAssign | ast.AugAssign
 _PLAIN_DECORATORS = re.compile(
     r"(static|class|abstract)method|(cached_)?property|(lru_)?cache|(no|enable)_grad|inference_mode"
     r"|autocast|compile|override|final|checked|contextmanager"
+)
+# These only call the function that they are given.
+_PLAIN_CALLERS = re.compile(
+    r"partial|reduce|checkpoint|vmap|grad|jac(rev|fwd|obian)|hessian|apply|symbolic_trace|trace"
+    r"|DataLoader|register_\w*hook|append"
 )
 _SCRIPTING = ("torch.jit.script", "torch.jit.script_method", "torch.jit.script_if_tracing")
 
@@ -144,3 +150,33 @@ def scripted(outlines: Iterable[Outline]) -> set[ast.AST]:
             if getattr(compiled, "name", "") == "forward":
                 pending += by_name["forward"]
     return found
+
+
+def handed_over(outlines: Iterable[Outline]) -> set[ast.AST]:
+    """The functions given to outside code, which may read their annotations as a decorator may."""
+    outlines = list(outlines)
+    functions = [(outline, function) for outline in outlines for function in outline.functions]
+    ours = {function.title.partition(".")[0] for _, function in functions} | set(dir(builtins))
+    # Each as its name, with the file if it is local there, and whether it is a method.
+    given: set[tuple[str, Outline | None, bool]] = set()
+    for outline in outlines:
+        for call in ast.walk(outline.tree):
+            if not isinstance(call, ast.Call):
+                continue
+            callee = syntax.last_name(call.func)
+            is_plain = _PLAIN_DECORATORS.fullmatch(callee) or _PLAIN_CALLERS.fullmatch(callee)
+            if is_plain or (isinstance(call.func, ast.Name) and callee in ours):
+                continue
+            for value in [*call.args, *[keyword.value for keyword in call.keywords]]:
+                if dotted := outline.dotted(value):
+                    given.add((dotted.rpartition(".")[2], None, False))
+                elif isinstance(value, ast.Name):
+                    given.add((value.id, outline, False))
+                elif isinstance(value, ast.Attribute):
+                    given.add((value.attr, outline, True))
+    return {
+        node
+        for outline, (node, parent, _) in functions
+        for file in (outline, None)
+        if (node.name, file, isinstance(parent, ast.ClassDef)) in given
+    }

@@ -241,6 +241,8 @@ class Proposal:
             dims = list(common_dims([[_result_size(d, own) for d in t.dims] for t in proved]))
         if seen and trusts_calls:
             dtype = filled_dtype(dtype, seen)
+        # Where the own check knows the tensor, what it leaves open may differ from call to call.
+        if seen and trusts_calls and not is_proved:
             if not any("..." in shape.dims for shape in self.shapes.values()):
                 dims = filled_dims(dims, seen)
             if dims[:1] == ["Any"]:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from shapecheck._findings import Finding
 from shapecheck._tools.annotate.editing import write_signatures
 from shapecheck._tools.annotate.evidence import Key
-from shapecheck._tools.annotate.outline import scripted, words_in_annotations
+from shapecheck._tools.annotate.outline import handed_over, scripted, words_in_annotations
 from shapecheck._tools.annotate.proposals import Looseness, Proposal
 from shapecheck._tools.annotate.spelling import Namespace, Needs, visible_names
 from shapecheck._tools.annotate.workspace import Survey, Workspace
@@ -55,7 +55,7 @@ class _Round:
         # Each file's last edit and its outcome, since a new attempt changes few files.
         self._edited: dict[str, tuple[object, bytes]] = {}
         outlines = start.outlines
-        compiled = scripted(outlines.values())
+        read_by_others = scripted(outlines.values()) | handed_over(outlines.values())
         self._namespaces = {
             path: Namespace(outlines[path], self._names_of_star_importers(path))
             for path in editable
@@ -66,7 +66,7 @@ class _Round:
             )
             for path in editable
             for number, function in enumerate(outlines[path].functions)
-            if function.node not in compiled and (path, number) not in spared
+            if function.node not in read_by_others and (path, number) not in spared
             if outlines[path].takes_annotations(function)
         }
 
@@ -132,14 +132,8 @@ class _Round:
         return lambda name: name not in used and self._namespaces[key[0]].can_name_size(name)
 
     def _names_of_star_importers(self, path: str) -> set[str]:
-        outlines = self._start.outlines
-        last = outlines[path].source.name.rpartition(".")[2]
-        return {
-            name
-            for outline in outlines.values()
-            if last in outline.source.starred_modules
-            for name in visible_names(outline)
-        }
+        importers = self._workspace.star_importers(self._start.outlines[path].source)
+        return {name for outline in importers for name in visible_names(outline)}
 
     def _survey(self) -> Survey:
         contents = dict(self._start.contents)
@@ -161,7 +155,7 @@ class _Round:
 
     def _spelled(self, proposal: Proposal, namespace: Namespace, needs: Needs) -> dict[str, str]:
         """The new annotations of one function, by parameter."""
-        return {
+        texts = {
             name: template.filled(
                 {
                     index: namespace.spell(proposal.shapes[hole.path], needs)
@@ -173,6 +167,12 @@ class _Round:
             for name, template in proposal.templates.items()
             if any(hole.path in proposal.shapes for hole in template.holes)
         }
+        lazy = {path[0] for path, s in proposal.shapes.items() if not namespace.may_evaluate(s)}
+        return {name: _quoted(text) if name in lazy else text for name, text in texts.items()}
+
+
+def _quoted(text: str) -> str:
+    return repr(text) if "'" in text else '"' + text.replace('"', "'") + '"'
 
 
 def _errors_beyond(survey: Survey, other: Survey) -> list[tuple[str, Finding]]:

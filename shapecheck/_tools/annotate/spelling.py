@@ -37,6 +37,10 @@ class Namespace:
         bound = Counter(name for s in body for name in syntax.bound_names(s))
         stable = {n for n in bound if bound[n] == 1} - _inner_names(outline)
         self._imported: dict[str, str] = {}
+        imports = [s for s in self.prelude if isinstance(s, ast.Import | ast.ImportFrom)]
+        origins = {full for statement in imports for _, full in imported(statement)}
+        self._loaded = {full.partition(".")[0] for full in origins}
+        self._is_postponed = "__future__.annotations" in origins
         self._dims: set[str] = set()
         self.constants: dict[str, int] = {}
         for statement in self.prelude:
@@ -51,6 +55,10 @@ class Namespace:
                     given = [getattr(part, "value", None) for part in value.args]
                     self._dims |= {name} if given == [name] and not value.keywords else set()
 
+    def may_evaluate(self, shape: Shape) -> bool:
+        """False if evaluating the shape would import a library that the file loads only later."""
+        return self._is_postponed or shape.library.name in self._loaded
+
     def can_name_size(self, name: str) -> bool:
         return name in self._dims or name not in self._taken
 
@@ -62,10 +70,6 @@ class Namespace:
             dtype = self.name(
                 "typing" if shape.dtype == "Any" else "shapecheck", shape.dtype, needs
             )
-        if shape.library == TORCH and self._imported.get("torch.Tensor") == "Tensor":
-            parts = ", ".join([*dims, f"dtype={dtype}"])
-            extra = f"{self.name('shapecheck', 'Shape', needs)}({parts})"
-            return f"{self.name('typing', 'Annotated', needs)}[Tensor, {extra}]"
         kind = self.name("shapecheck", "Tensor" if shape.library == TORCH else "Array", needs)
         return f"{kind}[{', '.join([dtype, *dims])}]"
 

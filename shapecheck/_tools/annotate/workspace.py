@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 import os
+import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
 from shapecheck._engine.driver.report import Report
 from shapecheck._engine.driver.session import Session, Unit
+from shapecheck._engine.source.files import UNREADABLE
+from shapecheck._engine.source.project import importers, locate
 from shapecheck._engine.source.sources import Source
 from shapecheck._findings import CODES, Finding
 from shapecheck._tools.annotate.evidence import Collector, Evidence
@@ -70,10 +74,26 @@ class Workspace:
             survey.evidence.add(evidence)
         return survey
 
+    def star_importers(self, source: Source) -> list[Outline]:
+        """The files of the project, given or not, that star imports hand the module's names to."""
+        files, found, pending = self._session.files, {}, [source]
+        given = [outline.source for _, outline in self._outlines.values()]
+        while pending:
+            word = pending.pop().name.rpartition(".")[2]
+            paths = [path for root in source.roots for path in importers(files, root, word)]
+            for other in [*given, *[Source(files.get(p), locate(p).module) for p in paths]]:
+                if other.path not in found and word in other.starred_modules:
+                    with suppress(*UNREADABLE), warnings.catch_warnings(action="ignore"):
+                        # An importer that does not compile has no names to lose.
+                        compile(other.tree, other.path, "exec", dont_inherit=True)
+                        found[other.path] = Outline(other)
+                        pending.append(other)
+        return list(found.values())
+
     def _check(self, file: File, outlines: dict[str, Outline]) -> tuple[Report, Evidence]:
-        def locate(source: Source) -> tuple[str, Outline] | None:
+        def outline_of(source: Source) -> tuple[str, Outline] | None:
             path = self._real_path(source.path)
             return (path, outlines[path]) if path in outlines else None
 
-        collector = Collector(locate)
+        collector = Collector(outline_of)
         return self._session.watch(file.unit, collector, exhaustive=True), collector.evidence

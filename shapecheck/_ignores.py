@@ -44,9 +44,9 @@ class Ignores:
         for token in tokenize.generate_tokens(io.StringIO(source).readline):
             if token.type not in _NOT_CODE:
                 code_has_begun = True
-            elif match := _IGNORE.match(token.string):
+            elif match := _IGNORE.search(token.string):
                 self._by_line[token.start[0]] = _codes(match[1] or "")
-                self.whole_file |= not code_has_begun
+                self.whole_file |= not code_has_begun and match.start() == 0
 
     def _set_option(self, name: str, value: str) -> None:
         if name == "ignore-errors":

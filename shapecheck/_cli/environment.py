@@ -1,0 +1,106 @@
+"""Finds the folders of the packages that the checked code would import."""
+
+from __future__ import annotations
+
+import argparse
+import ast
+import os
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+
+from shapecheck._tools.errors import ToolError
+
+_LOCAL_NAMES = (".venv", "venv")
+_PRINT_PATH = "import sys; print(ascii([folder for folder in sys.path if folder]))"
+
+
+def add_environment_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--python-executable",
+        metavar="PYTHON",
+        help="look for packages where this Python does (default: the active or local environment)",
+    )
+
+
+def package_folders(executable: str | None) -> list[str]:
+    """The folders in the order of search. Only an `executable` that the user names is run."""
+    folders = _path_of(executable) if executable else _default_path()
+    return list(dict.fromkeys([*folders, *[f for at in folders for f in _editable_folders(at)]]))
+
+
+def _default_path() -> list[str]:
+    active = os.environ.get("VIRTUAL_ENV") or os.environ.get("CONDA_PREFIX")
+    if active and os.path.realpath(active) == os.path.realpath(sys.prefix):
+        # pre-commit activates the hook's own environment, which lacks the project's packages.
+        return [*sys.path, *_site_folders(_local_environment())]
+    # conda's base environment is often active for no reason, so a local one comes before it.
+    prefix = os.environ.get("VIRTUAL_ENV") or _local_environment() or active
+    first = [os.path.abspath(f) for f in os.environ.get("PYTHONPATH", "").split(os.pathsep) if f]
+    return [*first, *_site_folders(prefix), *sys.path]
+
+
+def _path_of(executable: str) -> list[str]:
+    import subprocess
+
+    try:
+        command = [executable, "-c", _PRINT_PATH]
+        done = subprocess.run(command, capture_output=True, check=True, timeout=60)
+        return [str(folder) for folder in ast.literal_eval(done.stdout.splitlines()[-1].decode())]
+    except (OSError, subprocess.SubprocessError, ValueError, LookupError, SyntaxError) as error:
+        reason = getattr(error, "strerror", None) or "it did not answer as a Python does"
+        raise ToolError(f"{executable}: error: Cannot use this Python: {reason}") from None
+
+
+def _local_environment() -> str | None:
+    """The nearest one at or above the working folder, up to the top of the repository."""
+    folder = os.getcwd()
+    while True:
+        for name in _LOCAL_NAMES:
+            if os.path.isfile(os.path.join(folder, name, "pyvenv.cfg")):
+                return os.path.join(folder, name)
+        if os.path.exists(os.path.join(folder, ".git")) or folder == os.path.dirname(folder):
+            return None
+        folder = os.path.dirname(folder)
+
+
+def _site_folders(prefix: str | None) -> Iterator[str]:
+    """An environment's `site-packages`, and the folders that its `.pth` files add."""
+    if not prefix:
+        return
+    lib = os.path.join(prefix, "lib")
+    for parent in [os.path.join(prefix, "Lib"), *_entries(lib, r"(python|pypy)\d.*")]:
+        if os.path.isdir(site := os.path.join(parent, "site-packages")):
+            yield site
+            for file in _entries(site, r".*\.pth"):
+                lines = [line.strip() for line in _text(file).splitlines() if line.strip()]
+                added = [os.path.normpath(os.path.join(site, line)) for line in lines]
+                yield from filter(os.path.isdir, added)
+
+
+def _editable_folders(site: str) -> Iterator[str]:
+    """Where the packages are that setuptools installed as editable through an import hook."""
+    for file in _entries(site, r"__editable__.*_finder\.py"):
+        if match := re.search(r"(?m)^MAPPING\b[^=]*= *(\{.*\})$", _text(file)):
+            with suppress(ValueError, SyntaxError, AttributeError):
+                for name, place in ast.literal_eval(match[1]).items():
+                    tail = os.sep + name.replace(".", os.sep)
+                    if place.endswith(tail):
+                        yield place.removesuffix(tail)
+
+
+def _entries(folder: str, pattern: str) -> list[str]:
+    try:
+        names = sorted(filter(re.compile(pattern).fullmatch, os.listdir(folder)))
+    except OSError:
+        return []
+    return [os.path.join(folder, name) for name in names]
+
+
+def _text(path: str) -> str:
+    try:
+        with open(path, encoding="utf-8", errors="replace") as file:
+            return file.read()
+    except OSError:
+        return ""

@@ -1,0 +1,50 @@
+"""No part of a signature that `checked` accepts goes unchecked."""
+
+from collections import deque
+from collections.abc import Sequence
+
+import pytest
+import torch
+
+from shapecheck import Dim, ShapeCheckError, Tensor, checked, dynamic_shapes, float32
+
+B, T, S = Dim("B"), Dim("T", max=64), Dim("S", max=64)
+THREE = torch.zeros(3)
+
+
+def test_min_outside_quotes():
+    @checked
+    def head(x: Tensor[float32, B, 4], count) -> Tensor[float32, min(B, 8), 4]:
+        return x[:count]
+
+    head(torch.zeros(20, 4), 8)
+    with pytest.raises(ShapeCheckError):
+        head(torch.zeros(20, 4), 9)
+
+
+def test_any_sequence():
+    @checked
+    def take(rows: Sequence[Tensor[float32, B]]): ...
+
+    take(deque([THREE, THREE]))
+    with pytest.raises(ShapeCheckError):
+        take(deque([THREE, torch.zeros(2)]))
+
+
+def test_defaults():
+    @checked
+    def add(x: Tensor[float32, B], y: Tensor[float32, B] = THREE): ...
+
+    add(THREE)
+    with pytest.raises(ShapeCheckError):
+        add(torch.zeros(4))
+
+
+def test_one_example_for_two_shapes():
+    class Attend(torch.nn.Module):
+        def forward(self, q: Tensor[float32, B, T], k: Tensor[float32, B, S]): ...
+
+    x = torch.ones(2, 5)
+    assert dynamic_shapes(Attend(), (x, x.clone()))
+    with pytest.raises(ShapeCheckError, match="clone"):
+        dynamic_shapes(Attend(), (x, x))
