@@ -30,7 +30,7 @@ class _ShapedType(type(_PLAIN)):  # type: ignore[misc]
         return f"<class 'shapecheck.Tensor[{cls.__shape__.as_subscript()}]'>"
 
 
-def tensor_type(shape: object) -> type:
+def tensor_type(shape: object) -> _ShapedType:
     """The one class of tensors of this `Shape`."""
     try:
         return _shared(shape)
@@ -39,10 +39,9 @@ def tensor_type(shape: object) -> type:
         return _new(shape)
 
 
-def _new(shape: object) -> type:
+def _new(shape: object) -> _ShapedType:
     # Under torch's own name, generated code can be saved, and loaded without shapecheck.
-    made: type = _ShapedType("Tensor", (_PLAIN,), {"__module__": "torch", "__shape__": shape})
-    return made
+    return _ShapedType("Tensor", (_PLAIN,), {"__module__": "torch", "__shape__": shape})
 
 
 _shared = cache(_new)

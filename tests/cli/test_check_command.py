@@ -89,7 +89,7 @@ def test_codes_are_switched_on_and_off(project):
         ("", "b = (\n a @ a\n)  # type: ignore[shape-mismatch]", True),
         ("", "b = [  # type: ignore[shape-mismatch]\n a @ a\n]", False),
         ("", "a @ a  # type: ignore[shape-arg]", False),
-        ("", "a @ a  # noqa  # type: ignore", False),
+        ("", "a @ a  # noqa  # type: ignore", True),
         ("", "a @ a, '# type: ignore'", False),
         ("# type: ignore", "a @ a", True),
         ("# mypy: ignore-errors", "a @ a", True),
@@ -254,8 +254,7 @@ def test_progress_shows_only_on_a_terminal_and_after_a_while(is_terminal, delay,
     assert stream.getvalue() == (f"\rChecked 1 of 9 files\r{' ' * 20}\r" if is_shown else "")
 
 
-def test_github_also_marks_the_operator_in_a_callee(tmp_path):
-    project = Project(tmp_path)
+def test_github_also_marks_the_operator_in_a_callee(project):
     project.write("ops.py", "def square(x):\n    return x @ x\n")
     project.write("use.py", "import torch\nimport ops\nops.square(torch.zeros(2, 3))\n")
     error, notice, _ = project.check("--output=github", ".").out.splitlines()

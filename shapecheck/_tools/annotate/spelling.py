@@ -57,7 +57,7 @@ class Namespace:
 
     def may_evaluate(self, shape: Shape) -> bool:
         """False if evaluating the shape would import a library that the file loads only later."""
-        return self._is_postponed or shape.library.name in self._loaded
+        return self._is_postponed or (shape.library or TORCH).name in self._loaded
 
     def can_name_size(self, name: str) -> bool:
         return name in self._dims or name not in self._taken
