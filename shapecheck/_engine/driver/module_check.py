@@ -174,8 +174,12 @@ class ModuleCheck:
             m.independence = evidence.independence_in(m, frame, build.arguments, build.stated)
 
     def _is_meant_to_fail(self, function: Function) -> bool:
-        """A test may define a function only to see it raise."""
-        if function.scope.function is not None and function.node in self.m.meant_to_fail:
-            return True
+        """A test may define a function only to see it raise, and a decorator may catch it."""
         marks = getattr(function.node, "decorator_list", [])
+        if (marks or function.scope.function) and function.node in self.m.meant_to_fail:
+            return True
+        around = getattr(function.owner and function.owner.node, "decorator_list", [])
+        parts = [part for mark in (*marks, *around) for part in syntax.walk(mark)]
+        if any(syntax.last_name(part) in idioms.PATCHERS for part in parts):
+            return True
         return any(contexts.expects_failure(self.m, mark) for mark in marks)

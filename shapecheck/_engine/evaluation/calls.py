@@ -11,7 +11,7 @@ import ast
 from shapecheck._algebra.sizes import tick
 from shapecheck._engine.arrays import stub_calls
 from shapecheck._engine.contracts import checks
-from shapecheck._engine.evaluation import expressions, following, memoisation, statements
+from shapecheck._engine.evaluation import expressions, following, laziness, memoisation, statements
 from shapecheck._engine.objects import attributes, binding, externals
 from shapecheck._engine.source import idioms, syntax
 from shapecheck._engine.state import branches, forgetting, joins
@@ -32,6 +32,7 @@ from shapecheck._engine.state.values import (
     Instance,
     List,
     ListKind,
+    Module,
     Scope,
     Unknown,
     Value,
@@ -78,6 +79,11 @@ def call(m: Machine, callee: Value, arguments: Arguments, is_used: bool = True) 
         return result
     if callee.last_name in idioms.EXPECT_FAILURE:
         _expect_failure(m, arguments)
+    if callee.last_name in idioms.ATTRIBUTE_SETTERS and isinstance(
+        arguments.first, (Class, Module)
+    ):
+        for name in arguments.positional[1:2]:
+            attributes.store(m, arguments.first, name, callee.derived())
     owner = callee.owner
     if (
         isinstance(owner, Unknown)
@@ -110,6 +116,7 @@ def _run_body(m: Machine, function: Function) -> Value:
     gathered = None
     if function.source.file.may_use("yield") and syntax.is_generator(node):
         gathered = frame.scope.slots[YIELDED] = List((), ListKind.ITERATOR)
+        gathered.code = node
     try:
         statements.run_block(m, node.body)
         if not frame.returns:
@@ -182,6 +189,8 @@ def _follow(m: Machine, function: Function, arguments: Arguments, is_used: bool)
     if m.reporter.reported > reported:
         return checks.declared_result(m, frame, m.unknown(Cause.ERROR, "of an earlier error"))
     if not function.source.is_stub:
+        if type(result) is List and result.code is function.node:
+            laziness.forget_writes(m, start.version)
         following.note_outcome(m, function, arguments, began.steps, began.operators, result)
         memoisation.keep(m, frame, arguments, began, result)
     return result
@@ -214,6 +223,9 @@ def _instantiate(m: Machine, cls: Class, arguments: Arguments) -> Value:
         return forgetting.give_up(
             m, arguments, m.unknown(Cause.NOT_MODELLED, f"{cls.name} may redefine any operator")
         )
+    if cls.metaclass and attributes.in_classes(m, cls.metaclass.mro, "__call__") is not MISSING:
+        cause = m.unknown(Cause.NOT_FOLLOWED, f"the metaclass of {cls.name} makes its instances")
+        return forgetting.give_up(m, arguments, cause)
     new = attributes.in_classes(m, cls.mro, "__new__")
     instance = Instance(cls, m.site)
     if new is not MISSING:

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import ast
+from contextlib import suppress
 from functools import partial
 
 from shapecheck._algebra.conditions import Condition, flags_in, negate
 from shapecheck._engine.evaluation import expressions, guards, statements
 from shapecheck._engine.source import syntax
 from shapecheck._engine.state import branches, chance
+from shapecheck._engine.state.frames import PathEnds
 from shapecheck._engine.state.machine import Machine
+from shapecheck._engine.state.values import MISSING, Alias, Class, Function, Notation, Value
 
 
 def run_if(m: Machine, node: ast.If) -> None:
@@ -18,6 +21,11 @@ def run_if(m: Machine, node: ast.If) -> None:
         return
     m.compared = ()
     test = expressions.condition(m, node.test)
+    if test is False and syntax.is_for_type_checkers(node):
+        _run_for_annotations(m, node)
+        return
+    if type(test) is not bool and _is_unread_guard(node):
+        guards.note_check(m, node.test)
     if m.cases and not syntax.only_raises(node.body):
         is_whole = bool(node.orelse) or isinstance(node.body[-1], (ast.Return, ast.Continue))
         test = _on_route(m, node.test, test, is_whole)
@@ -43,6 +51,33 @@ def run_if(m: Machine, node: ast.If) -> None:
     ]
     # Code that skips a batch that is empty, or too small, is there for the others.
     branches.explore(m, cases, by_chance=syntax.only_skips(node) and chance.decides(test, True))
+
+
+def _is_unread_guard(node: ast.If) -> bool:
+    is_guard = syntax.only_raises(node.body) or isinstance(node.body[-1], ast.Return)
+    return syntax.measures_difference(node.test) if is_guard else syntax.only_takes_note(node)
+
+
+def _run_for_annotations(m: Machine, node: ast.If) -> None:
+    """`if TYPE_CHECKING` never runs, but annotations use the names that it alone defines."""
+    scope = m.frame.scope
+    bound = [name for statement in node.body for name in syntax.bound_names(statement)]
+    before = {name: scope.slots.get(name, MISSING) for name in bound}
+    with suppress(PathEnds):
+        statements.run_block(m, node.body)
+    declared = {name: scope.slots.get(name, MISSING) for name in bound}
+    for name, old in before.items():
+        # A method that is only declared would hide the one that is inherited.
+        if old is not MISSING or (scope.is_class and isinstance(declared[name], Function)):
+            m.heap.write(scope, name, old)
+    statements.run_block(m, node.orelse)
+    for name, value in declared.items():
+        if scope.slots.get(name, value) is not value and _is_annotation(m.resolved(value)):
+            m.heap.write(scope, name, value)
+
+
+def _is_annotation(value: Value) -> bool:
+    return isinstance(value, (Alias, Notation)) or (type(value) is Class and value.is_array_class)
 
 
 def _on_route(m: Machine, node: ast.expr, test: Condition, is_whole: bool) -> Condition:

@@ -21,7 +21,6 @@ from shapecheck._engine.state.values import (
     External,
     Function,
     Instance,
-    Unknown,
     Value,
 )
 
@@ -43,27 +42,40 @@ _UNRELATED = frozenset(
 )
 
 
+# The attribute by which a manager that a library made says that it may swallow an exception.
+MAY_SUPPRESS = "<may suppress>"
+
+
 def run_try(m: Machine, node: ast.Try) -> None:
+    if node.finalbody:
+        _finally(m, lambda: _run_handled(m, node), lambda: statements.run_block(m, node.finalbody))
+    else:
+        _run_handled(m, node)
+
+
+def _finally(m: Machine, body: Callable[[], None], last: Callable[[], None]) -> None:
+    """Run `last` at the end of `body`, and wherever it returns or jumps."""
     frame = m.frame
     pending = [frame.returns]
     pending += [frame.loops[-1].breaks, frame.loops[-1].continues] if frame.loops else []
     counts = [len(states) for states in pending]
     try:
-        _run_handled(m, node)
+        body()
         end: State | None = m.snapshot()
     except PathEnds:
         end = None
-    for states, count in zip(pending, counts, strict=True) if node.finalbody else ():
+    for states, count in zip(pending, counts, strict=True):
         leaving, states[count:] = states[count:], []
         for state in leaving:
             m.restore(state)
             with suppress(PathEnds):
-                statements.run_block(m, node.finalbody)
-                states.append(m.snapshot(state.value))
+                last()
+                states.append(after := m.snapshot(state.value))
+                after.is_doubtful = state.is_doubtful
     if end is None:
         raise PathEnds
     m.restore(end)
-    statements.run_block(m, node.finalbody)
+    last()
 
 
 def run_with(m: Machine, node: ast.With, index: int = 0) -> None:
@@ -73,31 +85,50 @@ def run_with(m: Machine, node: ast.With, index: int = 0) -> None:
     item = node.items[index]
     manager = m.present(expressions.evaluate(m, item.context_expr))
     m.frame.node = item.context_expr
-    entered = _special(m, manager, "__enter__")
-    if item.optional_vars:
-        names.assign(m, item.optional_vars, entered)
+    outer = m.modes
 
     def body() -> None:
-        is_file = syntax.last_name(item.context_expr) == "open"
-        under(m, None if is_file else manager, lambda: run_with(m, node, index + 1))
+        run_with(m, node, index + 1)
 
-    if expects_failure(m, item.context_expr) or _may_suppress(m, manager):
+    def guarded() -> None:
         is_listed = syntax.last_name(item.context_expr) in idioms.CATCH_ARGUMENTS
         catch = Catch(getattr(item.context_expr, "args", [None]), m.frame.scope)
         # A test that expects a failure wants no finding at all.
         with m.silenced(not is_listed):
             ends, raised = _attempt(m, body, catch)
         joins.merge(m, raised + ends)
-    else:
-        body()
+
+    try:
+        entered = _special(m, manager, "__enter__")
+        switch_modes(m, None if syntax.last_name(item.context_expr) == "open" else manager)
+        if item.optional_vars:
+            names.assign(m, item.optional_vars, entered)
+        may_fail = expects_failure(m, item.context_expr) or _may_suppress(m, manager)
+        _finally(m, guarded if may_fail else body, lambda: leave(m, manager))
+    finally:
+        m.modes = outer
+
+
+def enter(m: Machine, manager: Value) -> Value:
+    """The modes that this sets are the caller's to put back."""
+    entered = _special(m, manager, "__enter__")
+    switch_modes(m, manager)
+    return entered
+
+
+def leave(m: Machine, manager: Value) -> None:
     _special(m, manager, "__exit__", None, None, None)
+
+
+def switch_modes(m: Machine, manager: Value) -> None:
+    for library in LIBRARIES:
+        m.modes = {**m.modes, **library.modes_under(m, manager)}
 
 
 def under(m: Machine, manager: Value, action: Callable[[], Value]) -> Value:
     """Run `action` in the modes that `manager` sets."""
     outer = m.modes
-    for library in LIBRARIES:
-        m.modes = {**m.modes, **library.modes_under(m, manager)}
+    switch_modes(m, manager)
     try:
         return action()
     finally:
@@ -176,10 +207,10 @@ def _may_catch_shape_errors(handler: ast.ExceptHandler) -> bool:
 
 
 def _may_suppress(m: Machine, manager: Value) -> bool:
-    if isinstance(manager, Unknown):
-        return manager.may_suppress
     if not isinstance(manager, Instance):
         return False
+    if manager.slots.get(MAY_SUPPRESS):
+        return True
     leave = attributes.in_classes(m, manager.cls.mro, "__exit__")
     return isinstance(leave, Function) and any(
         isinstance(statement, ast.Return)
@@ -192,6 +223,8 @@ def _special(m: Machine, manager: Value, name: str, *arguments: Value) -> Value:
     found = (
         attributes.special_method(m, manager, name) if isinstance(manager, Instance) else MISSING
     )
+    if found is MISSING and isinstance(manager, Instance) and manager.cls.is_stub:
+        found = manager.slots.get(name, MISSING)
     if found is MISSING:
         return m.unknown(Cause.NOT_MODELLED, "a context manager gave it")
     return calls.call(m, found, Arguments(arguments))

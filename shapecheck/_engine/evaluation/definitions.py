@@ -11,7 +11,9 @@ from shapecheck._annotations.specs import RunSpec
 from shapecheck._engine.contracts import checks
 from shapecheck._engine.evaluation import calls, expressions, names, statements
 from shapecheck._engine.objects import attributes, reflection
-from shapecheck._engine.source import syntax
+from shapecheck._engine.source import changes, idioms, syntax
+from shapecheck._engine.state import forgetting
+from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.frames import PathEnds
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import BASES, LIBRARIES
@@ -38,10 +40,12 @@ _DESCRIPTORS = {kind.value: kind for kind in DescriptorKind}
 
 def new_function(m: Machine, node: FunctionNode, name: str) -> Function:
     function = Function(node, _with_type_parameters(m, node), name)
-    if m.frame.function is not None or isinstance(node, ast.Lambda):
-        # Elsewhere the variables that defaults read stay as they are, so those can wait.
+    is_local = m.frame.function is not None or isinstance(node, ast.Lambda)
+    # The variables of an imported module stay as they are, so its defaults can wait.
+    if is_local or not m.is_importing:
         for default in filter(None, [*node.args.defaults, *node.args.kw_defaults]):
-            function.defaults[default] = expressions.evaluate(m, default)
+            with m.silenced(not is_local):
+                function.defaults[default] = expressions.evaluate(m, default)
     return function
 
 
@@ -78,6 +82,7 @@ def define_class(m: Machine, node: ast.ClassDef) -> None:
         _mark_class(cls, node)
     for library in LIBRARIES:
         library.complete_class(m, cls)
+    _apply_metaclass(m, cls, node)
     _announce(m, cls, node)
     decorated = cls if m.frame.source.is_stub else decorate(m, node, cls)
     names.bind(m, node.name, decorated if isinstance(decorated, Class) else cls)
@@ -104,12 +109,15 @@ def decorate(m: Machine, node: Any, value: Value, earlier: Value = MISSING) -> V
         m.frame.node = expression
         with m.silenced(), m.incidentally():
             result = calls.call(m, decorator, Arguments((value,)))
-        if isinstance(result, (Function, Bound, Descriptor, Class, Instance)):
-            value = result
-        elif not (isinstance(value, Class) or checks.has_contract(m, value)):
-            # Annotations are promises, which a decorator is trusted to keep.
+        if isinstance(result, (Function, Bound, Descriptor, Class, Instance)) or not (
+            isinstance(value, Class) or _keeps_contract(m, expression, value)
+        ):
             value = result
     return value
+
+
+def _keeps_contract(m: Machine, decorator: ast.expr, value: Value) -> bool:
+    return syntax.last_name(decorator) in idioms.KEEP_CONTRACTS and checks.has_contract(m, value)
 
 
 def as_named(m: Machine, target: ast.expr, value: Value) -> Value:
@@ -121,6 +129,21 @@ def as_named(m: Machine, target: ast.expr, value: Value) -> Value:
     if isinstance(value, Instance):
         value.name = value.name or target.id
     return value.renamed(target.id) if isinstance(value, Function) else value
+
+
+def _apply_metaclass(m: Machine, cls: Class, node: ast.ClassDef) -> None:
+    """A metaclass is not run, so the data that it may set is forgotten."""
+    named = [expressions.evaluate(m, w.value) for w in node.keywords if w.arg == "metaclass"]
+    found = [*named, *[base.metaclass for base in cls.mro]]
+    meta = cls.metaclass = next((one for one in found if isinstance(one, Class)), None)
+    if meta is None or meta.is_stub or meta.scope.source.is_installed:
+        return
+    for name in ("__new__", "__init__"):
+        hook = attributes.in_classes(m, meta.mro, name)
+        if isinstance(hook, Function) and changes.changes_anything(hook.node):
+            cause = m.unknown(Cause.MAY_HAVE_CHANGED, "a metaclass may have set it")
+            forgetting.forget_data(m, cls, cause)
+            forgetting.forget(m, (hook,), cause)
 
 
 def _announce(m: Machine, cls: Class, node: ast.ClassDef) -> None:

@@ -266,9 +266,11 @@ def _comprehension(m: Machine, node: Any) -> Value:
         return mappings.as_dict(m, result)
     if isinstance(node, ast.SetComp):
         return sequences.new_set(m, result.items)
-    return List(
-        result.items, ListKind.LIST if isinstance(node, ast.ListComp) else ListKind.ITERATOR
-    )
+    if isinstance(node, ast.ListComp):
+        return List(result.items)
+    lazy = List(result.items, ListKind.ITERATOR)
+    lazy.code = node
+    return lazy
 
 
 def _named(m: Machine, node: ast.NamedExpr) -> Value:

@@ -46,7 +46,7 @@ def require(m: Machine, holds: Condition, test: ast.expr) -> None:
         _report(m, test, "This assertion cannot hold", "AssertionError")
         raising.raises(m, "AssertionError")
     m.facts = facts
-    if flags_in(holds):
+    if flags_in(holds) or syntax.measures_difference(test):
         note_check(m, test)
 
 

@@ -16,6 +16,7 @@ from shapecheck._engine.evaluation import (
     expressions,
     folding,
     following,
+    laziness,
     names,
     statements,
     widening,
@@ -44,6 +45,8 @@ _FEW, _SEVERAL = 5, 12
 def run_for(m: Machine, node: ast.For) -> None:
     iterable = expressions.evaluate(m, node.iter)
     m.frame.node = node.iter
+    if type(iterable) is List:
+        laziness.note_consumed(m, iterable, node)
     items = sequences.items_of(m, iterable)
     if (
         m.cases

@@ -16,6 +16,7 @@ from shapecheck._engine.evaluation import (
     expressions,
     guards,
     imports,
+    laziness,
     loops,
     names,
     patterns,
@@ -25,7 +26,7 @@ from shapecheck._engine.source import syntax
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.frames import PathEnds
 from shapecheck._engine.state.machine import Machine
-from shapecheck._engine.state.values import MISSING, Alias, External, Imported, Unknown, Value
+from shapecheck._engine.state.values import MISSING, Alias, External, Imported, List, Unknown, Value
 
 
 def execute(m: Machine, node: ast.stmt) -> None:
@@ -55,6 +56,8 @@ def _expression(m: Machine, node: ast.Expr) -> None:
 
 def _assign(m: Machine, node: ast.Assign) -> None:
     value = expressions.evaluate(m, node.value)
+    if type(value) is List and value.code:
+        laziness.note_kept(m, value, node)
     for target in node.targets:
         if type(value) is TensorValue and (note := checks.declared_for(m, target)):
             value = checks.check_assignment(m, node, target, note, value)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 
 from shapecheck._engine.objects import mappings, sequences
-from shapecheck._engine.source import syntax
+from shapecheck._engine.source import changes, syntax
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.stretches import is_exact, is_stretch, may_be_absent
@@ -36,6 +36,9 @@ def bind(m: Machine, function: Function, arguments: Arguments) -> dict[str, Valu
             values[name] = m.unknown(Cause.UNDECIDED, _NOT_KNOWN, name=name)
         elif given is MISSING and type(default) is ast.Constant:
             values[name] = default.value
+        elif default is not None and _accumulates(function, name, default):
+            kept = m.unknown(Cause.MAY_HAVE_CHANGED, "earlier calls may have changed the default")
+            values[name] = mappings.or_else(m, given, kept)
         elif default is not None:
             values[name] = mappings.or_else(m, given, default_of(m, function, default))
         elif given is not MISSING:
@@ -53,6 +56,11 @@ def bind(m: Machine, function: Function, arguments: Arguments) -> dict[str, Valu
     elif keywords and not all(map(may_be_absent, keywords.values())):
         return None
     return values
+
+
+def _accumulates(function: Function, name: str, default: ast.expr) -> bool:
+    is_mutable = type(default) in (ast.List, ast.Dict, ast.Set, ast.Call)
+    return is_mutable and name in changes.parameters_changed(function.node)
 
 
 def default_of(m: Machine, function: Function, node: ast.expr) -> Value:

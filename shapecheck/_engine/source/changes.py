@@ -13,10 +13,12 @@ from typing import Any
 
 from shapecheck._engine.source import idioms
 from shapecheck._engine.source.syntax import (
+    DEFINITIONS,
     FUNCTIONS,
     bound_names,
     calls_and_stores,
     last_name,
+    names_in,
     nested_statements,
     own_statements,
     own_variables,
@@ -24,6 +26,7 @@ from shapecheck._engine.source.syntax import (
     remembered,
     statements_in,
     targets_of,
+    walk,
 )
 
 
@@ -47,6 +50,10 @@ def _changed_by(node: ast.AST) -> ast.expr | None:
 @remembered
 def _changes(function: Any) -> list[ast.expr]:
     return list(filter(None, map(_changed_by, calls_and_stores(function))))
+
+
+def changes_anything(function: Any) -> bool:
+    return bool(_changes(function))
 
 
 def _keeps_shapes(target: ast.Attribute | ast.Subscript) -> bool:
@@ -173,3 +180,48 @@ def attributes_set(function: Any) -> frozenset[str]:
 def _builds_an_object(node: ast.expr) -> bool:
     root = getattr(list(_chain(node.func))[-1], "id", "") if isinstance(node, ast.Call) else ""
     return root in ("cls", "copy", "deepcopy") or root[:1].isupper()
+
+
+@remembered
+def parameters_changed(function: Any) -> set[str]:
+    """The parameters whose own items a function changes in place."""
+    owners = [node.value if type(node) is ast.Subscript else node for node in _changes(function)]
+    names = {node.id for node in owners if type(node) is ast.Name}
+    return names.intersection(parameter.arg for parameter in parameters_of(function))
+
+
+@remembered
+def names_read(code: Any) -> frozenset[str]:
+    """The outer variables, and after a dot the attributes, that a function or generator reads."""
+    nodes = walk(code)
+    own = {node.id for node in nodes if type(node) is ast.Name and type(node.ctx) is ast.Store}
+    own |= {node.arg for node in nodes if type(node) is ast.arg}
+    if type(code) is ast.GeneratorExp:
+        # Its first iterable is evaluated at once.
+        early = set(walk(code.generators[0].iter))
+        nodes = [node for node in nodes if node not in early]
+    variables = {node.id for node in nodes if type(node) is ast.Name} - own
+    return frozenset(variables | {f".{n.attr}" for n in nodes if type(n) is ast.Attribute})
+
+
+@remembered
+def names_changed(statement: Any) -> frozenset[str]:
+    """What a statement rebinds or changes in place, spelled as by `names_read`."""
+    found = set(bound_names(statement))
+    for node in _changes(statement):
+        last = next((link for link in _chain(node) if type(link) is not ast.Subscript), None)
+        found.add(f".{last.attr}" if type(last) is ast.Attribute else getattr(last, "id", ""))
+    return frozenset(found)
+
+
+def changed_while_kept(assignment: ast.Assign, around: Any) -> set[str]:
+    """What `around` changes between an assignment and the last use of its variable."""
+    kept = set(bound_names(assignment))
+    later = [s for s in own_statements(around) if s.__dict__.get("lineno", 0) > assignment.lineno]
+    later = [s for s in later if isinstance(s, ast.stmt) and not isinstance(s, DEFINITIONS)]
+    while kept and later and kept.isdisjoint(names_in(later[-1])):
+        later.pop()
+    # A simple statement assigns only after it has used the variable.
+    if kept and later and not nested_statements(later[-1]):
+        later.pop()
+    return {name for statement in later for name in names_changed(statement)}

@@ -15,6 +15,8 @@ from functools import cached_property
 from hashlib import sha1
 from importlib.util import decode_source
 
+from shapecheck._engine.source.mangling import mangle
+
 UNREADABLE = (OSError, SyntaxError, ValueError, LookupError)
 _IMPORT = re.compile(rb"import\b(?:[ \t]*\([^)]*|(?:[^\n\\]+|\\\r?\n)*)")
 
@@ -51,7 +53,7 @@ class File:
     def tree(self) -> ast.Module:
         try:
             with warnings.catch_warnings(action="ignore"):
-                return ast.parse(self.text, self.path)
+                return mangle(ast.parse(self.text, self.path), self.text)
         except (RecursionError, MemoryError):
             raise SyntaxError("the code is nested too deeply to parse") from None
 

@@ -40,6 +40,10 @@ LAYER_OPTIONS: set[str] = set()
 EXPECT_FAILURE: set[str] = set()
 # Those among them that catch just the exceptions that they are given.
 CATCH_ARGUMENTS: set[str] = set()
+# Decorators that run a function with some names replaced, which its own check would not see.
+PATCHERS: set[str] = set()
+# Decorators that keep the promises of the annotations under them, even if they are not followed.
+KEEP_CONTRACTS: set[str] = set()
 # Methods of loggers, which only read what they are given.
 LOGGING_METHODS: set[str] = set()
 

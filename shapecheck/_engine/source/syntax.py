@@ -187,9 +187,18 @@ def rebound_names(function: Any) -> list[str]:
     return [name for name, count in counts.items() if count > 1]
 
 
+def body_of(function: Any) -> list[ast.stmt]:
+    return [] if isinstance(function, ast.Lambda) else list(function.body)
+
+
+@remembered
+def has_yield(node: Any) -> bool:
+    return any(type(inner) in (ast.Yield, ast.YieldFrom) for inner in walk(node))
+
+
 @remembered
 def is_generator(function: Any) -> bool:
-    if not any(type(node) in (ast.Yield, ast.YieldFrom) for node in walk(function)):
+    if not has_yield(function):
         return False
     pending = list(function.body) if isinstance(function.body, list) else []
     while pending:
@@ -393,3 +402,25 @@ def chain_of(node: ast.If) -> list[ast.If]:
 @remembered
 def is_long_chain(node: Any) -> bool:
     return len(chain_of(node)) > LONG_CHAIN
+
+
+@remembered
+def is_for_type_checkers(node: Any) -> bool:
+    """Whether an `if` tests `TYPE_CHECKING` alone."""
+    return last_name(node.test) == "TYPE_CHECKING"
+
+
+@remembered
+def measures_difference(test: Any) -> bool:
+    """Whether a test uses a function whose result says little about its operands."""
+    return any(type(n) is ast.Call and last_name(n) in ("abs", "max", "min") for n in walk(test))
+
+
+@remembered
+def only_takes_note(node: Any) -> bool:
+    """Whether an `if` only adds to a collection or a count, which later code may act on."""
+    return not node.orelse and all(
+        (type(s) is ast.AugAssign and type(s.value) in (ast.Constant, ast.JoinedStr, ast.List))
+        or (type(s) is ast.Expr and last_name(s.value) in idioms.CHANGING_METHODS)
+        for s in node.body
+    )

@@ -10,6 +10,7 @@ from shapecheck._algebra.facts import Facts
 from shapecheck._algebra.shapes import Run
 from shapecheck._algebra.sizes import Expr, Size, Symbol, Undecided, substitute, tick, unknown_size
 from shapecheck._algebra.tensors import TensorValue
+from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.stretches import new_record
 from shapecheck._engine.state.values import (
@@ -57,6 +58,13 @@ def renewed(m: Machine, kept: Many, origin: Origin, swaps: dict[object, object] 
 
 def deep_copy(m: Machine, value: Value) -> Value:
     return _Copier(m, 0, 0, shared_before=0).copy(value)
+
+
+def copies_itself(value: Value, hook: str) -> bool:
+    """Whether the class of `value` has `hook`, or another method that a copy goes through."""
+    hooks = hook, "__reduce__", "__reduce_ex__", "__getstate__", "__setstate__"
+    classes = value.cls.mro if isinstance(value, Instance) else []
+    return any(name in cls.slots for cls in classes if not cls.is_stub for name in hooks)
 
 
 def shallow_copy(value: Value) -> Value:
@@ -179,6 +187,8 @@ class _Copier:
 
     def _copy_store(self, store: Any) -> Value:
         self.m.budget.steps += 1
+        if not self.until and copies_itself(store, "__deepcopy__"):
+            return self.m.unknown(Cause.NOT_FOLLOWED, "its class says how it is copied")
         if isinstance(store, List):
             store.last_read = tick()
         twin: Instance | List | Dict = object.__new__(type(store))

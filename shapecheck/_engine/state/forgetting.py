@@ -57,6 +57,9 @@ def forget(m: Machine, values: Iterable[Value], cause: Unknown, objects: bool = 
             pending += [option for _, option in value.options]
         elif isinstance(value, Bound):
             pending += [value.function, *value.arguments.values()]
+            if isinstance(value.function, Function) and not objects:
+                names = _attributes_at_stake(value.function, value.arguments.first)
+                _forget_named(m, value.arguments.values(), names, cause)
         elif isinstance(value, Function):
             _forget_closure(m, value, cause, pending)
         elif isinstance(value, List):
@@ -122,6 +125,10 @@ def _forget_closure(m: Machine, function: Function, cause: Unknown, pending: lis
             pending.append(scope.slots[name])
             if isinstance(held := scope.slots[name], List):
                 held.is_shared = True
+            elif isinstance(held, Class):
+                m.memos.clear()
+                for attribute in sorted(changes.attributes_set(function.node) & held.slots.keys()):
+                    m.heap.write(held, attribute, cause.derived())
             if name in rebound:
                 m.heap.write(scope, name, cause.derived())
 
@@ -138,6 +145,9 @@ def forget_receiver(m: Machine, owner: Value) -> None:
         owner.forget_items()
     elif isinstance(owner, TensorValue):
         forget_values(owner)
+    elif isinstance(owner, Bound) and owner.is_wrapper:
+        # As `cache_clear` does.
+        forget(m, (owner,), m.unknown(Cause.MAY_HAVE_CHANGED, "a wrapper's state was changed"))
     elif isinstance(owner, List):
         m.heap.write(
             owner, "items", unknown_items(m.unknown(Cause.MAY_HAVE_CHANGED, "a list was changed"))
@@ -147,6 +157,18 @@ def forget_receiver(m: Machine, owner: Value) -> None:
         _forget_collected(m, owner, cause)
         if REST not in owner.slots and owner.cls.has_foreign_base:
             m.heap.write(owner, REST, cause)
+        if owner.cls.has_foreign_base and not owner.cls.layer_method:
+            _forget_overrides(m, owner, cause)
+
+
+def _forget_overrides(m: Machine, owner: Instance, cause: Unknown) -> None:
+    """A base that is not followed may call the methods of its subclass, as a thread does `run`."""
+    for cls in owner.cls.mro:
+        for method in cls.methods if not cls.is_stub else ():
+            if method.name != "__init__":
+                for name in sorted(changes.attributes_set(method.node) & owner.slots.keys()):
+                    m.heap.write(owner, name, cause.derived())
+                _forget_closure(m, method, cause, [])
 
 
 def _attributes_at_stake(function: Function, receiver: Value) -> set[str]:

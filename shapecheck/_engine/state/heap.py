@@ -101,6 +101,15 @@ class Heap:
             version = version.parent
         return False
 
+    def written(self, since: Version) -> list[tuple[Store[Any], Any]]:
+        """The slots that `has_changed` asks about."""
+        found: list[tuple[Store[Any], Any]] = []
+        version: Version | None = self._open
+        while version is not None and version is not since:
+            found += [write[:2] for write in version.writes if write[0].born < since.sealed]
+            version = version.parent
+        return list(dict.fromkeys(found))
+
     def restore(self, target: Version) -> None:
         """Make `target` the present state."""
         if self._open.parent is target and not self._open.writes:

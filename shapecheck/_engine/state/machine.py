@@ -47,6 +47,8 @@ class Machine(PathState, CallStack, Evaluator):
         # Calls that need not be followed again, and the outer variables that code read.
         self.memos: dict[object, Any] = {}
         self.variables_read: list[tuple[Scope, str]] = []
+        # What leaving each context manager is to do, last first.
+        self.exits: dict[Value, list[Callable[[], object]]] = {}
         self.reads: Reads = set()
         self._own_unknowns: dict[Unknown, Unknown] = {}
 

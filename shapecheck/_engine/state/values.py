@@ -153,8 +153,6 @@ class Unknown:
     configured = 0
     # For a string, how it starts.
     prefix = ""
-    # For a context manager, whether it may swallow an exception.
-    may_suppress = False
     # Whether it is certainly not None.
     is_present = False
     # For an array of a library that is not known, its shape.
@@ -331,6 +329,8 @@ class List(Store[str]):
     is_shared = False
     # When its items were last looked at. A loop that only appends to it need not run twice.
     last_read = 0
+    # For an iterator, the code that Python runs only as its items are asked for.
+    code: ast.AST | None = None
 
     def __init__(self, items: Items, kind: ListKind = ListKind.LIST) -> None:
         super().__init__({"items": items})
@@ -498,6 +498,8 @@ class Class(Store[str]):
         self.fields: dict[str, tuple[ast.expr | None, Scope]] = {}
         self.style: ClassStyle | None = None
         self.keyword_only = self.is_protocol = False
+        # Its metaclass, own or inherited, if that is followed.
+        self.metaclass: Class | None = None
         # Whether a stub marks it `@complete`, so that an attribute which it lacks does not exist.
         self.is_complete = False
         # For a layer, the method that calling it runs. It is inherited from a stub's `@layer`.

@@ -7,7 +7,7 @@ from functools import partial, reduce
 from math import inf
 from typing import Any
 
-from shapecheck._algebra.conditions import Condition, all_of, any_of, at_least
+from shapecheck._algebra.conditions import Condition, all_of, any_of, at_least, equal
 from shapecheck._algebra.shapes import Run
 from shapecheck._algebra.sizes import Size, minimum, tick, unknown_int, unknown_size
 from shapecheck._algebra.tensors import TensorValue
@@ -23,6 +23,7 @@ from shapecheck._engine.state.values import (
     Choice,
     Class,
     Dict,
+    Function,
     Instance,
     Items,
     List,
@@ -43,6 +44,13 @@ ENDLESS = 2**62
 
 def iterator(items: tuple[Value, ...]) -> List:
     return List(items, ListKind.ITERATOR)
+
+
+def _lazily(function: Value) -> List:
+    """An empty iterator, for items that `function` gives as they are asked for."""
+    result, inner = iterator(()), getattr(function, "function", function)
+    result.code = inner.node if isinstance(inner, Function) else None
+    return result
 
 
 def as_size(m: Machine, value: Value) -> Size:
@@ -133,6 +141,8 @@ def zipped(m: Machine, arguments: Arguments) -> Value:
     if not columns or all(map(is_exact, columns)):
         return iterator(tuple(zip(*columns, strict=False)))
     counts = [count_of(column) for column in columns]
+    if arguments.keywords.get("strict") is True:
+        m.facts = m.facts.assume(all_of([equal(counts[0], n) for n in counts[1:]])) or m.facts
     exact = [count for count, column in zip(counts, columns, strict=True) if is_exact(column)]
     count = m.facts.resolve(reduce(minimum, [c for c in counts if c != ENDLESS] or [ENDLESS]))
     if exact and isinstance(count, int):
@@ -204,7 +214,7 @@ def _map(m: Machine, function: Value, *iterables: Value) -> Value:
 
 @native("builtins.filter")
 def _filter(m: Machine, test: Value, iterable: Value) -> Value:
-    result = iterator(())
+    result = _lazily(test)
 
     def each(item: Value) -> None:
         kept = comparisons.truth(m, item if test is None else m.call(test, Arguments((item,))))
@@ -228,7 +238,7 @@ native("builtins.any")(partial(_quantified, any_of))
 
 
 def starmap(m: Machine, function: Value, rows: Value) -> Value:
-    result = iterator(())
+    result = _lazily(function)
 
     def each(row: Value) -> None:
         given = Arguments(sequences.items_of(m, row))

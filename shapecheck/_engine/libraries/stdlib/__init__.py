@@ -10,6 +10,7 @@ from shapecheck._engine.libraries.stdlib import (
     collections,
     functions,
     iterators,
+    managers,
     randomness,
     records,
 )
@@ -24,19 +25,38 @@ from shapecheck._engine.state.registry import (
     native,
 )
 
-__all__ = ["arithmetic", "collections", "functions", "iterators", "randomness", "records"]
+__all__ = [
+    "arithmetic",
+    "collections",
+    "functions",
+    "iterators",
+    "managers",
+    "randomness",
+    "records",
+]
 
 
-_CHANGE_ARGUMENTS = ("builtins", "random.shuffle", "heapq", "bisect", "operator", "argparse")
+_CHANGE_ARGUMENTS = (
+    "builtins",
+    "random.shuffle",
+    "heapq",
+    "bisect",
+    "operator",
+    "argparse",
+    "threading",
+    "concurrent",
+    "multiprocessing",
+)
 
 LEAVES_ARGUMENTS.update(dict.fromkeys(sys.stdlib_module_names, True))
 LEAVES_ARGUMENTS.update(dict.fromkeys(_CHANGE_ARGUMENTS, False))
 BASES.update(dict.fromkeys(("abc.ABC", "typing.Generic", "typing.Protocol")))
-CONSTANTS.update({"typing.TYPE_CHECKING": True, "sys.maxsize": 2**63 - 1})
+CONSTANTS.update({"typing.TYPE_CHECKING": False, "sys.maxsize": 2**63 - 1})
 EXPORTS["typing"] = lambda name: name[0].isupper()
 GENERIC_TYPES.extend(("typing.", "collections."))
 SYNONYMS["typing_extensions"] = "typing"
 idioms.MODELLED_PACKAGES.add("typing_extensions")
+idioms.KEEP_CONTRACTS.update(("beartype", "typechecked", "jaxtyped", "deprecated", "profile"))
 idioms.EXPECT_FAILURE.add("suppress")
 idioms.CATCH_ARGUMENTS.add("suppress")
 idioms.LOGGING_METHODS.update(("debug", "info", "warning", "error", "exception", "critical", "log"))

@@ -32,6 +32,8 @@ def _deep_copy(m: Machine, value: Value, memo: Value = None) -> Value:
 
 @native("copy.copy")
 def _copy(m: Machine, value: Value) -> Value:
+    if copying.copies_itself(value, "__copy__"):
+        return m.unknown(Cause.NOT_FOLLOWED, "its class says how it is copied")
     return copying.shallow_copy(value)
 
 

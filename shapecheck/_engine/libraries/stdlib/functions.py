@@ -2,22 +2,24 @@
 
 from __future__ import annotations
 
-import ast
-
-from shapecheck._engine.source import syntax
-from shapecheck._engine.state import forgetting
-from shapecheck._engine.state.causes import Cause
+from shapecheck._engine.objects import mappings
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import native
+from shapecheck._engine.state.stretches import may_be_absent
 from shapecheck._engine.state.values import (
     MISSING,
     Arguments,
     Bound,
+    Class,
     Descriptor,
     DescriptorKind,
+    Dict,
     External,
     Function,
+    Instance,
+    Scope,
     Value,
+    is_constant,
 )
 
 _UNCHANGED = External("functools.unchanged")
@@ -42,8 +44,6 @@ def _partial(m: Machine, arguments: Arguments) -> Value:
     _UNCHANGED.name,
     "abc.abstractmethod",
     "enum.unique",
-    "functools.cache",
-    "functools.lru_cache",
     "functools.total_ordering",
     "functools.update_wrapper",
     "typing.deprecated",
@@ -66,19 +66,32 @@ def _wraps(m: Machine, arguments: Arguments) -> Value:
     return _UNCHANGED
 
 
-@native("contextlib.contextmanager")
-def _context_manager(m: Machine, function: Value) -> Value:
-    return wrapper("contextlib.manager", function)
+@native("functools.cache", "functools.lru_cache", raw=True)
+def _cache(m: Machine, arguments: Arguments) -> Value:
+    function = m.present(arguments.first)
+    if isinstance(function, (Function, Bound)):
+        return wrapper("functools.cached", function, Dict())
+    return External("functools.cache") if function is None or type(function) is int else function
 
 
-@native("contextlib.manager", raw=True)
-def _manager(m: Machine, arguments: Arguments) -> Value:
-    """What such a manager does around the block is not followed."""
-    function, *rest = arguments.positional
-    manager = m.unknown(Cause.NOT_FOLLOWED, "a context manager is not followed")
-    body = syntax.own_statements(function.node) if isinstance(function, Function) else []
-    manager.may_suppress = any(isinstance(s, ast.Try) and s.handlers for s in body)
-    return forgetting.give_up(m, Arguments((function, *rest), arguments.keywords), manager)
+@native("functools.cached", raw=True)
+def _cached(m: Machine, arguments: Arguments) -> Value:
+    """A call with the same arguments as an earlier one gives the very same object."""
+    function, results, *rest = arguments.positional
+    given = Arguments(tuple(rest), arguments.keywords, arguments.open)
+    is_known = all(is_constant(v) or type(v) in (Instance, Class) for v in given.values())
+    if given.open or not is_known or not isinstance(results, Dict):
+        return m.call(function, given)
+    key = given.positional, tuple(given.keywords.items())
+    # A call around this one depends on what is kept, as it would on a variable.
+    holder = Scope(m.frame.source)
+    holder.born, holder.slots[""] = results.born, results
+    m.variables_read.append((holder, ""))
+    kept = results.slots.get(key, MISSING)
+    if kept is MISSING or may_be_absent(kept):
+        kept = mappings.or_else(m, kept, m.call(function, given))
+        m.heap.write(results, key, kept)
+    return kept
 
 
 @native("functools.cached_property")

@@ -2,8 +2,13 @@
 
 from __future__ import annotations
 
+from shapecheck._engine.libraries.testing import patches
 from shapecheck._engine.source import idioms
+
+__all__ = ["patches"]
 
 idioms.MODELLED_PACKAGES.add("pytest")
 idioms.EXPECT_FAILURE.update(("raises", "xfail", "expectedFailure", "assertRaises"))
 idioms.EXPECT_FAILURE.update(("assertRaisesRegex", "assertRaisesRegexp"))
+idioms.EXPECT_FAILURE.update(("RaisesGroup", "assert_raises", "assert_raises_regex"))
+idioms.PATCHERS.add("patch")
