@@ -56,7 +56,7 @@ def call(m: Machine, callee: Value, arguments: Arguments, is_used: bool = True) 
         return _follow(m, callee, arguments, is_used)
     if type(callee) is External:
         if callee.name.rpartition(".")[2] in idioms.EXPECT_FAILURE:
-            _expect_failure(m, arguments)
+            return _expect_failure(m, arguments)
         return externals.call(m, callee.name, arguments)
     if isinstance(callee, Class):
         return _instantiate(m, callee, arguments)
@@ -78,7 +78,7 @@ def call(m: Machine, callee: Value, arguments: Arguments, is_used: bool = True) 
         forgetting.give_up(m, arguments, callee.derived())
         return result
     if callee.last_name in idioms.EXPECT_FAILURE:
-        _expect_failure(m, arguments)
+        return _expect_failure(m, arguments)
     if callee.last_name in idioms.ATTRIBUTE_SETTERS and isinstance(
         arguments.first, (Class, Module)
     ):
@@ -95,8 +95,11 @@ def call(m: Machine, callee: Value, arguments: Arguments, is_used: bool = True) 
     return forgetting.give_up(m, arguments, callee.derived())
 
 
-def _expect_failure(m: Machine, arguments: Arguments) -> None:
+def _expect_failure(m: Machine, arguments: Arguments) -> Value:
     m.meant_to_fail.update(value.node for value in arguments.values() if type(value) is Function)
+    manager = m.unknown(Cause.NOT_MODELLED, "it expects a failure")
+    manager.may_suppress = True
+    return forgetting.give_up(m, arguments, manager, objects=False)
 
 
 def run_body(m: Machine, function: Function) -> Value:

@@ -12,7 +12,15 @@ from shapecheck._engine.source import syntax
 from shapecheck._engine.state import branches, chance
 from shapecheck._engine.state.frames import PathEnds
 from shapecheck._engine.state.machine import Machine
-from shapecheck._engine.state.values import MISSING, Alias, Class, Function, Notation, Value
+from shapecheck._engine.state.values import (
+    MISSING,
+    Alias,
+    Class,
+    External,
+    Function,
+    Notation,
+    Value,
+)
 
 
 def run_if(m: Machine, node: ast.If) -> None:
@@ -24,8 +32,8 @@ def run_if(m: Machine, node: ast.If) -> None:
     if test is False and syntax.is_for_type_checkers(node):
         _run_for_annotations(m, node)
         return
-    if type(test) is not bool and _is_unread_guard(node):
-        guards.note_check(m, node.test)
+    if type(test) is not bool:
+        _note_guard(m, node)
     if m.cases and not syntax.only_raises(node.body):
         is_whole = bool(node.orelse) or isinstance(node.body[-1], (ast.Return, ast.Continue))
         test = _on_route(m, node.test, test, is_whole)
@@ -53,9 +61,11 @@ def run_if(m: Machine, node: ast.If) -> None:
     branches.explore(m, cases, by_chance=syntax.only_skips(node) and chance.decides(test, True))
 
 
-def _is_unread_guard(node: ast.If) -> bool:
-    is_guard = syntax.only_raises(node.body) or isinstance(node.body[-1], ast.Return)
-    return syntax.measures_difference(node.test) if is_guard else syntax.only_takes_note(node)
+def _note_guard(m: Machine, node: ast.If) -> None:
+    if isinstance(node.body[-1], (ast.Raise, ast.Return)):
+        guards.note_measure(m, node.test)
+    elif syntax.only_takes_note(node):
+        guards.note_check(m, node.test)
 
 
 def _run_for_annotations(m: Machine, node: ast.If) -> None:
@@ -72,11 +82,15 @@ def _run_for_annotations(m: Machine, node: ast.If) -> None:
             m.heap.write(scope, name, old)
     statements.run_block(m, node.orelse)
     for name, value in declared.items():
-        if scope.slots.get(name, value) is not value and _is_annotation(m.resolved(value)):
+        actual = scope.slots.get(name, value)
+        if actual is not value and _is_annotation(m.resolved(value), m.resolved(actual)):
             m.heap.write(scope, name, value)
 
 
-def _is_annotation(value: Value) -> bool:
+def _is_annotation(value: Value, actual: Value) -> bool:
+    """Whether `value` is a type, for which `actual` only holds the place at run time."""
+    if type(actual) is External and actual.name == "typing.Any":
+        return True
     return isinstance(value, (Alias, Notation)) or (type(value) is Class and value.is_array_class)
 
 

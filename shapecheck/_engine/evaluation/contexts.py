@@ -18,9 +18,11 @@ from shapecheck._engine.state.registry import LIBRARIES
 from shapecheck._engine.state.values import (
     MISSING,
     Arguments,
+    Choice,
     External,
     Function,
     Instance,
+    Unknown,
     Value,
 )
 
@@ -43,6 +45,7 @@ _UNRELATED = frozenset(
 
 
 # The attribute by which a manager that a library made says that it may swallow an exception.
+# None leaves that to the managers that its block hands it.
 MAY_SUPPRESS = "<may suppress>"
 
 
@@ -103,7 +106,7 @@ def run_with(m: Machine, node: ast.With, index: int = 0) -> None:
         switch_modes(m, None if syntax.last_name(item.context_expr) == "open" else manager)
         if item.optional_vars:
             names.assign(m, item.optional_vars, entered)
-        may_fail = expects_failure(m, item.context_expr) or _may_suppress(m, manager)
+        may_fail = expects_failure(m, item.context_expr) or _may_suppress(m, manager, node, item)
         _finally(m, guarded if may_fail else body, lambda: leave(m, manager))
     finally:
         m.modes = outer
@@ -206,9 +209,19 @@ def _may_catch_shape_errors(handler: ast.ExceptHandler) -> bool:
     return not passes_on and any(syntax.last_name(kind) not in _UNRELATED for kind in kinds)
 
 
-def _may_suppress(m: Machine, manager: Value) -> bool:
+def _may_suppress(m: Machine, manager: Value, node: ast.With, item: ast.withitem) -> bool:
+    if isinstance(manager, Choice):
+        return any(_may_suppress(m, option, node, item) for _, option in manager.options)
+    if isinstance(manager, Unknown):
+        # A test may be given the failure that it is to expect.
+        parameters = syntax.parameters_of(m.frame.function.node) if m.frame.function else []
+        name = getattr(item.context_expr, "id", "")
+        return manager.may_suppress or any(parameter.arg == name for parameter in parameters)
     if not isinstance(manager, Instance):
         return False
+    if manager.slots.get(MAY_SUPPRESS, False) is None:
+        calls_made = [call for call in syntax.calls_and_stores(node) if type(call) is ast.Call]
+        return any(expects_failure(m, given) for call in calls_made for given in call.args)
     if manager.slots.get(MAY_SUPPRESS):
         return True
     leave = attributes.in_classes(m, manager.cls.mro, "__exit__")

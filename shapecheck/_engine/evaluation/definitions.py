@@ -85,7 +85,7 @@ def define_class(m: Machine, node: ast.ClassDef) -> None:
     _apply_metaclass(m, cls, node)
     _announce(m, cls, node)
     decorated = cls if m.frame.source.is_stub else decorate(m, node, cls)
-    names.bind(m, node.name, decorated if isinstance(decorated, Class) else cls)
+    names.bind(m, node.name, decorated if isinstance(decorated, (Class, Instance, Bound)) else cls)
     if not m.is_importing and len(m.frames) == 1:
         m.definitions.append((cls, m.snapshot()))
 

@@ -46,8 +46,18 @@ def require(m: Machine, holds: Condition, test: ast.expr) -> None:
         _report(m, test, "This assertion cannot hold", "AssertionError")
         raising.raises(m, "AssertionError")
     m.facts = facts
-    if flags_in(holds) or syntax.measures_difference(test):
+    if flags_in(holds):
         note_check(m, test)
+    note_measure(m, test)
+
+
+def note_measure(m: Machine, test: ast.expr) -> None:
+    """A guard may compare sizes through a measure, in `test` or in a variable that it reads."""
+    if m.frame.function and _has_declared_sizes(m):
+        assigned = syntax.definitions_in(m.frame.function.node)
+        for part in (test, *[assigned[n] for n in syntax.names_in(test) if n in assigned]):
+            if syntax.measures_difference(part):
+                note_check(m, part)
 
 
 def note_check(m: Machine, test: ast.expr) -> None:

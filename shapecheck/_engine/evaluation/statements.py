@@ -15,6 +15,7 @@ from shapecheck._engine.evaluation import (
     definitions,
     expressions,
     guards,
+    import_effects,
     imports,
     laziness,
     loops,
@@ -55,7 +56,10 @@ def _expression(m: Machine, node: ast.Expr) -> None:
 
 
 def _assign(m: Machine, node: ast.Assign) -> None:
+    start = m.heap.snapshot() if syntax.is_lazy(node.value) else None
     value = expressions.evaluate(m, node.value)
+    if start:
+        laziness.forget_writes(m, start)
     if type(value) is List and value.code:
         laziness.note_kept(m, value, node)
     for target in node.targets:
@@ -131,6 +135,7 @@ def _delete(m: Machine, node: ast.Delete) -> None:
 
 def _import(m: Machine, node: ast.Import) -> None:
     for alias in node.names:
+        import_effects.run(m, alias.name, m.frame.source.roots)
         top = alias.name.partition(".")[0]
         names.bind(
             m,
@@ -142,6 +147,7 @@ def _import(m: Machine, node: ast.Import) -> None:
 def _import_from(m: Machine, node: ast.ImportFrom) -> None:
     module = imports.absolute_name(m.frame.source, node)
     for alias in node.names:
+        import_effects.run(m, f"{module}.{alias.name}".removesuffix(".*"), m.frame.source.roots)
         if alias.name == "*":
             m.frame.scope.stars.append(module)
         else:

@@ -40,9 +40,10 @@ def call(m: Machine, name: str, arguments: Arguments) -> Value:
     if result is not MISSING:
         return result
     cause = m.unknown(Cause.NOT_MODELLED, f"{name.removeprefix('builtins.')} is not modelled")
+    callbacks = [value for value in arguments.values() if isinstance(value, (Function, Bound))]
+    cause.callbacks = callbacks
     if not leaves_arguments(name):
         return forgetting.give_up(m, arguments, cause)
-    callbacks = [value for value in arguments.values() if isinstance(value, (Function, Bound))]
     forgetting.forget(m, callbacks, cause, objects=False)
     return cause
 

@@ -413,7 +413,11 @@ def is_for_type_checkers(node: Any) -> bool:
 @remembered
 def measures_difference(test: Any) -> bool:
     """Whether a test uses a function whose result says little about its operands."""
-    return any(type(n) is ast.Call and last_name(n) in ("abs", "max", "min") for n in walk(test))
+    return any(
+        type(node) in (ast.Set, ast.SetComp)
+        or (type(node) is ast.Call and last_name(node) in ("abs", "max", "min", "set"))
+        for node in walk(test)
+    )
 
 
 @remembered
@@ -424,3 +428,17 @@ def only_takes_note(node: Any) -> bool:
         or (type(s) is ast.Expr and last_name(s.value) in idioms.CHANGING_METHODS)
         for s in node.body
     )
+
+
+def is_lazy(node: ast.expr) -> bool:
+    """Whether an expression makes an iterator that calls code as its items are asked for."""
+    if type(node) is ast.Call:
+        return type(node.func) is ast.Name and node.func.id in ("map", "filter")
+    return type(node) is ast.GeneratorExp
+
+
+@remembered
+def definitions_in(function: Any) -> dict[str, ast.expr]:
+    """The expression that each variable of a function is last assigned."""
+    assignments = [s for s in own_statements(function) if type(s) is ast.Assign]
+    return {name: statement.value for statement in assignments for name in bound_names(statement)}

@@ -143,6 +143,8 @@ def forget_receiver(m: Machine, owner: Value) -> None:
     """A method that is not followed was called on `owner`."""
     if isinstance(owner, Unknown):
         owner.forget_items()
+        if owner.callbacks:
+            forget(m, owner.callbacks, owner, objects=False)
     elif isinstance(owner, TensorValue):
         forget_values(owner)
     elif isinstance(owner, Bound) and owner.is_wrapper:

@@ -190,6 +190,8 @@ class Joiner:
         if mine is MISSING or other is MISSING:
             return self._choice([mine, other], self.mine_if)
         joined = cause.derived(kind)
+        if any(type(value) is Unknown and value.may_suppress for value in (mine, other)):
+            joined.may_suppress = True
         if self.loop_start == inf and nones == (False, False):
             joined.is_present = True
         return joined

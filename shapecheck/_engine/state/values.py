@@ -153,6 +153,10 @@ class Unknown:
     configured = 0
     # For a string, how it starts.
     prefix = ""
+    # For a context manager, whether it may swallow an exception.
+    may_suppress = False
+    # The functions that it was made with, which any of its methods may call.
+    callbacks: Sequence[Value] = ()
     # Whether it is certainly not None.
     is_present = False
     # For an array of a library that is not known, its shape.

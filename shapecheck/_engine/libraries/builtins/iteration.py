@@ -130,10 +130,20 @@ def _enumerate(m: Machine, iterable: Value, start: Value = 0) -> Value:
             entry = position, entry
         pairs.append(entry)
         position += count
-    return iterator(tuple(pairs))
+    result = iterator(tuple(pairs))
+    result.code = iterable.code if type(iterable) is List else None
+    return result
 
 
 @native("builtins.zip", raw=True)
+def _zip(m: Machine, arguments: Arguments) -> Value:
+    result = zipped(m, arguments)
+    if type(result) is List:
+        codes = [given.code for given in arguments.positional if type(given) is List]
+        result.code = next(filter(None, codes), None)
+    return result
+
+
 def zipped(m: Machine, arguments: Arguments) -> Value:
     if not is_exact(arguments.positional):
         return _transposed(m, arguments.positional)

@@ -146,9 +146,20 @@ def _resume(m: Machine, frame: Frame, later: list[Callable[[], object]]) -> None
         joins.merge(m, frame.returns)
 
 
+@native("contextlib.nullcontext")
+def _null_context(m: Machine, enter_result: Value = None) -> Value:
+    return new_manager(m, "contextlib.give", Arguments((enter_result,)))
+
+
+@native("contextlib.give", raw=True)
+def _give(m: Machine, arguments: Arguments) -> Value:
+    return arguments.positional[-1]
+
+
 @native("contextlib.ExitStack")
 def _exit_stack(m: Machine) -> Value:
-    stack = new_manager(m, "functools.unchanged", Arguments())
+    stack = new_manager(m, "contextlib.give", Arguments())
+    stack.slots[contexts.MAY_SUPPRESS] = None
     for name in ("enter_context", "callback", "close"):
         stack.slots[name] = method(External(f"contextlib.ExitStack.{name}"), stack)
     return stack

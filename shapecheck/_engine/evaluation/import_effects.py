@@ -1,0 +1,55 @@
+"""What importing one of the project's modules does to other modules, and to a library's defaults.
+
+`imports` runs a statement only for a name that it binds. These bind none, and change what the
+importer sees, so they run on its machine.
+"""
+
+from __future__ import annotations
+
+import ast
+from contextlib import suppress
+from functools import partial
+
+from shapecheck._engine.source import changes
+from shapecheck._engine.source.finder import Roots
+from shapecheck._engine.state import branches
+from shapecheck._engine.state.frames import PathEnds
+from shapecheck._engine.state.machine import Machine
+from shapecheck._engine.state.values import Module, unknown_truth
+
+
+def run(m: Machine, name: str, roots: Roots) -> None:
+    """Carry out the effects of the module `name`, after those of the packages around it."""
+    if m.is_importing or m.frame.source.is_installed or m.frame.source.is_stub:
+        return
+    parts = name.split(".")
+    for count in range(1, len(parts) + 1):
+        module = m.recall(m.modules.find(".".join(parts[:count]), roots))
+        if not isinstance(module, Module):
+            return
+        source, scope = module.source, module.scope
+        if source is None or scope is None:
+            continue
+        if source.is_stub or source.is_installed:
+            return
+        # No global can have this name.
+        if (module, "") in m.world.slots or source.path == m.frames[0].source.path:
+            continue
+        m.heap.write(m.world, (module, ""), None)
+        m.reads.add(source.file)
+        for statement, is_sure in changes.effects_of(source.tree) if source.binders else ():
+            with m.aside(scope), m.incidentally():
+                action = partial(_run_one, m, statement)
+                branches.branch(m, is_sure or unknown_truth(), action, lambda: None)
+
+
+def _run_one(m: Machine, statement: ast.stmt) -> None:
+    if isinstance(statement, ast.Import):
+        for alias in statement.names:
+            run(m, alias.name, m.frame.source.roots)
+        return
+    start = m.snapshot()
+    with suppress(PathEnds):
+        m.execute(statement)
+        return
+    m.restore(start)
