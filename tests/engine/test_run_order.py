@@ -1,9 +1,9 @@
 """Python whose meaning depends on when it runs. All of these programs work."""
 
 import pytest
-from marks import assert_marks, check
+from marks import check
 
-from shapecheck._engine.driver.session import Session
+from shapecheck._engine.driver.session import Session, Unit
 
 PRELUDE = """
 import contextlib, copy, functools, threading, pytest
@@ -125,5 +125,6 @@ def test_an_import_changes_other_modules(tmp_path):
     )
     (tmp_path / "presets.py").write_text("import big")
     source = "import torch, sizes, presets\nimport presets\n"
-    source += "reveal_type(torch.ones(sizes.WIDTH))  # R: Tensor[float64, 8]"
-    assert_marks(source, Session([str(tmp_path)]), tmp_path / "case.py")
+    source += "reveal_type(torch.ones(sizes.WIDTH))"
+    unit = Unit(str(tmp_path / "case.py"), "case", (str(tmp_path),), source)
+    assert [found.text for found in Session([]).check(unit).reveals] == ["Tensor[float64, 8]"]
