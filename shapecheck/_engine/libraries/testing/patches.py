@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import partial
+from typing import Any
 
 from shapecheck._engine.evaluation import imports
 from shapecheck._engine.libraries.stdlib import managers
@@ -10,7 +11,15 @@ from shapecheck._engine.objects import attributes
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import LEAVES_ARGUMENTS, native
-from shapecheck._engine.state.values import MISSING, Arguments, Class, Instance, Module, Value
+from shapecheck._engine.state.values import (
+    MISSING,
+    Arguments,
+    Class,
+    Instance,
+    Module,
+    Store,
+    Value,
+)
 
 LEAVES_ARGUMENTS["unittest.mock.patch"] = False
 
@@ -58,7 +67,7 @@ def _start(m: Machine, patch: Value, target: Value, name: Value, value: Value) -
     if not isinstance(name, str):
         attributes.store(m, target, name, value)
     elif target is None or isinstance(target, (Class, Instance)):
-        store = target or m.frames[0].scope.top
+        store: Store[Any] = target or m.frames[0].scope.top
         managers.on_exit(m, patch, m.memos.clear)
         old = store.slots.get(name, MISSING)
         managers.on_exit(m, patch, partial(m.heap.write, store, name, old))
