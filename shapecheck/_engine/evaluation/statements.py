@@ -15,7 +15,9 @@ from shapecheck._engine.evaluation import (
     definitions,
     expressions,
     guards,
+    import_effects,
     imports,
+    laziness,
     loops,
     names,
     patterns,
@@ -25,7 +27,7 @@ from shapecheck._engine.source import syntax
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.frames import PathEnds
 from shapecheck._engine.state.machine import Machine
-from shapecheck._engine.state.values import MISSING, Alias, External, Imported, Unknown, Value
+from shapecheck._engine.state.values import MISSING, Alias, External, Imported, List, Unknown, Value
 
 
 def execute(m: Machine, node: ast.stmt) -> None:
@@ -54,7 +56,12 @@ def _expression(m: Machine, node: ast.Expr) -> None:
 
 
 def _assign(m: Machine, node: ast.Assign) -> None:
+    start = m.heap.snapshot() if syntax.is_lazy(node.value) else None
     value = expressions.evaluate(m, node.value)
+    if start:
+        laziness.forget_writes(m, start)
+    if type(value) is List and value.code:
+        laziness.note_kept(m, value, node)
     for target in node.targets:
         if type(value) is TensorValue and (note := checks.declared_for(m, target)):
             value = checks.check_assignment(m, node, target, note, value)
@@ -128,6 +135,7 @@ def _delete(m: Machine, node: ast.Delete) -> None:
 
 def _import(m: Machine, node: ast.Import) -> None:
     for alias in node.names:
+        import_effects.run(m, alias.name, m.frame.source.roots)
         top = alias.name.partition(".")[0]
         names.bind(
             m,
@@ -139,6 +147,7 @@ def _import(m: Machine, node: ast.Import) -> None:
 def _import_from(m: Machine, node: ast.ImportFrom) -> None:
     module = imports.absolute_name(m.frame.source, node)
     for alias in node.names:
+        import_effects.run(m, f"{module}.{alias.name}".removesuffix(".*"), m.frame.source.roots)
         if alias.name == "*":
             m.frame.scope.stars.append(module)
         else:

@@ -187,9 +187,18 @@ def rebound_names(function: Any) -> list[str]:
     return [name for name, count in counts.items() if count > 1]
 
 
+def body_of(function: Any) -> list[ast.stmt]:
+    return [] if isinstance(function, ast.Lambda) else list(function.body)
+
+
+@remembered
+def has_yield(node: Any) -> bool:
+    return any(type(inner) in (ast.Yield, ast.YieldFrom) for inner in walk(node))
+
+
 @remembered
 def is_generator(function: Any) -> bool:
-    if not any(type(node) in (ast.Yield, ast.YieldFrom) for node in walk(function)):
+    if not has_yield(function):
         return False
     pending = list(function.body) if isinstance(function.body, list) else []
     while pending:
@@ -393,3 +402,43 @@ def chain_of(node: ast.If) -> list[ast.If]:
 @remembered
 def is_long_chain(node: Any) -> bool:
     return len(chain_of(node)) > LONG_CHAIN
+
+
+@remembered
+def is_for_type_checkers(node: Any) -> bool:
+    """Whether an `if` tests `TYPE_CHECKING` alone."""
+    return last_name(node.test) == "TYPE_CHECKING"
+
+
+@remembered
+def measures_difference(test: Any) -> bool:
+    """Whether a test uses a function whose result says little about its operands."""
+    return any(
+        type(node) in (ast.Set, ast.SetComp)
+        or (type(node) is ast.Call and last_name(node) in ("abs", "max", "min", "set"))
+        for node in walk(test)
+    )
+
+
+@remembered
+def only_takes_note(node: Any) -> bool:
+    """Whether an `if` only adds to a collection or a count, which later code may act on."""
+    return not node.orelse and all(
+        (type(s) is ast.AugAssign and type(s.value) in (ast.Constant, ast.JoinedStr, ast.List))
+        or (type(s) is ast.Expr and last_name(s.value) in idioms.CHANGING_METHODS)
+        for s in node.body
+    )
+
+
+def is_lazy(node: ast.expr) -> bool:
+    """Whether an expression makes an iterator that calls code as its items are asked for."""
+    if type(node) is ast.Call:
+        return type(node.func) is ast.Name and node.func.id in ("map", "filter")
+    return type(node) is ast.GeneratorExp
+
+
+@remembered
+def definitions_in(function: Any) -> dict[str, ast.expr]:
+    """The expression that each variable of a function is last assigned."""
+    assignments = [s for s in own_statements(function) if type(s) is ast.Assign]
+    return {name: statement.value for statement in assignments for name in bound_names(statement)}
