@@ -54,6 +54,9 @@ def complete(cls: Any) -> Any:
 def autocast(function: Any) -> Any:
     """Under `torch.autocast`, floating arguments are first cast to its dtype."""
 
+def unless_overridden(method: str, instead: str, /) -> Any:
+    """Where a subclass has its own `method`, the stub's method `instead` runs in place of this."""
+
 def any_array(function: Any) -> Any:
     """The first argument may be of any library, so for an unknown one only a shape results."""
 

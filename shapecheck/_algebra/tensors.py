@@ -37,6 +37,7 @@ class TensorValue:
         "overwritten",
         "role",
         "source",
+        "views",
         "within",
     )
 
@@ -50,6 +51,8 @@ class TensorValue:
         self.data: Any = None
         # When contents that were known last changed.
         self.overwritten = 0
+        # All the tensors that may share its memory, itself included, if any had known contents.
+        self.views: list[TensorValue] | None = None
         # For random integers, the start and stop of the range that they are drawn from.
         self.within: tuple[Size, Size] | None = None
         # How many elements are nonzero, once something has asked: one mask selects one size.

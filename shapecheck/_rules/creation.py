@@ -23,7 +23,7 @@ from shapecheck._algebra.shapes import Dims, Run
 from shapecheck._algebra.sizes import Expr, Size, Undecided, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.axes import as_size, require_expands
-from shapecheck._rules.elements import as_dtype, dtype_of, promote, require_dtype
+from shapecheck._rules.elements import adds_axes, as_dtype, dtype_of, promote, require_dtype
 from shapecheck._rules.layouts import results
 from shapecheck._rules.literals import MAX_DATA, as_array
 from shapecheck._rules.op import Op
@@ -67,7 +67,7 @@ def filled(
         spread = isinstance(args, Opaque) or len(args) != 1 or isinstance(args[0], Run)
         shape = args if spread else args[0]
     default = op.default_float if model is None else model.dtype
-    result = op.tensor(new_shape(op, shape), as_dtype(dtype, default))
+    result = op.tensor(_with_subarray(op, new_shape(op, shape), dtype), as_dtype(dtype, default))
     if random:
         require_dtype(op, result, INEXACT, "a floating or complex", "result")
     results.fresh(op, result, stride is None and memory_format is None)
@@ -77,7 +77,7 @@ def filled(
 def full(op: Op, shape: Any, fill_value: Any, dtype: Any = None) -> TensorValue:
     fill = as_array(op, fill_value)
     default = fill.dtype if op.is_numpy else number_dtype(op, fill_value)
-    result = op.tensor(new_shape(op, shape), as_dtype(dtype, default))
+    result = op.tensor(_with_subarray(op, new_shape(op, shape), dtype), as_dtype(dtype, default))
     _require_fills(op, fill, result)
     return results.fresh(op, result)
 
@@ -92,7 +92,7 @@ def like(
 ) -> TensorValue:
     model = as_array(op, input)
     dims = model.dims if shape is None else new_shape(op, shape)
-    result = op.tensor(dims, as_dtype(dtype, model.dtype))
+    result = op.tensor(_with_subarray(op, dims, dtype), as_dtype(dtype, model.dtype))
     if random:
         require_dtype(op, result, INEXACT, "a floating or complex", "result")
     _require_fills(op, as_array(op, fill_value), result)
@@ -128,6 +128,8 @@ def convert(
     op: Op, data: Any, dtype: Any = None, ndmin: Any = 0, model: TensorValue | None = None
 ) -> TensorValue:
     """`torch.tensor`, `numpy.array` and their kin."""
+    if op.is_numpy and adds_axes(dtype):
+        return op.tensor((Run(),), unknown_dtype())
     if isinstance(data, (tuple, list)):
         if not op.is_numpy:
             _require_numbers(op, data)
@@ -189,6 +191,10 @@ def number_dtype(op: Op, value: Any) -> AnyDType:
     floating = op.default_float
     by_kind = {"i": INT64, "u": INT64, "f": floating, "c": map_dtype(floating, complex_over)}
     return one_of(found for member in members for found in by_kind.get(member.kind, member).members)
+
+
+def _with_subarray(op: Op, dims: Dims, dtype: Any) -> Dims:
+    return (*dims, Run()) if op.is_numpy and adds_axes(dtype) else dims
 
 
 def _may_hold_sequences(dtype: Any) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 from shapecheck._algebra import conditions
@@ -28,7 +29,7 @@ from shapecheck._algebra.promotion import (
 from shapecheck._algebra.sizes import Expr
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.op import Op
-from shapecheck._rules.values import Scalar
+from shapecheck._rules.values import Opaque, Scalar, may_be_anything
 
 _PYTHON_DTYPES = {bool: BOOL, int: INT64, float: FLOAT64, complex: COMPLEX128}
 _NUMPY_CODES = {f"{dtype.kind}{dtype.bits // 8}": dtype for dtype in BY_NAME.values()}
@@ -58,6 +59,13 @@ def as_dtype(value: Any, default: AnyDType) -> AnyDType:
         )
         return found or unknown_dtype()
     return unknown_dtype()
+
+
+def adds_axes(dtype: Any) -> bool:
+    """Whether a NumPy dtype may be that of a subarray, as `(float, 3)` and "3f4" are."""
+    if isinstance(dtype, str):
+        return re.match(r"[<>=|]?[\d(]", dtype) is not None
+    return isinstance(dtype, tuple) or (isinstance(dtype, Opaque) and not may_be_anything(dtype))
 
 
 def number_kind(value: Any) -> type | None:

@@ -7,10 +7,18 @@ from typing import Any
 from shapecheck._algebra.conditions import divisible, equal
 from shapecheck._algebra.dtypes import DType, DTypeVar, unknown_dtype
 from shapecheck._algebra.shapes import MAX_RANK, Dims, Run, numel_of, split_at_run, with_one_run
-from shapecheck._algebra.sizes import Expr, Size, Undecided, exact_quotient, terms_of, unknown_size
+from shapecheck._algebra.sizes import (
+    Expr,
+    Kind,
+    Size,
+    Undecided,
+    exact_quotient,
+    terms_of,
+    unknown_size,
+)
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.axes import as_size, axes, axis, may_be_one, size_list
-from shapecheck._rules.elements import as_dtype
+from shapecheck._rules.elements import adds_axes, as_dtype
 from shapecheck._rules.layouts import results
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
@@ -21,7 +29,7 @@ from shapecheck._rules.positions import (
     require_sizes,
     with_new_axis,
 )
-from shapecheck._rules.values import Opaque, Series, Written, may_be_anything, parts_of
+from shapecheck._rules.values import OPAQUE, Opaque, Series, Written, may_be_anything, parts_of
 
 
 def given_dims(value: Any) -> Dims:
@@ -75,8 +83,11 @@ def view(op: Op, input: TensorValue, shape: Any, size: Any, dtype: Any) -> Tenso
     return reshape(op, input, shape, size, must_view=True)
 
 
-def reinterpret(op: Op, input: TensorValue, dtype: Any) -> TensorValue:
+def reinterpret(op: Op, input: TensorValue, dtype: Any, type: Any = None) -> TensorValue | Opaque:
     """The same bytes as another dtype, which scales the last axis."""
+    if op.is_numpy and (type is not None or isinstance(dtype, Opaque) or adds_axes(dtype)):
+        # It may be a class such as `matrix`, whose operators are not an array's.
+        return OPAQUE
     target = as_dtype(dtype, input.dtype)
     widths = [{member.bits for member in kind.members} for kind in (input.dtype, target)]
     known = len(widths[0]) == len(widths[1]) == 1
@@ -236,7 +247,12 @@ def _squeezed(op: Op, size: Size | Run) -> Dims:
         return ()
     if isinstance(size, Run) or may_be_one(op, size):
         return (Run(),)
-    op.not_one += [size] if isinstance(size, Expr) else []
+    if isinstance(size, Expr):
+        op.not_one.append(size)
+        # A jaxtyping name may describe an axis that is always 1.
+        is_described = all(symbol.kind is Kind.DESCRIBED for symbol in size.symbols)
+        if is_described and op.decide(equal(size, 1)) is not False:
+            return (Run(),)
     return (size,)
 
 

@@ -5,7 +5,7 @@ Without a size, most draws are Python numbers, so few results are declared as ar
 
 from typing import Any
 
-from _markers import rule, writes
+from _markers import native, rule
 
 from shapecheck import Array
 
@@ -76,7 +76,7 @@ class _Distributions:
     ) -> Array: ...
     @rule("sampling.dirichlet")
     def dirichlet(self, alpha: object, size: object = None) -> Array: ...
-    @writes
+    @native("numpy.shuffle")
     def shuffle(self, x: object, axis: int = 0) -> None: ...
     @rule("sampling.permutation")
     def permutation(self, x: object, axis: int = 0) -> Array: ...

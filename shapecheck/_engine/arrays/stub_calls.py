@@ -6,6 +6,7 @@ the arguments to the rule. Whatever comes of it goes into the record.
 
 from __future__ import annotations
 
+import ast
 from collections.abc import Callable
 from typing import Any
 
@@ -18,7 +19,7 @@ from shapecheck._algebra.sizes import Expr, Size, Undecided, tick, unknown_size
 from shapecheck._algebra.tensors import Role, TensorValue
 from shapecheck._annotations.matching import Matcher
 from shapecheck._annotations.specs import SELF, TensorSpec
-from shapecheck._engine.arrays import conversion, fitting, probing, signatures, spelling
+from shapecheck._engine.arrays import conversion, fitting, probing, sharing, signatures, spelling
 from shapecheck._engine.contracts import reading, samples
 from shapecheck._engine.objects import (
     attributes,
@@ -65,6 +66,8 @@ _UNDECIDED: Any = object()
 def call(m: Machine, function: Function, arguments: Arguments) -> Value:
     if (mark := function.marks.get("native")) is not None:
         return externals.call(m, syntax.text_of(mark), arguments)
+    if "unless_overridden" in function.marks and (other := _replacement(m, function, arguments)):
+        return m.call(other, arguments)
     if "any_array" in function.marks and type(first := m.present(arguments.first)) is Unknown:
         return _on_any_array(m, function, first, arguments)
     out, m.budget.last_operator = arguments.keywords.get("out"), m.budget.steps
@@ -83,6 +86,17 @@ def call(m: Machine, function: Function, arguments: Arguments) -> Value:
     else:
         result = _Call(m, chosen[0], function.name, chosen[1]).run()
     return result if out is None else tensors.write_out(m, out, result)
+
+
+def _replacement(m: Machine, function: Function, arguments: Arguments) -> Value:
+    """What runs in place of a method that relies on one which the layer overrides, if it does."""
+    mark, layer = function.marks["unless_overridden"], arguments.first
+    if not isinstance(layer, Instance) or layer.cls.is_stub or not isinstance(mark, ast.Call):
+        return None
+    method, instead = map(ast.literal_eval, mark.args)
+    if any(method in cls.slots and not cls.is_stub for cls in layer.cls.mro):
+        return attributes.in_classes(m, layer.cls.mro, instead)
+    return None
 
 
 def _on_any_array(m: Machine, function: Function, first: Unknown, arguments: Arguments) -> Value:
@@ -297,7 +311,10 @@ class _Call:
             tensors.become(self.m, subject, result)
             return subject if subject.library.mutators_return_self else None
         if "writes" in marks or (self.function.name[-1] == "_" != self.function.name[-2]):
-            forgetting.forget_values(subject)
+            for tensor in subject.views or (subject,):
+                forgetting.forget_values(tensor)
+        elif (subject.data is not None or subject.views) and (rule := self.signature.rule):
+            sharing.note(rule.module, self.function.name, subject, result)
         return result
 
     def _update(self, layer: Instance, updates: dict[str, Value]) -> None:

@@ -1,5 +1,6 @@
 """`Module`, `Parameter`, and the modules that hold others."""
 
+from random import shuffle
 from typing import Any, Self
 
 import torch
@@ -8,7 +9,13 @@ from _markers import complete, layer, native
 @native("torch.with_role")
 def _with_role(value: Any, role: str) -> Any: ...
 @native("torch.module.list")
-def _list(module: Any, what: str, named: bool, recurse: Any) -> Any: ...
+def _list(module: Any, what: str, named: bool, recurse: Any, once: Any = True) -> Any: ...
+@native("torch.module.reserve")
+def _reserve(module: Any, name: Any, value: Any, kind: str) -> None: ...
+@native("torch.module.cast_floats")
+def _cast_floats(module: Any, dtype: Any) -> Any: ...
+@native("torch.module.load")
+def _load(module: Any) -> None: ...
 @native("torch.is_known")
 def _is_known(value: Any) -> bool: ...
 def _anything() -> Any: ...
@@ -20,15 +27,21 @@ class Parameter:
 def Buffer(data: Any = None, *, persistent: object = True) -> Any:
     return _with_role(torch.empty(0) if data is None else data, "buffer")
 
+def _hook(hook: Any, options: Any) -> Any:
+    """One that takes keywords may change them in place, so it is not followed."""
+    return _anything()(hook) if options.get("with_kwargs") else hook
+
 class _Members:
     """`_modules`, `_parameters` or `_buffers`."""
 
-    def __init__(self, module: Any, listed: Any) -> None:
-        self.module, self.listed = module, listed
+    def __init__(self, module: Any, kind: str) -> None:
+        self.module, self.kind = module, kind
+    def listed(self) -> Any:
+        return _list(self.module, self.kind, True, False, None)
     def __getitem__(self, name: Any) -> Any:
         return getattr(self.module, name)
     def __setitem__(self, name: Any, value: Any) -> None:
-        setattr(self.module, name, value)
+        setattr(self.module, name, _with_role(value, "buffer") if self.kind == "buffer" else value)
     def items(self) -> Any:
         return list(self.listed())
     def keys(self) -> Any:
@@ -54,19 +67,26 @@ class Module:
         return
     @native("torch.module.call")
     def __call__(self, *args: Any, **kwargs: Any) -> Any: ...
+    @native("torch.module.setattr")
+    def __setattr__(self, name: str, value: Any) -> None: ...
     def add_module(self, name: str, module: Any) -> None:
         setattr(self, name, module)
+        if module is None:
+            _reserve(self, name, module, "module")
     def register_module(self, name: str, module: Any) -> None:
         self.add_module(name, module)
     def register_parameter(self, name: str, param: Any) -> None:
         setattr(self, name, param)
+        _reserve(self, name, param, "parameter")
     def register_buffer(self, name: str, tensor: Any, persistent: object = True) -> None:
-        setattr(self, name, _with_role(tensor, "buffer"))
+        buffer = _with_role(tensor, "buffer")
+        setattr(self, name, buffer)
+        _reserve(self, name, buffer, "buffer")
     def register_forward_hook(self, hook: Any, **options: object) -> Any:
-        self._hooks += (hook,)
+        self._hooks += (_hook(hook, options),)
         return _anything()
     def register_forward_pre_hook(self, hook: Any, **options: object) -> Any:
-        self._pre_hooks += (hook,)
+        self._pre_hooks += (_hook(hook, options),)
         return _anything()
     def get_submodule(self, target: str) -> Any:
         found = self
@@ -79,35 +99,50 @@ class Module:
         setattr(self.get_submodule(path) if path else self, name, module)
     @property
     def _modules(self) -> Any:
-        return _Members(self, self.named_children)
+        return _Members(self, "module")
     @property
     def _parameters(self) -> Any:
-        return _Members(self, lambda: self.named_parameters(recurse=False))
+        return _Members(self, "parameter")
     @property
     def _buffers(self) -> Any:
-        return _Members(self, lambda: self.named_buffers(recurse=False))
+        return _Members(self, "buffer")
     def _apply(self, fn: Any, recurse: object = True) -> Self:
         return Module.to(self, dtype=_anything())
     def load_state_dict(self, state_dict: Any, strict: object = True, assign: Any = False) -> Any:
+        _load(self)
         if assign is not False:
             Module.to(self, dtype=_anything())
         return _anything()
     def modules(self, remove_duplicate: object = True) -> Any:
-        return _list(self, "module", False, True)
-    def named_modules(self, **options: object) -> Any:
-        return _list(self, "module", True, True)
+        return _list(self, "module", False, True, remove_duplicate)
+    def named_modules(
+        self, memo: Any = None, prefix: str = "", remove_duplicate: Any = True
+    ) -> Any:
+        if memo is not None or prefix != "":
+            return _anything()
+        return _list(self, "module", True, True, remove_duplicate)
     def children(self) -> Any:
         return _list(self, "module", False, False)
     def named_children(self) -> Any:
         return _list(self, "module", True, False)
     def parameters(self, recurse: Any = True) -> Any:
         return _list(self, "parameter", False, recurse)
-    def named_parameters(self, prefix: str = "", recurse: Any = True, **options: object) -> Any:
-        return _list(self, "parameter", True, recurse) if prefix == "" else _anything()
+    def named_parameters(
+        self, prefix: str = "", recurse: Any = True, remove_duplicate: Any = True
+    ) -> Any:
+        return (
+            _list(self, "parameter", True, recurse, remove_duplicate)
+            if prefix == ""
+            else _anything()
+        )
     def buffers(self, recurse: Any = True) -> Any:
         return _list(self, "buffer", False, recurse)
-    def named_buffers(self, prefix: str = "", recurse: Any = True, **options: object) -> Any:
-        return _list(self, "buffer", True, recurse) if prefix == "" else _anything()
+    def named_buffers(
+        self, prefix: str = "", recurse: Any = True, remove_duplicate: Any = True
+    ) -> Any:
+        return (
+            _list(self, "buffer", True, recurse, remove_duplicate) if prefix == "" else _anything()
+        )
     @native("torch.module.apply")
     def apply(self, fn: Any) -> Self: ...
     @native("torch.module.train")
@@ -120,13 +155,13 @@ class Module:
     def type(self, dst_type: Any) -> Self:
         return Module.to(self, dtype=dst_type)
     def half(self) -> Self:
-        return Module.to(self, torch.float16)
+        return _cast_floats(self, torch.float16)
     def bfloat16(self) -> Self:
-        return Module.to(self, torch.bfloat16)
+        return _cast_floats(self, torch.bfloat16)
     def float(self) -> Self:
-        return Module.to(self, torch.float32)
+        return _cast_floats(self, torch.float32)
     def double(self) -> Self:
-        return Module.to(self, torch.float64)
+        return _cast_floats(self, torch.float64)
     def _unchanged(self, *args: object, **options: object) -> Self: ...
     cpu = cuda = xpu = to_empty = share_memory = requires_grad_ = _unchanged
     def _inspects(self, *args: object, **options: object) -> Any: ...
@@ -155,7 +190,7 @@ class _Listing(Module):
         if isinstance(value, Module):
             self.add_module(name, value)
         else:
-            object.__setattr__(self, name, value)
+            Module.__setattr__(self, name, value)
     def add_module(self, name: str, module: Any) -> None:
         if not _is_known(name):
             self._items.append(module)
@@ -248,7 +283,7 @@ class _Mapping(Module):
         if isinstance(value, Module):
             self._items[name] = value
         else:
-            object.__setattr__(self, name, value)
+            Module.__setattr__(self, name, value)
     def __getitem__(self, key: Any) -> Any:
         return self._items[key]
     def __setitem__(self, key: Any, module: Any) -> None:
@@ -278,6 +313,26 @@ class ModuleDict(_Mapping):
 
 class ParameterDict(_Mapping):
     def __init__(self, parameters: Any = None) -> None:
-        _Mapping.__init__(self, parameters)
+        _Mapping.__init__(self)
+        self._is_ordered = True
+        if parameters is not None:
+            self.update(parameters)
     def update(self, parameters: Any) -> None:
+        # torch sorts a plain dict and not an OrderedDict, and the two are not told apart here.
+        if isinstance(parameters, dict) and list(parameters) != sorted(parameters):
+            self._is_ordered = False
         self._items.update(parameters)
+    def _in_order(self, entries: Any) -> Any:
+        if self._is_ordered is True:
+            return entries
+        entries = list(entries)
+        shuffle(entries)
+        return entries
+    def __iter__(self) -> Any:
+        return iter(self.keys())
+    def keys(self) -> Any:
+        return self._in_order(self._items.keys())
+    def values(self) -> Any:
+        return self._in_order(self._items.values())
+    def items(self) -> Any:
+        return self._in_order(self._items.items())

@@ -4,12 +4,30 @@ from math import floor
 from random import choice, randrange
 from typing import Any
 
+from _helpers import certainly, is_known
 from _markers import native
 
 @native("torch.data.batches")
 def _batches(dataset: Any, count: Any, size: Any, drop_last: Any, collate: Any) -> Any: ...
 def _some_number() -> int: ...
 def _anything() -> Any: ...
+def _is_several(index: Any) -> Any:
+    """Whether an index is seen to be something other than one position."""
+    rank = getattr(index, "ndim", 0)
+    return certainly(index, (list, tuple, slice, range)) or (is_known(rank) and rank > 0)
+
+def _fetches_batches(dataset: Any) -> Any:
+    if certainly(dataset, Subset) and _fetches_batches(dataset.dataset):
+        return True
+    verdict = hasattr(dataset, "__getitems__")
+    return is_known(verdict) and verdict
+
+class BatchSampler:
+    def __init__(self, sampler: Any, batch_size: Any, drop_last: Any) -> None: ...
+    def __iter__(self) -> Any:
+        batch = [_some_number() for _ in range(_some_number())]
+        return iter([batch for _ in range(_some_number())])
+    def __len__(self) -> int: ...
 
 class Dataset: ...
 class IterableDataset(Dataset): ...
@@ -30,6 +48,8 @@ class Subset(Dataset):
     def __init__(self, dataset: Any, indices: Any) -> None:
         self.dataset, self.indices = dataset, indices
     def __getitem__(self, idx: Any) -> Any:
+        if _is_several(idx):
+            return _anything()
         return self.dataset[randrange(len(self.dataset))]
     def __len__(self) -> int:
         return len(self.indices)
@@ -69,7 +89,9 @@ class DataLoader:
         **options: object,
     ) -> None: ...
     def __iter__(self) -> Any:
-        if self.batch_size is None:
+        if self.batch_size is None or _fetches_batches(self.dataset):
+            return _anything()
+        if self.sampler is not None and _is_several(choice(list(self.sampler))):
             return _anything()
         if isinstance(self.dataset, IterableDataset):
             samples = list(self.dataset)

@@ -6,8 +6,10 @@ from shapecheck._algebra import dtypes
 from shapecheck._algebra.dtypes import DType, DTypeVar
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.arrays import conversion
+from shapecheck._engine.libraries.builtins import containers
 from shapecheck._engine.objects import attributes, tensors
 from shapecheck._engine.source import idioms
+from shapecheck._engine.state import forgetting
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import (
@@ -20,7 +22,7 @@ from shapecheck._engine.state.registry import (
     register,
 )
 from shapecheck._engine.state.values import Arguments, Value
-from shapecheck._rules.elements import as_dtype
+from shapecheck._rules.elements import adds_axes, as_dtype
 from shapecheck._rules.libraries import NUMPY
 
 
@@ -29,12 +31,24 @@ def _dtype(m: Machine, value: Value) -> Value:
     value = conversion.Exporter(m, m.facts).export(value)
     plain = isinstance(value, (str, type, DType, DTypeVar))
     dtype = as_dtype(value, dtypes.unknown_dtype()) if plain else None
+    if adds_axes(value):
+        compound = m.unknown(Cause.NOT_MODELLED, "its elements are arrays")
+        compound.is_inert = True
+        return compound
     # Elements of `object` or of a record swallow axes, so these stay apart from other dtypes.
     return (
         dtype
         if isinstance(dtype, DType) or dtype is value
         else m.unknown(Cause.NOT_MODELLED, "it is not a number type")
     )
+
+
+@native("numpy.shuffle")
+def _shuffle(m: Machine, generator: Value, x: Value, axis: Value = 0) -> None:
+    containers.reorder(m, x)
+    if isinstance(x, TensorValue):
+        for array in x.views or (x,):
+            forgetting.forget_values(array)
 
 
 class NumPy(Library):

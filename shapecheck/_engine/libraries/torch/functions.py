@@ -23,7 +23,7 @@ def _assert(m: Machine, condition: Value, message: Value = None) -> None:
 
 
 @native("torch.with_role")
-def _with_role(m: Machine, value: Value, role: Value) -> Value:
+def with_role(m: Machine, value: Value, role: Value) -> Value:
     """`value` as a parameter or a buffer, which follows its module's dtype."""
     kind = Role(role)
     value = m.present(value) if kind is Role.PARAMETER else value

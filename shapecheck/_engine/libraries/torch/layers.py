@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import ast
 from collections.abc import Iterator
 
-from shapecheck._algebra.dtypes import FLOATING, AnyDType, DTypeVar, one_of
+from shapecheck._algebra.dtypes import FLOATING, INEXACT, AnyDType, DType, DTypeVar, one_of
 from shapecheck._algebra.sizes import tick, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.arrays import conversion
 from shapecheck._engine.libraries.builtins import iteration
+from shapecheck._engine.libraries.torch import registering
 from shapecheck._engine.objects import attributes, sequences, tensors
 from shapecheck._engine.source import changes, syntax
 from shapecheck._engine.state.causes import Cause
@@ -22,6 +24,7 @@ from shapecheck._engine.state.values import (
     Bound,
     Choice,
     Dict,
+    External,
     Function,
     Instance,
     Items,
@@ -39,6 +42,10 @@ from shapecheck._rules.attributes import moved_dtype
 _CHANGING_METHODS = frozenset(
     ("eval", "train", "to", "type", "half", "float", "double", "bfloat16")
 )
+# Calls that are given a module and leave it as it is.
+_INSPECTIONS = frozenset(("isinstance", "type", "hasattr", "getattr", "print", "reset_parameters"))
+# Where the world keeps the hooks that run for every module.
+_GLOBAL_HOOKS = {kind: External(f"torch.{kind}") for kind in ("_hooks", "_pre_hooks")}
 
 
 def members(m: Machine, module: Instance) -> list[tuple[str | Rest, Value]]:
@@ -83,11 +90,47 @@ def _is_known(m: Machine, value: Value) -> bool:
     return is_constant(value)
 
 
-@native("torch.module.train")
-def set_training(m: Machine, module: Value, mode: Value = True) -> Value:
+def _own_method(m: Machine, module: Instance, name: str) -> Value:
+    """The method that a subclass puts in place of torch's, or None."""
+    found = attributes.in_classes(m, module.cls.mro, name)
+    is_torch = found is MISSING or (isinstance(found, Function) and found.source.is_stub)
+    return None if is_torch else found
+
+
+def set_training(m: Machine, module: Value, mode: Value) -> None:
     for inner in walk(m, module, set()):
         m.heap.write(inner, "training", mode)
+
+
+@native("torch.module.train")
+def _train(m: Machine, module: Value, mode: Value = True) -> Value:
+    seen: set[Instance] = set()
+    for inner in walk(m, module, seen):
+        if inner is not module and _own_method(m, inner, "train"):
+            # It decides for all that is inside it.
+            m.call(attributes.get(m, inner, "train"), Arguments((mode,)))
+            seen.update(walk(m, inner, set()))
+        else:
+            m.heap.write(inner, "training", mode)
     return module
+
+
+@native("torch.module.load")
+def _load(m: Machine, module: Value) -> None:
+    """A module that loads its own state may give it the shapes of the checkpoint."""
+    cause = m.unknown(Cause.MAY_HAVE_CHANGED, "it was loaded from a checkpoint")
+    for inner in walk(m, module, set()):
+        loader = _own_method(m, inner, "_load_from_state_dict")
+        if isinstance(loader, Function) and (names := changes.attributes_set(loader.node)):
+            for name, member in members(m, inner):
+                if name in names or _state_in(member):
+                    m.heap.write(inner, name, cause.derived())
+
+
+@native("torch.module.hook_all")
+def _hook_all(m: Machine, kind: str, hook: Value) -> None:
+    hooks = m.world.slots.get(_GLOBAL_HOOKS[kind], ())
+    m.heap.write(m.world, _GLOBAL_HOOKS[kind], (*hooks, hook) if type(hooks) is tuple else hooks)
 
 
 @native("torch.module.call", raw=True)
@@ -108,13 +151,14 @@ def _call(m: Machine, arguments: Arguments) -> Value:
 
 
 def _forward(m: Machine, module: Instance, given: Items, arguments: Arguments) -> Value:
+    keywords = arguments.keywords
     if _may_replace(m, module, "_pre_hooks", given):
-        given = unknown_items(
-            m.unknown(Cause.MAY_HAVE_CHANGED, "a hook may replace it"), count_of(given)
-        )
+        cause = m.unknown(Cause.MAY_HAVE_CHANGED, "a hook may replace it")
+        given = unknown_items(cause, count_of(given))
+        keywords = {name: cause.derived() for name in keywords}
     result = m.call(
         attributes.get(m, module, "forward"),
-        Arguments(given, arguments.keywords, arguments.open),
+        Arguments(given, keywords, arguments.open),
     )
     return (
         m.unknown(Cause.MAY_HAVE_CHANGED, "a hook may replace it")
@@ -125,10 +169,12 @@ def _forward(m: Machine, module: Instance, given: Items, arguments: Arguments) -
 
 def _may_replace(m: Machine, module: Instance, kind: str, *values: Value) -> bool:
     """Run the hooks of one kind. Any may have been removed, so one that answers leaves doubt."""
-    if kind not in module.slots:
+    shared, own = m.world.slots.get(_GLOBAL_HOOKS[kind], ()), module.slots.get(kind, ())
+    if not shared and not own:
         return False
-    hooks = module.slots[kind]
-    if not isinstance(hooks, tuple) or not is_exact(hooks):
+    if not (
+        isinstance(shared, tuple) and isinstance(own, tuple) and is_exact(hooks := shared + own)
+    ):
         return True
     with m.silenced():
         answers = [m.settle(m.call(hook, Arguments((module, *values)))) for hook in hooks]
@@ -145,14 +191,29 @@ def _to(m: Machine, arguments: Arguments) -> Value:
     dtype = moved_dtype(given, exporter.export(arguments.keywords.get("dtype")))
     if dtype is None and not arguments.open:
         return module
-    dtype = dtype if dtype is not None and dtype.members <= FLOATING else DTypeVar(FLOATING)
+    if dtype is not None and dtype.members <= INEXACT:
+        return _cast(m, module, dtype, INEXACT)
+    return _cast(m, module, DTypeVar(FLOATING), FLOATING)
+
+
+@native("torch.module.cast_floats")
+def _cast_floats(m: Machine, module: Value, dtype: AnyDType) -> Value:
+    return _cast(m, module, dtype, FLOATING)
+
+
+def _cast(m: Machine, module: Value, dtype: AnyDType, affected: frozenset[DType]) -> Value:
     for inner in walk(m, module, set()):
+        # Such an override is there to convert tensors that are not registered.
+        converts_more = _own_method(m, inner, "_apply")
         for _, member in members(m, inner):
-            for tensor in _state_in(member):
+            state = _state_in(member)
+            is_plain = converts_more and not state
+            for tensor in [member] if is_plain and isinstance(member, TensorValue) else state:
                 now = m.current(tensor)
                 current = m.facts.resolve_dtype(now.dtype).members
-                if current & FLOATING:
-                    moved = dtype if current <= FLOATING else one_of(current)
+                if current & affected:
+                    is_sure = current <= affected and not is_plain
+                    moved = dtype if is_sure else one_of(current | dtype.members)
                     tensors.become(m, tensor, _recast(now, moved))
     return module
 
@@ -173,11 +234,16 @@ def _state_in(member: Value) -> list[TensorValue]:
 
 
 @native("torch.module.list")
-def _list(m: Machine, module: Value, what: str, named: Value, recurse: Value) -> Value:
-    """The modules, parameters or buffers in `module`, as `what` says."""
-    if not isinstance(module, Instance) or type(recurse) is not bool:
+def _list(
+    m: Machine, module: Value, what: str, named: Value, recurse: Value, once: Value = True
+) -> Value:
+    """The modules, parameters or buffers in `module`, as `what` says.
+
+    Without `once` a shared one is listed under each name. None for it also lists empty names.
+    """
+    if not isinstance(module, Instance) or type(recurse) is not bool or not is_constant(once):
         return MISSING
-    found = _listed(m, module, what, "", recurse, set())
+    found = _listed(m, module, what, "", recurse, once, {id(module)})
     if what == "module" and recurse:
         found.insert(0, ("", module))
     return iteration.iterator(
@@ -186,7 +252,7 @@ def _list(m: Machine, module: Value, what: str, named: Value, recurse: Value) ->
 
 
 def _listed(
-    m: Machine, module: Instance, what: str, prefix: str, recurse: bool, seen: set[int]
+    m: Machine, module: Instance, what: str, prefix: str, recurse: bool, once: Value, seen: set[int]
 ) -> list[Value]:
     own: list[Value] = []
     inner: list[Value] = []
@@ -194,21 +260,29 @@ def _listed(
     for name, member in members(m, module):
         if id(member) in seen or name is REST:
             continue
-        if is_layer(member) or (
+        if member is None:
+            if once is None and registering.reserved_for(module, name) == what:
+                (inner if what == "module" else own).append((name, None))
+        elif is_layer(member) or (
             isinstance(member, TensorValue) and member.role and member.role.value == what
         ):
-            if what == "module" or recurse or not is_layer(member):
+            if once and (what == "module" or recurse or not is_layer(member)):
                 seen.add(id(member))
             if is_layer(member) == (what == "module"):
                 (inner if what == "module" else own).append((f"{prefix}{name}", member))
             if is_layer(member) and recurse:
-                inner += _listed(m, member, what, f"{prefix}{name}.", recurse, seen)
+                above = seen if once else seen | {id(member)}
+                inner += _listed(m, member, what, f"{prefix}{name}.", recurse, once, above)
         elif isinstance(member, (Many, Choice)):
             is_vague |= bool(
                 list(walk(m, member, set())) or _state_in(member) or isinstance(member, Many)
             )
         elif isinstance(member, Unknown) and not module.cls.is_stub:
             is_vague |= member.kind is None
+    if own and module.slots.get("_is_ordered", True) is not True:
+        own = list(sequences.summary(m, tuple(own), len(own)))
+    if "parametrizations" in module.slots:
+        own, is_vague = [], True
     if is_vague:
         since = tick()
         cause = m.unknown(Cause.UNDECIDED, "the module's members are not all known")
@@ -223,11 +297,35 @@ def _apply(m: Machine, module: Value, function: Value) -> Value:
         # It only fills in values, as nearly all do.
         return module
     with m.silenced():
-        for inner in reversed(list(walk(m, module, set()))):
+        for inner in _children_first(m, module, set()):
             m.call(function, Arguments((inner,)))
     return module
 
 
+def _children_first(m: Machine, module: Value, seen: set[Instance]) -> Iterator[Instance]:
+    for inner in walk(m, module, set(seen)):
+        if inner not in seen:
+            seen.add(inner)
+            for _, member in members(m, inner):
+                yield from _children_first(m, member, seen)
+            yield inner
+
+
 def _only_fills_in(function: Function) -> bool:
-    calls_made = syntax.methods_called(function.node)
-    return not changes.attributes_set(function.node) and not calls_made & _CHANGING_METHODS
+    node = function.node
+    if changes.attributes_set(node) or any(changes.variables_changed(node)):
+        return False
+    if syntax.methods_called(node) & _CHANGING_METHODS:
+        return False
+    # Whatever is handed the module, or is called on it, may change it.
+    names = [parameter.arg for parameter in syntax.parameters_of(node)]
+    return not any(
+        getattr(given, "id", None) in names
+        for call in syntax.calls_and_stores(node)
+        if isinstance(call, ast.Call) and syntax.last_name(call) not in _INSPECTIONS
+        for given in (
+            getattr(call.func, "value", None),
+            *call.args,
+            *[k.value for k in call.keywords],
+        )
+    )

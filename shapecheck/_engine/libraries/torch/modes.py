@@ -87,6 +87,9 @@ def under(m: Machine, manager: Value) -> Modes:
         dtype = m.settle(manager.slots.get("dtype"))
         is_off = enabled is False and m.mode(TORCH, "autocast") is None
         is_known = enabled and isinstance(dtype, (DType, DTypeVar))
+        if isinstance(dtype, (DType, DTypeVar)) and manager.slots.get("device") != "cpu":
+            # It leaves alone the tensors of other devices, and devices are not tracked.
+            dtype = DTypeVar(dtype.members | {FLOAT32})
         modes["autocast"] = dtype if is_known else None if is_off else True
     elif manager is not None and not (isinstance(manager, Instance) and manager.cls.is_stub):
         modes["autocast"] = True
@@ -94,9 +97,13 @@ def under(m: Machine, manager: Value) -> Modes:
 
 
 def of_callers(function: Function, receiver: Value) -> Modes:
-    """Without annotations, a layer or a decorated function may be meant for autocast."""
+    """Any function may be meant for autocast. An annotated one only if its file uses that."""
+    source = function.source
+    is_open = not function.has_contract or (
+        source.file.may_use("autocast")
+        and ("autocast" in source.binders or "autocast" in syntax.attributes_named(source.tree))
+    )
     marks = getattr(function.node, "decorator_list", [])
-    is_open = (marks or isinstance(receiver, Instance)) and not function.has_contract
     is_marked = any("autocast" in syntax.last_name(mark) for mark in marks)
     return {"autocast": True} if is_open or is_marked else {}
 

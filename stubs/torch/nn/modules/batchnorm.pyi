@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from _markers import rule
+from _markers import rule, unless_overridden
 from torch.nn._containers import Module
 
 from shapecheck import Tensor
@@ -26,8 +26,11 @@ class _NormBase(Module):
 
 class _BatchNorm(_NormBase):
     _ranks = None
+    @unless_overridden("_check_input_dim", "_forward_any_rank")
     @rule("nn.normalization.batch_norm", {"ranks": "_ranks"})
     def forward(self, input: Tensor) -> Tensor: ...
+    @rule("nn.normalization.batch_norm", ranks=None)
+    def _forward_any_rank(self, input: Tensor) -> Tensor: ...
 
 class _LazyBatchNorm(_BatchNorm):
     @rule("nn.normalization.new_running_norm", num_features=None)

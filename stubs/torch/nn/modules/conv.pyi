@@ -1,6 +1,6 @@
 """Convolutions. `_spatial` is the number of axes that the kernel slides over."""
 
-from _markers import Ints, autocast, rule
+from _markers import Ints, autocast, rule, unless_overridden
 from torch.nn._containers import Module
 
 from shapecheck import Tensor
@@ -31,9 +31,12 @@ class _Conv(_ConvNd):
         device: object = None,
         dtype: object = None,
     ) -> None: ...
+    @unless_overridden("_conv_forward", "_forward_in_steps")
     @autocast
     @rule("nn.convolution.convolve", {"spatial": "_spatial"})
     def forward(self, input: Tensor) -> Tensor: ...
+    def _forward_in_steps(self, input: Tensor) -> Tensor:
+        return self._conv_forward(input, self.weight, self.bias)
     @autocast
     @rule("nn.convolution.convolve", {"spatial": "_spatial"}, in_channels=None)
     def _conv_forward(self, input: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor: ...

@@ -1,0 +1,50 @@
+"""What an assignment makes of a module's attribute: a child, a parameter, a buffer or none."""
+
+from __future__ import annotations
+
+from shapecheck._algebra.tensors import Role, TensorValue
+from shapecheck._engine.libraries.torch import functions
+from shapecheck._engine.objects import attributes
+from shapecheck._engine.state.machine import Machine
+from shapecheck._engine.state.registry import native
+from shapecheck._engine.state.values import MISSING, Arguments, Choice, Instance, Value, is_layer
+
+
+def kind_of(value: Value) -> str | None:
+    """Whether a module registers `value` as a "module", a "parameter" or a "buffer"."""
+    if isinstance(value, TensorValue):
+        return value.role.value if value.role else None
+    if isinstance(value, Choice):
+        return next(filter(None, [kind_of(option) for _, option in value.options]), None)
+    return "module" if is_layer(value) else None
+
+
+def reserved_for(module: Instance, name: object) -> str | None:
+    """The kind of a name that was registered while it held None."""
+    kind = module.slots.get(f"_reserved_{name}")
+    options = [option for _, option in kind.options] if isinstance(kind, Choice) else [kind]
+    return next((option for option in options if isinstance(option, str)), None)
+
+
+@native("torch.module.reserve")
+def _reserve(m: Machine, module: Value, name: Value, value: Value, kind: Value) -> None:
+    if isinstance(module, Instance) and isinstance(name, str) and kind_of(value) != kind:
+        m.heap.write(module, f"_reserved_{name}", kind)
+
+
+@native("torch.module.setattr", raw=True)
+def _set_attribute(m: Machine, arguments: Arguments) -> Value:
+    if len(arguments.positional) != 3:
+        return MISSING
+    module, name, value = arguments.positional
+    if isinstance(module, Instance) and isinstance(name, str) and name in module.slots:
+        kind = kind_of(module.slots[name]) or reserved_for(module, name)
+        if kind is None and kind_of(value) and not isinstance(value, Choice):
+            # Members are listed in the order in which they were registered.
+            m.heap.write(module, name, MISSING)
+        elif kind and value is None:
+            _reserve(m, module, name, value, kind)
+        elif kind == "buffer" and isinstance(value, TensorValue) and not value.role:
+            value = functions.with_role(m, value, Role.BUFFER.value)
+    attributes.store(m, module, name, value, plainly=True)
+    return None
