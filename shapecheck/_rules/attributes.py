@@ -17,12 +17,12 @@ from shapecheck._algebra.dtypes import (
     DTypeVar,
     unknown_dtype,
 )
-from shapecheck._algebra.shapes import Dims, peel, rank_of
+from shapecheck._algebra.shapes import Dims, Run, peel, rank_of
 from shapecheck._algebra.sizes import Expr, Size, Undecided, unknown_int, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules import folding
 from shapecheck._rules.axes import expect_shape
-from shapecheck._rules.elements import as_dtype
+from shapecheck._rules.elements import adds_axes, as_dtype
 from shapecheck._rules.layouts import results
 from shapecheck._rules.libraries import NUMPY
 from shapecheck._rules.op import Op
@@ -94,6 +94,8 @@ def cast(
     op: Op, input: TensorValue, dtype: Any, axes: Any = None, memory_format: Any = None
 ) -> TensorValue:
     """Convert to `dtype`, which is a dtype, its name, or a tensor that has it."""
+    if op.is_numpy and adds_axes(dtype):
+        return input.like((*input.dims, Run()), unknown_dtype())
     if isinstance(dtype, TensorValue):
         target = dtype.dtype
     else:

@@ -27,7 +27,7 @@ from shapecheck._rules.elements import adds_axes, as_dtype, dtype_of, promote, r
 from shapecheck._rules.layouts import results
 from shapecheck._rules.literals import MAX_DATA, as_array
 from shapecheck._rules.op import Op
-from shapecheck._rules.values import Opaque, Series, ShapeTuple
+from shapecheck._rules.values import OPAQUE, Opaque, Series, ShapeTuple
 
 
 def new_size(op: Op, value: Any) -> Size:
@@ -72,6 +72,13 @@ def filled(
         require_dtype(op, result, INEXACT, "a floating or complex", "result")
     results.fresh(op, result, stride is None and memory_format is None)
     return results.drawn(result) if random else result
+
+
+def blank(op: Op, shape: Any, dtype: Any = None) -> TensorValue | Opaque:
+    """NumPy's `empty` and its kin. An array of objects may get arrays, which add their axes."""
+    if dtype is object or (isinstance(dtype, str) and dtype in ("O", "object")):
+        return OPAQUE
+    return filled(op, (shape,), dtype=dtype)
 
 
 def full(op: Op, shape: Any, fill_value: Any, dtype: Any = None) -> TensorValue:

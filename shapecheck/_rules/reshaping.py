@@ -83,11 +83,15 @@ def view(op: Op, input: TensorValue, shape: Any, size: Any, dtype: Any) -> Tenso
     return reshape(op, input, shape, size, must_view=True)
 
 
-def reinterpret(op: Op, input: TensorValue, dtype: Any, type: Any = None) -> TensorValue | Opaque:
-    """The same bytes as another dtype, which scales the last axis."""
-    if op.is_numpy and (type is not None or isinstance(dtype, Opaque) or adds_axes(dtype)):
-        # It may be a class such as `matrix`, whose operators are not an array's.
+def view_as_type(op: Op, input: TensorValue, dtype: Any, type: Any) -> TensorValue | Opaque:
+    """NumPy's `view`, which also takes a class such as `matrix`, with operators of its own."""
+    if type is not None or isinstance(dtype, Opaque) or adds_axes(dtype):
         return OPAQUE
+    return reinterpret(op, input, dtype)
+
+
+def reinterpret(op: Op, input: TensorValue, dtype: Any) -> TensorValue:
+    """The same bytes as another dtype, which scales the last axis."""
     target = as_dtype(dtype, input.dtype)
     widths = [{member.bits for member in kind.members} for kind in (input.dtype, target)]
     known = len(widths[0]) == len(widths[1]) == 1

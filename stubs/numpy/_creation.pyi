@@ -9,7 +9,7 @@ from _markers import rule
 
 from shapecheck import Array
 
-@rule("creation.filled")
+@rule("creation.blank")
 def zeros(shape: object, dtype: object = None, order: object = "C", **options: object) -> Array: ...
 
 ones = empty = zeros

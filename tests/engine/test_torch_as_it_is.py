@@ -166,3 +166,24 @@ def test_a_jaxtyping_name_may_be_squeezed():
         def f(x: Float[torch.Tensor, "batch width"]) -> Float[torch.Tensor, "width"]:
             return x.squeeze(0)
     """)
+
+
+def test_which_tensors_a_module_registers():
+    check("""
+        model = nn.Module()
+        model.register_buffer("scale", torch.ones(2))
+        model.alias, model.listed = model.scale, nn.ParameterList([torch.ones(3)])
+        model.double()
+        reveal_type(model.alias)  # R: Tensor[float32, 2]
+        reveal_type(model.listed[0])  # R: Tensor[float64, 3]
+        first, _ = nn.utils.spectral_norm(nn.Linear(3, 4)).parameters()
+        reveal_type(first)  # R: Tensor[float32, 4]
+    """)
+
+
+def test_an_array_of_objects_may_hold_arrays():
+    check("""
+        rows = np.empty(2, dtype=object)
+        rows[0] = rows[1] = np.ones(3)
+        rows.sum()[2]
+    """)

@@ -12,9 +12,9 @@ _VIEWING = frozenset(
 _COPYING = frozenset(("clone", "copy", "tensor", "array", "astype"))
 
 
-def note(family: str, name: str, base: TensorValue, result: Value) -> None:
+def note(family: str | None, name: str, base: TensorValue, result: Value) -> None:
     """Writing to `base` or to the `result` of the operator `name` may change the other."""
-    if family not in _VIEWING or name in _COPYING or name.endswith("_like"):
+    if (family and family not in _VIEWING) or name in _COPYING or name.endswith("_like"):
         return
     held = result.items if isinstance(result, List) else result
     for view in held if isinstance(held, tuple) else (held,):

@@ -313,8 +313,9 @@ class _Call:
         if "writes" in marks or (self.function.name[-1] == "_" != self.function.name[-2]):
             for tensor in subject.views or (subject,):
                 forgetting.forget_values(tensor)
-        elif (subject.data is not None or subject.views) and (rule := self.signature.rule):
-            sharing.note(rule.module, self.function.name, subject, result)
+        elif subject.data is not None or subject.views:
+            rule = self.signature.rule
+            sharing.note(rule.module if rule else None, self.function.name, subject, result)
         return result
 
     def _update(self, layer: Instance, updates: dict[str, Value]) -> None:

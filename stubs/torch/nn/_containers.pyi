@@ -14,6 +14,8 @@ def _list(module: Any, what: str, named: bool, recurse: Any, once: Any = True) -
 def _reserve(module: Any, name: Any, value: Any, kind: str) -> None: ...
 @native("torch.module.cast_floats")
 def _cast_floats(module: Any, dtype: Any) -> Any: ...
+@native("torch.is_plain_tensor")
+def _is_plain_tensor(value: Any) -> bool: ...
 @native("torch.module.load")
 def _load(module: Any) -> None: ...
 @native("torch.is_known")
@@ -26,6 +28,9 @@ class Parameter:
 
 def Buffer(data: Any = None, *, persistent: object = True) -> Any:
     return _with_role(torch.empty(0) if data is None else data, "buffer")
+
+def _as_parameter(value: Any) -> Any:
+    return _with_role(value, "parameter") if _is_plain_tensor(value) else value
 
 def _hook(hook: Any, options: Any) -> Any:
     """One that takes keywords may change them in place, so it is not followed."""
@@ -61,7 +66,7 @@ class _Members:
 @layer("forward")
 class Module:
     training: bool = True
-    _hooks = _pre_hooks = ()
+    _output_hooks = _input_hooks = ()
 
     def __init__(self) -> None:
         return
@@ -83,10 +88,10 @@ class Module:
         setattr(self, name, buffer)
         _reserve(self, name, buffer, "buffer")
     def register_forward_hook(self, hook: Any, **options: object) -> Any:
-        self._hooks += (_hook(hook, options),)
+        self._output_hooks += (_hook(hook, options),)
         return _anything()
     def register_forward_pre_hook(self, hook: Any, **options: object) -> Any:
-        self._pre_hooks += (_hook(hook, options),)
+        self._input_hooks += (_hook(hook, options),)
         return _anything()
     def get_submodule(self, target: str) -> Any:
         found = self
@@ -268,11 +273,11 @@ class ModuleList(_Listing):
 
 class ParameterList(_Listing):
     def __init__(self, values: Any = None) -> None:
-        _Listing.__init__(self, values)
+        _Listing.__init__(self, None if values is None else [_as_parameter(v) for v in values])
     def append(self, value: Any) -> Self:
-        return _Listing.append(self, value)
+        return _Listing.append(self, _as_parameter(value))
     def extend(self, values: Any) -> Self:
-        return _Listing.extend(self, values)
+        return _Listing.extend(self, [_as_parameter(value) for value in values])
 
 class _Mapping(Module):
     def __init__(self, items: Any = None) -> None:
@@ -321,7 +326,9 @@ class ParameterDict(_Mapping):
         # torch sorts a plain dict and not an OrderedDict, and the two are not told apart here.
         if isinstance(parameters, dict) and list(parameters) != sorted(parameters):
             self._is_ordered = False
-        self._items.update(parameters)
+        self._items.update({key: _as_parameter(value) for key, value in dict(parameters).items()})
+    def __setitem__(self, key: Any, value: Any) -> None:
+        self._items[key] = _as_parameter(value)
     def _in_order(self, entries: Any) -> Any:
         if self._is_ordered is True:
             return entries

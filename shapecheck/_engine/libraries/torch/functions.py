@@ -24,8 +24,8 @@ def _assert(m: Machine, condition: Value, message: Value = None) -> None:
 
 @native("torch.with_role")
 def with_role(m: Machine, value: Value, role: Value) -> Value:
-    """`value` as a parameter or a buffer, which follows its module's dtype."""
-    kind = Role(role)
+    """`value` as a parameter or a buffer, which follows its module's dtype, or as neither."""
+    kind = Role(role) if role else None
     value = m.present(value) if kind is Role.PARAMETER else value
     value = (
         value.as_tensor(TORCH) if isinstance(value, Unknown) and kind is Role.PARAMETER else value

@@ -24,7 +24,6 @@ from shapecheck._engine.state.values import (
     Bound,
     Choice,
     Dict,
-    External,
     Function,
     Instance,
     Items,
@@ -44,8 +43,6 @@ _CHANGING_METHODS = frozenset(
 )
 # Calls that are given a module and leave it as it is.
 _INSPECTIONS = frozenset(("isinstance", "type", "hasattr", "getattr", "print", "reset_parameters"))
-# Where the world keeps the hooks that run for every module.
-_GLOBAL_HOOKS = {kind: External(f"torch.{kind}") for kind in ("_hooks", "_pre_hooks")}
 
 
 def members(m: Machine, module: Instance) -> list[tuple[str | Rest, Value]]:
@@ -127,12 +124,6 @@ def _load(m: Machine, module: Value) -> None:
                     m.heap.write(inner, name, cause.derived())
 
 
-@native("torch.module.hook_all")
-def _hook_all(m: Machine, kind: str, hook: Value) -> None:
-    hooks = m.world.slots.get(_GLOBAL_HOOKS[kind], ())
-    m.heap.write(m.world, _GLOBAL_HOOKS[kind], (*hooks, hook) if type(hooks) is tuple else hooks)
-
-
 @native("torch.module.call", raw=True)
 def _call(m: Machine, arguments: Arguments) -> Value:
     module, *inputs = arguments.positional
@@ -152,7 +143,7 @@ def _call(m: Machine, arguments: Arguments) -> Value:
 
 def _forward(m: Machine, module: Instance, given: Items, arguments: Arguments) -> Value:
     keywords = arguments.keywords
-    if _may_replace(m, module, "_pre_hooks", given):
+    if _may_replace(m, module, "_input_hooks", given):
         cause = m.unknown(Cause.MAY_HAVE_CHANGED, "a hook may replace it")
         given = unknown_items(cause, count_of(given))
         keywords = {name: cause.derived() for name in keywords}
@@ -162,15 +153,16 @@ def _forward(m: Machine, module: Instance, given: Items, arguments: Arguments) -
     )
     return (
         m.unknown(Cause.MAY_HAVE_CHANGED, "a hook may replace it")
-        if _may_replace(m, module, "_hooks", given, result)
+        if _may_replace(m, module, "_output_hooks", given, result)
         else result
     )
 
 
 def _may_replace(m: Machine, module: Instance, kind: str, *values: Value) -> bool:
     """Run the hooks of one kind. Any may have been removed, so one that answers leaves doubt."""
-    shared, own = m.world.slots.get(_GLOBAL_HOOKS[kind], ()), module.slots.get(kind, ())
-    if not shared and not own:
+    # The class holds those that run for every module.
+    shared, own = attributes.in_classes(m, module.cls.mro, kind), module.slots.get(kind, ())
+    if shared in ((), MISSING) and not own:
         return False
     if not (
         isinstance(shared, tuple) and isinstance(own, tuple) and is_exact(hooks := shared + own)

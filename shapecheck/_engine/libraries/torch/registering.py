@@ -26,6 +26,19 @@ def reserved_for(module: Instance, name: object) -> str | None:
     return next((option for option in options if isinstance(option, str)), None)
 
 
+def _is_buffer_of(module: Instance, value: Value, besides: Value) -> bool:
+    return (
+        type(value) is TensorValue
+        and value.role is Role.BUFFER
+        and any(held is value and name != besides for name, held in module.slots.items())
+    )
+
+
+@native("torch.is_plain_tensor")
+def _is_plain_tensor(m: Machine, value: Value) -> bool:
+    return isinstance(value, TensorValue) and value.role is not Role.PARAMETER
+
+
 @native("torch.module.reserve")
 def _reserve(m: Machine, module: Value, name: Value, value: Value, kind: Value) -> None:
     if isinstance(module, Instance) and isinstance(name, str) and kind_of(value) != kind:
@@ -37,6 +50,9 @@ def _set_attribute(m: Machine, arguments: Arguments) -> Value:
     if len(arguments.positional) != 3:
         return MISSING
     module, name, value = arguments.positional
+    if isinstance(module, Instance) and _is_buffer_of(module, value, name):
+        # Under a second name it is a plain attribute, which keeps the old tensor after a cast.
+        value = functions.with_role(m, value, None)
     if isinstance(module, Instance) and isinstance(name, str) and name in module.slots:
         kind = kind_of(module.slots[name]) or reserved_for(module, name)
         if kind is None and kind_of(value) and not isinstance(value, Choice):

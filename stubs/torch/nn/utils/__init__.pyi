@@ -8,11 +8,17 @@ from shapecheck import Tensor
 
 @rule("nn.state.magnitudes")
 def _magnitudes(weight: object, dim: object) -> Any: ...
+def _registered_last(module: Any, name: str) -> Any:
+    """What stands for the weight is a new parameter, so it is listed after the others."""
+    weight = getattr(module, name)
+    setattr(module, name, 0)
+    setattr(module, name, weight)
+    return module
 
 # The weight itself stands for its direction, which has as many elements.
 def weight_norm(module: Any, name: str = "weight", dim: object = 0) -> Any:
     setattr(module, name + "_g", _magnitudes(getattr(module, name), dim))
-    return module
+    return _registered_last(module, name)
 
 def spectral_norm(
     module: Any,
@@ -21,7 +27,7 @@ def spectral_norm(
     eps: object = 1e-12,
     dim: object = None,
 ) -> Any:
-    return module
+    return _registered_last(module, name)
 
 def remove_weight_norm(module: Any, name: str = "weight") -> Any:
     setattr(module, name + "_g", None)

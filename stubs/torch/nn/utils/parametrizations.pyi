@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from torch.nn.utils import spectral_norm, weight_norm
+from torch.nn.utils import _registered_last, spectral_norm, weight_norm
 
 def orthogonal(
     module: Any,
@@ -11,4 +11,4 @@ def orthogonal(
     *,
     use_trivialization: object = True,
 ) -> Any:
-    return module
+    return _registered_last(module, name)
