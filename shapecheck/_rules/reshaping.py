@@ -7,10 +7,18 @@ from typing import Any
 from shapecheck._algebra.conditions import divisible, equal
 from shapecheck._algebra.dtypes import DType, DTypeVar, unknown_dtype
 from shapecheck._algebra.shapes import MAX_RANK, Dims, Run, numel_of, split_at_run, with_one_run
-from shapecheck._algebra.sizes import Expr, Size, Undecided, exact_quotient, terms_of, unknown_size
+from shapecheck._algebra.sizes import (
+    Expr,
+    Kind,
+    Size,
+    Undecided,
+    exact_quotient,
+    terms_of,
+    unknown_size,
+)
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.axes import as_size, axes, axis, may_be_one, size_list
-from shapecheck._rules.elements import as_dtype
+from shapecheck._rules.elements import adds_axes, as_dtype
 from shapecheck._rules.layouts import results
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
@@ -21,7 +29,7 @@ from shapecheck._rules.positions import (
     require_sizes,
     with_new_axis,
 )
-from shapecheck._rules.values import Opaque, Series, Written, may_be_anything, parts_of
+from shapecheck._rules.values import OPAQUE, Opaque, Series, Written, may_be_anything, parts_of
 
 
 def given_dims(value: Any) -> Dims:
@@ -73,6 +81,13 @@ def view(op: Op, input: TensorValue, shape: Any, size: Any, dtype: Any) -> Tenso
     if may_be_anything(only):
         return op.tensor((Run(),), unknown_dtype())
     return reshape(op, input, shape, size, must_view=True)
+
+
+def view_as_type(op: Op, input: TensorValue, dtype: Any, type: Any) -> TensorValue | Opaque:
+    """NumPy's `view`, which also takes a class such as `matrix`, with operators of its own."""
+    if type is not None or isinstance(dtype, Opaque) or adds_axes(dtype):
+        return OPAQUE
+    return reinterpret(op, input, dtype)
 
 
 def reinterpret(op: Op, input: TensorValue, dtype: Any) -> TensorValue:
@@ -236,7 +251,12 @@ def _squeezed(op: Op, size: Size | Run) -> Dims:
         return ()
     if isinstance(size, Run) or may_be_one(op, size):
         return (Run(),)
-    op.not_one += [size] if isinstance(size, Expr) else []
+    if isinstance(size, Expr):
+        op.not_one.append(size)
+        # A jaxtyping name may describe an axis that is always 1.
+        is_described = all(symbol.kind is Kind.DESCRIBED for symbol in size.symbols)
+        if is_described and op.decide(equal(size, 1)) is not False:
+            return (Run(),)
     return (size,)
 
 
