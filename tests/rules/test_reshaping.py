@@ -107,7 +107,7 @@ def test_corner_cases(code):
         ("y.squeeze()", "Tensor[float32, B, C]"),
         ("y.reshape(unknown)", "Tensor[float32, ...]"),
         ("y.reshape(*unknown, 2)", "Tensor[float32, ..., 2]"),
-        ("y.view(unknown, -1)", "Tensor[float32, Any, Any]"),
+        ("y.view(unknown, -1)", "Tensor[float32, unknown, (B * C) // unknown]"),
         ("y.unsqueeze(unknown)", "Tensor[float32, Any, Any, Any]"),
         ("y.flatten(unknown)", "Tensor[float32, ...]"),
         ("y.permute(unknown)", "Tensor[float32, Any, Any]"),

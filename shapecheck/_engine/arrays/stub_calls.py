@@ -311,8 +311,7 @@ class _Call:
             tensors.become(self.m, subject, result)
             return subject if subject.library.mutators_return_self else None
         if "writes" in marks or (self.function.name[-1] == "_" != self.function.name[-2]):
-            for tensor in subject.views or (subject,):
-                forgetting.forget_values(tensor)
+            forgetting.forget_values(subject)
         elif subject.data is not None or subject.views:
             rule = self.signature.rule
             sharing.note(rule.module if rule else None, self.function.name, subject, result)

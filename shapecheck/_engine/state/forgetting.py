@@ -93,10 +93,11 @@ def _forget_collected(m: Machine, owner: Instance, cause: Unknown) -> None:
 
 
 def forget_values(tensor: TensorValue) -> None:
-    """The elements of `tensor` have changed. Its shape has not."""
-    if tensor.data is not None or tensor.count is not None or tensor.within:
-        tensor.data = tensor.count = tensor.within = None
-        tensor.overwritten = tick()
+    """The elements of `tensor` have changed, and so have those of its views. No shape has."""
+    for view in tensor.views or (tensor,):
+        if view.data is not None or view.count is not None or view.within:
+            view.data = view.count = view.within = None
+            view.overwritten = tick()
 
 
 def forget_data(m: Machine, store: Class | Scope, cause: Unknown) -> None:

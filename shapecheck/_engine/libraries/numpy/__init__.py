@@ -47,8 +47,7 @@ def _dtype(m: Machine, value: Value) -> Value:
 def _shuffle(m: Machine, generator: Value, x: Value, axis: Value = 0) -> None:
     containers.reorder(m, x)
     if isinstance(x, TensorValue):
-        for array in x.views or (x,):
-            forgetting.forget_values(array)
+        forgetting.forget_values(x)
 
 
 class NumPy(Library):
