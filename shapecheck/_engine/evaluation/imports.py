@@ -7,6 +7,7 @@ it runs on a machine of its own, which sees nothing of the check that happened t
 from __future__ import annotations
 
 import ast
+import builtins
 import sys
 from collections.abc import Callable
 from contextlib import nullcontext
@@ -135,7 +136,7 @@ def global_of(m: Machine, module: Module, name: str) -> Value:
 
 def from_stars(m: Machine, scope: Scope, name: str) -> Value:
     """`name` as the star imports of `scope` give it, or MISSING."""
-    if name.startswith("_"):
+    if name.startswith("_") or (hasattr(builtins, name) and scope.source.stars_only_declare):
         return MISSING
     for module in _likeliest_first(m, scope, name):
         if isinstance(module, External):

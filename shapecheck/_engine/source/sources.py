@@ -63,6 +63,16 @@ class Source:
         return frozenset((star.module or "").rpartition(".")[2] for star in stars)
 
     @cached_property
+    def stars_only_declare(self) -> bool:
+        """Whether all its star imports are for type checkers, and so hide no builtin in a run."""
+        return all(
+            isinstance(top, ast.If)
+            and syntax.is_for_type_checkers(top)
+            and not any("*" in syntax.bound_names(statement) for statement in top.orelse)
+            for top in self.binders.get("*", [])
+        )
+
+    @cached_property
     def rebound_globals(self) -> frozenset[str]:
         """The names in its `global` statements."""
         return changes.declared_global(self._body if self.file.may_use("global") else [])
