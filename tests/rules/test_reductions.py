@@ -191,7 +191,7 @@ def test_numpy_calls(code):
         ("y.sum(unknown, keepdim=True)", "Tensor[float32, Any, Any]"),
         ("y.argmax(1, unknown)", "Tensor[int64, ...]"),
         ("y.sum(1, dtype=unknown)", "Tensor[Any, B]"),
-        ("y.topk(unknown).values", "Tensor[float32, B, Any]"),
+        ("y.topk(unknown).values", "Tensor[float32, B, unknown]"),
         ("y.unique(dim=0)", "Tensor[float32, Any, C]"),
         ("np.cumsum(a)", "Array[float64, B * C]"),
         ("np.cov(a, a)", "Array[float64, 2 * B, 2 * B]"),
