@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Mapping
-from pathlib import Path
 from typing import NamedTuple
 
 # The files that mypy reads, in its order.
@@ -15,7 +14,7 @@ FILE_NAMES = ("mypy.ini", ".mypy.ini", "pyproject.toml", "setup.cfg")
 class SettingsError(Exception):
     """A settings file is wrong. The text is a whole error line, with the place."""
 
-    def __init__(self, file: Path, message: str, line: int | None = None) -> None:
+    def __init__(self, file: str, message: str, line: int | None = None) -> None:
         place = os.path.relpath(file) + (f":{line}" if line else "")
         super().__init__(f"{place}: error: {message}")
 
@@ -37,39 +36,43 @@ class Settings(NamedTuple):
 
     def is_in_project(self, path: str) -> bool:
         """Whether the user sees a file's findings, whichever files one run happens to be given."""
-        is_installed = not {"site-packages", "dist-packages"}.isdisjoint(Path(path).parts)
+        is_installed = not {"site-packages", "dist-packages"}.isdisjoint(
+            os.path.normpath(path).split(os.sep)
+        )
         return not is_installed and not self.excludes(path)
 
 
 def load_settings(file: str | None = None) -> Settings:
     """The settings in `file`, or else the nearest ones at or above it or the working folder."""
-    start = Path(file).absolute().parent if file else Path.cwd()
-    candidates = [Path(file).absolute()] if file else []
-    for folder in (start, *start.parents):
-        candidates += [folder / name for name in FILE_NAMES if os.path.isfile(folder / name)]
-        if os.path.exists(folder / ".git"):
+    candidates = [os.path.abspath(file)] if file else []
+    folder, below = os.path.dirname(candidates[0]) if file else os.getcwd(), ""
+    while folder != below:
+        candidates += filter(os.path.isfile, [os.path.join(folder, name) for name in FILE_NAMES])
+        if os.path.exists(os.path.join(folder, ".git")):
             break
+        folder, below = os.path.dirname(folder), folder
     for candidate in candidates:
         if (settings := _read(candidate)) is not None:
             return settings
     return Settings()
 
 
-def _read(file: Path) -> Settings | None:
+def _read(file: str) -> Settings | None:
     try:
-        data = file.read_bytes()
+        with open(file, "rb") as stream:
+            data = stream.read()
         # Most projects have no settings, and should not pay for importing a parser.
         if not re.search(rb"shapecheck[ \t\"']*(]|=|\.(?!mypy_plugin))", data):
             return None
         text = data.decode("utf-8-sig")
-        section = _toml_section(text) if file.suffix == ".toml" else _ini_section(text, file)
+        section = _toml_section(text) if file.endswith(".toml") else _ini_section(text, file)
     except OSError as error:
         raise SettingsError(file, f"Cannot read settings: {error.strerror}") from error
     except ValueError as error:
         raise SettingsError(file, f"Cannot read settings: {error}") from error
     if section is None:
         return None
-    settings = Settings(str(file.parent))
+    settings = Settings(os.path.dirname(file))
     for name, value in section.items():
         try:
             settings = _apply(settings, name, value)
@@ -88,12 +91,12 @@ def _toml_section(text: str) -> Mapping[str, object] | None:
     return section
 
 
-def _ini_section(text: str, file: Path) -> Mapping[str, object] | None:
+def _ini_section(text: str, file: str) -> Mapping[str, object] | None:
     import configparser
 
     parser = configparser.RawConfigParser()
     try:
-        parser.read_string(text, file.name)
+        parser.read_string(text, os.path.basename(file))
     except configparser.Error as error:
         raise ValueError(" ".join(str(error).split())) from error
     if not parser.has_section("shapecheck"):

@@ -5,17 +5,18 @@ from __future__ import annotations
 import os
 import warnings
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from shapecheck._cli.files import roots_of
-from shapecheck._cli.notebooks import Notebook
 from shapecheck._columns import in_characters
 from shapecheck._engine.driver.report import Report
 from shapecheck._engine.driver.session import Session, Unit
 from shapecheck._engine.source.project import SourceFile
 from shapecheck._findings import Finding, Reveal, Span
-from shapecheck._ignores import Ignores
 from shapecheck._settings import Settings
+
+if TYPE_CHECKING:
+    from shapecheck._cli.notebooks import Notebook
 
 
 class Message(NamedTuple):
@@ -73,9 +74,7 @@ class FileChecker:
     ) -> list[Message] | None:
         notebook, saved = None, self._session.files.get(os.path.abspath(file.path))
         try:
-            # Python's warnings about the checked code, such as bad escapes, are not ours to print.
-            with warnings.catch_warnings(action="ignore"):
-                notebook = Notebook(saved.data) if file.path.lower().endswith(".ipynb") else None
+            notebook = _notebook(saved.data) if file.path.lower().endswith(".ipynb") else None
             source = notebook.source if notebook else saved.text
             report = ask(Unit(file.path, file.module, roots_of(file), source if notebook else None))
         except OSError as error:
@@ -106,6 +105,8 @@ class FileChecker:
     ) -> list[Message]:
         if not findings and not reveals:
             return []
+        from shapecheck._ignores import Ignores
+
         ignores = Ignores(source, self._enabled)
         if ignores.whole_file:
             return []
@@ -124,6 +125,14 @@ class FileChecker:
             message = Message(path, text, in_characters(span, lines), code, notes, severity, line)
             messages.setdefault((span.line, text), message)
         return list(messages.values())
+
+
+def _notebook(data: bytes) -> Notebook:
+    from shapecheck._cli.notebooks import Notebook
+
+    # Python's warnings about the checked code, such as bad escapes, are not ours to print.
+    with warnings.catch_warnings(action="ignore"):
+        return Notebook(data)
 
 
 def _syntax_message(path: str, error: SyntaxError) -> Message:

@@ -9,8 +9,6 @@ from __future__ import annotations
 import atexit
 import gc
 import os
-import signal
-import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
@@ -92,6 +90,9 @@ def collect_rarely() -> None:
 
 
 def _start_worker(checker: FileChecker) -> None:
+    import signal
+    import threading
+
     global _checker
     _checker = checker
     collect_rarely()

@@ -27,7 +27,7 @@ from shapecheck._rules.values import Opaque, Written
 # Templates are written in the plural, which a count of 1 undoes.
 _IRREGULAR = {"axes": "axis", "classes": "class", "indices": "index", "frequencies": "frequency"}
 _REGULAR = "channels elements features values sizes blocks lengths points samples targets groups"
-_ONE_OF_MANY = re.compile(
+_ONE_OF_MANY = (
     rf"(?<=[a-z] )(1 (?:input |output |class )?)({'|'.join([*_IRREGULAR, *_REGULAR.split()])})\b"
 )
 
@@ -177,7 +177,7 @@ class Op:
         raise error
 
     def text(self, template: str, *values: object) -> str:
-        return _ONE_OF_MANY.sub(_singular, template.format(*map(self._show, values)))
+        return re.sub(_ONE_OF_MANY, _singular, template.format(*map(self._show, values)))
 
     def _may_equate(self, gap: Expr) -> bool:
         facts, independence = self.facts, self.independence

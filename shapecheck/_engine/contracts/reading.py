@@ -125,7 +125,7 @@ def _meaning_in(m: Machine, node: ast.expr, scope: Scope) -> Meaning:
 def _is_never_bound(name: str, scope: Scope) -> bool:
     """A name may be bound further down, or by a star import that is not followed."""
     source = scope.source
-    return "*" not in source.binders and name not in syntax.all_bound_names(source.tree)
+    return not source.binders("*") and name not in syntax.all_bound_names(source.tree)
 
 
 def _value_of(m: Machine, node: ast.expr, scope: Scope) -> Value:

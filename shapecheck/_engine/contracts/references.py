@@ -6,7 +6,6 @@ Such a size would be unknown, and so a slip of the pen would switch its check of
 from __future__ import annotations
 
 import ast
-from difflib import get_close_matches
 
 from shapecheck._annotations.arithmetic import try_parse
 from shapecheck._annotations.specs import Spec, expressions_in
@@ -53,6 +52,8 @@ def _problem(m: Machine, node: ast.AST) -> str:
     if isinstance(node, ast.Attribute):
         owner = _value_of(m, node.value)
         if isinstance(owner, Instance) and not _may_have(owner, node.attr):
+            from difflib import get_close_matches
+
             sizes = [key for key, v in owner.slots.items() if isinstance(key, str) and is_size(v)]
             advice = [f"; did you mean {name}?" for name in get_close_matches(node.attr, sizes, 1)]
             return f"{owner.cls.name} has no attribute {node.attr}{''.join(advice)}"
@@ -72,7 +73,7 @@ def _may_be_bound(m: Machine, name: str, start: Scope) -> bool:
     source = start.source
     if m.look_up(name, start) is not MISSING or syntax.sets_globals(source.tree):
         return True
-    if name in source.binders or "*" in source.binders or name in source.rebound_globals:
+    if source.binders(name) or source.binders("*") or name in source.rebound_globals:
         return True
     scope: Scope | None = start
     while scope is not None:

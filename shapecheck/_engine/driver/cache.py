@@ -11,8 +11,7 @@ import os
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from hashlib import sha1
-from importlib.util import find_spec
+from importlib.util import find_spec, source_hash
 from typing import Any
 
 from shapecheck._engine.driver.report import Report
@@ -71,7 +70,7 @@ class Cache:
 
     def _checksum(self, key: str, data: bytes) -> bytes:
         covered = f"{self._context}{key}".encode() + data
-        return sha1(covered, usedforsecurity=False).hexdigest().encode()
+        return source_hash(covered).hex().encode()
 
 
 def checker_digest(stub_paths: Sequence[str]) -> str:
@@ -83,7 +82,7 @@ def checker_digest(stub_paths: Sequence[str]) -> str:
 
 
 def digest_of(value: object) -> str:
-    return sha1(json.dumps(value).encode(), usedforsecurity=False).hexdigest()
+    return source_hash(json.dumps(value).encode()).hex()
 
 
 def _folders_of(package: str) -> Sequence[str]:

@@ -7,12 +7,13 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from shapecheck._engine.driver import policies, stub_files
+from shapecheck._engine.driver import policies
 from shapecheck._engine.driver.containment import with_room
 from shapecheck._engine.driver.module_check import ModuleCheck
 from shapecheck._engine.driver.report import Report
 from shapecheck._engine.driver.survey import Survey
 from shapecheck._engine.objects import describing
+from shapecheck._engine.source import syntax
 from shapecheck._engine.source.dependencies import Dependencies, Memo
 from shapecheck._engine.source.files import Files
 from shapecheck._engine.source.finder import Finder
@@ -50,7 +51,7 @@ class Checker:
     ) -> Report:
         check = ModuleCheck(self.modules, source, exhaustive, self._survey.constructions)
         check.m.observer = observer
-        if source.tree.body:
+        if not syntax.only_imports(source.tree):
             with_room(check.run)
         if not self.modules.is_imported(source.path):
             self._files.release(source.path)
@@ -58,6 +59,8 @@ class Checker:
 
     def stub_problems(self) -> list[tuple[str, Finding]]:
         """The mistakes in the user's own stubs, each with its file."""
+        from shapecheck._engine.driver import stub_files
+
         return stub_files.problems(self.modules, self._files, self._settings.stub_paths)
 
     def _report(self, check: ModuleCheck) -> Report:

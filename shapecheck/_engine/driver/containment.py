@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -39,6 +38,8 @@ def contained(m: Machine, frame: Frame, node: ast.AST | None) -> Iterator[None]:
 
 
 def report_failure(m: Machine, node: ast.AST | None, error: Exception, effect: str) -> None:
+    import traceback
+
     span = span_of(node) if hasattr(node, "lineno") else Span(1, 0, 1, 1)
     where = traceback.extract_tb(error.__traceback__)[-1]
     note = f"{type(error).__name__} in {where.name}, line {where.lineno}: {error}"

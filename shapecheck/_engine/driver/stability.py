@@ -141,7 +141,7 @@ def _only_remodels(method: Function, instance: Instance) -> bool:
         is_called_for_us
         or (cls.has_foreign_base and method.name in idioms.SETUP_HOOKS)
         or not changes.own_attributes_set(node) <= instance.slots.keys()
-        or method.name in syntax.attributes_named(method.source.tree)
+        or syntax.names_attribute(method.name, method.source.tree, method.source.file.text)
     )
 
 

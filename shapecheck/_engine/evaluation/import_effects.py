@@ -10,8 +10,9 @@ import ast
 from contextlib import suppress
 from functools import partial
 
-from shapecheck._engine.source import changes
+from shapecheck._engine.source import changes, syntax
 from shapecheck._engine.source.finder import Roots
+from shapecheck._engine.source.sources import Source
 from shapecheck._engine.state import branches
 from shapecheck._engine.state.frames import PathEnds
 from shapecheck._engine.state.machine import Machine
@@ -37,10 +38,22 @@ def run(m: Machine, name: str, roots: Roots) -> None:
             continue
         m.heap.write(m.world, (module, ""), None)
         m.reads.add(source.file)
-        for statement, is_sure in changes.effects_of(source.tree) if source.binders else ():
+        for statement, is_sure in changes.effects_of(source.tree) if source.is_readable else ():
+            if isinstance(statement, ast.Import) and not _is_for_effects(m, statement, source):
+                continue
             with m.aside(scope), m.incidentally():
                 action = partial(_run_one, m, statement)
                 branches.branch(m, is_sure or unknown_truth(), action, lambda: None)
+
+
+def _is_for_effects(m: Machine, statement: ast.Import, source: Source) -> bool:
+    """Whether it imports one of the project's modules, which is then never used."""
+    tops = [alias.name.partition(".")[0] for alias in statement.names]
+    found = [m.recall(m.modules.find(top, source.roots)) for top in tops]
+    return any(isinstance(module, Module) and module.roots for module in found) and not all(
+        syntax.names_variable(name, source.tree, source.file.text)
+        for name in syntax.bound_names(statement)
+    )
 
 
 def _run_one(m: Machine, statement: ast.stmt) -> None:

@@ -161,7 +161,7 @@ def _exported(m: Machine, module: Module, name: str) -> Value:
         return MISSING
     module.loading.add(name)
     try:
-        _run_once(m, module, scope, scope.source.binders.get("*", []))
+        _run_once(m, module, scope, scope.source.binders("*"))
         return from_stars(m, scope, name)
     finally:
         module.loading.discard(name)
@@ -202,7 +202,7 @@ def _load(m: Machine, module: Module, scope: Scope, name: str) -> Value:
     _note_read(m, source)
     if not source.may_bind(name):
         return MISSING
-    binders = source.binders.get(name, [])
+    binders = source.binders(name)
     if not binders and source.is_package and not source.is_stub:
         inner = _submodule(m, module, name)
         # A function may hide the module that it is named after, which a star import then shows.
@@ -215,7 +215,7 @@ def _load(m: Machine, module: Module, scope: Scope, name: str) -> Value:
     is_rebound = name in source.rebound_globals and not is_switch
     if not source.is_stub and binders and (is_reassigned or is_rebound):
         return Unknown(Cause.MAY_HAVE_CHANGED, f"{module.name}.{name} changes as the program runs")
-    _run_once(m, module, scope, binders or source.binders.get("*", []))
+    _run_once(m, module, scope, binders or source.binders("*"))
     value = scope.slots.get(name, MISSING)
     if value is MISSING:
         return from_stars(m, scope, name)

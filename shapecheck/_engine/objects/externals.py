@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import inspect
 from collections.abc import Callable
 from functools import cache
+from types import FunctionType
 
 from shapecheck._engine.state import forgetting
 from shapecheck._engine.state.causes import Cause
@@ -58,8 +58,18 @@ def leaves_arguments(name: str) -> bool:
 
 @cache
 def _accepts(function: Callable[..., Value], count: int, *keywords: str) -> bool:
+    if isinstance(function, FunctionType) and not keywords:
+        # The usual case, for which importing `inspect` would cost a small check a tenth more.
+        code, optional = function.__code__, len(function.__defaults__ or ())
+        missing = code.co_argcount - 1 - count
+        if 0 <= missing <= optional and code.co_kwonlyargcount == len(
+            function.__kwdefaults__ or ()
+        ):
+            return True
+    from inspect import signature
+
     try:
-        inspect.signature(function).bind(*range(1 + count), **dict.fromkeys(keywords))
+        signature(function).bind(*range(1 + count), **dict.fromkeys(keywords))
     except TypeError:
         return False
     return True

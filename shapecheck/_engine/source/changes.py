@@ -7,7 +7,6 @@ the engine forget only what such code touches, and keep the rest.
 from __future__ import annotations
 
 import ast
-from bisect import bisect_left
 from collections.abc import Iterator
 from typing import Any
 
@@ -27,6 +26,7 @@ from shapecheck._engine.source.syntax import (
     statements_in,
     targets_of,
     walk,
+    walk_near,
 )
 
 
@@ -106,29 +106,13 @@ def changes_its_iterable(loop: Any) -> bool:
 
 
 def is_changed_in_place(name: str, body: ast.AST, text: str) -> bool:
-    """Whether a module or a function changes the object in its variable `name`, anywhere inside.
+    """Whether a module or a function changes the object in its variable `name`, anywhere inside."""
 
-    `text` is the whole source. It only tells which lines are not worth a visit.
-    """
-    lines: list[int] = []
-    line, seen = 1, 0
-    while (found := text.find(name, seen + bool(lines))) >= 0:
-        line, seen = line + text.count("\n", seen, found), found
-        lines.append(line)
-    pending = list(ast.iter_child_nodes(body))
-    while pending:
-        node = pending.pop()
-        if last := getattr(node, "end_lineno", None):
-            index = bisect_left(lines, getattr(node, "lineno", 0))
-            if index == len(lines) or lines[index] > last:
-                continue
-        if isinstance(node, FUNCTIONS) and name in own_variables(node):
-            continue
-        changed = _changed_by(node)
-        if changed and getattr(list(_chain(changed))[-1], "id", "") == name:
-            return True
-        pending += ast.iter_child_nodes(node)
-    return False
+    def has_its_own(node: ast.AST) -> bool:
+        return isinstance(node, FUNCTIONS) and name in own_variables(node)
+
+    changed = filter(None, map(_changed_by, walk_near(name, body, text, has_its_own)))
+    return any(getattr(list(_chain(node))[-1], "id", "") == name for node in changed)
 
 
 @remembered
@@ -231,7 +215,7 @@ def changed_while_kept(assignment: ast.Assign, around: Any) -> set[str]:
 def effects_of(module: Any) -> list[tuple[ast.stmt, bool]]:
     """The statements by which importing a module may change others, and whether each must run.
 
-    They set or call something that it imported, or import a module which it never uses.
+    They set or call something that it imported, or import a module, perhaps only for its effects.
     """
     found: list[tuple[ast.stmt, bool]] = []
     imported: set[str] = set()
@@ -240,19 +224,14 @@ def effects_of(module: Any) -> list[tuple[ast.stmt, bool]]:
             continue
         for statement in statements_in(top):
             if isinstance(statement, (ast.Import, ast.ImportFrom)):
-                imported.update(names := set(bound_names(statement)))
-                is_effect = type(statement) is ast.Import and not names <= _names_used(module)
+                imported.update(bound_names(statement))
+                is_effect = type(statement) is ast.Import
             else:
                 roots = [list(_chain(node))[-1] for node in _acted_on(statement)]
                 is_effect = bool(roots) and all(getattr(r, "id", "") in imported for r in roots)
             if is_effect:
                 found.append((statement, statement is top))
     return found
-
-
-@remembered
-def _names_used(module: Any) -> set[str]:
-    return set(names_in(module))
 
 
 def _acted_on(statement: ast.stmt) -> list[ast.expr]:

@@ -9,16 +9,15 @@ from __future__ import annotations
 
 import ast
 import os
-import re
 import warnings
+from codecs import BOM_UTF8
 from functools import cached_property
-from hashlib import sha1
-from importlib.util import decode_source
+from importlib.util import decode_source, source_hash
 
 from shapecheck._engine.source.mangling import mangle
 
 UNREADABLE = (OSError, SyntaxError, ValueError, LookupError)
-_IMPORT = re.compile(rb"import\b(?:[ \t]*\([^)]*|(?:[^\n\\]+|\\\r?\n)*)")
+_TO_SPACES = bytes.maketrans(b".,;:()\\*#", b" " * 9)
 
 
 class File:
@@ -40,7 +39,7 @@ class File:
     def digest(self) -> str:
         """Empty if the file cannot be read."""
         try:
-            return sha1(self.data, usedforsecurity=False).hexdigest()
+            return source_hash(self.data).hex()
         except (OSError, ValueError):
             return ""
 
@@ -69,11 +68,16 @@ class File:
     @cached_property
     def imported_words(self) -> frozenset[str]:
         """Every name in its import statements, and maybe more. It spares parsing."""
-        data = self.data if self.digest else b""
-        lines = [
-            data[data.rfind(b"\n", 0, at.start()) + 1 : at.end()] for at in _IMPORT.finditer(data)
-        ]
-        return frozenset(re.findall(r"\w+", b" ".join(lines).decode(errors="replace")))
+        data = self.data.removeprefix(BOM_UTF8) if self.digest else b""
+        found: list[bytes] = []
+        is_open = goes_on = False
+        for line in data.splitlines():
+            if goes_on or b"import" in line or line.endswith(b"\\"):
+                found.append(line)
+                code = line.partition(b"#")[0]
+                is_open = (is_open or b"(" in code) and b")" not in code
+                goes_on = is_open or line.endswith(b"\\")
+        return frozenset(b" ".join(found).translate(_TO_SPACES).decode(errors="replace").split())
 
     @cached_property
     def may_import_star(self) -> bool:

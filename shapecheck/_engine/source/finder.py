@@ -9,15 +9,12 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Sequence
-from importlib import import_module
 from typing import NamedTuple, TypeAlias
 
 from shapecheck._engine.source import idioms
 from shapecheck._engine.source.dependencies import Memo, Probe, Reads, Search, suffix_at
 from shapecheck._engine.source.files import Files
-from shapecheck._engine.source.sources import Source
-
-STUB_FOLDER = import_module("shapecheck.stubs").__path__[0]
+from shapecheck._engine.source.sources import STUB_FOLDER, Source
 
 Roots: TypeAlias = tuple[str, ...]
 

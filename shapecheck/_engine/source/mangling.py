@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 import ast
-import re
 
 from shapecheck._engine.source import syntax
-
-_PRIVATE = re.compile(r"__(?<!\w__)\w*[^\W_]_?\b")
 
 
 def mangle(tree: ast.Module, text: str) -> ast.Module:
     """`text` only tells whether the tree is worth a visit."""
-    if _PRIVATE.search(text):
+    if _may_have_private_names(text):
         # Inner classes come first, since a name takes after the nearest.
         for node in reversed(syntax.statements_in(tree, into_definitions=True)):
             if type(node) is ast.ClassDef and (owner := node.name.lstrip("_")):
@@ -25,8 +22,24 @@ def _mangle_class(cls: ast.ClassDef, prefix: str) -> None:
     for node in (inner for statement in cls.body for inner in syntax.walk(statement)):
         for field in ("attr", "id", "name", "arg"):
             name = getattr(node, field, None)
-            if type(name) is not str or not _PRIVATE.fullmatch(name):
+            if type(name) is not str or not _is_private(name):
                 continue
             # Other variables mean the same under either name, and messages quote them.
             if field == "attr" or (name in members and type(node) is not ast.keyword):
                 setattr(node, field, prefix + name)
+
+
+def _is_private(name: str) -> bool:
+    return name.startswith("__") and not name.endswith("__")
+
+
+def _may_have_private_names(text: str) -> bool:
+    start = text.find("__")
+    while start >= 0:
+        end = start + 2
+        while f"_{text[end : end + 1] or ' '}".isidentifier():
+            end += 1
+        if _is_private(text[start:end]) and not text[start - 1 : start].isalnum():
+            return True
+        start = text.find("__", end)
+    return False

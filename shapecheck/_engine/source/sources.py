@@ -5,10 +5,13 @@ from __future__ import annotations
 import ast
 import os
 from functools import cached_property
+from importlib import import_module
 
 from shapecheck._engine.source import changes, syntax
 from shapecheck._engine.source.files import UNREADABLE, File
+from shapecheck._engine.source.outline import Outline
 
+STUB_FOLDER = import_module("shapecheck.stubs").__path__[0]
 _PLAIN_STATEMENTS = (ast.Assign, ast.AnnAssign, ast.AugAssign, ast.Expr)
 
 
@@ -22,6 +25,7 @@ class Source:
         self.roots, self.is_installed = roots, is_installed
         self.is_stub = file.path.endswith(".pyi")
         self.is_package = os.path.basename(file.path).startswith("__init__.")
+        self._asked: dict[str, list[ast.stmt]] = {}
 
     @cached_property
     def tree(self) -> ast.Module:
@@ -29,15 +33,32 @@ class Source:
         return self.file.tree
 
     @cached_property
+    def _outline(self) -> Outline | None:
+        is_ours = self.path.startswith(STUB_FOLDER + os.sep)
+        return Outline(self.file.text, self.path) if is_ours else None
+
+    @cached_property
     def _body(self) -> list[ast.stmt]:
         try:
-            return self.tree.body
+            return self._outline.rest if self._outline else self.tree.body
         except UNREADABLE:
             return []
 
+    def binders(self, name: str) -> list[ast.stmt]:
+        """The top-level statements that bind `name`; for "*", those with a star import."""
+        if name not in self._asked:
+            found = self._binders.get(name, [])
+            if self._outline and (functions := self._outline.functions(name)):
+                found = sorted(found + functions, key=lambda statement: statement.lineno)
+            self._asked[name] = found
+        return self._asked[name]
+
+    @property
+    def is_readable(self) -> bool:
+        return bool(self._body)
+
     @cached_property
-    def binders(self) -> dict[str, list[ast.stmt]]:
-        """The top-level statements that bind each name; under "*", those with a star import."""
+    def _binders(self) -> dict[str, list[ast.stmt]]:
         found: dict[str, list[ast.stmt]] = {}
         for statement in self._body:
             for name in dict.fromkeys(syntax.bound_names(statement)):
@@ -58,7 +79,7 @@ class Source:
     @cached_property
     def starred_modules(self) -> frozenset[str]:
         """The last names of the modules that it imports everything from."""
-        nested = [inner for top in self.binders.get("*", []) for inner in syntax.statements_in(top)]
+        nested = [inner for top in self.binders("*") for inner in syntax.statements_in(top)]
         stars = [s for s in nested if isinstance(s, ast.ImportFrom) and s.names[0].name == "*"]
         return frozenset((star.module or "").rpartition(".")[2] for star in stars)
 
@@ -69,7 +90,7 @@ class Source:
             isinstance(top, ast.If)
             and syntax.is_for_type_checkers(top)
             and not any("*" in syntax.bound_names(statement) for statement in top.orelse)
-            for top in self.binders.get("*", [])
+            for top in self.binders("*")
         )
 
     @cached_property
@@ -87,7 +108,7 @@ class Source:
 
     def loads_submodule(self, name: str) -> bool:
         """Whether a star import of this package gives its submodule `name`."""
-        return name in self.binders or name in self._submodules
+        return bool(self.binders(name)) or name in self._submodules
 
     @cached_property
     def _submodules(self) -> frozenset[object]:
@@ -109,7 +130,7 @@ class Source:
     @cached_property
     def _exported(self) -> frozenset[object] | None:
         """The names in `__all__`, if it is written out once and never changed."""
-        match self.binders.get("__all__"):
+        match self.binders("__all__"):
             case [ast.Assign(value=ast.List(elts=names) | ast.Tuple(elts=names))]:
                 listed = [name.value for name in names if isinstance(name, ast.Constant)]
                 is_changed = changes.is_changed_in_place("__all__", self.tree, self.file.text)

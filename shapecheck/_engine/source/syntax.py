@@ -6,6 +6,7 @@ They read the tree and never the text, so comments and layout cannot change an a
 from __future__ import annotations
 
 import ast
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import wraps
@@ -64,6 +65,31 @@ def walk(root: ast.AST) -> list[Any]:
             elif type(inner) in _INNER_FIELDS:
                 found.append(inner)
     return found
+
+
+def walk_near(
+    word: str, root: ast.AST, text: str, skips: Callable[[Any], bool] | None = None
+) -> Iterator[Any]:
+    """The nodes inside `root` that may hold `word`, other than those that `skips` tells.
+
+    `text` is the whole source. It only tells which lines are not worth a visit.
+    """
+    lines: list[int] = []
+    line, seen = 1, 0
+    while (found := text.find(word, seen + bool(lines))) >= 0:
+        line, seen = line + text.count("\n", seen, found), found
+        lines.append(line)
+    pending = list(ast.iter_child_nodes(root))
+    while pending:
+        node: Any = pending.pop()
+        if last := getattr(node, "end_lineno", None):
+            first = (getattr(node, "decorator_list", None) or [node])[0].lineno
+            index = bisect_left(lines, first)
+            if index == len(lines) or lines[index] > last:
+                continue
+        if not (skips and skips(node)):
+            yield node
+            pending += ast.iter_child_nodes(node)
 
 
 def nested_statements(statement: Any) -> list[Any]:
@@ -253,9 +279,14 @@ def methods_called(function: Any) -> set[str]:
     return {node.attr for node in called if isinstance(node, ast.Attribute)}
 
 
-@remembered
-def attributes_named(module: Any) -> set[str]:
-    return {node.attr for node in walk(module) if type(node) is ast.Attribute}
+def names_attribute(name: str, module: ast.Module, text: str) -> bool:
+    # The text has a private name as it was before it was mangled.
+    nodes = walk_near(name.rpartition("__")[2], module, text)
+    return any(type(node) is ast.Attribute and node.attr == name for node in nodes)
+
+
+def names_variable(name: str, module: ast.Module, text: str) -> bool:
+    return any(type(node) is ast.Name and node.id == name for node in walk_near(name, module, text))
 
 
 @remembered
@@ -442,3 +473,20 @@ def definitions_in(function: Any) -> dict[str, ast.expr]:
     """The expression that each variable of a function is last assigned."""
     assignments = [s for s in own_statements(function) if type(s) is ast.Assign]
     return {name: statement.value for statement in assignments for name in bound_names(statement)}
+
+
+def only_imports(module: ast.Module) -> bool:
+    """Whether a module does no more than pass on the names of others, as many packages do."""
+    return all(
+        isinstance(s, (ast.Import, ast.ImportFrom))
+        or (isinstance(s, (ast.Expr, ast.Assign)) and _is_literal(s))
+        for s in module.body
+    )
+
+
+def _is_literal(statement: ast.stmt) -> bool:
+    return all(
+        type(node) in (ast.Constant, ast.List, ast.Tuple)
+        or (type(node) is ast.Name and type(node.ctx) is ast.Store)
+        for node in walk(statement)[1:]
+    )

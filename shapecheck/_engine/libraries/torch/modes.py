@@ -99,9 +99,12 @@ def under(m: Machine, manager: Value) -> Modes:
 def of_callers(function: Function, receiver: Value) -> Modes:
     """Any function may be meant for autocast. An annotated one only if its file uses that."""
     source = function.source
-    is_open = not function.has_contract or (
+    is_open = not function.has_contract or bool(
         source.file.may_use("autocast")
-        and ("autocast" in source.binders or "autocast" in syntax.attributes_named(source.tree))
+        and (
+            source.binders("autocast")
+            or syntax.names_attribute("autocast", source.tree, source.file.text)
+        )
     )
     marks = getattr(function.node, "decorator_list", [])
     is_marked = any("autocast" in syntax.last_name(mark) for mark in marks)

@@ -1,0 +1,21 @@
+"""Our stubs mean the same when they are parsed a function at a time."""
+
+import ast
+from pathlib import Path
+
+from shapecheck._engine.source.outline import Outline
+from shapecheck._engine.source.sources import STUB_FOLDER
+
+
+def test_the_parts_of_each_stub_add_up_to_it():
+    paths = sorted(Path(STUB_FOLDER).rglob("*.pyi"))
+    assert len(paths) > 50
+    for path in paths:
+        text = path.read_text(encoding="utf-8")
+        whole, outline = ast.parse(text).body, Outline(text, str(path))
+        names = {node.name for node in whole if isinstance(node, ast.FunctionDef)}
+        parts = outline.rest + [node for name in names for node in outline.functions(name)]
+        parts.sort(key=lambda node: node.lineno)
+        assert [ast.dump(node, include_attributes=True) for node in parts] == [
+            ast.dump(node, include_attributes=True) for node in whole
+        ], path
