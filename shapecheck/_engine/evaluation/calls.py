@@ -153,7 +153,7 @@ def _follow(m: Machine, function: Function, arguments: Arguments, is_used: bool)
         return frame.receiver
     if not checks.check_arguments(m, frame):
         return m.unknown(Cause.ERROR, "of an earlier error")
-    frame.is_speculative = following.is_speculative(m, function, arguments)
+    frame.is_speculative = following.is_speculative(m, function, arguments, is_used)
     frame.deadline = following.deadline(m, function)
     if m.handlers and m.reporter.quiet:
         m.meant_to_fail.add(function.node)

@@ -197,7 +197,7 @@ def _imports_succeed(m: Machine, body: list[ast.stmt]) -> bool:
         if isinstance(node, ast.Import):
             modules += [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom):
-            modules.append(imports.absolute_name(m.frame.source, node))
+            modules.append(m.frame.source.absolute_name(node))
         elif not (isinstance(node, ast.Assign) and isinstance(node.value, ast.Constant)):
             return False
     return bool(modules) and all(imports.exists(m, name, m.frame.source.roots) for name in modules)

@@ -7,6 +7,7 @@ abandoned if it needs more. The policy gives the numbers.
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable
 from enum import Enum
 from itertools import islice
@@ -16,6 +17,7 @@ from shapecheck._algebra.shapes import Run
 from shapecheck._algebra.sizes import FREE, Expr
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.source import changes, idioms, syntax
+from shapecheck._engine.source.sources import Source
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.frames import Frame
 from shapecheck._engine.state.machine import Machine
@@ -29,6 +31,7 @@ from shapecheck._engine.state.values import (
     Function,
     Instance,
     List,
+    Module,
     Sizes,
     Value,
     is_layer,
@@ -64,7 +67,7 @@ class Stop(Enum):
         return Cause.NOT_MODELLED if self is Stop.NO_BODY else Cause.NOT_FOLLOWED
 
 
-def is_speculative(m: Machine, function: Function, arguments: Arguments) -> bool:
+def is_speculative(m: Machine, function: Function, arguments: Arguments, is_used: bool) -> bool:
     caller = m.frame
     if function.source.is_stub:
         return caller.is_speculative
@@ -74,7 +77,7 @@ def is_speculative(m: Machine, function: Function, arguments: Arguments) -> bool
     in_branch = len(m.frames) > 1 and not caller.is_likely
     if caller.is_speculative or in_branch or arguments.open or m.reporter.quiet:
         return True
-    if has_lost_patience(m):
+    if has_lost_patience(m) or (not is_used and _is_utility(function.source)):
         return True
     first = arguments.first
     is_definite_layer = type(first) is Instance and first.is_definite
@@ -140,17 +143,10 @@ def reason_to_stop(m: Machine, entered: Frame, arguments: Arguments, is_used: bo
             return Stop.NO_SHAPES
     if not is_used and _is_about_something_else(function, arguments):
         return Stop.NO_SHAPES
-    if entered.is_speculative and m.budget.speculated > m.policy.total_speculation:
+    if len(m.frames) == 1 and _only_fills_a_table(m, function, arguments):
+        return Stop.NO_SHAPES
+    if entered.is_speculative and not _is_worth_speculating(m, entered, function, arguments):
         return Stop.NOT_WORTH_IT
-    if entered.is_speculative and not m.policy.is_exhaustive:
-        if not (
-            m.frame.is_speculative or m.reporter.quiet or _is_worth_a_glance(entered, arguments)
-        ):
-            return Stop.NOT_WORTH_IT
-        if m.budget.abandoned.get(function.node, -1) >= entered.deadline - m.budget.speculated:
-            # It has overrun as many steps before. They are charged as if it had again.
-            m.budget.speculated = entered.deadline
-            return Stop.NOT_WORTH_IT
     # Recursion is followed while known values steer it. One wrapper may serve many functions.
     is_sure = True
     for frame in reversed(m.frames):
@@ -160,6 +156,23 @@ def reason_to_stop(m: Machine, entered: Frame, arguments: Arguments, is_used: bo
             if not is_sure or m.budget.recursions > _MAX_RECURSIONS:
                 return Stop.RECURSIVE
     return None
+
+
+def _is_worth_speculating(
+    m: Machine, entered: Frame, function: Function, arguments: Arguments
+) -> bool:
+    if m.budget.speculated > m.policy.total_speculation:
+        return False
+    if m.policy.is_exhaustive:
+        if not _is_utility(function.source):
+            return True
+    elif not (m.frame.is_speculative or m.reporter.quiet or _is_worth_a_glance(entered, arguments)):
+        return False
+    if m.budget.abandoned.get(function.node, -1) >= entered.deadline - m.budget.speculated:
+        # It has overrun as many steps before. They are charged as if it had again.
+        m.budget.speculated = entered.deadline
+        return False
+    return True
 
 
 def note_outcome(
@@ -212,20 +225,60 @@ def _runs_a_finished_model(m: Machine, entered: Frame) -> bool:
     return is_layer(layer) and names[-1] == layer.cls.layer_method and "__init__" not in names
 
 
+def _is_utility(source: Source) -> bool:
+    """Whether a module is of an installed package, and builds no layers."""
+    return source.is_installed and idioms.LAYER_PACKAGES.isdisjoint(source.imported_packages)
+
+
 def _is_about_something_else(function: Function, arguments: Arguments) -> bool:
     """Whether a call whose result is dropped only draws or logs, as far as shapes go.
 
     It goes into an installed package that builds no layers, and is given no object or function of
     ours through which it could come back.
     """
-    source = function.source
-    if not source.is_installed or not idioms.LAYER_PACKAGES.isdisjoint(source.imported_packages):
+    if not _is_utility(function.source):
         return False
     given = arguments.values()
     if type(first := arguments.first) is Instance and function.name != "__init__":
         # An object that rests on code which is not followed, as a plot does, is not ours either.
         given = given[first.cls.has_foreign_base and first.cls.scope.source.is_installed :]
     return not any(isinstance(value, (Instance, Function, Bound)) for value in given)
+
+
+def _only_fills_a_table(m: Machine, function: Function, arguments: Arguments) -> bool:
+    """Whether a module hands plain data to plain code, for a global that it never reads itself."""
+    frame, source = m.frame, m.frame.source
+    if (
+        frame.function
+        or m.is_importing
+        or function.source is source
+        or not m.policy.takes_shortcuts
+    ):
+        return False
+    name = syntax.globals_assigned(source.tree).get(frame.node)
+    return bool(
+        name
+        and function.owner is None
+        and all(isinstance(value, (str, Dict)) for value in arguments.values())
+        and not _may_bear_fruit(arguments)
+        and not syntax.reads_variable(name, source.tree, source.file.text)
+        and _is_plain_python(m, function.source, set())
+    )
+
+
+def _is_plain_python(m: Machine, source: Source, seen: set[Source]) -> bool:
+    """Whether a module rests on the standard library alone, and so can make no array."""
+    if source.is_stub or source.is_package or "importlib" in source.imported_packages:
+        return False
+    seen.add(source)
+    m.reads.add(source.file)
+    for name in source.imported_modules:
+        if name.partition(".")[0] not in sys.stdlib_module_names:
+            module = m.recall(m.modules.find(name, source.roots))
+            inner = module.source if isinstance(module, Module) else None
+            if inner is None or not (inner in seen or _is_plain_python(m, inner, seen)):
+                return False
+    return True
 
 
 def _is_worth_a_glance(entered: Frame, arguments: Arguments) -> bool:

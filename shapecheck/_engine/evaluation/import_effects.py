@@ -51,7 +51,7 @@ def _is_for_effects(m: Machine, statement: ast.Import, source: Source) -> bool:
     tops = [alias.name.partition(".")[0] for alias in statement.names]
     found = [m.recall(m.modules.find(top, source.roots)) for top in tops]
     return any(isinstance(module, Module) and module.roots for module in found) and not all(
-        syntax.names_variable(name, source.tree, source.file.text)
+        syntax.reads_variable(name, source.tree, source.file.text)
         for name in syntax.bound_names(statement)
     )
 

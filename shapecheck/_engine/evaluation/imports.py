@@ -61,14 +61,6 @@ def exists(m: Machine, name: str, roots: Roots) -> bool:
     return is_known or find(m, name, roots) is not MISSING
 
 
-def absolute_name(source: Source, node: ast.ImportFrom) -> str:
-    if not node.level:
-        return node.module or ""
-    package = source.name.split(".")
-    package = package[: max(len(package) - node.level + source.is_package, 0)]
-    return ".".join([*package, *filter(None, [node.module])])
-
-
 def resolved(m: Machine, value: Value) -> Value:
     if type(value) is Imported:
         module = module_named(m, value.module, value.roots)

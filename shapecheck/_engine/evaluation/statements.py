@@ -16,7 +16,6 @@ from shapecheck._engine.evaluation import (
     expressions,
     guards,
     import_effects,
-    imports,
     laziness,
     loops,
     names,
@@ -145,7 +144,7 @@ def _import(m: Machine, node: ast.Import) -> None:
 
 
 def _import_from(m: Machine, node: ast.ImportFrom) -> None:
-    module = imports.absolute_name(m.frame.source, node)
+    module = m.frame.source.absolute_name(node)
     for alias in node.names:
         import_effects.run(m, f"{module}.{alias.name}".removesuffix(".*"), m.frame.source.roots)
         if alias.name == "*":

@@ -77,6 +77,25 @@ class Source:
         return frozenset(name.partition(".")[0] for name in found)
 
     @cached_property
+    def imported_modules(self) -> list[str]:
+        """The modules that it imports from anywhere, by their absolute names."""
+        found: list[str] = []
+        for top in self._body:
+            for node in syntax.statements_in(top, into_definitions=True):
+                if isinstance(node, ast.Import):
+                    found += [alias.name for alias in node.names]
+                elif isinstance(node, ast.ImportFrom):
+                    found.append(self.absolute_name(node))
+        return found
+
+    def absolute_name(self, node: ast.ImportFrom) -> str:
+        if not node.level:
+            return node.module or ""
+        package = self.name.split(".")
+        package = package[: max(len(package) - node.level + self.is_package, 0)]
+        return ".".join([*package, *filter(None, [node.module])])
+
+    @cached_property
     def starred_modules(self) -> frozenset[str]:
         """The last names of the modules that it imports everything from."""
         nested = [inner for top in self.binders("*") for inner in syntax.statements_in(top)]

@@ -285,8 +285,16 @@ def names_attribute(name: str, module: ast.Module, text: str) -> bool:
     return any(type(node) is ast.Attribute and node.attr == name for node in nodes)
 
 
-def names_variable(name: str, module: ast.Module, text: str) -> bool:
-    return any(type(node) is ast.Name and node.id == name for node in walk_near(name, module, text))
+def reads_variable(name: str, module: ast.Module, text: str) -> bool:
+    names = (node for node in walk_near(name, module, text) if type(node) is ast.Name)
+    return any(node.id == name and type(node.ctx) is ast.Load for node in names)
+
+
+@remembered
+def globals_assigned(module: Any) -> dict[ast.AST | None, str]:
+    """The name that each value is given, for the plain assignments of the top level."""
+    single = [s for s in module.body if type(s) is ast.Assign and len(s.targets) == 1]
+    return {s.value: s.targets[0].id for s in single if type(s.targets[0]) is ast.Name}
 
 
 @remembered
