@@ -21,6 +21,7 @@ CODES = {
     "shape-annotation": Code("A shape annotation is malformed"),
     "shape-broadcast": Code("A loss pairs each sample with every other"),
     "shape-scramble": Code("A reshape moves an axis, which only a transpose can do"),
+    "shape-options": Code("A script does not accept the arguments that follow `--`"),
     "shape-internal": Code("The checker failed on one function"),
     "shape-unproven": Code("A requirement on sizes was assumed", False),
     "shape-data-dependent": Code("A size depends on values, which forces a device sync", False),

@@ -26,6 +26,8 @@ class Settings(NamedTuple):
     stub_paths: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
     infer_module_calls: bool = False
+    # What follows `--` in the command. No file sets it.
+    command_line: tuple[str, ...] = ()
 
     def excludes(self, path: str, *, is_folder: bool = False) -> bool:
         """Whether a pattern of `exclude` is found in the path, taken relative to `folder`."""
@@ -132,7 +134,7 @@ def _apply(settings: Settings, name: str, value: object) -> Settings:
         if not isinstance(value, bool):
             raise ValueError(f"{name} must be true or false")
         return settings._replace(infer_module_calls=value)
-    known = ", ".join(field for field in Settings._fields if field != "folder")
+    known = ", ".join(field for field in Settings._fields[1:-1])
     raise ValueError(f'Unknown shapecheck setting "{name}"; the settings are {known}')
 
 

@@ -5,7 +5,7 @@ Each keeps its contents in `_held`. `_is_a` names the classes that it stands for
 
 from typing import Any
 
-from _markers import complete
+from _markers import complete, native
 
 def _anything() -> Any: ...
 
@@ -117,3 +117,15 @@ class Passing:
         return iter(self._held)
     def __enter__(self) -> Any:
         return self
+
+@native("settings_files.text")
+def _text_in(path: Any) -> Any: ...
+
+class OpenFile:
+    def __init__(self, name: Any) -> None: ...
+    def __enter__(self) -> Any:
+        return self
+    def __exit__(self, *failure: Any) -> None:
+        return None
+    def read(self, *size: Any) -> Any:
+        return _anything() if size else _text_in(self.name)

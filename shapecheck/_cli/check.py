@@ -17,6 +17,7 @@ from shapecheck._cli.workers import check_files
 from shapecheck._engine.source.project import SourceFile
 from shapecheck._findings import CODES
 from shapecheck._settings import load_settings
+from shapecheck._tools.errors import ToolError
 
 _MACHINE_FORMATS: dict[str, Callable[[Message], str]] = {"json": as_json, "github": as_github}
 
@@ -25,6 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Declare the command's options."""
     add = parser.add_argument
     add("paths", nargs="+", metavar="PATH", help="a Python file, a notebook or a folder")
+    parser.epilog = "After one script, `-- ARGUMENT...` gives the command line to follow it with."
     for verb in ("enable", "disable"):
         add(
             f"--{verb}-error-code",
@@ -68,11 +70,15 @@ def _positive(text: str) -> int:
 
 def run(arguments: argparse.Namespace) -> int:
     """Print the findings. The status is 1 if there are errors, 2 if something went unchecked."""
-    settings = load_settings(arguments.config_file)
+    settings = load_settings(arguments.config_file)._replace(command_line=arguments.command_line)
     defaults = frozenset(name for name, code in CODES.items() if code.on_by_default)
     # As in mypy, enabling a code overrides disabling it.
     enabled = defaults.difference(arguments.disable_error_code).union(arguments.enable_error_code)
     files, problems = find_files(arguments.paths, settings)
+    if settings.command_line and len(files) > 1:
+        raise ToolError(
+            "shapecheck: error: arguments after `--` are for one script, so list only that"
+        )
     cache_folder = None if arguments.no_cache else arguments.cache_dir
     checker = FileChecker(
         settings, enabled, cache_folder, package_folders(arguments.python_executable)

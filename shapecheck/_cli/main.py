@@ -36,7 +36,9 @@ def main(argv: Sequence[str] | None = None) -> int:
             command = import_module(f"shapecheck._cli.{name}")
             command.add_arguments(subparser)
             subparser.set_defaults(run=command.run)
-    arguments = parser.parse_args(argv)
+    own, rest = _split(list(argv))
+    arguments = parser.parse_args(own)
+    arguments.command_line = tuple(rest)
     try:
         status: int = arguments.run(arguments)
         sys.stdout.flush()
@@ -55,3 +57,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         print(f"shapecheck: error: {error}", file=sys.stderr)
         return 2
     return status
+
+
+def _split(argv: list[str]) -> tuple[list[str], list[str]]:
+    """Our own arguments, and those of the script in `check SCRIPT -- ARGUMENT...`."""
+    at = argv.index("--") if "--" in argv and argv[0] == "check" else 0
+    # Before any path, `--` only says that what follows is not an option.
+    has_script = any(word.endswith(".py") for word in argv[:at])
+    return (argv[:at], argv[at + 1 :]) if has_script else (argv, [])

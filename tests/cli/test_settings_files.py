@@ -37,7 +37,12 @@ def test_each_file_is_read_from_a_folder_below_it(project, monkeypatch, name, ne
         folder.mkdir()
     monkeypatch.chdir(folders[0])
     settings = load_settings()
-    assert settings == (str(project.folder), tuple(map(str, folders)), ("^old/", "a{1,2}b"), True)
+    assert settings[:4] == (
+        str(project.folder),
+        tuple(map(str, folders)),
+        ("^old/", "a{1,2}b"),
+        True,
+    )
     assert settings.excludes("../old/net.py")
     assert not settings.excludes("old/net.py")
 

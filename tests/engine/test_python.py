@@ -102,13 +102,15 @@ def test_attributes_by_name_math_itertools_and_copy():
     """)
 
 
-def test_a_command_line_option_is_not_its_default():
+def test_only_the_default_run_takes_an_option_for_its_default():
     check("""
         import argparse
         parser = argparse.ArgumentParser()
         parser.add_argument("--width", type=int, default=3)
         args = parser.parse_args()
-        reveal_type(nn.Linear(args.width, 2)(torch.ones(5, 4)))  # R: Tensor[float32, 5, 2]
+        def unused():
+            reveal_type(nn.Linear(args.width, 2)(torch.ones(5, 4)))  # R: Tensor[float32, 5, 2]
+        nn.Linear(args.width, 2)(torch.ones(5, 4))  # E: shape-mismatch
     """)
 
 

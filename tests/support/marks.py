@@ -23,12 +23,12 @@ _MARK = re.compile(r"# ([ER]): (.*?)\s*$")
 
 
 @cache
-def _shared_checker():
+def shared_session():
     return Session(sys.path)
 
 
 def assert_marks(source, checker=None, path="case.py"):
-    report = (checker or _shared_checker()).check(Unit(str(path), "case", text=source))
+    report = (checker or shared_session()).check(Unit(str(path), "case", text=source))
     lines = source.splitlines()
     enabled = " ".join(re.findall(r"^# enable: (.*)", source, re.M)).split()
     expected = {

@@ -34,7 +34,7 @@ class Checker:
         import_module("shapecheck._engine.libraries")
         self._files, self._settings = files, settings
         finder = Finder(files, environment, settings.stub_paths)
-        self.modules = Modules(files, finder, policies.IMPORT)
+        self.modules = Modules(files, finder, policies.IMPORT, settings.command_line)
         self._survey = Survey(self.modules, files, settings)
         # The errors that imported modules have by themselves.
         self._own_errors: dict[Source, Memo[dict[Span, Finding]]] = {}

@@ -13,11 +13,12 @@ from functools import partial
 from shapecheck._algebra.sizes import tick
 from shapecheck._annotations.matching import Matcher
 from shapecheck._engine.contracts import checks
-from shapecheck._engine.driver import each_case, evidence, policies, stability
+from shapecheck._engine.driver import each_case, evidence, policies, scripts, stability
 from shapecheck._engine.driver.class_check import Build, ClassCheck, states_shapes
 from shapecheck._engine.driver.configurations import Configuration, numbers_in
 from shapecheck._engine.driver.containment import contained, report_failure
 from shapecheck._engine.driver.parameters import sample_parameters
+from shapecheck._engine.driver.scripts import Script
 from shapecheck._engine.evaluation import calls, contexts
 from shapecheck._engine.evaluation.interpreter import Interpreter
 from shapecheck._engine.source import idioms, syntax
@@ -55,15 +56,23 @@ class ModuleCheck:
 
     def run(self) -> None:
         m = self.m
-        initial = m.snapshot()
+        initial, policy = m.snapshot(), m.policy
         try:
-            scope = self.run_top_level(as_script=True)
+            script = Script(m, self.source, partial(self.run_top_level, as_script=True))
+            has_default_run = not self._exhaustive and scripts.is_script(self.source)
+            scope, spared = script.run() if has_default_run else None, list[ast.stmt]()
+            if scope is None:
+                needed, spared = script.split(self._statements())
+                scope = self._run_statements(Scope(self.source), needed)
             with contained(m, Frame(scope), self.source.tree):
+                scripts.pass_over(m, scope, spared)
                 # A function may run at any of these moments.
                 joins.merge(m, [*list(m.first_calls.values())[:_MAX_MOMENTS], m.snapshot()])
                 stability.forget_variables(m, scope, self.source.tree)
             self._classes = [value for value, _ in m.definitions if isinstance(value, Class)]
             self._check_definitions(m.snapshot())
+            m.policy = policy
+            script.add_findings(explains=not policy.only_builds)
         except Exception as error:
             report_failure(m, None, error, "in this file, and skipped the rest of it")
         finally:
@@ -74,7 +83,10 @@ class ModuleCheck:
         scope = Scope(self.source)
         if not as_script:
             scope.slots["__name__"] = self.source.name
-        for statement in self._statements():
+        return self._run_statements(scope, self._statements())
+
+    def _run_statements(self, scope: Scope, statements: list[ast.stmt]) -> Scope:
+        for statement in statements:
             with contained(self.m, Frame(scope), statement):
                 self.m.execute(statement)
         return scope

@@ -30,6 +30,7 @@ from shapecheck._engine.source import idioms, syntax
 from shapecheck._engine.source.sources import Source
 from shapecheck._engine.state.budget import OutOfSteps
 from shapecheck._engine.state.causes import Cause
+from shapecheck._engine.state.default_run import DefaultRun
 from shapecheck._engine.state.frames import Frame, PathEnds
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.modules import Modules
@@ -105,7 +106,8 @@ class Invocation:
     def __init__(self, modules: Modules, source: Source, expression: ast.expr) -> None:
         check = ModuleCheck(modules, source)
         self.m = m = check.m
-        m.policy, m.budget.limit = policies.TARGET, policies.TARGET.steps
+        m.policy = policies.TARGET
+        m.begin(DefaultRun(has_real_imports=True))
         self._frame = Frame(check.run_top_level(as_script=False))
         self._text = ast.unparse(expression)
         self._frame.node = expression

@@ -14,9 +14,10 @@ from shapecheck._engine.source import changes, syntax
 from shapecheck._engine.source.finder import Roots
 from shapecheck._engine.source.sources import Source
 from shapecheck._engine.state import branches
-from shapecheck._engine.state.frames import PathEnds
+from shapecheck._engine.state.default_run import DefaultRun
+from shapecheck._engine.state.frames import Frame, PathEnds
 from shapecheck._engine.state.machine import Machine
-from shapecheck._engine.state.values import Module, unknown_truth
+from shapecheck._engine.state.values import Module, Scope, unknown_truth
 
 
 def run(m: Machine, name: str, roots: Roots) -> None:
@@ -33,6 +34,9 @@ def run(m: Machine, name: str, roots: Roots) -> None:
             continue
         if source.is_stub or source.is_installed:
             return
+        if m.default_run and m.default_run.has_real_imports:
+            _run_whole(m, m.default_run, module, source)
+            continue
         # No global can have this name.
         if (module, "") in m.world.slots or source.path == m.frames[0].source.path:
             continue
@@ -66,3 +70,35 @@ def _run_one(m: Machine, statement: ast.stmt) -> None:
         m.execute(statement)
         return
     m.restore(start)
+
+
+def roots_now(m: Machine) -> Roots:
+    """Where the code at hand seeks the project's modules, with the folders that a run has added."""
+    source, (first, last) = m.frame.source, m.added_roots
+    if not (first or last) or source.is_installed or source.is_stub:
+        return source.roots
+    return tuple(dict.fromkeys([*first, *source.roots, *last]))
+
+
+def add_root(m: Machine, folder: str, is_first: bool) -> None:
+    first, last = m.added_roots
+    if folder not in roots_now(m):
+        m.added_roots = ((folder, *first), last) if is_first else (first, (*last, folder))
+
+
+def _run_whole(m: Machine, run: DefaultRun, module: Module, source: Source) -> None:
+    """Import a module as Python does. It is imported once, whichever path comes to it first."""
+    if module in run.scopes or source.path == m.frames[0].source.path:
+        return
+    m.reads.add(source.file)
+    if not source.is_readable:
+        return
+    scope = run.scopes[module] = Scope(source)
+    scope.slots["__name__"] = source.name
+    with m.inside(Frame(scope)):
+        for statement in source.tree.body:
+            start = m.snapshot()
+            try:
+                m.execute(statement)
+            except PathEnds:
+                m.restore(start)

@@ -24,7 +24,7 @@ from shapecheck._engine.state.budget import OutOfSteps
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.frames import Frame, PathEnds
 from shapecheck._engine.state.machine import Machine
-from shapecheck._engine.state.registry import SYNONYMS
+from shapecheck._engine.state.registry import SYNONYMS, VARIABLES
 from shapecheck._engine.state.values import (
     MISSING,
     Choice,
@@ -40,6 +40,8 @@ from shapecheck._engine.state.values import (
     Store,
     Unknown,
     Value,
+    is_layer,
+    is_open,
 )
 
 _MANY_STARS = 40
@@ -79,7 +81,12 @@ def resolved(m: Machine, value: Value) -> Value:
 
 def member(m: Machine, module: Module | External, name: str) -> Value:
     if isinstance(module, External):
-        return externals.external(f"{module.name}.{name}")
+        value = externals.external(dotted := f"{module.name}.{name}")
+        return VARIABLES[dotted](m) if dotted in VARIABLES else value
+    if m.default_run and (scope := scope_of(m, module)):
+        value = m.look_up(name, scope) if name in scope.slots or scope.stars else MISSING
+        if value is not MISSING or (value := _submodule(m, module, name)) is not MISSING:
+            return value
     if (module, name) in m.world.slots:
         value = m.world.slots[module, name]
         return (
@@ -91,10 +98,36 @@ def member(m: Machine, module: Module | External, name: str) -> Value:
     if value is MISSING:
         value = _submodule(m, module, name)
     if value is not MISSING:
+        note_global(m, module, value)
         return value
     if module.source and module.source.is_stub:
+        real = m.recall(m.modules.behind(module.name)) if module.source.is_installed else None
+        if isinstance(real, Module) and (value := global_of(m, real, name)) is not MISSING:
+            return value
         return externals.external(f"{module.name}.{name}")
     return m.unknown(Cause.NOT_FOUND, f"{module.name}.{name} was not found")
+
+
+def scope_of(m: Machine, module: Module) -> Scope | None:
+    """The globals of a module that this run has imported for real."""
+    return m.default_run.scopes.get(module) if m.default_run else None
+
+
+def note_global(m: Machine, module: Module, value: Value) -> None:
+    """A global was read from a module whose other statements have not run."""
+    if m.default_run and module.roots and _is_set_as_it_runs(value):
+        m.default_run.ask_for_real_imports()
+
+
+def _is_set_as_it_runs(value: Value) -> bool:
+    """Whether a global is a setting or a registry, which running its one statement cannot give."""
+    if isinstance(value, Unknown):
+        return value.cause in (Cause.MAY_HAVE_CHANGED, Cause.SETTING)
+    if not isinstance(value, (Instance, Dict)) or is_layer(value):
+        return False
+    return is_open(value) or any(
+        type(part) is Dict and not part.slots for part in value.slots.values()
+    )
 
 
 def stub_member(m: Machine, module: str, name: str) -> Value:
@@ -116,8 +149,11 @@ def global_of(m: Machine, module: Module, name: str) -> Value:
             return _plain(m, scope.slots.get(name, MISSING), module, name)
         module.loading.add(name)
         try:
+            # What is kept for every check must not come from the modules of one run.
+            run, m.default_run = m.default_run, None
             memo = m.track(scope, partial(_load, m, module, scope, name))
         finally:
+            m.default_run = run
             module.loading.discard(name)
         # Inside an import cycle a name may be missing only for now.
         if memo.value is not MISSING or not module.loading:
@@ -135,7 +171,12 @@ def from_stars(m: Machine, scope: Scope, name: str) -> Value:
             value = externals.exported(module.name, name)
         elif module.source:
             _note_read(m, module.source)
-            value = _exported(m, module, name) if module.source.exports(name) else MISSING
+            if not module.source.exports(name):
+                continue
+            loaded = scope_of(m, module)
+            is_bound = loaded is not None and name in loaded.slots
+            value = member(m, module, name) if is_bound else _exported(m, module, name)
+            note_global(m, module, value)
         else:
             continue
         if value is not MISSING:

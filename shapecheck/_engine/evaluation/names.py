@@ -31,6 +31,8 @@ def lookup(m: Machine, name: str, start: Scope) -> Value:
             if m.world.slots and (scope.module, name) in m.world.slots:
                 return imports.member(m, scope.module, name)
             value = imports.global_of(m, scope.module, name)
+            if m.default_run:
+                imports.note_global(m, scope.module, value)
             break
         value = scope.slots.get(name, MISSING)
         if value is not MISSING and (scope is start or not scope.is_class):
@@ -44,6 +46,8 @@ def lookup(m: Machine, name: str, start: Scope) -> Value:
             value = imports.from_stars(m, scope, name)
             break
         scope = scope.parent
+    if value is MISSING and name == "__file__":
+        return scope.source.path
     if value is MISSING and name == "__name__":
         return scope.source.name if scope.module else "__main__"
     return _BUILTINS.get(name, MISSING) if value is MISSING else value

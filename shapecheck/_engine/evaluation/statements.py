@@ -32,6 +32,8 @@ from shapecheck._engine.state.values import MISSING, Alias, External, Imported, 
 def execute(m: Machine, node: ast.stmt) -> None:
     m.step()
     m.frame.node = node
+    if m.default_run and m.frame.function is None:
+        m.default_run.reached.add(node)
     run = _RUNNERS.get(type(node).__name__)
     if run:
         run(m, node)
@@ -134,24 +136,28 @@ def _delete(m: Machine, node: ast.Delete) -> None:
 
 def _import(m: Machine, node: ast.Import) -> None:
     for alias in node.names:
-        import_effects.run(m, alias.name, m.frame.source.roots)
+        import_effects.run(m, alias.name, import_effects.roots_now(m))
         top = alias.name.partition(".")[0]
         names.bind(
             m,
             alias.asname or top,
-            Imported(alias.name if alias.asname else top, m.frame.source.roots),
+            Imported(alias.name if alias.asname else top, import_effects.roots_now(m)),
         )
 
 
 def _import_from(m: Machine, node: ast.ImportFrom) -> None:
     module = m.frame.source.absolute_name(node)
     for alias in node.names:
-        import_effects.run(m, f"{module}.{alias.name}".removesuffix(".*"), m.frame.source.roots)
+        import_effects.run(
+            m, f"{module}.{alias.name}".removesuffix(".*"), import_effects.roots_now(m)
+        )
         if alias.name == "*":
             m.frame.scope.stars.append(module)
         else:
             names.bind(
-                m, alias.asname or alias.name, Imported(module, m.frame.source.roots, alias.name)
+                m,
+                alias.asname or alias.name,
+                Imported(module, import_effects.roots_now(m), alias.name),
             )
 
 

@@ -152,6 +152,8 @@ def store(m: Machine, owner: Value, name: Value, value: Value, plainly: bool = F
             forgetting.forget_data(m, owner, cause)
     elif isinstance(owner, Class):
         m.heap.write(owner, name, value)
+    elif isinstance(owner, Module) and m.default_run and owner in m.default_run.scopes:
+        m.heap.write(m.default_run.scopes[owner], name, value)
     elif isinstance(owner, Module):
         m.heap.write(m.world, (owner, name), value)
     elif isinstance(owner, TensorValue):

@@ -9,19 +9,27 @@ from types import FunctionType
 from shapecheck._engine.state import forgetting
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
-from shapecheck._engine.state.registry import CONSTANTS, EXPORTS, LEAVES_ARGUMENTS, NATIVES
+from shapecheck._engine.state.registry import (
+    CONSTANTS,
+    EXPORTS,
+    LEAVES_ARGUMENTS,
+    NATIVES,
+    load_for,
+)
 from shapecheck._engine.state.stretches import is_exact
 from shapecheck._engine.state.values import MISSING, Arguments, Bound, External, Function, Value
 
 
 def external(name: str) -> Value:
     """What a dotted name outside the followed code means."""
+    load_for(name)
     return CONSTANTS[name] if name in CONSTANTS else External(name)
 
 
 def exported(module: str, name: str) -> Value:
     """`name` as `from module import *` gives it, or MISSING."""
     dotted = f"{module}.{name}"
+    load_for(dotted)
     is_there = dotted in NATIVES or dotted in CONSTANTS
     return (
         external(dotted) if is_there or (module in EXPORTS and EXPORTS[module](name)) else MISSING
@@ -29,6 +37,8 @@ def exported(module: str, name: str) -> Value:
 
 
 def call(m: Machine, name: str, arguments: Arguments) -> Value:
+    if name not in NATIVES:
+        load_for(name)
     found = NATIVES.get(name)
     result: Value = MISSING
     if found is not None and found.is_raw:

@@ -8,13 +8,17 @@ from itertools import takewhile
 
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
-from shapecheck._engine.state.values import Value, is_constant
+from shapecheck._engine.state.values import Instance, Value, is_constant
 
+# The attribute in which an instance of a stub keeps the string that it prints as.
+TEXT = "_text"
 _MAX_LENGTH = 10_000
 _LONG_NUMBER = re.compile(r"\d{4}|\*")
 
 
 def formatted(value: Value, spec: Value) -> str | None:
+    if type(value) is Instance and value.cls.is_stub:
+        value = value.slots.get(TEXT, value)
     if not (is_constant(value) and isinstance(spec, str)) or _LONG_NUMBER.search(spec):
         return None
     try:

@@ -29,6 +29,8 @@ class Location(NamedTuple):
     is_installed: bool = False
     # Whether it is part of an installed package that computes in extension modules.
     is_compiled: bool = False
+    # For one of our stubs, the installed module that gives whatever names it lacks.
+    behind: Location | None = None
 
 
 class Finder:
@@ -67,8 +69,16 @@ class Finder:
         if stub is None or not stub.path:
             return real or stub
         is_ours = stub.path.startswith(STUB_FOLDER)
+        if is_ours and real and real.path and not real.is_installed:
+            # The project's own module only happens to have a library's name.
+            return real
         stub = stub._replace(folders=real.folders if real else (), roots=() if is_ours else roots)
-        return stub._replace(is_installed=real.is_installed) if real else stub
+        if real is None:
+            return stub
+        behind = real if is_ours and real.path else None
+        return stub._replace(
+            is_installed=real.is_installed, is_compiled=real.is_compiled, behind=behind
+        )
 
     def _find_source(self, name: str, roots: Roots, reads: Reads) -> Location | None:
         if parent := name.rpartition(".")[0]:
@@ -78,7 +88,7 @@ class Finder:
             return (
                 package
                 and found
-                and package._replace(name=name, path=found.path, folders=found.folders)
+                and package._replace(name=name, path=found.path, folders=found.folders, behind=None)
             )
         if name in sys.stdlib_module_names:
             return None

@@ -44,6 +44,8 @@ CATCH_ARGUMENTS: set[str] = set()
 PATCHERS: set[str] = set()
 # Decorators that keep the promises of the annotations under them, even if they are not followed.
 KEEP_CONTRACTS: set[str] = set()
+# Functions that only save or show what they are given.
+OUTPUT_FUNCTIONS = {"print", "write"}
 # Methods of loggers, which only read what they are given.
 LOGGING_METHODS: set[str] = set()
 

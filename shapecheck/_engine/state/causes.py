@@ -7,6 +7,7 @@ from enum import Enum
 
 class Cause(Enum):
     INPUT = "it comes in from a caller, with no shape annotation"
+    SETTING = "it comes from the command line or a configuration file"
     DATA = "it is only settled as the program runs"
     NOT_FOUND = "a name or an attribute could not be found"
     NOT_MODELLED = "no stub or native says what this does"

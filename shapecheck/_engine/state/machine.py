@@ -12,9 +12,11 @@ from copy import copy
 from typing import Any, TypeVar
 
 from shapecheck._engine.source.dependencies import Memo, Reads
+from shapecheck._engine.source.finder import Roots
 from shapecheck._engine.state.budget import Abandoned, Budget, OutOfSteps
 from shapecheck._engine.state.cases import Cases
 from shapecheck._engine.state.causes import Cause
+from shapecheck._engine.state.default_run import DefaultRun
 from shapecheck._engine.state.evaluator import Evaluator
 from shapecheck._engine.state.frames import CallStack, Frame, Raised
 from shapecheck._engine.state.modules import Modules
@@ -34,8 +36,16 @@ class Machine(PathState, CallStack, Evaluator):
         PathState.__init__(self)
         CallStack.__init__(self)
         self.modules, self.policy, self.is_importing = modules, policy, is_importing
-        self.budget, self.reporter = Budget(policy.steps), Reporter()
         self.observer: Observer | None = None
+        self.reads: Reads = set()
+        self.begin(None)
+
+    def begin(self, default_run: DefaultRun | None) -> None:
+        """Drop all that was recorded, to run the module again."""
+        self.default_run = default_run
+        self.budget, self.reporter = Budget(self.policy.steps), Reporter()
+        # The folders that the code has put before, and after, those in which modules are sought.
+        self.added_roots: tuple[Roots, Roots] = (), ()
         # Set during the own check of a function that has a contract.
         self.cases: Cases | None = None
         # The functions and classes defined by the code being checked, each due a check of its own.
@@ -49,7 +59,6 @@ class Machine(PathState, CallStack, Evaluator):
         self.variables_read: list[tuple[Scope, str]] = []
         # What leaving each context manager is to do, last first.
         self.exits: dict[Value, list[Callable[[], object]]] = {}
-        self.reads: Reads = set()
         self._own_unknowns: dict[Unknown, Unknown] = {}
 
     def start(self, frame: Frame) -> None:

@@ -6,7 +6,7 @@ read the edited file start afresh.
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from shapecheck._engine.source.dependencies import Dependencies, Memo, Reads
 from shapecheck._engine.source.files import Files
@@ -17,10 +17,16 @@ from shapecheck._engine.state.values import External, Module
 
 
 class Modules:
-    """`policy` is for their top-level statements, whichever check needs one first."""
+    """`policy` is for their top-level statements, whichever check needs one first.
 
-    def __init__(self, files: Files, finder: Finder, policy: Policy) -> None:
-        self._files, self._finder, self.policy = files, finder, policy
+    `command_line` holds the arguments with which scripts are taken to be run.
+    """
+
+    def __init__(
+        self, files: Files, finder: Finder, policy: Policy, command_line: Sequence[str] = ()
+    ) -> None:
+        self.files, self._finder, self.policy = files, finder, policy
+        self.command_line = command_line
         self._by_location: dict[Location, Module] = {}
         self._names: dict[str, set[str]] = {}
         self._by_name: dict[tuple[str, Roots], Memo[Module | External | None]] = {}
@@ -32,6 +38,12 @@ class Modules:
             reads: Reads = {found} if found.reads else set()
             self._by_name[name, roots] = Memo(self._module(name, found.value, reads), reads)
         return self._by_name[name, roots]
+
+    def behind(self, name: str) -> Memo[Module | External | None]:
+        """The installed module for which one of our stubs stands only in part."""
+        found = self._finder.find(name, ())
+        reads: Reads = {found}
+        return Memo(self._module(name, found.value and found.value.behind, reads), reads)
 
     def is_imported(self, path: str) -> bool:
         return path in self._names
@@ -45,8 +57,8 @@ class Modules:
         self._finder.forget()
         self._by_name.clear()
         for location, module in self._by_location.items():
-            is_edited = module.source and module.source.file is not self._files.get(location.path)
-            if is_edited or not Dependencies.of(module.reads).hold(self._files):
+            is_edited = module.source and module.source.file is not self.files.get(location.path)
+            if is_edited or not Dependencies.of(module.reads).hold(self.files):
                 module.reset(self._source(location))
 
     def _module(
@@ -64,5 +76,5 @@ class Modules:
     def _source(self, location: Location) -> Source | None:
         if not location.path:
             return None
-        file = self._files.get(location.path)
+        file = self.files.get(location.path)
         return Source(file, location.name, location.roots, location.is_installed)

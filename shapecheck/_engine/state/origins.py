@@ -22,14 +22,18 @@ _PHRASES = ("Indexing", "Operator ", "Assignment")
 
 def place(site: Site, here: Source) -> str:
     line = blamed_span(site.node).line if hasattr(site.node, "lineno") else 1
-    if site.source.path == here.path:
+    return place_in(site.source, line, here)
+
+
+def place_in(source: Source, line: int, here: Source) -> str:
+    if source.path == here.path:
         return f"line {line}"
-    near = os.path.relpath(site.source.path)
+    near = os.path.relpath(source.path)
     if not near.startswith(os.pardir) and "-packages" not in near:
         return f"{near.replace(os.sep, '/')}:{line}"
     # For a library, the path from the import root is the same on every machine.
-    parts = os.path.normpath(site.source.path).split(os.sep)
-    depth = site.source.name.count(".") + 1 + site.source.is_package
+    parts = os.path.normpath(source.path).split(os.sep)
+    depth = source.name.count(".") + 1 + source.is_package
     return f"{'/'.join(parts[-depth:])}:{line}"
 
 

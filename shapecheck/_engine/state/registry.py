@@ -8,6 +8,7 @@ syntax alone go to `source/idioms.py`.
 from __future__ import annotations
 
 from collections.abc import Callable
+from importlib import import_module
 from typing import NamedTuple, Protocol, TypeVar
 
 from shapecheck._algebra.dtypes import AnyDType
@@ -95,6 +96,11 @@ BY_ARRAYS: dict[ArrayLibrary, Library] = {}
 # All of these go by dotted name.
 NATIVES: dict[str, Native] = {}
 CONSTANTS: dict[str, Value] = {}
+# Names whose values depend on the run.
+VARIABLES: dict[str, Callable[[Machine], Value]] = {}
+# By first name, the module of ours that adds to the three tables above once that name is used. It
+# may add to no other table, or a finding would depend on what was checked before.
+ON_DEMAND: dict[str, str] = {}
 # The attributes of a dtype.
 DTYPE_ATTRIBUTES: dict[str, Callable[[AnyDType], Value]] = {}
 # The classes of which every dtype, and every shape, is an instance.
@@ -131,3 +137,9 @@ def native(*names: str, raw: bool = False) -> Callable[[_Function], _Function]:
         return function
 
     return add
+
+
+def load_for(name: str) -> None:
+    """Register what is known of a dotted name, if that has waited until now."""
+    if module := ON_DEMAND.pop(name.partition(".")[0], None):
+        import_module(module)

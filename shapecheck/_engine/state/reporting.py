@@ -19,6 +19,7 @@ from shapecheck._engine.source.spans import blamed_span
 from shapecheck._engine.state import catching, origins
 from shapecheck._engine.state.catching import USUAL, Exceptions
 from shapecheck._engine.state.causes import Cause
+from shapecheck._engine.state.frames import Frame
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.record import Entry
 from shapecheck._engine.state.values import Instance, LibraryTuple, Record, Site, Unknown, Value
@@ -57,7 +58,7 @@ def remark(
     inner = [frame for frame in m.frames[1:] if not frame.source.is_stub and frame.node]
     here = m.frames[0].source
     trace = [
-        f"in {frame.function.title if frame.function else 'a class body'} "
+        f"in {frame.function.title if frame.function else _body_of(frame)} "
         f"({origins.place(Site(frame.source, frame.node), here)})"
         for frame in inner
     ]
@@ -164,3 +165,7 @@ def _fixed_size_advice(m: Machine, library: ArrayLibrary) -> str:
     around = frame.function.node if frame.function else frame.source.tree
     before_reduction, elsewhere = library.fixed_size_advice
     return before_reduction if syntax.is_reduced(frame.node, around) else elsewhere
+
+
+def _body_of(frame: Frame) -> str:
+    return "a class body" if frame.scope.parent else f"module {frame.source.name}"

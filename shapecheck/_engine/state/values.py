@@ -153,6 +153,8 @@ class Unknown:
     configured = 0
     # For a string, how it starts.
     prefix = ""
+    # For the whole contents of a file, its path.
+    path = ""
     # For a context manager, whether it may swallow an exception.
     may_suppress = False
     # The functions that it was made with, which any of its methods may call.

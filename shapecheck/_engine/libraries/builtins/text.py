@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from functools import partial
 
@@ -67,6 +68,18 @@ def _chr(m: Machine, code: Value) -> Value:
 @native("builtins.ord")
 def _ord(m: Machine, letter: Value) -> Value:
     return ord(letter) if isinstance(letter, str) and len(letter) == 1 else MISSING
+
+
+@native("builtins.open", "io.open", "codecs.open", raw=True)
+def _open(m: Machine, arguments: Arguments) -> Value:
+    """Only a default run, which may go on to parse the file, keeps track of it."""
+    given = dict(zip(("file", "mode"), arguments.positional, strict=False)) | arguments.keywords
+    path, mode = strings.formatted(m.settle(given.get("file")), ""), given.get("mode", "r")
+    if m.default_run and path and isinstance(mode, str):
+        if not set(mode) & set("wax+"):
+            return m.call(m.stub_member("_python", "OpenFile"), Arguments((path,)))
+        m.default_run.kept[f"wrote {os.path.basename(path)}"] = True
+    return m.unknown(Cause.DATA, "it is a file")
 
 
 for _name in dir(str):

@@ -56,6 +56,7 @@ EXPORTS["typing"] = lambda name: name[0].isupper()
 GENERIC_TYPES.extend(("typing.", "collections."))
 SYNONYMS["typing_extensions"] = "typing"
 idioms.MODELLED_PACKAGES.add("typing_extensions")
+idioms.CHANGING_METHODS.update(("add_argument", "set_defaults", "add_argument_group"))
 idioms.KEEP_CONTRACTS.update(("beartype", "typechecked", "jaxtyped", "deprecated", "profile"))
 idioms.EXPECT_FAILURE.add("suppress")
 idioms.CATCH_ARGUMENTS.add("suppress")

@@ -87,3 +87,6 @@ idioms.REDUCTIONS.update(
 idioms.RESHAPING_METHODS.add("reshape")
 idioms.SHAPELESS_ATTRIBUTES.update(("requires_grad", "grad"))
 idioms.SIZE_ATTRIBUTES.update(("shape", "size", "ndim", "dim", "numel", "ndimension", "nelement"))
+
+
+idioms.OUTPUT_FUNCTIONS.update(("save", "add_scalar"))

@@ -1,0 +1,219 @@
+"""The values that a command line gives its options, for `stubs/_command_line.pyi`.
+
+Each library's stub describes its options in argparse's words, and argparse itself splits the
+arguments. What converts a string is the checked program's code, and is only interpreted.
+"""
+
+from __future__ import annotations
+
+import argparse
+from typing import Any, NamedTuple, NoReturn
+
+from shapecheck._engine.objects import mappings, sequences
+from shapecheck._engine.state import reporting
+from shapecheck._engine.state.causes import Cause
+from shapecheck._engine.state.default_run import Setting
+from shapecheck._engine.state.machine import Machine
+from shapecheck._engine.state.registry import native
+from shapecheck._engine.state.values import (
+    MISSING,
+    Arguments,
+    Dict,
+    External,
+    Instance,
+    List,
+    Site,
+    Unknown,
+    Value,
+    is_constant,
+    is_open,
+)
+
+_CONSTANT_ACTIONS: dict[Value, Value] = {"store_true": True, "store_false": False}
+_TAKE_NO_VALUE = (*_CONSTANT_ACTIONS, "store_const", "append_const", "count", "help", "version")
+_SWITCH = External("argparse.BooleanOptionalAction")
+_SUPPRESS = External("argparse.SUPPRESS")
+
+
+class _Option(NamedTuple):
+    flags: list[str]
+    settings: dict[Any, Value]
+    site: Site
+
+    @property
+    def is_positional(self) -> bool:
+        return not self.flags[0].startswith("-")
+
+    @property
+    def flag(self) -> str:
+        return next((flag for flag in self.flags if flag.startswith("--")), self.flags[0])
+
+    @property
+    def dest(self) -> Value:
+        name = self.flag if self.is_positional else self.flag.lstrip("-").replace("-", "_")
+        return self.settings.get("dest") or name
+
+
+native("command_line.is_followed")(lambda m: m.default_run is not None)
+
+
+@native("command_line.any_setting")
+def _any_setting(m: Machine) -> Unknown:
+    return m.unknown(Cause.SETTING, "it comes from the command line")
+
+
+@native("command_line.words")
+def _words(m: Machine, given: Value) -> Value:
+    if given is None:
+        return List(sequences.items_of(m, m.member(External("sys"), "argv"))[1:])
+    return List(sequences.items_of(m, given))
+
+
+@native("command_line.command")
+def _command(m: Machine, names: Value, words: Value) -> Value:
+    known = sequences.items_of(m, names)
+    commands = [name for name in known if isinstance(name, str)]
+    if not (m.default_run and isinstance(words, List) and commands and len(commands) == len(known)):
+        return _any_setting(m)
+    for index, word in enumerate(items := words.items):
+        if word in commands:
+            m.heap.write(words, "items", (*items[:index], *items[index + 1 :]))
+            return word
+    return m.default_run.choose(commands)
+
+
+@native("command_line.parse")
+def _parse(m: Machine, options: Value, words: Value, is_strict: Value) -> Value:
+    """Among `options`, a dict sets the defaults of those before it."""
+    entries, given = sequences.items_of(m, options), sequences.items_of(m, words)
+    declared = [_option(m, entry) if isinstance(entry, Instance) else entry for entry in entries]
+    texts = [word for word in given if isinstance(word, str)]
+    is_known = all(isinstance(entry, (Dict, _Option)) for entry in declared)
+    if not (m.default_run and is_known and len(texts) == len(given)):
+        return _any_setting(m), _any_setting(m)
+    m.default_run.is_particular = True
+    known = [option for option in declared if isinstance(option, _Option)]
+    found, rest = _split(m, known, texts, is_strict is True)
+    if found is None:
+        return _any_setting(m), _any_setting(m)
+    values = Dict()
+    for entry in declared:
+        if not isinstance(entry, _Option):
+            mappings.update(m, values, entry)
+        elif entry.dest not in values.slots and (default := _default(m, entry)) is not MISSING:
+            values.slots[entry.dest] = default
+    for index, text in found:
+        option = known[index]
+        values.slots[option.dest] = _given(m, option, text, values.slots.get(option.dest))
+    return values, List(tuple(rest))
+
+
+def _option(m: Machine, declared: Instance) -> _Option | None:
+    flags = sequences.items_of(m, declared.slots.get("flags"))
+    settings = mappings.as_dict(m, declared.slots.get("settings"))
+    names = [flag for flag in flags or [settings.slots.get("dest")] if isinstance(flag, str)]
+    if not names or len(names) < len(flags) or is_open(settings) or declared.site is None:
+        return None
+    option = _Option(names, {k: m.settle(v) for k, v in settings.slots.items()}, declared.site)
+    return option if isinstance(option.dest, str) else None
+
+
+def _split(
+    m: Machine, options: list[_Option], words: list[str], is_strict: bool
+) -> tuple[list[tuple[int, Any]] | None, list[str]]:
+    """The place of each option that is given, with its strings, and the words that are left."""
+    if not words:
+        return [], []
+    found: list[tuple[int, Any]] = []
+
+    class Keep(argparse.Action):
+        def __call__(self, parser: object, _: object, values: Any, flag: str | None = None) -> None:
+            if flag or values not in (None, []):
+                found.append((int(self.const), flag if self.nargs == 0 else values))
+
+    class Parser(argparse.ArgumentParser):
+        def error(self, message: str) -> NoReturn:
+            raise ValueError(message)
+
+    parser = Parser(add_help=False, conflict_handler="resolve")
+    try:
+        for index, option in enumerate(options):
+            action, count, flags = (
+                option.settings.get("action"),
+                option.settings.get("nargs"),
+                option.flags,
+            )
+            if action == _SWITCH:
+                flags = [*flags, *[f"--no-{flag[2:]}" for flag in flags if flag.startswith("--")]]
+            if action == _SWITCH or action in _TAKE_NO_VALUE:
+                count = 0
+            elif option.is_positional:
+                # One that is left out stays unknown.
+                count = "?" if count in (None, "?") else "*"
+            nargs = count if isinstance(count, (int, str)) else None
+            parser.add_argument(*flags, action=Keep, nargs=nargs, const=index, default=None)
+        rest = parser.parse_known_args(words)[1]
+        if rest and is_strict:
+            parser.error(f"unrecognized arguments: {' '.join(rest)}")
+    except (ValueError, TypeError) as error:
+        if m.modules.command_line:
+            reporting.remark(
+                m, "shape-options", f"The command line does not fit: {error}", raises=()
+            )
+        return None, []
+    return found, rest
+
+
+def _default(m: Machine, option: _Option) -> Value:
+    settings, action = option.settings, option.settings.get("action")
+    usual = not _CONSTANT_ACTIONS[action] if action in _CONSTANT_ACTIONS else None
+    default, count = settings.get("default", usual), settings.get("nargs")
+    if action in ("help", "version") or default == _SUPPRESS:
+        return MISSING
+    if option.is_positional and count == "*" and default is None:
+        default = List(())
+    is_needed = option.is_positional and count not in ("?", "*")
+    if is_needed or settings.get("required", False) is not False:
+        return _any_setting(m)
+    text = _shown(default)
+    if isinstance(default, str):
+        default = _converted(m, option, default)
+    line = getattr(option.site.node, "lineno", 1)
+    return _setting(m, Setting(f"{option.flag} {text}", option.site.source.path, line), default)
+
+
+def _given(m: Machine, option: _Option, text: Any, old: Value) -> Value:
+    action = option.settings.get("action", "store")
+    value: Value
+    if action in _CONSTANT_ACTIONS or action == _SWITCH:
+        value = _CONSTANT_ACTIONS.get(action, text in option.flags)
+    elif action == "store_const" or (action == "store" and text is None):
+        value = option.settings.get("const")
+    elif action not in ("store", "append"):
+        return _any_setting(m)
+    elif isinstance(text, list):
+        value = List(tuple([_converted(m, option, word) for word in text]))
+    else:
+        value = _converted(m, option, text)
+    if action == "append":
+        value = List((*(() if old is None else sequences.items_of(m, old)), value))
+    shown = " ".join(text) if isinstance(text, list) else text or ""
+    shown = shown if shown.startswith("--") else f"{option.flag} {shown}".strip()
+    return _setting(m, Setting(shown, option.site.source.path, 0), value)
+
+
+def _converted(m: Machine, option: _Option, text: str) -> Value:
+    convert = option.settings.get("type")
+    return text if convert is None else m.call(convert, Arguments((text,)))
+
+
+def _setting(m: Machine, setting: Setting, value: Value) -> Value:
+    assert m.default_run is not None
+    return m.default_run.give(setting, value)
+
+
+def _shown(value: Value) -> str:
+    items = value.items if isinstance(value, List) else value
+    if isinstance(items, tuple):
+        return " ".join(map(_shown, items))
+    return str(value) if is_constant(value) else "..."

@@ -1,0 +1,153 @@
+"""Configuration files whose path is known. They are parsed as plain data, and never run.
+
+Only the default run reads them. A file that is missing, malformed or too large is unknown.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import tomllib
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from itertools import chain
+
+from shapecheck._engine.libraries.settings import paths
+from shapecheck._engine.source.files import File
+from shapecheck._engine.state.causes import Cause
+from shapecheck._engine.state.default_run import DefaultRun, Setting
+from shapecheck._engine.state.machine import Machine
+from shapecheck._engine.state.registry import native
+from shapecheck._engine.state.values import (
+    CONSTANT_TYPES,
+    Arguments,
+    Dict,
+    Instance,
+    List,
+    Unknown,
+    Value,
+)
+
+_MAX_BYTES = 256 * 1024
+# YAML's aliases can make a small file stand for a huge value.
+_MAX_VALUES = 20_000
+
+
+def _parse_yaml(text: str) -> object:
+    import yaml
+
+    try:
+        return yaml.safe_load(text)
+    except yaml.YAMLError as error:
+        raise ValueError from error
+
+
+PARSERS: dict[str, Callable[[str], object]] = {
+    "json": json.loads,
+    "toml": tomllib.loads,
+    "yaml": _parse_yaml,
+}
+
+
+def find(m: Machine, path: Value) -> File | None:
+    """The file at `path`. A relative one may start at the script or at the top of its project."""
+    text, run, script = paths.text_of(m, path), m.default_run, m.frames[0].source
+    if not text or run is None or f"wrote {os.path.basename(text)}" in run.kept:
+        return None
+    found: dict[str, File] = {}
+    for folder in (os.path.dirname(script.path), *script.roots):
+        whole = os.path.normpath(os.path.join(folder, text))
+        if os.path.exists(whole) and not (
+            os.path.isfile(whole) and os.path.getsize(whole) <= _MAX_BYTES
+        ):
+            return None
+        m.reads.add(file := m.modules.files.get(whole))
+        if file.digest:
+            found[file.digest] = file
+    return found.popitem()[1] if len(found) == 1 else None
+
+
+def read(m: Machine, file: File | None, parse: Callable[[str], object]) -> Value:
+    """What a file holds, as values of the default run."""
+    if file and m.default_run:
+        with suppress(ValueError, RecursionError):
+            text = file.data.decode("utf-8-sig")
+            return _Reader(m.default_run, file, text).value_of(parse(text), "")
+    return m.unknown(Cause.SETTING, "it comes from a file")
+
+
+class _Reader:
+    """Turns parsed data into values. Parsers keep no places, so a key is sought after the last."""
+
+    def __init__(self, run: DefaultRun, file: File, text: str) -> None:
+        self._run, self._path, self._lines = run, file.path, text.splitlines()
+        self._line = self._count = 0
+
+    def value_of(self, data: object, name: str) -> Value:
+        self._count += 1
+        if self._count > _MAX_VALUES:
+            raise ValueError
+        if isinstance(data, dict):
+            made = Dict()
+            for key, item in data.items():
+                if type(key) not in CONSTANT_TYPES:
+                    raise ValueError
+                self._seek(str(key))
+                made.slots[key] = self.value_of(item, f"{name}.{key}" if name else str(key))
+            return made
+        if isinstance(data, list):
+            return List(tuple([self.value_of(v, f"{name}[{i}]") for i, v in enumerate(data)]))
+        if data is not None and not isinstance(data, (int, float, str)):
+            return Unknown(Cause.SETTING, "it is a date, or the like")
+        return self._run.give(Setting(f"{name} = {data!r}", self._path, self._line + 1), data)
+
+    def _seek(self, key: str) -> None:
+        for index in chain(range(self._line, len(self._lines)), range(self._line)):
+            line = self._lines[index]
+            if key in line and re.search(rf"^[^#]*(?<![\w-]){re.escape(key)}[\"']?\s*[]:=.]", line):
+                self._line = index
+                return
+
+
+def _file_behind(m: Machine, stream: Value) -> File | None:
+    """The file that an open stream, or all the text that was read from one, comes from."""
+    if isinstance(stream, Instance) and stream.cls.extends("OpenFile"):
+        return find(m, stream.slots.get("name"))
+    return find(m, stream.path) if isinstance(stream, Unknown) and stream.path else None
+
+
+def _load(kind: str, m: Machine, arguments: Arguments) -> Value:
+    stream = m.settle(arguments.first or next(iter(arguments.keywords.values()), None))
+    if any("hook" in name or name in ("cls", "_dict") for name in arguments.keywords):
+        hook = arguments.keywords.get("object_hook")
+        data = read(m, _file_behind(m, stream) if hook else None, PARSERS[kind])
+        return _with_hook(m, data, hook)
+    return read(m, _file_behind(m, stream), PARSERS[kind])
+
+
+def _with_hook(m: Machine, data: Value, hook: Value) -> Value:
+    if isinstance(data, List):
+        return List(tuple([_with_hook(m, item, hook) for item in data.items]))
+    if not isinstance(data, Dict):
+        return data
+    inner = Dict({key: _with_hook(m, item, hook) for key, item in data.slots.items()})
+    return m.call(hook, Arguments((inner,)))
+
+
+native("json.load", "json.loads", raw=True)(partial(_load, "json"))
+native("settings_files.yaml", raw=True)(partial(_load, "yaml"))
+native("tomllib.load", "tomllib.loads", "settings_files.toml", raw=True)(partial(_load, "toml"))
+
+
+@native("settings_files.load")
+def _load_path(m: Machine, path: Value, kind: Value) -> Value:
+    return read(m, find(m, path), PARSERS[str(kind)])
+
+
+@native("settings_files.text")
+def _text(m: Machine, path: Value) -> Value:
+    text = m.unknown(Cause.DATA, "it was read from a file")
+    text.path = paths.text_of(m, path) or ""
+    return text

@@ -1,0 +1,10 @@
+"""PyYAML. A file with tags of Python's own is unknown, whichever loader it is given to."""
+
+from typing import Any
+
+from _markers import native
+
+@native("settings_files.yaml")
+def load(stream: Any, Loader: Any = None) -> Any: ...
+
+safe_load = full_load = unsafe_load = load
