@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from _helpers import certainly, surely
 from _markers import native
 
 class Option:
@@ -26,3 +27,61 @@ def command(names: Any, words: Any) -> Any:
 @native("command_line.parse")
 def parse(options: Any, words: Any, is_strict: Any) -> Any:
     """A dict of the options' values, and a list of the words that were left over."""
+
+@native("command_line.kept")
+def kept(name: str) -> Any:
+    """A dict that lasts for the whole of a default run."""
+
+@native("signatures.options")
+def options_of(target: Any) -> Any:
+    """For each parameter of a function or field of a dataclass: its name, type, default and extras.
+
+    The default is in a list of at most one. The extras are those of `Annotated`.
+    """
+
+def converter(kind: Any) -> Any:
+    """What makes a value of this type from a string."""
+    return kind if surely(kind in (int, float, str)) else _anything_from
+
+def _anything_from(text: Any) -> Any:
+    return any_setting()
+
+def typed_option(flags: Any, dest: Any, kind: Any, default: Any) -> Any:
+    """An option of a library that goes by types. `default` is a list of at most one."""
+    settings = {"dest": dest, "required": not default, "is_converted": True}
+    if default:
+        settings["default"] = default[0]
+    if surely(kind is bool):
+        settings["action"] = "switch"
+    else:
+        settings["type"] = converter(kind)
+    return Option(flags, settings)
+
+def spellings(name: Any) -> Any:
+    return ["--" + name.replace("_", "-"), "--" + name]
+
+def call_with_options(target: Any, args: Any = None) -> Any:
+    """Call a function or a dataclass on the command line. One among its types is built first."""
+    if not is_followed() or not certainly(options_of(target), list):
+        return any_setting()
+    return _built(target, "", parse(_declared(target, ""), words(args), True)[0])
+
+@native("signatures.is_dataclass")
+def _is_dataclass(value: Any) -> bool: ...
+def _declared(target: Any, prefix: Any) -> Any:
+    found = []
+    for name, kind, default, _ in options_of(target):
+        if _is_dataclass(kind):
+            found += _declared(default[0] if default else kind, f"{prefix}{name}.")
+        else:
+            found.append(typed_option(spellings(prefix + name), prefix + name, kind, default))
+    return found
+
+def _built(target: Any, prefix: Any, values: Any) -> Any:
+    given = {}
+    for name, kind, default, _ in options_of(target):
+        if _is_dataclass(kind):
+            given[name] = _built(default[0] if default else kind, f"{prefix}{name}.", values)
+        else:
+            given[name] = values[prefix + name]
+    return target(**given) if callable(target) else type(target)(**given)

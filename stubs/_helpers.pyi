@@ -11,3 +11,8 @@ def certainly(value: Any, kind: Any) -> Any:
     """`isinstance`, but false where that cannot be decided."""
     verdict = isinstance(value, kind)
     return is_known(verdict) and verdict
+
+
+def surely(verdict: Any) -> Any:
+    """A condition, but false where that cannot be decided."""
+    return is_known(verdict) and verdict

@@ -22,7 +22,7 @@ from shapecheck._engine.state.values import Module, Scope, unknown_truth
 
 def run(m: Machine, name: str, roots: Roots) -> None:
     """Carry out the effects of the module `name`, after those of the packages around it."""
-    if m.is_importing or m.frame.source.is_installed or m.frame.source.is_stub:
+    if m.is_importing or m.site.source.is_installed or m.site.source.is_stub:
         return
     parts = name.split(".")
     for count in range(1, len(parts) + 1):

@@ -204,6 +204,10 @@ def _has_run_long(m: Machine, loop: Loop, pending: list[Value], are_alike: bool)
         is_building = any(
             frame.function and frame.function.name == "__init__" for frame in m.frames
         )
+        # So may any code that was given a file of them, or that turns options into arguments.
+        is_building |= (
+            bool(m.default_run and m.default_run.has_read_files) or m.frame.source.is_stub
+        )
         is_long = len(pending) > (MAX_UNROLL if is_building else _FEW)
         since = max(loop.first_step, budget.last_operator)
         return (

@@ -21,6 +21,9 @@ __all__ = ["builtins", "einops", "notation", "numpy", "progress_bars", "stdlib",
 for _module, _names in {
     "settings.command_line": ("command_line",),
     "settings.files": ("json", "tomllib", "settings_files"),
+    "settings.hydra": ("hydra_configs",),
+    "settings.signatures": ("signatures",),
+    "settings.trees": ("trees",),
     "settings.paths": ("os", "sys", "paths", "importlib"),
 }.items():
     ON_DEMAND.update(dict.fromkeys(_names, f"{__name__}.{_module}"))

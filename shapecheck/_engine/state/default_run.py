@@ -40,6 +40,7 @@ class DefaultRun:
         self.picks, self.has_real_imports, self.withheld = picks, has_real_imports, withheld
         # Whether it has done anything that a run with any options would not.
         self.is_particular = has_real_imports
+        self.has_read_files = False
         self.settings: dict[Setting, Value] = {}
         # The commands that there were to choose from, at each place.
         self.choices: list[Sequence[str]] = []

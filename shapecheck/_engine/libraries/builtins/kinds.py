@@ -151,7 +151,7 @@ def _is_object_of(m: Machine, value: Instance | TensorValue, name: str, real: An
     if any(name in base.foreign_bases for base in cls.mro):
         return True
     if isinstance(stands_for := attributes.in_classes(m, cls.mro, "_is_a"), tuple):
-        plain = _real_class(*str(stands_for[0]).split("."))
+        plain = _real_class(*str(stands_for[0]).rsplit(".", 1))
         if plain and real:
             return issubclass(plain, real)
         is_abstract = real is not None and not name.startswith("builtins.")

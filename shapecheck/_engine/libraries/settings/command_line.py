@@ -31,7 +31,8 @@ from shapecheck._engine.state.values import (
 
 _CONSTANT_ACTIONS: dict[Value, Value] = {"store_true": True, "store_false": False}
 _TAKE_NO_VALUE = (*_CONSTANT_ACTIONS, "store_const", "append_const", "count", "help", "version")
-_SWITCH = External("argparse.BooleanOptionalAction")
+# Each has a second flag, which starts with `--no-`.
+_SWITCHES = ("switch", External("argparse.BooleanOptionalAction"))
 _SUPPRESS = External("argparse.SUPPRESS")
 
 
@@ -60,6 +61,11 @@ native("command_line.is_followed")(lambda m: m.default_run is not None)
 @native("command_line.any_setting")
 def _any_setting(m: Machine) -> Unknown:
     return m.unknown(Cause.SETTING, "it comes from the command line")
+
+
+@native("command_line.kept")
+def _kept(m: Machine, name: str) -> Value:
+    return m.default_run.kept.setdefault(name, Dict()) if m.default_run else _any_setting(m)
 
 
 @native("command_line.words")
@@ -143,15 +149,17 @@ def _split(
                 option.settings.get("nargs"),
                 option.flags,
             )
-            if action == _SWITCH:
+            if action in _SWITCHES:
                 flags = [*flags, *[f"--no-{flag[2:]}" for flag in flags if flag.startswith("--")]]
-            if action == _SWITCH or action in _TAKE_NO_VALUE:
+            if action in _SWITCHES or action in _TAKE_NO_VALUE:
                 count = 0
             elif option.is_positional:
                 # One that is left out stays unknown.
                 count = "?" if count in (None, "?") else "*"
             nargs = count if isinstance(count, (int, str)) else None
-            parser.add_argument(*flags, action=Keep, nargs=nargs, const=index, default=None)
+            parser.add_argument(
+                *dict.fromkeys(flags), action=Keep, nargs=nargs, const=index, default=None
+            )
         rest = parser.parse_known_args(words)[1]
         if rest and is_strict:
             parser.error(f"unrecognized arguments: {' '.join(rest)}")
@@ -176,7 +184,7 @@ def _default(m: Machine, option: _Option) -> Value:
     if is_needed or settings.get("required", False) is not False:
         return _any_setting(m)
     text = _shown(default)
-    if isinstance(default, str):
+    if isinstance(default, str) and "is_converted" not in settings:
         default = _converted(m, option, default)
     line = getattr(option.site.node, "lineno", 1)
     return _setting(m, Setting(f"{option.flag} {text}", option.site.source.path, line), default)
@@ -185,7 +193,7 @@ def _default(m: Machine, option: _Option) -> Value:
 def _given(m: Machine, option: _Option, text: Any, old: Value) -> Value:
     action = option.settings.get("action", "store")
     value: Value
-    if action in _CONSTANT_ACTIONS or action == _SWITCH:
+    if action in _CONSTANT_ACTIONS or action in _SWITCHES:
         value = _CONSTANT_ACTIONS.get(action, text in option.flags)
     elif action == "store_const" or (action == "store" and text is None):
         value = option.settings.get("const")

@@ -9,10 +9,10 @@ import json
 import os
 import re
 import tomllib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
-from itertools import chain
+from itertools import chain, count
 
 from shapecheck._engine.libraries.settings import paths
 from shapecheck._engine.source.files import File
@@ -44,10 +44,23 @@ def _parse_yaml(text: str) -> object:
         raise ValueError from error
 
 
+def _with_exponents(data: object, seen: Iterator[int]) -> object:
+    """PyYAML takes `1e-3` for a string, and the libraries that build on it for a number."""
+    if next(seen) > _MAX_VALUES:
+        raise ValueError
+    if isinstance(data, dict):
+        return {key: _with_exponents(item, seen) for key, item in data.items()}
+    if isinstance(data, list):
+        return [_with_exponents(item, seen) for item in data]
+    is_number = isinstance(data, str) and re.fullmatch(r"[-+]?\d+\.?\d*[eE][-+]?\d+", data)
+    return float(str(data)) if is_number else data
+
+
 PARSERS: dict[str, Callable[[str], object]] = {
     "json": json.loads,
     "toml": tomllib.loads,
     "yaml": _parse_yaml,
+    "yaml with exponents": lambda text: _with_exponents(_parse_yaml(text), count()),
 }
 
 
@@ -74,8 +87,19 @@ def read(m: Machine, file: File | None, parse: Callable[[str], object]) -> Value
     if file and m.default_run:
         with suppress(ValueError, RecursionError):
             text = file.data.decode("utf-8-sig")
+            m.default_run.has_read_files = True
             return _Reader(m.default_run, file, text).value_of(parse(text), "")
     return m.unknown(Cause.SETTING, "it comes from a file")
+
+
+def read_word(m: Machine, word: str, text: str) -> Value:
+    """The value that `text`, which is part of an argument `word`, spells in YAML."""
+    with suppress(ValueError, RecursionError):
+        data = PARSERS["yaml with exponents"](text)
+        if m.default_run and (type(data) in CONSTANT_TYPES or isinstance(data, list)):
+            value = _Reader(DefaultRun(), File(""), "").value_of(data, "")
+            return m.default_run.give(Setting(word, "", 0), value)
+    return m.unknown(Cause.SETTING, "it comes from the command line")
 
 
 class _Reader:
@@ -143,7 +167,7 @@ native("tomllib.load", "tomllib.loads", "settings_files.toml", raw=True)(partial
 
 @native("settings_files.load")
 def _load_path(m: Machine, path: Value, kind: Value) -> Value:
-    return read(m, find(m, path), PARSERS[str(kind)])
+    return read(m, _file_behind(m, path) or find(m, path), PARSERS[str(kind)])
 
 
 @native("settings_files.text")

@@ -102,7 +102,7 @@ def _initialise(m: Machine, cls: Class, instance: Instance, arguments: Arguments
 
 def _bind(m: Machine, cls: Class, arguments: Arguments) -> dict[str, Value] | None:
     fields = reflection.fields_of(cls)
-    defaults = {name: _default_of(m, cls, name) for name in fields}
+    defaults = {name: default_of(m, cls, name) for name in fields}
     by_position = [
         name for name, field in defaults.items() if field.in_init and not field.keyword_only
     ]
@@ -127,7 +127,7 @@ def _bind(m: Machine, cls: Class, arguments: Arguments) -> dict[str, Value] | No
     return values
 
 
-def _default_of(m: Machine, cls: Class, name: str) -> Field:
+def default_of(m: Machine, cls: Class, name: str) -> Field:
     value = attributes.in_classes(m, cls.mro, name)
     if type(value) is Field:
         return value
@@ -235,7 +235,7 @@ def _fields(m: Machine, value: Value) -> Value:
         return MISSING
     found = []
     for name in reflection.fields_of(cls):
-        field = _default_of(m, cls, name)
+        field = default_of(m, cls, name)
         slots: dict[str, Value] = {
             "name": name,
             "default": _ABSENT if field.default is MISSING else field.default,

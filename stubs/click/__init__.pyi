@@ -1,0 +1,118 @@
+"""click's commands and groups. Only a default run calls them."""
+
+from typing import Any
+
+from _command_line import Option, any_setting, converter, is_followed, parse, words
+from _command_line import command as _pick
+from _helpers import certainly, surely, unknown
+
+INT, FLOAT, STRING, BOOL = int, float, str, bool
+
+def IntRange(*args: Any, **options: Any) -> Any:
+    return int
+
+def FloatRange(*args: Any, **options: Any) -> Any:
+    return float
+
+def Path(*args: Any, **options: Any) -> Any:
+    return str if "path_type" not in options else unknown()
+
+def Choice(choices: Any, **options: Any) -> Any:
+    return str if all(certainly(choice, str) for choice in choices) else unknown()
+
+class _Callback:
+    """A function with the options that decorators have given it so far."""
+
+    def __init__(self, function: Any) -> None:
+        self.function, self.options, self.first = function, [], []
+        self.__name__ = function.__name__
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        return self.function(*self.first, *args, **kwargs)
+
+def _callback(function: Any) -> Any:
+    return function if certainly(function, _Callback) else _Callback(function)
+
+def pass_context(function: Any) -> Any:
+    callback = _callback(function)
+    callback.first.append(unknown())
+    return callback
+
+pass_obj = pass_context
+
+class option:
+    def __init__(self, *names: Any, **settings: Any) -> None:
+        self.option = self._declare(names, settings) if is_followed() else None
+    def __call__(self, function: Any) -> Any:
+        callback = function.callback if certainly(function, Command) else _callback(function)
+        callback.options.insert(0, self.option)
+        return function if certainly(function, Command) else callback
+    def _declare(self, names: Any, given: Any) -> Any:
+        flags = [name.split("/")[0].strip() for name in names if name.startswith("-")]
+        long = [flag for flag in flags if flag.startswith("--")] or flags
+        dest = [name for name in names if not name.startswith("-")] or long
+        settings = self._settings(given, dest[0].lstrip("-"), False)
+        if any("/" in name for name in names):
+            settings.update(action="switch", default=given.get("default", False))
+        elif given.get("is_flag"):
+            action = "store_false" if given.get("default") else "store_true"
+            settings.update(action=action, default=given.get("default", False))
+        return Option(flags, settings)
+    def _settings(self, given: Any, name: Any, is_required: Any) -> Any:
+        default = given.get("default")
+        kind = given.get("type", str if default is None else type(default))
+        is_plain = surely(kind in (int, float, str, bool)) and not callable(default)
+        for word in ("callback", "multiple", "count", "flag_value", "nargs"):
+            is_plain = is_plain and word not in given
+        settings = {"dest": name.replace("-", "_").lower(), "type": converter(kind)}
+        if not is_plain:
+            return {**settings, "type": converter(None), "required": True}
+        if default is None:
+            return {**settings, "required": given.get("required", is_required or "prompt" in given)}
+        return {**settings, "default": default if kind is bool else kind(default)}
+
+class argument(option):
+    def _declare(self, names: Any, given: Any) -> Any:
+        return Option(names[:1], {**self._settings(given, names[0], True), "nargs": "?"})
+
+class Command:
+    def __init__(self, name: Any = None, callback: Any = None, **options: Any) -> None:
+        self.name, self.callback, self.commands = name, _callback(callback), {}
+    def __call__(self, args: Any = None, *rest: Any, **options: Any) -> Any:
+        if not is_followed():
+            return any_setting()
+        given, chain = words(args), [self]
+        while chain[-1].commands:
+            chain.append(chain[-1].commands[_pick(list(chain[-1].commands), given)])
+        for command in chain:
+            values, given = parse(command.callback.options, given, command is chain[-1])
+            result = command.callback(**values)
+        return result
+    main = __call__
+
+class Group(Command):
+    def add_command(self, cmd: Any, name: Any = None) -> None:
+        self.commands[name or cmd.name] = cmd
+    def command(self, name: Any = None, **options: Any) -> Any:
+        return _Maker(Command, self).given(name)
+    def group(self, name: Any = None, **options: Any) -> Any:
+        return _Maker(Group, self).given(name)
+
+class _Maker:
+    def __init__(self, kind: Any, group: Any) -> None:
+        self.kind, self.group, self.name = kind, group, None
+    def given(self, name: Any) -> Any:
+        if callable(name):
+            return self(name)
+        self.name = name
+        return self
+    def __call__(self, function: Any) -> Any:
+        made = self.kind(self.name or function.__name__.replace("_", "-"), function)
+        if self.group is not None:
+            self.group.add_command(made)
+        return made
+
+def command(name: Any = None, **options: Any) -> Any:
+    return _Maker(Command, None).given(name)
+
+def group(name: Any = None, **options: Any) -> Any:
+    return _Maker(Group, None).given(name)

@@ -1,0 +1,3 @@
+from _settings import DeepAttributeDict
+
+class EasyDict(DeepAttributeDict): ...

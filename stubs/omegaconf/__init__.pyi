@@ -1,0 +1,123 @@
+"""OmegaConf. A value from a resolver, as in `${oc.env:HOME}`, is unknown."""
+
+import sys
+from contextlib import nullcontext
+from typing import Any
+
+from _helpers import certainly, unknown
+from _settings import Node, from_words, load, merge, plain, resolve, wrap
+
+MISSING = "???"
+
+def _wrap(value: Any, parent: Any = None) -> Any:
+    return wrap(value, DictConfig, ListConfig, parent)
+
+class Container(Node):
+    def __new__(cls, content: Any = None, *args: Any, **options: Any) -> Any:
+        return _wrap(content)
+    def __init__(self, *args: Any, **options: Any) -> None:
+        return None
+    def __getitem__(self, key: Any) -> Any:
+        return resolve(self._held[key], self)
+    def __setitem__(self, key: Any, value: Any) -> None:
+        self._held[key] = _wrap(value, self)
+    def pop(self, *args: Any) -> Any:
+        return resolve(self._held.pop(*args), self)
+    def copy(self) -> Any:
+        return _wrap(self, self._parent)
+    def _become(self, content: Any) -> None:
+        object.__setattr__(self, "_held", _wrap(content, self._parent)._held)
+        for value in self._held.values():
+            if certainly(value, Container):
+                object.__setattr__(value, "_parent", self)
+
+class DictConfig(Container):
+    _is_a = ("collections.abc.MutableMapping",)
+
+    def __getattr__(self, name: Any) -> Any:
+        if name not in self._held:
+            raise AttributeError
+        return self[name]
+    def __setattr__(self, name: Any, value: Any) -> None:
+        self[name] = value
+    def __delattr__(self, name: Any) -> None:
+        del self._held[name]
+    def get(self, key: Any, default_value: Any = None) -> Any:
+        return resolve(self._held.get(key, default_value), self)
+    def keys(self) -> Any:
+        return self._held.keys()
+    def values(self) -> Any:
+        return [self[key] for key in self._held]
+    def items(self) -> Any:
+        return [(key, self[key]) for key in self._held]
+    def update(self, other: Any = (), **kwargs: Any) -> None:
+        self._become({**self._held, **dict(other, **kwargs)})
+    def setdefault(self, key: Any, default: Any = None) -> Any:
+        if key not in self._held:
+            self[key] = default
+        return self[key]
+    def merge_with(self, *others: Any) -> None:
+        self._become(OmegaConf.merge(self, *others))
+    def merge_with_dotlist(self, dotlist: Any) -> None:
+        self.merge_with(from_words(dotlist))
+    def merge_with_cli(self) -> None:
+        self.merge_with(OmegaConf.from_cli())
+
+class ListConfig(Container):
+    _is_a = ("collections.abc.MutableSequence",)
+
+    def __getitem__(self, key: Any) -> Any:
+        return list(self)[key]
+    def __iter__(self) -> Any:
+        return iter([resolve(item, self) for item in self._held])
+    def __add__(self, other: Any) -> Any:
+        return _wrap([*self, *other])
+    def __radd__(self, other: Any) -> Any:
+        return _wrap([*other, *self])
+    def append(self, item: Any) -> None:
+        self._held.append(_wrap(item, self))
+    def _changes(self, *args: Any, **kwargs: Any) -> Any:
+        self._held = unknown()
+    extend = insert = remove = reverse = sort = _changes
+
+class OmegaConf:
+    @staticmethod
+    def create(obj: Any = None, **options: Any) -> Any:
+        return unknown() if certainly(obj, str) else _wrap({} if obj is None else obj)
+    @staticmethod
+    def load(file_: Any) -> Any:
+        return _wrap(load(file_, "yaml with exponents"))
+    @staticmethod
+    def from_dotlist(dotlist: Any) -> Any:
+        return _wrap(from_words(dotlist))
+    @staticmethod
+    def from_cli(args_list: Any = None) -> Any:
+        return _wrap(from_words(sys.argv[1:] if args_list is None else args_list))
+    @staticmethod
+    def merge(*configs: Any, **options: Any) -> Any:
+        merged = {}
+        for config in configs:
+            merged = merge(merged, _wrap(config))
+        return unknown() if options else _wrap(merged)
+    @staticmethod
+    def update(cfg: Any, key: Any, value: Any = None, **options: Any) -> None:
+        for part in reversed(key.split(".")):
+            value = {part: value}
+        cfg.merge_with(value if options.get("merge", True) else unknown())
+    @staticmethod
+    def to_container(cfg: Any, *, resolve: Any = False, **options: Any) -> Any:
+        return plain(cfg, resolve)
+    @staticmethod
+    def _reads(*args: Any, **options: Any) -> Any:
+        return unknown()
+    @staticmethod
+    def resolve(cfg: Any) -> None:
+        cfg._become(plain(cfg, True))
+    structured = create
+    unsafe_merge = merge
+    to_yaml = to_object = save = select = set_struct = set_readonly = is_missing = _reads
+
+def open_dict(config: Any) -> Any:
+    return nullcontext(config)
+
+read_write = open_dict

@@ -1,0 +1,164 @@
+"""The default run reads configuration files as the real libraries do."""
+
+import pytest
+from projects import Project
+from scripts import assert_shows, errors_of, shown, write
+
+FILES = {
+    "conf/a.yaml": "# width: 1\nmodel:\n  name: net\n  width: 12\n",
+    "conf/a.json": '{"model": {"name": "net",\n\n\n "width": 12}}',
+    "conf/a.toml": '\n[model]\nname = "net"\nwidth = 12\n',
+}
+LOAD = "import yaml\ndata = yaml.safe_load(open('conf/a.yaml'))\n"
+READERS = {
+    "yaml": LOAD + "show(data['model']['width'])",
+    "json": """
+        import json, types
+        from pathlib import Path
+        text = (Path(__file__).resolve().parent / "conf" / "a.json").read_text()
+        show(json.loads(text, object_hook=lambda d: types.SimpleNamespace(**d)).model.width)
+    """,
+    "toml": """
+        import tomllib
+        with open("conf/a.toml", "rb") as file:
+            show(tomllib.load(file)["model"]["width"])
+    """,
+    "easydict": LOAD + "from easydict import EasyDict\nshow(EasyDict(data).model.width)",
+    "munch": LOAD + "from munch import munchify\nshow(munchify(data).model.width)",
+    "addict": LOAD + "from addict import Dict\nshow(Dict(data).model.width)",
+    "own class": LOAD
+    + """
+class Config(dict):
+    def __init__(self, data):
+        super().__init__({k: Config(v) if isinstance(v, dict) else v for k, v in data.items()})
+    __getattr__ = dict.__getitem__
+show(Config(data).model.width)
+""",
+    "own function": LOAD
+    + """
+import argparse
+def as_namespace(data):
+    made = argparse.Namespace()
+    for key, value in data.items():
+        setattr(made, key, as_namespace(value) if isinstance(value, dict) else value)
+    return made
+show(as_namespace(data).model.width)
+""",
+    "own view": LOAD
+    + """
+class Attributes(dict):
+    def __init__(self, *args, **kwargs):
+        super().__init__(*args, **kwargs)
+        self.__dict__ = self
+show(Attributes(data["model"]).width)
+""",
+    "yacs": """
+        from yacs.config import CfgNode
+        cfg = CfgNode()
+        cfg.model = CfgNode()
+        cfg.model.name, cfg.model.width = "", 3
+        cfg = cfg.clone()
+        cfg.merge_from_file("conf/a.yaml")
+        cfg.merge_from_list([])
+        cfg.freeze()
+        show(cfg.model.width)
+    """,
+    "omegaconf": """
+        from omegaconf import OmegaConf
+        usual = {"model": {"width": 3, "inner": "${.width}"}, "sizes": [1, "${model.inner}"]}
+        cfg = OmegaConf.merge(usual, OmegaConf.load("conf/a.yaml"), OmegaConf.from_cli())
+        show(0 if isinstance(cfg.sizes, list) else cfg.sizes[1])
+    """,
+}
+
+
+@pytest.mark.parametrize("reader", READERS)
+def test_a_note_points_at_the_line_of_the_file(tmp_path, monkeypatch, reader):
+    monkeypatch.chdir(tmp_path)
+    write(tmp_path, {**FILES, "train.py": READERS[reader]})
+    assert_shows(tmp_path, 12)
+    suffix = reader if reader in ("json", "toml") else "yaml"
+    assert errors_of(tmp_path)[0].notes[-1].endswith(f"model.width = 12 (conf/a.{suffix}:4)")
+
+
+ALIASES = "a0: &a0 [1, 1]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(40))
+
+
+@pytest.mark.parametrize(
+    "rest",
+    ["  - [", "x: !!python/object/apply:os.getcwd []", "x: &x [*x]", ALIASES, "#" * 300_000, "x: \0"],
+    ids=["malformed", "tag", "cycle", "aliases", "large", "binary"],
+)
+def test_a_bad_file_is_unknown(tmp_path, rest):
+    write(tmp_path, {"conf/a.yaml": FILES["conf/a.yaml"] + rest, "train.py": READERS["yaml"]})
+    assert errors_of(tmp_path) == []
+
+
+def test_a_file_as_users_save_it(tmp_path):
+    text = "\ufeff# caf\u00e9\r\nmodel:\r\n  width: 12\r\n"
+    write(tmp_path / "a b", {"conf/a.yaml": text, "train.py": READERS["yaml"]})
+    assert shown(tmp_path / "a b") == [12]
+
+
+def test_a_file_that_the_script_writes_is_unknown(tmp_path):
+    program = "open('conf/a.yaml', 'w').write('model: {width: 9973}')\n" + READERS["yaml"]
+    write(tmp_path, {**FILES, "train.py": program})
+    assert errors_of(tmp_path) == []
+
+
+@pytest.mark.parametrize("tool", ["check", "mypy"])
+def test_an_edit_to_a_file_is_seen_through_the_cache(tmp_path, tool):
+    project = Project(tmp_path)
+    project.configure_mypy("follow_imports = skip\nignore_missing_imports = true\n")
+    write(tmp_path, {"train.py": READERS["yaml"]})
+    assert getattr(project, tool)("train.py").errors == []
+    project.write("conf/a.yaml", "model: {width: 1200}")
+    assert getattr(project, tool)("train.py").errors == [("train.py", 6, "shape-mismatch")]
+    project.write("conf/a.yaml", "model: {width: 9973}")
+    assert getattr(project, tool)("train.py").errors == []
+
+
+HYDRA = {
+    "conf/main.yaml": """
+        defaults:
+          - _self_
+          - model: small
+          - optional local: mine
+          - experiment: null
+          - override hydra/job_logging: disabled
+        scale: 2
+        hydra: {output_subdir: null, run: {dir: .}}
+    """,
+    "conf/model/base.yaml": "_target_: nets.Net\nscale: ${scale}\nwidth: 1\n",
+    "conf/model/small.yaml": "defaults: [base, /head@head: linear]\nwidth: 5\n",
+    "conf/model/large.yaml": "defaults: [small]\nwidth: 50\n",
+    "conf/head/linear.yaml": "_target_: builtins.max\n_partial_: true\n_args_: [1]\n",
+    "conf/experiment/big.yaml": """
+        # @package _global_
+        defaults:
+          - override /model: large
+        scale: 3
+    """,
+    "nets.py": """
+        class Net:
+            def __init__(self, scale, width, head):
+                self.size = scale * width + head(0)
+    """,
+    "train.py": """
+        import hydra
+        @hydra.main(config_path="conf", config_name="main", version_base="1.3")
+        def main(cfg):
+            show(hydra.utils.instantiate(cfg.model).size)
+        if __name__ == "__main__":
+            main()
+    """,
+}
+
+
+@pytest.mark.parametrize(
+    ("size", "arguments"),
+    [(11, ""), (101, "model=large"), (151, "experiment=big"), (29, "scale=4 model.width=7")],
+)
+def test_hydra_composes_and_builds(tmp_path, size, arguments):
+    write(tmp_path, HYDRA)
+    assert_shows(tmp_path, size, *arguments.split())
