@@ -145,6 +145,15 @@ class ModuleCheck:
             )
             parent = parent or info
 
+    def coded_note(self, span: Span, message: str, code: ErrorCode, ignore_lines: range) -> None:
+        """Report a note that is silenced as an error with this code would be."""
+        # mypy prints the code of an error, but not of a plugin's note.
+        if not (self.options.hide_error_codes or self.options.output):
+            message += f"  [{code.code}]"
+        self._errors.report(
+            span.line, span.column, message, code, severity="note", origin_span=ignore_lines
+        )
+
     def note(self, message: str) -> ErrorInfo:
         """Report a note on the file as a whole."""
         return self._errors.report(-1, None, message, severity="note")

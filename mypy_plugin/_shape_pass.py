@@ -14,6 +14,7 @@ from mypy.options import Options
 from shapecheck._columns import in_characters
 from shapecheck._engine.driver.session import Session, Unit
 from shapecheck._engine.source.dependencies import Dependencies
+from shapecheck._findings import CODES
 from shapecheck._ignore_lines import IgnoreLines
 from shapecheck._ignores import Ignores
 from shapecheck._settings import Settings
@@ -65,7 +66,10 @@ class ShapePass:
             if any(ignores.covers(n, found.code) for n in covered if n not in tree.ignored_lines):
                 continue
             span, code = in_characters(found.span, lines), ERROR_CODES[found.code]
-            module.error(span, found.message, code, found.notes, covered)
+            if CODES[found.code].is_note:
+                module.coded_note(span, found.message, code, covered)
+            else:
+                module.error(span, found.message, code, found.notes, covered)
         edit_answers(module, report.reveals, source)
         read = self._session.checker.modules.names_of(report.dependencies.files)
         return report.dependencies, read - {tree.fullname}

@@ -10,6 +10,13 @@ class Code(NamedTuple):
 
     description: str
     on_by_default: bool = True
+    # A note is shown and silenced as an error is, but does not fail the run.
+    is_note: bool = False
+
+    @property
+    def is_mistake(self) -> bool:
+        """Whether it fails a run with the default options."""
+        return self.on_by_default and not self.is_note
 
 
 CODES = {
@@ -22,6 +29,7 @@ CODES = {
     "shape-broadcast": Code("A loss pairs each sample with every other"),
     "shape-scramble": Code("A reshape moves an axis, which only a transpose can do"),
     "shape-internal": Code("The checker failed on one function"),
+    "shape-limit": Code("A limit cut short the check of an annotated function", is_note=True),
     "shape-unproven": Code("A requirement on sizes was assumed", False),
     "shape-data-dependent": Code("A size depends on values, which forces a device sync", False),
     "shape-unknown": Code("An annotation could not be checked", False),
@@ -38,7 +46,7 @@ class Span(NamedTuple):
 
 
 class Finding(NamedTuple):
-    """One error, with the notes that are printed under it at the same place."""
+    """One error or note, with the notes that are printed under it at the same place."""
 
     span: Span
     code: str

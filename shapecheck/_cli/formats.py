@@ -9,7 +9,7 @@ import unicodedata
 from collections.abc import Sequence
 
 from shapecheck._cli.messages import Message
-from shapecheck._findings import Span
+from shapecheck._findings import CODES, Span
 
 _BOLD, _RED, _GREEN, _YELLOW, _BLUE = "1", "1;31", "1;32", "33", "34"
 _CALLEE = re.compile(r"in .+? \((?:line |(.+):)(\d+)\)")
@@ -30,11 +30,12 @@ class TextFormat:
         if span is not None:
             place += f":{span.line}" + (f":{span.column + 1}" if self._columns else "")
         note = f"{place}: {self._paint('note:', _BLUE)} "
+        code = "  " + self._paint(f"[{message.code}]", _YELLOW)
         if message.severity == "note":
-            return note + message.text
+            return note + message.text + code * (message.code in CODES)
         lines = [f"{place}: {self._paint('error:', _RED)} {self._paint(message.text, _BOLD)}"]
         if message.code:
-            lines[0] += "  " + self._paint(f"[{message.code}]", _YELLOW)
+            lines[0] += code
         if self._excerpts and span is not None and message.source_line.strip():
             lines += self._excerpt(message.source_line, span)
         return "\n".join(lines + [note + text for text in message.notes])
@@ -111,7 +112,8 @@ def _command(message: Message, columns: bool = True) -> str:
         if columns and span.line == span.end_line:
             fields |= {"col": span.column + 1, "endColumn": span.end_column}
     is_error = message.severity == "error"
-    fields["title"] = message.code if is_error and message.code else "shapecheck"
+    is_finding = is_error or message.code in CODES
+    fields["title"] = message.code if message.code and is_finding else "shapecheck"
     listed = ",".join(f"{key}={_escape(str(value), ':,')}" for key, value in fields.items())
     return f"::{'error' if is_error else 'notice'} {listed}::{_escape(text)}"
 

@@ -12,7 +12,7 @@ from shapecheck._columns import in_characters
 from shapecheck._engine.driver.report import Report
 from shapecheck._engine.driver.session import Session, Unit
 from shapecheck._engine.source.project import SourceFile
-from shapecheck._findings import Finding, Reveal, Span
+from shapecheck._findings import CODES, Finding, Reveal, Span
 from shapecheck._settings import Settings
 
 if TYPE_CHECKING:
@@ -110,7 +110,11 @@ class FileChecker:
         ignores = Ignores(source, self._enabled)
         if ignores.whole_file:
             return []
-        shown = [(found, "error") for found in findings if not ignores.hides(found)]
+        shown = [
+            (found, "note" if CODES[found.code].is_note else "error")
+            for found in findings
+            if not ignores.hides(found)
+        ]
         shown += [
             (Finding(reveal.span, "misc", f'Revealed type is "{reveal.text}"'), "note")
             for reveal in reveals

@@ -271,3 +271,20 @@ def test_ignore_comments_work_as_in_the_command(project):
     project.write_module("net.py", body)
     errors = [("net.py", 8, "shape-mismatch")]
     assert project.mypy("net.py").errors == project.check("net.py").errors == errors
+
+
+def test_a_limit_gives_a_note_that_is_silenced_as_errors_are(project):
+    body = """
+        def repeat(x: Any, times: int) -> Any:
+            return repeat(x, times - 1) if times else x
+        def told(x: Tensor[float32, 8]) -> None:
+            repeat(x, 100).T  # type: ignore
+        def silenced(x: Tensor[float32, 8]) -> None:  # type: ignore[shape-limit]
+            repeat(x, 100).T
+    """
+    project.write_module("net.py", body)
+    note = '"told" was not fully checked at line 7: repeat is called too deeply  [shape-limit]'
+    for run in (project.mypy, project.check):
+        done = run("net.py")
+        assert (done.status, done.messages) == (0, [f"net.py:6: note: {note}"])
+        assert run("net.py", "--disable-error-code=shape-limit").messages == []

@@ -134,7 +134,7 @@ def test_random_programs(batch, checker):
             lines = ["from shapecheck import Tensor", *IMPORTS.splitlines(), header]
             source = "\n".join([*lines, *[f"    {line}" for line in body], "    pass"])
             report = checker.check(Unit("case.py", "case", text=source))
-            errors = [found for found in report.findings if CODES[found.code].on_by_default]
+            errors = [found for found in report.findings if CODES[found.code].is_mistake]
             assert all(found.code != "shape-internal" for found in errors), (seed, source)
             # A random reshape may well scramble, though it does not crash.
             errors = [found for found in errors if found.code != "shape-scramble"]

@@ -37,7 +37,7 @@ def assert_marks(source, checker=None, path="case.py"):
     errors = [
         found
         for found in report.findings
-        if (CODES[found.code].on_by_default or found.code in enabled)
+        if (CODES[found.code].is_mistake or found.code in enabled)
         and f"ignore[{found.code}]" not in lines[found.span.line - 1]
     ]
     actual = {(found.span.line, "E", found.code) for found in errors}

@@ -6,6 +6,7 @@ import ast
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from shapecheck._engine.source import syntax
 from shapecheck._engine.source.spans import span_of
 from shapecheck._engine.state import forgetting
 from shapecheck._engine.state.budget import OutOfSteps
@@ -28,13 +29,27 @@ def contained(m: Machine, frame: Frame, node: ast.AST | None) -> Iterator[None]:
         yield
     except PathEnds:
         pass
-    except (OutOfSteps, RecursionError):
-        forgetting.forget_data(m, frame.scope, Unknown(Cause.BUDGET, "the step budget ran out"))
+    except (OutOfSteps, RecursionError) as error:
+        is_deep = isinstance(error, RecursionError)
+        reason = "the code is nested too deeply" if is_deep else "the step budget ran out"
+        m.budget.note_cut(frame.node, reason)
+        forgetting.forget_data(m, frame.scope, Unknown(Cause.BUDGET, reason))
     except Exception as error:
         report_failure(m, frame.node, error, "here, and skipped the rest of this function")
     if m.budget.is_exhausted:
         # Its neighbours likely call the same code, and should not each spend as much.
         m.budget.limit = max(m.budget.limit // 8, _LEAST_BUDGET)
+
+
+def report_cut(m: Machine, definition: ast.AST, title: str) -> None:
+    """Say so if a limit cut short the piece that has just run, which is called `title`."""
+    if cut := m.budget.first_cut:
+        # On the first line alone, so that only a comment there silences it.
+        line, column, _, _ = span_of(definition)
+        place = f" at line {span_of(cut.node).line}" if cut.node in syntax.walk(definition) else ""
+        message = f'"{title}" was not fully checked{place}: {cut.reason}'
+        finding = Finding(Span(line, column, line, column + 1), "shape-limit", message)
+        m.reporter.entries.append(Entry(finding, ()))
 
 
 def report_failure(m: Machine, node: ast.AST | None, error: Exception, effect: str) -> None:

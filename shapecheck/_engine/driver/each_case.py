@@ -90,14 +90,16 @@ def _fails(m: Machine, function: Function, entry: State, case: _Case, cases: Cas
     frame = Frame(own.scope, function)
     frame.node, frame.receiver, frame.matcher = function.node, own.receiver, own.matcher
     known, outer = len(reporter.entries), (m.frames, m.frame, m.observer, m.memos)
+    cut = m.budget.first_cut
     m.restore(State(entry.version, facts))
     m.frames, m.frame, m.observer, m.memos, m.cases = [frame], frame, None, {}, cases
     try:
         # In this case a branch that is still undecided may be impossible.
-        with suppress(PathEnds, OutOfSteps), m.careful():
+        with suppress(PathEnds, OutOfSteps, RecursionError), m.careful():
             calls.run_body(m, function)
     finally:
         (m.frames, m.frame, m.observer, m.memos), m.cases = outer, None
+        m.budget.first_cut = cut
     errors = [found for found in reporter.entries[known:] if found.is_error][:1]
     checkpoint.roll_back()
     if not errors or not (case.is_strict or errors[0] in cases.breaches):

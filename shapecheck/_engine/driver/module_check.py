@@ -16,7 +16,7 @@ from shapecheck._engine.contracts import checks
 from shapecheck._engine.driver import each_case, evidence, policies, stability
 from shapecheck._engine.driver.class_check import Build, ClassCheck, states_shapes
 from shapecheck._engine.driver.configurations import Configuration, numbers_in
-from shapecheck._engine.driver.containment import contained, report_failure
+from shapecheck._engine.driver.containment import contained, report_cut, report_failure
 from shapecheck._engine.driver.parameters import sample_parameters
 from shapecheck._engine.evaluation import calls, contexts
 from shapecheck._engine.evaluation.interpreter import Interpreter
@@ -29,7 +29,7 @@ from shapecheck._engine.state.modules import Modules
 from shapecheck._engine.state.path import State
 from shapecheck._engine.state.policy import Policy
 from shapecheck._engine.state.registry import LIBRARIES
-from shapecheck._engine.state.values import MISSING, Class, Function, Scope, Value
+from shapecheck._engine.state.values import MISSING, Class, Function, Instance, Scope, Value
 
 _MAX_MOMENTS = 6
 
@@ -155,11 +155,21 @@ class ModuleCheck:
                 each_case.run(m, function, since)
             end = m.snapshot()
         m.independence, m.is_stated = None, False
+        self._report_cut(function, receiver, quietly)
         if quietly or (build and build.given):
             m.definitions = []
         self._check_definitions(None, frame.matcher)
         m.definitions = waiting
         return frame, end
+
+    def _report_cut(self, function: Function, receiver: Value, is_borrowed: bool) -> None:
+        """Annotated methods rest on their constructor. A trial run takes the note back."""
+        if function.has_contract and not is_borrowed:
+            report_cut(self.m, function.node, function.title)
+        elif function.name == "__init__" and isinstance(receiver, Instance):
+            cls = receiver.cls
+            if self._states_shapes.get(cls):
+                report_cut(self.m, cls.node if is_borrowed else function.node, function.title)
 
     def _configure(self, frame: Frame, function: Function, build: Build) -> None:
         m, slots = self.m, frame.scope.slots

@@ -166,7 +166,7 @@ class Invocation:
         except (PathEnds, OutOfSteps, RecursionError):
             value = otherwise
         for finding in (entry.finding for entry in entries):
-            if CODES[finding.code].on_by_default:
+            if CODES[finding.code].is_mistake:
                 raise CannotInvoke("\n  ".join([finding.message, *finding.notes]))
         return value
 

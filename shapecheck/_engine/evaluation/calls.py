@@ -213,6 +213,8 @@ def _given_up(
     if following.hands_back(function, frame.receiver):
         return frame.receiver
     cause = m.unknown(reason.cause, f"{function.title} {reason.value}")
+    if reason.cause is Cause.BUDGET and (m.budget.is_exhausted or not frame.is_speculative):
+        m.budget.note_cut(m.frames[0].node, cause.detail)
     if not syntax.is_placeholder(function.node):
         forgetting.forget_effects(m, function, arguments, cause)
     return checks.declared_result(m, frame, cause)

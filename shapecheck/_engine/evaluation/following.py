@@ -55,6 +55,7 @@ class Stop(Enum):
     NO_BODY = "has no body"
     OUT_OF_STEPS = "was reached after the step budget ran out"
     TOO_DEEP = "is called too deeply"
+    TOO_OFTEN = "calls itself too often"
     RECURSIVE = "is recursive"
     NOT_WORTH_IT = "was given too little to be worth following"
     CHECKED_APART = "is left to the check of its own module"
@@ -62,7 +63,7 @@ class Stop(Enum):
 
     @property
     def cause(self) -> Cause:
-        if self in (Stop.OUT_OF_STEPS, Stop.TOO_DEEP):
+        if self in (Stop.OUT_OF_STEPS, Stop.TOO_DEEP, Stop.TOO_OFTEN):
             return Cause.BUDGET
         return Cause.NOT_MODELLED if self is Stop.NO_BODY else Cause.NOT_FOLLOWED
 
@@ -154,7 +155,7 @@ def reason_to_stop(m: Machine, entered: Frame, arguments: Arguments, is_used: bo
         if frame.function is function and not _are_two_objects(frame.receiver, entered.receiver):
             m.budget.recursions += 1
             if not is_sure or m.budget.recursions > _MAX_RECURSIONS:
-                return Stop.RECURSIVE
+                return Stop.TOO_OFTEN if is_sure else Stop.RECURSIVE
     return None
 
 

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import ast
 from collections import Counter
+from typing import NamedTuple
 
 from shapecheck._engine.state.values import FunctionNode
 
@@ -13,6 +15,13 @@ class OutOfSteps(Exception):
 
 class Abandoned(Exception):
     """A speculative call has cost too much."""
+
+
+class Cut(NamedTuple):
+    """A limit has left code unchecked: where in the checked function, and why."""
+
+    node: ast.AST | None
+    reason: str
 
 
 class Budget:
@@ -29,6 +38,10 @@ class Budget:
         self.steps = self.speculated = self.recursions = 0
         # The steps at which an operator was last called, and a layer last built or called.
         self.last_operator = self.last_built = self.last_layer = 0
+        self.first_cut: Cut | None = None
+
+    def note_cut(self, node: ast.AST | None, reason: str) -> None:
+        self.first_cut = self.first_cut or Cut(node, reason)
 
     def refund(self, steps: int, is_speculative: bool) -> None:
         self.steps -= steps

@@ -21,7 +21,7 @@ class Entry(NamedTuple):
 
     @property
     def is_error(self) -> bool:
-        return CODES[self.finding.code].on_by_default
+        return CODES[self.finding.code].is_mistake
 
 
 class Outcome(Enum):

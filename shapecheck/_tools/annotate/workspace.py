@@ -70,7 +70,7 @@ class Workspace:
             if last is None or not last[0].dependencies.hold(self._session.files):
                 last = self._checked[file.path] = self._check(file, outlines)
             report, evidence = last
-            survey.errors[file.path] = [f for f in report.findings if CODES[f.code].on_by_default]
+            survey.errors[file.path] = [f for f in report.findings if CODES[f.code].is_mistake]
             survey.evidence.add(evidence)
         return survey
 
