@@ -14,6 +14,8 @@ from shapecheck._engine.source.dependencies import Dependencies
 from shapecheck._engine.source.files import Files
 from shapecheck._settings import Settings
 
+from ._shadows import Shadows
+
 
 class Fingerprints:
     """Computes the value that mypy stores with a module and compares on the next run.
@@ -23,11 +25,12 @@ class Fingerprints:
     which only costs a recheck.
     """
 
-    def __init__(self, folder: Path, settings: Settings) -> None:
+    def __init__(self, folder: Path, settings: Settings, shadows: Shadows) -> None:
         self._folder = folder
         self._settings = settings
         self._dependencies: dict[str, Dependencies] = {}
         self._files = Files()
+        shadows.apply(self._files.update)
 
     def remember(self, module: str, dependencies: Dependencies) -> None:
         """Note what a module's findings came from."""

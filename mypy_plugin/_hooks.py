@@ -37,6 +37,7 @@ from ._imports import (
     stems_of_missing_members,
 )
 from ._internals import MARKER, ModuleCheck, ModuleStart, analyse_str, any_global_of, stop
+from ._shadows import Shadows
 
 if TYPE_CHECKING:
     from ._shape_pass import ShapePass
@@ -55,7 +56,8 @@ class ShapePlugin(Plugin):
             self._setup_errors.append(str(error))
         version = ".".join(map(str, options.python_version))
         records = Path(options.cache_dir, version, "@shapecheck")
-        self._fingerprints = Fingerprints(records, self._settings)
+        self._shadows = Shadows(options)
+        self._fingerprints = Fingerprints(records, self._settings, self._shadows)
         self._tensor_use = TensorUse(options)
         if self._settings.stub_paths:
             self._setup_errors += self._pass.stub_errors()
@@ -64,7 +66,7 @@ class ShapePlugin(Plugin):
     def _pass(self) -> ShapePass:
         from ._shape_pass import ShapePass
 
-        return ShapePass(self.options, self._settings)
+        return ShapePass(self.options, self._settings, self._shadows)
 
     def set_modules(self, modules: dict[str, MypyFile]) -> None:
         super().set_modules(modules)
@@ -75,6 +77,9 @@ class ShapePlugin(Plugin):
     def report_config_data(self, ctx: ReportConfigContext) -> object:
         fingerprints = self._fingerprints
         data = fingerprints.to_compare(ctx.id) if ctx.is_check else fingerprints.to_store(ctx.id)
+        if (shadow := self._shadows.file_for(ctx.path)) != ctx.path:
+            # mypy judges its cache by the file on disk if the shadow is just as long.
+            data = f"{data} {File(shadow).digest}"
         return [data, "infer_module_calls"] if self._settings.infer_module_calls else data
 
     def get_type_analyze_hook(self, fullname: str) -> Callable[[AnalyzeTypeContext], Type] | None:
@@ -112,7 +117,8 @@ class ShapePlugin(Plugin):
         is_daemon = self.options.fine_grained_incremental
         if is_daemon:
             # The daemon compares only interfaces, and shapes depend on function bodies too.
-            module.define_hidden("__shapecheck_source__", File(tree.path).digest)
+            digest = File(self._shadows.file_for(tree.path)).digest
+            module.define_hidden("__shapecheck_source__", digest)
         uses_tensors = self._tensor_use.reaches(tree, module.modules)
         if uses_tensors:
             from ._aliases import mark_aliases

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from contextlib import suppress
 from functools import cached_property
 from importlib.util import decode_source
 from pathlib import Path
@@ -23,14 +22,16 @@ from ._answers import edit_answers
 from ._codes import ERROR_CODES
 from ._imports import imported_modules
 from ._internals import ModuleCheck, import_folders
+from ._shadows import Shadows
 
 
 class ShapePass:
     """Keeps the session of one mypy run, or of one update of the daemon."""
 
-    def __init__(self, options: Options, settings: Settings) -> None:
+    def __init__(self, options: Options, settings: Settings, shadows: Shadows) -> None:
         self._options = options
         self._settings = settings
+        self._shadows = shadows
         self._session = self._new_session()
         self._update: object = None
 
@@ -50,7 +51,7 @@ class ShapePass:
             self._update = module.update_token()
             self._session = self._new_session()
         try:
-            source = decode_source(Path(self._file_read_for(tree.path)).read_bytes())
+            source = decode_source(Path(self._shadows.file_for(tree.path)).read_bytes())
             report = self._session.check(
                 Unit(tree.path, tree.fullname, self._roots(module), source)
             )
@@ -74,16 +75,10 @@ class ShapePass:
         read = self._session.checker.modules.names_of(report.dependencies.files)
         return report.dependencies, read - {tree.fullname}
 
-    def _file_read_for(self, path: str) -> str:
-        """As in mypy, `--shadow-file` names a file, however its path is spelled."""
-        for source, shadow in {s[0]: s[1] for s in self._options.shadow_file or ()}.items():
-            with suppress(OSError):
-                if os.path.samefile(path, source):
-                    return shadow
-        return path
-
     def _new_session(self) -> Session:
-        return Session(self._folders[1], self._settings)
+        session = Session(self._folders[1], self._settings)
+        self._shadows.apply(session.update)
+        return session
 
     def _roots(self, module: ModuleCheck) -> tuple[str, ...]:
         """Where mypy finds the project's modules. It keeps these to itself, so infer them."""

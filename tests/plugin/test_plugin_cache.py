@@ -147,3 +147,22 @@ def test_the_daemon_keeps_shapes_in_reveal_type_and_assert_type(project):
         assert daemon(".").messages == expected
         project.write("sizes.py", "def count() -> str: ...  # type: ignore\n")
         assert daemon(".").messages == expected
+
+
+def test_importers_see_a_shadow_file_and_nothing_of_it_stays(project):
+    # All of one length, which is when mypy's own cache looks at the file on disk.
+    maker = "import torch\ndef make() -> torch.Tensor:\n    return torch.zeros(3, {}) @ {}\n"
+    project.write("maker.py", maker.format(2, "torch.zeros(2, 3)"))
+    project.write("use.py", "from maker import make\nmake() @ make()\n")
+    for text, errors in [
+        ((2, "torch.zeros(2, 4)"), [("use.py", 2, "shape-mismatch")]),
+        ((5, "torch.zeros(2, 3)"), [("maker.py", 3, "shape-mismatch")]),
+    ]:
+        assert project.mypy("use.py").errors == []
+        project.write("buffer.txt", maker.format(*text))
+        assert project.mypy("--shadow-file", "./maker.py", "buffer.txt", "use.py").errors == errors
+    project.write("buffer.txt", maker.format(2, "torch.zeros(2, 3)"))
+    assert project.mypy("--shadow-file", "maker.py", "buffer.txt", "use.py").errors == []
+    project.write("maker.py", maker.format(2, "torch.zeros(2, 4)"))
+    assert project.mypy("--shadow-file", "maker.py", "buffer.txt", "use.py").errors == []
+    assert project.mypy("use.py").errors == [("use.py", 2, "shape-mismatch")]
