@@ -5,16 +5,19 @@ from __future__ import annotations
 import ast
 import operator
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import reduce
 
-from shapecheck._algebra.sizes import Size, Undecided, maximum, minimum
+from shapecheck._algebra.sizes import MAX_BITS, Size, Undecided, maximum, minimum
 from shapecheck._annotations.specs import AnnotationError, named_size
 
 MAX_TEXT = 2000
 MAX_NESTING = 100
+_MAX_EXPONENT = 16
 
-OPERATORS: dict[type[ast.operator], Callable[[Size, Size], Size]] = {
+Operators = Mapping[type[ast.operator], Callable[[Size, Size], Size]]
+
+OPERATORS: Operators = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
     ast.Mult: operator.mul,
@@ -68,7 +71,16 @@ def shortened(text: str) -> str:
     return text if len(text) <= 60 else f"{text[:57]}..."
 
 
-def read_size(node: ast.expr, leaf: Leaf) -> Size | None:
+def power(base: Size, exponent: Size) -> Size:
+    """A size is a polynomial, so the exponent must be a small number."""
+    if not isinstance(exponent, int) or not 0 <= exponent <= _MAX_EXPONENT:
+        raise AnnotationError(f"An exponent must be a number from 0 to {_MAX_EXPONENT}")
+    if isinstance(base, int) and base.bit_length() * exponent > MAX_BITS:
+        raise AnnotationError("A size is too large")
+    return reduce(OPERATORS[ast.Mult], [base] * exponent) if exponent else 1
+
+
+def read_size(node: ast.expr, leaf: Leaf, operators: Operators = OPERATORS) -> Size | None:
     """`node` must have passed `check_nesting`."""
     if isinstance(node, ast.Constant) and type(node.value) is int:
         return node.value
@@ -78,14 +90,14 @@ def read_size(node: ast.expr, leaf: Leaf) -> Size | None:
     if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.USub):
         combine, operands = OPERATORS[ast.Sub], [ast.Constant(0), node.operand]
     elif isinstance(node, ast.BinOp):
-        if type(node.op) not in OPERATORS:
+        if type(node.op) not in operators:
             raise AnnotationError("A size may use only + - * // %, min and max")
-        combine, operands = OPERATORS[type(node.op)], [node.left, node.right]
+        combine, operands = operators[type(node.op)], [node.left, node.right]
     elif isinstance(node, ast.Call) and getattr(node.func, "id", "") in _EXTREMES and node.args:
         combine, operands = _EXTREMES[ast.unparse(node.func)], node.args
     else:
         return leaf(node)
-    sizes = [read_size(operand, leaf) for operand in operands]
+    sizes = [read_size(operand, leaf, operators) for operand in operands]
     known = [size for size in sizes if size is not None]
     try:
         return reduce(combine, known) if len(known) == len(sizes) else None

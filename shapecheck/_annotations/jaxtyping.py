@@ -10,7 +10,14 @@ from typing import NoReturn
 
 from shapecheck._algebra import dtypes
 from shapecheck._algebra.sizes import Kind, Size
-from shapecheck._annotations.arithmetic import check_length, parse, read_size, shortened
+from shapecheck._annotations.arithmetic import (
+    OPERATORS,
+    check_length,
+    parse,
+    power,
+    read_size,
+    shortened,
+)
 from shapecheck._annotations.specs import (
     AnnotationError,
     DimSpec,
@@ -32,6 +39,7 @@ _DTYPES = {name: dtype.members for name, dtype in dtypes.BY_NAME.items()} | {
     "real": dtypes.FLOATING | dtypes.INTEGER,
     "num": dtypes.NUMBER,
 }
+_OPERATORS = {**OPERATORS, ast.Pow: power}
 
 
 def read(dtype_name: str, array: TensorSpec, shape: str) -> TensorSpec:
@@ -63,12 +71,12 @@ def _read_axis(axis: str) -> DimSpec:
         _refuse(axis, "only a name can follow *, _ or ?")
     if "#" in marks and "_" in marks:
         _refuse(axis, "# and _ do not go together")
-    # A `?` size belongs to one leaf of a tree, and a `#` run may broadcast: neither binds.
+    # A `?` size belongs to one leaf of a tree, and does not bind.
     anonymous = "_" in marks or "?" in marks or not text
-    if "*" in marks:
-        return RunSpec() if anonymous or "#" in marks else RunSpec(text, Kind.DESCRIBED)
     if anonymous:
-        return None
+        return RunSpec() if "*" in marks else None
+    if "*" in marks:
+        return RunSpec(broadcasts_to=text) if "#" in marks else RunSpec(text, Kind.DESCRIBED)
     size = _name(text) if is_name else _arithmetic(text)
     if isinstance(size, int) and size < 0:
         return None
@@ -89,9 +97,9 @@ def _split_marks(text: str) -> tuple[str, str]:
 
 def _arithmetic(text: str) -> Size | None:
     try:
-        return read_size(parse(text), _leaf)
+        return read_size(parse(text), _leaf, _OPERATORS)
     except AnnotationError:
-        # jaxtyping takes any Python expression here, such as `n**2`.
+        # jaxtyping takes any Python expression here, such as `2**n`.
         return None
 
 

@@ -24,7 +24,7 @@ from shapecheck._algebra.sizes import (
 )
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._annotations.specs import DimSpec, RunSpec, SizeOrOne, TensorSpec
-from shapecheck._rules.axes import aligned, may_be_one
+from shapecheck._rules.axes import aligned, broadcast, may_be_one, require_expands
 from shapecheck._rules.libraries import DEFAULT_LIBRARY
 from shapecheck._rules.op import Op, ShapeError
 
@@ -47,12 +47,14 @@ class Matcher:
         self.runs: dict[str, Dims] = {}
         self.dtypes: dict[str, AnyDType] = {}
         self._bound_by: dict[str, str] = {}
+        # For each name, the broadcast of the runs that were given as `*#name`.
+        self._broadcasts: dict[str, Dims] = {}
         self._waiting: list[tuple[Expr, Size, _Subject]] = []
 
     def copy(self) -> Matcher:
         other = Matcher(self._value_of)
         other.take_names(self)
-        other._bound_by = {**self._bound_by}
+        other._bound_by, other._broadcasts = {**self._bound_by}, {**self._broadcasts}
         return other
 
     def take_names(self, other: Matcher) -> None:
@@ -78,6 +80,8 @@ class Matcher:
         for dim in spec.dims:
             if isinstance(dim, RunSpec):
                 self._match_run(op, dim.name, middle, subject)
+                if dim.broadcasts_to or dim.name in self._broadcasts:
+                    self._match_broadcast(op, dim, middle, subject)
             else:
                 self._match_size(op, dim, next(sizes), subject)
         self._match_dtype(op, subject)
@@ -189,6 +193,27 @@ class Matcher:
         known = op.facts.resolve_dims(known)
         if not (fits and all(op.admits(equal(left, right)) for left, right in pairs)):
             _fail(op, subject, op.text("*{0} is {1}, not {2}", name, known, dims))
+
+    def _match_broadcast(self, op: Op, spec: RunSpec, dims: Dims, subject: _Subject) -> None:
+        """All the `*#name` broadcast together, and to `*name` once that is bound."""
+        name = spec.broadcasts_to or spec.name
+        earlier, whole = self._broadcasts.get(name, ()), self.runs.get(name)
+        if Run in map(type, dims):
+            return
+        try:
+            if spec.broadcasts_to:
+                self._broadcasts[name] = broadcast(op, earlier, dims)
+            if whole is not None and Run not in map(type, whole):
+                require_expands(op, self._broadcasts[name], whole)
+        except ShapeError:
+            if not spec.broadcasts_to:
+                _fail(
+                    op,
+                    subject,
+                    op.text("*#{0} is {1}, which does not broadcast to {2}", name, earlier, dims),
+                )
+            link, known = ("with", earlier) if whole is None else ("to", whole)
+            _fail(op, subject, op.text("{0} does not broadcast {1} {2}", dims, link, known))
 
     def _match_dtype(self, op: Op, subject: _Subject) -> None:
         members, name = subject.spec.dtype

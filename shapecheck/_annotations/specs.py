@@ -43,6 +43,8 @@ class RunSpec(NamedTuple):
 
     name: str = ""
     kind: Kind = Kind.DECLARED
+    # jaxtyping's `*#name`: it has no name of its own, and broadcasts to the run of that name.
+    broadcasts_to: str = ""
 
 
 class SizeOrOne(NamedTuple):
@@ -185,6 +187,8 @@ def named_size(name: str, kind: Kind = Kind.DECLARED, low: float = 1, high: floa
 
 
 def _format_dim(dim: DimSpec) -> str:
+    if isinstance(dim, RunSpec) and dim.broadcasts_to:
+        return f"*#{dim.broadcasts_to}"
     if isinstance(dim, RunSpec):
         return f"*{dim.name}" if dim.name else "..."
     if isinstance(dim, SizeOrOne):

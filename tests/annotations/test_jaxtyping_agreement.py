@@ -67,13 +67,14 @@ def test_the_same_shapes_fit():
         "n=b",
         "a+1",
         "a*b",
+        "a**2",
         "b//2",
         "min(a,b)",
     ]
     lines, verdicts = [HEADER], []
     for index in range(250):
         second = rng.choices(axes, k=rng.randint(0, 2))
-        second.insert(rng.randint(0, len(second)), rng.choice(["", "", "...", "*v", "*_"]))
+        second.insert(rng.randint(0, len(second)), rng.choice(["", "", "...", "*v", "*#v", "*_"]))
         texts = ["*v a b", " ".join(second)]
         ranks = rng.randint(2, 3), max(0, len(texts[1].split()) - rng.choice((0, 0, 0, 1)))
         shapes = [tuple(rng.choices((1, 2, 2, 3), k=rank)) for rank in ranks]
@@ -93,7 +94,11 @@ def test_the_same_shapes_fit():
         ('Float[torch.Tensor, " b  rows=3 "]', "Tensor[Floating, b, 3]"),
         ('Int[np.ndarray, "*batch n-1"]', "Array[SignedInteger, *batch, n - 1]"),
         ('Shaped[torch.Tensor, "*#batch #n ?leaf _"]', "Tensor[Any, ..., Any, Any, Any]"),
-        ('Float[torch.Tensor, "in n**2 n/2 2d"]', "Tensor[Floating, in, Any, Any, Any]"),
+        ('Float[torch.Tensor, "in 2**n n/2 2d"]', "Tensor[Floating, in, Any, Any, Any]"),
+        (
+            'Float[torch.Tensor, "2**3 n**-1 9**9**9 ((9**16)**16)**16"]',
+            "Tensor[Floating, 8, Any, Any, Any]",
+        ),
         ('Shaped[Float[torch.Tensor, "h w"], "b"]', "Tensor[Floating, b, h, w]"),
         ('jaxtyping.Float32[torch.Tensor, "B"]', "Tensor[float32, B]"),
     ],

@@ -2,9 +2,11 @@
 
 from collections import deque
 from collections.abc import Sequence
+from itertools import product
 
 import pytest
 import torch
+from jaxtyping import Float, jaxtyped
 
 from shapecheck import Dim, ShapeCheckError, Tensor, checked, dynamic_shapes, float32
 
@@ -48,3 +50,31 @@ def test_one_example_for_two_shapes():
     assert dynamic_shapes(Attend(), (x, x.clone()))
     with pytest.raises(ShapeCheckError, match="clone"):
         dynamic_shapes(Attend(), (x, x))
+
+
+def test_a_power():
+    @checked
+    def square(x: Float[torch.Tensor, "n"], size) -> Float[torch.Tensor, "n**2"]:  # noqa: F821
+        return torch.zeros(size)
+
+    square(THREE, 9)
+    with pytest.raises(ShapeCheckError):
+        square(THREE, 3)
+
+
+@pytest.mark.parametrize("runs", [*product(["*b", "*#b"], repeat=3)], ids=" ".join)
+def test_runs_broadcast_as_in_jaxtyping(runs):
+    def take(x, y, z): ...
+
+    hints = [Float[torch.Tensor, f"{run} n"] for run in runs]
+    take.__annotations__ = dict(zip("xyz", hints, strict=True))
+    take = checked(take)
+    for shapes in product([(), (1,), (2,), (4,), (4, 1), (1, 2), (4, 2)], repeat=3):
+        tensors = [torch.zeros(*shape, 3) for shape in shapes]
+        with jaxtyped("context"):
+            fits = all(map(isinstance, tensors, hints))
+        if fits:
+            take(*tensors)
+        else:
+            with pytest.raises(ShapeCheckError, match=r"\*#?b"):
+                take(*tensors)
