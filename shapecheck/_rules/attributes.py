@@ -101,6 +101,9 @@ def cast(
     else:
         target = _named(dtype) or as_dtype(dtype, input.dtype)
     if target is input.dtype:
+        # `weight.float()` is `weight` itself. Any other way to name a dtype may name a device too.
+        if input.role and dtype == getattr(target, "name", "") and memory_format is None:
+            return input
         return itself(op, input, axes, memory_format)
     _require_format(op, input, axes)
     result = input.like(dtype=target).holding(folding.converted(input, target))

@@ -29,6 +29,8 @@ from shapecheck._rules.libraries import DEFAULT_LIBRARY
 
 T = TypeVar("T")
 
+_CONVERTING = frozenset(("to", "cpu", "cuda", "xpu", "type", "type_as", "contiguous"))
+
 # Operators and layers, by what they do with the memory of their first input at inference.
 # These give a view whose elements are no longer in order, or no longer adjacent.
 _SCATTERING = frozenset(
@@ -291,6 +293,8 @@ def _parameters(m: Machine, roots: Sequence[Value]) -> Iterator[tuple[TensorValu
             pending.append((value.item, count if is_shared else count * value.count))
         elif isinstance(value, TensorValue) and value.role is Role.PARAMETER:
             yield _resolved(m, value), count
+        elif isinstance(value, TensorValue) and _may_be_parameter(value):
+            yield None, count
         elif isinstance(value, Choice):
             options = [option for _, option in value.options]
             if any(True for _ in _parameters(m, options)):
@@ -302,6 +306,14 @@ def _parameters(m: Machine, roots: Sequence[Value]) -> Iterator[tuple[TensorValu
                 ):
                     yield None, count
                 pending.append((member, count))
+
+
+def _may_be_parameter(tensor: TensorValue) -> bool:
+    """A conversion that has nothing to do gives a parameter back, which may turn on the device."""
+    origin = tensor.source
+    if tensor.role or not isinstance(origin, Origin) or origin.label not in _CONVERTING:
+        return tensor.role is Role.PARAMETER
+    return any(old.dtype is tensor.dtype and _may_be_parameter(old) for old in origin.inputs[:1])
 
 
 def _may_hold_parameters(module: Instance, name: str, member: Value) -> bool:

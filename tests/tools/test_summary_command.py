@@ -242,3 +242,17 @@ def test_a_factory_that_is_not_called_gets_a_hint(cli):
     cli.model("def small(width=3): return nn.Linear(width, 1)")
     assert "write small()" in cli("summary", "net.py:small", "--input=input=3xf32").err
     assert cli("summary", "net.py:small()", "--input=input=3xf32").status == 0
+
+
+@pytest.mark.parametrize(
+    ("conversion", "count"), [("float()", 7), ("double()", 0), ("to('cpu')", None)]
+)
+def test_a_converted_parameter(cli, conversion, count):
+    cli.model(f"""
+        class Net(nn.Module):
+            def __init__(self):
+                super().__init__()
+                self.scale = nn.Parameter(torch.zeros(7)).{conversion}
+            def forward(self, x: Tensor[float32, B, 7]): return x * self.scale
+    """)
+    assert cli.json("summary", "net.py:Net")["parameters"] == count
