@@ -14,7 +14,7 @@ class Shadows:
     """Reads the files anew each time, since the daemon outlives their contents."""
 
     def __init__(self, options: Options) -> None:
-        self._by_source = {source: shadow for source, shadow in options.shadow_file or ()}
+        self._by_source = {pair[0]: pair[1] for pair in options.shadow_file or ()}
 
     def file_for(self, path: str) -> str:
         """The file to read for `path`. As in mypy, it matches however its path is spelled."""

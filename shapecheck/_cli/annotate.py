@@ -42,7 +42,7 @@ def run(arguments: argparse.Namespace) -> int:
 
     collect_rarely()
     settings = load_settings(arguments.config_file)
-    session = Session(package_folders(arguments.python_executable), settings)
+    session = Session(package_folders(arguments.python_executable, arguments.paths), settings)
     for path, found in session.checker.stub_problems():
         raise ToolError(f"{os.path.relpath(path)}:{found.span.line}: error: {found.message}")
     sources, unfound = find_files(arguments.paths, settings)

@@ -74,9 +74,8 @@ def run(arguments: argparse.Namespace) -> int:
     enabled = defaults.difference(arguments.disable_error_code).union(arguments.enable_error_code)
     files, problems = find_files(arguments.paths, settings)
     cache_folder = None if arguments.no_cache else arguments.cache_dir
-    checker = FileChecker(
-        settings, enabled, cache_folder, package_folders(arguments.python_executable)
-    )
+    environment = package_folders(arguments.python_executable, arguments.paths)
+    checker = FileChecker(settings, enabled, cache_folder, environment)
 
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")

@@ -7,8 +7,7 @@ import ast
 import os
 import re
 import sys
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
 
 from shapecheck._tools.errors import ToolError
 
@@ -24,19 +23,24 @@ def add_environment_argument(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def package_folders(executable: str | None) -> list[str]:
-    """The folders in the order of search. Only an `executable` that the user names is run."""
-    folders = _path_of(executable) if executable else _default_path()
-    return list(dict.fromkeys([*folders, *[f for at in folders for f in _editable_folders(at)]]))
+def package_folders(executable: str | None, paths: Sequence[str]) -> list[str]:
+    """The folders in the order of search, for a run on `paths`.
+
+    Only an `executable` that the user names is run.
+    """
+    return list(dict.fromkeys(_path_of(executable) if executable else _default_path(paths)))
 
 
-def _default_path() -> list[str]:
+def _default_path(paths: Sequence[str]) -> list[str]:
+    given = [path if os.path.isdir(path) else os.path.dirname(path) for path in paths]
+    nearest = map(_local_environment, dict.fromkeys(map(os.path.abspath, [os.curdir, *given])))
+    local = next(filter(None, nearest), None)
     active = os.environ.get("VIRTUAL_ENV") or os.environ.get("CONDA_PREFIX")
     if active and os.path.realpath(active) == os.path.realpath(sys.prefix):
         # pre-commit activates the hook's own environment, which lacks the project's packages.
-        return [*sys.path, *_site_folders(_local_environment())]
+        return [*sys.path, *_site_folders(local)]
     # conda's base environment is often active for no reason, so a local one comes before it.
-    prefix = os.environ.get("VIRTUAL_ENV") or _local_environment() or active
+    prefix = os.environ.get("VIRTUAL_ENV") or local or active
     first = [os.path.abspath(f) for f in os.environ.get("PYTHONPATH", "").split(os.pathsep) if f]
     return [*first, *_site_folders(prefix), *sys.path]
 
@@ -53,9 +57,8 @@ def _path_of(executable: str) -> list[str]:
         raise ToolError(f"{executable}: error: Cannot use this Python: {reason}") from None
 
 
-def _local_environment() -> str | None:
-    """The nearest one at or above the working folder, up to the top of the repository."""
-    folder = os.getcwd()
+def _local_environment(folder: str) -> str | None:
+    """The nearest one at or above `folder`, up to the top of the repository."""
     while True:
         for name in _LOCAL_NAMES:
             if os.path.isfile(os.path.join(folder, name, "pyvenv.cfg")):
@@ -77,17 +80,6 @@ def _site_folders(prefix: str | None) -> Iterator[str]:
                 lines = [line.strip() for line in _text(file).splitlines() if line.strip()]
                 added = [os.path.normpath(os.path.join(site, line)) for line in lines]
                 yield from filter(os.path.isdir, added)
-
-
-def _editable_folders(site: str) -> Iterator[str]:
-    """Where the packages are that setuptools installed as editable through an import hook."""
-    for file in _entries(site, r"__editable__.*_finder\.py"):
-        if match := re.search(r"(?m)^MAPPING\b[^=]*= *(\{.*\})$", _text(file)):
-            with suppress(ValueError, SyntaxError, AttributeError):
-                for name, place in ast.literal_eval(match[1]).items():
-                    tail = os.sep + name.replace(".", os.sep)
-                    if place.endswith(tail):
-                        yield place.removesuffix(tail)
 
 
 def _entries(folder: str, pattern: str) -> list[str]:

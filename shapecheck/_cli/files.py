@@ -11,7 +11,7 @@ from shapecheck._engine.source.project import SourceFile, locate, may_hold_sourc
 from shapecheck._settings import Settings
 
 _SUFFIXES = (".py", ".ipynb")
-_PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg", ".git")
+_PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
 
 
 class Found(NamedTuple):
@@ -59,14 +59,21 @@ def _is_searched(parent: str, name: str, settings: Settings) -> bool:
 
 def roots_of(file: SourceFile) -> tuple[str, ...]:
     """Where a file's imports are sought in its project: its own root first, so neighbours win."""
-    tops = [os.getcwd(), *filter(None, [_project_folder(file.root)])]
+    here = os.getcwd()
+    tops = [*_project_folders(file.root), here]
+    # The working folder may be anywhere, and hides a project's module only from nearer the file.
+    tops.sort(key=lambda top: -len(top) * (file.root + os.sep).startswith(top + os.sep))
     folders = [file.root, *[folder for top in tops for folder in (top, os.path.join(top, "src"))]]
     return tuple(dict.fromkeys(folders))
 
 
 @cache
-def _project_folder(folder: str) -> str | None:
-    if any(os.path.exists(os.path.join(folder, name)) for name in _PROJECT_FILES):
-        return folder
+def _project_folders(folder: str) -> tuple[str, ...]:
+    """The nearest project at or above `folder`, and the repository that holds it."""
+    if os.path.exists(os.path.join(folder, ".git")):
+        return (folder,)
     parent = os.path.dirname(folder)
-    return None if parent == folder else _project_folder(parent)
+    outer = () if parent == folder else _project_folders(parent)
+    if any(os.path.exists(os.path.join(folder, name)) for name in _PROJECT_FILES):
+        return (folder, *[top for top in outer if os.path.exists(os.path.join(top, ".git"))])
+    return outer

@@ -36,7 +36,7 @@ def load_target(arguments: argparse.Namespace) -> Target:
         )
     file = locate(parts[1])
     stub_paths = load_settings(arguments.config_file).stub_paths
-    environment = package_folders(arguments.python_executable)
+    environment = package_folders(arguments.python_executable, [file.path])
     return Target(file.path, parts[2], file.module, roots_of(file), stub_paths, environment)
 
 

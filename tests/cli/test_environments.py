@@ -43,6 +43,26 @@ def test_an_editable_install_in_a_local_environment(project, tmp_path, active, n
     assert project.check(".").errors == ERROR
 
 
+@pytest.mark.parametrize(
+    ("name", "hook", "module"),
+    [
+        ("__editable___a_finder.py", "MAPPING = {'maker': '%s/lib'}", "maker"),
+        ("__editable___a_finder.py", "MAPPING = {'firm.maker': '%s/lib'}", "firm.maker"),
+        ("_editable_impl_a.py", "F.map_module('maker', '%s/lib/__init__.py')", "maker"),
+    ],
+)
+def test_an_editable_install_from_a_folder_of_another_name(project, tmp_path, name, hook, module):
+    outside = Project(tmp_path, VIRTUAL_ENV="", CONDA_PREFIX="")
+    outside.write("lib/__init__.py", "from .inner import make\n")
+    outside.write("lib/inner.py", LIBRARY)
+    project.write("use.py", f"from {module} import make\nmake() @ make()\n")
+    site = site_of_new_environment(project.folder / ".venv")
+    assert project.check(".").errors == []
+    (site / name).write_text(hook % tmp_path)
+    assert project.check(".").errors == ERROR
+    assert outside.check("project/use.py").errors == [("project/use.py", 2, "shape-mismatch")]
+
+
 def test_a_missing_python_stops_the_run(project):
     run = project.check(".", "--python-executable=nowhere/python")
     assert run.status == 2

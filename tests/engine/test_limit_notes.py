@@ -1,4 +1,4 @@
-"""A limit that cuts short the check of an annotated function gives a note, and nothing else does."""
+"""A limit that cuts short the check of an annotated function gives a note."""
 
 from textwrap import dedent
 

@@ -66,8 +66,7 @@ def errors_in(program):
         Error(name, found.span.line, found.code, found.message)
         for name, report in reports.items()
         for found in report.findings
-        if CODES[found.code].is_mistake
-        and found.code not in ("shape-broadcast", "shape-scramble")
+        if CODES[found.code].is_mistake and found.code not in ("shape-broadcast", "shape-scramble")
     ]
 
 

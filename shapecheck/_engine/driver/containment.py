@@ -41,9 +41,9 @@ def contained(m: Machine, frame: Frame, node: ast.AST | None) -> Iterator[None]:
         m.budget.limit = max(m.budget.limit // 8, _LEAST_BUDGET)
 
 
-def report_cut(m: Machine, definition: ast.AST, title: str) -> None:
+def report_cut(m: Machine, definition: ast.AST | None, title: str) -> None:
     """Say so if a limit cut short the piece that has just run, which is called `title`."""
-    if cut := m.budget.first_cut:
+    if definition and (cut := m.budget.first_cut):
         # On the first line alone, so that only a comment there silences it.
         line, column, _, _ = span_of(definition)
         place = f" at line {span_of(cut.node).line}" if cut.node in syntax.walk(definition) else ""

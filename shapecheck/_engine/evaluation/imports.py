@@ -92,7 +92,8 @@ def member(m: Machine, module: Module | External, name: str) -> Value:
         value = _submodule(m, module, name)
     if value is not MISSING:
         return value
-    if module.source and module.source.is_stub:
+    # A folder without `__init__.py` may only share its name with a package that is not installed.
+    if module.source is None or module.source.is_stub:
         return externals.external(f"{module.name}.{name}")
     return m.unknown(Cause.NOT_FOUND, f"{module.name}.{name} was not found")
 

@@ -2,16 +2,18 @@
 
 A file's imports are sought in its `roots`, the project's folders, and then in the environment. An
 installed module has no roots, so it means the same to every file and is loaded once for them all.
+
+A relative import that leaves a file's known packages starts from a folder, by `folder_name`.
 """
 
 from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple, TypeAlias
 
-from shapecheck._engine.source import idioms
+from shapecheck._engine.source import idioms, project
 from shapecheck._engine.source.dependencies import Memo, Probe, Reads, Search, suffix_at
 from shapecheck._engine.source.files import Files
 from shapecheck._engine.source.sources import STUB_FOLDER, Source
@@ -29,6 +31,8 @@ class Location(NamedTuple):
     is_installed: bool = False
     # Whether it is part of an installed package that computes in extension modules.
     is_compiled: bool = False
+    # Another name of a namespace package, under which its submodules go.
+    stands_for: str = ""
 
 
 class Finder:
@@ -57,6 +61,8 @@ class Finder:
         return not self._imports_layers(location.path, reads)
 
     def _find(self, name: str, roots: Roots, reads: Reads) -> Location | None:
+        if os.path.isabs(name):
+            return self._find_source(name, roots, reads)
         *packages, last = name.split(".")
         folders = [os.path.join(root, *packages) for root in self._stub_paths]
         # Stubs are covered as a whole by the digest of the checker.
@@ -73,18 +79,16 @@ class Finder:
     def _find_source(self, name: str, roots: Roots, reads: Reads) -> Location | None:
         if parent := name.rpartition(".")[0]:
             reads.add(memo := self.find(parent, roots))
-            package = memo.value
-            found = package and self._search(name, package.folders, reads)
-            return (
-                package
-                and found
-                and package._replace(name=name, path=found.path, folders=found.folders)
-            )
+            return memo.value and self._submodule(name, memo.value, roots, reads)
+        if os.path.isabs(name):
+            return self._package_at(project.folder_named(name), roots, reads)
         if name in sys.stdlib_module_names:
             return None
         found = self._search(name, (*roots, *self._environment), reads)
+        if not (found and found.path) and (served := self._editable(name, reads)):
+            found = served if served.path else found or served
         if found is None:
-            return None
+            return self._package_around(name, roots, reads)
         places = found.folders or (found.path,)
         if any(os.path.dirname(place) in roots for place in places):
             return found._replace(roots=roots)
@@ -95,12 +99,62 @@ class Finder:
         )
         return found._replace(is_installed=True, is_compiled=is_compiled)
 
+    def _submodule(
+        self, name: str, package: Location, roots: Roots, reads: Reads
+    ) -> Location | None:
+        own_name = f"{package.stands_for or package.name}.{name.rpartition('.')[2]}"
+        if own_name != name:
+            # However it is spelled, one file is one module.
+            reads.add(memo := self.find(own_name, roots))
+            return memo.value
+        if found := self._search(name, package.folders, reads):
+            return package._replace(name=name, path=found.path, folders=found.folders)
+        served = None if package.path else self._editable(name, reads)
+        return served and served._replace(is_installed=True)
+
+    def _package_at(self, folder: str, roots: Roots, reads: Reads) -> Location:
+        """The package in a folder, under its absolute name if it has one."""
+        for root in roots:
+            parts = os.path.relpath(folder, root).split(os.sep) if folder.startswith(root) else [""]
+            if all(map(str.isidentifier, parts)):
+                reads.add(memo := self.find(".".join(parts), roots))
+                if memo.value and folder in memo.value.folders:
+                    return memo.value
+        reads.add(Probe(folder, suffix := suffix_at(self._files, folder)))
+        path = folder + suffix if "__init__" in suffix else ""
+        return Location(project.folder_name(folder), path, (folder,), roots)
+
+    def _package_around(self, name: str, roots: Roots, reads: Reads) -> Location | None:
+        """A file may import the namespace package that it is in, wherever the root of that is."""
+        parts = roots[0].split(os.sep) if roots else []
+        if not name or name not in parts:
+            return None
+        folder = os.sep.join(parts[: len(parts) - parts[::-1].index(name)])
+        package = self._package_at(folder, roots, reads)
+        return Location(name, "", (folder,), roots, stands_for=package.name)
+
+    def _editable(self, name: str, reads: Reads) -> Location | None:
+        """What the import hook of an editable install gives. Python asks those last."""
+        searches = [Search.run(self._files, "editable", site) for site in self._environment]
+        reads.update(searches)
+        stems = dict(entry.split("=", 1) for s in reversed(searches) for entry in s.found)
+        if name in stems:
+            return self._at(name, [stems[name]], reads)
+        is_namespace = any(served.startswith(f"{name}.") for served in stems)
+        return Location(name, "", (), ()) if is_namespace else None
+
     def _search(
         self, name: str, folders: Sequence[str], reads: Reads, extension: str = ".py"
     ) -> Location | None:
+        last = name.rpartition(".")[2]
+        stems = (os.path.join(folder, last) for folder in dict.fromkeys(folders))
+        return self._at(name, stems, reads, extension)
+
+    def _at(
+        self, name: str, stems: Iterable[str], reads: Reads, extension: str = ".py"
+    ) -> Location | None:
         portions = []
-        for folder in dict.fromkeys(folders):
-            stem = os.path.join(folder, name.rpartition(".")[2])
+        for stem in stems:
             suffix = suffix_at(self._files, stem, extension)
             reads.add(Probe(stem, suffix))
             if suffix == os.sep:

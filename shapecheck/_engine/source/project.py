@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import ast
 import os
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
-from shapecheck._engine.source.files import Files
+from shapecheck._engine.source.files import UNREADABLE, File, Files
 
 _SKIPPED_FOLDERS = ("__pycache__", "site-packages", "node_modules")
 _EXTENSIONS = (".so", ".pyd")
+_HOOKS = ("__editable__", "_editable_impl_")
 # A run from a home folder must not read the whole disk. The nearest folders come first.
 _MAX_FOLDERS, _MAX_FILES = 2000, 5000
 
@@ -41,6 +45,15 @@ def locate(path: str) -> SourceFile:
     return SourceFile(path, ".".join(parts) or stem, root)
 
 
+def folder_name(folder: str) -> str:
+    """A name for a package that is known only by where it is: its path, with no dot in it."""
+    return folder.replace("%", "%25").replace(".", "%2E")
+
+
+def folder_named(name: str) -> str:
+    return name.replace("%2E", ".").replace("%25", "%")
+
+
 def may_hold_sources(folder: str) -> bool:
     name = os.path.basename(folder)
     is_environment = os.path.exists(os.path.join(folder, "pyvenv.cfg"))
@@ -68,6 +81,36 @@ def extensions(files: Files, package: str) -> list[str]:
     return next(
         ([name] for at in listings for name in sorted(at) if name.endswith(_EXTENSIONS)), []
     )
+
+
+def editable(files: Files, site: str) -> list[str]:
+    """`name=path` for each module that an import hook in `site` serves as an editable install.
+
+    The path has no suffix.
+    """
+    hooks = sorted(name for name in files.listing(site) if name.startswith(_HOOKS))
+    return [entry for hook in hooks for entry in _served_by(files.get(os.path.join(site, hook)))]
+
+
+def _served_by(hook: File) -> Iterator[str]:
+    if not hook.path.endswith(".py"):
+        return
+    with suppress(*UNREADABLE):
+        for node in hook.tree.body:
+            pairs: list[tuple[ast.expr | None, ast.expr]] = []
+            match node:
+                # As setuptools writes it.
+                case ast.Assign([ast.Name("MAPPING")], ast.Dict(names, paths)) | ast.AnnAssign(
+                    ast.Name("MAPPING"), _, ast.Dict(names, paths)
+                ):
+                    pairs += zip(names, paths, strict=True)
+                # As the `editables` package does, for Hatch and PDM.
+                case ast.Expr(ast.Call(ast.Attribute(_, "map_module"), [first, second])):
+                    pairs.append((first, second))
+            for name, path in pairs:
+                if isinstance(name, ast.Constant) and isinstance(path, ast.Constant):
+                    stem = str(path.value).removesuffix(".py").removesuffix(f"{os.sep}__init__")
+                    yield f"{name.value!s}={stem}"
 
 
 def _modules_below(files: Files, root: str) -> list[str]:

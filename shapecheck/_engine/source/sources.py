@@ -7,7 +7,7 @@ import os
 from functools import cached_property
 from importlib import import_module
 
-from shapecheck._engine.source import changes, syntax
+from shapecheck._engine.source import changes, project, syntax
 from shapecheck._engine.source.files import UNREADABLE, File
 from shapecheck._engine.source.outline import Outline
 
@@ -92,6 +92,10 @@ class Source:
         if not node.level:
             return node.module or ""
         package = self.name.split(".")
+        if self.roots and not self.is_stub and node.level >= len(package) + self.is_package:
+            # It leaves the packages that its name tells of, so there is a namespace package.
+            folder = os.path.normpath(os.path.join(self.path, *[os.pardir] * node.level))
+            return ".".join(filter(None, [project.folder_name(folder), node.module]))
         package = package[: max(len(package) - node.level + self.is_package, 0)]
         return ".".join([*package, *filter(None, [node.module])])
 

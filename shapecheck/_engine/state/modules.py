@@ -57,6 +57,8 @@ class Modules:
         if self._finder.is_opaque(location, reads):
             return External(name)
         if location not in self._by_location:
+            # A relative import may have asked for it under another name.
+            name = location.name
             self._by_location[location] = Module(name, self._source(location), location.roots)
             self._names.setdefault(location.path, set()).add(name)
         return self._by_location[location]
