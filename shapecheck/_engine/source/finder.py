@@ -86,7 +86,8 @@ class Finder:
             return None
         found = self._search(name, (*roots, *self._environment), reads)
         if not (found and found.path) and (served := self._editable(name, reads)):
-            found = served if served.path else found or served
+            portions = found.folders if found and not served.path else ()
+            found = served._replace(folders=(*portions, *served.folders))
         if found is None:
             return self._package_around(name, roots, reads)
         places = found.folders or (found.path,)
