@@ -80,9 +80,8 @@ def run(arguments: argparse.Namespace) -> int:
             "shapecheck: error: arguments after `--` are for one script, so list only that"
         )
     cache_folder = None if arguments.no_cache else arguments.cache_dir
-    checker = FileChecker(
-        settings, enabled, cache_folder, package_folders(arguments.python_executable)
-    )
+    environment = package_folders(arguments.python_executable, arguments.paths)
+    checker = FileChecker(settings, enabled, cache_folder, environment)
 
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")

@@ -86,7 +86,14 @@ ALIASES = "a0: &a0 [1, 1]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" f
 
 @pytest.mark.parametrize(
     "rest",
-    ["  - [", "x: !!python/object/apply:os.getcwd []", "x: &x [*x]", ALIASES, "#" * 300_000, "x: \0"],
+    [
+        "  - [",
+        "x: !!python/object/apply:os.getcwd []",
+        "x: &x [*x]",
+        ALIASES,
+        "#" * 300_000,
+        "x: \0",
+    ],
     ids=["malformed", "tag", "cycle", "aliases", "large", "binary"],
 )
 def test_a_bad_file_is_unknown(tmp_path, rest):

@@ -24,7 +24,7 @@ def agrees(body, path="case.py"):
     lines = source.splitlines()
     real, failed = _run(source, str(path))
     report = shared_session().check(Unit(str(path), "case", text=source))
-    errors = [found for found in report.findings if CODES[found.code].on_by_default]
+    errors = [found for found in report.findings if CODES[found.code].is_mistake]
     marks = {(n, m[1]) for n, line in enumerate(lines, 1) if (m := re.search(r"# E: (\S+)", line))}
     assert {(e.span.line, e.code) for e in errors} == marks, [
         (e.span.line, e.message) for e in errors

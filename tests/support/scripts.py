@@ -28,7 +28,7 @@ def write(folder, files):
 def errors_of(folder, *arguments):
     session = Session(sys.path, Settings(command_line=arguments))
     report = session.check(Unit(str(folder / "train.py"), "train", (str(folder),)))
-    return [found for found in report.findings if CODES[found.code].on_by_default]
+    return [found for found in report.findings if CODES[found.code].is_mistake]
 
 
 def shown(folder, *arguments):
@@ -46,5 +46,7 @@ def assert_shows(folder, size, *arguments):
         text=True,
         timeout=120,
     )
-    assert f"9973 is different from {size})" in " ".join(done.stderr.replace("│", "").split()), done.stderr
+    assert f"9973 is different from {size})" in " ".join(done.stderr.replace("│", "").split()), (
+        done.stderr
+    )
     assert shown(folder, *arguments) == [size]

@@ -100,10 +100,12 @@ def member(m: Machine, module: Module | External, name: str) -> Value:
     if value is not MISSING:
         note_global(m, module, value)
         return value
-    if module.source and module.source.is_stub:
-        real = m.recall(m.modules.behind(module.name)) if module.source.is_installed else None
+    if module.source and module.source.is_stub and module.source.is_installed:
+        real = m.recall(m.modules.behind(module.name))
         if isinstance(real, Module) and (value := global_of(m, real, name)) is not MISSING:
             return value
+    # A folder without `__init__.py` may only share its name with a package that is not installed.
+    if module.source is None or module.source.is_stub:
         return externals.external(f"{module.name}.{name}")
     return m.unknown(Cause.NOT_FOUND, f"{module.name}.{name} was not found")
 
