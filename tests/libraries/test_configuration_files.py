@@ -7,7 +7,7 @@ from scripts import assert_shows, errors_of, shown, write
 FILES = {
     "conf/a.yaml": "# width: 1\nmodel:\n  name: net\n  width: 12\n",
     "conf/a.json": '{"model": {"name": "net",\n\n\n "width": 12}}',
-    "conf/a.toml": '\n[model]\nname = "net"\nwidth = 12\n',
+    "conf/a.toml": '# sizes\n[model]\nname = "net"\nwidth = 12\n',
 }
 LOAD = "import yaml\ndata = yaml.safe_load(open('conf/a.yaml'))\n"
 READERS = {

@@ -116,8 +116,9 @@ class Script:
     def _note(self, run: DefaultRun, finding: Finding) -> list[str]:
         parts = [f"the command {' '.join(run.commands)}"] if run.commands else []
         for setting in self._causes(run, finding):
-            place = origins.place_in(Source(File(setting.path), ""), setting.line, self._source)
-            parts.append(f"{setting.text} ({place})" if setting.line else setting.text)
+            source = Source(File(setting.path), "")
+            place = setting.line and origins.place_in(source, setting.line, self._source)
+            parts.append(f"{setting.text} ({place})" if place else setting.text)
         kind = "run" if self.m.modules.command_line else "default run"
         return [f"this is in the {kind}, with {' and '.join(parts)}"] if parts else []
 

@@ -46,6 +46,8 @@ from shapecheck._engine.state.values import (
 _OBJECT_METHODS = frozenset(
     ("__init__", "__new__", "__setattr__", "__getattribute__", "__init_subclass__")
 )
+# Set on a dict that is its own `__dict__`.
+_ITEMS_AS_ATTRIBUTES = "<items>"
 _MAY_HOLD_SHAPES = frozenset((TensorValue, tuple, List, Dict))
 
 
@@ -180,6 +182,10 @@ def _store_on_instance(
     custom = MISSING if plainly else special_method(m, owner, "__setattr__")
     if isinstance(custom, Bound):
         m.call(custom, Arguments((name, value)))
+    elif name == "__dict__" and value is owner and isinstance(owner.slots.get("_held"), Dict):
+        m.heap.write(owner, _ITEMS_AS_ATTRIBUTES, owner.slots["_held"])
+    elif isinstance(items := owner.slots.get(_ITEMS_AS_ATTRIBUTES), Dict):
+        mappings.store(m, items, name, value)
     elif name in ("__dict__", "__class__"):
         cause = m.unknown(Cause.MAY_HAVE_CHANGED, f"its {name} was replaced")
         m.heap.write(owner, "forward", cause)
@@ -210,6 +216,9 @@ def of_instance(m: Machine, owner: Instance, name: str, plainly: bool = False) -
     if own is not MISSING and type(own) is not Choice:
         return m.own(own) if type(own) is Unknown and not own.born else own
     member = in_classes(m, owner.cls.mro, name)
+    items = owner.slots.get(_ITEMS_AS_ATTRIBUTES)
+    if isinstance(items, Dict) and (member is MISSING or name in items.slots):
+        return items if name == "__dict__" else mappings.find(m, items, name)
     if member is not MISSING and not _may_be_overridden(owner, member):
         if own is not MISSING:
             return mappings.or_else(m, m.settle(own), bound(m, member, owner, owner.cls))
