@@ -23,9 +23,10 @@ class Fingerprints:
     which only costs a recheck.
     """
 
-    def __init__(self, folder: Path, settings: Settings) -> None:
+    def __init__(self, folder: Path, settings: Settings, environment: list[str]) -> None:
         self._folder = folder
         self._settings = settings
+        self._environment = environment
         self._dependencies: dict[str, Dependencies] = {}
         self._files = Files()
 
@@ -73,4 +74,6 @@ class Fingerprints:
 
     @cached_property
     def _checker_digest(self) -> str:
-        return digest_of([checker_digest(self._settings.stub_paths), self._settings.exclude])
+        # A record names the folders that it searched, and so cannot tell when they are others.
+        settings = self._settings
+        return digest_of([checker_digest(settings.stub_paths), settings.exclude, self._environment])

@@ -36,7 +36,15 @@ from ._imports import (
     missing_modules,
     stems_of_missing_members,
 )
-from ._internals import MARKER, ModuleCheck, ModuleStart, analyse_str, any_global_of, stop
+from ._internals import (
+    MARKER,
+    ModuleCheck,
+    ModuleStart,
+    analyse_str,
+    any_global_of,
+    import_folders,
+    stop,
+)
 
 if TYPE_CHECKING:
     from ._shape_pass import ShapePass
@@ -55,7 +63,7 @@ class ShapePlugin(Plugin):
             self._setup_errors.append(str(error))
         version = ".".join(map(str, options.python_version))
         records = Path(options.cache_dir, version, "@shapecheck")
-        self._fingerprints = Fingerprints(records, self._settings)
+        self._fingerprints = Fingerprints(records, self._settings, import_folders(options)[1])
         self._tensor_use = TensorUse(options)
         if self._settings.stub_paths:
             self._setup_errors += self._pass.stub_errors()

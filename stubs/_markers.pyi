@@ -66,6 +66,9 @@ def mutates(function: Any) -> Any:
 def writes(function: Any) -> Any:
     """The call changes the values in its first argument, and its name does not end in `_`."""
 
+def shares(function: Any) -> Any:
+    """The result may be a view of any array among the arguments."""
+
 @native("array.named_dtype")
 def named_dtype(name: str) -> Any: ...
 @native("functools.unchanged")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable
 from typing import Any, TypeAlias
 
-from shapecheck._algebra.dtypes import AnyDType, DType, DTypeVar
+from shapecheck._algebra.dtypes import OBJECT, OTHER, AnyDType, DType, DTypeVar
 from shapecheck._algebra.sizes import Expr, Size, Symbol, Undecided
 
 
@@ -119,7 +119,10 @@ def divisible(size: Size, divisor: Size) -> Condition:
 
 
 def among(dtype: AnyDType, members: frozenset[DType]) -> Condition:
-    return dtype in members if isinstance(dtype, DType) else Among(dtype, members)
+    if isinstance(dtype, DType):
+        return dtype in members
+    is_marked = OBJECT in dtype.members and OTHER in members
+    return Among(dtype, members | {OBJECT} if is_marked else members)
 
 
 def same_dtype(left: AnyDType, right: AnyDType) -> Condition:

@@ -42,6 +42,8 @@ BFLOAT16 = DType("bfloat16", "f", 16)
 COMPLEX32, COMPLEX64, COMPLEX128 = (DType(f"complex{bits}", "c", bits) for bits in (32, 64, 128))
 # Strings, objects, dates, quantised and 8-bit floats: never known exactly, so never blamed.
 OTHER = DType("other", "?", 0)
+# Marks an unknown dtype that was seen to be of objects or records, whose elements may be arrays.
+OBJECT = DType("object", "?", 0)
 
 UNSIGNED = frozenset((UINT8, UINT16, UINT32, UINT64))
 SIGNED = frozenset((INT8, INT16, INT32, INT64))
@@ -68,6 +70,10 @@ def unknown_dtype() -> DTypeVar:
     return DTypeVar(EVERY)
 
 
+def object_dtype() -> DTypeVar:
+    return DTypeVar(EVERY | {OBJECT})
+
+
 def one_of(members: Iterable[DType]) -> AnyDType:
     """The only member, or a fresh variable over them."""
     found = frozenset(members)
@@ -78,6 +84,8 @@ def one_of(members: Iterable[DType]) -> AnyDType:
 
 def map_dtype(dtype: AnyDType, change: Callable[[DType], DType]) -> AnyDType:
     """Apply `change` to whatever `dtype` may be, and keep a variable that it leaves alone."""
+    if OBJECT in dtype.members:
+        return dtype
     results = {member: member if member is OTHER else change(member) for member in dtype.members}
     if all(member is result for member, result in results.items()):
         return dtype

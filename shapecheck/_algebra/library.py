@@ -28,6 +28,8 @@ class ArrayLibrary:
     is_mutable: bool = True
     # Whether a 0-d result is a scalar of another class, which cannot change.
     has_scalars: bool = False
+    # Whether `items += x` adds to each item of a list and gives an array, instead of extending it.
+    adds_to_lists: bool = False
     # Whether `out=` gives its array the shape of the result.
     resizes_out: bool = False
     # Whether a method that changes a shape in place hands back its array.

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import cache
 
 from shapecheck._algebra.dtypes import (
+    OBJECT,
     OTHER,
     AnyDType,
     DType,
@@ -22,6 +23,8 @@ def promote_with(rule: Promotion, left: AnyDType, right: AnyDType) -> AnyDType:
     """Apply `rule` to all that two dtypes may be, keeping the one that always wins."""
     if left is right:
         return left
+    if OBJECT in left.members or OBJECT in right.members:
+        return left if OBJECT in left.members else right
     results, left_wins, right_wins = _outcomes(rule, left.members, right.members)
     return left if left_wins else right if right_wins else one_of(results)
 

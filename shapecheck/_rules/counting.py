@@ -18,10 +18,10 @@ from shapecheck._algebra.shapes import Dims, Shape
 from shapecheck._algebra.sizes import Expr, Size, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.axes import as_size, expect_shape, trailing, with_rank
-from shapecheck._rules.elements import dtype_of, promote, same_dtype
+from shapecheck._rules.elements import dtype_of, may_be_scalar, promote, same_dtype
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
-from shapecheck._rules.operands import require_each, result_dtype
+from shapecheck._rules.operands import operand, require_each, result_dtype
 from shapecheck._rules.reductions import along
 from shapecheck._rules.values import Opaque
 
@@ -39,6 +39,8 @@ def unique(
     if dim is None:
         count = _distinct(op, array.numel)
         values, inverse = array.like((count,)), array.dims
+        if return_inverse and op.is_numpy_before(2):
+            inverse = (array.numel,)
     else:
         if not array.dims:
             op.fail("got axis {0}, which is out of range for {1}", dim, array)
@@ -60,7 +62,11 @@ def set_operation(
     op: Op, input: Any, other: Any, promotes: bool = True, return_indices: Any = False
 ) -> TensorValue | tuple[TensorValue, ...]:
     first, second = as_array(op, input), as_array(op, other)
-    values = op.tensor((op.data_size(),), promote(op, first, second) if promotes else first.dtype)
+    dtype = promote(op, first.dtype, second.dtype) if promotes else first.dtype
+    if promotes and (may_be_scalar(first) or may_be_scalar(second)):
+        # Some of them flatten a scalar before it is promoted, and some after.
+        dtype = one_of(dtype.members | promote(op, operand(op, input), operand(op, other)).members)
+    values = op.tensor((op.data_size(),), dtype)
     if return_indices:
         return values, values.like(dtype=INT64), values.like(dtype=INT64)
     return values
@@ -121,7 +127,7 @@ def histogram_2d(op: Op, x: Any, y: Any, bins: Any, range: Any) -> tuple[TensorV
         bins = (bins, bins) if shared else Opaque()
     elif isinstance(bins, (tuple, list)) and len(bins) != 2:
         bins = (bins, bins)
-    counts, edges = _grid(op, op.tensor((), promote(op, first, second)), bins, 2, range)
+    counts, edges = _grid(op, op.tensor((), promote(op, first.dtype, second.dtype)), bins, 2, range)
     return counts, *edges
 
 
@@ -156,7 +162,11 @@ def _grid(
     shape: Shape = tuple([_bin_count(op, item) for item in each])
     edges = []
     for size, item in zip(shape, each, strict=True):
-        dtype = _edge_dtype(op, sample, item, None) if op.is_numpy else sample.dtype
+        # Before NumPy 2 the edges came from `linspace` of two scalars, which is float64.
+        ends = sample
+        if op.is_numpy_before(2):
+            ends = sample.like(dtype=result_dtype(op, "double", sample.dtype))
+        dtype = _edge_dtype(op, ends, item, None) if op.is_numpy else sample.dtype
         # Given limits take the place of the sample's own, dtype included.
         limited = op.is_numpy and limits is not None and dtype is not FLOAT64
         edges.append(op.tensor((size + 1,), unknown_dtype() if limited else dtype))
@@ -182,7 +192,7 @@ def _edge_dtype(op: Op, sample: TensorValue, bins: Any, limits: Any) -> AnyDType
     if edges.dims:
         return unknown_dtype() if edges.has_run else edges.dtype
     ends = limits if isinstance(limits, (tuple, list)) else (limits,)
-    return result_dtype(op, "quotient", promote(op, sample, *ends))
+    return result_dtype(op, "quotient", promote(op, sample.dtype, *ends))
 
 
 def _density_dtype(op: Op, counts: AnyDType, density: Any) -> AnyDType:

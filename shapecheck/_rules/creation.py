@@ -23,11 +23,19 @@ from shapecheck._algebra.shapes import Dims, Run
 from shapecheck._algebra.sizes import Expr, Size, Undecided, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.axes import as_size, require_expands
-from shapecheck._rules.elements import adds_axes, as_dtype, dtype_of, promote, require_dtype
+from shapecheck._rules.elements import (
+    adds_axes,
+    as_dtype,
+    dtype_of,
+    holds_objects,
+    may_be_scalar,
+    promote,
+    require_dtype,
+)
 from shapecheck._rules.layouts import results
 from shapecheck._rules.literals import MAX_DATA, as_array
 from shapecheck._rules.op import Op
-from shapecheck._rules.values import OPAQUE, Opaque, Series, ShapeTuple
+from shapecheck._rules.values import Opaque, Series, ShapeTuple
 
 
 def new_size(op: Op, value: Any) -> Size:
@@ -67,24 +75,22 @@ def filled(
         spread = isinstance(args, Opaque) or len(args) != 1 or isinstance(args[0], Run)
         shape = args if spread else args[0]
     default = op.default_float if model is None else model.dtype
-    result = op.tensor(_with_subarray(op, new_shape(op, shape), dtype), as_dtype(dtype, default))
+    result = op.tensor(with_subarray(op, new_shape(op, shape), dtype), as_dtype(dtype, default))
     if random:
         require_dtype(op, result, INEXACT, "a floating or complex", "result")
     results.fresh(op, result, stride is None and memory_format is None)
     return results.drawn(result) if random else result
 
 
-def blank(op: Op, shape: Any, dtype: Any = None) -> TensorValue | Opaque:
-    """NumPy's `empty` and its kin. An array of objects may get arrays, which add their axes."""
-    if dtype is object or (isinstance(dtype, str) and dtype in ("O", "object")):
-        return OPAQUE
+def blank(op: Op, shape: Any, dtype: Any = None) -> TensorValue:
+    """NumPy's `empty` and its kin."""
     return filled(op, (shape,), dtype=dtype)
 
 
 def full(op: Op, shape: Any, fill_value: Any, dtype: Any = None) -> TensorValue:
     fill = as_array(op, fill_value)
     default = fill.dtype if op.is_numpy else number_dtype(op, fill_value)
-    result = op.tensor(_with_subarray(op, new_shape(op, shape), dtype), as_dtype(dtype, default))
+    result = op.tensor(with_subarray(op, new_shape(op, shape), dtype), as_dtype(dtype, default))
     _require_fills(op, fill, result)
     return results.fresh(op, result)
 
@@ -99,7 +105,7 @@ def like(
 ) -> TensorValue:
     model = as_array(op, input)
     dims = model.dims if shape is None else new_shape(op, shape)
-    result = op.tensor(_with_subarray(op, dims, dtype), as_dtype(dtype, model.dtype))
+    result = op.tensor(with_subarray(op, dims, dtype), as_dtype(dtype, model.dtype))
     if random:
         require_dtype(op, result, INEXACT, "a floating or complex", "result")
     _require_fills(op, as_array(op, fill_value), result)
@@ -117,7 +123,9 @@ def permuted(op: Op, size: Any, physical_layout: Any, dtype: Any = None) -> Tens
 def eye(op: Op, input: Any, columns: Any = None, dtype: Any = None) -> TensorValue:
     rows = new_size(op, input)
     dims = (rows, rows if columns is None else new_size(op, columns))
-    return results.fresh(op, op.tensor(dims, as_dtype(dtype, op.default_float)))
+    return results.fresh(
+        op, op.tensor(with_subarray(op, dims, dtype), as_dtype(dtype, op.default_float))
+    )
 
 
 def vander(op: Op, input: Any, columns: Any = None, batched: bool = False) -> TensorValue:
@@ -143,12 +151,12 @@ def convert(
         elif _may_hold_sequences(dtype):
             flat = all(isinstance(item, (int, float, str, Expr)) for item in data)
             dims = (len(data),) if flat and isinstance(data, list) else (Run(),)
-            return _padded(op.tensor(dims, unknown_dtype()), ndmin)
+            return _padded(op.tensor(dims, as_dtype(dtype, OTHER)), ndmin)
     elif isinstance(data, Series) and op.is_numpy and _may_hold_sequences(dtype):
-        return op.tensor((Run(),), unknown_dtype())
+        return op.tensor((Run(),), as_dtype(dtype, OTHER))
     source = as_array(op, data)
     result = source.like(dtype=as_dtype(dtype, (model or source).dtype))
-    if result.dtype is source.dtype or result.dtype.members <= INTEGER >= source.dtype.members:
+    if result.dtype is source.dtype or _keeps_integers(source, result.dtype):
         result.data = source.data
     if isinstance(data, TensorValue):
         results.reformatted(result, data)
@@ -156,6 +164,20 @@ def convert(
         # A list that is written out as `[x]` adds an axis on purpose.
         result.layout = Layout(has_own_ones=result.dims[:1] != (1,))
     return _padded(result, ndmin)
+
+
+def unless_suitable(op: Op, data: Any, dtype: Any, order: Any) -> TensorValue:
+    """`numpy.asarray`, which hands back an array that needs no conversion."""
+    if isinstance(data, TensorValue) and data.library == op.library and not may_be_scalar(data):
+        is_kept = dtype is None or dtype is data.dtype
+        if is_kept and order is None:
+            return data
+    return convert(op, data, dtype)
+
+
+def over_buffer(op: Op, shape: Any, dtype: Any, buffer: Any) -> TensorValue:
+    """`numpy.ndarray`, whose result is a view of `buffer`."""
+    return filled(op, shape=shape, dtype=dtype)
 
 
 def construct(
@@ -200,15 +222,25 @@ def number_dtype(op: Op, value: Any) -> AnyDType:
     return one_of(found for member in members for found in by_kind.get(member.kind, member).members)
 
 
-def _with_subarray(op: Op, dims: Dims, dtype: Any) -> Dims:
+def with_subarray(op: Op, dims: Dims, dtype: Any) -> Dims:
     return (*dims, Run()) if op.is_numpy and adds_axes(dtype) else dims
 
 
 def _may_hold_sequences(dtype: Any) -> bool:
     """Whether a dtype may be `object` or a record, whose elements swallow a level of nesting."""
     if dtype is None or isinstance(dtype, DTypeVar):
-        return False
+        return holds_objects(dtype)
     return OTHER in as_dtype(dtype, OTHER).members
+
+
+def _keeps_integers(source: TensorValue, dtype: AnyDType) -> bool:
+    """Whether the known contents of `source` are the same in `dtype`, and do not wrap around."""
+    if source.data is None or not dtype.members <= INTEGER >= source.dtype.members:
+        return False
+    items = source.data if isinstance(source.data, tuple) else (source.data,)
+    limit = min(2 ** (member.bits - (member.kind == "i")) for member in dtype.members)
+    low = 0 if any(member.kind == "u" for member in dtype.members) else -limit
+    return all(low <= n < limit for n in items if type(n) is int)
 
 
 def _require_numbers(op: Op, data: Any) -> None:

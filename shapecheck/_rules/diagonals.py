@@ -8,6 +8,7 @@ from shapecheck._algebra.conditions import at_least
 from shapecheck._algebra.sizes import Size, maximum, minimum
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.axes import axes, expect_shape
+from shapecheck._rules.elements import unless_rewrapped
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
 from shapecheck._rules.positions import as_int, not_negative, require_rank, smaller
@@ -32,6 +33,7 @@ def embed(op: Op, input: TensorValue, offset: Any, dim1: Any, dim2: Any) -> Tens
 
 def from_flat(op: Op, input: object, offset: Any) -> TensorValue:
     input = as_array(op, input)
+    unless_rewrapped(op, input)
     side = _side(op, input.numel, offset)
     return input.like((side, side))
 

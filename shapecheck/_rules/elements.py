@@ -13,12 +13,15 @@ from shapecheck._algebra.dtypes import (
     FLOAT64,
     INEXACT,
     INT64,
+    OBJECT,
     OTHER,
+    UINT64,
     AnyDType,
     DType,
     DTypeVar,
     complex_over,
     map_dtype,
+    object_dtype,
     one_of,
     unknown_dtype,
 )
@@ -26,7 +29,8 @@ from shapecheck._algebra.promotion import (
     CATEGORY,
     promote_with,
 )
-from shapecheck._algebra.sizes import Expr
+from shapecheck._algebra.shapes import Run
+from shapecheck._algebra.sizes import Expr, Undecided
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.op import Op
 from shapecheck._rules.values import Opaque, Scalar, may_be_anything
@@ -51,6 +55,8 @@ def as_dtype(value: Any, default: AnyDType) -> AnyDType:
         return default
     if isinstance(value, (DType, DTypeVar)):
         return value
+    if _is_compound(value):
+        return object_dtype()
     if isinstance(value, type):
         return _PYTHON_DTYPES.get(value) or unknown_dtype()
     if isinstance(value, str):
@@ -61,10 +67,24 @@ def as_dtype(value: Any, default: AnyDType) -> AnyDType:
     return unknown_dtype()
 
 
+def _is_compound(dtype: Any) -> bool:
+    """Whether this spells NumPy's dtype of objects, or one of records."""
+    if isinstance(dtype, str):
+        return dtype.lstrip("<>=|") in ("O", "object", "object_") or "," in dtype
+    return dtype is object or isinstance(dtype, (list, dict))
+
+
+def holds_objects(value: Any) -> bool:
+    """Whether an array or a dtype was seen to be of objects or records, on some path."""
+    dtype = value.dtype if isinstance(value, TensorValue) else value
+    return isinstance(dtype, DTypeVar) and OBJECT in dtype.members
+
+
 def adds_axes(dtype: Any) -> bool:
     """Whether a NumPy dtype may be that of a subarray, as `(float, 3)` and "3f4" are."""
     if isinstance(dtype, str):
-        return re.match(r"[<>=|]?[\d(]", dtype) is not None
+        # "c" splits each string into characters.
+        return dtype == "c" or re.match(r"[<>=|]?[\d(]", dtype) is not None
     return isinstance(dtype, tuple) or (isinstance(dtype, Opaque) and not may_be_anything(dtype))
 
 
@@ -91,8 +111,17 @@ def dtype_of(op: Op, value: Any) -> AnyDType:
     return _PYTHON_DTYPES[kind] if kind else unknown_dtype()
 
 
+def own_dtype(op: Op, value: Any) -> AnyDType:
+    """As `dtype_of`, where NumPy finds an int too large for int64 another dtype."""
+    if type(value) is int and not -(2**63) <= value < 2**63 and op.is_numpy:
+        return UINT64 if 0 < value < 2**64 else object_dtype()
+    return dtype_of(op, value)
+
+
 def promote(op: Op, *operands: Any) -> AnyDType:
     """The common dtype of tensors, dtypes and Python numbers. None is skipped."""
+    if values_count(op, operands):
+        return promote_by_value(op, operands)
     pair, weak = op.library.promote, op.library.promote_weak
     # Tensors with axes outrank torch's 0-d tensors, which outrank Python numbers.
     tiers: dict[int, AnyDType] = {}
@@ -111,6 +140,50 @@ def promote(op: Op, *operands: Any) -> AnyDType:
         result = dtype if result is None else promote_with(weak, dtype, result)
     result = result or unknown_dtype()
     return _if_ranks_are_unknown(op, result, operands) if unsure else result
+
+
+def may_be_scalar(value: Any) -> bool:
+    """Whether an operand may be a number or a 0-d array."""
+    if isinstance(value, TensorValue):
+        return len(value.dims) == value.has_run
+    return number_kind(value) is not None
+
+
+def values_count(op: Op, operands: tuple[Any, ...] | list[Any]) -> bool:
+    """Whether the value of a scalar may decide the common dtype, as it did before NumPy 2."""
+    return op.is_numpy and any(map(may_be_scalar, operands)) and op.is_numpy_before(2)
+
+
+def scalar_or_not(op: Op, value: Any) -> Any:
+    """An operand to promote, where only one of a NumPy scalar and a 0-d array counted by value."""
+    if isinstance(value, TensorValue) and values_count(op, (value,)):
+        return value.like((Run(),)).holding(value.data)
+    return value
+
+
+def promote_by_value(
+    op: Op, operands: tuple[Any, ...] | list[Any], inexact: bool = False
+) -> AnyDType:
+    # Few runs need it, and it should cost the others nothing.
+    from shapecheck._rules.libraries import value_based
+
+    described = []
+    for operand in operands:
+        if operand is None:
+            continue
+        is_array = isinstance(operand, TensorValue)
+        dtype = own_dtype(op, operand)
+        is_scalar = may_be_scalar(operand) and (None if is_array and operand.dims else True)
+        value = operand.data if is_array else operand
+        known = value if isinstance(value, (int, float, complex)) else None
+        described.append(value_based.Operand(dtype, is_scalar, known))
+    return value_based.promote(described, inexact)
+
+
+def unless_rewrapped(op: Op, input: TensorValue) -> None:
+    """Before NumPy 2, a NumPy scalar made a scalar of any result with one element."""
+    if not input.dims and op.is_numpy_before(2):
+        raise Undecided
 
 
 def to_inexact(op: Op, dtype: AnyDType) -> AnyDType:

@@ -7,9 +7,11 @@ from typing import Any
 from shapecheck._algebra.conditions import equal
 from shapecheck._algebra.dtypes import (
     BOOL,
+    INEXACT,
     INT8,
     INT32,
     INT64,
+    INTEGER,
     AnyDType,
     DType,
     DTypeVar,
@@ -27,17 +29,20 @@ from shapecheck._rules.axes import broadcast, require_expands, trailing
 from shapecheck._rules.elements import (
     as_dtype,
     dtype_of,
+    may_be_scalar,
     number_kind,
     promote,
+    promote_by_value,
     same_dtype,
     to_inexact,
+    values_count,
 )
 from shapecheck._rules.layouts import results
 from shapecheck._rules.libraries import TORCH
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
 from shapecheck._rules.operands import operand, require_accepted, require_each, result_dtype
-from shapecheck._rules.values import OPAQUE, Opaque, Scalar, may_be_anything
+from shapecheck._rules.values import OPAQUE, Opaque, Scalar, Series, may_be_anything
 
 
 def apply(
@@ -56,7 +61,13 @@ def apply(
         return op.tensor(dims, as_dtype(dtype, unknown_dtype()))
     common = promote(op, *operands)
     require_accepted(op, accepts, common, *operands)
-    if op.is_numpy and gives == "inexact" and not any(map(number_kind, operands)):
+    if gives == "whole":
+        # Rounding had no loops for integers before NumPy 2.1.
+        is_exact = not common.members <= INEXACT
+        gives = "inexact" if is_exact and op.is_numpy_before(2, 1) else "same"
+    if gives == "inexact" and values_count(op, operands):
+        common = promote_by_value(op, operands, inexact=True)
+    elif op.is_numpy and gives == "inexact" and not any(map(number_kind, operands)):
         # NumPy takes the first loop that holds each operand, so int8 with uint8 gives float16.
         common = promote(op, *[to_inexact(op, dtype_of(op, value)) for value in operands])
     result = op.tensor(dims, result_dtype(op, gives, common))
@@ -118,13 +129,48 @@ def array_operator(
         isinstance(value, TensorValue) and rank_of(value.dims) != 0 for value in (left, right)
     ):
         return OPAQUE
+    if fold == "*" and (_may_repeat(left, right) or _may_repeat(right, left)):
+        return OPAQUE
     result = binary(op, left, right, accepts, gives, fold)
     if fold == "**" and isinstance(right, (int, Expr)) and dtype_of(op, left) is BOOL:
         # An array to the power 2 goes through `square`, which has a narrower loop.
         squared = op.decide(equal(right, 2))
         if squared is not False:
             return result.like(dtype=INT8 if squared and left.dims else one_of((INT8, INT64)))
+    if fold == "**" and isinstance(left, TensorValue) and may_be_scalar(right):
+        return _by_shortcut(op, left, right, result)
     return result
+
+
+def _may_repeat(sequence: Any, count: Any) -> bool:
+    """A NumPy integer repeats a list as an int does, and a 0-d array multiplies its items."""
+    if not (isinstance(sequence, (tuple, list, Series)) and isinstance(count, TensorValue)):
+        return False
+    return may_be_scalar(count) and not count.dtype.members.isdisjoint(INTEGER)
+
+
+def _by_shortcut(op: Op, base: TensorValue, power: Any, result: TensorValue) -> TensorValue:
+    """Before NumPy 2.3, a few powers went to `square` and its kin, whatever the power's dtype."""
+    value = power.data if isinstance(power, TensorValue) else power
+    is_known, kinds = isinstance(value, (int, float)), dtype_of(op, power).members
+    if is_known and value not in (-1, 0, 0.5, 1, 2):
+        return result
+    if not (op.is_numpy_before(2) if number_kind(power) else op.is_numpy_before(2, 3)):
+        return result
+    if base.dtype.members <= INEXACT:
+        quick, is_taken = base.dtype, is_known
+    elif is_known and value != 2 and base.dtype.members.isdisjoint(INEXACT):
+        return result
+    else:
+        squared = result_dtype(op, "bool as int8", base.dtype)
+        floats = result_dtype(op, "quotient", base.dtype)
+        options = [squared, floats] if kinds & INEXACT else [squared]
+        quick, is_taken = one_of(m for option in options for m in option.members), False
+    # A 0-d array took the shortcut, and a NumPy scalar did not.
+    if is_taken and quick is not result.dtype and not may_be_scalar(base):
+        return result.like(dtype=quick)
+    members = quick.members | result.dtype.members
+    return result if members == result.dtype.members else result.like(dtype=one_of(members))
 
 
 def clamp(
@@ -155,6 +201,14 @@ def add_product(
     if divides:
         require_accepted(op, "inexact", promote(op, tensor1.dtype, tensor2.dtype), tensor1, tensor2)
     return apply(op, (input, tensor1, tensor2), "number")
+
+
+def scaled(op: Op, input: Any, gives: str) -> TensorValue:
+    """NumPy's `sinc` and `angle`, which compute with Python floats on the way."""
+    result = unary(op, input, gives=gives)
+    if not (result.library == op.library and values_count(op, (result,))):
+        return result
+    return result.like(dtype=one_of(result.dtype.members | promote(op, result, 1.0).members))
 
 
 def rounded(op: Op, input: Any, decimals: Any = None) -> TensorValue:
@@ -199,7 +253,8 @@ def scale_by_power(op: Op, input: Any, other: Any) -> TensorValue:
         return binary(op, input, other, gives="inexact")
     mantissa, exponent = unary(op, as_array(op, input), "real", "inexact"), as_array(op, other)
     require_each(op, "bits", exponent)
-    dtype = unknown_dtype() if number_kind(input) and not number_kind(other) else mantissa.dtype
+    yields = number_kind(input) or values_count(op, (mantissa,))
+    dtype = unknown_dtype() if yields and not number_kind(other) else mantissa.dtype
     return op.tensor(broadcast(op, mantissa, exponent), dtype)
 
 
@@ -229,7 +284,7 @@ def positions(op: Op, condition: Any) -> tuple[TensorValue, ...] | Opaque:
     """`where` with one argument: the indices of the set elements along each axis."""
     mask = as_array(op, condition)
     count = op.nonzero_count(mask)
-    if op.is_numpy and not mask.dims:
+    if op.is_numpy and not mask.dims and not op.is_numpy_before(2, 1):
         op.fail("needs at least one axis, got {0}", mask)
     return tuple([op.tensor((count,), INT64) for _ in range(max(mask.ndim, 1))])
 
@@ -239,7 +294,11 @@ def select(op: Op, condlist: Any, choicelist: Any, default: Any = 0) -> TensorVa
     choices = [operand(op, value) for value in (*choicelist, default)]
     op.require_equal(len(masks), len(choices) - 1, "got {0} conditions but {1} choices")
     require_each(op, "mask", *masks)
-    return op.tensor(_common_dims(op, *masks, *choices), promote(op, *choices))
+    dtype = promote(op, *choices)
+    if op.is_numpy_before(2):
+        # The choices were promoted among themselves first.
+        dtype = one_of(dtype.members | promote(op, promote(op, *choices[:-1]), choices[-1]).members)
+    return op.tensor(_common_dims(op, *masks, *choices), dtype)
 
 
 def masked_fill(op: Op, input: TensorValue, mask: TensorValue, value: Any) -> TensorValue:

@@ -10,7 +10,14 @@ from shapecheck._algebra.shapes import Dims, rank_of
 from shapecheck._algebra.sizes import Size, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.axes import as_size, axes, broadcast, with_rank
-from shapecheck._rules.elements import require_dtype, same_dtype
+from shapecheck._rules.creation import convert
+from shapecheck._rules.elements import (
+    holds_objects,
+    may_be_scalar,
+    require_dtype,
+    same_dtype,
+    unless_rewrapped,
+)
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
 from shapecheck._rules.positions import (
@@ -30,12 +37,13 @@ def nonzero(op: Op, input: object, as_tuple: Any = False) -> Any:
     count = count_set(op, input)
     if not as_tuple:
         return op.tensor((count, rank_of(input.dims)), INT64)
-    if op.is_numpy:
+    is_strict = op.is_numpy and not (may_be_scalar(input) and op.is_numpy_before(2, 1))
+    if is_strict:
         require_rank(op, input, 1)
     if input.has_run:
         item = op.tensor((count,), INT64)
         # torch gives a 0-d tensor one vector too.
-        length = rank_of(input.dims) if op.is_numpy or len(input.dims) > 1 else unknown_size(low=1)
+        length = rank_of(input.dims) if is_strict or len(input.dims) > 1 else unknown_size(low=1)
         return Series([Repeated(item, item, length)])
     return tuple([op.tensor((count,), INT64) for _ in input.shape or (1,)])
 
@@ -91,6 +99,7 @@ def trim(op: Op, input: TensorValue, dim: Any) -> TensorValue:
 
 def delete(op: Op, input: object, obj: Any, dim: Any) -> TensorValue:
     input = as_array(op, input)
+    unless_rewrapped(op, input)
     before, size, after = _along(op, input, dim)
     return input.like((*before, size - _deleted(op, obj, size, input), *after))
 
@@ -118,7 +127,9 @@ def _deleted(op: Op, obj: Any, size: Size, input: TensorValue) -> Size:
 
 
 def insert(op: Op, input: object, obj: Any, values: Any, dim: Any) -> TensorValue:
-    input, values = as_array(op, input), as_array(op, values)
+    input = as_array(op, input)
+    values = convert(op, values, input.dtype) if holds_objects(input) else as_array(op, values)
+    unless_rewrapped(op, input)
     before, size, after = _along(op, input, dim)
     if isinstance(obj, slice):
         index = op.tensor((slice_length(op, size, obj),), INT64)

@@ -8,8 +8,10 @@ from shapecheck._algebra.conditions import equal
 from shapecheck._algebra.dtypes import (
     COMPLEX,
     COMPLEX64,
+    COMPLEX128,
     EVERY,
     FLOAT16,
+    FLOAT64,
     INEXACT,
     AnyDType,
     complex_over,
@@ -164,6 +166,8 @@ def _length(op: Op, x: TensorValue, size: Size, n: Any, kind: str) -> Size:
 
 
 def _dtype(op: Op, x: TensorValue, kind: str) -> AnyDType:
+    if op.is_numpy_before(2):
+        return FLOAT64 if kind == "to_real" else COMPLEX128
     if kind == "from_real" and dtype_of(op, x).members <= COMPLEX:
         require_dtype(op, x, EVERY - COMPLEX, "a real")
     dtype = dtype_of(op, x)

@@ -11,10 +11,11 @@ from shapecheck._algebra.shapes import Dims, RankUnknown, Run, rank_of
 from shapecheck._algebra.sizes import Size, Undecided, total, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.axes import aligned
-from shapecheck._rules.elements import as_dtype, number_kind, promote
+from shapecheck._rules.elements import as_dtype, number_kind, promote, scalar_or_not
 from shapecheck._rules.layouts import results
 from shapecheck._rules.literals import MAX_DATA, as_array
 from shapecheck._rules.op import Op
+from shapecheck._rules.operands import operand
 from shapecheck._rules.positions import around, as_int, with_new_axis
 from shapecheck._rules.ranges import sliced_grid
 from shapecheck._rules.reshaping import at_least_rank, ravel
@@ -40,12 +41,16 @@ def concatenate(op: Op, tensors: Any, dim: Any = 0, dtype: Any = None) -> Tensor
         # It may be None, which flattens.
         return op.tensor((Run(),), _dtype(op, parts, dtype))
     if dim is None and op.is_numpy:
+        if dtype is None and isinstance(tensors, (tuple, list)):
+            # Scalars are promoted as they are, before they become vectors.
+            dtype = promote(op, *[operand(op, item) for item in tensors])
         parts, dim = _mapped(parts, lambda tensor: ravel(op, tensor)), 0
     return results.joined(op, _joined(op, parts, dim, dtype), [part.tensor for part in parts])
 
 
 def append(op: Op, input: Any, values: Any, dim: Any) -> TensorValue:
-    return concatenate(op, [input, values], dim)
+    parts = [input, values] if dim is not None else [ravel(op, input), ravel(op, values)]
+    return concatenate(op, parts, dim)
 
 
 def stack(op: Op, tensors: Any, dim: Any = 0, dtype: Any = None) -> TensorValue:
@@ -128,7 +133,8 @@ def by_subscript(op: Op, index: Any, columns: bool) -> TensorValue:
         item if number_kind(item) else array for item, array in zip(items, arrays, strict=True)
     ]
     operands = [_as_columns(array) if columns else at_least_rank(op, array, 1) for array in arrays]
-    return concatenate(op, operands, -1 if columns else 0, promote(op, *typed))
+    dtype = promote(op, *[scalar_or_not(op, item) for item in typed])
+    return concatenate(op, operands, -1 if columns else 0, dtype)
 
 
 def _parts(op: Op, tensors: Any) -> list[_Part]:

@@ -5,14 +5,14 @@ from __future__ import annotations
 from typing import Any
 
 from shapecheck._algebra.conditions import at_least, equal
-from shapecheck._algebra.dtypes import AnyDType, unknown_dtype
+from shapecheck._algebra.dtypes import AnyDType, object_dtype, unknown_dtype
 from shapecheck._algebra.promotion import promote_with
 from shapecheck._algebra.shapes import Dims, Run, rank_of
 from shapecheck._algebra.sizes import Expr, total, unknown_size
 from shapecheck._algebra.tensors import TensorValue, unknown_tensor
 from shapecheck._rules.axes import aligned
-from shapecheck._rules.elements import dtype_of, number_kind
-from shapecheck._rules.op import Op
+from shapecheck._rules.elements import dtype_of, number_kind, own_dtype
+from shapecheck._rules.op import Op, ShapeError
 from shapecheck._rules.values import Series, parts_of
 
 # Contents are kept for the sake of shapes passed around as tensors, so a few items are enough.
@@ -29,11 +29,13 @@ def as_array(op: Op, value: Any) -> TensorValue:
         return op.tensor(value.dims, value.dtype).holding(value.data)
     if number_kind(value):
         data = value if isinstance(value, (int, float, Expr)) else None
-        return op.tensor((), dtype_of(op, value)).holding(data)
+        return op.tensor((), own_dtype(op, value)).holding(data)
     if isinstance(value, (tuple, list, Series)):
         return _from_sequence(op, value)
     if isinstance(value, str) or value is None:
-        return op.tensor((), unknown_dtype())
+        return op.tensor((), object_dtype() if value is None else unknown_dtype())
+    if isinstance(value, dict):
+        return op.tensor((), object_dtype())
     return unknown_tensor(op.library)
 
 
@@ -46,7 +48,13 @@ def _from_sequence(op: Op, sequence: Any) -> TensorValue:
     if not op.is_numpy and 0 in items[0].dims:
         # torch takes the shape from the first item, and with no elements it reads no further.
         return op.tensor((length, *items[0].dims), _common_dtype(op, items))
-    dims = _item_dims(op, items, [op.knows(at_least(part.count, 1)) for part in parts])
+    try:
+        dims = _item_dims(op, items, [op.knows(at_least(part.count, 1)) for part in parts])
+    except ShapeError:
+        if not op.is_numpy_before(1, 24):
+            raise
+        # Ragged items made an array of objects.
+        return op.tensor((length, Run()), object_dtype())
     if isinstance(sequence, Series):
         others = [_item(op, part.other) for part in parts]
         dims = _shared_dims(dims, others)

@@ -8,7 +8,7 @@ result. Messages are `str.format` templates that continue the operator's name, s
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
 
 from shapecheck._algebra.conditions import Condition, NonNegative, Zero, at_least, divisible, equal
@@ -47,6 +47,9 @@ class ShapeError(Exception):
 
 class Op:
     """One call. Raising `Undecided` from a rule leaves the stub's declared return type."""
+
+    # Tells the installed version of the library, on which the result then depends.
+    version: Callable[[], tuple[int, ...]] = tuple
 
     def __init__(
         self,
@@ -88,6 +91,14 @@ class Op:
     @property
     def is_numpy(self) -> bool:
         return self.library == NUMPY
+
+    def is_numpy_before(self, *version: int) -> bool:
+        """A NumPy that is not installed is taken for the newest."""
+        return self.library == NUMPY and () < self.version() < version
+
+    def several(self, results: list[TensorValue]) -> Sequence[TensorValue]:
+        """One result for each operand or axis, which NumPy gave as a list before version 2."""
+        return results if self.is_numpy_before(2) else tuple(results)
 
     def tensor(self, dims: Any, dtype: AnyDType) -> TensorValue:
         """A new tensor or array, as suits the library called."""

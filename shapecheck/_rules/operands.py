@@ -30,7 +30,7 @@ from shapecheck._algebra.dtypes import (
     unknown_dtype,
 )
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._rules.elements import dtype_of, number_kind, to_inexact
+from shapecheck._rules.elements import dtype_of, holds_objects, number_kind, to_inexact
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
 from shapecheck._rules.values import Opaque, Scalar
@@ -96,6 +96,9 @@ def result_dtype(op: Op, gives: str, dtype: AnyDType) -> AnyDType:
     """The dtype that a stub's `gives=` makes of the operands' common `dtype`."""
     if gives == "same":
         return dtype
+    if gives == "logical":
+        # On objects these are Python's `and`, `or` and `not`.
+        return dtype if holds_objects(dtype) else BOOL
     if gives in _FIXED:
         return _FIXED[gives]
     dtype = dtype_of(op, dtype)

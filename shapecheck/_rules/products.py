@@ -30,7 +30,14 @@ from shapecheck._rules.axes import (
     trailing,
     with_rank,
 )
-from shapecheck._rules.elements import as_dtype, dtype_of, promote, require_dtype, same_dtype
+from shapecheck._rules.elements import (
+    as_dtype,
+    dtype_of,
+    promote,
+    require_dtype,
+    same_dtype,
+    scalar_or_not,
+)
 from shapecheck._rules.layouts import results
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op, ShapeError
@@ -112,9 +119,9 @@ def dot(op: Op, input: Any, other: Any, inner: bool = False) -> TensorValue:
     """`numpy.dot`, and `inner`, which sums over the last axis of both."""
     left, right = as_array(op, input), as_array(op, other)
     if not left.dims or not right.dims:
-        return op.tensor(left.dims or right.dims, promote(op, left, right))
+        return op.tensor(left.dims or right.dims, promote(op, left.dtype, right.dtype))
     if not all(op.knows(at_least(rank_of(factor.dims), 1)) for factor in (left, right)):
-        return op.tensor((Run(),), promote(op, left, right))
+        return op.tensor((Run(),), promote(op, left.dtype, right.dtype))
     leading, (size,) = trailing(op, left, 1)
     index = -1 if inner or right.ndim == 1 else -2
     op.require_equal(size, right.shape[index], _INNER, left, right)
@@ -182,7 +189,8 @@ def kron(op: Op, input: Any, other: Any) -> TensorValue:
     rank = max(left.ndim, right.ndim)
     first, second = [(1,) * (rank - factor.ndim) + factor.shape for factor in (left, right)]
     dims = [a * b for a, b in zip(first, second, strict=True)]
-    return op.tensor(dims, promote(op, left.dtype, right.dtype))
+    typed = [scalar_or_not(op, side) if op.is_numpy else side.dtype for side in (left, right)]
+    return op.tensor(dims, promote(op, *typed))
 
 
 def cross(op: Op, input: TensorValue, other: TensorValue, dim: int | None) -> TensorValue:
@@ -279,7 +287,7 @@ def convolve(op: Op, input: Any, v: Any, mode: Any, scalars: bool = False) -> Te
     longer, shorter = maximum(*lengths), minimum(*lengths)
     by_mode = {"full": lengths[0] + lengths[1] - 1, "same": longer, "valid": longer - shorter + 1}
     length = by_mode[mode] if isinstance(mode, str) and mode in by_mode else unknown_size()
-    return op.tensor((op.resolve(length),), promote(op, *signals))
+    return op.tensor((op.resolve(length),), promote(op, *[signal.dtype for signal in signals]))
 
 
 def _matmul_dims(op: Op, left: TensorValue, right: TensorValue) -> Dims:

@@ -20,7 +20,7 @@ from shapecheck._algebra.shapes import MAX_RANK
 from shapecheck._algebra.sizes import Expr, Size, Undecided, ceil_divide, maximum, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.axes import as_size, axis, broadcast, with_rank
-from shapecheck._rules.creation import new_shape, new_size, number_dtype
+from shapecheck._rules.creation import new_shape, new_size, number_dtype, with_subarray
 from shapecheck._rules.elements import as_dtype, dtype_of, number_kind, promote
 from shapecheck._rules.layouts import results
 from shapecheck._rules.literals import MAX_DATA, as_array
@@ -74,13 +74,20 @@ def spaced_arrays(
     """NumPy's `linspace`, `logspace` and `geomspace`, whose ends may be arrays."""
     ends = [value for value in (start, stop, base) if value is not None]
     operands = [end if number_kind(end) else as_array(op, end) for end in ends]
+    if op.is_numpy_before(2):
+        # Each end was first multiplied by 1.0.
+        operands = [as_array(op, end) for end in ends]
+        operands = [end.like(dtype=promote(op, end, 1.0)) for end in operands]
     common = promote(op, *operands, FLOAT64 if widen else None)
     common = map_dtype(common, lambda member: member if member in INEXACT else FLOAT64)
-    if base is not None and not number_kind(base):
+    is_by_value = widen and op.is_numpy_before(2) and not all(map(number_kind, ends))
+    if is_by_value or (base is not None and not number_kind(base)):
         common = one_of(INEXACT)
     row = op.tensor(broadcast(op, *[as_array(op, end) for end in ends]), as_dtype(dtype, common))
     index = 0 if isinstance(dim, int) and dim == 0 else axis(op, dim, row, extra=1)
-    result = row.like((*row.dims[:index], new_size(op, num), *row.dims[index:]))
+    result = row.like(
+        with_subarray(op, (*row.dims[:index], new_size(op, num), *row.dims[index:]), dtype)
+    )
     return (result, OPAQUE) if retstep else result
 
 
@@ -92,7 +99,7 @@ def window(op: Op, input: Any, dtype: Any = None) -> TensorValue:
 def triangle(op: Op, input: Any, columns: Any = None, dtype: Any = None) -> TensorValue:
     rows = _clipped(op, as_size(input))
     dims = (rows, rows if columns is None else _clipped(op, as_size(columns)))
-    return op.tensor(dims, as_dtype(dtype, FLOAT64))
+    return op.tensor(with_subarray(op, dims, dtype), as_dtype(dtype, FLOAT64))
 
 
 def triangle_indices(
@@ -149,7 +156,8 @@ def sliced_grid(op: Op, key: Any, sparse: bool) -> Any:
     dtype = promote(op, INT64, *dtypes)
     if not isinstance(key, tuple):
         return op.tensor(sizes, dtype)
-    return _grid(op, tuple(sizes), dtype, sparse)
+    grid = _grid(op, tuple(sizes), dtype, sparse)
+    return op.several(list(grid)) if sparse else grid
 
 
 def _grid(op: Op, shape: tuple[Size, ...], dtype: AnyDType, sparse: bool) -> Any:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from shapecheck._algebra.conditions import at_least, equal
-from shapecheck._algebra.dtypes import INEXACT, INT64, AnyDType, map_dtype, real_part
+from shapecheck._algebra.dtypes import INEXACT, INT64, OTHER, AnyDType, map_dtype, real_part
 from shapecheck._algebra.shapes import Dims, Run, peel, rank_of
 from shapecheck._algebra.sizes import Expr, Size, Undecided, unknown_size
 from shapecheck._algebra.tensors import TensorValue
@@ -105,6 +105,9 @@ def reduce(
     if where is not None:
         require_expands(op, as_array(op, where), array.dims, "where")
     result = op.tensor(dims, output_dtype(op, array, dtype, accepts, gives))
+    if op.is_numpy and not dims and _is_anything(array) and OTHER in result.dtype.members:
+        # It may hold arrays, or be a table that sums each column.
+        return result.like((Run(),))
     if adds_up and not dims:
         pairs.check_reduced(op, array)
     plain = not dims and initial is None and where is None
@@ -175,10 +178,17 @@ def distance(op: Op, input: TensorValue, other: TensorValue) -> TensorValue:
     return op.tensor((), map_dtype(common, real_part))
 
 
-def count_nonzero(op: Op, input: Any, dim: Any = None, keepdim: Any = False) -> TensorValue:
+def count_nonzero(op: Op, input: Any, dim: Any = None, keepdim: Any = False) -> TensorValue | Size:
     array = as_array(op, input)
     result = reduce(op, array, dim, keepdim, gives="index")
+    if dim is None and keepdim is False and op.is_numpy_before(2, 3):
+        return unknown_size() if array.count is None else array.count
     return result.holding(None if result.dims else array.count)
+
+
+def _is_anything(array: TensorValue) -> bool:
+    """Whether nothing is known of its axes."""
+    return len(array.dims) == 1 and isinstance(run := array.dims[0], Run) and not run.root.name
 
 
 def _without_unknown_axes(input: TensorValue, dim: Any, keepdim: Any) -> Dims:

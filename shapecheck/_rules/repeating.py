@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 from shapecheck._algebra.conditions import all_of, at_least, equal
@@ -78,10 +79,10 @@ def unexpand(op: Op, input: TensorValue, size: Any, keyword: Any = None) -> Tens
     return input.like(dims, one_of(widened.members | input.dtype.members))
 
 
-def broadcast_each(op: Op, tensors: Any) -> tuple[TensorValue, ...]:
+def broadcast_each(op: Op, tensors: Any) -> Sequence[TensorValue]:
     arrays = [as_array(op, tensor) for tensor in tensors]
     dims = broadcast(op, *arrays)
-    return tuple([array.like(dims) for array in arrays])
+    return op.several([array.like(dims) for array in arrays])
 
 
 def broadcast_shapes(op: Op, shapes: Any) -> Dims:
@@ -169,7 +170,7 @@ def _bit_axis(op: Op, array: TensorValue, dim: Any) -> tuple[Dims, Size, Dims]:
     return ((), array.numel, ()) if dim is None or not array.dims else around(op, array, dim)
 
 
-def meshgrid(op: Op, tensors: Any, indexing: Any, sparse: Any = False) -> tuple[TensorValue, ...]:
+def meshgrid(op: Op, tensors: Any, indexing: Any, sparse: Any = False) -> Sequence[TensorValue]:
     if not op.is_numpy and len(tensors) == 1 and not isinstance(tensors[0], TensorValue):
         tensors = tensors[0]
     vectors = [as_array(op, tensor) for tensor in tensors]
@@ -182,7 +183,7 @@ def meshgrid(op: Op, tensors: Any, indexing: Any, sparse: Any = False) -> tuple[
     places = list(range(len(sizes)))
     if len(sizes) > 1 and indexing == "xy":
         places[:2] = 1, 0
-    return tuple(
+    return op.several(
         [
             vector.like([1 if sparse and place != own else sizes[place] for place in places])
             for own, vector in enumerate(vectors)

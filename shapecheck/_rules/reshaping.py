@@ -18,7 +18,7 @@ from shapecheck._algebra.sizes import (
 )
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.axes import as_size, axes, axis, may_be_one, size_list
-from shapecheck._rules.elements import adds_axes, as_dtype
+from shapecheck._rules.elements import adds_axes, as_dtype, holds_objects
 from shapecheck._rules.layouts import results
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
@@ -29,7 +29,15 @@ from shapecheck._rules.positions import (
     require_sizes,
     with_new_axis,
 )
-from shapecheck._rules.values import OPAQUE, Opaque, Series, Written, may_be_anything, parts_of
+from shapecheck._rules.values import (
+    OPAQUE,
+    OVERRIDDEN,
+    Opaque,
+    Series,
+    Written,
+    may_be_anything,
+    parts_of,
+)
 
 
 def given_dims(value: Any) -> Dims:
@@ -85,7 +93,9 @@ def view(op: Op, input: TensorValue, shape: Any, size: Any, dtype: Any) -> Tenso
 
 def view_as_type(op: Op, input: TensorValue, dtype: Any, type: Any) -> TensorValue | Opaque:
     """NumPy's `view`, which also takes a class such as `matrix`, with operators of its own."""
-    if type is not None or isinstance(dtype, Opaque) or adds_axes(dtype):
+    if type is not None or may_be_anything(dtype):
+        return OVERRIDDEN
+    if isinstance(dtype, Opaque) or adds_axes(dtype) or holds_objects(as_dtype(dtype, input.dtype)):
         return OPAQUE
     return reinterpret(op, input, dtype)
 
@@ -198,7 +208,7 @@ def each_at_least_rank(op: Op, tensors: Any, rank: int) -> Any:
         if op.is_numpy or isinstance(only, TensorValue):
             return at_least_rank(op, only, rank)
         tensors = only
-    return tuple([at_least_rank(op, tensor, rank) for tensor in tensors])
+    return op.several([at_least_rank(op, tensor, rank) for tensor in tensors])
 
 
 def resize(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 from shapecheck._algebra.conditions import at_least
@@ -100,7 +101,7 @@ def flat_diff(op: Op, input: Any, to_end: Any, to_begin: Any) -> TensorValue:
 
 def gradient(
     op: Op, input: Any, spacing: Any, dim: Any, edge_order: Any
-) -> TensorValue | tuple[TensorValue, ...]:
+) -> TensorValue | Sequence[TensorValue]:
     array = as_array(op, input)
     require_each(op, "number", array)
     found = tuple(range(array.ndim)) if dim is None else axes(op, dim, array)
@@ -121,7 +122,9 @@ def gradient(
     # In torch each result is promoted with the spacing of its own axis.
     own = [[step] for step in steps] if len(steps) == len(found) else [steps] * len(found)
     dtypes = [array.dtype if op.is_numpy else promote(op, array, *each) for each in own]
-    results = tuple([array.like(dtype=result_dtype(op, "quotient", dtype)) for dtype in dtypes])
+    results = op.several(
+        [array.like(dtype=result_dtype(op, "quotient", dtype)) for dtype in dtypes]
+    )
     return results[0] if op.is_numpy and len(results) == 1 else results
 
 

@@ -124,7 +124,12 @@ def _dtype(op: Op, a: Matrices, b: TensorValue) -> AnyDType:
 
 
 def _holds_vectors(op: Op, a: Matrices, b: TensorValue) -> bool:
-    """torch also takes a batch of vectors, which it tells by its having just the right shape."""
+    """torch also takes a batch of vectors, which it tells by its having just the right shape.
+
+    NumPy told one by its rank, before version 2.
+    """
+    if op.is_numpy_before(2):
+        return b.ndim == a.tensor.ndim - 1
     if b.ndim == 1 or op.is_numpy or b.ndim != a.tensor.ndim - 1:
         return b.ndim == 1
     fits = all_of(map(equal, a.tensor.shape, b.shape))

@@ -5,7 +5,15 @@ from __future__ import annotations
 from typing import Any
 
 from shapecheck._algebra.conditions import equal
-from shapecheck._algebra.dtypes import FLOAT64, INT32, INTEGER, AnyDType, unknown_dtype
+from shapecheck._algebra.dtypes import (
+    BOOL,
+    FLOAT64,
+    INT32,
+    INTEGER,
+    AnyDType,
+    one_of,
+    unknown_dtype,
+)
 from shapecheck._algebra.shapes import Run
 from shapecheck._algebra.sizes import Size, unknown_size
 from shapecheck._algebra.tensors import TensorValue
@@ -49,7 +57,7 @@ def average(
     dims, dtype = reduced_dims(op, array, dim, keepdim), result_dtype(op, "quotient", array.dtype)
     if weights is not None:
         given = as_array(op, weights)
-        dtype = promote(op, dtype, given)
+        dtype = promote(op, dtype, given.dtype)
         if not array.has_run and not given.has_run:
             whole = dim is None or given.ndim == array.ndim
             picked = array.shape if dim is None else [array.shape[i] for i in axes(op, dim, array)]
@@ -72,7 +80,13 @@ def covariance(
     dtype: Any = None,
 ) -> TensorValue:
     arrays = [as_array(op, value) for value in (input, y) if value is not None]
-    variables, observations = _table(op, arrays[0], rowvar, arrays[0].ndim == 2)
+    may_turn = arrays[0].ndim == 2
+    if may_turn and not rowvar and op.is_numpy_before(2, 2):
+        # A single row was one variable, whatever `rowvar` said.
+        may_turn = not may_be_one(op, arrays[0].shape[0]) or not op.choose(
+            equal(arrays[0].shape[0], 1)
+        )
+    variables, observations = _table(op, arrays[0], rowvar, may_turn)
     for array in arrays[1:]:
         more, count = _table(op, array, rowvar, array.ndim == 2 and array.shape[0] != 1)
         template = "expects one number of observations, got {0} in {2} and {1} in {3}"
@@ -89,7 +103,7 @@ def covariance(
             op.require_equal(observations, weights.numel, template, name)
             require_each(op, "any" if op.is_numpy else kind, weights)
     if op.is_numpy:
-        result = as_dtype(dtype, promote(op, *arrays, FLOAT64))
+        result = as_dtype(dtype, promote(op, *[array.dtype for array in arrays], FLOAT64))
     else:
         require_each(op, "number", arrays[0])
         result = result_dtype(op, "quotient", arrays[0].dtype)
@@ -136,7 +150,9 @@ def evaluate_polynomial(op: Op, p: Any, x: Any) -> TensorValue:
     if not coefficients.dims:
         op.fail("needs at least one axis of coefficients, got {0}", coefficients)
     dims = broadcast(op, points, along(op, coefficients, 0)[2])
-    return op.tensor(dims, promote(op, points, coefficients))
+    # It adds the coefficients one at a time, and those of a vector are scalars.
+    coefficient = coefficients.like(along(op, coefficients, 0)[2])
+    return op.tensor(dims, promote(op, points, coefficient))
 
 
 def _quantile_dtype(op: Op, array: TensorValue, q: Any, method: Any, percent: bool) -> AnyDType:
@@ -145,10 +161,13 @@ def _quantile_dtype(op: Op, array: TensorValue, q: Any, method: Any, percent: bo
     if method in _PICKING:
         return array.dtype
     levels = as_array(op, q)
-    if not percent and levels.dtype.members <= INTEGER:
+    if not percent and levels.dtype.members <= INTEGER | {BOOL}:
         # The quantiles 0 and 1, given as integers, need no interpolation.
         return array.dtype if method == "linear" else unknown_dtype()
     require_each(op, "real number", array)
+    if op.is_numpy_before(2):
+        # The weights are float64, and whether they yield depends on the ranks on both sides.
+        return one_of(result_dtype(op, "quotient", array.dtype).members | {FLOAT64})
     if number_kind(q):
         return result_dtype(op, "quotient", array.dtype)
     return promote(op, array, result_dtype(op, "quotient", levels.dtype))

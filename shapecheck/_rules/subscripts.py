@@ -286,7 +286,8 @@ def _classify(op: Op, item: Any) -> Any:
         raise RankUnknown
     if item is None or item is Ellipsis or type(item) in (int, Expr, slice):
         return item
-    if isinstance(item, str):
+    # The name of a field, or a list of them.
+    if isinstance(item[0] if isinstance(item, list) and item else item, str):
         raise Undecided
     if isinstance(item, Opaque) and not isinstance(item, (Scalar, Series)):
         return OPAQUE

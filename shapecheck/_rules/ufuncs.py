@@ -7,6 +7,7 @@ from typing import Any
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules import elementwise, reductions, scans
 from shapecheck._rules.axes import with_rank
+from shapecheck._rules.elements import may_be_scalar, scalar_or_not
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
 
@@ -50,5 +51,9 @@ def reduce_slices(
 
 def outer(op: Op, input: Any, other: Any, dtype: Any, accepts: str, gives: str) -> TensorValue:
     first, second = as_array(op, input), as_array(op, other)
-    element = elementwise.apply(op, (first.like(()), second.like(())), accepts, gives, dtype=dtype)
+    # Only whether an operand is a scalar matters to the dtype.
+    pair = tuple(
+        [scalar_or_not(op, a) if may_be_scalar(a) else a.like((1,)) for a in (first, second)]
+    )
+    element = elementwise.apply(op, pair, accepts, gives, dtype=dtype)
     return element.like((*first.dims, *second.dims))

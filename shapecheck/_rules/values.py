@@ -31,6 +31,8 @@ class Opaque:
 
 
 OPAQUE = Opaque()
+# A result that may be an array with operators of its own.
+OVERRIDDEN = Opaque()
 
 
 class Scalar(Opaque):

@@ -6,7 +6,7 @@ Operands are typed `object`, since numbers and nested sequences are converted.
 
 from typing import Any, overload
 
-from _markers import Ints, rule, writes
+from _markers import Ints, rule, shares, writes
 
 from shapecheck import Array
 
@@ -69,14 +69,15 @@ sin = cos = tan = asin = acos = atan = arcsin = arccos = arctan = _inexact
 sinh = cosh = tanh = asinh = acosh = atanh = arcsinh = arccosh = arctanh = _inexact
 exp = exp2 = expm1 = log = log10 = log1p = _inexact
 cbrt = fabs = deg2rad = rad2deg = degrees = radians = spacing = _floating
-isnan = isinf = isfinite = signbit = logical_not = isposinf = isneginf = isreal = iscomplex = _test
+isnan = isinf = isfinite = signbit = isposinf = isneginf = isreal = iscomplex = _test
+logical_not = _Unary(gives="logical")
 sqrt = _Unary(gives="inexact", fold="sqrt")
 log2 = _Unary(gives="inexact", fold="log2")
 rint = _Unary(gives="inexact", fold="round")
-ceil = _Unary("real", fold="ceil")
-floor = _Unary("real", fold="floor")
-trunc = _Unary("real")
-fix = _Unary("real")
+ceil = _Unary("real", "whole", "ceil")
+floor = _Unary("real", "whole", "floor")
+trunc = _Unary("real", "whole")
+fix = _Unary("real", "whole")
 absolute = abs = _Unary(gives="real", fold="abs")
 negative = _Unary("number", fold="neg")
 positive = _Unary("number")
@@ -113,9 +114,9 @@ less = _Binary(gives="bool")
 less_equal = _Binary(gives="bool")
 greater = _Binary(gives="bool")
 greater_equal = _Binary(gives="bool")
-logical_and = _Binary(gives="bool")
-logical_or = _Binary(gives="bool")
-logical_xor = _Binary(gives="bool")
+logical_and = _Binary(gives="logical")
+logical_or = _Binary(gives="logical")
+logical_xor = _Binary(gives="logical")
 bitwise_and = _Binary("bits")
 bitwise_or = _Binary("bits")
 bitwise_xor = _Binary("bits")
@@ -132,11 +133,12 @@ def frexp(x: object, /) -> tuple[Array, Array]: ...
 def ldexp(x1: object, x2: object, /) -> Array: ...
 @rule("elementwise.quotient_and_remainder", {"other": "x2"})
 def divmod(x1: object, x2: object, /) -> tuple[Array, Array]: ...
-@rule("elementwise.unary", gives="quotient")
+@rule("elementwise.scaled", gives="quotient")
 def sinc(x: object) -> Array: ...
+@shares
 @rule("elementwise.unary", gives="real")
 def real(val: object) -> Array: ...
-@rule("elementwise.unary", gives="angle")
+@rule("elementwise.scaled", gives="angle")
 def angle(z: object, deg: object = False) -> Array: ...
 @rule("elementwise.rounded")
 def round(a: object, decimals: int = 0) -> Array: ...
@@ -239,6 +241,7 @@ class ArithmeticMethods:
     @rule("elementwise.unary", accepts="bits")
     def __invert__(self) -> Array: ...
     @property
+    @shares
     @rule("elementwise.unary", gives="real")
     def real(self) -> Array: ...
     imag = real

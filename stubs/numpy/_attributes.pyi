@@ -3,7 +3,7 @@
 from typing import Any, overload
 
 import numpy
-from _markers import S, T, named_dtype, rule
+from _markers import S, T, named_dtype, rule, writes
 
 from shapecheck import Array
 
@@ -21,6 +21,7 @@ float32 = single = named_dtype("float32")
 float64 = double = named_dtype("float64")
 complex64 = csingle = named_dtype("complex64")
 complex128 = cdouble = named_dtype("complex128")
+object_ = object
 
 pi = 3.141592653589793
 e = 2.718281828459045
@@ -47,6 +48,12 @@ class iinfo:
 def shape(a: Any) -> Any:
     return numpy.asarray(a).shape
 
+def iscomplexobj(x: Any) -> Any:
+    return numpy.issubdtype(numpy.asarray(x).dtype, numpy.complexfloating)
+
+def isrealobj(x: Any) -> Any:
+    return not iscomplexobj(x)
+
 def ndim(a: Any) -> Any:
     return numpy.asarray(a).ndim
 
@@ -54,7 +61,7 @@ def size(a: Any, axis: Any = None) -> Any:
     return numpy.asarray(a).size if axis is None else shape(a)[axis]
 
 @rule("attributes.cast")
-def astype(x: Array, dtype: object, /, **options: object) -> Array: ...
+def astype(x: Array, dtype: object, /, *, copy: object = True, **options: object) -> Array: ...
 
 class AttributeMethods:
     itemsize: int
@@ -63,6 +70,9 @@ class AttributeMethods:
     @property
     @rule("attributes.size")
     def shape(self) -> Any: ...
+    @property
+    @writes
+    def data(self) -> Any: ...
     @rule("attributes.length")
     def __len__(self) -> int: ...
     @property
@@ -75,7 +85,9 @@ class AttributeMethods:
     @rule("attributes.dtype")
     def dtype(self) -> Any: ...
     @rule("attributes.cast")
-    def astype(self, dtype: object, *args: object, **options: object) -> Array: ...
+    def astype(
+        self, dtype: object, *args: object, copy: object = True, **options: object
+    ) -> Array: ...
     @rule("attributes.itself")
     def copy(self, order: object = "C") -> Array: ...
     @rule("attributes.itself")

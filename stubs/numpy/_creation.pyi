@@ -5,7 +5,7 @@
 
 from typing import Any
 
-from _markers import rule
+from _markers import rule, shares
 
 from shapecheck import Array
 
@@ -63,7 +63,7 @@ def array(
     subok: Any = False,
     like: Any = None,
 ) -> Array: ...
-@rule("creation.convert", {"data": "a"})
+@rule("creation.unless_suitable", {"data": "a"})
 def asarray(a: object, dtype: object = None, order: object = None, **options: object) -> Array: ...
 
 asanyarray = asarray_chkfinite = asarray
@@ -171,7 +171,13 @@ mgrid = _Grid(sparse=False)
 ogrid = _Grid(sparse=True)
 
 class CreationMethods:
-    @rule("creation.filled")
+    @shares
+    @rule("creation.over_buffer")
     def __new__(
-        cls, shape: object, dtype: object = None, *memory: object, **options: object
+        cls,
+        shape: object,
+        dtype: object = None,
+        buffer: object = None,
+        *memory: object,
+        **options: object,
     ) -> Array: ...

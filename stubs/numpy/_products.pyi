@@ -1,6 +1,6 @@
 """Products of vectors and matrices. Operands are typed `object`, since sequences are converted."""
 
-from _markers import rule
+from _markers import rule, shares
 
 from shapecheck import Array
 
@@ -35,6 +35,7 @@ def cross(
 ) -> Array: ...
 @rule("products.tensordot", {"other": "b", "dims": "axes"})
 def tensordot(a: object, b: object, axes: object = 2) -> Array: ...
+@shares
 @rule("einsum.einsum", {"args": "operands"})
 def einsum(
     *operands: object, dtype: object = None, optimize: object = False, **options: object

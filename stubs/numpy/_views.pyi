@@ -5,7 +5,8 @@ Operands are typed `object`, since numbers and nested sequences are converted.
 
 from typing import Any
 
-from _markers import Ints, mutates, rule, writes
+from _helpers import certainly, unknown
+from _markers import Ints, mutates, rule, shares, writes
 
 from shapecheck import Array
 
@@ -17,10 +18,13 @@ def ravel(a: object, order: object = "C") -> Array: ...
 def squeeze(a: object, axis: Ints | None = None) -> Array: ...
 @rule("reshaping.unsqueeze")
 def expand_dims(a: object, axis: Ints) -> Array: ...
+@shares
 @rule("reshaping.each_at_least_rank", {"tensors": "arys"}, rank=1)
 def atleast_1d(*arys: object) -> Any: ...
+@shares
 @rule("reshaping.each_at_least_rank", {"tensors": "arys"}, rank=2)
 def atleast_2d(*arys: object) -> Any: ...
+@shares
 @rule("reshaping.each_at_least_rank", {"tensors": "arys"}, rank=3)
 def atleast_3d(*arys: object) -> Any: ...
 @rule("reshaping.resize", {"size": "new_shape"})
@@ -50,6 +54,7 @@ def roll(a: object, shift: object, axis: object = None) -> Array: ...
 def rot90(m: object, k: object = 1, axes: Ints = (0, 1)) -> Array: ...
 @rule("repeating.expand", {"size": "shape"})
 def broadcast_to(array: object, shape: object, subok: object = False) -> Array: ...
+@shares
 @rule("repeating.broadcast_each", {"tensors": "args"})
 def broadcast_arrays(*args: object, subok: object = False) -> Any: ...
 @rule("repeating.broadcast_shapes", {"shapes": "args"})
@@ -95,6 +100,9 @@ class _Flat:
     def __iter__(self) -> Any:
         return iter(self.base.ravel())
     def __getitem__(self, index: Any) -> Any:
+        # Unlike an array, it still takes a list of floats for positions.
+        if certainly(index, list) and len(index) > 0 and certainly(index[0], float):
+            return unknown()
         return self.base.ravel()[index]
     def __setitem__(self, index: Any, value: Any) -> None:
         self.base.put(index, value)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from shapecheck._algebra.conditions import Claim
-from shapecheck._algebra.dtypes import DType, DTypeVar
+from shapecheck._algebra.dtypes import OBJECT, DType, DTypeVar
 from shapecheck._algebra.facts import Facts
 from shapecheck._algebra.shapes import Run
 from shapecheck._algebra.sizes import Expr, tick
@@ -44,7 +44,16 @@ from shapecheck._engine.state.values import (
     is_open,
     unknown_truth,
 )
-from shapecheck._rules.values import OPAQUE, Opaque, Repeated, Scalar, Series, Setting, ShapeTuple
+from shapecheck._rules.values import (
+    OPAQUE,
+    OVERRIDDEN,
+    Opaque,
+    Repeated,
+    Scalar,
+    Series,
+    Setting,
+    ShapeTuple,
+)
 
 # Unknown, but certainly neither a dtype nor a tensor: a device, say.
 _OBJECT = Opaque()
@@ -78,6 +87,8 @@ class Exporter:
         # The runs in those tensors, and the runs in tuples, which rules cannot take.
         self.runs: set[Run] = set()
         self.has_loose_run = False
+        # Whether an argument may answer for the operator, as a subclass or another array type does.
+        self.is_overridden = False
         self._exported: dict[TensorValue, TensorValue] = {}
 
     def export(self, value: Value, depth: int = 0) -> Any:
@@ -111,7 +122,11 @@ class Exporter:
         return self._opaque(value)
 
     def _opaque(self, value: Value) -> Any:
-        if isinstance(value, Unknown):
+        if isinstance(value, Instance) and not value.cls.is_stub:
+            hooks = idioms.OVERRIDING_HOOKS
+            self.is_overridden |= any(not hooks.isdisjoint(cls.slots) for cls in value.cls.mro)
+        elif isinstance(value, Unknown):
+            self.is_overridden |= value.overrides
             if value.kind is float:
                 return Scalar(float)
             if value.size is not None and not value.is_only_compared:
@@ -189,6 +204,8 @@ class Importer:
         if isinstance(result, TensorValue):
             if result in self.given:
                 return self.given[result]
+            if not result.dims and OBJECT in result.dtype.members:
+                return self.m.unknown(Cause.UNDECIDED, "it comes out of an array of objects")
             result.source, result.is_data = result.source or self.origin, self.is_data
             return result
         if isinstance(result, (tuple, list)):
@@ -212,7 +229,7 @@ class Importer:
             unknown = self.m.unknown(
                 Cause.UNDECIDED, f"the result of {self.origin.label} is not known", kind
             )
-            unknown.is_measured = kind is float
+            unknown.is_measured, unknown.overrides = kind is float, result is OVERRIDDEN
             return unknown
         if isinstance(result, dict):
             return Dict({key: self.take(entry) for key, entry in result.items()})

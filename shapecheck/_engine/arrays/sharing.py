@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._engine.state.values import List, Value
+from shapecheck._engine.state import forgetting
+from shapecheck._engine.state.values import List, Unknown, Value
 
 # The families of rules that may give a view, and the operators among them that never do.
 _VIEWING = frozenset(
@@ -12,14 +15,30 @@ _VIEWING = frozenset(
 _COPYING = frozenset(("clone", "copy", "tensor", "array", "astype"))
 
 
-def note(family: str | None, name: str, base: TensorValue, result: Value) -> None:
+def note(
+    family: str | None, name: str, base: TensorValue, result: Value, given: Mapping[str, Value]
+) -> None:
     """Writing to `base` or to the `result` of the operator `name` may change the other."""
-    if (family and family not in _VIEWING) or name in _COPYING or name.endswith("_like"):
+    copies = name in _COPYING and given.get("copy", True) is True
+    if (family and family not in _VIEWING) or copies or name.endswith("_like"):
         return
+    if type(result) is TensorValue and family == "subscripts" and not result.dims:
+        index = given.get("index")
+        has_ellipsis = any(item is ... for item in (index if type(index) is tuple else (index,)))
+        if result.library.has_scalars and not has_ellipsis:
+            return
+    link(base, result)
+
+
+def link(base: TensorValue, result: Value) -> None:
+    """`result`, or each item of it, may be a view of `base`."""
     held = result.items if isinstance(result, List) else result
     for view in held if isinstance(held, tuple) else (held,):
-        if type(view) is not TensorValue or view is base:
-            continue
-        if view.dims or not view.library.has_scalars:
-            view.views = base.views = base.views or [base]
-            base.views.append(view)
+        if type(view) is Unknown and view.overrides:
+            # What is written through it will not be seen.
+            forgetting.forget_values(base)
+        elif type(view) is TensorValue and view is not base:
+            group = base.views = base.views or [base]
+            for member in (view.views or [view]) if view.views is not group else ():
+                member.views = group
+                group.append(member)

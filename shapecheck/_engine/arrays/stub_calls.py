@@ -55,7 +55,7 @@ from shapecheck._engine.state.values import (
 )
 from shapecheck._rules.libraries import DEFAULT_LIBRARY
 from shapecheck._rules.op import Op, ShapeError
-from shapecheck._rules.values import OPAQUE, Written
+from shapecheck._rules.values import OPAQUE, OVERRIDDEN, Written
 
 _KEYWORD_SYNONYMS = {"axis": "dim", "keepdims": "keepdim"}
 _SPECIAL_KEYWORDS = frozenset(("out", *_KEYWORD_SYNONYMS))
@@ -77,6 +77,9 @@ def call(m: Machine, function: Function, arguments: Arguments) -> Value:
             Cause.NOT_MODELLED, f"the arguments fit no one signature of {function.name}"
         )
         _record(m, labels.label_of(function.name, None), Outcome.UNKNOWN, result)
+        # The last may be `out`, given by position.
+        if len(arguments.positional) > 1 and type(last := arguments.positional[-1]) is TensorValue:
+            forgetting.forget_values(last)
         if function.name == "__init__" and isinstance(arguments.positional[0], Instance):
             m.heap.write(arguments.positional[0], REST, result)
         elif function.owner and function.name == function.owner.layer_method:
@@ -85,6 +88,7 @@ def call(m: Machine, function: Function, arguments: Arguments) -> Value:
             tensors.become(m, arguments.positional[0], result)
     else:
         result = _Call(m, chosen[0], function.name, chosen[1]).run()
+        out = chosen[1].get("out", out)
     return result if out is None else tensors.write_out(m, out, result)
 
 
@@ -274,6 +278,9 @@ class _Call:
     def _written(self, count: int) -> list[Written]:
         return spelling.of_sizes(self.m, count)
 
+    def _version(self) -> tuple[int, ...]:
+        return self.m.recall(self.m.modules.version(self.library.name))
+
     def _raises(self, error: ShapeError) -> catching.Exceptions:
         library, rule = self.signature.library, self.signature.rule
         if library is None or rule is None:
@@ -305,6 +312,10 @@ class _Call:
 
     def _with_effects(self, result: Value) -> Value:
         subject, marks = self.values.get(self.first), self.function.marks
+        if "shares" in marks:
+            for tensor in self.exporter.tensors.values():
+                if tensor.data is not None or tensor.views:
+                    sharing.link(tensor, result)
         if not isinstance(subject, TensorValue):
             return result
         if "mutates" in marks:
@@ -314,7 +325,8 @@ class _Call:
             forgetting.forget_values(subject)
         elif subject.data is not None or subject.views:
             rule = self.signature.rule
-            sharing.note(rule.module if rule else None, self.function.name, subject, result)
+            family = rule.module if rule else None
+            sharing.note(family, self.function.name, subject, result, self.values)
         return result
 
     def _update(self, layer: Instance, updates: dict[str, Value]) -> None:
@@ -369,7 +381,7 @@ class _Call:
         op = self.m.op(self.library)
         self.exporter = conversion.Exporter(self.m, facts, recast)
         op.facts, op.shown, self.matcher = facts, self.exporter.tensors, None
-        op.written = self._written
+        op.written, op.version = self._written, self._version
         if not self.signature.shaped:
             return op
         self.matcher = Matcher(self._size_of)
@@ -393,6 +405,8 @@ class _Call:
                 given[name] = self.exporter.export(value)
             elif not has_default:
                 given[name] = OPAQUE
+        if self.exporter.is_overridden and self.function.name != "__init__":
+            return OVERRIDDEN
         if self.exporter.has_loose_run:
             raise RankUnknown
         return rule.compute(op, **given)

@@ -324,7 +324,9 @@ def _of_super(m: Machine, owner: Super, name: str) -> Value:
 
 def _of_builtin(m: Machine, owner: Value, name: str) -> Value:
     if isinstance(owner, (DType, DTypeVar)) and name in DTYPE_ATTRIBUTES:
-        return DTYPE_ATTRIBUTES[name](owner)
+        found = DTYPE_ATTRIBUTES[name](owner)
+        if found is not MISSING:
+            return found
     if isinstance(owner, Descriptor) and name == "setter":
         return method(External("builtins.property.setter"), owner)
     if isinstance(owner, Function):

@@ -26,7 +26,7 @@ from shapecheck._engine.objects import attributes, mappings, operators, sequence
 from shapecheck._engine.state import chance
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
-from shapecheck._engine.state.registry import SENTINELS
+from shapecheck._engine.state.registry import LIBRARIES, SENTINELS
 from shapecheck._engine.state.stretches import as_dims, count_of, is_exact, is_stretch
 from shapecheck._engine.state.values import (
     MISSING,
@@ -171,6 +171,11 @@ def equals(m: Machine, left: Value, right: Value, by_identity: bool = False) -> 
         return (left if right else negate(left)) if type(right) is bool else unknown_truth()
     if isinstance(left, _DTYPES) and isinstance(right, _DTYPES):
         return same_dtype(left, right)
+    for dtype, other in ((left, right), (right, left)):
+        if isinstance(dtype, _DTYPES) and isinstance(other, (str, External)) and not by_identity:
+            for library in LIBRARIES:
+                if (claim := library.dtype_equals(m, dtype, other)) is not None:
+                    return claim
     a, b = operators.as_ratio(left), operators.as_ratio(right)
     if a and b:
         return equal(a.top * b.bottom, b.top * a.bottom)

@@ -135,7 +135,9 @@ def _fold(m: Machine, name: str, *operands: Any) -> Value:
 
 def _is_plain(right: Value, in_place: bool) -> bool:
     """Whether a sequence handles the operator itself, and not an array on its right."""
-    return in_place or not isinstance(right, TensorValue)
+    if not isinstance(right, TensorValue):
+        return True
+    return in_place and not (right.library.adds_to_lists and right.dims)
 
 
 def _sequence(m: Machine, name: str, left: Items | List, right: Value, in_place: bool) -> Value:

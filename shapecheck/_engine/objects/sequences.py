@@ -317,6 +317,9 @@ def _rows(m: Machine, tensor: TensorValue) -> Items:
     rows = [now.like(rest).holding(value) for value in values[: 1 if shown is None else shown]]
     for row in rows:
         row.source = now.source
+        if rest and tensor.views:
+            row.views = tensor.views
+            row.views.append(row)
     items = tuple([tensors.as_element(m, row) for row in rows])
     return items if shown is not None else (Many(items[0], count, since),)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from shapecheck._algebra.conditions import at_least
+from shapecheck._algebra.dtypes import DTypeVar
 from shapecheck._algebra.sizes import Expr, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.objects import attributes, mappings, sequences, tensors
@@ -62,6 +63,10 @@ def get(m: Machine, owner: Value, index: Value) -> Value:
             is_named = owner.configured and owner.name and type(index) in (int, str)
             return owner.part(("item", index), f"{owner.name}[{index!r}]" if is_named else "")
         return owner.derived(str if owner.kind is str else None)
+    elif isinstance(owner, DTypeVar):
+        field = m.unknown(Cause.NOT_MODELLED, "it is the dtype of a field, which may hold an array")
+        field.is_inert = True
+        return field
     elif isinstance(owner, str):
         return _character(m, owner, index)
     elif isinstance(owner, Class) and owner.style is not ClassStyle.ENUM:

@@ -100,10 +100,13 @@ def write_into(m: Machine, target: TensorValue, result: Value, name: str) -> Val
     """Finish an in-place operator, whose result must fit its first operand."""
     now = m.current(target)
     is_scalar = target.library.has_scalars and not m.facts.resolve_dims(now.dims)
-    if is_scalar or not target.library.is_mutable:
+    if not target.library.is_mutable:
         # It cannot change, so the name is bound to the result.
         return result
     forgetting.forget_values(target)
+    if is_scalar:
+        # Nor can a scalar, though the 0-d array that it may be does.
+        return result
     if not isinstance(result, TensorValue) or result.library != target.library:
         return target
     op, label = m.op(target.library), labels.label_of(name, None)
@@ -174,6 +177,8 @@ def call_on_unknown(
     `own_method` reshapes in this library alone. MISSING if the call shows nothing of the kind.
     """
     if not (isinstance(callee, Unknown) and isinstance(callee.owner, Unknown)) or callee.owner.kind:
+        return MISSING
+    if callee.overrides:
         return MISSING
     name, given = callee.last_name, arguments.positional
     sizes = given[0] if len(given) == 1 and isinstance(given[0], tuple) else given

@@ -21,6 +21,7 @@ _Result = TypeVar("_Result", covariant=True)
 _SEARCHES: dict[str, Callable[..., list[str]]] = {
     "importers": project.importers,
     "extensions": project.extensions,
+    "version": project.version,
 }
 
 

@@ -36,16 +36,25 @@ class Finder:
         self._files, self._environment = files, tuple(map(os.path.abspath, environment))
         self._stub_paths = [*map(os.path.abspath, stub_paths), STUB_FOLDER]
         self._found: dict[tuple[str, Roots], Memo[Location | None]] = {}
+        self._versions: dict[str, Memo[tuple[int, ...]]] = {}
 
     def forget(self) -> None:
         """Files have come or gone."""
         self._found.clear()
+        self._versions.clear()
 
     def find(self, name: str, roots: Roots) -> Memo[Location | None]:
         if (name, roots) not in self._found:
             reads: Reads = set()
             self._found[name, roots] = Memo(self._find(name, roots, reads), reads)
         return self._found[name, roots]
+
+    def version(self, package: str) -> Memo[tuple[int, ...]]:
+        """Empty if the package is not installed."""
+        if package not in self._versions:
+            search = Search.run(self._files, "version", package, *self._environment)
+            self._versions[package] = Memo(tuple(map(int, search.found)), {search})
+        return self._versions[package]
 
     def is_opaque(self, location: Location, reads: Reads) -> bool:
         """Whether following a module cannot yield a shape, as its arrays come from compiled code.

@@ -32,6 +32,8 @@ MAY_GIVE_SELF: set[str] = set()
 INERT_NAMES: set[str] = set()
 # Methods that give an array the shape that they are given.
 RESHAPING_METHODS: set[str] = set()
+# Attributes by which a class takes over the operators that are given its instances.
+OVERRIDING_HOOKS: set[str] = set()
 # Methods that reduce an array.
 REDUCTIONS: set[str] = set()
 # Settings of a layer that are not counts of its features, though they may equal one.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from typing import NamedTuple
 
 from shapecheck._engine.source.files import Files
@@ -68,6 +69,20 @@ def extensions(files: Files, package: str) -> list[str]:
     return next(
         ([name] for at in listings for name in sorted(at) if name.endswith(_EXTENSIONS)), []
     )
+
+
+def version(files: Files, package: str, *folders: str) -> list[str]:
+    """The major and minor version of an installed package, from the name of its metadata."""
+    pattern, start = rf"{package}-(\d+)\.(\d+).*\.(dist|egg)-info", f"{package}-"
+    for folder in folders:
+        listing = files.listing(folder)
+        matches = [re.fullmatch(pattern, name) for name in listing if name.startswith(start)]
+        # An upgrade may leave the old metadata behind.
+        if versions := [(int(match[1]), int(match[2])) for match in matches if match]:
+            return list(map(str, max(versions)))
+        if package in listing and "__init__.py" in files.listing(os.path.join(folder, package)):
+            break
+    return []
 
 
 def _modules_below(files: Files, root: str) -> list[str]:

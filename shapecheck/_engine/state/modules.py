@@ -33,6 +33,9 @@ class Modules:
             self._by_name[name, roots] = Memo(self._module(name, found.value, reads), reads)
         return self._by_name[name, roots]
 
+    def version(self, package: str) -> Memo[tuple[int, ...]]:
+        return self._finder.version(package)
+
     def is_imported(self, path: str) -> bool:
         return path in self._names
 

@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple, Protocol, TypeVar
 
+from shapecheck._algebra.conditions import Condition
 from shapecheck._algebra.dtypes import AnyDType
 from shapecheck._algebra.library import ArrayLibrary
 from shapecheck._algebra.tensors import TensorValue
@@ -84,6 +85,14 @@ class Library:
     def run_operator(self, m: Machine, operator: Operator) -> tuple[Op, object]:
         """Work out an operator on its `arrays`, as the present modes have it."""
         return operator.solve()
+
+    def dtype_equals(self, m: Machine, dtype: AnyDType, other: Value) -> Condition | None:
+        """Compare a dtype with a string or a class. None leaves that to the next library."""
+        return None
+
+    def dtype_derives(self, m: Machine, dtype: AnyDType, cls: Value) -> Condition | None:
+        """Whether a dtype, as the class of its scalars, is a subclass of `cls`."""
+        return None
 
     def set_array_attribute(self, m: Machine, array: TensorValue, name: str, value: Value) -> None:
         """Assign to an attribute of one of its `arrays`."""

@@ -149,6 +149,8 @@ class Unknown:
     is_measured = False
     # Whether it is certainly neither a dtype nor an array. None leaves that to its name.
     is_inert: bool | None = None
+    # Whether it may be an array with operators of its own, such as a matrix, or come from one.
+    overrides = False
     # Above 0, an int here is a configured size. Its attributes and items have one less.
     configured = 0
     # For a string, how it starts.
@@ -184,6 +186,8 @@ class Unknown:
         other = Unknown(self.cause, self.detail, self.site, kind, name)
         if self.is_measured:
             other.is_measured = True
+        if self.overrides:
+            other.overrides = True
         return other
 
     def part(self, key: object, name: str = "") -> Unknown:

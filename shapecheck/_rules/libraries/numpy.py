@@ -1,4 +1,4 @@
-"""NumPy's arrays, with the promotion of NumPy 2."""
+"""NumPy's arrays, with the promotion of NumPy 2. `value_based` has that of earlier versions."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ class NumPy(ArrayLibrary):
     name, array_class, notation = "numpy", "ndarray", "Array"
     class_suffixes, runtime_classes = (".ndarray", ".NDArray"), ("ndarray", "generic")
     default_float = FLOAT64
-    has_scalars = True
+    has_scalars = adds_to_lists = True
     fixed_size_advice = (
         "the result is reduced, so np.where(mask, values, neutral) can keep a fixed shape",
         "np.where(mask, values, neutral) keeps a fixed shape",

@@ -14,7 +14,7 @@ from shapecheck._engine.evaluation import expressions
 from shapecheck._engine.objects import attributes, comparisons, tensors
 from shapecheck._engine.source import idioms
 from shapecheck._engine.state.machine import Machine
-from shapecheck._engine.state.registry import DTYPE_CLASSES, SHAPE_CLASSES, native
+from shapecheck._engine.state.registry import DTYPE_CLASSES, LIBRARIES, SHAPE_CLASSES, native
 from shapecheck._engine.state.stretches import is_exact
 from shapecheck._engine.state.values import (
     MISSING,
@@ -51,6 +51,12 @@ def is_instance(m: Machine, value: Value, cls: Value) -> Condition:
         return comparisons.by_option(value, lambda option: is_instance(m, option, cls))
     if cls is None:
         return comparisons.is_none(m, value)
+    if (
+        isinstance(value, TensorValue)
+        and _may_be_scalar(value)
+        and _derives(m, value.dtype, cls) is False
+    ):
+        return False
     if not isinstance(cls, (Class, External)):
         return unknown_truth()
     verdict = (
@@ -71,7 +77,14 @@ def is_instance(m: Machine, value: Value, cls: Value) -> Condition:
 
 @native("builtins.issubclass")
 def _is_subclass(m: Machine, cls: Value, base: Value) -> Value:
+    if isinstance(cls, (DType, DTypeVar)):
+        return _derives(m, cls, base)
     return is_instance(m, Instance(cls), base) if isinstance(cls, Class) else unknown_truth()
+
+
+def _derives(m: Machine, dtype: DType | DTypeVar, base: Value) -> Condition:
+    answers = (library.dtype_derives(m, dtype, base) for library in LIBRARIES)
+    return next((answer for answer in answers if answer is not None), unknown_truth())
 
 
 def _is_of_class(m: Machine, value: Value, cls: Class) -> bool | None:

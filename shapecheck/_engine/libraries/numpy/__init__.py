@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from shapecheck._algebra import dtypes
-from shapecheck._algebra.dtypes import DType, DTypeVar
+from shapecheck._algebra.conditions import Condition
+from shapecheck._algebra.dtypes import AnyDType, DType, DTypeVar
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._engine.arrays import conversion
 from shapecheck._engine.libraries.builtins import containers
+from shapecheck._engine.libraries.numpy import element_types
 from shapecheck._engine.objects import attributes, tensors
 from shapecheck._engine.source import idioms
 from shapecheck._engine.state import forgetting
@@ -14,33 +14,43 @@ from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import (
     ASSERTIONS,
-    DTYPE_ATTRIBUTES,
     GENERIC_TYPES,
     LEAVES_ARGUMENTS,
     Library,
     native,
     register,
 )
-from shapecheck._engine.state.values import Arguments, Value
-from shapecheck._rules.elements import adds_axes, as_dtype
+from shapecheck._engine.state.values import (
+    MISSING,
+    Arguments,
+    Class,
+    List,
+    Value,
+    is_size,
+    unknown_truth,
+)
+from shapecheck._rules.elements import may_be_scalar
 from shapecheck._rules.libraries import NUMPY
 
 
-@native("numpy.dtype")
-def _dtype(m: Machine, value: Value) -> Value:
-    value = conversion.Exporter(m, m.facts).export(value)
-    plain = isinstance(value, (str, type, DType, DTypeVar))
-    dtype = as_dtype(value, dtypes.unknown_dtype()) if plain else None
-    if adds_axes(value):
-        compound = m.unknown(Cause.NOT_MODELLED, "its elements are arrays")
-        compound.is_inert = True
-        return compound
-    # Elements of `object` or of a record swallow axes, so these stay apart from other dtypes.
-    return (
-        dtype
-        if isinstance(dtype, DType) or dtype is value
-        else m.unknown(Cause.NOT_MODELLED, "it is not a number type")
-    )
+@native("numpy.matrix", "numpy.asmatrix", "numpy.mat", "numpy.bmat", raw=True)
+def _matrix(m: Machine, arguments: Arguments) -> Value:
+    matrix = m.unknown(Cause.NOT_MODELLED, "a matrix has operators of its own")
+    matrix.overrides = matrix.is_present = True
+    for value in arguments.values():
+        # It may be a view, through which they change.
+        if isinstance(value, TensorValue):
+            forgetting.forget_values(value)
+    return matrix
+
+
+@native("numpy.isscalar")
+def _is_scalar(m: Machine, value: Value) -> Value:
+    if isinstance(value, TensorValue):
+        return value.library is NUMPY and may_be_scalar(m.current(value)) and unknown_truth()
+    if is_size(value) or isinstance(value, (int, float, complex, str)):
+        return True
+    return False if value is None or isinstance(value, (tuple, List)) else unknown_truth()
 
 
 @native("numpy.shuffle")
@@ -59,7 +69,22 @@ class NumPy(Library):
             return m.call(convert, Arguments((*arguments.positional, callee)))
         return tensors.call_on_unknown(m, callee, arguments, NUMPY)
 
+    def instantiate(self, m: Machine, cls: Class, arguments: Arguments) -> Value:
+        if not (cls.is_array_subclass and any(base.library is NUMPY for base in cls.mro)):
+            return MISSING
+        made = m.unknown(Cause.NOT_MODELLED, f"{cls.name} may redefine any operator")
+        made.overrides = True
+        return forgetting.give_up(m, arguments, made)
+
+    def dtype_equals(self, m: Machine, dtype: AnyDType, other: Value) -> Condition:
+        return element_types.equals(m, dtype, other)
+
+    def dtype_derives(self, m: Machine, dtype: AnyDType, cls: Value) -> Condition:
+        return element_types.is_subclass(m, dtype, cls)
+
     def set_array_attribute(self, m: Machine, array: TensorValue, name: str, value: Value) -> None:
+        if name in ("flat", "real", "imag"):
+            forgetting.forget_values(array)
         if name == "shape":
             value = m.call(attributes.get(m, array, "reshape"), Arguments((value,)))
         if name in ("data", "shape", "dtype"):
@@ -68,13 +93,22 @@ class NumPy(Library):
 
 register(NumPy())
 ASSERTIONS.append("numpy.testing.")
-DTYPE_ATTRIBUTES["type"] = lambda dtype: dtype
 GENERIC_TYPES.append("numpy.typing.")
 LEAVES_ARGUMENTS["numpy"] = True
+# These give a way to write into an array.
+LEAVES_ARGUMENTS.update(
+    dict.fromkeys(
+        ("numpy.nditer", "numpy.nested_iters", "numpy.ma", "numpy.rec", "numpy.ctypeslib"), False
+    )
+)
 idioms.MODELLED_PACKAGES.add("numpy")
 idioms.ARRAY_ONLY_ATTRIBUTES.update(("shape", "size", "reshape", "squeeze"))
 idioms.EXPECT_FAILURE.update(("assert_raises", "assert_raises_regex"))
-idioms.MAY_GIVE_SELF.add("asarray")
+idioms.MAY_GIVE_SELF.update(("asarray", "asanyarray", "ascontiguousarray", "asfortranarray"))
+idioms.MAY_GIVE_SELF.update(("atleast_1d", "atleast_2d", "atleast_3d", "astype", "require"))
+idioms.OVERRIDING_HOOKS.update(
+    ("__array_ufunc__", "__array_function__", "__array_priority__", "__array_wrap__")
+)
 idioms.REDUCTIONS.update(("sum", "mean", "prod", "max", "min", "any", "all"))
 idioms.RESHAPING_METHODS.add("reshape")
 idioms.SIZE_ATTRIBUTES.update(("shape", "size", "ndim"))
