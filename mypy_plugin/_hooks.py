@@ -36,7 +36,15 @@ from ._imports import (
     missing_modules,
     stems_of_missing_members,
 )
-from ._internals import MARKER, ModuleCheck, ModuleStart, analyse_str, any_global_of, stop
+from ._internals import (
+    MARKER,
+    ModuleCheck,
+    ModuleStart,
+    analyse_str,
+    any_global_of,
+    import_folders,
+    stop,
+)
 from ._shadows import Shadows
 
 if TYPE_CHECKING:
@@ -57,7 +65,9 @@ class ShapePlugin(Plugin):
         version = ".".join(map(str, options.python_version))
         records = Path(options.cache_dir, version, "@shapecheck")
         self._shadows = Shadows(options)
-        self._fingerprints = Fingerprints(records, self._settings, self._shadows)
+        self._fingerprints = Fingerprints(
+            records, self._settings, self._shadows, import_folders(options)[1]
+        )
         self._tensor_use = TensorUse(options)
         if self._settings.stub_paths:
             self._setup_errors += self._pass.stub_errors()

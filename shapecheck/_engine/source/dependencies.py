@@ -22,6 +22,7 @@ _SEARCHES: dict[str, Callable[..., list[str]]] = {
     "importers": project.importers,
     "extensions": project.extensions,
     "editable": project.editable,
+    "version": project.version,
 }
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import os
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
@@ -111,6 +112,20 @@ def _served_by(hook: File) -> Iterator[str]:
                 if isinstance(name, ast.Constant) and isinstance(path, ast.Constant):
                     stem = str(path.value).removesuffix(".py").removesuffix(f"{os.sep}__init__")
                     yield f"{name.value!s}={stem}"
+
+
+def version(files: Files, package: str, *folders: str) -> list[str]:
+    """The major and minor version of an installed package, from the name of its metadata."""
+    pattern, start = rf"{package}-(\d+)\.(\d+).*\.(dist|egg)-info", f"{package}-"
+    for folder in folders:
+        listing = files.listing(folder)
+        matches = [re.fullmatch(pattern, name) for name in listing if name.startswith(start)]
+        # An upgrade may leave the old metadata behind.
+        if versions := [(int(match[1]), int(match[2])) for match in matches if match]:
+            return list(map(str, max(versions)))
+        if package in listing and "__init__.py" in files.listing(os.path.join(folder, package)):
+            break
+    return []
 
 
 def _modules_below(files: Files, root: str) -> list[str]:

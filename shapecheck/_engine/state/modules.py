@@ -45,6 +45,9 @@ class Modules:
         reads: Reads = {found}
         return Memo(self._module(name, found.value and found.value.behind, reads), reads)
 
+    def version(self, package: str) -> Memo[tuple[int, ...]]:
+        return self._finder.version(package)
+
     def is_imported(self, path: str) -> bool:
         return path in self._names
 
