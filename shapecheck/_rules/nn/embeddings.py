@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from shapecheck._algebra.conditions import at_least
-from shapecheck._algebra.dtypes import INT32, INT64
+from shapecheck._algebra.dtypes import FLOATING, INT32, INT64
 from shapecheck._algebra.sizes import Size, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.axes import expect_shape, with_rank
@@ -64,6 +64,9 @@ def embedding_bag(
     padding_idx: Any,
 ) -> TensorValue:
     table = as_tensor(weight)
+    if table.dtype is INT64:
+        # torch still takes the two in their old order, with the weight first.
+        input, table = (table, input) if input.dtype.members & FLOATING else (input, table)
     rows, width = with_rank(op, table, 2, "weight")
     _require_row(op, padding_idx, rows)
     rank_between(op, input, 1, 2)
