@@ -51,9 +51,6 @@ def layer(method: str, /) -> Any:
 def complete(cls: Any) -> Any:
     """The stub lists all the attributes of the class. Otherwise any other is taken for unknown."""
 
-def autocast(function: Any) -> Any:
-    """Under `torch.autocast`, floating arguments are first cast to its dtype."""
-
 def unless_overridden(method: str, instead: str, /) -> Any:
     """Where a subclass has its own `method`, the stub's method `instead` runs in place of this."""
 

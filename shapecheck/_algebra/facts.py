@@ -32,6 +32,7 @@ from shapecheck._algebra.sizes import (
     Expr,
     Kind,
     Monomial,
+    Selection,
     Size,
     Symbol,
     Terms,
@@ -47,6 +48,7 @@ from shapecheck._algebra.sizes import (
 
 # Only the newest facts that solve for nothing are kept, which bounds the cost of a verdict.
 _MAX_LOOSE_FACTS = 24
+_VALUES_READ = "values read"
 
 
 class _Contradiction(Exception):
@@ -189,8 +191,14 @@ class Facts:
         """Note that a check which could not be understood has looked at `symbols`."""
         return self.assume(all_of([Flag(("guarded", symbol)) for symbol in symbols])) or self
 
+    def with_values_read(self) -> Facts:
+        """Note that the code has looked at elements, which may tell it what a mask selects."""
+        return self.assume(Flag(_VALUES_READ)) or self
+
     def may_limit(self, symbols: frozenset[Symbol]) -> bool:
         """Whether more is known of any of `symbols` than the verdicts can use."""
+        if _VALUES_READ in self._flags and any(type(s.owner) is Selection for s in symbols):
+            return True
         return any(("guarded", symbol) in self._flags for symbol in symbols) or any(
             (_is_choice(claim) or isinstance(claim, Zero)) and symbols <= symbols_in(claim)
             for claim in self._loose

@@ -143,7 +143,7 @@ def item(op: Op, input: TensorValue, kind: type | None = None) -> Size | Opaque:
     count = input.numel
     if op.decide(equal(count, 1)) is False:
         op.clash(1, count, "needs exactly {0} element, got {1} in {2}", input)
-    members = input.dtype.members
+    members, op.reads_values = input.dtype.members, True
     if kind is int or (kind is None and members <= INTEGER):
         value = input.data[0] if isinstance(input.data, tuple) else input.data
         return value if isinstance(value, (int, Expr)) else unknown_int()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 from shapecheck._algebra.conditions import at_least, equal
@@ -32,6 +33,14 @@ def axes(op: Op, dims: Any, of: TensorValue, extra: int = 0) -> tuple[int, ...]:
     if len(set(found)) < len(found):
         op.fail("got the same axis twice in {0} for {1}", given, of)
     return found
+
+
+def may_lack_axis(op: Op, tensor: TensorValue, dims: Sequence[Any]) -> bool:
+    """Whether `dims` may name the missing axis of a 0-d torch tensor, and so prove no rank."""
+    if not tensor.has_run or len(tensor.dims) > 1 or op.is_numpy or not dims:
+        return False
+    is_end = all(type(dim) is int and dim in (0, -1) for dim in dims)
+    return is_end and not op.knows(at_least(rank_of(tensor.dims), 1))
 
 
 def replaced(shape: Shape, index: int, *sizes: Size) -> Shape:

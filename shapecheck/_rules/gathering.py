@@ -16,6 +16,7 @@ from shapecheck._rules.axes import (
     broadcast,
     broadcast_size,
     expect_shape,
+    may_lack_axis,
     replaced,
     size_list,
     with_rank,
@@ -139,6 +140,8 @@ def index_select(op: Op, input: TensorValue, dim: Any, index: TensorValue) -> Te
         axis(op, dim, input)
         op.require_equal(1, length, "expects {0} index for {2}, got {1}", input)
         return input.like()
+    if may_lack_axis(op, input, (dim,)) and op.decide(equal(length, 1)) is not False:
+        return input.like((Run(),))
     before, _, after = around(op, input, dim)
     return results.along(op, input.like((*before, length, *after)), input, len(before))
 
@@ -162,7 +165,7 @@ def index_write(
     """`index_add`, `index_reduce` and, with `copy`, `index_copy`."""
     length = _index_length(op, index, wide_only=copy)
     same_dtype(op, input, source)
-    if input.has_run and not source.dims:
+    if input.has_run and (not source.dims or may_lack_axis(op, source, (dim,))):
         # Only a 0-d input takes a 0-d source, and this one may be so.
         return input.like()
     if copy and not (input.dims and source.dims):

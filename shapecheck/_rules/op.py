@@ -11,7 +11,15 @@ import re
 from collections.abc import Callable
 from typing import Any, NoReturn
 
-from shapecheck._algebra.conditions import Condition, NonNegative, Zero, at_least, divisible, equal
+from shapecheck._algebra.conditions import (
+    Condition,
+    Flag,
+    NonNegative,
+    Zero,
+    at_least,
+    divisible,
+    equal,
+)
 from shapecheck._algebra.dtypes import AnyDType, DType, DTypeVar
 from shapecheck._algebra.equations import pins_declared_names
 from shapecheck._algebra.facts import Facts
@@ -19,7 +27,7 @@ from shapecheck._algebra.independence import Independence, ties_one_name
 from shapecheck._algebra.library import ArrayLibrary
 from shapecheck._algebra.printing import any_name, format_dims, format_dtype, format_tensor
 from shapecheck._algebra.shapes import Dims, Run
-from shapecheck._algebra.sizes import Expr, Selection, Size, Undecided, unknown_size
+from shapecheck._algebra.sizes import Expr, Selection, Size, Symbol, Undecided, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.libraries import DEFAULT_LIBRARY, NUMPY
 from shapecheck._rules.values import Opaque, Written
@@ -34,6 +42,11 @@ _ONE_OF_MANY = (
 
 def _singular(found: re.Match[str]) -> str:
     return found[1] + _IRREGULAR.get(found[2], found[2][:-1])
+
+
+def counts_features(symbol: Symbol) -> Flag:
+    """That `symbol` sizes a layer's parameter. It may be 0, but is not made so to fit another."""
+    return Flag(("features", symbol))
 
 
 class ShapeError(Exception):
@@ -66,6 +79,8 @@ class Op:
         self.is_stated = False
         # Set when the result's size depends on values, as with `nonzero`.
         self.data_dependent = False
+        # Set when the result is made of the elements, as that of `item` is.
+        self.reads_values = False
         # Set when a position that is not known may lie past the end of its axis.
         self.may_overrun = False
         # The declared sizes that were taken not to be 1, where a 1 would give another shape.
@@ -123,7 +138,8 @@ class Op:
         self.data_dependent = True
         mask = self.shown.get(mask, mask)
         if mask.count is None:
-            mask.count = self.data_size(mask.numel)
+            # A mask that is made from constants may well be meant to select everything.
+            mask.count = self.data_size(mask.numel if mask.is_data else None)
         return mask.count
 
     def fail(self, template: str, *values: object, code: str = "shape-mismatch") -> NoReturn:
@@ -160,6 +176,8 @@ class Op:
     def require_equal(self, expected: Size, got: Size, template: str, *extra: object) -> None:
         """The two sizes are `{0}` and `{1}` in the template, and `extra` follows."""
         if expected != got:
+            if type(expected) is type(got) is Expr and self._needs_no_features(expected - got):
+                self.clash(expected, got, template, *extra)
             self._require_of(equal(expected, got), expected, got, template, extra)
 
     def require_at_least(self, size: Size, least: Size, template: str, *extra: object) -> None:
@@ -178,6 +196,13 @@ class Op:
 
     def text(self, template: str, *values: object) -> str:
         return re.sub(_ONE_OF_MANY, _singular, template.format(*map(self._show, values)))
+
+    def _needs_no_features(self, gap: Size) -> bool:
+        """Whether only a layer without features closes `gap`, as with `4 * d == d`."""
+        gap = self.resolve(gap)
+        if not isinstance(gap, Expr) or len(gap.terms) > 1 or self.is_assertion:
+            return False
+        return all(self.knows(counts_features(symbol)) for symbol in gap.symbols)
 
     def _may_equate(self, gap: Expr) -> bool:
         facts, independence = self.facts, self.independence

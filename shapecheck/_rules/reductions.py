@@ -6,11 +6,11 @@ from typing import Any
 
 from shapecheck._algebra.conditions import at_least, equal
 from shapecheck._algebra.dtypes import INEXACT, INT64, AnyDType, map_dtype, real_part
-from shapecheck._algebra.shapes import Dims, Run, peel, rank_of
+from shapecheck._algebra.shapes import Dims, RankUnknown, Run, peel, rank_of
 from shapecheck._algebra.sizes import Expr, Size, Undecided, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules import folding
-from shapecheck._rules.axes import axes, broadcast, require_expands
+from shapecheck._rules.axes import axes, broadcast, may_lack_axis, require_expands
 from shapecheck._rules.elements import as_dtype, dtype_of, number_kind, promote
 from shapecheck._rules.layouts import pairs
 from shapecheck._rules.literals import as_array
@@ -27,6 +27,8 @@ def locate(op: Op, input: TensorValue, dim: Any) -> tuple[Dims, tuple[int, ...]]
     given = tuple(dim) if isinstance(dim, (tuple, list)) else (dim,)
     if not all(isinstance(index, int) for index in given):
         raise Undecided
+    if may_lack_axis(op, input, given):
+        raise RankUnknown
     if not input.has_run or not given or min(given) < 0 <= max(given):
         found = axes(op, given, input) if given else ()
         return input.dims, found if input.dims else ()
@@ -63,6 +65,8 @@ def reduced_dims(
     given = dim if isinstance(dim, (tuple, list)) else (dim,)
     if not all(isinstance(index, int) for index in given):
         return _without_unknown_axes(input, dim, keepdim)
+    if may_lack_axis(op, input, given):
+        return (Run(),)
     dims, found = locate(op, input, given)
     for size in [dims[index] for index in found] if nonempty else ():
         if not isinstance(size, Run) and op.knows(equal(size, 0)):

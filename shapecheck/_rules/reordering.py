@@ -9,7 +9,7 @@ from shapecheck._algebra.conditions import at_least, equal
 from shapecheck._algebra.shapes import Run, rank_of
 from shapecheck._algebra.sizes import Expr, Undecided, unknown_size
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._rules.axes import axes, axis, size_list
+from shapecheck._rules.axes import axes, axis, may_lack_axis, size_list
 from shapecheck._rules.layouts import results
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
@@ -53,6 +53,8 @@ def transpose(op: Op, input: object, dim0: Any, dim1: Any) -> TensorValue:
         for dim in pair:
             axis(op, dim, input)
         return input.like()
+    if may_lack_axis(op, input, pair):
+        return input.like((Run(),))
     for dim in pair:
         require_axis(op, input, dim)
     first, second = map(int, pair)
@@ -115,7 +117,7 @@ def roll(op: Op, input: object, shifts: Any, dims: Any = None) -> TensorValue:
         return input.like()
     chosen = size_list(dims)
     for dim in chosen:
-        if isinstance(dim, int):
+        if isinstance(dim, int) and not may_lack_axis(op, input, (dim,)):
             require_axis(op, input, dim)
     if chosen and isinstance(shifts, (int, Expr, tuple, list)):
         count = len(shifts) if isinstance(shifts, (tuple, list)) else 1

@@ -15,6 +15,7 @@ from shapecheck._rules.axes import (
     axis,
     broadcast,
     may_be_one,
+    may_lack_axis,
     require_expands,
     size_list,
     with_rank,
@@ -254,6 +255,8 @@ def unfold(op: Op, input: TensorValue, dimension: Any, size: Any, step: Any) -> 
     require_sizes(op, (size,))
     if op.knows(at_least(0, step)):
         op.fail("expects a positive step, got {0}", step)
+    if may_lack_axis(op, input, (dimension,)):
+        return input.like((Run(), size))
     before, length, after = around(op, input if input.dims else input.like((1,)), dimension)
     windows = _last_window(op, length, size, input) // step + 1
     return input.like((*before, windows, *after, size) if input.dims else (size,))

@@ -17,7 +17,7 @@ from shapecheck._algebra.sizes import (
     unknown_size,
 )
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._rules.axes import as_size, axes, axis, may_be_one, size_list
+from shapecheck._rules.axes import as_size, axes, axis, may_be_one, may_lack_axis, size_list
 from shapecheck._rules.elements import adds_axes, as_dtype
 from shapecheck._rules.layouts import results
 from shapecheck._rules.literals import as_array
@@ -153,6 +153,8 @@ def squeeze(op: Op, input: object, dim: Any = None) -> TensorValue:
         return _regrouped(op, input, tuple(kept))
     if not input.dims and isinstance(dim, int) and dim in (0, -1):
         return _regrouped(op, input, ())
+    if may_lack_axis(op, input, (dim,)):
+        return input.like((Run(),))
     if not isinstance(dim, (tuple, list)):
         before, size, after = around(op, input, dim)
         return _regrouped(op, input, (*before, *_squeezed_axis(op, size, input), *after))

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from _markers import any_array, autocast, rule
+from _markers import any_array, rule
 
 @any_array
 @rule("einops.transform", kind="rearrange")
@@ -13,7 +13,6 @@ def reduce(tensor: object, pattern: str, reduction: object, **axes_lengths: obje
 @any_array
 @rule("einops.transform", kind="repeat")
 def repeat(tensor: object, pattern: str, **axes_lengths: object) -> Any: ...
-@autocast
 @rule("einops.einsum")
 def einsum(*tensors_and_pattern: object) -> Any: ...
 @rule("einops.pack")

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from _markers import autocast, rule
+from _markers import rule
 
 from shapecheck import Tensor
 
@@ -32,22 +32,17 @@ class _Solution(NamedTuple):
     solution: Tensor
     cloned_coefficient: Tensor
 
-@autocast
 @rule("products.matmul")
 def matmul(input: Tensor, other: Tensor) -> Tensor: ...
-@autocast
 @rule("products.multiply", {"left": "input", "right": "mat2"}, ranks=(2, 2))
 def mm(input: Tensor, mat2: Tensor, out_dtype: object = None) -> Tensor: ...
 
 spmm = dsmm = mm
 
-@autocast
 @rule("products.multiply", {"left": "input", "right": "mat2"}, ranks=(3, 3))
 def bmm(input: Tensor, mat2: Tensor, out_dtype: object = None) -> Tensor: ...
-@autocast
 @rule("products.multiply", {"left": "input", "right": "vec"}, ranks=(2, 1))
 def mv(input: Tensor, vec: Tensor) -> Tensor: ...
-@autocast
 @rule("products.multiply", {"left": "mat1", "right": "mat2", "added": "input"}, ranks=(2, 2))
 def addmm(
     input: Tensor,
@@ -58,12 +53,10 @@ def addmm(
     beta: object = 1,
     alpha: object = 1,
 ) -> Tensor: ...
-@autocast
 @rule("products.multiply", {"left": "mat", "right": "vec", "added": "input"}, ranks=(2, 1))
 def addmv(
     input: Tensor, mat: Tensor, vec: Tensor, *, beta: object = 1, alpha: object = 1
 ) -> Tensor: ...
-@autocast
 @rule("products.multiply", {"left": "batch1", "right": "batch2", "added": "input"}, ranks=(3, 3))
 def baddbmm(
     input: Tensor,
@@ -74,7 +67,6 @@ def baddbmm(
     beta: object = 1,
     alpha: object = 1,
 ) -> Tensor: ...
-@autocast
 @rule(
     "products.multiply",
     {"left": "batch1", "right": "batch2", "added": "input"},
@@ -105,10 +97,8 @@ def kron(input: Tensor, other: Tensor) -> Tensor: ...
 def cross(input: Tensor, other: Tensor, dim: int | None = None) -> Tensor: ...
 @rule("products.tensordot", {"other": "b"})
 def tensordot(a: Tensor, b: Tensor, dims: object = 2) -> Tensor: ...
-@autocast
 @rule("products.multi_dot", fewest=1)
 def chain_matmul(*matrices: Tensor) -> Tensor: ...
-@autocast
 @rule("einsum.einsum")
 def einsum(*args: object) -> Tensor: ...
 @rule("products.cdist")
@@ -201,9 +191,7 @@ def istft(
 ) -> Tensor: ...
 
 class ProductMethods:
-    @autocast
     @rule("products.matmul")
     def __matmul__(self, other: Tensor) -> Tensor: ...
-    @autocast
     @rule("products.matmul", {"input": "other", "other": "self"})
     def __rmatmul__(self, other: Tensor) -> Tensor: ...

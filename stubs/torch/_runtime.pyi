@@ -68,8 +68,7 @@ class autocast:
         enabled: object = True,
         cache_enabled: object = None,
     ) -> None:
-        self.device, self.enabled = device_type, enabled
-        self.dtype = dtype or (bfloat16 if device_type == "cpu" else float16)
+        self.enabled = enabled
     @native("torch.decorate")
     def __call__(self, function: Any) -> Any: ...
 

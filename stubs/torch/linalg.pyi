@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from _markers import Ints, autocast, rule
+from _markers import Ints, rule
 from torch._products import _PLU, _QR, _SignedLog
 
 from shapecheck import Tensor
@@ -53,13 +53,10 @@ class _CheckedSolution(NamedTuple):
     result: Tensor
     info: Tensor
 
-@autocast
 @rule("products.matmul")
 def matmul(input: Tensor, other: Tensor) -> Tensor: ...
-@autocast
 @rule("products.multi_dot")
 def multi_dot(tensors: Sequence[Tensor]) -> Tensor: ...
-@autocast
 @rule("products.vecdot", {"other": "y"})
 def vecdot(x: Tensor, y: Tensor, *, dim: int = -1) -> Tensor: ...
 @rule("products.cross")

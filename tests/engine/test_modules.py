@@ -45,7 +45,7 @@ def test_parameters_and_buffers_follow_the_dtype_of_their_module():
 def test_autocast():
     check("""
         with torch.autocast("cpu", dtype=torch.bfloat16):
-            reveal_type(nn.Linear(3, 4)(torch.ones(2, 3)))  # R: Tensor[bfloat16, 2, 4]
+            reveal_type(nn.Linear(3, 4)(torch.ones(2, 3)))  # R: Tensor[Any, 2, 4]
     """)
 
 

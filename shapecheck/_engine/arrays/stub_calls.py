@@ -10,7 +10,7 @@ import ast
 from collections.abc import Callable
 from typing import Any
 
-from shapecheck._algebra.conditions import at_least
+from shapecheck._algebra.conditions import Flag
 from shapecheck._algebra.dtypes import AnyDType
 from shapecheck._algebra.facts import Facts
 from shapecheck._algebra.library import ArrayLibrary
@@ -54,7 +54,7 @@ from shapecheck._engine.state.values import (
     is_size,
 )
 from shapecheck._rules.libraries import DEFAULT_LIBRARY
-from shapecheck._rules.op import Op, ShapeError
+from shapecheck._rules.op import Op, ShapeError, counts_features
 from shapecheck._rules.values import OPAQUE, Written
 
 _KEYWORD_SYNONYMS = {"axis": "dim", "keepdims": "keepdim"}
@@ -250,6 +250,8 @@ class _Call:
                 )
             return None
         result = self._with_effects(self._result(op, raw, importer))
+        if m.cases and (op.reads_values or type(result) is Flag):
+            m.facts = m.facts.with_values_read()
         m.reporter.operators.append(
             OperatorCall(origin.site, self.label, _outcome(op, result), result)
         )
@@ -324,20 +326,16 @@ class _Call:
                 # Parameters are listed in this order, and not in that of the arguments.
                 m.heap.write(layer, key, MISSING)
             m.heap.write(layer, key, value)
-            # Nobody means a layer to have no features, which would satisfy `4 * d == d`.
-            for size in (
-                value.dims if type(value) is TensorValue and value.role is Role.PARAMETER else ()
-            ):
-                if type(size) is Expr:
-                    m.facts = m.facts.assume(at_least(size, 1)) or m.facts
+            if type(value) is TensorValue and value.role is Role.PARAMETER:
+                for size in value.dims:
+                    if type(size) is Expr and len(size.terms) == 1:
+                        for symbol in sorted(size.symbols, key=lambda symbol: symbol.key):
+                            m.facts = m.facts.assume(counts_features(symbol)) or m.facts
 
     def _keep_arguments(self, layer: Instance) -> None:
         for name, value in self.values.items():
             if value is not layer:
                 self.m.heap.write(layer, name, value)
-
-    def is_new(self, tensor: TensorValue) -> bool:
-        return tensor not in self.exporter.tensors
 
     def solve(self, recast: Callable[[AnyDType], AnyDType] | None = None) -> tuple[Op, Any]:
         def attempt(facts: Facts) -> tuple[Op, Any]:

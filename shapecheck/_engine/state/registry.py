@@ -46,9 +46,6 @@ class Operator(Protocol):
     def solve(self, recast: Callable[[AnyDType], AnyDType] | None = None) -> tuple[Op, object]:
         """Raises `ShapeError`. `recast` changes the dtype of each operand first."""
 
-    def is_new(self, tensor: TensorValue) -> bool:
-        """Whether a result is not one of the operands."""
-
 
 class Library:
     """The questions that the core asks. An answer of MISSING leaves one to the next library."""

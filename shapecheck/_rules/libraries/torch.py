@@ -28,7 +28,7 @@ class Torch(ArrayLibrary):
     class_suffixes, runtime_classes = ("Tensor", ".Parameter"), ("Tensor",)
     default_float = FLOAT32
     resizes_out = mutators_return_self = True
-    # "autocast" is None where it is off, its dtype where it is on, and True where it may be either.
+    # "autocast" is None where it is off, and True where code that is not seen may have it on.
     modes = MappingProxyType({"autocast": None, "no_grad": False})
     fixed_size_advice = (
         "the result is reduced, so torch.where(mask, values, neutral) can keep a fixed shape",

@@ -6,10 +6,10 @@ from typing import Any, TypeAlias
 
 from shapecheck._algebra.conditions import at_least
 from shapecheck._algebra.dtypes import FLOAT64, FLOATING, INEXACT, AnyDType, one_of
-from shapecheck._algebra.shapes import Dims, RankUnknown, Run, Shape, peel, rank_of
+from shapecheck._algebra.shapes import Dims, RankUnknown, Run, Shape, numel_of, peel, rank_of
 from shapecheck._algebra.sizes import Expr, Size
 from shapecheck._algebra.tensors import Role, TensorValue, unknown_tensor
-from shapecheck._rules.axes import axis, expect_shape, per_axis
+from shapecheck._rules.axes import axis, expect_shape, per_axis, replaced
 from shapecheck._rules.elements import as_dtype, dtype_of, require_dtype
 from shapecheck._rules.libraries import TORCH
 from shapecheck._rules.op import Op
@@ -72,6 +72,15 @@ def magnitudes(op: Op, weight: Any, dim: Any) -> TensorValue | Opaque | None:
     kept = axis(op, dim, weight)
     shape = tuple([size if index == kept else 1 for index, size in enumerate(weight.shape)])
     return parameter(op, shape, weight.dtype)
+
+
+def singular_vectors(op: Op, weight: Any, dim: Any) -> tuple[Any, Any]:
+    """The buffers that spectral normalisation adds, for the weight as a matrix with rows `dim`."""
+    if not isinstance(weight, TensorValue):
+        return OPAQUE, OPAQUE
+    kept = axis(op, dim, weight)
+    columns = numel_of(replaced(weight.shape, kept))
+    return weight.like((weight.shape[kept],)), weight.like((columns,))
 
 
 def with_fans(op: Op, input: TensorValue) -> TensorValue:

@@ -3,7 +3,7 @@
 from typing import Any
 
 import torch
-from _markers import autocast, rule
+from _markers import rule
 from torch.nn._containers import Module, Parameter
 
 from shapecheck import Tensor
@@ -30,6 +30,5 @@ class EinMix(Module):
         super().__init__()
         self.pattern, self.weight_shape, self.axes_lengths = pattern, weight_shape, axes_lengths
         self.weight = Parameter(torch.empty(_sizes_of(weight_shape, axes_lengths)))
-    @autocast
     @rule("einops.mix")
     def forward(self, input: Tensor) -> Tensor: ...

@@ -6,4 +6,4 @@ class autocast(torch.autocast):
     def __init__(
         self, enabled: object = True, dtype: object = torch.float16, cache_enabled: object = True
     ) -> None:
-        self.enabled, self.dtype = enabled, dtype
+        self.enabled = enabled

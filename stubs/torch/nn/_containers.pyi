@@ -12,8 +12,12 @@ def _with_role(value: Any, role: str) -> Any: ...
 def _list(module: Any, what: str, named: bool, recurse: Any, once: Any = True) -> Any: ...
 @native("torch.module.reserve")
 def _reserve(module: Any, name: Any, value: Any, kind: str) -> None: ...
+@native("torch.module.unset")
+def _unset(module: Any, name: Any) -> None: ...
 @native("torch.module.cast_floats")
 def _cast_floats(module: Any, dtype: Any) -> Any: ...
+@native("torch.module.convert")
+def _convert(module: Any, function: Any) -> Any: ...
 @native("torch.is_plain_tensor")
 def _is_plain_tensor(value: Any) -> bool: ...
 @native("torch.module.load")
@@ -46,7 +50,14 @@ class _Members:
     def __getitem__(self, name: Any) -> Any:
         return getattr(self.module, name)
     def __setitem__(self, name: Any, value: Any) -> None:
-        setattr(self.module, name, _with_role(value, "buffer") if self.kind == "buffer" else value)
+        is_state = self.kind != "module" and value is not None
+        setattr(self.module, name, _with_role(value, self.kind) if is_state else value)
+    def update(self, entries: Any = (), **more: Any) -> None:
+        for name, value in dict(entries, **more).items():
+            self[name] = value
+    def clear(self) -> None:
+        for name in self.keys():
+            delattr(self.module, name)
     def items(self) -> Any:
         return list(self.listed())
     def keys(self) -> Any:
@@ -62,11 +73,21 @@ class _Members:
         return _anything()
     __delitem__ = pop
 
+class _Hooks:
+    """`_forward_hooks` or `_forward_pre_hooks`. A hook that is put there is not followed."""
+
+    def __init__(self, register: Any) -> None:
+        self.register = register
+    def __setitem__(self, key: Any, hook: Any) -> None:
+        self.register(_anything()(hook))
+    def __len__(self) -> int: ...
+    def __iter__(self) -> Any: ...
+
 @complete
 @layer("forward")
 class Module:
     training: bool = True
-    _output_hooks = _input_hooks = ()
+    _output_hooks = _input_hooks = _load_hooks = ()
 
     def __init__(self) -> None:
         return
@@ -95,16 +116,26 @@ class Module:
         return _anything()
     def get_submodule(self, target: str) -> Any:
         found = self
-        for name in target.split("."):
+        for name in target.split(".") if target != "" else ():
             found = getattr(found, name)
         return found
     get_parameter = get_buffer = get_submodule
     def set_submodule(self, target: str, module: Any, strict: object = False) -> None:
         path, _, name = target.rpartition(".")
         setattr(self.get_submodule(path) if path else self, name, module)
-    @property
-    def _modules(self) -> Any:
+    def _get_modules(self) -> Any:
         return _Members(self, "module")
+    def _set_modules(self, modules: Any) -> None:
+        entries = dict(modules.items())
+        self._modules.clear()
+        self._modules.update(entries)
+    _modules = property(_get_modules, _set_modules)
+    @property
+    def _forward_hooks(self) -> Any:
+        return _Hooks(self.register_forward_hook)
+    @property
+    def _forward_pre_hooks(self) -> Any:
+        return _Hooks(self.register_forward_pre_hook)
     @property
     def _parameters(self) -> Any:
         return _Members(self, "parameter")
@@ -112,7 +143,7 @@ class Module:
     def _buffers(self) -> Any:
         return _Members(self, "buffer")
     def _apply(self, fn: Any, recurse: object = True) -> Self:
-        return Module.to(self, dtype=_anything())
+        return _convert(self, fn)
     def load_state_dict(self, state_dict: Any, strict: object = True, assign: Any = False) -> Any:
         _load(self)
         if assign is not False:
@@ -157,8 +188,8 @@ class Module:
         return self
     @native("torch.module.to")
     def to(self, *args: object, **options: object) -> Self: ...
-    def type(self, dst_type: Any) -> Self:
-        return Module.to(self, dtype=dst_type)
+    @native("torch.module.type")
+    def type(self, dst_type: Any) -> Self: ...
     def half(self) -> Self:
         return _cast_floats(self, torch.float16)
     def bfloat16(self) -> Self:
@@ -175,9 +206,14 @@ class Module:
         # The hook may run at any time, as if code that is not followed had it.
         return _anything()(hook)
     register_full_backward_hook = register_full_backward_pre_hook = register_backward_hook
-    register_state_dict_pre_hook = register_load_state_dict_pre_hook = _inspects
-    register_load_state_dict_post_hook = register_state_dict_post_hook = _inspects
-    _register_state_dict_hook = _register_load_state_dict_pre_hook = _inspects
+    register_state_dict_pre_hook = register_state_dict_post_hook = _inspects
+    _register_state_dict_hook = _inspects
+    def _register_load_state_dict_pre_hook(self, hook: Any, with_module: object = False) -> Any:
+        self._load_hooks += (hook,)
+        return _anything()
+    def register_load_state_dict_pre_hook(self, hook: Any) -> Any:
+        return self._register_load_state_dict_pre_hook(hook)
+    register_load_state_dict_post_hook = register_load_state_dict_pre_hook
 
 class DataParallel(Module):
     def __init__(self, module: Any, *args: object, **options: object) -> None:
@@ -192,7 +228,7 @@ class _Listing(Module):
         object.__setattr__(self, "_items", [] if items is None else list(items))
         object.__setattr__(self, "_positions", {})
     def __setattr__(self, name: str, value: Any) -> None:
-        if isinstance(value, Module):
+        if isinstance(value, Module) or (value is None and name in self._positions):
             self.add_module(name, value)
         else:
             Module.__setattr__(self, name, value)
@@ -200,7 +236,8 @@ class _Listing(Module):
         if not _is_known(name):
             self._items.append(module)
             return
-        if name.isdigit() and not self._positions and int(name) < len(self._items):
+        is_unnamed = name.isdigit() and int(name) not in self._positions.values()
+        if is_unnamed and name not in self._positions and int(name) < len(self._items):
             self._items[int(name)] = module
             return
         if name in self._positions:
@@ -213,17 +250,33 @@ class _Listing(Module):
         if not name.isdigit():
             raise AttributeError
         return self._items[int(name)]
+    def _names(self) -> Any:
+        named = {position: name for name, position in self._positions.items()}
+        return [named.get(position, str(position)) for position in range(len(self._items))]
+    def _rename(self, names: Any) -> None:
+        for name in self._positions:
+            _unset(self, name)
+        object.__setattr__(self, "_positions", {})
+        for position, name in enumerate(names):
+            if name != str(position):
+                self._positions[name] = position
+                object.__setattr__(self, name, self._items[position])
     def __delattr__(self, name: str) -> None:
-        del self[self._positions[name] if name in self._positions else int(name)]
+        if name in self._positions or name.isdigit():
+            names = self._names()
+            del self._items[self._positions[name] if name in self._positions else int(name)]
+            self._rename([other for other in names if other != name])
     def __getitem__(self, idx: Any) -> Any:
-        return self._like(self._items[idx]) if isinstance(idx, slice) else self._items[idx]
+        return self._part(idx) if isinstance(idx, slice) else self._items[idx]
+    def _part(self, idx: Any) -> Any:
+        return self._like(self._items[idx])
     def __setitem__(self, idx: Any, module: Any) -> None:
         self._items[idx] = module
         for name, position in self._positions.items():
             object.__setattr__(self, name, self._items[position])
     def __delitem__(self, idx: Any) -> None:
         del self._items[idx]
-        object.__setattr__(self, "_positions", {})
+        self._rename(())
     def __len__(self) -> int:
         return len(self._items)
     def __iter__(self) -> Any:
@@ -233,7 +286,10 @@ class _Listing(Module):
     def __iadd__(self, other: Any) -> Self:
         return self.extend(other)
     def append(self, module: Any) -> Self:
-        self._items.append(module)
+        if self._positions:
+            _Listing.add_module(self, str(len(self._items)), module)
+        else:
+            self._items.append(module)
         return self
     def extend(self, modules: Any) -> Self:
         self._items.extend(modules)
@@ -266,6 +322,13 @@ class Sequential(_Listing):
         return _Listing.extend(self, sequential)
     def _like(self, items: Any) -> Any:
         return Sequential(*items)
+    def _part(self, idx: Any) -> Any:
+        """A slice is of the same class, and its layers keep their names."""
+        part = type(self)({})
+        object.__setattr__(part, "_items", self._items[idx])
+        if _is_known(len(self._items)) and _is_known(len(part._items)):
+            part._rename(self._names()[idx])
+        return part
 
 class ModuleList(_Listing):
     def __init__(self, modules: Any = None) -> None:
@@ -274,6 +337,8 @@ class ModuleList(_Listing):
 class ParameterList(_Listing):
     def __init__(self, values: Any = None) -> None:
         _Listing.__init__(self, None if values is None else [_as_parameter(v) for v in values])
+    def __setitem__(self, idx: Any, param: Any) -> None:
+        self._items[idx] = _as_parameter(param)
     def append(self, value: Any) -> Self:
         return _Listing.append(self, _as_parameter(value))
     def extend(self, values: Any) -> Self:
@@ -309,6 +374,8 @@ class _Mapping(Module):
         return self._items.items()
     def pop(self, key: Any) -> Any:
         return self._items.pop(key)
+    def clear(self) -> None:
+        self._items.clear()
     def update(self, modules: Any) -> None:
         self._items.update(modules)
 
@@ -329,6 +396,16 @@ class ParameterDict(_Mapping):
         self._items.update({key: _as_parameter(value) for key, value in dict(parameters).items()})
     def __setitem__(self, key: Any, value: Any) -> None:
         self._items[key] = _as_parameter(value)
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name in self._items:
+            self[name] = value
+        else:
+            Module.__setattr__(self, name, value)
+    def setdefault(self, key: Any, default: Any = None) -> Any:
+        return self._items.setdefault(key, _as_parameter(default))
+    def popitem(self) -> Any:
+        key = list(self.keys())[-1]
+        return key, self.pop(key)
     def _in_order(self, entries: Any) -> Any:
         if self._is_ordered is True:
             return entries

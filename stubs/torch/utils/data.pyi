@@ -4,6 +4,7 @@ from math import floor
 from random import choice, randrange
 from typing import Any
 
+import torch
 from _helpers import certainly, is_known
 from _markers import native
 
@@ -48,7 +49,7 @@ class Subset(Dataset):
     def __init__(self, dataset: Any, indices: Any) -> None:
         self.dataset, self.indices = dataset, indices
     def __getitem__(self, idx: Any) -> Any:
-        if _is_several(idx):
+        if _is_several(idx) or _is_several(choice(self.indices)):
             return _anything()
         return self.dataset[randrange(len(self.dataset))]
     def __len__(self) -> int:
@@ -64,7 +65,8 @@ class ConcatDataset(Dataset):
         return sum(len(part) for part in self.datasets)
 
 def random_split(dataset: Any, lengths: Any, generator: object = None) -> Any:
-    if all(isinstance(share, float) for share in lengths):
+    is_whole = is_known(total := sum(lengths)) and total == 1
+    if is_whole or all(isinstance(share, float) for share in lengths):
         lengths = [floor(len(dataset) * share) for share in lengths]
         left = len(dataset) - sum(lengths)
         lengths = [n + (left + len(lengths) - 1 - i) // len(lengths) for i, n in enumerate(lengths)]
@@ -72,7 +74,8 @@ def random_split(dataset: Any, lengths: Any, generator: object = None) -> Any:
         assert sum(lengths) == len(dataset), (
             f"has lengths that add up to {sum(lengths)}, for {len(dataset)} samples"
         )
-    return [Subset(dataset, range(n if isinstance(n, int) else _some_number())) for n in lengths]
+    counts = [n if isinstance(n, int) else _some_number() for n in lengths]
+    return [Subset(dataset, torch.empty(n, dtype=torch.int64).tolist()) for n in counts]
 
 class DataLoader:
     def __init__(
@@ -87,18 +90,36 @@ class DataLoader:
         pin_memory: object = False,
         drop_last: Any = False,
         **options: object,
-    ) -> None: ...
+    ) -> None:
+        self.dataset, self.drop_last, self.num_workers = dataset, drop_last, num_workers
+        self._size, self._sampler, self._batch_sampler = batch_size, sampler, batch_sampler
+        self._collate = collate_fn
+    # torch puts objects of its own in place of those that are not given.
+    @property
+    def batch_size(self) -> Any:
+        return self._size if self._batch_sampler is None else None
+    @property
+    def sampler(self) -> Any:
+        return _anything() if self._sampler is None else self._sampler
+    @property
+    def batch_sampler(self) -> Any:
+        return _anything() if self._batch_sampler is None else self._batch_sampler
+    def _get_collate_fn(self) -> Any:
+        return _anything() if self._collate is None else self._collate
+    def _set_collate_fn(self, collate_fn: Any) -> None:
+        self._collate = collate_fn
+    collate_fn = property(_get_collate_fn, _set_collate_fn)
     def __iter__(self) -> Any:
-        if self.batch_size is None or _fetches_batches(self.dataset):
+        return self._get_iterator()
+    def _get_iterator(self) -> Any:
+        if self._size is None or _fetches_batches(self.dataset):
             return _anything()
-        if self.sampler is not None and _is_several(choice(list(self.sampler))):
+        if self._sampler is not None and _is_several(choice(list(self._sampler))):
             return _anything()
         if isinstance(self.dataset, IterableDataset):
             samples = list(self.dataset)
-            return _batches(
-                samples, _some_number(), self.batch_size, self.drop_last, self.collate_fn
-            )
-        size = self.batch_size if self.batch_sampler is None else _some_number()
-        count = len(self.dataset) if self.sampler is None else _some_number()
-        return _batches(self.dataset, count, size, self.drop_last, self.collate_fn)
+            return _batches(samples, _some_number(), self._size, self.drop_last, self._collate)
+        size = self._size if self._batch_sampler is None else _some_number()
+        count = len(self.dataset) if self._sampler is None else _some_number()
+        return _batches(self.dataset, count, size, self.drop_last, self._collate)
     def __len__(self) -> int: ...

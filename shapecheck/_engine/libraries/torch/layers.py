@@ -5,9 +5,9 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator
 
-from shapecheck._algebra.dtypes import FLOATING, INEXACT, AnyDType, DType, DTypeVar, one_of
+from shapecheck._algebra.dtypes import EVERY, FLOATING, INEXACT, AnyDType, DType, DTypeVar, one_of
 from shapecheck._algebra.sizes import tick, unknown_size
-from shapecheck._algebra.tensors import TensorValue
+from shapecheck._algebra.tensors import Role, TensorValue
 from shapecheck._engine.arrays import conversion
 from shapecheck._engine.libraries.builtins import iteration
 from shapecheck._engine.libraries.torch import registering
@@ -41,6 +41,7 @@ from shapecheck._rules.attributes import moved_dtype
 _CHANGING_METHODS = frozenset(
     ("eval", "train", "to", "type", "half", "float", "double", "bfloat16")
 )
+_LOADING_METHODS = ("_load_from_state_dict", "set_extra_state")
 # Calls that are given a module and leave it as it is.
 _INSPECTIONS = frozenset(("isinstance", "type", "hasattr", "getattr", "print", "reset_parameters"))
 
@@ -117,11 +118,16 @@ def _load(m: Machine, module: Value) -> None:
     """A module that loads its own state may give it the shapes of the checkpoint."""
     cause = m.unknown(Cause.MAY_HAVE_CHANGED, "it was loaded from a checkpoint")
     for inner in walk(m, module, set()):
-        loader = _own_method(m, inner, "_load_from_state_dict")
-        if isinstance(loader, Function) and (names := changes.attributes_set(loader.node)):
-            for name, member in members(m, inner):
-                if name in names or _state_in(member):
-                    m.heap.write(inner, name, cause.derived())
+        hooks = inner.slots.get("_load_hooks", ())
+        loaders = [_own_method(m, inner, name) for name in _LOADING_METHODS]
+        names: set[str] = set()
+        for loader in (*loaders, *(hooks if isinstance(hooks, tuple) else ())):
+            function = loader.function if isinstance(loader, Bound) else loader
+            if isinstance(function, Function):
+                names.update(changes.attributes_set(function.node))
+        for name, member in members(m, inner) if names else ():
+            if name in names or _state_in(member):
+                m.heap.write(inner, name, cause.derived())
 
 
 @native("torch.module.call", raw=True)
@@ -183,9 +189,8 @@ def _to(m: Machine, arguments: Arguments) -> Value:
     dtype = moved_dtype(given, exporter.export(arguments.keywords.get("dtype")))
     if dtype is None and not arguments.open:
         return module
-    if dtype is not None and dtype.members <= INEXACT:
-        return _cast(m, module, dtype, INEXACT)
-    return _cast(m, module, DTypeVar(FLOATING), FLOATING)
+    is_known = dtype is not None and dtype.members <= INEXACT
+    return _cast(m, module, dtype if is_known else None, INEXACT)
 
 
 @native("torch.module.cast_floats")
@@ -193,26 +198,53 @@ def _cast_floats(m: Machine, module: Value, dtype: AnyDType) -> Value:
     return _cast(m, module, dtype, FLOATING)
 
 
-def _cast(m: Machine, module: Value, dtype: AnyDType, affected: frozenset[DType]) -> Value:
+@native("torch.module.type")
+def _type(m: Machine, module: Value, dtype: Value) -> Value:
+    """Unlike `to`, this casts integers too."""
+    return _cast(m, module, dtype if isinstance(dtype, (DType, DTypeVar)) else None, EVERY)
+
+
+def _cast(m: Machine, module: Value, dtype: AnyDType | None, affected: frozenset[DType]) -> Value:
+    """Without a `dtype` it may be any of `affected`, or each tensor may stay as it is."""
+    targets: dict[AnyDType, AnyDType] = {}
+    doubted: set[Instance] = set()
     for inner in walk(m, module, set()):
-        # Such an override is there to convert tensors that are not registered.
-        converts_more = _own_method(m, inner, "_apply")
-        for _, member in members(m, inner):
+        # Such an override is there to convert tensors that are not registered, or to spare some.
+        override = _own_method(m, inner, "_apply")
+        if isinstance(override, Function) and "_apply" not in syntax.methods_called(override.node):
+            doubted.update(walk(m, inner, set()))
+        for name, member in members(m, inner):
             state = _state_in(member)
-            is_plain = converts_more and not state
+            is_plain = override and not state
             for tensor in [member] if is_plain and isinstance(member, TensorValue) else state:
                 now = m.current(tensor)
-                current = m.facts.resolve_dtype(now.dtype).members
-                if current & affected:
-                    is_sure = current <= affected and not is_plain
-                    moved = dtype if is_sure else one_of(current | dtype.members)
+                current = m.facts.resolve_dtype(now.dtype)
+                if current.members.isdisjoint(affected):
+                    continue
+                moved = dtype or targets.setdefault(current, DTypeVar(affected))
+                if is_plain or inner in doubted or not current.members <= affected:
+                    moved = one_of(current.members | moved.members)
+                if tensor.role is Role.BUFFER and inner.slots.get(name) is tensor:
+                    # A parameter changes in place, but a buffer is replaced.
+                    m.heap.write(inner, name, _recast(now, moved))
+                else:
                     tensors.become(m, tensor, _recast(now, moved))
+    return module
+
+
+@native("torch.module.convert")
+def _convert(m: Machine, module: Value, function: Value) -> Value:
+    for inner in walk(m, module, set()):
+        for _, member in members(m, inner):
+            for tensor in _state_in(member):
+                with m.silenced():
+                    tensors.become(m, tensor, m.call(function, Arguments((tensor,))))
     return module
 
 
 def _recast(tensor: TensorValue, dtype: AnyDType) -> TensorValue:
     moved = tensor.like(dtype=dtype)
-    moved.source = tensor.source
+    moved.source, moved.role = tensor.source, tensor.role
     return moved
 
 
@@ -248,9 +280,11 @@ def _listed(
 ) -> list[Value]:
     own: list[Value] = []
     inner: list[Value] = []
-    is_vague = is_open(module) or module.is_sample
+    is_parametrized = "parametrizations" in module.slots
+    # What a stub's layer holds and is not known is one of its options.
+    may_be_member = is_parametrized or not module.cls.is_stub
     for name, member in members(m, module):
-        if id(member) in seen or name is REST:
+        if id(member) in seen or name is REST or f"_computed_{name}" in module.slots:
             continue
         if member is None:
             if once is None and registering.reserved_for(module, name) == what:
@@ -266,20 +300,27 @@ def _listed(
                 above = seen if once else seen | {id(member)}
                 inner += _listed(m, member, what, f"{prefix}{name}.", recurse, once, above)
         elif isinstance(member, (Many, Choice)):
-            is_vague |= bool(
-                list(walk(m, member, set())) or _state_in(member) or isinstance(member, Many)
-            )
-        elif isinstance(member, Unknown) and not module.cls.is_stub:
-            is_vague |= member.kind is None
+            if _state_in(member) and what != "module":
+                _add_unknown_members(m, own)
+            if isinstance(member, Many) or any(walk(m, member, set())):
+                _add_unknown_members(m, inner)
+        elif isinstance(member, Unknown) and member.kind is None and may_be_member:
+            _add_unknown_members(m, inner if what == "module" or inner else own)
     if own and module.slots.get("_is_ordered", True) is not True:
         own = list(sequences.summary(m, tuple(own), len(own)))
-    if "parametrizations" in module.slots:
-        own, is_vague = [], True
-    if is_vague:
+    if is_parametrized and what != "module":
+        own = []
+        _add_unknown_members(m, own)
+    if is_open(module) or module.is_sample:
+        _add_unknown_members(m, inner)
+    return own + inner
+
+
+def _add_unknown_members(m: Machine, listed: list[Value]) -> None:
+    if not (listed and isinstance(listed[-1], Many)):
         since = tick()
         cause = m.unknown(Cause.UNDECIDED, "the module's members are not all known")
-        inner.append(Many((cause.derived(str), cause), unknown_size(), since))
-    return own + inner
+        listed.append(Many((cause.derived(str), cause), unknown_size(), since))
 
 
 @native("torch.module.apply")

@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import ast
-from functools import partial
 
-from shapecheck._algebra.dtypes import FLOAT32, FLOAT64, FLOATING, AnyDType, DType, DTypeVar
-from shapecheck._algebra.tensors import TensorValue
+from shapecheck._algebra.dtypes import FLOAT64, FLOATING, AnyDType, DTypeVar
 from shapecheck._engine.evaluation import contexts
 from shapecheck._engine.libraries.stdlib import functions
 from shapecheck._engine.objects import comparisons
@@ -20,6 +18,9 @@ from shapecheck._rules.libraries import TORCH
 from shapecheck._rules.op import Op, ShapeError
 
 _AUTOCAST = FLOATING - {FLOAT64}
+# The mode inside a block that may switch autocast on. Which operators it casts, and to what,
+# depends on the device of each tensor, which is not tracked.
+_ENTERED = "entered"
 # The families of rules whose operators autocast runs in the dtype that they are given.
 _KEEP_PRECISION = (
     "reshaping",
@@ -31,18 +32,13 @@ _KEEP_PRECISION = (
     "repeating",
     "creation",
 )
+_ARITHMETIC = ("__add__", "__mul__", "__sub__", "__truediv__")
 
 
-_KEEPING_NAMES = ("relu", "gelu", "silu", "dropout", "tanh", "sigmoid", "pool")
-
-
-def _may_widen(function: Function) -> bool:
-    """Whether autocast may run this operator in float32."""
+def _may_be_cast(function: Function) -> bool:
     mark = function.marks.get("rule")
     rule = getattr(mark.args[0], "value", "") if isinstance(mark, ast.Call) else ""
-    name = (function.owner.name if function.owner else "") + function.name
-    keeps = rule.startswith(_KEEP_PRECISION) or any(word in name.lower() for word in _KEEPING_NAMES)
-    return not keeps and function.name not in ("__add__", "__mul__", "__sub__", "__truediv__")
+    return not rule.startswith(_KEEP_PRECISION) and function.name not in _ARITHMETIC
 
 
 @native("torch.set_default_dtype", "torch.set_default_tensor_type")
@@ -82,15 +78,12 @@ def under(m: Machine, manager: Value) -> Modes:
     modes: dict[str, Value] = {
         "no_grad": isinstance(manager, Instance) and manager.cls.extends("no_grad")
     }
+    if m.mode(TORCH, "autocast") == _ENTERED:
+        # A block that switches it off does so for one device.
+        return modes
     if isinstance(manager, Instance) and manager.cls.extends("autocast"):
-        enabled = m.decide(comparisons.truth(m, manager.slots.get("enabled", True)))
-        dtype = m.settle(manager.slots.get("dtype"))
-        is_off = enabled is False and m.mode(TORCH, "autocast") is None
-        is_known = enabled and isinstance(dtype, (DType, DTypeVar))
-        if isinstance(dtype, (DType, DTypeVar)) and manager.slots.get("device") != "cpu":
-            # It leaves alone the tensors of other devices, and devices are not tracked.
-            dtype = DTypeVar(dtype.members | {FLOAT32})
-        modes["autocast"] = dtype if is_known else None if is_off else True
+        if m.decide(comparisons.truth(m, manager.slots.get("enabled", True))) is not False:
+            modes["autocast"] = _ENTERED
     elif manager is not None and not (isinstance(manager, Instance) and manager.cls.is_stub):
         modes["autocast"] = True
     return modes
@@ -113,24 +106,18 @@ def of_callers(function: Function, receiver: Value) -> Modes:
 
 def run_operator(m: Machine, operator: Operator) -> tuple[Op, object]:
     mode = m.mode(TORCH, "autocast")
-    target = mode if isinstance(mode, (DType, DTypeVar)) else None
-    if target is not None and "autocast" in operator.function.marks:
-        return operator.solve(partial(_recast, target))
+    if mode == _ENTERED and _may_be_cast(operator.function):
+        return operator.solve(_recast)
     try:
-        op, result = operator.solve()
+        return operator.solve()
     except ShapeError as error:
         if mode is None or error.code != "shape-dtype":
             raise
         try:
-            return operator.solve(partial(_recast, DTypeVar(_AUTOCAST)))
+            return operator.solve(_recast)
         except ShapeError:
             raise error from None
-    if isinstance(result, TensorValue) and target and result.dtype is target:
-        # Which operators autocast runs in float32 depends on the device.
-        may_widen = operator.is_new(result) and _may_widen(operator.function)
-        result.dtype = DTypeVar(target.members | {FLOAT32}) if may_widen else target
-    return op, result
 
 
-def _recast(target: AnyDType, dtype: AnyDType) -> AnyDType:
-    return target if dtype.members <= _AUTOCAST else dtype
+def _recast(dtype: AnyDType) -> AnyDType:
+    return DTypeVar(dtype.members | _AUTOCAST) if dtype.members & _AUTOCAST else dtype

@@ -45,6 +45,13 @@ def _reserve(m: Machine, module: Value, name: Value, value: Value, kind: Value) 
         m.heap.write(module, f"_reserved_{name}", kind)
 
 
+@native("torch.module.unset")
+def _unset(m: Machine, module: Value, name: Value) -> None:
+    """Remove an attribute, and pass over `__delattr__`."""
+    if isinstance(module, Instance) and isinstance(name, str):
+        m.heap.write(module, name, MISSING)
+
+
 @native("torch.module.setattr", raw=True)
 def _set_attribute(m: Machine, arguments: Arguments) -> Value:
     if len(arguments.positional) != 3:

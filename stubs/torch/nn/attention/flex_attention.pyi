@@ -1,10 +1,9 @@
 """Attention whose scores a function may change. A call that asks for more results is unknown."""
 
-from _markers import autocast, rule
+from _markers import rule
 
 from shapecheck import Tensor
 
-@autocast
 @rule("nn.attention.scaled_dot_product", attn_mask=None)
 def flex_attention(
     query: Tensor,

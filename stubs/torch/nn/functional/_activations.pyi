@@ -1,6 +1,6 @@
 """Activations, dropout and normalisation, which nearly all keep the shape."""
 
-from _markers import T, autocast, rule
+from _markers import T, rule
 
 from shapecheck import Tensor
 
@@ -63,7 +63,6 @@ sigmoid = tanh = softsign = _squash
 
 @rule("nn.activations.squash", accepts="number")
 def tanhshrink(input: Tensor) -> Tensor: ...
-@autocast
 @rule("nn.activations.prelu")
 def prelu(input: Tensor, weight: Tensor) -> Tensor: ...
 @rule("nn.activations.glu")

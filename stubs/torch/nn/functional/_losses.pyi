@@ -1,6 +1,6 @@
 """Losses and distances."""
 
-from _markers import autocast, rule
+from _markers import rule
 
 from shapecheck import Tensor
 
@@ -207,7 +207,6 @@ def ctc_loss(
     reduction: str = "mean",
     zero_infinity: object = False,
 ) -> Tensor: ...
-@autocast
 @rule("nn.losses.linear_cross_entropy")
 def linear_cross_entropy(
     input: Tensor,

@@ -2,19 +2,16 @@
 
 from typing import Any
 
-from _markers import Ints, autocast, rule
+from _markers import Ints, rule
 
 from shapecheck import Tensor, int64
 
-@autocast
 @rule("nn.linear.linear")
 def linear(input: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor: ...
-@autocast
 @rule("nn.linear.bilinear")
 def bilinear(
     input1: Tensor, input2: Tensor, weight: Tensor, bias: Tensor | None = None
 ) -> Tensor: ...
-@autocast
 @rule("nn.convolution.convolve", spatial=1)
 def conv1d(
     input: Tensor,
@@ -25,7 +22,6 @@ def conv1d(
     dilation: Ints = 1,
     groups: int = 1,
 ) -> Tensor: ...
-@autocast
 @rule("nn.convolution.convolve", spatial=2)
 def conv2d(
     input: Tensor,
@@ -36,7 +32,6 @@ def conv2d(
     dilation: Ints = 1,
     groups: int = 1,
 ) -> Tensor: ...
-@autocast
 @rule("nn.convolution.convolve", spatial=3)
 def conv3d(
     input: Tensor,
@@ -47,7 +42,6 @@ def conv3d(
     dilation: Ints = 1,
     groups: int = 1,
 ) -> Tensor: ...
-@autocast
 @rule("nn.convolution.convolve_transposed", spatial=1)
 def conv_transpose1d(
     input: Tensor,
@@ -59,7 +53,6 @@ def conv_transpose1d(
     groups: int = 1,
     dilation: Ints = 1,
 ) -> Tensor: ...
-@autocast
 @rule("nn.convolution.convolve_transposed", spatial=2)
 def conv_transpose2d(
     input: Tensor,
@@ -71,7 +64,6 @@ def conv_transpose2d(
     groups: int = 1,
     dilation: Ints = 1,
 ) -> Tensor: ...
-@autocast
 @rule("nn.convolution.convolve_transposed", spatial=3)
 def conv_transpose3d(
     input: Tensor,
@@ -109,7 +101,6 @@ def embedding_bag(
 ) -> Tensor: ...
 @rule("nn.embeddings.one_hot")
 def one_hot(tensor: Tensor, num_classes: int = -1) -> Tensor[int64, ...]: ...
-@autocast
 @rule("nn.attention.scaled_dot_product")
 def scaled_dot_product_attention(
     query: Tensor,
@@ -122,7 +113,6 @@ def scaled_dot_product_attention(
     scale: object = None,
     enable_gqa: object = False,
 ) -> Tensor: ...
-@autocast
 @rule("nn.attention.multi_head", {"embed_dim": "embed_dim_to_check"})
 def multi_head_attention_forward(
     query: Tensor,

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from _markers import autocast, rule
+from _markers import rule
 from torch.nn._containers import Module
 from torch.nn.modules.linear import NonDynamicallyQuantizableLinear
 
@@ -123,7 +123,6 @@ class PReLU(Module):
         device: object = None,
         dtype: object = None,
     ) -> None: ...
-    @autocast
     @rule("nn.activations.prelu")
     def forward(self, input: Tensor) -> Tensor: ...
 
@@ -158,7 +157,6 @@ class MultiheadAttention(_Projections):
         super().__init__(embed_dim, num_heads, bias, add_bias_kv, kdim, vdim, dtype)
         self.dropout, self.add_zero_attn, self.batch_first = dropout, add_zero_attn, batch_first
         self.out_proj = NonDynamicallyQuantizableLinear(embed_dim, embed_dim, bias, dtype=dtype)
-    @autocast
     @rule(
         "nn.attention.multi_head",
         {"packed": "_qkv_same_embed_dim", "out_proj_weight": "out_proj.weight"},

@@ -1,6 +1,6 @@
 """Convolutions. `_spatial` is the number of axes that the kernel slides over."""
 
-from _markers import Ints, autocast, rule, unless_overridden
+from _markers import Ints, rule, unless_overridden
 from torch.nn._containers import Module
 
 from shapecheck import Tensor
@@ -32,12 +32,10 @@ class _Conv(_ConvNd):
         dtype: object = None,
     ) -> None: ...
     @unless_overridden("_conv_forward", "_forward_in_steps")
-    @autocast
     @rule("nn.convolution.convolve", {"spatial": "_spatial"})
     def forward(self, input: Tensor) -> Tensor: ...
     def _forward_in_steps(self, input: Tensor) -> Tensor:
         return self._conv_forward(input, self.weight, self.bias)
-    @autocast
     @rule("nn.convolution.convolve", {"spatial": "_spatial"}, in_channels=None)
     def _conv_forward(self, input: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor: ...
 
@@ -58,7 +56,6 @@ class _ConvTranspose(_ConvTransposeNd):
         device: object = None,
         dtype: object = None,
     ) -> None: ...
-    @autocast
     @rule("nn.convolution.convolve_transposed", {"spatial": "_spatial"})
     def forward(self, input: Tensor, output_size: object = None) -> Tensor: ...
 

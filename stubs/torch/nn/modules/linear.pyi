@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from _markers import autocast, rule
+from _markers import rule
 from torch.nn._containers import Module
 
 from shapecheck import Tensor
@@ -22,7 +22,6 @@ class Linear(Module):
         device: object = None,
         dtype: object = None,
     ) -> None: ...
-    @autocast
     @rule("nn.linear.linear")
     def forward(self, input: Tensor) -> Tensor: ...
     def reset_parameters(self) -> None: ...
@@ -34,7 +33,6 @@ class LazyLinear(Linear):
     def __init__(
         self, out_features: int, bias: object = True, device: object = None, dtype: object = None
     ) -> None: ...
-    @autocast
     @rule("nn.linear.lazy_linear")
     def forward(self, input: Tensor) -> Tensor: ...
 
@@ -49,7 +47,6 @@ class Bilinear(Module):
         device: object = None,
         dtype: object = None,
     ) -> None: ...
-    @autocast
     @rule("nn.linear.bilinear")
     def forward(self, input1: Tensor, input2: Tensor) -> Tensor: ...
     def reset_parameters(self) -> None: ...

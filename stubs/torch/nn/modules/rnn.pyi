@@ -3,7 +3,7 @@
 from typing import Any
 
 from _helpers import certainly
-from _markers import autocast, rule
+from _markers import rule
 from torch.nn._containers import Module
 from torch.nn.utils.rnn import PackedSequence, _packed, _padded
 
@@ -29,7 +29,6 @@ class _Recurrent(RNNBase):
         dtype: object = None,
     ) -> None: ...
     # Messages give the class's name in place of a special method's.
-    @autocast
     @rule("nn.recurrent.recurrent", {"kind": "_kind"})
     def __run__(self, input: object, hx: object, batch_first: object) -> tuple[Any, Any]: ...
     def forward(self, input: Any, hx: Any = None) -> Any:
@@ -74,7 +73,6 @@ class _Cell(RNNCellBase):
         device: object = None,
         dtype: object = None,
     ) -> None: ...
-    @autocast
     @rule("nn.recurrent.cell", {"kind": "_kind"})
     def forward(self, input: Tensor, hx: object = None) -> Any: ...
 

@@ -3,22 +3,32 @@
 from typing import Any
 
 from _markers import rule
+from torch.nn._containers import Parameter
+from torch.nn.modules.conv import ConvTranspose1d, ConvTranspose2d, ConvTranspose3d
 
 from shapecheck import Tensor
 
 @rule("nn.state.magnitudes")
 def _magnitudes(weight: object, dim: object) -> Any: ...
-def _registered_last(module: Any, name: str) -> Any:
-    """What stands for the weight is a new parameter, so it is listed after the others."""
+@rule("nn.state.singular_vectors")
+def _singular_vectors(weight: object, dim: object) -> Any: ...
+def _compute_from(module: Any, name: str, suffix: str) -> None:
+    """Move a parameter to a new name. The old one follows casts as before, but is not listed."""
+    setattr(module, name + suffix, Parameter(getattr(module, name)))
+    setattr(module, "_computed_" + name, True)
+
+def _restore(module: Any, name: str, *suffixes: str) -> Any:
+    """Register a computed weight again, and so after the other parameters."""
     weight = getattr(module, name)
-    setattr(module, name, 0)
+    for other in (name, "_computed_" + name, *[name + suffix for suffix in suffixes]):
+        delattr(module, other)
     setattr(module, name, weight)
     return module
 
-# The weight itself stands for its direction, which has as many elements.
 def weight_norm(module: Any, name: str = "weight", dim: object = 0) -> Any:
     setattr(module, name + "_g", _magnitudes(getattr(module, name), dim))
-    return _registered_last(module, name)
+    _compute_from(module, name, "_v")
+    return module
 
 def spectral_norm(
     module: Any,
@@ -27,14 +37,19 @@ def spectral_norm(
     eps: object = 1e-12,
     dim: object = None,
 ) -> Any:
-    return _registered_last(module, name)
+    if dim is None:
+        dim = 1 if isinstance(module, (ConvTranspose1d, ConvTranspose2d, ConvTranspose3d)) else 0
+    left, right = _singular_vectors(getattr(module, name), dim)
+    _compute_from(module, name, "_orig")
+    module.register_buffer(name + "_u", left)
+    module.register_buffer(name + "_v", right)
+    return module
 
 def remove_weight_norm(module: Any, name: str = "weight") -> Any:
-    setattr(module, name + "_g", None)
-    return module
+    return _restore(module, name, "_g", "_v")
 
 def remove_spectral_norm(module: Any, name: str = "weight") -> Any:
-    return module
+    return _restore(module, name, "_orig", "_u", "_v")
 
 def clip_grad_norm_(
     parameters: object,

@@ -2,7 +2,19 @@
 
 from typing import Any
 
-from torch.nn.utils import _registered_last, spectral_norm, weight_norm
+from torch.nn.utils.parametrize import register_parametrization as _register
+
+def weight_norm(module: Any, name: str = "weight", dim: object = 0) -> Any:
+    return _register(module, name, None)
+
+def spectral_norm(
+    module: Any,
+    name: str = "weight",
+    n_power_iterations: object = 1,
+    eps: object = 1e-12,
+    dim: object = None,
+) -> Any:
+    return _register(module, name, None)
 
 def orthogonal(
     module: Any,
@@ -11,4 +23,4 @@ def orthogonal(
     *,
     use_trivialization: object = True,
 ) -> Any:
-    return _registered_last(module, name)
+    return _register(module, name, None)
