@@ -8,7 +8,7 @@ from typing import Any
 from shapecheck._algebra.conditions import at_least, equal
 from shapecheck._algebra.independence import is_configured
 from shapecheck._algebra.shapes import Dims, Run, Shape, peel, rank_of, split_at_run
-from shapecheck._algebra.sizes import FREE, Expr, Size, Undecided, unknown_size
+from shapecheck._algebra.sizes import FREE, Expr, Kind, Size, Undecided, symbols_of, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.op import Op
 from shapecheck._rules.values import Opaque, Setting
@@ -120,8 +120,13 @@ def aligned(left: Dims, right: Dims) -> list[tuple[Size, Size]]:
     return [*front, *back] if left_run or right_run else back
 
 
+def can_be_one(op: Op, size: Size) -> bool:
+    """Whether some run may make `size` 1. A result must allow for that, whatever its kind."""
+    return size == 1 if isinstance(size, int) else op.decide(equal(size, 1)) is not False
+
+
 def may_be_one(op: Op, size: Size) -> bool:
-    """Whether an undeclared size leaves room for 1. A declared name is never taken for 1."""
+    """Whether a requirement may be met by a `size` of 1. A name is never taken for 1."""
     if isinstance(size, int):
         return size == 1
     undeclared = any(symbol.kind in FREE for symbol in size.symbols)
@@ -158,14 +163,26 @@ def broadcast_size(op: Op, left: Size, right: Size, *shown: object) -> Size:
         return left
     if left == 1:
         return right
-    left_open, right_open = may_stretch(op, left), may_stretch(op, right)
-    if left_open and right_open:
-        return left if op.knows(equal(left, right)) else unknown_size()
-    if left_open or right_open:
-        return right if left_open else left
-    if not op.admits(equal(left, right)):
+    if not (can_be_one(op, left) or can_be_one(op, right)):
+        op.require_equal(left, right, _BROADCAST, *shown)
+        return op.resolve(right if isinstance(right, int) else left)
+    if op.knows(equal(left, right)):
+        return right if isinstance(right, int) else left
+    if not (may_stretch(op, left) or may_stretch(op, right) or op.allows(equal(left, right))):
         op.clash(left, right, _BROADCAST, *shown)
-    return op.resolve(right if isinstance(right, int) else left)
+    # That the two may be equal does not make them so, since one may be 1 instead.
+    if _prevails(op, left, right):
+        return left
+    return right if _prevails(op, right, left) else unknown_size()
+
+
+def _prevails(op: Op, size: Size, other: Size) -> bool:
+    """Whether `size` is never the one that is stretched, as `T` beside `min(T, limit)`."""
+    if not can_be_one(op, size):
+        return True
+    # A 1 is stretched to 0 too, and data may be empty.
+    may_be_empty = any(symbol.kind is Kind.UNDECLARED for symbol in symbols_of(other))
+    return op.knows(at_least(size, other)) and (not may_be_empty or op.knows(at_least(other, 1)))
 
 
 def require_expands(op: Op, source: TensorValue | Dims, dims: Dims, name: str = "") -> None:
@@ -176,7 +193,9 @@ def require_expands(op: Op, source: TensorValue | Dims, dims: Dims, name: str = 
         op.fail("cannot broadcast {0}{1} to shape {2}", label, source, dims)
     template = "cannot broadcast {2}{3} to shape {4}: sizes {0} and {1} differ"
     for have, want in zip(split_at_run(given)[2][::-1], split_at_run(dims)[2][::-1], strict=False):
-        if have != want and not may_stretch(op, op.resolve(have)):
+        if have == want or may_stretch(op, op.resolve(have)):
+            continue
+        if not (can_be_one(op, have) and op.allows(equal(have, want))):
             op.require_equal(have, want, template, label, source, dims)
 
 
@@ -198,4 +217,4 @@ def _broadcast_runs(op: Op, left: Dims, right: Dims) -> Dims:
     if left == right:
         return left
     _, _, known = split_at_run(right if isinstance(left[-1], Run) else left)
-    return (Run(), *[unknown_size() if may_be_one(op, size) else size for size in known])
+    return (Run(), *[unknown_size() if can_be_one(op, size) else size for size in known])

@@ -7,7 +7,7 @@ from typing import Any
 from shapecheck._algebra.conditions import at_least, equal
 from shapecheck._algebra.dtypes import BOOL, INT64, INTEGER, unknown_dtype
 from shapecheck._algebra.layouts import Layout
-from shapecheck._algebra.shapes import Shape, numel_of, rank_of
+from shapecheck._algebra.shapes import Run, Shape, numel_of, rank_of
 from shapecheck._algebra.sizes import Size, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.axes import (

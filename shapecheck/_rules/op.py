@@ -27,7 +27,7 @@ from shapecheck._algebra.independence import Independence, ties_one_name
 from shapecheck._algebra.library import ArrayLibrary
 from shapecheck._algebra.printing import any_name, format_dims, format_dtype, format_tensor
 from shapecheck._algebra.shapes import Dims, Run
-from shapecheck._algebra.sizes import Expr, Selection, Size, Symbol, Undecided, unknown_size
+from shapecheck._algebra.sizes import Expr, Kind, Selection, Size, Symbol, Undecided, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.libraries import DEFAULT_LIBRARY, NUMPY
 from shapecheck._rules.values import Opaque, Written
@@ -83,7 +83,7 @@ class Op:
         self.reads_values = False
         # Set when a position that is not known may lie past the end of its axis.
         self.may_overrun = False
-        # The declared sizes that were taken not to be 1, where a 1 would give another shape.
+        # The named sizes for which a 1 would give another shape.
         self.not_one: list[Expr] = []
         # Set when the result is the shape of the first argument.
         self.gives_shape = False
@@ -169,6 +169,12 @@ class Op:
         self.assumed += [] if self.is_assertion else [condition]
         return True
 
+    def allows(self, condition: Condition) -> bool:
+        """Whether `condition` would be admitted. It counts as assumed, but nothing is learnt."""
+        facts = self.facts
+        is_admitted, self.facts = self.admits(condition), facts
+        return is_admitted
+
     def require(self, condition: Condition, template: str, *values: object) -> None:
         if condition is not True and not self.admits(condition):
             self.fail(template, *values)
@@ -206,10 +212,20 @@ class Op:
 
     def _may_equate(self, gap: Expr) -> bool:
         facts, independence = self.facts, self.independence
+        if self._empties_declared_run(gap):
+            return False
         pins = pins_declared_names(gap, self.is_stated) and not facts.may_limit(gap.symbols)
         if pins and not (independence and ties_one_name(facts, gap)):
             return False
         return independence is None or independence.allows(facts, gap)
+
+    def _empties_declared_run(self, gap: Expr) -> bool:
+        """Whether `gap == 0` leaves a run no axes, though it holds a declared size."""
+        run = gap.atom.owner if type(gap.atom) is Symbol else None
+        count = self.resolve(run.numel) if type(run) is Run else 0
+        if not isinstance(count, Expr) or self.facts.may_limit(count.symbols):
+            return False
+        return all(symbol.kind is Kind.DECLARED for symbol in count.symbols)
 
     def _require_of(
         self, condition: Condition, left: Size, right: Size, template: str, extra: tuple[Any, ...]

@@ -14,6 +14,7 @@ from shapecheck._rules.axes import (
     as_size,
     axis,
     broadcast,
+    can_be_one,
     may_be_one,
     may_lack_axis,
     require_expands,
@@ -143,7 +144,7 @@ def _repeated_length(
     if not op.admits(at_least(1, rank_of(repeats.dims))):
         op.fail("expects repeats with at most 1 axis, got {0}", repeats)
     count = repeats.numel
-    if not may_be_one(op, count):
+    if not (may_be_one(op, count) or (can_be_one(op, count) and op.allows(equal(size, count)))):
         template = "expects 1 or {0} counts for {2}, got {1}"
         op.require_equal(size, count, template, input)
     counts = repeats.data if isinstance(repeats.data, tuple) else (repeats.data,)

@@ -4,12 +4,19 @@ from __future__ import annotations
 
 from typing import Any
 
-from shapecheck._algebra.conditions import divisible, equal
+from shapecheck._algebra.conditions import all_of, at_least, divisible, equal
 from shapecheck._algebra.dtypes import DType, DTypeVar, unknown_dtype
-from shapecheck._algebra.shapes import MAX_RANK, Dims, Run, numel_of, split_at_run, with_one_run
+from shapecheck._algebra.shapes import (
+    MAX_RANK,
+    Dims,
+    Run,
+    Shape,
+    numel_of,
+    split_at_run,
+    with_one_run,
+)
 from shapecheck._algebra.sizes import (
     Expr,
-    Kind,
     Size,
     Undecided,
     exact_quotient,
@@ -17,7 +24,15 @@ from shapecheck._algebra.sizes import (
     unknown_size,
 )
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._rules.axes import as_size, axes, axis, may_be_one, may_lack_axis, size_list
+from shapecheck._rules.axes import (
+    as_size,
+    axes,
+    axis,
+    can_be_one,
+    may_be_one,
+    may_lack_axis,
+    size_list,
+)
 from shapecheck._rules.elements import adds_axes, as_dtype
 from shapecheck._rules.layouts import results
 from shapecheck._rules.literals import as_array
@@ -148,6 +163,25 @@ def unflatten(op: Op, input: TensorValue, dim: Any, sizes: Any) -> TensorValue:
 
 def squeeze(op: Op, input: object, dim: Any = None) -> TensorValue:
     input = as_array(op, input)
+    result = _without_ones(op, input, dim)
+    if op.not_one and not input.has_run:
+        _tie_run(op, result, input.shape)
+    return result
+
+
+def _tie_run(op: Op, result: TensorValue, shape: Shape) -> None:
+    """Say what the run in `result` is left of, so that a test of the rank tells of those sizes."""
+    before, run, after = split_at_run(result.dims)
+    doubtful = [size for size in shape if size != 1]
+    for size in before + after:
+        if size in doubtful:
+            doubtful.remove(size)
+    if run is not None:
+        ties = [equal(run.numel, numel_of(tuple(doubtful))), at_least(len(doubtful), run.length)]
+        op.facts = op.facts.assume(all_of(ties)) or op.facts
+
+
+def _without_ones(op: Op, input: TensorValue, dim: Any) -> TensorValue:
     if dim is None:
         kept = [left for size in input.dims for left in _squeezed(op, size)]
         return _regrouped(op, input, tuple(kept))
@@ -253,12 +287,9 @@ def _squeezed(op: Op, size: Size | Run) -> Dims:
         return ()
     if isinstance(size, Run) or may_be_one(op, size):
         return (Run(),)
-    if isinstance(size, Expr):
+    if isinstance(size, Expr) and can_be_one(op, size):
         op.not_one.append(size)
-        # A jaxtyping name may describe an axis that is always 1.
-        is_described = all(symbol.kind is Kind.DESCRIBED for symbol in size.symbols)
-        if is_described and op.decide(equal(size, 1)) is not False:
-            return (Run(),)
+        return (Run(),)
     return (size,)
 
 

@@ -9,7 +9,7 @@ from shapecheck._algebra.dtypes import FLOAT64, INT32, INTEGER, AnyDType, unknow
 from shapecheck._algebra.shapes import Run
 from shapecheck._algebra.sizes import Size, unknown_size
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._rules.axes import as_size, axes, broadcast, expect_shape, may_be_one, with_rank
+from shapecheck._rules.axes import as_size, axes, broadcast, can_be_one, expect_shape, with_rank
 from shapecheck._rules.elements import as_dtype, number_kind, promote, same_dtype
 from shapecheck._rules.layouts import pairs
 from shapecheck._rules.literals import as_array
@@ -96,7 +96,7 @@ def covariance(
         if promote(op, result, aweights) is not result:
             result = unknown_dtype()
     # The matrix of a single variable is squeezed to a number.
-    if may_be_one(op, op.resolve(variables)):
+    if can_be_one(op, op.resolve(variables)):
         return op.tensor(() if op.knows(equal(variables, 1)) else (Run(),), result)
     return op.tensor((variables, variables), result)
 

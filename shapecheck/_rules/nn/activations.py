@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import Any
 
-from shapecheck._algebra.conditions import at_least
+from shapecheck._algebra.conditions import at_least, equal
 from shapecheck._algebra.dtypes import FLOATING, INEXACT, NUMBER
 from shapecheck._algebra.shapes import peel, rank_of
 from shapecheck._algebra.sizes import Size
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._rules.axes import axis, may_be_one, replaced, trailing
+from shapecheck._rules.axes import axis, can_be_one, may_be_one, replaced, trailing
 from shapecheck._rules.elements import as_dtype, dtype_of, require_dtype, to_inexact
 from shapecheck._rules.layouts import results
 from shapecheck._rules.nn.linear import weights_dtype
@@ -82,7 +82,8 @@ def prelu(op: Op, input: TensorValue, weight: Any) -> TensorValue:
     has_channels = op.decide(at_least(rank_of(input.dims), 2))
     if has_channels is not None and not may_be_one(op, slopes):
         channels = peel(input.dims, 2, 0)[0][1] if has_channels else 1
-        op.require_equal(slopes, channels, "expects {0} channels, got {1} in {2}", input)
+        if not (can_be_one(op, slopes) and op.allows(equal(slopes, channels))):
+            op.require_equal(slopes, channels, "expects {0} channels, got {1} in {2}", input)
     floating(op, input)
     return input.like(dtype=weights_dtype(op, input, weight))
 

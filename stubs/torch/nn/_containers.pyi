@@ -123,13 +123,13 @@ class Module:
     def set_submodule(self, target: str, module: Any, strict: object = False) -> None:
         path, _, name = target.rpartition(".")
         setattr(self.get_submodule(path) if path else self, name, module)
-    def _get_modules(self) -> Any:
+    @property
+    def _modules(self) -> Any:
         return _Members(self, "module")
     def _set_modules(self, modules: Any) -> None:
         entries = dict(modules.items())
         self._modules.clear()
         self._modules.update(entries)
-    _modules = property(_get_modules, _set_modules)
     @property
     def _forward_hooks(self) -> Any:
         return _Hooks(self.register_forward_hook)

@@ -77,6 +77,8 @@ def random_split(dataset: Any, lengths: Any, generator: object = None) -> Any:
     counts = [n if isinstance(n, int) else _some_number() for n in lengths]
     return [Subset(dataset, torch.empty(n, dtype=torch.int64).tolist()) for n in counts]
 
+def default_collate(batch: Any) -> Any: ...
+
 class DataLoader:
     def __init__(
         self,
@@ -93,7 +95,7 @@ class DataLoader:
     ) -> None:
         self.dataset, self.drop_last, self.num_workers = dataset, drop_last, num_workers
         self._size, self._sampler, self._batch_sampler = batch_size, sampler, batch_sampler
-        self._collate = collate_fn
+        self.collate_fn = default_collate if collate_fn is None else collate_fn
     # torch puts objects of its own in place of those that are not given.
     @property
     def batch_size(self) -> Any:
@@ -104,11 +106,6 @@ class DataLoader:
     @property
     def batch_sampler(self) -> Any:
         return _anything() if self._batch_sampler is None else self._batch_sampler
-    def _get_collate_fn(self) -> Any:
-        return _anything() if self._collate is None else self._collate
-    def _set_collate_fn(self, collate_fn: Any) -> None:
-        self._collate = collate_fn
-    collate_fn = property(_get_collate_fn, _set_collate_fn)
     def __iter__(self) -> Any:
         return self._get_iterator()
     def _get_iterator(self) -> Any:
@@ -116,10 +113,12 @@ class DataLoader:
             return _anything()
         if self._sampler is not None and _is_several(choice(list(self._sampler))):
             return _anything()
+        is_default = self.collate_fn is default_collate
+        collate = None if is_known(is_default) and is_default else self.collate_fn
         if isinstance(self.dataset, IterableDataset):
             samples = list(self.dataset)
-            return _batches(samples, _some_number(), self._size, self.drop_last, self._collate)
+            return _batches(samples, _some_number(), self._size, self.drop_last, collate)
         size = self._size if self._batch_sampler is None else _some_number()
         count = len(self.dataset) if self._sampler is None else _some_number()
-        return _batches(self.dataset, count, size, self.drop_last, self._collate)
+        return _batches(self.dataset, count, size, self.drop_last, collate)
     def __len__(self) -> int: ...

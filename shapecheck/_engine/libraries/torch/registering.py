@@ -57,6 +57,8 @@ def _set_attribute(m: Machine, arguments: Arguments) -> Value:
     if len(arguments.positional) != 3:
         return MISSING
     module, name, value = arguments.positional
+    if type(name) is str and name == "_modules":
+        return m.call(attributes.get(m, module, "_set_modules"), Arguments((value,)))
     if isinstance(module, Instance) and _is_buffer_of(module, value, name):
         # Under a second name it is a plain attribute, which keeps the old tensor after a cast.
         value = functions.with_role(m, value, None)
