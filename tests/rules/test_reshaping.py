@@ -104,7 +104,7 @@ def test_corner_cases(code):
         ("x.reshape(-1, x.size(-1))", "Tensor[float32, Any, C]"),
         ("x.permute(1, 2, 0)", "Tensor[float32, T, C, Any]"),
         ("x.tril()", "Tensor[float32, ..., T, C]"),
-        ("y.squeeze()", "Tensor[float32, B, C]"),
+        ("y.squeeze()", "Tensor[float32, ...]"),
         ("y.reshape(unknown)", "Tensor[float32, ...]"),
         ("y.reshape(*unknown, 2)", "Tensor[float32, ..., 2]"),
         ("y.view(unknown, -1)", "Tensor[float32, unknown, (B * C) // unknown]"),
