@@ -53,6 +53,8 @@ class Finding(NamedTuple):
     code: str
     message: str
     notes: tuple[str, ...] = ()
+    # If it was moved to where it fails, the call that led there. A comment on either hides it.
+    call: Span | None = None
 
 
 class Reveal(NamedTuple):

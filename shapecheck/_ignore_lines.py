@@ -6,7 +6,7 @@ import ast
 import warnings
 from functools import cached_property
 
-from shapecheck._findings import Span
+from shapecheck._findings import Finding, Span
 
 
 class IgnoreLines:
@@ -15,7 +15,10 @@ class IgnoreLines:
     def __init__(self, source: str) -> None:
         self._source = source
 
-    def of(self, span: Span) -> range:
+    def of(self, finding: Finding) -> list[int]:
+        return [*self._of(finding.span), *(self._of(finding.call) if finding.call else ())]
+
+    def _of(self, span: Span) -> range:
         """The span's lines; for the whole value of a `return` or an assignment, the statement's.
 
         A formatter that wraps a long value in brackets leaves the comment on a bracket's line.

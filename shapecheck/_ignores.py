@@ -32,7 +32,7 @@ class Ignores:
         """Whether the finding's code is off, or a comment on one of its lines covers it."""
         if finding.code not in self._enabled:
             return True
-        return any(self.covers(line, finding.code) for line in self._lines.of(finding.span))
+        return any(self.covers(line, finding.code) for line in self._lines.of(finding))
 
     def covers(self, line: int, code: str) -> bool:
         """Whether an ignore comment on this line names the code, or names none."""
@@ -59,3 +59,9 @@ class Ignores:
 
 def _codes(text: str) -> set[str]:
     return set(text.replace(",", " ").split())
+
+
+def is_hidden_inside(source: str, finding: Finding) -> bool:
+    """Whether a comment in the file where a finding fails hides it, whatever calls that."""
+    ignores = Ignores(source, frozenset([finding.code]))
+    return ignores.whole_file or ignores.hides(finding._replace(call=None))

@@ -15,7 +15,7 @@ from shapecheck._cli.messages import FileChecker, Message
 from shapecheck._cli.progress import Progress
 from shapecheck._cli.workers import check_files
 from shapecheck._engine.source.project import SourceFile
-from shapecheck._findings import CODES
+from shapecheck._findings import CODES, Span
 from shapecheck._settings import load_settings
 from shapecheck._tools.errors import ToolError
 
@@ -121,11 +121,15 @@ def _once_each(
 ) -> Iterator[list[Message]]:
     """A check may run into an error of another file. That is shown once, by that file if listed."""
     listed: set[str] = set()
-    seen: set[Message] = set()
+    seen: set[tuple[str, Span | None, str | None]] = set()
     for file, messages in zip(files, results, strict=False):
-        others = [message for message in messages if message.path != file.path]
-        if others and not listed:
-            listed = {os.path.realpath(other.path) for other in files}
-        repeats = [m for m in others if m in seen or os.path.realpath(m.path) in listed]
-        seen.update(others)
-        yield [message for message in messages if message not in repeats]
+        shown = []
+        for message in messages:
+            if message.path != file.path:
+                listed = listed or {os.path.realpath(other.path) for other in files}
+                key = os.path.realpath(message.path), message.span, message.code
+                if key in seen or (key[0] in listed and not message.is_from_call):
+                    continue
+                seen.add(key)
+            shown.append(message)
+        yield shown

@@ -32,6 +32,8 @@ class Message(NamedTuple):
     source_line: str = ""
     # In a notebook, the span counts lines from the top of this cell.
     cell: int | None = None
+    # Whether it is in another file than was checked, whose own check does not find it.
+    is_from_call: bool = False
 
     @property
     def is_fatal(self) -> bool:
@@ -92,9 +94,19 @@ class FileChecker:
             return [Message(file.path, "Cannot read file: it is too large or too deeply nested")]
         if report is None:
             return None
-        messages = _in_cells(
-            self._messages(file.path, source, report.findings, report.reveals), notebook
-        )
+        moved = {found.call for _, found in report.inside}
+        calls = [
+            found
+            for found in report.findings
+            if found.span in moved and CODES[found.code].is_mistake
+        ]
+        own = [found for found in report.findings if found not in calls]
+        messages = _in_cells(self._messages(file.path, source, own, report.reveals), notebook)
+        for path, finding in report.inside:
+            if self._messages(file.path, source, [f for f in calls if f.span == finding.call], ()):
+                text, alone = self._session.files.get(path).text, finding._replace(call=None)
+                inside = self._messages(os.path.relpath(path), text, [alone], ())
+                messages += [message._replace(is_from_call=True) for message in inside]
         for path, finding in report.elsewhere:
             text = self._session.files.get(path).text
             messages += self._messages(os.path.relpath(path), text, [finding], ())
@@ -124,7 +136,7 @@ class FileChecker:
         lines = source.split("\n")
         # Like mypy, say the same thing only once on a line.
         messages: dict[tuple[int, str], Message] = {}
-        for (span, code, text, notes), severity in shown:
+        for (span, code, text, notes, _), severity in shown:
             line = "".join(lines[span.line - 1 : span.line])
             message = Message(path, text, in_characters(span, lines), code, notes, severity, line)
             messages.setdefault((span.line, text), message)

@@ -15,7 +15,9 @@ from shapecheck._rules.axes import (
     as_size,
     axis,
     broadcast,
+    can_be_one,
     may_be_one,
+    may_lack_axis,
     require_expands,
     size_list,
     with_rank,
@@ -143,7 +145,7 @@ def _repeated_length(
     if not op.admits(at_least(1, rank_of(repeats.dims))):
         op.fail("expects repeats with at most 1 axis, got {0}", repeats)
     count = repeats.numel
-    if not may_be_one(op, count):
+    if not (may_be_one(op, count) or (can_be_one(op, count) and op.allows(equal(size, count)))):
         template = "expects 1 or {0} counts for {2}, got {1}"
         op.require_equal(size, count, template, input)
     counts = repeats.data if isinstance(repeats.data, tuple) else (repeats.data,)
@@ -255,6 +257,8 @@ def unfold(op: Op, input: TensorValue, dimension: Any, size: Any, step: Any) -> 
     require_sizes(op, (size,))
     if op.knows(at_least(0, step)):
         op.fail("expects a positive step, got {0}", step)
+    if may_lack_axis(op, input, (dimension,)):
+        return input.like((Run(), size))
     before, length, after = around(op, input if input.dims else input.like((1,)), dimension)
     windows = _last_window(op, length, size, input) // step + 1
     return input.like((*before, windows, *after, size) if input.dims else (size,))

@@ -1,6 +1,7 @@
 """The default run gives options the values that the real libraries do."""
 
 import pytest
+from projects import Project
 from scripts import assert_shows, errors_of, shown, write
 
 PROGRAMS = {
@@ -194,3 +195,31 @@ def test_options_and_registries_of_other_modules(tmp_path):
     }
     write(tmp_path, files)
     assert_shows(tmp_path, 12)
+
+
+def test_an_error_is_shown_where_it_fails_if_the_call_only_starts_the_program(tmp_path):
+    program = """
+        import argparse
+        from sizes import use
+        def main(args):
+            use(args.width)
+        parser = argparse.ArgumentParser()
+        parser.add_argument("--width", type=int, default=3)
+        main(parser.parse_args())
+    """
+    used = "import numpy as np\ndef use(width):\n    np.ones(width) @ np.ones(4)\n"
+    project = Project(tmp_path)
+    project.configure_mypy("follow_imports = skip\nignore_missing_imports = true\n")
+    write(tmp_path, {"train.py": program, "sizes.py": used})
+    run = project.check(".")
+    assert run.errors == [("sizes.py", 3, "shape-mismatch")]
+    assert (
+        "--width 3 (train.py:9)" in run.out
+        and "called from train.py:7, from train.py:10" in run.out
+    )
+    assert project.mypy("train.py").errors == [("train.py", 10, "shape-mismatch")]
+    project.write("sizes.py", used.rstrip() + "  # type: ignore[shape-mismatch]\n")
+    assert project.check(".").errors == project.mypy("train.py").errors == []
+    ignoring = program.replace("parse_args())", "parse_args())  # type: ignore")
+    write(tmp_path, {"train.py": ignoring, "sizes.py": used})
+    assert project.check(".").errors == []

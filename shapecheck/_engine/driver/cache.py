@@ -37,11 +37,12 @@ class Cache:
             return None
         if checksum != self._checksum(key, data):
             return None
-        findings, reveals, elsewhere, dependencies = json.loads(data)
+        findings, reveals, elsewhere, inside, dependencies = json.loads(data)
         return Report(
             tuple(map(_finding, findings)),
             tuple([Reveal(Span(*span), *rest) for span, *rest in reveals]),
             tuple([(other, _finding(found)) for other, found in elsewhere]),
+            tuple([(other, _finding(found)) for other, found in inside]),
             Dependencies(*dependencies),
         )
 
@@ -102,5 +103,5 @@ def _sources_digest(top: str) -> str:
 
 
 def _finding(row: list[Any]) -> Finding:
-    span, code, message, notes = row
-    return Finding(Span(*span), code, message, tuple(notes))
+    span, code, message, notes, call = row
+    return Finding(Span(*span), code, message, tuple(notes), call and Span(*call))

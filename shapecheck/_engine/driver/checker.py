@@ -19,9 +19,12 @@ from shapecheck._engine.source.files import Files
 from shapecheck._engine.source.finder import Finder
 from shapecheck._engine.source.sources import Source
 from shapecheck._engine.source.spans import blamed_span
+from shapecheck._engine.state import origins
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.modules import Modules
 from shapecheck._engine.state.observer import Observer
+from shapecheck._engine.state.record import Entry
+from shapecheck._engine.state.reporting import MAX_TRACE
 from shapecheck._findings import Finding, Reveal, Span
 from shapecheck._settings import Settings
 
@@ -67,6 +70,8 @@ class Checker:
         reporter, own = check.m.reporter, _errors_of(check)
         findings: dict[tuple[Span, str], Finding] = {}
         elsewhere: set[tuple[str, Finding]] = set()
+        inside: list[tuple[str, Finding]] = []
+        calls: set[tuple[Span, str]] = set()
         for entry in reporter.entries:
             # A function's own mistake is reported where it is, and not again at each caller.
             for site in reversed(entry.trace):
@@ -78,21 +83,49 @@ class Checker:
             else:
                 # One call may lead to many failures, of which the first is the cause.
                 kind = "" if entry.is_error else entry.finding.code
-                findings.setdefault((entry.finding.span, kind), entry.finding)
+                path, found = self._placed(entry, check.source)
+                if (entry.finding.span, kind) in calls:
+                    continue
+                calls.add((entry.finding.span, kind))
+                if path != check.source.path:
+                    inside.append((path, found))
+                    found = entry.finding
+                findings.setdefault((found.span, kind), found)
         texts: dict[Span, str] = {}
         for span, text in reporter.reveals:
             texts[span] = describing.covering(texts.get(span, text), text)
         reveals = [Reveal(span, text, describing.has_tensor(text)) for span, text in texts.items()]
         return Report(
-            tuple(sorted(findings.values())),
+            tuple(sorted(findings.values(), key=lambda found: found[:4])),
             tuple(sorted(reveals)),
-            tuple(sorted(elsewhere)),
+            tuple(sorted(elsewhere, key=_order)),
+            tuple(inside),
             Dependencies.of(check.m.reads),
         )
 
-    def _errors_in(self, source: Source, asker: Machine) -> dict[Span, Finding]:
+    def _placed(self, entry: Entry, here: Source) -> tuple[str, Finding]:
+        """The file in which a finding is best shown, and how it reads there."""
+        finding, trace = entry.finding, list(entry.trace) if entry.is_inner else []
+        while trace and not (self._is_own(trace[-1].source) and hasattr(trace[-1].node, "lineno")):
+            trace.pop()
+        if not trace:
+            return here.path, finding
+        *callers, last = trace
+        places = [origins.place(site, last.source) for site in reversed(callers)]
+        places.append(origins.place_in(here, finding.span.line, last.source))
+        notes = list(finding.notes[min(len(trace), MAX_TRACE) :])
+        if last.source.path != here.path:
+            notes = [origins.seen_from(last.source, note, here) for note in notes]
+        notes.append(f"called from {', from '.join(places)}")
+        span = blamed_span(last.node)
+        return last.source.path, finding._replace(span=span, notes=tuple(notes), call=finding.span)
+
+    def _is_own(self, source: Source) -> bool:
         is_foreign = source.is_installed and not source.path.startswith(os.getcwd() + os.sep)
-        if is_foreign or not self._settings.is_in_project(source.path):
+        return not is_foreign and self._settings.is_in_project(source.path)
+
+    def _errors_in(self, source: Source, asker: Machine) -> dict[Span, Finding]:
+        if not self._is_own(source):
             return {}
         if source not in self._own_errors:
             check = ModuleCheck(self.modules, source, constructions=self._survey.constructions)
@@ -104,3 +137,7 @@ class Checker:
 def _errors_of(check: ModuleCheck) -> dict[Span, Finding]:
     entries = reversed(check.m.reporter.entries)
     return {entry.finding.span: entry.finding for entry in entries if entry.is_error}
+
+
+def _order(placed: tuple[str, Finding]) -> tuple[object, ...]:
+    return placed[0], *placed[1][:4]

@@ -59,7 +59,7 @@ class ModuleCheck:
         initial, policy = m.snapshot(), m.policy
         try:
             script = Script(m, self.source, partial(self.run_top_level, as_script=True))
-            has_default_run = not self._exhaustive and scripts.is_script(self.source)
+            has_default_run = not self._exhaustive and self.source.is_script
             scope, spared = script.run() if has_default_run else None, list[ast.stmt]()
             if scope is None:
                 needed, spared = script.split(self._statements())

@@ -15,4 +15,6 @@ class Report(NamedTuple):
     reveals: tuple[Reveal, ...]
     # Errors that it ran into in other files of the project, whose own checks report them. By path.
     elsewhere: tuple[tuple[str, Finding], ...]
+    # Some of `findings` again, as they read at the line of another file where they fail. By path.
+    inside: tuple[tuple[str, Finding], ...]
     dependencies: Dependencies

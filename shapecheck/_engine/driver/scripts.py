@@ -9,7 +9,6 @@ from __future__ import annotations
 import ast
 from collections.abc import Callable
 from copy import copy
-from typing import TypeGuard
 
 from shapecheck._engine.source import changes, idioms, syntax
 from shapecheck._engine.source.files import File
@@ -27,20 +26,6 @@ _MAX_COMMANDS = 8
 _MAX_TRIALS = 12
 _MAX_NAMED = 3
 _LOOPS = (ast.For, ast.While)
-
-
-def is_script(source: Source) -> bool:
-    """Whether it is meant to be run: it asks if it is, or it acts and is in no package."""
-    if any(map(_is_main_block, source.tree.body)):
-        return True
-    is_alone = "." not in source.name and not source.is_package
-    return is_alone and any(
-        isinstance(s, (ast.Expr, ast.With, ast.If, ast.Assign, *_LOOPS)) for s in source.tree.body
-    )
-
-
-def _is_main_block(statement: ast.stmt) -> TypeGuard[ast.If]:
-    return isinstance(statement, ast.If) and "__name__" in syntax.names_in(statement.test)
 
 
 class Script:
@@ -80,7 +65,7 @@ class Script:
     def split(self, body: list[ast.stmt]) -> tuple[list[ast.stmt], list[ast.stmt]]:
         """The statements that are still to be run with any options, and those that need not be."""
         reached = {statement for run, _ in self._runs for statement in run.reached}
-        if body and _is_main_block(main := body[-1]) and not main.orelse:
+        if body and syntax.is_main_block(main := body[-1]) and not main.orelse:
             main = copy(main)
             main.body, spared = self.split(main.body)
             return [*body[:-1], main], spared

@@ -149,6 +149,7 @@ def _follow(m: Machine, function: Function, arguments: Arguments, is_used: bool)
             m.unknown(Cause.BAD_ARGUMENTS, f"the arguments do not fit {function.title}"),
         )
     frame, reported = new_frame(function, values), m.reporter.reported
+    frame.arguments = arguments
     if m.reporter.quiet and following.only_documents(function, frame.receiver):
         return frame.receiver
     if not checks.check_arguments(m, frame):

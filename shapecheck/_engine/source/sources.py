@@ -12,6 +12,7 @@ from shapecheck._engine.source.files import UNREADABLE, File
 from shapecheck._engine.source.outline import Outline
 
 STUB_FOLDER = import_module("shapecheck.stubs").__path__[0]
+_DECLARATIONS = (*syntax.DEFINITIONS, ast.Import, ast.ImportFrom)
 _PLAIN_STATEMENTS = (ast.Assign, ast.AnnAssign, ast.AugAssign, ast.Expr)
 
 
@@ -56,6 +57,14 @@ class Source:
     @property
     def is_readable(self) -> bool:
         return bool(self._body)
+
+    @cached_property
+    def is_script(self) -> bool:
+        """Whether it is meant to be run: it asks if it is, or it acts and is in no package."""
+        if any(map(syntax.is_main_block, self._body)):
+            return True
+        is_alone = "." not in self.name and not self.is_package
+        return is_alone and not all(isinstance(s, _DECLARATIONS) for s in self._body)
 
     @cached_property
     def _binders(self) -> dict[str, list[ast.stmt]]:

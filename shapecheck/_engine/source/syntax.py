@@ -10,7 +10,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import wraps
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeGuard, TypeVar
 
 from shapecheck._engine.source import idioms
 
@@ -498,3 +498,7 @@ def _is_literal(statement: ast.stmt) -> bool:
         or (type(node) is ast.Name and type(node.ctx) is ast.Store)
         for node in walk(statement)[1:]
     )
+
+
+def is_main_block(statement: ast.stmt) -> TypeGuard[ast.If]:
+    return isinstance(statement, ast.If) and "__name__" in names_in(statement.test)

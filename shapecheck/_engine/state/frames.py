@@ -9,7 +9,16 @@ from typing import Any
 
 from shapecheck._annotations.matching import Matcher
 from shapecheck._engine.state.path import State
-from shapecheck._engine.state.values import MISSING, Function, Items, Scope, Site, Store, Value
+from shapecheck._engine.state.values import (
+    MISSING,
+    Arguments,
+    Function,
+    Items,
+    Scope,
+    Site,
+    Store,
+    Value,
+)
 
 # The variable in which a generator gathers what it yields.
 YIELDED = "<yielded>"
@@ -49,6 +58,7 @@ class Frame:
         # What is being evaluated, which is where a finding would point.
         self.node: Any = None
         self.receiver: Value = MISSING
+        self.arguments: Arguments | None = None
         self.matcher: Matcher | None = None
         self.returns: list[State] = []
         self.loops: list[Loop] = []

@@ -37,6 +37,11 @@ def place_in(source: Source, line: int, here: Source) -> str:
     return f"{'/'.join(parts[-depth:])}:{line}"
 
 
+def seen_from(there: Source, note: str, here: Source) -> str:
+    """A note that was written for the file `here`, to be shown in another."""
+    return note.replace("(line ", f"({place_in(here, 0, there).removesuffix('0')}")
+
+
 def explain(
     m: Machine, sizes: Sequence[Size], tensors: Sequence[TensorValue], layer: Instance | None
 ) -> list[str]:

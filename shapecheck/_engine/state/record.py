@@ -18,6 +18,8 @@ class Entry(NamedTuple):
 
     finding: Finding
     trace: tuple[Site, ...]
+    # Whether the line that leads to it has no part in it, so that it is best shown where it fails.
+    is_inner: bool = False
 
     @property
     def is_error(self) -> bool:

@@ -22,11 +22,19 @@ from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.frames import Frame
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.record import Entry
-from shapecheck._engine.state.values import Instance, LibraryTuple, Record, Site, Unknown, Value
+from shapecheck._engine.state.values import (
+    Instance,
+    LibraryTuple,
+    Record,
+    Site,
+    Unknown,
+    Value,
+    is_layer,
+)
 from shapecheck._findings import Finding
 from shapecheck._rules.op import Op, ShapeError
 
-_MAX_TRACE = 8
+MAX_TRACE = 8
 
 
 def is_reportable(m: Machine, raises: Exceptions = USUAL) -> bool:
@@ -62,11 +70,22 @@ def remark(
         f"({origins.place(Site(frame.source, frame.node), here)})"
         for frame in inner
     ]
-    if len(trace) > _MAX_TRACE:
+    if len(trace) > MAX_TRACE:
         trace[3:-4] = [f"... through {len(trace) - 7} more calls"]
     finding = Finding(blamed_span(m.frames[0].node), code, message, (*trace, *notes))
-    m.reporter.entries.append(Entry(finding, tuple([Site(f.source, f.node) for f in inner])))
+    is_inner = bool(inner) and (code == "shape-scramble" or _only_starts(m, inner[0]))
+    sites = tuple([Site(frame.source, frame.node) for frame in inner])
+    m.reporter.entries.append(Entry(finding, sites, is_inner))
     return True
+
+
+def _only_starts(m: Machine, callee: Frame) -> bool:
+    """Whether a script's top level only sets `callee` going, as in `main(args)`."""
+    function, given = callee.function, callee.arguments.values() if callee.arguments else ()
+    if m.frames[0].function or not (m.frames[0].source.is_script and function):
+        return False
+    has_sizes = any(type(value) in (TensorValue, int, tuple) for value in given)
+    return not (has_sizes or function.name == "__init__" or is_layer(callee.receiver))
 
 
 def report_error(

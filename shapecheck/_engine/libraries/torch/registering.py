@@ -45,11 +45,20 @@ def _reserve(m: Machine, module: Value, name: Value, value: Value, kind: Value) 
         m.heap.write(module, f"_reserved_{name}", kind)
 
 
+@native("torch.module.unset")
+def _unset(m: Machine, module: Value, name: Value) -> None:
+    """Remove an attribute, and pass over `__delattr__`."""
+    if isinstance(module, Instance) and isinstance(name, str):
+        m.heap.write(module, name, MISSING)
+
+
 @native("torch.module.setattr", raw=True)
 def _set_attribute(m: Machine, arguments: Arguments) -> Value:
     if len(arguments.positional) != 3:
         return MISSING
     module, name, value = arguments.positional
+    if type(name) is str and name == "_modules":
+        return m.call(attributes.get(m, module, "_set_modules"), Arguments((value,)))
     if isinstance(module, Instance) and _is_buffer_of(module, value, name):
         # Under a second name it is a plain attribute, which keeps the old tensor after a cast.
         value = functions.with_role(m, value, None)
