@@ -5,7 +5,7 @@ Each behaviour relied on here is pinned by a test in tests/plugin/test_mypy_inte
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, cast
 
 from mypy.errorcodes import ErrorCode
@@ -127,7 +127,12 @@ class ModuleCheck:
         return self._errors.error_info_map
 
     def error(
-        self, span: Span, message: str, code: ErrorCode, notes: Iterable[str], ignore_lines: range
+        self,
+        span: Span,
+        message: str,
+        code: ErrorCode,
+        notes: Iterable[str],
+        ignore_lines: Sequence[int],
     ) -> None:
         """Report an error that an ignore comment on any of `ignore_lines` silences."""
         parent = None
@@ -145,7 +150,9 @@ class ModuleCheck:
             )
             parent = parent or info
 
-    def coded_note(self, span: Span, message: str, code: ErrorCode, ignore_lines: range) -> None:
+    def coded_note(
+        self, span: Span, message: str, code: ErrorCode, ignore_lines: Sequence[int]
+    ) -> None:
         """Report a note that is silenced as an error with this code would be."""
         # mypy prints the code of an error, but not of a plugin's note.
         if not (self.options.hide_error_codes or self.options.output):
