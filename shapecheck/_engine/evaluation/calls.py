@@ -7,14 +7,15 @@ summary and no annotation, and a mistake shows with the sizes that really reach 
 from __future__ import annotations
 
 import ast
+from functools import partial
 
 from shapecheck._algebra.sizes import tick
 from shapecheck._engine.arrays import stub_calls
 from shapecheck._engine.contracts import checks
-from shapecheck._engine.evaluation import expressions, following, laziness, memoisation, statements
+from shapecheck._engine.evaluation import expressions, following, memoisation, statements
 from shapecheck._engine.objects import attributes, binding, externals
 from shapecheck._engine.source import idioms, syntax
-from shapecheck._engine.state import branches, forgetting, joins
+from shapecheck._engine.state import branches, forgetting, iterators, joins
 from shapecheck._engine.state.budget import Abandoned
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.frames import YIELDED, Frame, PathEnds
@@ -119,7 +120,6 @@ def _run_body(m: Machine, function: Function) -> Value:
     gathered = None
     if function.source.file.may_use("yield") and syntax.is_generator(node):
         gathered = frame.scope.slots[YIELDED] = List((), ListKind.ITERATOR)
-        gathered.code = node
     try:
         statements.run_block(m, node.body)
         if not frame.returns:
@@ -148,7 +148,17 @@ def _follow(m: Machine, function: Function, arguments: Arguments, is_used: bool)
             arguments,
             m.unknown(Cause.BAD_ARGUMENTS, f"the arguments do not fit {function.title}"),
         )
-    frame, reported = new_frame(function, values), m.reporter.reported
+    frame, source = new_frame(function, values), function.source
+    if not source.is_stub and source.file.may_use("yield") and syntax.is_generator(function.node):
+        run = partial(_enter, m, function, frame, arguments, is_used)
+        return iterators.make(m, values.values(), run)
+    return _enter(m, function, frame, arguments, is_used)
+
+
+def _enter(
+    m: Machine, function: Function, frame: Frame, arguments: Arguments, is_used: bool
+) -> Value:
+    reported = m.reporter.reported
     if m.reporter.quiet and following.only_documents(function, frame.receiver):
         return frame.receiver
     if not checks.check_arguments(m, frame):
@@ -159,7 +169,9 @@ def _follow(m: Machine, function: Function, arguments: Arguments, is_used: bool)
         m.meant_to_fail.add(function.node)
     if reason := following.reason_to_stop(m, frame, arguments, is_used):
         return _given_up(m, function, frame, arguments, reason)
-    known = memoisation.recall(m, frame, arguments) if function in m.memos else MISSING
+    # An iterator has to see all that its code reads.
+    may_recall = function in m.memos and not m.planning
+    known = memoisation.recall(m, frame, arguments) if may_recall else MISSING
     if isinstance(known, following.Stop):
         return _given_up(m, function, frame, arguments, known)
     if known is not MISSING:
@@ -192,8 +204,6 @@ def _follow(m: Machine, function: Function, arguments: Arguments, is_used: bool)
     if m.reporter.reported > reported:
         return checks.declared_result(m, frame, m.unknown(Cause.ERROR, "of an earlier error"))
     if not function.source.is_stub:
-        if type(result) is List and result.code is function.node:
-            laziness.forget_writes(m, start.version)
         following.note_outcome(m, function, arguments, began.steps, began.operators, result)
         memoisation.keep(m, frame, arguments, began, result)
     return result

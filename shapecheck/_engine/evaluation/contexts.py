@@ -57,16 +57,26 @@ def run_try(m: Machine, node: ast.Try) -> None:
 
 
 def _finally(m: Machine, body: Callable[[], None], last: Callable[[], None]) -> None:
-    """Run `last` at the end of `body`, and wherever it returns or jumps."""
+    """Run `last` at the end of `body`, and wherever it returns, jumps or raises."""
     frame = m.frame
     pending = [frame.returns]
     pending += [frame.loops[-1].breaks, frame.loops[-1].continues] if frame.loops else []
     counts = [len(states) for states in pending]
+    raised = m.handlers[-1] if m.handlers else []
+    earlier = len(raised)
     try:
         body()
         end: State | None = m.snapshot()
     except PathEnds:
         end = None
+    if len(raised) > earlier:
+        leaving, raised[earlier:] = raised[earlier:], []
+        exception = m.raised
+        joins.merge(m, leaving)
+        with suppress(PathEnds), m.forked(), m.silenced():
+            last()
+            raised.append(m.snapshot())
+        m.raised = exception
     for states, count in zip(pending, counts, strict=True):
         leaving, states[count:] = states[count:], []
         for state in leaving:
@@ -188,6 +198,9 @@ def _attempt(
         return [], raised
     finally:
         m.handlers.pop()
+        # The handlers here may not be for what was raised.
+        for outer_raised in m.handlers[-1:]:
+            outer_raised += raised[1:]
         m.catches = outer
 
 

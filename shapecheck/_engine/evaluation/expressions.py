@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from shapecheck._algebra.conditions import Condition, all_of, negate
@@ -19,7 +20,7 @@ from shapecheck._engine.objects import (
     strings,
     subscripts,
 )
-from shapecheck._engine.state import branches, copying
+from shapecheck._engine.state import branches, copying, iterators
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.frames import YIELDED, PathEnds
 from shapecheck._engine.state.machine import Machine
@@ -239,8 +240,14 @@ def _dict(m: Machine, node: ast.Dict) -> Value:
 
 
 def _comprehension(m: Machine, node: Any) -> Value:
-    result = List(())
     first = evaluate(m, node.generators[0].iter)
+    if type(node) is ast.GeneratorExp:
+        return iterators.make(m, (first,), partial(_gather, m, node, first))
+    return _gather(m, node, first)
+
+
+def _gather(m: Machine, node: Any, first: Value) -> Value:
+    result, is_lazy = List(()), type(node) is ast.GeneratorExp
 
     def level(depth: int, iterable: Value) -> None:
         generator = node.generators[depth]
@@ -252,13 +259,15 @@ def _comprehension(m: Machine, node: Any) -> Value:
             is_entry = isinstance(node, ast.DictComp)
             item = items_in(m, (node.key, node.value)) if is_entry else evaluate(m, node.elt)
             sequences.extend(m, result, (item,))
+            if is_lazy:
+                iterators.note_item(m)
 
         def each(item: Value) -> None:
             names.assign(m, generator.target, item)
             kept = not generator.ifs or _all_hold(m, generator.ifs, lambda t: condition(m, t))
             branches.branch(m, kept, emit, lambda: None)
 
-        loops.run_over(m, sequences.items_of(m, iterable), each, generator)
+        loops.run_through(m, iterable, each, generator)
 
     with m.in_scope(Scope(m.frame.source, m.frame.scope)):
         level(0, first)
@@ -266,11 +275,7 @@ def _comprehension(m: Machine, node: Any) -> Value:
         return mappings.as_dict(m, result)
     if isinstance(node, ast.SetComp):
         return sequences.new_set(m, result.items)
-    if isinstance(node, ast.ListComp):
-        return List(result.items)
-    lazy = List(result.items, ListKind.ITERATOR)
-    lazy.code = node
-    return lazy
+    return List(result.items, ListKind.ITERATOR if is_lazy else ListKind.LIST)
 
 
 def _named(m: Machine, node: ast.NamedExpr) -> Value:
@@ -293,7 +298,8 @@ def _formatted(m: Machine, node: ast.JoinedStr) -> Value:
 
 def _yield(m: Machine, node: ast.Yield | ast.YieldFrom) -> Value:
     value = evaluate(m, node.value) if node.value else None
-    if isinstance(value, (List, Dict)):
+    is_own = isinstance(value, (List, Dict)) and value.born > m.frame.scope.born
+    if is_own and not iterators.is_iterator(value):
         # The generator runs to its end at once, and may go on to change what it gave.
         value = copying.shallow_copy(value)
     items = sequences.items_of(m, value) if isinstance(node, ast.YieldFrom) else (value,)
@@ -302,6 +308,7 @@ def _yield(m: Machine, node: ast.Yield | ast.YieldFrom) -> Value:
     gathered = m.frame.scope.slots.get(YIELDED)
     if isinstance(gathered, List):
         sequences.extend(m, gathered, items)
+        iterators.note_item(m)
     return m.unknown(Cause.INPUT, "it was sent into a generator")
 
 

@@ -209,9 +209,7 @@ def _load(m: Machine, module: Module, scope: Scope, name: str) -> Value:
             return inner
     assigned = [s for s in binders if isinstance(s, (ast.Assign, ast.AugAssign, ast.For))]
     is_reassigned = bool(assigned) and len(binders) > 1
-    # A switch that a function can flip stays as it is set until that function is seen to run.
-    is_switch = len(binders) == 1 and type(getattr(_assigned(binders[0]), "value", None)) is bool
-    is_rebound = name in source.rebound_globals and not is_switch
+    is_rebound = name in source.rebound_globals
     if not source.is_stub and binders and (is_reassigned or is_rebound):
         return Unknown(Cause.MAY_HAVE_CHANGED, f"{module.name}.{name} changes as the program runs")
     _run_once(m, module, scope, binders or source.binders.get("*", []))
@@ -234,10 +232,6 @@ def _run_once(m: Machine, module: Module, scope: Scope, statements: list[ast.stm
             module.started[statement] = Memo(None, set())
             module.started[statement] = run_apart(m, scope, partial(_run, statement))
         m.recall(module.started[statement])
-
-
-def _assigned(statement: ast.stmt) -> ast.expr | None:
-    return statement.value if isinstance(statement, (ast.Assign, ast.AnnAssign)) else None
 
 
 def _run(statement: ast.stmt, m: Machine) -> None:

@@ -1,46 +1,73 @@
-"""Generators and `map` are run at once, though Python runs them as their items are asked for.
-
-What could differ between the two orders is forgotten.
-"""
+"""Loops whose body runs between the steps of what they go over, and so may change those steps."""
 
 from __future__ import annotations
 
-import ast
-from typing import Any
+from collections.abc import Callable
+from typing import TypeAlias
 
-from shapecheck._engine.source import changes
+from shapecheck._engine.objects import sequences
+from shapecheck._engine.state import iterators
 from shapecheck._engine.state.causes import Cause
-from shapecheck._engine.state.heap import Version
-from shapecheck._engine.state.machine import Machine
+from shapecheck._engine.state.machine import Checkpoint, Machine
 from shapecheck._engine.state.stretches import unknown_items
-from shapecheck._engine.state.values import Class, Dict, Instance, List, ListKind, Scope, Store
+from shapecheck._engine.state.values import Items, List, Value
+
+Body: TypeAlias = Callable[[Value], object]
 
 
-def forget_writes(m: Machine, since: Version) -> None:
-    """A generator has run from `since`. Its consumer may see any stage of what it wrote."""
-    cause = m.unknown(Cause.MAY_HAVE_CHANGED, "a generator sets it as it goes")
-    for store, key in m.heap.written(since):
-        if isinstance(store, List) and store.kind is not ListKind.ITERATOR:
-            m.heap.write(store, "items", unknown_items(cause))
-        elif isinstance(store, (Instance, Dict, Class, Scope)):
-            owner: Store[Any] = store
-            m.heap.write(owner, key, cause.derived())
+class _Disturbed(Exception):
+    """A pass has changed the items that are still to come."""
 
 
-def note_kept(m: Machine, iterator: List, statement: ast.Assign) -> None:
-    """`statement` keeps `iterator` for later."""
-    around = m.frame.function.node if m.frame.function else m.frame.source.tree
-    if iterator.code and (outer := changes.names_read(iterator.code)):
-        _forget_if(m, iterator, bool(outer & changes.changed_while_kept(statement, around)))
+def go_over(
+    m: Machine,
+    iterable: Value,
+    body: Body,
+    run: Callable[[Items, Body], object],
+    may_stop: Callable[[], bool] = bool,
+) -> None:
+    """Have `run` apply `body` to the items of `iterable`, to the last unless it `may_stop`."""
+    source = m.present(iterable)
+    if type(source) is not List or m.frame.source.is_stub:
+        run(sequences.items_of(m, iterable), body)
+        return
+    plan = iterators.advance(m, source)
+    items = sequences.take_items(m, source)
+    left, taken = source.slots["items"], 0
+    start, checkpoint = m.snapshot(), Checkpoint(m)
+    is_lazy = iterators.is_iterator(source)
+    if plan and (plan.findings or plan.facts_after is not plan.facts_before) and not may_stop():
+        iterators.reach_end(m, plan)
 
+    def look() -> None:
+        now = source.slots["items"]
+        if now is not left and (is_lazy or iterators.has_changed(source.items, items, taken)):
+            raise _Disturbed(source)
+        if iterators.is_stale(m, source, taken):
+            raise _Disturbed(source)
 
-def note_consumed(m: Machine, iterator: List, loop: ast.For) -> None:
-    if iterator.code:
-        changed = changes.names_changed(loop)
-        _forget_if(m, iterator, bool(changed & changes.names_read(iterator.code)))
+    def watched(item: Value) -> None:
+        nonlocal taken
+        if taken:
+            look()
+        taken += 1
+        resumed(item)
+        look()
 
+    def resumed(item: Value) -> None:
+        iterators.pass_on(m, source)
+        body(item)
 
-def _forget_if(m: Machine, iterator: List, is_stale: bool) -> None:
-    if is_stale:
-        cause = m.unknown(Cause.MAY_HAVE_CHANGED, "an iterator reads what changes before it runs")
-        m.heap.write(iterator, "items", unknown_items(cause))
+    try:
+        run(items, watched)
+        # The last pass may have ended in a `continue`.
+        if taken and not may_stop():
+            look()
+    except _Disturbed as signal:
+        if signal.args[0] is not source:
+            raise
+        checkpoint.roll_back()
+        m.restore(start)
+        cause = m.unknown(Cause.MAY_HAVE_CHANGED, "the loop changes what it goes over")
+        run(unknown_items(cause), resumed)
+    iterators.pass_on(m, source)

@@ -22,15 +22,14 @@ from shapecheck._engine.evaluation import (
     widening,
 )
 from shapecheck._engine.objects import sequences
-from shapecheck._engine.source import changes, syntax
-from shapecheck._engine.state import copying, joins
-from shapecheck._engine.state.causes import Cause
+from shapecheck._engine.source import syntax
+from shapecheck._engine.state import copying, iterators, joins
 from shapecheck._engine.state.frames import Loop, Nest, PathEnds
 from shapecheck._engine.state.machine import Checkpoint, Machine
 from shapecheck._engine.state.path import State
 from shapecheck._engine.state.policy import MAX_UNROLL
-from shapecheck._engine.state.stretches import count_of, is_exact, is_stretch, unknown_items
-from shapecheck._engine.state.values import Items, List, Range, Stretch, Value, is_size
+from shapecheck._engine.state.stretches import count_of, is_exact, is_stretch
+from shapecheck._engine.state.values import Items, Range, Stretch, Value, is_size
 
 # Once one loop has spent this share of the budget, its remaining passes are taken together.
 _UNROLL_SHARE = 4
@@ -45,26 +44,30 @@ _FEW, _SEVERAL = 5, 12
 def run_for(m: Machine, node: ast.For) -> None:
     iterable = expressions.evaluate(m, node.iter)
     m.frame.node = node.iter
-    if type(iterable) is List:
-        laziness.note_consumed(m, iterable, node)
-    items = sequences.items_of(m, iterable)
+
+    def run_pass(item: Value) -> None:
+        names.assign(m, node.target, item)
+        statements.run_block(m, node.body)
+
+    run = partial(_run_for, m, node, iterable)
+    laziness.go_over(m, iterable, run_pass, run, partial(syntax.may_leave, node))
+
+
+def _run_for(
+    m: Machine, node: ast.For, iterable: Value, items: Items, run_pass: laziness.Body
+) -> None:
     if (
         m.cases
         and not m.reporter.quiet
         and m.cases.at_loop(m, m.frames, node.iter, count_of(items))
     ):
         items = sequences.items_of(m, iterable if isinstance(iterable, Range) else items)
-    if isinstance(iterable, List) and changes.changes_its_iterable(node):
-        items = unknown_items(
-            m.unknown(Cause.MAY_HAVE_CHANGED, "the loop changes what it goes over")
-        )
     # The highest value that the counter of a long range has, and that a pass was found to allow.
     last = allowed = _last_of(m, iterable) if not is_exact(items) else None
 
     def body(item: Value) -> None:
         nonlocal allowed
-        names.assign(m, node.target, item)
-        statements.run_block(m, node.body)
+        run_pass(item)
         if allowed is not None and is_size(item):
             allowed = min(allowed, m.facts.interval(item)[1])
 
@@ -82,6 +85,8 @@ def run_for(m: Machine, node: ast.For) -> None:
             # Some pass held only for a lower counter than there will be.
             before_last = State(m.heap.snapshot(), start.facts)
             widening.look_for_failures(m, loop, partial(body, int(last)), before_last)
+        if node.orelse:
+            iterators.pass_on(m, iterable)
         _finish(m, loop, node.orelse)
 
 
@@ -91,6 +96,13 @@ def run_over(
     """Run `body` for each of `items`. `node` tells this loop from others in the same expression."""
     with _loop(m, node or m.frame.node) as loop:
         _run_passes(m, loop, items, body, False)
+
+
+def run_through(
+    m: Machine, iterable: Value, body: laziness.Body, node: ast.AST | None = None
+) -> None:
+    """As `run_over`, for all the items of `iterable`."""
+    laziness.go_over(m, iterable, body, partial(run_over, m, node=node or m.frame.node))
 
 
 def run_while(m: Machine, node: ast.While) -> None:

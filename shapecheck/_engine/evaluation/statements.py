@@ -17,13 +17,13 @@ from shapecheck._engine.evaluation import (
     guards,
     import_effects,
     imports,
-    laziness,
     loops,
     names,
     patterns,
 )
 from shapecheck._engine.objects import attributes, operators, subscripts
 from shapecheck._engine.source import syntax
+from shapecheck._engine.state import iterators
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.frames import PathEnds
 from shapecheck._engine.state.machine import Machine
@@ -56,12 +56,7 @@ def _expression(m: Machine, node: ast.Expr) -> None:
 
 
 def _assign(m: Machine, node: ast.Assign) -> None:
-    start = m.heap.snapshot() if syntax.is_lazy(node.value) else None
     value = expressions.evaluate(m, node.value)
-    if start:
-        laziness.forget_writes(m, start)
-    if type(value) is List and value.code:
-        laziness.note_kept(m, value, node)
     for target in node.targets:
         if type(value) is TensorValue and (note := checks.declared_for(m, target)):
             value = checks.check_assignment(m, node, target, note, value)
@@ -110,6 +105,8 @@ def _augmented(m: Machine, node: ast.AugAssign) -> None:
 def _return(m: Machine, node: ast.Return) -> None:
     value = expressions.evaluate(m, node.value) if node.value else None
     m.frame.node = node.value or node
+    if type(value) is List and value.plans and len(m.frames) == 1:
+        iterators.hand_over(m, value)
     m.frame.returns.append(m.exit_state(checks.check_return(m, value)))
     raise PathEnds
 

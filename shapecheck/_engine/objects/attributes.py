@@ -68,6 +68,8 @@ def get(m: Machine, owner: Value, name: str) -> Value:
 
 def find(m: Machine, owner: Value, name: str) -> Value:
     """The attribute: MISSING if there is none, and a choice if there may be none."""
+    if m.planning and isinstance(owner, (Instance, Class)):
+        m.planning.slots_read.add((owner, name))
     if isinstance(owner, Instance):
         return of_instance(m, owner, name)
     if isinstance(owner, (Module, External)):
@@ -151,7 +153,10 @@ def store(m: Machine, owner: Value, name: Value, value: Value, plainly: bool = F
         if isinstance(owner, Class):
             forgetting.forget_data(m, owner, cause)
     elif isinstance(owner, Class):
-        m.heap.write(owner, name, value)
+        if isinstance(found := _of_metaclass(m, owner, name), Descriptor) and found.setter:
+            m.call(found.setter, Arguments((owner, value)))
+        else:
+            m.heap.write(owner, name, value)
     elif isinstance(owner, Module):
         m.heap.write(m.world, (owner, name), value)
     elif isinstance(owner, TensorValue):
@@ -170,6 +175,11 @@ def delete(m: Machine, owner: Value, name: str) -> None:
             with m.silenced():
                 m.call(custom, Arguments((name,)))
         m.heap.write(owner, name, MISSING)
+    elif isinstance(owner, Class):
+        m.memos.clear()
+        m.heap.write(owner, name, MISSING)
+    elif isinstance(owner, Choice):
+        branches.for_each_option(m, owner, lambda option: delete(m, option, name))
 
 
 def _store_on_instance(
@@ -287,13 +297,23 @@ def _of_unknown(owner: Unknown, name: str) -> Value:
     return part
 
 
+def _of_metaclass(m: Machine, cls: Class, name: str) -> Value:
+    """A property there comes before the class's own attribute, and anything else after."""
+    return in_classes(m, cls.metaclass.mro, name) if cls.metaclass else MISSING
+
+
 def _of_class(m: Machine, cls: Class, name: str) -> Value:
-    member = in_classes(m, cls.mro, name)
+    member, meta = in_classes(m, cls.mro, name), cls.metaclass
+    of_meta = _of_metaclass(m, cls, name)
+    if isinstance(of_meta, Descriptor) and of_meta.kind is DescriptorKind.PROPERTY:
+        member = MISSING
     if isinstance(member, Function) and cls.is_array_class:
         # Its first argument may be of a subclass, or not known.
         return Bound(External("array.call_method"), Arguments((name,)))
     if member is not MISSING:
         return bound(m, member, MISSING, cls)
+    if of_meta is not MISSING and meta:
+        return bound(m, of_meta, cls, meta)
     if (own := reflection.of_class(m, cls, name)) is not MISSING:
         return own
     if cls.is_array_class and (package := cls.scope.top.module):

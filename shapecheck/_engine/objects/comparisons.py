@@ -216,7 +216,7 @@ def contains(m: Machine, container: Value, item: Value) -> Condition:
         if isinstance(container, List) and container.kind is not ListKind.ITERATOR:
             items = container.items
         else:
-            items = sequences.items_of(m, container)
+            items = sequences.some_items_of(m, container)
         return any_of([unknown_truth() if is_stretch(e) else equals(m, item, e) for e in items])
     if isinstance(container, Instance):
         found = attributes.special_method(m, container, "__contains__")

@@ -6,12 +6,20 @@ import inspect
 from collections.abc import Callable
 from functools import cache
 
-from shapecheck._engine.state import forgetting
+from shapecheck._engine.state import forgetting, iterators
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import CONSTANTS, EXPORTS, LEAVES_ARGUMENTS, NATIVES
 from shapecheck._engine.state.stretches import is_exact
-from shapecheck._engine.state.values import MISSING, Arguments, Bound, External, Function, Value
+from shapecheck._engine.state.values import (
+    MISSING,
+    Arguments,
+    Bound,
+    External,
+    Function,
+    List,
+    Value,
+)
 
 
 def external(name: str) -> Value:
@@ -45,6 +53,9 @@ def call(m: Machine, name: str, arguments: Arguments) -> Value:
     if not leaves_arguments(name):
         return forgetting.give_up(m, arguments, cause)
     forgetting.forget(m, callbacks, cause, objects=False)
+    for value in arguments.values():
+        if isinstance(value, List) and iterators.is_iterator(value):
+            iterators.abandon(m, value, cause)
     return cause
 
 

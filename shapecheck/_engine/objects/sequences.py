@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import partial
+
 from shapecheck._algebra.conditions import at_least, equal
 from shapecheck._algebra.shapes import Run, peel
 from shapecheck._algebra.sizes import (
@@ -15,7 +18,15 @@ from shapecheck._algebra.sizes import (
 )
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.objects import attributes, reflection, tensors
-from shapecheck._engine.state import branches, chance, copying, joins, reporting
+from shapecheck._engine.state import (
+    branches,
+    chance,
+    copying,
+    forgetting,
+    iterators,
+    joins,
+    reporting,
+)
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.policy import MAX_UNROLL
@@ -113,20 +124,9 @@ def items_of(m: Machine, value: Value) -> Items:
     if isinstance(value, tuple):
         return _settled(m, value)
     if isinstance(value, List):
-        items = _settled(m, value.items)
-        if value.kind is ListKind.ITERATOR:
-            # The consumer may stop early, or share the iterator with another.
-            m.heap.write(
-                value,
-                "items",
-                unknown_items(m.unknown(Cause.MAY_HAVE_CHANGED, "an iterator was partly used")),
-            )
-        # A set's order is not known.
-        return (
-            summary(m, items, count_of(items))
-            if value.kind is ListKind.SET and items[1:]
-            else items
-        )
+        if value.plans:
+            iterators.exhaust(m, value)
+        return take_items(m, value)
     if isinstance(value, Range):
         return range_items(m, value)
     if isinstance(value, str):
@@ -140,7 +140,7 @@ def items_of(m: Machine, value: Value) -> Items:
     if isinstance(value, TensorValue):
         return _rows(m, value)
     if isinstance(value, Instance):
-        return _object_items(m, value)
+        return _object_items(m, value, items_of)
     if isinstance(value, Class) and value.style is ClassStyle.ENUM:
         return tuple(reflection.members_of(value))
     if isinstance(value, Unknown):
@@ -151,6 +151,32 @@ def items_of(m: Machine, value: Value) -> Items:
     return unknown_items(
         m.unknown(Cause.NOT_FOLLOWED, "it is an item of something that is not followed")
     )
+
+
+def take_items(m: Machine, source: List) -> Items:
+    """The items of `source`, which an iterator then no longer has."""
+    items = _settled(m, source.items)
+    if source.kind is ListKind.ITERATOR:
+        # The consumer may stop early, or share the iterator with another.
+        cause = m.unknown(Cause.MAY_HAVE_CHANGED, "an iterator was partly used")
+        m.heap.write(source, "items", unknown_items(cause))
+        if m.planning:
+            m.planning.given.append(source)
+    # A set's order is not known.
+    return (
+        summary(m, items, count_of(items)) if source.kind is ListKind.SET and items[1:] else items
+    )
+
+
+def some_items_of(m: Machine, value: Value) -> Items:
+    """As `items_of`, for a consumer that may stop before the last."""
+    value = m.present(value)
+    if isinstance(value, Choice):
+        return items_of(m, branches.for_each_option(m, value, partial(some_items_of, m)))
+    if isinstance(value, Instance):
+        return _object_items(m, value, some_items_of)
+    iterators.advance(m, value)
+    return take_items(m, value) if isinstance(value, List) else items_of(m, value)
 
 
 def entries_of(m: Machine, mapping: Dict) -> Items:
@@ -321,10 +347,13 @@ def _rows(m: Machine, tensor: TensorValue) -> Items:
     return items if shown is not None else (Many(items[0], count, since),)
 
 
-def _object_items(m: Machine, instance: Instance) -> Items:
+def _object_items(m: Machine, instance: Instance, take: Callable[[Machine, Value], Items]) -> Items:
     iterate = attributes.special_method(m, instance, "__iter__")
     if iterate is not MISSING:
         iterator = m.present(m.call(iterate, Arguments()))
         if not isinstance(iterator, Instance):
-            return items_of(m, iterator)
+            return take(m, iterator)
+        step = attributes.special_method(m, iterator, "__next__")
+        cause = m.unknown(Cause.MAY_HAVE_CHANGED, "an iterator sets it as it goes")
+        forgetting.forget(m, (step,), cause, objects=False)
     return unknown_items(m.unknown(Cause.UNDECIDED, f"it is an item of a {instance.cls.name}"))

@@ -8,7 +8,7 @@ from shapecheck._algebra.library import ArrayLibrary
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.objects import attributes, labels, mappings
 from shapecheck._engine.source import idioms
-from shapecheck._engine.state import forgetting, reporting
+from shapecheck._engine.state import forgetting, joins, reporting
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import native
@@ -93,7 +93,16 @@ def become(m: Machine, tensor: Value, model: Value) -> None:
     ):
         for original in origin.inputs[:1]:
             become(m, original, None)
+    before = m.current(tensor)
     m.heap.write(m.world, tensor, moved)
+    if moved.dims != before.dims or moved.dtype is not before.dtype:
+        pending, seen = list(m.stands_for.get(tensor, ())), {tensor}
+        while pending:
+            if (original := pending.pop()) not in seen:
+                seen.add(original)
+                pending += m.stands_for.get(original, ())
+                either = joins.join_values(m, [m.current(original), moved])
+                m.heap.write(m.world, original, either)
 
 
 def write_into(m: Machine, target: TensorValue, result: Value, name: str) -> Value:

@@ -13,7 +13,6 @@ from typing import Any
 
 from shapecheck._engine.source import idioms
 from shapecheck._engine.source.syntax import (
-    DEFINITIONS,
     FUNCTIONS,
     bound_names,
     calls_and_stores,
@@ -26,7 +25,6 @@ from shapecheck._engine.source.syntax import (
     remembered,
     statements_in,
     targets_of,
-    walk,
 )
 
 
@@ -93,16 +91,6 @@ def variables_changed(function: Any) -> tuple[set[str], set[str]]:
     own = {parameter.arg for parameter in parameters_of(function)}
     own.update(name for statement in own_statements(function) for name in bound_names(statement))
     return rebound, {link.id for link in links if isinstance(link, ast.Name)} - own
-
-
-@remembered
-def changes_its_iterable(loop: Any) -> bool:
-    """Whether a `for` adds to, or takes from, the variable that it goes over."""
-    if not isinstance(loop.iter, ast.Name):
-        return False
-    calls = [node for node in calls_and_stores(loop) if isinstance(node, ast.Call)]
-    used = [node.args[0] for node in calls if last_name(node) == "next" and node.args]
-    return any(getattr(node, "id", "") == loop.iter.id for node in _changes(loop) + used)
 
 
 def is_changed_in_place(name: str, body: ast.AST, text: str) -> bool:
@@ -188,43 +176,6 @@ def parameters_changed(function: Any) -> set[str]:
     owners = [node.value if type(node) is ast.Subscript else node for node in _changes(function)]
     names = {node.id for node in owners if type(node) is ast.Name}
     return names.intersection(parameter.arg for parameter in parameters_of(function))
-
-
-@remembered
-def names_read(code: Any) -> frozenset[str]:
-    """The outer variables, and after a dot the attributes, that a function or generator reads."""
-    nodes = walk(code)
-    own = {node.id for node in nodes if type(node) is ast.Name and type(node.ctx) is ast.Store}
-    own |= {node.arg for node in nodes if type(node) is ast.arg}
-    if type(code) is ast.GeneratorExp:
-        # Its first iterable is evaluated at once.
-        early = set(walk(code.generators[0].iter))
-        nodes = [node for node in nodes if node not in early]
-    variables = {node.id for node in nodes if type(node) is ast.Name} - own
-    return frozenset(variables | {f".{n.attr}" for n in nodes if type(n) is ast.Attribute})
-
-
-@remembered
-def names_changed(statement: Any) -> frozenset[str]:
-    """What a statement rebinds or changes in place, spelled as by `names_read`."""
-    found = set(bound_names(statement))
-    for node in _changes(statement):
-        last = next((link for link in _chain(node) if type(link) is not ast.Subscript), None)
-        found.add(f".{last.attr}" if type(last) is ast.Attribute else getattr(last, "id", ""))
-    return frozenset(found)
-
-
-def changed_while_kept(assignment: ast.Assign, around: Any) -> set[str]:
-    """What `around` changes between an assignment and the last use of its variable."""
-    kept = set(bound_names(assignment))
-    later = [s for s in own_statements(around) if s.__dict__.get("lineno", 0) > assignment.lineno]
-    later = [s for s in later if isinstance(s, ast.stmt) and not isinstance(s, DEFINITIONS)]
-    while kept and later and kept.isdisjoint(names_in(later[-1])):
-        later.pop()
-    # A simple statement assigns only after it has used the variable.
-    if kept and later and not nested_statements(later[-1]):
-        later.pop()
-    return {name for statement in later for name in names_changed(statement)}
 
 
 @remembered

@@ -430,11 +430,10 @@ def only_takes_note(node: Any) -> bool:
     )
 
 
-def is_lazy(node: ast.expr) -> bool:
-    """Whether an expression makes an iterator that calls code as its items are asked for."""
-    if type(node) is ast.Call:
-        return type(node.func) is ast.Name and node.func.id in ("map", "filter")
-    return type(node) is ast.GeneratorExp
+@remembered
+def may_leave(loop: Any) -> bool:
+    """Whether a loop holds a statement that may end it early."""
+    return any(type(s) in (ast.Break, ast.Return, ast.Raise) for s in statements_in(loop))
 
 
 @remembered

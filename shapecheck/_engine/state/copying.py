@@ -96,6 +96,7 @@ class _Copier:
         self.m, self.since, self.until, self.shared_before = m, since, until, shared_before
         # One item of many may not have the values of another, as a result given twice has.
         self._is_exact = resolves or origin is not None
+        self._is_one_of_many = bool(until) and not self._is_exact
         self.refreshed = False
         self.swaps: dict[object, Any] = {}
         self._copies: dict[int, Value] = {}
@@ -182,6 +183,8 @@ class _Copier:
                 tensor.source = self._origin._replace(inputs=(*self._origin.inputs, now))
             is_kept = isinstance(now.data, Expr) or self._is_exact
             tensor.data = self.copy(now.data) if is_kept else None
+            if self._is_one_of_many:
+                self.m.stands_for[tensor] = (value,)
             return tensor
         return self._copy_store(value) if isinstance(value, (Instance, List, Dict)) else value
 
@@ -196,5 +199,7 @@ class _Copier:
         vars(twin).update(vars(store), slots={}, born=tick())
         if self.until and isinstance(twin, Instance):
             twin.original = store
+        else:
+            twin.stands_for = (store,) if self._is_one_of_many else ()
         twin.slots.update({key: self.copy(value) for key, value in store.slots.items()})
         return twin

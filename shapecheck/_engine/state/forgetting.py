@@ -11,6 +11,7 @@ from typing import Any
 from shapecheck._algebra.sizes import Expr, tick
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.source import changes, syntax
+from shapecheck._engine.state import iterators
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.stretches import unknown_items
@@ -64,6 +65,7 @@ def forget(m: Machine, values: Iterable[Value], cause: Unknown, objects: bool = 
             _forget_closure(m, value, cause, pending)
         elif isinstance(value, List):
             pending.append(value.items)
+            iterators.advance(m, value)
             m.heap.write(value, "items", unknown_items(cause))
         elif isinstance(value, Dict) or (isinstance(value, Instance) and objects):
             pending += value.slots.values()
@@ -151,6 +153,7 @@ def forget_receiver(m: Machine, owner: Value) -> None:
         # As `cache_clear` does.
         forget(m, (owner,), m.unknown(Cause.MAY_HAVE_CHANGED, "a wrapper's state was changed"))
     elif isinstance(owner, List):
+        iterators.advance(m, owner)
         m.heap.write(
             owner, "items", unknown_items(m.unknown(Cause.MAY_HAVE_CHANGED, "a list was changed"))
         )

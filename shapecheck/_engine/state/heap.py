@@ -11,8 +11,11 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from shapecheck._algebra.sizes import tick
-from shapecheck._engine.state.values import MISSING, Store, Value
+from shapecheck._engine.state.causes import Cause
+from shapecheck._engine.state.stretches import unknown_items
+from shapecheck._engine.state.values import MISSING, Choice, Dict, List, Store, Unknown, Value
 
+Slot: TypeAlias = tuple[Store[Any], Any]
 # A slot, what it held, and what it was given.
 Write: TypeAlias = tuple[Store[Any], Hashable, Value, Value]
 _Key = TypeVar("_Key")
@@ -48,6 +51,7 @@ class Heap:
         self._barrier = tick()
         # What each slot of an imported object held before this heap first wrote to it.
         self._as_imported: dict[tuple[Store[Any], Hashable], Value] = {}
+        self._journal: dict[Slot, None] | None = None
 
     def write(self, store: Store[_Key], key: _Key, value: Value) -> None:
         """Set a slot, or empty it with `MISSING`."""
@@ -56,10 +60,27 @@ class Heap:
             self._open.writes.append((store, key, old, value))
             if not store.born:
                 self._as_imported.setdefault((store, key), old)
+            if self._journal is not None:
+                self._journal[store, key] = None
+        for original in store.stands_for:
+            cause = Unknown(Cause.MAY_HAVE_CHANGED, "it may have been changed under another name")
+            self.write(original, key, blurred(original, cause))
         if value is MISSING:
             store.slots.pop(key, None)
         else:
             store.slots[key] = value
+
+    @contextmanager
+    def journal(self) -> Iterator[dict[Slot, None]]:
+        """Gather the slots that are logged as written, on any path."""
+        found: dict[Slot, None] = {}
+        outer, self._journal = self._journal, found
+        try:
+            yield found
+        finally:
+            self._journal = outer
+            if outer is not None:
+                outer.update(found)
 
     def log_all_writes(self) -> None:
         """Treat every existing object as shared, as those that another heap made are."""
@@ -145,6 +166,13 @@ class Heap:
             _put(store, key, new)
         self._open, self._barrier = Version(target), tick()
         return undone, redone, here.sealed
+
+
+def blurred(store: Store[Any], cause: Unknown) -> Value:
+    """What a slot of `store` holds after a write that may or may not have happened."""
+    if type(store) is List:
+        return unknown_items(cause)
+    return Choice.among([cause, MISSING]) if type(store) is Dict else cause
 
 
 def _put(store: Store[Any], key: Hashable, value: Value) -> None:

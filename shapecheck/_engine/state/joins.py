@@ -318,6 +318,7 @@ class Joiner:
         joined.layout, joined.is_data = joined.layout if joined.has_run else layout, is_data
         joined.source = left.source if same else self.m.unknown(Cause.JOIN, _DIFFERS)
         joined.role = left.role if left.role == right.role else None
+        self.m.stands_for[joined] = mine, other
         return joined
 
     def _join_dims(self, mine: Dims, right: Dims) -> Dims:
@@ -387,6 +388,12 @@ class Joiner:
             return self._memo[mine, other]
         joined = self._memo[mine, other] = object.__new__(type(mine))
         vars(joined).update(vars(mine), slots={}, born=tick())
+        if type(mine) is not Instance:
+            # One that was made since the paths parted has no other name.
+            older = [(one,) if one.born <= self._since else one.stands_for for one in (mine, other)]
+            joined.stands_for = tuple(dict.fromkeys(older[0] + older[1]))
+        if type(mine) is List and (mine.plans or other.plans):
+            joined.plans = tuple(dict.fromkeys(mine.plans + other.plans))
         theirs = {**other.slots, **self.difference.theirs.get(other, {})}
         for key in {**mine.slots, **theirs}:
             value = self._join_slot(

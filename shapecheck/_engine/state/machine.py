@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from copy import copy
 from typing import Any, TypeVar
 
+from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.source.dependencies import Memo, Reads
 from shapecheck._engine.state.budget import Abandoned, Budget, OutOfSteps
 from shapecheck._engine.state.cases import Cases
@@ -20,6 +21,7 @@ from shapecheck._engine.state.frames import CallStack, Frame, Raised
 from shapecheck._engine.state.modules import Modules
 from shapecheck._engine.state.observer import Observer
 from shapecheck._engine.state.path import PathState, State
+from shapecheck._engine.state.plans import Plan
 from shapecheck._engine.state.policy import Policy
 from shapecheck._engine.state.record import Reporter
 from shapecheck._engine.state.values import Class, Function, FunctionNode, Scope, Unknown, Value
@@ -49,6 +51,10 @@ class Machine(PathState, CallStack, Evaluator):
         self.variables_read: list[tuple[Scope, str]] = []
         # What leaving each context manager is to do, last first.
         self.exits: dict[Value, list[Callable[[], object]]] = {}
+        # The iterator whose code is being run ahead of time.
+        self.planning: Plan | None = None
+        # The tensors that one may really be, if it came of a join or is one item of many.
+        self.stands_for: dict[TensorValue, tuple[TensorValue, ...]] = {}
         self.reads: Reads = set()
         self._own_unknowns: dict[Unknown, Unknown] = {}
 

@@ -14,13 +14,19 @@ def raises(m: Machine, exception: str) -> NoReturn:
     m.raised = exception
     for catch in m.catches:
         catch.raised.add(exception)
+    may_raise(m)
+    raise PathEnds
+
+
+def may_raise(m: Machine) -> None:
+    """A handler around may take up the present state."""
     if m.handlers:
         m.handlers[-1].append(m.snapshot())
-    raise PathEnds
 
 
 def fails(m: Machine, exception: str, reason: str = "") -> Unknown:
     """Python itself raises. Unless the code expects it, the checker has likely lost track."""
     if m.handlers and m.reporter.quiet:
         raises(m, exception)
+    may_raise(m)
     return m.unknown(Cause.NOT_FOUND, reason or f"it raises {exception}")

@@ -16,7 +16,7 @@ from shapecheck._algebra.sizes import FREE, Kind, Symbol, symbols_of
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.source import syntax
 from shapecheck._engine.source.spans import blamed_span
-from shapecheck._engine.state import catching, origins
+from shapecheck._engine.state import catching, origins, raising
 from shapecheck._engine.state.catching import USUAL, Exceptions
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
@@ -45,6 +45,7 @@ def report(
 ) -> None:
     """Report a mistake that makes the rest of the call meaningless."""
     m.reporter.failures += 1
+    raising.may_raise(m)
     m.reporter.reported += remark(m, code, message, notes, raises)
 
 

@@ -16,6 +16,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import Enum
 from types import EllipsisType, MappingProxyType
 from typing import (
+    TYPE_CHECKING,
     Any,
     Final,
     Generic,
@@ -49,6 +50,9 @@ from shapecheck._engine.source.finder import Roots
 from shapecheck._engine.source.sources import Source
 from shapecheck._engine.state.causes import Cause
 from shapecheck._rules.libraries import library_of_class
+
+if TYPE_CHECKING:
+    from shapecheck._engine.state.plans import Plan
 
 FunctionNode: TypeAlias = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 CONSTANT_TYPES = frozenset((type(None), bool, int, float, complex, str, bytes, type(...)))
@@ -98,6 +102,9 @@ class DescriptorKind(Enum):
 
 class Store(Generic[_Key]):
     """An object with mutable slots. Write to them only through a `Heap`."""
+
+    # The lists or dicts that it may really be, if it came of a join or is one item of many.
+    stands_for: tuple[Store[Any], ...] = ()
 
     def __init__(self, slots: dict[_Key, Value] | None = None) -> None:
         self.slots: dict[_Key, Value] = {} if slots is None else slots
@@ -333,8 +340,8 @@ class List(Store[str]):
     is_shared = False
     # When its items were last looked at. A loop that only appends to it need not run twice.
     last_read = 0
-    # For an iterator, the code that Python runs only as its items are asked for.
-    code: ast.AST | None = None
+    # For an iterator, how its items were worked out: in one way, or one for each path.
+    plans: tuple[Plan, ...] = ()
 
     def __init__(self, items: Items, kind: ListKind = ListKind.LIST) -> None:
         super().__init__({"items": items})

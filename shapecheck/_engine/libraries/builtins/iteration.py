@@ -1,9 +1,9 @@
-"""Builtins that go over iterables. All are evaluated at once."""
+"""Builtins that go over iterables. See `state/iterators.py` for when their code runs."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import partial, reduce
+from functools import partial, reduce, wraps
 from math import inf
 from typing import Any
 
@@ -13,17 +13,17 @@ from shapecheck._algebra.sizes import Size, minimum, tick, unknown_int, unknown_
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.evaluation import loops
 from shapecheck._engine.objects import attributes, comparisons, sequences
-from shapecheck._engine.state import branches, chance, copying, joins, raising
+from shapecheck._engine.state import branches, chance, copying, iterators, joins, raising
+from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import native
-from shapecheck._engine.state.stretches import count_of, is_exact, is_stretch
+from shapecheck._engine.state.stretches import count_of, is_exact, is_stretch, unknown_items
 from shapecheck._engine.state.values import (
     MISSING,
     Arguments,
     Choice,
     Class,
     Dict,
-    Function,
     Instance,
     Items,
     List,
@@ -46,11 +46,17 @@ def iterator(items: tuple[Value, ...]) -> List:
     return List(items, ListKind.ITERATOR)
 
 
-def _lazily(function: Value) -> List:
-    """An empty iterator, for items that `function` gives as they are asked for."""
-    result, inner = iterator(()), getattr(function, "function", function)
-    result.code = inner.node if isinstance(inner, Function) else None
-    return result
+def lazy(function: Callable[..., Value], in_step: bool = False) -> Callable[..., Value]:
+    """A native that gives an iterator. `in_step`: its nth item is made of its arguments' nth."""
+
+    @wraps(function)
+    def run(m: Machine, *given: Value, **named: Value) -> Value:
+        work = partial(function, m, *given, **named)
+        if in_step:
+            return iterators.make(m, (), work, given)
+        return iterators.make(m, (*given, *named.values()), work)
+
+    return run
 
 
 def as_size(m: Machine, value: Value) -> Size:
@@ -95,8 +101,16 @@ def _slice(m: Machine, *bounds: Value) -> Value:
 
 @native("builtins.iter")
 def _iter(m: Machine, value: Value) -> Value:
-    is_one = isinstance(value, List) and value.kind is ListKind.ITERATOR
-    return value if is_one else iterator(sequences.items_of(m, value))
+    if iterators.is_iterator(value):
+        return value
+    if isinstance(value, Instance):
+        found = attributes.special_method(m, value, "__iter__")
+        if found is not MISSING and isinstance(
+            made := m.call(found, Arguments()), (List, Instance)
+        ):
+            return made
+        return iterator(sequences.items_of(m, value if found is MISSING else made))
+    return iterators.make(m, (), lambda: iterator(sequences.items_of(m, value)), (value,))
 
 
 @native("builtins.next")
@@ -108,7 +122,10 @@ def _next(m: Machine, source: Value, default: Value = MISSING) -> Value:
             else MISSING
         )
         return MISSING if found is MISSING else m.call(found, Arguments())
+    iterators.advance(m, source)
     items = source.items
+    if m.planning:
+        m.planning.given.append(source)
     if not items:
         return raising.fails(m, "StopIteration") if default is MISSING else default
     m.heap.write(source, "items", sequences.slice_of(m, items, slice(1, None)))
@@ -117,7 +134,6 @@ def _next(m: Machine, source: Value, default: Value = MISSING) -> Value:
     return first if is_there else joins.join_values(m, [first, default])
 
 
-@native("builtins.enumerate")
 def _enumerate(m: Machine, iterable: Value, start: Value = 0) -> Value:
     position, pairs = as_size(m, start), []
     for entry in sequences.items_of(m, iterable):
@@ -130,24 +146,21 @@ def _enumerate(m: Machine, iterable: Value, start: Value = 0) -> Value:
             entry = position, entry
         pairs.append(entry)
         position += count
-    result = iterator(tuple(pairs))
-    result.code = iterable.code if type(iterable) is List else None
-    return result
+    return iterator(tuple(pairs))
+
+
+native("builtins.enumerate")(lazy(_enumerate, in_step=True))
 
 
 @native("builtins.zip", raw=True)
 def _zip(m: Machine, arguments: Arguments) -> Value:
-    result = zipped(m, arguments)
-    if type(result) is List:
-        codes = [given.code for given in arguments.positional if type(given) is List]
-        result.code = next(filter(None, codes), None)
-    return result
+    return iterators.make(m, (), partial(zipped, m, arguments), arguments.positional)
 
 
 def zipped(m: Machine, arguments: Arguments) -> Value:
     if not is_exact(arguments.positional):
         return _transposed(m, arguments.positional)
-    columns = [sequences.items_of(m, iterable) for iterable in arguments.positional]
+    columns = _columns(m, arguments.positional)
     if not columns or all(map(is_exact, columns)):
         return iterator(tuple(zip(*columns, strict=False)))
     counts = [count_of(column) for column in columns]
@@ -173,6 +186,28 @@ def zipped(m: Machine, arguments: Arguments) -> Value:
     return iterator(paired(m, columns, count))
 
 
+def _columns(m: Machine, iterables: Items) -> list[Items]:
+    """The items of iterables that take turns, until one of them ends."""
+    if len(iterables) == 1:
+        return [sequences.items_of(m, iterables[0])]
+    columns, lazy_ones = [], [one for one in iterables if iterators.is_iterator(one)]
+    plans = [iterators.advance(m, one) for one in iterables]
+    for one in iterables:
+        take = sequences.take_items(m, one) if isinstance(one, List) else None
+        columns.append(sequences.some_items_of(m, one) if take is None else take)
+    if len(set(map(id, lazy_ones))) < len(lazy_ones) or (
+        len(lazy_ones) > 1 and any(iterators.is_stale(m, one) for one in lazy_ones)
+    ):
+        return [unknown_items(m.unknown(Cause.MAY_HAVE_CHANGED, "iterators share a source"))] * len(
+            columns
+        )
+    counts = [count_of(column) for column in columns]
+    for plan, count in zip(plans, counts, strict=True):
+        if plan and all(m.facts.decide(at_least(other - count, 0)) for other in counts):
+            iterators.reach_end(m, plan)
+    return columns
+
+
 def _cut(column: Items, count: Size) -> tuple[Items, Items]:
     """The first `count` items, which lie within the first entry, and the others."""
     first, left = column[0], count_of(column[:1]) - count
@@ -194,10 +229,12 @@ def _transposed(m: Machine, rows: tuple[Value, ...]) -> Value:
     return iterator(tuple([(Many(item, count_of(rows), since),) for item in items]))
 
 
-@native("builtins.reversed")
 def reversed_items(m: Machine, value: Value) -> List:
     items = sequences.items_of(m, value)
     return iterator(tuple([Run() if type(entry) is Run else entry for entry in reversed(items)]))
+
+
+native("builtins.reversed")(lazy(reversed_items))
 
 
 @native("builtins.sorted")
@@ -219,27 +256,29 @@ def _sorted(m: Machine, iterable: Value, *, key: Value = None, reverse: Value = 
 
 @native("builtins.map")
 def _map(m: Machine, function: Value, *iterables: Value) -> Value:
-    return starmap(m, function, zipped(m, Arguments(iterables)))
+    return lazy(starmap)(m, function, _zip(m, Arguments(iterables)))
 
 
 @native("builtins.filter")
+@lazy
 def _filter(m: Machine, test: Value, iterable: Value) -> Value:
-    result = _lazily(test)
+    result = iterator(())
 
     def each(item: Value) -> None:
         kept = comparisons.truth(m, item if test is None else m.call(test, Arguments((item,))))
         branches.branch(
             m, kept, lambda: sequences.extend(m, result, (m.settle(item),)), lambda: None
         )
+        iterators.note_item(m)
 
-    loops.run_over(m, sequences.items_of(m, iterable), each)
+    loops.run_through(m, iterable, each)
     return result
 
 
 def _quantified(
     combine: Callable[[list[Condition]], Condition], m: Machine, iterable: Value
 ) -> Value:
-    items = sequences.items_of(m, iterable)
+    items = sequences.some_items_of(m, iterable)
     return combine([unknown_truth() if is_stretch(e) else comparisons.truth(m, e) for e in items])
 
 
@@ -248,11 +287,12 @@ native("builtins.any")(partial(_quantified, any_of))
 
 
 def starmap(m: Machine, function: Value, rows: Value) -> Value:
-    result = _lazily(function)
+    result = iterator(())
 
     def each(row: Value) -> None:
         given = Arguments(sequences.items_of(m, row))
         sequences.extend(m, result, (m.call(function, given),))
+        iterators.note_item(m)
 
-    loops.run_over(m, sequences.items_of(m, rows), each)
+    loops.run_through(m, rows, each)
     return result

@@ -1,4 +1,4 @@
-"""`itertools` and `functools.reduce`. All are evaluated at once."""
+"""`itertools` and `functools.reduce`."""
 
 from __future__ import annotations
 
@@ -33,7 +33,6 @@ def _reduce(m: Machine, function: Value, iterable: Value, initial: Value = MISSI
     return _accumulate(m, iterable, function, initial=start, keep=False)
 
 
-@native("itertools.accumulate")
 def _accumulate(
     m: Machine, iterable: Value, func: Value = None, *, initial: Value = None, keep: bool = True
 ) -> Value:
@@ -56,12 +55,16 @@ def _accumulate(
     return result if keep else state.slots["total"]
 
 
+native("itertools.accumulate")(iteration.lazy(_accumulate))
+
+
 @native("itertools.chain")
 def _chain(m: Machine, *iterables: Value) -> Value:
     return _flatten(m, iterables)
 
 
 @native("itertools.chain.from_iterable")
+@iteration.lazy
 def _flatten(m: Machine, iterables: Value) -> Value:
     result = iteration.iterator(())
     outer = sequences.items_of(m, iterables)
@@ -77,9 +80,10 @@ def _repeat(m: Machine, value: Value, times: Value = iteration.ENDLESS) -> Value
 
 
 @native("itertools.cycle")
+@iteration.lazy
 def _cycle(m: Machine, iterable: Value) -> Value:
     return iteration.iterator(
-        sequences.summary(m, sequences.items_of(m, iterable), iteration.ENDLESS)
+        sequences.summary(m, sequences.some_items_of(m, iterable), iteration.ENDLESS)
     )
 
 
@@ -94,8 +98,9 @@ def _count(m: Machine, start: Value = 0, step: Value = 1) -> Value:
 
 
 @native("itertools.islice")
+@iteration.lazy
 def _islice(m: Machine, iterable: Value, *bounds: Value) -> Value:
-    items = sequences.items_of(m, iterable)
+    items = sequences.some_items_of(m, iterable)
     if isinstance(iterable, List) and iterable.kind is ListKind.ITERATOR:
         m.heap.write(iterable, "items", sequences.summary(m, items, unknown_size()))
     return (
@@ -106,6 +111,7 @@ def _islice(m: Machine, iterable: Value, *bounds: Value) -> Value:
 
 
 @native("itertools.pairwise")
+@iteration.lazy
 def _pairwise(m: Machine, iterable: Value) -> Value:
     items = sequences.items_of(m, iterable)
     return iteration.zipped(m, Arguments((items, sequences.slice_of(m, items, slice(1, None)))))
@@ -135,6 +141,6 @@ def _rearranged(name: str, m: Machine, *given: Value, **options: Value) -> Value
     return iteration.iterator(found) if len(found) <= MAX_UNROLL else MISSING
 
 
-native("itertools.starmap")(iteration.starmap)
+native("itertools.starmap")(iteration.lazy(iteration.starmap))
 for _name in ("combinations", "permutations", "zip_longest"):
-    native(f"itertools.{_name}")(partial(_rearranged, _name))
+    native(f"itertools.{_name}")(iteration.lazy(partial(_rearranged, _name)))

@@ -1,0 +1,235 @@
+"""Iterators, whose code is run at once though Python runs it as their items are asked for.
+
+A `Plan` keeps what that early run read, wrote and found. Its findings, its facts and the values
+that it wrote count only once a consumer is seen to get that far, and its items only while nothing
+that it read has changed.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from shapecheck._algebra.tensors import TensorValue
+from shapecheck._engine.state import reporting
+from shapecheck._engine.state.causes import Cause
+from shapecheck._engine.state.frames import PathEnds
+from shapecheck._engine.state.heap import Slot, blurred
+from shapecheck._engine.state.machine import Machine
+from shapecheck._engine.state.plans import Plan
+from shapecheck._engine.state.stretches import count_of, is_exact, unknown_items
+from shapecheck._engine.state.values import (
+    MISSING,
+    Bound,
+    Class,
+    Instance,
+    Items,
+    List,
+    ListKind,
+    Many,
+    Scope,
+    Store,
+    Unknown,
+    Value,
+    parts_of,
+)
+
+
+def is_iterator(value: Value) -> bool:
+    return type(value) is List and value.kind is ListKind.ITERATOR
+
+
+def plans_of(value: Value) -> tuple[Plan, ...]:
+    return value.plans if type(value) is List else ()
+
+
+def make(
+    m: Machine, given: Iterable[Value], run: Callable[[], Value], in_step: Items = ()
+) -> Value:
+    """The iterator that `run` works out from `given`, and from `in_step` one item at a time."""
+    if m.frame.source.is_stub:
+        return run()
+    plan, outer, log = Plan(list(given), m.facts, m.modes), m.planning, m.reporter.entries
+    plan.lists = [(one, one.items) for one in in_step if type(one) is List]
+    plan.lists = [pair for pair in plan.lists if not is_iterator(pair[0])]
+    start, variables, logged = m.snapshot(), len(m.variables_read), len(log)
+    m.planning, plan.logged, plan.is_in_step = plan, logged, bool(in_step)
+    try:
+        with m.heap.journal() as journal:
+            result = run()
+    except PathEnds:
+        m.restore(start)
+        result = m.unknown(Cause.ERROR, "an iterator does not come to an end")
+    finally:
+        m.planning = outer
+    plan.findings, log[logged:] = log[logged:], []
+    plan.facts_after, m.facts = m.facts, start.facts
+    born = start.version.sealed
+    plan.slots_read.update(m.variables_read[variables:])
+    for store, key in journal:
+        if store.born < born:
+            plan.written[store, key] = store.slots.get(key, MISSING)
+    if isinstance(result, Unknown):
+        result, plan.is_whole = List(unknown_items(result), ListKind.ITERATOR), False
+    _blur_writes(m, plan)
+    if isinstance(result, List):
+        result.plans, plan.items, plan.since = (plan,), result.items, m.heap.snapshot()
+    return result
+
+
+def note_item(m: Machine) -> None:
+    """The iterator being made has its first item, or another."""
+    if (plan := m.planning) and plan.before_first is None:
+        plan.before_first = len(m.reporter.entries) - plan.logged
+
+
+def exhaust(m: Machine, iterator: List) -> None:
+    """All its items are taken, with nothing else run in between."""
+    plan = _untouched(m, iterator)
+    is_exact_end = plan and plan.is_whole and all(map(plan.has_blurred, plan.written))
+    if plan:
+        reach_end(m, plan)
+    _resume(m, iterator)
+    if plan and is_exact_end:
+        for (store, key), value in plan.written.items():
+            m.heap.write(store, key, value)
+
+
+def advance(m: Machine, iterator: Value) -> Plan | None:
+    """Its next item is asked for, and perhaps others. Gives the plan if that is its first."""
+    if not (isinstance(iterator, List) and iterator.plans):
+        return None
+    plan = _untouched(m, iterator)
+    if plan and not m.planning:
+        _report(m, plan, plan.before_first)
+    _resume(m, iterator)
+    return plan
+
+
+def abandon(m: Machine, iterator: List, cause: Unknown) -> None:
+    """Code that is not followed takes any number of its items."""
+    advance(m, iterator)
+    m.heap.write(iterator, "items", unknown_items(cause))
+
+
+def hand_over(m: Machine, iterator: List) -> None:
+    """The checked function returns it, to callers that may take every item."""
+    if plan := _untouched(m, iterator):
+        reach_end(m, plan)
+
+
+def reach_end(m: Machine, plan: Plan) -> None:
+    """Every item will be asked for."""
+    if m.facts is plan.facts_before:
+        m.facts = plan.facts_after
+    if plan.findings:
+        # An iterator around this one fails only as late as this one does.
+        note_item(m)
+        _report(m, plan, None)
+
+
+def pass_on(m: Machine, iterator: Value) -> None:
+    """Its code runs on for one more item."""
+    for plan in plans_of(iterator):
+        _blur_writes(m, plan)
+
+
+def is_stale(m: Machine, iterator: Value, taken: int = 0) -> bool:
+    """Whether the items after the first `taken` may not be those that were worked out."""
+    return any(_is_stale(m, plan, taken) for plan in plans_of(iterator))
+
+
+def has_changed(now: Items, before: Items, taken: int) -> bool:
+    """Whether a list differs in what is left for an iterator that has had `taken` of its items."""
+    if now is before:
+        return False
+    if not (is_exact(now) and is_exact(before)):
+        return count_of(now) != count_of(before) or is_exact(now[:1]) != is_exact(before[:1])
+    return list(map(id, now[taken:])) != list(map(id, before[taken:]))
+
+
+def _untouched(m: Machine, iterator: List) -> Plan | None:
+    """Its plan, if no item has been taken and all still hold."""
+    plan = iterator.plans[0]
+    is_new = len(iterator.plans) == 1 and iterator.slots["items"] is plan.items
+    if is_stale(m, iterator):
+        cause = m.unknown(Cause.MAY_HAVE_CHANGED, "an iterator reads what changes before it runs")
+        m.heap.write(iterator, "items", unknown_items(cause))
+        return None
+    return plan if is_new else None
+
+
+def _resume(m: Machine, iterator: List) -> None:
+    pass_on(m, iterator)
+    if outer := m.planning:
+        outer.given.append(iterator)
+        for plan in iterator.plans:
+            outer.slots_read |= plan.slots_read
+            outer.given += plan.given
+            outer.lists += plan.lists if outer.is_in_step else []
+            outer.given += [] if outer.is_in_step else [one for one, _ in plan.lists]
+
+
+def _report(m: Machine, plan: Plan, count: int | None) -> None:
+    if plan.findings and reporting.is_reportable(m):
+        log = m.reporter.entries
+        log += [entry for entry in plan.findings[:count] if entry not in log]
+
+
+def _blur_writes(m: Machine, plan: Plan) -> None:
+    """The consumer may see any stage of what the iterator's code writes."""
+    for store, key in plan.written:
+        value = blurred(store, m.unknown(Cause.MAY_HAVE_CHANGED, "an iterator sets it as it goes"))
+        plan.blurs[id(value)] = value
+        m.heap.write(store, key, value)
+        if type(store) is Class:
+            m.memos.clear()
+
+
+def _is_stale(m: Machine, plan: Plan, taken: int) -> bool:
+    if any(has_changed(one.items, items, taken) for one, items in plan.lists):
+        return True
+    if not (plan.given or plan.slots_read):
+        return False
+    if m.modes is not plan.modes and m.modes != plan.modes:
+        return True
+    reached: set[int] | None = None
+    for slot in m.heap.written(plan.since):
+        store, key = slot
+        if plan.has_blurred(slot):
+            continue
+        if slot in plan.slots_read:
+            return True
+        if type(store) is Class and any(key == name for _, name in plan.slots_read):
+            return True
+        if store is m.world and type(key) is not TensorValue:
+            return True
+        if type(store) is not Scope and (type(store) is not Instance or store.cls.is_stub):
+            reached = _reached(plan) if reached is None else reached
+            if id(key if store is m.world else store) in reached:
+                return True
+    return False
+
+
+def _reached(plan: Plan) -> set[int]:
+    """The ids of all that its code had in hand, and of what those containers hold."""
+    pending = [*plan.given, *[value for slot in plan.slots_read for value in _values_in(slot)]]
+    seen: set[int] = set()
+    while pending:
+        value = pending.pop()
+        if id(value) not in seen:
+            seen.add(id(value))
+            if isinstance(value, Many):
+                pending.append(value.item)
+            elif isinstance(value, Bound):
+                pending += value.arguments.values()
+            else:
+                pending += parts_of(value) or ()
+    return seen
+
+
+def _values_in(slot: Slot) -> list[Value]:
+    store, key = slot
+    cls = store.cls if isinstance(store, Instance) else store
+    owners: list[Store[Any]] = [store, *cls.mro] if isinstance(cls, Class) else [store]
+    return [owner.slots[key] for owner in owners if key in owner.slots]

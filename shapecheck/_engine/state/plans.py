@@ -1,0 +1,36 @@
+"""The record of one early run of an iterator's code. `iterators` makes and uses it."""
+
+from __future__ import annotations
+
+from shapecheck._algebra.facts import Facts
+from shapecheck._engine.state.heap import Slot, Version
+from shapecheck._engine.state.path import Modes
+from shapecheck._engine.state.record import Entry
+from shapecheck._engine.state.values import Items, List, Value
+
+
+class Plan:
+    # The items that it gave, and the state just after.
+    items: Items
+    since: Version
+
+    def __init__(self, given: list[Value], facts: Facts, modes: Modes) -> None:
+        # What it depends on. Of `lists`, it reads one item for each that it gives.
+        self.given, self.modes = given, modes
+        self.slots_read: set[Slot] = set()
+        self.lists: list[tuple[List, Items]] = []
+        self.is_in_step = False
+        # What it leaves behind at its end, and whether it was followed that far.
+        self.facts_before = self.facts_after = facts
+        self.written: dict[Slot, Value] = {}
+        self.is_whole = True
+        # By id, the unknowns that stand for what it may have written so far.
+        self.blurs: dict[int, Value] = {}
+        # What it found, how many findings there were before it, and how many precede its first item.
+        self.findings: list[Entry] = []
+        self.logged = 0
+        self.before_first: int | None = None
+
+    def has_blurred(self, slot: Slot) -> bool:
+        """Whether no other code has written to `slot` since this may have."""
+        return id(slot[0].slots.get(slot[1])) in self.blurs
