@@ -7,7 +7,7 @@ revealed. Run this file for a long search, which prints each faulty program cut 
     python tests/support/python_programs.py FIRST_SEED COUNT
 """
 
-import math
+import bisect
 import random
 import re
 import sys
@@ -147,7 +147,7 @@ FORMS = {
     kind: [form.strip() for form in re.sub(r"\n *;", ";", forms).split("|")]
     for kind, forms in GRAMMAR.items()
 }
-_MAX_DEPTH, _MAX_LINES_RUN, _MAX_SIZE = 4, 5000, 1000
+_MAX_DEPTH, _MAX_LINES_RUN = 4, 2000
 
 
 def expand(rng, kind, depth=0):
@@ -184,9 +184,7 @@ def real_shapes(source):
     scope, outer = {"reveal_type": reveal_type}, sys.gettrace()
     exec(IMPORTS, scope)
     zeros = scope["Z"]
-    scope["Z"] = lambda *sizes: zeros(
-        *sizes, device="cpu" if math.prod(sizes) < _MAX_SIZE else "meta"
-    )
+    scope["Z"] = lambda *sizes: zeros(sizes) if len(sizes) < 3 else zeros(()).expand(sizes)
     try:
         with warnings.catch_warnings(action="ignore"):
             code = compile(source.replace("Z = torch.zeros", ""), "case.py", "exec")
@@ -257,13 +255,20 @@ def _is_dead_view(source, found):
 
 def cut_down(session, steps, in_function):
     """`steps`, without the statements and lines that a fault does not need."""
-    for size in (1, 2):
-        for index in reversed(range(len(steps))):
-            fewer = steps[:index] + steps[index + 1 :]
-            if judge(session, source_of(fewer, in_function))[0]:
-                steps = fewer
-        steps = ";".join(steps).split(";") if size == 1 else steps
-    return steps
+
+    def is_faulty(some):
+        return bool(judge(session, source_of(some, in_function))[0])
+
+    def without_needless(parts):
+        for index in reversed(range(len(parts))):
+            fewer = parts[:index] + parts[index + 1 :]
+            parts = fewer if is_faulty(fewer) else parts
+        return parts
+
+    end = bisect.bisect(range(len(steps)), False, key=lambda count: is_faulty(steps[:count]))
+    fewer = [step for step in steps[: end - 1] if "reveal_type" not in step] + steps[end - 1 : end]
+    steps = without_needless(fewer if is_faulty(fewer) else steps)
+    return without_needless(";".join(steps).split(";"))
 
 
 def search(first, count):
@@ -276,7 +281,8 @@ def search(first, count):
             steps = cut_down(session, steps, seed % 2)
             fault = judge(session, source_of(steps, seed % 2))[0][0]
             print(f"# seed {seed}, {fault}", *steps, sep="\n", flush=True)
-    print(f"{faulty} of {count} programs are faulty; {exact} of {total} shapes are exact")
+        if (done := seed + 1 - first) % 100 == 0 or done == count:
+            print(f"# {faulty} of {done} are faulty; {exact} of {total} shapes exact", flush=True)
     return faulty
 
 

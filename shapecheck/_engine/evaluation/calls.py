@@ -12,7 +12,13 @@ from functools import partial
 from shapecheck._algebra.sizes import tick
 from shapecheck._engine.arrays import stub_calls
 from shapecheck._engine.contracts import checks
-from shapecheck._engine.evaluation import expressions, following, memoisation, statements
+from shapecheck._engine.evaluation import (
+    expressions,
+    following,
+    import_effects,
+    memoisation,
+    statements,
+)
 from shapecheck._engine.objects import attributes, binding, externals
 from shapecheck._engine.source import idioms, syntax
 from shapecheck._engine.state import branches, forgetting, iterators, joins
@@ -225,6 +231,7 @@ def _given_up(
     cause = m.unknown(reason.cause, f"{function.title} {reason.value}")
     if not syntax.is_placeholder(function.node):
         forgetting.forget_effects(m, function, arguments, cause)
+        import_effects.allow_for(m, function)
     return checks.declared_result(m, frame, cause)
 
 

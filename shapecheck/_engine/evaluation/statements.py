@@ -131,8 +131,8 @@ def _delete(m: Machine, node: ast.Delete) -> None:
 
 
 def _import(m: Machine, node: ast.Import) -> None:
+    import_effects.run(m, node, m.frame.source)
     for alias in node.names:
-        import_effects.run(m, alias.name, m.frame.source.roots)
         top = alias.name.partition(".")[0]
         names.bind(
             m,
@@ -143,8 +143,8 @@ def _import(m: Machine, node: ast.Import) -> None:
 
 def _import_from(m: Machine, node: ast.ImportFrom) -> None:
     module = imports.absolute_name(m.frame.source, node)
+    import_effects.run(m, node, m.frame.source)
     for alias in node.names:
-        import_effects.run(m, f"{module}.{alias.name}".removesuffix(".*"), m.frame.source.roots)
         if alias.name == "*":
             m.frame.scope.stars.append(module)
         else:

@@ -17,7 +17,6 @@ from shapecheck._engine.source.syntax import (
     bound_names,
     calls_and_stores,
     last_name,
-    names_in,
     nested_statements,
     own_statements,
     own_variables,
@@ -178,37 +177,6 @@ def parameters_changed(function: Any) -> set[str]:
     return names.intersection(parameter.arg for parameter in parameters_of(function))
 
 
-@remembered
-def effects_of(module: Any) -> list[tuple[ast.stmt, bool]]:
-    """The statements by which importing a module may change others, and whether each must run.
-
-    They set or call something that it imported, or import a module which it never uses.
-    """
-    found: list[tuple[ast.stmt, bool]] = []
-    imported: set[str] = set()
-    for top in module.body:
-        if isinstance(top, ast.If) and "__name__" in names_in(top.test):
-            continue
-        for statement in statements_in(top):
-            if isinstance(statement, (ast.Import, ast.ImportFrom)):
-                imported.update(names := set(bound_names(statement)))
-                is_effect = type(statement) is ast.Import and not names <= _names_used(module)
-            else:
-                roots = [list(_chain(node))[-1] for node in _acted_on(statement)]
-                is_effect = bool(roots) and all(getattr(r, "id", "") in imported for r in roots)
-            if is_effect:
-                found.append((statement, statement is top))
-    return found
-
-
-@remembered
-def _names_used(module: Any) -> set[str]:
-    return set(names_in(module))
-
-
-def _acted_on(statement: ast.stmt) -> list[ast.expr]:
-    if isinstance(statement, ast.Expr) and isinstance(call := statement.value, ast.Call):
-        return call.args[:1] if getattr(call.func, "id", "") == "setattr" else [call.func]
-    is_simple = isinstance(statement, (ast.Assign, ast.AnnAssign, ast.AugAssign))
-    targets = targets_of(statement) if is_simple else []
-    return [] if any(type(target) is ast.Name for target in targets) else targets
+def root_name(node: ast.expr) -> str:
+    """The variable that a chain of attributes and subscripts starts from, if any."""
+    return getattr(list(_chain(node))[-1], "id", "")

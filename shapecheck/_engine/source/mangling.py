@@ -8,6 +8,8 @@ import re
 from shapecheck._engine.source import syntax
 
 _PRIVATE = re.compile(r"__(?<!\w__)\w*[^\W_]_?\b")
+# The attribute of a tree that holds the spelling of each name that was changed.
+_WRITTEN = "private_names"
 
 
 def mangle(tree: ast.Module, text: str) -> ast.Module:
@@ -16,11 +18,19 @@ def mangle(tree: ast.Module, text: str) -> ast.Module:
         # Inner classes come first, since a name takes after the nearest.
         for node in reversed(syntax.statements_in(tree, into_definitions=True)):
             if type(node) is ast.ClassDef and (owner := node.name.lstrip("_")):
-                _mangle_class(node, f"_{owner}")
+                _mangle_class(node, f"_{owner}", vars(tree).setdefault(_WRITTEN, {}))
     return tree
 
 
-def _mangle_class(cls: ast.ClassDef, prefix: str) -> None:
+def as_written(message: str, tree: ast.Module) -> str:
+    """`message`, with the private names of `tree` as its source spells them."""
+    written: dict[str, str] = getattr(tree, _WRITTEN, {})
+    for name in sorted(written, key=len, reverse=True):
+        message = message.replace(name, written[name])
+    return message
+
+
+def _mangle_class(cls: ast.ClassDef, prefix: str, written: dict[str, str]) -> None:
     members = set(syntax.local_names(cls))
     for node in (inner for statement in cls.body for inner in syntax.walk(statement)):
         for field in ("attr", "id", "name", "arg"):
@@ -30,3 +40,4 @@ def _mangle_class(cls: ast.ClassDef, prefix: str) -> None:
             # Other variables mean the same under either name, and messages quote them.
             if field == "attr" or (name in members and type(node) is not ast.keyword):
                 setattr(node, field, prefix + name)
+                written[prefix + name] = name

@@ -6,7 +6,7 @@ import ast
 import os
 from functools import cached_property
 
-from shapecheck._engine.source import changes, syntax
+from shapecheck._engine.source import changes, effects, syntax
 from shapecheck._engine.source.files import UNREADABLE, File
 
 _PLAIN_STATEMENTS = (ast.Assign, ast.AnnAssign, ast.AugAssign, ast.Expr)
@@ -66,6 +66,11 @@ class Source:
     def rebound_globals(self) -> frozenset[str]:
         """The names in its `global` statements."""
         return changes.declared_global(self._body if self.file.may_use("global") else [])
+
+    @cached_property
+    def effects(self) -> list[tuple[ast.stmt, bool]]:
+        """The statements by which importing it may change others, and whether each must run."""
+        return effects.of_module(self.file)
 
     def may_bind(self, name: str) -> bool:
         """False only if the module has no such global. It spares parsing, and decides nothing."""

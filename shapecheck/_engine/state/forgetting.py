@@ -116,8 +116,13 @@ def forget_slots(m: Machine, store: Dict | Instance, cause: Unknown) -> None:
 
 def _forget_closure(m: Machine, function: Function, cause: Unknown, pending: list[Value]) -> None:
     """A callback that is handed over may run at any time, and change the variables around it."""
-    if function.scope.parent is None and function.scope.module is not None:
-        return
+    if module := function.scope.top.module:
+        if function.source.rebound_globals:
+            for name in sorted(changes.variables_changed(function.node)[0]):
+                if (module, name) in m.world.slots:
+                    m.heap.write(m.world, (module, name), cause.derived())
+        if function.scope.parent is None:
+            return
     rebound, changed = changes.variables_changed(function.node)
     for name in sorted(rebound | changed):
         scope = function.scope
@@ -201,5 +206,6 @@ def forget_effects(m: Machine, function: Function, arguments: Arguments, cause: 
     names = _attributes_at_stake(function, first)
     give_up(m, arguments, cause, objects=function.name == "__init__" or "" in names)
     _forget_named(m, arguments.values(), names, cause)
+    forget(m, (function,), cause, objects=False)
     if type(first) is Instance:
         _forget_collected(m, first, cause)

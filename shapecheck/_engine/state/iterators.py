@@ -203,7 +203,10 @@ def _is_stale(m: Machine, plan: Plan, taken: int) -> bool:
         if type(store) is Class and any(key == name for _, name in plan.slots_read):
             return True
         if store is m.world and type(key) is not TensorValue:
-            return True
+            # An empty name only marks a module as imported.
+            if type(key) is not tuple or key[1]:
+                return True
+            continue
         if type(store) is not Scope and (type(store) is not Instance or store.cls.is_stub):
             reached = _reached(plan) if reached is None else reached
             if id(key if store is m.world else store) in reached:

@@ -22,7 +22,7 @@ from shapecheck._engine.state.frames import PathEnds
 from shapecheck._engine.state.heap import Write
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.path import State
-from shapecheck._engine.state.stretches import count_of, new_record
+from shapecheck._engine.state.stretches import count_of, may_be_absent, new_record
 from shapecheck._engine.state.values import (
     CONSTANT_TYPES,
     MISSING,
@@ -185,10 +185,16 @@ class Joiner:
         kinds = {float if kind is Ratio else kind for kind in kinds}
         kind = kinds.pop() if len(kinds) == 1 else None
         cause = next(value for value in (mine, other) if isinstance(value, Unknown))
-        if cause is mine and cause.born > self.loop_start and cause.kind in (None, kind):
+        is_optional = may_be_absent(mine) or may_be_absent(other)
+        is_general = cause is mine and cause.born > self.loop_start and cause.kind in (None, kind)
+        if is_general and not is_optional and other is not MISSING:
             return mine
         if mine is MISSING or other is MISSING:
             return self._choice([mine, other], self.mine_if)
+        if is_optional:
+            if may_be_absent(mine) and mine.born > self.loop_start and _holds_unknown(mine):
+                return mine
+            return Choice.among([cause.derived(), MISSING])
         joined = cause.derived(kind)
         if any(type(value) is Unknown and value.may_suppress for value in (mine, other)):
             joined.may_suppress = True
@@ -414,6 +420,10 @@ def _family(value: Value) -> type | None:
         return bool
     kind = type(value)
     return kind if kind in (TensorValue, Instance, List, Dict) else _FAMILIES.get(kind)
+
+
+def _holds_unknown(choice: Choice) -> bool:
+    return any(type(option) is Unknown and option.kind is None for _, option in choice.options)
 
 
 def _is_telling(value: Value) -> bool:

@@ -24,7 +24,15 @@ from shapecheck._engine.state.path import PathState, State
 from shapecheck._engine.state.plans import Plan
 from shapecheck._engine.state.policy import Policy
 from shapecheck._engine.state.record import Reporter
-from shapecheck._engine.state.values import Class, Function, FunctionNode, Scope, Unknown, Value
+from shapecheck._engine.state.values import (
+    Class,
+    Function,
+    FunctionNode,
+    Module,
+    Scope,
+    Unknown,
+    Value,
+)
 
 _Result = TypeVar("_Result")
 
@@ -55,6 +63,8 @@ class Machine(PathState, CallStack, Evaluator):
         self.planning: Plan | None = None
         # The tensors that one may really be, if it came of a join or is one item of many.
         self.stands_for: dict[TensorValue, tuple[TensorValue, ...]] = {}
+        # The modules that were searched for effects because others import them.
+        self.indirect_imports: set[Module] = set()
         self.reads: Reads = set()
         self._own_unknowns: dict[Unknown, Unknown] = {}
 

@@ -14,7 +14,7 @@ from shapecheck._algebra.library import ArrayLibrary
 from shapecheck._algebra.printing import any_name, format_condition, format_size
 from shapecheck._algebra.sizes import FREE, Kind, Symbol, symbols_of
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._engine.source import syntax
+from shapecheck._engine.source import mangling, syntax
 from shapecheck._engine.source.spans import blamed_span
 from shapecheck._engine.state import catching, origins, raising
 from shapecheck._engine.state.catching import USUAL, Exceptions
@@ -64,7 +64,10 @@ def remark(
     ]
     if len(trace) > _MAX_TRACE:
         trace[3:-4] = [f"... through {len(trace) - 7} more calls"]
-    finding = Finding(blamed_span(m.frames[0].node), code, message, (*trace, *notes))
+    lines = [message, *trace, *notes]
+    for source in dict.fromkeys([here, *[frame.source for frame in inner]]):
+        lines = [mangling.as_written(line, source.tree) for line in lines]
+    finding = Finding(blamed_span(m.frames[0].node), code, lines[0], tuple(lines[1:]))
     m.reporter.entries.append(Entry(finding, tuple([Site(f.source, f.node) for f in inner])))
     return True
 

@@ -1,0 +1,88 @@
+"""The statements by which importing a module may change other modules."""
+
+from __future__ import annotations
+
+import ast
+import warnings
+from typing import Any
+
+from shapecheck._engine.source import changes
+from shapecheck._engine.source.files import UNREADABLE, File
+from shapecheck._engine.source.syntax import (
+    FUNCTIONS,
+    bound_names,
+    names_in,
+    own_statements,
+    statements_in,
+    targets_of,
+)
+
+IMPORTS = (ast.Import, ast.ImportFrom)
+_OPENS_DEFINITION = ("def ", "async def ", "class ", "@")
+# Under these tests nothing runs on import.
+_NOT_ON_IMPORT = frozenset(("__name__", "TYPE_CHECKING"))
+
+
+def of_module(file: File) -> list[tuple[ast.stmt, bool]]:
+    """Its imports and whatever acts on them, with whether each must run.
+
+    Most modules do no more than import and define, which their outline shows without a full parse.
+    """
+    try:
+        outline = _outline(file.text)
+        statements = _run_on_import(outline or file.tree)
+        if outline and any(_acted_on(statement) for statement, _ in statements):
+            statements = _run_on_import(file.tree)
+    except UNREADABLE:
+        return []
+    found, acting = [], set[str]()
+    called = {changes.root_name(node) for one, _ in statements for node in _acted_on(one)}
+    for statement, is_sure in statements:
+        roots = [changes.root_name(node) for node in _acted_on(statement)]
+        if isinstance(statement, IMPORTS) or (roots and acting.issuperset(roots)):
+            found.append((statement, is_sure))
+        if isinstance(statement, IMPORTS) or (
+            getattr(statement, "name", None) in called and _has_effects(statement, acting)
+        ):
+            acting.update(bound_names(statement))
+    return found
+
+
+def _outline(text: str) -> ast.Module | None:
+    """The top level without its functions and classes, if it can be read so."""
+    kept, is_inside = [], False
+    for line in text.split("\n"):
+        if line[:1] not in " \t#)]":
+            is_inside = line.startswith(_OPENS_DEFINITION)
+        kept.append("" if is_inside else line)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse("\n".join(kept))
+    except (SyntaxError, RecursionError, MemoryError):
+        return None
+
+
+def _run_on_import(module: ast.Module) -> list[tuple[ast.stmt, bool]]:
+    return [
+        (statement, statement is top)
+        for top in module.body
+        if not isinstance(top, ast.If) or _NOT_ON_IMPORT.isdisjoint(names_in(top.test))
+        for statement in statements_in(top)
+    ]
+
+
+def _has_effects(node: Any, imported: set[str]) -> bool:
+    """Whether `node` is a function whose own statements import, or act on what is imported."""
+    return isinstance(node, FUNCTIONS) and any(
+        isinstance(inner, IMPORTS)
+        or not imported.isdisjoint(map(changes.root_name, _acted_on(inner)))
+        for inner in own_statements(node)
+    )
+
+
+def _acted_on(statement: ast.stmt) -> list[ast.expr]:
+    if isinstance(statement, ast.Expr) and isinstance(call := statement.value, ast.Call):
+        return call.args[:1] if getattr(call.func, "id", "") == "setattr" else [call.func]
+    is_simple = isinstance(statement, (ast.Assign, ast.AnnAssign, ast.AugAssign))
+    targets = targets_of(statement) if is_simple else []
+    return [] if any(type(target) is ast.Name for target in targets) else targets
