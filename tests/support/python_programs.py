@@ -47,8 +47,8 @@ net = nn.Sequential(nn.Linear(2, 3), nn.ReLU(), nn.Linear(3, 4))
 f0, f1 = (lambda x=2: x), (lambda x=3: x + n0)
 def g0(xs): yield from xs
 def c0(x): return contextlib.nullcontext(x)
-# Known only to the real run.
 yes, no = bool(torch.ones(1).exp().sum() > 0), bool(torch.ones(1).exp().sum() < 0)
+# Known only to the real run.
 x = 2
 """
 VARIABLES = "n0, n1, l0, l1, d0, d1, o0, o1, i0, i1, t0, t1, net"
@@ -110,7 +110,7 @@ GRAMMAR = {
     "failure": "raise ValueError | Z(x).view(<k>) | raise KeyError | <f>(<int>) | <d>[<key>]",
     "caught": "Exception | Exception | ValueError | (KeyError, RuntimeError)",
     "exit": "break | continue",
-    "statement": """<simple> | <simple> | <simple> | <simple> | <simple> | <simple>
+    "statement": """<simple> | <simple> | <simple> | <simple> | <simple> | <simple> | <simple>
         | if <test>:<block> | if <test>:<block>;else:<block> | for x in <source>:<block>
         | for x in <source>:<block>;    if <test>: <exit><block>
         | for x in <source>:;    if <test>: break<block>;else:<block>
@@ -140,8 +140,7 @@ GRAMMAR = {
         | class B(A):;    k = <int>;    def grow(self, x=2): return super().grow(<int>)
         | class B(A):;    def __init__(self, x): super().__init__(<int>);    shared = <list>
         | A.size = lambda self, x=2: self.n + <int>""",
-    "step": "<statement> | <statement> | <definition>",
-    "probe": "Z(<state>, <state>) | Z(<state>, <state>) | Z(<state>, <int>) | net(Z(2)) | <t>",
+    "probe": "Z(<int>) | Z(<f>(), <state>) | Z(<state>, <int>) | net(Z(2)) | <t> | Z(2, *<iter>)",
 }
 FORMS = {
     kind: [form.strip() for form in re.sub(r"\n *;", ";", forms).split("|")]
@@ -150,14 +149,23 @@ FORMS = {
 _MAX_DEPTH, _MAX_LINES_RUN = 4, 2000
 
 
-def expand(rng, kind, depth=0):
-    if kind == "outer":
-        return "<outer>"
-    if kind == "block":
-        lines = expand(rng, "statement", depth).split(";")
-        return "".join(f";    {line}" for line in lines)
-    forms = FORMS[kind][:3] if depth > _MAX_DEPTH else FORMS[kind]
-    return re.sub(r"<(\w+)>", lambda hole: expand(rng, hole[1], depth + 1), rng.choice(forms))
+def expander(rng):
+    """Each program draws on a few forms of each kind, so that they meet often."""
+    chosen = {
+        kind: rng.sample(forms, max(len(forms) // 3, 2) if forms[1:] else 1)
+        for kind, forms in FORMS.items()
+    }
+
+    def expand(kind, depth=0):
+        if kind == "outer":
+            return "<outer>"
+        if kind == "block":
+            lines = expand("simple" if rng.random() < 0.7 else "statement", depth).split(";")
+            return "".join(f";    {line}" for line in lines)
+        forms = FORMS[kind][:3] if depth > _MAX_DEPTH else chosen[kind]
+        return re.sub(r"<(\w+)>", lambda hole: expand(hole[1], depth + 1), rng.choice(forms))
+
+    return expand
 
 
 def source_of(steps, in_function):
@@ -199,10 +207,11 @@ def real_shapes(source):
 
 def grow(seed):
     rng, steps = random.Random(seed), []
-    for _ in range(8):
-        shown = [*rng.sample(STATE, 3), expand(rng, "probe", 2)]
+    expand = expander(rng)
+    for kind in ["definition"] * 2 + ["statement"] * 5 + ["definition", "statement", "simple"]:
+        shown = [*rng.sample(STATE, 2), expand("probe", 1)]
         probes = [f"reveal_type({probe})" for probe in shown]
-        step = expand(rng, "step")
+        step = expand(kind)
         for added in ([step, *probes], [step]):
             if real_shapes(source_of(steps + added, seed % 2)) is not None:
                 steps += added
@@ -230,8 +239,7 @@ def judge(session, source):
     faults = [
         f"line {found.span.line}: {found.code}: {found.message}"
         for found in report.findings
-        # A `view` may be wrong for every input in a branch that this run does not take.
-        if CODES[found.code].on_by_default and not _is_dead_view(source, found)
+        if CODES[found.code].on_by_default and not _is_off_this_run(source, found)
     ]
     shown = [(one, shapes[one.span.line]) for one in report.reveals if one.span.line in shapes]
     faults += [
@@ -243,7 +251,16 @@ def judge(session, source):
     return faults, exact, len(shapes)
 
 
-def _is_dead_view(source, found):
+def _is_off_this_run(source, found):
+    """Whether an error is in code that is rightly checked, though this run does not reach it."""
+    if found.code == "shape-internal":
+        return False
+    for values in ("True, True", "False, True", "False, False"):
+        if (
+            real_shapes(source.replace("# Known only to the real run.", f"yes, no = {values}"))
+            is None
+        ):
+            return True
     lines = source.splitlines()
     line = start = found.span.line - 1
     margin = 4 if "def main" in source else 0

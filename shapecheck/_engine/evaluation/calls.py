@@ -207,7 +207,8 @@ def _enter(
             m, arguments, m.unknown(Cause.ERROR, f"{function.title} does not return")
         )
         return checks.declared_result(m, frame, result)
-    if m.reporter.reported > reported:
+    # The items of a generator that come before its failure are as good as ever.
+    if m.reporter.reported > reported and YIELDED not in frame.scope.slots:
         return checks.declared_result(m, frame, m.unknown(Cause.ERROR, "of an earlier error"))
     if not function.source.is_stub:
         following.note_outcome(m, function, arguments, began.steps, began.operators, result)

@@ -56,8 +56,13 @@ def run_try(m: Machine, node: ast.Try) -> None:
         _run_handled(m, node)
 
 
-def _finally(m: Machine, body: Callable[[], None], last: Callable[[], None]) -> None:
-    """Run `last` at the end of `body`, and wherever it returns, jumps or raises."""
+def _finally(
+    m: Machine, body: Callable[[], None], last: Callable[[], None], may_skip: bool = False
+) -> None:
+    """Run `last` at the end of `body`, and wherever it returns, jumps or raises.
+
+    With `may_skip`, as for a context manager, it may do only a part of its work after an exception.
+    """
     frame = m.frame
     pending = [frame.returns]
     pending += [frame.loops[-1].breaks, frame.loops[-1].continues] if frame.loops else []
@@ -73,6 +78,7 @@ def _finally(m: Machine, body: Callable[[], None], last: Callable[[], None]) -> 
         leaving, raised[earlier:] = raised[earlier:], []
         exception = m.raised
         joins.merge(m, leaving)
+        raised += [m.snapshot()] if may_skip else []
         with suppress(PathEnds), m.forked(), m.silenced():
             last()
             raised.append(m.snapshot())
@@ -117,7 +123,7 @@ def run_with(m: Machine, node: ast.With, index: int = 0) -> None:
         if item.optional_vars:
             names.assign(m, item.optional_vars, entered)
         may_fail = expects_failure(m, item.context_expr) or _may_suppress(m, manager, node, item)
-        _finally(m, guarded if may_fail else body, lambda: leave(m, manager))
+        _finally(m, guarded if may_fail else body, lambda: leave(m, manager), True)
     finally:
         m.modes = outer
 

@@ -20,7 +20,7 @@ from shapecheck._engine.objects import (
     strings,
     subscripts,
 )
-from shapecheck._engine.state import branches, copying, iterators
+from shapecheck._engine.state import branches, copying, iterators, joins
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.frames import YIELDED, PathEnds
 from shapecheck._engine.state.machine import Machine
@@ -78,13 +78,16 @@ def _all_hold(m: Machine, parts: Sequence[Any], test: Callable[[Any], Condition]
     before, narrowed = m.facts, m.facts.assume(found[0])
     if narrowed is None:
         return False
-    m.facts = narrowed
+    start, m.facts = m.snapshot(), narrowed
     try:
         with m.forked():
             found.append(_all_hold(m, parts[1:], test))
     except PathEnds:
         found.append(unknown_truth())
     m.facts = before
+    if m.heap.has_changed(start.version):
+        joins.merge(m, [start, m.snapshot()])
+        m.facts = before
     return all_of(found)
 
 

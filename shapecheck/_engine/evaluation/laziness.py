@@ -34,6 +34,8 @@ def go_over(
     plan = iterators.advance(m, source)
     items = sequences.take_items(m, source)
     left, taken = source.slots["items"], 0
+    # Whether some path has left the latest pass by a `continue`, and so was not looked at.
+    has_jumped = False
     start, checkpoint = m.snapshot(), Checkpoint(m)
     is_lazy = iterators.is_iterator(source)
     if plan and (plan.findings or plan.facts_after is not plan.facts_before) and not may_stop():
@@ -47,11 +49,12 @@ def go_over(
             raise _Disturbed(source)
 
     def watched(item: Value) -> None:
-        nonlocal taken
-        if taken:
+        nonlocal taken, has_jumped
+        if has_jumped:
             look()
-        taken += 1
+        taken, has_jumped = taken + 1, True
         resumed(item)
+        has_jumped = bool(m.frame.loops[-1].continues)
         look()
 
     def resumed(item: Value) -> None:
@@ -60,8 +63,7 @@ def go_over(
 
     try:
         run(items, watched)
-        # The last pass may have ended in a `continue`.
-        if taken and not may_stop():
+        if has_jumped:
             look()
     except _Disturbed as signal:
         if signal.args[0] is not source:

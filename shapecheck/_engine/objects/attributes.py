@@ -15,6 +15,7 @@ from shapecheck._engine.state.frames import PathEnds
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.path import State
 from shapecheck._engine.state.registry import BY_ARRAYS, DTYPE_ATTRIBUTES, NATIVES
+from shapecheck._engine.state.stretches import may_be_absent
 from shapecheck._engine.state.values import (
     LAZY_TYPES,
     MISSING,
@@ -100,7 +101,13 @@ def in_classes(m: Machine, classes: Sequence[Class], name: str) -> Value:
     for cls in classes:
         if name in cls.slots:
             found = cls.slots[name]
-            return m.resolved(found) if type(found) in LAZY_TYPES else found
+            if type(found) not in LAZY_TYPES:
+                return found
+            if may_be_absent(found):
+                inherited = in_classes(m, classes[classes.index(cls) + 1 :], name)
+                if inherited is not MISSING:
+                    return mappings.or_else(m, m.resolved(found), inherited)
+            return m.resolved(found)
     return MISSING
 
 
@@ -174,6 +181,8 @@ def delete(m: Machine, owner: Value, name: str) -> None:
         if (custom := special_method(m, owner, "__delattr__")) is not MISSING:
             with m.silenced():
                 m.call(custom, Arguments((name,)))
+        elif mappings.presence(owner.slots.get(name, MISSING)) is not True:
+            raising.may_raise(m)
         m.heap.write(owner, name, MISSING)
     elif isinstance(owner, Class):
         m.memos.clear()

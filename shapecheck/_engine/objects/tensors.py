@@ -96,13 +96,9 @@ def become(m: Machine, tensor: Value, model: Value) -> None:
     before = m.current(tensor)
     m.heap.write(m.world, tensor, moved)
     if moved.dims != before.dims or moved.dtype is not before.dtype:
-        pending, seen = list(m.stands_for.get(tensor, ())), {tensor}
-        while pending:
-            if (original := pending.pop()) not in seen:
-                seen.add(original)
-                pending += m.stands_for.get(original, ())
-                either = joins.join_values(m, [m.current(original), moved])
-                m.heap.write(m.world, original, either)
+        for other in m.tensor_aliases.others(tensor):
+            either = joins.join_values(m, [m.current(other).like(), moved.like()])
+            m.heap.write(m.world, other, either)
 
 
 def write_into(m: Machine, target: TensorValue, result: Value, name: str) -> Value:

@@ -24,6 +24,7 @@ from shapecheck._engine.state.values import (
     Record,
     Unknown,
     Value,
+    is_layer,
     unknown_truth,
 )
 
@@ -36,9 +37,9 @@ def one_of_many(m: Machine, many: Many | Run) -> Value:
         return unknown_size()
     copier = _Copier(m, many.since, many.born, shared_before=many.since)
     item = copier.copy(many.item)
-    if isinstance(item, TensorValue) and not copier.refreshed:
-        return item
-    return item if copier.refreshed else many.item
+    # Like layers stay one object, by which the calls of a deep stack are recognised.
+    is_own = copier.made_mutable and not copier.made_layer
+    return item if copier.refreshed or is_own else many.item
 
 
 def template(m: Machine, value: Value, since: int) -> Many:
@@ -97,7 +98,7 @@ class _Copier:
         # One item of many may not have the values of another, as a result given twice has.
         self._is_exact = resolves or origin is not None
         self._is_one_of_many = bool(until) and not self._is_exact
-        self.refreshed = False
+        self.refreshed = self.made_mutable = self.made_layer = False
         self.swaps: dict[object, Any] = {}
         self._copies: dict[int, Value] = {}
         # Kept alive, so that no other value is given one of their ids.
@@ -171,6 +172,8 @@ class _Copier:
             return Choice(tuple(zip([when for when, _ in value.options], options, strict=True)))
         if getattr(value, "born", 0) <= self.shared_before:
             return value
+        self.made_mutable |= isinstance(value, (TensorValue, Instance, List, Dict))
+        self.made_layer |= is_layer(value)
         if isinstance(value, TensorValue):
             now = self.m.current(value)
             dtype = self.copy(self._facts.resolve_dtype(now.dtype))
@@ -184,7 +187,7 @@ class _Copier:
             is_kept = isinstance(now.data, Expr) or self._is_exact
             tensor.data = self.copy(now.data) if is_kept else None
             if self._is_one_of_many:
-                self.m.stands_for[tensor] = (value,)
+                self.m.tensor_aliases.add(tensor, (value,))
             return tensor
         return self._copy_store(value) if isinstance(value, (Instance, List, Dict)) else value
 
@@ -199,7 +202,7 @@ class _Copier:
         vars(twin).update(vars(store), slots={}, born=tick())
         if self.until and isinstance(twin, Instance):
             twin.original = store
-        else:
-            twin.stands_for = (store,) if self._is_one_of_many else ()
+        elif self._is_one_of_many and not self.made_layer:
+            self.m.heap.aliases.add(twin, (store,))
         twin.slots.update({key: self.copy(value) for key, value in store.slots.items()})
         return twin

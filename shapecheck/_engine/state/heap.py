@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from shapecheck._algebra.sizes import tick
+from shapecheck._engine.state.aliases import Aliases
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.stretches import unknown_items
 from shapecheck._engine.state.values import MISSING, Choice, Dict, List, Store, Unknown, Value
@@ -51,10 +52,15 @@ class Heap:
         self._barrier = tick()
         # What each slot of an imported object held before this heap first wrote to it.
         self._as_imported: dict[tuple[Store[Any], Hashable], Value] = {}
+        self.aliases: Aliases[Store[Any]] = Aliases()
         self._journal: dict[Slot, None] | None = None
 
-    def write(self, store: Store[_Key], key: _Key, value: Value) -> None:
+    def write(self, store: Store[_Key], key: _Key, value: Value, may_spread: bool = True) -> None:
         """Set a slot, or empty it with `MISSING`."""
+        if store in self.aliases.originals and may_spread:
+            for other in self.aliases.others(store):
+                cause = Unknown(Cause.MAY_HAVE_CHANGED, "it may have changed under another name")
+                self.write(other, key, blurred(other, cause), may_spread=False)
         if store.born < self._barrier:
             old = store.slots.get(key, MISSING)
             self._open.writes.append((store, key, old, value))
@@ -62,9 +68,6 @@ class Heap:
                 self._as_imported.setdefault((store, key), old)
             if self._journal is not None:
                 self._journal[store, key] = None
-        for original in store.stands_for:
-            cause = Unknown(Cause.MAY_HAVE_CHANGED, "it may have been changed under another name")
-            self.write(original, key, blurred(original, cause))
         if value is MISSING:
             store.slots.pop(key, None)
         else:

@@ -35,7 +35,7 @@ from shapecheck._engine.state.values import (
 )
 
 
-def is_iterator(value: Value) -> bool:
+def is_iterator(value: object) -> bool:
     return type(value) is List and value.kind is ListKind.ITERATOR
 
 
@@ -100,7 +100,7 @@ def advance(m: Machine, iterator: Value) -> Plan | None:
     if not (isinstance(iterator, List) and iterator.plans):
         return None
     plan = _untouched(m, iterator)
-    if plan and not m.planning:
+    if plan:
         _report(m, plan, plan.before_first)
     _resume(m, iterator)
     return plan
@@ -123,6 +123,8 @@ def reach_end(m: Machine, plan: Plan) -> None:
     if m.facts is plan.facts_before:
         m.facts = plan.facts_after
     if plan.findings:
+        if m.planning and m.planning.is_in_step:
+            _report(m, plan, plan.before_first)
         # An iterator around this one fails only as late as this one does.
         note_item(m)
         _report(m, plan, None)
@@ -179,6 +181,8 @@ def _report(m: Machine, plan: Plan, count: int | None) -> None:
 def _blur_writes(m: Machine, plan: Plan) -> None:
     """The consumer may see any stage of what the iterator's code writes."""
     for store, key in plan.written:
+        if is_iterator(store) and plan.has_blurred((store, key)):
+            continue
         value = blurred(store, m.unknown(Cause.MAY_HAVE_CHANGED, "an iterator sets it as it goes"))
         plan.blurs[id(value)] = value
         m.heap.write(store, key, value)

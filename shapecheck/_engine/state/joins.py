@@ -127,7 +127,7 @@ class Joiner:
                 if value is not mine:
                     writes.append((store, key, value))
         for store, key, value in writes:
-            self.m.heap.write(store, key, value)
+            self.m.heap.write(store, key, value, may_spread=False)
 
     def join(self, mine: Value, other: Value) -> Value:
         """Gives `mine` itself if that covers both."""
@@ -324,7 +324,7 @@ class Joiner:
         joined.layout, joined.is_data = joined.layout if joined.has_run else layout, is_data
         joined.source = left.source if same else self.m.unknown(Cause.JOIN, _DIFFERS)
         joined.role = left.role if left.role == right.role else None
-        self.m.stands_for[joined] = mine, other
+        self.m.tensor_aliases.add(joined, (mine, other))
         return joined
 
     def _join_dims(self, mine: Dims, right: Dims) -> Dims:
@@ -396,8 +396,10 @@ class Joiner:
         vars(joined).update(vars(mine), slots={}, born=tick())
         if type(mine) is not Instance:
             # One that was made since the paths parted has no other name.
-            older = [(one,) if one.born <= self._since else one.stands_for for one in (mine, other)]
-            joined.stands_for = tuple(dict.fromkeys(older[0] + older[1]))
+            aliases = self.m.heap.aliases
+            older = [o for o in (mine, other) if o.born <= self._since or o in aliases.originals]
+            if older:
+                aliases.add(joined, tuple(older))
         if type(mine) is List and (mine.plans or other.plans):
             joined.plans = tuple(dict.fromkeys(mine.plans + other.plans))
         theirs = {**other.slots, **self.difference.theirs.get(other, {})}

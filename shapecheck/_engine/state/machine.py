@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.source.dependencies import Memo, Reads
+from shapecheck._engine.state.aliases import Aliases
 from shapecheck._engine.state.budget import Abandoned, Budget, OutOfSteps
 from shapecheck._engine.state.cases import Cases
 from shapecheck._engine.state.causes import Cause
@@ -61,8 +62,7 @@ class Machine(PathState, CallStack, Evaluator):
         self.exits: dict[Value, list[Callable[[], object]]] = {}
         # The iterator whose code is being run ahead of time.
         self.planning: Plan | None = None
-        # The tensors that one may really be, if it came of a join or is one item of many.
-        self.stands_for: dict[TensorValue, tuple[TensorValue, ...]] = {}
+        self.tensor_aliases: Aliases[TensorValue] = Aliases()
         # The modules that were searched for effects because others import them.
         self.indirect_imports: set[Module] = set()
         self.reads: Reads = set()

@@ -103,9 +103,6 @@ class DescriptorKind(Enum):
 class Store(Generic[_Key]):
     """An object with mutable slots. Write to them only through a `Heap`."""
 
-    # The lists or dicts that it may really be, if it came of a join or is one item of many.
-    stands_for: tuple[Store[Any], ...] = ()
-
     def __init__(self, slots: dict[_Key, Value] | None = None) -> None:
         self.slots: dict[_Key, Value] = {} if slots is None else slots
         self.born = tick()

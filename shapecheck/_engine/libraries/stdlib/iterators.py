@@ -6,6 +6,7 @@ import ast
 import itertools
 from functools import partial
 
+from shapecheck._algebra.conditions import at_least
 from shapecheck._algebra.sizes import product, tick, unknown_int, unknown_size
 from shapecheck._engine.evaluation import loops
 from shapecheck._engine.libraries.builtins import iteration
@@ -52,6 +53,8 @@ def _accumulate(
         sequences.extend(m, result, (total,) if keep else ())
 
     loops.run_over(m, sequences.slice_of(m, items, slice(1, None)), each)
+    if keep and not m.decide(at_least(count_of(items), 1)):
+        return iteration.iterator(sequences.summary(m, result.items, count_of(items)))
     return result if keep else state.slots["total"]
 
 

@@ -90,7 +90,8 @@ def _start(m: Machine, arguments: Arguments) -> Value:
     assert isinstance(function, Function)
     given = Arguments(tuple(rest), arguments.keywords, arguments.open)
     start, modes, values = m.snapshot(), m.modes, binding.bind(m, function, given)
-    if values is not None and len(m.frames) < _MAX_DEPTH:
+    is_recursive = any(frame.function is function for frame in m.frames)
+    if values is not None and len(m.frames) < _MAX_DEPTH and not is_recursive:
         frame, later = calls.new_frame(function, values), list[Callable[[], object]]()
         frame.is_speculative, frame.deadline = m.frame.is_speculative, m.frame.deadline
         with suppress(_NotFollowed, PathEnds), m.inside(frame):
@@ -100,10 +101,16 @@ def _start(m: Machine, arguments: Arguments) -> Value:
             return value
     m.restore(start)
     m.modes, cause = modes, _not_followed(m)
-    forgetting.forget_effects(m, function, given, cause)
-    forgetting.forget(m, (function,), cause)
+    _forget(m, function, given)
+    m.exits[manager] = [partial(_forget, m, function, given)]
     contexts.switch_modes(m, cause)
     return cause
+
+
+def _forget(m: Machine, function: Function, given: Arguments) -> None:
+    cause = _not_followed(m)
+    forgetting.forget_effects(m, function, given, cause)
+    forgetting.forget(m, (function,), cause)
 
 
 def _run_to_yield(m: Machine, block: list[ast.stmt], later: list[Callable[[], object]]) -> Value:

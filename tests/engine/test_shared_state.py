@@ -1,0 +1,229 @@
+"""Iterators that are partly used, exceptions, and objects with several names."""
+
+import pytest
+from marks import check
+
+from shapecheck._engine.driver.session import Session, Unit
+
+PRELUDE = """
+import contextlib, itertools, math
+Z = torch.zeros
+class S:
+    n = 2
+def views(sizes):
+    for size in sizes: yield Z(size).view(2)
+def counting():
+    for S.n in (3, 4, 5): yield S.n
+yes = bool(torch.ones(1).exp().sum() > 0)
+"""
+PROGRAMS = {
+    "items that are never reached": """
+next(views([2, 3]))
+for x in views([2, 3]): break
+list(zip([1], views([2, 3])))
+list(itertools.islice(views([2, 3]), 1))
+any(len(Z(k).view(2)) for k in (2, 3))
+2 in map(len, views([2, 3]))
+unused = views([3])
+""",
+    "writes of items that are never reached": """
+seen = []
+all(seen.append(k) for k in (1, 2, 3))
+Z(len(seen)).view(1)
+list(seen.append(k) for k in (1, 2))
+steps = counting()
+S.n = 7
+next(steps)
+Z(S.n).view(3)
+list(counting())
+reveal_type(Z(S.n))  # R: Tensor[float32, 5]
+""",
+    "an endless generator": """
+def ticks():
+    while True:
+        S.n += 1
+        yield 1
+next(ticks())
+Z(S.n).view(3)
+""",
+    "what an iterator reads changes": """
+def grow(): S.n = 3
+later = (Z(S.n).view(3) for _ in range(2))
+grow()
+list(later)
+sizes = [2]
+alias, each = sizes, iter(sizes)
+alias.append(3)
+Z(sum(each)).view(5)
+for size in sizes:
+    if size == 2: alias.append(4)
+Z(size).view(4)
+""",
+    "a loop that replaces the items it has had": """
+xs = [Z(2), Z(3)]
+for i, x in enumerate(xs): xs[i] = x[None]
+reveal_type(xs[1])  # R: Tensor[float32, 1, 3]
+""",
+    "iterators that share a source": """
+each = iter([2, 3, 4, 5])
+Z([a for a, _ in zip(each, each)][1]).view(4)
+each = iter([2, 3])
+math.fsum(each)
+Z(next(each, 7)).view(7)
+""",
+    "one item of many": """
+xs = [Z(3) for _ in range(100)]
+for x in xs: x.unsqueeze_(0)
+torch.cat(xs) @ Z(3)
+rows = [[1] for _ in range(100)]
+for row in rows: row.append(2)
+Z(len(rows[0])).view(2)
+objects = [S() for _ in range(100)]
+for one in objects: one.n += 1
+Z(objects[0].n).view(3)
+""",
+    "one of two objects": """
+a, b, shared = Z(3), Z(3), [1]
+(a if yes else b).unsqueeze_(0)
+a.permute(1, 0)
+(shared if yes else []).append(2)
+Z(len(shared)).view(2)
+""",
+    "a change to what a joined value may be": """
+a, shared = Z(3), [1]
+either, items = (a if yes else Z(3)), (shared if yes else [1])
+a.unsqueeze_(0); shared.append(2)
+either.permute(1, 0)
+Z(len(items)).view(2)
+""",
+    "a class attribute that may be inherited": """
+class D(S): pass
+if not yes: D.n = 3
+Z(D.n).view(2)
+""",
+    "running totals of nothing": """
+n = 2
+for _ in itertools.accumulate([k for k in (1, 2) if not yes]):
+    n = 3
+Z(n).view(2)
+""",
+    "an operand that is skipped": """
+sizes = [2, 3]
+if yes or sizes.pop(): pass
+Z(len(sizes)).view(2)
+""",
+    "an entry that may be gone": """
+table = {"a": 1}
+if yes: any(table.pop("a") for _ in (1, 2)[:1])
+else: table["a"] = math.fsum([])
+Z(len(table) + 2).view(2)
+""",
+    "exceptions on their way out": """
+try:
+    try:
+        try:
+            S.n = 3
+            Z(2).view(3)
+        except KeyError: pass
+    finally: S.n += 1
+    S.n = 2
+except RuntimeError: pass
+Z(S.n).view(4)
+""",
+    "a deletion that fails": """
+n = 2
+with contextlib.suppress(AttributeError):
+    n = 3
+    del S().n
+    n = 2
+Z(n).view(3)
+""",
+    "a manager that enters itself": """
+@contextlib.contextmanager
+def nested(again):
+    yield
+    if again:
+        with nested(not yes): S.n = 3
+with nested(yes): pass
+Z(S.n).view(3)
+""",
+    "metaclasses": """
+class Meta(type):
+    @property
+    def width(cls): return cls.base * 2
+    @width.setter
+    def width(cls, value): cls.base = value
+    def twice(cls): return cls.width * 2
+class A(metaclass=Meta):
+    base, width = 2, 1
+A.width = 3
+reveal_type(Z(A.width, A.twice(), A().width))  # R: Tensor[float32, 6, 12, 1]
+""",
+}
+
+
+@pytest.mark.parametrize("kind", PROGRAMS)
+def test_a_program_that_runs_gets_no_error(kind):
+    source = PRELUDE + PROGRAMS[kind]
+    exec("import torch\nreveal_type = id\n" + source, {})
+    check(source)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "list(views([2, 3]))",
+        "next(views([3, 2]))",
+        "for x in views([2, 3]): pass",
+        "list(zip([1, 2], views([2, 3])))",
+        "[x for _, x in enumerate(views([2, 3]))]",
+        "any(len(Z(k).view(2)) for k in (3, 2))",
+        "kept = views([2, 3]); torch.cat(list(kept))",
+    ],
+)
+def test_an_item_that_is_reached_fails(line):
+    check(f"{PRELUDE}{line}  # E: shape-mismatch")
+
+
+def test_private_names_are_quoted_as_written():
+    (error,) = check("""
+    class Net(nn.Module):
+        def __init__(self):
+            super().__init__()
+            self.__head = nn.Linear(3, 4)
+        def __run(self): return self.__head(torch.zeros(2))  # E: shape-mismatch
+    """)
+    assert "self.__head" in str(error) and "_Net" not in str(error)
+
+
+@pytest.mark.parametrize(
+    ("presets", "use", "size"),
+    [
+        ("from big import SCALE\ndef f(): return SCALE", "", "8"),
+        ("def load():\n    import big\nload()", "", "8"),
+        ("import sizes\ndef load():\n    sizes.WIDTH = 8\nload()", "", "8"),
+        ("def load():\n    import big", "presets.load()", "8"),
+        ("def load():\n    import big", "", "4"),
+        ("import os\nif os.environ:\n    import big", "", "..."),
+        ("from typing import TYPE_CHECKING\nif TYPE_CHECKING:\n    import big", "", "4"),
+    ],
+)
+def test_effects_of_indirect_imports(tmp_path, presets, use, size):
+    (tmp_path / "sizes.py").write_text("WIDTH = 4")
+    (tmp_path / "big.py").write_text("import sizes\nSCALE = 2\nsizes.WIDTH *= SCALE")
+    (tmp_path / "presets.py").write_text(presets)
+    source = f"import torch, sizes, presets\n{use}\nreveal_type(torch.ones(sizes.WIDTH))"
+    assert _revealed(tmp_path, source) == [f"Tensor[float32, {size}]"]
+
+
+def test_a_switch_may_be_flipped_unseen(tmp_path):
+    flags = "WIDE = False\ndef widen():\n    global WIDE\n    WIDE = True"
+    (tmp_path / "flags.py").write_text(flags)
+    source = "import torch, flags, plugins\nplugins.load()\n"
+    source += "reveal_type(torch.ones(8 if flags.WIDE else 4))"
+    assert _revealed(tmp_path, source) == ["Tensor[float32, Any]"]
+
+
+def _revealed(folder, source):
+    unit = Unit(str(folder / "case.py"), "case", (str(folder),), source)
+    return [found.text for found in Session([]).check(unit).reveals]
