@@ -6,7 +6,7 @@ from marks import check
 from shapecheck._engine.driver.session import Session, Unit
 
 PRELUDE = """
-import contextlib, itertools, math
+import contextlib, functools, itertools, math
 Z = torch.zeros
 class S:
     n = 2
@@ -146,6 +146,87 @@ def nested(again):
         with nested(not yes): S.n = 3
 with nested(yes): pass
 Z(S.n).view(3)
+""",
+    "views of a dict": """
+table = {"a": 2}
+values = table.values()
+table["b"] = 3
+reveal_type(Z(sum(values), len(values)))  # R: Tensor[float32, 5, 2]
+table = {"a": 1, "b": 3}
+if not yes: del table["a"]
+Z(next(iter(table.values()))).view(1)
+""",
+    "an item that its generator goes on to change": """
+def twice():
+    one = S()
+    yield one
+    one.n = 3
+    yield one
+Z(next(twice()).n).view(2)
+reveal_type(Z(list(twice())[0].n))  # R: Tensor[float32, 3]
+Z(next(lambda: k for k in (2, 3))()).view(2)
+class Steps:
+    def __iter__(self): yield from counting()
+for _ in Steps(): break
+Z(S.n).view(3)
+""",
+    "keys of a sort": """
+seen = []
+sorted([1, 2], key=lambda k: seen.append(k) or k)
+max([1, 2], key=lambda k: seen.append(k) or k)
+reveal_type(Z(len(seen)))  # R: Tensor[float32, 4]
+""",
+    "an exception that is not foreseen": """
+n = 2
+try:
+    n = 3
+    int("a")
+    n = 2
+except ValueError: pass
+Z(n).view(3)
+""",
+    "managers that see an exception": """
+@contextlib.contextmanager
+def catching():
+    try: yield
+    except ValueError: S.n = 3
+with catching(): raise ValueError
+Z(S.n).view(3)
+class Catching:
+    n = 2
+    def __enter__(self): return self
+    def __exit__(self, kind, error, trace):
+        if kind is not None: self.n = 3
+        return True
+with Catching() as manager: raise ValueError
+Z(manager.n).view(3)
+""",
+    "what a cache keeps": """
+@functools.lru_cache(maxsize=1)
+def size(key): return S.n
+x = Z(1)
+size(x); S.n = 3
+reveal_type(Z(size(x)))  # R: Tensor[float32, 2]
+size(1)
+Z(size(x)).view(3)
+""",
+    "order of evaluation": """
+sizes = [2, 3]
+if 9 < 2 < sizes.pop(): pass
+[last := k for k in sizes]
+reveal_type(Z(len(sizes), last))  # R: Tensor[float32, 2, 3]
+""",
+    "an object behind an unknown": """
+one, sizes, table = S(), [1], {}
+(one if yes else math.fsum([])).n = 3
+table[str(yes)] = sizes
+table["True"].append(2)
+Z(one.n).view(3), Z(len(sizes)).view(2)
+""",
+    "a layer that may be gone": """
+net = torch.nn.Sequential(torch.nn.Linear(2, 4), torch.nn.Linear(3, 2))
+with contextlib.suppress(IndexError): del net[-1]
+net(Z(2))
 """,
     "metaclasses": """
 class Meta(type):

@@ -12,6 +12,7 @@ from shapecheck._engine.source import idioms, syntax
 from shapecheck._engine.state import joins
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.frames import Catch, PathEnds
+from shapecheck._engine.state.heap import blurred
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.path import State
 from shapecheck._engine.state.registry import LIBRARIES
@@ -57,11 +58,14 @@ def run_try(m: Machine, node: ast.Try) -> None:
 
 
 def _finally(
-    m: Machine, body: Callable[[], None], last: Callable[[], None], may_skip: bool = False
+    m: Machine,
+    body: Callable[[], None],
+    last: Callable[[], None],
+    on_error: Callable[[], None] | None = None,
 ) -> None:
     """Run `last` at the end of `body`, and wherever it returns, jumps or raises.
 
-    With `may_skip`, as for a context manager, it may do only a part of its work after an exception.
+    After an exception a context manager runs `on_error` instead, and perhaps only a part of it.
     """
     frame = m.frame
     pending = [frame.returns]
@@ -78,9 +82,9 @@ def _finally(
         leaving, raised[earlier:] = raised[earlier:], []
         exception = m.raised
         joins.merge(m, leaving)
-        raised += [m.snapshot()] if may_skip else []
+        raised += [m.snapshot()] if on_error else []
         with suppress(PathEnds), m.forked(), m.silenced():
-            last()
+            (on_error or last)()
             raised.append(m.snapshot())
         m.raised = exception
     for states, count in zip(pending, counts, strict=True):
@@ -123,7 +127,12 @@ def run_with(m: Machine, node: ast.With, index: int = 0) -> None:
         if item.optional_vars:
             names.assign(m, item.optional_vars, entered)
         may_fail = expects_failure(m, item.context_expr) or _may_suppress(m, manager, node, item)
-        _finally(m, guarded if may_fail else body, lambda: leave(m, manager), True)
+        _finally(
+            m,
+            guarded if may_fail else body,
+            lambda: leave(m, manager, may_fail),
+            lambda: leave(m, manager, True),
+        )
     finally:
         m.modes = outer
 
@@ -135,8 +144,9 @@ def enter(m: Machine, manager: Value) -> Value:
     return entered
 
 
-def leave(m: Machine, manager: Value) -> None:
-    _special(m, manager, "__exit__", None, None, None)
+def leave(m: Machine, manager: Value, may_have_raised: bool = False) -> None:
+    error = m.unknown(Cause.ERROR, "it is an exception") if may_have_raised else None
+    _special(m, manager, "__exit__", *[error and error.derived() for _ in range(3)])
 
 
 def switch_modes(m: Machine, manager: Value) -> None:
@@ -193,21 +203,36 @@ def _attempt(
     m: Machine, body: Callable[[], None], catch: Catch | None
 ) -> tuple[list[State], list[State]]:
     """The state at the end of `body` if it gets there, and those from which it may raise."""
-    raised = [m.snapshot()]
+    raised, midway = [m.snapshot()], list[State]()
     m.handlers.append(raised)
     outer, m.catches = m.catches, [*m.catches, catch] if catch else m.catches
     try:
         with m.silenced(bool(catch)):
             body()
-        return [m.snapshot()], raised
+        end = m.snapshot()
+        midway += _midway(m, raised[0])
+        return [end], raised + midway
     except PathEnds:
-        return [], raised
+        midway += _midway(m, raised[0])
+        return [], raised + midway
     finally:
         m.handlers.pop()
         # The handlers here may not be for what was raised.
         for outer_raised in m.handlers[-1:]:
-            outer_raised += raised[1:]
+            outer_raised += raised[1:] + midway
         m.catches = outer
+
+
+def _midway(m: Machine, start: State) -> list[State]:
+    """Anything may raise, so a handler may meet values that were overwritten before the end."""
+    passed = m.heap.passed_through(start.version)
+    for (store, key), values in passed.items():
+        if len(values) > joins.MAX_OPTIONS:
+            value = blurred(store, m.unknown(Cause.JOIN, "an exception may come at any point"))
+        else:
+            value = joins.join_values(m, [v for v in values if v is not MISSING] or values)
+        m.heap.write(store, key, value, is_join=True)
+    return [State(m.heap.snapshot(), start.facts)] if passed else []
 
 
 def _imports_succeed(m: Machine, body: list[ast.stmt]) -> bool:

@@ -214,15 +214,16 @@ def _is_test(node: ast.expr) -> bool:
 
 
 def _compare(m: Machine, node: ast.Compare) -> Value:
-    operands = tuple([evaluate(m, operand) for operand in (node.left, *node.comparators)])
-    m.frame.node, m.compared = node, operands
-    if len(operands) == 2:
-        return comparisons.compare(m, node.ops[0], *operands)
-    results = [
-        comparisons.compare(m, operator, left, right)
-        for operator, left, right in zip(node.ops, operands, operands[1:], strict=False)
-    ]
-    return all_of([comparisons.truth(m, r) for r in results])
+    operands = [evaluate(m, node.left)]
+
+    def link(index: int) -> Value:
+        operands.append(evaluate(m, node.comparators[index]))
+        m.frame.node, m.compared = node, tuple(operands)
+        return comparisons.compare(m, node.ops[index], *operands[-2:])
+
+    if len(node.ops) == 1:
+        return link(0)
+    return _all_hold(m, range(len(node.ops)), lambda index: comparisons.truth(m, link(index)))
 
 
 def _conditional(m: Machine, node: ast.IfExp) -> Value:
@@ -263,7 +264,7 @@ def _gather(m: Machine, node: Any, first: Value) -> Value:
             item = items_in(m, (node.key, node.value)) if is_entry else evaluate(m, node.elt)
             sequences.extend(m, result, (item,))
             if is_lazy:
-                iterators.note_item(m)
+                iterators.note_given(m, item)
 
         def each(item: Value) -> None:
             names.assign(m, generator.target, item)
@@ -272,7 +273,9 @@ def _gather(m: Machine, node: Any, first: Value) -> Value:
 
         loops.run_through(m, iterable, each, generator)
 
-    with m.in_scope(Scope(m.frame.source, m.frame.scope)):
+    scope = Scope(m.frame.source, m.frame.scope)
+    scope.is_comprehension = True
+    with m.in_scope(scope):
         level(0, first)
     if isinstance(node, ast.DictComp):
         return mappings.as_dict(m, result)
@@ -283,7 +286,11 @@ def _gather(m: Machine, node: Any, first: Value) -> Value:
 
 def _named(m: Machine, node: ast.NamedExpr) -> Value:
     value = evaluate(m, node.value)
-    names.assign(m, node.target, value)
+    scope = m.frame.scope
+    while scope.is_comprehension and scope.parent:
+        scope = scope.parent
+    with m.in_scope(scope):
+        names.assign(m, node.target, value)
     return value
 
 
@@ -302,8 +309,8 @@ def _formatted(m: Machine, node: ast.JoinedStr) -> Value:
 def _yield(m: Machine, node: ast.Yield | ast.YieldFrom) -> Value:
     value = evaluate(m, node.value) if node.value else None
     is_own = isinstance(value, (List, Dict)) and value.born > m.frame.scope.born
-    if is_own and not iterators.is_iterator(value):
-        # The generator runs to its end at once, and may go on to change what it gave.
+    if is_own and m.frame.repeats and not iterators.is_iterator(value):
+        # One object stands for that of each pass, and the next pass goes on to fill it.
         value = copying.shallow_copy(value)
     items = sequences.items_of(m, value) if isinstance(node, ast.YieldFrom) else (value,)
     m.frame.node = node.value or node
@@ -311,7 +318,7 @@ def _yield(m: Machine, node: ast.Yield | ast.YieldFrom) -> Value:
     gathered = m.frame.scope.slots.get(YIELDED)
     if isinstance(gathered, List):
         sequences.extend(m, gathered, items)
-        iterators.note_item(m)
+        iterators.note_given(m, items)
     return m.unknown(Cause.INPUT, "it was sent into a generator")
 
 

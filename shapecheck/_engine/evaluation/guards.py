@@ -45,6 +45,8 @@ def require(m: Machine, holds: Condition, test: ast.expr) -> None:
     if facts is None:
         _report(m, test, "This assertion cannot hold", "AssertionError")
         raising.raises(m, "AssertionError")
+    if m.handlers and not m.decide(holds):
+        raising.may_raise(m)
     m.facts = facts
     if flags_in(holds):
         note_check(m, test)

@@ -5,18 +5,36 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TypeAlias
 
-from shapecheck._engine.objects import sequences
+from shapecheck._engine.objects import attributes, sequences
+from shapecheck._engine.source import syntax
 from shapecheck._engine.state import iterators
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Checkpoint, Machine
 from shapecheck._engine.state.stretches import unknown_items
-from shapecheck._engine.state.values import Items, List, Value
+from shapecheck._engine.state.values import (
+    MISSING,
+    Arguments,
+    Function,
+    Instance,
+    Items,
+    List,
+    Value,
+    method,
+)
 
 Body: TypeAlias = Callable[[Value], object]
 
 
 class _Disturbed(Exception):
     """A pass has changed the items that are still to come."""
+
+
+def _own_iter(m: Machine, instance: Instance) -> Value:
+    """Its `__iter__`, if that is a generator in the checked code."""
+    found = attributes.in_classes(m, instance.cls.mro, "__iter__")
+    if isinstance(found, Function) and not found.source.is_stub and syntax.is_generator(found.node):
+        return method(found, instance)
+    return MISSING
 
 
 def go_over(
@@ -28,6 +46,8 @@ def go_over(
 ) -> None:
     """Have `run` apply `body` to the items of `iterable`, to the last unless it `may_stop`."""
     source = m.present(iterable)
+    if type(source) is Instance and (start_of := _own_iter(m, source)) is not MISSING:
+        iterable = source = m.present(m.call(start_of, Arguments()))
     if type(source) is not List or m.frame.source.is_stub:
         run(sequences.items_of(m, iterable), body)
         return

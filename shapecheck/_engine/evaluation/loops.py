@@ -10,8 +10,10 @@ import ast
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
+from math import inf
 
 from shapecheck._algebra.conditions import Claim, negate
+from shapecheck._algebra.sizes import Symbol
 from shapecheck._engine.evaluation import (
     expressions,
     folding,
@@ -159,7 +161,11 @@ def _run_passes(
     """`are_alike` says that an item does not pick what its pass works on."""
 
     def run_stretch(entry: Stretch) -> None:
-        widening.repeat(m, loop, lambda: body(copying.one_of_many(m, entry)), count_of((entry,)))
+        count = count_of((entry,))
+        # A bounded count that may be 0 comes of a branch, and its items are as doubtful as that.
+        low, high = m.facts.interval(count)
+        with m.forked(low == 0 and high < inf and isinstance(getattr(count, "atom", 0), Symbol)):
+            widening.repeat(m, loop, lambda: body(copying.one_of_many(m, entry)), count)
 
     def fold(exact: folding.Vagueness) -> bool:
         (rest,) = folding.together(m, tuple(reversed(pending)))

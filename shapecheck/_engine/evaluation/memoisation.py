@@ -206,7 +206,7 @@ def _is_reusable(value: Value, born: int, depth: int = _MAX_DEPTH) -> bool:
     """Whether a result is new, or cannot change, so that a copy of it is as good."""
     if isinstance(value, (TensorValue, Unknown, List, Dict)) and value.born < born:
         return False
-    if type(value) is List and value.plans:
+    if type(value) is List and (value.plans or value.view_of):
         return False
     if (parts := parts_of(value)) is not None:
         return (

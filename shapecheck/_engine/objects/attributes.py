@@ -171,6 +171,9 @@ def store(m: Machine, owner: Value, name: Value, value: Value, plainly: bool = F
     else:
         if isinstance(owner, Unknown):
             owner.parts.pop(name, None)
+            for one in owner.may_be:
+                if isinstance(one, Instance):
+                    m.heap.write(one, name, owner.derived())
         cause = m.unknown(Cause.MAY_HAVE_CHANGED, "it was stored in something that is not followed")
         forgetting.forget(m, (value,), cause, objects=False)
 

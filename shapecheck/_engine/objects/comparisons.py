@@ -214,7 +214,7 @@ def contains(m: Machine, container: Value, item: Value) -> Condition:
     if isinstance(container, (tuple, List, Range)):
         # A search uses up an iterator.
         if isinstance(container, List) and container.kind is not ListKind.ITERATOR:
-            items = container.items
+            items = sequences.present_items(m, container)
         else:
             items = sequences.some_items_of(m, container)
         return any_of([unknown_truth() if is_stretch(e) else equals(m, item, e) for e in items])

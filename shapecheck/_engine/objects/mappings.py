@@ -7,7 +7,7 @@ from typing import Any, TypeAlias, TypeGuard
 from shapecheck._algebra.conditions import Condition, Flag, any_of, negate
 from shapecheck._algebra.dtypes import DType
 from shapecheck._engine.objects import attributes, sequences
-from shapecheck._engine.state import branches, joins
+from shapecheck._engine.state import branches, forgetting, joins
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.stretches import is_stretch, may_be_absent
@@ -102,6 +102,9 @@ def store(m: Machine, mapping: Dict, key: Value, value: Value) -> None:
         m.heap.write(mapping, key, value)
         return
     cause = m.unknown(Cause.MAY_HAVE_CHANGED, "it was stored under a key that is not known")
+    if isinstance(value, (List, Dict)):
+        # It may be taken out again, and changed, as an unknown.
+        forgetting.forget(m, (value,), cause, objects=False)
     for name in [*[name for name in mapping.slots if may_name(key, name)], REST]:
         m.heap.write(mapping, name, cause.derived())
 

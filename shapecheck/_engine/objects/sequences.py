@@ -153,9 +153,26 @@ def items_of(m: Machine, value: Value) -> Items:
     )
 
 
+def view(m: Machine, mapping: Dict, place: int | None) -> List:
+    """The keys, the values or the entries of `mapping`, which go on changing with it."""
+    made = List((), ListKind.SEQUENCE)
+    made.view_of = mapping, place
+    made.slots["items"] = present_items(m, made)
+    return made
+
+
+def present_items(m: Machine, source: List) -> Items:
+    if source.view_of is None:
+        return source.items
+    mapping, place = source.view_of
+    if m.planning and not m.planning.is_in_step:
+        m.planning.given.append(mapping)
+    return entries_of(m, mapping) if place is None else column(entries_of(m, mapping), place)
+
+
 def take_items(m: Machine, source: List) -> Items:
     """The items of `source`, which an iterator then no longer has."""
-    items = _settled(m, source.items)
+    items = _settled(m, present_items(m, source))
     if source.kind is ListKind.ITERATOR:
         # The consumer may stop early, or share the iterator with another.
         cause = m.unknown(Cause.MAY_HAVE_CHANGED, "an iterator was partly used")
@@ -180,15 +197,21 @@ def some_items_of(m: Machine, value: Value) -> Items:
 
 
 def entries_of(m: Machine, mapping: Dict) -> Items:
-    """The pairs of key and value. If some may be absent, so may any."""
+    """The pairs of key and value. A stretch stands for those that may be absent."""
     pairs = [(key, m.settle(value)) for key, value in mapping.slots.items() if key is not REST]
     pairs = [pair for pair in pairs if pair[1] is not MISSING]
     if REST not in mapping.slots and not any(may_be_absent(value) for _, value in pairs):
         return tuple(pairs)
     since = tick()
     cause = m.unknown(Cause.UNDECIDED, "it is an entry of a dict whose keys are not all known")
-    sure = [pair for pair in pairs if not may_be_absent(pair[1])]
-    return (*sure, Many((cause, cause.derived()), unknown_size(), since))
+    others = cause, cause.derived()
+    found: list[Value] = []
+    for pair in [*pairs, None] if REST in mapping.slots else pairs:
+        if pair and not may_be_absent(pair[1]):
+            found.append(pair)
+        elif not (found and is_stretch(found[-1])):
+            found.append(Many(others, unknown_size(), since))
+    return tuple(found)
 
 
 def range_items(m: Machine, span: Range) -> Items:
@@ -354,6 +377,8 @@ def _object_items(m: Machine, instance: Instance, take: Callable[[Machine, Value
         if not isinstance(iterator, Instance):
             return take(m, iterator)
         step = attributes.special_method(m, iterator, "__next__")
-        cause = m.unknown(Cause.MAY_HAVE_CHANGED, "an iterator sets it as it goes")
-        forgetting.forget(m, (step,), cause, objects=False)
+    else:
+        step = attributes.special_method(m, instance, "__getitem__")
+    cause = m.unknown(Cause.MAY_HAVE_CHANGED, "an iterator sets it as it goes")
+    forgetting.forget(m, (step,), cause, objects=False)
     return unknown_items(m.unknown(Cause.UNDECIDED, f"it is an item of a {instance.cls.name}"))

@@ -93,6 +93,8 @@ def delete(m: Machine, owner: Value, index: Value) -> None:
         mappings.remove(m, owner, index)
     elif isinstance(owner, List):
         _replace(m, owner, index, ())
+    elif isinstance(owner, Choice):
+        branches.for_each_option(m, owner, lambda option: delete(m, option, index))
     else:
         _by_method(m, owner, "__delitem__", index)
 
@@ -106,7 +108,7 @@ def _by_method(m: Machine, owner: Value, name: str, *arguments: Value) -> None:
         return
     if isinstance(owner, Unknown):
         owner.parts.clear()
-        owner.forget_items()
+        forgetting.forget_receiver(m, owner)
     cause = m.unknown(Cause.MAY_HAVE_CHANGED, "it was stored in something that is not followed")
     forgetting.forget(m, (owner,), cause)
     forgetting.forget(m, arguments, cause, objects=False)

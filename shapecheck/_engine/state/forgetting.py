@@ -150,13 +150,15 @@ def forget_receiver(m: Machine, owner: Value) -> None:
     """A method that is not followed was called on `owner`."""
     if isinstance(owner, Unknown):
         owner.forget_items()
-        if owner.callbacks:
-            forget(m, owner.callbacks, owner, objects=False)
+        if owner.callbacks or owner.may_be:
+            forget(m, (*owner.callbacks, *owner.may_be), owner, objects=False)
     elif isinstance(owner, TensorValue):
         forget_values(owner)
     elif isinstance(owner, Bound) and owner.is_wrapper:
         # As `cache_clear` does.
         forget(m, (owner,), m.unknown(Cause.MAY_HAVE_CHANGED, "a wrapper's state was changed"))
+    elif isinstance(owner, Dict):
+        forget_slots(m, owner, m.unknown(Cause.MAY_HAVE_CHANGED, "a dict was changed"))
     elif isinstance(owner, List):
         iterators.advance(m, owner)
         m.heap.write(

@@ -55,18 +55,21 @@ class Heap:
         self.aliases: Aliases[Store[Any]] = Aliases()
         self._journal: dict[Slot, None] | None = None
 
-    def write(self, store: Store[_Key], key: _Key, value: Value, may_spread: bool = True) -> None:
-        """Set a slot, or empty it with `MISSING`."""
-        if store in self.aliases.originals and may_spread:
+    def write(self, store: Store[_Key], key: _Key, value: Value, is_join: bool = False) -> None:
+        """Set a slot, or empty it with `MISSING`. A join only sums up writes that were made."""
+        if store in self.aliases.originals and not is_join:
             for other in self.aliases.others(store):
                 cause = Unknown(Cause.MAY_HAVE_CHANGED, "it may have changed under another name")
-                self.write(other, key, blurred(other, cause), may_spread=False)
+                self._set(other, key, blurred(other, cause), is_join)
+        self._set(store, key, value, is_join)
+
+    def _set(self, store: Store[_Key], key: _Key, value: Value, is_join: bool) -> None:
         if store.born < self._barrier:
             old = store.slots.get(key, MISSING)
             self._open.writes.append((store, key, old, value))
             if not store.born:
                 self._as_imported.setdefault((store, key), old)
-            if self._journal is not None:
+            if self._journal is not None and not is_join:
                 self._journal[store, key] = None
         if value is MISSING:
             store.slots.pop(key, None)
@@ -133,6 +136,17 @@ class Heap:
             found += [write[:2] for write in version.writes if write[0].born < since.sealed]
             version = version.parent
         return list(dict.fromkeys(found))
+
+    def passed_through(self, since: Version) -> dict[Slot, list[Value]]:
+        """What each slot that existed at `since` has held between then and its latest write."""
+        held: dict[Slot, list[Value]] = {}
+        version: Version | None = self._open
+        while version is not None and version is not since:
+            for store, key, _, new in reversed(version.writes):
+                if store.born < since.sealed:
+                    held.setdefault((store, key), []).append(new)
+            version = version.parent
+        return {slot: values[1:] for slot, values in held.items() if values[1:]}
 
     def restore(self, target: Version) -> None:
         """Make `target` the present state."""

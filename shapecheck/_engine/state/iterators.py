@@ -22,6 +22,7 @@ from shapecheck._engine.state.values import (
     MISSING,
     Bound,
     Class,
+    Function,
     Instance,
     Items,
     List,
@@ -54,8 +55,9 @@ def make(
     plan.lists = [pair for pair in plan.lists if not is_iterator(pair[0])]
     start, variables, logged = m.snapshot(), len(m.variables_read), len(log)
     m.planning, plan.logged, plan.is_in_step = plan, logged, bool(in_step)
+    plan.born = start.version.sealed
     try:
-        with m.heap.journal() as journal:
+        with m.heap.journal() as plan.journal:
             result = run()
     except PathEnds:
         m.restore(start)
@@ -64,10 +66,9 @@ def make(
         m.planning = outer
     plan.findings, log[logged:] = log[logged:], []
     plan.facts_after, m.facts = m.facts, start.facts
-    born = start.version.sealed
     plan.slots_read.update(m.variables_read[variables:])
-    for store, key in journal:
-        if store.born < born:
+    for store, key in plan.journal:
+        if store.born < plan.born or store in plan.given_out:
             plan.written[store, key] = store.slots.get(key, MISSING)
     if isinstance(result, Unknown):
         result, plan.is_whole = List(unknown_items(result), ListKind.ITERATOR), False
@@ -75,6 +76,21 @@ def make(
     if isinstance(result, List):
         result.plans, plan.items, plan.since = (plan,), result.items, m.heap.snapshot()
     return result
+
+
+def note_given(m: Machine, item: Value) -> None:
+    """The iterator being made gives `item`, which its code may go on to change."""
+    note_item(m)
+    if isinstance(item, tuple):
+        for part in item:
+            note_given(m, part)
+    store = item.scope if isinstance(item, Function) else item
+    plan = m.planning
+    if plan and isinstance(store, Store) and store.born > plan.born and store not in plan.given_out:
+        plan.given_out.add(store)
+        m.heap.log_all_writes()
+        for key in store.slots:
+            plan.journal.pop((store, key), None)
 
 
 def note_item(m: Machine) -> None:

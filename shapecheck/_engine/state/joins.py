@@ -127,7 +127,7 @@ class Joiner:
                 if value is not mine:
                     writes.append((store, key, value))
         for store, key, value in writes:
-            self.m.heap.write(store, key, value, may_spread=False)
+            self.m.heap.write(store, key, value, is_join=True)
 
     def join(self, mine: Value, other: Value) -> Value:
         """Gives `mine` itself if that covers both."""
@@ -195,7 +195,7 @@ class Joiner:
             if may_be_absent(mine) and mine.born > self.loop_start and _holds_unknown(mine):
                 return mine
             return Choice.among([cause.derived(), MISSING])
-        joined = cause.derived(kind)
+        joined = _covering(cause.derived(kind), (mine, other))
         if any(type(value) is Unknown and value.may_suppress for value in (mine, other)):
             joined.may_suppress = True
         if self.loop_start == inf and nones == (False, False):
@@ -270,7 +270,7 @@ class Joiner:
         if len(options) == 1:
             return options[0]
         if not 0 < len(options) <= MAX_OPTIONS:
-            return self.m.unknown(Cause.JOIN, _DIFFERS)
+            return _covering(self.m.unknown(Cause.JOIN, _DIFFERS), options)
         if first_if is None:
             return Choice.among(options)
         return Choice(((first_if, options[0]), (negate(first_if), options[1])))
@@ -400,6 +400,8 @@ class Joiner:
             older = [o for o in (mine, other) if o.born <= self._since or o in aliases.originals]
             if older:
                 aliases.add(joined, tuple(older))
+        if type(mine) is List and mine.view_of != other.view_of:
+            joined.view_of = None
         if type(mine) is List and (mine.plans or other.plans):
             joined.plans = tuple(dict.fromkeys(mine.plans + other.plans))
         theirs = {**other.slots, **self.difference.theirs.get(other, {})}
@@ -422,6 +424,21 @@ def _family(value: Value) -> type | None:
         return bool
     kind = type(value)
     return kind if kind in (TensorValue, Instance, List, Dict) else _FAMILIES.get(kind)
+
+
+def _covering(unknown: Unknown, values: Sequence[Value]) -> Unknown:
+    """`unknown`, through which any object among `values` may now be changed."""
+    objects: list[Value] = []
+    for value in values:
+        if type(value) is Unknown:
+            objects += value.may_be
+        elif type(value) is Choice:
+            objects += [option for _, option in value.options if isinstance(option, Store)]
+        elif isinstance(value, Store):
+            objects.append(value)
+    if objects:
+        unknown.may_be = tuple(dict.fromkeys(objects))
+    return unknown
 
 
 def _holds_unknown(choice: Choice) -> bool:

@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from shapecheck._algebra.facts import Facts
 from shapecheck._engine.state.heap import Slot, Version
 from shapecheck._engine.state.path import Modes
 from shapecheck._engine.state.record import Entry
-from shapecheck._engine.state.values import Items, List, Value
+from shapecheck._engine.state.values import Items, List, Store, Value
 
 
 class Plan:
     # The items that it gave, and the state just after.
     items: Items
     since: Version
+    # When its run began.
+    born: int
 
     def __init__(self, given: list[Value], facts: Facts, modes: Modes) -> None:
         # What it depends on. Of `lists`, it reads one item for each that it gives.
@@ -24,9 +28,12 @@ class Plan:
         self.facts_before = self.facts_after = facts
         self.written: dict[Slot, Value] = {}
         self.is_whole = True
+        # The slots written so far, and the objects of its own making that its items hold.
+        self.journal: dict[Slot, None] = {}
+        self.given_out: set[Store[Any]] = set()
         # By id, the unknowns that stand for what it may have written so far.
         self.blurs: dict[int, Value] = {}
-        # What it found, how many findings there were before it, and how many precede its first item.
+        # What it found, how many findings came before it, and how many before its first item.
         self.findings: list[Entry] = []
         self.logged = 0
         self.before_first: int | None = None

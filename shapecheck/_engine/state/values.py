@@ -161,6 +161,8 @@ class Unknown:
     may_suppress = False
     # The functions that it was made with, which any of its methods may call.
     callbacks: Sequence[Value] = ()
+    # The objects that it may be, if it came of a join.
+    may_be: tuple[Value, ...] = ()
     # Whether it is certainly not None.
     is_present = False
     # For an array of a library that is not known, its shape.
@@ -339,6 +341,8 @@ class List(Store[str]):
     last_read = 0
     # For an iterator, how its items were worked out: in one way, or one for each path.
     plans: tuple[Plan, ...] = ()
+    # For a view of a dict, the dict and the place in each entry; None for the whole entry.
+    view_of: tuple[Dict, int | None] | None = None
 
     def __init__(self, items: Items, kind: ListKind = ListKind.LIST) -> None:
         super().__init__({"items": items})
@@ -370,6 +374,8 @@ class Dict(Store["Value | Rest"]):
 @final
 class Scope(Store[str]):
     """The variables of a module, a class body or a call."""
+
+    is_comprehension = False
 
     def __init__(self, source: Source, parent: Scope | None = None, is_class: bool = False) -> None:
         super().__init__()

@@ -10,7 +10,6 @@ from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import native
 from shapecheck._engine.state.stretches import (
-    column,
     count_of,
     is_exact,
     is_stretch,
@@ -84,6 +83,7 @@ def _reverse(m: Machine, target: List) -> None:
 @native("builtins.list.sort")
 def reorder(m: Machine, target: Value, **options: Value) -> None:
     if isinstance(target, List):
+        iteration.apply_key(m, options.get("key"), target.items)
         count = count_of(target.items)
         m.heap.write(target, "items", sequences.summary(m, target.items, count))
 
@@ -175,23 +175,28 @@ def _pop_key(m: Machine, mapping: Dict, key: Value, default: Value = MISSING) ->
 @native("builtins.dict.setdefault")
 def _set_default(m: Machine, mapping: Dict, key: Value, default: Value = None) -> Value:
     value = _get(m, mapping, key, default)
-    subscripts.store(m, mapping, key, value)
+    if not (
+        isinstance(mapping, Dict) and mappings.presence(mappings.find(m, mapping, key)) is True
+    ):
+        subscripts.store(m, mapping, key, value)
     return value
 
 
 @native("builtins.dict.items")
 def _items(m: Machine, mapping: Dict) -> Value:
-    return List(sequences.entries_of(m, mappings.as_dict(m, mapping)), ListKind.SEQUENCE)
+    return sequences.view(m, mappings.as_dict(m, mapping), None)
 
 
 @native("builtins.dict.keys")
-def _keys(m: Machine, mapping: Dict) -> Value:
-    return List(sequences.items_of(m, mapping), ListKind.SEQUENCE)
+def _keys(m: Machine, mapping: Value) -> Value:
+    if not isinstance(mapping, Dict):
+        return List(sequences.items_of(m, mapping), ListKind.SEQUENCE)
+    return sequences.view(m, mapping, 0)
 
 
 @native("builtins.dict.values")
 def _values(m: Machine, mapping: Dict) -> Value:
-    return List(column(sequences.entries_of(m, mappings.as_dict(m, mapping)), 1), ListKind.SEQUENCE)
+    return sequences.view(m, mappings.as_dict(m, mapping), 1)
 
 
 @native("builtins.tuple._replace")

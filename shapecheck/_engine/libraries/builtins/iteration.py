@@ -21,9 +21,11 @@ from shapecheck._engine.state.stretches import count_of, is_exact, is_stretch, u
 from shapecheck._engine.state.values import (
     MISSING,
     Arguments,
+    Bound,
     Choice,
     Class,
     Dict,
+    Function,
     Instance,
     Items,
     List,
@@ -76,7 +78,9 @@ def length(m: Machine, value: Value) -> Value:
     if isinstance(value, str):
         return len(value)
     if isinstance(value, (tuple, List)):
-        return m.facts.resolve(count_of(value if isinstance(value, tuple) else value.items))
+        return m.facts.resolve(
+            count_of(value if isinstance(value, tuple) else sequences.present_items(m, value))
+        )
     if isinstance(value, (Dict, Range, Class)):
         return count_of(sequences.items_of(m, value))
     if isinstance(value, Choice):
@@ -237,6 +241,13 @@ def reversed_items(m: Machine, value: Value) -> List:
 native("builtins.reversed")(lazy(reversed_items))
 
 
+def apply_key(m: Machine, key: Value, items: Items) -> None:
+    """Call a sort's `key` on each item, for what it may change."""
+    if isinstance(key, (Function, Bound)):
+        with m.silenced(), m.incidentally():
+            loops.run_over(m, items, lambda item: m.call(key, Arguments((item,))))
+
+
 @native("builtins.sorted")
 def _sorted(m: Machine, iterable: Value, *, key: Value = None, reverse: Value = False) -> Value:
     items = (
@@ -244,6 +255,7 @@ def _sorted(m: Machine, iterable: Value, *, key: Value = None, reverse: Value = 
         if isinstance(iterable, List) and iterable.kind is ListKind.SET
         else sequences.items_of(m, iterable)
     )
+    apply_key(m, key, items)
     kinds = {
         str if isinstance(item, str) else float if isinstance(item, (int, float)) else None
         for item in items

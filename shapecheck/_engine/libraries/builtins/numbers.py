@@ -22,6 +22,7 @@ from shapecheck._algebra.sizes import (
     unknown_size,
 )
 from shapecheck._algebra.tensors import TensorValue
+from shapecheck._engine.libraries.builtins import iteration
 from shapecheck._engine.objects import attributes, comparisons, operators, sequences
 from shapecheck._engine.state import copying, joins
 from shapecheck._engine.state.causes import Cause
@@ -134,6 +135,7 @@ def _extreme(
     if not items:
         return MISSING if default is MISSING else default
     if key is not None:
+        iteration.apply_key(m, key, items)
         return sequences.any_item(m, items)
     numbers = [m.present(item) for item in items]
     if (known := concretely(min if name == "min" else max, tuple(numbers))) is not MISSING:

@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
+from shapecheck._algebra.dtypes import DType
+from shapecheck._algebra.sizes import Expr
+from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.objects import mappings
+from shapecheck._engine.state import branches
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import native
 from shapecheck._engine.state.stretches import may_be_absent
@@ -18,11 +22,15 @@ from shapecheck._engine.state.values import (
     Function,
     Instance,
     Scope,
+    Unknown,
     Value,
     is_constant,
+    unknown_truth,
 )
 
 _UNCHANGED = External("functools.unchanged")
+# Values that equal themselves, and so find what was kept for them.
+_OWN_KEYS = frozenset((Instance, Class, Expr, TensorValue, Unknown, DType))
 
 
 def wrapper(name: str, *first: Value) -> Bound:
@@ -69,17 +77,20 @@ def _wraps(m: Machine, arguments: Arguments) -> Value:
 @native("functools.cache", "functools.lru_cache", raw=True)
 def _cache(m: Machine, arguments: Arguments) -> Value:
     function = m.present(arguments.first)
+    size = arguments.keywords.get("maxsize", function if type(function) is int else None)
     if isinstance(function, (Function, Bound)):
-        return wrapper("functools.cached", function, Dict())
-    return External("functools.cache") if function is None or type(function) is int else function
+        return wrapper("functools.cached", function, Dict(), size)
+    if function is None or type(function) is int:
+        return Bound(External("functools.cache"), Arguments((), {"maxsize": size}))
+    return function
 
 
 @native("functools.cached", raw=True)
 def _cached(m: Machine, arguments: Arguments) -> Value:
     """A call with the same arguments as an earlier one gives the very same object."""
-    function, results, *rest = arguments.positional
+    function, results, size, *rest = arguments.positional
     given = Arguments(tuple(rest), arguments.keywords, arguments.open)
-    is_known = all(is_constant(v) or type(v) in (Instance, Class) for v in given.values())
+    is_known = all(is_constant(v) or type(v) in _OWN_KEYS for v in given.values())
     if given.open or not is_known or not isinstance(results, Dict):
         return m.call(function, given)
     key = given.positional, tuple(given.keywords.items())
@@ -88,8 +99,17 @@ def _cached(m: Machine, arguments: Arguments) -> Value:
     holder.born, holder.slots[""] = results.born, results
     m.variables_read.append((holder, ""))
     kept = results.slots.get(key, MISSING)
+    if kept is not MISSING and type(size) is int and len(results.slots) > size:
+        # It may have been dropped to make room.
+        kept = mappings.maybe(mappings.if_there(m, kept), unknown_truth())
     if kept is MISSING or may_be_absent(kept):
-        kept = mappings.or_else(m, kept, m.call(function, given))
+        found = kept
+        kept = branches.branch(
+            m,
+            mappings.presence(found),
+            lambda: mappings.if_there(m, found),
+            lambda: m.call(function, given),
+        )
         m.heap.write(results, key, kept)
     return kept
 

@@ -11,6 +11,8 @@ from shapecheck._algebra.sizes import product, tick, unknown_int, unknown_size
 from shapecheck._engine.evaluation import loops
 from shapecheck._engine.libraries.builtins import iteration
 from shapecheck._engine.objects import operators, sequences
+from shapecheck._engine.state import iterators
+from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.policy import MAX_UNROLL
 from shapecheck._engine.state.registry import native
@@ -53,6 +55,8 @@ def _accumulate(
         sequences.extend(m, result, (total,) if keep else ())
 
     loops.run_over(m, sequences.slice_of(m, items, slice(1, None)), each)
+    if iterators.is_stale(m, iterable):
+        return m.unknown(Cause.MAY_HAVE_CHANGED, "the function changes what it goes over")
     if keep and not m.decide(at_least(count_of(items), 1)):
         return iteration.iterator(sequences.summary(m, result.items, count_of(items)))
     return result if keep else state.slots["total"]

@@ -31,6 +31,8 @@ from shapecheck._engine.state.values import (
 
 # The attribute that tells whether a manager, as a decorator, passes on what entering it gives.
 PASSES_ON = "<passes on>"
+# With a manager, the key of what leaving it does besides after an exception.
+_ON_ERROR = "on error"
 _MAX_DEPTH = 32
 
 
@@ -55,6 +57,9 @@ def _leave(m: Machine, arguments: Arguments) -> None:
     # They are kept, since each path out of a block leaves it.
     for action in m.exits.get(arguments.first, [])[::-1]:
         action()
+    if any(error is not None for error in arguments.positional[1:]):
+        for action in m.exits.get((arguments.first, _ON_ERROR), []):
+            action()
 
 
 @native("contextlib.contextmanager", "contextlib.asynccontextmanager")
@@ -98,6 +103,8 @@ def _start(m: Machine, arguments: Arguments) -> Value:
             value = _run_to_yield(m, syntax.body_of(function.node), later)
             m.exits[manager] = [partial(setattr, m, "modes", modes)]
             on_exit(m, manager, partial(_resume, m, frame, later))
+            if any(map(_catches, syntax.own_statements(function.node))):
+                on_exit(m, (manager, _ON_ERROR), partial(_forget, m, function, given))
             return value
     m.restore(start)
     m.modes, cause = modes, _not_followed(m)
