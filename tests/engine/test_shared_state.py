@@ -228,6 +228,24 @@ net = torch.nn.Sequential(torch.nn.Linear(2, 4), torch.nn.Linear(3, 2))
 with contextlib.suppress(IndexError): del net[-1]
 net(Z(2))
 """,
+    "a list that a generator gives twice": """
+def twice():
+    held = [1]
+    yield held
+    held.append(2)
+    yield held
+reveal_type(Z(len(list(twice())[0]), len(next(twice()))))  # R: Tensor[float32, 2, 1]
+""",
+    "the deleter of a property": """
+class D(S):
+    @property
+    def size(self): return self.n
+    @size.deleter
+    def size(self): self.n = 3
+one = D()
+del one.size
+reveal_type(Z(one.size))  # R: Tensor[float32, 3]
+""",
     "metaclasses": """
 class Meta(type):
     @property

@@ -20,7 +20,7 @@ from shapecheck._engine.objects import (
     strings,
     subscripts,
 )
-from shapecheck._engine.state import branches, copying, iterators, joins
+from shapecheck._engine.state import branches, iterators, joins
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.frames import YIELDED, PathEnds
 from shapecheck._engine.state.machine import Machine
@@ -309,9 +309,8 @@ def _formatted(m: Machine, node: ast.JoinedStr) -> Value:
 def _yield(m: Machine, node: ast.Yield | ast.YieldFrom) -> Value:
     value = evaluate(m, node.value) if node.value else None
     is_own = isinstance(value, (List, Dict)) and value.born > m.frame.scope.born
-    if is_own and m.frame.repeats and not iterators.is_iterator(value):
-        # One object stands for that of each pass, and the next pass goes on to fill it.
-        value = copying.shallow_copy(value)
+    if is_own and isinstance(node, ast.Yield):
+        value = iterators.as_of_now(m, value)
     items = sequences.items_of(m, value) if isinstance(node, ast.YieldFrom) else (value,)
     m.frame.node = node.value or node
     items = checks.check_yield(m, items)

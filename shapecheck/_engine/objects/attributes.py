@@ -181,7 +181,9 @@ def store(m: Machine, owner: Value, name: Value, value: Value, plainly: bool = F
 def delete(m: Machine, owner: Value, name: str) -> None:
     owner = m.present(owner)
     if isinstance(owner, Instance):
-        if (custom := special_method(m, owner, "__delattr__")) is not MISSING:
+        if isinstance(member := in_classes(m, owner.cls.mro, name), Descriptor) and member.deleter:
+            m.call(member.deleter, Arguments((owner,)))
+        elif (custom := special_method(m, owner, "__delattr__")) is not MISSING:
             with m.silenced():
                 m.call(custom, Arguments((name,)))
         elif mappings.presence(owner.slots.get(name, MISSING)) is not True:
@@ -357,8 +359,8 @@ def _of_super(m: Machine, owner: Super, name: str) -> Value:
 def _of_builtin(m: Machine, owner: Value, name: str) -> Value:
     if isinstance(owner, (DType, DTypeVar)) and name in DTYPE_ATTRIBUTES:
         return DTYPE_ATTRIBUTES[name](owner)
-    if isinstance(owner, Descriptor) and name == "setter":
-        return method(External("builtins.property.setter"), owner)
+    if isinstance(owner, Descriptor) and name in ("setter", "deleter"):
+        return method(External(f"builtins.property.{name}"), owner)
     if isinstance(owner, Function):
         own = reflection.of_function(m, owner, name)
         if own is not MISSING:

@@ -201,10 +201,12 @@ def entries_of(m: Machine, mapping: Dict) -> Items:
     pairs = [(key, m.settle(value)) for key, value in mapping.slots.items() if key is not REST]
     pairs = [pair for pair in pairs if pair[1] is not MISSING]
     if REST not in mapping.slots and not any(may_be_absent(value) for _, value in pairs):
-        return tuple(pairs)
+        return summary(m, tuple(pairs), len(pairs)) if mapping.has_lost_order else tuple(pairs)
     since = tick()
     cause = m.unknown(Cause.UNDECIDED, "it is an entry of a dict whose keys are not all known")
     others = cause, cause.derived()
+    if mapping.has_lost_order:
+        return (Many(others, unknown_size(), since),)
     found: list[Value] = []
     for pair in [*pairs, None] if REST in mapping.slots else pairs:
         if pair and not may_be_absent(pair[1]):

@@ -177,8 +177,10 @@ class Heap:
                 redone += there.writes[::-1]
                 there = there.parent or here
         redone.reverse()
-        for store, key, old, _ in undone:
+        for store, key, old, new in undone:
             _put(store, key, old)
+            if new is MISSING and old is not MISSING and type(store) is Dict:
+                store.has_lost_order = True
         for store, key, _, new in redone:
             _put(store, key, new)
         self._open, self._barrier = Version(target), tick()

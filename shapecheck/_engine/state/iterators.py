@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._engine.state import reporting
+from shapecheck._engine.state import copying, reporting
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.frames import PathEnds
 from shapecheck._engine.state.heap import Slot, blurred
@@ -78,6 +78,16 @@ def make(
     return result
 
 
+def as_of_now(m: Machine, item: Value) -> Value:
+    """A generator's own list or dict as its consumer first sees it, before it is filled anew."""
+    if is_iterator(item) or not isinstance(item, Store):
+        return item
+    twin = copying.shallow_copy(item)
+    if m.planning and isinstance(twin, Store) and not m.frame.repeats:
+        m.planning.copies.append((twin, item))
+    return twin
+
+
 def note_given(m: Machine, item: Value) -> None:
     """The iterator being made gives `item`, which its code may go on to change."""
     note_item(m)
@@ -106,6 +116,10 @@ def exhaust(m: Machine, iterator: List) -> None:
     if plan:
         reach_end(m, plan)
     _resume(m, iterator)
+    for twin, original in plan.copies if plan else ():
+        for key in {**twin.slots, **original.slots}:
+            if twin.slots.get(key) is not original.slots.get(key):
+                m.heap.write(twin, key, original.slots.get(key, MISSING))
     if plan and is_exact_end:
         for (store, key), value in plan.written.items():
             m.heap.write(store, key, value)

@@ -31,6 +31,8 @@ class Plan:
         # The slots written so far, and the objects of its own making that its items hold.
         self.journal: dict[Slot, None] = {}
         self.given_out: set[Store[Any]] = set()
+        # The copies that it gave of its own lists and dicts, with the originals.
+        self.copies: list[tuple[Store[Any], Store[Any]]] = []
         # By id, the unknowns that stand for what it may have written so far.
         self.blurs: dict[int, Value] = {}
         # What it found, how many findings came before it, and how many before its first item.

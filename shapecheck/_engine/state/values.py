@@ -360,6 +360,8 @@ class Dict(Store["Value | Rest"]):
 
     # The typed dict that it was made as, if any.
     declared: Class | None = None
+    # Whether a deletion was taken back, which does not put the entry in its old place.
+    has_lost_order = False
 
     @staticmethod
     def of(entries: Mapping[str, Value], rest: Value = MISSING) -> Dict:
@@ -599,8 +601,10 @@ class Bound:
 
 @final
 class Descriptor:
-    def __init__(self, kind: DescriptorKind, function: Value, setter: Value = None) -> None:
-        self.kind, self.function, self.setter = kind, function, setter
+    def __init__(
+        self, kind: DescriptorKind, function: Value, setter: Value = None, deleter: Value = None
+    ) -> None:
+        self.kind, self.function, self.setter, self.deleter = kind, function, setter, deleter
 
 
 @final

@@ -126,7 +126,12 @@ def _property(m: Machine, fget: Value, fset: Value = None, **options: Value) -> 
 
 @native("builtins.property.setter")
 def _setter(m: Machine, original: Descriptor, setter: Value) -> Value:
-    return Descriptor(DescriptorKind.PROPERTY, original.function, setter)
+    return Descriptor(DescriptorKind.PROPERTY, original.function, setter, original.deleter)
+
+
+@native("builtins.property.deleter")
+def _deleter(m: Machine, original: Descriptor, deleter: Value) -> Value:
+    return Descriptor(DescriptorKind.PROPERTY, original.function, original.setter, deleter)
 
 
 @native("builtins.classmethod")
