@@ -246,6 +246,16 @@ one = D()
 del one.size
 reveal_type(Z(one.size))  # R: Tensor[float32, 3]
 """,
+    "a variable that a generator points elsewhere": """
+first, second = [], [1]
+def switching():
+    global first
+    first = second
+    yield
+next(switching())
+first.append(2)
+Z(len(second)).view(2)
+""",
     "metaclasses": """
 class Meta(type):
     @property

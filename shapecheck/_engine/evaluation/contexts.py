@@ -228,7 +228,8 @@ def _midway(m: Machine, start: State) -> list[State]:
     passed = m.heap.passed_through(start.version)
     for (store, key), values in passed.items():
         if len(values) > joins.MAX_OPTIONS:
-            value = blurred(store, m.unknown(Cause.JOIN, "an exception may come at any point"))
+            cause = m.unknown(Cause.JOIN, "an exception may come at any point")
+            value = blurred(store, joins.covering(cause, values))
         else:
             value = joins.join_values(m, [v for v in values if v is not MISSING] or values)
         m.heap.write(store, key, value, is_join=True)

@@ -17,6 +17,8 @@ from shapecheck._engine.state.stretches import unknown_items
 from shapecheck._engine.state.values import MISSING, Choice, Dict, List, Store, Unknown, Value
 
 Slot: TypeAlias = tuple[Store[Any], Any]
+# Each slot that was written, with all that it has held.
+Journal: TypeAlias = dict[Slot, list[Value]]
 # A slot, what it held, and what it was given.
 Write: TypeAlias = tuple[Store[Any], Hashable, Value, Value]
 _Key = TypeVar("_Key")
@@ -53,7 +55,7 @@ class Heap:
         # What each slot of an imported object held before this heap first wrote to it.
         self._as_imported: dict[tuple[Store[Any], Hashable], Value] = {}
         self.aliases: Aliases[Store[Any]] = Aliases()
-        self._journal: dict[Slot, None] | None = None
+        self._journal: Journal | None = None
 
     def write(self, store: Store[_Key], key: _Key, value: Value, is_join: bool = False) -> None:
         """Set a slot, or empty it with `MISSING`. A join only sums up writes that were made."""
@@ -70,23 +72,24 @@ class Heap:
             if not store.born:
                 self._as_imported.setdefault((store, key), old)
             if self._journal is not None and not is_join:
-                self._journal[store, key] = None
+                self._journal.setdefault((store, key), [old]).append(value)
         if value is MISSING:
             store.slots.pop(key, None)
         else:
             store.slots[key] = value
 
     @contextmanager
-    def journal(self) -> Iterator[dict[Slot, None]]:
+    def journal(self) -> Iterator[Journal]:
         """Gather the slots that are logged as written, on any path."""
-        found: dict[Slot, None] = {}
+        found: Journal = {}
         outer, self._journal = self._journal, found
         try:
             yield found
         finally:
             self._journal = outer
             if outer is not None:
-                outer.update(found)
+                for slot, values in found.items():
+                    outer.setdefault(slot, []).extend(values)
 
     def log_all_writes(self) -> None:
         """Treat every existing object as shared, as those that another heap made are."""

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._engine.state import copying, reporting
+from shapecheck._engine.state import copying, joins, reporting
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.frames import PathEnds
 from shapecheck._engine.state.heap import Slot, blurred
@@ -213,7 +213,9 @@ def _blur_writes(m: Machine, plan: Plan) -> None:
     for store, key in plan.written:
         if is_iterator(store) and plan.has_blurred((store, key)):
             continue
-        value = blurred(store, m.unknown(Cause.MAY_HAVE_CHANGED, "an iterator sets it as it goes"))
+        cause = m.unknown(Cause.MAY_HAVE_CHANGED, "an iterator sets it as it goes")
+        held = [store.slots.get(key, MISSING), *plan.journal[store, key]]
+        value = blurred(store, joins.covering(cause, held))
         plan.blurs[id(value)] = value
         m.heap.write(store, key, value)
         if type(store) is Class:

@@ -194,8 +194,8 @@ class Joiner:
         if is_optional:
             if may_be_absent(mine) and mine.born > self.loop_start and _holds_unknown(mine):
                 return mine
-            return Choice.among([cause.derived(), MISSING])
-        joined = _covering(cause.derived(kind), (mine, other))
+            return Choice.among([covering(cause.derived(), (mine, other)), MISSING])
+        joined = covering(cause.derived(kind), (mine, other))
         if any(type(value) is Unknown and value.may_suppress for value in (mine, other)):
             joined.may_suppress = True
         if self.loop_start == inf and nones == (False, False):
@@ -270,7 +270,7 @@ class Joiner:
         if len(options) == 1:
             return options[0]
         if not 0 < len(options) <= MAX_OPTIONS:
-            return _covering(self.m.unknown(Cause.JOIN, _DIFFERS), options)
+            return covering(self.m.unknown(Cause.JOIN, _DIFFERS), options)
         if first_if is None:
             return Choice.among(options)
         return Choice(((first_if, options[0]), (negate(first_if), options[1])))
@@ -426,7 +426,7 @@ def _family(value: Value) -> type | None:
     return kind if kind in (TensorValue, Instance, List, Dict) else _FAMILIES.get(kind)
 
 
-def _covering(unknown: Unknown, values: Sequence[Value]) -> Unknown:
+def covering(unknown: Unknown, values: Sequence[Value]) -> Unknown:
     """`unknown`, through which any object among `values` may now be changed."""
     objects: list[Value] = []
     for value in values:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from shapecheck._algebra.facts import Facts
-from shapecheck._engine.state.heap import Slot, Version
+from shapecheck._engine.state.heap import Journal, Slot, Version
 from shapecheck._engine.state.path import Modes
 from shapecheck._engine.state.record import Entry
 from shapecheck._engine.state.values import Items, List, Store, Value
@@ -29,7 +29,7 @@ class Plan:
         self.written: dict[Slot, Value] = {}
         self.is_whole = True
         # The slots written so far, and the objects of its own making that its items hold.
-        self.journal: dict[Slot, None] = {}
+        self.journal: Journal = {}
         self.given_out: set[Store[Any]] = set()
         # The copies that it gave of its own lists and dicts, with the originals.
         self.copies: list[tuple[Store[Any], Store[Any]]] = []
