@@ -222,6 +222,9 @@ one, sizes, table = S(), [1], {}
 table[str(yes)] = sizes
 table["True"].append(2)
 Z(one.n).view(3), Z(len(sizes)).view(2)
+x = Z(3)
+(x if yes else math.fsum([])).unsqueeze_(0)
+x.permute(1, 0)
 """,
     "a layer that may be gone": """
 net = torch.nn.Sequential(torch.nn.Linear(2, 4), torch.nn.Linear(3, 2))

@@ -19,7 +19,7 @@ from shapecheck._engine.evaluation import (
     memoisation,
     statements,
 )
-from shapecheck._engine.objects import attributes, binding, externals
+from shapecheck._engine.objects import attributes, binding, externals, tensors
 from shapecheck._engine.source import idioms, syntax
 from shapecheck._engine.state import branches, forgetting, iterators, joins
 from shapecheck._engine.state.budget import Abandoned
@@ -98,6 +98,9 @@ def call(m: Machine, callee: Value, arguments: Arguments, is_used: bool = True) 
         and callee.last_name in idioms.LOGGING_METHODS
     ):
         return callee.derived()
+    if isinstance(owner, Unknown) and tensors.is_in_place(callee.last_name):
+        for one in owner.may_be:
+            tensors.become(m, one, None)
     forgetting.forget_receiver(m, owner)
     return forgetting.give_up(m, arguments, callee.derived())
 

@@ -151,7 +151,8 @@ def forget_receiver(m: Machine, owner: Value) -> None:
     if isinstance(owner, Unknown):
         owner.forget_items()
         if owner.callbacks or owner.may_be:
-            forget(m, (*owner.callbacks, *owner.may_be), owner, objects=False)
+            held = [one for one in owner.may_be if isinstance(one, Store)]
+            forget(m, (*owner.callbacks, *held), owner, objects=False)
     elif isinstance(owner, TensorValue):
         forget_values(owner)
     elif isinstance(owner, Bound) and owner.is_wrapper:

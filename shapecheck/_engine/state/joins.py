@@ -48,6 +48,7 @@ from shapecheck._engine.state.values import (
 
 MAX_OPTIONS = 4
 _MAX_NESTING = 40
+_CHANGEABLE = (Store, TensorValue)
 _DIFFERS = "its value differs from one path to another"
 # The kinds of value that two of are described by one, and not by a choice between them.
 _FAMILIES: dict[type, type] = {
@@ -433,8 +434,8 @@ def covering(unknown: Unknown, values: Sequence[Value]) -> Unknown:
         if type(value) is Unknown:
             objects += value.may_be
         elif type(value) is Choice:
-            objects += [option for _, option in value.options if isinstance(option, Store)]
-        elif isinstance(value, Store):
+            objects += [option for _, option in value.options if isinstance(option, _CHANGEABLE)]
+        elif isinstance(value, _CHANGEABLE):
             objects.append(value)
     if objects:
         unknown.may_be = tuple(dict.fromkeys(objects))
