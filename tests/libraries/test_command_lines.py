@@ -122,7 +122,7 @@ def test_each_command_is_run(tmp_path, library):
     assert_shows(tmp_path, 8, "train", "--width", "8")
     assert shown(tmp_path, "fetch") == []
     (error,) = errors_of(tmp_path)
-    assert "in the default run, with the command train and --width 6 (line" in error.notes[-1]
+    assert "in the default run, with the command train and --width 6 (line" in " ".join(error.notes)
 
 
 def test_an_option_that_must_be_given_is_unknown(tmp_path):

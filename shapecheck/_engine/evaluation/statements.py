@@ -16,13 +16,13 @@ from shapecheck._engine.evaluation import (
     expressions,
     guards,
     import_effects,
-    laziness,
     loops,
     names,
     patterns,
 )
 from shapecheck._engine.objects import attributes, operators, subscripts
 from shapecheck._engine.source import syntax
+from shapecheck._engine.state import iterators
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.frames import PathEnds
 from shapecheck._engine.state.machine import Machine
@@ -57,12 +57,7 @@ def _expression(m: Machine, node: ast.Expr) -> None:
 
 
 def _assign(m: Machine, node: ast.Assign) -> None:
-    start = m.heap.snapshot() if syntax.is_lazy(node.value) else None
     value = expressions.evaluate(m, node.value)
-    if start:
-        laziness.forget_writes(m, start)
-    if type(value) is List and value.code:
-        laziness.note_kept(m, value, node)
     for target in node.targets:
         if type(value) is TensorValue and (note := checks.declared_for(m, target)):
             value = checks.check_assignment(m, node, target, note, value)
@@ -111,6 +106,8 @@ def _augmented(m: Machine, node: ast.AugAssign) -> None:
 def _return(m: Machine, node: ast.Return) -> None:
     value = expressions.evaluate(m, node.value) if node.value else None
     m.frame.node = node.value or node
+    if type(value) is List and value.plans and len(m.frames) == 1:
+        iterators.hand_over(m, value)
     m.frame.returns.append(m.exit_state(checks.check_return(m, value)))
     raise PathEnds
 
@@ -135,8 +132,8 @@ def _delete(m: Machine, node: ast.Delete) -> None:
 
 
 def _import(m: Machine, node: ast.Import) -> None:
+    import_effects.run(m, node, m.frame.source)
     for alias in node.names:
-        import_effects.run(m, alias.name, import_effects.roots_now(m))
         top = alias.name.partition(".")[0]
         names.bind(
             m,
@@ -147,10 +144,8 @@ def _import(m: Machine, node: ast.Import) -> None:
 
 def _import_from(m: Machine, node: ast.ImportFrom) -> None:
     module = m.frame.source.absolute_name(node)
+    import_effects.run(m, node, m.frame.source)
     for alias in node.names:
-        import_effects.run(
-            m, f"{module}.{alias.name}".removesuffix(".*"), import_effects.roots_now(m)
-        )
         if alias.name == "*":
             m.frame.scope.stars.append(module)
         else:

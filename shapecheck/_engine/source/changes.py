@@ -12,12 +12,10 @@ from typing import Any
 
 from shapecheck._engine.source import idioms
 from shapecheck._engine.source.syntax import (
-    DEFINITIONS,
     FUNCTIONS,
     bound_names,
     calls_and_stores,
     last_name,
-    names_in,
     nested_statements,
     own_statements,
     own_variables,
@@ -25,7 +23,6 @@ from shapecheck._engine.source.syntax import (
     remembered,
     statements_in,
     targets_of,
-    walk,
     walk_near,
 )
 
@@ -93,16 +90,6 @@ def variables_changed(function: Any) -> tuple[set[str], set[str]]:
     own = {parameter.arg for parameter in parameters_of(function)}
     own.update(name for statement in own_statements(function) for name in bound_names(statement))
     return rebound, {link.id for link in links if isinstance(link, ast.Name)} - own
-
-
-@remembered
-def changes_its_iterable(loop: Any) -> bool:
-    """Whether a `for` adds to, or takes from, the variable that it goes over."""
-    if not isinstance(loop.iter, ast.Name):
-        return False
-    calls = [node for node in calls_and_stores(loop) if isinstance(node, ast.Call)]
-    used = [node.args[0] for node in calls if last_name(node) == "next" and node.args]
-    return any(getattr(node, "id", "") == loop.iter.id for node in _changes(loop) + used)
 
 
 def is_changed_in_place(name: str, body: ast.AST, text: str) -> bool:
@@ -174,69 +161,12 @@ def parameters_changed(function: Any) -> set[str]:
     return names.intersection(parameter.arg for parameter in parameters_of(function))
 
 
-@remembered
-def names_read(code: Any) -> frozenset[str]:
-    """The outer variables, and after a dot the attributes, that a function or generator reads."""
-    nodes = walk(code)
-    own = {node.id for node in nodes if type(node) is ast.Name and type(node.ctx) is ast.Store}
-    own |= {node.arg for node in nodes if type(node) is ast.arg}
-    if type(code) is ast.GeneratorExp:
-        # Its first iterable is evaluated at once.
-        early = set(walk(code.generators[0].iter))
-        nodes = [node for node in nodes if node not in early]
-    variables = {node.id for node in nodes if type(node) is ast.Name} - own
-    return frozenset(variables | {f".{n.attr}" for n in nodes if type(n) is ast.Attribute})
+def root_name(node: ast.expr) -> str:
+    """The variable that a chain of attributes and subscripts starts from, if any."""
+    return getattr(list(_chain(node))[-1], "id", "")
 
 
-@remembered
-def names_changed(statement: Any) -> frozenset[str]:
-    """What a statement rebinds or changes in place, spelled as by `names_read`."""
-    found = set(bound_names(statement))
-    for node in _changes(statement):
-        last = next((link for link in _chain(node) if type(link) is not ast.Subscript), None)
-        found.add(f".{last.attr}" if type(last) is ast.Attribute else getattr(last, "id", ""))
-    return frozenset(found)
-
-
-def changed_while_kept(assignment: ast.Assign, around: Any) -> set[str]:
-    """What `around` changes between an assignment and the last use of its variable."""
-    kept = set(bound_names(assignment))
-    later = [s for s in own_statements(around) if s.__dict__.get("lineno", 0) > assignment.lineno]
-    later = [s for s in later if isinstance(s, ast.stmt) and not isinstance(s, DEFINITIONS)]
-    while kept and later and kept.isdisjoint(names_in(later[-1])):
-        later.pop()
-    # A simple statement assigns only after it has used the variable.
-    if kept and later and not nested_statements(later[-1]):
-        later.pop()
-    return {name for statement in later for name in names_changed(statement)}
-
-
-@remembered
-def effects_of(module: Any) -> list[tuple[ast.stmt, bool]]:
-    """The statements by which importing a module may change others, and whether each must run.
-
-    They set or call something that it imported, or import a module, perhaps only for its effects.
-    """
-    found: list[tuple[ast.stmt, bool]] = []
-    imported: set[str] = set()
-    for top in module.body:
-        if isinstance(top, ast.If) and "__name__" in names_in(top.test):
-            continue
-        for statement in statements_in(top):
-            if isinstance(statement, (ast.Import, ast.ImportFrom)):
-                imported.update(bound_names(statement))
-                is_effect = type(statement) is ast.Import
-            else:
-                roots = [list(_chain(node))[-1] for node in _acted_on(statement)]
-                is_effect = bool(roots) and all(getattr(r, "id", "") in imported for r in roots)
-            if is_effect:
-                found.append((statement, statement is top))
-    return found
-
-
-def _acted_on(statement: ast.stmt) -> list[ast.expr]:
-    if isinstance(statement, ast.Expr) and isinstance(call := statement.value, ast.Call):
-        return call.args[:1] if getattr(call.func, "id", "") == "setattr" else [call.func]
-    is_simple = isinstance(statement, (ast.Assign, ast.AnnAssign, ast.AugAssign))
-    targets = targets_of(statement) if is_simple else []
-    return [] if any(type(target) is ast.Name for target in targets) else targets
+def variables_set(statement: ast.stmt) -> set[str]:
+    """The variables that a statement rebinds, or whose items it changes."""
+    owners = [node.value if type(node) is ast.Subscript else node for node in _changes(statement)]
+    return {*bound_names(statement), *[node.id for node in owners if type(node) is ast.Name]}

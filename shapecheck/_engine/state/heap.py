@@ -11,8 +11,14 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from shapecheck._algebra.sizes import tick
-from shapecheck._engine.state.values import MISSING, Store, Value
+from shapecheck._engine.state.aliases import Aliases
+from shapecheck._engine.state.causes import Cause
+from shapecheck._engine.state.stretches import unknown_items
+from shapecheck._engine.state.values import MISSING, Choice, Dict, List, Store, Unknown, Value
 
+Slot: TypeAlias = tuple[Store[Any], Any]
+# Each slot that was written, with all that it has held.
+Journal: TypeAlias = dict[Slot, list[Value]]
 # A slot, what it held, and what it was given.
 Write: TypeAlias = tuple[Store[Any], Hashable, Value, Value]
 _Key = TypeVar("_Key")
@@ -48,18 +54,42 @@ class Heap:
         self._barrier = tick()
         # What each slot of an imported object held before this heap first wrote to it.
         self._as_imported: dict[tuple[Store[Any], Hashable], Value] = {}
+        self.aliases: Aliases[Store[Any]] = Aliases()
+        self._journal: Journal | None = None
 
-    def write(self, store: Store[_Key], key: _Key, value: Value) -> None:
-        """Set a slot, or empty it with `MISSING`."""
+    def write(self, store: Store[_Key], key: _Key, value: Value, is_join: bool = False) -> None:
+        """Set a slot, or empty it with `MISSING`. A join only sums up writes that were made."""
+        if store in self.aliases.originals and not is_join:
+            for other in self.aliases.others(store):
+                cause = Unknown(Cause.MAY_HAVE_CHANGED, "it may have changed under another name")
+                self._set(other, key, blurred(other, cause), is_join)
+        self._set(store, key, value, is_join)
+
+    def _set(self, store: Store[_Key], key: _Key, value: Value, is_join: bool) -> None:
         if store.born < self._barrier:
             old = store.slots.get(key, MISSING)
             self._open.writes.append((store, key, old, value))
             if not store.born:
                 self._as_imported.setdefault((store, key), old)
+            if self._journal is not None and not is_join:
+                self._journal.setdefault((store, key), [old]).append(value)
         if value is MISSING:
             store.slots.pop(key, None)
         else:
             store.slots[key] = value
+
+    @contextmanager
+    def journal(self) -> Iterator[Journal]:
+        """Gather the slots that are logged as written, on any path."""
+        found: Journal = {}
+        outer, self._journal = self._journal, found
+        try:
+            yield found
+        finally:
+            self._journal = outer
+            if outer is not None:
+                for slot, values in found.items():
+                    outer.setdefault(slot, []).extend(values)
 
     def log_all_writes(self) -> None:
         """Treat every existing object as shared, as those that another heap made are."""
@@ -110,6 +140,17 @@ class Heap:
             version = version.parent
         return list(dict.fromkeys(found))
 
+    def passed_through(self, since: Version) -> dict[Slot, list[Value]]:
+        """What each slot that existed at `since` has held between then and its latest write."""
+        held: dict[Slot, list[Value]] = {}
+        version: Version | None = self._open
+        while version is not None and version is not since:
+            for store, key, _, new in reversed(version.writes):
+                if store.born < since.sealed:
+                    held.setdefault((store, key), []).append(new)
+            version = version.parent
+        return {slot: values[1:] for slot, values in held.items() if values[1:]}
+
     def restore(self, target: Version) -> None:
         """Make `target` the present state."""
         if self._open.parent is target and not self._open.writes:
@@ -139,12 +180,21 @@ class Heap:
                 redone += there.writes[::-1]
                 there = there.parent or here
         redone.reverse()
-        for store, key, old, _ in undone:
+        for store, key, old, new in undone:
             _put(store, key, old)
+            if new is MISSING and old is not MISSING and type(store) is Dict:
+                store.has_lost_order = True
         for store, key, _, new in redone:
             _put(store, key, new)
         self._open, self._barrier = Version(target), tick()
         return undone, redone, here.sealed
+
+
+def blurred(store: Store[Any], cause: Unknown) -> Value:
+    """What a slot of `store` holds after a write that may or may not have happened."""
+    if type(store) is List:
+        return unknown_items(cause)
+    return Choice.among([cause, MISSING]) if type(store) is Dict else cause
 
 
 def _put(store: Store[Any], key: Hashable, value: Value) -> None:

@@ -22,7 +22,7 @@ from shapecheck._engine.state.frames import PathEnds
 from shapecheck._engine.state.heap import Write
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.path import State
-from shapecheck._engine.state.stretches import count_of, new_record
+from shapecheck._engine.state.stretches import count_of, may_be_absent, new_record
 from shapecheck._engine.state.values import (
     CONSTANT_TYPES,
     MISSING,
@@ -48,6 +48,7 @@ from shapecheck._engine.state.values import (
 
 MAX_OPTIONS = 4
 _MAX_NESTING = 40
+_CHANGEABLE = (Store, TensorValue)
 _DIFFERS = "its value differs from one path to another"
 # The kinds of value that two of are described by one, and not by a choice between them.
 _FAMILIES: dict[type, type] = {
@@ -127,7 +128,7 @@ class Joiner:
                 if value is not mine:
                     writes.append((store, key, value))
         for store, key, value in writes:
-            self.m.heap.write(store, key, value)
+            self.m.heap.write(store, key, value, is_join=True)
 
     def join(self, mine: Value, other: Value) -> Value:
         """Gives `mine` itself if that covers both."""
@@ -185,11 +186,17 @@ class Joiner:
         kinds = {float if kind is Ratio else kind for kind in kinds}
         kind = kinds.pop() if len(kinds) == 1 else None
         cause = next(value for value in (mine, other) if isinstance(value, Unknown))
-        if cause is mine and cause.born > self.loop_start and cause.kind in (None, kind):
+        is_optional = may_be_absent(mine) or may_be_absent(other)
+        is_general = cause is mine and cause.born > self.loop_start and cause.kind in (None, kind)
+        if is_general and not is_optional and other is not MISSING:
             return mine
         if mine is MISSING or other is MISSING:
             return self._choice([mine, other], self.mine_if)
-        joined = cause.derived(kind)
+        if is_optional:
+            if may_be_absent(mine) and mine.born > self.loop_start and _holds_unknown(mine):
+                return mine
+            return Choice.among([covering(cause.derived(), (mine, other)), MISSING])
+        joined = covering(cause.derived(kind), (mine, other))
         if any(type(value) is Unknown and value.may_suppress for value in (mine, other)):
             joined.may_suppress = True
         if self.loop_start == inf and nones == (False, False):
@@ -264,7 +271,7 @@ class Joiner:
         if len(options) == 1:
             return options[0]
         if not 0 < len(options) <= MAX_OPTIONS:
-            return self.m.unknown(Cause.JOIN, _DIFFERS)
+            return covering(self.m.unknown(Cause.JOIN, _DIFFERS), options)
         if first_if is None:
             return Choice.among(options)
         return Choice(((first_if, options[0]), (negate(first_if), options[1])))
@@ -318,6 +325,7 @@ class Joiner:
         joined.layout, joined.is_data = joined.layout if joined.has_run else layout, is_data
         joined.source = left.source if same else self.m.unknown(Cause.JOIN, _DIFFERS)
         joined.role = left.role if left.role == right.role else None
+        self.m.tensor_aliases.add(joined, (mine, other))
         return joined
 
     def _join_dims(self, mine: Dims, right: Dims) -> Dims:
@@ -387,6 +395,16 @@ class Joiner:
             return self._memo[mine, other]
         joined = self._memo[mine, other] = object.__new__(type(mine))
         vars(joined).update(vars(mine), slots={}, born=tick())
+        if type(mine) is not Instance:
+            # One that was made since the paths parted has no other name.
+            aliases = self.m.heap.aliases
+            older = [o for o in (mine, other) if o.born <= self._since or o in aliases.originals]
+            if older:
+                aliases.add(joined, tuple(older))
+        if type(mine) is List and mine.view_of != other.view_of:
+            joined.view_of = None
+        if type(mine) is List and (mine.plans or other.plans):
+            joined.plans = tuple(dict.fromkeys(mine.plans + other.plans))
         theirs = {**other.slots, **self.difference.theirs.get(other, {})}
         for key in {**mine.slots, **theirs}:
             value = self._join_slot(
@@ -407,6 +425,25 @@ def _family(value: Value) -> type | None:
         return bool
     kind = type(value)
     return kind if kind in (TensorValue, Instance, List, Dict) else _FAMILIES.get(kind)
+
+
+def covering(unknown: Unknown, values: Sequence[Value]) -> Unknown:
+    """`unknown`, through which any object among `values` may now be changed."""
+    objects: list[Value] = []
+    for value in values:
+        if type(value) is Unknown:
+            objects += value.may_be
+        elif type(value) is Choice:
+            objects += [option for _, option in value.options if isinstance(option, _CHANGEABLE)]
+        elif isinstance(value, _CHANGEABLE):
+            objects.append(value)
+    if objects:
+        unknown.may_be = tuple(dict.fromkeys(objects))
+    return unknown
+
+
+def _holds_unknown(choice: Choice) -> bool:
+    return any(type(option) is Unknown and option.kind is None for _, option in choice.options)
 
 
 def _is_telling(value: Value) -> bool:
