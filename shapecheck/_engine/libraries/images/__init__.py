@@ -1,0 +1,1 @@
+"""Pillow, torchvision and matplotlib. Each module is loaded when it is first needed."""

@@ -1,0 +1,1 @@
+"""Rules for the libraries that load, transform and show images."""

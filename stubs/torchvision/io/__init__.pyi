@@ -1,0 +1,3 @@
+"""Image files."""
+
+from torchvision.io.image import *

@@ -1,0 +1,34 @@
+"""What transforms share. `shapecheck._engine.libraries.images.transforms` reads their kinds."""
+
+from typing import Any
+
+from _markers import native, rule
+from torch.nn import Module
+
+from shapecheck import Array, Tensor
+
+Pixels = Tensor | Array
+
+@native("images.apply")
+def apply(kernel: Any, image: Any, *options: Any, takes: str = ..., gives: str = ...) -> Any: ...
+
+class _Callable:
+    """A transform that is not a module."""
+
+    _takes, _passes, _gives = "image tensor", "", ""
+
+    @native("images.transform")
+    def __call__(self, pic: Any) -> Any: ...
+    def __getattr__(self, name: str) -> Any: ...
+
+class _Layer(Module):
+    """Unless it has a kernel of its own, it keeps the shape."""
+
+    _takes, _passes, _gives = "image tensor", "", ""
+
+    def __init__(self, *args: object, **options: object) -> None: ...
+    @native("images.transform")
+    def forward(self, img: Any) -> Any: ...
+    @rule("images.geometry.unchanged")
+    def __kernel__(self, img: Pixels) -> Any: ...
+    def __getattr__(self, name: str) -> Any: ...
