@@ -26,10 +26,12 @@ class DType:
 class DTypeVar:
     """Some one of `members`; `name` is set when an annotation declared it."""
 
-    __slots__ = ("born", "members", "name")
+    __slots__ = ("born", "element", "members", "name")
 
     def __init__(self, members: frozenset[DType], name: str = "") -> None:
         self.members, self.name, self.born = members, name, tick()
+        # For an array of objects that are all of one class, that class. The interpreter sets it.
+        self.element: object = None
 
 
 AnyDType: TypeAlias = DType | DTypeVar

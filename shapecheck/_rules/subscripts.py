@@ -51,7 +51,7 @@ class _Selection(NamedTuple):
 
 def get(op: Op, input: TensorValue, index: Any) -> Any:
     dims, _, basic = _select(op, input, index)
-    if not dims and _may_hold_objects(op, input):
+    if not dims and _may_hold_objects(op, input) and not getattr(input.dtype, "element", None):
         return OPAQUE
     result = input.like(dims)
     if basic is None:

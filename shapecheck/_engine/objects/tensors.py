@@ -62,6 +62,8 @@ def as_element(m: Machine, value: Value) -> Value:
         and is_scalar
         and dtypes.OTHER in m.facts.resolve_dtype(value.dtype).members
     ):
+        if isinstance(cls := getattr(value.dtype, "element", None), Class):
+            return Instance(cls, m.site)
         return m.unknown(
             Cause.UNDECIDED, "it is an element of an array that may hold strings or objects"
         )
