@@ -32,7 +32,7 @@ from shapecheck._engine.state.values import (
     unknown_truth,
 )
 
-_MAX_JOINED = 8
+_MAX_JOINED = 16
 Key: TypeAlias = Constant | Items | Instance | DType | Class | Function | External
 
 
