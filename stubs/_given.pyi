@@ -1,0 +1,16 @@
+"""The values that stubs of data libraries hand over. Notes trace a size to the name used here."""
+
+from typing import Any
+
+from _markers import rule
+
+from shapecheck import Array
+
+FLOAT = "float32 | float64"
+NUMBER = "int64 | float32 | float64"
+
+@rule("given.array")
+def array(shape: object, dtype: object = None) -> Array: ...
+def some_count() -> int: ...
+def some_float() -> float: ...
+def some_flag() -> bool: ...

@@ -1,0 +1,1 @@
+from gymnasium._spaces import MultiBinary

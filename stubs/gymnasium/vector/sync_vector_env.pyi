@@ -1,0 +1,1 @@
+from gymnasium.vector.vector_env import SyncVectorEnv
