@@ -16,6 +16,8 @@ CHANGING_METHODS = {
     *("append", "extend", "insert", "update", "pop", "popitem"),
     *("remove", "clear", "add", "setdefault", "sort", "reverse"),
 }
+# Methods that do so when they are given `inplace=`.
+CHANGING_IF_ASKED = {"drop", "dropna", "drop_duplicates", "query", "reset_index", "set_index"}
 # Methods that set the attribute which their first argument names.
 ATTRIBUTE_SETTERS = {"setattr"}
 # Attributes that can be set without changing a shape.

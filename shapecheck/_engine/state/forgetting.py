@@ -65,9 +65,16 @@ def forget(m: Machine, values: Iterable[Value], cause: Unknown, objects: bool = 
         elif isinstance(value, List):
             pending.append(value.items)
             m.heap.write(value, "items", unknown_items(cause))
-        elif isinstance(value, Dict) or (isinstance(value, Instance) and objects):
+        elif isinstance(value, Dict) or (
+            isinstance(value, Instance) and (objects or _is_container(value))
+        ):
             pending += value.slots.values()
             forget_slots(m, value, cause)
+
+
+def _is_container(instance: Instance) -> bool:
+    """Whether its stub says that its methods change it, as those of a list do."""
+    return any("_is_container" in cls.slots for cls in instance.cls.mro)
 
 
 def _forget_named(m: Machine, values: Sequence[Value], names: set[str], cause: Unknown) -> None:
