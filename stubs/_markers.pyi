@@ -60,6 +60,9 @@ def unless_overridden(method: str, instead: str, /) -> Any:
 def any_array(function: Any) -> Any:
     """The first argument may be of any library, so for an unknown one only a shape results."""
 
+def converts(method: str, /, *, only_items: bool = False) -> Any:
+    """An object with this method, as the first argument or an item of it, is what that gives."""
+
 def mutates(function: Any) -> Any:
     """The first argument takes on the shape and dtype of the result, as with `unsqueeze_`."""
 

@@ -5,7 +5,7 @@
 
 from typing import Any
 
-from _markers import rule
+from _markers import converts, rule
 
 from shapecheck import Array
 
@@ -52,6 +52,7 @@ def tri(
 ) -> Array: ...
 @rule("creation.vander", {"columns": "N"})
 def vander(x: object, N: object = None, increasing: object = False) -> Array: ...
+@converts("__array__")
 @rule("creation.convert", {"data": "object"})
 def array(
     object: Any,
@@ -63,11 +64,13 @@ def array(
     subok: Any = False,
     like: Any = None,
 ) -> Array: ...
+@converts("__array__")
 @rule("creation.convert", {"data": "a"})
 def asarray(a: object, dtype: object = None, order: object = None, **options: object) -> Array: ...
 
 asanyarray = asarray_chkfinite = asarray
 
+@converts("__array__")
 @rule("creation.convert", {"data": "a"}, ndmin=1)
 def ascontiguousarray(a: object, dtype: object = None, **options: object) -> Array: ...
 
@@ -77,6 +80,7 @@ asfortranarray = ascontiguousarray
 def require(
     a: object, dtype: object = None, requirements: object = None, **options: object
 ) -> Array: ...
+@converts("__array__")
 @rule("creation.convert", {"data": "a"})
 def copy(a: object, order: object = "K", subok: object = False) -> Array: ...
 @rule("creation.vector")

@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from _markers import rule
+from _markers import converts, rule
 
 from shapecheck import Array
 
+@converts("__array__", only_items=True)
 @rule("joining.concatenate", {"tensors": "arrays"})
 def concatenate(
     arrays: object,
@@ -21,6 +22,7 @@ concat = concatenate
 
 @rule("joining.append")
 def append(arr: object, values: object, axis: object = None) -> Array: ...
+@converts("__array__", only_items=True)
 @rule("joining.stack", {"tensors": "arrays"})
 def stack(
     arrays: object,
@@ -30,15 +32,19 @@ def stack(
     dtype: object = None,
     casting: object = "same_kind",
 ) -> Array: ...
+@converts("__array__", only_items=True)
 @rule("joining.stack_along", {"tensors": "tup"}, rank=1, dim=1)
 def hstack(tup: object, *, dtype: object = None, casting: object = "same_kind") -> Array: ...
+@converts("__array__", only_items=True)
 @rule("joining.stack_along", {"tensors": "tup"}, rank=2, dim=0)
 def vstack(tup: object, *, dtype: object = None, casting: object = "same_kind") -> Array: ...
+@converts("__array__", only_items=True)
 @rule("joining.stack_along", {"tensors": "tup"}, rank=3, dim=2)
 def dstack(tup: object) -> Array: ...
 
 row_stack = vstack
 
+@converts("__array__", only_items=True)
 @rule("joining.column_stack", {"tensors": "tup"})
 def column_stack(tup: object) -> Array: ...
 @rule("joining.block")

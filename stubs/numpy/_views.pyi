@@ -5,7 +5,7 @@ Operands are typed `object`, since numbers and nested sequences are converted.
 
 from typing import Any
 
-from _markers import Ints, mutates, rule, writes
+from _markers import Ints, converts, mutates, rule, writes
 
 from shapecheck import Array
 
@@ -15,6 +15,7 @@ def reshape(a: object, /, shape: object, order: object = "C", *, copy: object = 
 def ravel(a: object, order: object = "C") -> Array: ...
 @rule("reshaping.squeeze")
 def squeeze(a: object, axis: Ints | None = None) -> Array: ...
+@converts("__array__")
 @rule("reshaping.unsqueeze")
 def expand_dims(a: object, axis: Ints) -> Array: ...
 @rule("reshaping.each_at_least_rank", {"tensors": "arys"}, rank=1)

@@ -19,7 +19,15 @@ from shapecheck._algebra.sizes import Expr, Size, Undecided, tick, unknown_size
 from shapecheck._algebra.tensors import Role, TensorValue
 from shapecheck._annotations.matching import Matcher
 from shapecheck._annotations.specs import SELF, TensorSpec
-from shapecheck._engine.arrays import conversion, fitting, probing, sharing, signatures, spelling
+from shapecheck._engine.arrays import (
+    array_likes,
+    conversion,
+    fitting,
+    probing,
+    sharing,
+    signatures,
+    spelling,
+)
 from shapecheck._engine.contracts import reading, samples
 from shapecheck._engine.objects import (
     attributes,
@@ -70,6 +78,8 @@ def call(m: Machine, function: Function, arguments: Arguments) -> Value:
         return m.call(other, arguments)
     if "any_array" in function.marks and type(first := m.present(arguments.first)) is Unknown:
         return _on_any_array(m, function, first, arguments)
+    if (mark := function.marks.get("converts")) is not None:
+        arguments = array_likes.converted(m, mark, arguments)
     out, m.budget.last_operator = arguments.keywords.get("out"), m.budget.steps
     chosen = _choose(m, function, _with_own_keywords(function, arguments))
     if chosen is None:

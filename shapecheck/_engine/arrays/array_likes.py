@@ -1,0 +1,36 @@
+"""Objects that give an array of themselves when asked, as images and tables do."""
+
+from __future__ import annotations
+
+import ast
+
+from shapecheck._algebra.tensors import TensorValue
+from shapecheck._engine.objects import attributes
+from shapecheck._engine.source import syntax
+from shapecheck._engine.state.machine import Machine
+from shapecheck._engine.state.values import MISSING, Arguments, Instance, List, Many, Value
+
+
+def converted(m: Machine, mark: ast.expr, arguments: Arguments) -> Arguments:
+    """The arguments of a stub with the `@converts` mark, as its rule is to see them."""
+    first = arguments.first
+    if type(first) is Instance and not getattr(mark, "keywords", None):
+        new = _array_of(m, first, syntax.text_of(mark))
+    elif isinstance(first, (tuple, List)):
+        items = first.items if isinstance(first, List) else first
+        # Nearly every list holds numbers or arrays, which its first item shows.
+        if not items or type(getattr(items[0], "item", items[0])) is not Instance:
+            return arguments
+        items = tuple([_array_of(m, item, syntax.text_of(mark)) for item in items])
+        new = List(items, first.kind) if isinstance(first, List) else items
+    else:
+        return arguments
+    return Arguments((new, *arguments.positional[1:]), arguments.keywords, arguments.open)
+
+
+def _array_of(m: Machine, value: Value, method: str) -> Value:
+    if isinstance(value, Many):
+        return Many(_array_of(m, value.item, method), value.count, value.since)
+    found = attributes.special_method(m, value, method) if type(value) is Instance else MISSING
+    array = value if found is MISSING else m.call(found, Arguments())
+    return array if type(array) is TensorValue else value
