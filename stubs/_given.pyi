@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from _helpers import is_known, unknown
 from _markers import rule
 
 from shapecheck import Array
@@ -14,3 +15,12 @@ def array(shape: object, dtype: object = None) -> Array: ...
 def some_count() -> int: ...
 def some_float() -> float: ...
 def some_flag() -> bool: ...
+def some_shape() -> Any:
+    return array(unknown()).shape
+
+def surely(verdict: Any) -> Any:
+    """False where `verdict` cannot be decided."""
+    return is_known(verdict) and verdict
+
+def rank_is(values: Any, rank: Any) -> Any:
+    return surely(values.ndim == rank)

@@ -22,3 +22,9 @@ def _dtype(dtype: Any) -> AnyDType:
     if isinstance(dtype, str) and " | " in dtype:
         return one_of(BY_NAME[name] for name in dtype.split(" | "))
     return as_dtype(dtype, unknown_dtype())
+
+
+def in_numpy(op: Op) -> Op:
+    """For a library that computes in NumPy's arrays, whatever its first argument is."""
+    op.library, op.default_float = NUMPY, NUMPY.default_float
+    return op

@@ -1,0 +1,1 @@
+"""SciPy, where its functions differ from NumPy's."""

@@ -1,0 +1,33 @@
+"""Projections onto a few components."""
+
+from typing import Any
+
+from _given import array, some_count
+from _helpers import certainly
+from sklearn import _checks
+from sklearn._estimators import Reducer, floating
+
+fit = array
+
+class PCA(Reducer):
+    def _learn(self, X: Any, y: Any, rows: Any, features: Any) -> None:
+        count = self.n_components
+        if certainly(count, int):
+            _checks.PCA(count, X)
+        elif count is None:
+            count = min(rows, features)
+        else:
+            count = some_count()
+        self._width = self.n_components_ = count
+        self.components_ = fit((count, features), floating(X))
+        self.explained_variance_ = self.explained_variance_ratio_ = fit((count,), floating(X))
+        self.mean_ = fit((features,), floating(X))
+
+class IncrementalPCA(Reducer): ...
+class FastICA(Reducer): ...
+class FactorAnalysis(Reducer): ...
+class NMF(Reducer): ...
+
+class TruncatedSVD(Reducer):
+    def __init__(self, n_components: Any = 2, **options: object) -> None:
+        self.n_components = n_components
