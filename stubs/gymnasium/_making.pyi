@@ -21,7 +21,7 @@ class Made(Env):
     def step(self, action: Any) -> Any:
         return *self._outcome(action), some_flag(), unknown()
     def _observe(self) -> Any:
-        return some_count() if certainly(self._observed, Discrete) else self._observed.sample()
+        return some_count() if certainly(self._observed, Discrete) else self._observed._draw()
     def _outcome(self, action: Any) -> Any:
         name = self._name
         if not (is_known(name) and name):

@@ -3,10 +3,10 @@
 from typing import Any
 
 import numpy
-from _given import array
-from _helpers import certainly, is_known, unknown
+from _given import array, surely
+from _helpers import certainly, unknown
 
-sample = array
+sample = observation = array
 
 class Space:
     def __init__(self, shape: Any = None, dtype: Any = None, seed: object = None) -> None:
@@ -14,17 +14,19 @@ class Space:
     @property
     def shape(self) -> Any:
         return self._shape
-    def sample(self, mask: object = None, probability: object = None) -> Any: ...
+    def sample(self, mask: object = None, probability: object = None) -> Any:
+        return self._draw(sample)
     def seed(self, seed: object = None) -> Any: ...
     def contains(self, x: object) -> bool: ...
     def __getattr__(self, name: str) -> Any: ...
     def __eq__(self, other: object) -> bool: ...
     def __ne__(self, other: object) -> bool: ...
     def _repeated(self, *counts: Any) -> Any: ...
+    def _draw(self, make: Any = observation) -> Any: ...
 
 class _Arrays(Space):
-    def sample(self, mask: object = None, probability: object = None) -> Any:
-        return sample(self.shape, self.dtype)
+    def _draw(self, make: Any = observation) -> Any:
+        return make(self.shape, self.dtype)
 
 class Box(_Arrays):
     def __init__(
@@ -78,9 +80,8 @@ class AnySpace(Space, unknown()):
     @property
     def high(self) -> Any:
         return sample(self.shape)
-    def sample(self, mask: object = None, probability: object = None) -> Any:
-        is_array = self._single._is_measured
-        return sample(self._shape) if is_known(is_array) and is_array else unknown()
+    def _draw(self, make: Any = observation) -> Any:
+        return make(self._shape) if surely(self._single._is_measured) else unknown()
     def _repeated(self, *counts: Any) -> Any:
         return AnySpace(counts, self._single)
 

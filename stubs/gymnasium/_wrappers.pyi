@@ -2,20 +2,24 @@
 
 from typing import Any
 
-from _given import FLOAT, array
+from _given import FLOAT, array, surely
 from _helpers import certainly, unknown
 from gymnasium._spaces import AnySpace, Box
 from gymnasium.core import Wrapper
+from gymnasium.vector.vector_env import Batched
 
 observation = array
 
 class _Unchanged(Wrapper):
+    _is_vector = False
+
     def __init__(self, env: Any, *args: object, **options: object) -> None:
         self.env, self._observation_space, self._action_space = env, None, None
         # Before version 1, the same wrappers served vector environments.
-        self.num_envs = env.num_envs
-        self.single_observation_space = env.single_observation_space
-        self.single_action_space = env.single_action_space
+        if certainly(env, Batched) or (certainly(env, _Unchanged) and surely(env._is_vector)):
+            self._is_vector, self.num_envs = True, env.num_envs
+            self.single_observation_space = env.single_observation_space
+            self.single_action_space = env.single_action_space
 
 class RecordEpisodeStatistics(_Unchanged): ...
 class RecordVideo(_Unchanged): ...
@@ -79,7 +83,7 @@ class FlattenObservation(_NewObservations):
         )
         self._observation_space = self._observed._repeated()
     def _observe(self, value: Any) -> Any:
-        return self._observed.sample()
+        return self._observed._draw()
 
 class _Reshaping(_NewObservations):
     """The new shape differs between versions, or is not worked out."""

@@ -4,9 +4,8 @@ from typing import Any
 
 from _given import array, some_count, surely
 from _helpers import certainly, is_known, unknown
+from pandas import _results
 from pandas._tables import DataFrame, Series, table
-
-read = array
 
 def read_csv(filepath_or_buffer: object, sep: object = None, **options: Any) -> Any:
     # These give a reader, a series, or columns under several levels of labels.
@@ -19,21 +18,20 @@ def read_csv(filepath_or_buffer: object, sep: object = None, **options: Any) -> 
         "index_col" in options or "parse_dates" in options
     ):
         columns = len(set(chosen))
-    return table(read((some_count(), columns)), "converters" not in options)
+    return table(_results.read_csv((some_count(), columns)))
 
 read_table = read_csv
 
 def get_dummies(data: Any, *args: object, **options: object) -> Any:
     if not certainly(data, (DataFrame, Series)):
         return unknown()
-    return table(array((len(data), some_count())), data._is_flat)
+    return table(array((len(data), some_count())))
 
 def concat(objs: Any, axis: Any = 0, **options: Any) -> Any:
     is_plain = certainly(objs, (list, tuple)) and surely("keys" not in options)
     if not (is_plain and is_known(axis) and surely(all(isinstance(o, DataFrame) for o in objs))):
         return unknown()
-    is_flat = all(part._is_flat for part in objs)
     # The other axis is aligned by its labels, which are not tracked.
     if axis in (0, "index", "rows"):
-        return table(array((sum(len(part) for part in objs), some_count())), is_flat)
-    return table(array((some_count(), sum(part.shape[1] for part in objs))), is_flat)
+        return table(array((sum(len(part) for part in objs), some_count())))
+    return table(array((some_count(), sum(part.shape[1] for part in objs))))

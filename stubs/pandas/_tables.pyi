@@ -1,27 +1,23 @@
 """Frames and series. Labels are not tracked, so whatever depends on them gets a new size.
 
-`_cells` is an array of the same shape. `_is_flat` says that no cell holds a list or an array.
+`_cells` is an array of the same shape.
 """
 
 from typing import Any
 
 import numpy
-from _given import array, rank_is, some_count, some_shape, surely
+from _given import array, rank_is, some_count, surely
 from _helpers import certainly, is_known, unknown
-from _markers import rule
+from pandas import _checks
 
 values = Indexing = array
 
-@rule("samples.same_count", what="values, one for each row")
-def Assignment(expected: object, got: object) -> None: ...
-@rule("samples.same_count", what="labels, one for each column")
-def columns(expected: object, got: object) -> None: ...
-def table(cells: Any, is_flat: Any) -> Any:
+def table(cells: Any) -> Any:
     """The frame or series that has these cells."""
     if not (rank_is(cells, 1) or rank_is(cells, 2)):
         return unknown()
     made = object.__new__(Series if cells.ndim == 1 else DataFrame)
-    made._hold(cells, is_flat)
+    made._hold(cells)
     return made
 
 def _is_all(key: Any) -> Any:
@@ -44,14 +40,9 @@ def _is_number(value: Any) -> Any:
         certainly(value, (numpy.ndarray, numpy.generic)) and rank_is(value, 0)
     )
 
-def _is_flat(value: Any) -> Any:
-    if certainly(value, _Table):
-        return value._is_flat
-    if certainly(value, (list, tuple, range)):
-        return surely(all(isinstance(item, (int, float, str)) for item in value))
-    if certainly(value, numpy.ndarray):
-        return is_known(value.ndim)
-    return certainly(value, (int, float, str))
+def _is_row(row: Any) -> Any:
+    is_sequence = certainly(row, (list, tuple))
+    return is_sequence and surely(all(isinstance(item, (int, float, str)) for item in row))
 
 def _count(key: Any, length: Any) -> Any:
     """The axis that positions leave of one, as a shape. None if that is not known."""
@@ -71,9 +62,9 @@ class _ByPosition:
         rest = _count(keys[1], cells.shape[1]) if len(keys) == 2 else cells.shape[1:]
         if rows is None or rest is None:
             return unknown()
-        return table(Indexing((*rows, *rest), self.owner._dtype()), self.owner._is_flat)
+        return table(Indexing((*rows, *rest), self.owner._dtype()))
     def __setitem__(self, key: object, value: Any) -> None:
-        self.owner._hold(array(self.owner.shape), self.owner._is_flat and _is_flat(value))
+        self.owner._hold(array(self.owner.shape))
 
 class _ByLabel:
     def __init__(self, owner: Any) -> None: ...
@@ -88,43 +79,42 @@ class _ByLabel:
         if _is_all(chosen):
             return owner.copy()
         if certainly(chosen, slice) or _is_mask(chosen):
-            return table(Indexing((len(owner), some_count()), owner._dtype()), owner._is_flat)
+            return table(Indexing((len(owner), some_count()), owner._dtype()))
         return owner[chosen] if certainly(chosen, str) or _are_names(chosen) else unknown()
     def __setitem__(self, key: object, value: Any) -> None:
         # A new label adds a row or a column.
-        self.owner._blur(self.owner._is_flat and _is_flat(value))
+        self.owner._blur()
 
 class _Table:
     _is_container = True
 
-    def _hold(self, cells: Any, is_flat: Any) -> None:
+    def _hold(self, cells: Any) -> None:
         object.__setattr__(self, "_cells", cells)
-        object.__setattr__(self, "_is_flat", surely(is_flat))
-    def _blur(self, is_flat: Any = False) -> None:
+    def _blur(self) -> None:
         rest = (some_count(),) if isinstance(self, DataFrame) else ()
-        self._hold(array((some_count(), *rest)), is_flat)
+        self._hold(array((some_count(), *rest)))
     def _dtype(self) -> Any:
         """That of a part. A dtype that is not known may be a mixture, whose parts differ."""
         dtype = self._cells.dtype
         is_one = surely(dtype == numpy.float64) or surely(dtype == numpy.float32)
         return dtype if is_one or surely(dtype == numpy.int64) else None
     def _with_rows(self, count: Any) -> Any:
-        return table(array((count, *self._cells.shape[1:]), self._dtype()), self._is_flat)
-    def _result(self, cells: Any, is_flat: Any, options: Any) -> Any:
+        return table(array((count, *self._cells.shape[1:]), self._dtype()))
+    def _result(self, cells: Any, options: Any) -> Any:
         """What a method that takes `inplace` gives."""
         in_place = options.get("inplace", False)
         if not is_known(in_place):
             self._blur()
         elif in_place:
-            self._hold(cells, is_flat)
+            self._hold(cells)
         else:
-            return table(cells, is_flat)
+            return table(cells)
         return unknown()
     def __getattr__(self, name: str) -> Any: ...
     def __setattr__(self, name: Any, value: Any) -> None:
         if not surely(name in ("columns", "index", "name")):
             # It may name a column.
-            self._hold(array(self._cells.shape), self._is_flat and _is_flat(value))
+            self._hold(array(self._cells.shape))
     def __len__(self) -> int:
         return len(self._cells)
     def __array__(self, *args: object, **options: object) -> Any:
@@ -154,14 +144,11 @@ class _Table:
     def at(self) -> Any:
         return _ByLabel(self)
     def to_numpy(self, dtype: Any = None, *args: object, **options: object) -> Any:
-        if not surely(self._is_flat):
-            # Stacking an array of arrays brings their axes out.
-            return values((*self._cells.shape, *some_shape()), dtype)
         return values(self._cells.shape, self._dtype() if dtype is None else dtype)
     def copy(self, deep: object = True) -> Any:
-        return table(self._cells, self._is_flat)
+        return table(self._cells)
     def astype(self, dtype: Any, *args: object, **options: object) -> Any:
-        return table(array(self._cells.shape, dtype), self._is_flat)
+        return table(array(self._cells.shape, dtype))
     def head(self, n: Any = 5) -> Any:
         return self.iloc[:n]
     def tail(self, n: Any = 5) -> Any:
@@ -178,15 +165,15 @@ class _Table:
         self._blur()
         return result
     def update(self, other: Any, *args: object, **options: object) -> None:
-        self._hold(array(self._cells.shape), self._is_flat and _is_flat(other))
+        self._hold(array(self._cells.shape))
     def _reordered(self, *args: object, **options: Any) -> Any:
-        return self._result(self._cells, self._is_flat, options)
+        return self._result(self._cells, options)
     def _refilled(self, *args: object, **options: Any) -> Any:
-        return self._result(array(self._cells.shape), self._is_flat, options)
+        return self._result(array(self._cells.shape), options)
     def _filtered(self, *args: object, **options: Any) -> Any:
         if surely(options.get("axis", 0) == 0):
             shape = (some_count(), *self._cells.shape[1:])
-            return self._result(array(shape, self._dtype()), self._is_flat, options)
+            return self._result(array(shape, self._dtype()), options)
         return self._changed(**options)
     def _changed(self, *args: object, **options: Any) -> Any:
         if not surely(not options.get("inplace", False)):
@@ -194,18 +181,18 @@ class _Table:
         return unknown()
     def _arithmetic(self, other: Any) -> Any:
         if _is_number(other):
-            return table(array(self._cells.shape), self._is_flat)
+            return table(array(self._cells.shape))
         return unknown()
     def _comparison(self, other: Any) -> Any:
         if _is_number(other) or certainly(other, str) or isinstance(self, Series):
-            return table(array(self._cells.shape, "bool"), True)
+            return table(array(self._cells.shape, "bool"))
         return unknown()
     def _logic(self, other: Any) -> Any:
         if _is_mask(self) and _is_mask(other):
-            return table(array((some_count(),), "bool"), True)
+            return table(array((some_count(),), "bool"))
         return unknown()
     def isna(self, *args: object) -> Any:
-        return table(array(self._cells.shape, "bool"), True)
+        return table(array(self._cells.shape, "bool"))
     def __invert__(self) -> Any:
         return self.copy()
     def __neg__(self) -> Any:
@@ -225,7 +212,7 @@ class _Table:
 class Series(_Table):
     def __init__(self, data: Any = None, index: Any = None, *args: Any, **options: Any) -> None:
         if certainly(data, (list, tuple, range, numpy.ndarray)) and surely(index is None):
-            self._hold(array((len(data),)), _is_flat(data))
+            self._hold(array((len(data),)))
         else:
             self._blur()
     def __iter__(self) -> Any:
@@ -235,19 +222,18 @@ class Series(_Table):
             return self.iloc[key]
         return self._with_rows(some_count()) if _is_mask(key) else unknown()
     def __setitem__(self, key: object, value: Any) -> None:
-        self._blur(self._is_flat and _is_flat(value))
+        self._blur()
     def __delitem__(self, key: object) -> None:
-        self._blur(self._is_flat)
+        self._blur()
     def pop(self, item: object) -> Any:
-        self._blur(self._is_flat)
+        self._blur()
         return unknown()
     def tolist(self) -> Any:
         return [unknown() for _ in range(len(self._cells))]
     def to_frame(self, name: object = None) -> Any:
-        return table(array((len(self._cells), 1), self._dtype()), self._is_flat)
+        return table(array((len(self._cells), 1), self._dtype()))
     def map(self, arg: Any = None, *args: object, **options: object) -> Any:
-        is_flat = certainly(arg, dict) and _is_flat(list(arg.values()))
-        return table(array(self._cells.shape), is_flat)
+        return table(array(self._cells.shape))
     def unique(self) -> Any:
         return array((some_count(),), self._dtype())
     def nunique(self, dropna: object = True) -> int: ...
@@ -268,26 +254,27 @@ class DataFrame(_Table):
             dtype = options.get("dtype", data.dtype) if surely(not args) else None
             # An array of one axis and unknown dtype may hold records.
             if data.ndim == 2 or surely(data.dtype in (numpy.float64, numpy.float32, numpy.int64)):
-                self._hold(array((len(data), width), dtype), True)
-                _check_labels(width, columns)
+                self._hold(array((len(data), width), dtype))
+                if _are_names(columns):
+                    _checks.DataFrame(width, len(columns), "labels, one for each column")
         elif certainly(data, dict) and surely(columns is None and index is None):
             parts = list(data.values())
             is_plain = all(isinstance(part, (list, range, numpy.ndarray)) for part in parts)
             if is_known(len(parts)) and parts and surely(is_plain):
                 for part in parts:
-                    Assignment(len(parts[0]), len(part))
-                self._hold(array((len(parts[0]), len(parts))), all(map(_is_flat, parts)))
+                    _checks.DataFrame(len(parts[0]), len(part), "values in each column")
+                self._hold(array((len(parts[0]), len(parts))))
         elif certainly(data, list) and surely(all(_is_row(row) for row in data)):
             if surely(len(data) > 1 and all(len(row) == len(data[0]) for row in data)):
-                self._hold(array((len(data), len(data[0]))), True)
-        elif certainly(columns, list) and _are_names(columns):
-            self._hold(array((some_count(), len(columns))), False)
+                self._hold(array((len(data), len(data[0]))))
+        elif _are_names(columns):
+            self._hold(array((some_count(), len(columns))))
     def __getitem__(self, key: Any) -> Any:
         rows = len(self._cells)
         if certainly(key, (str, int)):
-            return table(Indexing((rows,), self._dtype()), self._is_flat)
+            return table(Indexing((rows,), self._dtype()))
         if _are_names(key) or (certainly(key, list) and surely(all(type(k) is int for k in key))):
-            return table(Indexing((rows, len(key)), self._dtype()), self._is_flat)
+            return table(Indexing((rows, len(key)), self._dtype()))
         if _is_range(key):
             return self.iloc[key]
         if _is_mask(key):
@@ -301,10 +288,10 @@ class DataFrame(_Table):
             return
         is_column = certainly(key, str) and certainly(value, (list, numpy.ndarray))
         if is_column and surely(rows > 0 and getattr(value, "ndim", 1) > 0):
-            Assignment(rows, len(value))
-        self._hold(array((rows, some_count())), self._is_flat and _is_flat(value))
+            _checks.Assignment(rows, len(value), "values, one for each row")
+        self._hold(array((rows, some_count())))
     def __delitem__(self, key: object) -> None:
-        self._hold(array((len(self._cells), self._cells.shape[1] - 1)), self._is_flat)
+        self._hold(array((len(self._cells), self._cells.shape[1] - 1)))
     def pop(self, item: Any) -> Any:
         column = self[item]
         del self[item]
@@ -315,7 +302,7 @@ class DataFrame(_Table):
         self.update(value)
     @property
     def T(self) -> Any:
-        return table(self._cells.T, self._is_flat)
+        return table(self._cells.T)
     def drop(self, labels: Any = None, axis: Any = 0, **options: Any) -> Any:
         rows, width = self._cells.shape
         if surely(labels is None and "index" not in options):
@@ -329,19 +316,12 @@ class DataFrame(_Table):
             rows = some_count()
         else:
             return self._changed(**options)
-        return self._result(array((rows, width), self._dtype()), self._is_flat, options)
+        return self._result(array((rows, width), self._dtype()), options)
     def reset_index(self, level: object = None, **options: Any) -> Any:
         if surely(options.get("drop", False)):
             return self._reordered(**options)
         return self.set_index(**options)
     def set_index(self, keys: object = None, **options: Any) -> Any:
-        return self._result(array((len(self._cells), some_count())), self._is_flat, options)
+        return self._result(array((len(self._cells), some_count())), options)
     def select_dtypes(self, include: object = None, exclude: object = None) -> Any:
         return self.set_index()
-
-def _is_row(row: Any) -> Any:
-    return certainly(row, (list, tuple)) and _is_flat(row)
-
-def _check_labels(width: Any, labels: Any) -> None:
-    if _are_names(labels):
-        columns(width, len(labels))

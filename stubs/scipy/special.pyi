@@ -3,9 +3,8 @@
 from typing import Any
 
 import numpy
-from _given import FLOAT, array, surely
+from _given import array, surely
 from _helpers import unknown
-from _markers import rule
 from numpy._arithmetic import _inexact
 
 expit = logit = log_expit = erf = erfc = erfcx = erfinv = erfcinv = ndtr = ndtri = _inexact

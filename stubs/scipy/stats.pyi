@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy
-from _given import array, rank_is, some_count, surely
+from _given import array, rank_is, surely
 from _helpers import certainly, is_known, unknown
 from scipy import _checks
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy
 from _given import FLOAT, array, rank_is, some_count, some_float, some_shape, surely
-from _helpers import certainly, is_known, unknown
+from _helpers import certainly, unknown
 from pandas._tables import DataFrame
 from sklearn import _checks
 

@@ -2,8 +2,6 @@
 
 from sklearn._estimators import (
     Classifier,
-    Clusterer,
-    Reducer,
     Regressor,
     SingleClassifier,
     SingleRegressor,

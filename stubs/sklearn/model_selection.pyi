@@ -1,29 +1,17 @@
 """Splitting samples between training and testing."""
 
-from random import choice
 from typing import Any
 
-import numpy
-import torch
-from _given import array, some_count, surely
-from _helpers import certainly, is_known, unknown
+from _given import some_count
+from _helpers import is_known, unknown
 from _markers import rule
-from pandas._tables import DataFrame, Series
 from sklearn import _checks, _results
+from sklearn._rows import taken
 
 @rule("samples.split")
 def _sizes(count: object, test_size: object, train_size: object) -> Any: ...
 @rule("samples.fold")
 def _fold(count: object, folds: object) -> Any: ...
-def _taken(data: Any, count: Any) -> Any:
-    if certainly(data, numpy.ndarray):
-        return _results.train_test_split((count, *data.shape[1:]), data.dtype)
-    if certainly(data, (DataFrame, Series)):
-        return data._with_rows(count)
-    if certainly(data, (list, tuple, range)):
-        return [choice(data) for _ in range(count)]
-    return data[array((count,), "int64")] if certainly(data, torch.Tensor) else unknown()
-
 def train_test_split(
     *arrays: Any, test_size: Any = None, train_size: Any = None, **options: object
 ) -> Any:
@@ -32,7 +20,11 @@ def train_test_split(
     for data in arrays[1:]:
         _checks.train_test_split(len(arrays[0]), len(data))
     sizes = _sizes(len(arrays[0]), test_size, train_size)
-    return [_taken(data, count) for data in arrays for count in (sizes[0], sizes[1])]
+    return [
+        taken(data, count, _results.train_test_split)
+        for data in arrays
+        for count in (sizes[0], sizes[1])
+    ]
 
 class _Splitter(unknown()):
     def __init__(self, n_splits: Any = 5, *args: object, **options: object) -> None:

@@ -1,12 +1,7 @@
 """Naive Bayes."""
 
 from sklearn._estimators import (
-    Classifier,
-    Clusterer,
-    Reducer,
-    Regressor,
     SingleClassifier,
-    SingleRegressor,
 )
 
 class GaussianNB(SingleClassifier): ...

@@ -3,8 +3,8 @@
 from typing import Any
 
 import numpy
-from _given import FLOAT, array, some_count, surely
-from _helpers import certainly, is_known, unknown
+from _given import FLOAT, array
+from _helpers import is_known, unknown
 from sklearn import _checks
 from sklearn._estimators import Classifier, Estimator, Regressor
 

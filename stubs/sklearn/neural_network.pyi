@@ -5,11 +5,7 @@ from typing import Any
 from _given import some_count
 from sklearn._estimators import (
     Classifier,
-    Clusterer,
-    Reducer,
     Regressor,
-    SingleClassifier,
-    SingleRegressor,
 )
 
 class MLPRegressor(Regressor): ...

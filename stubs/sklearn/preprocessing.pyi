@@ -3,10 +3,10 @@
 from typing import Any
 
 import numpy
-from _given import FLOAT, array, rank_is, some_count, surely
-from _helpers import certainly, is_known, unknown
+from _given import FLOAT, array, some_count, surely
+from _helpers import is_known, unknown
 from sklearn import _checks
-from sklearn._estimators import Estimator, Transformer, floating, is_dense
+from sklearn._estimators import Estimator, Transformer, is_dense
 
 fit = transform = inverse_transform = array
 

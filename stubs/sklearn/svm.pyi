@@ -1,10 +1,6 @@
 """Support vector machines."""
 
 from sklearn._estimators import (
-    Classifier,
-    Clusterer,
-    Reducer,
-    Regressor,
     SingleClassifier,
     SingleRegressor,
 )

@@ -2,11 +2,7 @@
 
 from sklearn._estimators import (
     Classifier,
-    Clusterer,
-    Reducer,
     Regressor,
-    SingleClassifier,
-    SingleRegressor,
 )
 
 class DecisionTreeClassifier(Classifier): ...

@@ -124,6 +124,15 @@ def test_cells_may_hold_arrays():
         np.stack(frame["a"].values) @ np.ones((5, 2))
         np.array(frame["a"].tolist())[:, 4]
         np.stack(frame["a"])[:, 4]
+        np.array(frame["a"].values.tolist())[:, 4]
+        np.array(list(frame["a"].values))[:, 4]
+        np.array([cell for cell in frame["a"].values])[:, 4]
+        torch.tensor(frame["a"].values.tolist())[:, 4]
+        np.concatenate(frame["a"].values).reshape(4, 5)
+        np.hstack(frame["a"].values).reshape(len(frame), 5)
+        np.column_stack(frame["a"].values).T @ np.ones(5)
+        np.stack(frame.values[:, 0])[:, 4]
+        frame["a"].values[0][4], frame.values[0, 0][4]
         np.vstack(frame["a"].to_numpy()) @ np.ones((5, 2))
         frame["b"].values @ frame["c"].values
     """)

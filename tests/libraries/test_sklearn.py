@@ -58,6 +58,10 @@ def test_splits():
             X[train].T @ y[train]
         for train, test in KFold(3).split(X):
             X[train].T @ y[test]  # E: shape-mismatch
+        from sklearn.utils import shuffle
+        reveal_type(shuffle(X, y, random_state=0)[1])
+        reveal_type(shuffle(X, n_samples=5))
+        shuffle(X, y[1:])  # E: shape-mismatch
         reveal_type(next(ShuffleSplit().split(X))[1])
     """)
 

@@ -24,15 +24,15 @@ class Batched(VectorEnv):
     def reset(self, **options: object) -> Any:
         if self._rewards is None:
             return unknown(), unknown()
-        return self._observed.sample(), unknown()
+        return self._observed._draw(), unknown()
     def step(self, actions: object) -> Any:
         if self._rewards is None:
             return unknown(), unknown(), unknown(), unknown(), unknown()
         each = (self._count,)
         ends = step(each, "bool"), step(each, "bool")
-        return self._observed.sample(), step(each, self._rewards), *ends, unknown()
+        return self._observed._draw(), step(each, self._rewards), *ends, unknown()
 
-class SyncVectorEnv(Batched):
+class FromFunctions(Batched):
     def __init__(self, env_fns: Any, *args: object, **options: Any) -> None:
         makers = list(env_fns)
         # The library requires all of them to have spaces of one shape.
@@ -42,7 +42,8 @@ class SyncVectorEnv(Batched):
             observations = actions = unknown()
         Batched.__init__(self, len(makers), or_any(observations), or_any(actions), "float64")
 
-class AsyncVectorEnv(SyncVectorEnv): ...
+class SyncVectorEnv(FromFunctions): ...
+class AsyncVectorEnv(FromFunctions): ...
 
 class VectorWrapper(VectorEnv):
     """It keeps the count. A subclass may change any space or result."""

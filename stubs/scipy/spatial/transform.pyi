@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy
 from _given import array, rank_is, some_shape, surely
-from _helpers import certainly, is_known, unknown
-from _markers import S, rule
+from _helpers import certainly, unknown
+from _markers import rule
 
 from shapecheck import Array
 
