@@ -1,0 +1,9 @@
+"""Decision trees."""
+
+from sklearn._estimators import (
+    Classifier,
+    Regressor,
+)
+
+class DecisionTreeClassifier(Classifier): ...
+class DecisionTreeRegressor(Regressor): ...
