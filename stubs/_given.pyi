@@ -1,4 +1,7 @@
-"""The values that stubs of data libraries hand over. Notes trace a size to the name used here."""
+"""The values that stubs of data libraries hand over. Notes trace a size to the name used here.
+
+A public module says `_given.array`, so that a star import of it does not hide NumPy's `array`.
+"""
 
 from typing import Any
 

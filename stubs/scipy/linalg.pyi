@@ -2,8 +2,9 @@
 
 from typing import Any
 
+import _given
 import numpy
-from _given import array, rank_is
+from _given import rank_is
 from _helpers import unknown
 from _markers import rule
 
@@ -78,11 +79,11 @@ solve_discrete_lyapunov = solve_continuous_lyapunov
 def norm(a: Any, ord: Any = None, axis: Any = None, keepdims: Any = False, **options: Any) -> Any:
     found = numpy.linalg.norm(a, ord, axis, keepdims)
     # The norm of a whole array may be a Python float.
-    return array((), "float32 | float64") if rank_is(found, 0) else found
+    return _given.array((), "float32 | float64") if rank_is(found, 0) else found
 
 def lstsq(a: Any, b: Any, *args: object, **options: object) -> Any:
     matrix, target = numpy.asarray(a), numpy.asarray(b)
     if not (rank_is(matrix, 2) and (rank_is(target, 1) or rank_is(target, 2))):
         return unknown()
-    found = numpy.linalg.lstsq(array(matrix.shape), array(target.shape))
+    found = numpy.linalg.lstsq(_given.array(matrix.shape), _given.array(target.shape))
     return found[0], unknown(), unknown(), unknown()

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from _given import array, some_count, surely
+import _given
+from _given import some_count, surely
 from _helpers import unknown
 from _markers import rule
 
@@ -52,7 +53,7 @@ def rotate(
         return same
     if not surely(same.ndim > 1 and axes in ((1, 0), (0, 1))):
         return unknown()
-    return array((some_count(), some_count(), *same.shape[2:]), same.dtype)
+    return _given.array((some_count(), some_count(), *same.shape[2:]), same.dtype)
 
 def label(input: Any, structure: object = None) -> Any:
-    return array(laplace(input).shape, "int32 | int64"), some_count()
+    return _given.array(laplace(input).shape, "int32 | int64"), some_count()

@@ -2,8 +2,9 @@
 
 from typing import Any
 
+import _given
 import numpy
-from _given import array, surely
+from _given import surely
 from _helpers import unknown
 from numpy._arithmetic import _inexact
 
@@ -15,7 +16,9 @@ def _binary(x1: Any, x2: Any, /, *args: object, **options: object) -> Any:
     if not surely(isinstance(x1, _PLAIN) and isinstance(x2, _PLAIN) and not args):
         # Tensors and tables come back as their own kind.
         return unknown()
-    return array(numpy.broadcast_shapes(numpy.shape(x1), numpy.shape(x2)), _any_inexact(x1, x2))
+    return _given.array(
+        numpy.broadcast_shapes(numpy.shape(x1), numpy.shape(x2)), _any_inexact(x1, x2)
+    )
 
 _PLAIN = (numpy.ndarray, int, float, list, tuple)
 

@@ -2,12 +2,13 @@
 
 from typing import Any
 
+import _given
 import numpy
-from _given import array, rank_is, surely
+from _given import rank_is, surely
 from _helpers import certainly, is_known, unknown
 from scipy import _checks
 
-pdf = rvs = array
+pdf = rvs = _given.array
 
 def _shape_of(*values: Any) -> Any:
     return numpy.broadcast_shapes(*[numpy.shape(value) for value in values])

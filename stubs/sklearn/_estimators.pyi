@@ -25,7 +25,7 @@ class Estimator(unknown()):
     _is_single = False
 
     def __init__(self, *args: object, **options: object) -> None:
-        self._options = options
+        return None
     def fit(self, X: Any, y: Any = None, *args: object, **options: object) -> Any:
         X, y = numpy.asarray(X), self._targets(y)
         sizes = _checks.fit(X, None, y, self._is_single)
@@ -33,7 +33,6 @@ class Estimator(unknown()):
         self._learn(X, y, sizes[0], sizes[1])
         return self
     def set_params(self, **options: Any) -> Any:
-        self._options = unknown()
         for name in options:
             setattr(self, name, options[name])
         return self

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from _given import array
+import _given
 from sklearn._estimators import Clusterer, Transformer, floating
 
-fit = array
+fit = _given.array
 
 class KMeans(Clusterer, Transformer):
     def __init__(self, n_clusters: Any = 8, **options: object) -> None:

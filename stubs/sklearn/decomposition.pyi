@@ -2,12 +2,13 @@
 
 from typing import Any
 
-from _given import array, some_count
+import _given
+from _given import some_count
 from _helpers import certainly
 from sklearn import _checks
 from sklearn._estimators import Reducer, floating
 
-fit = array
+fit = _given.array
 
 class PCA(Reducer):
     def _learn(self, X: Any, y: Any, rows: Any, features: Any) -> None:

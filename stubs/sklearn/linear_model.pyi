@@ -2,11 +2,12 @@
 
 from typing import Any
 
-from _given import FLOAT, array, rank_is, some_count
+import _given
+from _given import FLOAT, rank_is, some_count
 from _helpers import certainly, unknown
 from sklearn._estimators import Regressor, SingleClassifier, SingleRegressor
 
-fit = array
+fit = _given.array
 
 class _Linear(Regressor):
     def _learn(self, X: Any, y: Any, rows: Any, features: Any) -> None:

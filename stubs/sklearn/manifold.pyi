@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from _given import FLOAT, array
+import _given
+from _given import FLOAT
 from sklearn._estimators import Estimator
 
-fit_transform = array
+fit_transform = _given.array
 
 class _Embedding(Estimator):
     def __init__(self, n_components: Any = 2, **options: object) -> None:

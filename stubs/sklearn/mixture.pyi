@@ -2,12 +2,13 @@
 
 from typing import Any
 
+import _given
 import numpy
-from _given import FLOAT, array
+from _given import FLOAT
 from sklearn import _checks
 from sklearn._estimators import Clusterer
 
-fit = predict_proba = array
+fit = predict_proba = _given.array
 
 class GaussianMixture(Clusterer):
     def __init__(self, n_components: Any = 1, **options: object) -> None:

@@ -2,13 +2,14 @@
 
 from typing import Any
 
+import _given
 import numpy
-from _given import FLOAT, array
+from _given import FLOAT
 from _helpers import is_known, unknown
 from sklearn import _checks
 from sklearn._estimators import Classifier, Estimator, Regressor
 
-kneighbors = array
+kneighbors = _given.array
 
 class _Neighbors(Estimator):
     def __init__(self, n_neighbors: Any = 5, *args: object, **options: object) -> None:

@@ -2,13 +2,14 @@
 
 from typing import Any
 
+import _given
 import numpy
-from _given import FLOAT, array, some_count, surely
+from _given import FLOAT, some_count, surely
 from _helpers import is_known, unknown
 from sklearn import _checks
 from sklearn._estimators import Estimator, Transformer, is_dense
 
-fit = transform = inverse_transform = array
+fit = transform = inverse_transform = _given.array
 
 class _Scaler(Transformer):
     _keeps_sparse = True
@@ -93,11 +94,15 @@ def normalize(X: Any, norm: object = "l2", **options: Any) -> Any:
     shape = _checks.normalize(values)
     if not (is_dense(X) and surely("return_norm" not in options)):
         return unknown()
-    return array(shape, _Scaler._result_dtype(None, values))
+    return _given.array(shape, _Scaler._result_dtype(None, values))
 
 def scale(X: Any, *args: object, **options: object) -> Any:
     values = numpy.asarray(X)
-    return array(values.shape, _Scaler._result_dtype(None, values)) if is_dense(X) else unknown()
+    return (
+        _given.array(values.shape, _Scaler._result_dtype(None, values))
+        if is_dense(X)
+        else unknown()
+    )
 
 def minmax_scale(X: Any, *args: object, **options: object) -> Any:
     return scale(X)

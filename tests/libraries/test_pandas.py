@@ -136,3 +136,14 @@ def test_cells_may_hold_arrays():
         np.vstack(frame["a"].to_numpy()) @ np.ones((5, 2))
         frame["b"].values @ frame["c"].values
     """)
+
+
+def test_a_call_that_is_not_followed_may_change_the_frame():
+    agrees(f"""{_FRAME}
+        def narrow(table):
+            if len(table.columns) > 2:
+                table.drop(columns=table.columns[0], inplace=True)
+                narrow(table)
+        narrow(frame)
+        frame.values @ np.ones(2)
+    """)

@@ -147,3 +147,13 @@ def test_filters():
         signal.convolve2d(image[0], kernel)  # E: shape-mismatch
         signal.convolve(image, kernel[0])  # E: shape-mismatch
     """)
+
+
+def test_a_star_import_hides_none_of_numpy():
+    agrees("""
+        from numpy import *
+        from scipy.linalg import *
+        from scipy.special import *
+        from scipy.ndimage import *
+        reveal_type(inv(array([[1.0, 0.0], [0.0, 1.0]])))
+    """)

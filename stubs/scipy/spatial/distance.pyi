@@ -2,8 +2,9 @@
 
 from typing import Any
 
+import _given
 import numpy
-from _given import NUMBER, array, rank_is
+from _given import NUMBER, rank_is
 from _helpers import unknown
 from _markers import rule
 
@@ -18,6 +19,6 @@ def euclidean(u: Any, v: Any, w: object = None) -> Any:
     if not (rank_is(first, 1) and rank_is(second, 1)):
         return unknown()
     numpy.broadcast_shapes(first.shape, second.shape)
-    return array((), NUMBER)
+    return _given.array((), NUMBER)
 
 cityblock = chebyshev = sqeuclidean = cosine = euclidean

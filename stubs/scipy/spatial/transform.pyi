@@ -2,14 +2,15 @@
 
 from typing import Any
 
+import _given
 import numpy
-from _given import array, rank_is, some_shape, surely
+from _given import rank_is, some_shape, surely
 from _helpers import certainly, unknown
 from _markers import rule
 
 from shapecheck import Array
 
-as_matrix = as_quat = as_rotvec = as_euler = array
+as_matrix = as_quat = as_rotvec = as_euler = _given.array
 
 @rule("scientific.rotations.batch_of")
 def _batch_of(input: Array, item: object) -> Any: ...
@@ -62,7 +63,7 @@ class Rotation(unknown()):
         return _rotations(self._batch)
     def apply(self, vectors: Any, inverse: object = False) -> Any:
         batch = apply(numpy.asarray(vectors), (3,))
-        return array((*numpy.broadcast_shapes(self._batch, batch), 3), "float64")
+        return _given.array((*numpy.broadcast_shapes(self._batch, batch), 3), "float64")
     def __mul__(self, other: Any) -> Any:
         if not certainly(other, Rotation):
             return unknown()
