@@ -16,7 +16,7 @@ from typing import Any
 
 from shapecheck._engine.evaluation import definitions
 from shapecheck._engine.objects import externals
-from shapecheck._engine.source import changes, idioms
+from shapecheck._engine.source import changes, idioms, syntax
 from shapecheck._engine.source.dependencies import Memo
 from shapecheck._engine.source.finder import Roots
 from shapecheck._engine.source.sources import Source
@@ -27,6 +27,7 @@ from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import SYNONYMS, VARIABLES
 from shapecheck._engine.state.values import (
     MISSING,
+    Arguments,
     Choice,
     Deferred,
     Dict,
@@ -279,6 +280,26 @@ def _run(statement: ast.stmt, m: Machine) -> None:
     is_conditional = isinstance(statement, (ast.If, ast.Try)) and not m.frame.source.is_stub
     with m.incidentally() if is_conditional else nullcontext():
         m.execute(statement)
+    if isinstance(statement, (ast.Assign, ast.AnnAssign)) and m.frame.source.is_installed:
+        _fill_registries(m, statement)
+
+
+def _fill_registries(m: Machine, statement: ast.stmt) -> None:
+    """An object that a library makes at import is complete once its module has added to it."""
+    scope = m.frame.scope
+    for name in syntax.bound_names(statement):
+        made = scope.slots.get(name)
+        if type(made) is not Instance or made.cls.is_stub or not made.born:
+            continue
+        for later, call in changes.registrations(scope.source.tree).get(name, ()):
+            if isinstance(later, ast.Expr):
+                m.evaluate(call)
+            elif isinstance(later, ast.FunctionDef):
+                function = definitions.new_function(m, later, later.name)
+                m.call(m.evaluate(call), Arguments((function,)))
+            elif isinstance(later, ast.ClassDef):
+                added = m.unknown(Cause.NOT_FOLLOWED, "it is a class in a library's registry")
+                m.call(m.evaluate(call), Arguments((added,)))
 
 
 def _plain(m: Machine, value: Value, module: Module, name: str) -> Value:

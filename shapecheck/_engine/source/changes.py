@@ -240,3 +240,17 @@ def _acted_on(statement: ast.stmt) -> list[ast.expr]:
     is_simple = isinstance(statement, (ast.Assign, ast.AnnAssign, ast.AugAssign))
     targets = targets_of(statement) if is_simple else []
     return [] if any(type(target) is ast.Name for target in targets) else targets
+
+
+@remembered
+def registrations(module: Any) -> dict[str, list[tuple[ast.stmt, ast.expr]]]:
+    """By global, the top-level statements that call a method of it, or have one as a decorator."""
+    found: dict[str, list[tuple[ast.stmt, ast.expr]]] = {}
+    for statement in module.body:
+        decorators = getattr(statement, "decorator_list", [])
+        # What an outer decorator is given is not the function as it is written.
+        for use in [statement.value] if isinstance(statement, ast.Expr) else decorators[-1:]:
+            method = use.func if isinstance(use, ast.Call) else use
+            if isinstance(method, ast.Attribute) and isinstance(method.value, ast.Name):
+                found.setdefault(method.value.id, []).append((statement, use))
+    return found
