@@ -99,7 +99,7 @@ def compare(m: Machine, op: ast.cmpop, left: Value, right: Value) -> Value:
         if isinstance(owner, Instance) or (isinstance(owner, TensorValue) and is_number):
             found = attributes.special_method(m, owner, f"__{method}__")
             if found is not MISSING:
-                return m.call(found, Arguments((other,)))
+                return _with_verdict(m.call(found, Arguments((other,))), method, owner, other)
     if name in ("eq", "ne"):
         claim = equals(m, left, right) if name == "eq" else negate(equals(m, left, right))
     else:
@@ -112,6 +112,15 @@ def compare(m: Machine, op: ast.cmpop, left: Value, right: Value) -> Value:
                 result.truth = claim
                 return result
     return claim
+
+
+def _with_verdict(result: Value, method: str, owner: Value, other: Value) -> Value:
+    """A scalar whose value is known compares as that number does."""
+    is_scalar = isinstance(owner, TensorValue) and owner.library.has_scalars and not owner.dims
+    number = getattr(owner, "data", None)
+    if is_scalar and type(number) is type(other) is int and isinstance(result, TensorValue):
+        result.data = getattr(number, f"__{method}__")(other)
+    return result
 
 
 def is_none(m: Machine, value: Value) -> Condition:
