@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import builtins
 from collections import abc
+from enum import EnumMeta
 from typing import Any
 
 from shapecheck._algebra.conditions import Condition, Flag, all_of, any_of, negate
@@ -124,6 +125,8 @@ def _is_of_foreign(m: Machine, value: Value, name: str) -> bool | None:
 
 
 def _real_class(module: str, name: str) -> Any:
+    if module == "enum" and name in ("EnumMeta", "EnumType"):
+        return EnumMeta
     if name in ("NoneType", "ellipsis", "EllipsisType"):
         return type(None if name == "NoneType" else ...)
     if module == "numbers":
@@ -143,7 +146,7 @@ def _is_callable_of(value: Function | Bound | Class, name: str, real: Any) -> bo
         return isinstance(value, Class)
     if name == "functools.partial":
         return isinstance(value, Bound) and value.is_partial
-    return None if real is None else False
+    return None if real in (None, EnumMeta) else False
 
 
 def _is_object_of(m: Machine, value: Instance | TensorValue, name: str, real: Any) -> bool | None:
