@@ -19,8 +19,11 @@ __all__ = ["builtins", "einops", "notation", "numpy", "progress_bars", "stdlib",
 
 # These are imported once a name that starts so is used.
 for _module, _names in {
+    "lightning.hooks": ("_lightning",),
     "settings.command_line": ("command_line",),
     "settings.files": ("json", "tomllib", "settings_files"),
     "settings.paths": ("os", "sys", "paths", "importlib"),
+    "stdlib.signatures": ("inspect",),
+    "transformers.configs": ("_transformers",),
 }.items():
     ON_DEMAND.update(dict.fromkeys(_names, f"{__name__}.{_module}"))

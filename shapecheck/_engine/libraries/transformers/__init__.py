@@ -1,0 +1,1 @@
+"""Hugging Face transformers: what its stubs need to know of classes."""

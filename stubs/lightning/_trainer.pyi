@@ -1,0 +1,237 @@
+"""`Trainer`, which runs a model's hooks and steps on the batches of its loaders."""
+
+from typing import Any
+
+from _helpers import certainly, is_known, unknown
+from _markers import native
+from lightning._modules import LightningDataModule, LightningModule, Rest
+from lightning._precision import Precision
+from torch.utils.data import DataLoader
+
+@native("_lightning.defines")
+def _defines(owner: Any, name: str) -> bool: ...
+@native("_lightning.run_hook")
+def _run_hook(owner: Any, name: str, *given: Any) -> Any: ...
+@native("_lightning.announce")
+def _announce(trainer: Any, model: Any, name: str, *given: Any) -> None: ...
+@native("_lightning.modes")
+def _modes(model: Any) -> Any: ...
+@native("_lightning.restore_modes")
+def _restore_modes(model: Any, modes: Any) -> None: ...
+def _some_number() -> int: ...
+def _is_among(value: Any, *options: Any) -> Any:
+    return is_known(value) and value in options
+
+def _first_batch(loaders: Any) -> Any:
+    """Several loaders give a batch each, in the collection that they came in."""
+    if certainly(loaders, DataLoader):
+        return next(iter(loaders))
+    if certainly(loaders, dict):
+        return {name: _first_batch(loader) for name, loader in loaders.items()}
+    if certainly(loaders, list):
+        return [_first_batch(loader) for loader in loaders]
+    if certainly(loaders, tuple):
+        return tuple([_first_batch(loader) for loader in loaders])
+    return unknown()
+
+_TRANSFERS = ("on_before_batch_transfer", "transfer_batch_to_device", "on_after_batch_transfer")
+
+class Trainer(Rest):
+    def __init__(
+        self,
+        *args: Any,
+        precision: Any = None,
+        plugins: Any = None,
+        callbacks: Any = None,
+        devices: Any = "auto",
+        strategy: Any = "auto",
+        num_nodes: Any = 1,
+        fast_dev_run: Any = False,
+        max_steps: Any = -1,
+        overfit_batches: Any = 0,
+        barebones: Any = False,
+        limit_train_batches: Any = None,
+        limit_val_batches: Any = None,
+        limit_test_batches: Any = None,
+        limit_predict_batches: Any = None,
+        **options: Any,
+    ) -> None:
+        self._precision = Precision(precision, plugins)
+        self._callbacks = tuple(callbacks) if certainly(callbacks, list) else (callbacks,)
+        self._logs = _is_among(barebones, False)
+        self._limits = {
+            "train": limit_train_batches,
+            "val": limit_val_batches,
+            "test": limit_test_batches,
+            "predict": limit_predict_batches,
+        }
+        # Otherwise the short last batch may not be reached, or may be shared between processes.
+        self._reads_all = (
+            _is_among((fast_dev_run, max_steps, overfit_batches, num_nodes), (False, -1, 0, 1))
+            and _is_among(devices, "auto", 1)
+            and _is_among(strategy, "auto")
+        )
+        self._splits_batches = _is_among(strategy, "dp")
+    def fit(
+        self,
+        model: Any,
+        train_dataloaders: Any = None,
+        val_dataloaders: Any = None,
+        datamodule: Any = None,
+        *args: object,
+        **options: Any,
+    ) -> None:
+        train_dataloaders = options.get("train_dataloader", train_dataloaders)
+        if not self._set_up("fit", model, train_dataloaders, datamodule):
+            return
+        _run_hook(model, "configure_optimizers")
+        _announce(self, model, "on_fit_start")
+        training = self._loaders("train", train_dataloaders)
+        validates = _defines(model, "validation_step")
+        validation = self._loaders("val", val_dataloaders) if validates else None
+        _announce(self, model, "on_train_start")
+        for _ in range(_some_number() + 1):
+            _announce(self, model, "on_train_epoch_start")
+            self._steps("train", "train", "training_step", training)
+            self._evaluate("val", "validation", validation)
+            _run_hook(model, "training_epoch_end")
+            _announce(self, model, "on_train_epoch_end")
+        _announce(self, model, "on_train_end")
+        _announce(self, model, "on_fit_end")
+        self._tear_down("fit")
+    def validate(
+        self,
+        model: Any = None,
+        dataloaders: Any = None,
+        ckpt_path: object = None,
+        verbose: object = True,
+        datamodule: Any = None,
+        **options: object,
+    ) -> Any:
+        if self._set_up("validate", model, dataloaders, datamodule):
+            self._evaluate("val", "validation", self._loaders("val", dataloaders))
+            self._tear_down("validate")
+        return unknown()
+    def test(
+        self,
+        model: Any = None,
+        dataloaders: Any = None,
+        ckpt_path: object = None,
+        verbose: object = True,
+        datamodule: Any = None,
+        **options: Any,
+    ) -> Any:
+        dataloaders = options.get("test_dataloaders", dataloaders)
+        if self._set_up("test", model, dataloaders, datamodule):
+            self._evaluate("test", "test", self._loaders("test", dataloaders))
+            self._tear_down("test")
+        return unknown()
+    def predict(
+        self,
+        model: Any = None,
+        dataloaders: Any = None,
+        datamodule: Any = None,
+        *args: object,
+        **options: object,
+    ) -> Any:
+        if not self._set_up("predict", model, dataloaders, datamodule):
+            return unknown()
+        results = self._evaluate("predict", "predict", self._loaders("predict", dataloaders))
+        self._tear_down("predict")
+        return results
+    def _inspects(self, *args: object, **options: object) -> Any: ...
+    save_checkpoint = print = _inspects
+
+    def _set_up(self, stage: str, model: Any, loaders: Any, data: Any) -> Any:
+        """Whether there is a model to follow."""
+        if certainly(loaders, LightningDataModule):
+            data = loaders
+        if _is_among(model, None):
+            model = self.lightning_module
+        self.lightning_module = model
+        if not _is_among(data, None) or not _is_among(loaders, None):
+            self.datamodule = data
+        elif "datamodule" not in vars(self):
+            self.datamodule = None
+        if not certainly(model, LightningModule):
+            unknown()(model, data)
+            return False
+        model.trainer, model._is_logging = self, self._logs
+        if certainly(data, LightningDataModule):
+            data.trainer = self
+        _run_hook(data, "prepare_data")
+        _run_hook(model, "prepare_data")
+        _run_hook(data, "setup", stage)
+        _announce(self, model, "setup", stage)
+        _run_hook(model, "configure_model")
+        self._precision.convert(model)
+        return True
+    def _tear_down(self, stage: str) -> None:
+        _run_hook(self.datamodule, "teardown", stage)
+        _announce(self, self.lightning_module, "teardown", stage)
+    def _loaders(self, kind: str, given: Any) -> Any:
+        if _is_among(self._limits[kind], 0):
+            return None
+        if not (_is_among(given, None) or certainly(given, LightningDataModule)):
+            return given
+        name, data = f"{kind}_dataloader", self.datamodule
+        if _defines(data, name):
+            return _run_hook(data, name)
+        if _is_among(data, None) or _defines(self.lightning_module, name):
+            return _run_hook(self.lightning_module, name)
+        return unknown()
+    def _evaluate(self, kind: str, stage: str, loaders: Any) -> Any:
+        if _is_among(loaders, None):
+            return unknown()
+        model, step, results = self.lightning_module, f"{stage}_step", unknown()
+        modes = _modes(model)
+        if _defines(model, f"on_{stage}_model_eval"):
+            _run_hook(model, f"on_{stage}_model_eval")
+        else:
+            model.eval()
+        _announce(self, model, f"on_{stage}_start")
+        _announce(self, model, f"on_{stage}_epoch_start")
+        if certainly(loaders, dict):
+            loaders = list(loaders.values())
+        if not certainly(loaders, (list, tuple)):
+            results = self._steps(kind, stage, step, loaders)
+        else:
+            for place, loader in enumerate(loaders):
+                known = loader if certainly(loader, DataLoader) else unknown()
+                self._steps(kind, stage, step, known, *([] if len(loaders) == 1 else [place]))
+        _run_hook(model, f"{stage}_epoch_end")
+        _announce(self, model, f"on_{stage}_epoch_end")
+        _announce(self, model, f"on_{stage}_end")
+        _restore_modes(model, modes)
+        return results
+    def _steps(self, kind: str, stage: str, step: str, loader: Any, *place: Any) -> Any:
+        if _is_among(loader, None):
+            return unknown()
+        if self._splits_batches:
+            loader = unknown()
+        if (
+            self._reads_all
+            and _is_among(self._limits[kind], None)
+            and certainly(loader, DataLoader)
+        ):
+            return [self._step(stage, step, batch, place) for batch in loader]
+        for _ in range(_some_number() + 1):
+            self._step(stage, step, _first_batch(loader), place)
+        return unknown()
+    def _step(self, stage: str, step: str, batch: Any, place: Any) -> Any:
+        model, data, index = self.lightning_module, self.datamodule, _some_number()
+        batch = self._precision.given(batch)
+        if not (_is_among(data, None) or certainly(data, LightningDataModule)):
+            batch = unknown()
+        for name in _TRANSFERS:
+            owner = data if _defines(data, name) else model
+            if _defines(owner, name):
+                device = [unknown()] if name == "transfer_batch_to_device" else []
+                batch = _run_hook(owner, name, batch, *device, *(place or [0]))
+        _announce(self, model, f"on_{stage}_batch_start", batch, index, *place)
+        if stage == "predict" and not _defines(model, step):
+            result = self._precision.run(model, batch)
+        else:
+            result = self._precision.run(_run_hook, model, step, batch, index, *place)
+        _announce(self, model, f"on_{stage}_batch_end", unknown(), batch, index, *place)
+        return result

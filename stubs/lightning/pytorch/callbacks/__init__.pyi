@@ -1,0 +1,2 @@
+from lightning._callbacks import *
+from lightning._modules import Callback

@@ -1,0 +1,16 @@
+"""Generating text."""
+
+from typing import Any
+
+import torch
+from _helpers import is_known, unknown
+
+def _some_number() -> int: ...
+
+class GenerationMixin:
+    def generate(self, inputs: object = None, *args: object, **options: Any) -> Any:
+        may_be_record = "return_dict_in_generate" in options or "generation_config" in options
+        is_text = "_task" in vars(self) or type(self).__name__.endswith(("CausalLM", "LMHeadModel"))
+        if args or not is_known((may_be_record, is_text)) or may_be_record or not is_text:
+            return unknown()
+        return torch.empty((_some_number(), _some_number()), dtype=torch.int64)
