@@ -259,6 +259,10 @@ class _Call:
 
     def _warn(self, code: str, text: str) -> None:
         m, notes = self.m, []
+        source = m.site.source
+        if code == "shape-scramble" and source.is_installed and source is not m.frames[0].source:
+            # A library means to, as in a relative shift, and its caller can do nothing about it.
+            return
         if not m.reporter.quiet:
             paired = [tensor for tensor in self.exporter.tensors.values() if tensor.layout.pairs]
             notes = origins.explain_shapes(m, paired)
