@@ -10,7 +10,9 @@ from torch.utils.data import DataLoader
 # As a base, it makes whatever the stub leaves out unknown on subclasses too.
 _Rest = unknown()
 
-def _some_number() -> int: ...
+def _some_number() -> Any:
+    return len(unknown())
+
 def _each_tensor(change: Any, data: Any) -> Any:
     if certainly(data, torch.Tensor):
         return change(data)

@@ -18,7 +18,9 @@ def _announce(trainer: Any, model: Any, name: str, *given: Any) -> None: ...
 def _modes(model: Any) -> Any: ...
 @native("_lightning.restore_modes")
 def _restore_modes(model: Any, modes: Any) -> None: ...
-def _some_number() -> int: ...
+def _some_number() -> Any:
+    return len(unknown())
+
 def _is_among(value: Any, *options: Any) -> Any:
     return is_known(value) and value in options
 
@@ -78,11 +80,11 @@ class Trainer(Rest):
         train_dataloaders: Any = None,
         val_dataloaders: Any = None,
         datamodule: Any = None,
-        *args: object,
+        ckpt_path: object = None,
         **options: Any,
     ) -> None:
         train_dataloaders = options.get("train_dataloader", train_dataloaders)
-        if not self._set_up("fit", model, train_dataloaders, datamodule):
+        if not self._set_up("fit", model, train_dataloaders, datamodule, ckpt_path):
             return
         _run_hook(model, "configure_optimizers")
         _announce(self, model, "on_fit_start")
@@ -108,7 +110,7 @@ class Trainer(Rest):
         datamodule: Any = None,
         **options: object,
     ) -> Any:
-        if self._set_up("validate", model, dataloaders, datamodule):
+        if self._set_up("validate", model, dataloaders, datamodule, ckpt_path):
             self._evaluate("val", "validation", self._loaders("val", dataloaders))
             self._tear_down("validate")
         return unknown()
@@ -122,7 +124,7 @@ class Trainer(Rest):
         **options: Any,
     ) -> Any:
         dataloaders = options.get("test_dataloaders", dataloaders)
-        if self._set_up("test", model, dataloaders, datamodule):
+        if self._set_up("test", model, dataloaders, datamodule, ckpt_path):
             self._evaluate("test", "test", self._loaders("test", dataloaders))
             self._tear_down("test")
         return unknown()
@@ -131,10 +133,11 @@ class Trainer(Rest):
         model: Any = None,
         dataloaders: Any = None,
         datamodule: Any = None,
-        *args: object,
+        return_predictions: object = None,
+        ckpt_path: object = None,
         **options: object,
     ) -> Any:
-        if not self._set_up("predict", model, dataloaders, datamodule):
+        if not self._set_up("predict", model, dataloaders, datamodule, ckpt_path):
             return unknown()
         results = self._evaluate("predict", "predict", self._loaders("predict", dataloaders))
         self._tear_down("predict")
@@ -142,7 +145,7 @@ class Trainer(Rest):
     def _inspects(self, *args: object, **options: object) -> Any: ...
     save_checkpoint = print = _inspects
 
-    def _set_up(self, stage: str, model: Any, loaders: Any, data: Any) -> Any:
+    def _set_up(self, stage: str, model: Any, loaders: Any, data: Any, saved: Any) -> Any:
         """Whether there is a model to follow."""
         if certainly(loaders, LightningDataModule):
             data = loaders
@@ -164,6 +167,9 @@ class Trainer(Rest):
         _run_hook(data, "setup", stage)
         _announce(self, model, "setup", stage)
         _run_hook(model, "configure_model")
+        if not _is_among(saved, None):
+            _run_hook(model, "on_load_checkpoint", unknown())
+            _run_hook(data, "load_state_dict", unknown())
         self._precision.convert(model)
         return True
     def _tear_down(self, stage: str) -> None:

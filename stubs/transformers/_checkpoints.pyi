@@ -4,16 +4,10 @@ from typing import Any
 
 import torch
 from _helpers import certainly, is_known, unknown
-from _markers import native
+from transformers._natives import made_by, saved_size, some_size, stand_in, surely
 from transformers.configuration_utils import PreTrainedConfig
 from transformers.generation.utils import GenerationMixin
 from transformers.modeling_utils import PreTrainedModel
-
-@native("_transformers.saved_size")
-def _saved_size(name: str) -> Any: ...
-def _some_number() -> int: ...
-def _is(verdict: Any) -> Any:
-    return is_known(verdict) and verdict
 
 # Architectures whose states have a row of `hidden_size` for each token, by their classes' prefix.
 _POOLED = ("Albert", "Bert", "Camembert", "MPNet", "Roberta", "XLMRoberta")
@@ -38,13 +32,14 @@ class SavedConfig(PreTrainedConfig):
     attribute_map = dict.fromkeys(("n_embd", "d_model", "dim"), "hidden_size")
 
     def __init__(self, *args: object, **options: Any) -> None:
+        stand_in(self)
         for name in ("hidden_size", "vocab_size", "num_labels"):
-            setattr(self, name, _saved_size(f"config.{name}"))
+            setattr(self, name, saved_size(f"config.{name}"))
         self.model_type = self.problem_type = self.is_encoder_decoder = unknown()
         self.output_hidden_states = self.output_attentions = unknown()
         self.update(options)
     def __new__(cls, *args: object, return_unused_kwargs: Any = False, **options: object) -> Any:
-        return unknown() if _is(return_unused_kwargs is True) else object.__new__(cls)
+        return unknown() if surely(return_unused_kwargs is True) else object.__new__(cls)
     def __getattr__(self, name: str) -> Any:
         return getattr(self, self.attribute_map[name]) if name in self.attribute_map else unknown()
 
@@ -67,22 +62,27 @@ def model_for(name: str, config: Any, options: Any) -> Any:
     is_usual = task in (*_WHOLE, *_WORDS, "TokenClassification", "QuestionAnswering")
     if not (is_usual or task == "MultipleChoice" or (not task and family in ("Auto", *_TEXT))):
         return unknown()
-    if _is(options.get("trust_remote_code") is True) or _is(options.get("output_loading_info")):
+    if surely(options.get("trust_remote_code") or options.get("output_loading_info")):
         return unknown()
-    return LoadedModel(family, task, config)
+    model = LoadedModel(family, task, config)
+    if not surely(options.get("add_pooling_layer", True)):
+        model.pooler = None
+    return model
 
 def _floats(*sizes: Any) -> Any:
     # The checkpoint decides the precision.
-    return torch.empty(sizes, dtype=unknown())
+    return made_by("the pretrained model", torch.empty(sizes, dtype=unknown()))
 
 def _sizes(tensor: Any, rank: int) -> Any:
     """Its batch and its length, or None if it is seen to have another rank."""
     if certainly(tensor, torch.Tensor) and is_known(tensor.ndim):
         return tuple(tensor.shape[:2]) if tensor.ndim == rank else None
-    return _some_number(), _some_number()
+    return some_size(), some_size()
 
 class LoadedOutput:
     """`_first` are the items that it is sure to start with."""
+
+    _is_a = ("builtins.dict", "collections.OrderedDict")
 
     def __init__(self, first: Any, others: Any) -> None:
         self._first, self._named = tuple(first.values()), {**first, **others}
@@ -92,11 +92,13 @@ class LoadedOutput:
         if certainly(key, str) and is_known(key):
             return self.__getattr__(key)
         return self.to_tuple()[key]
+    def __iter__(self) -> Any: ...
     def to_tuple(self) -> Any:
         return (*self._first, *unknown())
 
 class LoadedModel(PreTrainedModel, GenerationMixin):
     def __init__(self, family: str, task: str, config: Any) -> None:
+        stand_in(self)
         self.config, self._family, self._task = config, family, task
         self._hidden = getattr(config, "hidden_size", unknown())
         self._width = getattr(config, "vocab_size" if task in _WORDS else "num_labels", unknown())
@@ -130,23 +132,25 @@ class LoadedModel(PreTrainedModel, GenerationMixin):
         return_dict: Any = None,
         **others: Any,
     ) -> Any:
-        if not _is(self._is_as_loaded):
+        if not surely(self._is_as_loaded):
             return unknown()
         needs_rows = self._family in _ENCODERS and self._task != "MultipleChoice"
         if needs_rows and certainly(input_ids, torch.Tensor) and is_known(rank := input_ids.ndim):
             assert rank == 2, f"expects input_ids of a batch and a length, got {rank} axes"
-        is_plain = len(args) < 2 and _is(all(name in _PLAIN_ARGUMENTS for name in others))
+        if len(args) > 1 or (args and self._family in _TRANSLATORS):
+            labels = decoder_input_ids = unknown()
+        is_plain = len(args) < 2 and surely(all(name in _PLAIN_ARGUMENTS for name in others))
         if self._task in _WHOLE:
-            given = others.get("pixel_values") if _is(input_ids is None) else input_ids
-            is_batch = certainly(given, torch.Tensor) and _is(given.ndim > 1)
-            named = {"logits": _floats(len(given) if is_batch else _some_number(), self._width)}
+            given = others.get("pixel_values") if surely(input_ids is None) else input_ids
+            is_batch = certainly(given, torch.Tensor) and surely(given.ndim > 1)
+            named = {"logits": _floats(len(given) if is_batch else some_size(), self._width)}
         else:
             sizes = self._positions(input_ids, inputs_embeds, decoder_input_ids, labels, is_plain)
             if sizes is None:
                 return unknown()
             named = self._for_each_token(sizes, labels)
         spans = others.get("start_positions")
-        if _is(labels is None and spans is None) or not self._task:
+        if surely(labels is None and spans is None) or not self._task:
             first = named
         elif certainly(spans if labels is None else labels, torch.Tensor):
             first = {"loss": _floats(), **named}
@@ -154,26 +158,26 @@ class LoadedModel(PreTrainedModel, GenerationMixin):
             first, named = {}, {"loss": _floats(), **named}
         if not self._task:
             rows = sizes[0]
-            states = tuple([_floats(*sizes, self._hidden) for _ in range(_some_number() + 1)])
+            states = tuple([_floats(*sizes, self._hidden) for _ in range(some_size() + 1)])
             named = {"pooler_output": _floats(rows, self._hidden), "hidden_states": states}
-            if self._family in _POOLED and not _is(self.pooler is None):
+            if self._family in _POOLED and "pooler" not in vars(self):
                 first = {**first, "pooler_output": named["pooler_output"]}
         output = LoadedOutput(first, named)
-        return output.to_tuple() if _is(return_dict is False) else output
+        return output.to_tuple() if surely(return_dict is False) else output
     def _positions(self, ids: Any, embeds: Any, targets: Any, labels: Any, is_plain: Any) -> Any:
         """The batch and the length of what it gives, or None if that may have another rank."""
         if self._family == "Auto" and not self._task:
             # Only the input tells a model of text from one of images.
-            is_text = certainly(ids, torch.Tensor) and _is(ids.dtype == torch.int64)
+            is_text = certainly(ids, torch.Tensor) and surely(ids.dtype == torch.int64)
             if not (is_text and is_plain):
                 return None
         if self._task == "MultipleChoice":
             return _sizes(ids, 3)
         if not is_plain:
             return None if _sizes(ids, 2) is None else _sizes(None, 2)
-        if self._task == "Seq2SeqLM" or not _is(targets is None):
-            return _sizes(labels if _is(targets is None) else targets, 2)
-        return _sizes(embeds, 3) if _is(ids is None) else _sizes(ids, 2)
+        if self._task == "Seq2SeqLM" or not surely(targets is None):
+            return _sizes(labels if surely(targets is None) else targets, 2)
+        return _sizes(embeds, 3) if surely(ids is None) else _sizes(ids, 2)
     def _for_each_token(self, sizes: Any, labels: Any) -> Any:
         if not self._task:
             return {"last_hidden_state": _floats(*sizes, self._hidden)}

@@ -5,14 +5,8 @@ from typing import Any
 import numpy
 import torch
 from _helpers import certainly, is_known, unknown
-from _markers import native
+from transformers._natives import Rest, is_theirs, made_by, saved_size, some_size
 
-# As a base, it makes whatever the stub leaves out unknown on subclasses too.
-_Rest = unknown()
-
-@native("_transformers.saved_size")
-def _saved_size(name: str) -> Any: ...
-def _some_number() -> int: ...
 def _is_among(value: Any, *options: Any) -> Any:
     return is_known(value) and value in options
 
@@ -26,15 +20,17 @@ def _is_one_text(text: Any, is_split: Any) -> Any:
 
 def _filled(rows: Any, length: Any, kind: Any, is_one: Any, is_even: Any) -> Any:
     if _is_among(kind, "pt"):
-        return torch.empty((rows, length), dtype=torch.int64)
+        return made_by("the tokenizer", torch.empty((rows, length), dtype=torch.int64))
     if _is_among(kind, "np") and (is_one or is_even):
-        return numpy.empty((rows, length), dtype=numpy.int64)
+        return made_by("the tokenizer", numpy.empty((rows, length), dtype=numpy.int64))
     if not _is_among(kind, None) or is_one is None or not (is_one or is_even):
         return unknown()
-    row = [_some_number() for _ in range(length)]
+    row = [some_size() for _ in range(length)]
     return row if is_one else [list(row) for _ in range(rows)]
 
 class BatchEncoding(dict):
+    """Only some models have token types. They are listed, but never counted or vouched for."""
+
     # It is a `UserDict`.
     _is_a = None
 
@@ -44,21 +40,25 @@ class BatchEncoding(dict):
     def __getattr__(self, name: str) -> Any:
         if name == "data":
             return self._held
-        return self[name] if name in self else unknown()
+        return self[name]
     def __getitem__(self, key: Any) -> Any:
-        return self._held[key] if certainly(key, str) and key in self._held else unknown()
+        return self._held[key] if is_known(key) and key in self._held else unknown()
+    def __contains__(self, key: Any) -> Any:
+        return key in self._held if _is_among(key, "input_ids", "labels") else bool(unknown())
+    def __len__(self) -> int: ...
+    def values(self) -> Any: ...
     def to(self, device: object, **options: object) -> Any:
         return self
     def convert_to_tensors(self, *args: object, **options: object) -> Any:
         return unknown()(self)
 
-class PreTrainedTokenizerBase(_Rest):
+class PreTrainedTokenizerBase(Rest):
     def __init__(self, *args: object, **options: object) -> None:
-        self.vocab_size = _saved_size("tokenizer.vocab_size")
-        self._size = _saved_size("len(tokenizer)")
+        self.vocab_size = saved_size("tokenizer.vocab_size")
+        self._size = saved_size("len(tokenizer)")
     @classmethod
     def from_pretrained(cls, *args: object, **options: object) -> Any:
-        return cls() if cls is PreTrainedTokenizerBase else unknown()
+        return PreTrainedTokenizerBase() if is_theirs(cls) else unknown()
     def __call__(
         self,
         text: Any = None,
@@ -80,21 +80,20 @@ class PreTrainedTokenizerBase(_Rest):
         is_one = _is_one_text(text, is_split_into_words)
         if not _is_among(return_overflowing_tokens, False):
             is_one = None
-        rows = 1 if is_one else _some_number() if is_one is None else len(text)
-        length = _some_number()
+        rows = 1 if is_one else some_size() if is_one is None else len(text)
+        length = some_size() + 1
         is_even = _is_among(padding, True, "longest", "max_length")
         is_cut = _is_among(truncation, True, "longest_first", "only_first", "only_second")
         is_padded = _is_among((padding, pad_to_multiple_of), ("max_length", None))
         if is_padded and _is_among(max_length is None, False):
             # Unless it is cut, a longer text stays as it is.
-            length = max_length if is_cut else max_length + length
+            length = max_length if is_cut else max_length + some_size()
         form = rows, length, return_tensors, is_one, is_even
         batch = BatchEncoding()
         batch["input_ids"] = _filled(*form)
-        # Whether there are token types depends on the model.
-        if unknown() if return_token_type_ids is None else return_token_type_ids:
+        if not _is_among(return_token_type_ids, False):
             batch["token_type_ids"] = _filled(*form)
-        if return_attention_mask is not False:
+        if not _is_among(return_attention_mask, False):
             batch["attention_mask"] = _filled(*form)
         for name, key in _EXTRAS:
             if name in options:
@@ -114,8 +113,8 @@ class PreTrainedTokenizerBase(_Rest):
     def __len__(self) -> Any:
         return self._size
     def add_tokens(self, *args: object, **options: object) -> Any:
-        self._size = _saved_size("len(tokenizer)")
-        return _some_number()
+        self._size = saved_size("len(tokenizer)")
+        return some_size()
     add_special_tokens = add_tokens
     def _inspects(self, *args: object, **options: object) -> Any: ...
     decode = batch_decode = tokenize = pad = apply_chat_template = save_pretrained = _inspects

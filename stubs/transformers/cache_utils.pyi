@@ -4,21 +4,18 @@ from typing import Any
 
 import torch
 from _helpers import certainly, unknown
+from transformers._natives import Rest, some_size
 
-# As a base, it makes whatever the stub leaves out unknown on subclasses too.
-_Rest = unknown()
-
-def _some_number() -> int: ...
 def _longer(states: Any, length: Any) -> Any:
     if not certainly(states, torch.Tensor):
         return unknown()
     return states.new_empty((*states.shape[:-2], length, states.shape[-1]))
 
-class Cache(_Rest):
+class Cache(Rest):
     def __init__(self, *args: object, **options: object) -> None:
         return
     def update(self, key_states: Any, value_states: Any, *args: Any, **options: Any) -> Any:
-        length = _some_number()
+        length = some_size()
         return _longer(key_states, length), _longer(value_states, length)
     def get_seq_length(self, layer_idx: object = 0) -> int: ...
 

@@ -3,18 +3,16 @@
 from typing import Any, ClassVar
 
 from _helpers import certainly, is_known, unknown
-from _markers import native
 from transformers import _checkpoints
+from transformers._natives import set_fields
 
-@native("_transformers.set_fields")
-def _set_fields(config: Any, given: Any) -> Any: ...
 def _some_float() -> float: ...
 
 # What the real class has besides, in one version or another. Models ask for others by `getattr`.
 _INHERITED = (
     "add_cross_attention architectures bos_token_id cross_attention_hidden_size "
-    "decoder_start_token_id dtype eos_token_id finetuning_task is_decoder label2id max_length "
-    "name_or_path pad_token_id pruned_heads rope_scaling sep_token_id sub_configs "
+    "decoder_start_token_id default_theta dtype eos_token_id finetuning_task is_decoder label2id "
+    "max_length name_or_path pad_token_id pruned_heads rope_scaling sep_token_id sub_configs "
     "tie_word_embeddings torch_dtype torchscript transformers_version"
 )
 
@@ -32,7 +30,7 @@ class PreTrainedConfig:
     _attn_implementation: Any = "eager"
 
     def __init__(self, **kwargs: Any) -> None:
-        self.__post_init__(**_set_fields(self, kwargs))
+        self.__post_init__(**set_fields(self, kwargs))
     def __post_init__(self, **kwargs: Any) -> None:
         own = vars(self)
         names, count = kwargs.pop("id2label", None), kwargs.pop("num_labels", own.get("num_labels"))
@@ -50,18 +48,25 @@ class PreTrainedConfig:
         if "per_layer_config" in kwargs:
             unknown()(self)
     def convert_rope_params_to_dict(self, **kwargs: Any) -> Any:
-        is_plain = self.rope_parameters is None and kwargs.get("rope_scaling") is None
-        if is_known(is_plain) and is_plain and not hasattr(self, "default_rope_type"):
-            self.rope_parameters = {"rope_type": "default", "rope_theta": _some_float()}
-            share = kwargs.get("partial_rotary_factor", vars(self).get("partial_rotary_factor"))
-            if share is not None:
-                self.rope_parameters["partial_rotary_factor"] = share
+        self.rope_parameters = kwargs.get("rope_scaling") or self.rope_parameters or {}
+        share = kwargs.get("partial_rotary_factor", vars(self).get("partial_rotary_factor"))
+        if share is not None:
+            self.rope_parameters.setdefault("partial_rotary_factor", share)
+        self.standardize_rope_params()
+        return kwargs
+    def standardize_rope_params(self) -> None:
+        given = self.rope_parameters
+        # There may be a dict for each kind of layer.
+        is_flat = certainly(given, dict) and not any(isinstance(v, dict) for v in given.values())
+        if is_known(is_flat) and is_flat and not hasattr(self, "default_rope_type"):
+            given.setdefault("rope_type", given.get("type", "default"))
+            given.setdefault("rope_theta", _some_float())
+            given.setdefault("original_max_position_embeddings", unknown())
         else:
             self.rope_parameters = unknown()
-        return kwargs
     def __setattr__(self, name: Any, value: Any) -> None:
         if is_known(name):
-            name = type(self).attribute_map.get(name, name)
+            name = self.attribute_map.get(name, name)
             if name == "id2label" and value is not None:
                 object.__setattr__(self, "num_labels", len(value))
             elif name == "num_labels":
@@ -89,6 +94,6 @@ class PreTrainedConfig:
     from_json_file = from_pretrained
     def _inspects(self, *args: object, **options: object) -> Any: ...
     to_dict = to_diff_dict = to_json_string = to_json_file = _inspects
-    save_pretrained = push_to_hub = validate_rope = standardize_rope_params = _inspects
+    save_pretrained = push_to_hub = validate_rope = _inspects
 
 PretrainedConfig = PreTrainedConfig

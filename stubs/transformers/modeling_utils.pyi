@@ -4,26 +4,21 @@ from typing import Any
 
 import torch
 from _helpers import certainly, is_known, unknown
-from _markers import native
 from torch.nn import Module
 from transformers import _checkpoints
+from transformers._natives import Rest, is_theirs
 
-# As a base, it makes whatever the stub leaves out unknown on subclasses too.
-_Rest = unknown()
 # These go to the loader or to the config, and so not to the constructor of a subclass.
 _LOADING = (
     *("config", "cache_dir", "revision", "token", "local_files_only", "device_map", "dtype"),
     *("torch_dtype", "ignore_mismatched_sizes", "num_labels", "id2label", "label2id"),
 )
 
-@native("_transformers.is_theirs")
-def _is_theirs(cls: Any) -> bool: ...
-
-class PreTrainedModel(Module, _Rest):
+class PreTrainedModel(Module, Rest):
     def __new__(cls, config: Any = None, *args: object, **options: object) -> Any:
         # With none of its settings known, the source of a model would tell less than its name.
-        if certainly(config, _checkpoints.SavedConfig) and _is_theirs(cls):
-            return _checkpoints.model_for(cls.__name__, config, options)
+        if certainly(config, _checkpoints.SavedConfig) and is_theirs(cls):
+            return unknown() if args else _checkpoints.model_for(cls.__name__, config, options)
         return object.__new__(cls)
     def __init__(self, config: Any, *inputs: object, **options: object) -> None:
         self.config = config
@@ -32,7 +27,7 @@ class PreTrainedModel(Module, _Rest):
         cls, pretrained_model_name_or_path: object, *args: Any, **options: Any
     ) -> Any:
         config = _checkpoints.config_for(options)
-        if _is_theirs(cls):
+        if is_theirs(cls):
             return _checkpoints.model_for(cls.__name__, config, options)
         is_plain = all(name in _LOADING for name in options)
         if not (is_known(is_plain) and is_plain):

@@ -211,6 +211,19 @@ def test_metrics_do_no_harm():
         import torchmetrics
         from torchmetrics.functional import accuracy
 
+        class Seen(torchmetrics.Metric):
+            def __init__(self):
+                super().__init__()
+                self.add_state("rows", default=torch.zeros(0, 3))
+
+            def update(self, logits):
+                self.rows = torch.cat([self.rows, logits])
+
+            def compute(self):
+                return self.rows.sum()
+
+        reveal_type(Seen()(torch.zeros(2, 3)))  # R: Any
+
         class Measured(Net):
             def __init__(self, features):
                 super().__init__()

@@ -64,6 +64,10 @@ def test_llama():
         reveal_type(model.model.layers[0].self_attn.k_proj.weight)
         reveal_type(model(ids, output_hidden_states=True).hidden_states[0])  # R: Any
         nn.Linear(16, 2)(model(ids).logits)  # E: shape-mismatch
+        scaled = T.LlamaConfig(**SMALL, rope_scaling={"type": "linear", "factor": 2.0})
+        reveal_type(T.LlamaModel(scaled)(ids)[0])
+        padded = T.LlamaConfig(**SMALL, pad_token_id=0, num_labels=3)
+        reveal_type(T.LlamaForSequenceClassification(padded)(ids).logits)
     """)
 
 
@@ -78,6 +82,13 @@ def test_bert():
         classifier = T.BertForSequenceClassification(T.BertConfig(**SMALL, num_labels=3))
         reveal_type(classifier(ids, labels=ids[:, 0]).logits)
         classifier(ids, labels=ids)  # E: shape-mismatch
+    """)
+
+
+def test_a_relative_shift_in_the_library_is_no_mistake():
+    runs("""
+        config = T.XLNetConfig(vocab_size=11, d_model=16, n_layer=1, n_head=2, d_inner=8)
+        reveal_type(T.XLNetModel(config)(ids)[0])
     """)
 
 
@@ -191,12 +202,15 @@ def test_checkpoints(saved):
 def test_what_may_be_another_kind_of_model_is_unknown():
     check("""
         import elsewhere
-        from transformers import AutoModel, AutoTokenizer, CLIPModel
+        from transformers import AutoModel, AutoTokenizer, BertModel, CLIPModel
 
         ids = torch.ones(2, 5, dtype=torch.long)
         reveal_type(AutoModel.from_pretrained("a")(torch.zeros(2, 3, 8, 8))[0])  # R: Any
         reveal_type(AutoModel.from_pretrained("a")(**elsewhere.batch)[0])  # R: Any
         reveal_type(AutoModel.from_pretrained("a", trust_remote_code=True)(ids)[0])  # R: Any
+        reveal_type(BertModel.from_pretrained("a", add_pooling_layer=False)(ids)[1])  # R: Any
+        parts = list(BertModel.from_pretrained("a").children())
+        reveal_type(nn.Sequential(*parts[:-1])(ids))  # R: Any
         reveal_type(CLIPModel.from_pretrained("a")(ids)[0])  # R: Any
         reveal_type(AutoTokenizer.from_pretrained("a")(elsewhere.text)["input_ids"])  # R: Any
     """)

@@ -4,8 +4,7 @@ from typing import Any
 
 import torch
 from _helpers import is_known, unknown
-
-def _some_number() -> int: ...
+from transformers._natives import made_by, some_size
 
 class GenerationMixin:
     def generate(self, inputs: object = None, *args: object, **options: Any) -> Any:
@@ -13,4 +12,4 @@ class GenerationMixin:
         is_text = "_task" in vars(self) or type(self).__name__.endswith(("CausalLM", "LMHeadModel"))
         if args or not is_known((may_be_record, is_text)) or may_be_record or not is_text:
             return unknown()
-        return torch.empty((_some_number(), _some_number()), dtype=torch.int64)
+        return made_by("generate", torch.empty((some_size(), some_size()), dtype=torch.int64))

@@ -3,10 +3,7 @@
 from typing import Any
 
 from _helpers import certainly, is_known, unknown
-from _markers import native
-
-@native("_transformers.field_names")
-def _field_names(output: Any) -> Any: ...
+from transformers._natives import field_names
 
 class ModelOutput:
     """A dataclass, and a mapping and a tuple of the fields that are not None."""
@@ -17,7 +14,7 @@ class ModelOutput:
         return
     def items(self) -> Any:
         found = []
-        for name in _field_names(self):
+        for name in field_names(self):
             value = getattr(self, name)
             if not is_known(is_empty := value is None):
                 return [*found, *unknown()]

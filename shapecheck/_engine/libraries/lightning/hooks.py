@@ -1,4 +1,4 @@
-"""The natives of `stubs/lightning`."""
+"""The natives of `stubs/lightning` and `stubs/torchmetrics`."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from shapecheck._engine.state.registry import native
 from shapecheck._engine.state.values import (
     MISSING,
     Arguments,
+    Class,
     ClassStyle,
     Dict,
     Function,
@@ -81,6 +82,11 @@ def _announce(m: Machine, trainer: Value, model: Value, name: Value, *given: Val
     for callback in sequences.items_of(m, callbacks):
         _run_hook(m, m.settle(callback), name, trainer, model, *given)
     _run_hook(m, model, name, *given)
+
+
+@native("_lightning.is_installed")
+def _is_installed(m: Machine, cls: Value) -> bool:
+    return isinstance(cls, Class) and cls.scope.source.is_installed
 
 
 @native("_lightning.modes")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from shapecheck._algebra.conditions import at_least
 from shapecheck._algebra.sizes import configured_int
+from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.objects import attributes, reflection
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import native
@@ -14,6 +15,7 @@ from shapecheck._engine.state.values import (
     Dict,
     Field,
     Instance,
+    Origin,
     Value,
 )
 
@@ -50,9 +52,24 @@ def _saved_size(m: Machine, name: Value) -> Value:
 @native("_transformers.is_theirs")
 def _is_theirs(m: Machine, cls: Value) -> bool:
     """Whether a class is one of the library's own."""
-    return isinstance(cls, Class) and cls.scope.source.name.startswith("transformers.models.")
+    return isinstance(cls, Class) and cls.scope.source.name.partition(".")[0] == "transformers"
 
 
 @native("_transformers.field_names")
 def _field_names(m: Machine, output: Value) -> Value:
     return tuple(reflection.fields_of(output.cls)) if isinstance(output, Instance) else MISSING
+
+
+@native("_transformers.stand_in")
+def _stand_in(m: Machine, instance: Value) -> None:
+    """An object stands for one of some class that a checkpoint chooses."""
+    if isinstance(instance, Instance):
+        instance.is_sample = True
+
+
+@native("_transformers.made_by")
+def _made_by(m: Machine, maker: Value, tensor: Value) -> Value:
+    """A new tensor, with what notes are to say that it comes from."""
+    if isinstance(tensor, TensorValue):
+        tensor.source = Origin(str(maker), m.site)
+    return tensor

@@ -1,0 +1,5 @@
+"""Several metrics as one."""
+
+from _helpers import unknown
+
+MetricCollection = unknown()

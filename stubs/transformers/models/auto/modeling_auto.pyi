@@ -1,0 +1,1 @@
+from transformers._auto import *
