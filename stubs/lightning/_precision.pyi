@@ -19,7 +19,9 @@ def cast(data: Any, dtype: Any) -> Any:
     """`data` with each floating tensor in it converted."""
     if certainly(data, torch.Tensor):
         is_float = data.is_floating_point()
-        return data if is_known(is_float) and not is_float else data.to(dtype=dtype)
+        if not is_known(is_float):
+            return data.to(dtype=unknown())
+        return data.to(dtype=dtype) if is_float else data
     if certainly(data, list):
         return [cast(part, dtype) for part in data]
     if is_known(kind := type(data) is tuple) and kind:

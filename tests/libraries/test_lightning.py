@@ -283,6 +283,8 @@ def test_what_is_not_known_gives_no_error():
         L.Trainer().fit(Net(), datamodule=elsewhere.data)
         L.Trainer().fit(elsewhere.model, loader(9))
         L.Trainer(callbacks=elsewhere.callbacks).test(ckpt_path="best")
+        table = L.Fabric(precision="bf16-true").setup(nn.Embedding(9, 2))
+        table(torch.zeros(2, dtype=elsewhere.dtype))
         reveal_type(Net.load_from_checkpoint("last.ckpt"))  # R: Any
         reveal_type(Net().global_step)  # R: Any
         reveal_type(Net().hparams.absent)  # R: Any

@@ -1,0 +1,1 @@
+from lightning._fabric import Fabric

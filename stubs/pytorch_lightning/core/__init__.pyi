@@ -1,0 +1,1 @@
+from lightning._modules import LightningDataModule, LightningModule
