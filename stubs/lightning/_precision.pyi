@@ -18,7 +18,7 @@ _TRUE = {
 def cast(data: Any, dtype: Any) -> Any:
     """`data` with each floating tensor in it converted."""
     if certainly(data, torch.Tensor):
-        is_float = data.is_floating_point()
+        is_float = data.dtype.is_floating_point
         if not is_known(is_float):
             return data.to(dtype=unknown())
         return data.to(dtype=dtype) if is_float else data

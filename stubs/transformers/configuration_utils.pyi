@@ -56,14 +56,14 @@ class PreTrainedConfig:
         return kwargs
     def standardize_rope_params(self) -> None:
         given = self.rope_parameters
-        # There may be a dict for each kind of layer.
-        is_flat = certainly(given, dict) and not any(isinstance(v, dict) for v in given.values())
-        if is_known(is_flat) and is_flat and not hasattr(self, "default_rope_type"):
-            given.setdefault("rope_type", given.get("type", "default"))
-            given.setdefault("rope_theta", _some_float())
-            given.setdefault("original_max_position_embeddings", unknown())
-        else:
+        if not certainly(given, dict) or hasattr(self, "default_rope_type"):
             self.rope_parameters = unknown()
+            return
+        # There may be a dict for each kind of layer.
+        for part in [part for part in given.values() if certainly(part, dict)] or [given]:
+            part.setdefault("rope_type", part.get("type", "default"))
+            part.setdefault("rope_theta", _some_float())
+            part.setdefault("original_max_position_embeddings", unknown())
     def __setattr__(self, name: Any, value: Any) -> None:
         if is_known(name):
             name = self.attribute_map.get(name, name)

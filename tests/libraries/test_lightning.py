@@ -262,7 +262,7 @@ def test_fabric():
         reveal_type(fabric.all_gather(torch.zeros(2)))  # R: Any
 
         mixed = L.Fabric(accelerator="cpu", precision="bf16-mixed").setup(Net())
-        reveal_type(mixed(torch.zeros(2, 8, dtype=torch.bfloat16)))
+        reveal_type(mixed(torch.zeros(2, 8, dtype=torch.bfloat16)))  # R: Tensor[Any, 2, 3]
         halved = L.Fabric(accelerator="cpu", precision="bf16-true")
         with halved.init_module():
             net = Net()
