@@ -171,3 +171,17 @@ def variables_set(statement: ast.stmt) -> set[str]:
     """The variables that a statement rebinds, or whose items it changes."""
     owners = [node.value if type(node) is ast.Subscript else node for node in _changes(statement)]
     return {*bound_names(statement), *[node.id for node in owners if type(node) is ast.Name]}
+
+
+@remembered
+def registrations(module: Any) -> dict[str, list[tuple[ast.stmt, ast.expr]]]:
+    """By global, the top-level statements that call a method of it, or have one as a decorator."""
+    found: dict[str, list[tuple[ast.stmt, ast.expr]]] = {}
+    for statement in module.body:
+        decorators = getattr(statement, "decorator_list", [])
+        # What an outer decorator is given is not the function as it is written.
+        for use in [statement.value] if isinstance(statement, ast.Expr) else decorators[-1:]:
+            method = use.func if isinstance(use, ast.Call) else use
+            if isinstance(method, ast.Attribute) and isinstance(method.value, ast.Name):
+                found.setdefault(method.value.id, []).append((statement, use))
+    return found

@@ -1,0 +1,3 @@
+"""Accelerate."""
+
+from accelerate.accelerator import Accelerator
