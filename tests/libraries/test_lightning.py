@@ -6,7 +6,8 @@ import pytest
 from marks import check
 from real_runs import agrees
 
-pytest.importorskip("lightning")
+# Lightning imports torchvision, which needs help beside a torch that is built for the CPU.
+pytest.importorskip("vision")
 
 SETTING = """
 import argparse

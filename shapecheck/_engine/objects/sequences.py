@@ -115,7 +115,7 @@ def any_item(m: Machine, items: Items) -> Value:
     if not items or len(items) > 4 * MAX_UNROLL:
         return m.unknown(Cause.UNDECIDED, "it is an item at an unknown position")
     found = [copying.one_of_many(m, entry) if is_stretch(entry) else entry for entry in items]
-    return joins.join_values(m, found)
+    return joins.join_values(m, found, are_like=not is_exact(items))
 
 
 def items_of(m: Machine, value: Value) -> Items:

@@ -73,12 +73,17 @@ def merge(m: Machine, ends: Sequence[State], first_if: Condition | None = None) 
     return value
 
 
-def join_values(m: Machine, values: Sequence[Value]) -> Value:
-    """One value that covers several on the same path."""
+def join_values(m: Machine, values: Sequence[Value], are_like: bool = False) -> Value:
+    """One value that covers several on the same path.
+
+    With `are_like` they are items of one kind, as batches are, so lists and dicts become one too.
+    """
     result = values[0]
     for value in values[1:]:
         if value is not result:
-            result = Joiner(m, m.snapshot()).join(result, value)
+            joiner = Joiner(m, m.snapshot())
+            joiner.merges_containers = are_like
+            result = joiner.join(result, value)
     return result
 
 
@@ -88,6 +93,8 @@ class Joiner:
     With `loop_start` this widens: what was made since then stands for any value of its kind, and
     `grown` lists the slots of `mine` that had to change.
     """
+
+    merges_containers = False
 
     def __init__(
         self, m: Machine, mine: State, mine_if: Condition | None = None, loop_start: float = inf
@@ -213,7 +220,8 @@ class Joiner:
             # Objects that existed before the paths parted may have other names, so stay apart.
             new = [value.born > self._since for value in (mine, other)]
             same_class = getattr(mine, "cls", None) is getattr(other, "cls", None)
-            return mine is other or (same_class and (all(new) if family is Instance else any(new)))
+            is_merged = all(new) if family is Instance else any(new) or self.merges_containers
+            return mine is other or (same_class and is_merged)
         return family is not None or mine is other or (type(mine) is External and mine == other)
 
     def _join_alike(self, mine: Value, other: Value) -> Value:

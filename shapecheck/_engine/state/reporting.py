@@ -79,7 +79,7 @@ def remark(
     finding = Finding(blamed_span(m.frames[0].node), code, lines[0], tuple(lines[1:]))
     # A reshape of this file scrambles whoever calls it.
     is_own = code == "shape-scramble" and all(frame.source.path == here.path for frame in inner)
-    is_inner = bool(inner) and (is_own or _only_starts(m, inner[0]))
+    is_inner = bool(inner) and (is_own or _only_starts(m, m.frames[1]))
     sites = tuple([Site(frame.source, frame.node) for frame in inner])
     m.reporter.entries.append(Entry(finding, sites, is_inner))
     return True
