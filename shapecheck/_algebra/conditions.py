@@ -169,6 +169,15 @@ def symbols_in(condition: Condition) -> frozenset[Symbol]:
     return condition.symbols if isinstance(condition, AllOf) else frozenset()
 
 
+def unread_test(subject: Hashable) -> Flag:
+    """A truth that sizes or dtypes may settle, in a way that the checker could not read."""
+    return Flag(("unread", subject))
+
+
+def is_unread(key: Hashable) -> bool:
+    return type(key) is tuple and key[0] == "unread"
+
+
 def flags_in(condition: Condition) -> frozenset[Hashable]:
     if isinstance(condition, Not):
         return flags_in(condition.claim)

@@ -20,6 +20,7 @@ from shapecheck._algebra.conditions import (
     at_least,
     equal,
     flags_in,
+    is_unread,
     negate,
     symbols_in,
 )
@@ -190,6 +191,15 @@ class Facts:
     def guarded(self, symbols: Iterable[Symbol]) -> Facts:
         """Note that a check which could not be understood has looked at `symbols`."""
         return self.assume(all_of([Flag(("guarded", symbol)) for symbol in symbols])) or self
+
+    def rests_on_unread_test(self) -> bool:
+        """Whether this path depends on an `unread_test`, and so may be one that no run takes."""
+        return any(is_unread(key) and ("passed", key) not in self._flags for key in self._flags)
+
+    def having_passed(self, condition: Condition) -> Facts:
+        """Note that any run in which `condition` is otherwise raises, and so fails either way."""
+        keys = [key for key in flags_in(condition) if is_unread(key)]
+        return self.assume(all_of([Flag(("passed", key)) for key in keys])) or self
 
     def with_values_read(self) -> Facts:
         """Note that the code has looked at elements, which may tell it what a mask selects."""

@@ -46,6 +46,8 @@ def run_if(m: Machine, node: ast.If) -> None:
         return
     if flags_in(test):
         guards.note_check(m, node.test)
+        if syntax.only_raises(node.body) or syntax.only_raises(node.orelse):
+            m.facts = m.facts.having_passed(test)
     if syntax.only_raises(node.body):
         # Every run that goes on takes the other branch, so that one is certain.
         branches.explore(

@@ -17,6 +17,7 @@ from shapecheck._algebra.conditions import (
     equal,
     negate,
     same_dtype,
+    unread_test,
 )
 from shapecheck._algebra.dtypes import DType, DTypeVar
 from shapecheck._algebra.shapes import Dims, split_at_run
@@ -64,6 +65,8 @@ def truth(m: Machine, value: Value) -> Condition:
     if isinstance(value, Unknown):
         if value.truth is not None:
             return value.truth
+        if value.may_test_sizes:
+            return unread_test(value)
         return all_of([negate(is_none(m, value)), Flag(("true", value))])
     if isinstance(value, Choice):
         return by_option(value, lambda option: truth(m, option))

@@ -54,6 +54,7 @@ def call(m: Machine, name: str, arguments: Arguments) -> Value:
     cause.callbacks = callbacks
     if not leaves_arguments(name):
         return forgetting.give_up(m, arguments, cause)
+    forgetting.note_answer(m, arguments, cause)
     forgetting.forget(m, callbacks, cause, objects=False)
     return cause
 

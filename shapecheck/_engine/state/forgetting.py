@@ -5,7 +5,9 @@ Every call that is skipped, abandoned or unknown ends here, so this alone decide
 
 from __future__ import annotations
 
+import ast
 from collections.abc import Iterable, Sequence
+from itertools import islice
 from typing import Any
 
 from shapecheck._algebra.sizes import Expr, tick
@@ -34,6 +36,7 @@ from shapecheck._engine.state.values import (
     Store,
     Unknown,
     Value,
+    parts_of,
 )
 
 _UNCHANGING = frozenset((*CONSTANT_TYPES, Unknown, Expr))
@@ -136,8 +139,30 @@ def _forget_closure(m: Machine, function: Function, cause: Unknown, pending: lis
 
 def give_up(m: Machine, arguments: Arguments, result: Unknown, objects: bool = True) -> Unknown:
     """Give up on a call, which may have changed whatever it was given."""
+    note_answer(m, arguments, result)
     forget(m, arguments.values(), result, objects)
     return result
+
+
+def note_answer(m: Machine, arguments: Arguments, result: Unknown) -> None:
+    """A call that is not followed may be a guard, which tells whether the sizes given to it fit."""
+    node = m.frame.node
+    # A number that is written out, as in `options.get("debug", 0)`, is not one under test.
+    written = [*node.args, *[k.value for k in node.keywords]] if type(node) is ast.Call else []
+    literals = [part.value for part in written if type(part) is ast.Constant]
+    result.may_test_sizes = result.cause is Cause.BUDGET or any(
+        value not in literals if type(value) is int else _holds_sizes(value)
+        for value in arguments.values()
+    )
+
+
+def _holds_sizes(value: Value, depth: int = 2) -> bool:
+    if type(value) is TensorValue:
+        return bool(value.dims)
+    parts = parts_of(value) if depth else None
+    if parts is not None:
+        return any(_holds_sizes(part, depth - 1) for part in islice(parts, 8))
+    return type(value) in (int, Expr)
 
 
 def forget_receiver(m: Machine, owner: Value) -> None:

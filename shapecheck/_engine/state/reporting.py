@@ -45,6 +45,7 @@ def is_reportable(m: Machine, raises: Exceptions = USUAL) -> bool:
         counts = all(frame.is_certain for frame in m.frames)
     else:
         counts = all(frame.is_likely for frame in m.frames[1:])
+    counts = counts and not m.facts.rests_on_unread_test()
     reporter.withheld += not counts
     return counts
 
