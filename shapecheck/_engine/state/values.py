@@ -343,6 +343,8 @@ class List(Store[str]):
     last_read = 0
     # For an iterator, the code that Python runs only as its items are asked for.
     code: ast.AST | None = None
+    # For a view of a dict, the dict and the place in each entry; None for the whole entry.
+    view_of: tuple[Dict, int | None] | None = None
 
     def __init__(self, items: Items, kind: ListKind = ListKind.LIST) -> None:
         super().__init__({"items": items})

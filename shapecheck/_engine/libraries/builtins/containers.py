@@ -179,19 +179,25 @@ def _set_default(m: Machine, mapping: Dict, key: Value, default: Value = None) -
     return value
 
 
+def _view(items: tuple[Value, ...], mapping: Dict, place: int | None) -> List:
+    made = List(items, ListKind.SEQUENCE)
+    made.view_of = mapping, place
+    return made
+
+
 @native("builtins.dict.items")
 def _items(m: Machine, mapping: Dict) -> Value:
-    return List(sequences.entries_of(m, mappings.as_dict(m, mapping)), ListKind.SEQUENCE)
+    return _view(sequences.entries_of(m, mappings.as_dict(m, mapping)), mapping, None)
 
 
 @native("builtins.dict.keys")
 def _keys(m: Machine, mapping: Dict) -> Value:
-    return List(sequences.items_of(m, mapping), ListKind.SEQUENCE)
+    return _view(sequences.items_of(m, mapping), mapping, 0)
 
 
 @native("builtins.dict.values")
 def _values(m: Machine, mapping: Dict) -> Value:
-    return List(column(sequences.entries_of(m, mappings.as_dict(m, mapping)), 1), ListKind.SEQUENCE)
+    return _view(column(sequences.entries_of(m, mappings.as_dict(m, mapping)), 1), mapping, 1)
 
 
 @native("builtins.tuple._replace")
