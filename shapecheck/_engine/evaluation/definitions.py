@@ -175,6 +175,8 @@ def _mark_class(cls: Class, node: ast.ClassDef) -> None:
 
 def _stub_function(node: ast.FunctionDef, function: Function, earlier: Value) -> Value:
     function.marks = {syntax.last_name(mark): mark for mark in node.decorator_list}
+    if "setter" in function.marks and isinstance(earlier, Descriptor):
+        return Descriptor(earlier.kind, earlier.function, function)
     if "overload" in function.marks:
         previous = earlier.overloads if isinstance(earlier, Function) else ()
         function.overloads = (*previous, function)
