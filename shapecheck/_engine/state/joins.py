@@ -192,6 +192,8 @@ class Joiner:
         joined = cause.derived(kind)
         if any(type(value) is Unknown and value.may_suppress for value in (mine, other)):
             joined.may_suppress = True
+        if kind is float:
+            joined.may_be_int = any(getattr(v, "may_be_int", False) for v in (mine, other))
         if self.loop_start == inf and nones == (False, False):
             joined.is_present = True
         return joined
@@ -244,7 +246,9 @@ class Joiner:
 
     def _join_unlike(self, mine: Value, other: Value) -> Value:
         if {_family(mine), _family(other)} == {int, float}:
-            return self.m.unknown(Cause.JOIN, _DIFFERS, float)
+            number = self.m.unknown(Cause.JOIN, _DIFFERS, float)
+            number.may_be_int = True
+            return number
         kept = _possible(mine, self.my_facts)
         options, added = list(kept), _possible(other, self.their_facts)
         for value in added:

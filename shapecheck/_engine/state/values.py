@@ -147,6 +147,8 @@ class Unknown:
     is_only_compared = False
     # Whether it is a number that comes from data or is random.
     is_measured = False
+    # For a float, whether it is an int on some path.
+    may_be_int = False
     # Whether it is the answer of a call that was given sizes and was not followed.
     may_test_sizes = False
     # Whether it is certainly neither a dtype nor an array. None leaves that to its name.
