@@ -295,6 +295,8 @@ def _may_be_overridden(owner: Instance, member: Value) -> bool:
 def _of_unknown(owner: Unknown, name: str) -> Value:
     part = owner.part(name, f"{owner.name}.{name}" if owner.name else name)
     part.owner = owner
+    if part.overrides and name in idioms.GIVE_PLAIN_VALUES:
+        part.overrides = False
     return part
 
 

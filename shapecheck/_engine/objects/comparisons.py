@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import operator
 import zlib
-from typing import Any
+from typing import Any, TypeGuard
 
 from shapecheck._algebra.conditions import (
     Claim,
@@ -217,6 +217,10 @@ def contains(m: Machine, container: Value, item: Value) -> Condition:
     container = m.present(container)
     if isinstance(container, str) and isinstance(item, str):
         return item in container
+    if _is_choice_of_text(container):
+        return by_option(container, lambda option: contains(m, option, item))
+    if isinstance(container, str) and _is_choice_of_text(item):
+        return by_option(item, lambda option: option in container)
     if isinstance(container, Dict):
         return mappings.presence(mappings.find(m, container, item))
     if isinstance(container, (tuple, List, Range)):
@@ -233,6 +237,10 @@ def contains(m: Machine, container: Value, item: Value) -> Condition:
     if isinstance(container, Unknown) and (is_constant(item) or isinstance(item, Unknown)):
         return Flag(("in", container.part(("in", item))))
     return unknown_truth()
+
+
+def _is_choice_of_text(value: Value) -> TypeGuard[Choice]:
+    return type(value) is Choice and all(type(option) is str for _, option in value.options)
 
 
 def _ratio(value: Value) -> Ratio | None:

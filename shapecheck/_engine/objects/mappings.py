@@ -10,6 +10,7 @@ from shapecheck._engine.objects import attributes, sequences
 from shapecheck._engine.state import branches, joins
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
+from shapecheck._engine.state.registry import LIBRARIES
 from shapecheck._engine.state.stretches import is_stretch, may_be_absent
 from shapecheck._engine.state.values import (
     MISSING,
@@ -99,6 +100,8 @@ def if_there(m: Machine, found: Value) -> Value:
 def store(m: Machine, mapping: Dict, key: Value, value: Value) -> None:
     key = m.settle(key)
     if is_key(key):
+        if mapping.attributes_of:
+            note_bypass(m, mapping.attributes_of, key, value)
         m.heap.write(mapping, key, value)
         return
     cause = m.unknown(Cause.MAY_HAVE_CHANGED, "it was stored under a key that is not known")
@@ -114,13 +117,23 @@ def remove(m: Machine, mapping: Dict, key: Value) -> None:
 
 
 def update(m: Machine, mapping: Dict, other: Value) -> None:
-    entries = as_dict(m, other).slots
+    source = as_dict(m, other)
+    entries = source.slots
     if REST in entries:
         store(m, mapping, m.unknown(Cause.UNDECIDED, "its keys are not known"), None)
     for key, value in list(entries.items()):
         if may_be_absent(value) and key in mapping.slots:
             value = or_else(m, value, mapping.slots[key])
+        if mapping.attributes_of and not source.attributes_of:
+            note_bypass(m, mapping.attributes_of, key, value)
         m.heap.write(mapping, key, value)
+
+
+def note_bypass(m: Machine, owner: Value, name: object, value: Value) -> None:
+    """An attribute is about to be set without the `__setattr__` of its owner."""
+    if isinstance(owner, Instance) and isinstance(name, str) and not m.frame.source.is_stub:
+        for library in LIBRARIES:
+            library.bypassed_setattr(m, owner, name, value)
 
 
 def as_dict(m: Machine, value: Value) -> Dict:

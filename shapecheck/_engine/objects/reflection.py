@@ -45,6 +45,7 @@ def variables_of(owner: Instance) -> Dict:
     """`vars(owner)`: a view, through which the attributes can be changed."""
     view = Dict()
     view.slots, view.born = cast("dict[Value | Rest, Value]", owner.slots), 1
+    view.attributes_of = owner
     return view
 
 

@@ -34,6 +34,8 @@ INERT_NAMES: set[str] = set()
 RESHAPING_METHODS: set[str] = set()
 # Attributes by which a class takes over the operators that are given its instances.
 OVERRIDING_HOOKS: set[str] = set()
+# Attributes and functions that make a plain value even of an array with operators of its own.
+GIVE_PLAIN_VALUES: set[str] = set()
 # Methods that reduce an array.
 REDUCTIONS: set[str] = set()
 # Settings of a layer that are not counts of its features, though they may equal one.

@@ -22,6 +22,7 @@ from shapecheck._engine.state.values import (
     Arguments,
     Class,
     ClassStyle,
+    Dict,
     Function,
     Instance,
     Value,
@@ -92,6 +93,12 @@ class Library:
         """Whether a dtype, as the class of its scalars, is a subclass of `cls`."""
         return None
 
+    def check_options(self, op: Op, options: Dict, result: object) -> None:
+        """Hold the result of one of its operators to the keywords that `**options` took."""
+
+    def bypassed_setattr(self, m: Machine, owner: Instance, name: str, value: Value) -> None:
+        """The checked code sets an attribute by `object.__setattr__`, or through `__dict__`."""
+
     def set_array_attribute(self, m: Machine, array: TensorValue, name: str, value: Value) -> None:
         """Assign to an attribute of one of its `arrays`."""
 
@@ -109,6 +116,8 @@ VARIABLES: dict[str, Callable[[Machine], Value]] = {}
 ON_DEMAND: dict[str, str] = {}
 # The attributes of a dtype.
 DTYPE_ATTRIBUTES: dict[str, Callable[[AnyDType], Value]] = {}
+# What each library prints before the name of a dtype.
+DTYPE_PREFIXES: list[str] = []
 # The classes of which every dtype, and every shape, is an instance.
 DTYPE_CLASSES: set[str] = set()
 SHAPE_CLASSES: set[str] = set()

@@ -27,7 +27,15 @@ from typing import (
     final,
 )
 
-from shapecheck._algebra.conditions import Claim, Condition, Flag, equal
+from shapecheck._algebra.conditions import (
+    Claim,
+    Condition,
+    Flag,
+    all_of,
+    equal,
+    negate,
+    unread_test,
+)
 from shapecheck._algebra.dtypes import DType, DTypeVar, unknown_dtype
 from shapecheck._algebra.library import ArrayLibrary
 from shapecheck._algebra.shapes import Dims, Run
@@ -364,6 +372,8 @@ class Dict(Store["Value | Rest"]):
 
     # The typed dict that it was made as, if any.
     declared: Class | None = None
+    # The object whose `__dict__` it is, if any.
+    attributes_of: Instance | None = None
 
     @staticmethod
     def of(entries: Mapping[str, Value], rest: Value = MISSING) -> Dict:
@@ -653,6 +663,16 @@ def method(function: Value, receiver: Value) -> Bound:
 
 def unknown_truth() -> Flag:
     return Flag(tick())
+
+
+def one_of_unread(values: Sequence[Value]) -> Value:
+    """One of `values`, the same in every run, so that a branch on which it is cannot be blamed."""
+    options, left = [], cast("Condition", True)
+    for value in values[:-1]:
+        test = unread_test(tick())
+        options.append((all_of([left, test]), value))
+        left = all_of([left, negate(test)])
+    return Choice((*options, (left, values[-1]))) if options else values[-1]
 
 
 def is_size(value: Value) -> TypeGuard[Size]:

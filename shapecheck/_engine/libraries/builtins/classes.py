@@ -88,6 +88,7 @@ def _delattr(m: Machine, owner: Value, name: Value) -> Value:
 
 @native("builtins.object.__setattr__")
 def _set_plainly(m: Machine, owner: Value, name: Value, value: Value) -> None:
+    mappings.note_bypass(m, owner, name, value)
     attributes.store(m, owner, name, value, plainly=True)
 
 

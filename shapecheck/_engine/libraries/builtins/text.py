@@ -6,10 +6,11 @@ import os
 import re
 from functools import partial
 
+from shapecheck._algebra.dtypes import DType
 from shapecheck._engine.objects import sequences, strings
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
-from shapecheck._engine.state.registry import native
+from shapecheck._engine.state.registry import DTYPE_PREFIXES, native
 from shapecheck._engine.state.values import (
     MISSING,
     Arguments,
@@ -17,6 +18,7 @@ from shapecheck._engine.state.values import (
     Unknown,
     Value,
     is_constant,
+    one_of_unread,
     unknown_truth,
 )
 
@@ -53,6 +55,9 @@ def _call_method(name: str, m: Machine, arguments: Arguments) -> Value:
 
 @native("builtins.str")
 def _str(m: Machine, value: Value = "") -> Value:
+    if isinstance(value, DType):
+        # Dtypes are shared between libraries, each of which has a spelling of its own.
+        return one_of_unread([prefix + value.name for prefix in DTYPE_PREFIXES])
     return (
         value
         if isinstance(value, Unknown) and value.kind is str

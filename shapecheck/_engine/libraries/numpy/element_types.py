@@ -8,7 +8,7 @@ from shapecheck._algebra.dtypes import AnyDType, DType, DTypeVar
 from shapecheck._engine.arrays import conversion
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
-from shapecheck._engine.state.registry import DTYPE_ATTRIBUTES, native
+from shapecheck._engine.state.registry import DTYPE_ATTRIBUTES, DTYPE_PREFIXES, native
 from shapecheck._engine.state.values import MISSING, External, Value, unknown_truth
 from shapecheck._rules.elements import adds_axes, as_dtype, holds_objects
 from shapecheck._rules.libraries import ARRAY_LIBRARIES, NUMPY
@@ -103,6 +103,7 @@ def _kind(dtype: AnyDType) -> Value:
     return kinds.pop() if len(kinds) == 1 else MISSING
 
 
+DTYPE_PREFIXES.append("")
 DTYPE_ATTRIBUTES["kind"] = _kind
 DTYPE_ATTRIBUTES["name"] = lambda dtype: dtype.name if isinstance(dtype, DType) else MISSING
 DTYPE_ATTRIBUTES["type"] = lambda dtype: dtype

@@ -14,6 +14,7 @@ from shapecheck._engine.state.registry import (
     ASSERTIONS,
     DTYPE_ATTRIBUTES,
     DTYPE_CLASSES,
+    DTYPE_PREFIXES,
     LEAVES_ARGUMENTS,
     SHAPE_CLASSES,
     Library,
@@ -64,6 +65,7 @@ register(Torch())
 ASSERTIONS.extend(("torch.testing.", "torch._check", "torch._assert"))
 DTYPE_ATTRIBUTES["is_floating_point"] = lambda dtype: among(dtype, FLOATING)
 DTYPE_ATTRIBUTES["is_complex"] = lambda dtype: among(dtype, COMPLEX)
+DTYPE_PREFIXES.append("torch.")
 DTYPE_CLASSES.add("torch.dtype")
 SHAPE_CLASSES.add("torch.Size")
 LEAVES_ARGUMENTS.update({"torch": True, "torch.distributed": False})
