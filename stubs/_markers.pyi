@@ -63,6 +63,9 @@ def mutates(function: Any) -> Any:
 def writes(function: Any) -> Any:
     """The call changes the values in its first argument, and its name does not end in `_`."""
 
+def writes_if(parameter: str, /) -> Any:
+    """As `writes`, unless the argument of this name is `False`."""
+
 def shares(function: Any) -> Any:
     """The result may be a view of any array among the arguments."""
 

@@ -109,7 +109,7 @@ def reduce(
     if where is not None:
         require_expands(op, as_array(op, where), array.dims, "where")
     result = op.tensor(dims, output_dtype(op, array, dtype, accepts, gives))
-    if op.is_numpy and not dims and _is_anything(array) and OTHER in result.dtype.members:
+    if op.is_numpy and not dims and _is_of_unknown_rank(array) and OTHER in result.dtype.members:
         # It may hold arrays, or be a table that sums each column.
         return result.like((Run(),))
     if adds_up and not dims:
@@ -190,9 +190,9 @@ def count_nonzero(op: Op, input: Any, dim: Any = None, keepdim: Any = False) -> 
     return result.holding(None if result.dims else array.count)
 
 
-def _is_anything(array: TensorValue) -> bool:
-    """Whether nothing is known of its axes."""
-    return len(array.dims) == 1 and isinstance(run := array.dims[0], Run) and not run.root.name
+def _is_of_unknown_rank(array: TensorValue) -> bool:
+    """Whether it has axes of which nothing is known, not even a name for them all."""
+    return any(isinstance(dim, Run) and not dim.root.name for dim in array.dims)
 
 
 def _without_unknown_axes(input: TensorValue, dim: Any, keepdim: Any) -> Dims:

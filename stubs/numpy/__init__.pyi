@@ -11,6 +11,18 @@ from numpy._products import *
 from numpy._reductions import *
 from numpy._views import *
 
+typecodes = {
+    "Float": "efdg",
+    "Complex": "FDG",
+    "AllFloat": "efdgFDG",
+    "Integer": "bhilqnp",
+    "UnsignedInteger": "BHILQNP",
+    "AllInteger": "bBhHiIlLqQnNpP",
+    "Character": "c",
+    "Datetime": "Mm",
+    "All": "?bhilqnpBHILQNPefdgFDGSUVOMm",
+}
+
 class ndarray(
     AttributeMethods,
     ArithmeticMethods,

@@ -1,7 +1,8 @@
 """Ufuncs, other elementwise functions, and Python's operators.
 
 Operands are typed `object`, since numbers and nested sequences are converted.
-`shapecheck._rules.operands` has the values of `accepts=` and `gives=`.
+`shapecheck._rules.operands` has the values of `accepts=` and `gives=`. A `signature=` picks
+the dtypes by hand, so a call with one fits no stub and its result is unknown.
 """
 
 from typing import Any, overload
@@ -14,7 +15,14 @@ class _Unary:
     def __init__(self, accepts: str = "any", gives: str = "same", fold: str = "") -> None: ...
     @rule("elementwise.unary")
     def __call__(
-        self, x: object, /, *, dtype: object = None, where: object = None, **options: object
+        self,
+        x: object,
+        /,
+        *,
+        dtype: object = None,
+        where: object = None,
+        signature: None = None,
+        **options: object,
     ) -> Array: ...
 
 class _Binary:
@@ -28,6 +36,7 @@ class _Binary:
         *,
         dtype: object = None,
         where: object = None,
+        signature: None = None,
         **options: object,
     ) -> Array: ...
     @rule("ufuncs.reduce")
@@ -49,21 +58,42 @@ class _Binary:
     ) -> Array: ...
     @rule("ufuncs.outer", {"other": "B"})
     def outer(
-        self, A: object, B: object, /, *, dtype: object = None, **options: object
+        self,
+        A: object,
+        B: object,
+        /,
+        *,
+        dtype: object = None,
+        signature: None = None,
+        **options: object,
     ) -> Array: ...
     @writes
     def at(self, a: object, indices: object, b: object = None, /) -> None: ...
 
 @rule("elementwise.unary", gives="inexact")
 def _inexact(
-    x: object, /, *, dtype: object = None, where: object = None, **options: object
+    x: object,
+    /,
+    *,
+    dtype: object = None,
+    where: object = None,
+    signature: None = None,
+    **options: object,
 ) -> Array: ...
 @rule("elementwise.unary", accepts="real", gives="inexact")
 def _floating(
-    x: object, /, *, dtype: object = None, where: object = None, **options: object
+    x: object,
+    /,
+    *,
+    dtype: object = None,
+    where: object = None,
+    signature: None = None,
+    **options: object,
 ) -> Array: ...
 @rule("elementwise.unary", gives="bool")
-def _test(x: object, /, *, where: object = None, **options: object) -> Array: ...
+def _test(
+    x: object, /, *, where: object = None, signature: None = None, **options: object
+) -> Array: ...
 
 sin = cos = tan = asin = acos = atan = arcsin = arccos = arctan = _inexact
 sinh = cosh = tanh = asinh = acosh = atanh = arcsinh = arccosh = arctanh = _inexact

@@ -6,7 +6,7 @@ Operands are typed `object`, since numbers and nested sequences are converted.
 
 from typing import Any, NamedTuple
 
-from _markers import Ints, rule, writes
+from _markers import Ints, rule, writes, writes_if
 
 from shapecheck import Array
 
@@ -116,6 +116,7 @@ def all(
 def argmax(
     a: object, axis: int | None = None, out: None = None, *, keepdims: bool = False
 ) -> Array: ...
+@writes_if("overwrite_input")
 @rule("reductions.reduce", gives="quotient")
 def median(
     a: object,
@@ -148,6 +149,7 @@ def average(
     *,
     keepdims: bool = False,
 ) -> Any: ...
+@writes_if("overwrite_input")
 @rule("statistics.quantile")
 def quantile(
     a: object,
@@ -160,6 +162,7 @@ def quantile(
     *,
     weights: object = None,
 ) -> Array: ...
+@writes_if("overwrite_input")
 @rule("statistics.quantile", percent=True)
 def percentile(
     a: object,

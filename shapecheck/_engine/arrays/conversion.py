@@ -59,6 +59,7 @@ from shapecheck._rules.values import (
 _OBJECT = Opaque()
 _TYPES = {f"builtins.{kind.__name__}": kind for kind in (bool, int, float, complex, str, object)}
 _MAX_DEPTH = 12
+_NOT_SEQUENCES = (ListKind.SET, ListKind.ITERATOR)
 
 
 def is_inert(value: Value) -> bool:
@@ -145,6 +146,7 @@ class Exporter:
             tensor.count, tensor.role, tensor.source = now.count, now.role, now.source
             tensor.is_data |= is_sample
         if tensor.has_run:
+            self.is_overridden |= type(now.source) is Unknown and now.source.overrides
             self.runs.update(dim.root for dim in dims if isinstance(dim, Run))
         self.tensors[tensor], self._exported[original] = now, tensor
         return tensor
@@ -157,7 +159,7 @@ class Exporter:
         return tensor.born < scope.born and any(value is tensor for value in scope.slots.values())
 
     def _sequence(self, value: Items | List | Range, depth: int) -> Any:
-        if isinstance(value, List) and value.kind in (ListKind.SET, ListKind.ITERATOR):
+        if isinstance(value, List) and (value.view_of or value.kind in _NOT_SEQUENCES):
             return OPAQUE
         held = value.items if isinstance(value, List) else value
         items = held if isinstance(held, tuple) else sequences.items_of(self.m, held)

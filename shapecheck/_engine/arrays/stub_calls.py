@@ -30,7 +30,7 @@ from shapecheck._engine.objects import (
     mappings,
     tensors,
 )
-from shapecheck._engine.source import syntax
+from shapecheck._engine.source import idioms, syntax
 from shapecheck._engine.state import catching, forgetting, origins, reporting
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
@@ -41,6 +41,7 @@ from shapecheck._engine.state.values import (
     MISSING,
     REST,
     Arguments,
+    Dict,
     Function,
     Instance,
     LibraryTuple,
@@ -323,13 +324,19 @@ class _Call:
         if "mutates" in marks:
             tensors.become(self.m, subject, result)
             return subject if subject.library.mutators_return_self else None
-        if "writes" in marks or (self.function.name[-1] == "_" != self.function.name[-2]):
+        if self._writes():
             forgetting.forget_values(subject)
         elif subject.data is not None or subject.views:
             rule = self.signature.rule
             family = rule.module if rule else None
             sharing.note(family, self.function.name, subject, result, self.values)
         return result
+
+    def _writes(self) -> bool:
+        marks, name = self.function.marks, self.function.name
+        if "writes_if" in marks:
+            return self.values[syntax.text_of(marks["writes_if"])] is not False
+        return "writes" in marks or name[-1] == "_" != name[-2]
 
     def _update(self, layer: Instance, updates: dict[str, Value]) -> None:
         m = self.m
@@ -403,11 +410,21 @@ class _Call:
                 given[name] = self.exporter.export(value)
             elif not has_default:
                 given[name] = OPAQUE
-        if self.exporter.is_overridden and self.function.name != "__init__":
+        if self.exporter.is_overridden and not self._gives_plain_value():
             return OVERRIDDEN
         if self.exporter.has_loose_run:
             raise RankUnknown
-        return rule.compute(op, **given)
+        result = rule.compute(op, **given)
+        if type(options := self.values.get("options")) is Dict and options.slots:
+            BY_ARRAYS[self.library].check_options(op, options, result)
+        return result
+
+    def _gives_plain_value(self) -> bool:
+        name = self.function.name
+        if name in idioms.GIVE_PLAIN_VALUES:
+            options = getattr(self.values.get("options"), "slots", {})
+            return self.values.get("subok", options.get("subok", False)) is False
+        return name in ("__init__", "__new__")
 
     def _argument(self, name: str) -> Value:
         values = self.values

@@ -33,7 +33,9 @@ from shapecheck._rules.elements import may_be_scalar
 from shapecheck._rules.libraries import NUMPY
 
 
-@native("numpy.matrix", "numpy.asmatrix", "numpy.mat", "numpy.bmat", raw=True)
+@native(
+    "numpy.matrix", "numpy.asmatrix", "numpy.mat", "numpy.bmat", "numpy.sparse_matrix", raw=True
+)
 def _matrix(m: Machine, arguments: Arguments) -> Value:
     matrix = m.unknown(Cause.NOT_MODELLED, "a matrix has operators of its own")
     matrix.overrides = matrix.is_present = True
@@ -104,6 +106,8 @@ LEAVES_ARGUMENTS.update(
 idioms.MODELLED_PACKAGES.add("numpy")
 idioms.ARRAY_ONLY_ATTRIBUTES.update(("shape", "size", "reshape", "squeeze"))
 idioms.EXPECT_FAILURE.update(("assert_raises", "assert_raises_regex"))
+idioms.GIVE_PLAIN_VALUES.update(("shape", "ndim", "size", "dtype", "item", "tolist"))
+idioms.GIVE_PLAIN_VALUES.update(("array", "asarray", "A", "A1", "toarray", "nnz"))
 idioms.MAY_GIVE_SELF.update(("asarray", "asanyarray", "ascontiguousarray", "asfortranarray"))
 idioms.MAY_GIVE_SELF.update(("atleast_1d", "atleast_2d", "atleast_3d", "astype", "require"))
 idioms.OVERRIDING_HOOKS.update(

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from shapecheck._algebra import dtypes
-from shapecheck._algebra.conditions import Condition, all_of, among, any_of
+from shapecheck._algebra.conditions import Condition, all_of, among, any_of, unread_test
 from shapecheck._algebra.dtypes import AnyDType, DType, DTypeVar
+from shapecheck._algebra.sizes import tick
 from shapecheck._engine.arrays import conversion
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import DTYPE_ATTRIBUTES, DTYPE_PREFIXES, native
-from shapecheck._engine.state.values import MISSING, External, Value, unknown_truth
+from shapecheck._engine.state.values import MISSING, External, Value, one_of_unread, unknown_truth
 from shapecheck._rules.elements import adds_axes, as_dtype, holds_objects
 from shapecheck._rules.libraries import ARRAY_LIBRARIES, NUMPY
 
@@ -31,6 +32,12 @@ _KINDS = {
     "unsigned integer": dtypes.UNSIGNED,
     "real floating": dtypes.FLOATING,
     "complex floating": dtypes.COMPLEX,
+}
+# The character codes. A C long has 32 or 64 bits by the platform, so some dtypes have two.
+_CHARACTERS = {
+    **{"bool": "?", "int8": "b", "int16": "h", "int32": "il", "int64": "lq"},
+    **{"uint8": "B", "uint16": "H", "uint32": "IL", "uint64": "LQ"},
+    **{"float16": "e", "float32": "f", "float64": "d", "complex64": "F", "complex128": "D"},
 }
 
 
@@ -56,7 +63,7 @@ def equals(m: Machine, dtype: AnyDType, spelling: Value) -> Condition:
     claim = _among(m, dtype, other.members if isinstance(other, DType) else frozenset())
     # Dtypes are shared between libraries, and another's are equal to neither.
     is_ours = m.frame.source.imported_packages & ARRAY_LIBRARIES.keys() == {NUMPY.name}
-    return claim if is_ours else all_of([claim, unknown_truth()])
+    return claim if is_ours else all_of([claim, unread_test(tick())])
 
 
 def is_subclass(m: Machine, dtype: Value, cls: Value) -> Condition:
@@ -103,7 +110,20 @@ def _kind(dtype: AnyDType) -> Value:
     return kinds.pop() if len(kinds) == 1 else MISSING
 
 
+def _character(dtype: AnyDType) -> Value:
+    codes = _CHARACTERS.get(dtype.name) if isinstance(dtype, DType) else None
+    return one_of_unread(tuple(codes)) if codes else MISSING
+
+
+def _item_size(dtype: AnyDType) -> Value:
+    if isinstance(dtype, DType) and dtype.name in _CHARACTERS:
+        return max(dtype.bits // 8, 1)
+    return MISSING
+
+
 DTYPE_PREFIXES.append("")
+DTYPE_ATTRIBUTES["char"] = _character
+DTYPE_ATTRIBUTES["itemsize"] = _item_size
 DTYPE_ATTRIBUTES["kind"] = _kind
 DTYPE_ATTRIBUTES["name"] = lambda dtype: dtype.name if isinstance(dtype, DType) else MISSING
 DTYPE_ATTRIBUTES["type"] = lambda dtype: dtype
