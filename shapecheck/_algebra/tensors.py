@@ -37,6 +37,7 @@ class TensorValue:
         "overwritten",
         "role",
         "source",
+        "twins",
         "views",
         "within",
     )
@@ -53,6 +54,8 @@ class TensorValue:
         self.overwritten = 0
         # All the tensors that may share its memory, itself included, if any had known contents.
         self.views: list[TensorValue] | None = None
+        # All that stand for this very object, each in another role, itself included.
+        self.twins: list[TensorValue] | None = None
         # For random integers, the start and stop of the range that they are drawn from.
         self.within: tuple[Size, Size] | None = None
         # How many elements are nonzero, once something has asked: one mask selects one size.

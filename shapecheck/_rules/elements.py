@@ -204,6 +204,13 @@ def require_dtype(
         op.fail("expects {0} {1}, got {2}", wanted, name, tensor, code="shape-dtype")
 
 
+def require_differentiable(op: Op, tensor: TensorValue) -> None:
+    members = dtype_of(op, tensor).members
+    if OTHER not in members and members.isdisjoint(INEXACT):
+        text = "cannot require the gradient of {0}, which needs a floating or complex dtype"
+        op.fail(text, tensor, code="shape-dtype")
+
+
 def same_dtype(op: Op, first: TensorValue, *others: Any) -> AnyDType:
     """Require one dtype of all the tensors given, and return it. Other values are skipped."""
     for other in others:

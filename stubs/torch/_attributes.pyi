@@ -4,7 +4,7 @@ import builtins
 from typing import Any, Self
 
 import torch
-from _helpers import certainly, is_known
+from _helpers import certainly, is_known, require_gradient
 from _markers import S, T, rule
 
 from shapecheck import Array, Tensor
@@ -96,7 +96,9 @@ class AttributeMethods:
     cpu = cuda = xpu = pin_memory = to_dense = coalesce = to_sparse_csc = _same_values
     resolve_conj = resolve_neg = to_sparse = to_sparse_coo = to_sparse_csr = _same_values
     def _in_place(self, *args: object, **options: object) -> Self: ...
-    requires_grad_ = detach_ = share_memory_ = apply_ = _in_place
+    detach_ = share_memory_ = apply_ = _in_place
+    def requires_grad_(self, requires_grad: object = True) -> Any:
+        return require_gradient("requires_grad_", self, requires_grad)
     @rule("attributes.backward")
     def backward(self, gradient: object = None, *args: object, **options: object) -> None: ...
     def retain_grad(self) -> None: ...

@@ -85,6 +85,10 @@ def become(m: Machine, tensor: Value, model: Value) -> None:
     model = m.current(model)
     moved = model.like()
     moved.role, moved.source = tensor.role, model.source
+    for twin in tensor.twins or ():
+        same = model.like()
+        same.role, same.source = twin.role, model.source
+        m.heap.write(m.world, twin, same)
     origin = tensor.source
     if (
         isinstance(origin, Origin)

@@ -3,7 +3,7 @@
 from typing import Any
 
 import torch
-from _helpers import unknown
+from _helpers import require_gradient, unknown
 from torch._runtime import enable_grad, inference_mode, no_grad, set_grad_enabled
 
 class Function:
@@ -14,8 +14,8 @@ class Function:
         return cls.forward(unknown(), *args, **kwargs)
     setup_context = None
 
-def Variable(data: Any, *args: object, **options: object) -> Any:
-    return data
+def Variable(data: Any, requires_grad: object = False, *args: object, **options: object) -> Any:
+    return require_gradient("Variable", data, requires_grad)
 
 def grad(
     outputs: Any,

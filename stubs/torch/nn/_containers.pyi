@@ -8,6 +8,12 @@ from _markers import complete, layer, native
 
 @native("torch.with_role")
 def _with_role(value: Any, role: str) -> Any: ...
+@native("torch.parameter")
+def _parameter(data: Any, requires_grad: Any) -> Any: ...
+@native("torch.module.overrides")
+def _overrides(module: Any, method: str) -> bool: ...
+@native("torch.module.own_hooks")
+def _own_hooks(owner: Any, kind: str) -> Any: ...
 @native("torch.module.list")
 def _list(module: Any, what: str, named: bool, recurse: Any, once: Any = True) -> Any: ...
 @native("torch.module.reserve")
@@ -28,10 +34,10 @@ def _anything() -> Any: ...
 
 class Parameter:
     def __new__(cls, data: Any = None, requires_grad: object = True) -> Any:
-        return _with_role(torch.empty(0) if data is None else data, "parameter")
+        return _parameter(torch.empty(0) if data is None else data, requires_grad)
 
 def Buffer(data: Any = None, *, persistent: object = True) -> Any:
-    return _with_role(torch.empty(0) if data is None else data, "buffer")
+    return _with_role(torch.empty(0) if data is None else data.detach(), "buffer")
 
 def _as_parameter(value: Any) -> Any:
     return _with_role(value, "parameter") if _is_plain_tensor(value) else value
@@ -39,6 +45,23 @@ def _as_parameter(value: Any) -> Any:
 def _hook(hook: Any, options: Any) -> Any:
     """One that takes keywords may change them in place, so it is not followed."""
     return _anything()(hook) if options.get("with_kwargs") else hook
+
+class _Handle:
+    """A hook is kept as a pair with its handle, so that code given the handle reaches no more."""
+
+    def __init__(self) -> None:
+        self.is_active = True
+    def remove(self) -> None:
+        self.is_active = False
+    def __enter__(self) -> Self:
+        return self
+    def __exit__(self, *details: object) -> None:
+        self.is_active = False
+
+def _add_hook(owner: Any, kind: str, hook: Any) -> Any:
+    handle = _Handle()
+    setattr(owner, kind, (*_own_hooks(owner, kind), (hook, handle)))
+    return handle
 
 class _Members:
     """`_modules`, `_parameters` or `_buffers`."""
@@ -76,10 +99,23 @@ class _Members:
 class _Hooks:
     """`_forward_hooks` or `_forward_pre_hooks`. A hook that is put there is not followed."""
 
-    def __init__(self, register: Any) -> None:
-        self.register = register
+    def __init__(self, module: Any, kind: str) -> None:
+        self.module, self.kind = module, kind
     def __setitem__(self, key: Any, hook: Any) -> None:
-        self.register(_anything()(hook))
+        _add_hook(self.module, self.kind, _anything()(hook))
+    def clear(self) -> None:
+        setattr(self.module, self.kind, ())
+    def replace(self, hooks: Any) -> None:
+        if _is_known(count := len(hooks)) and count == 0:
+            self.clear()
+        else:
+            self.pop(None)
+            self[None] = hooks
+    def pop(self, key: Any = None, default: Any = None) -> Any:
+        for _, handle in _own_hooks(self.module, self.kind):
+            handle.is_active = _anything()
+        return _anything()
+    __delitem__ = popitem = pop
     def __len__(self) -> int: ...
     def __iter__(self) -> Any: ...
 
@@ -87,12 +123,14 @@ class _Hooks:
 @layer("forward")
 class Module:
     training: bool = True
-    _output_hooks = _input_hooks = _load_hooks = ()
+    _output_hooks = _input_hooks = _load_hooks = _registration_hooks = ()
 
     def __init__(self) -> None:
         return
     @native("torch.module.call")
     def __call__(self, *args: Any, **kwargs: Any) -> Any: ...
+    @native("torch.module.call_impl")
+    def _call_impl(self, *args: Any, **kwargs: Any) -> Any: ...
     @native("torch.module.setattr")
     def __setattr__(self, name: str, value: Any) -> None: ...
     def add_module(self, name: str, module: Any) -> None:
@@ -109,11 +147,9 @@ class Module:
         setattr(self, name, buffer)
         _reserve(self, name, buffer, "buffer")
     def register_forward_hook(self, hook: Any, **options: object) -> Any:
-        self._output_hooks += (_hook(hook, options),)
-        return _anything()
+        return _add_hook(self, "_output_hooks", _hook(hook, options))
     def register_forward_pre_hook(self, hook: Any, **options: object) -> Any:
-        self._input_hooks += (_hook(hook, options),)
-        return _anything()
+        return _add_hook(self, "_input_hooks", _hook(hook, options))
     def get_submodule(self, target: str) -> Any:
         found = self
         for name in target.split(".") if target != "" else ():
@@ -132,10 +168,16 @@ class Module:
         self._modules.update(entries)
     @property
     def _forward_hooks(self) -> Any:
-        return _Hooks(self.register_forward_hook)
+        return _Hooks(self, "_output_hooks")
+    @_forward_hooks.setter
+    def _forward_hooks(self, hooks: Any) -> None:
+        self._forward_hooks.replace(hooks)
     @property
     def _forward_pre_hooks(self) -> Any:
-        return _Hooks(self.register_forward_pre_hook)
+        return _Hooks(self, "_input_hooks")
+    @_forward_pre_hooks.setter
+    def _forward_pre_hooks(self, hooks: Any) -> None:
+        self._forward_pre_hooks.replace(hooks)
     @property
     def _parameters(self) -> Any:
         return _Members(self, "parameter")
@@ -158,10 +200,14 @@ class Module:
             return _anything()
         return _list(self, "module", True, True, remove_duplicate)
     def children(self) -> Any:
+        if _overrides(self, "named_children"):
+            return (child for _, child in self.named_children())
         return _list(self, "module", False, False)
     def named_children(self) -> Any:
         return _list(self, "module", True, False)
     def parameters(self, recurse: Any = True) -> Any:
+        if _overrides(self, "named_parameters"):
+            return (tensor for _, tensor in self.named_parameters(recurse=recurse))
         return _list(self, "parameter", False, recurse)
     def named_parameters(
         self, prefix: str = "", recurse: Any = True, remove_duplicate: Any = True
@@ -172,6 +218,8 @@ class Module:
             else _anything()
         )
     def buffers(self, recurse: Any = True) -> Any:
+        if _overrides(self, "named_buffers"):
+            return (tensor for _, tensor in self.named_buffers(recurse=recurse))
         return _list(self, "buffer", False, recurse)
     def named_buffers(
         self, prefix: str = "", recurse: Any = True, remove_duplicate: Any = True

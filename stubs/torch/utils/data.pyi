@@ -24,9 +24,11 @@ def _fetches_batches(dataset: Any) -> Any:
     return is_known(verdict) and verdict
 
 class BatchSampler:
-    def __init__(self, sampler: Any, batch_size: Any, drop_last: Any) -> None: ...
+    def __init__(self, sampler: Any, batch_size: Any, drop_last: Any) -> None:
+        self.sampler, self.batch_size, self.drop_last = sampler, batch_size, drop_last
     def __iter__(self) -> Any:
-        batch = [_some_number() for _ in range(_some_number())]
+        index = choice(list(self.sampler))
+        batch = [index if _is_several(index) else _some_number() for _ in range(_some_number())]
         return iter([batch for _ in range(_some_number())])
     def __len__(self) -> int: ...
 
@@ -112,6 +114,10 @@ class DataLoader:
         if self._size is None or _fetches_batches(self.dataset):
             return _anything()
         if self._sampler is not None and _is_several(choice(list(self._sampler))):
+            return _anything()
+        if self._batch_sampler is not None and _is_several(
+            choice(choice(list(self._batch_sampler)))
+        ):
             return _anything()
         is_default = self.collate_fn is default_collate
         collate = None if is_known(is_default) and is_default else self.collate_fn

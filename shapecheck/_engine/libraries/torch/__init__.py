@@ -5,9 +5,11 @@ from __future__ import annotations
 from shapecheck._algebra.conditions import among
 from shapecheck._algebra.dtypes import COMPLEX, FLOATING
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._engine.libraries.torch import batches, functions, layers, modes
+from shapecheck._engine.libraries.torch import batches, functions, hooks, layers, modes, registering
 from shapecheck._engine.objects import attributes, tensors
 from shapecheck._engine.source import idioms
+from shapecheck._engine.state import forgetting
+from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.path import Modes
 from shapecheck._engine.state.registry import (
@@ -21,7 +23,18 @@ from shapecheck._engine.state.registry import (
     Operator,
     register,
 )
-from shapecheck._engine.state.values import MISSING, Arguments, Function, Instance, List, Value
+from shapecheck._engine.state.values import (
+    MISSING,
+    Arguments,
+    Class,
+    Dict,
+    Function,
+    Instance,
+    List,
+    Value,
+    is_layer,
+)
+from shapecheck._rules.elements import require_differentiable
 from shapecheck._rules.libraries import TORCH
 from shapecheck._rules.op import Op
 
@@ -37,6 +50,24 @@ class Torch(Library):
             forward = attributes.special_method(m, callee, "forward")
             return MISSING if forward is MISSING else m.call(forward, arguments)
         return tensors.call_on_unknown(m, callee, arguments, TORCH, "view")
+
+    def instantiate(self, m: Machine, cls: Class, arguments: Arguments) -> Value:
+        if cls.layer_method and hooks.may_change_members(m, cls):
+            cause = m.unknown(Cause.MAY_HAVE_CHANGED, "a hook may replace its members")
+            return forgetting.give_up(m, arguments, cause)
+        if cls.is_array_subclass and any("__torch_function__" in base.slots for base in cls.mro):
+            made = m.unknown(Cause.NOT_MODELLED, f"{cls.name} may redefine any operator")
+            made.overrides = True
+            return forgetting.give_up(m, arguments, made)
+        return MISSING
+
+    def check_options(self, op: Op, options: Dict, result: object) -> None:
+        if options.slots.get("requires_grad") is True and isinstance(result, TensorValue):
+            require_differentiable(op, result)
+
+    def bypassed_setattr(self, m: Machine, owner: Instance, name: str, value: Value) -> None:
+        if is_layer(owner):
+            registering.leave_out(m, owner, name, value)
 
     def name_parts(self, instance: Instance) -> None:
         held = instance.slots.get("_items")
@@ -59,6 +90,8 @@ class Torch(Library):
     def set_array_attribute(self, m: Machine, array: TensorValue, name: str, value: Value) -> None:
         if name == "data":
             tensors.become(m, array, value)
+        elif name == "requires_grad":
+            functions.require_gradient(m, "The assignment", array, value)
 
 
 register(Torch())
@@ -79,10 +112,12 @@ idioms.ATTRIBUTE_SETTERS.update(
     ("add_module", "register_buffer", "register_parameter", "register_module")
 )
 idioms.CHANGING_METHODS.update(("resize_", "squeeze_", "unsqueeze_", "t_", "transpose_"))
+idioms.GIVE_PLAIN_VALUES.update(("tensor", "as_tensor"))
 idioms.INERT_NAMES.add("device")
 idioms.LAYER_METHODS.add("forward")
 idioms.LAYER_OPTIONS.update(("stride", "padding", "dilation", "kernel_size", "dim"))
 idioms.MAY_GIVE_SELF.update(("contiguous", "to", "cpu", "cuda", "float", "as_tensor", "asarray"))
+idioms.OVERRIDING_HOOKS.add("__torch_function__")
 idioms.REDUCTIONS.update(
     ("sum", "mean", "prod", "max", "min", "amax", "amin", "any", "all", "norm")
 )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from shapecheck._algebra.conditions import at_least
-from shapecheck._algebra.dtypes import BOOL, FLOAT64, INT64, DType
+from shapecheck._algebra.dtypes import BOOL, FLOAT64, INT64, AnyDType, DType, one_of
 from shapecheck._algebra.sizes import Size, ceil_divide, is_undeclared, tick, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.libraries.builtins import iteration, numbers
@@ -20,6 +20,7 @@ from shapecheck._engine.state.values import (
     Many,
     Origin,
     Record,
+    Unknown,
     Value,
     builtin_type,
 )
@@ -82,7 +83,10 @@ def _collated(m: Machine, sample: Value, size: Size, label: str) -> Value:
         batch = TensorValue((size, *now.dims), now.dtype, TORCH)
         batch.source = Origin(label, m.site, (now,))
         return batch
-    dtype = _NUMBERS.get(builtin_type(sample))
+    dtype: AnyDType | None = _NUMBERS.get(builtin_type(sample))
+    if isinstance(sample, Unknown) and sample.may_be_int:
+        # Only a batch that starts with a float is made double.
+        dtype = one_of({INT64, FLOAT64, *m.default_float(TORCH).members})
     if dtype is None:
         return m.unknown(Cause.UNDECIDED, "it is a batch of samples that are not known")
     batch = TensorValue((size,), dtype, TORCH)

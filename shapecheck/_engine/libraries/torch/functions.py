@@ -5,14 +5,18 @@ from __future__ import annotations
 import ast
 
 from shapecheck._algebra.tensors import Role, TensorValue
+from shapecheck._engine.arrays import sharing
 from shapecheck._engine.evaluation import guards
 from shapecheck._engine.libraries.builtins import iteration, numbers
 from shapecheck._engine.objects import comparisons, sequences
+from shapecheck._engine.state import reporting
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import native
 from shapecheck._engine.state.stretches import is_stretch
 from shapecheck._engine.state.values import Sizes, Unknown, Value
+from shapecheck._rules.elements import require_differentiable
 from shapecheck._rules.libraries import TORCH
+from shapecheck._rules.op import ShapeError
 
 
 @native("torch._assert", "torch._check")
@@ -35,7 +39,31 @@ def with_role(m: Machine, value: Value, role: Value) -> Value:
     now = m.current(value)
     tensor = now.like().holding(now.data if kind is Role.BUFFER else None)
     tensor.role, tensor.source = kind, now.source
+    if now.data is not None or value.views:
+        sharing.link(value, tensor)
+    if kind is not Role.PARAMETER:
+        # A parameter is a new object, but a buffer is the very tensor that was given.
+        tensor.twins = value.twins = value.twins or [value]
+        tensor.twins.append(tensor)
     return tensor
+
+
+@native("torch.require_gradient")
+def require_gradient(m: Machine, label: Value, tensor: Value, is_required: Value) -> Value:
+    """`tensor`, or an unknown if it is asked for a gradient that it cannot have."""
+    if is_required is True and isinstance(tensor, TensorValue):
+        now = m.current(tensor)
+        try:
+            require_differentiable(m.op(TORCH), now)
+        except ShapeError as error:
+            return reporting.report_error(m, str(label), error, [now])
+    return tensor
+
+
+@native("torch.parameter")
+def _parameter(m: Machine, data: Value, requires_grad: Value) -> Value:
+    data = require_gradient(m, "Parameter", data, requires_grad)
+    return with_role(m, data, Role.PARAMETER.value)
 
 
 @native("torch.Size")

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from typing import cast
 
 from shapecheck._algebra.dtypes import EVERY, FLOATING, INEXACT, AnyDType, DType, DTypeVar, one_of
 from shapecheck._algebra.sizes import tick, unknown_size
 from shapecheck._algebra.tensors import Role, TensorValue
 from shapecheck._engine.arrays import conversion
 from shapecheck._engine.libraries.builtins import iteration
-from shapecheck._engine.libraries.torch import registering
+from shapecheck._engine.libraries.torch import hooks, registering
 from shapecheck._engine.objects import attributes, sequences, tensors
 from shapecheck._engine.source import changes, syntax
+from shapecheck._engine.state import forgetting
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import native
@@ -62,24 +64,53 @@ def members(m: Machine, module: Instance) -> list[tuple[str | Rest, Value]]:
         found += [
             (key if key is REST else str(key), m.settle(item)) for key, item in held.slots.items()
         ]
-    listed = {name for name, _ in found}
+    listed: set[object] = {name for name, _ in found}
+    if is_constant(left_out := module.slots.get(registering.UNREGISTERED)) and left_out:
+        listed.update(cast("tuple[str, ...]", left_out))
     return found + [
         (name, m.settle(value)) for name, value in module.slots.items() if name not in listed
     ]
 
 
-def walk(m: Machine, module: Value, seen: set[Instance]) -> Iterator[Instance]:
+def _has_doubtful_members(module: Instance) -> bool:
+    """Whether it has an attribute that is registered on some paths only."""
+    return not is_constant(module.slots.get(registering.UNREGISTERED))
+
+
+def _held(m: Machine, module: Instance) -> Sequence[Value]:
+    return [member for _, member in members(m, module)]
+
+
+def _children(m: Machine, module: Instance) -> Sequence[Value]:
+    """What `to`, `train` and `apply` go on to. They ask `children`, which a subclass may change."""
+    if not (_own_method(m, module, "children") or _own_method(m, module, "named_children")):
+        return _held(m, module)
+    with m.silenced():
+        found = sequences.items_of(m, m.call(attributes.get(m, module, "children"), Arguments()))
+    if is_exact(found) and all(map(is_layer, found)):
+        return found
+    cause = m.unknown(Cause.MAY_HAVE_CHANGED, "the children of its module are not known")
+    forgetting.forget(m, _held(m, module), cause)
+    return ()
+
+
+def walk(
+    m: Machine,
+    module: Value,
+    seen: set[Instance],
+    inside: Callable[[Machine, Instance], Sequence[Value]] = _held,
+) -> Iterator[Instance]:
     """`module` and every module that may be inside it, each once."""
     if isinstance(module, Many):
-        yield from walk(m, module.item, seen)
+        yield from walk(m, module.item, seen, inside)
     elif isinstance(module, Choice):
         for _, option in module.options:
-            yield from walk(m, option, seen)
+            yield from walk(m, option, seen, inside)
     elif is_layer(module) and module not in seen:
         seen.add(module)
         yield module
-        for _, member in members(m, module):
-            yield from walk(m, member, seen)
+        for member in inside(m, module):
+            yield from walk(m, member, seen, inside)
 
 
 @native("torch.is_known")
@@ -90,9 +121,16 @@ def _is_known(m: Machine, value: Value) -> bool:
 
 def _own_method(m: Machine, module: Instance, name: str) -> Value:
     """The method that a subclass puts in place of torch's, or None."""
+    if module.cls.is_stub:
+        return None
     found = attributes.in_classes(m, module.cls.mro, name)
     is_torch = found is MISSING or (isinstance(found, Function) and found.source.is_stub)
     return None if is_torch else found
+
+
+@native("torch.module.overrides")
+def _overrides(m: Machine, module: Value, name: str) -> bool:
+    return isinstance(module, Instance) and _own_method(m, module, name) is not None
 
 
 def set_training(m: Machine, module: Value, mode: Value) -> None:
@@ -103,7 +141,7 @@ def set_training(m: Machine, module: Value, mode: Value) -> None:
 @native("torch.module.train")
 def _train(m: Machine, module: Value, mode: Value = True) -> Value:
     seen: set[Instance] = set()
-    for inner in walk(m, module, seen):
+    for inner in walk(m, module, seen, _children):
         if inner is not module and _own_method(m, inner, "train"):
             # It decides for all that is inside it.
             m.call(attributes.get(m, inner, "train"), Arguments((mode,)))
@@ -118,10 +156,10 @@ def _load(m: Machine, module: Value) -> None:
     """A module that loads its own state may give it the shapes of the checkpoint."""
     cause = m.unknown(Cause.MAY_HAVE_CHANGED, "it was loaded from a checkpoint")
     for inner in walk(m, module, set()):
-        hooks = inner.slots.get("_load_hooks", ())
+        added = inner.slots.get("_load_hooks", ())
         loaders = [_own_method(m, inner, name) for name in _LOADING_METHODS]
         names: set[str] = set()
-        for loader in (*loaders, *(hooks if isinstance(hooks, tuple) else ())):
+        for loader in (*loaders, *(added if isinstance(added, tuple) else ())):
             function = loader.function if isinstance(loader, Bound) else loader
             if isinstance(function, Function):
                 names.update(changes.attributes_set(function.node))
@@ -132,6 +170,13 @@ def _load(m: Machine, module: Value) -> None:
 
 @native("torch.module.call", raw=True)
 def _call(m: Machine, arguments: Arguments) -> Value:
+    module = arguments.first
+    override = _own_method(m, module, "_call_impl") if isinstance(module, Instance) else None
+    return _call_impl(m, arguments) if override is None else m.call(override, arguments)
+
+
+@native("torch.module.call_impl", raw=True)
+def _call_impl(m: Machine, arguments: Arguments) -> Value:
     module, *inputs = arguments.positional
     if not isinstance(module, Instance):
         return MISSING
@@ -149,7 +194,7 @@ def _call(m: Machine, arguments: Arguments) -> Value:
 
 def _forward(m: Machine, module: Instance, given: Items, arguments: Arguments) -> Value:
     keywords = arguments.keywords
-    if _may_replace(m, module, "_input_hooks", given):
+    if hooks.may_replace(m, module, "_input_hooks", given):
         cause = m.unknown(Cause.MAY_HAVE_CHANGED, "a hook may replace it")
         given = unknown_items(cause, count_of(given))
         keywords = {name: cause.derived() for name in keywords}
@@ -159,24 +204,9 @@ def _forward(m: Machine, module: Instance, given: Items, arguments: Arguments) -
     )
     return (
         m.unknown(Cause.MAY_HAVE_CHANGED, "a hook may replace it")
-        if _may_replace(m, module, "_output_hooks", given, result)
+        if hooks.may_replace(m, module, "_output_hooks", given, result)
         else result
     )
-
-
-def _may_replace(m: Machine, module: Instance, kind: str, *values: Value) -> bool:
-    """Run the hooks of one kind. Any may have been removed, so one that answers leaves doubt."""
-    # The class holds those that run for every module.
-    shared, own = attributes.in_classes(m, module.cls.mro, kind), module.slots.get(kind, ())
-    if shared in ((), MISSING) and not own:
-        return False
-    if not (
-        isinstance(shared, tuple) and isinstance(own, tuple) and is_exact(hooks := shared + own)
-    ):
-        return True
-    with m.silenced():
-        answers = [m.settle(m.call(hook, Arguments((module, *values)))) for hook in hooks]
-    return any(answer is not None for answer in answers)
 
 
 @native("torch.module.to", raw=True)
@@ -208,7 +238,9 @@ def _cast(m: Machine, module: Value, dtype: AnyDType | None, affected: frozenset
     """Without a `dtype` it may be any of `affected`, or each tensor may stay as it is."""
     targets: dict[AnyDType, AnyDType] = {}
     doubted: set[Instance] = set()
-    for inner in walk(m, module, set()):
+    for inner in walk(m, module, set(), _children):
+        if _has_doubtful_members(inner):
+            doubted.update(walk(m, inner, set()))
         # Such an override is there to convert tensors that are not registered, or to spare some.
         override = _own_method(m, inner, "_apply")
         if isinstance(override, Function) and "_apply" not in syntax.methods_called(override.node):
@@ -234,7 +266,7 @@ def _cast(m: Machine, module: Value, dtype: AnyDType | None, affected: frozenset
 
 @native("torch.module.convert")
 def _convert(m: Machine, module: Value, function: Value) -> Value:
-    for inner in walk(m, module, set()):
+    for inner in walk(m, module, set(), _children):
         for _, member in members(m, inner):
             for tensor in _state_in(member):
                 with m.silenced():
@@ -268,7 +300,7 @@ def _list(
     if not isinstance(module, Instance) or type(recurse) is not bool or not is_constant(once):
         return MISSING
     found = _listed(m, module, what, "", recurse, once, {id(module)})
-    if what == "module" and recurse:
+    if what == "module" and recurse and not _own_method(m, module, "named_modules"):
         found.insert(0, ("", module))
     return iteration.iterator(
         sequences.bounded(m, tuple(found) if named else column(tuple(found), 1))
@@ -280,6 +312,9 @@ def _listed(
 ) -> list[Value]:
     own: list[Value] = []
     inner: list[Value] = []
+    if _has_doubtful_members(module) or (recurse and _own_method(m, module, "named_modules")):
+        _add_unknown_members(m, own)
+        return own
     is_parametrized = "parametrizations" in module.slots
     # What a stub's layer holds and is not known is one of its options.
     may_be_member = is_parametrized or not module.cls.is_stub
@@ -336,10 +371,10 @@ def _apply(m: Machine, module: Value, function: Value) -> Value:
 
 
 def _children_first(m: Machine, module: Value, seen: set[Instance]) -> Iterator[Instance]:
-    for inner in walk(m, module, set(seen)):
+    for inner in walk(m, module, set(seen), lambda *_: ()):
         if inner not in seen:
             seen.add(inner)
-            for _, member in members(m, inner):
+            for member in _children(m, inner):
                 yield from _children_first(m, member, seen)
             yield inner
 

@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 from shapecheck._algebra.tensors import Role, TensorValue
-from shapecheck._engine.libraries.torch import functions
+from shapecheck._engine.libraries.torch import functions, hooks
 from shapecheck._engine.objects import attributes
+from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import native
 from shapecheck._engine.state.values import MISSING, Arguments, Choice, Instance, Value, is_layer
+
+# The slot with the names of the attributes that `leave_out` was told of.
+UNREGISTERED = "_unregistered"
 
 
 def kind_of(value: Value) -> str | None:
@@ -24,6 +28,13 @@ def reserved_for(module: Instance, name: object) -> str | None:
     kind = module.slots.get(f"_reserved_{name}")
     options = [option for _, option in kind.options] if isinstance(kind, Choice) else [kind]
     return next((option for option in options if isinstance(option, str)), None)
+
+
+def leave_out(m: Machine, module: Instance, name: str, value: Value) -> None:
+    """`value` becomes an attribute and is not registered, so the module's methods pass over it."""
+    names = module.slots.get(UNREGISTERED, ())
+    if kind_of(value) and module.slots.get(name) is not value and isinstance(names, tuple):
+        m.heap.write(module, UNREGISTERED, (*names, name))
 
 
 def _is_buffer_of(module: Instance, value: Value, besides: Value) -> bool:
@@ -59,6 +70,11 @@ def _set_attribute(m: Machine, arguments: Arguments) -> Value:
     module, name, value = arguments.positional
     if type(name) is str and name == "_modules":
         return m.call(attributes.get(m, module, "_set_modules"), Arguments((value,)))
+    if isinstance(module, Instance) and kind_of(value):
+        if hooks.may_change_members(m, module.cls):
+            value = m.unknown(Cause.MAY_HAVE_CHANGED, "a hook may replace it")
+        if isinstance(names := module.slots.get(UNREGISTERED), tuple):
+            m.heap.write(module, UNREGISTERED, tuple([n for n in names if n != name]))
     if isinstance(module, Instance) and _is_buffer_of(module, value, name):
         # Under a second name it is a plain attribute, which keeps the old tensor after a cast.
         value = functions.with_role(m, value, None)
