@@ -175,7 +175,10 @@ def unread_test(subject: Hashable) -> Flag:
 
 
 def is_unread(key: Hashable) -> bool:
-    return type(key) is tuple and key[0] == "unread"
+    """Whether a flag is an `unread_test`, or compares the answer of one with something."""
+    if type(key) is not tuple or key[0] not in ("unread", "none", "equal", "gt"):
+        return False
+    return key[0] == "unread" or any(getattr(part, "may_test_sizes", False) for part in key)
 
 
 def flags_in(condition: Condition) -> frozenset[Hashable]:

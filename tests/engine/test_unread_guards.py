@@ -28,6 +28,12 @@ def test_a_guard_that_is_reached_after_the_budget_ran_out():
         ["x * y if same(len(x), len(y)) else x"],
         ["same(len(x), len(y)) and x * y"],
         ["[x * z for z in (x, y) if same(len(x), len(z))]"],
+        ["if same(len(x), len(y)) == 1:", "    x * y"],
+        ["if differ(len(x), len(y)) > 0:", "    return", "x * y"],
+        ["ok = same(len(x), len(y)) if option else False", "if ok:", "    x * y"],
+        ["try:", "    assert same(len(x), len(y))", "    x * y", "except AssertionError: pass"],
+        ["def both(a, b):", "    for n in range(30): fits(n, n)", "    return same(a, b)"]
+        + ["both(2, 4)", "if both(2, 4):", "    x * y"],
         ["while same(len(x), len(y)):", "    x * y"],
         ["if all(same(a, b) for a, b in zip(x.shape, y.shape)):", "    x * y"],
     ],
@@ -45,6 +51,9 @@ def test_a_guard_that_is_not_modelled(lines):
         "if not ext.fits(x, y): raise ValueError",
         "if ext.get('quiet', 0): return",
         "if option: return",
+        "assert ext.f(x) is not None",
+        "z = ext.f(x); z = x if z is None else z",
+        "z = ext.f(x); z + 1; z.shape; z[0]; x * z",
     ],
 )
 def test_what_no_such_guard_protects_is_blamed(guard):

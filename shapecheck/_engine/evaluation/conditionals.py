@@ -46,7 +46,7 @@ def run_if(m: Machine, node: ast.If) -> None:
         return
     if flags_in(test):
         guards.note_check(m, node.test)
-        if syntax.only_raises(node.body) or syntax.only_raises(node.orelse):
+        if not m.handlers and any(map(syntax.only_raises, (node.body, node.orelse))):
             m.facts = m.facts.having_passed(test)
     if syntax.only_raises(node.body):
         # Every run that goes on takes the other branch, so that one is certain.

@@ -47,7 +47,7 @@ def require(m: Machine, holds: Condition, test: ast.expr) -> None:
         raising.raises(m, "AssertionError")
     m.facts = facts
     if flags_in(holds):
-        m.facts = facts.having_passed(holds)
+        m.facts = facts if m.handlers else facts.having_passed(holds)
         note_check(m, test)
     note_measure(m, test)
 

@@ -273,6 +273,8 @@ def _object_truth(m: Machine, value: TensorValue | Instance) -> Condition:
 
 
 def _unknown_equals(unknown: Unknown, other: Value) -> Condition:
+    if unknown.may_test_sizes and unknown.size is None and type(other) in (int, str):
+        return Flag(("equal", unknown, other))
     if isinstance(other, str):
         # One int stands for the string, so that equal to one rules out the others.
         return equal(unknown.part(str).as_size(), zlib.crc32(other.encode(errors="replace")))

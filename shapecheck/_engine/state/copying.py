@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from shapecheck._algebra.conditions import Claim, Flag, symbols_in
+from shapecheck._algebra.conditions import Claim, Flag, flags_in, is_unread, symbols_in, unread_test
 from shapecheck._algebra.dtypes import DType, DTypeVar
 from shapecheck._algebra.facts import Facts
 from shapecheck._algebra.shapes import Run
@@ -147,7 +147,11 @@ class _Copier:
                 return new_record(value.cls, items)
             return type(value)(items)
         if isinstance(value, Unknown):
-            return value.derived(value.kind, value.name) if self._varies(value) else value
+            if not self._varies(value):
+                return value
+            other = value.derived(value.kind, value.name)
+            other.may_test_sizes, other.may_be_int = value.may_test_sizes, value.may_be_int
+            return other
         if isinstance(value, (Run, DTypeVar)) and self._varies(value):
             twin: Value = self.swaps.get(value)
             return twin or (Run() if isinstance(value, Run) else DTypeVar(value.members))
@@ -158,7 +162,9 @@ class _Copier:
                 and bool(symbols_in(value))
             )
             self.refreshed |= not fixed
-            return value if fixed else unknown_truth()
+            if fixed:
+                return value
+            return unread_test(tick()) if any(map(is_unread, flags_in(value))) else unknown_truth()
         if isinstance(value, Ratio):
             return Ratio(self._size(value.top), self._size(value.bottom))
         if isinstance(value, Many):

@@ -192,6 +192,7 @@ class Joiner:
         joined = cause.derived(kind)
         if any(type(value) is Unknown and value.may_suppress for value in (mine, other)):
             joined.may_suppress = True
+        joined.may_test_sizes = any(getattr(v, "may_test_sizes", False) for v in (mine, other))
         if kind is float:
             joined.may_be_int = any(getattr(v, "may_be_int", False) for v in (mine, other))
         if self.loop_start == inf and nones == (False, False):
