@@ -32,8 +32,14 @@ def test_a_guard_that_is_reached_after_the_budget_ran_out():
         ["if differ(len(x), len(y)) > 0:", "    return", "x * y"],
         ["ok = same(len(x), len(y)) if option else False", "if ok:", "    x * y"],
         ["try:", "    assert same(len(x), len(y))", "    x * y", "except AssertionError: pass"],
-        ["def both(a, b):", "    for n in range(30): fits(n, n)", "    return same(a, b)"]
-        + ["both(2, 4)", "if both(2, 4):", "    x * y"],
+        [
+            "def both(a, b):",
+            "    for n in range(30): fits(n, n)",
+            "    return same(a, b)",
+            "both(2, 4)",
+            "if both(2, 4):",
+            "    x * y",
+        ],
         ["while same(len(x), len(y)):", "    x * y"],
         ["if all(same(a, b) for a, b in zip(x.shape, y.shape)):", "    x * y"],
     ],
