@@ -56,11 +56,11 @@ def no_data() -> None:
 
 def tokens(x):
     b, c, h, w = x.shape
-    return x.reshape(b, h * w, c)
+    return x.reshape(b, h * w, c)  # E: shape-scramble
 
 
-tokens(torch.randn(2, 4, 8, 8))  # E: shape-scramble
-tokens(np.random.rand(2, 4, 8, 8))  # E: shape-scramble
+tokens(torch.randn(2, 4, 8, 8))
+tokens(np.random.rand(2, 4, 8, 8))
 tokens(torch.zeros(2, 4, 8, 8))
 
 

@@ -154,6 +154,6 @@ def pass_over(m: Machine, scope: Scope, statements: list[ast.stmt]) -> None:
     used = {name for statement in statements for name in syntax.names_in(statement)}
     values = [value for name, value in scope.slots.items() if name in used]
     forgetting.forget(m, values, cause, objects=False)
-    for name in sorted({name for s in statements for name in changes.names_changed(s)}):
-        if name.isidentifier() and not isinstance(scope.slots.get(name), Imported):
+    for name in sorted({name for s in statements for name in changes.variables_set(s)}):
+        if not isinstance(scope.slots.get(name), Imported):
             m.heap.write(scope, name, cause.derived(name=name))

@@ -7,14 +7,21 @@ summary and no annotation, and a mistake shows with the sizes that really reach 
 from __future__ import annotations
 
 import ast
+from functools import partial
 
 from shapecheck._algebra.sizes import tick
 from shapecheck._engine.arrays import stub_calls
 from shapecheck._engine.contracts import checks
-from shapecheck._engine.evaluation import expressions, following, laziness, memoisation, statements
-from shapecheck._engine.objects import attributes, binding, externals
+from shapecheck._engine.evaluation import (
+    expressions,
+    following,
+    import_effects,
+    memoisation,
+    statements,
+)
+from shapecheck._engine.objects import attributes, binding, externals, tensors
 from shapecheck._engine.source import idioms, syntax
-from shapecheck._engine.state import branches, forgetting, joins
+from shapecheck._engine.state import branches, forgetting, iterators, joins
 from shapecheck._engine.state.budget import Abandoned
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.frames import YIELDED, Frame, PathEnds
@@ -91,6 +98,9 @@ def call(m: Machine, callee: Value, arguments: Arguments, is_used: bool = True) 
         and callee.last_name in idioms.LOGGING_METHODS
     ):
         return callee.derived()
+    if isinstance(owner, Unknown) and tensors.is_in_place(callee.last_name):
+        for one in owner.may_be:
+            tensors.become(m, one, None)
     forgetting.forget_receiver(m, owner)
     return forgetting.give_up(m, arguments, callee.derived())
 
@@ -119,7 +129,6 @@ def _run_body(m: Machine, function: Function) -> Value:
     gathered = None
     if function.source.file.may_use("yield") and syntax.is_generator(node):
         gathered = frame.scope.slots[YIELDED] = List((), ListKind.ITERATOR)
-        gathered.code = node
     try:
         statements.run_block(m, node.body)
         if not frame.returns:
@@ -148,8 +157,18 @@ def _follow(m: Machine, function: Function, arguments: Arguments, is_used: bool)
             arguments,
             m.unknown(Cause.BAD_ARGUMENTS, f"the arguments do not fit {function.title}"),
         )
-    frame, reported = new_frame(function, values), m.reporter.reported
+    frame, source = new_frame(function, values), function.source
     frame.arguments = arguments
+    if not source.is_stub and source.file.may_use("yield") and syntax.is_generator(function.node):
+        run = partial(_enter, m, function, frame, arguments, is_used)
+        return iterators.make(m, values.values(), run)
+    return _enter(m, function, frame, arguments, is_used)
+
+
+def _enter(
+    m: Machine, function: Function, frame: Frame, arguments: Arguments, is_used: bool
+) -> Value:
+    reported = m.reporter.reported
     if m.reporter.quiet and following.only_documents(function, frame.receiver):
         return frame.receiver
     if not checks.check_arguments(m, frame):
@@ -160,7 +179,9 @@ def _follow(m: Machine, function: Function, arguments: Arguments, is_used: bool)
         m.meant_to_fail.add(function.node)
     if reason := following.reason_to_stop(m, frame, arguments, is_used):
         return _given_up(m, function, frame, arguments, reason)
-    known = memoisation.recall(m, frame, arguments) if function in m.memos else MISSING
+    # An iterator has to see all that its code reads.
+    may_recall = function in m.memos and not m.planning
+    known = memoisation.recall(m, frame, arguments) if may_recall else MISSING
     if isinstance(known, following.Stop):
         return _given_up(m, function, frame, arguments, known)
     if known is not MISSING:
@@ -190,11 +211,10 @@ def _follow(m: Machine, function: Function, arguments: Arguments, is_used: bool)
             m, arguments, m.unknown(Cause.ERROR, f"{function.title} does not return")
         )
         return checks.declared_result(m, frame, result)
-    if m.reporter.reported > reported:
+    # The items of a generator that come before its failure are as good as ever.
+    if m.reporter.reported > reported and YIELDED not in frame.scope.slots:
         return checks.declared_result(m, frame, m.unknown(Cause.ERROR, "of an earlier error"))
     if not function.source.is_stub:
-        if type(result) is List and result.code is function.node:
-            laziness.forget_writes(m, start.version)
         following.note_outcome(m, function, arguments, began.steps, began.operators, result)
         memoisation.keep(m, frame, arguments, began, result)
     return result
@@ -218,6 +238,7 @@ def _given_up(
         m.budget.note_cut(m.frames[0].node, cause.detail)
     if not syntax.is_placeholder(function.node):
         forgetting.forget_effects(m, function, arguments, cause)
+        import_effects.allow_for(m, function)
     return checks.declared_result(m, frame, cause)
 
 

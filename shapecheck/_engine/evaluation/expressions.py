@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from shapecheck._algebra.conditions import Condition, all_of, negate
@@ -19,7 +20,7 @@ from shapecheck._engine.objects import (
     strings,
     subscripts,
 )
-from shapecheck._engine.state import branches, copying
+from shapecheck._engine.state import branches, iterators, joins
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.frames import YIELDED, PathEnds
 from shapecheck._engine.state.machine import Machine
@@ -77,13 +78,16 @@ def _all_hold(m: Machine, parts: Sequence[Any], test: Callable[[Any], Condition]
     before, narrowed = m.facts, m.facts.assume(found[0])
     if narrowed is None:
         return False
-    m.facts = narrowed
+    start, m.facts = m.snapshot(), narrowed
     try:
         with m.forked():
             found.append(_all_hold(m, parts[1:], test))
     except PathEnds:
         found.append(unknown_truth())
     m.facts = before
+    if m.heap.has_changed(start.version):
+        joins.merge(m, [start, m.snapshot()])
+        m.facts = before
     return all_of(found)
 
 
@@ -210,15 +214,16 @@ def _is_test(node: ast.expr) -> bool:
 
 
 def _compare(m: Machine, node: ast.Compare) -> Value:
-    operands = tuple([evaluate(m, operand) for operand in (node.left, *node.comparators)])
-    m.frame.node, m.compared = node, operands
-    if len(operands) == 2:
-        return comparisons.compare(m, node.ops[0], *operands)
-    results = [
-        comparisons.compare(m, operator, left, right)
-        for operator, left, right in zip(node.ops, operands, operands[1:], strict=False)
-    ]
-    return all_of([comparisons.truth(m, r) for r in results])
+    operands = [evaluate(m, node.left)]
+
+    def link(index: int) -> Value:
+        operands.append(evaluate(m, node.comparators[index]))
+        m.frame.node, m.compared = node, tuple(operands)
+        return comparisons.compare(m, node.ops[index], *operands[-2:])
+
+    if len(node.ops) == 1:
+        return link(0)
+    return _all_hold(m, range(len(node.ops)), lambda index: comparisons.truth(m, link(index)))
 
 
 def _conditional(m: Machine, node: ast.IfExp) -> Value:
@@ -239,8 +244,14 @@ def _dict(m: Machine, node: ast.Dict) -> Value:
 
 
 def _comprehension(m: Machine, node: Any) -> Value:
-    result = List(())
     first = evaluate(m, node.generators[0].iter)
+    if type(node) is ast.GeneratorExp:
+        return iterators.make(m, (first,), partial(_gather, m, node, first))
+    return _gather(m, node, first)
+
+
+def _gather(m: Machine, node: Any, first: Value) -> Value:
+    result, is_lazy = List(()), type(node) is ast.GeneratorExp
 
     def level(depth: int, iterable: Value) -> None:
         generator = node.generators[depth]
@@ -252,30 +263,34 @@ def _comprehension(m: Machine, node: Any) -> Value:
             is_entry = isinstance(node, ast.DictComp)
             item = items_in(m, (node.key, node.value)) if is_entry else evaluate(m, node.elt)
             sequences.extend(m, result, (item,))
+            if is_lazy:
+                iterators.note_given(m, item)
 
         def each(item: Value) -> None:
             names.assign(m, generator.target, item)
             kept = not generator.ifs or _all_hold(m, generator.ifs, lambda t: condition(m, t))
             branches.branch(m, kept, emit, lambda: None)
 
-        loops.run_over(m, sequences.items_of(m, iterable), each, generator)
+        loops.run_through(m, iterable, each, generator)
 
-    with m.in_scope(Scope(m.frame.source, m.frame.scope)):
+    scope = Scope(m.frame.source, m.frame.scope)
+    scope.is_comprehension = True
+    with m.in_scope(scope):
         level(0, first)
     if isinstance(node, ast.DictComp):
         return mappings.as_dict(m, result)
     if isinstance(node, ast.SetComp):
         return sequences.new_set(m, result.items)
-    if isinstance(node, ast.ListComp):
-        return List(result.items)
-    lazy = List(result.items, ListKind.ITERATOR)
-    lazy.code = node
-    return lazy
+    return List(result.items, ListKind.ITERATOR if is_lazy else ListKind.LIST)
 
 
 def _named(m: Machine, node: ast.NamedExpr) -> Value:
     value = evaluate(m, node.value)
-    names.assign(m, node.target, value)
+    scope = m.frame.scope
+    while scope.is_comprehension and scope.parent:
+        scope = scope.parent
+    with m.in_scope(scope):
+        names.assign(m, node.target, value)
     return value
 
 
@@ -293,15 +308,16 @@ def _formatted(m: Machine, node: ast.JoinedStr) -> Value:
 
 def _yield(m: Machine, node: ast.Yield | ast.YieldFrom) -> Value:
     value = evaluate(m, node.value) if node.value else None
-    if isinstance(value, (List, Dict)):
-        # The generator runs to its end at once, and may go on to change what it gave.
-        value = copying.shallow_copy(value)
+    is_own = isinstance(value, (List, Dict)) and value.born > m.frame.scope.born
+    if is_own and isinstance(node, ast.Yield):
+        value = iterators.as_of_now(m, value)
     items = sequences.items_of(m, value) if isinstance(node, ast.YieldFrom) else (value,)
     m.frame.node = node.value or node
     items = checks.check_yield(m, items)
     gathered = m.frame.scope.slots.get(YIELDED)
     if isinstance(gathered, List):
         sequences.extend(m, gathered, items)
+        iterators.note_given(m, items)
     return m.unknown(Cause.INPUT, "it was sent into a generator")
 
 

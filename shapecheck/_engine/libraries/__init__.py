@@ -19,11 +19,17 @@ __all__ = ["builtins", "einops", "notation", "numpy", "progress_bars", "stdlib",
 
 # These are imported once a name that starts so is used.
 for _module, _names in {
+    "gym": ("gym_versions",),
+    "images.plots": ("matplotlib",),
+    "images.transforms": ("images",),
+    "lightning.hooks": ("_lightning",),
     "settings.command_line": ("command_line",),
     "settings.files": ("json", "tomllib", "settings_files"),
     "settings.hydra": ("hydra_configs",),
+    "settings.paths": ("os", "sys", "paths", "importlib"),
     "settings.signatures": ("signatures",),
     "settings.trees": ("trees",),
-    "settings.paths": ("os", "sys", "paths", "importlib"),
+    "stdlib.signatures": ("inspect",),
+    "transformers.configs": ("_transformers",),
 }.items():
     ON_DEMAND.update(dict.fromkeys(_names, f"{__name__}.{_module}"))

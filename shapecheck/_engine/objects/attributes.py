@@ -15,6 +15,7 @@ from shapecheck._engine.state.frames import PathEnds
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.path import State
 from shapecheck._engine.state.registry import BY_ARRAYS, DTYPE_ATTRIBUTES, NATIVES
+from shapecheck._engine.state.stretches import may_be_absent
 from shapecheck._engine.state.values import (
     LAZY_TYPES,
     MISSING,
@@ -70,6 +71,8 @@ def get(m: Machine, owner: Value, name: str) -> Value:
 
 def find(m: Machine, owner: Value, name: str) -> Value:
     """The attribute: MISSING if there is none, and a choice if there may be none."""
+    if m.planning and isinstance(owner, (Instance, Class)):
+        m.planning.slots_read.add((owner, name))
     if isinstance(owner, Instance):
         return of_instance(m, owner, name)
     if isinstance(owner, (Module, External)):
@@ -100,7 +103,13 @@ def in_classes(m: Machine, classes: Sequence[Class], name: str) -> Value:
     for cls in classes:
         if name in cls.slots:
             found = cls.slots[name]
-            return m.resolved(found) if type(found) in LAZY_TYPES else found
+            if type(found) not in LAZY_TYPES:
+                return found
+            if may_be_absent(found):
+                inherited = in_classes(m, classes[classes.index(cls) + 1 :], name)
+                if inherited is not MISSING:
+                    return mappings.or_else(m, m.resolved(found), inherited)
+            return m.resolved(found)
     return MISSING
 
 
@@ -153,7 +162,10 @@ def store(m: Machine, owner: Value, name: Value, value: Value, plainly: bool = F
         if isinstance(owner, Class):
             forgetting.forget_data(m, owner, cause)
     elif isinstance(owner, Class):
-        m.heap.write(owner, name, value)
+        if isinstance(found := _of_metaclass(m, owner, name), Descriptor) and found.setter:
+            m.call(found.setter, Arguments((owner, value)))
+        else:
+            m.heap.write(owner, name, value)
     elif isinstance(owner, Module) and m.default_run and owner in m.default_run.scopes:
         m.heap.write(m.default_run.scopes[owner], name, value)
     elif isinstance(owner, Module):
@@ -163,6 +175,9 @@ def store(m: Machine, owner: Value, name: Value, value: Value, plainly: bool = F
     else:
         if isinstance(owner, Unknown):
             owner.parts.pop(name, None)
+            for one in owner.may_be:
+                if isinstance(one, Instance):
+                    m.heap.write(one, name, owner.derived())
         cause = m.unknown(Cause.MAY_HAVE_CHANGED, "it was stored in something that is not followed")
         forgetting.forget(m, (value,), cause, objects=False)
 
@@ -170,10 +185,19 @@ def store(m: Machine, owner: Value, name: Value, value: Value, plainly: bool = F
 def delete(m: Machine, owner: Value, name: str) -> None:
     owner = m.present(owner)
     if isinstance(owner, Instance):
-        if (custom := special_method(m, owner, "__delattr__")) is not MISSING:
+        if isinstance(member := in_classes(m, owner.cls.mro, name), Descriptor) and member.deleter:
+            m.call(member.deleter, Arguments((owner,)))
+        elif (custom := special_method(m, owner, "__delattr__")) is not MISSING:
             with m.silenced():
                 m.call(custom, Arguments((name,)))
+        elif mappings.presence(owner.slots.get(name, MISSING)) is not True:
+            raising.may_raise(m)
         m.heap.write(owner, name, MISSING)
+    elif isinstance(owner, Class):
+        m.memos.clear()
+        m.heap.write(owner, name, MISSING)
+    elif isinstance(owner, Choice):
+        branches.for_each_option(m, owner, lambda option: delete(m, option, name))
 
 
 def _store_on_instance(
@@ -300,13 +324,23 @@ def _of_unknown(owner: Unknown, name: str) -> Value:
     return part
 
 
+def _of_metaclass(m: Machine, cls: Class, name: str) -> Value:
+    """A property there comes before the class's own attribute, and anything else after."""
+    return in_classes(m, cls.metaclass.mro, name) if cls.metaclass else MISSING
+
+
 def _of_class(m: Machine, cls: Class, name: str) -> Value:
-    member = in_classes(m, cls.mro, name)
+    member, meta = in_classes(m, cls.mro, name), cls.metaclass
+    of_meta = _of_metaclass(m, cls, name)
+    if isinstance(of_meta, Descriptor) and of_meta.kind is DescriptorKind.PROPERTY:
+        member = MISSING
     if isinstance(member, Function) and cls.is_array_class:
         # Its first argument may be of a subclass, or not known.
         return Bound(External("array.call_method"), Arguments((name,)))
     if member is not MISSING:
         return bound(m, member, MISSING, cls)
+    if of_meta is not MISSING and meta:
+        return bound(m, of_meta, cls, meta)
     if (own := reflection.of_class(m, cls, name)) is not MISSING:
         return own
     if cls.is_array_class and (package := cls.scope.top.module):
@@ -340,8 +374,8 @@ def _of_builtin(m: Machine, owner: Value, name: str) -> Value:
         found = DTYPE_ATTRIBUTES[name](owner)
         if found is not MISSING:
             return found
-    if isinstance(owner, Descriptor) and name == "setter":
-        return method(External("builtins.property.setter"), owner)
+    if isinstance(owner, Descriptor) and name in ("setter", "deleter"):
+        return method(External(f"builtins.property.{name}"), owner)
     if isinstance(owner, Function):
         own = reflection.of_function(m, owner, name)
         if own is not MISSING:

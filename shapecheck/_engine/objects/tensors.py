@@ -8,7 +8,7 @@ from shapecheck._algebra.library import ArrayLibrary
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.objects import attributes, labels, mappings
 from shapecheck._engine.source import idioms
-from shapecheck._engine.state import forgetting, reporting
+from shapecheck._engine.state import forgetting, joins, reporting
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import native
@@ -62,6 +62,8 @@ def as_element(m: Machine, value: Value) -> Value:
         and is_scalar
         and dtypes.OTHER in m.facts.resolve_dtype(value.dtype).members
     ):
+        if isinstance(cls := getattr(value.dtype, "element", None), Class):
+            return Instance(cls, m.site)
         return m.unknown(
             Cause.UNDECIDED, "it is an element of an array that may hold strings or objects"
         )
@@ -97,7 +99,12 @@ def become(m: Machine, tensor: Value, model: Value) -> None:
     ):
         for original in origin.inputs[:1]:
             become(m, original, None)
+    before = m.current(tensor)
     m.heap.write(m.world, tensor, moved)
+    if moved.dims != before.dims or moved.dtype is not before.dtype:
+        for other in m.tensor_aliases.others(tensor):
+            either = joins.join_values(m, [m.current(other).like(), moved.like()])
+            m.heap.write(m.world, other, either)
 
 
 def write_into(m: Machine, target: TensorValue, result: Value, name: str) -> Value:

@@ -7,7 +7,7 @@ import os
 from functools import cached_property
 from importlib import import_module
 
-from shapecheck._engine.source import changes, project, syntax
+from shapecheck._engine.source import changes, effects, project, syntax
 from shapecheck._engine.source.files import UNREADABLE, File
 from shapecheck._engine.source.outline import Outline
 
@@ -129,6 +129,11 @@ class Source:
     def rebound_globals(self) -> frozenset[str]:
         """The names in its `global` statements."""
         return changes.declared_global(self._body if self.file.may_use("global") else [])
+
+    @cached_property
+    def effects(self) -> list[tuple[ast.stmt, bool]]:
+        """The statements by which importing it may change others, and whether each must run."""
+        return effects.of_module(self.file)
 
     def may_bind(self, name: str) -> bool:
         """False only if the module has no such global. It spares parsing, and decides nothing."""

@@ -13,6 +13,7 @@ from typing import Any
 from shapecheck._algebra.sizes import Expr, tick
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.source import changes, syntax
+from shapecheck._engine.state import iterators
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.stretches import unknown_items
@@ -67,10 +68,18 @@ def forget(m: Machine, values: Iterable[Value], cause: Unknown, objects: bool = 
             _forget_closure(m, value, cause, pending)
         elif isinstance(value, List):
             pending.append(value.items)
+            iterators.advance(m, value)
             m.heap.write(value, "items", unknown_items(cause))
-        elif isinstance(value, Dict) or (isinstance(value, Instance) and objects):
+        elif isinstance(value, Dict) or (
+            isinstance(value, Instance) and (objects or _is_container(value))
+        ):
             pending += value.slots.values()
             forget_slots(m, value, cause)
+
+
+def _is_container(instance: Instance) -> bool:
+    """Whether its stub says that its methods change it, as those of a list do."""
+    return any("_is_container" in cls.slots for cls in instance.cls.mro)
 
 
 def _forget_named(m: Machine, values: Sequence[Value], names: set[str], cause: Unknown) -> None:
@@ -118,8 +127,13 @@ def forget_slots(m: Machine, store: Dict | Instance, cause: Unknown) -> None:
 
 def _forget_closure(m: Machine, function: Function, cause: Unknown, pending: list[Value]) -> None:
     """A callback that is handed over may run at any time, and change the variables around it."""
-    if function.scope.parent is None and function.scope.module is not None:
-        return
+    if module := function.scope.top.module:
+        if function.source.rebound_globals:
+            for name in sorted(changes.variables_changed(function.node)[0]):
+                if (module, name) in m.world.slots:
+                    m.heap.write(m.world, (module, name), cause.derived())
+        if function.scope.parent is None:
+            return
     rebound, changed = changes.variables_changed(function.node)
     for name in sorted(rebound | changed):
         scope = function.scope
@@ -169,14 +183,18 @@ def forget_receiver(m: Machine, owner: Value) -> None:
     """A method that is not followed was called on `owner`."""
     if isinstance(owner, Unknown):
         owner.forget_items()
-        if owner.callbacks:
-            forget(m, owner.callbacks, owner, objects=False)
+        if owner.callbacks or owner.may_be:
+            held = [one for one in owner.may_be if isinstance(one, Store)]
+            forget(m, (*owner.callbacks, *held), owner, objects=False)
     elif isinstance(owner, TensorValue):
         forget_values(owner)
     elif isinstance(owner, Bound) and owner.is_wrapper:
         # As `cache_clear` does.
         forget(m, (owner,), m.unknown(Cause.MAY_HAVE_CHANGED, "a wrapper's state was changed"))
+    elif isinstance(owner, Dict):
+        forget_slots(m, owner, m.unknown(Cause.MAY_HAVE_CHANGED, "a dict was changed"))
     elif isinstance(owner, List):
+        iterators.advance(m, owner)
         m.heap.write(
             owner, "items", unknown_items(m.unknown(Cause.MAY_HAVE_CHANGED, "a list was changed"))
         )
@@ -224,5 +242,6 @@ def forget_effects(m: Machine, function: Function, arguments: Arguments, cause: 
     names = _attributes_at_stake(function, first)
     give_up(m, arguments, cause, objects=function.name == "__init__" or "" in names)
     _forget_named(m, arguments.values(), names, cause)
+    forget(m, (function,), cause, objects=False)
     if type(first) is Instance:
         _forget_collected(m, first, cause)

@@ -11,8 +11,10 @@ from contextlib import contextmanager
 from copy import copy
 from typing import Any, TypeVar
 
+from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.source.dependencies import Memo, Reads
 from shapecheck._engine.source.finder import Roots
+from shapecheck._engine.state.aliases import Aliases
 from shapecheck._engine.state.budget import Abandoned, Budget, OutOfSteps
 from shapecheck._engine.state.cases import Cases
 from shapecheck._engine.state.causes import Cause
@@ -22,9 +24,18 @@ from shapecheck._engine.state.frames import CallStack, Frame, Raised
 from shapecheck._engine.state.modules import Modules
 from shapecheck._engine.state.observer import Observer
 from shapecheck._engine.state.path import PathState, State
+from shapecheck._engine.state.plans import Plan
 from shapecheck._engine.state.policy import Policy
 from shapecheck._engine.state.record import Reporter
-from shapecheck._engine.state.values import Class, Function, FunctionNode, Scope, Unknown, Value
+from shapecheck._engine.state.values import (
+    Class,
+    Function,
+    FunctionNode,
+    Module,
+    Scope,
+    Unknown,
+    Value,
+)
 
 _Result = TypeVar("_Result")
 
@@ -59,6 +70,11 @@ class Machine(PathState, CallStack, Evaluator):
         self.variables_read: list[tuple[Scope, str]] = []
         # What leaving each context manager is to do, last first.
         self.exits: dict[Value, list[Callable[[], object]]] = {}
+        # The iterator whose code is being run ahead of time.
+        self.planning: Plan | None = None
+        self.tensor_aliases: Aliases[TensorValue] = Aliases()
+        # The modules that were searched for effects because others import them.
+        self.indirect_imports: set[Module] = set()
         self._own_unknowns: dict[Unknown, Unknown] = {}
 
     def start(self, frame: Frame) -> None:

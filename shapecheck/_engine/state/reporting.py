@@ -14,9 +14,9 @@ from shapecheck._algebra.library import ArrayLibrary
 from shapecheck._algebra.printing import any_name, format_condition, format_size
 from shapecheck._algebra.sizes import FREE, Kind, Symbol, symbols_of
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._engine.source import syntax
+from shapecheck._engine.source import mangling, syntax
 from shapecheck._engine.source.spans import blamed_span
-from shapecheck._engine.state import catching, origins
+from shapecheck._engine.state import catching, origins, raising
 from shapecheck._engine.state.catching import USUAL, Exceptions
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.frames import Frame
@@ -55,6 +55,7 @@ def report(
 ) -> None:
     """Report a mistake that makes the rest of the call meaningless."""
     m.reporter.failures += 1
+    raising.may_raise(m)
     m.reporter.reported += remark(m, code, message, notes, raises)
 
 
@@ -73,8 +74,13 @@ def remark(
     ]
     if len(trace) > MAX_TRACE:
         trace[3:-4] = [f"... through {len(trace) - 7} more calls"]
-    finding = Finding(blamed_span(m.frames[0].node), code, message, (*trace, *notes))
-    is_inner = bool(inner) and (code == "shape-scramble" or _only_starts(m, inner[0]))
+    lines = [message, *trace, *notes]
+    for source in dict.fromkeys([here, *[frame.source for frame in inner]]):
+        lines = [mangling.as_written(line, source.tree) for line in lines]
+    finding = Finding(blamed_span(m.frames[0].node), code, lines[0], tuple(lines[1:]))
+    # A reshape of this file scrambles whoever calls it.
+    is_own = code == "shape-scramble" and all(frame.source.path == here.path for frame in inner)
+    is_inner = bool(inner) and (is_own or _only_starts(m, inner[0]))
     sites = tuple([Site(frame.source, frame.node) for frame in inner])
     m.reporter.entries.append(Entry(finding, sites, is_inner))
     return True

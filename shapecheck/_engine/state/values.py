@@ -16,6 +16,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import Enum
 from types import EllipsisType, MappingProxyType
 from typing import (
+    TYPE_CHECKING,
     Any,
     Final,
     Generic,
@@ -57,6 +58,9 @@ from shapecheck._engine.source.finder import Roots
 from shapecheck._engine.source.sources import Source
 from shapecheck._engine.state.causes import Cause
 from shapecheck._rules.libraries import library_of_class
+
+if TYPE_CHECKING:
+    from shapecheck._engine.state.plans import Plan
 
 FunctionNode: TypeAlias = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 CONSTANT_TYPES = frozenset((type(None), bool, int, float, complex, str, bytes, type(...)))
@@ -173,6 +177,8 @@ class Unknown:
     may_suppress = False
     # The functions that it was made with, which any of its methods may call.
     callbacks: Sequence[Value] = ()
+    # The objects that it may be, if it came of a join.
+    may_be: tuple[Value, ...] = ()
     # Whether it is certainly not None.
     is_present = False
     # For an array of a library that is not known, its shape.
@@ -351,8 +357,8 @@ class List(Store[str]):
     is_shared = False
     # When its items were last looked at. A loop that only appends to it need not run twice.
     last_read = 0
-    # For an iterator, the code that Python runs only as its items are asked for.
-    code: ast.AST | None = None
+    # For an iterator, how its items were worked out: in one way, or one for each path.
+    plans: tuple[Plan, ...] = ()
     # For a view of a dict, the dict and the place in each entry; None for the whole entry.
     view_of: tuple[Dict, int | None] | None = None
 
@@ -374,6 +380,8 @@ class Dict(Store["Value | Rest"]):
     declared: Class | None = None
     # The object whose `__dict__` it is, if any.
     attributes_of: Instance | None = None
+    # Whether a deletion was taken back, which does not put the entry in its old place.
+    has_lost_order = False
 
     @staticmethod
     def of(entries: Mapping[str, Value], rest: Value = MISSING) -> Dict:
@@ -388,6 +396,8 @@ class Dict(Store["Value | Rest"]):
 @final
 class Scope(Store[str]):
     """The variables of a module, a class body or a call."""
+
+    is_comprehension = False
 
     def __init__(self, source: Source, parent: Scope | None = None, is_class: bool = False) -> None:
         super().__init__()
@@ -611,8 +621,10 @@ class Bound:
 
 @final
 class Descriptor:
-    def __init__(self, kind: DescriptorKind, function: Value, setter: Value = None) -> None:
-        self.kind, self.function, self.setter = kind, function, setter
+    def __init__(
+        self, kind: DescriptorKind, function: Value, setter: Value = None, deleter: Value = None
+    ) -> None:
+        self.kind, self.function, self.setter, self.deleter = kind, function, setter, deleter
 
 
 @final

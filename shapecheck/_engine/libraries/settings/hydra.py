@@ -165,7 +165,8 @@ def _locate(m: Machine, path: Value) -> Value:
     if not all(part.isidentifier() for part in parts):
         return MISSING
     roots = m.frames[0].source.roots
-    import_effects.run(m, str(path), roots)
+    if not m.is_importing:
+        import_effects.load(m, str(path), roots)
     found: Value = imports.module_named(m, parts[0], roots)
     for part in parts[1:]:
         found = attributes.get(m, found, part)

@@ -83,5 +83,6 @@ def _import_module(m: Machine, name: Value, package: Value = None) -> Value:
     if not all(part.isidentifier() for part in name.split(".")):
         return MISSING
     roots = import_effects.roots_now(m)
-    import_effects.run(m, name, roots)
+    if not m.is_importing:
+        import_effects.load(m, name, roots)
     return imports.module_named(m, name, roots)

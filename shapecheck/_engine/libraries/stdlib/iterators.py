@@ -1,4 +1,4 @@
-"""`itertools` and `functools.reduce`. All are evaluated at once."""
+"""`itertools` and `functools.reduce`."""
 
 from __future__ import annotations
 
@@ -6,10 +6,13 @@ import ast
 import itertools
 from functools import partial
 
+from shapecheck._algebra.conditions import at_least
 from shapecheck._algebra.sizes import product, tick, unknown_int, unknown_size
 from shapecheck._engine.evaluation import loops
 from shapecheck._engine.libraries.builtins import iteration
 from shapecheck._engine.objects import operators, sequences
+from shapecheck._engine.state import iterators
+from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.policy import MAX_UNROLL
 from shapecheck._engine.state.registry import native
@@ -33,7 +36,6 @@ def _reduce(m: Machine, function: Value, iterable: Value, initial: Value = MISSI
     return _accumulate(m, iterable, function, initial=start, keep=False)
 
 
-@native("itertools.accumulate")
 def _accumulate(
     m: Machine, iterable: Value, func: Value = None, *, initial: Value = None, keep: bool = True
 ) -> Value:
@@ -53,7 +55,14 @@ def _accumulate(
         sequences.extend(m, result, (total,) if keep else ())
 
     loops.run_over(m, sequences.slice_of(m, items, slice(1, None)), each)
+    if iterators.is_stale(m, iterable):
+        return m.unknown(Cause.MAY_HAVE_CHANGED, "the function changes what it goes over")
+    if keep and not m.decide(at_least(count_of(items), 1)):
+        return iteration.iterator(sequences.summary(m, result.items, count_of(items)))
     return result if keep else state.slots["total"]
+
+
+native("itertools.accumulate")(iteration.lazy(_accumulate))
 
 
 @native("itertools.chain")
@@ -62,6 +71,7 @@ def _chain(m: Machine, *iterables: Value) -> Value:
 
 
 @native("itertools.chain.from_iterable")
+@iteration.lazy
 def _flatten(m: Machine, iterables: Value) -> Value:
     result = iteration.iterator(())
     outer = sequences.items_of(m, iterables)
@@ -77,9 +87,10 @@ def _repeat(m: Machine, value: Value, times: Value = iteration.ENDLESS) -> Value
 
 
 @native("itertools.cycle")
+@iteration.lazy
 def _cycle(m: Machine, iterable: Value) -> Value:
     return iteration.iterator(
-        sequences.summary(m, sequences.items_of(m, iterable), iteration.ENDLESS)
+        sequences.summary(m, sequences.some_items_of(m, iterable), iteration.ENDLESS)
     )
 
 
@@ -94,8 +105,9 @@ def _count(m: Machine, start: Value = 0, step: Value = 1) -> Value:
 
 
 @native("itertools.islice")
+@iteration.lazy
 def _islice(m: Machine, iterable: Value, *bounds: Value) -> Value:
-    items = sequences.items_of(m, iterable)
+    items = sequences.some_items_of(m, iterable)
     if isinstance(iterable, List) and iterable.kind is ListKind.ITERATOR:
         m.heap.write(iterable, "items", sequences.summary(m, items, unknown_size()))
     return (
@@ -106,6 +118,7 @@ def _islice(m: Machine, iterable: Value, *bounds: Value) -> Value:
 
 
 @native("itertools.pairwise")
+@iteration.lazy
 def _pairwise(m: Machine, iterable: Value) -> Value:
     items = sequences.items_of(m, iterable)
     return iteration.zipped(m, Arguments((items, sequences.slice_of(m, items, slice(1, None)))))
@@ -135,6 +148,6 @@ def _rearranged(name: str, m: Machine, *given: Value, **options: Value) -> Value
     return iteration.iterator(found) if len(found) <= MAX_UNROLL else MISSING
 
 
-native("itertools.starmap")(iteration.starmap)
+native("itertools.starmap")(iteration.lazy(iteration.starmap))
 for _name in ("combinations", "permutations", "zip_longest"):
-    native(f"itertools.{_name}")(partial(_rearranged, _name))
+    native(f"itertools.{_name}")(iteration.lazy(partial(_rearranged, _name)))
