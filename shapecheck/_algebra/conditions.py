@@ -169,6 +169,18 @@ def symbols_in(condition: Condition) -> frozenset[Symbol]:
     return condition.symbols if isinstance(condition, AllOf) else frozenset()
 
 
+def unread_test(subject: Hashable) -> Flag:
+    """A truth that sizes or dtypes may settle, in a way that the checker could not read."""
+    return Flag(("unread", subject))
+
+
+def is_unread(key: Hashable) -> bool:
+    """Whether a flag is an `unread_test`, or compares the answer of one with something."""
+    if type(key) is not tuple or key[0] not in ("unread", "none", "equal", "gt"):
+        return False
+    return key[0] == "unread" or any(getattr(part, "may_test_sizes", False) for part in key)
+
+
 def flags_in(condition: Condition) -> frozenset[Hashable]:
     if isinstance(condition, Not):
         return flags_in(condition.claim)

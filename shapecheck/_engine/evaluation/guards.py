@@ -49,6 +49,7 @@ def require(m: Machine, holds: Condition, test: ast.expr) -> None:
         raising.may_raise(m)
     m.facts = facts
     if flags_in(holds):
+        m.facts = facts if m.handlers else facts.having_passed(holds)
         note_check(m, test)
     note_measure(m, test)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import operator
 import zlib
-from typing import Any
+from typing import Any, TypeGuard
 
 from shapecheck._algebra.conditions import (
     Claim,
@@ -17,6 +17,7 @@ from shapecheck._algebra.conditions import (
     equal,
     negate,
     same_dtype,
+    unread_test,
 )
 from shapecheck._algebra.dtypes import DType, DTypeVar
 from shapecheck._algebra.shapes import Dims, split_at_run
@@ -64,6 +65,8 @@ def truth(m: Machine, value: Value) -> Condition:
     if isinstance(value, Unknown):
         if value.truth is not None:
             return value.truth
+        if value.may_test_sizes:
+            return unread_test(value)
         return all_of([negate(is_none(m, value)), Flag(("true", value))])
     if isinstance(value, Choice):
         return by_option(value, lambda option: truth(m, option))
@@ -223,6 +226,10 @@ def contains(m: Machine, container: Value, item: Value) -> Condition:
     container = m.present(container)
     if isinstance(container, str) and isinstance(item, str):
         return item in container
+    if _is_choice_of_text(container):
+        return by_option(container, lambda option: contains(m, option, item))
+    if isinstance(container, str) and _is_choice_of_text(item):
+        return by_option(item, lambda option: option in container)
     if isinstance(container, Dict):
         return mappings.presence(mappings.find(m, container, item))
     if isinstance(container, (tuple, List, Range)):
@@ -239,6 +246,10 @@ def contains(m: Machine, container: Value, item: Value) -> Condition:
     if isinstance(container, Unknown) and (is_constant(item) or isinstance(item, Unknown)):
         return Flag(("in", container.part(("in", item))))
     return unknown_truth()
+
+
+def _is_choice_of_text(value: Value) -> TypeGuard[Choice]:
+    return type(value) is Choice and all(type(option) is str for _, option in value.options)
 
 
 def _ratio(value: Value) -> Ratio | None:
@@ -271,6 +282,8 @@ def _object_truth(m: Machine, value: TensorValue | Instance) -> Condition:
 
 
 def _unknown_equals(unknown: Unknown, other: Value) -> Condition:
+    if unknown.may_test_sizes and unknown.size is None and type(other) in (int, str):
+        return Flag(("equal", unknown, other))
     if isinstance(other, str):
         # One int stands for the string, so that equal to one rules out the others.
         return equal(unknown.part(str).as_size(), zlib.crc32(other.encode(errors="replace")))

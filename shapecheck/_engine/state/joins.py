@@ -206,6 +206,9 @@ class Joiner:
         joined = covering(cause.derived(kind), (mine, other))
         if any(type(value) is Unknown and value.may_suppress for value in (mine, other)):
             joined.may_suppress = True
+        joined.may_test_sizes = any(getattr(v, "may_test_sizes", False) for v in (mine, other))
+        if kind is float:
+            joined.may_be_int = any(getattr(v, "may_be_int", False) for v in (mine, other))
         if self.loop_start == inf and nones == (False, False):
             joined.is_present = True
         return joined
@@ -259,7 +262,9 @@ class Joiner:
 
     def _join_unlike(self, mine: Value, other: Value) -> Value:
         if {_family(mine), _family(other)} == {int, float}:
-            return self.m.unknown(Cause.JOIN, _DIFFERS, float)
+            number = self.m.unknown(Cause.JOIN, _DIFFERS, float)
+            number.may_be_int = True
+            return number
         kept = _possible(mine, self.my_facts)
         options, added = list(kept), _possible(other, self.their_facts)
         for value in added:

@@ -28,7 +28,15 @@ from typing import (
     final,
 )
 
-from shapecheck._algebra.conditions import Claim, Condition, Flag, equal
+from shapecheck._algebra.conditions import (
+    Claim,
+    Condition,
+    Flag,
+    all_of,
+    equal,
+    negate,
+    unread_test,
+)
 from shapecheck._algebra.dtypes import DType, DTypeVar, unknown_dtype
 from shapecheck._algebra.library import ArrayLibrary
 from shapecheck._algebra.shapes import Dims, Run
@@ -151,6 +159,10 @@ class Unknown:
     is_only_compared = False
     # Whether it is a number that comes from data or is random.
     is_measured = False
+    # For a float, whether it is an int on some path.
+    may_be_int = False
+    # Whether it is the answer of a call that was given sizes and was not followed.
+    may_test_sizes = False
     # Whether it is certainly neither a dtype nor an array. None leaves that to its name.
     is_inert: bool | None = None
     # Whether it may be an array with operators of its own, such as a matrix, or come from one.
@@ -366,6 +378,8 @@ class Dict(Store["Value | Rest"]):
 
     # The typed dict that it was made as, if any.
     declared: Class | None = None
+    # The object whose `__dict__` it is, if any.
+    attributes_of: Instance | None = None
     # Whether a deletion was taken back, which does not put the entry in its old place.
     has_lost_order = False
 
@@ -661,6 +675,16 @@ def method(function: Value, receiver: Value) -> Bound:
 
 def unknown_truth() -> Flag:
     return Flag(tick())
+
+
+def one_of_unread(values: Sequence[Value]) -> Value:
+    """One of `values`, the same in every run, so that a branch on which it is cannot be blamed."""
+    options, left = [], cast("Condition", True)
+    for value in values[:-1]:
+        test = unread_test(tick())
+        options.append((all_of([left, test]), value))
+        left = all_of([left, negate(test)])
+    return Choice((*options, (left, values[-1]))) if options else values[-1]
 
 
 def is_size(value: Value) -> TypeGuard[Size]:
