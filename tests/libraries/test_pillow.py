@@ -27,6 +27,9 @@ def test_sizes_are_width_then_height():
         reveal_type(np.asarray(image.rotate(30, expand=True)))  # R: Array[uint8, Any, Any, 3]
         reveal_type(np.asarray(image.transpose(Image.FLIP_LEFT_RIGHT)))
         reveal_type(np.asarray(image.transpose(Image.Transpose.ROTATE_90)))
+        from PIL import ImageDraw, ImageEnhance
+        ImageDraw.Draw(image).line((0, 0, 1, 1))
+        reveal_type(np.asarray(ImageEnhance.Color(image).enhance(2)))
         red, green, blue = image.split()
         reveal_type(np.asarray(red))
         reveal_type(np.asarray(Image.merge("LA", (red, blue))))

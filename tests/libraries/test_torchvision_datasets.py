@@ -97,7 +97,7 @@ def test_cifar(agrees, tmp_path):
         reveal_type(ten.data)
         reveal_type(np.array(ten.targets))
         reveal_type(next(iter(DataLoader(ten, 4)))[0])
-        reveal_type(next(iter(DataLoader(ten, 4)))[1])
+        reveal_type(next(iter(DataLoader(ten + ten, 4)))[1])
         class Pairs(datasets.CIFAR100):
             def __getitem__(self, index):
                 image = Image.fromarray(self.data[index])

@@ -20,7 +20,7 @@ __all__ = ["builtins", "einops", "notation", "numpy", "progress_bars", "stdlib",
 # These are imported once a name that starts so is used.
 for _module, _names in {
     "images.plots": ("matplotlib",),
-    "images.transforms": ("images",),
+    "images.transforms": ("torchvision",),
     "settings.command_line": ("command_line",),
     "settings.files": ("json", "tomllib", "settings_files"),
     "settings.paths": ("os", "sys", "paths", "importlib"),

@@ -6,7 +6,7 @@ from typing import Any
 from _helpers import is_known
 from _markers import native
 
-@native("images.overrides")
+@native("torchvision.images.overrides")
 def overrides(dataset: Any, *names: str) -> bool:
     """A subclass that names other files, or reads them in its own way, may hold anything."""
 

@@ -3,7 +3,7 @@
 from random import randrange
 from typing import Any
 
-from torch.utils.data import Dataset
+from torch.utils.data import ConcatDataset, Dataset
 from torchvision.datasets._shared import some_number
 
 class StandardTransform:
@@ -28,6 +28,8 @@ class VisionDataset(Dataset):
         if transform is not None or target_transform is not None:
             transforms = StandardTransform(transform, target_transform)
         self.transforms = transforms
+    def __add__(self, other: Any) -> Any:
+        return ConcatDataset([self, other])
     def __getattr__(self, name: str) -> Any: ...
 
 class _Images(VisionDataset):

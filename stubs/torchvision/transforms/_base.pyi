@@ -9,7 +9,7 @@ from shapecheck import Array, Tensor
 
 Pixels = Tensor | Array
 
-@native("images.apply")
+@native("torchvision.images.apply")
 def apply(kernel: Any, image: Any, *options: Any, takes: str = ..., gives: str = ...) -> Any: ...
 
 class _Callable:
@@ -17,7 +17,7 @@ class _Callable:
 
     _takes, _passes, _gives = "image tensor", "", ""
 
-    @native("images.transform")
+    @native("torchvision.images.transform")
     def __call__(self, pic: Any) -> Any: ...
     def __getattr__(self, name: str) -> Any: ...
 
@@ -27,7 +27,7 @@ class _Layer(Module):
     _takes, _passes, _gives = "image tensor", "", ""
 
     def __init__(self, *args: object, **options: object) -> None: ...
-    @native("images.transform")
+    @native("torchvision.images.transform")
     def forward(self, img: Any) -> Any: ...
     @rule("images.geometry.unchanged")
     def __kernel__(self, img: Pixels) -> Any: ...

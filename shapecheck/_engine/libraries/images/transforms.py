@@ -49,14 +49,14 @@ class _Transform(NamedTuple):
     gives: str
 
 
-@native("images.overrides")
+@native("torchvision.images.overrides")
 def overrides(m: Machine, owner: Value, *names: Value) -> bool:
     """Whether a subclass of a stub's class defines one of `names`."""
     classes = owner.cls.mro if isinstance(owner, Instance) else []
     return any(name in cls.slots for cls in classes if not cls.is_stub for name in names)
 
 
-@native("images.transform")
+@native("torchvision.images.transform")
 def _transform(m: Machine, layer: Value, image: Value) -> Value:
     """Run a transform whose class has a `__kernel__`, `_takes`, `_passes` and `_gives`."""
     if not isinstance(layer, Instance) or overrides(m, layer, *_HOOKS):
@@ -76,7 +76,7 @@ def _transform(m: Machine, layer: Value, image: Value) -> Value:
     return result
 
 
-@native("images.apply")
+@native("torchvision.images.apply")
 def _function(
     m: Machine,
     kernel: Function,
