@@ -26,7 +26,7 @@ from shapecheck._engine.evaluation import (
 from shapecheck._engine.objects import sequences
 from shapecheck._engine.source import syntax
 from shapecheck._engine.state import copying, iterators, joins
-from shapecheck._engine.state.frames import Loop, Nest, PathEnds
+from shapecheck._engine.state.frames import YIELDED, Loop, Nest, PathEnds
 from shapecheck._engine.state.machine import Checkpoint, Machine
 from shapecheck._engine.state.path import State
 from shapecheck._engine.state.policy import MAX_UNROLL
@@ -131,6 +131,9 @@ def run_while(m: Machine, node: ast.While) -> None:
 
         _unroll_while(m, loop, partial(guarded, True))
         widening.repeat(m, loop, guarded, 1)
+        if YIELDED in m.frame.scope.slots and not loop.breaks:
+            # A generator that never ends is left where its consumer stops.
+            m.frame.returns.append(m.exit_state())
         raise PathEnds
 
 

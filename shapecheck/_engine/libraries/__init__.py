@@ -22,6 +22,7 @@ for _module, _names in {
     "gym": ("gym_versions",),
     "images.plots": ("matplotlib",),
     "images.transforms": ("images",),
+    "images.transforms": ("torchvision",),
     "lightning.hooks": ("_lightning",),
     "settings.command_line": ("command_line",),
     "settings.files": ("json", "tomllib", "settings_files"),

@@ -385,8 +385,13 @@ class Joiner:
         is_general = isinstance(last, Many) and last.born > self.loop_start
         shared = min(shared, len(mine) - 1) if is_general else shared
         item, *others = (self._item_of(entry) for entry in (*mine[shared:], *other[shared:]))
+        outer, self.merges_containers = (
+            self.merges_containers,
+            self.merges_containers or any(stretches),
+        )
         for value in others:
             item = self.join(item, value)
+        self.merges_containers = outer
         left, right = count_of(mine[shared:]), count_of(other[shared:])
         covers = isinstance(last, Many) and shared == len(mine) - 1 and item is last.item
         if covers and is_general and self._join_sizes(left, right) is left:
