@@ -21,7 +21,6 @@ __all__ = ["builtins", "einops", "notation", "numpy", "progress_bars", "stdlib",
 for _module, _names in {
     "gym": ("gym_versions",),
     "images.plots": ("matplotlib",),
-    "images.transforms": ("images",),
     "images.transforms": ("torchvision",),
     "lightning.hooks": ("_lightning",),
     "settings.command_line": ("command_line",),
