@@ -177,7 +177,8 @@ def _run_handled(m: Machine, node: ast.Try) -> None:
     if not node.handlers or _imports_succeed(m, node.body):
         statements.run_block(m, [*node.body, *node.orelse])
         return
-    classes = [handler.type for handler in node.handlers if _may_catch_shape_errors(handler)]
+    handlers = [h for h in node.handlers if not _reports_a_crash(m, node, h)]
+    classes = [handler.type for handler in handlers if _may_catch_shape_errors(handler)]
     catch, failures = Catch(classes, m.frame.scope) if classes else None, m.reporter.failures
     ends, raised = _attempt(m, lambda: statements.run_block(m, node.body), catch)
     exits = []
@@ -252,6 +253,20 @@ def _may_catch_shape_errors(handler: ast.ExceptHandler) -> bool:
     kinds = handler.type.elts if isinstance(handler.type, ast.Tuple) else [handler.type]
     passes_on = syntax.only_raises(handler.body)
     return not passes_on and any(syntax.last_name(kind) not in _UNRELATED for kind in kinds)
+
+
+def _reports_a_crash(m: Machine, node: ast.Try, handler: ast.ExceptHandler) -> bool:
+    """Whether a handler around the whole of a program only shows the traceback before it ends."""
+    function = m.frame.function
+    if not (m.default_run and function and len(m.frames) == 2):
+        return False
+    body = [s for s in syntax.body_of(function.node) if not isinstance(s, ast.Return)]
+    names = {syntax.last_name(call) for call in syntax.calls_and_stores(handler)}
+    return (
+        body[-1:] == [node]
+        and not names.isdisjoint(idioms.SHOW_TRACEBACK)
+        and not m.frames[0].loops
+    )
 
 
 def _may_suppress(m: Machine, manager: Value, node: ast.With, item: ast.withitem) -> bool:

@@ -52,6 +52,8 @@ PATCHERS: set[str] = set()
 KEEP_CONTRACTS: set[str] = set()
 # Functions that only save or show what they are given.
 OUTPUT_FUNCTIONS = {"print", "write"}
+# Functions that show the traceback of the exception being handled.
+SHOW_TRACEBACK = {"print_exc", "format_exc", "exception"}
 # Methods of loggers, which only read what they are given.
 LOGGING_METHODS: set[str] = set()
 
