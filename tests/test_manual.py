@@ -11,7 +11,9 @@ from marks import assert_marks
 README = DOCS.parent / "README.md"
 
 
-@pytest.mark.parametrize("page", ["tutorial", "errors", "data-dependent", "custom-stubs"])
+@pytest.mark.parametrize(
+    "page", ["tutorial", "scripts", "errors", "data-dependent", "custom-stubs"]
+)
 def test_commands(page, tmp_path):
     found = list(sessions(page, tmp_path))
     assert found

@@ -10,7 +10,7 @@ ROOT = Path(__file__).parents[2]
 PAGE = ROOT / "docs" / "operators.md"
 REGENERATE = "python tests/support/stub_index.py"
 
-# The stubs of other modules hold constants and decorators, or repeat the names of these.
+# Their other modules hold constants and decorators, or repeat the names of these.
 MODULES = (
     "torch",
     "torch.linalg",
@@ -46,8 +46,9 @@ CLASSES = ("torch.Tensor", "numpy.ndarray", "numpy.random.Generator")
 _INTRODUCTION = f"""\
 # Operators
 
-These are the names that shapecheck has stubs for. Any other name of these libraries gives an
-unknown result and no error. For your own operators, see [Custom stubs](custom-stubs.md).
+These are the names of torch, NumPy and einops that shapecheck has stubs for. Any other name of
+theirs gives an unknown result and no error. [Scripts](scripts.md#data-and-frameworks) covers the
+data libraries and frameworks. For your own operators, see [Custom stubs](custom-stubs.md).
 
 - Python's operators, indexing and assignment to an index work on tensors and arrays.
 - A function of `torch` or `numpy` also covers the method of its name and the in-place `name_`.
