@@ -138,6 +138,13 @@ class Facts:
     def interval(self, size: Size) -> bounds.Interval:
         return bounds.interval(self.resolve(size), self._ranges)
 
+    def leaves_free(self, size: Size) -> bool:
+        """Whether `size` is a lone symbol, of more than one value, that no fact restricts."""
+        symbol = size.atom if type(size) is Expr else None
+        if type(symbol) is not Symbol or symbol.low == symbol.high:
+            return False
+        return not (symbol in self._bindings or symbol in self._ranges or symbol in self._tied)
+
     def decide(self, condition: Condition) -> bool | None:
         """True if proved, False if refuted, None if neither."""
         if condition is True or condition is False:

@@ -49,7 +49,7 @@ class ModuleCheck:
         constructions: Callable[[Machine, Class], list[Configuration]] | None = None,
     ) -> None:
         self.source, self._exhaustive, self._constructions = source, exhaustive, constructions
-        self.m = Interpreter(modules, policies.EXHAUSTIVE)
+        self.m = Interpreter(modules, policies.EXHAUSTIVE if exhaustive else policies.TOP_LEVEL)
         self._checked: set[ast.AST | None] = set()
         self._classes: list[Class] = []
         self._states_shapes: dict[Class | Function, bool] = {}

@@ -12,7 +12,7 @@ _STEPS = 150_000
 _INCIDENTAL = Policy(
     _STEPS, speculation=80, total_speculation=60, is_exhaustive=False, patience=150
 )
-# What its author stands behind: a module's top level, a model's program, and annotated code.
+# What its author stands behind: a model's program, and annotated code.
 EXHAUSTIVE = Policy(
     _STEPS,
     speculation=300,
@@ -21,6 +21,8 @@ EXHAUSTIVE = Policy(
     patience=20_000,
     incidental=_INCIDENTAL,
 )
+# A statement of the checked module. One that runs long and touches no layer is a simulation.
+TOP_LEVEL = EXHAUSTIVE._replace(steps_without_layers=8000)
 # A function that states no shapes, on arguments of which nothing is known.
 OPPORTUNISTIC = _INCIDENTAL._replace(steps_without_layers=4000)
 # One top-level statement of an imported module.

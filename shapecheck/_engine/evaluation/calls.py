@@ -162,7 +162,9 @@ def _follow(m: Machine, function: Function, arguments: Arguments, is_used: bool)
     if not source.is_stub and source.file.may_use("yield") and syntax.is_generator(function.node):
         run = partial(_enter, m, function, frame, arguments, is_used)
         return iterators.make(m, values.values(), run)
-    return _enter(m, function, frame, arguments, is_used)
+    result = _enter(m, function, frame, arguments, is_used)
+    frame.scope.end()
+    return result
 
 
 def _enter(

@@ -277,6 +277,7 @@ def _gather(m: Machine, node: Any, first: Value) -> Value:
     scope.is_comprehension = True
     with m.in_scope(scope):
         level(0, first)
+    scope.end()
     if isinstance(node, ast.DictComp):
         return mappings.as_dict(m, result)
     if isinstance(node, ast.SetComp):

@@ -46,6 +46,7 @@ _MAX_RECURSIONS = 2000
 _MAX_CALL_DEPTH = 48
 _PATIENCE_IN_LOOPS = 500
 _MAX_FRUITLESS_STEPS = 200
+_MAX_BORROWED_STEPS = 2000
 _DEFINITE_TYPES = frozenset((*CONSTANT_TYPES, Class, Function, External, DType, Bound))
 
 
@@ -60,6 +61,7 @@ class Stop(Enum):
     NOT_WORTH_IT = "was given too little to be worth following"
     CHECKED_APART = "is left to the check of its own module"
     NO_SHAPES = "gives no shape"
+    USED_UP = "has had its share of this file's steps"
 
     @property
     def cause(self) -> Cause:
@@ -126,9 +128,7 @@ def reason_to_stop(m: Machine, entered: Frame, arguments: Arguments, is_used: bo
     assert function is not None
     if syntax.is_placeholder(function.node) and function.name not in ("__init__", "__post_init__"):
         return Stop.NO_BODY
-    if m.budget.is_exhausted or (
-        not m.budget.last_built and m.budget.steps > m.policy.steps_without_layers
-    ):
+    if m.budget.is_exhausted or (m.budget.steps > m.policy.steps_without_layers and _no_layers(m)):
         return Stop.OUT_OF_STEPS
     if len(m.frames) > _MAX_CALL_DEPTH:
         return Stop.TOO_DEEP
@@ -142,6 +142,8 @@ def reason_to_stop(m: Machine, entered: Frame, arguments: Arguments, is_used: bo
         is_repeated = not m.policy.is_exhaustive or any(frame.repeats for frame in m.frames)
         if is_repeated and not _may_bear_fruit(arguments):
             return Stop.NO_SHAPES
+    if not m.policy.is_exhaustive and m.budget.borrowed.get(function.node, 0) > _MAX_BORROWED_STEPS:
+        return Stop.USED_UP
     if not is_used and _is_about_something_else(function, arguments):
         return Stop.NO_SHAPES
     if len(m.frames) == 1 and _only_fills_a_table(m, function, arguments):
@@ -157,6 +159,11 @@ def reason_to_stop(m: Machine, entered: Frame, arguments: Arguments, is_used: bo
             if not is_sure or m.budget.recursions > _MAX_RECURSIONS:
                 return Stop.TOO_OFTEN if is_sure else Stop.RECURSIVE
     return None
+
+
+def _no_layers(m: Machine) -> bool:
+    """Whether the check has built no layer and, if it has full effort, called none."""
+    return not (m.budget.last_built or (m.policy.is_exhaustive and m.budget.last_layer))
 
 
 def _is_worth_speculating(
@@ -183,6 +190,8 @@ def note_outcome(
     budget = m.budget
     if max(budget.last_built, budget.last_layer) > began or not m.policy.takes_shortcuts:
         return
+    if not m.policy.is_exhaustive and function.scope.top.module:
+        budget.borrowed[function.node] += budget.steps - began
     results = (call.result for call in m.reporter.operators[recorded:])
     is_fruitful = _holds(result, lambda part: is_size(part) or type(part) is TensorValue)
     if not (is_fruitful or _may_bear_fruit(arguments) or any(map(_is_shaped, results))):

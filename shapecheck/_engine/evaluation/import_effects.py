@@ -19,7 +19,7 @@ from shapecheck._engine.state import branches
 from shapecheck._engine.state.default_run import DefaultRun
 from shapecheck._engine.state.frames import Frame, PathEnds
 from shapecheck._engine.state.machine import Machine
-from shapecheck._engine.state.values import Function, Module, Scope, unknown_truth
+from shapecheck._engine.state.values import Function, ImportSteps, Module, Scope, unknown_truth
 
 # The modules that one check looks into, besides those that its own code imports.
 _MAX_INDIRECT = 64
@@ -27,42 +27,61 @@ _MAX_INDIRECT = 64
 
 def run(m: Machine, node: ast.stmt, source: Source, is_sure: bool = True, depth: int = 0) -> None:
     """Carry out the effects of an import statement of `source`, or of one that may run."""
-    if m.is_importing or source.is_installed or source.is_stub:
-        return
-    assert isinstance(node, effects.IMPORTS)
-    base = source.absolute_name(node) if isinstance(node, ast.ImportFrom) else ""
-    roots = source.roots if depth else roots_now(m)
-    for alias in node.names:
-        load(m, f"{base}.{alias.name}".removesuffix(".*").lstrip("."), roots, is_sure, depth)
+    if not (m.is_importing or source.is_installed or source.is_stub):
+        roots = source.roots if depth else roots_now(m)
+        for module in _modules_of(m, node, source, roots):
+            _load(m, module, is_sure, depth)
 
 
-def load(m: Machine, name: str, roots: Roots, is_sure: bool = True, depth: int = 0) -> None:
+def load(m: Machine, name: str, roots: Roots, is_sure: bool = True) -> None:
     """Carry out the effects of the module `name`, after those of the packages around it."""
-    for module, scope in _modules_on_the_way(m, name, roots):
-        if m.default_run and m.default_run.has_real_imports:
-            _run_whole(m, m.default_run, module, scope.source)
-            continue
-        # No global can have this name. It tells whether the module has surely been imported.
-        earlier = m.world.slots.get((module, ""))
-        if earlier is True or (earlier is not None and not is_sure):
-            continue
-        if depth and module not in m.indirect_imports:
-            if len(m.indirect_imports) >= _MAX_INDIRECT:
-                continue
-            m.indirect_imports.add(module)
-        m.heap.write(m.world, (module, ""), is_sure)
-        m.reads.add(scope.source.file)
-        # A package's other modules may be loaded before one of its own, or after it.
-        is_around = m.frames[0].source.name.startswith(f"{module.name}.")
-        for statement, must_run in scope.source.effects:
+    for module in _modules_on_the_way(m, name, roots):
+        _load(m, module, is_sure, 0)
+
+
+def _load(m: Machine, module: Module, is_sure: bool, depth: int) -> None:
+    scope, checked = module.scope, m.frames[0].source
+    if scope is None or scope.source.path == checked.path:
+        return
+    if m.default_run and m.default_run.has_real_imports:
+        _run_whole(m, m.default_run, module, scope.source)
+        return
+    # No global can have this name. It tells whether the module has surely been imported.
+    earlier = m.world.slots.get((module, ""))
+    if earlier is True or (earlier is not None and not is_sure):
+        return
+    if depth and module not in m.indirect_imports:
+        if len(m.indirect_imports) >= _MAX_INDIRECT:
+            return
+        m.indirect_imports.add(module)
+    m.heap.write(m.world, (module, ""), is_sure)
+    m.reads.add(scope.source.file)
+    # A package's other modules may be loaded before one of its own, or after it.
+    is_around = checked.name.startswith(f"{module.name}.")
+    for step, must_run in scope.source.effects if is_around else _steps_of(m, module, scope):
+        if isinstance(step, Module):
+            _load(m, step, is_sure and must_run, depth + 1)
+        elif not isinstance(step, effects.IMPORTS):
             runs = is_sure and must_run and earlier is None
-            if isinstance(statement, effects.IMPORTS):
-                if not is_around:
-                    run(m, statement, scope.source, is_sure and must_run, depth + 1)
-                continue
             with m.aside(scope), m.incidentally():
-                action = partial(_run_one, m, statement)
+                action = partial(_run_one, m, step)
                 branches.branch(m, runs or unknown_truth(), action, lambda: None)
+
+
+def _steps_of(m: Machine, module: Module, scope: Scope) -> ImportSteps:
+    def resolve() -> ImportSteps:
+        source, steps = scope.source, list[tuple[ast.stmt | Module, bool]]()
+        for statement, must_run in source.effects:
+            if isinstance(statement, effects.IMPORTS):
+                found = _modules_of(m, statement, source, source.roots)
+                steps += [(inner, must_run) for inner in found]
+            else:
+                steps.append((statement, must_run))
+        return tuple(dict.fromkeys(steps))
+
+    if module.steps is None:
+        module.steps = m.track(scope, resolve)
+    return m.recall(module.steps)
 
 
 def allow_for(m: Machine, function: Function) -> None:
@@ -73,19 +92,24 @@ def allow_for(m: Machine, function: Function) -> None:
                 run(m, statement, function.source, is_sure=False, depth=1)
 
 
-def _modules_on_the_way(m: Machine, name: str, roots: Roots) -> Iterator[tuple[Module, Scope]]:
+def _modules_of(m: Machine, node: ast.stmt, source: Source, roots: Roots) -> list[Module]:
+    """The project's modules that an import statement loads, in order."""
+    assert isinstance(node, effects.IMPORTS)
+    base = source.absolute_name(node) if isinstance(node, ast.ImportFrom) else ""
+    names = [f"{base}.{alias.name}".removesuffix(".*").lstrip(".") for alias in node.names]
+    return list(dict.fromkeys(one for name in names for one in _modules_on_the_way(m, name, roots)))
+
+
+def _modules_on_the_way(m: Machine, name: str, roots: Roots) -> Iterator[Module]:
     """Those of the project's among the module `name` and the packages around it."""
     parts = name.split(".")
     for count in range(1, len(parts) + 1):
         module = imports.find(m, ".".join(parts[:count]), roots)
         if not isinstance(module, Module):
             return
-        if module.source is None or module.scope is None:
-            continue
-        if module.source.is_stub or module.source.is_installed:
+        if module.source and (module.source.is_stub or module.source.is_installed):
             return
-        if module.source.path != m.frames[0].source.path:
-            yield module, module.scope
+        yield module
 
 
 def _run_one(m: Machine, statement: ast.stmt) -> None:

@@ -31,6 +31,8 @@ class Budget:
         self.abandoned: dict[FunctionNode, int] = {}
         # The steps that calls of each function have spent without coming near a shape.
         self.fruitless: Counter[FunctionNode] = Counter()
+        # The steps that checks of little effort have spent in each function of another module.
+        self.borrowed: Counter[FunctionNode] = Counter()
         self.renew()
 
     def renew(self) -> None:

@@ -35,6 +35,10 @@ class Version:
         self.writes: list[Write] = []
         self.sealed = 0
 
+    def live_writes(self) -> list[Write]:
+        self.writes = [write for write in self.writes if not write[0].is_dead]
+        return self.writes
+
 
 class Difference(NamedTuple):
     """How the version just left differs from the present one."""
@@ -174,10 +178,10 @@ class Heap:
         here, there = self._open, target
         while here is not there:
             if here.depth >= there.depth:
-                undone += here.writes[::-1]
+                undone += here.live_writes()[::-1] if here.writes else ()
                 here = here.parent or there
             else:
-                redone += there.writes[::-1]
+                redone += there.live_writes()[::-1] if there.writes else ()
                 there = there.parent or here
         redone.reverse()
         for store, key, old, new in undone:

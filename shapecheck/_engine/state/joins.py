@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 from math import inf
+from operator import is_
 from typing import Any
 
 from shapecheck._algebra.conditions import Claim, Condition, Flag, at_least, equal, negate
@@ -22,7 +23,7 @@ from shapecheck._engine.state.frames import PathEnds
 from shapecheck._engine.state.heap import Write
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.path import State
-from shapecheck._engine.state.stretches import count_of, may_be_absent, new_record
+from shapecheck._engine.state.stretches import count_of, is_exact, may_be_absent, new_record
 from shapecheck._engine.state.values import (
     CONSTANT_TYPES,
     MISSING,
@@ -121,11 +122,14 @@ class Joiner:
         here = {write[:2] for write in written_here if write[0].born > parted}
         writes = []
         for store, slots in theirs.items():
+            is_new = store.born > parted
             for key, other in slots.items():
                 mine = store.slots.get(key, MISSING)
-                if store.born > parted and (store, key) not in here:
+                if mine is other:
+                    continue
+                if is_new and (store, key) not in here:
                     value = other
-                elif store.born > parted and (store, key) not in there:
+                elif is_new and (store, key) not in there:
                     continue
                 else:
                     value = self._join_slot(store, key, mine, other)
@@ -189,10 +193,10 @@ class Joiner:
                 return self._join_unlike(None, other)
             if nones[1] and _is_telling(mine):
                 return self._join_unlike(mine, None)
-        kinds = {v.kind if isinstance(v, Unknown) else type(v) for v in (mine, other)}
-        kinds = {float if kind is Ratio else kind for kind in kinds}
-        kind = kinds.pop() if len(kinds) == 1 else None
-        cause = next(value for value in (mine, other) if isinstance(value, Unknown))
+        kind = _kind_of(mine)
+        kind = kind if kind is _kind_of(other) else None
+        cause = mine if type(mine) is Unknown else other
+        assert type(cause) is Unknown
         is_optional = may_be_absent(mine) or may_be_absent(other)
         is_general = cause is mine and cause.born > self.loop_start and cause.kind in (None, kind)
         if is_general and not is_optional and other is not MISSING:
@@ -204,11 +208,14 @@ class Joiner:
                 return mine
             return Choice.among([covering(cause.derived(), (mine, other)), MISSING])
         joined = covering(cause.derived(kind), (mine, other))
-        if any(type(value) is Unknown and value.may_suppress for value in (mine, other)):
-            joined.may_suppress = True
-        joined.may_test_sizes = any(getattr(v, "may_test_sizes", False) for v in (mine, other))
-        if kind is float:
-            joined.may_be_int = any(getattr(v, "may_be_int", False) for v in (mine, other))
+        for value in (mine, other):
+            if type(value) is Unknown:
+                if value.may_suppress:
+                    joined.may_suppress = True
+                if value.may_test_sizes:
+                    joined.may_test_sizes = True
+                if value.may_be_int and kind is float:
+                    joined.may_be_int = True
         if self.loop_start == inf and nones == (False, False):
             joined.is_present = True
         return joined
@@ -298,12 +305,13 @@ class Joiner:
             within = symbol.low == -inf or self.their_facts.decide(at_least(right, int(symbol.low)))
             if within and self._covers.setdefault(mine, right) == right:
                 return mine
-        if self.loop_start < inf and self.their_facts.decide(equal(mine, other)):
-            return mine
-        if left == right or self.their_facts.decide(equal(left, right)):
-            return mine if left == mine or self.loop_start < inf else left
-        if self.my_facts.decide(equal(left, right)):
-            return right
+        if not self._are_unrelated(mine, other):
+            if self.loop_start < inf and self.their_facts.decide(equal(mine, other)):
+                return mine
+            if left == right or self.their_facts.decide(equal(left, right)):
+                return mine if left == mine or self.loop_start < inf else left
+            if self.my_facts.decide(equal(left, right)):
+                return right
         if (left, right) not in self._sizes:
             bounds = (*self.my_facts.interval(left), *self.their_facts.interval(right))
             low, high = min(bounds), max(bounds)
@@ -311,6 +319,11 @@ class Joiner:
                 low, high = 0 if low >= 0 else -inf, inf
             self._sizes[left, right] = unknown_size(low=low, high=high)
         return self._sizes[left, right]
+
+    def _are_unrelated(self, mine: Size, other: Size) -> bool:
+        """A quick answer for the commonest pair: two counts of which nothing is known."""
+        here, there = self.my_facts.leaves_free, self.their_facts.leaves_free
+        return here(mine) and here(other) and there(mine) and there(other)
 
     def _join_dtypes(self, mine: AnyDType, other: AnyDType) -> AnyDType:
         left, right = self.my_facts.resolve_dtype(mine), self.their_facts.resolve_dtype(other)
@@ -372,10 +385,10 @@ class Joiner:
         return (*starts, left_run if left_run and is_general and unchanged else Run(), *ends)
 
     def _join_items(self, mine: tuple[Value, ...], other: tuple[Value, ...]) -> tuple[Value, ...]:
-        stretches = [isinstance(item, (Many, Run)) for item in (*mine, *other)]
-        if len(mine) == len(other) and not any(stretches):
-            items = tuple([self.join(a, b) for a, b in zip(mine, other, strict=True)])
-            return mine if all(a is b for a, b in zip(items, mine, strict=True)) else items
+        are_exact = is_exact(mine) and is_exact(other)
+        if len(mine) == len(other) and are_exact:
+            items = tuple(map(self.join, mine, other))
+            return mine if all(map(is_, items, mine)) else items
         shared = 0
         while shared < min(len(mine), len(other)) and mine[shared] is other[shared]:
             shared += 1
@@ -387,7 +400,7 @@ class Joiner:
         item, *others = (self._item_of(entry) for entry in (*mine[shared:], *other[shared:]))
         outer, self.merges_containers = (
             self.merges_containers,
-            self.merges_containers or any(stretches),
+            self.merges_containers or not are_exact,
         )
         for value in others:
             item = self.join(item, value)
@@ -434,6 +447,11 @@ class Joiner:
         if unchanged and mine.born > self.loop_start:
             self._memo[mine, other] = mine
         return self._memo[mine, other]
+
+
+def _kind_of(value: Value) -> type | None:
+    kind = value.kind if type(value) is Unknown else type(value)
+    return float if kind is Ratio else kind
 
 
 def _family(value: Value) -> type | None:

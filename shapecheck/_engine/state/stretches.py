@@ -38,6 +38,8 @@ def is_exact(items: Items) -> bool:
 def count_of(items: Items) -> Size:
     if is_exact(items):
         return len(items)
+    if len(items) == 1 and type(only := items[0]) is Many:
+        return only.count
     return total(e.count if type(e) is Many else e.length if type(e) is Run else 1 for e in items)
 
 

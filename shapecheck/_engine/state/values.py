@@ -111,6 +111,9 @@ class DescriptorKind(Enum):
 class Store(Generic[_Key]):
     """An object with mutable slots. Write to them only through a `Heap`."""
 
+    # Whether nothing can read it any more, so that its writes need not be undone or joined.
+    is_dead = False
+
     def __init__(self, slots: dict[_Key, Value] | None = None) -> None:
         self.slots: dict[_Key, Value] = {} if slots is None else slots
         self.born = tick()
@@ -397,7 +400,7 @@ class Dict(Store["Value | Rest"]):
 class Scope(Store[str]):
     """The variables of a module, a class body or a call."""
 
-    is_comprehension = False
+    is_comprehension = is_captured = False
 
     def __init__(self, source: Source, parent: Scope | None = None, is_class: bool = False) -> None:
         super().__init__()
@@ -412,6 +415,17 @@ class Scope(Store[str]):
         self.function: FunctionNode | None = None
         # Set for a class body.
         self.building: Class | None = None
+
+    def captured(self) -> Scope:
+        """This scope, for something that may read it after its code has ended."""
+        if not self.is_captured:
+            self.is_captured = True
+            if self.parent:
+                self.parent.captured()
+        return self
+
+    def end(self) -> None:
+        self.is_dead = not self.is_captured
 
     @property
     def top(self) -> Scope:
@@ -444,8 +458,13 @@ class Module:
         # Each global that was asked for, and each annotation of a field that was read.
         self.loaded: dict[str, Memo[Value]] = {}
         self.field_specs: dict[ast.expr | None, Memo[Spec]] = {}
+        self.steps: Memo[ImportSteps] | None = None
         # All that anything kept in this module was computed from.
         self.reads: Reads = set()
+
+
+# The modules that importing one loads and the statements that act on them, with whether each must.
+ImportSteps: TypeAlias = "Sequence[tuple[ast.stmt | Module, bool]]"
 
 
 @final
@@ -477,7 +496,7 @@ class Alias:
     def __init__(
         self, node: ast.expr, scope: Scope, parameters: tuple[str, ...] | None = None
     ) -> None:
-        self.node, self.scope, self.reading = node, scope, False
+        self.node, self.scope, self.reading = node, scope.captured(), False
         # Those of a `type` statement.
         self.parameters = parameters
         self.read: Memo[Spec] | None = None
@@ -494,7 +513,7 @@ class Notation:
 @final
 class Function:
     def __init__(self, node: FunctionNode, scope: Scope, name: str) -> None:
-        self.node, self.scope, self.name = node, scope, name
+        self.node, self.scope, self.name = node, scope.captured(), name
         self.source = scope.source
         self.owner: Class | None = None
         # Defaults that have been evaluated, by their syntax.
@@ -525,7 +544,7 @@ class Class(Store[str]):
 
     def __init__(self, name: str, node: ast.AST | None, scope: Scope) -> None:
         super().__init__()
-        self.name, self.node, self.scope = name, node, scope
+        self.name, self.node, self.scope = name, node, scope.captured()
         self.is_stub = scope.source.is_stub
         self.mro: list[Class] = [self]
         # The dotted names of bases that are not followed; "" for one that is not even named.
