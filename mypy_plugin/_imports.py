@@ -12,7 +12,11 @@ Modules = Mapping[str, MypyFile]
 
 # The hidden global of each module that imports a tensor library, directly or not.
 USES_TENSORS = "__shapecheck_tensors__"
-LIBRARIES = frozenset({"torch", "torchvision", "numpy", "einops", "jaxtyping", "shapecheck"})
+LIBRARIES = frozenset(
+    {"torch", "torchvision", "numpy", "einops", "jaxtyping", "shapecheck"}
+    | {"PIL", "cv2", "gym", "gymnasium", "matplotlib", "pandas", "scipy", "sklearn"}
+    | {"accelerate", "lightning", "pytorch_lightning", "transformers"}
+)
 NOTATION = frozenset({"shapecheck._notation.Tensor", "shapecheck._notation.Array"})
 
 

@@ -16,6 +16,19 @@ def test_an_error_has_its_code_and_exact_columns(project):
     assert run.out.startswith("net.py:5:5:5:9: error: ")
 
 
+def test_a_script_that_imports_no_array_library_itself(project):
+    project.write(
+        "fit.py",
+        """
+        from sklearn.datasets import load_iris  # type: ignore
+        from sklearn.linear_model import Ridge  # type: ignore
+        X, y = load_iris(return_X_y=True)
+        Ridge().fit(X[:, 0], y)
+        """,
+    )
+    assert [error[2] for error in project.mypy("fit.py").errors] == ["shape-mismatch"]
+
+
 def test_columns_count_characters(project):
     project.write("net.py", MISMATCH.replace("a @ a", "'é形', a @ a"))
     assert project.mypy("--show-error-end", "net.py").out.startswith("net.py:5:11:5:15: error: ")
