@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 # The files that mypy reads, in its order.
@@ -47,16 +47,21 @@ class Settings(NamedTuple):
 def load_settings(file: str | None = None) -> Settings:
     """The settings in `file`, or else the nearest ones at or above it or the working folder."""
     candidates = [os.path.abspath(file)] if file else []
-    folder, below = os.path.dirname(candidates[0]) if file else os.getcwd(), ""
-    while folder != below:
-        candidates += filter(os.path.isfile, [os.path.join(folder, name) for name in FILE_NAMES])
-        if os.path.exists(os.path.join(folder, ".git")):
-            break
-        folder, below = os.path.dirname(folder), folder
+    candidates += config_files(os.path.dirname(candidates[0]) if file else os.getcwd())
     for candidate in candidates:
         if (settings := _read(candidate)) is not None:
             return settings
     return Settings()
+
+
+def config_files(folder: str) -> Iterator[str]:
+    """The files in which mypy seeks its settings, from `folder` up to the repository's top."""
+    below = ""
+    while folder != below:
+        yield from filter(os.path.isfile, [os.path.join(folder, name) for name in FILE_NAMES])
+        if os.path.exists(os.path.join(folder, ".git")):
+            break
+        folder, below = os.path.dirname(folder), folder
 
 
 def _read(file: str) -> Settings | None:

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 
 from shapecheck._cli.messages import Message
 from shapecheck._findings import CODES, Span
+from shapecheck._tools.coverage.counting import Counts
 
 _BOLD, _RED, _GREEN, _YELLOW, _BLUE = "1", "1;31", "1;32", "33", "34"
 _CALLEE = re.compile(r"in .+? \((?:line |(.+):)(\d+)\)")
@@ -48,6 +49,16 @@ class TextFormat:
         files = _count(len({error.path for error in errors}), "file")
         found = f"Found {_count(len(errors), 'error')} in {files} (checked {sources})"
         return self._paint(found, _RED)
+
+    def knowledge(self, counts: Counts) -> str:
+        """How much the verdict is worth."""
+        if not counts.total:
+            return "No tensor operators were found"
+        share = f"{counts.known:,} of {counts.total:,} operators ({counts.percent})"
+        line = f"Shapes were known for {share}"
+        return line + "; `shapecheck coverage` shows where the rest were lost" * bool(
+            counts.unknown
+        )
 
     def _excerpt(self, line: str, span: Span) -> list[str]:
         end = span.end_column if span.end_line == span.line else len(line)

@@ -15,6 +15,8 @@ from shapecheck._tools.errors import ToolError
 # Each is a module of this package with `add_arguments(parser)` and `run(arguments) -> int`.
 COMMANDS = {
     "check": "report shape and dtype errors in files, folders and notebooks",
+    "coverage": "show how many operators were checked, and where shapes were lost",
+    "init": "turn the plugin on in the project's mypy configuration",
     "annotate": "write the inferred shapes into annotations or comments",
     "summary": "show a model's layers, shapes, parameters and memory",
     "verify": "run a model, which runs your code, and compare its real shapes with the static ones",
@@ -61,7 +63,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _split(argv: list[str]) -> tuple[list[str], list[str]]:
     """Our own arguments, and those of the script in `check SCRIPT -- ARGUMENT...`."""
-    at = argv.index("--") if "--" in argv and argv[0] == "check" else 0
+    at = argv.index("--") if "--" in argv and argv[0] in ("check", "coverage") else 0
     # Before any path, `--` only says that what follows is not an option.
     has_script = any(word.endswith(".py") for word in argv[:at])
     return (argv[:at], argv[at + 1 :]) if has_script else (argv, [])

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import os
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from shapecheck._cli.files import roots_of
 from shapecheck._columns import in_characters
-from shapecheck._engine.driver.report import Report
+from shapecheck._engine.driver.report import Loss, Operator, Report
 from shapecheck._engine.driver.session import Session, Unit
+from shapecheck._engine.source.files import UNREADABLE
 from shapecheck._engine.source.project import SourceFile
 from shapecheck._findings import CODES, Finding, Reveal, Span
 from shapecheck._settings import Settings
@@ -41,6 +42,14 @@ class Message(NamedTuple):
         return self.severity == "error" and self.code in (None, "syntax")
 
 
+class Result(NamedTuple):
+    """A file's messages, and what `Report` says of the operators that its check came to."""
+
+    messages: list[Message]
+    operators: Mapping[str, Sequence[Operator]] = {}
+    losses: Sequence[Loss] = ()
+
+
 class FileChecker:
     """Checks the files of one run, in any order, sharing what has been parsed."""
 
@@ -63,35 +72,22 @@ class FileChecker:
             for path, found in self._session.checker.stub_problems()
         ]
 
-    def check(self, file: SourceFile) -> list[Message]:
+    def check(self, file: SourceFile) -> Result:
         """The file's messages in source order, or the one that says why it was not checked."""
-        return self._answer(file, self._session.check) or []
+        return self._answer(file, self._session.check) or Result([])
 
-    def recall(self, file: SourceFile) -> list[Message] | None:
+    def recall(self, file: SourceFile) -> Result | None:
         """The same, if they are known without checking."""
         return self._answer(file, self._session.recall)
 
-    def _answer(
-        self, file: SourceFile, ask: Callable[[Unit], Report | None]
-    ) -> list[Message] | None:
+    def _answer(self, file: SourceFile, ask: Callable[[Unit], Report | None]) -> Result | None:
         notebook, saved = None, self._session.files.get(os.path.abspath(file.path))
         try:
             notebook = _notebook(saved.data) if file.path.lower().endswith(".ipynb") else None
             source = notebook.source if notebook else saved.text
             report = ask(Unit(file.path, file.module, roots_of(file), source if notebook else None))
-        except OSError as error:
-            return [Message(file.path, f"Cannot read file: {error.strerror}")]
-        except SyntaxError as error:
-            return _in_cells([_syntax_message(file.path, error)], notebook)
-        except LookupError:
-            return [
-                Message(file.path, "Cannot read file: its coding comment names no text encoding")
-            ]
-        except ValueError as error:
-            return [Message(file.path, f"Cannot read file: {error}")]
-        except (RecursionError, MemoryError):
-            # Python's parser raises either one for code nested past its limits.
-            return [Message(file.path, "Cannot read file: it is too large or too deeply nested")]
+        except (*UNREADABLE, RecursionError, MemoryError) as error:
+            return Result(_in_cells([_unreadable(file.path, error)], notebook))
         if report is None:
             return None
         moved = {found.call for _, found in report.inside}
@@ -110,7 +106,7 @@ class FileChecker:
         for path, finding in report.elsewhere:
             text = self._session.files.get(path).text
             messages += self._messages(os.path.relpath(path), text, [finding], ())
-        return messages
+        return Result(messages, report.operators, report.losses)
 
     def _messages(
         self, path: str, source: str, findings: Sequence[Finding], reveals: Sequence[Reveal]
@@ -149,6 +145,18 @@ def _notebook(data: bytes) -> Notebook:
     # Python's warnings about the checked code, such as bad escapes, are not ours to print.
     with warnings.catch_warnings(action="ignore"):
         return Notebook(data)
+
+
+def _unreadable(path: str, error: BaseException) -> Message:
+    if isinstance(error, SyntaxError):
+        return _syntax_message(path, error)
+    reason = error.strerror if isinstance(error, OSError) else str(error)
+    if isinstance(error, LookupError):
+        reason = "its coding comment names no text encoding"
+    elif isinstance(error, (RecursionError, MemoryError)):
+        # Python's parser raises either one for code nested past its limits.
+        reason = "it is too large or too deeply nested"
+    return Message(path, f"Cannot read file: {reason}")
 
 
 def _syntax_message(path: str, error: SyntaxError) -> Message:

@@ -1,4 +1,4 @@
-"""Spreads files over processes, and hands their messages back in the files' order.
+"""Spreads files over processes, and hands their results back in the files' order.
 
 A file's size says little about its cost, so each worker takes the next file when it is free. The
 largest go first, so that all end together.
@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 
-from shapecheck._cli.messages import FileChecker, Message
+from shapecheck._cli.messages import FileChecker, Message, Result
 from shapecheck._engine.source.project import SourceFile
 
 # Each process loads the stubs again, which less source than this does not repay.
@@ -28,37 +28,37 @@ _checker: FileChecker
 
 def check_files(
     checker: FileChecker, files: Sequence[SourceFile], workers: int | None
-) -> Iterator[list[Message]]:
-    """The messages of each file in turn."""
+) -> Iterator[Result]:
+    """The result of each file in turn."""
     collect_rarely()
     known = {file: checker.recall(file) for file in files}
-    sizes = {file: _size_of(file) for file, messages in known.items() if messages is None}
+    sizes = {file: _size_of(file) for file, result in known.items() if result is None}
     workers = min(workers or min(_cores(), sum(sizes.values()) // _BYTES_PER_WORKER), len(sizes))
     with ExitStack() as stack:
-        pending: dict[SourceFile, Callable[[], list[Message]]] = {}
+        pending: dict[SourceFile, Callable[[], Result]] = {}
         if workers > 1:
             # Without the means to start processes, as on a full disk, the work is done here.
             with suppress(OSError):
                 order = sorted(sizes, key=sizes.__getitem__, reverse=True)
                 pending = stack.enter_context(_in_workers(checker, order, workers))
-        for file, messages in known.items():
-            if messages is None:
-                messages = pending[file]() if file in pending else checker.check(file)
-            yield messages
+        for file, result in known.items():
+            if result is None:
+                result = pending[file]() if file in pending else checker.check(file)
+            yield result
 
 
 @contextmanager
 def _in_workers(
     checker: FileChecker, files: Sequence[SourceFile], workers: int
-) -> Iterator[dict[SourceFile, Callable[[], list[Message]]]]:
-    """Start on `files` in order, and give a function for each that waits for its messages."""
+) -> Iterator[dict[SourceFile, Callable[[], Result]]]:
+    """Start on `files` in order, and give a function for each that waits for its result."""
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 
-    def wait(file: SourceFile) -> list[Message]:
+    def wait(file: SourceFile) -> Result:
         with suppress(BrokenProcessPool, KeyError):
             return futures[file].result()
         text = "A worker process died, perhaps out of memory, before this file was checked"
-        return [Message(file.path, text)]
+        return Result([Message(file.path, text)])
 
     pool = ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(checker,))
     futures = {}
@@ -110,5 +110,5 @@ def _end_with_parent() -> None:
         os._exit(1)
 
 
-def _check(file: SourceFile) -> list[Message]:
+def _check(file: SourceFile) -> Result:
     return _checker.check(file)

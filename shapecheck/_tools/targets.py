@@ -11,7 +11,7 @@ from shapecheck._algebra.sizes import Size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.driver.session import Session, Unit
 from shapecheck._engine.driver.target import CannotInvoke, Given, Invocation, Parameter, tensors_in
-from shapecheck._engine.state.origins import cause_of
+from shapecheck._engine.state.losses import cause_of
 from shapecheck._engine.state.values import REST, Unknown, Value, is_layer
 from shapecheck._settings import Settings
 from shapecheck._tools.errors import ToolError

@@ -90,6 +90,8 @@ class Exporter:
         self.has_loose_run = False
         # Whether an argument may answer for the operator, as a subclass or another array type does.
         self.is_overridden = False
+        # The first argument that could not be read, and that may have told a size.
+        self.unknown: Unknown | None = None
         self._exported: dict[TensorValue, TensorValue] = {}
 
     def export(self, value: Value, depth: int = 0) -> Any:
@@ -130,6 +132,8 @@ class Exporter:
             self.is_overridden |= value.overrides
             if value.kind is float:
                 return Scalar(float)
+            if self.unknown is None and not is_inert(value):
+                self.unknown = value
             if value.size is not None and not value.is_only_compared:
                 return self.facts.resolve(value.size)
             if value.is_setting and not is_inert(value):

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Callable
+from itertools import takewhile
 from typing import Any
 
 from shapecheck._algebra.conditions import Flag
@@ -87,6 +88,7 @@ def call(m: Machine, function: Function, arguments: Arguments) -> Value:
         result: Value = m.unknown(
             Cause.NOT_MODELLED, f"the arguments fit no one signature of {function.name}"
         )
+        _note_array(result, function.name, signatures.of(m, function).library is not None)
         _record(m, labels.label_of(function.name, None), Outcome.UNKNOWN, result)
         # The last may be `out`, given by position.
         if len(arguments.positional) > 1 and type(last := arguments.positional[-1]) is TensorValue:
@@ -199,6 +201,11 @@ def _record(m: Machine, label: str, outcome: Outcome, result: Value) -> None:
     m.reporter.operators.append(OperatorCall(m.site, label, outcome, result))
 
 
+def _note_array(result: Value, name: str, is_on_arrays: bool) -> None:
+    if type(result) is Unknown and result.kind is None and is_on_arrays:
+        result.is_array = name not in idioms.GIVE_NO_ARRAY
+
+
 def _outcome(op: Op, result: Value) -> Outcome:
     if type(result) is TensorValue:
         is_lost = result.has_run and any(
@@ -250,7 +257,8 @@ class _Call:
             op.warning = None
         reporting.accept(m, op, self.label)
         m.reporter.overruns += op.may_overrun
-        origin = Origin(self.label, m.site, tuple(self.exporter.tensors.values()), self.layer)
+        operands = tuple(self.exporter.tensors.values())
+        origin = Origin(self.label, m.site, operands, self.layer, self.exporter.unknown)
         importer = conversion.Importer(m, origin, self.exporter.tensors)
         importer.since, importer.is_data = self.started, self._gives_data(op, raw)
         updates = raw if name == "__init__" and isinstance(raw, dict) else op.updates
@@ -267,6 +275,7 @@ class _Call:
         result = self._with_effects(self._result(op, raw, importer))
         if m.cases and (op.reads_values or type(result) is Flag):
             m.facts = m.facts.with_values_read()
+        _note_array(result, name, bool(operands))
         m.reporter.operators.append(
             OperatorCall(origin.site, self.label, _outcome(op, result), result)
         )
@@ -310,7 +319,7 @@ class _Call:
             return self.receiver
         if raw is _UNDECIDED:
             cause = self.m.unknown(
-                Cause.UNDECIDED, f"the result of {self.label} could not be worked out"
+                Cause.UNDECIDED, f"the result of {self._public_label()} could not be worked out"
             )
             result = samples.Sampler(self.m, self.matcher or Matcher(self._size_of), cause).sample(
                 declared
@@ -326,6 +335,15 @@ class _Call:
             result = Sizes(result)
             result.tensor = subject if isinstance(subject, TensorValue) else None
         return result
+
+    def _public_label(self) -> str:
+        """A stub's own helper goes by the name of what the checked code called."""
+        called = list(takewhile(lambda frame: frame.source.is_stub, reversed(self.m.frames)))
+        outer = called[-1] if called and not self.signature.rule else None
+        if outer is None or outer.function is None:
+            return self.label
+        owner = outer.receiver if outer.function.owner else None
+        return labels.label_of(outer.function.name, owner)
 
     def _with_effects(self, result: Value) -> Value:
         subject, marks = self.values.get(self.first), self.function.marks

@@ -8,6 +8,7 @@ from contextlib import suppress
 
 from shapecheck._algebra import dtypes
 from shapecheck._algebra.conditions import equal
+from shapecheck._algebra.shapes import Dims, Run
 from shapecheck._algebra.sizes import FREE, Expr, Kind, Size, Symbol, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._annotations.arithmetic import parse
@@ -17,6 +18,7 @@ from shapecheck._annotations.specs import (
     NONE,
     AnnotationError,
     CallableSpec,
+    DimSpec,
     MappingSpec,
     PlainSpec,
     RunSpec,
@@ -32,7 +34,7 @@ from shapecheck._annotations.specs import (
 from shapecheck._engine.contracts import reading, references, samples
 from shapecheck._engine.objects import sequences
 from shapecheck._engine.source import syntax
-from shapecheck._engine.state import catching, copying, reporting
+from shapecheck._engine.state import catching, copying, losses, reporting
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.frames import YIELDED, Frame, PathEnds
 from shapecheck._engine.state.machine import Checkpoint, Machine
@@ -75,6 +77,7 @@ class Check:
         self.m, self.matcher, self.code, self.op = m, matcher, code, m.op()
         self.tensors: list[TensorValue] = []
         self.unchecked: list[tuple[str, Value]] = []
+        self._partly_checked: list[tuple[str, Value]] = []
         # The functions to be tried, once the other values have bound their names.
         self._callables: list[tuple[CallableSpec, Value, str]] = []
 
@@ -123,7 +126,8 @@ class Check:
         reporting.accept(self.m, self.op, label)
         for spec, function, words in self._callables if len(self.m.frames) == 1 else ():
             self._try_call(spec, function, words)
-        for words, value in self.unchecked[:1] if len(self.m.frames) == 1 else ():
+        unchecked = self.unchecked + self._partly_checked
+        for words, value in unchecked[:1] if len(self.m.frames) == 1 else ():
             reporting.report_unchecked(self.m, words, value)
 
     def _note_doubt(self) -> None:
@@ -173,14 +177,38 @@ class Check:
         if not isinstance(tensor, TensorValue) or spec.library not in (None, tensor.library):
             return value
         now = self.m.current(tensor)
-        is_blank = [getattr(dim, "name", None) for dim in self.op.facts.resolve_dims(now.dims)] == [
-            ""
-        ]
-        if is_blank and spec.dims != (RunSpec(),):
+        dims = self.op.facts.resolve_dims(now.dims)
+        if [getattr(dim, "name", None) for dim in dims] == [""] and spec.dims != (RunSpec(),):
             self.unchecked.append((words, tensor))
+        elif len(self.m.frames) == 1 and self._states_a_lost_axis(spec, dims):
+            # The match is about to make its lost axes whatever the annotation says.
+            as_given = now.like(dims, self.op.facts.resolve_dtype(now.dtype))
+            as_given.source = now.source
+            self._partly_checked.append((words, as_given))
         self.tensors.append(now)
         self.matcher.match(self.op, spec, now, words, self.code)
         return value
+
+    def _states_a_lost_axis(self, spec: TensorSpec, dims: Dims) -> bool:
+        """Whether `spec` says what an axis is, of which nothing is known. A new name does not."""
+        names = self.matcher.sizes.keys() | self.matcher.runs.keys()
+
+        def is_stated(dim: DimSpec) -> bool:
+            if isinstance(dim, Expr):
+                return all(s.name in names or s.name.startswith("{") for s in dim.symbols)
+            return dim.name in names if isinstance(dim, RunSpec) else isinstance(dim, int)
+
+        # Axes line up from either end, as far as the first run on either side.
+        for step in (1, -1):
+            for dim, given in zip(spec.dims[::step], dims[::step], strict=False):
+                is_lost = losses.is_lost_axis(given)
+                if is_lost and is_stated(dim):
+                    return True
+                if isinstance(dim, RunSpec):
+                    break
+                if isinstance(given, Run):
+                    return is_lost
+        return False
 
     def _items(self, spec: Spec, value: Items | List, words: str) -> Value:
         items = value if isinstance(value, tuple) else value.items

@@ -14,7 +14,7 @@ from contextlib import suppress
 from importlib.util import find_spec, source_hash
 from typing import Any
 
-from shapecheck._engine.driver.report import Report
+from shapecheck._engine.driver.report import Loss, Operator, Report
 from shapecheck._engine.source.dependencies import Dependencies
 from shapecheck._engine.source.files import File
 from shapecheck._findings import Finding, Reveal, Span
@@ -37,13 +37,15 @@ class Cache:
             return None
         if checksum != self._checksum(key, data):
             return None
-        findings, reveals, elsewhere, inside, dependencies = json.loads(data)
+        findings, reveals, elsewhere, inside, dependencies, operators, losses = json.loads(data)
         return Report(
             tuple(map(_finding, findings)),
             tuple([Reveal(Span(*span), *rest) for span, *rest in reveals]),
             tuple([(other, _finding(found)) for other, found in elsewhere]),
             tuple([(other, _finding(found)) for other, found in inside]),
             Dependencies(*dependencies),
+            {other: list(map(_operator, rows)) for other, rows in operators.items()},
+            tuple([Loss(*row) for row in losses]),
         )
 
     def store(self, path: str, key: str, report: Report) -> None:
@@ -105,3 +107,8 @@ def _sources_digest(top: str) -> str:
 def _finding(row: list[Any]) -> Finding:
     span, code, message, notes, call = row
     return Finding(Span(*span), code, message, tuple(notes), call and Span(*call))
+
+
+def _operator(row: list[Any]) -> Operator:
+    span, label, outcome, losses = row
+    return Operator(Span(*span), label, outcome, tuple(losses))

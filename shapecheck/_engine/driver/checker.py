@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from shapecheck._engine.driver import policies
+from shapecheck._engine.driver import operators, policies
 from shapecheck._engine.driver.containment import with_room
 from shapecheck._engine.driver.module_check import ModuleCheck
 from shapecheck._engine.driver.report import Report
@@ -101,6 +101,9 @@ class Checker:
             tuple(sorted(elsewhere, key=_order)),
             tuple(inside),
             Dependencies.of(check.m.reads),
+            *operators.summed_up(
+                reporter.operators, lambda s: s is check.source or self._is_own(s)
+            ),
         )
 
     def _placed(self, entry: Entry, here: Source) -> tuple[str, Finding]:

@@ -32,9 +32,9 @@ from shapecheck._engine.state.budget import OutOfSteps
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.default_run import DefaultRun
 from shapecheck._engine.state.frames import Frame, PathEnds
+from shapecheck._engine.state.losses import cause_of
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.modules import Modules
-from shapecheck._engine.state.origins import cause_of
 from shapecheck._engine.state.stretches import is_exact
 from shapecheck._engine.state.values import (
     REST,

@@ -10,6 +10,7 @@ import ast
 from functools import partial
 
 from shapecheck._algebra.sizes import tick
+from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.arrays import stub_calls
 from shapecheck._engine.contracts import checks
 from shapecheck._engine.evaluation import (
@@ -102,7 +103,15 @@ def call(m: Machine, callee: Value, arguments: Arguments, is_used: bool = True) 
         for one in owner.may_be:
             tensors.become(m, one, None)
     forgetting.forget_receiver(m, owner)
-    return forgetting.give_up(m, arguments, callee.derived())
+    result = forgetting.give_up(m, arguments, callee.derived())
+    return m.unseen(callee.last_name, result) if _is_operator(owner, callee.last_name) else result
+
+
+def _is_operator(owner: Value, method: str) -> bool:
+    """Whether a method that is not followed is one that makes an array."""
+    if type(owner) is Unknown and not owner.is_operand:
+        return owner.kind is None and method in idioms.ARRAY_ONLY_METHODS
+    return isinstance(owner, (Unknown, TensorValue)) and method not in idioms.GIVE_NO_ARRAY
 
 
 def _expect_failure(m: Machine, arguments: Arguments) -> Value:
@@ -236,6 +245,8 @@ def _given_up(
     if following.hands_back(function, frame.receiver):
         return frame.receiver
     cause = m.unknown(reason.cause, f"{function.title} {reason.value}")
+    if reason is following.Stop.NOT_WORTH_IT:
+        cause.operands = arguments.values()
     if reason.cause is Cause.BUDGET and (m.budget.is_exhausted or not frame.is_speculative):
         m.budget.note_cut(m.frames[0].node, cause.detail)
     if not syntax.is_placeholder(function.node):

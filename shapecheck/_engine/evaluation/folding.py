@@ -92,6 +92,8 @@ def vagueness(calls: Sequence[OperatorCall]) -> Vagueness:
     """For each place, how much was left open by its least exact call."""
     found: Vagueness = {}
     for site, _, outcome, result in calls:
+        if outcome is Outcome.UNSEEN:
+            continue
         is_lost = outcome is Outcome.UNKNOWN or outcome is Outcome.FAILED
         score = _LOST if is_lost else 2 * _open_sizes(result) + (outcome is Outcome.ASSUMED)
         found[site.node] = max(score, found.get(site.node, 0))
@@ -179,7 +181,7 @@ def _is_as_exact(calls: Sequence[OperatorCall], exact: Vagueness, since: int) ->
     return not any(
         folded[call.site.node] > usual or _varies(call.result, since)
         for call in calls
-        if call.site.node not in exact
+        if call.site.node not in exact and call.outcome is not Outcome.UNSEEN
     )
 
 

@@ -19,7 +19,7 @@ from shapecheck._algebra.sizes import (
 )
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._annotations.arithmetic import OPERATORS
-from shapecheck._engine.objects import attributes, mappings, sequences, strings, tensors
+from shapecheck._engine.objects import attributes, labels, mappings, sequences, strings, tensors
 from shapecheck._engine.state import branches, forgetting
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
@@ -91,7 +91,14 @@ def binary(m: Machine, op: ast.AST, left: Value, right: Value, in_place: bool = 
         forgetting.forget(
             m, [left], m.unknown(Cause.MAY_HAVE_CHANGED, "a set was changed"), objects=False
         )
-    return _numeric(m, op, name, left, right)
+    result = _numeric(m, op, name, left, right)
+    if type(result) is Unknown and (name == "matmul" or _is_operand(left) or _is_operand(right)):
+        return m.unseen(labels.label_of(f"__{'i' * in_place}{name}__", None), result)
+    return result
+
+
+def _is_operand(value: Value) -> bool:
+    return type(value) is Unknown and value.is_operand
 
 
 def unary(m: Machine, op: ast.AST, operand: Value) -> Value:

@@ -6,7 +6,7 @@ from shapecheck._algebra.conditions import at_least
 from shapecheck._algebra.dtypes import DTypeVar
 from shapecheck._algebra.sizes import Expr, unknown_size
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._engine.objects import attributes, mappings, sequences, tensors
+from shapecheck._engine.objects import attributes, labels, mappings, sequences, tensors
 from shapecheck._engine.state import branches, forgetting, raising, reporting
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
@@ -62,7 +62,10 @@ def get(m: Machine, owner: Value, index: Value) -> Value:
         if is_constant(index) or isinstance(index, Expr):
             is_named = owner.configured and owner.name and type(index) in (int, str)
             return owner.part(("item", index), f"{owner.name}[{index!r}]" if is_named else "")
-        return owner.derived(str if owner.kind is str else None)
+        item = owner.derived(str if owner.kind is str else None)
+        # Only an array takes several indices of which one is a slice.
+        is_array = owner.is_operand or (type(index) is tuple and slice in map(type, index))
+        return m.unseen(labels.label_of("__getitem__", None), item) if is_array else item
     elif isinstance(owner, DTypeVar):
         field = m.unknown(Cause.NOT_MODELLED, "it is the dtype of a field, which may hold an array")
         field.is_inert = True

@@ -28,6 +28,10 @@ ARRAY_ATTRIBUTES: set[str] = set()
 SIZE_ATTRIBUTES: set[str] = set()
 # Attributes that show the code to expect an array, and not a tuple of them.
 ARRAY_ONLY_ATTRIBUTES: set[str] = set()
+# Methods that make an array, and that hardly any other kind of object has.
+ARRAY_ONLY_METHODS: set[str] = set()
+# Methods and attributes of an array that give something else, or nothing.
+GIVE_NO_ARRAY: set[str] = set()
 # Operators that hand back the very array that they are given if it already suits.
 MAY_GIVE_SELF: set[str] = set()
 # Words in the name of a parameter or an attribute that is neither a dtype nor an array.

@@ -349,7 +349,10 @@ class Joiner:
             return mine
         joined = left.like(dims, dtype)
         joined.layout, joined.is_data = joined.layout if joined.has_run else layout, is_data
-        joined.source = left.source if same else self.m.unknown(Cause.JOIN, _DIFFERS)
+        joined.source = left.source
+        if not same:
+            joined.source = self.m.unknown(Cause.JOIN, "its shape differs from one path to another")
+            joined.source.operands = left, right
         joined.role = left.role if left.role == right.role else None
         self.m.tensor_aliases.add(joined, (mine, other))
         return joined

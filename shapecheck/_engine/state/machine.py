@@ -26,7 +26,7 @@ from shapecheck._engine.state.observer import Observer
 from shapecheck._engine.state.path import PathState, State
 from shapecheck._engine.state.plans import Plan
 from shapecheck._engine.state.policy import Policy
-from shapecheck._engine.state.record import Reporter
+from shapecheck._engine.state.record import OperatorCall, Outcome, Reporter
 from shapecheck._engine.state.values import (
     Class,
     Function,
@@ -99,6 +99,13 @@ class Machine(PathState, CallStack, Evaluator):
     ) -> Unknown:
         """`detail` completes "the shape was lost because ..."."""
         return Unknown(cause, detail, self.site, kind, name)
+
+    def unseen(self, label: str, result: Unknown) -> Unknown:
+        """Record an operator whose operand is unknown, and give its `result`."""
+        result.is_array = True
+        if not self.frame.source.is_stub:
+            self.reporter.operators.append(OperatorCall(self.site, label, Outcome.UNSEEN, result))
+        return result
 
     def own(self, imported: Unknown) -> Unknown:
         """This check's copy of an imported unknown, so that what it learns reaches no other."""

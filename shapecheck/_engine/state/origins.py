@@ -12,9 +12,8 @@ from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.source import idioms
 from shapecheck._engine.source.sources import Source
 from shapecheck._engine.source.spans import blamed_span
-from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
-from shapecheck._engine.state.values import Instance, Origin, Site, Unknown, Value, is_size
+from shapecheck._engine.state.values import Instance, Origin, Site, is_size
 
 # Labels that are words of a sentence, and not names.
 _PHRASES = ("Indexing", "Operator ", "Assignment")
@@ -92,22 +91,6 @@ def _source_of(m: Machine, origin: Origin) -> str:
     label = origin.layer.name if origin.layer and is_layer and origin.layer.name else origin.label
     label = label[0].lower() + label[1:] if label.startswith(_PHRASES) else label
     return f"comes from {label} ({place(origin.site, m.frames[0].source)})"
-
-
-def cause_of(value: Value) -> Unknown | None:
-    """The unknown that left `value` without a known shape."""
-    while isinstance(value, TensorValue):
-        source = value.source
-        if not isinstance(source, Origin):
-            return source if isinstance(source, Unknown) else None
-        value = next((tensor for tensor in source.inputs if tensor.has_run), None)
-        if value is None:
-            return Unknown(
-                Cause.UNDECIDED,
-                f"the result of {source.label} could not be worked out",
-                source.site,
-            )
-    return value if isinstance(value, Unknown) else None
 
 
 def _axes(m: Machine, tensor: TensorValue, size: Size) -> list[int]:

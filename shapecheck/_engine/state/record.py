@@ -31,13 +31,14 @@ class Outcome(Enum):
     ASSUMED = "a requirement was undecided, and was taken to hold"
     UNKNOWN = "the shape of the result is not known"
     FAILED = "a requirement cannot hold"
+    UNSEEN = "nothing is known of the operand, so no rule ran"
 
 
 class OperatorCall(NamedTuple):
     site: Site
     label: str
     outcome: Outcome
-    # For `UNKNOWN`, `origins.cause_of` this says why.
+    # If its shape is lost, `losses.cause_of` says why.
     result: Value
 
 

@@ -9,14 +9,16 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from shapecheck._algebra.conditions import symbols_in
+from shapecheck._algebra.facts import Facts
 from shapecheck._algebra.independence import Conflict
 from shapecheck._algebra.library import ArrayLibrary
-from shapecheck._algebra.printing import any_name, format_condition, format_size
+from shapecheck._algebra.printing import any_name, format_condition, format_size, format_tensor
+from shapecheck._algebra.shapes import Run
 from shapecheck._algebra.sizes import FREE, Kind, Symbol, symbols_of
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.source import mangling, syntax
 from shapecheck._engine.source.spans import blamed_span
-from shapecheck._engine.state import catching, origins, raising
+from shapecheck._engine.state import catching, losses, origins, raising
 from shapecheck._engine.state.catching import USUAL, Exceptions
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.frames import Frame
@@ -152,10 +154,14 @@ def accept(m: Machine, op: Op, label: str) -> None:
 
 def report_unchecked(m: Machine, words: str, value: Value) -> None:
     """Say that an annotation could not be checked against `value`, and why."""
-    cause = origins.cause_of(value)
+    cause = losses.cause_of(value)
     where = f" at {origins.place(cause.site, m.frames[0].source)}" if cause and cause.site else ""
     notes = [f"the shape was lost{where}, because {cause.detail}"] if cause else []
-    message = f"The shape of {words.replace('its ', 'the ')} is not known, so it was not checked"
+    subject = f"The shape of {words.replace('its ', 'the ')}"
+    message = f"{subject} is not known, so it was not checked"
+    if isinstance(value, TensorValue) and [type(dim) for dim in value.dims] != [Run]:
+        shown = format_tensor(value, Facts())
+        message = f"{subject} is only known to be {shown}, so it was not fully checked"
     remark(m, "shape-unknown", message, notes)
 
 

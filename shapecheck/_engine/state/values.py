@@ -135,6 +135,8 @@ class Origin(NamedTuple):
     site: Site
     inputs: Sequence[TensorValue] = ()
     layer: Instance | None = None
+    # An argument that the operator could not read.
+    unknown: Unknown | None = None
 
 
 class Promise(NamedTuple):
@@ -182,6 +184,10 @@ class Unknown:
     callbacks: Sequence[Value] = ()
     # The objects that it may be, if it came of a join.
     may_be: tuple[Value, ...] = ()
+    # Whether it came of an operator, and so is an array. Only the record reads this.
+    is_array = False
+    # The values that it was made of or given. If one had lost its shape, that is the real cause.
+    operands: Sequence[Value] = ()
     # Whether it is certainly not None.
     is_present = False
     # For an array of a library that is not known, its shape.
@@ -211,6 +217,8 @@ class Unknown:
             other.is_measured = True
         if self.overrides:
             other.overrides = True
+        if self.operands:
+            other.operands = self.operands
         return other
 
     def part(self, key: object, name: str = "") -> Unknown:
@@ -242,6 +250,11 @@ class Unknown:
         if self.recipe is None:
             return bool(self.configured and self.name)
         return all(not isinstance(part, Unknown) or part.is_setting for part in self.recipe[1:])
+
+    @property
+    def is_operand(self) -> bool:
+        """Whether it is an array, or has been given to an operator as one."""
+        return self.is_array or bool(self._tensors)
 
     @property
     def is_counted(self) -> bool:

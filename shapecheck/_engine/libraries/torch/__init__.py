@@ -108,6 +108,10 @@ idioms.ARRAY_ATTRIBUTES.update(("data", "weight", "bias"))
 idioms.ARRAY_ONLY_ATTRIBUTES.update(
     ("shape", "size", "view", "reshape", "squeeze", "unsqueeze", "permute")
 )
+idioms.ARRAY_ONLY_METHODS.update(("view", "view_as", "permute", "unsqueeze", "contiguous", "chunk"))
+idioms.ARRAY_ONLY_METHODS.update(("expand", "expand_as", "masked_fill", "softmax", "detach"))
+idioms.GIVE_NO_ARRAY.update(("dim", "numel", "ndimension", "nelement", "device", "backward"))
+idioms.GIVE_NO_ARRAY.update(("stride", "is_contiguous", "is_floating_point", "register_hook"))
 idioms.ATTRIBUTE_SETTERS.update(
     ("add_module", "register_buffer", "register_parameter", "register_module")
 )
