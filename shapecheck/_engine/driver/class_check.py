@@ -120,7 +120,7 @@ class ClassCheck:
             return
         found = m.reporter.entries
         if any(numbers_in(defaults.given)):
-            found += self._errors_with(defaults, blames_constructor=True) or []
+            found += self._errors_with(defaults, blames_constructor=True, is_stated=True) or []
         for turned in trials.with_flags_turned(m, defaults):
             # With no numbers to go by, the sizes are as open as they were.
             is_open = not any(numbers_in(turned.given))
@@ -129,7 +129,7 @@ class ClassCheck:
         distinct = {repr(list(numbers_in(c.given))): c for c in reversed(real)}
         distinct.pop(repr(list(numbers_in(defaults.given))), None)
         for construction in list(distinct.values())[::-1][:_MAX_CONSTRUCTIONS]:
-            found += self._errors_with(construction) or []
+            found += self._errors_with(construction, is_stated=True) or []
         outlines = trials.outlines(self._init, general.arguments, defaults)
         found += self._errors_with_all(outlines, stated)
 
@@ -159,20 +159,30 @@ class ClassCheck:
         configuration: Configuration,
         stated: Stated | None = None,
         blames_constructor: bool = False,
+        is_stated: bool = False,
     ) -> list[Entry] | None:
-        """The errors of the annotated methods, or None if the class refuses `configuration`."""
+        """The errors of the annotated methods, or None if the class refuses `configuration`.
+
+        Unless it `is_stated`, it is our own guess, which no observer is shown.
+        """
         m = self.m
         given = Copier(m, self._neighbours).copy_all(configuration.given)
         methods = [f for f in self._cls.methods if f.has_contract]
         observer, m.observer = m.observer, None
         checkpoint, known = Checkpoint(m), len(m.reporter.entries)
+        note = configuration.note(self._cls.scope.source)
+        if is_stated and observer and observer.sees_configurations:
+            # Only now, so that what it sees outlives the checkpoint.
+            m.observer = observer
+            observer.configured(m, note)
         is_built = self._run(Build(given, stated or tuple, is_general=stated is not None), methods)
+        if m.observer:
+            m.observer.configured(m, None)
         errors = [entry for entry in m.reporter.entries[known:] if entry.is_error]
         checkpoint.roll_back()
         m.observer = observer
         if not (is_built or blames_constructor):
             return None
-        note = configuration.note(self._cls.scope.source)
         return [
             entry._replace(finding=entry.finding._replace(notes=(*entry.finding.notes, note)))
             for entry in errors

@@ -45,7 +45,11 @@ from shapecheck._engine.state.values import (
 _FINAL_TYPES = frozenset((TensorValue, Unknown, Instance, int, str, tuple, List, Dict))
 
 
-def evaluate(m: Machine, node: ast.expr) -> Value:
+def evaluate(m: Machine, node: ast.expr, is_announced: bool = False) -> Value:
+    if m.observer is not None and not is_announced:
+        value = evaluate(m, node, True)
+        m.observer.evaluated(m, node, value)
+        return value
     if type(node) is ast.Name:
         # A third of all expressions are local variables, most of which need no more than this.
         scope = m.frame.scope
@@ -174,6 +178,8 @@ def _binary(m: Machine, node: ast.BinOp) -> Value:
             value = Alias(link, m.frame.scope)
         else:
             value = operators.binary(m, link.op, value, right)
+        if link is not node and m.observer is not None:
+            m.observer.evaluated(m, link, value)
     return value
 
 

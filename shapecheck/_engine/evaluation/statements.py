@@ -50,6 +50,8 @@ def _expression(m: Machine, node: ast.Expr) -> None:
         return
     callee, arguments = expressions.parts_of_call(m, node.value)
     result = calls.call(m, callee, arguments, is_used=False)
+    if m.observer is not None:
+        m.observer.evaluated(m, node.value, result)
     if type(result) is Unknown and (
         result.cause is Cause.NOT_FOLLOWED or isinstance(callee, (External, Unknown))
     ):

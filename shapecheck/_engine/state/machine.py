@@ -163,6 +163,8 @@ class Checkpoint:
         self._records += [reporter.reveals, reporter.operators]
         for loop in m.frame.loops[-1:]:
             self._records += [loop.breaks, loop.continues]
+        if m.observer is not None and m.observer.log is not None:
+            self._records.append(m.observer.log)
         self._lengths = [len(record) for record in self._records]
 
     def roll_back(self, keep_findings: bool = False) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ast
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from shapecheck._engine.state.values import Instance, Origin, Value
 
@@ -16,6 +16,17 @@ class Observer:
 
     `m.frame` is where it happens, and `len(m.frames) == 1` means a function's own check.
     """
+
+    # If it keeps what it sees in this list, a trial run takes its part back, as from the record.
+    log: list[Any] | None = None
+    # Whether it also watches annotated classes run with their stated configurations.
+    sees_configurations = False
+
+    def configured(self, m: Machine, note: str | None) -> None:
+        """A run with a stated configuration starts, or with None ends. `note` says which it is."""
+
+    def evaluated(self, m: Machine, node: ast.expr, value: Value) -> None:
+        """An expression gave `value`. A literal among arguments or items is not reported."""
 
     def entered(self, m: Machine) -> None:
         """A function starts, with its parameters in `m.frame.scope`."""
