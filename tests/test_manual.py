@@ -12,7 +12,7 @@ README = DOCS.parent / "README.md"
 
 
 @pytest.mark.parametrize(
-    "page", ["tutorial", "scripts", "errors", "data-dependent", "custom-stubs"]
+    "page", ["tutorial", "scripts", "coverage", "errors", "data-dependent", "custom-stubs"]
 )
 def test_commands(page, tmp_path):
     found = list(sessions(page, tmp_path))

@@ -4,17 +4,22 @@ from __future__ import annotations
 
 import argparse
 import sys
-from functools import cache
+from functools import cache, partial
+from typing import TYPE_CHECKING
 
 from shapecheck._cli.formats import TextFormat
 from shapecheck._cli.notebooks import Notebook
 from shapecheck._cli.progress import Progress
 from shapecheck._cli.run_arguments import add_run_arguments, prepare_run
-from shapecheck._cli.workers import check_files
+from shapecheck._cli.workers import check_files, collect_rarely
 from shapecheck._engine.source.files import UNREADABLE, File
 from shapecheck._tools.coverage.counting import Coverage
 from shapecheck._tools.coverage.formats import as_json, as_text
-from shapecheck._tools.coverage.summary import Text, summarise
+from shapecheck._tools.coverage.summary import Summary, Text, summarise
+from shapecheck._tools.errors import ToolError
+
+if TYPE_CHECKING:
+    from shapecheck._tools.sightings import Sightings
 
 _FORMATS = {"text": as_text, "json": as_json}
 
@@ -50,8 +55,16 @@ def run(arguments: argparse.Namespace) -> int:
         print(*map(render, bad_stubs), sep="\n", file=sys.stderr)
         return 2
     coverage, progress = Coverage(file.path for file in files), Progress(len(files), sys.stderr)
+    results, sightings = check_files(checker, files, arguments.num_workers), None
+    if arguments.html is not None:
+        from shapecheck._tools.sightings import Sightings
+
+        # The shapes of expressions are not in the cache, and watching changes no outcome.
+        collect_rarely()
+        sightings = Sightings(file.path for file in files)
+        results = map(partial(checker.watch, check=sightings.watch), files)
     try:
-        for messages, operators, losses in check_files(checker, files, arguments.num_workers):
+        for messages, operators, losses in results:
             problems += [message for message in messages if message.is_fatal]
             coverage.add(operators, losses)
             progress.advance()
@@ -59,12 +72,24 @@ def run(arguments: argparse.Namespace) -> int:
         progress.clear()
     summary = summarise(coverage, _read)
     print(_FORMATS[arguments.output](summary))
+    if sightings:
+        _write_pages(arguments.html, summary, sightings)
     for problem in problems:
         print(render(problem), file=sys.stderr)
     if is_low := summary.counts.share < arguments.fail_under:
         known = f"{int(summary.counts.share * 10) / 10:g}%"
         print(f"Coverage is {known}, which is under {arguments.fail_under:g}%", file=sys.stderr)
     return 2 if problems else int(is_low)
+
+
+def _write_pages(folder: str, summary: Summary, sightings: Sightings) -> None:
+    from shapecheck._tools.coverage import pages
+
+    try:
+        index = pages.write(folder, summary, _read, sightings.shapes)
+    except OSError as error:
+        raise ToolError(f"{folder}: error: Cannot write the pages: {error.strerror}") from None
+    print(f"Wrote {index}", file=sys.stderr)
 
 
 @cache

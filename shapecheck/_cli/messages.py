@@ -80,6 +80,10 @@ class FileChecker:
         """The same, if they are known without checking."""
         return self._answer(file, self._session.recall)
 
+    def watch(self, file: SourceFile, check: Callable[[Session, Unit], Report]) -> Result:
+        """The same, as found by a `check` of the caller's own."""
+        return self._answer(file, lambda unit: check(self._session, unit)) or Result([])
+
     def _answer(self, file: SourceFile, ask: Callable[[Unit], Report | None]) -> Result | None:
         notebook, saved = None, self._session.files.get(os.path.abspath(file.path))
         try:
