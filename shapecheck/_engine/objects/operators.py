@@ -235,6 +235,7 @@ def _unknown_number(combine: Any, left: Value, right: Value) -> Unknown:
         joined.prefix = left.prefix if isinstance(left, Unknown) else ""
         return joined
     result = cause.derived()
+    result.is_present = True
     if (
         combine
         and kinds <= {None, int, Expr}
