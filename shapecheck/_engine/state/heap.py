@@ -65,6 +65,10 @@ class Heap:
                 self._set(other, key, blurred(other, cause), is_join)
         self._set(store, key, value, is_join)
 
+    def write_alone(self, store: Store[_Key], key: _Key, value: Value) -> None:
+        """As `write`, for a caller that sees to the aliases of `store` itself."""
+        self._set(store, key, value, False)
+
     def _set(self, store: Store[_Key], key: _Key, value: Value, is_join: bool) -> None:
         if store.born < self._barrier:
             old = store.slots.get(key, MISSING)

@@ -33,6 +33,7 @@ from shapecheck._engine.state.values import (
     Instance,
     Items,
     List,
+    ListKind,
     Many,
     Ratio,
     Record,
@@ -162,6 +163,8 @@ class Joiner:
         if isinstance(store, List) and isinstance(mine, tuple) and isinstance(other, tuple):
             if len(other) > len(mine) and all(a is b for a, b in zip(mine, other, strict=False)):
                 self.appended[store] = other[len(mine) :]
+            if store.kind is ListKind.ITERATOR and self.loop_start < inf:
+                return self._widen_remaining(mine, other)
             return self._join_items(mine, other)
         if mine is MISSING or other is MISSING:
             present = other if mine is MISSING else mine
@@ -180,6 +183,14 @@ class Joiner:
             if isinstance(store, Scope) or key is REST:
                 return present
         return self.join(mine, other)
+
+    def _widen_remaining(self, mine: Items, other: Items) -> Items:
+        """What an iterator has left is tied to nothing else, or renewing it would never settle."""
+        outer = self._covers, self._sizes
+        self._covers, self._sizes = {}, {}
+        items = self._join_items(mine, other)
+        self._covers, self._sizes = outer
+        return items
 
     def _join_unknown(self, mine: Value, other: Value) -> Value:
         nones = _is_none(mine, self.my_facts), _is_none(other, self.their_facts)
