@@ -130,12 +130,22 @@ def _next(m: Machine, source: Value, default: Value = MISSING) -> Value:
     items = source.items
     if m.planning:
         m.planning.given.append(source)
+    if not items and default is MISSING and m.handlers:
+        raising.raises(m, "StopIteration")
     if not items:
         return raising.fails(m, "StopIteration") if default is MISSING else default
-    m.heap.write(source, "items", sequences.slice_of(m, items, slice(1, None)))
+    _drop_first(m, source)
     first = sequences.index_into(m, items, 0)
     is_there = default is MISSING or m.decide(at_least(count_of(items), 1))
     return first if is_there else joins.join_values(m, [first, default])
+
+
+def _drop_first(m: Machine, source: List) -> None:
+    """An iterator that `source` may be keeps its kind of item, though not their number."""
+    for other in m.heap.aliases.others(source):
+        if isinstance(other, List):
+            m.heap.write_alone(other, "items", sequences.summary(m, other.items, unknown_size()))
+    m.heap.write_alone(source, "items", sequences.slice_of(m, source.items, slice(1, None)))
 
 
 def _enumerate(m: Machine, iterable: Value, start: Value = 0) -> Value:
