@@ -28,6 +28,8 @@ def _convert(module: Any, function: Any) -> Any: ...
 def _is_plain_tensor(value: Any) -> bool: ...
 @native("torch.module.load")
 def _load(module: Any) -> None: ...
+@native("torch.module.check_state")
+def _check_state(module: Any, state_dict: Any) -> None: ...
 @native("torch.is_known")
 def _is_known(value: Any) -> bool: ...
 def _anything() -> Any: ...
@@ -123,7 +125,7 @@ class _Hooks:
 @layer("forward")
 class Module:
     training: bool = True
-    _output_hooks = _input_hooks = _load_hooks = _registration_hooks = ()
+    _output_hooks = _input_hooks = _load_hooks = _save_hooks = _registration_hooks = ()
 
     def __init__(self) -> None:
         return
@@ -186,7 +188,11 @@ class Module:
         return _Members(self, "buffer")
     def _apply(self, fn: Any, recurse: object = True) -> Self:
         return _convert(self, fn)
-    def load_state_dict(self, state_dict: Any, strict: object = True, assign: Any = False) -> Any:
+    @native("torch.module.state_dict")
+    def state_dict(self, *args: Any, **options: Any) -> Any: ...
+    def load_state_dict(self, state_dict: Any, strict: Any = True, assign: Any = False) -> Any:
+        if strict is True:
+            _check_state(self, state_dict)
         _load(self)
         if assign is not False:
             Module.to(self, dtype=_anything())
@@ -249,13 +255,15 @@ class Module:
     def _unchanged(self, *args: object, **options: object) -> Self: ...
     cpu = cuda = xpu = to_empty = share_memory = requires_grad_ = _unchanged
     def _inspects(self, *args: object, **options: object) -> Any: ...
-    state_dict = zero_grad = compile = extra_repr = _inspects
+    zero_grad = compile = extra_repr = _inspects
     def register_backward_hook(self, hook: Any, prepend: object = False) -> Any:
         # The hook may run at any time, as if code that is not followed had it.
         return _anything()(hook)
     register_full_backward_hook = register_full_backward_pre_hook = register_backward_hook
-    register_state_dict_pre_hook = register_state_dict_post_hook = _inspects
-    _register_state_dict_hook = _inspects
+    def _register_state_dict_hook(self, hook: Any) -> Any:
+        self._save_hooks += (hook,)
+        return _anything()
+    register_state_dict_pre_hook = register_state_dict_post_hook = _register_state_dict_hook
     def _register_load_state_dict_pre_hook(self, hook: Any, with_module: object = False) -> Any:
         self._load_hooks += (hook,)
         return _anything()

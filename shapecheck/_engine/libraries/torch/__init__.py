@@ -5,7 +5,15 @@ from __future__ import annotations
 from shapecheck._algebra.conditions import among
 from shapecheck._algebra.dtypes import COMPLEX, FLOATING
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._engine.libraries.torch import batches, functions, hooks, layers, modes, registering
+from shapecheck._engine.libraries.torch import (
+    batches,
+    functions,
+    hooks,
+    layers,
+    modes,
+    registering,
+    state_dicts,
+)
 from shapecheck._engine.objects import attributes, tensors
 from shapecheck._engine.source import idioms
 from shapecheck._engine.state import forgetting
@@ -38,7 +46,7 @@ from shapecheck._rules.elements import require_differentiable
 from shapecheck._rules.libraries import TORCH
 from shapecheck._rules.op import Op
 
-__all__ = ["batches", "functions", "layers", "modes"]
+__all__ = ["batches", "functions", "layers", "modes", "state_dicts"]
 
 
 class Torch(Library):

@@ -83,7 +83,7 @@ def _held(m: Machine, module: Instance) -> Sequence[Value]:
 
 def _children(m: Machine, module: Instance) -> Sequence[Value]:
     """What `to`, `train` and `apply` go on to. They ask `children`, which a subclass may change."""
-    if not (_own_method(m, module, "children") or _own_method(m, module, "named_children")):
+    if not (own_method(m, module, "children") or own_method(m, module, "named_children")):
         return _held(m, module)
     with m.silenced():
         found = sequences.items_of(m, m.call(attributes.get(m, module, "children"), Arguments()))
@@ -119,7 +119,7 @@ def _is_known(m: Machine, value: Value) -> bool:
     return is_constant(value)
 
 
-def _own_method(m: Machine, module: Instance, name: str) -> Value:
+def own_method(m: Machine, module: Instance, name: str) -> Value:
     """The method that a subclass puts in place of torch's, or None."""
     if module.cls.is_stub:
         return None
@@ -130,7 +130,7 @@ def _own_method(m: Machine, module: Instance, name: str) -> Value:
 
 @native("torch.module.overrides")
 def _overrides(m: Machine, module: Value, name: str) -> bool:
-    return isinstance(module, Instance) and _own_method(m, module, name) is not None
+    return isinstance(module, Instance) and own_method(m, module, name) is not None
 
 
 def set_training(m: Machine, module: Value, mode: Value) -> None:
@@ -142,7 +142,7 @@ def set_training(m: Machine, module: Value, mode: Value) -> None:
 def _train(m: Machine, module: Value, mode: Value = True) -> Value:
     seen: set[Instance] = set()
     for inner in walk(m, module, seen, _children):
-        if inner is not module and _own_method(m, inner, "train"):
+        if inner is not module and own_method(m, inner, "train"):
             # It decides for all that is inside it.
             m.call(attributes.get(m, inner, "train"), Arguments((mode,)))
             seen.update(walk(m, inner, set()))
@@ -157,7 +157,7 @@ def _load(m: Machine, module: Value) -> None:
     cause = m.unknown(Cause.MAY_HAVE_CHANGED, "it was loaded from a checkpoint")
     for inner in walk(m, module, set()):
         added = inner.slots.get("_load_hooks", ())
-        loaders = [_own_method(m, inner, name) for name in _LOADING_METHODS]
+        loaders = [own_method(m, inner, name) for name in _LOADING_METHODS]
         names: set[str] = set()
         for loader in (*loaders, *(added if isinstance(added, tuple) else ())):
             function = loader.function if isinstance(loader, Bound) else loader
@@ -171,7 +171,7 @@ def _load(m: Machine, module: Value) -> None:
 @native("torch.module.call", raw=True)
 def _call(m: Machine, arguments: Arguments) -> Value:
     module = arguments.first
-    override = _own_method(m, module, "_call_impl") if isinstance(module, Instance) else None
+    override = own_method(m, module, "_call_impl") if isinstance(module, Instance) else None
     return _call_impl(m, arguments) if override is None else m.call(override, arguments)
 
 
@@ -242,7 +242,7 @@ def _cast(m: Machine, module: Value, dtype: AnyDType | None, affected: frozenset
         if _has_doubtful_members(inner):
             doubted.update(walk(m, inner, set()))
         # Such an override is there to convert tensors that are not registered, or to spare some.
-        override = _own_method(m, inner, "_apply")
+        override = own_method(m, inner, "_apply")
         if isinstance(override, Function) and "_apply" not in syntax.methods_called(override.node):
             doubted.update(walk(m, inner, set()))
         for name, member in members(m, inner):
@@ -300,7 +300,7 @@ def _list(
     if not isinstance(module, Instance) or type(recurse) is not bool or not is_constant(once):
         return MISSING
     found = _listed(m, module, what, "", recurse, once, {id(module)})
-    if what == "module" and recurse and not _own_method(m, module, "named_modules"):
+    if what == "module" and recurse and not own_method(m, module, "named_modules"):
         found.insert(0, ("", module))
     return iteration.iterator(
         sequences.bounded(m, tuple(found) if named else column(tuple(found), 1))
@@ -312,7 +312,7 @@ def _listed(
 ) -> list[Value]:
     own: list[Value] = []
     inner: list[Value] = []
-    if _has_doubtful_members(module) or (recurse and _own_method(m, module, "named_modules")):
+    if _has_doubtful_members(module) or (recurse and own_method(m, module, "named_modules")):
         _add_unknown_members(m, own)
         return own
     is_parametrized = "parametrizations" in module.slots
