@@ -311,6 +311,8 @@ class Facts:
         for _, multiple, _ in self._multiples:
             if multiple > 1 and isinstance(scaled := self._rewrite(size * multiple), int):
                 return scaled == 0
+        if self._multiples and self._is_nonzero_undivided(size):
+            return False
         opposite = -size
         for claim in self._loose:
             inner = claim.claim if type(claim) is Not else claim
@@ -319,6 +321,16 @@ class Facts:
         if self._proves(size - 1) or self._proves(opposite - 1):
             return False
         return True if self._proves(size) and self._proves(opposite) else None
+
+    def _is_nonzero_undivided(self, size: Expr) -> bool:
+        """Clears an exact quotient: `(8 * V + 8) // V - 8` times `V` is 8, and so is not 0."""
+        for monomial, _ in size.terms:
+            atom = monomial[0] if len(monomial) == 1 else None
+            if type(atom) is Compound and atom.operator == "//" and type(atom.right) is Expr:
+                low, high = bounds.interval(self._rewrite(size * atom.right), self._ranges)
+                if low > 0 or high < 0:
+                    return True
+        return False
 
     def _only_ranges_bear_on(self, size: Expr) -> bool:
         """True of the commonest questions, such as `a == b` or `a > 3`, which need no search."""
