@@ -116,6 +116,18 @@ def is_configured(size: Size) -> bool:
     return Kind.CONFIGURED in kinds and Kind.UNDECLARED not in kinds
 
 
+def needs_empty_data(facts: Facts, gap: Size) -> bool:
+    """Whether `gap == 0` sets a size against a cut of itself, as `len(x[1:]) == len(x)` does."""
+    gap = facts.resolve(gap)
+    if isinstance(gap, int) or gap.is_linear or len(gap.symbols) > 1:
+        return False
+    if sum(bool(monomial) for monomial, _ in gap.terms) < 2 or facts.may_limit(gap.symbols):
+        return False
+    (symbol,) = gap.symbols
+    filled = facts.assume(at_least(symbol.size, 1)) if symbol.kind is Kind.UNDECLARED else None
+    return filled is not None and filled.decide(equal(gap, 0)) is False
+
+
 def ties_one_name(facts: Facts, gap: Expr) -> bool:
     """Whether `gap == 0` works out one name from others that stand for configured sizes."""
     if any(symbol.kind in FREE for symbol in gap.symbols) or len(gap.symbols) < 2:

@@ -23,7 +23,7 @@ from shapecheck._algebra.conditions import (
 from shapecheck._algebra.dtypes import AnyDType, DType, DTypeVar
 from shapecheck._algebra.equations import pins_declared_names
 from shapecheck._algebra.facts import Facts
-from shapecheck._algebra.independence import Independence, ties_one_name
+from shapecheck._algebra.independence import Independence, needs_empty_data, ties_one_name
 from shapecheck._algebra.library import ArrayLibrary
 from shapecheck._algebra.printing import any_name, format_dims, format_dtype, format_tensor
 from shapecheck._algebra.shapes import Dims, Run
@@ -223,7 +223,7 @@ class Op:
 
     def _may_equate(self, gap: Expr) -> bool:
         facts, independence = self.facts, self.independence
-        if self._empties_declared_run(gap):
+        if self._empties_declared_run(gap) or needs_empty_data(facts, gap):
             return False
         pins = pins_declared_names(gap, self.is_stated) and not facts.may_limit(gap.symbols)
         if pins and not (independence and ties_one_name(facts, gap)):

@@ -5,7 +5,8 @@ from __future__ import annotations
 import ast
 from collections.abc import Sequence
 
-from shapecheck._algebra.conditions import Claim, Condition, flags_in, symbols_in
+from shapecheck._algebra.conditions import Claim, Condition, Zero, flags_in, symbols_in
+from shapecheck._algebra.independence import needs_empty_data
 from shapecheck._algebra.shapes import Run
 from shapecheck._algebra.sizes import Expr, Symbol, symbols_of
 from shapecheck._algebra.tensors import TensorValue
@@ -31,12 +32,18 @@ _MAX_QUOTED = 80
 def run_assert(m: Machine, node: ast.Assert) -> None:
     m.compared = ()
     holds = expressions.condition(m, node.test)
-    if m.frame.source.is_stub and m.facts.assume(holds) is None:
+    if m.frame.source.is_stub and not _may_be_met(m, holds):
         text = expressions.evaluate(m, node.msg) if node.msg else None
         label = m.frame.function.title.removesuffix(".__init__") if m.frame.function else "The call"
         words = text if isinstance(text, str) else f"needs {ast.unparse(node.test)}"
         reporting.report(m, "shape-mismatch", f"{label} {words}")
     require(m, holds, node.test)
+
+
+def _may_be_met(m: Machine, requirement: Condition) -> bool:
+    if isinstance(requirement, Zero) and needs_empty_data(m.facts, requirement.size):
+        return False
+    return m.facts.assume(requirement) is not None
 
 
 def require(m: Machine, holds: Condition, test: ast.expr) -> None:
