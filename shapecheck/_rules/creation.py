@@ -208,8 +208,11 @@ def vector(op: Op, count: Any = -1, dtype: Any = None) -> TensorValue:
 
 
 def unshaped(op: Op, dtype: Any = None) -> TensorValue:
-    """An array read from text, whose shape only the file knows."""
-    return op.tensor((Run(),), as_dtype(dtype, unknown_dtype()))
+    """An array read from text, whose shape only the file knows. It has at most two axes."""
+    axes = Run()
+    if not adds_axes(dtype):
+        op.facts = op.facts.assume(at_least(2, axes.length)) or op.facts
+    return op.tensor((axes,), as_dtype(dtype, unknown_dtype()))
 
 
 def number_dtype(op: Op, value: Any) -> AnyDType:
