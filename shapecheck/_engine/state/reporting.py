@@ -12,7 +12,7 @@ from shapecheck._algebra.conditions import symbols_in
 from shapecheck._algebra.independence import Conflict
 from shapecheck._algebra.library import ArrayLibrary
 from shapecheck._algebra.printing import any_name, format_condition, format_size
-from shapecheck._algebra.sizes import FREE, Kind, Symbol, symbols_of
+from shapecheck._algebra.sizes import FREE, Kind, Size, Symbol, symbols_of
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.source import mangling, syntax
 from shapecheck._engine.source.spans import blamed_span
@@ -113,6 +113,7 @@ def report_error(
         # A kernel's size is not one of the layer's counts, though it may equal one.
         notes = origins.explain(m, error.sizes, tensors, layer if error.may_be_counts else None)
         notes = notes or origins.explain_shapes(m, tensors)
+        notes += _in_terms_of_one(m, error.sizes)
         notes += [_advice_on(m, conflict)] if conflict else []
     report(m, error.code, f"{label} {error.text}", notes, raises)
     return m.unknown(Cause.ERROR, "of an earlier error")
@@ -157,6 +158,17 @@ def report_unchecked(m: Machine, words: str, value: Value) -> None:
     notes = [f"the shape was lost{where}, because {cause.detail}"] if cause else []
     message = f"The shape of {words.replace('its ', 'the ')} is not known, so it was not checked"
     remark(m, "shape-unknown", message, notes)
+
+
+def _in_terms_of_one(m: Machine, sizes: Sequence[Size]) -> list[str]:
+    """Why two sizes clash, if neither has a name or a value to show."""
+    sizes = [m.facts.resolve(size) for size in sizes]
+    if [format_size(size, any_name) for size in sizes] != ["Any", "Any"]:
+        return []
+    if len(symbols_of(sizes[0]) | symbols_of(sizes[1])) > 1:
+        return []
+    left, right = (format_size(size, lambda _: "n") for size in sizes)
+    return [f"the two sizes are {left} and {right}, for one n that is not known"]
 
 
 def _advice_on(m: Machine, conflict: Conflict) -> str:
