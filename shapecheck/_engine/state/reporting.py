@@ -89,6 +89,9 @@ def remark(
 def _only_starts(m: Machine, callee: Frame) -> bool:
     """Whether a script's top level only sets `callee` going, as in `main(args)`."""
     function, given = callee.function, callee.arguments.values() if callee.arguments else ()
+    if callee.source.is_stub and any(map(is_layer, given)):
+        # A framework that is handed a model calls it.
+        return False
     if m.frames[0].function or not (m.frames[0].source.is_script and function):
         return False
     has_sizes = any(type(value) in (TensorValue, int, tuple) for value in given)
