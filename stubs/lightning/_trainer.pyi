@@ -73,6 +73,8 @@ class Trainer(Rest):
             and _is_among(devices, "auto", 1)
             and _is_among(strategy, "auto")
         )
+        is_alone = _is_among(devices, 1) and _is_among(num_nodes, 1)
+        self.world_size = 1 if is_alone and _is_among(strategy, "auto") else _some_number()
         self._splits_batches = _is_among(strategy, "dp")
     def fit(
         self,

@@ -13,6 +13,9 @@ def _wrap(value: Any, parent: Any = None) -> Any:
     return wrap(value, DictConfig, ListConfig, parent)
 
 class Container(Node):
+    # Code that is given one section and is not followed leaves the rest as it is.
+    _owner_link = "_parent"
+
     def __new__(cls, content: Any = None, *args: Any, **options: Any) -> Any:
         return _wrap(content)
     def __init__(self, *args: Any, **options: Any) -> None:

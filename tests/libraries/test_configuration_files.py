@@ -169,3 +169,23 @@ HYDRA = {
 def test_hydra_composes_and_builds(tmp_path, size, arguments):
     write(tmp_path, HYDRA)
     assert_shows(tmp_path, size, *arguments.split())
+
+
+@pytest.mark.parametrize(
+    "call", ["rich.print(cfg.model)", "import absent; absent.use(cfg.model.head)", "report(cfg)"]
+)
+def test_a_configuration_outlasts_being_shown(tmp_path, call):
+    program = f"""
+        import hydra, rich
+        from lightning_utilities.core.rank_zero import rank_zero_only
+        @rank_zero_only
+        def report(cfg):
+            rich.print(cfg)
+        @hydra.main(config_path="conf", config_name="main", version_base="1.3")
+        def main(cfg):
+            {call}
+            show(cfg.model.width)
+        main()
+    """
+    write(tmp_path, {**HYDRA, "train.py": program})
+    assert shown(tmp_path) == [5]

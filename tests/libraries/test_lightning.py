@@ -291,3 +291,14 @@ def test_what_is_not_known_gives_no_error():
         reveal_type(Net().hparams.absent)  # R: Any
         """)
     )
+
+
+@pytest.mark.parametrize("devices", ["1", '"auto"'])
+def test_a_batch_that_is_shared_between_the_processes(devices):
+    runs(f"""
+        class Data(L.LightningDataModule):
+            def train_dataloader(self):
+                return DataLoader(loader().dataset, 4 // self.trainer.world_size)
+        L.Trainer(devices={devices}, **QUIET).fit(Net(), Data())
+        L.Trainer(devices={devices}, **QUIET).fit(Net(9), Data())  # E: shape-mismatch
+    """)

@@ -7,6 +7,7 @@ from shapecheck._engine.libraries import (
     einops,
     notation,
     numpy,
+    output,
     progress_bars,
     stdlib,
     testing,
@@ -14,7 +15,17 @@ from shapecheck._engine.libraries import (
 )
 from shapecheck._engine.state.registry import ON_DEMAND
 
-__all__ = ["builtins", "einops", "notation", "numpy", "progress_bars", "stdlib", "testing", "torch"]
+__all__ = [
+    "builtins",
+    "einops",
+    "notation",
+    "numpy",
+    "output",
+    "progress_bars",
+    "stdlib",
+    "testing",
+    "torch",
+]
 
 
 # These are imported once a name that starts so is used.

@@ -73,8 +73,16 @@ def forget(m: Machine, values: Iterable[Value], cause: Unknown, objects: bool = 
         elif isinstance(value, Dict) or (
             isinstance(value, Instance) and (objects or _is_container(value))
         ):
-            pending += value.slots.values()
+            pending += _contents(value)
             forget_slots(m, value, cause)
+
+
+def _contents(store: Dict | Instance) -> Iterable[Value]:
+    """What `store` holds, without the link to its owner if its stub names one."""
+    for cls in store.cls.mro if isinstance(store, Instance) else ():
+        if link := cls.slots.get("_owner_link"):
+            return [value for name, value in store.slots.items() if name != link]
+    return store.slots.values()
 
 
 def _is_container(instance: Instance) -> bool:

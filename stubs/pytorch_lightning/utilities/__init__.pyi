@@ -1,0 +1,1 @@
+from lightning_utilities.core.rank_zero import rank_zero_only
