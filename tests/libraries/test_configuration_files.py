@@ -4,6 +4,8 @@ import pytest
 from projects import Project
 from scripts import assert_shows, errors_of, shown, write
 
+from shapecheck._engine.driver.scripts import Script
+
 FILES = {
     "conf/a.yaml": "# width: 1\nmodel:\n  name: net\n  width: 12\n",
     "conf/a.json": '{"model": {"name": "net",\n\n\n "width": 12}}',
@@ -189,3 +191,18 @@ def test_a_configuration_outlasts_being_shown(tmp_path, call):
     """
     write(tmp_path, {**HYDRA, "train.py": program})
     assert shown(tmp_path) == [5]
+
+
+def test_finding_the_setting_does_not_repeat_what_follows_the_error(tmp_path, monkeypatch):
+    totals, run_once = [], Script._run_once
+
+    def counted(script, *arguments):
+        result = run_once(script, *arguments)
+        totals.append(script.m.budget.total)
+        return result
+
+    monkeypatch.setattr(Script, "_run_once", counted)
+    write(tmp_path, {**FILES, "train.py": READERS["yaml"] + f"\n[{'abs(1), ' * 20}]" * 500})
+    (error,) = errors_of(tmp_path)
+    assert "model.width = 12" in error.notes[-1] + error.notes[-2]
+    assert totals[-1] < totals[0] / 2

@@ -9,6 +9,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Callable
 from copy import copy
+from math import inf
 
 from shapecheck._engine.source import changes, idioms, syntax
 from shapecheck._engine.source.files import File
@@ -25,6 +26,7 @@ _MAX_COMMANDS = 8
 # The runs that one file may spend on finding which settings its errors rest on.
 _MAX_TRIALS = 12
 _MAX_NAMED = 3
+_SPARE_STEPS = 2000
 _LOOPS = (ast.For, ast.While)
 
 
@@ -54,13 +56,14 @@ class Script:
         m.begin(None)
         return None
 
-    def _run_once(self, run: DefaultRun) -> tuple[DefaultRun, Scope]:
+    def _run_once(self, run: DefaultRun, steps: float = inf) -> tuple[DefaultRun, Scope]:
         self.m.restore(self._initial)
         self.m.begin(run)
+        self.m.budget.end_at(steps)
         try:
             return run, self._run_top_level()
         except NeedsRealImports:
-            return self._run_once(DefaultRun(run.picks, True, run.withheld))
+            return self._run_once(DefaultRun(run.picks, True, run.withheld), steps)
 
     def split(self, body: list[ast.stmt]) -> tuple[list[ast.stmt], list[ast.stmt]]:
         """The statements that are still to be run with any options, and those that need not be."""
@@ -109,11 +112,13 @@ class Script:
 
     def _causes(self, run: DefaultRun, finding: Finding) -> list[Setting]:
         """Some of the settings without whose values the error is not found."""
+        # A trial need not go far past the last error, though unknown sizes may slow it.
+        steps = max(run.steps_to.values(), default=inf) * 3 / 2 + _SPARE_STEPS
 
         def matter(settings: list[Setting]) -> bool:
             key = run.picks, frozenset(settings)
             if key not in self._trials and settings and len(self._trials) < _MAX_TRIALS:
-                self._run_once(DefaultRun(run.picks, run.has_real_imports, key[1]))
+                self._run_once(DefaultRun(run.picks, run.has_real_imports, key[1]), steps)
                 entries = self.m.reporter.entries
                 self._trials[key] = {entry.finding.span for entry in entries if entry.is_error}
             return key in self._trials and finding.span not in self._trials[key]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections import Counter
+from math import inf
 from typing import NamedTuple
 
 from shapecheck._engine.state.values import FunctionNode
@@ -31,14 +32,27 @@ class Budget:
         self.abandoned: dict[FunctionNode, int] = {}
         # The steps that calls of each function have spent without coming near a shape.
         self.fruitless: Counter[FunctionNode] = Counter()
+        # The steps taken before the last renewal, and the total at which all work stops.
+        self._earlier = self.steps = 0
+        self._end = inf
         self.renew()
 
     def renew(self) -> None:
         """Begin on another function, or another statement of the top level."""
+        self._earlier = self.total
+        self.end_at(self._end)
         self.steps = self.speculated = self.recursions = 0
         # The steps at which an operator was last called, and a layer last built or called.
         self.last_operator = self.last_built = self.last_layer = 0
         self.first_cut: Cut | None = None
+
+    @property
+    def total(self) -> int:
+        return self._earlier + self.steps
+
+    def end_at(self, total: float) -> None:
+        """`ceiling` is the count of `steps` past which evaluation is broken off."""
+        self._end, self.ceiling = total, min(2 * self.limit, total - self._earlier)
 
     def note_cut(self, node: ast.AST | None, reason: str) -> None:
         self.first_cut = self.first_cut or Cut(node, reason)

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.values import Module, Scope, Unknown, Value
+from shapecheck._findings import Span
 
 
 class Setting(NamedTuple):
@@ -41,6 +42,8 @@ class DefaultRun:
         # Whether it has done anything that a run with any options would not.
         self.is_particular = has_real_imports
         self.has_read_files = False
+        # For each place of a finding, the steps that it took to get there.
+        self.steps_to: dict[Span, int] = {}
         self.settings: dict[Setting, Value] = {}
         # The commands that there were to choose from, at each place.
         self.choices: list[Sequence[str]] = []

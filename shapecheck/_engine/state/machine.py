@@ -91,7 +91,7 @@ class Machine(PathState, CallStack, Evaluator):
             budget.speculated += 1
             if budget.speculated > self.frame.deadline:
                 raise Abandoned
-        if budget.steps > 2 * budget.limit:
+        if budget.steps > budget.ceiling:
             raise OutOfSteps
 
     def unknown(

@@ -78,6 +78,8 @@ def remark(
     for source in dict.fromkeys([here, *[frame.source for frame in inner]]):
         lines = [mangling.as_written(line, source.tree) for line in lines]
     finding = Finding(blamed_span(m.frames[0].node), code, lines[0], tuple(lines[1:]))
+    if m.default_run:
+        m.default_run.steps_to.setdefault(finding.span, m.budget.total)
     # A reshape of this file scrambles whoever calls it.
     is_own = code == "shape-scramble" and all(frame.source.path == here.path for frame in inner)
     is_inner = bool(inner) and (is_own or _only_starts(m, m.frames[1]))
