@@ -24,7 +24,7 @@ from shapecheck._engine.evaluation.interpreter import Interpreter
 from shapecheck._engine.source import idioms, syntax
 from shapecheck._engine.source.sources import Source
 from shapecheck._engine.state import joins
-from shapecheck._engine.state.frames import Frame
+from shapecheck._engine.state.frames import Frame, PathEnds
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.modules import Modules
 from shapecheck._engine.state.path import State
@@ -86,9 +86,15 @@ class ModuleCheck:
         return self._run_statements(scope, self._statements())
 
     def _run_statements(self, scope: Scope, statements: list[ast.stmt]) -> Scope:
+        m = self.m
         for statement in statements:
-            with contained(self.m, Frame(scope), statement):
-                self.m.execute(statement)
+            with contained(m, Frame(scope), statement):
+                try:
+                    m.execute(statement)
+                except PathEnds:
+                    # A script that refuses its defaults promises nothing further of them.
+                    if m.default_run and m.default_run.is_particular:
+                        break
         return scope
 
     def _statements(self) -> list[ast.stmt]:

@@ -204,7 +204,8 @@ def _enter(
         # Where the caller has a way on without this path, it is the one taken.
         has_other_way = m.handlers or any(outer.forks for outer in m.frames)
         is_lazy = syntax.is_generator(function.node)
-        if has_other_way and m.raised != "NotImplementedError" and not is_lazy:
+        is_refusal = m.raised == "SystemExit" and m.default_run and m.default_run.is_particular
+        if (has_other_way or is_refusal) and m.raised != "NotImplementedError" and not is_lazy:
             raise
         m.restore(start)
         result = forgetting.give_up(

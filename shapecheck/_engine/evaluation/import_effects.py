@@ -125,4 +125,7 @@ def _run_whole(m: Machine, run: DefaultRun, module: Module, source: Source) -> N
             try:
                 m.execute(statement)
             except PathEnds:
+                if run.settings:
+                    # The module may be refusing the defaults.
+                    raise
                 m.restore(start)
