@@ -83,7 +83,10 @@ def resolved(m: Machine, value: Value) -> Value:
 def member(m: Machine, module: Module | External, name: str) -> Value:
     if isinstance(module, External):
         value = externals.external(dotted := f"{module.name}.{name}")
-        return VARIABLES[dotted](m) if dotted in VARIABLES else value
+        if dotted not in VARIABLES:
+            return value
+        is_set = (module, name) in m.world.slots
+        return m.world.slots[module, name] if is_set else VARIABLES[dotted](m)
     if m.default_run and (scope := scope_of(m, module)):
         value = m.look_up(name, scope) if name in scope.slots or scope.stars else MISSING
         if value is not MISSING or (value := _submodule(m, module, name)) is not MISSING:

@@ -14,7 +14,7 @@ from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.frames import PathEnds
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.path import State
-from shapecheck._engine.state.registry import BY_ARRAYS, DTYPE_ATTRIBUTES, NATIVES
+from shapecheck._engine.state.registry import BY_ARRAYS, DTYPE_ATTRIBUTES, NATIVES, VARIABLES
 from shapecheck._engine.state.stretches import may_be_absent
 from shapecheck._engine.state.values import (
     LAZY_TYPES,
@@ -168,7 +168,9 @@ def store(m: Machine, owner: Value, name: Value, value: Value, plainly: bool = F
             m.heap.write(owner, name, value)
     elif isinstance(owner, Module) and m.default_run and owner in m.default_run.scopes:
         m.heap.write(m.default_run.scopes[owner], name, value)
-    elif isinstance(owner, Module):
+    elif isinstance(owner, Module) or (
+        isinstance(owner, External) and f"{owner.name}.{name}" in VARIABLES
+    ):
         m.heap.write(m.world, (owner, name), value)
     elif isinstance(owner, TensorValue):
         BY_ARRAYS[owner.library].set_array_attribute(m, owner, name, value)
