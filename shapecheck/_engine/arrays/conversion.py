@@ -123,7 +123,7 @@ class Exporter:
         return self._opaque(value)
 
     def _opaque(self, value: Value) -> Any:
-        if isinstance(value, Instance) and not value.cls.is_stub:
+        if isinstance(value, Instance):
             hooks = idioms.OVERRIDING_HOOKS
             self.is_overridden |= any(not hooks.isdisjoint(cls.slots) for cls in value.cls.mro)
         elif isinstance(value, Unknown):
