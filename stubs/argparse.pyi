@@ -1,21 +1,45 @@
 """argparse. Only a default run keeps track of the options."""
 
+import sys
 from typing import Any
 
 from _command_line import Option, any_setting, command, is_followed, parse, words
-from _helpers import certainly, unknown
+from _helpers import certainly, overrides, surely, unknown
 from _python import SimpleNamespace
+
+class _Action:
+    """What `add_argument` returns, through which the option can still be changed."""
+
+    def __init__(self, option: Any) -> None:
+        object.__setattr__(self, "_option", option)
+    def __getattr__(self, name: str) -> Any: ...
+    def __setattr__(self, name: Any, value: Any) -> None:
+        self._option.settings[name] = value
 
 class _Container:
     def add_argument(self, *flags: Any, **settings: Any) -> Any:
-        if is_followed():
-            self._options.append(Option(flags, {**self._general, **settings}))
-        return unknown()
+        if not is_followed():
+            return unknown()
+        option = Option(flags, {**self._general, **settings})
+        self._options.append(option)
+        return _Action(option)
     def add_argument_group(self, *args: Any, **options: Any) -> Any:
         return self
     def set_defaults(self, **values: Any) -> None:
         self._options.append(values)
-    add_mutually_exclusive_group = add_argument_group
+    def add_mutually_exclusive_group(self, required: Any = False) -> Any:
+        if surely(not required):
+            return self
+        # Any one of its options may be the one that is given.
+        group = _Container()
+        group._options, group._general = self._options, {"required": True}
+        return group
+    @property
+    def _actions(self) -> Any:
+        """Whoever has them may change any option."""
+        self._options.append(unknown())
+        return unknown()
+    _option_string_actions = _defaults = _actions
 
 class _Commands:
     def __init__(self, dest: Any) -> None:
@@ -27,6 +51,7 @@ class _Commands:
 class ArgumentParser(_Container):
     def __init__(self, *args: Any, parents: Any = (), **options: Any) -> None:
         self._options, self._commands, self._general = [], None, {}
+        self._reads_files = "fromfile_prefix_chars" in options
         if "argument_default" in options:
             self._general["default"] = options["argument_default"]
         for parent in parents:
@@ -38,25 +63,32 @@ class ArgumentParser(_Container):
         if not is_followed():
             return any_setting(), any_setting()
         given, parser, options = words(args), self, list(self._options)
+        if self._reads_files and given:
+            return any_setting(), any_setting()
         while certainly(parser._commands, _Commands):
             name = command(list(parser._commands.parsers), given)
             if parser._commands.dest is not None:
                 options.append({parser._commands.dest: name})
             parser = parser._commands.parsers[name]
-            options.extend(parser._options)
+            options.extend([name, *parser._options])
         if namespace is None:
             namespace = SimpleNamespace()
-        else:
+        elif certainly(namespace, SimpleNamespace):
             options.append(vars(namespace))
+        else:
+            # Its class may hold values too.
+            options.append(unknown())
         values, rest = parse(options, given, is_strict)
         vars(namespace).update(values)
         return namespace, rest
     def parse_args(self, args: Any = None, namespace: Any = None) -> Any:
+        if overrides(self, "parse_known_args"):
+            return self.parse_known_args(args, namespace)[0]
         return self._parse(args, namespace, True)[0]
     def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
         return self._parse(args, namespace, False)
     def error(self, *args: Any, **options: Any) -> Any:
-        raise SystemExit
+        sys.exit(2)
     def print_help(self, file: Any = None) -> None:
         return None
     exit = error

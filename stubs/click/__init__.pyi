@@ -2,17 +2,17 @@
 
 from typing import Any
 
-from _command_line import Option, any_setting, converter, is_followed, parse, words
+from _command_line import Option, any_setting, converter, is_followed, kept, parse, words
 from _command_line import command as _pick
 from _helpers import certainly, surely, unknown
 
 INT, FLOAT, STRING, BOOL = int, float, str, bool
 
 def IntRange(*args: Any, **options: Any) -> Any:
-    return int
+    return int if "clamp" not in options else unknown()
 
 def FloatRange(*args: Any, **options: Any) -> Any:
-    return float
+    return float if "clamp" not in options else unknown()
 
 def Path(*args: Any, **options: Any) -> Any:
     return str if "path_type" not in options else unknown()
@@ -32,12 +32,28 @@ class _Callback:
 def _callback(function: Any) -> Any:
     return function if certainly(function, _Callback) else _Callback(function)
 
-def pass_context(function: Any) -> Any:
+def _note_defaults(settings: Any) -> None:
+    """With a map of defaults, those of the options no longer count."""
+    if is_followed() and not surely("default_map" not in settings):
+        kept("click")["has_other_defaults"] = True
+
+class _Context:
+    def __getattr__(self, name: Any) -> Any:
+        _note_defaults((name,))
+        return unknown()
+    def __setattr__(self, name: Any, value: Any) -> None:
+        _note_defaults((name,))
+
+def _passing(first: Any, function: Any) -> Any:
     callback = _callback(function)
-    callback.first.append(unknown())
+    callback.first.append(first)
     return callback
 
-pass_obj = pass_context
+def pass_context(function: Any) -> Any:
+    return _passing(_Context(), function)
+
+def pass_obj(function: Any) -> Any:
+    return _passing(unknown(), function)
 
 class option:
     def __init__(self, *names: Any, **settings: Any) -> None:
@@ -61,7 +77,7 @@ class option:
         default = given.get("default")
         kind = given.get("type", str if default is None else type(default))
         is_plain = surely(kind in (int, float, str, bool)) and not callable(default)
-        for word in ("callback", "multiple", "count", "flag_value", "nargs"):
+        for word in ("callback", "cls", "multiple", "count", "flag_value", "nargs"):
             is_plain = is_plain and word not in given
         settings = {"dest": name.replace("-", "_").lower(), "type": converter(kind)}
         if not is_plain:
@@ -77,14 +93,18 @@ class argument(option):
 class Command:
     def __init__(self, name: Any = None, callback: Any = None, **options: Any) -> None:
         self.name, self.callback, self.commands = name, _callback(callback), {}
+        _note_defaults(options.get("context_settings") or ())
     def __call__(self, args: Any = None, *rest: Any, **options: Any) -> Any:
         if not is_followed():
             return any_setting()
+        _note_defaults(options)
         given, chain = words(args), [self]
         while chain[-1].commands:
             chain.append(chain[-1].commands[_pick(list(chain[-1].commands), given)])
         for command in chain:
             values, given = parse(command.callback.options, given, command is chain[-1])
+            if "has_other_defaults" in kept("click"):
+                values = {name: any_setting() for name in values}
             result = command.callback(**values)
         return result
     main = __call__
@@ -93,26 +113,26 @@ class Group(Command):
     def add_command(self, cmd: Any, name: Any = None) -> None:
         self.commands[name or cmd.name] = cmd
     def command(self, name: Any = None, **options: Any) -> Any:
-        return _Maker(Command, self).given(name)
+        return _Maker(Command, self, options).given(name)
     def group(self, name: Any = None, **options: Any) -> Any:
-        return _Maker(Group, self).given(name)
+        return _Maker(Group, self, options).given(name)
 
 class _Maker:
-    def __init__(self, kind: Any, group: Any) -> None:
-        self.kind, self.group, self.name = kind, group, None
+    def __init__(self, kind: Any, group: Any, options: Any) -> None:
+        self.kind, self.group, self.options, self.name = kind, group, options, None
     def given(self, name: Any) -> Any:
         if callable(name):
             return self(name)
         self.name = name
         return self
     def __call__(self, function: Any) -> Any:
-        made = self.kind(self.name or function.__name__.replace("_", "-"), function)
+        made = self.kind(self.name or function.__name__.replace("_", "-"), function, **self.options)
         if self.group is not None:
             self.group.add_command(made)
         return made
 
 def command(name: Any = None, **options: Any) -> Any:
-    return _Maker(Command, None).given(name)
+    return _Maker(Command, None, options).given(name)
 
 def group(name: Any = None, **options: Any) -> Any:
-    return _Maker(Group, None).given(name)
+    return _Maker(Group, None, options).given(name)

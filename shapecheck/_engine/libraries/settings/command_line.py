@@ -54,6 +54,18 @@ class _Option(NamedTuple):
         name = self.flag if self.is_positional else self.flag.lstrip("-").replace("-", "_")
         return self.settings.get("dest") or name
 
+    @property
+    def is_needed(self) -> bool:
+        if self.is_positional and self.settings.get("nargs") not in ("?", "*"):
+            return True
+        return self.settings.get("required", False) is not False
+
+    @property
+    def has_own_action(self) -> bool:
+        """Such an action may set any option, as one that loads a file does."""
+        action = self.settings.get("action", "store")
+        return not (action is None or isinstance(action, str) or action in _SWITCHES)
+
 
 native("command_line.is_followed")(lambda m: m.default_run is not None)
 
@@ -90,11 +102,11 @@ def _command(m: Machine, names: Value, words: Value) -> Value:
 
 @native("command_line.parse")
 def _parse(m: Machine, options: Value, words: Value, is_strict: Value) -> Value:
-    """Among `options`, a dict sets the defaults of those before it."""
+    """Among `options`, a dict sets defaults, and a string starts the options of that command."""
     entries, given = sequences.items_of(m, options), sequences.items_of(m, words)
     declared = [_option(m, entry) if isinstance(entry, Instance) else entry for entry in entries]
     texts = [word for word in given if isinstance(word, str)]
-    is_known = all(isinstance(entry, (Dict, _Option)) for entry in declared)
+    is_known = all(isinstance(entry, (Dict, _Option, str)) for entry in declared)
     if not (m.default_run and is_known and len(texts) == len(given)):
         return _any_setting(m), _any_setting(m)
     m.default_run.is_particular = True
@@ -102,12 +114,10 @@ def _parse(m: Machine, options: Value, words: Value, is_strict: Value) -> Value:
     found, rest = _split(m, known, texts, is_strict is True)
     if found is None:
         return _any_setting(m), _any_setting(m)
-    values = Dict()
-    for entry in declared:
-        if not isinstance(entry, _Option):
-            mappings.update(m, values, entry)
-        elif entry.dest not in values.slots and (default := _default(m, entry)) is not MISSING:
-            values.slots[entry.dest] = default
+    used = [known[index] for index, _ in found] + [option for option in known if option.is_needed]
+    if any(option.has_own_action for option in used):
+        return _any_setting(m), _any_setting(m)
+    values = _defaults(m, declared)
     for index, text in found:
         option = known[index]
         values.slots[option.dest] = _given(m, option, text, values.slots.get(option.dest))
@@ -172,6 +182,32 @@ def _split(
     return found, rest
 
 
+def _defaults(m: Machine, declared: list[Any]) -> Dict:
+    """Within one command, the first option for a name gives its default, until it is replaced."""
+    values = Dict()
+    owners: dict[object, _Option] = {}
+    preset: set[object] = set()
+    for entry in declared:
+        if isinstance(entry, str):
+            owners, preset = {}, set()
+        elif isinstance(entry, Dict):
+            mappings.update(m, values, entry)
+            preset.update(entry.slots)
+            for name, value in entry.slots.items():
+                if name in owners and isinstance(value, str):
+                    values.slots[name] = _converted(m, owners[name], value)
+        elif entry.dest not in owners or set(owners[entry.dest].flags) <= set(entry.flags):
+            if entry.dest in preset and "default" not in entry.settings:
+                settings = {**entry.settings, "default": values.slots[entry.dest]}
+                entry = entry._replace(settings=settings)
+            if (default := _default(m, entry)) is not MISSING:
+                owners[entry.dest] = entry
+                # Defaults that were not read may have been meant for this option.
+                is_vague = is_open(values) and "default" not in entry.settings
+                values.slots[entry.dest] = _any_setting(m) if is_vague else default
+    return values
+
+
 def _default(m: Machine, option: _Option) -> Value:
     settings, action = option.settings, option.settings.get("action")
     usual = not _CONSTANT_ACTIONS[action] if action in _CONSTANT_ACTIONS else None
@@ -180,9 +216,11 @@ def _default(m: Machine, option: _Option) -> Value:
         return MISSING
     if option.is_positional and count == "*" and default is None:
         default = List(())
-    is_needed = option.is_positional and count not in ("?", "*")
-    if is_needed or settings.get("required", False) is not False:
-        return _any_setting(m)
+    if option.is_needed:
+        # What it selects may come with other options, so its branches are no part of the promise.
+        needed = _any_setting(m)
+        needed.may_test_sizes = True
+        return needed
     text = _shown(default)
     if isinstance(default, str) and "is_converted" not in settings:
         default = _converted(m, option, default)
