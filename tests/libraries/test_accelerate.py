@@ -12,7 +12,7 @@ def test_it_hands_back_what_it_is_given():
         from accelerate import Accelerator
         from torch.utils.data import DataLoader
 
-        accelerator = Accelerator(cpu=True)
+        accelerator = Accelerator(cpu=True, mixed_precision="no")
         model = nn.Sequential(nn.Linear(8, 3))
         optimizer = torch.optim.SGD(model.parameters(), lr=0.1)
         loader = DataLoader(torch.zeros(8, 8), batch_size=4)

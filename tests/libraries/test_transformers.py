@@ -6,6 +6,8 @@ import pytest
 from marks import check
 from real_runs import agrees
 
+# transformers imports torchvision, which needs help beside a torch that is built for the CPU.
+pytest.importorskip("vision")
 transformers = pytest.importorskip("transformers")
 
 SETTING = """
@@ -193,7 +195,7 @@ def test_checkpoints(saved):
             def forward(self, ids):
                 return self.head(self.bert(ids)[0])
 
-        reveal_type(Tagger.from_pretrained(BERT, num_labels=6)(ids))  # R: Tensor[Floating, 2, 5, 6]
+        reveal_type(Tagger.from_pretrained(BERT, num_labels=6)(ids))  # R: Tensor[Inexact, 2, 5, 6]
         """,
         saved,
     )
