@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy
 from _given import FLOAT, NUMBER, array, some_count, some_flag, some_float
 from _helpers import certainly, is_known, unknown
 from gymnasium._catalogue import spaces_of
@@ -29,7 +30,9 @@ class Made(Env):
             return self._observe(), unknown(), unknown()
         if name in ("Acrobot", "CartPole", "MountainCar"):
             return self._observe(), some_float(), some_flag()
-        rank = getattr(action, "ndim", 1)
+        rank = (
+            numpy.ndim(action) if certainly(action, (list, tuple)) else getattr(action, "ndim", 1)
+        )
         if is_known(rank) and rank > 1:
             # The action's spare axes may spread to the state.
             return unknown(), unknown(), some_flag()

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from _helpers import unknown
+from _helpers import overrides, unknown
 
 # The unknown base stands for the rest of the class, so no attribute is taken to be missing.
 class Env(unknown()):
@@ -35,10 +35,11 @@ class Wrapper(Env):
     @property
     def unwrapped(self) -> Any:
         return self.env.unwrapped
+    # Before Gym 0.10, these called `_reset` and `_step`, which wrappers of that time override.
     def reset(self, **options: Any) -> Any:
-        return self.env.reset(**options)
+        return unknown() if overrides(self, "_reset") else self.env.reset(**options)
     def step(self, action: Any) -> Any:
-        return self.env.step(action)
+        return unknown() if overrides(self, "_step") else self.env.step(action)
 
 class ObservationWrapper(Wrapper):
     def reset(self, **options: Any) -> Any:

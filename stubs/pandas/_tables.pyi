@@ -20,6 +20,20 @@ def table(cells: Any) -> Any:
     made._hold(cells)
     return made
 
+class MultiIndex(unknown()):
+    def __init__(self, *args: object, **options: object) -> None:
+        return None
+    @staticmethod
+    def from_arrays(*args: object, **options: object) -> Any:
+        return MultiIndex()
+    from_product = from_tuples = from_frame = from_arrays
+
+def _has_levels(labels: Any) -> Any:
+    """Under such labels, one name stands for several columns."""
+    if certainly(labels, (list, dict)):
+        return surely(any(isinstance(label, (list, tuple, numpy.ndarray)) for label in labels))
+    return certainly(labels, MultiIndex)
+
 def _is_all(key: Any) -> Any:
     return certainly(key, slice) and surely(key.start is None and key.stop is None and not key.step)
 
@@ -87,6 +101,8 @@ class _ByLabel:
 
 class _Table:
     _is_container = True
+    # NumPy's functions give tables back, and align them by their labels.
+    __array_priority__ = 1000
 
     def _hold(self, cells: Any) -> None:
         object.__setattr__(self, "_cells", cells)
@@ -112,7 +128,9 @@ class _Table:
         return unknown()
     def __getattr__(self, name: str) -> Any: ...
     def __setattr__(self, name: Any, value: Any) -> None:
-        if not surely(name in ("columns", "index", "name")):
+        if surely(name == "columns") and _has_levels(value):
+            self._hold(unknown())
+        elif not surely(name in ("columns", "index", "name")):
             # It may name a column.
             self._hold(array(self._cells.shape))
     def __len__(self) -> int:
@@ -175,6 +193,8 @@ class _Table:
             shape = (some_count(), *self._cells.shape[1:])
             return self._result(array(shape, self._dtype()), options)
         return self._changed(**options)
+    def dropna(self, axis: Any = 0, *args: object, **options: Any) -> Any:
+        return self._filtered(axis=axis, **options)
     def _changed(self, *args: object, **options: Any) -> Any:
         if not surely(not options.get("inplace", False)):
             self._blur()
@@ -201,7 +221,7 @@ class _Table:
     sort_values = sort_index = rename = rename_axis = set_axis = _reordered
     fillna = ffill = bfill = pad = backfill = interpolate = replace = clip = _refilled
     where = mask = abs = round = _refilled
-    dropna = drop_duplicates = query = _filtered
+    drop_duplicates = query = _filtered
     drop = reset_index = set_index = eval = _changed
     isnull = notna = notnull = isin = isna
     __add__ = __sub__ = __mul__ = __truediv__ = __floordiv__ = __mod__ = __pow__ = _arithmetic
@@ -245,6 +265,12 @@ class Series(_Table):
     to_list = tolist
 
 class DataFrame(_Table):
+    def __new__(
+        cls, data: Any = None, index: Any = None, columns: Any = None, *args: Any, **options: Any
+    ) -> Any:
+        if _has_levels(data if certainly(data, dict) else columns):
+            return unknown()
+        return object.__new__(cls)
     def __init__(
         self, data: Any = None, index: Any = None, columns: Any = None, *args: Any, **options: Any
     ) -> None:
@@ -270,6 +296,8 @@ class DataFrame(_Table):
         elif _are_names(columns):
             self._hold(array((some_count(), len(columns))))
     def __getitem__(self, key: Any) -> Any:
+        if not rank_is(self._cells, 2):
+            return unknown()
         rows = len(self._cells)
         if certainly(key, (str, int)):
             return table(Indexing((rows,), self._dtype()))
@@ -281,6 +309,8 @@ class DataFrame(_Table):
             return self._with_rows(some_count())
         return unknown()
     def __setitem__(self, key: Any, value: Any) -> None:
+        if not rank_is(self._cells, 2):
+            return
         rows = len(self._cells)
         if surely(rows == 0):
             # The first column brings the rows.
@@ -304,6 +334,8 @@ class DataFrame(_Table):
     def T(self) -> Any:
         return table(self._cells.T)
     def drop(self, labels: Any = None, axis: Any = 0, **options: Any) -> Any:
+        if not rank_is(self._cells, 2):
+            return unknown()
         rows, width = self._cells.shape
         if surely(labels is None and "index" not in options):
             labels, axis = options.get("columns"), 1

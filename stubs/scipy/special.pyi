@@ -5,12 +5,21 @@ from typing import Any
 import _given
 import numpy
 from _given import surely
-from _helpers import unknown
+from _helpers import certainly, unknown
 from numpy._arithmetic import _inexact
 
-expit = logit = log_expit = erf = erfc = erfcx = erfinv = erfcinv = ndtr = ndtri = _inexact
-gamma = gammaln = loggamma = digamma = psi = log_ndtr = entr = expm1 = log1p = _inexact
-i0 = i1 = i0e = i1e = j0 = j1 = k0 = k1 = y0 = y1 = _inexact
+def _unary(x: Any, /, *args: Any, **options: Any) -> Any:
+    found = _inexact(x, *args, **options)
+    if certainly(x, numpy.ndarray) and surely(x.dtype in _NARROW):
+        # These have no loops for half precision, and differ in which they take instead.
+        return _given.array(found.shape, _given.FLOAT)
+    return found
+
+_NARROW = (numpy.bool, numpy.int8, numpy.uint8, numpy.int16, numpy.uint16, numpy.float16)
+
+expit = logit = log_expit = erf = erfc = erfcx = erfinv = erfcinv = ndtr = ndtri = _unary
+gamma = gammaln = loggamma = digamma = psi = log_ndtr = entr = expm1 = log1p = _unary
+i0 = i1 = i0e = i1e = j0 = j1 = k0 = k1 = y0 = y1 = _unary
 
 def _binary(x1: Any, x2: Any, /, *args: object, **options: object) -> Any:
     if not surely(isinstance(x1, _PLAIN) and isinstance(x2, _PLAIN) and not args):

@@ -124,8 +124,12 @@ class Reducer(Transformer):
         count = self.n_components
         # Some keep fewer components than they are asked for, if the data has no more.
         is_met = certainly(count, int) and not (surely(count > features) or surely(count > rows))
-        self._width = self.n_components_ = count if is_met else some_count()
-        self.components_ = fit((self._width, features), floating(X))
+        self.n_components_ = count if is_met else some_count()
+        self.components_ = fit((self.n_components_, features), floating(X))
+    @property
+    def _width(self) -> Any:
+        """A program may keep fewer components after the fitting."""
+        return None if self._features is None else len(self.components_)
     def _result_dtype(self, values: Any) -> Any:
         return values.dtype if surely(values.dtype == numpy.float64) else FLOAT
     def inverse_transform(self, X: Any) -> Any:

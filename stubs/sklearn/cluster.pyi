@@ -13,7 +13,9 @@ class KMeans(Clusterer, Transformer):
     def _learn(self, X: Any, y: Any, rows: Any, features: Any) -> None:
         self.labels_ = fit((rows,), "int32")
         self.cluster_centers_ = fit((self.n_clusters, features), floating(X))
-        self._width = len(self.cluster_centers_)
+    @property
+    def _width(self) -> Any:
+        return None if self._features is None else len(self.cluster_centers_)
 
 class MiniBatchKMeans(KMeans): ...
 class DBSCAN(Clusterer): ...

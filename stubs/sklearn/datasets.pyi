@@ -14,6 +14,9 @@ class _Bunch(unknown()):
         return getattr(self, key)
     def __setitem__(self, key: Any, value: Any) -> None:
         setattr(self, key, value)
+    def update(self, *args: Any, **options: Any) -> None:
+        for key, value in dict(*args, **options).items():
+            setattr(self, key, value)
 
 def _loaded(make: Any, shape: Any, dtype: Any, options: Any, outputs: Any = ()) -> Any:
     is_pair, as_frame = options.get("return_X_y", False), options.get("as_frame", False)

@@ -100,7 +100,7 @@ class LoadedModel(PreTrainedModel, GenerationMixin):
     def __init__(self, family: str, task: str, config: Any) -> None:
         stand_in(self)
         self.config, self._family, self._task = config, family, task
-        self._hidden = getattr(config, "hidden_size", unknown())
+        self._hidden = self._pooled = getattr(config, "hidden_size", unknown())
         self._width = getattr(config, "vocab_size" if task in _WORDS else "num_labels", unknown())
         self._is_as_loaded = True
     def __setattr__(self, name: Any, value: Any) -> None:
@@ -111,6 +111,8 @@ class LoadedModel(PreTrainedModel, GenerationMixin):
         if name in _HEADS:
             # Whoever has the head may replace a part of it.
             self._width = unknown()
+        elif name == "pooler":
+            self._pooled = unknown()
         return unknown()
     def resize_token_embeddings(self, new_num_tokens: Any = None, *args: Any, **kwargs: Any) -> Any:
         if new_num_tokens is not None:
@@ -159,7 +161,7 @@ class LoadedModel(PreTrainedModel, GenerationMixin):
         if not self._task:
             rows = sizes[0]
             states = tuple([_floats(*sizes, self._hidden) for _ in range(some_size() + 1)])
-            named = {"pooler_output": _floats(rows, self._hidden), "hidden_states": states}
+            named = {"pooler_output": _floats(rows, self._pooled), "hidden_states": states}
             if self._family in _POOLED and "pooler" not in vars(self):
                 first = {**first, "pooler_output": named["pooler_output"]}
         output = LoadedOutput(first, named)

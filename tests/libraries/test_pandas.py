@@ -115,7 +115,7 @@ def test_every_method_that_works_in_place_is_declared():
     for cls in (pd.DataFrame, pd.Series):
         for name, method in inspect.getmembers(cls, inspect.isfunction):
             if name[0] != "_" and "inplace" in inspect.signature(method).parameters:
-                assert f" {name} = " in stub, name
+                assert f" {name} = " in stub or f"def {name}(" in stub, name
 
 
 def test_cells_may_hold_arrays():

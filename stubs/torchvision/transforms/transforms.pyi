@@ -3,6 +3,8 @@
 from random import choice as _choice
 from typing import Any
 
+from _helpers import certainly as _certainly
+from _helpers import surely as _surely
 from _helpers import unknown as _unknown
 from _markers import rule
 from torch.nn import Module
@@ -12,6 +14,13 @@ from torchvision.transforms.functional import InterpolationMode
 from shapecheck import Array, Tensor
 
 def _some_number() -> int: ...
+def _pair(size: Any) -> Any:
+    """A crop keeps its size as a height and a width, which its subclasses rely on."""
+    if _certainly(size, int):
+        return size, size
+    return (
+        (size[0], size[0]) if _certainly(size, (list, tuple)) and _surely(len(size) == 1) else size
+    )
 
 class Compose:
     def __init__(self, transforms: Any) -> None:
@@ -102,19 +111,22 @@ class Resize(_Layer):
     @rule("images.geometry.resize")
     def __kernel__(self, img: Pixels) -> Any: ...
 
-class CenterCrop(_Layer):
-    def __init__(self, size: object) -> None: ...
+class _Crop(_Layer):
+    def __init__(self, size: Any, *args: object, **options: object) -> None:
+        _Layer.__init__(self)
+        self.size = _pair(size)
+
+class CenterCrop(_Crop):
     @rule("images.geometry.to_size")
     def __kernel__(self, img: Pixels) -> Any: ...
 
-class RandomResizedCrop(_Layer):
-    def __init__(self, size: object, *args: object, **options: object) -> None: ...
+class RandomResizedCrop(_Crop):
     @rule("images.geometry.to_size")
     def __kernel__(self, img: Pixels) -> Any: ...
     @staticmethod
     def get_params(img: object, scale: object, ratio: object) -> tuple[int, int, int, int]: ...
 
-class RandomCrop(_Layer):
+class RandomCrop(_Crop):
     def __init__(
         self,
         size: object,
@@ -122,20 +134,20 @@ class RandomCrop(_Layer):
         pad_if_needed: object = False,
         fill: object = 0,
         padding_mode: object = "constant",
-    ) -> None: ...
+    ) -> None:
+        _Crop.__init__(self, size)
+        self.padding, self.pad_if_needed = padding, pad_if_needed
     @rule("images.geometry.crop_within")
     def __kernel__(self, img: Pixels) -> Any: ...
     @staticmethod
     def get_params(img: object, output_size: Any) -> Any:
         return _some_number(), _some_number(), output_size[0], output_size[1]
 
-class FiveCrop(_Layer):
-    def __init__(self, size: object) -> None: ...
+class FiveCrop(_Crop):
     @rule("images.geometry.several_crops", count=5)
     def __kernel__(self, img: Pixels) -> Any: ...
 
-class TenCrop(_Layer):
-    def __init__(self, size: object, vertical_flip: object = False) -> None: ...
+class TenCrop(_Crop):
     @rule("images.geometry.several_crops", count=10)
     def __kernel__(self, img: Pixels) -> Any: ...
 
