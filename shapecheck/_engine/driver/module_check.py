@@ -94,6 +94,7 @@ class ModuleCheck:
                 except PathEnds:
                     # A script that refuses its defaults promises nothing further of them.
                     if m.default_run and m.default_run.is_particular:
+                        m.default_run.was_refused = True
                         break
         return scope
 

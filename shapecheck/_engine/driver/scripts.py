@@ -1,7 +1,7 @@
 """Runs a script as its author promises that it runs, beside the check for any options.
 
 The default run comes first. If it met no option, it was that check too. Otherwise the top level is
-run again, without the costly loops at its end if the default run went through all of them.
+run again, without the costly loops and calls at its end if the default run went through them all.
 """
 
 from __future__ import annotations
@@ -79,8 +79,21 @@ class Script:
                 s in reached or not _may_fail(s) for s in inner
             ):
                 break
-            first = index if isinstance(body[index], _LOOPS) else first
+            if isinstance(body[index], _LOOPS) or self._starts_the_program(body[index]):
+                first = index
         return body[:first], body[first:]
+
+    def _starts_the_program(self, statement: ast.stmt) -> bool:
+        """Whether it calls one of the script's functions, which each default run went through.
+
+        With any options, only the path that this must take is blamed, and they took that too.
+        """
+        match statement:
+            case ast.Expr(value=ast.Call(func=ast.Name(id=name))):
+                kinds = [type(binder) for binder in self._source.binders(name)]
+                is_whole = not any(run.was_refused for run, _ in self._runs)
+                return kinds == [ast.FunctionDef] and is_whole
+        return False
 
     def add_findings(self, explains: bool) -> None:
         """Add what only the default runs found to the record of the check."""

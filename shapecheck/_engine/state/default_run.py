@@ -41,7 +41,7 @@ class DefaultRun:
         self.picks, self.has_real_imports, self.withheld = picks, has_real_imports, withheld
         # Whether it has done anything that a run with any options would not.
         self.is_particular = has_real_imports
-        self.has_read_files = False
+        self.has_read_files = self.was_refused = False
         # For each place of a finding, the steps that it took to get there.
         self.steps_to: dict[Span, int] = {}
         self.settings: dict[Setting, Value] = {}
