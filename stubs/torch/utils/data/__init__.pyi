@@ -5,7 +5,7 @@ from random import choice, randrange
 from typing import Any
 
 import torch
-from _helpers import certainly, is_known
+from _helpers import certainly, is_known, surely
 from _markers import native
 
 @native("torch.data.batches")
@@ -17,23 +17,70 @@ def _is_several(index: Any) -> Any:
     rank = getattr(index, "ndim", 0)
     return certainly(index, (list, tuple, slice, range)) or (is_known(rank) and rank > 0)
 
+def _is_position(index: Any) -> Any:
+    rank = getattr(index, "ndim", None)
+    return certainly(index, int) or surely(rank == 0)
+
 def _fetches_batches(dataset: Any) -> Any:
     if certainly(dataset, Subset) and _fetches_batches(dataset.dataset):
         return True
     verdict = hasattr(dataset, "__getitems__")
     return is_known(verdict) and verdict
 
+class _Positions:
+    """A sampler that gives one position at a time."""
+
+    def __iter__(self) -> Any:
+        return iter([_some_number() for _ in range(_some_number())])
+    def __len__(self) -> int: ...
+
+class SequentialSampler(_Positions):
+    def __init__(self, data_source: Any) -> None:
+        self.data_source = data_source
+
+class RandomSampler(_Positions):
+    def __init__(self, data_source: Any, *args: object, **options: object) -> None:
+        self.data_source = data_source
+
+class WeightedRandomSampler(_Positions):
+    def __init__(self, weights: object, num_samples: Any, *args: object, **options: object) -> None:
+        self.num_samples = num_samples
+
+class DistributedSampler(_Positions):
+    def __init__(self, dataset: Any, *args: object, **options: object) -> None:
+        self.dataset = dataset
+    def set_epoch(self, epoch: object) -> None:
+        self.epoch = epoch
+
+class SubsetRandomSampler:
+    def __init__(self, indices: Any, generator: object = None) -> None:
+        self.indices = indices
+    def __iter__(self) -> Any:
+        return iter([choice(self.indices) for _ in range(_some_number())])
+    def __len__(self) -> int:
+        return len(self.indices)
+
 class BatchSampler:
     def __init__(self, sampler: Any, batch_size: Any, drop_last: Any) -> None:
         self.sampler, self.batch_size, self.drop_last = sampler, batch_size, drop_last
     def __iter__(self) -> Any:
         index = choice(list(self.sampler))
-        batch = [index if _is_several(index) else _some_number() for _ in range(_some_number())]
+        batch = [_some_number() if _is_position(index) else index for _ in range(_some_number())]
         return iter([batch for _ in range(_some_number())])
     def __len__(self) -> int: ...
 
 class Dataset: ...
 class IterableDataset(Dataset): ...
+
+class _AtAnyIndex:
+    """A data set as it answers indices that are not known, each of which may pick several rows."""
+
+    def __init__(self, dataset: Any) -> None:
+        self.dataset = dataset
+    def __getitem__(self, idx: Any) -> Any:
+        return self.dataset[_anything()]
+    def __len__(self) -> int:
+        return len(self.dataset)
 
 class TensorDataset(Dataset):
     def __init__(self, *tensors: Any) -> None:
@@ -51,8 +98,11 @@ class Subset(Dataset):
     def __init__(self, dataset: Any, indices: Any) -> None:
         self.dataset, self.indices = dataset, indices
     def __getitem__(self, idx: Any) -> Any:
-        if _is_several(idx) or _is_several(choice(self.indices)):
+        index = choice(self.indices)
+        if _is_several(idx) or _is_several(index):
             return _anything()
+        if not (_is_position(idx) and _is_position(index)):
+            return self.dataset[_anything()]
         return self.dataset[randrange(len(self.dataset))]
     def __len__(self) -> int:
         return len(self.indices)
@@ -80,6 +130,10 @@ def random_split(dataset: Any, lengths: Any, generator: object = None) -> Any:
     return [Subset(dataset, torch.empty(n, dtype=torch.int64).tolist()) for n in counts]
 
 def default_collate(batch: Any) -> Any: ...
+def _as_sampled(dataset: Any, index: Any) -> Any:
+    if _is_several(index):
+        return None
+    return dataset if _is_position(index) else _AtAnyIndex(dataset)
 
 class DataLoader:
     def __init__(
@@ -113,11 +167,12 @@ class DataLoader:
     def _get_iterator(self) -> Any:
         if self._size is None or _fetches_batches(self.dataset):
             return _anything()
-        if self._sampler is not None and _is_several(choice(list(self._sampler))):
-            return _anything()
-        if self._batch_sampler is not None and _is_several(
-            choice(choice(list(self._batch_sampler)))
-        ):
+        dataset = self.dataset
+        if self._sampler is not None:
+            dataset = _as_sampled(dataset, choice(list(self._sampler)))
+        if self._batch_sampler is not None:
+            dataset = _as_sampled(dataset, choice(choice(list(self._batch_sampler))))
+        if dataset is None:
             return _anything()
         is_default = self.collate_fn is default_collate
         collate = None if is_known(is_default) and is_default else self.collate_fn
@@ -126,5 +181,5 @@ class DataLoader:
             return _batches(samples, _some_number(), self._size, self.drop_last, collate)
         size = self._size if self._batch_sampler is None else _some_number()
         count = len(self.dataset) if self._sampler is None else _some_number()
-        return _batches(self.dataset, count, size, self.drop_last, collate)
+        return _batches(dataset, count, size, self.drop_last, collate)
     def __len__(self) -> int: ...
