@@ -144,7 +144,9 @@ def convert(
 ) -> TensorValue:
     """`torch.tensor`, `numpy.array` and their kin."""
     if op.is_numpy and adds_axes(dtype):
-        return op.tensor((Run(),), unknown_dtype())
+        # An array keeps its axes. Those of a list may go into the elements.
+        kept = data.dims if isinstance(data, TensorValue) and ndmin == 0 else ()
+        return op.tensor((*kept, Run()), unknown_dtype())
     if isinstance(data, (tuple, list)):
         if not op.is_numpy:
             _require_numbers(op, data)

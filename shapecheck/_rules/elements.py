@@ -80,12 +80,17 @@ def holds_objects(value: Any) -> bool:
     return isinstance(dtype, DTypeVar) and OBJECT in dtype.members
 
 
+def may_hold_objects(array: TensorValue) -> bool:
+    """An element of an array of objects or records may be anything, another array included."""
+    return array.library.name == "numpy" and OTHER in array.dtype.members and not array.dtype.name
+
+
 def adds_axes(dtype: Any) -> bool:
     """Whether a NumPy dtype may be that of a subarray, as `(float, 3)` and "3f4" are."""
     if isinstance(dtype, str):
         # "c" splits each string into characters.
         return dtype == "c" or re.match(r"[<>=|]?[\d(]", dtype) is not None
-    return isinstance(dtype, tuple) or (isinstance(dtype, Opaque) and not may_be_anything(dtype))
+    return isinstance(dtype, (tuple, Opaque)) or may_be_anything(dtype)
 
 
 def number_kind(value: Any) -> type | None:

@@ -117,7 +117,7 @@ def chunk(op: Op, input: TensorValue, chunks: Any, dim: Any) -> Any:
     # A short axis gives fewer pieces than were asked for; those that exist have these sizes.
     middle = [smaller(op, step, size - step * index) for index in range(1, count - 1)]
     last = size // 2 if count == 2 else size - step * (count - 1)
-    is_long = count == 2 or op.knows(at_least(size, (count - 1) ** 2 + 1))
+    is_long = op.knows(at_least(size, (count - 1) ** 2 + 1))
     later = [(piece, 1 if is_long else unknown_size(high=1)) for piece in (*middle, last)]
     return cut.pieces((step, 1), *later)
 

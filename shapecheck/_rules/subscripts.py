@@ -5,13 +5,13 @@ from __future__ import annotations
 from typing import Any, NamedTuple
 
 from shapecheck._algebra.conditions import at_least, equal
-from shapecheck._algebra.dtypes import BOOL, INT32, INT64, INTEGER, OTHER, UINT8
+from shapecheck._algebra.dtypes import BOOL, INT32, INT64, INTEGER, UINT8
 from shapecheck._algebra.layouts import UNKNOWN_LAYOUT
 from shapecheck._algebra.shapes import Dims, RankUnknown, Run, Shape, rank_of
 from shapecheck._algebra.sizes import Expr, Size, Undecided, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.axes import aligned, broadcast, may_be_one, require_expands
-from shapecheck._rules.elements import same_dtype
+from shapecheck._rules.elements import may_hold_objects, same_dtype
 from shapecheck._rules.layouts import results
 from shapecheck._rules.libraries import TORCH
 from shapecheck._rules.literals import as_array
@@ -51,7 +51,7 @@ class _Selection(NamedTuple):
 
 def get(op: Op, input: TensorValue, index: Any) -> Any:
     dims, _, basic = _select(op, input, index)
-    if not dims and _may_hold_objects(op, input) and not getattr(input.dtype, "element", None):
+    if not dims and may_hold_objects(input) and not getattr(input.dtype, "element", None):
         return OPAQUE
     result = input.like(dims)
     if basic is None:
@@ -67,9 +67,9 @@ def get(op: Op, input: TensorValue, index: Any) -> Any:
 
 def store(op: Op, input: TensorValue, index: Any, value: Any) -> None:
     selection = _select(op, input, index)
-    if not isinstance(value, TensorValue) and (not op.is_numpy or _may_hold_objects(op, input)):
+    if not isinstance(value, TensorValue) and (not op.is_numpy or may_hold_objects(input)):
         return
-    if not selection.dims and _may_hold_objects(op, input):
+    if not selection.dims and may_hold_objects(input):
         return
     value = as_array(op, value)
     require_fills(op, value, selection.dims)
@@ -98,11 +98,6 @@ def require_fills(op: Op, value: TensorValue, dims: Dims) -> None:
     elif op.knows(at_least(extra, 1)):
         return
     require_expands(op, value, dims, "value")
-
-
-def _may_hold_objects(op: Op, input: TensorValue) -> bool:
-    """An element of an array of objects or records may be anything, another array included."""
-    return op.is_numpy and OTHER in input.dtype.members and not input.dtype.name
 
 
 def _select(op: Op, input: TensorValue, index: Any) -> _Selection:

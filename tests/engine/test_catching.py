@@ -64,7 +64,7 @@ def test_handlers(mistake, handler, is_hidden):
             if x.shape[0] != 3:
                 raise Own
         def validates(x):
-            if nowhere.is_bad(x):
+            if nowhere.is_strict():
                 raise ValueError
             return x + torch.zeros(3)
         try:

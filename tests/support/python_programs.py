@@ -10,6 +10,7 @@ revealed. Run this file for a long search, which prints each faulty program cut 
 import bisect
 import random
 import re
+import signal
 import sys
 import warnings
 from textwrap import indent
@@ -106,8 +107,10 @@ GRAMMAR = {
         | <d>.update(b=<int>) | del <d>[<key>] | <o>.extra = <int> | del <o>.k | del B.k
         | <place>, <place> = <int>, <int> | <t> = <t> | <t> = Z(<int>) | <t>.unsqueeze_(0)
         | <t> = <t> if <test> else <t> | <surgery> | <surgery> | <i>.close()
-        | vars(<o>)['n'] = <int> | <d> = <d> if <test> else {'a': <k>}""",
-    "failure": "raise ValueError | Z(x).view(<k>) | raise KeyError | <f>(<int>) | <d>[<key>]",
+        | vars(<o>)['n'] = <int> | <d> = <d> if <test> else {'a': <k>}
+        | <f>.__defaults__ = (<k>,)""",
+    "failure": """raise ValueError | Z(x).view(<k>) | raise KeyError | <f>(<int>) | <d>[<key>]
+        | raise StopIteration""",
     "caught": "Exception | Exception | ValueError | (KeyError, RuntimeError)",
     "exit": "break | continue",
     "statement": """<simple> | <simple> | <simple> | <simple> | <simple> | <simple> | <simple>
@@ -139,6 +142,8 @@ GRAMMAR = {
           ;    def __exit__(self, kind, error, trace):;        <outer>;        <simple>
         | class B(A):;    k = <int>;    def grow(self, x=2): return super().grow(<int>)
         | class B(A):;    def __init__(self, x): super().__init__(<int>);    shared = <list>
+        | class B(A):;    def __getattribute__(self, name):
+          ;        return <k> if name == 'k' else super().__getattribute__(name)
         | A.size = lambda self, x=2: self.n + <int>""",
     "probe": "Z(<int>) | Z(<f>(), <state>) | Z(<state>, <int>) | net(Z(2)) | <t> | Z(2, *<iter>)",
 }
@@ -186,8 +191,15 @@ def real_shapes(source):
         if frame.f_code.co_filename != "case.py":
             return None
         if next(lines, None) is None:
+            # Raising ends the tracing, and a `finally` or a closing generator may run on for ever.
+            signal.signal(signal.SIGVTALRM, interrupt)
+            signal.setitimer(signal.ITIMER_VIRTUAL, 0.01, 0.01)
             raise KeyboardInterrupt
         return trace
+
+    def interrupt(number, frame):
+        if frame.f_code.co_filename == "case.py":
+            raise KeyboardInterrupt
 
     scope, outer = {"reveal_type": reveal_type}, sys.gettrace()
     exec(IMPORTS, scope)
@@ -201,6 +213,7 @@ def real_shapes(source):
     except (Exception, KeyboardInterrupt):
         return None
     finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
         sys.settrace(outer)
     return shapes if next(lines, None) else None
 
@@ -304,4 +317,6 @@ def search(first, count):
 
 
 if __name__ == "__main__":
+    # Generators that are closed in a run which was cut short raise where nothing can catch it.
+    sys.unraisablehook = lambda error: None
     sys.exit(bool(search(*map(int, sys.argv[1:]))))

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from shapecheck._algebra.conditions import Claim
-from shapecheck._algebra.dtypes import OBJECT, DType, DTypeVar
+from shapecheck._algebra.dtypes import DType, DTypeVar
 from shapecheck._algebra.facts import Facts
 from shapecheck._algebra.shapes import Run
 from shapecheck._algebra.sizes import Expr, tick
@@ -44,6 +44,7 @@ from shapecheck._engine.state.values import (
     is_open,
     unknown_truth,
 )
+from shapecheck._rules.elements import may_hold_objects
 from shapecheck._rules.values import (
     OPAQUE,
     OVERRIDDEN,
@@ -206,8 +207,8 @@ class Importer:
         if isinstance(result, TensorValue):
             if result in self.given:
                 return self.given[result]
-            if not result.dims and OBJECT in result.dtype.members:
-                return self.m.unknown(Cause.UNDECIDED, "it comes out of an array of objects")
+            if not result.dims and may_hold_objects(result):
+                return self.m.unknown(Cause.UNDECIDED, "it may come out of an array of objects")
             result.source, result.is_data = result.source or self.origin, self.is_data
             return result
         if isinstance(result, (tuple, list)):

@@ -45,6 +45,9 @@ from shapecheck._engine.state.values import (
     Value,
 )
 
+# The names by which a function may raise `StopIteration`.
+_STOPPING = frozenset(("next", "StopIteration"))
+
 
 def call(m: Machine, callee: Value, arguments: Arguments, is_used: bool = True) -> Value:
     """`is_used` is false where the result is dropped."""
@@ -150,6 +153,10 @@ def new_frame(function: Function, values: dict[str, Value]) -> Frame:
 
 
 def _follow(m: Machine, function: Function, arguments: Arguments, is_used: bool) -> Value:
+    if function.is_patched or function in m.world.slots:
+        cause = m.unknown(Cause.MAY_HAVE_CHANGED, f"{function.title} was changed as an object")
+        _skip(m, function, arguments, cause)
+        return cause
     values = binding.bind(m, function, arguments)
     if values is None:
         return forgetting.give_up(
@@ -157,18 +164,18 @@ def _follow(m: Machine, function: Function, arguments: Arguments, is_used: bool)
             arguments,
             m.unknown(Cause.BAD_ARGUMENTS, f"the arguments do not fit {function.title}"),
         )
-    frame, source = new_frame(function, values), function.source
-    frame.arguments = arguments
+    source = function.source
     if not source.is_stub and source.file.may_use("yield") and syntax.is_generator(function.node):
-        run = partial(_enter, m, function, frame, arguments, is_used)
+        run = partial(_enter, m, function, values, arguments, is_used)
         return iterators.make(m, values.values(), run)
-    return _enter(m, function, frame, arguments, is_used)
+    return _enter(m, function, values, arguments, is_used)
 
 
 def _enter(
-    m: Machine, function: Function, frame: Frame, arguments: Arguments, is_used: bool
+    m: Machine, function: Function, values: dict[str, Value], arguments: Arguments, is_used: bool
 ) -> Value:
-    reported = m.reporter.reported
+    frame, reported = new_frame(function, values), m.reporter.reported
+    frame.arguments = arguments
     if m.reporter.quiet and following.only_documents(function, frame.receiver):
         return frame.receiver
     if not checks.check_arguments(m, frame):
@@ -237,9 +244,15 @@ def _given_up(
     if reason.cause is Cause.BUDGET and (m.budget.is_exhausted or not frame.is_speculative):
         m.budget.note_cut(m.frames[0].node, cause.detail)
     if not syntax.is_placeholder(function.node):
-        forgetting.forget_effects(m, function, arguments, cause)
-        import_effects.allow_for(m, function)
+        _skip(m, function, arguments, cause)
     return checks.declared_result(m, frame, cause)
+
+
+def _skip(m: Machine, function: Function, arguments: Arguments, cause: Unknown) -> None:
+    """Allow for whatever a call that is not followed may do."""
+    forgetting.forget_effects(m, function, arguments, cause)
+    import_effects.allow_for(m, function)
+    m.stops += bool(m.planning) and not _STOPPING.isdisjoint(syntax.names_in(function.node))
 
 
 def _instantiate(m: Machine, cls: Class, arguments: Arguments) -> Value:

@@ -46,6 +46,8 @@ def new_function(m: Machine, node: FunctionNode, name: str) -> Function:
         for default in filter(None, [*node.args.defaults, *node.args.kw_defaults]):
             with m.silenced(not is_local):
                 function.defaults[default] = expressions.evaluate(m, default)
+    elif not function.source.is_stub and function.source.file.may_use("defaults__"):
+        function.is_patched = name in reflection.patched_names(function.source.tree)
     return function
 
 

@@ -10,7 +10,7 @@ from shapecheck._engine.source import syntax
 from shapecheck._engine.state import iterators
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Checkpoint, Machine
-from shapecheck._engine.state.stretches import unknown_items
+from shapecheck._engine.state.stretches import is_exact, unknown_items
 from shapecheck._engine.state.values import (
     MISSING,
     Arguments,
@@ -85,6 +85,9 @@ def go_over(
         run(items, watched)
         if has_jumped:
             look()
+        # One without a plan may stand for a library's view, which can be gone over again.
+        if source.plans and is_exact(items) and not may_stop():
+            m.heap.write(source, "items", ())
     except _Disturbed as signal:
         if signal.args[0] is not source:
             raise

@@ -190,6 +190,7 @@ def _traces(m: Machine) -> tuple[int, ...]:
         reporter.withheld,
         reporter.failures,
         reporter.overruns,
+        m.stops,
         *map(len, m.handlers),
     )
 

@@ -172,6 +172,8 @@ def store(m: Machine, owner: Value, name: Value, value: Value, plainly: bool = F
         m.heap.write(m.world, (owner, name), value)
     elif isinstance(owner, TensorValue):
         BY_ARRAYS[owner.library].set_array_attribute(m, owner, name, value)
+    elif isinstance(owner, Function) and name in reflection.PATCHABLE:
+        reflection.note_patch(m, owner)
     else:
         if isinstance(owner, Unknown):
             owner.parts.pop(name, None)
@@ -236,6 +238,10 @@ def _store_on_instance(
 
 def of_instance(m: Machine, owner: Instance, name: str, plainly: bool = False) -> Value:
     """`plainly` passes over `__getattribute__`."""
+    for cls in owner.cls.mro:
+        if "__getattribute__" in cls.slots and not plainly:
+            found = _by_hook(m, owner, "__getattribute__", name)
+            return _by_hook(m, owner, "__getattr__", name) if found is MISSING else found
     own = owner.slots.get(name, MISSING)
     if own is not MISSING and type(own) is not Choice:
         return m.own(own) if type(own) is Unknown and not own.born else own
@@ -261,9 +267,8 @@ def of_instance(m: Machine, owner: Instance, name: str, plainly: bool = False) -
         return declared
     if name == "__module__" and not owner.is_sample:
         return _of_class(m, owner.cls, name)
-    for hook in ("__getattribute__", "__getattr__")[plainly:] if not is_open(owner) else ():
-        if (found := _by_hook(m, owner, hook, name)) is not MISSING:
-            return found
+    if not is_open(owner) and (found := _by_hook(m, owner, "__getattr__", name)) is not MISSING:
+        return found
     is_partial = owner.cls.is_stub and not owner.cls.is_complete
     if not (is_open(owner) or owner.is_sample or owner.cls.has_foreign_base or is_partial):
         return MISSING
@@ -277,7 +282,7 @@ def of_instance(m: Machine, owner: Instance, name: str, plainly: bool = False) -
 
 
 def _by_hook(m: Machine, owner: Instance, hook: str, name: str) -> Value:
-    """What `__getattr__` or `__getattribute__` gives for a name that is not found otherwise."""
+    """What `__getattr__` or `__getattribute__` gives for `name`, or MISSING."""
     found = special_method(m, owner, hook)
     if found is MISSING:
         return MISSING
@@ -380,6 +385,8 @@ def _of_builtin(m: Machine, owner: Value, name: str) -> Value:
         own = reflection.of_function(m, owner, name)
         if own is not MISSING:
             return own
+    if isinstance(owner, Bound) and name == "__func__":
+        return owner.function
     if isinstance(owner, Bound) and owner.is_partial and name in ("func", "keywords"):
         return owner.function if name == "func" else Dict.of(owner.arguments.keywords)
     if isinstance(owner, slice) and name in ("start", "stop", "step"):

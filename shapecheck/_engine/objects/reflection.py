@@ -23,6 +23,9 @@ from shapecheck._engine.state.values import (
     Value,
 )
 
+# The attributes of a function that decide what a call of it does.
+PATCHABLE = frozenset(("__defaults__", "__kwdefaults__", "__code__"))
+
 
 def stand_in(m: Machine, value: Value) -> Value:
     """`value`, or the class of a stub that stands in for it."""
@@ -64,6 +67,8 @@ def of_function(m: Machine, function: Function, name: str) -> Value:
     """An attribute that every function has, or MISSING."""
     if name in ("__name__", "__qualname__"):
         return function.name if name == "__name__" else function.title
+    if name in ("__defaults__", "__kwdefaults__") and _has_mutable_defaults(function, name):
+        note_patch(m, function)
     if name != "__code__" or function.source.is_stub:
         return MISSING
     node = function.node
@@ -78,6 +83,32 @@ def of_function(m: Machine, function: Function, name: str) -> Value:
         "co_argcount": len(spec.posonlyargs) + len(spec.args),
     }
     return namespace(m, code, m.unknown(Cause.NOT_MODELLED, "it is part of a code object"))
+
+
+def _has_mutable_defaults(function: Function, name: str) -> bool:
+    """Whether the defaults can be changed through the value of the attribute `name`."""
+    spec = function.node.args
+    if name == "__kwdefaults__":
+        return any(spec.kw_defaults)
+    return any(type(default) is not ast.Constant for default in spec.defaults)
+
+
+def note_patch(m: Machine, function: Function) -> None:
+    """From here on `function` may not do what its source says, so its calls are not followed."""
+    m.memos.clear()
+    m.heap.write(m.world, function, True)
+
+
+@syntax.remembered
+def patched_names(module: ast.Module) -> frozenset[str]:
+    """The last names of the functions whose defaults a module replaces or stores into."""
+    stores = [n for n in ast.walk(module) if type(getattr(n, "ctx", None)) is ast.Store]
+    places = [node.value if isinstance(node, ast.Subscript) else node for node in stores]
+    return frozenset(
+        syntax.last_name(place.value)
+        for place in places
+        if isinstance(place, ast.Attribute) and place.attr in PATCHABLE
+    )
 
 
 def members_of(cls: Class) -> list[Instance]:

@@ -36,6 +36,7 @@ from shapecheck._engine.state.stretches import (
     count_of,
     is_exact,
     is_stretch,
+    leftovers,
     may_be_absent,
     unknown_items,
 )
@@ -176,7 +177,7 @@ def take_items(m: Machine, source: List) -> Items:
     if source.kind is ListKind.ITERATOR:
         # The consumer may stop early, or share the iterator with another.
         cause = m.unknown(Cause.MAY_HAVE_CHANGED, "an iterator was partly used")
-        m.heap.write(source, "items", unknown_items(cause))
+        m.heap.write(source, "items", leftovers(cause))
         if m.planning:
             m.planning.given.append(source)
     # A set's order is not known.

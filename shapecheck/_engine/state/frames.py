@@ -129,6 +129,8 @@ class CallStack:
         # The operands of the latest comparison and the name of the latest exception, for guards.
         self.compared: Items = ()
         self.raised = ""
+        # How often code may have raised `StopIteration`, which quietly ends a `map` around it.
+        self.stops = 0
 
     def enter(self, frame: Frame) -> None:
         self.frames.append(frame)

@@ -13,8 +13,17 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar
 from shapecheck._algebra.sizes import tick
 from shapecheck._engine.state.aliases import Aliases
 from shapecheck._engine.state.causes import Cause
-from shapecheck._engine.state.stretches import unknown_items
-from shapecheck._engine.state.values import MISSING, Choice, Dict, List, Store, Unknown, Value
+from shapecheck._engine.state.stretches import leftovers, unknown_items
+from shapecheck._engine.state.values import (
+    MISSING,
+    Choice,
+    Dict,
+    List,
+    ListKind,
+    Store,
+    Unknown,
+    Value,
+)
 
 Slot: TypeAlias = tuple[Store[Any], Any]
 # Each slot that was written, with all that it has held.
@@ -193,7 +202,7 @@ class Heap:
 def blurred(store: Store[Any], cause: Unknown) -> Value:
     """What a slot of `store` holds after a write that may or may not have happened."""
     if type(store) is List:
-        return unknown_items(cause)
+        return leftovers(cause) if store.kind is ListKind.ITERATOR else unknown_items(cause)
     return Choice.among([cause, MISSING]) if type(store) is Dict else cause
 
 

@@ -17,7 +17,7 @@ from shapecheck._algebra.sizes import Expr
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.heap import Heap, Version
-from shapecheck._engine.state.values import MISSING, Choice, Module, Store, Unknown, Value
+from shapecheck._engine.state.values import MISSING, Choice, Function, Module, Store, Unknown, Value
 from shapecheck._rules.libraries import DEFAULT_LIBRARY
 from shapecheck._rules.op import Op
 
@@ -41,8 +41,9 @@ class PathState:
     def __init__(self) -> None:
         self.heap, self.facts = Heap(), Facts()
         # What belongs to no object. By a library, its default float; by a tensor, what it became
-        # in place; by a module and a name, a global that was set from outside.
-        self.world: Store[ArrayLibrary | TensorValue | tuple[Module, str]] = Store()
+        # in place; by a module and a name, a global that was set from outside; by a function,
+        # that its defaults or its code were replaced.
+        self.world: Store[ArrayLibrary | TensorValue | tuple[Module, str] | Function] = Store()
         # The modes that the `with` blocks around have switched. It is replaced, never changed.
         self.modes: Modes = {}
         # How often the facts have settled which way the code goes.

@@ -12,6 +12,7 @@ from shapecheck._engine.state.values import Unknown
 
 def raises(m: Machine, exception: str) -> NoReturn:
     m.raised = exception
+    m.stops += exception == "StopIteration"
     for catch in m.catches:
         catch.raised.add(exception)
     may_raise(m)

@@ -25,6 +25,7 @@ from shapecheck._engine.state.record import Entry
 from shapecheck._engine.state.values import (
     Instance,
     LibraryTuple,
+    List,
     Record,
     Site,
     Unknown,
@@ -91,7 +92,8 @@ def _only_starts(m: Machine, callee: Frame) -> bool:
     function, given = callee.function, callee.arguments.values() if callee.arguments else ()
     if m.frames[0].function or not (m.frames[0].source.is_script and function):
         return False
-    has_sizes = any(type(value) in (TensorValue, int, tuple) for value in given)
+    listed = [item for value in given if type(value) is List for item in value.items]
+    has_sizes = any(type(value) in (TensorValue, int, tuple) for value in (*given, *listed))
     return not (has_sizes or function.name == "__init__" or is_layer(callee.receiver))
 
 

@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from typing_extensions import TypeIs
 
 _STRETCHES = frozenset((Many, Run))
+# The length of an endless iterator.
+ENDLESS = 2**62
 
 
 def is_stretch(entry: Value) -> TypeIs[Stretch]:
@@ -51,6 +53,11 @@ def unknown_items(cause: Unknown, count: Size | None = None) -> Items:
     since = tick()
     item = cause.derived(str if cause.kind is str else None)
     return (Many(item, unknown_size() if count is None else count, since),)
+
+
+def leftovers(cause: Unknown) -> Items:
+    """What an iterator has after others took from it. Being bounded, its count may well be 0."""
+    return unknown_items(cause, unknown_size(high=ENDLESS))
 
 
 def may_be_absent(value: Value) -> TypeGuard[Choice]:

@@ -505,6 +505,8 @@ class Function:
         # The annotations, once read.
         self.specs: Memo[dict[str, Spec]] | None = None
         self.has_contract = False
+        # Whether an imported module replaces its defaults, in a statement that is not run.
+        self.is_patched = False
         # What the layer of arrays works out once from a stub's signature.
         self.operator: object = None
 

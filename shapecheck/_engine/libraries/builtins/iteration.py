@@ -17,7 +17,13 @@ from shapecheck._engine.state import branches, chance, copying, iterators, joins
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import native
-from shapecheck._engine.state.stretches import count_of, is_exact, is_stretch, unknown_items
+from shapecheck._engine.state.stretches import (
+    ENDLESS,
+    count_of,
+    is_exact,
+    is_stretch,
+    unknown_items,
+)
 from shapecheck._engine.state.values import (
     MISSING,
     Arguments,
@@ -40,8 +46,6 @@ from shapecheck._engine.state.values import (
 
 # Columns of more entries than this are not paired entry by entry.
 _MAX_PAIRED = 8
-# The length of an endless iterator.
-ENDLESS = 2**62
 
 
 def iterator(items: tuple[Value, ...]) -> List:
@@ -125,9 +129,11 @@ def _next(m: Machine, source: Value, default: Value = MISSING) -> Value:
             if isinstance(source, Instance)
             else MISSING
         )
+        m.stops += default is MISSING
         return MISSING if found is MISSING else m.call(found, Arguments())
     iterators.advance(m, source)
     items = source.items
+    m.stops += default is MISSING and not m.facts.decide(at_least(count_of(items), 1))
     if m.planning:
         m.planning.given.append(source)
     if not items:
@@ -283,8 +289,29 @@ def _filter(m: Machine, test: Value, iterable: Value) -> Value:
         )
         iterators.note_item(m)
 
-    loops.run_through(m, iterable, each)
-    return result
+    return _unless_stopped(m, iterable, each, result)
+
+
+def _unless_stopped(
+    m: Machine, iterable: Value, each: Callable[[Value], None], result: List
+) -> Value:
+    """`result` as `each` fills it, unless a `StopIteration` from there may be taken for its end."""
+    facts, may_have_stopped = m.facts, False
+
+    def watched(item: Value) -> None:
+        nonlocal may_have_stopped
+        stops = m.stops
+        try:
+            with m.silenced(may_have_stopped):
+                each(item)
+        finally:
+            may_have_stopped |= m.stops > stops
+
+    loops.run_through(m, iterable, watched)
+    if not may_have_stopped:
+        return result
+    m.facts = facts
+    return m.unknown(Cause.UNDECIDED, "a StopIteration may end the iterator early")
 
 
 def _quantified(
@@ -306,5 +333,4 @@ def starmap(m: Machine, function: Value, rows: Value) -> Value:
         sequences.extend(m, result, (m.call(function, given),))
         iterators.note_item(m)
 
-    loops.run_through(m, rows, each)
-    return result
+    return _unless_stopped(m, rows, each, result)

@@ -13,6 +13,7 @@ from shapecheck._engine.state.registry import DTYPE_ATTRIBUTES, DTYPE_PREFIXES, 
 from shapecheck._engine.state.values import MISSING, External, Value, one_of_unread, unknown_truth
 from shapecheck._rules.elements import adds_axes, as_dtype, holds_objects
 from shapecheck._rules.libraries import ARRAY_LIBRARIES, NUMPY
+from shapecheck._rules.values import may_be_anything
 
 _CLASSES = {
     "numpy.number": dtypes.NUMBER,
@@ -44,7 +45,7 @@ _CHARACTERS = {
 @native("numpy.dtype")
 def _dtype(m: Machine, value: Value, align: Value = False) -> Value:
     value = conversion.Exporter(m, m.facts).export(value)
-    if adds_axes(value):
+    if adds_axes(value) and not may_be_anything(value):
         compound = m.unknown(Cause.NOT_MODELLED, "its elements are arrays")
         compound.is_inert = True
         return compound

@@ -16,7 +16,7 @@ from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.policy import MAX_UNROLL
 from shapecheck._engine.state.registry import native
-from shapecheck._engine.state.stretches import count_of, is_exact
+from shapecheck._engine.state.stretches import ENDLESS, count_of, is_exact
 from shapecheck._engine.state.values import (
     MISSING,
     Arguments,
@@ -54,7 +54,10 @@ def _accumulate(
         m.heap.write(state, "total", total)
         sequences.extend(m, result, (total,) if keep else ())
 
+    stops = m.stops
     loops.run_over(m, sequences.slice_of(m, items, slice(1, None)), each)
+    if keep and m.stops > stops:
+        return m.unknown(Cause.UNDECIDED, "a StopIteration may end the iterator early")
     if iterators.is_stale(m, iterable):
         return m.unknown(Cause.MAY_HAVE_CHANGED, "the function changes what it goes over")
     if keep and not m.decide(at_least(count_of(items), 1)):
@@ -82,23 +85,21 @@ def _flatten(m: Machine, iterables: Value) -> Value:
 
 
 @native("itertools.repeat")
-def _repeat(m: Machine, value: Value, times: Value = iteration.ENDLESS) -> Value:
+def _repeat(m: Machine, value: Value, times: Value = ENDLESS) -> Value:
     return iteration.iterator(sequences.repeated(m, (value,), iteration.as_size(m, times)))
 
 
 @native("itertools.cycle")
 @iteration.lazy
 def _cycle(m: Machine, iterable: Value) -> Value:
-    return iteration.iterator(
-        sequences.summary(m, sequences.some_items_of(m, iterable), iteration.ENDLESS)
-    )
+    return iteration.iterator(sequences.summary(m, sequences.some_items_of(m, iterable), ENDLESS))
 
 
 @native("itertools.count")
 def _count(m: Machine, start: Value = 0, step: Value = 1) -> Value:
     since = tick()
     return (
-        iteration.iterator((Many(unknown_int(), iteration.ENDLESS, since),))
+        iteration.iterator((Many(unknown_int(), ENDLESS, since),))
         if is_size(start) and is_size(step)
         else MISSING
     )
