@@ -39,6 +39,28 @@ def test_an_iterator_is_used_up():
 
 
 @pytest.mark.parametrize(
+    "use",
+    [
+        "is_on = True; next(steps)",
+        "is_on = True; list(zip(steps, [1]))",
+        "for _ in steps: is_on = True",
+    ],
+)
+@pytest.mark.parametrize("made", ["generate()", "(step() for _ in 'ab')", "map(step, 'ab')"])
+def test_an_iterator_writes_elsewhere_once_its_inputs_change(made, use):
+    agrees(f"""
+        sizes, is_on = [2], False
+        def step(letter=None):
+            if is_on: sizes[0] = 3
+        def generate():
+            for _ in "ab": yield step()
+        steps = {made}
+        {use}
+        torch.zeros(sizes[0]).view(3)
+    """)
+
+
+@pytest.mark.parametrize(
     "patch",
     [
         "f.__defaults__ = ([3],)",

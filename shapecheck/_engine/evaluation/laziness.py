@@ -81,6 +81,10 @@ def go_over(
         iterators.pass_on(m, source)
         body(item)
 
+    def changed(item: Value) -> None:
+        iterators.rerun(m, source)
+        resumed(item)
+
     try:
         run(items, watched)
         if has_jumped:
@@ -94,5 +98,6 @@ def go_over(
         checkpoint.roll_back()
         m.restore(start)
         cause = m.unknown(Cause.MAY_HAVE_CHANGED, "the loop changes what it goes over")
-        run(unknown_items(cause), resumed)
+        run(unknown_items(cause), changed)
+        iterators.rerun(m, source)
     iterators.pass_on(m, source)

@@ -15,7 +15,7 @@ from shapecheck._engine.state import copying, joins, reporting
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.frames import PathEnds
 from shapecheck._engine.state.heap import Slot, blurred
-from shapecheck._engine.state.machine import Machine
+from shapecheck._engine.state.machine import Checkpoint, Machine
 from shapecheck._engine.state.plans import Plan
 from shapecheck._engine.state.stretches import count_of, is_exact, unknown_items
 from shapecheck._engine.state.values import (
@@ -56,6 +56,7 @@ def make(
     start, variables, logged = m.snapshot(), len(m.variables_read), len(log)
     m.planning, plan.logged, plan.is_in_step = plan, logged, bool(in_step)
     plan.born = start.version.sealed
+    plan.run, plan.scope, plan.node = run, m.frame.scope, m.frame.node
     try:
         with m.heap.journal() as plan.journal:
             result = run()
@@ -164,6 +165,24 @@ def pass_on(m: Machine, iterator: Value) -> None:
     """Its code runs on for one more item."""
     for plan in plans_of(iterator):
         _blur_writes(m, plan)
+        if plan.rerun:
+            _blur_writes(m, plan.rerun)
+
+
+def rerun(m: Machine, iterator: Value) -> None:
+    """Code that reads what has changed may write elsewhere too. Another run shows where."""
+    for plan in plans_of(iterator):
+        if plan.is_rerunning or not _is_stale(m, plan.rerun or plan, 0):
+            continue
+        plan.is_rerunning = True
+        try:
+            with m.aside(plan.scope):
+                m.frame.node, checkpoint = plan.node, Checkpoint(m)
+                again = make(m, plan.given, plan.run, tuple([one for one, _ in plan.lists]))
+                checkpoint.roll_back()
+        finally:
+            plan.is_rerunning = False
+        plan.rerun = next(iter(plans_of(again)), plan.rerun)
 
 
 def is_stale(m: Machine, iterator: Value, taken: int = 0) -> bool:
@@ -186,6 +205,7 @@ def _untouched(m: Machine, iterator: List) -> Plan | None:
     is_new = len(iterator.plans) == 1 and iterator.slots["items"] is plan.items
     if is_stale(m, iterator):
         cause = m.unknown(Cause.MAY_HAVE_CHANGED, "an iterator reads what changes before it runs")
+        rerun(m, iterator)
         m.heap.write(iterator, "items", unknown_items(cause))
         return None
     return plan if is_new else None

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import ast
+from collections.abc import Callable
 from typing import Any
 
 from shapecheck._algebra.facts import Facts
 from shapecheck._engine.state.heap import Journal, Slot, Version
 from shapecheck._engine.state.path import Modes
 from shapecheck._engine.state.record import Entry
-from shapecheck._engine.state.values import Items, List, Store, Value
+from shapecheck._engine.state.values import Items, List, Scope, Store, Value
 
 
 class Plan:
@@ -17,6 +19,13 @@ class Plan:
     since: Version
     # When its run began.
     born: int
+    # Its code, and the scope and the place in which that runs.
+    run: Callable[[], Value]
+    scope: Scope
+    node: ast.AST
+    # A later run of that code, made because what it reads had changed, and whether one is on.
+    rerun: Plan | None = None
+    is_rerunning = False
 
     def __init__(self, given: list[Value], facts: Facts, modes: Modes) -> None:
         # What it depends on. Of `lists`, it reads one item for each that it gives.
