@@ -148,3 +148,24 @@ x = torch.zeros(int(hidden("1")), 3)
 reveal_type(torch.stack(x.chunk(2)))  # R: Tensor[float32, Any, Any, 3]
 """
     )
+
+
+@pytest.mark.parametrize(
+    "flip",
+    [
+        "nowhere.configure(switches)",
+        "setattr(switches, nowhere.name, True)",
+        "switches.__dict__['WIDE'] = True",
+        "vars(switches).update(WIDE=True)",
+        "sys.modules['switches'].WIDE = True",
+    ],
+)
+def test_a_switch_of_another_module_is_flipped(flip, tmp_path):
+    (tmp_path / "switches.py").write_text("WIDE = False\ndef size(): return 3 if WIDE else 2\n")
+    source = f"""import sys, torch, nowhere, switches
+print(switches)
+torch.zeros(switches.size()).view(3)  # E: shape-mismatch
+{flip}
+torch.zeros(switches.size()).view(3)
+"""
+    assert_marks(source, Session([str(tmp_path)]))

@@ -76,6 +76,8 @@ def find(m: Machine, owner: Value, name: str) -> Value:
     if isinstance(owner, Instance):
         return of_instance(m, owner, name)
     if isinstance(owner, (Module, External)):
+        if name == "__dict__" and isinstance(owner, Module):
+            return reflection.globals_of(m, owner)
         # As in `__getattr__ = dict.__getitem__`, for a subclass.
         cls = reflection.stand_in(m, owner) if name.startswith("__") or name == "get" else owner
         return _of_class(m, cls, name) if isinstance(cls, Class) else m.member(owner, name)

@@ -18,8 +18,10 @@ from shapecheck._engine.state.values import (
     External,
     Function,
     Instance,
+    Module,
     Rest,
     Scope,
+    Unknown,
     Value,
 )
 
@@ -49,6 +51,13 @@ def variables_of(owner: Instance) -> Dict:
     view = Dict()
     view.slots, view.born = cast("dict[Value | Rest, Value]", owner.slots), 1
     view.attributes_of = owner
+    return view
+
+
+def globals_of(m: Machine, module: Module) -> Unknown:
+    """`vars(module)`. Whatever may change it makes the module's variables unknown."""
+    view = m.unknown(Cause.UNDECIDED, "it is one of a module's variables")
+    view.may_be = (module,)
     return view
 
 

@@ -10,7 +10,7 @@ from shapecheck._engine.objects import attributes, mappings, sequences, tensors
 from shapecheck._engine.state import branches, forgetting, raising, reporting
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
-from shapecheck._engine.state.registry import GENERIC_TYPES
+from shapecheck._engine.state.registry import GENERIC_TYPES, NATIVES
 from shapecheck._engine.state.stretches import count_of, is_exact
 from shapecheck._engine.state.values import (
     MISSING,
@@ -67,6 +67,8 @@ def get(m: Machine, owner: Value, index: Value) -> Value:
         field = m.unknown(Cause.NOT_MODELLED, "it is the dtype of a field, which may hold an array")
         field.is_inert = True
         return field
+    elif isinstance(owner, External) and (getter := f"{owner.name}.__getitem__") in NATIVES:
+        return m.call(External(getter), Arguments((index,)))
     elif isinstance(owner, str):
         return _character(m, owner, index)
     elif isinstance(owner, Class) and owner.style is not ClassStyle.ENUM:

@@ -32,6 +32,7 @@ from shapecheck._engine.state.values import (
     Instance,
     List,
     Many,
+    Module,
     Notation,
     Scope,
     Store,
@@ -66,6 +67,8 @@ def forget(m: Machine, values: Iterable[Value], cause: Unknown, objects: bool = 
                 _forget_named(m, value.arguments.values(), names, cause)
         elif isinstance(value, Function):
             _forget_closure(m, value, cause, pending)
+        elif isinstance(value, Module) and objects:
+            _forget_globals(m, value, cause)
         elif isinstance(value, List):
             pending.append(value.items)
             iterators.advance(m, value)
@@ -117,6 +120,23 @@ def forget_data(m: Machine, store: Class | Scope, cause: Unknown) -> None:
     for name, value in list(store.slots.items()):
         if not isinstance(value, (Function, Class, Descriptor, Deferred, Imported, Notation)):
             m.heap.write(store, name, cause.derived(name=str(name)))
+
+
+def _forget_globals(m: Machine, module: Module, cause: Unknown) -> None:
+    """Forget what a module assigns at its top level, such as its switches."""
+    source = module.source
+    if source is None or source.is_stub or not source.is_readable:
+        return
+    m.memos.clear()
+    if m.default_run and module in m.default_run.scopes:
+        forget_data(m, m.default_run.scopes[module], cause)
+        return
+    m.reads.add(source.file)
+    for top in source.tree.body:
+        for statement in syntax.statements_in(top):
+            if isinstance(statement, (ast.Assign, ast.AnnAssign)):
+                for name in syntax.bound_names(statement):
+                    m.heap.write(m.world, (module, name), cause.derived(name=name))
 
 
 def forget_slots(m: Machine, store: Dict | Instance, cause: Unknown) -> None:
@@ -186,6 +206,7 @@ def forget_receiver(m: Machine, owner: Value) -> None:
         if owner.callbacks or owner.may_be:
             held = [one for one in owner.may_be if isinstance(one, Store)]
             forget(m, (*owner.callbacks, *held), owner, objects=False)
+            forget(m, [one for one in owner.may_be if isinstance(one, Module)], owner)
     elif isinstance(owner, TensorValue):
         forget_values(owner)
     elif isinstance(owner, Bound) and owner.is_wrapper:

@@ -18,6 +18,7 @@ from shapecheck._engine.state.values import (
     DescriptorKind,
     External,
     Instance,
+    Module,
     Record,
     Super,
     Value,
@@ -105,6 +106,8 @@ def _new(m: Machine, arguments: Arguments) -> Value:
 
 @native("builtins.vars")
 def _vars(m: Machine, owner: Value) -> Value:
+    if isinstance(owner, Module):
+        return reflection.globals_of(m, owner)
     if not isinstance(owner, Instance):
         return m.unknown(Cause.UNDECIDED, "its attributes are not known")
     return reflection.variables_of(owner)

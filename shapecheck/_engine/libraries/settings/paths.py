@@ -72,6 +72,15 @@ def _arguments(m: Machine) -> Value:
 VARIABLES["sys.argv"] = _arguments
 
 
+@native("sys.modules.__getitem__")
+def _loaded_module(m: Machine, name: Value) -> Value:
+    if not isinstance(name, str) or name in ("__main__", m.frames[0].source.name):
+        return MISSING
+    if not all(part.isidentifier() for part in name.split(".")):
+        return MISSING
+    return imports.module_named(m, name, import_effects.roots_now(m))
+
+
 @native("importlib.import_module")
 def _import_module(m: Machine, name: Value, package: Value = None) -> Value:
     if not isinstance(name, str) or not isinstance(package, str | None):
