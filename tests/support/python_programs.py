@@ -151,7 +151,7 @@ FORMS = {
     kind: [form.strip() for form in re.sub(r"\n *;", ";", forms).split("|")]
     for kind, forms in GRAMMAR.items()
 }
-_MAX_DEPTH, _MAX_LINES_RUN = 4, 2000
+_MAX_DEPTH, _MAX_LINES_RUN, _MAX_SIZE, _MAX_SECONDS = 4, 2000, 2000, 2
 
 
 def expander(rng):
@@ -182,32 +182,43 @@ def source_of(steps, in_function):
 
 def real_shapes(source):
     """The shape revealed on each line, or None if the program fails or does not end."""
-    shapes, lines = {}, iter(range(_MAX_LINES_RUN))
+    shapes, lines, stops = {}, iter(range(_MAX_LINES_RUN)), []
 
     def reveal_type(tensor):
         shapes[sys._getframe(1).f_lineno] = tuple(tensor.shape)
 
-    def trace(frame, event, argument):
-        if frame.f_code.co_filename != "case.py":
-            return None
-        if next(lines, None) is None:
-            # Raising ends the tracing, and a `finally` or a closing generator may run on for ever.
-            signal.signal(signal.SIGVTALRM, interrupt)
-            signal.setitimer(signal.ITIMER_VIRTUAL, 0.01, 0.01)
-            raise KeyboardInterrupt
-        return trace
+    def stop():
+        # Raising ends the tracing, and a `finally` or a closing generator may run on for ever.
+        stops.append(signal.setitimer(signal.ITIMER_VIRTUAL, 0.01, 0.01))
+        raise KeyboardInterrupt
 
     def interrupt(number, frame):
         if frame.f_code.co_filename == "case.py":
-            raise KeyboardInterrupt
+            stop()
 
-    scope, outer = {"reveal_type": reveal_type}, sys.gettrace()
+    def trace(frame, event, argument):
+        if frame.f_code.co_filename != "case.py":
+            return None
+        return stop() if next(lines, None) is None else trace
+
+    # A list or a size that doubles at each line would fill the memory long before the last.
+    def short_list(items):
+        made = list(items)
+        return stop() if len(made) > _MAX_SIZE else made
+
+    def small_zeros(*sizes):
+        if len(sizes) > 2:
+            return zeros(()).expand(sizes)
+        return stop() if any(type(n) is int and n > _MAX_SIZE for n in sizes) else zeros(sizes)
+
+    scope, outer = {"reveal_type": reveal_type, "list": short_list}, sys.gettrace()
     exec(IMPORTS, scope)
-    zeros = scope["Z"]
-    scope["Z"] = lambda *sizes: zeros(sizes) if len(sizes) < 3 else zeros(()).expand(sizes)
+    zeros, scope["Z"] = scope["Z"], small_zeros
+    signal.signal(signal.SIGVTALRM, interrupt)
     try:
         with warnings.catch_warnings(action="ignore"):
             code = compile(source.replace("Z = torch.zeros", ""), "case.py", "exec")
+            signal.setitimer(signal.ITIMER_VIRTUAL, _MAX_SECONDS, 0.01)
             sys.settrace(trace)
             exec(code, scope)
     except (Exception, KeyboardInterrupt):
@@ -215,7 +226,7 @@ def real_shapes(source):
     finally:
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
         sys.settrace(outer)
-    return shapes if next(lines, None) else None
+    return None if stops else shapes
 
 
 def grow(seed):
