@@ -207,7 +207,12 @@ class Importer:
         if isinstance(result, TensorValue):
             if result in self.given:
                 return self.given[result]
-            if not result.dims and may_hold_objects(result):
+            # An element of a known class is made by `tensors.as_element`.
+            if (
+                not result.dims
+                and may_hold_objects(result)
+                and not getattr(result.dtype, "element", None)
+            ):
                 return self.m.unknown(Cause.UNDECIDED, "it may come out of an array of objects")
             result.source, result.is_data = result.source or self.origin, self.is_data
             return result
