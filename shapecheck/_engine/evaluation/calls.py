@@ -7,7 +7,6 @@ summary and no annotation, and a mistake shows with the sizes that really reach 
 from __future__ import annotations
 
 import ast
-from functools import partial
 
 from shapecheck._algebra.sizes import tick
 from shapecheck._engine.arrays import stub_calls
@@ -166,16 +165,22 @@ def _follow(m: Machine, function: Function, arguments: Arguments, is_used: bool)
         )
     source = function.source
     if not source.is_stub and source.file.may_use("yield") and syntax.is_generator(function.node):
-        run = partial(_enter, m, function, values, arguments, is_used)
-        return iterators.make(m, values.values(), run)
-    return _enter(m, function, values, arguments, is_used)
+        # Its code may be run more than once, each time in a new frame.
+        return iterators.make(
+            m,
+            values.values(),
+            lambda: _enter(m, function, new_frame(function, values), arguments, is_used),
+        )
+    frame = new_frame(function, values)
+    result = _enter(m, function, frame, arguments, is_used)
+    frame.scope.end()
+    return result
 
 
 def _enter(
-    m: Machine, function: Function, values: dict[str, Value], arguments: Arguments, is_used: bool
+    m: Machine, function: Function, frame: Frame, arguments: Arguments, is_used: bool
 ) -> Value:
-    frame, reported = new_frame(function, values), m.reporter.reported
-    frame.arguments = arguments
+    reported, frame.arguments = m.reporter.reported, arguments
     if m.reporter.quiet and following.only_documents(function, frame.receiver):
         return frame.receiver
     if not checks.check_arguments(m, frame):

@@ -246,6 +246,8 @@ def _dict(m: Machine, node: ast.Dict) -> Value:
 def _comprehension(m: Machine, node: Any) -> Value:
     first = evaluate(m, node.generators[0].iter)
     if type(node) is ast.GeneratorExp:
+        # It is run again if what it reads changes, perhaps after this call has ended.
+        m.frame.scope.captured()
         return iterators.make(m, (first,), partial(_gather, m, node, first))
     return _gather(m, node, first)
 
@@ -277,6 +279,7 @@ def _gather(m: Machine, node: Any, first: Value) -> Value:
     scope.is_comprehension = True
     with m.in_scope(scope):
         level(0, first)
+    scope.end()
     if isinstance(node, ast.DictComp):
         return mappings.as_dict(m, result)
     if isinstance(node, ast.SetComp):
