@@ -169,3 +169,17 @@ torch.zeros(switches.size()).view(3)  # E: shape-mismatch
 torch.zeros(switches.size()).view(3)
 """
     assert_marks(source, Session([str(tmp_path)]))
+
+
+def test_a_generator_that_recurses_without_end_is_soon_given_up():
+    agrees("""
+        sizes, source = [2, 3], iter([2, 3])
+        def again(xs):
+            global source
+            yield 2
+            for _ in (2, 3):
+                sizes.extend(list(x for x in source))
+                source = (x + y for x, y in enumerate(sizes))
+            sizes[:] = list(again(sizes))
+        next(again(sizes))
+    """)

@@ -55,7 +55,9 @@ def make(
     plan.lists = [pair for pair in plan.lists if not is_iterator(pair[0])]
     start, variables, logged = m.snapshot(), len(m.variables_read), len(log)
     m.planning, plan.logged, plan.is_in_step = plan, logged, bool(in_step)
-    plan.born = start.version.sealed
+    plan.born, plan.depth = start.version.sealed, outer.depth + 1 if outer else 0
+    # Each iterator inside others has all their writes to look through, and may be run again.
+    m.budget.steps += plan.depth**2
     plan.run, plan.scope, plan.node = run, m.frame.scope, m.frame.node
     try:
         with m.heap.journal() as plan.journal:

@@ -17,8 +17,9 @@ class Plan:
     # The items that it gave, and the state just after.
     items: Items
     since: Version
-    # When its run began.
+    # When its run began, and inside how many others.
     born: int
+    depth: int
     # Its code, and the scope and the place in which that runs.
     run: Callable[[], Value]
     scope: Scope
