@@ -32,7 +32,8 @@ def test_only_annotated_functions_get_the_note():
 
 
 def test_the_step_budget(monkeypatch):
-    monkeypatch.setattr(policies, "EXHAUSTIVE", policies.EXHAUSTIVE._replace(steps=1000))
+    for name in ("TOP_LEVEL", "EXHAUSTIVE"):
+        monkeypatch.setattr(policies, name, getattr(policies, name)._replace(steps=1000))
     body = "    x = x + 1\n" * 3000
     [note] = check(f"def long(x: Tensor[float32, 8]):  # E: shape-limit\n{body}")
     assert note.message.endswith("the step budget ran out")
