@@ -183,3 +183,20 @@ def test_a_generator_that_recurses_without_end_is_soon_given_up():
             sizes[:] = list(again(sizes))
         next(again(sizes))
     """)
+
+
+def test_a_chain_of_iterators_is_run_again_in_linear_time():
+    agrees("""
+        class Counter:
+            count = 0
+            def add(self, x):
+                self.count += x
+                return x
+        counter, chain = Counter(), iter([1, 2])
+        for _ in range(8):
+            chain = map(counter.add, chain)
+            counter.count += 1
+        list(chain)
+        torch.zeros(counter.count).view(32)
+        reveal_type(torch.zeros(2))
+    """)

@@ -174,16 +174,22 @@ def pass_on(m: Machine, iterator: Value) -> None:
 def rerun(m: Machine, iterator: Value) -> None:
     """Code that reads what has changed may write elsewhere too. Another run shows where."""
     for plan in plans_of(iterator):
-        if plan.is_rerunning or not _is_stale(m, plan.rerun or plan, 0):
+        # Once for each iterator of a chain, or each would multiply the runs of those inside it.
+        if plan in m.reruns or not _is_stale(m, plan.rerun or plan, 0):
             continue
-        plan.is_rerunning = True
+        is_outermost = not m.reruns
+        if is_outermost and m.planning:
+            m.planning.owes_rerun = True
+            continue
+        m.reruns.add(plan)
         try:
             with m.aside(plan.scope):
                 m.frame.node, checkpoint = plan.node, Checkpoint(m)
                 again = make(m, plan.given, plan.run, tuple([one for one, _ in plan.lists]))
                 checkpoint.roll_back()
         finally:
-            plan.is_rerunning = False
+            if is_outermost:
+                m.reruns.clear()
         plan.rerun = next(iter(plans_of(again)), plan.rerun)
 
 
@@ -245,7 +251,7 @@ def _blur_writes(m: Machine, plan: Plan) -> None:
 
 
 def _is_stale(m: Machine, plan: Plan, taken: int) -> bool:
-    if any(has_changed(one.items, items, taken) for one, items in plan.lists):
+    if plan.owes_rerun or any(has_changed(one.items, items, taken) for one, items in plan.lists):
         return True
     if not (plan.given or plan.slots_read):
         return False

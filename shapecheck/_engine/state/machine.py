@@ -72,6 +72,8 @@ class Machine(PathState, CallStack, Evaluator):
         self.exits: dict[Value, list[Callable[[], object]]] = {}
         # The iterator whose code is being run ahead of time.
         self.planning: Plan | None = None
+        # Those that have been run again since the outermost such run began.
+        self.reruns: set[Plan] = set()
         self.tensor_aliases: Aliases[TensorValue] = Aliases()
         # The modules that were searched for effects because others import them.
         self.indirect_imports: set[Module] = set()

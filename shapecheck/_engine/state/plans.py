@@ -24,9 +24,10 @@ class Plan:
     run: Callable[[], Value]
     scope: Scope
     node: ast.AST
-    # A later run of that code, made because what it reads had changed, and whether one is on.
+    # A later run of that code, made because what it reads had changed.
     rerun: Plan | None = None
-    is_rerunning = False
+    # Whether it took items from one that was due such a run, which waits for a real consumer.
+    owes_rerun = False
 
     def __init__(self, given: list[Value], facts: Facts, modes: Modes) -> None:
         # What it depends on. Of `lists`, it reads one item for each that it gives.
