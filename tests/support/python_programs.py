@@ -126,7 +126,7 @@ GRAMMAR = {
     "definition": """def <f>(x=<int>):<body>;    return <int> | <f> = lambda x=<int>: <int>
         | def <f>(x=2, seen=[]):;    seen.append(x);    return len(seen) + <int>
         | def <f>(x=2):<body>;    if <test>: <failure><block>;    return <int>
-        | def <f>(x=2):;    <outer>;    try: return <int>;    finally: <simple>
+        | def <f>(x=2):;    <outer>;    Z(1);    try: return <int>;    finally: <simple>
         | @functools.cache;def <f>(x=2):<body>;    return <int>
         | <f> = functools.partial(lambda y, x=2: y + <int>, <int>) | <f> = <o>.grow
         | def counter(n):;    def step(x=1):;        nonlocal n;        n += x;        return n
@@ -207,6 +207,9 @@ def real_shapes(source):
         return stop() if len(made) > _MAX_SIZE else made
 
     def small_zeros(*sizes):
+        # This also ends a function that calls itself again from its `finally`.
+        if stops:
+            stop()
         if len(sizes) > 2:
             return zeros(()).expand(sizes)
         return stop() if any(type(n) is int and n > _MAX_SIZE for n in sizes) else zeros(sizes)
