@@ -103,6 +103,8 @@ def become(m: Machine, tensor: Value, model: Value) -> None:
     m.heap.write(m.world, tensor, moved)
     if moved.dims != before.dims or moved.dtype is not before.dtype:
         for other in m.tensor_aliases.others(tensor):
+            # Loops multiply the names that a tensor may have.
+            m.step()
             either = joins.join_values(m, [m.current(other).like(), moved.like()])
             m.heap.write(m.world, other, either)
 
