@@ -15,7 +15,7 @@ from shapecheck._engine.driver.session import Session, Unit
 from shapecheck._engine.source.dependencies import Dependencies
 from shapecheck._findings import CODES
 from shapecheck._ignore_lines import IgnoreLines
-from shapecheck._ignores import Ignores, is_hidden_inside
+from shapecheck._ignores import Ignores, innermost_places
 from shapecheck._settings import Settings
 
 from ._answers import edit_answers
@@ -63,7 +63,8 @@ class ShapePass:
         ignores = Ignores(source if report.findings else "", frozenset())
         # mypy keeps a module's errors with that module, so these stay at the call.
         files = self._session.files
-        hidden = [f.call for path, f in report.inside if is_hidden_inside(files.get(path).text, f)]
+        places = innermost_places(report.inside, lambda path: files.get(path).text)
+        hidden = [call for call, place in places.items() if place is None]
         for found in [found for found in report.findings if found.span not in hidden]:
             covered = ignore_lines.of(found)
             # mypy drops the comments of a block that it thinks unreachable.

@@ -5,8 +5,9 @@ from __future__ import annotations
 import io
 import re
 import tokenize
+from collections.abc import Callable, Iterable
 
-from shapecheck._findings import Finding
+from shapecheck._findings import Finding, Span
 from shapecheck._ignore_lines import IgnoreLines
 
 _IGNORE = re.compile(r"#\s*type:\s*ignore(?:\s*\[([^\]#]*)\])?\s*(?:#|$)")
@@ -61,7 +62,18 @@ def _codes(text: str) -> set[str]:
     return set(text.replace(",", " ").split())
 
 
-def is_hidden_inside(source: str, finding: Finding) -> bool:
-    """Whether a comment in the file where a finding fails hides it, whatever calls that."""
-    ignores = Ignores(source, frozenset([finding.code]))
-    return ignores.whole_file or ignores.hides(finding._replace(call=None))
+def innermost_places(
+    inside: Iterable[tuple[str, Finding]], text_of: Callable[[str], str]
+) -> dict[Span | None, tuple[str, Finding] | None]:
+    """For each call, where its failure is shown, or None if a comment on that line hides it.
+
+    A file that is silenced as a whole does not excuse its callers, so the next one out is taken.
+    """
+    places: dict[Span | None, tuple[str, Finding] | None] = {}
+    for path, finding in inside:
+        if finding.call not in places:
+            ignores = Ignores(text_of(path), frozenset([finding.code]))
+            alone = finding._replace(call=None)
+            if not ignores.whole_file:
+                places[finding.call] = None if ignores.hides(alone) else (path, alone)
+    return places

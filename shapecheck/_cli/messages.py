@@ -94,23 +94,38 @@ class FileChecker:
             return Result(_in_cells([_unreadable(file.path, error)], notebook))
         if report is None:
             return None
-        moved = {found.call for _, found in report.inside}
-        calls = [
-            found
-            for found in report.findings
-            if found.span in moved and CODES[found.code].is_mistake
-        ]
-        own = [found for found in report.findings if found not in calls]
+        own, inside = self._placed(file, source, report)
         messages = _in_cells(self._messages(file.path, source, own, report.reveals), notebook)
-        for path, finding in report.inside:
-            if self._messages(file.path, source, [f for f in calls if f.span == finding.call], ()):
-                text, alone = self._session.files.get(path).text, finding._replace(call=None)
-                inside = self._messages(os.path.relpath(path), text, [alone], ())
-                messages += [message._replace(is_from_call=True) for message in inside]
+        messages += inside
         for path, finding in report.elsewhere:
             text = self._session.files.get(path).text
             messages += self._messages(os.path.relpath(path), text, [finding], ())
         return Result(messages, report.operators, report.losses)
+
+    def _placed(
+        self, file: SourceFile, source: str, report: Report
+    ) -> tuple[list[Finding], list[Message]]:
+        """The findings to show in the file, and the messages of those that fail in others."""
+        if not report.inside:
+            return list(report.findings), []
+        from shapecheck._ignores import innermost_places
+
+        def text_of(path: str) -> str:
+            return source if path == here else self._session.files.get(path).text
+
+        here, own, inside = os.path.abspath(file.path), list[Finding](), list[Message]()
+        places = innermost_places(report.inside, text_of)
+        for found in report.findings:
+            if found.span not in places or not CODES[found.code].is_mistake:
+                own.append(found)
+            elif (place := places[found.span]) and self._messages(file.path, source, [found], ()):
+                path, moved = place
+                if path == here:
+                    own.append(moved)
+                else:
+                    shown = self._messages(os.path.relpath(path), text_of(path), [moved], ())
+                    inside += [message._replace(is_from_call=True) for message in shown]
+        return own, inside
 
     def _messages(
         self, path: str, source: str, findings: Sequence[Finding], reveals: Sequence[Reveal]

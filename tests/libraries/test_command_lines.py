@@ -220,6 +220,9 @@ def test_an_error_is_shown_where_it_fails_if_the_call_only_starts_the_program(tm
     assert project.mypy("train.py").errors == [("train.py", 10, "shape-mismatch")]
     project.write("sizes.py", used.rstrip() + "  # type: ignore[shape-mismatch]\n")
     assert project.check(".").errors == project.mypy("train.py").errors == []
+    project.write("sizes.py", "# mypy: ignore-errors\n" + used)
+    assert project.check(".").errors == [("train.py", 7, "shape-mismatch")]
+    assert project.mypy("train.py").errors == [("train.py", 10, "shape-mismatch")]
     ignoring = program.replace("parse_args())", "parse_args())  # type: ignore")
     write(tmp_path, {"train.py": ignoring, "sizes.py": used})
     assert project.check(".").errors == []

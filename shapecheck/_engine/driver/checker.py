@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from importlib import import_module
 
 from shapecheck._engine.driver import operators, policies
@@ -83,12 +83,13 @@ class Checker:
             else:
                 # One call may lead to many failures, of which the first is the cause.
                 kind = "" if entry.is_error else entry.finding.code
-                path, found = self._placed(entry, check.source)
+                places = list(self._places(entry, check.source))
+                path, found = places[0]
                 if (entry.finding.span, kind) in calls:
                     continue
                 calls.add((entry.finding.span, kind))
                 if path != check.source.path:
-                    inside.append((path, found))
+                    inside += places
                     found = entry.finding
                 findings.setdefault((found.span, kind), found)
         texts: dict[Span, str] = {}
@@ -106,22 +107,26 @@ class Checker:
             ),
         )
 
-    def _placed(self, entry: Entry, here: Source) -> tuple[str, Finding]:
-        """The file in which a finding is best shown, and how it reads there."""
-        finding, trace = entry.finding, list(entry.trace) if entry.is_inner else []
-        while trace and not (self._is_own(trace[-1].source) and hasattr(trace[-1].node, "lineno")):
-            trace.pop()
-        if not trace:
-            return here.path, finding
-        *callers, last = trace
-        places = [origins.place(site, last.source) for site in reversed(callers)]
-        places.append(origins.place_in(here, finding.span.line, last.source))
-        notes = list(finding.notes[min(len(trace), MAX_TRACE) :])
-        if last.source.path != here.path:
-            notes = [origins.seen_from(last.source, note, here) for note in notes]
-        notes.append(f"called from {', from '.join(places)}")
-        span = blamed_span(last.node)
-        return last.source.path, finding._replace(span=span, notes=tuple(notes), call=finding.span)
+    def _places(self, entry: Entry, here: Source) -> Iterator[tuple[str, Finding]]:
+        """The files in which a finding may be shown, best first, and how it reads in each."""
+        finding, trace = entry.finding, entry.trace if entry.is_inner else ()
+        seen = set()
+        for depth, last in reversed(list(enumerate(trace))):
+            path = last.source.path
+            if path in seen or not (self._is_own(last.source) and hasattr(last.node, "lineno")):
+                continue
+            seen.add(path)
+            callers = [origins.place(site, last.source) for site in reversed(trace[:depth])]
+            callers.append(origins.place_in(here, finding.span.line, last.source))
+            notes = list(finding.notes[min(depth + 1, MAX_TRACE) :])
+            if path != here.path:
+                notes = [origins.seen_from(last.source, note, here) for note in notes]
+            notes.append(f"called from {', from '.join(callers)}")
+            span = blamed_span(last.node)
+            yield path, finding._replace(span=span, notes=tuple(notes), call=finding.span)
+            if path == here.path:
+                return
+        yield here.path, finding._replace(call=finding.span) if seen else finding
 
     def _is_own(self, source: Source) -> bool:
         is_foreign = source.is_installed and not source.path.startswith(os.getcwd() + os.sep)

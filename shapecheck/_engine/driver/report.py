@@ -39,7 +39,8 @@ class Report(NamedTuple):
     reveals: tuple[Reveal, ...]
     # Errors that it ran into in other files of the project, whose own checks report them. By path.
     elsewhere: tuple[tuple[str, Finding], ...]
-    # Some of `findings` again, as they read at the line of another file where they fail. By path.
+    # Some of `findings` again, as they read in each file on the way to where they fail, that one
+    # first. By path.
     inside: tuple[tuple[str, Finding], ...]
     dependencies: Dependencies
     # By path, since a check follows calls into other files.
