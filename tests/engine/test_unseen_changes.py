@@ -200,3 +200,14 @@ def test_a_chain_of_iterators_is_run_again_in_linear_time():
         torch.zeros(counter.count).view(32)
         reveal_type(torch.zeros(2))
     """)
+
+
+def test_a_key_may_be_absent_however_many_values_it_may_have():
+    agrees("""
+        table, way = {}, int(torch.ones(1).exp().sum())
+        if way == 7: table["k"] = 1
+        if way == 8: table["k"] = "one"
+        if way == 9: table["k"] = 1.5
+        if way == 10: table["k"] = None
+        reveal_type(torch.zeros(len(table)))
+    """)

@@ -302,7 +302,9 @@ class Joiner:
         if len(options) == 1:
             return options[0]
         if not 0 < len(options) <= MAX_OPTIONS:
-            return covering(self.m.unknown(Cause.JOIN, _DIFFERS), options)
+            any_one = covering(self.m.unknown(Cause.JOIN, _DIFFERS), options)
+            is_optional = any(option is MISSING for option in options)
+            return Choice.among([any_one, MISSING]) if is_optional else any_one
         if first_if is None:
             return Choice.among(options)
         return Choice(((first_if, options[0]), (negate(first_if), options[1])))
