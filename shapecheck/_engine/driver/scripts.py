@@ -67,6 +67,8 @@ class Script:
 
     def split(self, body: list[ast.stmt]) -> tuple[list[ast.stmt], list[ast.stmt]]:
         """The statements that are still to be run with any options, and those that need not be."""
+        if any(run.has_left_failures for run, _ in self._runs):
+            return body, []
         reached = {statement for run, _ in self._runs for statement in run.reached}
         if body and syntax.is_main_block(main := body[-1]) and not main.orelse:
             main = copy(main)

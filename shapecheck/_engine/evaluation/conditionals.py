@@ -6,7 +6,7 @@ import ast
 from contextlib import suppress
 from functools import partial
 
-from shapecheck._algebra.conditions import Condition, flags_in, negate
+from shapecheck._algebra.conditions import Condition, flags_in, negate, unread_test
 from shapecheck._engine.evaluation import expressions, guards, statements
 from shapecheck._engine.source import syntax
 from shapecheck._engine.state import branches, chance
@@ -61,6 +61,10 @@ def run_if(m: Machine, node: ast.If) -> None:
     ]
     # Code that skips a batch that is empty, or too small, is there for the others.
     branches.explore(m, cases, by_chance=syntax.only_skips(node) and chance.decides(test, True))
+    is_choice = m.default_run and m.default_run.is_particular and not chance.decides(test)
+    if is_choice and any(map(syntax.works_and_exits, (node.body, node.orelse))):
+        # What follows is in effect the other branch, which the default run need not take.
+        m.facts = m.facts.assume(unread_test(node)) or m.facts
 
 
 def _note_guard(m: Machine, node: ast.If) -> None:

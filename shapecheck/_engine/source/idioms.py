@@ -56,6 +56,8 @@ PATCHERS: set[str] = set()
 KEEP_CONTRACTS: set[str] = set()
 # Functions that only save or show what they are given.
 OUTPUT_FUNCTIONS = {"print", "write"}
+# What ends the program, when it is called or raised.
+EXITS = frozenset(("exit", "quit", "_exit", "SystemExit"))
 # Functions that show the traceback of the exception being handled.
 SHOW_TRACEBACK = {"print_exc", "format_exc", "exception"}
 # Methods of loggers, which only read what they are given.

@@ -380,6 +380,18 @@ def only_raises(block: list[ast.stmt]) -> bool:
     return all(isinstance(statement, (ast.Assign, ast.Expr)) for statement in block[:-1])
 
 
+def works_and_exits(block: list[ast.stmt]) -> bool:
+    """Whether a block ends the program, and does more before that than complain."""
+    last = block[-1] if block else None
+    call = last.exc if isinstance(last, ast.Raise) else getattr(last, "value", None)
+    if last_name(call) not in idioms.EXITS or any(
+        isinstance(status, ast.Constant) and status.value for status in getattr(call, "args", ())
+    ):
+        return False
+    called = {last_name(node) for one in block for node in walk(one) if type(node) is ast.Call}
+    return bool(called - idioms.EXITS - idioms.OUTPUT_FUNCTIONS - idioms.LOGGING_METHODS)
+
+
 def only_skips(node: ast.If) -> bool:
     """Whether an `if` does nothing but `continue` or return nothing."""
     last = node.body[-1]

@@ -46,7 +46,8 @@ def explore(
     if len(possible) == 1:
         m.facts = possible[0][0]
         return possible[0][1]()
-    by_chance = by_chance or (len(m.frames) > 1 and bool(cases) and chance.decides(cases[0][0]))
+    if cases and not by_chance and (len(m.frames) > 1 or m.default_run):
+        by_chance = chance.decides(cases[0][0])
     ends, reported, failed = [], m.reporter.reported, 0
     for facts, action in possible:
         m.heap.restore(start.version)

@@ -42,6 +42,9 @@ class DefaultRun:
         # Whether it has done anything that a run with any options would not.
         self.is_particular = has_real_imports
         self.has_read_files = False
+        # Whether something failed on a path that it need not take. The run with any options
+        # decides whether that is an error.
+        self.has_left_failures = False
         # For each place of a finding, the steps that it took to get there.
         self.steps_to: dict[Span, int] = {}
         self.settings: dict[Setting, Value] = {}

@@ -1,7 +1,8 @@
 """Turns a failure somewhere down the call stack into a finding in the checked code.
 
 `is_reportable` alone decides whether a failure counts. A callee is blamed only on a path that the
-call must take, or that chance decides, since the caller's arguments may rule out any other.
+call must take, or that chance decides, since the caller's arguments may rule out any other. So is
+a top level in the default run, since a user who takes another path may pass other options.
 """
 
 from __future__ import annotations
@@ -47,7 +48,11 @@ def is_reportable(m: Machine, raises: Exceptions = USUAL) -> bool:
         counts = all(frame.is_certain for frame in m.frames)
     else:
         counts = all(frame.is_likely for frame in m.frames[1:])
-    counts = counts and not m.facts.rests_on_unread_test()
+    if counts and m.default_run and m.default_run.is_particular:
+        counts = m.frames[0].is_likely and not m.facts.rests_on_unread_test()
+        m.default_run.has_left_failures |= not counts
+    else:
+        counts = counts and not m.facts.rests_on_unread_test()
     reporter.withheld += not counts
     return counts
 
