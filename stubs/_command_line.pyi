@@ -57,6 +57,10 @@ def typed_option(flags: Any, dest: Any, kind: Any, default: Any) -> Any:
         settings["type"] = converter(kind)
     return Option(flags, settings)
 
+def has_own_defaults(settings: Any) -> Any:
+    """False if the settings of a click context bring defaults from a map or the environment."""
+    return surely("default_map" not in settings and "auto_envvar_prefix" not in settings)
+
 def spellings(name: Any) -> Any:
     return ["--" + name.replace("_", "-"), "--" + name]
 

@@ -43,9 +43,11 @@ class _Container:
 
 class _Commands:
     def __init__(self, dest: Any) -> None:
-        self.dest, self.parsers = dest, {}
+        self.dest, self.parsers, self.aliases = dest, {}, {}
     def add_parser(self, name: Any, **options: Any) -> Any:
         self.parsers[name] = ArgumentParser(**options)
+        for alias in options.get("aliases", ()):
+            self.aliases[alias] = self.parsers[name]
         return self.parsers[name]
 
 class ArgumentParser(_Container):
@@ -66,10 +68,14 @@ class ArgumentParser(_Container):
         if self._reads_files and given:
             return any_setting(), any_setting()
         while certainly(parser._commands, _Commands):
-            name = command(list(parser._commands.parsers), given)
+            named = {**parser._commands.parsers}
+            for alias, other in parser._commands.aliases.items():
+                if alias in given:
+                    named[alias] = other
+            name = command(list(named), given)
             if parser._commands.dest is not None:
                 options.append({parser._commands.dest: name})
-            parser = parser._commands.parsers[name]
+            parser = named[name]
             options.extend([name, *parser._options])
         if namespace is None:
             namespace = SimpleNamespace()

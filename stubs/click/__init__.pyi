@@ -2,7 +2,16 @@
 
 from typing import Any
 
-from _command_line import Option, any_setting, converter, is_followed, kept, parse, words
+from _command_line import (
+    Option,
+    any_setting,
+    converter,
+    has_own_defaults,
+    is_followed,
+    kept,
+    parse,
+    words,
+)
 from _command_line import command as _pick
 from _helpers import certainly, surely, unknown
 
@@ -33,8 +42,7 @@ def _callback(function: Any) -> Any:
     return function if certainly(function, _Callback) else _Callback(function)
 
 def _note_defaults(settings: Any) -> None:
-    """With a map of defaults, those of the options no longer count."""
-    if is_followed() and not surely("default_map" not in settings):
+    if is_followed() and not has_own_defaults(settings):
         kept("click")["has_other_defaults"] = True
 
 class _Context:
@@ -77,7 +85,7 @@ class option:
         default = given.get("default")
         kind = given.get("type", str if default is None else type(default))
         is_plain = surely(kind in (int, float, str, bool)) and not callable(default)
-        for word in ("callback", "cls", "multiple", "count", "flag_value", "nargs"):
+        for word in ("callback", "cls", "multiple", "count", "flag_value", "nargs", "envvar"):
             is_plain = is_plain and word not in given
         settings = {"dest": name.replace("-", "_").lower(), "type": converter(kind)}
         if not is_plain:

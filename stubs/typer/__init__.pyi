@@ -2,7 +2,15 @@
 
 from typing import Any
 
-from _command_line import any_setting, is_followed, options_of, parse, typed_option, words
+from _command_line import (
+    any_setting,
+    has_own_defaults,
+    is_followed,
+    options_of,
+    parse,
+    typed_option,
+    words,
+)
 from _command_line import command as _pick
 from _helpers import certainly, surely
 
@@ -23,7 +31,7 @@ def _declared(name: Any, kind: Any, default: Any, extras: Any) -> Any:
             default = []
     is_positional = certainly(infos[0], Argument) if infos else not default
     is_plain = surely(kind in (int, float, str, bool))
-    for word in ("callback", "default_factory", "parser"):
+    for word in ("callback", "default_factory", "parser", "envvar"):
         if infos and word in infos[0].settings:
             default, kind = [], None
     if default and not is_plain and certainly(default[0], str):
@@ -54,6 +62,7 @@ class _Adder:
 class Typer:
     def __init__(self, **options: Any) -> None:
         self._commands, self._callbacks = {}, {}
+        self._has_own_defaults = has_own_defaults(options.get("context_settings") or ())
     def command(self, name: Any = None, **options: Any) -> Any:
         return _Adder(self._commands, name)
     def callback(self, **options: Any) -> Any:
@@ -61,7 +70,7 @@ class Typer:
     def add_typer(self, other: Any, *, name: Any = None, **options: Any) -> None:
         self._commands[name or "group"] = other
     def __call__(self, args: Any = None, **options: Any) -> Any:
-        if not is_followed():
+        if not (is_followed() and self._has_own_defaults and has_own_defaults(options)):
             return any_setting()
         given = words(args)
         chosen = self._commands[_pick(list(self._commands), given)] if self._commands else None

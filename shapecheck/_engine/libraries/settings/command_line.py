@@ -7,9 +7,11 @@ arguments. What converts a string is the checked program's code, and is only int
 from __future__ import annotations
 
 import argparse
+import ast
 from typing import Any, NamedTuple, NoReturn
 
 from shapecheck._engine.objects import mappings, sequences
+from shapecheck._engine.source import syntax
 from shapecheck._engine.state import reporting
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.default_run import Setting
@@ -172,7 +174,7 @@ def _split(
             )
         rest = parser.parse_known_args(words)[1]
         if rest and is_strict:
-            parser.error(f"unrecognized arguments: {' '.join(rest)}")
+            parser.error(_complaint(m, rest))
     except (ValueError, TypeError) as error:
         if m.modules.command_line:
             reporting.remark(
@@ -180,6 +182,16 @@ def _split(
             )
         return None, []
     return found, rest
+
+
+def _complaint(m: Machine, rest: list[str]) -> str:
+    """Why words are left over. If the run had to choose a command, the first was meant as one."""
+    if not (m.default_run and m.default_run.choices) or rest[0].startswith("-"):
+        return f"unrecognized arguments: {' '.join(rest)}"
+    names = ", ".join(map(repr, m.default_run.choices[0]))
+    # The script runs none of them.
+    m.default_run.choices.clear()
+    return f"invalid choice: {rest[0]!r} (choose from {names})"
 
 
 def _defaults(m: Machine, declared: list[Any]) -> Dict:
@@ -216,7 +228,7 @@ def _default(m: Machine, option: _Option) -> Value:
         return MISSING
     if option.is_positional and count == "*" and default is None:
         default = List(())
-    if option.is_needed:
+    if option.is_needed or (default is None and _is_taken_as_given(m, option)):
         # What it selects may come with other options, so its branches are no part of the promise.
         needed = _any_setting(m)
         needed.may_test_sizes = True
@@ -226,6 +238,32 @@ def _default(m: Machine, option: _Option) -> Value:
         default = _converted(m, option, default)
     line = getattr(option.site.node, "lineno", 1)
     return _setting(m, Setting(f"{option.flag} {text}", option.site.source.path, line), default)
+
+
+def _is_taken_as_given(m: Machine, option: _Option) -> bool:
+    """Whether the script uses an option, and never asks if it was left out."""
+    trees = {m.frames[0].source.tree, option.site.source.tree}
+    used, tested = zip(*map(_names_used_and_tested, trees), strict=True)
+    return any(option.dest in names for names in used) and not any(
+        option.dest in names for names in tested
+    )
+
+
+@syntax.remembered
+def _names_used_and_tested(tree: Any) -> tuple[set[str], set[str]]:
+    """The variables and attributes that are named, and those that are tested for truth or None."""
+    nodes, tested = syntax.walk(tree), []
+    for node in nodes:
+        if isinstance(node, (ast.If, ast.IfExp, ast.While, ast.Assert)):
+            tested.append(node.test)
+        elif isinstance(node, ast.BoolOp):
+            tested += node.values
+        elif isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not):
+            tested.append(node.operand)
+        elif isinstance(node, ast.Compare) and getattr(node.comparators[0], "value", 0) is None:
+            tested.append(node.left)
+    named = [node for node in nodes if isinstance(node, (ast.Name, ast.Attribute))]
+    return set(map(syntax.last_name, named)), set(map(syntax.last_name, tested))
 
 
 def _given(m: Machine, option: _Option, text: Any, old: Value) -> Value:
