@@ -1,4 +1,4 @@
 """pandas."""
 
 from pandas._making import concat, get_dummies, read_csv, read_table
-from pandas._tables import DataFrame, MultiIndex, Series
+from pandas._tables import DataFrame, Series

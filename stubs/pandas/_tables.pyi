@@ -1,6 +1,7 @@
 """Frames and series. Labels are not tracked, so whatever depends on them gets a new size.
 
-`_cells` is an array of the same shape.
+`_cells` is an array of the same shape. `_is_flat` says that each label surely names one column,
+which it does not if labels repeat or have several levels.
 """
 
 from typing import Any
@@ -12,27 +13,20 @@ from pandas import _checks
 
 values = Indexing = array
 
-def table(cells: Any) -> Any:
+def table(cells: Any, is_flat: Any = False) -> Any:
     """The frame or series that has these cells."""
     if not (rank_is(cells, 1) or rank_is(cells, 2)):
         return unknown()
     made = object.__new__(Series if cells.ndim == 1 else DataFrame)
     made._hold(cells)
+    made._label(is_flat)
     return made
 
-class MultiIndex(unknown()):
-    def __init__(self, *args: object, **options: object) -> None:
-        return None
-    @staticmethod
-    def from_arrays(*args: object, **options: object) -> Any:
-        return MultiIndex()
-    from_product = from_tuples = from_frame = from_arrays
-
-def _has_levels(labels: Any) -> Any:
-    """Under such labels, one name stands for several columns."""
-    if certainly(labels, (list, dict)):
-        return surely(any(isinstance(label, (list, tuple, numpy.ndarray)) for label in labels))
-    return certainly(labels, MultiIndex)
+def _are_distinct(labels: Any) -> Any:
+    if not certainly(labels, (list, tuple)):
+        return certainly(labels, range)
+    is_plain = surely(all(isinstance(label, (str, int)) for label in labels))
+    return is_plain and surely(len(set(labels)) == len(labels))
 
 def _is_all(key: Any) -> Any:
     return certainly(key, slice) and surely(key.start is None and key.stop is None and not key.step)
@@ -58,6 +52,20 @@ def _is_row(row: Any) -> Any:
     is_sequence = certainly(row, (list, tuple))
     return is_sequence and surely(all(isinstance(item, (int, float, str)) for item in row))
 
+def _has_flat_labels(data: Any) -> Any:
+    """Whether a frame that is made of `data` has."""
+    if certainly(data, dict):
+        return _are_distinct(list(data))
+    if certainly(data, list):
+        return surely(all(_is_row(row) for row in data))
+    return surely(data is None) or certainly(data, numpy.ndarray)
+
+def _fills(value: Any, rows: Any) -> Any:
+    """Whether `value` is surely one for all of these rows, or one for each."""
+    if _is_number(value) or certainly(value, str):
+        return True
+    return certainly(value, (list, numpy.ndarray, _Table)) and surely(len(value) == rows)
+
 def _count(key: Any, length: Any) -> Any:
     """The axis that positions leave of one, as a shape. None if that is not known."""
     if certainly(key, (int, slice, list, range, numpy.ndarray)):
@@ -76,7 +84,9 @@ class _ByPosition:
         rest = _count(keys[1], cells.shape[1]) if len(keys) == 2 else cells.shape[1:]
         if rows is None or rest is None:
             return unknown()
-        return table(Indexing((*rows, *rest), self.owner._dtype()))
+        # A list of positions may repeat one.
+        is_flat = (len(keys) == 1 or certainly(keys[1], slice)) and self.owner._is_flat
+        return table(Indexing((*rows, *rest), self.owner._dtype()), is_flat)
     def __setitem__(self, key: object, value: Any) -> None:
         self.owner._hold(array(self.owner.shape))
 
@@ -93,7 +103,7 @@ class _ByLabel:
         if _is_all(chosen):
             return owner.copy()
         if certainly(chosen, slice) or _is_mask(chosen):
-            return table(Indexing((len(owner), some_count()), owner._dtype()))
+            return owner._like(Indexing((len(owner), some_count()), owner._dtype()))
         return owner[chosen] if certainly(chosen, str) or _are_names(chosen) else unknown()
     def __setitem__(self, key: object, value: Any) -> None:
         # A new label adds a row or a column.
@@ -106,6 +116,10 @@ class _Table:
 
     def _hold(self, cells: Any) -> None:
         object.__setattr__(self, "_cells", cells)
+    def _label(self, is_flat: Any) -> None:
+        object.__setattr__(self, "_is_flat", is_flat)
+    def _like(self, cells: Any) -> Any:
+        return table(cells, self._is_flat)
     def _blur(self) -> None:
         rest = (some_count(),) if isinstance(self, DataFrame) else ()
         self._hold(array((some_count(), *rest)))
@@ -115,7 +129,7 @@ class _Table:
         is_one = surely(dtype == numpy.float64) or surely(dtype == numpy.float32)
         return dtype if is_one or surely(dtype == numpy.int64) else None
     def _with_rows(self, count: Any) -> Any:
-        return table(array((count, *self._cells.shape[1:]), self._dtype()))
+        return self._like(array((count, *self._cells.shape[1:]), self._dtype()))
     def _result(self, cells: Any, options: Any) -> Any:
         """What a method that takes `inplace` gives."""
         in_place = options.get("inplace", False)
@@ -124,13 +138,13 @@ class _Table:
         elif in_place:
             self._hold(cells)
         else:
-            return table(cells)
+            return self._like(cells)
         return unknown()
     def __getattr__(self, name: str) -> Any: ...
     def __setattr__(self, name: Any, value: Any) -> None:
-        if surely(name == "columns") and _has_levels(value):
-            self._hold(unknown())
-        elif not surely(name in ("columns", "index", "name")):
+        if not surely(name != "columns"):
+            self._label(surely(name == "columns") and _are_distinct(value))
+        if not surely(name in ("columns", "index", "name")):
             # It may name a column.
             self._hold(array(self._cells.shape))
     def __len__(self) -> int:
@@ -164,9 +178,9 @@ class _Table:
     def to_numpy(self, dtype: Any = None, *args: object, **options: object) -> Any:
         return values(self._cells.shape, self._dtype() if dtype is None else dtype)
     def copy(self, deep: object = True) -> Any:
-        return table(self._cells)
+        return self._like(self._cells)
     def astype(self, dtype: Any, *args: object, **options: object) -> Any:
-        return table(array(self._cells.shape, dtype))
+        return self._like(array(self._cells.shape, dtype))
     def head(self, n: Any = 5) -> Any:
         return self.iloc[:n]
     def tail(self, n: Any = 5) -> Any:
@@ -181,11 +195,19 @@ class _Table:
         result = func(self.copy(), *args, **options)
         # Before version 3, the function was given this very object.
         self._blur()
+        self._label(False)
         return result
     def update(self, other: Any, *args: object, **options: object) -> None:
         self._hold(array(self._cells.shape))
     def _reordered(self, *args: object, **options: Any) -> Any:
         return self._result(self._cells, options)
+    def _relabelled(self, *args: object, **options: Any) -> Any:
+        result = self._reordered(**options)
+        if not surely(not options.get("inplace", False)):
+            self._label(False)
+        elif certainly(result, _Table):
+            result._label(False)
+        return result
     def _refilled(self, *args: object, **options: Any) -> Any:
         return self._result(array(self._cells.shape), options)
     def _filtered(self, *args: object, **options: Any) -> Any:
@@ -201,24 +223,25 @@ class _Table:
         return unknown()
     def _arithmetic(self, other: Any) -> Any:
         if _is_number(other):
-            return table(array(self._cells.shape))
+            return self._like(array(self._cells.shape))
         return unknown()
     def _comparison(self, other: Any) -> Any:
         if _is_number(other) or certainly(other, str) or isinstance(self, Series):
-            return table(array(self._cells.shape, "bool"))
+            return self._like(array(self._cells.shape, "bool"))
         return unknown()
     def _logic(self, other: Any) -> Any:
         if _is_mask(self) and _is_mask(other):
-            return table(array((some_count(),), "bool"))
+            return self._like(array((some_count(),), "bool"))
         return unknown()
     def isna(self, *args: object) -> Any:
-        return table(array(self._cells.shape, "bool"))
+        return self._like(array(self._cells.shape, "bool"))
     def __invert__(self) -> Any:
         return self.copy()
     def __neg__(self) -> Any:
         return self.copy()
 
-    sort_values = sort_index = rename = rename_axis = set_axis = _reordered
+    sort_values = sort_index = rename_axis = _reordered
+    rename = set_axis = _relabelled
     fillna = ffill = bfill = pad = backfill = interpolate = replace = clip = _refilled
     where = mask = abs = round = _refilled
     drop_duplicates = query = _filtered
@@ -231,6 +254,7 @@ class _Table:
 
 class Series(_Table):
     def __init__(self, data: Any = None, index: Any = None, *args: Any, **options: Any) -> None:
+        self._label(False)
         if certainly(data, (list, tuple, range, numpy.ndarray)) and surely(index is None):
             self._hold(array((len(data),)))
         else:
@@ -251,7 +275,7 @@ class Series(_Table):
     def tolist(self) -> Any:
         return [unknown() for _ in range(len(self._cells))]
     def to_frame(self, name: object = None) -> Any:
-        return table(array((len(self._cells), 1), self._dtype()))
+        return table(array((len(self._cells), 1), self._dtype()), True)
     def map(self, arg: Any = None, *args: object, **options: object) -> Any:
         return table(array(self._cells.shape))
     def unique(self) -> Any:
@@ -265,16 +289,11 @@ class Series(_Table):
     to_list = tolist
 
 class DataFrame(_Table):
-    def __new__(
-        cls, data: Any = None, index: Any = None, columns: Any = None, *args: Any, **options: Any
-    ) -> Any:
-        if _has_levels(data if certainly(data, dict) else columns):
-            return unknown()
-        return object.__new__(cls)
     def __init__(
         self, data: Any = None, index: Any = None, columns: Any = None, *args: Any, **options: Any
     ) -> None:
         self._blur()
+        self._label(_are_distinct(columns) or (surely(columns is None) and _has_flat_labels(data)))
         if certainly(data, numpy.ndarray) and (rank_is(data, 1) or rank_is(data, 2)):
             width = data.shape[1] if data.ndim == 2 else 1
             dtype = options.get("dtype", data.dtype) if surely(not args) else None
@@ -299,10 +318,12 @@ class DataFrame(_Table):
         if not rank_is(self._cells, 2):
             return unknown()
         rows = len(self._cells)
+        is_flat = surely(self._is_flat)
         if certainly(key, (str, int)):
-            return table(Indexing((rows,), self._dtype()))
+            return table(Indexing((rows,), self._dtype())) if is_flat else unknown()
         if _are_names(key) or (certainly(key, list) and surely(all(type(k) is int for k in key))):
-            return table(Indexing((rows, len(key)), self._dtype()))
+            width = len(key) if is_flat else some_count()
+            return table(Indexing((rows, width), self._dtype()), is_flat and _are_distinct(key))
         if _is_range(key):
             return self.iloc[key]
         if _is_mask(key):
@@ -312,22 +333,26 @@ class DataFrame(_Table):
         if not rank_is(self._cells, 2):
             return
         rows = len(self._cells)
-        if surely(rows == 0):
-            # The first column brings the rows.
-            self._blur()
+        if not surely(rows > 0):
+            # The first column of an empty frame brings the rows.
+            self._hold(array((rows if _fills(value, rows) else some_count(), some_count())))
             return
         is_column = certainly(key, str) and certainly(value, (list, numpy.ndarray))
-        if is_column and surely(rows > 0 and getattr(value, "ndim", 1) > 0):
+        if is_column and surely(self._is_flat and getattr(value, "ndim", 1) > 0):
             _checks.Assignment(rows, len(value), "values, one for each row")
         self._hold(array((rows, some_count())))
     def __delitem__(self, key: object) -> None:
-        self._hold(array((len(self._cells), self._cells.shape[1] - 1)))
+        width = self._cells.shape[1] - 1 if surely(self._is_flat) else some_count()
+        self._hold(array((len(self._cells), width)))
     def pop(self, item: Any) -> Any:
         column = self[item]
         del self[item]
         return column
     def insert(self, loc: object, column: object, value: Any, *args: Any, **options: Any) -> None:
         self[column] = value
+        if not surely(not args and not options):
+            # Duplicates may be allowed.
+            self._label(False)
     def isetitem(self, loc: object, value: Any) -> None:
         self.update(value)
     @property
@@ -342,7 +367,7 @@ class DataFrame(_Table):
         if surely(axis in (1, "columns")):
             is_sure = surely("errors" not in options and "level" not in options)
             labels = [labels] if certainly(labels, (str, int)) else labels
-            is_counted = is_sure and certainly(labels, list)
+            is_counted = is_sure and surely(self._is_flat) and certainly(labels, list)
             width = width - len(set(labels)) if is_counted else some_count()
         elif surely(axis in (0, "index") and "columns" not in options):
             rows = some_count()

@@ -6,7 +6,7 @@ import numpy
 from _given import FLOAT, array, rank_is, some_count, some_float, some_shape, surely
 from _helpers import certainly, unknown
 from pandas._tables import DataFrame
-from sklearn import _checks
+from sklearn import _checks, _output
 
 predict = predict_proba = transform = inverse_transform = fit = array
 
@@ -23,15 +23,36 @@ class Estimator(unknown()):
     _features = None
     # Whether `y` must have one value for each sample.
     _is_single = False
+    _gives_arrays = True
 
+    def __new__(cls, *args: object, **options: object) -> Any:
+        self = object.__new__(cls)
+        # Code that is not followed makes this unknown. It may keep the estimator, and fit it later.
+        self._is_private = True
+        return self
     def __init__(self, *args: object, **options: object) -> None:
         return None
+    def __setattr__(self, name: Any, value: Any) -> None:
+        if surely(self._features is not None and name.endswith("_")):
+            # What it has learnt is being set by hand.
+            self._features = self._outputs = None
+        object.__setattr__(self, name, value)
     def fit(self, X: Any, y: Any = None, *args: object, **options: object) -> Any:
         X, y = numpy.asarray(X), self._targets(y)
         sizes = _checks.fit(X, None, y, self._is_single)
-        self._features = self.n_features_in_ = sizes[1]
+        self._features, self.n_features_in_ = None, sizes[1]
         self._learn(X, y, sizes[0], sizes[1])
+        self._features = sizes[1]
+        return self._fitted()
+    def _fitted(self) -> Any:
+        if not surely(self._is_private):
+            unknown()(self)
         return self
+    def set_output(self, **options: object) -> Any:
+        self._gives_arrays = False
+        return self
+    def _makes_arrays(self) -> Any:
+        return surely(self._gives_arrays and self._is_private and _output.SETTINGS["is_default"])
     def set_params(self, **options: Any) -> Any:
         for name in options:
             setattr(self, name, options[name])
@@ -95,25 +116,24 @@ class Transformer(Estimator):
     """`_width` is the number of columns that it makes."""
 
     _width = None
-    _gives_arrays = True
     # Whether a sparse input gives a sparse result.
     _keeps_sparse = False
 
     def _learn(self, X: Any, y: Any, rows: Any, features: Any) -> None:
         self._width = features
-    def set_output(self, **options: object) -> Any:
-        self._gives_arrays = False
-        return self
     def fit_transform(self, X: Any, y: Any = None, **options: object) -> Any:
         self.fit(X, y)
         return self.transform(X)
     def transform(self, X: Any, *args: object, **options: object) -> Any:
         values = numpy.asarray(X)
         rows = _checks.transform(values, self._features)[0]
-        if not (surely(self._gives_arrays) and (is_dense(X) or surely(not self._keeps_sparse))):
+        if not (self._makes_arrays() and (is_dense(X) or surely(not self._keeps_sparse))):
             return unknown()
-        width = self._width if certainly(self._width, int) else some_count()
+        width = self._columns()
+        width = width if certainly(width, int) else some_count()
         return transform((rows, width), self._result_dtype(values))
+    def _columns(self) -> Any:
+        return None if self._features is None else self._width
     def _result_dtype(self, values: Any) -> Any:
         return floating(values)
 
@@ -126,17 +146,16 @@ class Reducer(Transformer):
         is_met = certainly(count, int) and not (surely(count > features) or surely(count > rows))
         self.n_components_ = count if is_met else some_count()
         self.components_ = fit((self.n_components_, features), floating(X))
-    @property
-    def _width(self) -> Any:
+    def _columns(self) -> Any:
         """A program may keep fewer components after the fitting."""
-        return None if self._features is None else len(self.components_)
+        return len(self.components_)
     def _result_dtype(self, values: Any) -> Any:
         return values.dtype if surely(values.dtype == numpy.float64) else FLOAT
     def inverse_transform(self, X: Any) -> Any:
         values = numpy.asarray(X)
         if not (rank_is(values, 2) and certainly(self._features, int)):
             return unknown()
-        rows = _checks.inverse_transform(values, self._width)[0]
+        rows = _checks.inverse_transform(values, self._columns())[0]
         return inverse_transform((rows, self._features), FLOAT)
 
 class Clusterer(Estimator):

@@ -13,9 +13,8 @@ class KMeans(Clusterer, Transformer):
     def _learn(self, X: Any, y: Any, rows: Any, features: Any) -> None:
         self.labels_ = fit((rows,), "int32")
         self.cluster_centers_ = fit((self.n_clusters, features), floating(X))
-    @property
-    def _width(self) -> Any:
-        return None if self._features is None else len(self.cluster_centers_)
+    def _columns(self) -> Any:
+        return len(self.cluster_centers_)
 
 class MiniBatchKMeans(KMeans): ...
 class DBSCAN(Clusterer): ...

@@ -24,7 +24,7 @@ def _loaded(make: Any, shape: Any, dtype: Any, options: Any, outputs: Any = ()) 
         return unknown()
     data, target = make(shape, "float64"), make((shape[0], *outputs), dtype)
     if as_frame:
-        data, target = table(data), table(target)
+        data, target = table(data, True), table(target, True)
     return (data, target) if is_pair else _Bunch(data, target)
 
 def load_iris(**options: Any) -> Any:

@@ -4,6 +4,7 @@ from typing import Any
 
 import _given
 from _given import FLOAT
+from _helpers import unknown
 from sklearn._estimators import Estimator
 
 fit_transform = _given.array
@@ -15,7 +16,7 @@ class _Embedding(Estimator):
         self.embedding_ = fit_transform((rows, self.n_components), FLOAT)
     def fit_transform(self, X: Any, y: object = None, **options: object) -> Any:
         self.fit(X)
-        return self.embedding_
+        return self.embedding_ if self._makes_arrays() else unknown()
 
 class TSNE(_Embedding): ...
 class MDS(_Embedding): ...

@@ -81,7 +81,7 @@ class LabelEncoder(Estimator):
         values = numpy.asarray(y)
         _checks.LabelEncoder(values)
         self.classes_ = fit((some_count(),), values.dtype)
-        return self
+        return self._fitted()
     def transform(self, y: Any) -> Any:
         return transform((_checks.LabelEncoder(numpy.asarray(y)),), "int64")
     def fit_transform(self, y: Any) -> Any:

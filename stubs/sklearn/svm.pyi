@@ -8,7 +8,7 @@ from sklearn._estimators import SingleClassifier, SingleRegressor
 class _Kernel:
     def __new__(cls, *args: object, kernel: Any = "rbf", **options: object) -> Any:
         # A function may compare samples of any kind, such as strings.
-        return unknown() if surely(callable(kernel)) else object.__new__(cls)
+        return unknown() if surely(callable(kernel)) else super().__new__(cls)
 
 class SVC(_Kernel, SingleClassifier): ...
 class NuSVC(_Kernel, SingleClassifier): ...

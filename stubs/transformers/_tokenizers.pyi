@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy
 import torch
-from _helpers import certainly, is_known, unknown
+from _helpers import certainly, is_known, surely, unknown
 from transformers._natives import Rest, is_theirs, made_by, saved_size, some_size
 
 def _is_among(value: Any, *options: Any) -> Any:
@@ -17,6 +17,12 @@ def _is_one_text(text: Any, is_split: Any) -> Any:
     if certainly(text, (list, tuple)) and _is_among(is_split, False):
         return False
     return None
+
+def _has_words(text: Any) -> Any:
+    """Any other text may have no tokens, as not every tokenizer adds special ones."""
+    if certainly(text, (list, tuple)):
+        return surely(any(_has_words(one) for one in text))
+    return certainly(text, str) and is_known(text) and surely(text.strip() != "")
 
 def _filled(rows: Any, length: Any, kind: Any, is_one: Any, is_even: Any) -> Any:
     if _is_among(kind, "pt"):
@@ -81,7 +87,7 @@ class PreTrainedTokenizerBase(Rest):
         if not _is_among(return_overflowing_tokens, False):
             is_one = None
         rows = 1 if is_one else some_size() if is_one is None else len(text)
-        length = some_size() + 1
+        length = some_size() + 1 if _has_words(text) else some_size()
         is_even = _is_among(padding, True, "longest", "max_length")
         is_cut = _is_among(truncation, True, "longest_first", "only_first", "only_second")
         is_padded = _is_among((padding, pad_to_multiple_of), ("max_length", None))
@@ -103,13 +109,14 @@ class PreTrainedTokenizerBase(Rest):
         return batch
     def encode_plus(self, text: Any, *args: Any, **options: Any) -> Any:
         # A list is the tokens of one text.
-        return PreTrainedTokenizerBase.__call__(self, "", *args, **options)
+        one = text if certainly(text, str) else ""
+        return PreTrainedTokenizerBase.__call__(self, one, *args, **options)
     def batch_encode_plus(self, batch_text_or_text_pairs: Any, **options: Any) -> Any:
         return PreTrainedTokenizerBase.__call__(self, batch_text_or_text_pairs, **options)
     def encode(self, text: Any, *args: Any, **options: Any) -> Any:
         if certainly(text, (list, tuple)):
             return unknown()
-        return PreTrainedTokenizerBase.__call__(self, "", *args, **options)["input_ids"]
+        return PreTrainedTokenizerBase.encode_plus(self, text, *args, **options)["input_ids"]
     def __len__(self) -> Any:
         return self._size
     def add_tokens(self, *args: object, **options: object) -> Any:

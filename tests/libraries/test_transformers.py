@@ -216,3 +216,16 @@ def test_what_may_be_another_kind_of_model_is_unknown():
         reveal_type(CLIPModel.from_pretrained("a")(ids)[0])  # R: Any
         reveal_type(AutoTokenizer.from_pretrained("a")(elsewhere.text)["input_ids"])  # R: Any
     """)
+
+
+def test_a_text_may_have_no_tokens(saved):
+    runs(
+        """
+        tokenizer = T.AutoTokenizer.from_pretrained(BERT)
+        none = tokenizer(" ", add_special_tokens=False, return_tensors="pt").input_ids
+        none[:, :1] @ torch.ones(0, dtype=none.dtype)
+        torch.ones(2 if tokenizer.encode("", add_special_tokens=False) else 3) @ torch.ones(3)
+        reveal_type(tokenizer("a", return_tensors="pt").input_ids[:, :1])
+        """,
+        saved,
+    )

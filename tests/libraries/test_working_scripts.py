@@ -3,7 +3,7 @@
 import pytest
 import vision  # noqa: F401
 from real_runs import agrees
-from scripts import assert_shows, shown, write
+from scripts import assert_shows, errors_of, shown, write
 
 _PARSER = """
 import argparse, sys
@@ -207,3 +207,198 @@ def test_a_pooler_that_is_changed_has_a_width_of_its_own(tmp_path):
     """
     write(tmp_path, {"train.py": program})
     assert shown(tmp_path) == []
+
+
+_BRANCHING = """
+import argparse, os, pathlib, random, sys
+parser = argparse.ArgumentParser()
+parser.add_argument("--data", required=True)
+parser.add_argument("--width", type=int, default=5)
+args = parser.parse_args()
+"""
+# Whoever takes the branch passes --width 9973.
+USERS_CHOICES = {
+    "a variable": 'if os.environ.get("WIDE"):\n    show(args.width)',
+    "a number in a variable": 'if int(os.getenv("WIDE", "0")) > 1:\n    show(args.width)',
+    "a file": 'if pathlib.Path("wide.npy").exists():\n    show(args.width)',
+    "a needed option": 'if args.data.endswith(".npy"):\n    show(args.width)',
+    "an expression": 'os.path.isdir("wide") and show(args.width)',
+    "a call": 'def main():\n    show(args.width)\nif "WIDE" in os.environ:\n    main()',
+    "in a loop": (
+        'for name in ("a", "b"):\n'
+        "    if not os.path.exists(name):\n"
+        "        continue\n"
+        "    show(args.width)"
+    ),
+    "the other way exits": (
+        'if "WIDE" not in os.environ:\n'
+        "    np.zeros(args.width) @ np.zeros(5)\n"
+        "    sys.exit()\n"
+        "show(args.width)"
+    ),
+}
+
+
+@pytest.mark.parametrize("case", USERS_CHOICES)
+def test_a_branch_that_the_user_chooses_may_come_with_other_options(tmp_path, case):
+    write(tmp_path, {"train.py": _BRANCHING + USERS_CHOICES[case]})
+    assert shown(tmp_path) == []
+
+
+STILL_REPORTED = {
+    "the hardware": "import torch\nif torch.cuda.is_available():\n    show(args.width)",
+    "chance": "if random.random() < 0.1:\n    show(args.width)",
+    "the pass": "for i in range(1, 9000):\n    if i % 100 == 0:\n        show(args.width)",
+    "either way": 'if os.getenv("A"):\n    show(args.width)\nelse:\n    show(args.width)',
+    "after a refusal": (
+        'if not os.path.exists(args.data):\n    print("no data")\n    sys.exit(1)\nshow(args.width)'
+    ),
+    "for any options": 'if os.path.exists("last.pt"):\n    show(5)',
+    "for any options, in the last loop": (
+        'for _ in range(3):\n    if os.path.exists("last.pt"):\n        show(5)'
+    ),
+}
+
+
+@pytest.mark.parametrize("case", STILL_REPORTED)
+def test_a_branch_that_no_option_avoids(tmp_path, case):
+    write(tmp_path, {"train.py": _BRANCHING + STILL_REPORTED[case]})
+    assert shown(tmp_path) == [5]
+
+
+def test_none_is_a_default_only_where_the_script_looks_for_it(tmp_path):
+    start = _PARSER + 'parser.add_argument("--rows", type=int)\nargs = parser.parse_args()\n'
+    write(tmp_path, {"train.py": start + "np.ones(7)[: args.rows] @ np.ones(3)"})
+    assert shown(tmp_path) == []
+    assert shown(tmp_path, "--rows", "4") == [4]
+    write(tmp_path, {"train.py": start + "show(7 if args.rows is None else args.rows)"})
+    assert_shows(tmp_path, 7)
+    merging = "show({'rows': 7, **{k: v for k, v in vars(args).items() if v}}['rows'])"
+    write(tmp_path, {"train.py": start + merging})
+    assert_shows(tmp_path, 7)
+
+
+@pytest.mark.parametrize(
+    "program",
+    [
+        '@click.command()\n@click.option("--width", default=5, envvar="APP_WIDTH")\n'
+        "def main(width):\n    show(width)\nmain()",
+        '@click.command()\n@click.option("--width", default=5)\n'
+        'def main(width):\n    show(width)\nmain(auto_envvar_prefix="APP")',
+        'def main(width: int = typer.Option(5, envvar="APP_WIDTH")):\n'
+        "    show(width)\ntyper.run(main)",
+    ],
+)
+def test_a_variable_that_the_program_sets_for_an_option(tmp_path, program):
+    files = {"site_settings.py": 'import os\nos.environ["APP_WIDTH"] = "9973"'}
+    write(tmp_path, {**files, "train.py": "import click, typer, site_settings\n" + program})
+    assert shown(tmp_path) == []
+
+
+def test_a_command_that_does_not_exist(tmp_path):
+    commands = (
+        "commands = parser.add_subparsers()\n"
+        'commands.add_parser("a")\ncommands.add_parser("b", aliases=["bee"])'
+    )
+    write(tmp_path, {"train.py": _PARSER + commands + _SHOW})
+    (error,) = errors_of(tmp_path, "--width", "7", "c")
+    assert error.message.endswith("invalid choice: 'c' (choose from 'a', 'b')")
+    assert not error.notes
+    assert_shows(tmp_path, 5, "bee")
+
+
+@pytest.mark.parametrize(
+    "twice",
+    [
+        'pd.DataFrame(np.ones((6, 3)), columns=["a", "a", "b"])',
+        'pd.DataFrame(np.ones((6, 3)), columns=list("a a b".title().lower().split()))',
+        'pd.concat([frame, frame[["a"]]], axis=1).drop(columns="c")',
+        'frame.rename(columns={"c": "a"})',
+        'frame.set_axis(["a", "a", "b"], axis=1).copy().dropna().head(6)',
+        'frame[["a", "a", "b"]]',
+        "frame.iloc[:, [0, 0, 1]]",
+        'frame.iloc[:3].set_axis(["a", "a", "b"]).T',
+        'frame; frame.columns = ["a", "a", "b"]',
+        'frame; frame.rename(columns={"c": "a"}, inplace=True)',
+        'frame; frame.insert(0, "a", 1.0, allow_duplicates=True); del frame["c"]',
+        'frame; frame.columns = pd.Index([("a", 1), ("a", 2), ("b", 1)])',
+    ],
+)
+def test_a_label_that_names_two_columns(twice):
+    agrees(f"""
+        import pandas as pd
+        frame = pd.DataFrame(np.ones((6, 3)), columns=["a", "b", "c"])
+        twice = {twice}
+        twice["a"].values[:, 1], twice.loc[:, "a"].values[:, 1]
+        twice[["a", "b"]].values @ np.ones(3)
+        twice.drop(columns="a").values @ np.ones(1)
+        twice.pop("a").values[:, 1]
+        twice.values @ np.ones(1)
+    """)
+
+
+def test_the_first_column_of_an_empty_frame_brings_its_rows():
+    agrees("""
+        import pandas as pd
+        frame = pd.DataFrame()
+        before = len(frame)
+        frame["a"] = [1.0, 2.0, 3.0]
+        np.ones(len(frame) - before) @ np.ones(3)
+        frame.values.T @ np.ones(before + 3)
+    """)
+
+
+_SCALER = """
+        import sklearn
+        from sklearn import decomposition, linear_model, manifold, pipeline, preprocessing
+        narrow, wide = np.random.rand(6, 3), np.random.rand(6, 5)
+        scaler = preprocessing.StandardScaler()
+"""
+
+
+@pytest.mark.parametrize(
+    "refit",
+    [
+        'scaler.fit(narrow); pipeline.Pipeline([("s", scaler)]).fit(wide)',
+        'steps = pipeline.Pipeline([("s", scaler)]); scaler.fit(narrow); steps.fit(wide)',
+        "steps = pipeline.make_pipeline(scaler); scaler.fit(narrow); steps.fit(wide)",
+        "steps = pipeline.make_union(scaler); scaler.fit(narrow); steps.fit(wide)",
+        'later = eval("lambda s: s.fit")(scaler); scaler.fit(narrow); later(wide)',
+        "scaler.fit(narrow); scaler.n_features_in_ = 5; scaler.mean_ = scaler.scale_ = np.ones(5)",
+        "scaler.fit(narrow); vars(scaler).update(vars(sklearn.clone(scaler).fit(wide)))",
+    ],
+)
+def test_an_estimator_that_is_fitted_again(refit):
+    agrees(f"""{_SCALER}
+        {refit}
+        scaler.transform(wide) @ np.ones(5)
+    """)
+
+
+def test_weights_that_are_set_by_hand():
+    agrees(f"""{_SCALER}
+        model = linear_model.LinearRegression().fit(narrow, np.ones(6))
+        model.coef_ = np.ones((2, 3))
+        model.predict(narrow)[:, 1]
+    """)
+
+
+@pytest.mark.parametrize(
+    "asking",
+    [
+        'sklearn.set_config(transform_output="pandas")',
+        'context = sklearn.config_context(transform_output="pandas"); context.__enter__()',
+        'pipeline.make_pipeline(scaler, embedding).set_output(transform="pandas")',
+        'scaler.set_output(transform="pandas"), embedding.set_output(transform="pandas")',
+    ],
+)
+def test_transformers_that_give_frames(asking):
+    agrees(f"""{_SCALER}
+        embedding = manifold.Isomap(n_components=2, n_neighbors=3)
+        {asking}
+        reveal_type(np.asarray(scaler.fit_transform(narrow)["x0"]))  # R: Array[Any, ...]
+        (scaler.fit_transform(narrow).T * 2).mean().values @ np.ones(6)
+        embedding.fit_transform(narrow).mean().values @ np.ones(2)
+        np.ones(2) @ embedding.fit_transform(narrow).sum()
+        sklearn.set_config(transform_output="default")
+    """)

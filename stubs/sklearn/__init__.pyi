@@ -1,0 +1,3 @@
+"""scikit-learn."""
+
+from sklearn._output import config_context, set_config
