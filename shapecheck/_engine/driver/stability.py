@@ -99,6 +99,12 @@ def forget_attributes(
         )
     }
     own = [name for name in slots if name is not REST]
+    # A number in the class's body is only the value that its instances start with.
+    own += [
+        name
+        for name in sorted(changers.keys() - slots.keys())
+        if any(type(base.slots.get(name)) in (int, tuple) for base in cls.mro if not base.is_stub)
+    ]
     for name in [*own, *sorted(overridden.intersection(cls.slots))]:
         is_placeholder = name not in as_built and _is_unset(slots.get(name, MISSING))
         if name in changers or name in elsewhere or name in overridden or is_placeholder:
