@@ -10,7 +10,7 @@ from shapecheck._engine.state import copying
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import STAND_INS, native
-from shapecheck._engine.state.values import REST, Arguments, External, Unknown, Value
+from shapecheck._engine.state.values import REST, Arguments, External, Instance, Unknown, Value
 
 
 def _build(name: str, m: Machine, arguments: Arguments) -> Value:
@@ -27,6 +27,10 @@ def _namespace(m: Machine, arguments: Arguments) -> Value:
 
 @native("copy.deepcopy")
 def _deep_copy(m: Machine, value: Value, memo: Value = None) -> Value:
+    classes = value.cls.mro if isinstance(value, Instance) else []
+    owner = next((cls for cls in classes if "__deepcopy__" in cls.slots), None)
+    if owner and owner.is_stub:
+        return m.call(m.resolved(owner.slots["__deepcopy__"]), Arguments((value,)))
     return value.derived(value.kind) if isinstance(value, Unknown) else copying.deep_copy(m, value)
 
 
