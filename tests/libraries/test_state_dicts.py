@@ -34,3 +34,17 @@ def test_a_state_that_may_be_edited_is_not_compared():
         Widening(5, 2).load_state_dict(nn.Linear(4, 2).state_dict())
         nn.LazyLinear(2).load_state_dict(nn.Linear(4, 2).state_dict())
     """)
+
+
+def test_extra_state_may_replace_an_attribute_of_the_class():
+    agrees("""
+        class Counting(nn.Module):
+            count = 4
+            def get_extra_state(self):
+                return 6
+            def set_extra_state(self, state):
+                self.count = state
+        module = Counting()
+        module.load_state_dict(Counting().state_dict())
+        torch.ones(module.count) @ torch.ones(6)
+    """)

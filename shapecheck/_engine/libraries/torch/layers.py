@@ -166,6 +166,9 @@ def _load(m: Machine, module: Value) -> None:
         for name, member in members(m, inner) if names else ():
             if name in names or _state_in(member):
                 m.heap.write(inner, name, cause.derived())
+        for name in sorted(names):
+            if any(name in cls.slots and not cls.is_stub for cls in inner.cls.mro):
+                m.heap.write(inner, name, cause.derived())
 
 
 @native("torch.module.call", raw=True)
