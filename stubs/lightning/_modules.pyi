@@ -13,6 +13,8 @@ Rest = unknown()
 
 @native("_lightning.constructor_arguments")
 def _constructor_arguments(owner: Any) -> Any: ...
+@native("_lightning.allow_for_hooks")
+def _allow_for_hooks(trainer: Any, model: Any) -> None: ...
 
 class AttributeDict(dict):
     def __getattr__(self, name: str) -> Any:
@@ -52,12 +54,14 @@ class LightningModule(Module, HyperparametersMixin):
             count = value.numel()
             if is_known(count):
                 assert count == 1, f"expects a tensor of one element, got {count} elements"
+    def manual_backward(self, *args: object, **options: object) -> None:
+        _allow_for_hooks(vars(self).get("trainer"), self)
     def freeze(self) -> Any:
         return self.eval()
     def unfreeze(self) -> Any:
         return self.train()
     def _inspects(self, *args: object, **options: object) -> Any: ...
-    log_dict = print = optimizers = lr_schedulers = manual_backward = clip_gradients = _inspects
+    log_dict = print = optimizers = lr_schedulers = clip_gradients = _inspects
     toggle_optimizer = untoggle_optimizer = toggled_optimizer = all_gather = _inspects
     prepare_data = setup = teardown = to_onnx = to_torchscript = _inspects
 

@@ -13,7 +13,11 @@ def _defines(owner: Any, name: str) -> bool: ...
 @native("_lightning.run_hook")
 def _run_hook(owner: Any, name: str, *given: Any) -> Any: ...
 @native("_lightning.announce")
-def _announce(trainer: Any, model: Any, name: str, *given: Any) -> None: ...
+def _announce(trainer: Any, model: Any, name: str, *given: Any) -> Any: ...
+@native("_lightning.allow_for_hooks")
+def _allow_for_hooks(trainer: Any, model: Any) -> None: ...
+@native("_lightning.knows_callbacks")
+def _knows_callbacks(trainer: Any) -> bool: ...
 @native("_lightning.modes")
 def _modes(model: Any) -> Any: ...
 @native("_lightning.restore_modes")
@@ -36,6 +40,9 @@ def _first_batch(loaders: Any) -> Any:
         return tuple([_first_batch(loader) for loader in loaders])
     return unknown()
 
+def _as_tuple(callbacks: Any) -> Any:
+    return tuple(callbacks) if certainly(callbacks, (list, tuple)) else (callbacks,)
+
 _TRANSFERS = ("on_before_batch_transfer", "transfer_batch_to_device", "on_after_batch_transfer")
 
 class Trainer(Rest):
@@ -52,6 +59,8 @@ class Trainer(Rest):
         max_steps: Any = -1,
         overfit_batches: Any = 0,
         barebones: Any = False,
+        num_sanity_val_steps: Any = None,
+        check_val_every_n_epoch: Any = 1,
         limit_train_batches: Any = None,
         limit_val_batches: Any = None,
         limit_test_batches: Any = None,
@@ -59,7 +68,9 @@ class Trainer(Rest):
         **options: Any,
     ) -> None:
         self._precision = Precision(precision, plugins)
-        self._callbacks = tuple(callbacks) if certainly(callbacks, list) else (callbacks,)
+        self._callbacks = _as_tuple(callbacks)
+        self._validates_first = num_sanity_val_steps != 0
+        self._validates_always = _is_among(check_val_every_n_epoch, 1)
         self._logs = _is_among(barebones, False)
         self._limits = {
             "train": limit_train_batches,
@@ -76,6 +87,19 @@ class Trainer(Rest):
         is_alone = _is_among(devices, 1) and _is_among(num_nodes, 1)
         self.world_size = 1 if is_alone and _is_among(strategy, "auto") else _some_number()
         self._splits_batches = _is_among(strategy, "dp")
+    @property
+    def callbacks(self) -> Any:
+        """Whoever has the list may add to it."""
+        self._callbacks = (unknown(),)
+        return unknown()
+    @callbacks.setter
+    def callbacks(self, callbacks: Any) -> None:
+        self._callbacks = _as_tuple(callbacks)
+    @property
+    def should_stop(self) -> Any: ...
+    @should_stop.setter
+    def should_stop(self, value: Any) -> None:
+        self._is_stopping = value
     def fit(
         self,
         model: Any,
@@ -93,11 +117,16 @@ class Trainer(Rest):
         training = self._loaders("train", train_dataloaders)
         validates = _defines(model, "validation_step")
         validation = self._loaders("val", val_dataloaders) if validates else None
+        if validates and self._validates_first:
+            _announce(self, model, "on_sanity_check_start")
+            self._evaluate("val", "validation", validation)
+            _announce(self, model, "on_sanity_check_end")
         _announce(self, model, "on_train_start")
         for _ in range(_some_number() + 1):
             _announce(self, model, "on_train_epoch_start")
             self._steps("train", "train", "training_step", training)
-            self._evaluate("val", "validation", validation)
+            if self._validates_always or unknown():
+                self._evaluate("val", "validation", validation)
             _run_hook(model, "training_epoch_end")
             _announce(self, model, "on_train_epoch_end")
         _announce(self, model, "on_train_end")
@@ -164,10 +193,19 @@ class Trainer(Rest):
         model.trainer, model._is_logging = self, self._logs
         if certainly(data, LightningDataModule):
             data.trainer = self
+        self._is_stopping = False
+        if _defines(model, "configure_callbacks"):
+            own = _as_tuple(_run_hook(model, "configure_callbacks"))
+            self._callbacks = (*self._callbacks, *own)
+        if not _knows_callbacks(self):
+            # One may change the model, its data or any batch.
+            unknown()(model, data)
+            return False
         _run_hook(data, "prepare_data")
         _run_hook(model, "prepare_data")
         _run_hook(data, "setup", stage)
         _announce(self, model, "setup", stage)
+        _run_hook(model, "configure_sharded_model")
         _run_hook(model, "configure_model")
         if not _is_among(saved, None):
             _run_hook(model, "on_load_checkpoint", unknown())
@@ -236,10 +274,14 @@ class Trainer(Rest):
             if _defines(owner, name):
                 device = [unknown()] if name == "transfer_batch_to_device" else []
                 batch = _run_hook(owner, name, batch, *device, *(place or [0]))
-        _announce(self, model, f"on_{stage}_batch_start", batch, index, *place)
+        answer = _announce(self, model, f"on_{stage}_batch_start", batch, index, *place)
+        if stage == "train" and (answer == -1 or self._is_stopping):
+            return unknown()
         if stage == "predict" and not _defines(model, step):
             result = self._precision.run(model, batch)
         else:
             result = self._precision.run(_run_hook, model, step, batch, index, *place)
+        if stage == "train":
+            _allow_for_hooks(self, model)
         _announce(self, model, f"on_{stage}_batch_end", unknown(), batch, index, *place)
         return result

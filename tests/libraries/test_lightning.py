@@ -279,7 +279,8 @@ def test_what_is_not_known_gives_no_error():
         import elsewhere
 
         L.Trainer(**elsewhere.options).fit(Net(), loader(dtype=torch.float64))
-        L.Trainer(**elsewhere.options).fit(Net(), loader(9))  # E: shape-mismatch
+        L.Trainer(**elsewhere.options).fit(Net(), loader(9))
+        L.Trainer(max_epochs=elsewhere.epochs).fit(Net(), loader(9))  # E: shape-mismatch
         L.Trainer().fit(Net(), elsewhere.data)
         L.Trainer().fit(Net(), datamodule=elsewhere.data)
         L.Trainer().fit(elsewhere.model, loader(9))
@@ -301,4 +302,61 @@ def test_a_batch_that_is_shared_between_the_processes(devices):
                 return DataLoader(loader().dataset, 4 // self.trainer.world_size)
         L.Trainer(devices={devices}, **QUIET).fit(Net(), Data())
         L.Trainer(devices={devices}, **QUIET).fit(Net(9), Data())  # E: shape-mismatch
+    """)
+
+
+def test_callbacks_that_come_by_other_ways():
+    runs("""
+        class Widen(L.Callback):
+            def on_train_start(self, trainer, model):
+                model.head = nn.Linear(5, 3)
+        trainer = L.Trainer(**QUIET)
+        L.Trainer(**QUIET, callbacks=[eval("Widen")()]).fit(Net(), loader(5))
+        L.Trainer(**QUIET, **eval("dict(callbacks=Widen())")).fit(Net(), loader(5))
+        from lightning.pytorch.callbacks import LambdaCallback
+        hooks = LambdaCallback(on_train_start=Widen().on_train_start)
+        L.Trainer(**QUIET, callbacks=hooks).fit(Net(), loader(5))
+        trainer.callbacks.append(Widen())
+        trainer.fit(Net(), loader(5))
+        class Own(Net):
+            def configure_callbacks(self):
+                return Widen()
+        L.Trainer(**QUIET).fit(Own(), loader(5))
+        L.Trainer(**QUIET).fit(Own(), loader(6))  # E: shape-mismatch
+    """)
+
+
+def test_hooks_that_run_before_and_around_a_step():
+    runs("""
+        class Checked(Net):
+            def validation_step(self, batch, index):
+                self.head = nn.Linear(batch[0].shape[1], 3)
+        L.Trainer(**QUIET).fit(Checked(), loader(5), loader(5))
+
+        class Manual(Net):
+            def on_after_backward(self):
+                self.head = nn.Linear(5, 3)
+            def training_step(self, batch, index):
+                self.manual_backward(self.head.bias.sum())
+                self(batch[0])
+        manual = Manual()
+        manual.automatic_optimization = False
+        L.Trainer(**QUIET).fit(manual, loader(5))
+    """)
+
+
+def test_an_epoch_that_is_cut_short():
+    runs("""
+        class Whole(Net):
+            def training_step(self, batch, index):
+                return self(batch[0].view(4, 8)).sum()
+        class Skipping(Whole):
+            def on_train_batch_start(self, batch, index):
+                return -1 if len(batch[0]) < 4 else None
+        class Stopping(Whole):
+            def on_train_batch_end(self, *given):
+                self.trainer.should_stop = True
+        L.Trainer(**QUIET).fit(Skipping(), loader(count=10))
+        L.Trainer(**QUIET).fit(Stopping(), loader(count=10))
+        L.Trainer(**QUIET).fit(Whole(), loader(count=10))  # E: shape-mismatch
     """)

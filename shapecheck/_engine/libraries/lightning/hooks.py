@@ -5,6 +5,7 @@ from __future__ import annotations
 from shapecheck._engine.libraries.torch import layers
 from shapecheck._engine.objects import attributes, mappings, reflection, sequences
 from shapecheck._engine.source import syntax
+from shapecheck._engine.state import forgetting
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import native
@@ -17,6 +18,12 @@ from shapecheck._engine.state.values import (
     Function,
     Instance,
     Value,
+)
+
+_OPTIMISATION_HOOKS = (
+    *("on_before_zero_grad", "optimizer_zero_grad", "on_before_backward", "backward"),
+    *("on_after_backward", "on_before_optimizer_step", "configure_gradient_clipping"),
+    *("optimizer_step", "lr_scheduler_step"),
 )
 
 
@@ -75,13 +82,36 @@ def _run_hook(m: Machine, owner: Value, name: Value, *given: Value) -> Value:
     return m.call(attributes.get(m, owner, name), Arguments(given))
 
 
+def _callbacks(m: Machine, trainer: Value) -> list[Value]:
+    held = trainer.slots.get("_callbacks", ()) if isinstance(trainer, Instance) else ()
+    return [m.settle(callback) for callback in sequences.items_of(m, held) if callback is not None]
+
+
 @native("_lightning.announce")
-def _announce(m: Machine, trainer: Value, model: Value, name: Value, *given: Value) -> None:
-    """Run a hook of each callback, and then the model's."""
-    callbacks = trainer.slots.get("_callbacks", ()) if isinstance(trainer, Instance) else ()
-    for callback in sequences.items_of(m, callbacks):
-        _run_hook(m, m.settle(callback), name, trainer, model, *given)
-    _run_hook(m, model, name, *given)
+def _announce(m: Machine, trainer: Value, model: Value, name: Value, *given: Value) -> Value:
+    """Run a hook of each callback, and then the model's, whose answer is given."""
+    for callback in _callbacks(m, trainer):
+        _run_hook(m, callback, name, trainer, model, *given)
+    return _run_hook(m, model, name, *given)
+
+
+@native("_lightning.knows_callbacks")
+def _knows_callbacks(m: Machine, trainer: Value) -> bool:
+    """Whether each is the project's, and so is followed, or one that a stub says only watches."""
+    return all(
+        isinstance(one, Instance) and (one.cls.is_stub or not _is_installed(m, one.cls))
+        for one in _callbacks(m, trainer)
+    )
+
+
+@native("_lightning.allow_for_hooks")
+def _allow_for_hooks(m: Machine, trainer: Value, model: Value) -> None:
+    """Forget what may be set by the hooks around a backward pass, which are not run."""
+    for owner in (*_callbacks(m, trainer), model):
+        for name in _OPTIMISATION_HOOKS:
+            if isinstance(hook := _hook(m, owner, name), Function):
+                cause = m.unknown(Cause.MAY_HAVE_CHANGED, f"{name} may have set it")
+                forgetting.forget_effects(m, hook, Arguments((owner, model)), cause)
 
 
 @native("_lightning.is_installed")
