@@ -4,8 +4,8 @@ import sys
 from contextlib import nullcontext
 from typing import Any
 
-from _helpers import certainly, unknown
-from _settings import Node, from_words, load, merge, plain, resolve, wrap
+from _helpers import certainly, surely, unknown
+from _settings import Node, become, from_words, load, merge, plain, resolve, select, wrap
 
 MISSING = "???"
 
@@ -28,11 +28,11 @@ class Container(Node):
         return resolve(self._held.pop(*args), self)
     def copy(self) -> Any:
         return _wrap(self, self._parent)
+    def __deepcopy__(self, memo: object = None) -> Any:
+        """The copy of a section still refers to the tree around the original."""
+        return self.copy()
     def _become(self, content: Any) -> None:
-        object.__setattr__(self, "_held", _wrap(content, self._parent)._held)
-        for value in self._held.values():
-            if certainly(value, Container):
-                object.__setattr__(value, "_parent", self)
+        become(self, _wrap(content, self._parent))
 
 class DictConfig(Container):
     _is_a = ("collections.abc.MutableMapping",)
@@ -45,6 +45,8 @@ class DictConfig(Container):
         self[name] = value
     def __delattr__(self, name: Any) -> None:
         del self._held[name]
+    def __contains__(self, key: Any) -> Any:
+        return key in self._held and not surely(self._held[key] == MISSING)
     def get(self, key: Any, default_value: Any = None) -> Any:
         return resolve(self._held.get(key, default_value), self)
     def keys(self) -> Any:
@@ -54,7 +56,8 @@ class DictConfig(Container):
     def items(self) -> Any:
         return [(key, self[key]) for key in self._held]
     def update(self, other: Any = (), **kwargs: Any) -> None:
-        self._become({**self._held, **dict(other, **kwargs)})
+        for key, value in dict(other, **kwargs).items():
+            self[key] = value
     def setdefault(self, key: Any, default: Any = None) -> Any:
         if key not in self._held:
             self[key] = default
@@ -103,8 +106,16 @@ class OmegaConf:
             merged = merge(merged, _wrap(config))
         return unknown() if options else _wrap(merged)
     @staticmethod
+    def unsafe_merge(first: Any, *others: Any, **options: Any) -> Any:
+        target = first if certainly(first, Container) else _wrap(first)
+        target._become(OmegaConf.merge(target, *others, **options))
+        return target
+    @staticmethod
+    def select(cfg: Any, key: Any, **options: Any) -> Any:
+        return select(cfg, "." + key) if surely(not key.startswith(".")) else unknown()
+    @staticmethod
     def update(cfg: Any, key: Any, value: Any = None, **options: Any) -> None:
-        for part in reversed(key.split(".")):
+        for part in reversed(key.replace("[", ".").replace("]", "").split(".")):
             value = {part: value}
         cfg.merge_with(value if options.get("merge", True) else unknown())
     @staticmethod
@@ -117,8 +128,7 @@ class OmegaConf:
     def resolve(cfg: Any) -> None:
         cfg._become(plain(cfg, True))
     structured = create
-    unsafe_merge = merge
-    to_yaml = to_object = save = select = set_struct = set_readonly = is_missing = _reads
+    to_yaml = to_object = save = set_struct = set_readonly = is_missing = _reads
 
 def open_dict(config: Any) -> Any:
     return nullcontext(config)

@@ -402,3 +402,62 @@ def test_transformers_that_give_frames(asking):
         np.ones(2) @ embedding.fit_transform(narrow).sum()
         sklearn.set_config(transform_output="default")
     """)
+
+
+_TREE = "model:\n  width: 5\n  same: ${model.width}\n  sizes: [5, 5]\n"
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        'OmegaConf.update(config, "model.width", 7); show(model.width)',
+        'config.merge_with_dotlist(["model.width=7"]); show(model.same)',
+        "config.update(depth=1); model.width = 7; show(config.model.width)",
+        "OmegaConf.resolve(config); model.width = 7; show(config.model.width)",
+        'OmegaConf.select(config, "model").width = 7; show(model.width)',
+        'OmegaConf.unsafe_merge(config, {"model": {"width": 7}}); show(model.width)',
+        "twin = copy.deepcopy(model); model.width = 7; show(twin.same)",
+        "twin = copy.deepcopy(config); twin.model.width = 7; show(twin.model.same)",
+        'model.width = "???"; show(5 if "width" in model else model.sizes[0] + 2)',
+    ],
+)
+def test_a_section_stays_part_of_its_configuration(tmp_path, change):
+    start = 'import copy\nfrom omegaconf import OmegaConf\nconfig = OmegaConf.load("net.yaml")\n'
+    write(tmp_path, {"net.yaml": _TREE, "train.py": f"{start}model = config.model\n{change}"})
+    assert_shows(tmp_path, 7)
+
+
+@pytest.mark.parametrize(
+    "program",
+    [
+        'from omegaconf import OmegaConf\nconfig = OmegaConf.load("net.yaml")\n'
+        'OmegaConf.update(config, "model.sizes[0]", 9973)\nshow(config.model.sizes[0])',
+        "class Own(yaml.SafeLoader):\n"
+        "    def construct_scalar(self, node):\n"
+        '        return node.value.replace("5", "9973")\n'
+        'show(yaml.load(open("net.yaml"), Own)["model"]["width"])',
+        'yaml.SafeLoader.add_constructor("tag:yaml.org,2002:int", lambda *given: 9973)\n'
+        'show(yaml.safe_load(open("net.yaml"))["model"]["width"])',
+    ],
+)
+def test_a_value_that_is_not_the_one_in_the_file(tmp_path, program):
+    write(tmp_path, {"net.yaml": _TREE, "train.py": "import yaml\n" + program})
+    assert shown(tmp_path) == []
+
+
+@pytest.mark.parametrize("loader", ["yaml.FullLoader", "yaml.loader.SafeLoader"])
+def test_the_usual_loaders_are_followed(tmp_path, loader):
+    program = f'import yaml\nshow(yaml.load(open("net.yaml"), Loader={loader})["model"]["width"])'
+    write(tmp_path, {"net.yaml": _TREE, "train.py": program})
+    assert_shows(tmp_path, 5)
+
+
+def test_a_size_in_a_class_that_a_method_replaces():
+    agrees("""
+        class Growing(nn.Module):
+            width = 4
+            def grow(self):
+                self.width = 6
+            def score(self):
+                return torch.ones(self.width) @ torch.ones(6)
+    """)

@@ -10,6 +10,7 @@ import re
 
 from shapecheck._engine.libraries.settings import files
 from shapecheck._engine.objects import attributes, reflection, sequences, strings
+from shapecheck._engine.state import forgetting
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import native
@@ -90,6 +91,9 @@ def merge(m: Machine, target: Value, other: Value) -> Value:
     below, above = plain(m, target), plain(m, other)
     if not isinstance(above, Dict):
         return below if above == "???" else above
+    if isinstance(below, List):
+        # The keys are positions.
+        return _unknown(m)
     if not isinstance(below, Dict):
         below = Dict({REST: _unknown(m)} if isinstance(below, (Unknown, Choice)) else {})
     if is_open(above):
@@ -98,6 +102,29 @@ def merge(m: Machine, target: Value, other: Value) -> Value:
         old = below.slots.get(key, below.slots.get(REST, MISSING))
         below.slots[key] = value if old is MISSING else merge(m, old, value)
     return below
+
+
+@native("trees.become")
+def become(m: Machine, node: Value, other: Value) -> None:
+    """Give `node` the contents of a new node. Its sections stay the objects that code may hold."""
+    old, new = contents(node), contents(other)
+    if not isinstance(node, Instance) or old is node:
+        return
+    if type(old) is not type(new) or not isinstance(new, (Dict, List)):
+        forgetting.forget(m, (old,), _unknown(m))
+        m.heap.write(node, "_held", _unknown(m))
+        return
+    if isinstance(old, Dict) and isinstance(new, Dict):
+        for key, value in list(new.slots.items()):
+            section = old.slots.get(key)
+            is_alike = type(contents(section)) is type(contents(value))
+            if contents(section) is not section and (is_alike or isinstance(value, Unknown)):
+                become(m, section, value)
+                new.slots[key] = section if is_alike else value
+    for value in new.slots.values() if isinstance(new, Dict) else new.items:
+        if isinstance(value, Instance) and value.slots.get("_parent") is other:
+            m.heap.write(value, "_parent", node)
+    m.heap.write(node, "_held", new)
 
 
 @native("trees.resolve")
@@ -120,8 +147,11 @@ def resolve(m: Machine, value: Value, node: Value, depth: int = 0) -> Value:
     return strings.joined(m, pieces)
 
 
-def select(m: Machine, node: Value, path: str, depth: int = 0) -> Value:
+@native("trees.select")
+def select(m: Machine, node: Value, path: Value, depth: int = 0) -> Value:
     """A path starts at the top, or with a dot at `node`. Each further dot goes up a level."""
+    if not isinstance(path, str):
+        return _unknown(m)
     keys = path.lstrip(".")
     ups = len(path) - len(keys) - 1
     while ups and isinstance(node, Instance) and (parent := node.slots.get("_parent")):
