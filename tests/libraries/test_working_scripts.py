@@ -249,6 +249,12 @@ STILL_REPORTED = {
     "the hardware": "import torch\nif torch.cuda.is_available():\n    show(args.width)",
     "chance": "if random.random() < 0.1:\n    show(args.width)",
     "the pass": "for i in range(1, 9000):\n    if i % 100 == 0:\n        show(args.width)",
+    "a count of steps": (
+        "for epoch in range(200):\n"
+        "    for i, line in enumerate(lines := open(args.data).readlines()):\n"
+        "        if (epoch * len(lines) + i + 1) % 400 == 0:\n"
+        "            show(args.width)"
+    ),
     "either way": 'if os.getenv("A"):\n    show(args.width)\nelse:\n    show(args.width)',
     "after a refusal": (
         'if not os.path.exists(args.data):\n    print("no data")\n    sys.exit(1)\nshow(args.width)'

@@ -60,7 +60,10 @@ def run_if(m: Machine, node: ast.If) -> None:
         (negate(test), lambda: statements.run_block(m, node.orelse)),
     ]
     # Code that skips a batch that is empty, or too small, is there for the others.
-    branches.explore(m, cases, by_chance=syntax.only_skips(node) and chance.decides(test, True))
+    # A script's own loop sooner or later comes to every nth pass, however it counts them.
+    is_periodic = len(m.frames) == 1 and bool(m.frame.loops) and syntax.takes_remainder(node.test)
+    is_reached = is_periodic or syntax.only_skips(node)
+    branches.explore(m, cases, by_chance=is_reached and chance.decides(test, True))
     is_choice = m.default_run and m.default_run.is_particular and not chance.decides(test)
     if is_choice and any(map(syntax.works_and_exits, (node.body, node.orelse))):
         # What follows is in effect the other branch, which the default run need not take.

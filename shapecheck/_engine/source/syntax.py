@@ -392,6 +392,11 @@ def works_and_exits(block: list[ast.stmt]) -> bool:
     return bool(called - idioms.EXITS - idioms.OUTPUT_FUNCTIONS - idioms.LOGGING_METHODS)
 
 
+@remembered
+def takes_remainder(test: Any) -> bool:
+    return any(type(node) is ast.BinOp and type(node.op) is ast.Mod for node in walk(test))
+
+
 def only_skips(node: ast.If) -> bool:
     """Whether an `if` does nothing but `continue` or return nothing."""
     last = node.body[-1]
