@@ -209,5 +209,5 @@ def test_a_key_may_be_absent_however_many_values_it_may_have():
         if way == 8: table["k"] = "one"
         if way == 9: table["k"] = 1.5
         if way == 10: table["k"] = None
-        reveal_type(torch.zeros(len(table)))
+        reveal_type(torch.zeros(len(table)))  # R: Tensor[float32, Any]
     """)
