@@ -5,9 +5,7 @@ from __future__ import annotations
 import argparse
 import os
 import sys
-import warnings
 from collections.abc import Iterator, Sequence
-from importlib.util import decode_source
 
 from shapecheck._cli.environment import add_environment_argument, package_folders
 from shapecheck._cli.files import find_files, roots_of
@@ -15,12 +13,12 @@ from shapecheck._cli.progress import Progress
 from shapecheck._cli.workers import collect_rarely
 from shapecheck._engine.driver.session import Session
 from shapecheck._engine.source.project import SourceFile
-from shapecheck._findings import CODES, Finding
-from shapecheck._ignores import Ignores
 from shapecheck._settings import load_settings
 from shapecheck._tools.annotate import saving
 from shapecheck._tools.annotate.comments import shapes_by_line
-from shapecheck._tools.annotate.workspace import File, Survey, Workspace
+from shapecheck._tools.annotate.evidence import AssignmentCollector, Collector
+from shapecheck._tools.annotate.spelling import Style
+from shapecheck._tools.annotate.workspace import File, Workspace, compiled
 from shapecheck._tools.errors import ToolError
 from shapecheck._tools.extras import load_extra
 
@@ -30,6 +28,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("paths", nargs="+", metavar="PATH", help="a Python file or a folder; include the callers")
     add("--comments", action="store_true", help="write each assignment's shape beside it instead")
+    add(
+        "--style",
+        choices=[style.value for style in Style],
+        help="the notation to write (default: that of each file, or else tensor)",
+    )
     add("--write", action="store_true", help="change the files instead of printing a diff")
     add("--config-file", metavar="FILE", help="read the settings from this file")
     add_environment_argument(parser)
@@ -48,11 +51,13 @@ def run(arguments: argparse.Namespace) -> int:
     sources, unfound = find_files(arguments.paths, settings)
     problems = [f"{path}: error: {reason}" for path, reason in unfound]
     files, contents = _read(sources, arguments.paths, problems)
-    workspace = Workspace(files, session, _counted)
+    workspace = Workspace(
+        files, session, _counted, AssignmentCollector if arguments.comments else Collector
+    )
     start = workspace.survey(contents)
     editable, spared = {}, set()
     for file in files:
-        for error in _reported(file.path, start):
+        for error in start.reported(file.path):
             # Shapes inferred from a mistake would set the mistake in stone.
             spared |= signatures.involved_in(start, file.path, error)
             print(
@@ -65,7 +70,16 @@ def run(arguments: argparse.Namespace) -> int:
         else:
             editable[file.path] = file.given
 
-    annotated = signatures.annotate(workspace, start, editable, spared)
+    wanted = {(path, n) for path in editable for n in range(len(start.outlines[path].functions))}
+    style = Style.TENSOR if arguments.comments else arguments.style and Style(arguments.style)
+    annotated, refused = signatures.annotate(workspace, start, wanted - spared, style)
+    for (path, number), error in sorted(refused.items()) if not arguments.comments else ():
+        function = start.outlines[path].functions[number]
+        print(
+            f"{editable[path]}:{function.node.lineno}: note: Leaving shapes out of "
+            f'"{function.title}", as they would bring this error: {error.message}  [{error.code}]',
+            file=sys.stderr,
+        )
     changed = 0
     for path, name in editable.items():
         old, new = contents[path], annotated.contents[path]
@@ -102,9 +116,9 @@ def _read(
                 problems.append(f"{name}: error: Notebooks cannot be annotated")
             continue
         try:
-            with open(name, "rb") as stream, warnings.catch_warnings(action="ignore"):
+            with open(name, "rb") as stream:
                 data = stream.read()
-                compile(decode_source(data), name, "exec", dont_inherit=True)
+            compiled(data, name)
         except OSError as error:
             problems.append(f"{name}: error: Cannot read file: {error.strerror}")
         except SyntaxError as error:
@@ -126,12 +140,6 @@ def _counted(files: Sequence[File]) -> Iterator[File]:
             progress.advance()
     finally:
         progress.clear()
-
-
-def _reported(path: str, survey: Survey) -> list[Finding]:
-    """The errors in a file that no comment silences."""
-    ignores = Ignores(survey.outlines[path].source.file.text, frozenset(CODES))
-    return [] if ignores.whole_file else [e for e in survey.errors[path] if not ignores.hides(e)]
 
 
 def _summary(changed: int, is_written: bool) -> str:

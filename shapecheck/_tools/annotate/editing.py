@@ -6,6 +6,7 @@ import re
 import sys
 from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
+from typing import Any
 
 import libcst as cst
 from libcst import matchers
@@ -14,6 +15,7 @@ from libcst.metadata import MetadataWrapper, PositionProvider
 
 from shapecheck._tools.annotate.evidence import RESULT
 
+_WIDTH = 100
 _ONE_SHAPE = r"([\w.]+: )?(Tensor|Array)\[[^\]#]*\]"
 _OWN_COMMENT = re.compile(rf"\s*# shape: {_ONE_SHAPE}(, {_ONE_SHAPE})*(?=\s*(#|$))")
 _DIM = matchers.Call(matchers.Name("Dim") | matchers.Attribute(attr=matchers.Name("Dim")))
@@ -40,9 +42,9 @@ def write_signatures(
     dims: Sequence[str],
 ) -> bytes:
     """Set annotations, given by function number and parameter, and add what they need."""
-    module = _parsed(data).visit(_Signatures(signatures))
+    module = _parsed(data).visit(_Signatures(signatures, _parsed(data)))
     body = list(module.body)
-    for name in ("typing", "shapecheck"):
+    for name in ("typing", "numpy", "torch", "jaxtyping", "shapecheck"):
         wanted = sorted(found[1:] for found in imports if found[0] == name)
         for alias in [alias for member, alias in wanted if not member]:
             _add_import(body, name, f"import {name}" + f" as {alias}" * bool(alias))
@@ -62,9 +64,18 @@ def write_comments(data: bytes, texts: Mapping[int, str]) -> bytes:
 
 
 class _Signatures(cst.CSTTransformer):
-    def __init__(self, signatures: Mapping[int, Mapping[str, str]]) -> None:
-        self._signatures, self._count = signatures, 0
+    def __init__(self, signatures: Mapping[int, Mapping[str, str]], module: cst.Module) -> None:
+        self._signatures, self._module, self._count, self._depth = signatures, module, 0, 0
         self._open: list[int] = []
+
+    def visit_IndentedBlock(self, node: cst.IndentedBlock) -> None:
+        self._depth += 1
+
+    def leave_IndentedBlock(
+        self, original_node: cst.IndentedBlock, updated_node: cst.IndentedBlock
+    ) -> cst.IndentedBlock:
+        self._depth -= 1
+        return updated_node
 
     def visit_SimpleStatementLine(self, node: cst.SimpleStatementLine) -> bool:
         return False
@@ -82,10 +93,96 @@ class _Signatures(cst.CSTTransformer):
             for group in ("posonly_params", "params", "kwonly_params")
         }
         returns = updated_node.returns
-        return updated_node.with_changes(
+        new = updated_node.with_changes(
             params=params.with_changes(**groups),
             returns=_annotation(returns, texts[RESULT]) if RESULT in texts else returns,
         )
+        return _wrapped(new, self._module, self._depth) if texts else new
+
+
+def _wrapped(function: cst.FunctionDef, module: cst.Module, depth: int) -> cst.FunctionDef:
+    """Break a long list of parameters as Black would, unless it holds comments."""
+    indent, params = module.default_indent, function.params
+    header = function.with_changes(
+        body=cst.SimpleStatementSuite([cst.Pass()]),
+        decorators=(),
+        leading_lines=(),
+        lines_after_decorators=(),
+    )
+    code, margin = (
+        module.code_for_node(header).rstrip().removesuffix(" pass"),
+        depth * len(indent.expandtabs(4)),
+    )
+    if margin + max(map(len, code.splitlines())) <= _WIDTH or "#" in code:
+        return function
+
+    def broken(extra: str) -> cst.ParenthesizedWhitespace:
+        return cst.ParenthesizedWhitespace(indent=True, last_line=cst.SimpleWhitespace(extra))
+
+    fields = ("posonly_params", "posonly_ind", "params", "star_arg", "kwonly_params", "star_kwarg")
+    parts = {field: getattr(params, field) for field in fields}
+    items = [
+        item
+        for part in parts.values()
+        for item in (part if isinstance(part, Sequence) else [part])
+        if isinstance(item, cst.CSTNode)
+    ]
+
+    def joined(between: cst.BaseParenthesizableWhitespace, end: cst.Comma | None) -> cst.Parameters:
+        def ended(item: Any) -> Any:
+            if not isinstance(item, cst.CSTNode):
+                return item
+            after: Any = {"comma": cst.Comma(whitespace_after=between)}
+            if item is items[-1]:
+                after = {"comma": end or cst.MaybeSentinel.DEFAULT}
+            if isinstance(item, cst.Param):
+                is_last = item is items[-1] and end is None
+                after["whitespace_after_param"] = (
+                    broken("") if is_last else cst.SimpleWhitespace("")
+                )
+            return item.with_changes(**after)
+
+        return params.with_changes(
+            **{
+                f: [*map(ended, p)] if isinstance(p, Sequence) else ended(p)
+                for f, p in parts.items()
+            }
+        )
+
+    returns = function.returns
+    if returns and margin + len(f"){module.code_for_node(returns.annotation)} -> :") > _WIDTH:
+        result = _one_a_line(returns.annotation, broken(indent), broken(""))
+        function = function.with_changes(returns=returns.with_changes(annotation=result))
+    if not items:
+        return function
+    new = joined(cst.SimpleWhitespace(" "), None)
+    fits = margin + len(indent.expandtabs(4)) + len(module.code_for_node(new).rstrip()) <= _WIDTH
+    if not (fits and isinstance(items[-1], cst.Param)):
+        new = joined(broken(indent), cst.Comma(whitespace_after=broken("")))
+    return function.with_changes(params=new, whitespace_before_params=broken(indent))
+
+
+def _one_a_line(
+    note: cst.BaseExpression, inner: cst.ParenthesizedWhitespace, last: cst.ParenthesizedWhitespace
+) -> cst.BaseExpression:
+    """A tuple's annotation with each item on a line of its own."""
+    if not matchers.matches(
+        note, matchers.Subscript(matchers.Name("tuple") | matchers.Name("Tuple"))
+    ):
+        return note
+    items = cst.ensure_type(note, cst.Subscript).slice
+    return note.with_changes(
+        lbracket=cst.LeftSquareBracket(inner),
+        slice=[
+            item.with_changes(
+                comma=cst.Comma(
+                    whitespace_after=inner if item is not items[-1] else cst.SimpleWhitespace("")
+                )
+            )
+            for item in items
+        ],
+        rbracket=cst.RightSquareBracket(last),
+    )
 
 
 def _annotated(param: cst.Param, texts: Mapping[str, str]) -> cst.Param:

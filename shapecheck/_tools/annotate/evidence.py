@@ -1,22 +1,22 @@
-"""What the interpreter shows of each function: its calls, its own check and its assignments."""
+"""What the interpreter shows of each function: its calls and its assignments."""
 
 from __future__ import annotations
 
 import ast
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any, NamedTuple, TypeAlias
 
-from shapecheck._algebra.sizes import Expr, Kind, Size, Symbol
 from shapecheck._algebra.tensors import TensorValue
+from shapecheck._engine.driver.configurations import Copier, Given, key_of, numbers_in
 from shapecheck._engine.source.sources import Source
 from shapecheck._engine.state.frames import Frame
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.observer import Observer
 from shapecheck._engine.state.stretches import is_exact
-from shapecheck._engine.state.values import Choice, Instance, LibraryTuple, Unknown, Value, is_layer
+from shapecheck._engine.state.values import Choice, Instance, LibraryTuple, Unknown, Value
 from shapecheck._tools.annotate.outline import Def, Outline, place
 
 # A file's real path, and the number of a function in it.
@@ -25,8 +25,11 @@ Key: TypeAlias = tuple[str, int]
 Path: TypeAlias = tuple[Any, ...]
 # All that a value may be: tensors, None, members of `Opaque`, and tuples of such lists.
 Options: TypeAlias = list[Any]
+# Gives the real path and the outline of the files that are of interest.
+Locate: TypeAlias = Callable[[Source], "tuple[str, Outline] | None"]
 RESULT = "return"
 _MAX_ITEMS = 8
+_MAX_CONSTRUCTIONS = 2
 
 
 class Opaque(Enum):
@@ -40,30 +43,23 @@ class CallSite(NamedTuple):
     column: int
 
 
-@dataclass
-class Call:
-    """One run of a function. In its own check, the values are as the body requires them to be."""
-
+class Call(NamedTuple):
+    callee: Key
+    site: CallSite
     values: dict[str, Options]
-    site: CallSite | None = None
-    # Whether the program's top level led here, and not only the check of some function.
-    is_real: bool = False
-    # In an own check, how to write the sizes that are declared, or are values at hand.
-    spellings: dict[Size, str] = field(default_factory=dict)
-    # The sizes that only an attribute of a layer inside gives, such as `self.head.out_features`.
-    layer_spellings: dict[Size, str] = field(default_factory=dict)
 
     def at(self, path: Path) -> Options:
-        options = self.values.get(path[0], [Opaque.UNKNOWN])
-        for index in path[1:]:
-            options = [item for option in options for item in _item(option, index)]
-        return options
+        return options_at(self.values.get(path[0], [Opaque.UNKNOWN]), path)
 
 
 @dataclass
 class Evidence:
-    calls: dict[Key, list[Call]] = field(default_factory=lambda: defaultdict(list))
-    own: dict[Key, Call] = field(default_factory=dict)
+    # By the function whose own check led to them, or None for a top level.
+    calls: dict[Key | None, list[Call]] = field(default_factory=lambda: defaultdict(list))
+    # The arguments with which each class is built, where they hold numbers.
+    constructions: dict[tuple[str, str], list[Given]] = field(
+        default_factory=lambda: defaultdict(list)
+    )
     # By file, place of the target, and whether its own check (and not a call) got there.
     assigned: dict[tuple[str, tuple[int, int], bool], Options] = field(
         default_factory=lambda: defaultdict(list)
@@ -74,111 +70,90 @@ class Evidence:
     )
 
     def add(self, other: Evidence) -> None:
-        self.own.update(other.own)
-        for key, calls in other.calls.items():
-            self.calls[key] += calls
+        for root, calls in other.calls.items():
+            self.calls[root] += calls
+        for cls, found in other.constructions.items():
+            self.constructions[cls] = (self.constructions[cls] + found)[:_MAX_CONSTRUCTIONS]
         for target, options in other.assigned.items():
             self.assigned[target] += options
         for where, names in other.leading.items():
             self.leading[where] |= names
 
-    def telling_calls(self, key: Key) -> list[Call]:
-        """The calls of a function, less those that only repeat a real one with vaguer values."""
-        real_sites = {call.site for call in self.calls[key] if call.is_real}
-        return [call for call in self.calls[key] if call.is_real or call.site not in real_sites]
-
 
 class Collector(Observer):
-    """`locate` gives the real path and the outline of the files that are of interest."""
+    """Notes calls and constructions."""
 
-    def __init__(self, locate: Callable[[Source], tuple[str, Outline] | None]) -> None:
+    def __init__(self, locate: Locate) -> None:
         self.evidence, self._locate = Evidence(), locate
-        self._open: dict[Frame, tuple[Key, Call, dict[str, Value], dict[str, Size]]] = {}
 
     def entered(self, m: Machine) -> None:
         frame = m.frame
-        file, node = self._locate(frame.source), frame.function and frame.function.node
-        if file is None or not isinstance(node, Def):
+        if len(m.frames) == 1 or (key := key_of_frame(frame, self._locate)) is None:
             return
-        key = file[0], file[1].numbers[place(node)]
         given = {name: v for name, v in frame.scope.slots.items() if isinstance(name, str)}
-        call = Call({name: _options(m, value) for name, value in given.items()})
-        if len(m.frames) > 1:
-            caller = next(f for f in reversed(m.frames[:-1]) if not f.source.is_stub)
-            where = place(caller.node) if hasattr(caller.node, "lineno") else (0, 0)
-            call.site = CallSite(caller.source.name, *where)
-            call.is_real = m.frames[0].function is None
-            self.evidence.calls[key].append(call)
-        self._open[frame] = key, call, given, {**frame.matcher.sizes} if frame.matcher else {}
+        caller = next((f for f in reversed(m.frames[:-1]) if not f.source.is_stub), m.frames[0])
+        where = place(caller.node) if hasattr(caller.node, "lineno") else (0, 0)
+        values = {name: options_of(m, value) for name, value in given.items()}
+        call = Call(key, CallSite(caller.source.name, *where), values)
+        self.evidence.calls[key_of_frame(m.frames[0], self._locate)].append(call)
+        function, made = frame.function, frame.receiver
+        if function and function.name == "__init__" and isinstance(made, Instance):
+            found = self.evidence.constructions[key_of(made.cls)]
+            if function.owner is made.cls and len(found) < _MAX_CONSTRUCTIONS:
+                arguments = Copier(m).copy_all(dict(list(given.items())[1:]))
+                found += [arguments] if any(numbers_in(arguments)) else []
 
-    def left(self, m: Machine, result: Value) -> None:
-        if m.frame not in self._open:
-            return
-        key, call, given, names = self._open.pop(m.frame)
-        if len(m.frames) == 1:
-            call.values = {name: _options(m, v, as_given=True) for name, v in given.items()}
-            call.spellings = _declared(m, names)
-            _spell_values(m, given.items(), call)
-            # A constructor is also run for the check of each subclass, after its own.
-            self.evidence.own.setdefault(key, call)
-        call.values[RESULT] = _options(m, result)
+
+class AssignmentCollector(Collector):
+    """Also notes what is assigned."""
 
     def assigned(self, m: Machine, target: ast.expr, value: Value) -> None:
         if (file := self._locate(m.frame.source)) is None:
             return
-        where, options, is_own = (file[0], place(target)), _options(m, value), len(m.frames) == 1
+        where, options, is_own = (file[0], place(target)), options_of(m, value), len(m.frames) == 1
         self.evidence.assigned[*where, is_own] += options
-        sizes = self._open[m.frame][3] if m.frame in self._open else {}
+        sizes = m.frame.matcher.sizes if m.frame.matcher else {}
         for tensor in () if is_own else options:
             if isinstance(tensor, TensorValue) and tensor.dims and not tensor.has_run:
                 names = [n for n, size in sizes.items() if m.facts.resolve(size) == tensor.dims[0]]
                 self.evidence.leading[where].add(names[0] if len(names) == 1 else "")
 
 
-def _item(option: object, index: int) -> Options:
-    if isinstance(option, tuple):
-        return list(option[index]) if index < len(option) else [Opaque.OTHER]
-    return [] if option is None else [option if option is Opaque.UNKNOWN else Opaque.OTHER]
+def key_of_frame(frame: Frame, locate: Locate) -> Key | None:
+    node = frame.function and frame.function.node
+    if not isinstance(node, Def) or (file := locate(frame.source)) is None:
+        return None
+    number = file[1].numbers.get(place(node))
+    return None if number is None else (file[0], number)
 
 
-def _options(m: Machine, value: Value, as_given: bool = False, depth: int = 0) -> Options:
+def options_of(m: Machine, value: Value, depth: int = 0) -> Options:
     value = m.settle(value)
     if isinstance(value, Choice):
-        return [one for _, option in value.options for one in _options(m, option, as_given, depth)]
+        return [one for _, option in value.options for one in options_of(m, option, depth)]
     if isinstance(value, TensorValue):
-        now = value if as_given else m.current(value)
+        now = m.current(value)
         return [now.like(m.facts.resolve_dims(now.dims), m.facts.resolve_dtype(now.dtype))]
     items = value if isinstance(value, tuple) and type(value) in (tuple, LibraryTuple) else ()
     if 0 < len(items) <= _MAX_ITEMS and is_exact(items) and depth < 2:
-        return [tuple([_options(m, item, as_given, depth + 1) for item in items])]
+        return [tuple([options_of(m, item, depth + 1) for item in items])]
     if isinstance(value, Unknown) and value.kind is None:
         return [Opaque.UNKNOWN]
     return [None if value is None else Opaque.OTHER]
 
 
-def _declared(m: Machine, names: dict[str, Size]) -> dict[Size, str]:
-    found: dict[Size, str] = {}
-    for name, size in names.items():
-        symbol = size.atom if isinstance(size, Expr) else None
-        if isinstance(symbol, Symbol) and symbol.kind is Kind.DECLARED:
-            found.setdefault(m.facts.resolve(size), name)
-    return found
+def options_at(options: Options, path: Path) -> Options:
+    """What is at `path`, given the `options` of the parameter or the result that it starts at."""
+    for index in path[1:]:
+        options = [item for option in options for item in _item(option, index)]
+    return options
 
 
-def _spell_values(m: Machine, given: Iterable[tuple[str, Value]], call: Call) -> None:
-    """Note the ints among the parameters and their attributes, nearest first."""
-    level = [(name, value, call.spellings) for name, value in given]
-    for depth in range(3):
-        deeper = []
-        for text, value, table in level:
-            size = value.size if isinstance(value, Unknown) else value
-            if isinstance(size, Expr) and isinstance(size := m.facts.resolve(size), Expr):
-                table.setdefault(size, f"{{{text}}}")
-            elif isinstance(value, Instance):
-                inner = call.layer_spellings if depth and is_layer(value) else table
-                deeper += [
-                    (f"{text}.{name}", member, inner)
-                    for name, member in value.slots.items()
-                    if isinstance(name, str) and name.isidentifier() and name[0] != "_"
-                ]
-        level = deeper
+def tensors_among(options: Options) -> list[TensorValue]:
+    return [option for option in options if isinstance(option, TensorValue)]
+
+
+def _item(option: object, index: int) -> Options:
+    if isinstance(option, tuple):
+        return list(option[index]) if index < len(option) else [Opaque.OTHER]
+    return [] if option is None else [option if option is Opaque.UNKNOWN else Opaque.OTHER]

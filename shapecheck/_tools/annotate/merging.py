@@ -4,13 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from shapecheck._algebra.dtypes import BY_NAME, FAMILIES
+from shapecheck._algebra.dtypes import BY_NAME, FAMILIES, FLOATING, DType
 from shapecheck._algebra.tensors import TensorValue
+
+
+def widened(members: frozenset[DType]) -> frozenset[DType]:
+    """A model may be cast to another precision, or run under autocast."""
+    return members | FLOATING if members & FLOATING else members
 
 
 def common_dtype(tensors: Iterable[TensorValue]) -> str:
     """The one dtype of the tensors, or else their narrowest family."""
-    members = frozenset().union(*[tensor.dtype.members for tensor in tensors])
+    members = widened(frozenset().union(*[tensor.dtype.members for tensor in tensors]))
     choices = {name: d.members for name, d in BY_NAME.items() if name != "complex32"} | FAMILIES
     fitting = [name for name in choices if members <= choices[name]]
     return min(fitting, key=lambda name: len(choices[name]), default="Any")

@@ -82,6 +82,9 @@ class Outline:
         spans = [(found.node.lineno, found.node.end_lineno or 0) for found in self.functions]
         return [n for n, (first, last) in enumerate(spans) if first <= line <= last][::-1]
 
+    def has_inner_functions(self, number: int | None) -> bool:
+        return any(number in function.around for function in self.functions)
+
     def takes_annotations(self, function: Function) -> bool:
         node = function.node
         header = self._lines[node.lineno - 1 : node.body[0].lineno]
@@ -117,8 +120,11 @@ def imported(node: ast.Import | ast.ImportFrom) -> Iterator[tuple[str, str]]:
             yield (alias.asname, alias.name) if alias.asname else (top, top)
 
 
+@syntax.remembered
 def words_in_annotations(node: ast.AST) -> set[str]:
-    notes = [getattr(n, field, None) for n in ast.walk(node) for field in ("annotation", "returns")]
+    notes = [
+        getattr(n, field, None) for n in syntax.walk(node) for field in ("annotation", "returns")
+    ]
     return {word for note in notes if note for word in re.findall(r"\w+", ast.unparse(note))}
 
 
@@ -160,7 +166,7 @@ def handed_over(outlines: Iterable[Outline]) -> set[ast.AST]:
     # Each as its name, with the file if it is local there, and whether it is a method.
     given: set[tuple[str, Outline | None, bool]] = set()
     for outline in outlines:
-        for call in ast.walk(outline.tree):
+        for call in syntax.walk(outline.tree):
             if not isinstance(call, ast.Call):
                 continue
             callee = syntax.last_name(call.func)

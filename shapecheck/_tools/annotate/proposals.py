@@ -1,277 +1,324 @@
-"""Generalises the tensors that a function was seen with into a signature."""
+"""What could be written into the signature of one function."""
 
 from __future__ import annotations
 
 import ast
-from collections.abc import Callable, Hashable, Iterator
+import re
+from collections.abc import Callable, Sequence
 from enum import IntEnum
-from itertools import chain, count
+from functools import cached_property
 
-from shapecheck._algebra.dtypes import INTEGER
 from shapecheck._algebra.printing import format_size
 from shapecheck._algebra.shapes import Run
-from shapecheck._algebra.sizes import Expr, Size
-from shapecheck._algebra.tensors import TensorValue
+from shapecheck._algebra.sizes import Expr, Kind, Size, Symbol, unknown_size
+from shapecheck._algebra.tensors import TensorValue, unknown_tensor
 from shapecheck._engine.source import syntax
 from shapecheck._rules.libraries import TORCH
-from shapecheck._tools.annotate import templates
-from shapecheck._tools.annotate.evidence import RESULT, Call, Evidence, Key, Opaque, Path
-from shapecheck._tools.annotate.merging import (
-    blank_dims,
-    blanked,
-    common_dims,
-    common_dtype,
-    filled_dims,
-    filled_dtype,
+from shapecheck._tools.annotate import naming, seeds, templates
+from shapecheck._tools.annotate.evidence import (
+    RESULT,
+    Call,
+    Opaque,
+    Options,
+    Path,
+    options_at,
+    tensors_among,
 )
-from shapecheck._tools.annotate.outline import Outline, place
+from shapecheck._tools.annotate.merging import blanked, common_dims, common_dtype, filled_dims
+from shapecheck._tools.annotate.outline import Function, Outline
+from shapecheck._tools.annotate.parameters import Axis, Seed, Solution, Solver, size_at
+from shapecheck._tools.annotate.probes import Bench, Probe, is_configured
+from shapecheck._tools.annotate.spelling import Namespace
 from shapecheck._tools.annotate.templates import Hole, Shape, Template
 
 # A longer formula tells a reader less than it costs to read.
-_MAX_FORMULA = 32
-# A smaller number equals a constant of the file by chance too often.
-_LEAST_CONSTANT = 4
-_USUAL_NAMES = {1: "N", 2: "BD", 3: "BTD", 4: "BCHW", 5: "BCTHW"}
-_SPARE_NAMES = "NMKLPQRS"
+_MAX_FORMULA = 44
+_RUN_NAME = "*Batch"
 
 
 class Looseness(IntEnum):
     """The signatures to try, each if the one before it adds an error."""
 
-    # Every axis is named. Two share a name if the body requires it, or both lead and agreed.
-    APART = 0
-    # So do those that agreed and that broadcasting would pair.
-    ALIGNED = 1
-    # So do all that agreed.
-    AGREED = 2
-    LEADING_ONLY = 3
-    RANK_ONLY = 4
-    NO_DTYPE = 5
-    NOTHING = 6
+    WHOLE = 0
+    NO_RESULT = 1
+    LEADING_ONLY = 2
+    NOTHING = 3
 
 
 class Proposal:
-    """What could be written into the signature of one function."""
+    """`is_free` tells whether a size may take a name."""
 
     def __init__(
-        self, key: Key, outline: Outline, evidence: Evidence, constants: dict[str, int]
+        self,
+        function: Function,
+        outline: Outline,
+        namespace: Namespace,
+        is_free: Callable[[str], bool],
     ) -> None:
-        self._constants = constants
-        self.key, self.outline, self.function = key, outline, outline.functions[key[1]]
-        self.calls, self.own = evidence.telling_calls(key), evidence.own.get(key)
+        self.function, self._outline, self._namespace = function, outline, namespace
+        self._is_free = is_free
         self.templates: dict[str, Template] = {}
-        self.shapes: dict[Path, Shape] = {}
-        # For each tensor among the parameters, the forms that it was seen in.
-        self.seen: dict[Path, list[TensorValue]] = {}
-        for parameter in self.function.parameters:
-            template = self._parameter_template(parameter, evidence)
-            for hole in template.holes:
-                if found := self._tensors_seen(hole) or self._required_rank(hole):
-                    self.templates[parameter.arg], self.seen[hole.path] = template, found
+        self.looseness = Looseness.WHOLE
+        # The calls that the body makes when it is given the proposed tensors.
+        self.made: list[Call] | None = None
+        self._shapes: dict[Path, Shape] = {}
+        # How each size and run is written.
+        self._texts: dict[Size | Run, str] = {}
 
-    def shape_parameters(
-        self, looseness: Looseness, is_free: Callable[[str], bool], required: Call | None
-    ) -> None:
-        """`required` is the function's own check on tensors whose sizes are all unknown."""
-        names: dict[Hashable, str] = {}
-        self.shapes = {}
-        for path, tensors in self.seen.items() if looseness < Looseness.NOTHING else ():
-            dtype = common_dtype(tensors) if looseness < Looseness.NO_DTYPE else "Any"
-            dims = list(blank_dims(tensors))
-            for axis in range(0 if "..." in dims else len(dims)):
-                if required and looseness < Looseness.RANK_ONLY:
-                    dims[axis] = self._axis(path, axis, looseness, required, names, is_free)
-            self._keep(path, Shape(tensors[0].library, dtype, tuple(dims)))
+    @property
+    def shapes(self) -> dict[Path, Shape]:
+        if self.looseness is Looseness.WHOLE:
+            return self._shapes
+        kept = {path: shape for path, shape in self._shapes.items() if path[0] != RESULT}
+        if self.looseness is Looseness.LEADING_ONLY:
+            kept = {
+                p: s._replace(dims=(*s.dims[:1], *blanked(s.dims[1:]))) for p, s in kept.items()
+            }
+        kept = {path: _without_run_name(shape) for path, shape in kept.items()}
+        is_wanted = self.looseness < Looseness.NOTHING
+        return {path: shape for path, shape in kept.items() if is_wanted and shape.is_worth_writing}
 
-    def shape_result(self, looseness: Looseness, evidence: Evidence) -> None:
-        """Take the result from the function's own check, now that its parameters have shapes."""
-        self.shapes = {path: s for path, s in self.shapes.items() if path[0] != RESULT}
-        own, node = evidence.own.get(self.key), self.function.node
+    @cached_property
+    def may_gain(self) -> bool:
+        """Whether the signature has room for a shape."""
+        notes = [(p.arg, p.annotation) for p in self._parameters]
+        notes += [(RESULT, self.function.node.returns)] * self._gives_result
+        return any(
+            note is None or templates.from_annotation(self._outline, note, name).holes
+            for name, note in notes
+        )
+
+    def infer(self, bench: Bench, calls: Sequence[Call]) -> None:
+        self.templates, self._shapes, self._texts, self.made = {}, {}, {}, None
+        found = self._seeds(bench, calls)
+        optional = [name for name, template in self.templates.items() if template.is_optional]
+        has_result = self._gives_result and self._may_shape_result()
+        solution = Solver(bench, found, optional, calls).solve() if found or has_result else None
+        if solution and (unfit := self._rebound_to_others(solution)):
+            found = {path: seed for path, seed in found.items() if path[0] not in unfit}
+            solution = Solver(bench, found, optional, calls).solve()
+        if solution is None or not (solution.probe.computes or self._is_about_tensors()):
+            return
+        self.made = solution.probe.calls if solution.tensors else None
+        self._name_axes(bench, solution, calls)
+        for path, tensor in solution.tensors.items():
+            dims = tuple(map(self._text, tensor.dims))
+            self._shapes[path] = Shape(tensor.library, common_dtype([tensor]), dims)
+        if has_result:
+            self._shape_result(bench, solution)
+        if sum(_RUN_NAME in shape.dims for shape in self._shapes.values()) == 1:
+            self._shapes = {path: _without_run_name(s) for path, s in self._shapes.items()}
+        self._shapes = {path: s for path, s in self._shapes.items() if s.is_worth_writing}
+
+    @property
+    def _parameters(self) -> list[ast.arg]:
+        marks = map(syntax.last_name, self.function.node.decorator_list)
+        has_receiver = (
+            isinstance(self.function.parent, ast.ClassDef) and "staticmethod" not in marks
+        )
+        return self.function.parameters[has_receiver:]
+
+    @cached_property
+    def _exits(self) -> list[ast.Return]:
+        return [s for s in syntax.own_statements(self.function.node) if isinstance(s, ast.Return)]
+
+    @property
+    def _gives_result(self) -> bool:
+        node = self.function.node
         is_lazy = isinstance(node, ast.AsyncFunctionDef) or syntax.is_generator(node)
-        if own is None or is_lazy or looseness >= Looseness.NOTHING:
-            return
-        self.calls = evidence.telling_calls(self.key)
-        # Calls show the kind of result only where no other way out may give another kind.
-        exits = [inner for inner in ast.walk(node) if isinstance(inner, ast.Return)]
-        trusts_calls = node.returns is not None or len(exits) == 1
+        return not is_lazy and any(exit.value for exit in self._exits)
+
+    def _is_about_tensors(self) -> bool:
+        """False for a helper such as `exists(value)`, which serves values of any kind."""
+        is_typed = any(parameter.annotation for parameter in self._parameters)
+        looks_inside = any(
+            isinstance(n, ast.Attribute | ast.Subscript) for n in syntax.walk(self.function.node)
+        )
+        return is_typed or looks_inside
+
+    def _may_shape_result(self) -> bool:
+        note = self.function.node.returns
+        return note is None or bool(templates.from_annotation(self._outline, note, RESULT).holes)
+
+    def _seeds(self, bench: Bench, calls: Sequence[Call]) -> dict[Path, Seed]:
+        found: dict[Path, Seed] = {}
+        node, has_run = self.function.node, False
+        for parameter in self._parameters:
+            name, default = parameter.arg, syntax.defaults_of(node).get(parameter.arg)
+            is_optional = getattr(default, "value", ...) is None
+            options = [option for call in calls for option in call.at((name,))]
+            options += [] if default is None else [None if is_optional else Opaque.OTHER]
+            if parameter.annotation is not None:
+                template = templates.from_annotation(self._outline, parameter.annotation, name)
+                template = template._replace(is_optional=template.is_optional or is_optional)
+            elif Opaque.OTHER in options or seeds.may_be_several_things(node, name):
+                continue
+            else:
+                if all(option is None or option is Opaque.UNKNOWN for option in options):
+                    if not has_run:
+                        bench.run({})
+                        has_run = True
+                    if seeds.is_used_as_tensor(bench.arguments.get(name), bench.is_layer_method):
+                        options.append(unknown_tensor(TORCH))
+                # What is a pair in one configuration may be a lone tensor in another.
+                if Opaque.UNKNOWN in options and tuple in map(type, options):
+                    continue
+                template = templates.from_values(options, name)
+            for hole in template.holes:
+                if seed := seeds.seed_of(hole, calls):
+                    self.templates[name], found[hole.path] = template, seed
+        return found
+
+    def _rebound_to_others(self, solution: Solution) -> set[str]:
+        """To mypy a new annotation also covers whatever the body assigns to the parameter."""
+        unfit = set()
+        for parameter in self._parameters:
+            name = parameter.arg
+            if parameter.annotation is None and (name,) in solution.tensors:
+                library = solution.tensors[name,].library
+                allowed = [Opaque.UNKNOWN, *[None] * self.templates[name].is_optional]
+                others = [o for o in solution.probe.rebound.get(name, ()) if o not in allowed]
+                unfit |= {name for o in others if getattr(o, "library", None) != library}
+        return unfit
+
+    def _name_axes(self, bench: Bench, solution: Solution, calls: Sequence[Call]) -> None:
+        texts, facts = self._texts, solution.probe.facts
+        texts.update(bench.spellings(facts).items())
+        for size, name in bench.declared.items():
+            texts[size] = texts[facts.resolve(size)] = name
+        for tensor in solution.tensors.values():
+            # The run may have tied a size to a name, and the spellings go by what it came to.
+            sizes = [dim for dim in tensor.dims if isinstance(dim, Expr) and is_configured(dim)]
+            texts |= {s: texts[facts.resolve(s)] for s in sizes if facts.resolve(s) in texts}
+        runs = [
+            tensor.dims[0]
+            for path, tensor in solution.tensors.items()
+            if tensor.has_run and path not in solution.bounded
+        ]
+        if runs and self._is_free(_RUN_NAME[1:]):
+            texts[runs[0]] = _RUN_NAME
+        named = solution.probe.names
+        # The function's own variables have the first pick.
+        order = sorted(solution.names, key=lambda s: named.get(s.size, (1,))[0] > 0)
+        for symbol in order:
+            axes, tied = solution.names[symbol]
+            depth, variable = named.get(symbol.size, (1, ""))
+            wanted = [variable * (depth == 0), naming.own_name(tied), variable]
+            guess = naming.usual(solution.tensors[axes[0][0]], axes[0][1], self.function.node)
+            wanted += [_name_at_calls(axes[0], calls), guess]
+            symbol.name = naming.pick(wanted, {*texts.values()}, self._is_free)
+            texts[symbol.size] = symbol.name
+
+    def _text(self, dim: Size | Run) -> str:
+        if isinstance(dim, Run):
+            return self._texts.get(dim, f"*{dim.name}" if dim.name else "...")
+        if isinstance(dim, int):
+            return self._namespace.number(dim, self.function)
+        if dim in self._texts:
+            return self._texts[dim]
+        text = format_size(dim, lambda symbol: self._texts.get(symbol.size, ""))
+        numbers = re.findall(r"\b\d+\b", text)
+        if any(self._namespace.number(int(number), self.function) != number for number in numbers):
+            return "Any"
+        is_involved = "min(" in text or "max(" in text or ("//" in text and len(dim.symbols) > 2)
+        return "Any" if len(text) > _MAX_FORMULA or is_involved else text
+
+    def _shape_result(self, bench: Bench, solution: Solution) -> None:
+        node, options = self.function.node, solution.probe.result
+        configured = _Configured(bench, solution)
         # Once the result is annotated, mypy wants every None to be returned in so many words.
-        is_explicit = isinstance(node.body[-1], ast.Return) and all(e.value for e in exits)
-        options = own.at((RESULT,))
+        is_explicit = isinstance(node.body[-1], ast.Return) and all(e.value for e in self._exits)
         if node.returns is not None:
-            template = templates.from_annotation(self.outline, node.returns, RESULT)
-        elif (Opaque.UNKNOWN in options and not trusts_calls) or (
-            None in options and not is_explicit
-        ):
+            template = templates.from_annotation(self._outline, node.returns, RESULT)
+        elif None in options and not is_explicit:
             return
-        else:
-            seen = [option for call in self.calls for option in call.at((RESULT,))]
+        elif Opaque.UNKNOWN not in options:
+            template = templates.from_values(options, RESULT)
+        elif len(self._exits) == 1 and (seen := configured.results):
             template = templates.from_values(options + seen, RESULT)
+        else:
+            return
         self.templates[RESULT] = template
         for hole in template.holes:
-            if shape := self._result(hole, own, trusts_calls):
-                dims = shape.dims if looseness < Looseness.RANK_ONLY else blanked(shape.dims)
-                dtype = shape.dtype if looseness < Looseness.NO_DTYPE else "Any"
-                self._keep(hole.path, Shape(shape.library, dtype, dims))
+            if shape := self._result(hole, options_at(options, hole.path), configured):
+                self._shapes[hole.path] = shape
 
-    def _keep(self, path: Path, shape: Shape) -> None:
-        if shape.is_worth_writing:
-            dims = [self._number(int(dim)) if dim.isdecimal() else dim for dim in shape.dims]
-            self.shapes[path] = shape._replace(dims=tuple(dims))
-
-    def _number(self, size: int) -> str:
-        """A constant's name where one is meant, so that the annotation follows a change to it."""
-        node, parent = self.function.node, self.function.parent
-        nodes = list(ast.walk(parent if isinstance(parent, ast.ClassDef) else node))
-        used = {inner.id for inner in nodes if isinstance(inner, ast.Name)}
-        names = [name for name, value in self._constants.items() if name in used and value == size]
-        if len(names) == 1 and size >= _LEAST_CONSTANT:
-            return names[0]
-        # A function that is given no tensor, such as one that draws a batch, gets the sizes that
-        # it does not state from the program's settings.
-        is_stated = any(isinstance(n, ast.Constant) and n.value == size for n in nodes)
-        has_input = self.seen or any(
-            _only_tensor(self.own, (p.arg,)) for p in self.function.parameters
-        )
-        return str(size) if is_stated or has_input or size == 1 else "Any"
-
-    def _parameter_template(self, parameter: ast.arg, evidence: Evidence) -> Template:
-        name, node = parameter.arg, self.function.node
-        if parameter.annotation is not None:
-            return templates.from_annotation(self.outline, parameter.annotation, name)
-        options = [option for call in self.calls for option in call.at((name,))]
-        if default := syntax.defaults_of(node).get(name):
-            options.append(None if getattr(default, "value", ...) is None else Opaque.OTHER)
-        # To mypy the annotation also covers whatever the body assigns to the parameter.
-        for target in ast.walk(node):
-            if isinstance(target, ast.Name) and target.id == name:
-                options += evidence.assigned.get((self.key[0], place(target), False), [])
-        return templates.from_values(options, name)
-
-    def _tensors_seen(self, hole: Hole) -> list[TensorValue]:
-        """Empty if the program has a call that always passes something unknown."""
-        found: list[TensorValue] = []
-        told: dict[object, bool] = {}
-        for call in self.calls:
-            options = [option for option in call.at(hole.path) if option is not None]
-            tensors = [option for option in options if isinstance(option, TensorValue)]
-            if Opaque.OTHER in options or any(t.library != hole.library for t in tensors):
-                return []
-            found += [tensor for tensor in tensors if call.is_real or not tensor.has_run]
-            if call.is_real and options:
-                told[call.site] = told.get(call.site, False) or bool(tensors)
-        return found if all(told.values()) else []
-
-    def _required_rank(self, hole: Hole) -> list[TensorValue]:
-        """Without a caller, the body may still fix the rank of a plain tensor."""
-        tensor = _only_tensor(self.own, hole.path) if hole.plain else None
-        return [tensor] if tensor and not tensor.has_run else []
-
-    def _axis(
-        self,
-        path: Path,
-        axis: int,
-        looseness: Looseness,
-        required: Call,
-        names: dict[Hashable, str],
-        is_free: Callable[[str], bool],
-    ) -> str:
-        """The text for one axis. `names` holds those given so far, by each reason to share one."""
-        tensor, rank = _only_tensor(required, path), self.seen[path][0].ndim
-        if tensor is None or tensor.has_run or tensor.ndim != rank:
-            return "Any"
-        size, seen = tensor.shape[axis], self._sizes_seen(path, axis)
-        if isinstance(size, int):
-            return str(size) if all(s == size or type(s) is not int for s in seen) else "Any"
-        if size in required.spellings:
-            return required.spellings[size]
-        if axis and looseness >= Looseness.LEADING_ONLY:
-            return "Any"
-        # An axis that was always 1 may be there to be stretched, unless it is the batch.
-        is_unit = set(seen) - {None} == {1}
-        reasons: list[Hashable] = [size]
-        if any(s is not None for s in seen) and not is_unit:
-            reasons += [("leading", seen)] if axis == 0 else []
-            reasons += [(axis - rank, seen)] if looseness >= Looseness.ALIGNED else []
-            reasons += [seen] if looseness >= Looseness.AGREED else []
-        known = chain((names[r] for r in reasons if r in names), self._declared(axis, seen))
-        name = next(known, "")
-        if not name and is_unit and (axis or names):
-            return "Any"
-        if not name:
-            candidates = chain(self._usual(path, axis), _SPARE_NAMES, (f"N{n}" for n in count(2)))
-            name = next(n for n in candidates if n not in names.values() and is_free(n))
-        for reason in reasons:
-            names.setdefault(reason, name)
-        return name
-
-    def _declared(self, axis: int, seen: tuple[Size | None, ...]) -> Iterator[str]:
-        """The names that annotated parameters already have for an axis in the same place."""
-        for parameter in self.function.parameters if set(seen) - {None, 1} else ():
-            tensor = _only_tensor(self.own, (parameter.arg,))
-            if self.own and tensor and not tensor.has_run and axis < tensor.ndim:
-                name = self.own.spellings.get(tensor.shape[axis], "")
-                if name.isidentifier() and self._sizes_seen((parameter.arg,), axis) == seen:
-                    yield name
-
-    def _usual(self, path: Path, axis: int) -> str:
-        tensor = self.seen[path][0]
-        if tensor.ndim == 2 and tensor.library != TORCH:
-            return "ND"[axis]
-        if tensor.ndim == 2 and tensor.dtype.members <= INTEGER:
-            return "BT"[axis]
-        return _USUAL_NAMES.get(tensor.ndim, "B")[axis : axis + 1]
-
-    def _sizes_seen(self, path: Path, axis: int) -> tuple[Size | None, ...]:
-        tensors = [_only_tensor(call, path) for call in self.calls]
-        return tuple(
-            [t.shape[axis] if t and not t.has_run and axis < t.ndim else None for t in tensors]
-        )
-
-    def _result(self, hole: Hole, own: Call, trusts_calls: bool) -> Shape | None:
-        options = [option for option in own.at(hole.path) if option is not None]
-        proved = [t for t in options if isinstance(t, TensorValue) and t.library == hole.library]
-        seen = self._tensors_seen(hole)
-        is_proved = bool(proved) and len(proved) == len(options)
-        if Opaque.OTHER in options or not (is_proved or (seen and trusts_calls)):
+    def _result(self, hole: Hole, options: Options, configured: _Configured) -> Shape | None:
+        options = [option for option in options if option is not None]
+        proved = [tensor for tensor in tensors_among(options) if tensor.library == hole.library]
+        if len(proved) + options.count(Opaque.UNKNOWN) < len(options) or not options:
             return None
         dtype, dims = "Any", ["..."]
-        if is_proved:
-            # A caller under autocast gets another dtype than the function's own check.
-            dtype = common_dtype(proved + [t for t in seen if len(t.dtype.members) == 1])
-            dims = list(common_dims([[_result_size(d, own) for d in t.dims] for t in proved]))
-        if seen and trusts_calls:
-            dtype = filled_dtype(dtype, seen)
-        # Where the own check knows the tensor, what it leaves open may differ from call to call.
-        if seen and trusts_calls and not is_proved:
-            if not any("..." in shape.dims for shape in self.shapes.values()):
-                dims = filled_dims(dims, seen)
-            if dims[:1] == ["Any"]:
-                dims[0] = self._batch_name(hole.path)
+        if len(proved) == len(options):
+            for size in proved[0].dims if len(proved) == 1 else ():
+                self._name_after_setting(size)
+            dtype = common_dtype(proved)
+            dims = list(common_dims([list(map(self._text, tensor.dims)) for tensor in proved]))
+        # Only where the shape was lost. Two ways out may well give two ranks.
+        if "..." in dims and len(options) == 1 and (seen := configured.tensors(hole)):
+            dtype = common_dtype(seen) if dtype == "Any" else dtype
+            dims = filled_dims(dims, seen)
+            leading = {self._texts.get(t.dims[0], "Any") if t.dims else "" for t in seen}
+            if dims[:1] == ["Any"] and len(leading) == 1:
+                dims[0] = leading.pop()
         return Shape(hole.library, dtype, tuple(dims))
 
-    def _batch_name(self, result: Path) -> str:
-        """The one leading axis that the result's always equalled, where no other axis did."""
-        seen = self._sizes_seen(result, 0)
-        matches = {
-            dim if axis == 0 else "Any"
-            for path, shape in self.shapes.items()
-            for axis, dim in enumerate(shape.dims)
-            if path[0] != RESULT and self._sizes_seen(path, axis) == seen
+    def _name_after_setting(self, size: Size | Run) -> None:
+        """A configured size that no attribute keeps can still be called by its name."""
+        if isinstance(size, Expr) and size not in self._texts and is_configured(size):
+            name = naming.own_name(size)
+            if name and self._is_free(name) and name not in self._texts.values():
+                self._texts[size] = name
+
+
+class _Configured:
+    """What a method gives under the stated configurations of its class.
+
+    It shows the rank and the batch where the run for any configuration loses them. Its other sizes
+    may hold for those configurations alone.
+    """
+
+    def __init__(self, bench: Bench, solution: Solution) -> None:
+        self._bench, self._solution = bench, solution
+
+    @cached_property
+    def results(self) -> Options:
+        tensors = {
+            path: tensor.like(
+                [
+                    d if i == 0 and _is_named(d) else unknown_size()
+                    for i, d in enumerate(tensor.dims)
+                ]
+            )
+            for path, tensor in self._solution.tensors.items()
         }
-        name = matches.pop() if len(matches) == 1 and set(seen) - {None, 1} else "Any"
-        return name if name.isidentifier() else "Any"
+        if not tensors or any(tensor.has_run for tensor in self._solution.tensors.values()):
+            return []
+        probes: list[Probe] = []
+        for bench in self._bench.configured():
+            probes.append(bench.run(tensors, self._solution.optional))
+            if probes[-1].works and Opaque.UNKNOWN in probes[-1].result:
+                return []
+        return [option for probe in probes if probe.works for option in probe.result]
+
+    def tensors(self, hole: Hole) -> list[TensorValue]:
+        options = [o for o in options_at(self.results, hole.path) if o is not None]
+        seen = [t for t in tensors_among(options) if t.library == hole.library and not t.has_run]
+        return seen if len(seen) == len(options) else []
 
 
-def _only_tensor(call: Call | None, path: Path) -> TensorValue | None:
-    options = [option for option in call.at(path) if option is not None] if call else []
-    return options[0] if len(options) == 1 and isinstance(options[0], TensorValue) else None
+def _is_named(dim: Size | Run) -> bool:
+    symbol = dim.atom if isinstance(dim, Expr) else None
+    return isinstance(symbol, Symbol) and symbol.kind in (Kind.DECLARED, Kind.DESCRIBED)
 
 
-def _result_size(dim: Size | Run, own: Call) -> str:
-    if isinstance(dim, Run):
-        return f"*{dim.name}" if dim.name else "..."
-    spellings = own.layer_spellings | own.spellings
-    if isinstance(dim, Expr) and dim in spellings:
-        return spellings[dim]
-    text = format_size(dim, lambda symbol: spellings.get(symbol.size, ""))
-    return "Any" if len(text) > _MAX_FORMULA or "min(" in text or "max(" in text else text
+def _name_at_calls(axis: Axis, calls: Sequence[Call]) -> str:
+    """The name that every caller which has one gives to an axis."""
+    sizes = [size for call in calls if isinstance(size := size_at(call, axis), Expr)]
+    known = [s for s in sizes if any(symbol.kind is not Kind.UNDECLARED for symbol in s.symbols)]
+    names = {naming.own_name(size) for size in known}
+    return names.pop() if len(names) == 1 else ""
+
+
+def _without_run_name(shape: Shape) -> Shape:
+    return shape._replace(dims=tuple(["..." if dim == _RUN_NAME else dim for dim in shape.dims]))

@@ -3,44 +3,89 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Collection
+from typing import NamedTuple
 
 from shapecheck._findings import Finding
 from shapecheck._tools.annotate.editing import write_signatures
 from shapecheck._tools.annotate.evidence import Key
-from shapecheck._tools.annotate.outline import handed_over, scripted, words_in_annotations
+from shapecheck._tools.annotate.inference import Inference
+from shapecheck._tools.annotate.outline import handed_over, scripted
 from shapecheck._tools.annotate.proposals import Looseness, Proposal
-from shapecheck._tools.annotate.spelling import Namespace, Needs, visible_names
+from shapecheck._tools.annotate.spelling import Namespace, Needs, Style, visible_names
 from shapecheck._tools.annotate.workspace import Survey, Workspace
 
-_FOR_RESULTS = (Looseness.APART, Looseness.RANK_ONLY, Looseness.NO_DTYPE, Looseness.NOTHING)
+
+class Outcome(NamedTuple):
+    # That of the annotated files.
+    survey: Survey
+    # The functions that were left as they are, each with the error that its shapes would add.
+    refused: dict[Key, Finding]
 
 
 def involved_in(survey: Survey, path: str, error: Finding) -> set[Key]:
     """The functions that hold an error, and those that its lines call."""
     outline, lines = survey.outlines[path], range(error.span.line, error.span.end_line + 1)
     called = {
-        key
-        for key, calls in survey.evidence.calls.items()
+        call.callee
+        for calls in survey.evidence.calls.values()
         for call in calls
-        if call.site and call.site.module == outline.source.name and call.site.line in lines
+        if call.site.module == outline.source.name and call.site.line in lines
     }
     return called | {(path, number) for number in outline.around_line(error.span.line)}
 
 
 def annotate(
-    workspace: Workspace, survey: Survey, editable: Collection[str], spared: Collection[Key]
-) -> Survey:
-    """Gives the survey of the annotated files, in which the `spared` functions are unchanged.
+    workspace: Workspace,
+    survey: Survey,
+    wanted: Collection[Key],
+    style: Style | None = None,
+    callers: Collection[Key] = (),
+) -> Outcome:
+    """Annotate the `wanted` functions, in `style` or else in that of their file.
+
+    The shapes of `callers` are inferred too, for what they pass on, but are not written.
 
     New annotations are evidence for more, so this goes on until a round adds none, which is why a
     second run changes nothing. It ends because a shape, once written, is kept.
     """
-    while True:
-        after = _Round(workspace, survey, editable, spared).run()
+    outlines = survey.outlines
+    read_by_others = scripted(outlines.values()) | handed_over(outlines.values())
+    paths = sorted({path for path, _ in wanted})
+    able = {
+        (path, number)
+        for path in paths
+        for number, function in enumerate(outlines[path].functions)
+        if function.node not in read_by_others and outlines[path].takes_annotations(function)
+    }
+    reserved = {
+        path: {
+            name
+            for o in workspace.star_importers(outlines[path].source)
+            for name in visible_names(o)
+        }
+        for path in paths
+    }
+    history = _History({}, set())
+    known: dict[str, tuple[object, Namespace]] = {}
+    while able.intersection(wanted):
+        for path in paths:
+            if known.get(path, (None,))[0] is not (outline := survey.outlines[path]):
+                known[path] = outline, Namespace(outline, style, reserved[path])
+        namespaces = {path: namespace for path, (_, namespace) in known.items()}
+        proposals = Inference(workspace, survey, namespaces).run(able & {*wanted, *callers})
+        proposals = {key: proposal for key, proposal in proposals.items() if key in wanted}
+        after = _Round(workspace, survey, namespaces, proposals, history).run()
         if after.contents == survey.contents:
-            return survey
+            break
         survey = after
+    return Outcome(survey, history.refused)
+
+
+class _History(NamedTuple):
+    refused: dict[Key, Finding]
+    # The signatures that have added an error, which a later round need not try again.
+    failed: set[object]
 
 
 class _Round:
@@ -48,68 +93,57 @@ class _Round:
         self,
         workspace: Workspace,
         start: Survey,
-        editable: Collection[str],
-        spared: Collection[Key],
+        namespaces: dict[str, Namespace],
+        proposals: dict[Key, Proposal],
+        history: _History,
     ) -> None:
-        self._workspace, self._start = workspace, start
+        self._workspace, self._start, self._namespaces = workspace, start, namespaces
+        self._proposals, self._history = proposals, history
         # Each file's last edit and its outcome, since a new attempt changes few files.
         self._edited: dict[str, tuple[object, bytes]] = {}
-        outlines = start.outlines
-        read_by_others = scripted(outlines.values()) | handed_over(outlines.values())
-        self._namespaces = {
-            path: Namespace(outlines[path], self._names_of_star_importers(path))
-            for path in editable
-        }
-        self._proposals = {
-            (path, number): Proposal(
-                (path, number), outlines[path], start.evidence, self._namespaces[path].constants
-            )
-            for path in editable
-            for number, function in enumerate(outlines[path].functions)
-            if function.node not in read_by_others and (path, number) not in spared
-            if outlines[path].takes_annotations(function)
-        }
 
     def run(self) -> Survey:
-        proposals = self._proposals
-        # A check on sizes that are all unknown shows what each body requires of them.
-        for proposal in proposals.values():
-            proposal.shape_parameters(Looseness.RANK_ONLY, lambda name: True, None)
-        required = self._survey().evidence.own
-        for proposal in proposals.values():
-            proposal.shapes = {}
-
-        def shape_parameters(key: Key, looseness: Looseness) -> None:
-            proposals[key].shape_parameters(looseness, self._is_free(key), required.get(key))
-
-        evidence = self._settle(shape_parameters, list(Looseness)).evidence
-        return self._settle(lambda key, n: proposals[key].shape_result(n, evidence), _FOR_RESULTS)
-
-    def _settle(
-        self, shape: Callable[[Key, Looseness], None], steps: Sequence[Looseness]
-    ) -> Survey:
-        """Give each function the first of `steps` that neither adds an error nor hides one."""
-        proposals = self._proposals
-        before = {key: {**proposal.shapes} for key, proposal in proposals.items()}
-        left = {key: list(steps) for key in proposals}
-        blamed: Iterable[Key] = proposals
+        """Give each function the first signature that neither adds an error nor hides one."""
+        # While some files have a new error, only those are checked again.
+        failing: set[str] | None = None
         while True:
-            for key in blamed:
-                failed = proposals[key].shapes
-                while left[key] and proposals[key].shapes == failed:
-                    shape(key, left[key].pop(0))
-            survey = self._survey()
-            suspects = [key for key in proposals if proposals[key].shapes != before[key]]
-            blamed = sorted(
-                {
-                    key
-                    for found, other in ((survey, self._start), (self._start, survey))
-                    for path, error in _errors_beyond(found, other)
-                    for key in self._blame(found, path, error, suspects)
-                }
-            )
-            if not blamed:
+            for key in self._proposals:
+                self._skip_failed(key)
+            survey = self._workspace.survey(self._contents(), failing)
+            suspects = [key for key, proposal in self._proposals.items() if proposal.shapes]
+            changes = [
+                (found, path, error)
+                for found, other in ((survey, self._start), (self._start, survey))
+                for path, error in _errors_beyond(found, other)
+                # An error may now be shown once, where it arises, and no longer at its callers.
+                if found is survey or path not in survey.deferring
+            ]
+            if not (changes and suspects) and failing is None:
                 return survey
+            failing = {path for _, path, _ in changes if suspects} or None
+            blamed = {
+                key: error
+                for found, path, error in reversed(changes)
+                for key in self._blame(found, path, error, suspects)
+            }
+            for key, error in blamed.items():
+                self._loosen(key, error)
+
+    def _loosen(self, key: Key, error: Finding) -> None:
+        proposal = self._proposals[key]
+        self._history.failed.add((key, *proposal.shapes.items()))
+        if error.code not in ("shape-return", "shape-dtype"):
+            # The parameters are at fault, with or without the result.
+            proposal.looseness = max(proposal.looseness, Looseness.NO_RESULT)
+            self._history.failed.add((key, *proposal.shapes.items()))
+        self._skip_failed(key)
+        if not proposal.shapes:
+            self._history.refused.setdefault(key, error)
+
+    def _skip_failed(self, key: Key) -> None:
+        proposal = self._proposals[key]
+        while proposal.shapes and (key, *proposal.shapes.items()) in self._history.failed:
+            proposal.looseness = Looseness(proposal.looseness + 1)
 
     def _blame(self, survey: Survey, path: str, error: Finding, suspects: list[Key]) -> list[Key]:
         """The function that the error names, or else the nearest to it that there are."""
@@ -121,26 +155,21 @@ class _Round:
         if blamed := [key for key in named if key in near] or named or inside:
             return blamed
         involved = involved_in(survey, path, error)
-        return [key for key in suspects if key in involved] or near or suspects
+        # One annotated method gets its whole class checked more closely.
+        functions = self._start.outlines[path].functions
+        owners = [functions[number].parent for _, number in around]
+        siblings = [key for key in near if functions[key[1]].parent in owners]
+        roots: list[Key | None] = [*around] or [None]
+        reached = {call.callee for root in roots for call in survey.evidence.calls[root]}
+        called = [[key for key in suspects if key in found] for found in (involved, reached)]
+        return called[0] or siblings or called[1] or near or suspects
 
-    def _is_free(self, key: Key) -> Callable[[str], bool]:
-        outline, used = self._start.outlines[key[0]], set()
-        for number in outline.sharing_names_with(key[1]) if self._proposals[key].seen else ():
-            used |= words_in_annotations(outline.functions[number].node)
-            if number != key[1] and (other := self._proposals.get((key[0], number))):
-                used |= {dim for shape in other.shapes.values() for dim in shape.dims}
-        return lambda name: name not in used and self._namespaces[key[0]].can_name_size(name)
-
-    def _names_of_star_importers(self, path: str) -> set[str]:
-        importers = self._workspace.star_importers(self._start.outlines[path].source)
-        return {name for outline in importers for name in visible_names(outline)}
-
-    def _survey(self) -> Survey:
+    def _contents(self) -> dict[str, bytes]:
         contents = dict(self._start.contents)
         for path, namespace in self._namespaces.items():
             needs = Needs()
             signatures = {
-                key[1]: self._spelled(proposal, namespace, needs)
+                key[1]: _spelled(proposal, namespace, needs)
                 for key, proposal in self._proposals.items()
                 if key[0] == path and proposal.shapes
             }
@@ -151,24 +180,26 @@ class _Round:
                 if path not in self._edited or self._edited[path][0] != edit:
                     self._edited[path] = edit, write_signatures(contents[path], *edit)
                 contents[path] = self._edited[path][1]
-        return self._workspace.survey(contents)
+        return contents
 
-    def _spelled(self, proposal: Proposal, namespace: Namespace, needs: Needs) -> dict[str, str]:
-        """The new annotations of one function, by parameter."""
-        texts = {
-            name: template.filled(
-                {
-                    index: namespace.spell(proposal.shapes[hole.path], needs)
-                    if hole.path in proposal.shapes
-                    else hole.plain or namespace.name("typing", "Any", needs)
-                    for index, hole in enumerate(template.holes)
-                }
-            )
-            for name, template in proposal.templates.items()
-            if any(hole.path in proposal.shapes for hole in template.holes)
-        }
-        lazy = {path[0] for path, s in proposal.shapes.items() if not namespace.may_evaluate(s)}
-        return {name: _quoted(text) if name in lazy else text for name, text in texts.items()}
+
+def _spelled(proposal: Proposal, namespace: Namespace, needs: Needs) -> dict[str, str]:
+    """The new annotations of one function, by parameter."""
+    shapes = proposal.shapes
+    texts = {
+        name: template.filled(
+            {
+                index: namespace.spell(shapes[hole.path], proposal.function, needs)
+                if hole.path in shapes
+                else hole.plain or namespace.name("typing", "Any", needs)
+                for index, hole in enumerate(template.holes)
+            }
+        )
+        for name, template in proposal.templates.items()
+        if any(hole.path in shapes for hole in template.holes)
+    }
+    lazy = {path[0] for path, shape in shapes.items() if not namespace.may_evaluate(shape)}
+    return {name: _quoted(text) if name in lazy else text for name, text in texts.items()}
 
 
 def _quoted(text: str) -> str:
@@ -181,7 +212,8 @@ def _errors_beyond(survey: Survey, other: Survey) -> list[tuple[str, Finding]]:
     def kind(within: Survey, path: str, error: Finding) -> object:
         return path, error.code, *within.outlines[path].around_line(error.span.line)
 
-    old = Counter(kind(other, path, e) for path in other.errors for e in other.errors[path])
-    errors = [(path, error) for path in survey.errors for error in survey.errors[path]]
+    paths = [path for path in survey.errors if path in other.errors]
+    old = Counter(kind(other, path, error) for path in paths for error in other.errors[path])
+    errors = [(path, error) for path in paths for error in survey.errors[path]]
     new = Counter(kind(survey, *error) for error in errors) - old
     return [error for error in errors if kind(survey, *error) in new]

@@ -8,13 +8,21 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from shapecheck._algebra.dtypes import BOOL, EVERY, FLOATING, INTEGER, DType
 from shapecheck._algebra.library import ArrayLibrary
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.libraries import NUMPY, TORCH
 from shapecheck._tools.annotate.evidence import Opaque, Options, Path
 from shapecheck._tools.annotate.outline import Outline
 
-_PLAIN = {"torch.Tensor": TORCH, "numpy.ndarray": NUMPY}
+_PLAIN = {
+    "torch.Tensor": (TORCH, EVERY),
+    "torch.FloatTensor": (TORCH, FLOATING),
+    "torch.LongTensor": (TORCH, INTEGER),
+    "torch.IntTensor": (TORCH, INTEGER),
+    "torch.BoolTensor": (TORCH, BOOL.members),
+    "numpy.ndarray": (NUMPY, EVERY),
+}
 _TUPLES = ("tuple", "typing.Tuple")
 
 
@@ -29,8 +37,8 @@ class Shape(NamedTuple):
     def is_worth_writing(self) -> bool:
         # What the checker takes for a 0-d array is mostly a NumPy scalar.
         is_scalar = self.library is NUMPY and not self.dims
-        is_vague = self.dims == ("...",) and self.dtype in ("Any", "Number")
-        return not (is_scalar or is_vague)
+        has_size = any(dim not in ("Any", "...") for dim in self.dims)
+        return not is_scalar and (has_size or not self.dims)
 
 
 class Hole(NamedTuple):
@@ -38,6 +46,7 @@ class Hole(NamedTuple):
     library: ArrayLibrary | None
     # What stays there if no shape is found. Empty in a new annotation.
     plain: str
+    dtypes: frozenset[DType] = EVERY
 
 
 class Template(NamedTuple):
@@ -45,6 +54,7 @@ class Template(NamedTuple):
 
     text: str
     holes: list[Hole]
+    is_optional: bool
 
     def filled(self, texts: Mapping[int, str]) -> str:
         return re.sub(r"\b_hole(\d+)_\b", lambda found: texts[int(found[1])], self.text)
@@ -55,8 +65,8 @@ def from_annotation(outline: Outline, note: ast.expr, name: str) -> Template:
     holes: list[Hole] = []
 
     def opened(node: ast.expr, path: Path) -> ast.expr:
-        if library := _PLAIN.get(outline.dotted(_unquoted(node))):
-            holes.append(Hole(path, library, ast.unparse(node)))
+        if plain := _PLAIN.get(outline.dotted(_unquoted(node))):
+            holes.append(Hole(path, plain[0], ast.unparse(node), plain[1]))
             return ast.Name(f"_hole{len(holes) - 1}_")
         if isinstance(node, ast.BinOp) and None in map(_constant, (node.left, node.right)):
             node.left, node.right = opened(node.left, path), opened(node.right, path)
@@ -69,7 +79,10 @@ def from_annotation(outline: Outline, note: ast.expr, name: str) -> Template:
                 items[:] = [opened(item, (*path, i)) for i, item in enumerate(items)]
         return node
 
-    return Template(ast.unparse(opened(copy.deepcopy(note), (name,))), holes)
+    is_optional = isinstance(note, ast.BinOp) or (
+        isinstance(note, ast.Subscript) and outline.dotted(note.value) == "typing.Optional"
+    )
+    return Template(ast.unparse(opened(copy.deepcopy(note), (name,))), holes, is_optional)
 
 
 def from_values(options: Options, name: str) -> Template:
@@ -88,7 +101,7 @@ def from_values(options: Options, name: str) -> Template:
         holes.append(Hole(path, library, ""))
         return f"_hole{len(holes) - 1}_{tail if library else ''}"
 
-    return Template(written(options, (name,)), holes)
+    return Template(written(options, (name,)), holes, None in options)
 
 
 def _constant(node: ast.expr) -> object:

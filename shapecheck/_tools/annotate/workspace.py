@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import io
 import os
 import warnings
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
+from importlib.util import decode_source
+from tokenize import detect_encoding
 from typing import NamedTuple
 
 from shapecheck._engine.driver.report import Report
@@ -15,8 +18,10 @@ from shapecheck._engine.source.files import UNREADABLE
 from shapecheck._engine.source.project import importers, locate
 from shapecheck._engine.source.sources import Source
 from shapecheck._findings import CODES, Finding
+from shapecheck._ignores import Ignores
 from shapecheck._tools.annotate.evidence import Collector, Evidence
 from shapecheck._tools.annotate.outline import Outline
+from shapecheck._tools.annotate.probes import Workbench
 
 
 class File(NamedTuple):
@@ -33,12 +38,25 @@ class File(NamedTuple):
 
 
 class Survey(NamedTuple):
-    """The outcome of checking one version of all the files."""
+    """The outcome of checking one version of the files."""
 
     contents: Mapping[str, bytes]
     outlines: dict[str, Outline]
     errors: dict[str, list[Finding]]
     evidence: Evidence
+    # The files that run into an error which is reported in another file.
+    deferring: set[str]
+
+    def reported(self, path: str) -> list[Finding]:
+        """The errors in a file that no comment silences."""
+        ignores = Ignores(self.outlines[path].source.file.text, frozenset(CODES))
+        return [] if ignores.whole_file else [e for e in self.errors[path] if not ignores.hides(e)]
+
+
+def compiled(data: bytes, name: str) -> None:
+    """Raises one of `UNREADABLE` if Python would refuse the source."""
+    with warnings.catch_warnings(action="ignore"):
+        compile(decode_source(data), name, "exec", dont_inherit=True)
 
 
 class Workspace:
@@ -48,31 +66,41 @@ class Workspace:
         self,
         files: Sequence[File],
         session: Session,
-        counted: Callable[[Sequence[File]], Iterable[File]],
+        counted: Callable[[Sequence[File]], Iterable[File]] = iter,
+        collector: type[Collector] = Collector,
     ) -> None:
         self._files, self._session, self._counted = files, session, counted
+        self._collector = collector
         self._checked: dict[str, tuple[Report, Evidence]] = {}
         self._outlines: dict[str, tuple[bytes, Outline]] = {}
+        self._units: dict[str, Unit] = {}
         self._real_path = cache(os.path.realpath)
 
-    def survey(self, contents: Mapping[str, bytes]) -> Survey:
+    def survey(self, contents: Mapping[str, bytes], only: Collection[str] | None = None) -> Survey:
         """Check again the files that read something which differs from the last version."""
         for file in self._files:
             if self._outlines.get(file.path, (None,))[0] != contents[file.path]:
-                self._session.update(file.given, contents[file.path])
+                unit = self._units[file.path] = self._edit(file, contents[file.path])
                 self._checked.pop(file.path, None)
-                outline = Outline(self._session.source(file.unit))
-                self._outlines[file.path] = contents[file.path], outline
+                self._outlines[file.path] = contents[file.path], Outline(self._session.source(unit))
         outlines = {path: outline for path, (_, outline) in self._outlines.items()}
-        survey = Survey(contents, outlines, {}, Evidence())
-        for file in self._counted(self._files):
+        survey = Survey(contents, outlines, {}, Evidence(), set())
+        for file in self._counted([f for f in self._files if only is None or f.path in only]):
             last = self._checked.get(file.path)
             if last is None or not last[0].dependencies.hold(self._session.files):
-                last = self._checked[file.path] = self._check(file, outlines)
+                collector = self._collector(self._locate)
+                report = self._session.watch(self._units[file.path], collector)
+                last = self._checked[file.path] = report, collector.evidence
             report, evidence = last
             survey.errors[file.path] = [f for f in report.findings if CODES[f.code].is_mistake]
             survey.evidence.add(evidence)
+            survey.deferring.update([file.path] if report.elsewhere else [])
         return survey
+
+    def workbench(self, survey: Survey, path: str) -> Workbench:
+        """`survey` is the latest."""
+        modules = self._session.checker.modules
+        return Workbench(modules, survey.outlines[path], survey.evidence, self._locate)
 
     def star_importers(self, source: Source) -> list[Outline]:
         """The files of the project, given or not, that star imports hand the module's names to."""
@@ -90,10 +118,32 @@ class Workspace:
                         pending.append(other)
         return list(found.values())
 
-    def _check(self, file: File, outlines: dict[str, Outline]) -> tuple[Report, Evidence]:
-        def outline_of(source: Source) -> tuple[str, Outline] | None:
-            path = self._real_path(source.path)
-            return (path, outlines[path]) if path in outlines else None
+    def _edit(self, file: File, data: bytes) -> Unit:
+        self._session.update(file.given, data)
+        return file.unit
 
-        collector = Collector(outline_of)
-        return self._session.watch(file.unit, collector, exhaustive=True), collector.evidence
+    def _locate(self, source: Source) -> tuple[str, Outline] | None:
+        path = "" if source.is_stub else self._real_path(source.path)
+        return (path, self._outlines[path][1]) if path in self._outlines else None
+
+
+class Buffer(Workspace):
+    """One file of a session that lives on, and that must not see the drafts."""
+
+    def __init__(self, unit: Unit, session: Session) -> None:
+        self.path = os.path.realpath(unit.path)
+        super().__init__([File(self.path, unit.module, unit.roots, unit.path)], session)
+        file = session.source(unit).file
+        self._encoding = detect_encoding(io.BytesIO(file.data).readline)[0].removesuffix("-sig")
+        # An editor's text is held as UTF-8, whatever encoding its first lines name.
+        is_recoded = (
+            not file.data.isascii()
+            and file.data.decode(errors="replace").split() == file.text.split()
+        )
+        self.data = file.data.decode().encode(self._encoding) if is_recoded else file.data
+
+    def text_of(self, data: bytes) -> str:
+        return data.decode(self._encoding)
+
+    def _edit(self, file: File, data: bytes) -> Unit:
+        return file.unit._replace(text=decode_source(data))
