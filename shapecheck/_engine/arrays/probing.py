@@ -162,11 +162,12 @@ class _Generaliser:
     def _shared(self, sizes: list[Any]) -> Size | None:
         """One size that is each of `sizes`, naming the run's axes from the front or the back."""
         last = self.longest.op.facts.resolve(sizes[-1])
-        for offset in (0, -len(self.axes)):
+        # With no offset it is a size of another operand, which the run's axes only had to equal.
+        for offset in (None, 0, -len(self.axes)):
             names: dict[Any, Size] = {
                 axis.atom: self.run.at(index + offset)
                 for index, axis in enumerate(self.axes)
-                if isinstance(axis, Expr) and isinstance(axis.atom, Symbol)
+                if offset is not None and isinstance(axis, Expr) and isinstance(axis.atom, Symbol)
             }
             candidate = substitute(last, names.get)
             pairs = zip(self.trials, sizes, strict=True)
