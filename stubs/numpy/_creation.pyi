@@ -93,6 +93,16 @@ def fromiter(iter: object, dtype: object, count: int = -1, **options: object) ->
 def fromfile(
     file: object, dtype: object = None, count: int = -1, sep: object = "", **options: object
 ) -> Array: ...
+def memmap(
+    filename: object,
+    dtype: object = "uint8",
+    mode: object = "r+",
+    offset: object = 0,
+    shape: object = None,
+    order: object = "C",
+) -> Any:
+    return fromfile(filename, dtype) if shape is None else zeros(shape, dtype, order)
+
 @rule("creation.unshaped")
 def loadtxt(fname: object, dtype: object = "float64", **options: object) -> Array: ...
 def genfromtxt(fname: object, dtype: Any = "float64", **options: object) -> Any:
