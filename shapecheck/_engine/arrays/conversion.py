@@ -128,7 +128,7 @@ class Exporter:
             self.is_overridden |= any(not hooks.isdisjoint(cls.slots) for cls in value.cls.mro)
         elif isinstance(value, Unknown):
             self.is_overridden |= value.overrides
-            if value.kind is float:
+            if value.is_float:
                 return Scalar(float)
             if value.size is not None and not value.is_only_compared:
                 return self.facts.resolve(value.size)

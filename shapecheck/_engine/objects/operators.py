@@ -244,6 +244,8 @@ def _unknown_number(combine: Any, left: Value, right: Value) -> Unknown:
         depth = 1 + max(getattr(value, "depth", 0) for value in (left, right))
         if depth < MAX_UNROLL:
             result.recipe, result.depth = (combine, left, right), depth
+    elif float in kinds and kinds <= {None, float} and not cause.float_of:
+        result.float_of = tuple([value for value in unknowns if value.kind is None])
     return result
 
 

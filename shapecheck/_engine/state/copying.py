@@ -151,7 +151,7 @@ class _Copier:
         if isinstance(value, Unknown):
             if not self._varies(value):
                 return value
-            other = value.derived(value.kind, value.name)
+            other = value.derived(float if value.is_float else value.kind, value.name)
             other.may_test_sizes, other.may_be_int = value.may_test_sizes, value.may_be_int
             return other
         if isinstance(value, (Run, DTypeVar)) and self._varies(value):

@@ -154,6 +154,8 @@ class Unknown:
     # The int operation that made it, which holds if it turns out to be an int.
     recipe: tuple[Callable[[Size, Size], Size], Size | Unknown, Size | Unknown] | None = None
     depth = 0
+    # The unknown operands that it was worked out from, if it is a float whenever they are numbers.
+    float_of: tuple[Unknown, ...] = ()
     # The object that this is an attribute of, which calling it may change.
     owner: Value = None
     truth: Condition | None = None
@@ -242,6 +244,14 @@ class Unknown:
         if self.recipe is None:
             return bool(self.configured and self.name)
         return all(not isinstance(part, Unknown) or part.is_setting for part in self.recipe[1:])
+
+    @property
+    def is_float(self) -> bool:
+        """`width**-0.5` is one once `width` has been used as a size, even if that is later."""
+        return self.kind is float or (
+            bool(self.float_of)
+            and all(v.is_float or not (v.size is None or v.is_only_compared) for v in self.float_of)
+        )
 
     @property
     def is_counted(self) -> bool:
