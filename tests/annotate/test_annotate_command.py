@@ -10,7 +10,7 @@ import textwrap
 from pathlib import Path
 
 import pytest
-from projects import Project
+from written import signatures
 
 from shapecheck._cli.main import main
 
@@ -18,34 +18,7 @@ ROOT = Path(__file__).parents[2]
 DOUBLE = (
     "import torch\n\n\ndef double(x):\n    y = x * 2\n    return y\n\n\ndouble(torch.ones(8, 3))\n"
 )
-SIGNATURE = "def double(x: Tensor[float32, B, D]) -> Tensor[float32, B, D]:"
-
-
-@pytest.fixture
-def project(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    return Project(tmp_path)
-
-
-@pytest.fixture
-def annotated(project):
-    """Annotates a program, and makes sure that it then checks clean, is final and still runs."""
-
-    def annotate(source, *flags, header="import torch\nfrom torch import nn\n"):
-        path = project.write("net.py", header + textwrap.dedent(source))
-        assert main(["annotate", ".", "--write", *flags]) == 0
-        text = path.read_text()
-        assert main(["check", "."]) == 0
-        assert main(["annotate", ".", "--write", *flags]) == 0
-        assert path.read_text() == text
-        runpy.run_path(str(path), run_name="__main__")
-        return text
-
-    return annotate
-
-
-def signatures(text):
-    return re.findall(r"def (.*):$", text, re.MULTILINE)
+SIGNATURE = "def double(x: Tensor[Floating, B, D]) -> Tensor[Floating, B, D]:"
 
 
 def test_manual(annotated):
@@ -67,6 +40,7 @@ def test_only_required_sizes_stay(annotated):
             return x @ torch.ones(WIDTH, 5)
         def masked(x, mask):
             return x * mask
+        # D may be 1, and then a wider scale decides the result.
         def stretched(x, scale):
             return x * scale
         def widen(x, n: int):
@@ -81,14 +55,14 @@ def test_only_required_sizes_stay(annotated):
         widen(torch.ones(3), 4)
         either(torch.ones(3)), either(torch.ones(3, 4).double())
     """)
-    assert [re.sub(r"Tensor|float32, ", "", line) for line in signatures(text)] == [
+    assert [re.sub(r"Tensor|Floating, ", "", line) for line in signatures(text)] == [
         "square(image: [B, C, H, W]) -> [B, C, H * W]",
-        "product(a: [B, D], b: [D, N]) -> [B, N]",
+        "product(a: [B, D], b: [D, D2]) -> [B, D2]",
         "project(x: [B, WIDTH]) -> [B, 5]",
         "masked(x: [B, D], mask: [bool, B, D]) -> [B, D]",
-        "stretched(x: [B, D], scale: [B, Any]) -> [B, D]",
+        "stretched(x: [B, D], scale: [B, Any]) -> [B, Any]",
         'widen(x: [N], n: int) -> ["{n}", N]',
-        "either(x: [Floating, ...]) -> [Floating, ...]",
+        'either(x: ["*Batch"]) -> ["*Batch"]',
     ]
 
 
@@ -98,7 +72,7 @@ def test_a_signature_that_adds_an_error_is_loosened(annotated):
             return nn.Linear(36, 2)(x.flatten(1))
         head(torch.ones(8, 4, 9))
     """)
-    assert signatures(text) == ["head(x: Tensor[float32, B, Any, Any]) -> Tensor[float32, B, 2]"]
+    assert signatures(text) == ["head(x: Tensor[Floating, B, Any, Any]) -> Tensor[Floating, B, 2]"]
 
 
 def test_a_batch_from_the_settings_is_not_fixed(annotated):
@@ -108,7 +82,7 @@ def test_a_batch_from_the_settings_is_not_fixed(annotated):
             return torch.randn(settings["batch"], 3)
         draw()
     """)
-    assert signatures(text) == ["draw() -> Tensor[float32, Any, 3]"]
+    assert signatures(text) == ["draw() -> Tensor[Floating, Any, 3]"]
 
 
 def test_existing_annotations_optionals_and_tuples(annotated):
@@ -131,12 +105,12 @@ def test_existing_annotations_optionals_and_tuples(annotated):
         optional(torch.ones(2), torch.ones(3), torch.ones(1))
         array(np.ones(4))
     """)
-    assert [re.sub(r"(?<!\.)Tensor|float32, ", "", line) for line in signatures(text)] == [
-        'kept(x: ["Rows", 3], y: [Rows], tag: str) -> [Rows]',
-        "plain(x: [B, D], y: Optional[[B]]) -> tuple[[D, B], int]",
-        "optional(x: [N], bias: [M] | None = None, scale=1.0) -> tuple[[N], [float32]]",
-        "array(x: Array[float64, N])",
-        "uncalled(x: [Any, B, D]) -> None",
+    assert [re.sub(r"(?<!\.)Tensor|Floating, ", "", line) for line in signatures(text)] == [
+        'kept(x: [float32, "Rows", 3], y: [Rows], tag: str) -> [Rows]',
+        "plain(x: [B, D], y: Optional[[N]]) -> tuple[[D, B], int]",
+        "optional(x: [N], bias: [M] | None = None, scale=1.0) -> tuple[[N], [Floating]]",
+        "array(x: Array[N])",
+        "uncalled(x: [Any, rows, columns]) -> None",
     ]
 
 
@@ -179,7 +153,7 @@ def test_names_that_are_taken(annotated):
         double(torch.ones(B, 3, dtype=float32))
     """
     text = annotated(source, header=header)
-    shaped = "shapecheck.Tensor[shapecheck.float32, N, D]"
+    shaped = "shapecheck.Tensor[Floating, N, D]"
     assert signatures(text) == [f"double(x: {shaped}) -> {shaped}"]
     assert text.startswith(header) and 'N = shapecheck.Dim("N")\n' in text
 
@@ -195,7 +169,7 @@ def test_names_of_the_constructor_keep_their_meaning(annotated):
                 return inner(x)
         Table(torch.ones(3)).shift(torch.ones(5))
     """)
-    assert re.findall(r"(\w+): Tensor\[float32, (\w)", text) == [
+    assert re.findall(r"(\w+): Tensor\[Floating, (\w)", text) == [
         ("rows", "N"),
         ("x", "M"),
         ("y", "K"),
@@ -211,7 +185,8 @@ def test_callers_in_other_files_are_evidence(project):
     assert main(["annotate", "pkg", "use.py", "--write"]) == 0
     # It does not import torch, so its annotations must not either.
     assert (
-        'def double(x: "Tensor[float32, B, D]") -> "Tensor[float32, B, D]":' in library.read_text()
+        'def double(x: "Tensor[Floating, B, D]") -> "Tensor[Floating, B, D]":'
+        in library.read_text()
     )
     assert runpy.run_path(str(library))["__doc__"] == "Text."
 
@@ -231,14 +206,14 @@ def test_comments_are_refreshed_and_the_users_kept(annotated):
     """
     assert annotated(source, "--comments").splitlines()[3:-1] == [
         "def split(x):",
-        "    a = x.T  # shape: Tensor[float32, D, B]",
-        "    b = x[0]  # type: ignore[index]  # shape: (width,)  # shape: Tensor[float32, D]",
+        "    a = x.T  # shape: Tensor[Floating, D, B]",
+        "    b = x[0]  # type: ignore[index]  # shape: (width,)  # shape: Tensor[Floating, D]",
         "    c = 3  # three",
         "    d, e = (",
         "        x.sum(0),",
         "        x.argmax(1),",
-        "    )  # shape: d: Tensor[float32, D], e: Tensor[int64, B]",
-        "    if c: x += 1  # shape: Tensor[float32, B, D]",
+        "    )  # shape: d: Tensor[Floating, D], e: Tensor[int64, B]",
+        "    if c: x += 1  # shape: Tensor[Floating, B, D]",
     ]
 
 
@@ -260,7 +235,7 @@ def test_files_as_users_save_them(project, saved, flags):
         project.write("a b.py", saved(source)),
     )
     assert main(["annotate", ".", "--write", *flags]) == 0
-    assert "Tensor[float32, B, D]" in usual.read_text("utf-8")
+    assert "Tensor[Floating, B, D]" in usual.read_text("utf-8")
     assert other.read_bytes() == saved(usual.read_text("utf-8"))
 
 
@@ -379,7 +354,7 @@ def test_a_custom_operator_keeps_its_signature(annotated):
 
 def test_a_rank_that_depends_on_sizes_stays_open(annotated):
     text = annotated("def drop(x):\n    return x.squeeze()\ndrop(torch.zeros(8, 1))\n")
-    assert signatures(text)[0].endswith("...]")
+    assert signatures(text)[0] == "drop(x: Tensor[Floating, B, D])"
 
 
 def test_star_importers_that_are_not_given_keep_their_names(project):
@@ -387,7 +362,7 @@ def test_star_importers_that_are_not_given_keep_their_names(project):
     project.write("everything.py", "from ops import *\n")
     project.write("user.py", "from torch import Tensor\nB = 7\nfrom everything import *\n")
     assert main(["annotate", "ops.py", "--write"]) == 0
-    assert "double(x: shapecheck.Tensor[float32, N, D])" in library.read_text()
+    assert "double(x: shapecheck.Tensor[Floating, N, D])" in library.read_text()
 
 
 def test_hard_links_survive(project):

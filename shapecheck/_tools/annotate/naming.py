@@ -17,13 +17,13 @@ from shapecheck._rules.libraries import TORCH
 _USUAL = {1: "N", 2: "BD", 3: "BTD", 4: "BCHW", 5: "BCTHW"}
 _SPARE = "NMKLPQRS"
 _OF_ATTENTION = ("matmul", "bmm", "masked_fill", "scaled_dot_product_attention")
-_PATTERN_FUNCTIONS = ("rearrange", "reduce", "repeat")
+PATTERN_FUNCTIONS = ("rearrange", "reduce", "repeat")
 
 
 def in_pattern(origin: Origin) -> Iterator[tuple[Size, str]]:
     """The sizes of an operator's input that an einops pattern names."""
     node, pattern = origin.site.node, origin.layer and origin.layer.slots.get("pattern")
-    if isinstance(node, ast.Call) and syntax.last_name(node) in _PATTERN_FUNCTIONS:
+    if isinstance(node, ast.Call) and syntax.last_name(node) in PATTERN_FUNCTIONS:
         pattern = getattr(node.args[1], "value", None) if len(node.args) > 1 else None
     if not (isinstance(pattern, str) and origin.inputs) or origin.inputs[0].has_run:
         return

@@ -158,7 +158,10 @@ class Proposal:
                     if not has_run:
                         bench.run({})
                         has_run = True
-                    if seeds.is_used_as_tensor(bench.arguments.get(name), bench.is_layer_method):
+                    is_input = bench.is_layer_method
+                    if seeds.is_used_as_tensor(bench.arguments.get(name), is_input) or (
+                        is_input and seeds.is_first_rearranged(node, name)
+                    ):
                         options.append(unknown_tensor(TORCH))
                 # What is a pair in one configuration may be a lone tensor in another.
                 if Opaque.UNKNOWN in options and tuple in map(type, options):

@@ -13,6 +13,8 @@ from shapecheck._engine.state.values import Unknown, Value
 from shapecheck._rules.libraries import TORCH
 from shapecheck._tools.annotate.evidence import Call, Opaque, Options, tensors_among
 from shapecheck._tools.annotate.merging import widened
+from shapecheck._tools.annotate.naming import PATTERN_FUNCTIONS
+from shapecheck._tools.annotate.outline import place
 from shapecheck._tools.annotate.parameters import Seed
 from shapecheck._tools.annotate.templates import Hole
 
@@ -79,6 +81,18 @@ def is_used_as_tensor(value: Value, is_layer_input: bool) -> bool:
     telling = _OF_TENSORS | _OF_ARRAYS if is_layer_input else _OF_TENSORS
     libraries = {view.library for view in value.views(0) if isinstance(view, TensorValue)}
     return libraries <= {TORCH} and bool(libraries or telling & value.parts.keys())
+
+
+def is_first_rearranged(function: ast.AST, name: str) -> bool:
+    """einops takes the arrays of any library, so the run does not show that it was given one."""
+    nodes = syntax.walk(function)
+    reads = [
+        n for n in nodes if isinstance(n, ast.Name) and n.id == name and type(n.ctx) is ast.Load
+    ]
+    calls = [
+        n for n in nodes if isinstance(n, ast.Call) and syntax.last_name(n) in PATTERN_FUNCTIONS
+    ]
+    return bool(reads) and any(call.args[:1] == [min(reads, key=place)] for call in calls)
 
 
 def may_be_several_things(function: ast.AST, name: str) -> bool:

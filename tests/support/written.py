@@ -1,0 +1,15 @@
+"""Reads back what `shapecheck annotate` wrote."""
+
+import ast
+import re
+
+
+def signatures(text):
+    """That of each function, on one line however it is wrapped."""
+    lines, found = text.splitlines(), []
+    functions = [node for node in ast.walk(ast.parse(text)) if isinstance(node, ast.FunctionDef)]
+    for node in sorted(functions, key=lambda node: node.lineno):
+        header = " ".join(map(str.strip, lines[node.lineno - 1 : node.body[0].lineno - 1]))
+        header = re.sub(r",? (?=[)\]])|(?<=[(\[]) ", "", header)
+        found.append(header.removeprefix("def ").rpartition(":")[0])
+    return found
