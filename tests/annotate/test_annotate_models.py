@@ -127,10 +127,13 @@ def test_a_caller_that_is_not_understood_leaves_the_rank_open(annotated):
     text = annotated("""
         def project(x):
             return x @ torch.ones(3, 2)
+        def batched(x):
+            return x[None] if x.dim() == 1 else x
+        batched(torch.ones(5, 3))
         project(torch.ones(5, 3))
         project(eval("torch.ones(4, 5, 3)"))
     """)
-    assert "B, 3" not in text
+    assert "B, " not in text
 
 
 def test_names_are_shared_only_where_the_body_needs_it(annotated):
@@ -141,15 +144,19 @@ def test_names_are_shared_only_where_the_body_needs_it(annotated):
             if labels is None:
                 return None
             return nn.functional.cross_entropy(logits.flatten(0, 1), labels.flatten())
+        def overlap(x, y):
+            assert x.flatten().shape == y.flatten().shape
         def exists(value):
             return value is not None
         apart(torch.ones(4, 3), torch.ones(4, 3))
         loss(torch.ones(4, 3, 9), torch.ones(4, 3).long())
+        overlap(torch.ones(4, 3), torch.ones(4, 3))
         exists(torch.ones(2))
     """)
     assert brief(text) == [
         "apart(x: [B, D], y: [B2, D2]) -> [Floating]",
         "loss(logits: [B, T, D], labels: [int64, B, T] | None = None) -> [Floating] | None",
+        "overlap(x: [B, D], y: [B, D])",
     ]
 
 

@@ -72,7 +72,8 @@ def pick(wanted: Iterable[str], used: Collection[str], is_free: Callable[[str], 
     def forms() -> Iterator[str]:
         for name in filter(None, wanted):
             # A global may have taken a variable's name.
-            name = name if is_free(name) and not keyword.iskeyword(name) else name.upper()
+            is_barred = keyword.iskeyword(name) or not (name in used or is_free(name))
+            name = name.upper() if is_barred else name
             yield name
             if name in used and name != "N":
                 yield from (f"{name}{number}" for number in range(2, 5))

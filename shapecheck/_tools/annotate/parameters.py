@@ -11,6 +11,7 @@ import ast
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
+from shapecheck._algebra.conditions import AllOf, Condition, Zero
 from shapecheck._algebra.dtypes import EVERY, DType, DTypeVar, one_of
 from shapecheck._algebra.library import ArrayLibrary
 from shapecheck._algebra.shapes import Run
@@ -158,7 +159,8 @@ class Solver:
         for path, seed in seeds.items():
             if len(seed.ranks) > 1:
                 ranks[path] = None
-            elif not seed.is_told:
+            # A body that asks for the rank is meant for more than its callers may use.
+            elif not seed.is_told or _tests_rank(self._bench.function.node):
                 rank, is_lost = self._required_rank(path, self._bench)
                 # The layers that would fix it may be known only once the class is configured.
                 for bench in self._bench.configured()[:1] if is_lost else ():
@@ -264,6 +266,9 @@ class Solver:
             if (probe := self._passing(tensors, case)) is None:
                 return None
         assert probe is not None
+        owners = {symbol: axes[0][0] for symbol, (axes, tied) in names.items() if tied is None}
+        if any(_relates_tensors(claim, owners) for claim in probe.learnt):
+            return None
         return Solution(tensors, self._optional, probe, names)
 
     def _may_share(self, entry: list[list[Axis]], group: list[Axis]) -> bool:
@@ -331,6 +336,16 @@ def size_at(call: Call, axis: Axis) -> Size | None:
     return tensors[0].shape[axis[1]]
 
 
+def _relates_tensors(claim: Condition, owners: Mapping[Symbol, Path]) -> bool:
+    """Whether an assert ties names of different tensors, which are then not free after all."""
+    if isinstance(claim, AllOf):
+        return any(_relates_tensors(part, owners) for part in claim.claims)
+    paths = (
+        {owners.get(symbol) for symbol in claim.size.symbols} if isinstance(claim, Zero) else {None}
+    )
+    return len(paths) > 1 and None not in paths
+
+
 def _is_definite(size: Size) -> bool:
     return all(symbol.kind is not Kind.UNDECLARED for symbol in symbols_of(size))
 
@@ -342,4 +357,8 @@ def _flat(merged: list[list[list[Axis]]]) -> list[list[Axis]]:
 def _tests_rank(function: ast.AST) -> bool:
     branches = [n.test for n in syntax.walk(function) if isinstance(n, ast.If | ast.IfExp)]
     parts = [part for test in branches for part in syntax.walk(test)]
-    return any(syntax.last_name(part) in ("dim", "ndim", "ndimension", "len") for part in parts)
+    calls = [part for part in parts if isinstance(part, ast.Call) and part.args]
+    counted = [call.args[0] for call in calls if syntax.last_name(call) == "len"]
+    return any(syntax.last_name(part) in ("dim", "ndim", "ndimension") for part in parts) or any(
+        syntax.last_name(part) in ("shape", "size") for part in counted
+    )

@@ -11,6 +11,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from shapecheck._algebra.conditions import Condition
 from shapecheck._algebra.facts import Facts
 from shapecheck._algebra.sizes import Expr, Kind, Size, symbols_of
 from shapecheck._algebra.tensors import TensorValue
@@ -91,6 +92,8 @@ class Probe(NamedTuple):
     # Whether it called an operator.
     computes: bool
     facts: Facts
+    # What it asserted or assumed on every path.
+    learnt: list[Condition]
     result: Options
     calls: list[Call]
     # What the code calls sizes, with how many calls deep it does so.
@@ -274,7 +277,15 @@ class Bench:
         made = [call for found in watcher.evidence.calls.values() for call in found]
         has_failures = reporter.failures > failures
         return Probe(
-            works, has_failures, computes, m.facts, result, made, watcher.names, watcher.rebound
+            works,
+            has_failures,
+            computes,
+            m.facts,
+            m.facts.since(self._entry.facts),
+            result,
+            made,
+            watcher.names,
+            watcher.rebound,
         )
 
     def spellings(self, facts: Facts) -> dict[Size, str]:

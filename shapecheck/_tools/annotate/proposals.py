@@ -109,6 +109,11 @@ class Proposal:
         if sum(_RUN_NAME in shape.dims for shape in self._shapes.values()) == 1:
             self._shapes = {path: _without_run_name(s) for path, s in self._shapes.items()}
         self._shapes = {path: s for path, s in self._shapes.items() if s.is_worth_writing}
+        for template in self.templates.values():
+            # A new tuple that is mostly `Any` is noise.
+            blank = [h for h in template.holes if not h.plain and h.path not in self._shapes]
+            for hole in template.holes if 2 * len(blank) > len(template.holes) else ():
+                self._shapes.pop(hole.path, None)
 
     @property
     def _parameters(self) -> list[ast.arg]:
@@ -154,7 +159,8 @@ class Proposal:
             elif Opaque.OTHER in options or seeds.may_be_several_things(node, name):
                 continue
             else:
-                if all(option is None or option is Opaque.UNKNOWN for option in options):
+                is_unseen = all(option is None or option is Opaque.UNKNOWN for option in options)
+                if is_unseen and node.name != "__init__":
                     if not has_run:
                         bench.run({})
                         has_run = True
