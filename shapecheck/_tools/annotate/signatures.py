@@ -76,9 +76,10 @@ def annotate(
         proposals = Inference(workspace, survey, namespaces).run(able & {*wanted, *callers})
         proposals = {key: proposal for key, proposal in proposals.items() if key in wanted}
         after = _Round(workspace, survey, namespaces, proposals, history).run()
-        if after.contents == survey.contents:
+        is_final, survey = after.contents == survey.contents, after
+        # Callers that stay as they are have nothing new to tell in another round.
+        if is_final or callers:
             break
-        survey = after
     return Outcome(survey, history.refused)
 
 
