@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import os
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from shapecheck._cli.files import roots_of
 from shapecheck._columns import in_characters
-from shapecheck._engine.driver.report import Report
+from shapecheck._engine.driver.report import Loss, Operator, Report
 from shapecheck._engine.driver.session import Session, Unit
+from shapecheck._engine.source.files import UNREADABLE
 from shapecheck._engine.source.project import SourceFile
 from shapecheck._findings import CODES, Finding, Reveal, Span
 from shapecheck._settings import Settings
@@ -41,6 +42,14 @@ class Message(NamedTuple):
         return self.severity == "error" and self.code in (None, "syntax")
 
 
+class Result(NamedTuple):
+    """A file's messages, and what `Report` says of the operators that its check came to."""
+
+    messages: list[Message]
+    operators: Mapping[str, Sequence[Operator]] = {}
+    losses: Sequence[Loss] = ()
+
+
 class FileChecker:
     """Checks the files of one run, in any order, sharing what has been parsed."""
 
@@ -63,54 +72,60 @@ class FileChecker:
             for path, found in self._session.checker.stub_problems()
         ]
 
-    def check(self, file: SourceFile) -> list[Message]:
+    def check(self, file: SourceFile) -> Result:
         """The file's messages in source order, or the one that says why it was not checked."""
-        return self._answer(file, self._session.check) or []
+        return self._answer(file, self._session.check) or Result([])
 
-    def recall(self, file: SourceFile) -> list[Message] | None:
+    def recall(self, file: SourceFile) -> Result | None:
         """The same, if they are known without checking."""
         return self._answer(file, self._session.recall)
 
-    def _answer(
-        self, file: SourceFile, ask: Callable[[Unit], Report | None]
-    ) -> list[Message] | None:
+    def watch(self, file: SourceFile, check: Callable[[Session, Unit], Report]) -> Result:
+        """The same, as found by a `check` of the caller's own."""
+        return self._answer(file, lambda unit: check(self._session, unit)) or Result([])
+
+    def _answer(self, file: SourceFile, ask: Callable[[Unit], Report | None]) -> Result | None:
         notebook, saved = None, self._session.files.get(os.path.abspath(file.path))
         try:
             notebook = _notebook(saved.data) if file.path.lower().endswith(".ipynb") else None
             source = notebook.source if notebook else saved.text
             report = ask(Unit(file.path, file.module, roots_of(file), source if notebook else None))
-        except OSError as error:
-            return [Message(file.path, f"Cannot read file: {error.strerror}")]
-        except SyntaxError as error:
-            return _in_cells([_syntax_message(file.path, error)], notebook)
-        except LookupError:
-            return [
-                Message(file.path, "Cannot read file: its coding comment names no text encoding")
-            ]
-        except ValueError as error:
-            return [Message(file.path, f"Cannot read file: {error}")]
-        except (RecursionError, MemoryError):
-            # Python's parser raises either one for code nested past its limits.
-            return [Message(file.path, "Cannot read file: it is too large or too deeply nested")]
+        except (*UNREADABLE, RecursionError, MemoryError) as error:
+            return Result(_in_cells([_unreadable(file.path, error)], notebook))
         if report is None:
             return None
-        moved = {found.call for _, found in report.inside}
-        calls = [
-            found
-            for found in report.findings
-            if found.span in moved and CODES[found.code].is_mistake
-        ]
-        own = [found for found in report.findings if found not in calls]
+        own, inside = self._placed(file, source, report)
         messages = _in_cells(self._messages(file.path, source, own, report.reveals), notebook)
-        for path, finding in report.inside:
-            if self._messages(file.path, source, [f for f in calls if f.span == finding.call], ()):
-                text, alone = self._session.files.get(path).text, finding._replace(call=None)
-                inside = self._messages(os.path.relpath(path), text, [alone], ())
-                messages += [message._replace(is_from_call=True) for message in inside]
+        messages += inside
         for path, finding in report.elsewhere:
             text = self._session.files.get(path).text
             messages += self._messages(os.path.relpath(path), text, [finding], ())
-        return messages
+        return Result(messages, report.operators, report.losses)
+
+    def _placed(
+        self, file: SourceFile, source: str, report: Report
+    ) -> tuple[list[Finding], list[Message]]:
+        """The findings to show in the file, and the messages of those that fail in others."""
+        if not report.inside:
+            return list(report.findings), []
+        from shapecheck._ignores import innermost_places
+
+        def text_of(path: str) -> str:
+            return source if path == here else self._session.files.get(path).text
+
+        here, own, inside = os.path.abspath(file.path), list[Finding](), list[Message]()
+        places = innermost_places(report.inside, text_of)
+        for found in report.findings:
+            if found.span not in places or not CODES[found.code].is_mistake:
+                own.append(found)
+            elif (place := places[found.span]) and self._messages(file.path, source, [found], ()):
+                path, moved = place
+                if path == here:
+                    own.append(moved)
+                else:
+                    shown = self._messages(os.path.relpath(path), text_of(path), [moved], ())
+                    inside += [message._replace(is_from_call=True) for message in shown]
+        return own, inside
 
     def _messages(
         self, path: str, source: str, findings: Sequence[Finding], reveals: Sequence[Reveal]
@@ -149,6 +164,18 @@ def _notebook(data: bytes) -> Notebook:
     # Python's warnings about the checked code, such as bad escapes, are not ours to print.
     with warnings.catch_warnings(action="ignore"):
         return Notebook(data)
+
+
+def _unreadable(path: str, error: BaseException) -> Message:
+    if isinstance(error, SyntaxError):
+        return _syntax_message(path, error)
+    reason = error.strerror if isinstance(error, OSError) else str(error)
+    if isinstance(error, LookupError):
+        reason = "its coding comment names no text encoding"
+    elif isinstance(error, (RecursionError, MemoryError)):
+        # Python's parser raises either one for code nested past its limits.
+        reason = "it is too large or too deeply nested"
+    return Message(path, f"Cannot read file: {reason}")
 
 
 def _syntax_message(path: str, error: SyntaxError) -> Message:

@@ -95,13 +95,13 @@ def fromfile(
 ) -> Array: ...
 def memmap(
     filename: object,
-    dtype: object = "uint8",
+    dtype: Any = "uint8",
     mode: object = "r+",
     offset: object = 0,
-    shape: object = None,
-    order: object = "C",
+    shape: Any = None,
+    order: Any = "C",
 ) -> Any:
-    return fromfile(filename, dtype) if shape is None else zeros(shape, dtype, order)
+    return fromfile(filename, dtype) if shape is None else empty(shape, dtype, order)
 
 @rule("creation.unshaped")
 def loadtxt(fname: object, dtype: object = "float64", **options: object) -> Array: ...

@@ -10,6 +10,7 @@ revealed. Run this file for a long search, which prints each faulty program cut 
 import bisect
 import random
 import re
+import signal
 import sys
 import warnings
 from textwrap import indent
@@ -106,8 +107,10 @@ GRAMMAR = {
         | <d>.update(b=<int>) | del <d>[<key>] | <o>.extra = <int> | del <o>.k | del B.k
         | <place>, <place> = <int>, <int> | <t> = <t> | <t> = Z(<int>) | <t>.unsqueeze_(0)
         | <t> = <t> if <test> else <t> | <surgery> | <surgery> | <i>.close()
-        | vars(<o>)['n'] = <int> | <d> = <d> if <test> else {'a': <k>}""",
-    "failure": "raise ValueError | Z(x).view(<k>) | raise KeyError | <f>(<int>) | <d>[<key>]",
+        | vars(<o>)['n'] = <int> | <d> = <d> if <test> else {'a': <k>}
+        | <f>.__defaults__ = (<k>,)""",
+    "failure": """raise ValueError | Z(x).view(<k>) | raise KeyError | <f>(<int>) | <d>[<key>]
+        | raise StopIteration""",
     "caught": "Exception | Exception | ValueError | (KeyError, RuntimeError)",
     "exit": "break | continue",
     "statement": """<simple> | <simple> | <simple> | <simple> | <simple> | <simple> | <simple>
@@ -123,7 +126,7 @@ GRAMMAR = {
     "definition": """def <f>(x=<int>):<body>;    return <int> | <f> = lambda x=<int>: <int>
         | def <f>(x=2, seen=[]):;    seen.append(x);    return len(seen) + <int>
         | def <f>(x=2):<body>;    if <test>: <failure><block>;    return <int>
-        | def <f>(x=2):;    <outer>;    try: return <int>;    finally: <simple>
+        | def <f>(x=2):;    <outer>;    Z(1);    try: return <int>;    finally: <simple>
         | @functools.cache;def <f>(x=2):<body>;    return <int>
         | <f> = functools.partial(lambda y, x=2: y + <int>, <int>) | <f> = <o>.grow
         | def counter(n):;    def step(x=1):;        nonlocal n;        n += x;        return n
@@ -139,6 +142,8 @@ GRAMMAR = {
           ;    def __exit__(self, kind, error, trace):;        <outer>;        <simple>
         | class B(A):;    k = <int>;    def grow(self, x=2): return super().grow(<int>)
         | class B(A):;    def __init__(self, x): super().__init__(<int>);    shared = <list>
+        | class B(A):;    def __getattribute__(self, name):
+          ;        return <k> if name == 'k' else super().__getattribute__(name)
         | A.size = lambda self, x=2: self.n + <int>""",
     "probe": "Z(<int>) | Z(<f>(), <state>) | Z(<state>, <int>) | net(Z(2)) | <t> | Z(2, *<iter>)",
 }
@@ -146,7 +151,7 @@ FORMS = {
     kind: [form.strip() for form in re.sub(r"\n *;", ";", forms).split("|")]
     for kind, forms in GRAMMAR.items()
 }
-_MAX_DEPTH, _MAX_LINES_RUN = 4, 2000
+_MAX_DEPTH, _MAX_LINES_RUN, _MAX_SIZE, _MAX_SECONDS = 4, 2000, 2000, 2
 
 
 def expander(rng):
@@ -177,32 +182,54 @@ def source_of(steps, in_function):
 
 def real_shapes(source):
     """The shape revealed on each line, or None if the program fails or does not end."""
-    shapes, lines = {}, iter(range(_MAX_LINES_RUN))
+    shapes, lines, stops = {}, iter(range(_MAX_LINES_RUN)), []
 
     def reveal_type(tensor):
         shapes[sys._getframe(1).f_lineno] = tuple(tensor.shape)
 
+    def stop():
+        # Raising ends the tracing, and a `finally` or a closing generator may run on for ever.
+        stops.append(signal.setitimer(signal.ITIMER_VIRTUAL, 0.01, 0.01))
+        raise KeyboardInterrupt
+
+    def interrupt(number, frame):
+        if frame.f_code.co_filename == "case.py":
+            stop()
+
     def trace(frame, event, argument):
         if frame.f_code.co_filename != "case.py":
             return None
-        if next(lines, None) is None:
-            raise KeyboardInterrupt
-        return trace
+        return stop() if next(lines, None) is None else trace
 
-    scope, outer = {"reveal_type": reveal_type}, sys.gettrace()
+    # A list or a size that doubles at each line would fill the memory long before the last.
+    def short_list(items):
+        made = list(items)
+        return stop() if len(made) > _MAX_SIZE else made
+
+    def small_zeros(*sizes):
+        # This also ends a function that calls itself again from its `finally`.
+        if stops:
+            stop()
+        if len(sizes) > 2:
+            return zeros(()).expand(sizes)
+        return stop() if any(type(n) is int and n > _MAX_SIZE for n in sizes) else zeros(sizes)
+
+    scope, outer = {"reveal_type": reveal_type, "list": short_list}, sys.gettrace()
     exec(IMPORTS, scope)
-    zeros = scope["Z"]
-    scope["Z"] = lambda *sizes: zeros(sizes) if len(sizes) < 3 else zeros(()).expand(sizes)
+    zeros, scope["Z"] = scope["Z"], small_zeros
+    signal.signal(signal.SIGVTALRM, interrupt)
     try:
         with warnings.catch_warnings(action="ignore"):
             code = compile(source.replace("Z = torch.zeros", ""), "case.py", "exec")
+            signal.setitimer(signal.ITIMER_VIRTUAL, _MAX_SECONDS, 0.01)
             sys.settrace(trace)
             exec(code, scope)
     except (Exception, KeyboardInterrupt):
         return None
     finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
         sys.settrace(outer)
-    return shapes if next(lines, None) else None
+    return None if stops else shapes
 
 
 def grow(seed):
@@ -304,4 +331,6 @@ def search(first, count):
 
 
 if __name__ == "__main__":
+    # Generators that are closed in a run which was cut short raise where nothing can catch it.
+    sys.unraisablehook = lambda error: None
     sys.exit(bool(search(*map(int, sys.argv[1:]))))

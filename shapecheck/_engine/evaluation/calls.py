@@ -7,9 +7,9 @@ summary and no annotation, and a mistake shows with the sizes that really reach 
 from __future__ import annotations
 
 import ast
-from functools import partial
 
 from shapecheck._algebra.sizes import tick
+from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.arrays import stub_calls
 from shapecheck._engine.contracts import checks
 from shapecheck._engine.evaluation import (
@@ -44,6 +44,9 @@ from shapecheck._engine.state.values import (
     Unknown,
     Value,
 )
+
+# The names by which a function may raise `StopIteration`.
+_STOPPING = frozenset(("next", "StopIteration"))
 
 
 def call(m: Machine, callee: Value, arguments: Arguments, is_used: bool = True) -> Value:
@@ -102,7 +105,15 @@ def call(m: Machine, callee: Value, arguments: Arguments, is_used: bool = True) 
         for one in owner.may_be:
             tensors.become(m, one, None)
     forgetting.forget_receiver(m, owner)
-    return forgetting.give_up(m, arguments, callee.derived())
+    result = forgetting.give_up(m, arguments, callee.derived())
+    return m.unseen(callee.last_name, result) if _is_operator(owner, callee.last_name) else result
+
+
+def _is_operator(owner: Value, method: str) -> bool:
+    """Whether a method that is not followed is one that makes an array."""
+    if type(owner) is Unknown and not owner.is_operand:
+        return owner.kind is None and method in idioms.ARRAY_ONLY_METHODS
+    return isinstance(owner, (Unknown, TensorValue)) and method not in idioms.GIVE_NO_ARRAY
 
 
 def _expect_failure(m: Machine, arguments: Arguments) -> Value:
@@ -150,6 +161,10 @@ def new_frame(function: Function, values: dict[str, Value]) -> Frame:
 
 
 def _follow(m: Machine, function: Function, arguments: Arguments, is_used: bool) -> Value:
+    if function.is_patched or function in m.world.slots:
+        cause = m.unknown(Cause.MAY_HAVE_CHANGED, f"{function.title} was changed as an object")
+        _skip(m, function, arguments, cause)
+        return cause
     values = binding.bind(m, function, arguments)
     if values is None:
         return forgetting.give_up(
@@ -157,11 +172,15 @@ def _follow(m: Machine, function: Function, arguments: Arguments, is_used: bool)
             arguments,
             m.unknown(Cause.BAD_ARGUMENTS, f"the arguments do not fit {function.title}"),
         )
-    frame, source = new_frame(function, values), function.source
-    frame.arguments = arguments
+    source = function.source
     if not source.is_stub and source.file.may_use("yield") and syntax.is_generator(function.node):
-        run = partial(_enter, m, function, frame, arguments, is_used)
-        return iterators.make(m, values.values(), run)
+        # Its code may be run more than once, each time in a new frame.
+        return iterators.make(
+            m,
+            values.values(),
+            lambda: _enter(m, function, new_frame(function, values), arguments, is_used),
+        )
+    frame = new_frame(function, values)
     result = _enter(m, function, frame, arguments, is_used)
     frame.scope.end()
     return result
@@ -170,7 +189,7 @@ def _follow(m: Machine, function: Function, arguments: Arguments, is_used: bool)
 def _enter(
     m: Machine, function: Function, frame: Frame, arguments: Arguments, is_used: bool
 ) -> Value:
-    reported = m.reporter.reported
+    reported, frame.arguments = m.reporter.reported, arguments
     if m.reporter.quiet and following.only_documents(function, frame.receiver):
         return frame.receiver
     if not checks.check_arguments(m, frame):
@@ -206,7 +225,8 @@ def _enter(
         # Where the caller has a way on without this path, it is the one taken.
         has_other_way = m.handlers or any(outer.forks for outer in m.frames)
         is_lazy = syntax.is_generator(function.node)
-        if has_other_way and m.raised != "NotImplementedError" and not is_lazy:
+        is_refusal = m.raised == "SystemExit" and m.default_run and m.default_run.is_particular
+        if (has_other_way or is_refusal) and m.raised != "NotImplementedError" and not is_lazy:
             raise
         m.restore(start)
         result = forgetting.give_up(
@@ -236,12 +256,20 @@ def _given_up(
     if following.hands_back(function, frame.receiver):
         return frame.receiver
     cause = m.unknown(reason.cause, f"{function.title} {reason.value}")
+    if reason is following.Stop.NOT_WORTH_IT:
+        cause.operands = arguments.values()
     if reason.cause is Cause.BUDGET and (m.budget.is_exhausted or not frame.is_speculative):
         m.budget.note_cut(m.frames[0].node, cause.detail)
     if not syntax.is_placeholder(function.node):
-        forgetting.forget_effects(m, function, arguments, cause)
-        import_effects.allow_for(m, function)
+        _skip(m, function, arguments, cause)
     return checks.declared_result(m, frame, cause)
+
+
+def _skip(m: Machine, function: Function, arguments: Arguments, cause: Unknown) -> None:
+    """Allow for whatever a call that is not followed may do."""
+    forgetting.forget_effects(m, function, arguments, cause)
+    import_effects.allow_for(m, function)
+    m.stops += bool(m.planning) and not _STOPPING.isdisjoint(syntax.names_in(function.node))
 
 
 def _instantiate(m: Machine, cls: Class, arguments: Arguments) -> Value:

@@ -6,11 +6,11 @@ from shapecheck._algebra.conditions import at_least
 from shapecheck._algebra.dtypes import DTypeVar
 from shapecheck._algebra.sizes import Expr, unknown_size
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._engine.objects import attributes, mappings, sequences, tensors
+from shapecheck._engine.objects import attributes, labels, mappings, sequences, tensors
 from shapecheck._engine.state import branches, forgetting, raising, reporting
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
-from shapecheck._engine.state.registry import GENERIC_TYPES
+from shapecheck._engine.state.registry import GENERIC_TYPES, NATIVES
 from shapecheck._engine.state.stretches import count_of, is_exact
 from shapecheck._engine.state.values import (
     MISSING,
@@ -62,11 +62,16 @@ def get(m: Machine, owner: Value, index: Value) -> Value:
         if is_constant(index) or isinstance(index, Expr):
             is_named = owner.configured and owner.name and type(index) in (int, str)
             return owner.part(("item", index), f"{owner.name}[{index!r}]" if is_named else "")
-        return owner.derived(str if owner.kind is str else None)
+        item = owner.derived(str if owner.kind is str else None)
+        # Only an array takes several indices of which one is a slice.
+        is_array = owner.is_operand or (type(index) is tuple and slice in map(type, index))
+        return m.unseen(labels.label_of("__getitem__", None), item) if is_array else item
     elif isinstance(owner, DTypeVar):
         field = m.unknown(Cause.NOT_MODELLED, "it is the dtype of a field, which may hold an array")
         field.is_inert = True
         return field
+    elif isinstance(owner, External) and (getter := f"{owner.name}.__getitem__") in NATIVES:
+        return m.call(External(getter), Arguments((index,)))
     elif isinstance(owner, str):
         return _character(m, owner, index)
     elif isinstance(owner, Class) and owner.style is not ClassStyle.ENUM:

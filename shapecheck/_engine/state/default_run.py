@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.values import Module, Scope, Unknown, Value
+from shapecheck._findings import Span
 
 
 class Setting(NamedTuple):
@@ -40,7 +41,9 @@ class DefaultRun:
         self.picks, self.has_real_imports, self.withheld = picks, has_real_imports, withheld
         # Whether it has done anything that a run with any options would not.
         self.is_particular = has_real_imports
-        self.has_read_files = False
+        self.has_read_files = self.was_refused = False
+        # For each place of a finding, the steps that it took to get there.
+        self.steps_to: dict[Span, int] = {}
         self.settings: dict[Setting, Value] = {}
         # The commands that there were to choose from, at each place.
         self.choices: list[Sequence[str]] = []

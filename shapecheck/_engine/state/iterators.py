@@ -15,7 +15,7 @@ from shapecheck._engine.state import copying, joins, reporting
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.frames import PathEnds
 from shapecheck._engine.state.heap import Slot, blurred
-from shapecheck._engine.state.machine import Machine
+from shapecheck._engine.state.machine import Checkpoint, Machine
 from shapecheck._engine.state.plans import Plan
 from shapecheck._engine.state.stretches import count_of, is_exact, unknown_items
 from shapecheck._engine.state.values import (
@@ -55,7 +55,10 @@ def make(
     plan.lists = [pair for pair in plan.lists if not is_iterator(pair[0])]
     start, variables, logged = m.snapshot(), len(m.variables_read), len(log)
     m.planning, plan.logged, plan.is_in_step = plan, logged, bool(in_step)
-    plan.born = start.version.sealed
+    plan.born, plan.depth = start.version.sealed, outer.depth + 1 if outer else 0
+    # Each iterator inside others has all their writes to look through, and may be run again.
+    m.budget.steps += plan.depth**2
+    plan.run, plan.scope, plan.node = run, m.frame.scope, m.frame.node
     try:
         with m.heap.journal() as plan.journal:
             result = run()
@@ -164,6 +167,30 @@ def pass_on(m: Machine, iterator: Value) -> None:
     """Its code runs on for one more item."""
     for plan in plans_of(iterator):
         _blur_writes(m, plan)
+        if plan.rerun:
+            _blur_writes(m, plan.rerun)
+
+
+def rerun(m: Machine, iterator: Value) -> None:
+    """Code that reads what has changed may write elsewhere too. Another run shows where."""
+    for plan in plans_of(iterator):
+        # Once for each iterator of a chain, or each would multiply the runs of those inside it.
+        if plan in m.reruns or not _is_stale(m, plan.rerun or plan, 0):
+            continue
+        is_outermost = not m.reruns
+        if is_outermost and m.planning:
+            m.planning.owes_rerun = True
+            continue
+        m.reruns.add(plan)
+        try:
+            with m.aside(plan.scope):
+                m.frame.node, checkpoint = plan.node, Checkpoint(m)
+                again = make(m, plan.given, plan.run, tuple([one for one, _ in plan.lists]))
+                checkpoint.roll_back()
+        finally:
+            if is_outermost:
+                m.reruns.clear()
+        plan.rerun = next(iter(plans_of(again)), plan.rerun)
 
 
 def is_stale(m: Machine, iterator: Value, taken: int = 0) -> bool:
@@ -186,6 +213,7 @@ def _untouched(m: Machine, iterator: List) -> Plan | None:
     is_new = len(iterator.plans) == 1 and iterator.slots["items"] is plan.items
     if is_stale(m, iterator):
         cause = m.unknown(Cause.MAY_HAVE_CHANGED, "an iterator reads what changes before it runs")
+        rerun(m, iterator)
         m.heap.write(iterator, "items", unknown_items(cause))
         return None
     return plan if is_new else None
@@ -223,7 +251,7 @@ def _blur_writes(m: Machine, plan: Plan) -> None:
 
 
 def _is_stale(m: Machine, plan: Plan, taken: int) -> bool:
-    if any(has_changed(one.items, items, taken) for one, items in plan.lists):
+    if plan.owes_rerun or any(has_changed(one.items, items, taken) for one, items in plan.lists):
         return True
     if not (plan.given or plan.slots_read):
         return False

@@ -2,21 +2,32 @@
 
 from __future__ import annotations
 
+import ast
+from collections.abc import Callable
 from typing import Any
 
 from shapecheck._algebra.facts import Facts
 from shapecheck._engine.state.heap import Journal, Slot, Version
 from shapecheck._engine.state.path import Modes
 from shapecheck._engine.state.record import Entry
-from shapecheck._engine.state.values import Items, List, Store, Value
+from shapecheck._engine.state.values import Items, List, Scope, Store, Value
 
 
 class Plan:
     # The items that it gave, and the state just after.
     items: Items
     since: Version
-    # When its run began.
+    # When its run began, and inside how many others.
     born: int
+    depth: int
+    # Its code, and the scope and the place in which that runs.
+    run: Callable[[], Value]
+    scope: Scope
+    node: ast.AST
+    # A later run of that code, made because what it reads had changed.
+    rerun: Plan | None = None
+    # Whether it took items from one that was due such a run, which waits for a real consumer.
+    owes_rerun = False
 
     def __init__(self, given: list[Value], facts: Facts, modes: Modes) -> None:
         # What it depends on. Of `lists`, it reads one item for each that it gives.

@@ -9,14 +9,16 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from shapecheck._algebra.conditions import symbols_in
+from shapecheck._algebra.facts import Facts
 from shapecheck._algebra.independence import Conflict
 from shapecheck._algebra.library import ArrayLibrary
-from shapecheck._algebra.printing import any_name, format_condition, format_size
-from shapecheck._algebra.sizes import FREE, Kind, Symbol, symbols_of
+from shapecheck._algebra.printing import any_name, format_condition, format_size, format_tensor
+from shapecheck._algebra.shapes import Run
+from shapecheck._algebra.sizes import FREE, Kind, Size, Symbol, symbols_of
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.source import mangling, syntax
 from shapecheck._engine.source.spans import blamed_span
-from shapecheck._engine.state import catching, origins, raising
+from shapecheck._engine.state import catching, losses, origins, raising
 from shapecheck._engine.state.catching import USUAL, Exceptions
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.frames import Frame
@@ -25,6 +27,7 @@ from shapecheck._engine.state.record import Entry
 from shapecheck._engine.state.values import (
     Instance,
     LibraryTuple,
+    List,
     Record,
     Site,
     Unknown,
@@ -78,6 +81,8 @@ def remark(
     for source in dict.fromkeys([here, *[frame.source for frame in inner]]):
         lines = [mangling.as_written(line, source.tree) for line in lines]
     finding = Finding(blamed_span(m.frames[0].node), code, lines[0], tuple(lines[1:]))
+    if m.default_run:
+        m.default_run.steps_to.setdefault(finding.span, m.budget.total)
     # A reshape of this file scrambles whoever calls it.
     is_own = code == "shape-scramble" and all(frame.source.path == here.path for frame in inner)
     is_inner = bool(inner) and (is_own or _only_starts(m, m.frames[1]))
@@ -89,9 +94,13 @@ def remark(
 def _only_starts(m: Machine, callee: Frame) -> bool:
     """Whether a script's top level only sets `callee` going, as in `main(args)`."""
     function, given = callee.function, callee.arguments.values() if callee.arguments else ()
+    if callee.source.is_stub and any(map(is_layer, given)):
+        # A framework that is handed a model calls it.
+        return False
     if m.frames[0].function or not (m.frames[0].source.is_script and function):
         return False
-    has_sizes = any(type(value) in (TensorValue, int, tuple) for value in given)
+    listed = [item for value in given if type(value) is List for item in value.items]
+    has_sizes = any(type(value) in (TensorValue, int, tuple) for value in (*given, *listed))
     return not (has_sizes or function.name == "__init__" or is_layer(callee.receiver))
 
 
@@ -113,6 +122,7 @@ def report_error(
         # A kernel's size is not one of the layer's counts, though it may equal one.
         notes = origins.explain(m, error.sizes, tensors, layer if error.may_be_counts else None)
         notes = notes or origins.explain_shapes(m, tensors)
+        notes += _in_terms_of_one(m, error.sizes)
         notes += [_advice_on(m, conflict)] if conflict else []
     report(m, error.code, f"{label} {error.text}", notes, raises)
     return m.unknown(Cause.ERROR, "of an earlier error")
@@ -152,11 +162,26 @@ def accept(m: Machine, op: Op, label: str) -> None:
 
 def report_unchecked(m: Machine, words: str, value: Value) -> None:
     """Say that an annotation could not be checked against `value`, and why."""
-    cause = origins.cause_of(value)
+    cause = losses.cause_of(value)
     where = f" at {origins.place(cause.site, m.frames[0].source)}" if cause and cause.site else ""
     notes = [f"the shape was lost{where}, because {cause.detail}"] if cause else []
-    message = f"The shape of {words.replace('its ', 'the ')} is not known, so it was not checked"
+    subject = f"The shape of {words.replace('its ', 'the ')}"
+    message = f"{subject} is not known, so it was not checked"
+    if isinstance(value, TensorValue) and [type(dim) for dim in value.dims] != [Run]:
+        shown = format_tensor(value, Facts())
+        message = f"{subject} is only known to be {shown}, so it was not fully checked"
     remark(m, "shape-unknown", message, notes)
+
+
+def _in_terms_of_one(m: Machine, sizes: Sequence[Size]) -> list[str]:
+    """Why two sizes clash, if neither has a name or a value to show."""
+    sizes = [m.facts.resolve(size) for size in sizes]
+    if [format_size(size, any_name) for size in sizes] != ["Any", "Any"]:
+        return []
+    if len(symbols_of(sizes[0]) | symbols_of(sizes[1])) > 1:
+        return []
+    left, right = (format_size(size, lambda _: "n") for size in sizes)
+    return [f"the two sizes are {left} and {right}, for one n that is not known"]
 
 
 def _advice_on(m: Machine, conflict: Conflict) -> str:

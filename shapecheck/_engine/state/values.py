@@ -135,6 +135,8 @@ class Origin(NamedTuple):
     site: Site
     inputs: Sequence[TensorValue] = ()
     layer: Instance | None = None
+    # An argument that the operator could not read.
+    unknown: Unknown | None = None
 
 
 class Promise(NamedTuple):
@@ -184,6 +186,10 @@ class Unknown:
     callbacks: Sequence[Value] = ()
     # The objects that it may be, if it came of a join.
     may_be: tuple[Value, ...] = ()
+    # Whether it came of an operator, and so is an array. Only the record reads this.
+    is_array = False
+    # The values that it was made of or given. If one had lost its shape, that is the real cause.
+    operands: Sequence[Value] = ()
     # Whether it is certainly not None.
     is_present = False
     # For an array of a library that is not known, its shape.
@@ -213,6 +219,8 @@ class Unknown:
             other.is_measured = True
         if self.overrides:
             other.overrides = True
+        if self.operands:
+            other.operands = self.operands
         return other
 
     def part(self, key: object, name: str = "") -> Unknown:
@@ -252,6 +260,11 @@ class Unknown:
             bool(self.float_of)
             and all(v.is_float or not (v.size is None or v.is_only_compared) for v in self.float_of)
         )
+
+    @property
+    def is_operand(self) -> bool:
+        """Whether it is an array, or has been given to an operator as one."""
+        return self.is_array or bool(self._tensors)
 
     @property
     def is_counted(self) -> bool:
@@ -534,6 +547,8 @@ class Function:
         # The annotations, once read.
         self.specs: Memo[dict[str, Spec]] | None = None
         self.has_contract = False
+        # Whether an imported module replaces its defaults, in a statement that is not run.
+        self.is_patched = False
         # What the layer of arrays works out once from a stub's signature.
         self.operator: object = None
 
