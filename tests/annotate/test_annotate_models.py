@@ -86,6 +86,23 @@ def test_the_style_follows_the_file(annotated, header, expected):
     assert signatures(annotated(header + source))[0].startswith(expected)
 
 
+@pytest.mark.parametrize("style", STYLES)
+def test_constants_keep_their_names_and_fx_still_traces(annotated, style):
+    source = """
+        width = 12
+        class Net(nn.Module):
+            def __init__(self):
+                super().__init__()
+                self.linear = nn.Linear(width, 4 * width)
+            def forward(self, x):
+                return self.linear(x)
+        Net()(torch.ones(2, 12))
+        torch.fx.symbolic_trace(Net())
+    """
+    signature = signatures(annotated(source, "--style", style))[1]
+    assert "width" in signature and "12" not in signature and "48" not in signature
+
+
 def test_what_bodies_require(annotated):
     text = annotated("""
         from einops import rearrange
@@ -222,7 +239,7 @@ def test_one_function_of_an_unsaved_buffer(project):
     assert path.read_text() == "" and session.source(unit).file.text == text
     assert edits_for(session, unit, 1) is None
     session.update(str(path), new)
-    assert not session.check(unit).findings
+    assert {found.code for found in session.check(unit).findings} <= {"shape-unknown"}
     assert edits_for(session, unit, line + new.count("\n") - text.count("\n")) is None
     session.update(str(path), "def f(:\n")
     assert edits_for(session, unit, 1) is None

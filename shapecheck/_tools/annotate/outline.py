@@ -24,6 +24,7 @@ _PLAIN_CALLERS = re.compile(
     r"partial|reduce|checkpoint|vmap|grad|jac(rev|fwd|obian)|hessian|apply|symbolic_trace|trace"
     r"|DataLoader|register_\w*hook|append"
 )
+_FX_TRACERS = ("symbolic_trace", "Tracer", "create_feature_extractor", "prepare_fx")
 _SCRIPTING = ("torch.jit.script", "torch.jit.script_method", "torch.jit.script_if_tracing")
 
 
@@ -156,6 +157,17 @@ def scripted(outlines: Iterable[Outline]) -> set[ast.AST]:
             if getattr(compiled, "name", "") == "forward":
                 pending += by_name["forward"]
     return found
+
+
+def uses_fx(outlines: Iterable[Outline]) -> bool:
+    """Whether some file traces models with `torch.fx`, which writes their annotations out again."""
+    return any(
+        syntax.last_name(node) in _FX_TRACERS
+        for outline in outlines
+        if any(map(outline.source.file.may_use, _FX_TRACERS))
+        for node in syntax.walk(outline.tree)
+        if isinstance(node, ast.Name | ast.Attribute)
+    )
 
 
 def handed_over(outlines: Iterable[Outline]) -> set[ast.AST]:

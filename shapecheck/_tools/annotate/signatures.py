@@ -10,9 +10,9 @@ from shapecheck._findings import Finding
 from shapecheck._tools.annotate.editing import write_signatures
 from shapecheck._tools.annotate.evidence import Key
 from shapecheck._tools.annotate.inference import Inference
-from shapecheck._tools.annotate.outline import handed_over, scripted
+from shapecheck._tools.annotate.outline import handed_over, scripted, uses_fx
 from shapecheck._tools.annotate.proposals import Looseness, Proposal
-from shapecheck._tools.annotate.spelling import Namespace, Needs, Style, visible_names
+from shapecheck._tools.annotate.spelling import Namespace, Needs, Style, style_of, visible_names
 from shapecheck._tools.annotate.workspace import Survey, Workspace
 
 
@@ -66,12 +66,15 @@ def annotate(
         }
         for path in paths
     }
+    styles = {path: style or style_of(outlines[path]) for path in paths}
+    if uses_fx(outlines.values()):
+        styles = {p: Style.TENSOR if s is Style.ANNOTATED else s for p, s in styles.items()}
     history = _History({}, set())
     known: dict[str, tuple[object, Namespace]] = {}
     while able.intersection(wanted):
         for path in paths:
             if known.get(path, (None,))[0] is not (outline := survey.outlines[path]):
-                known[path] = outline, Namespace(outline, style, reserved[path])
+                known[path] = outline, Namespace(outline, styles[path], reserved[path])
         namespaces = {path: namespace for path, (_, namespace) in known.items()}
         proposals = Inference(workspace, survey, namespaces).run(able & {*wanted, *callers})
         proposals = {key: proposal for key, proposal in proposals.items() if key in wanted}

@@ -48,8 +48,8 @@ class Needs:
 class Namespace:
     """`reserved` are the names that a star import of this file could overwrite elsewhere."""
 
-    def __init__(self, outline: Outline, style: Style | None, reserved: Iterable[str]) -> None:
-        self._outline, self._style = outline, style or style_of(outline)
+    def __init__(self, outline: Outline, style: Style, reserved: Iterable[str]) -> None:
+        self._outline, self._style = outline, style
         self._globals = _global_names(outline) | set(reserved)
         self._taken = self._globals | _inner_names(outline)
         body = outline.tree.body
@@ -112,9 +112,8 @@ class Namespace:
         is_stated = any(isinstance(n, ast.Constant) and n.value == size for n in nodes)
         if not names:
             return str(size) if is_stated or size <= 1 or not self._reads_settings else "Any"
-        # jaxtyping would take the constant for a name, and cannot read a global in braces.
-        can_name = self._style is not Style.JAXTYPING and len(names) == 1
-        can_name &= names[0] not in _inner_names(self._outline)
+        # jaxtyping takes the constant for a name, which is as true.
+        can_name = len(names) == 1 and names[0] not in _inner_names(self._outline)
         return names[0] if can_name and size >= _LEAST_CONSTANT else "Any"
 
     @cached_property
