@@ -211,3 +211,14 @@ def test_a_key_may_be_absent_however_many_values_it_may_have():
         if way == 10: table["k"] = None
         reveal_type(torch.zeros(len(table)))  # R: Tensor[float32, Any]
     """)
+
+
+def test_a_call_that_is_not_followed_may_change_an_inherited_class_attribute():
+    agrees("""
+        class Base: sizes = [3]
+        class Derived(Base): pass
+        def grow(by=1): Derived.sizes.append(by)
+        grow.__defaults__ = (2,)
+        grow()
+        reveal_type(torch.zeros(sum(Base.sizes)))  # R: Tensor[float32, ...]
+    """)

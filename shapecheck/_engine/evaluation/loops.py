@@ -202,6 +202,7 @@ def _run_passes(
                 widening.run_pass(m, loop, partial(body, entry))
         if may_fold and pending and folding.is_worth_trying(m, loop, began, len(pending)):
             exact = folding.vagueness(operators[recorded:])
+    loop.nest.finished.add(loop.node)
 
 
 def _last_of(m: Machine, iterable: Value) -> float | None:
@@ -221,6 +222,14 @@ def _has_run_long(m: Machine, loop: Loop, pending: list[Value], are_alike: bool)
     if not m.policy.takes_shortcuts:
         return False
     if not folding.is_counted(pending[-1]):
+        # A training loop goes over its model's parameters on each pass, and they do not change.
+        is_again = loop.node in loop.nest.finished and any(frame.repeats for frame in m.frames)
+        if (
+            is_again
+            and len(pending) > _SEVERAL
+            and _spent(m, loop.first_step) > _MAX_STEPS_OF_TABLE
+        ):
+            return True
         # A constructor may be setting the sizes of a configuration one by one.
         is_building = any(
             frame.function and frame.function.name == "__init__" for frame in m.frames

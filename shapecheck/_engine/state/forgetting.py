@@ -173,8 +173,9 @@ def _forget_closure(m: Machine, function: Function, cause: Unknown, pending: lis
                 held.is_shared = True
             elif isinstance(held, Class):
                 m.memos.clear()
-                for attribute in sorted(changes.attributes_set(function.node) & held.slots.keys()):
-                    m.heap.write(held, attribute, cause.derived())
+                for cls in held.mro:
+                    for key in sorted(changes.attributes_set(function.node) & cls.slots.keys()):
+                        m.heap.write(cls, key, cause.derived())
             if name in rebound:
                 m.heap.write(scope, name, cause.derived())
 

@@ -48,6 +48,8 @@ class Nest:
         self.widened: dict[ast.AST | None, dict[tuple[Store[Any] | None, object], Value]] = {}
         # For each loop whose passes were alike, how vague each operator's result was. None if not.
         self.alike: dict[ast.AST | None, dict[ast.AST, int] | None] = {}
+        # The loops that have been run to their end.
+        self.finished: set[ast.AST | None] = set()
 
 
 class Frame:
