@@ -65,3 +65,15 @@ def is_hidden_inside(source: str, finding: Finding) -> bool:
     """Whether a comment in the file where a finding fails hides it, whatever calls that."""
     ignores = Ignores(source, frozenset([finding.code]))
     return ignores.whole_file or ignores.hides(finding._replace(call=None))
+
+
+def with_ignore(comment: str, code: str) -> str:
+    """A line's comment, which may be empty, changed to silence `code` too."""
+    if match := _IGNORE.search(comment):
+        if not (listed := (match[1] or "").rstrip(", ")) or code in _codes(listed):
+            return comment
+        return f"{comment[: match.start(1)]}{listed}, {code}{comment[match.end(1) :]}"
+    # mypy reads only the start of a comment, and a type comment has to stay there.
+    parts = [f"# type: ignore[{code}]", comment]
+    is_typed = comment.lstrip("# ").startswith("type:")
+    return "  ".join(filter(None, reversed(parts) if is_typed else parts))

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from importlib import import_module
 
 from shapecheck._engine.driver import operators, policies
+from shapecheck._engine.driver.configurations import Configuration
 from shapecheck._engine.driver.containment import with_room
 from shapecheck._engine.driver.module_check import ModuleCheck
 from shapecheck._engine.driver.report import Report
@@ -25,6 +26,7 @@ from shapecheck._engine.state.modules import Modules
 from shapecheck._engine.state.observer import Observer
 from shapecheck._engine.state.record import Entry
 from shapecheck._engine.state.reporting import MAX_TRACE
+from shapecheck._engine.state.values import Class
 from shapecheck._findings import Finding, Reveal, Span
 from shapecheck._settings import Settings
 
@@ -41,6 +43,8 @@ class Checker:
         self._survey = Survey(self.modules, files, settings)
         # The errors that imported modules have by themselves.
         self._own_errors: dict[Source, Memo[dict[Span, Finding]]] = {}
+        # How the classes of each file were built when it was last checked, by their names.
+        self._built: dict[str, dict[str, list[Configuration]]] = {}
         sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
 
     def refresh(self) -> None:
@@ -52,12 +56,31 @@ class Checker:
     def check(
         self, source: Source, observer: Observer | None = None, exhaustive: bool = False
     ) -> Report:
-        check = ModuleCheck(self.modules, source, exhaustive, self._survey.constructions)
+        built: dict[str, list[Configuration]] = {}
+
+        def constructions(m: Machine, cls: Class) -> list[Configuration]:
+            built[cls.name] = self._survey.constructions(m, cls)
+            return built[cls.name]
+
+        check = ModuleCheck(self.modules, source, exhaustive, constructions)
         check.m.observer = observer
         if not syntax.only_imports(source.tree):
             with_room(check.run)
+        self._built[source.path] = built
         if not self.modules.is_imported(source.path):
             self._files.release(source.path)
+        return self._report(check)
+
+    def preview(self, source: Source, lines: Collection[int], observer: Observer) -> Report:
+        """Check the top level and the definitions at `lines`, and spare the survey."""
+        built = self._built.get(source.path, {})
+
+        def constructions(m: Machine, cls: Class) -> list[Configuration]:
+            return built[cls.name] if cls.name in built else self._survey.constructions(m, cls)
+
+        check = ModuleCheck(self.modules, source, constructions=constructions, focus=lines)
+        check.m.observer = observer
+        with_room(check.run)
         return self._report(check)
 
     def stub_problems(self) -> list[tuple[str, Finding]]:

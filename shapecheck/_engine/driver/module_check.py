@@ -7,8 +7,9 @@ of code is given its policy.
 from __future__ import annotations
 
 import ast
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import partial
+from typing import Any
 
 from shapecheck._algebra.sizes import tick
 from shapecheck._annotations.matching import Matcher
@@ -38,7 +39,8 @@ _MAX_MOMENTS = 6
 class ModuleCheck:
     """With `exhaustive`, functions that state no shapes get as much effort as those that do.
 
-    `constructions` tells how the project builds a class.
+    `constructions` tells how the project builds a class. With a `focus`, only the outermost
+    definitions that hold one of those lines get checks of their own.
     """
 
     def __init__(
@@ -47,7 +49,9 @@ class ModuleCheck:
         source: Source,
         exhaustive: bool = False,
         constructions: Callable[[Machine, Class], list[Configuration]] | None = None,
+        focus: Collection[int] | None = None,
     ) -> None:
+        self._focus = focus
         self.source, self._exhaustive, self._constructions = source, exhaustive, constructions
         self.m = Interpreter(modules, policies.EXHAUSTIVE if exhaustive else policies.TOP_LEVEL)
         self._checked: set[ast.AST | None] = set()
@@ -70,6 +74,8 @@ class ModuleCheck:
                 joins.merge(m, [*list(m.first_calls.values())[:_MAX_MOMENTS], m.snapshot()])
                 stability.forget_variables(m, scope, self.source.tree)
             self._classes = [value for value, _ in m.definitions if isinstance(value, Class)]
+            if self._focus is not None:
+                m.definitions = [d for d in m.definitions if _holds_any(d[0].node, self._focus)]
             self._check_definitions(m.snapshot())
             m.policy = policy
             script.add_findings(explains=not policy.only_builds)
@@ -206,3 +212,10 @@ class ModuleCheck:
         if any(syntax.last_name(part) in idioms.PATCHERS for part in parts):
             return True
         return any(contexts.expects_failure(self.m, mark) for mark in marks)
+
+
+def _holds_any(definition: Any, lines: Collection[int]) -> bool:
+    if definition is None:
+        return False
+    first = min(node.lineno for node in (definition, *getattr(definition, "decorator_list", ())))
+    return any(line in lines for line in range(first, definition.end_lineno + 1))

@@ -11,7 +11,7 @@ cache is over in less time than that import takes.
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -44,8 +44,9 @@ class Session:
         environment: Sequence[str] = (),
         settings: Settings | None = None,
         cache_folder: str | None = None,
+        files: Files | None = None,
     ) -> None:
-        self.files = Files()
+        self.files = files or Files()
         self._environment, self._settings = tuple(environment), settings or Settings()
         self._reports: dict[str, tuple[str, Report]] = {}
         self._cache = Cache(cache_folder, self._context()) if cache_folder else None
@@ -74,6 +75,13 @@ class Session:
     def watch(self, unit: Unit, observer: Observer, exhaustive: bool = False) -> Report:
         """Check afresh. With `exhaustive`, functions that state no shapes get full effort too."""
         return self.checker.check(self.source(unit), observer, exhaustive)
+
+    def preview(self, unit: Unit, lines: Collection[int], observer: Observer) -> Report:
+        """A quick first answer after an edit: the findings of the definitions at `lines`.
+
+        It takes each class to be built as it was at the last check, so a check must follow.
+        """
+        return self.checker.preview(self.source(unit), lines, observer)
 
     def update(self, path: str, text: str | bytes | None = None) -> None:
         """A file was edited, made or deleted. `text` stands in for what is on disk, if given."""

@@ -124,6 +124,7 @@ class Files:
     def update(self, path: str, content: str | bytes | None) -> None:
         """From now on `path` holds `content`, or with None, whatever is on disk."""
         real = os.path.realpath(path)
+        is_retyped = content is not None and real in self._buffers
         if content is None:
             self._buffers.pop(real, None)
         else:
@@ -133,5 +134,7 @@ class Files:
         for known in [known for known in self._files if os.path.basename(known) in names]:
             if os.path.realpath(known) == real:
                 del self._files[known]
-        self._listings.clear()
-        self.below.clear()
+        # A keystroke adds no file, and must not cost a walk through the project.
+        if not is_retyped:
+            self._listings.clear()
+            self.below.clear()

@@ -61,6 +61,12 @@ def explain(
     return ["; ".join(clauses)] if clauses else []
 
 
+def explain_axes(m: Machine, tensor: TensorValue) -> list[str]:
+    """Where each axis of `tensor` came from, as a clause to follow its size, or else ""."""
+    dims = m.facts.resolve_dims(tensor.dims)
+    return ["" if isinstance(dim, Run) else _trace(m, tensor, dim) for dim in dims]
+
+
 def explain_shapes(m: Machine, tensors: Sequence[TensorValue]) -> list[str]:
     """A note on what gave the operands their shapes, where no two sizes are to blame."""
     return _first_with(m, tensors, "dims", lambda tensor: m.op().text("{0}", tensor))
