@@ -18,6 +18,7 @@ COMMANDS = {
     "coverage": "show how many operators were checked, and where shapes were lost",
     "init": "turn the plugin on in the project's mypy configuration",
     "annotate": "write the inferred shapes into annotations or comments",
+    "server": "show shapes and errors in an editor, as a language server",
     "summary": "show a model's layers, shapes, parameters and memory",
     "verify": "run a model, which runs your code, and compare its real shapes with the static ones",
     "export": "write a model's inputs and outputs as a schema, as JSON or as a C header",

@@ -11,7 +11,7 @@ from shapecheck._cli.files import roots_of
 from shapecheck._columns import in_characters
 from shapecheck._engine.driver.report import Loss, Operator, Report
 from shapecheck._engine.driver.session import Session, Unit
-from shapecheck._engine.source.files import UNREADABLE
+from shapecheck._engine.source.files import UNREADABLE, Files
 from shapecheck._engine.source.project import SourceFile
 from shapecheck._findings import CODES, Finding, Reveal, Span
 from shapecheck._settings import Settings
@@ -59,8 +59,9 @@ class FileChecker:
         enabled: frozenset[str],
         cache_folder: str | None,
         environment: Sequence[str],
+        files: Files | None = None,
     ) -> None:
-        self._session = Session(environment, settings, cache_folder)
+        self.session = Session(environment, settings, cache_folder, files)
         self._has_stubs, self._enabled = bool(settings.stub_paths), enabled
 
     def stub_messages(self) -> list[Message]:
@@ -69,23 +70,23 @@ class FileChecker:
             return []
         return [
             Message(os.path.relpath(path), found.message, found.span, found.code, found.notes)
-            for path, found in self._session.checker.stub_problems()
+            for path, found in self.session.checker.stub_problems()
         ]
 
     def check(self, file: SourceFile) -> Result:
         """The file's messages in source order, or the one that says why it was not checked."""
-        return self._answer(file, self._session.check) or Result([])
+        return self._answer(file, self.session.check) or Result([])
 
     def recall(self, file: SourceFile) -> Result | None:
         """The same, if they are known without checking."""
-        return self._answer(file, self._session.recall)
+        return self._answer(file, self.session.recall)
 
     def watch(self, file: SourceFile, check: Callable[[Session, Unit], Report]) -> Result:
         """The same, as found by a `check` of the caller's own."""
-        return self._answer(file, lambda unit: check(self._session, unit)) or Result([])
+        return self._answer(file, lambda unit: check(self.session, unit)) or Result([])
 
     def _answer(self, file: SourceFile, ask: Callable[[Unit], Report | None]) -> Result | None:
-        notebook, saved = None, self._session.files.get(os.path.abspath(file.path))
+        notebook, saved = None, self.session.files.get(os.path.abspath(file.path))
         try:
             notebook = _notebook(saved.data) if file.path.lower().endswith(".ipynb") else None
             source = notebook.source if notebook else saved.text
@@ -104,11 +105,11 @@ class FileChecker:
         messages = _in_cells(self._messages(file.path, source, own, report.reveals), notebook)
         for path, finding in report.inside:
             if self._messages(file.path, source, [f for f in calls if f.span == finding.call], ()):
-                text, alone = self._session.files.get(path).text, finding._replace(call=None)
+                text, alone = self.session.files.get(path).text, finding._replace(call=None)
                 inside = self._messages(os.path.relpath(path), text, [alone], ())
                 messages += [message._replace(is_from_call=True) for message in inside]
         for path, finding in report.elsewhere:
-            text = self._session.files.get(path).text
+            text = self.session.files.get(path).text
             messages += self._messages(os.path.relpath(path), text, [finding], ())
         return Result(messages, report.operators, report.losses)
 

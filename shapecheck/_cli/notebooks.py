@@ -40,6 +40,10 @@ class Notebook:
         index = max(bisect_right(self._first_lines, line) - 1, 0)
         return self._numbers[index], line - self._first_lines[index] + 1
 
+    def line_of(self, cell: int, line: int) -> int:
+        """The reverse of `place`, for a code cell."""
+        return self._first_lines[self._numbers.index(cell)] + line - 1
+
     def with_cell_lines(self, message: str) -> str:
         """Reword a message's references to lines of the joined source."""
         return re.sub(

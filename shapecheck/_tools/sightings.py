@@ -29,7 +29,7 @@ from shapecheck._engine.state.default_run import DefaultRun
 from shapecheck._engine.state.frames import Frame
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.observer import Observer
-from shapecheck._engine.state.values import Site, Value
+from shapecheck._engine.state.values import MISSING, Site, Value
 from shapecheck._findings import Span
 from shapecheck._tools import short_shapes, snapshots
 from shapecheck._tools.short_shapes import Short, knowledge
@@ -47,29 +47,36 @@ class Basis(IntEnum):
 class Run(NamedTuple):
     basis: Basis
     # As in "called from train.py:12". Empty for an own check, which holds for every call.
-    words: str = ""
+    words: str
+    # The file whose check it is part of.
+    path: str
 
 
 class Seen(NamedTuple):
     """`text` covers what the place was in each of `runs`."""
 
-    text: str
+    short: Short
     runs: tuple[Run, ...]
     # The name or attribute that is set, or the value that is returned, if it is either.
     is_target: bool
     is_result: bool
+    # What it was in every run that knew something of it, on any basis.
+    by_run: dict[Run, Short]
+
+    @property
+    def text(self) -> str:
+        return short_shapes.text_of(self.short)
 
 
 class _Place(NamedTuple):
     span: Span
     is_target: bool
     is_result: bool
-    # The first line of the function around it, or 0, and whether that states shapes.
+    # The first line of the function around it, or 0.
     function: int
-    has_contract: bool
 
 
-class _Visit:
+class Visit:
     """One run of a function's body, or of a statement at the top level."""
 
     def __init__(self, m: Machine, path: str, configuration: str | None) -> None:
@@ -77,6 +84,7 @@ class _Visit:
         self.path, self.source, self.function = path, frame.source, frame.function
         self.results = _results_of(frame.function.node) if frame.function else frozenset()
         self.configuration, self.default_run = configuration, m.default_run
+        self.checked = root.source.path
         self.caller = None if frame is root else Site(root.source, root.node)
         # Another object's constructor may use the same names for other sizes.
         is_at_home = frame is root or (frame.receiver is root.receiver and bool(root.function))
@@ -87,17 +95,17 @@ class _Visit:
         if self.caller:
             call = f"called from {origins.place(self.caller, self.source)}"
             words = " ".join(filter(None, [call, self.configuration or default]))
-            return Run(Basis.CALLER, words)
+            return Run(Basis.CALLER, words, self.checked)
         if self.configuration:
-            return Run(Basis.CONFIGURATION, self.configuration)
-        return Run(Basis.DEFAULT_RUN if default else Basis.OWN_CHECK, default)
+            return Run(Basis.CONFIGURATION, self.configuration, self.checked)
+        return Run(Basis.DEFAULT_RUN if default else Basis.OWN_CHECK, default, self.checked)
 
 
 class Sighting(NamedTuple):
     """One value at one moment. It is put into words after the run, which that cannot disturb."""
 
-    visit: _Visit
-    node: ast.expr
+    visit: Visit
+    node: ast.expr | ast.arg
     snapshot: snapshots.Snapshot
     facts: Facts
 
@@ -115,51 +123,66 @@ class Sightings(Observer):
         self.log = []
         self._every_expression = every_expression
         self._shapes: dict[str, _Shapes] = {os.path.realpath(path): {} for path in paths}
+        # The functions that state shapes, by their files and first lines.
+        self._contracts: set[tuple[str, int]] = set()
         self._paths: dict[Source, str | None] = {}
-        self._visits: dict[Frame, _Visit | None] = {}
+        self._visits: dict[Frame, Visit | None] = {}
         self._configuration: str | None = None
 
     def watch(self, session: Session, unit: Unit, exhaustive: bool = False) -> Report:
         """Check `unit`, and keep nothing of the run but the shapes."""
         try:
-            report = session.watch(unit, self, exhaustive)
-            self._digest()
-            return report
+            return session.watch(unit, self, exhaustive)
         finally:
-            self.log, self._paths, self._visits, self._configuration = [], {}, {}, None
+            self.settle()
 
     def shapes(self, path: str, others: Iterable[Sightings] = ()) -> dict[Span, Seen]:
         """The places of which something is known, in source order, with what `others` saw too."""
-        real, merged = os.path.realpath(path), _Shapes()
+        real, merged, contracts = os.path.realpath(path), _Shapes(), set()
         for sightings in (self, *others):
-            sightings._digest()
+            sightings.settle()
+            contracts |= {line for file, line in sightings._contracts if file == real}
             for place, runs in sightings._shapes.get(real, {}).items():
                 merged.setdefault(place, {}).update(runs)
-        return _chosen(merged)
+        return _chosen(merged, contracts)
+
+    def came_to(self, path: str, lines: range) -> bool:
+        """Whether an assignment or a result on `lines` was reached, whatever was known of it."""
+        self.settle()
+        return any(p.span.line in lines for p in self._shapes.get(os.path.realpath(path), ()))
 
     def configured(self, m: Machine, note: str | None) -> None:
         self._configuration = note
 
     def evaluated(self, m: Machine, node: ast.expr, value: Value) -> None:
         visit = self._visit(m)
-        is_wanted = visit and (self._every_expression or node in visit.results)
         # The target of `+=` is read too, but stands for what it becomes.
-        if visit and is_wanted and not _is_target(node):
-            self._see(m, visit, node, value)
+        if visit and (node in visit.results or self.wants(node)) and not _is_target(node):
+            self.see(m, visit, node, value)
+
+    def entered(self, m: Machine) -> None:
+        frame = m.frame
+        if frame.function and (visit := self._visit(m)):
+            for parameter in filter(self.wants, syntax.parameters_of(frame.function.node)):
+                self.see(m, visit, parameter, frame.scope.slots.get(parameter.arg, MISSING))
 
     def assigned(self, m: Machine, target: ast.expr, value: Value) -> None:
         if (visit := self._visit(m)) and isinstance(target, (ast.Name, ast.Attribute)):
             if isinstance(target, ast.Name):
                 visit.names.note(target.id, value)
-            self._see(m, visit, target, value)
+            self.see(m, visit, target, value)
 
-    def _see(self, m: Machine, visit: _Visit, node: ast.expr, value: Value) -> None:
+    def wants(self, node: ast.expr | ast.arg) -> bool:
+        """Whether to keep an expression or a parameter, beside the assignments and results."""
+        return self._every_expression
+
+    def see(self, m: Machine, visit: Visit, node: ast.expr | ast.arg, value: Value) -> None:
         frame = m.frame
         # A speculative call may be abandoned after the first pass of a loop.
         if not (frame.is_speculative and frame.loops):
             self.log.append(Sighting(visit, node, snapshots.take(m, value), m.facts))
 
-    def _visit(self, m: Machine) -> _Visit | None:
+    def _visit(self, m: Machine) -> Visit | None:
         frame = m.frame
         if (source := frame.source) not in self._paths:
             real = "" if source.is_stub else os.path.realpath(source.path)
@@ -169,29 +192,27 @@ class Sightings(Observer):
         if frame not in self._visits:
             is_aside = frame.function is None and frame is not m.frames[0]
             is_skipped = is_aside or bool(m.default_run and m.default_run.withheld)
-            self._visits[frame] = None if is_skipped else _Visit(m, path, self._configuration)
+            self._visits[frame] = None if is_skipped else Visit(m, path, self._configuration)
         return self._visits[frame]
 
-    def _digest(self) -> None:
-        runs: dict[_Visit, Run] = {}
+    def settle(self) -> None:
+        """A check has ended: put what it showed into words, and let go of its values."""
+        runs: dict[Visit, Run] = {}
         for visit, node, snapshot, facts in self.log:
             if visit not in runs:
                 runs[visit] = visit.run()
             function, run = visit.function, runs[visit]
-            place = _Place(
-                span_of(node),
-                _is_target(node),
-                node in visit.results,
-                function.node.lineno if function else 0,
-                bool(function and function.has_contract),
-            )
+            line = function.node.lineno if function else 0
+            place = _Place(span_of(node), _is_target(node), node in visit.results, line)
+            if function and function.has_contract:
+                self._contracts.add((visit.path, line))
             seen = self._shapes[visit.path].setdefault(place, {})
             short = snapshots.short_of(snapshot, facts, visit.names)
             seen[run] = short_shapes.covering([seen.get(run, short), short])
-        self.log.clear()
+        self.log, self._paths, self._visits, self._configuration = [], {}, {}, None
 
 
-def _chosen(shapes: _Shapes) -> dict[Span, Seen]:
+def _chosen(shapes: _Shapes, contracts: Collection[int]) -> dict[Span, Seen]:
     """All of a function is shown on the one basis that tells most, so that its lines agree."""
     options = {place: _by_basis(runs) for place, runs in shapes.items()}
     totals: Counter[tuple[int, Basis]] = Counter()
@@ -201,16 +222,15 @@ def _chosen(shapes: _Shapes) -> dict[Span, Seen]:
 
     def merit(place: _Place, basis: Basis) -> tuple[bool, int, int]:
         # What a function declares holds for every caller.
-        is_declared = place.has_contract and basis is not Basis.CALLER
+        is_declared = place.function in contracts and basis is not Basis.CALLER
         return is_declared, totals[place.function, basis], -basis
 
     chosen: dict[Span, Seen] = {}
-    # A function's contract is only read by the runs that need it, so one place may come twice.
     for place in sorted(options):
         if bases := options[place]:
             short, runs = bases[max(bases, key=lambda basis: merit(place, basis))]
-            text = short_shapes.text_of(short)
-            chosen[place.span] = Seen(text, runs, place.is_target, place.is_result)
+            known = {run: one for run, one in shapes[place].items() if knowledge(one)}
+            chosen[place.span] = Seen(short, runs, place.is_target, place.is_result, known)
     return chosen
 
 
@@ -230,7 +250,7 @@ def _unexplained(shorts: Collection[Short]) -> list[Short]:
     return [a for a in shorts if not any(explains(b, a) and not explains(a, b) for b in shorts)]
 
 
-def _is_target(node: ast.expr) -> bool:
+def _is_target(node: ast.AST) -> bool:
     return type(getattr(node, "ctx", None)) is ast.Store
 
 
