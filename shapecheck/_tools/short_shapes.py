@@ -15,6 +15,8 @@ from shapecheck._algebra.printing import Namer, format_dims
 from shapecheck._algebra.tensors import TensorValue
 
 UNKNOWN, RUN = "?", "..."
+# An axis that was seen with two sizes. It reads as unknown, but no better sighting can replace it.
+VARIES = "<varies>"
 _FAMILIES = {"float": dtypes.FLOATING, "int": dtypes.INTEGER, "complex": dtypes.COMPLEX}
 _DTYPES = {dtype: f"{dtype.kind}{dtype.bits}" for dtype in dtypes.NUMBER}
 _DTYPES |= {dtypes.BFLOAT16: "bf16", dtypes.BOOL: "bool"}
@@ -68,13 +70,13 @@ def text_of(short: Short) -> str:
         dtype = _DTYPES.get(next(iter(short.members)), "")
     else:
         dtype = next((name for name, family in _FAMILIES.items() if short.members <= family), "")
-    return f"{dtype}[{', '.join(short.axes)}]"
+    return f"{dtype}[{', '.join(short.axes).replace(VARIES, UNKNOWN)}]"
 
 
 def knowledge(short: Short) -> int:
     """How many ranks and axes are known. At 0, it says nothing about any shape."""
     if isinstance(short, Array):
-        return short.has_rank + sum(axis not in (UNKNOWN, RUN) for axis in short.axes)
+        return short.has_rank + sum(axis not in (UNKNOWN, VARIES, RUN) for axis in short.axes)
     return 0 if isinstance(short, str) else sum(map(knowledge, short.parts))
 
 
@@ -85,6 +87,8 @@ def covering(shorts: Iterable[Short]) -> Short:
 
 def explains(first: Short, second: Short) -> bool:
     """Whether `second` may be `first` again, seen less well or with numbers for its names."""
+    if second == "None":
+        return first == second or _required(first) is not first
     if first == second or not knowledge(second):
         return True
     if isinstance(first, Array) and isinstance(second, Array):
@@ -100,7 +104,7 @@ def _explains_axes(first: Array, second: Array) -> bool:
         at = axes.index(RUN)
         axes = (*axes[:at], *[UNKNOWN] * (len(first.axes) - len(axes) + 1), *axes[at + 1 :])
     return len(axes) == len(first.axes) and all(
-        theirs in (ours, UNKNOWN) or (theirs.isdecimal() and _is_named(ours))
+        theirs in (ours, UNKNOWN) or ((theirs.isdecimal() or theirs == VARIES) and _is_named(ours))
         for ours, theirs in zip(first.axes, axes, strict=True)
     )
 
@@ -123,15 +127,20 @@ def _cover(first: Short, second: Short) -> Short:
 
 def _cover_axes(first: tuple[str, ...], second: tuple[str, ...]) -> tuple[str, ...]:
     if list(map(_is_run, first)) == list(map(_is_run, second)):
-        pairs = zip(first, second, strict=True)
-        return tuple([a if a == b else RUN if _is_run(a) else UNKNOWN for a, b in pairs])
+        return tuple(map(_cover_axis, first, second))
     # Of shapes with different ranks, only the last axes are likely to mean the same.
     end: list[str] = []
     for a, b in zip(reversed(first), reversed(second), strict=False):
-        if a != b or a == UNKNOWN or _is_run(a):
+        if a != b or a in (UNKNOWN, VARIES) or _is_run(a):
             break
         end.insert(0, a)
     return (RUN, *end)
+
+
+def _cover_axis(first: str, second: str) -> str:
+    if first == second or _is_run(first):
+        return first if first == second else RUN
+    return UNKNOWN if UNKNOWN in (first, second) and VARIES not in (first, second) else VARIES
 
 
 def _required(short: Short) -> Short:
@@ -146,4 +155,4 @@ def _is_run(axis: str) -> bool:
 
 
 def _is_named(axis: str) -> bool:
-    return not (axis.isdecimal() or axis == UNKNOWN or _is_run(axis))
+    return not (axis.isdecimal() or axis in (UNKNOWN, VARIES) or _is_run(axis))

@@ -146,11 +146,6 @@ class Sightings(Observer):
                 merged.setdefault(place, {}).update(runs)
         return _chosen(merged, contracts)
 
-    def came_to(self, path: str, lines: range) -> bool:
-        """Whether an assignment or a result on `lines` was reached, whatever was known of it."""
-        self.settle()
-        return any(p.span.line in lines for p in self._shapes.get(os.path.realpath(path), ()))
-
     def configured(self, m: Machine, note: str | None) -> None:
         self._configuration = note
 
@@ -237,7 +232,8 @@ def _chosen(shapes: _Shapes, contracts: Collection[int]) -> dict[Span, Seen]:
 def _by_basis(runs: dict[Run, Short]) -> dict[Basis, tuple[Short, tuple[Run, ...]]]:
     found = {}
     for basis in {run.basis for run in runs}:
-        telling = {r: short for r, short in runs.items() if r.basis is basis and knowledge(short)}
+        alike = {run: short for run, short in runs.items() if run.basis is basis}
+        telling = {run: one for run, one in alike.items() if knowledge(one) or one == "None"}
         best = _unexplained(dict.fromkeys(telling.values()))
         if best and knowledge(short := short_shapes.covering(best)):
             found[basis] = short, tuple([run for run in telling if telling[run] in best])

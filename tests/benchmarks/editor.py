@@ -6,6 +6,7 @@ class first, so the time for the whole file is shown too. Memory is read from Li
 """
 
 import argparse
+import ast
 import json
 import os
 import statistics
@@ -76,6 +77,7 @@ class Block{n}(nn.Module):
 STAGES = range(1, 23)
 EDITED = 11
 RIGHT = f"torch.zeros(3, {EDITED})"
+CALLER = f"import torch, model\nmodel.Block{EDITED}()(torch.ones(2, 3, {32 * EDITED}))\n"
 
 
 def model(notation, stages=STAGES):
@@ -87,12 +89,21 @@ def model(notation, stages=STAGES):
     return header + HEADERS[notation] + "".join(parts)
 
 
+def with_probe(path):
+    """A real model, with the line to edit at the start of the middle one of its `forward`s."""
+    text = path.read_text(encoding="utf-8")
+    found = [node for node in ast.walk(ast.parse(text)) if getattr(node, "name", "") == "forward"]
+    first, lines = found[len(found) // 2].body[0], text.split("\n")
+    lines.insert(first.lineno - 1, f"{' ' * first.col_offset}probe = torch.zeros(2, 3) @ {RIGHT}")
+    return "\n".join(lines)
+
+
 class Editor:
     """Just enough of a client, with nothing between the clock and the pipe."""
 
     def __init__(self, command, folder, text):
         self.path, self.text, self.version = folder / "model.py", text, 0
-        self.path.write_text(text)
+        self.path.write_text(text, encoding="utf-8")
         pipe = subprocess.PIPE
         self.process = subprocess.Popen(
             command, cwd=folder, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL
@@ -159,7 +170,7 @@ class Editor:
             self.process.kill()
 
 
-def latency(options, scratch, name, notations):
+def latency(options, scratch, name, texts):
     """Print the row, and return whether it is within the limit."""
     folders = [scratch / name / side for side in ("ours", "theirs")]
     for folder in folders:
@@ -170,7 +181,7 @@ def latency(options, scratch, name, notations):
         f'search-path = {json.dumps(search_path)}\npython-version = "3.12"\n'
     )
     commands = SERVER, [options.pyrefly, "lsp"]
-    editors = list(map(Editor, commands, folders, map(model, notations)))
+    editors = list(map(Editor, commands, folders, texts))
     times, wholes = [[], []], []
     try:
         for _ in range(options.repeats + 2):
@@ -187,13 +198,15 @@ def latency(options, scratch, name, notations):
     ours, theirs, whole = (1000 * statistics.median(taken[2:]) for taken in (*times, wholes))
     verdict = "ok  " if ours <= LIMIT * theirs else "OVER"
     print(
-        f"{name:10} {ours:4.0f} ms against {theirs:4.0f} ms  {verdict} {ours / theirs:.2f}x"
+        f"{name:16} {ours:4.0f} ms against {theirs:4.0f} ms  {verdict} {ours / theirs:.2f}x"
         f" (limit {LIMIT}x); the whole file and its hints {whole:4.0f} ms, {whole / theirs:.2f}x"
     )
     return ours <= LIMIT * theirs
 
 
 def memory(edits, scratch):
+    """Hints come from a second file too, so each edit also makes the model's import stale."""
+    (scratch / "train.py").write_text(CALLER)
     editor = Editor(SERVER, scratch, model("shapecheck"))
     try:
         for done in range(1, edits + 1):
@@ -210,12 +223,14 @@ def main():
     add = parser.add_argument
     add("--pyrefly", type=os.path.abspath, metavar="PATH", help="time edits beside this Pyrefly")
     add("--pyrefly-stubs", action="append", default=[], metavar="DIR", help="as for speed.py")
+    add("--model", type=Path, action="append", default=[], help="a file to add a row for")
     add("--repeats", type=int, default=20, help="timed edits on each side (default: 20)")
     add("--memory", type=int, metavar="EDITS", help="show the memory over this many edits")
     options = parser.parse_args()
     if not (options.memory or (options.pyrefly and options.pyrefly_stubs)):
         parser.error("give --pyrefly with --pyrefly-stubs, or --memory")
-    rows = {"plain": ("plain", "plain"), "annotated": ("shapecheck", "pyrefly")}
+    rows = {"plain": [model("plain")] * 2, "annotated": [model("shapecheck"), model("pyrefly")]}
+    rows |= {path.stem: [with_probe(path)] * 2 for path in options.model}
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name).resolve()
         holds = [latency(options, scratch, *row) for row in rows.items() if options.pyrefly]

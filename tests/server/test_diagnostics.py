@@ -143,14 +143,26 @@ def long_file():
     return code("".join(map(function.format, range(1, 100))))
 
 
-async def test_the_edited_definition_is_reported_first_and_no_error_flickers(editor):
-    first = "def width():\n    return 3\ndef user():\n    torch.zeros(width()) + torch.ones(3)\n"
-    editor.open("long.py", long_file() + f"def old():\n    {BAD}\n" + first)
+async def test_what_an_edit_touches_is_reported_first_and_no_error_flickers(editor):
+    last = f"""
+def old():
+    {BAD}
+def width():
+    return 3
+def near():
+    torch.zeros(width()) + torch.ones(3)
+DEPTH = 3
+def far():
+    torch.zeros(DEPTH) + torch.ones(3)
+"""
+    editor.open("long.py", long_file() + last)
     assert await editor.errors("long.py") == [BAD]
     editor.client.published.clear()
-    editor.replace("long.py", "    return 3", f"    return 4\ndef new():\n    {BAD}")
-    await editor.diagnostics("long.py")
-    assert [len(params.diagnostics) for params in editor.client.published] == [2, 3]
+    for old in ("return 3", "DEPTH = 3"):
+        editor.replace("long.py", old, old.replace("3", "4"))
+        await editor.diagnostics("long.py")
+    answers = [(params.version, len(params.diagnostics)) for params in editor.client.published]
+    assert answers == [(2, 2), (3, 2), (3, 3)]
 
 
 async def test_a_new_edit_cancels_a_stale_check(editor):
@@ -161,3 +173,11 @@ async def test_a_new_edit_cancels_a_stale_check(editor):
     assert await editor.errors("long.py") == ["x.view(7)"]
     versions = {p.version for p in editor.client.published if p.uri == editor.uri("long.py")}
     assert max(versions) == 31 and len(versions) < 10
+
+
+async def test_a_folder_behind_a_link(editor):
+    editor.write("real/lib.py", code(f"def make():\n    return {BAD}\n"))
+    (editor.folder / "link").symlink_to("real")
+    editor.open("link/main.py", code("import lib\nlib.make()\n"))
+    assert await editor.errors("link/main.py") == []
+    assert len(editor.shown("real/lib.py")) == 1

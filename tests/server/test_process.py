@@ -18,9 +18,7 @@ _spec.loader.exec_module(benchmark)
 def test_memory_is_flat_and_the_server_leaves_with_its_editor(tmp_path):
     # Comments cost no time to check, and make each version that is kept by mistake weigh 200 kB.
     text = benchmark.model("shapecheck", [benchmark.EDITED]) + f"# {'padding ' * 25_000}\n"
-    (tmp_path / "train.py").write_text(
-        "import torch, model\nmodel.Block11()(torch.ones(2, 3, 352))\n"
-    )
+    (tmp_path / "train.py").write_text(benchmark.CALLER)
     editor, sizes = benchmark.Editor(benchmark.SERVER, tmp_path, text), []
     try:
         for _ in range(80):

@@ -1,5 +1,6 @@
 """What is seen of a check: that it is true, and that watching or stopping changes no finding."""
 
+import ast
 import itertools
 import os
 import random
@@ -11,6 +12,8 @@ from lsp_editor import code
 
 from shapecheck._cli.server.watching import Interrupted, Interruptible
 from shapecheck._engine.driver.session import Session, Unit
+from shapecheck._engine.source.spans import span_of
+from shapecheck._tools.short_shapes import Array, text_of
 from shapecheck._tools.sightings import Sightings
 
 CORPUS = sorted((Path(__file__).parents[1] / "corpus").glob("*.py"))
@@ -40,6 +43,17 @@ def test_the_first_pass_of_a_loop_does_not_pass_for_the_rest():
     }
 
 
+def test_one_caller_does_not_hide_that_another_varies():
+    assert shown("""
+        def scale(x, mask=None):
+            kept = mask
+            return x * 2
+        scale(torch.zeros(8, 3), torch.ones(8))
+        for n in (1, 2):
+            scale(torch.zeros(n, 3))
+    """) == {"kept = mask": "f32[8] | None", "return x * 2": "f32[?, 3]"}
+
+
 def test_containers_variables_and_what_says_nothing():
     assert shown("""
         def f(x: Tensor[float32, "B", 4], y, flag):
@@ -47,9 +61,9 @@ def test_containers_variables_and_what_says_nothing():
             pair = x.max(1)
             maybe = x if flag else None
             x = x.half()
-            n, m = y.shape
-            named = torch.zeros(n, 2 * m)
             nothing = torch.relu(y)
+            n, m = torch.relu(y).shape
+            named = torch.zeros(n, 2 * m)
             size = x.shape
     """) == {
         "parts = [x, x.exp()]": "list[f32[B, 4]]",
@@ -63,7 +77,7 @@ def test_containers_variables_and_what_says_nothing():
 def test_a_variable_that_changes_names_no_axis():
     assert shown("""
         def f(y):
-            n, m = y.shape
+            n, m = torch.relu(y).shape
             first = torch.zeros(n, 3)
             n = n + 1
     """) == {"first = torch.zeros(n, 3)": "f32[?, 3]"}
@@ -81,6 +95,44 @@ def test_a_stated_configuration_is_shown_and_a_guessed_one_is_not():
     """
     assert list(shown(source.format("=(4, 8, 2)")).values()) == ["f32[B, 5]"]
     assert list(shown(source.format("")).values()) == ["f32[B, ?]"]
+
+
+def real_shapes(path, spans):
+    """The shapes that the expressions at `spans` have when the program is really run."""
+    spans, seen = list(spans), []
+
+    class Wrap(ast.NodeTransformer):
+        def visit(self, node):
+            node = self.generic_visit(node)
+            is_read = isinstance(node, ast.expr) and type(getattr(node, "ctx", 0)) is not ast.Store
+            if not (is_read and span_of(node) in spans):
+                return node
+            arguments = [ast.Constant(spans.index(span_of(node))), node]
+            return ast.copy_location(ast.Call(ast.Name("_see", ast.Load()), arguments, []), node)
+
+    def see(index, value):
+        seen.append((spans[index], tuple(getattr(value, "shape", ["no array"]))))
+        return value
+
+    tree = ast.fix_missing_locations(Wrap().visit(ast.parse(path.read_text())))
+    exec(compile(tree, str(path), "exec"), {"__name__": "__main__", "_see": see})
+    return set(seen)
+
+
+@pytest.mark.parametrize("path", CORPUS[1::8], ids=lambda path: path.stem)
+def test_each_number_and_rank_shown_is_so_in_the_real_run(path, monkeypatch):
+    monkeypatch.setattr(sys, "argv", [path.name])
+    sightings = Sightings([str(path)], every_expression=True)
+    sightings.watch(SESSION, Unit(str(path), path.stem))
+    shapes = {span: seen.short for span, seen in sightings.shapes(str(path)).items()}
+    arrays = {span: one for span, one in shapes.items() if type(one) is Array and one.has_rank}
+    real = real_shapes(path, arrays)
+    assert real
+    for span, shape in real:
+        axes = arrays[span].axes
+        pairs = zip(axes, shape, strict=False)
+        is_right = len(axes) == len(shape) and all(int(a) == n for a, n in pairs if a.isdecimal())
+        assert is_right, (span, text_of(arrays[span]), shape)
 
 
 class After:

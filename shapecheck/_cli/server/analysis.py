@@ -23,6 +23,8 @@ from shapecheck._tools.sightings import Seen
 
 # A file that is checked faster than this needs no preview.
 _QUICK_SECONDS = 0.05
+# Nor does one whose preview takes more than this share of its check, as when a script runs a model.
+_PREVIEW_SHARE = 0.75
 
 
 class OpenFile:
@@ -41,7 +43,7 @@ class OpenFile:
 
     def focus(self) -> set[int] | None:
         """The lines to preview, if that is worth it: those edited, and those that had messages."""
-        is_slow = self.seconds > max(_QUICK_SECONDS, 2 * self.preview_seconds)
+        is_slow = self.seconds > max(_QUICK_SECONDS, self.preview_seconds / _PREVIEW_SHARE)
         if not (self.checked and is_slow) or self.document in (self.checked, self.previewed):
             return None
         old, new = self.checked.lines, self.document.lines

@@ -97,8 +97,10 @@ class Buffers:
 
     def _path_of(self, uri: str, suffix: str) -> str:
         """For a text that is not saved anywhere, a name that no import can spell."""
-        path = to_fs_path(uri)
-        return os.path.abspath(path or os.path.join(self.home, quote(uri, safe="") + suffix))
+        path = to_fs_path(uri) or os.path.join(self.home, quote(uri, safe="") + suffix)
+        # Paths are compared with the working folder, which has no links in it.
+        folder, name = os.path.split(path)
+        return os.path.join(os.path.realpath(folder), name)
 
 
 def _texts_of(items: Iterable[lsp.TextDocumentItem]) -> dict[str, Text]:

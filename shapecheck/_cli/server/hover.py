@@ -22,7 +22,7 @@ from shapecheck._engine.state import losses, origins
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.values import Sizes, Unknown, Value, is_size
 from shapecheck._findings import Span
-from shapecheck._tools.short_shapes import RUN, UNKNOWN, Array, text_of
+from shapecheck._tools.short_shapes import RUN, UNKNOWN, VARIES, Array, text_of
 from shapecheck._tools.sightings import Basis, Run, Seen, Visit
 
 _MAX_OTHERS = 4
@@ -130,9 +130,9 @@ def _on_axes(shape: Array, told: Sequence[Account]) -> list[str]:
     alike = [account.axes for account in told if len(account.axes) == len(shape.axes)]
     for index, axis in enumerate(shape.axes):
         seen = [axes[index] for axes in alike]
-        if axis not in (UNKNOWN, RUN):
+        if axis not in (UNKNOWN, VARIES, RUN):
             points += [f"{axis} {origin}" for _, origin in seen[:1] if origin]
-        elif len(told) > 1 and all(is_known for is_known, _ in seen):
+        elif axis == VARIES or (len(told) > 1 and all(is_known for is_known, _ in seen)):
             what = "the number of axes" if axis == RUN else f"axis {index}"
             points.append(f"{what} differs from one call or pass to another")
         else:

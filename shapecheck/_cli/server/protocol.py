@@ -129,7 +129,7 @@ class Server:
         workspace = self._lsp.workspace
         uris = [folder.uri for folder in workspace.folders.values()]
         uris = uris or ([workspace.root_uri] if workspace.root_uri and not change else [])
-        folders = [os.path.abspath(path) for uri in uris if (path := to_fs_path(uri))]
+        folders = [os.path.realpath(path) for uri in uris if (path := to_fs_path(uri))]
         self._buffers.home = folders[0] if folders else self._buffers.home
         self._worker.change(partial(self._analysis.set_folders, folders))
 
@@ -194,6 +194,8 @@ class Server:
             edits = await self._ask(
                 Priority.QUESTION, self._questions.annotation, uri, line, urgent=True
             )
+            if self._buffers.document_of(uri) is not document:
+                raise JsonRpcContentModified
         except JsonRpcContentModified:
             return self.warn("the file has changed, so it was not annotated")
         except ToolError as error:

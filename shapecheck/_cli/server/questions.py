@@ -59,7 +59,7 @@ class Questions:
         if not self._has_arrays(file, shapes):
             return None
         lines = hover.lines_around(tree, span.line)
-        if (inspectors := self._inspect(file, lines)) is AGAIN:
+        if (inspectors := self._inspect(file, lines, shapes)) is AGAIN:
             return AGAIN
         seen = inspectors[0].shapes(document.path, inspectors[1:]).get(span)
         accounts = {run: told for i in inspectors for run, told in i.accounts.get(span, {}).items()}
@@ -105,16 +105,18 @@ class Questions:
             if is_here and (ignore := actions.ignoring(document, range(first, last + 1), code)):
                 yield ignore, code
 
-    def _inspect(self, file: OpenFile, lines: range) -> list[Inspector] | Again:
-        """Run again the file's own check, and those of the callers that came to `lines`."""
+    def _inspect(
+        self, file: OpenFile, lines: range, shapes: dict[Span, Seen]
+    ) -> list[Inspector] | Again:
+        """Run again the file's own check, and those from which `lines` have their hints."""
         analysis, path = self._analysis, file.document.path
         if self._inspected != (key := (analysis.revision, path, lines)):
             self._inspected, self._inspectors = key, {}
         project = analysis.project_of(file)
-        checks = {caller: project.recall(caller, path) for caller in project.callers(path)}
-        callers = [
-            c for c, check in checks.items() if check and check.sightings.came_to(path, lines)
-        ]
+        runs = [run for span, seen in shapes.items() if span.line in lines for run in seen.runs]
+        # One that has been deleted, or is being typed in, cannot be run.
+        checks = {run.path: project.recall(run.path, path) for run in runs}
+        callers = [caller for caller, check in checks.items() if check and check.report]
         for checked in [path, *callers]:
             if checked not in self._inspectors:
                 inspector = Inspector(path, lines, analysis.worker.stop)

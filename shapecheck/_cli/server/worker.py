@@ -7,6 +7,7 @@ that is interrupted is simply taken again later, so a job keeps no state of its 
 from __future__ import annotations
 
 import gc
+import sys
 import threading
 import time
 from collections import deque
@@ -21,6 +22,8 @@ from shapecheck._cli.server.watching import Interrupted
 _Result = TypeVar("_Result")
 # The interpreter recurses deeply, and a thread's default stack is small on some systems.
 _STACK_BYTES = 64 * 2**20
+# The main thread waits this long for its turn, several times for each message.
+_SWITCH_SECONDS = 0.001
 _POLL_SECONDS = 1.0
 # Looking at the disk may take this share of the time at most.
 _POLL_SHARE = 50
@@ -66,6 +69,7 @@ class Worker:
         # What has been imported so far lives for good, and need never be searched for cycles.
         gc.freeze()
         gc.set_threshold(_OBJECTS_PER_COLLECTION, 2, 2)
+        sys.setswitchinterval(_SWITCH_SECONDS)
         usual = threading.stack_size(_STACK_BYTES)
         threading.Thread(target=self._run, name="checker", daemon=True).start()
         threading.stack_size(usual)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import os
 import sys
 from collections.abc import Collection, Sequence
@@ -12,14 +13,14 @@ from shapecheck._engine.driver.configurations import Configuration
 from shapecheck._engine.driver.containment import with_room
 from shapecheck._engine.driver.module_check import ModuleCheck
 from shapecheck._engine.driver.report import Report
-from shapecheck._engine.driver.survey import Survey
+from shapecheck._engine.driver.survey import Survey, leading_to
 from shapecheck._engine.objects import describing
 from shapecheck._engine.source import syntax
 from shapecheck._engine.source.dependencies import Dependencies, Memo
 from shapecheck._engine.source.files import Files
 from shapecheck._engine.source.finder import Finder
 from shapecheck._engine.source.sources import Source
-from shapecheck._engine.source.spans import blamed_span
+from shapecheck._engine.source.spans import blamed_span, holds_any, span_of
 from shapecheck._engine.state import origins
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.modules import Modules
@@ -32,6 +33,8 @@ from shapecheck._settings import Settings
 
 # The interpreter recurses as the checked code does, some thirty frames for each of its calls.
 _RECURSION_LIMIT = 10_000
+# A preview takes in the users of what was edited only while that keeps it quick.
+_MAX_LINES_OF_USERS = 200
 
 
 class Checker:
@@ -78,7 +81,8 @@ class Checker:
         def constructions(m: Machine, cls: Class) -> list[Configuration]:
             return built[cls.name] if cls.name in built else self._survey.constructions(m, cls)
 
-        check = ModuleCheck(self.modules, source, constructions=constructions, focus=lines)
+        focus = _with_users(source, lines)
+        check = ModuleCheck(self.modules, source, constructions=constructions, focus=focus)
         check.m.observer = observer
         with_room(check.run)
         return self._report(check)
@@ -158,6 +162,16 @@ class Checker:
             check.run()
             self._own_errors[source] = Memo(_errors_of(check), check.m.reads)
         return asker.recall(self._own_errors[source])
+
+
+def _with_users(source: Source, lines: Collection[int]) -> set[int]:
+    """`lines`, and one of each definition that uses those at `lines`, unless they are many."""
+    body = source.tree.body
+    definitions = [node for node in body if isinstance(node, (ast.ClassDef, ast.FunctionDef))]
+    names = leading_to(frozenset(d.name for d in definitions if holds_any(d, lines)), source)
+    users = [span_of(node) for node in definitions if node.name in names]
+    length = sum(span.end_line - span.line + 1 for span in users)
+    return {*lines, *[span.line for span in users if length <= _MAX_LINES_OF_USERS]}
 
 
 def _errors_of(check: ModuleCheck) -> dict[Span, Finding]:

@@ -9,7 +9,6 @@ from __future__ import annotations
 import ast
 from collections.abc import Callable, Collection
 from functools import partial
-from typing import Any
 
 from shapecheck._algebra.sizes import tick
 from shapecheck._annotations.matching import Matcher
@@ -24,6 +23,7 @@ from shapecheck._engine.evaluation import calls, contexts
 from shapecheck._engine.evaluation.interpreter import Interpreter
 from shapecheck._engine.source import idioms, syntax
 from shapecheck._engine.source.sources import Source
+from shapecheck._engine.source.spans import holds_any
 from shapecheck._engine.state import joins
 from shapecheck._engine.state.frames import Frame
 from shapecheck._engine.state.machine import Machine
@@ -75,7 +75,7 @@ class ModuleCheck:
                 stability.forget_variables(m, scope, self.source.tree)
             self._classes = [value for value, _ in m.definitions if isinstance(value, Class)]
             if self._focus is not None:
-                m.definitions = [d for d in m.definitions if _holds_any(d[0].node, self._focus)]
+                m.definitions = [d for d in m.definitions if holds_any(d[0].node, self._focus)]
             self._check_definitions(m.snapshot())
             m.policy = policy
             script.add_findings(explains=not policy.only_builds)
@@ -212,10 +212,3 @@ class ModuleCheck:
         if any(syntax.last_name(part) in idioms.PATCHERS for part in parts):
             return True
         return any(contexts.expects_failure(self.m, mark) for mark in marks)
-
-
-def _holds_any(definition: Any, lines: Collection[int]) -> bool:
-    if definition is None:
-        return False
-    first = min(node.lineno for node in (definition, *getattr(definition, "decorator_list", ())))
-    return any(line in lines for line in range(first, definition.end_lineno + 1))

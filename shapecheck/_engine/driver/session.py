@@ -77,7 +77,7 @@ class Session:
         return self.checker.check(self.source(unit), observer, exhaustive)
 
     def preview(self, unit: Unit, lines: Collection[int], observer: Observer) -> Report:
-        """A quick first answer after an edit: the findings of the definitions at `lines`.
+        """A quick answer after an edit: the findings at and around the definitions at `lines`.
 
         It takes each class to be built as it was at the last check, so a check must follow.
         """

@@ -67,7 +67,7 @@ class Survey:
 
     def _users_of(self, source: Source, names: _Names, reads: Reads) -> list[tuple[Source, _Names]]:
         """`source` and the files that may lead to `names` in it, each with the names that do."""
-        level = [(source, _leading_to(names, source))]
+        level = [(source, leading_to(names, source))]
         users = {os.path.realpath(source.path): level[0]}
         for _ in range(_MAX_IMPORTS_BETWEEN if self._settings.is_in_project(source.path) else 0):
             level, last = [], level
@@ -80,7 +80,7 @@ class Survey:
                         _, module, root = project.locate(path)
                         user = Source(file, module, tuple(dict.fromkeys((root, *source.roots))))
                         with suppress(*UNREADABLE):
-                            level.append((user, _leading_to(names, user)))
+                            level.append((user, leading_to(names, user)))
                             users[os.path.realpath(path)] = level[-1]
         return list(users.values())
 
@@ -99,7 +99,7 @@ class Survey:
         return list(filter(self._settings.is_in_project, near))
 
 
-def _leading_to(names: _Names, source: Source) -> _Names:
+def leading_to(names: _Names, source: Source) -> _Names:
     """`names`, and those under which a module imports them or defines something that uses them."""
     body = source.tree.body
     imports = [alias for s in body if isinstance(s, ast.ImportFrom) for alias in s.names]

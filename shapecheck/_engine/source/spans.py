@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+from collections.abc import Collection
 from typing import Any
 
 from shapecheck._findings import Span
@@ -18,3 +19,11 @@ def blamed_span(node: Any) -> Span:
     if isinstance(link, ast.Attribute) and (line := link.end_lineno or 0) > span.line:
         return span._replace(line=line, column=(link.end_col_offset or 0) - len(link.attr.encode()))
     return span
+
+
+def holds_any(definition: Any, lines: Collection[int]) -> bool:
+    """Whether one of `lines` is in a definition or in its decorators."""
+    if definition is None:
+        return False
+    first = min(node.lineno for node in (definition, *getattr(definition, "decorator_list", ())))
+    return any(line in lines for line in range(first, definition.end_lineno + 1))
