@@ -144,7 +144,9 @@ def convert(
 ) -> TensorValue:
     """`torch.tensor`, `numpy.array` and their kin."""
     if op.is_numpy and adds_axes(dtype):
-        return op.tensor((Run(),), unknown_dtype())
+        # An array keeps its axes. Those of a list may go into the elements.
+        kept = data.dims if isinstance(data, TensorValue) and ndmin == 0 else ()
+        return op.tensor((*kept, Run()), unknown_dtype())
     if isinstance(data, (tuple, list)):
         if not op.is_numpy:
             _require_numbers(op, data)
@@ -208,8 +210,11 @@ def vector(op: Op, count: Any = -1, dtype: Any = None) -> TensorValue:
 
 
 def unshaped(op: Op, dtype: Any = None) -> TensorValue:
-    """An array read from text, whose shape only the file knows."""
-    return op.tensor((Run(),), as_dtype(dtype, unknown_dtype()))
+    """An array read from text, whose shape only the file knows. It has at most two axes."""
+    axes = Run()
+    if not adds_axes(dtype):
+        op.facts = op.facts.assume(at_least(2, axes.length)) or op.facts
+    return op.tensor((axes,), as_dtype(dtype, unknown_dtype()))
 
 
 def number_dtype(op: Op, value: Any) -> AnyDType:

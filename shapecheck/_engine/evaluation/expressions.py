@@ -252,6 +252,8 @@ def _dict(m: Machine, node: ast.Dict) -> Value:
 def _comprehension(m: Machine, node: Any) -> Value:
     first = evaluate(m, node.generators[0].iter)
     if type(node) is ast.GeneratorExp:
+        # It is run again if what it reads changes, perhaps after this call has ended.
+        m.frame.scope.captured()
         return iterators.make(m, (first,), partial(_gather, m, node, first))
     return _gather(m, node, first)
 
