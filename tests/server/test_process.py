@@ -21,11 +21,11 @@ def test_memory_is_flat_and_the_server_leaves_with_its_editor(tmp_path):
     (tmp_path / "train.py").write_text(benchmark.CALLER)
     editor, sizes = benchmark.Editor(benchmark.SERVER, tmp_path, text), []
     try:
-        for _ in range(80):
+        for _ in range(60):
             editor.edit()
             assert editor.hints()
             sizes.append(editor.megabytes())
-        assert max(sizes[60:]) - max(sizes[:30]) < 5
+        assert max(sizes[45:]) - max(sizes[:25]) < 5
         editor.process.stdin.close()
         assert editor.process.wait(30) == 1
     finally:

@@ -17,7 +17,8 @@ from shapecheck._tools.short_shapes import Array, text_of
 from shapecheck._tools.sightings import Sightings
 
 CORPUS = sorted((Path(__file__).parents[1] / "corpus").glob("*.py"))
-SESSION = Session(sys.path)
+ENVIRONMENT = [*sys.path]
+SESSION = Session(ENVIRONMENT)
 
 
 def shown(source):
@@ -146,7 +147,7 @@ class After:
 @pytest.mark.parametrize("path", CORPUS[::6], ids=lambda path: path.stem)
 def test_a_session_is_as_good_after_checks_that_were_stopped(path):
     unit, rng = Unit(str(path), path.stem), random.Random(path.stem)
-    expected, session = SESSION.check(unit), Session(sys.path)
+    expected, session = SESSION.check(unit), Session(ENVIRONMENT)
     for count in sorted(rng.sample(range(20), 8)):
         with pytest.raises(Interrupted):
             session.watch(unit, Interruptible([], After(count)))
