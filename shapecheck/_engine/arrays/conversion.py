@@ -131,7 +131,7 @@ class Exporter:
             self.is_overridden |= any(not hooks.isdisjoint(cls.slots) for cls in value.cls.mro)
         elif isinstance(value, Unknown):
             self.is_overridden |= value.overrides
-            if value.kind is float:
+            if value.is_float:
                 return Scalar(float)
             if self.unknown is None and not is_inert(value):
                 self.unknown = value
