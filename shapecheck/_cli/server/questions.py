@@ -17,7 +17,7 @@ from shapecheck._cli.server.worker import AGAIN, Again
 from shapecheck._engine.driver.session import Unit
 from shapecheck._findings import CODES, Span
 from shapecheck._rules.libraries import ARRAY_LIBRARIES
-from shapecheck._tools.annotate_one import edits_for
+from shapecheck._tools.annotate import edits_for
 from shapecheck._tools.sightings import Seen
 
 
