@@ -77,3 +77,15 @@ def innermost_places(
             if not ignores.whole_file:
                 places[finding.call] = None if ignores.hides(alone) else (path, alone)
     return places
+
+
+def with_ignore(comment: str, code: str) -> str:
+    """A line's comment, which may be empty, changed to silence `code` too."""
+    if match := _IGNORE.search(comment):
+        if not (listed := (match[1] or "").rstrip(", ")) or code in _codes(listed):
+            return comment
+        return f"{comment[: match.start(1)]}{listed}, {code}{comment[match.end(1) :]}"
+    # mypy reads only the start of a comment, and a type comment has to stay there.
+    parts = [f"# type: ignore[{code}]", comment]
+    is_typed = comment.lstrip("# ").startswith("type:")
+    return "  ".join(filter(None, reversed(parts) if is_typed else parts))

@@ -2,34 +2,39 @@
 
 from __future__ import annotations
 
+import ast
 import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from importlib import import_module
 
 from shapecheck._engine.driver import operators, policies
+from shapecheck._engine.driver.configurations import Configuration
 from shapecheck._engine.driver.containment import with_room
 from shapecheck._engine.driver.module_check import ModuleCheck
 from shapecheck._engine.driver.report import Report
-from shapecheck._engine.driver.survey import Survey
+from shapecheck._engine.driver.survey import Survey, leading_to
 from shapecheck._engine.objects import describing
 from shapecheck._engine.source import syntax
 from shapecheck._engine.source.dependencies import Dependencies, Memo
 from shapecheck._engine.source.files import Files
 from shapecheck._engine.source.finder import Finder
 from shapecheck._engine.source.sources import Source
-from shapecheck._engine.source.spans import blamed_span
+from shapecheck._engine.source.spans import blamed_span, holds_any, span_of
 from shapecheck._engine.state import origins
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.modules import Modules
 from shapecheck._engine.state.observer import Observer
 from shapecheck._engine.state.record import Entry
 from shapecheck._engine.state.reporting import MAX_TRACE
+from shapecheck._engine.state.values import Class
 from shapecheck._findings import Finding, Reveal, Span
 from shapecheck._settings import Settings
 
 # The interpreter recurses as the checked code does, some thirty frames for each of its calls.
 _RECURSION_LIMIT = 10_000
+# A preview takes in the users of what was edited only while that keeps it quick.
+_MAX_LINES_OF_USERS = 200
 
 
 class Checker:
@@ -41,6 +46,8 @@ class Checker:
         self._survey = Survey(self.modules, files, settings)
         # The errors that imported modules have by themselves.
         self._own_errors: dict[Source, Memo[dict[Span, Finding]]] = {}
+        # How the classes of each file were built when it was last checked, by their names.
+        self._built: dict[str, dict[str, list[Configuration]]] = {}
         sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
 
     def refresh(self) -> None:
@@ -52,12 +59,32 @@ class Checker:
     def check(
         self, source: Source, observer: Observer | None = None, exhaustive: bool = False
     ) -> Report:
-        check = ModuleCheck(self.modules, source, exhaustive, self._survey.constructions)
+        built: dict[str, list[Configuration]] = {}
+
+        def constructions(m: Machine, cls: Class) -> list[Configuration]:
+            built[cls.name] = self._survey.constructions(m, cls)
+            return built[cls.name]
+
+        check = ModuleCheck(self.modules, source, exhaustive, constructions)
         check.m.observer = observer
         if not syntax.only_imports(source.tree):
             with_room(check.run)
+        self._built[source.path] = built
         if not self.modules.is_imported(source.path):
             self._files.release(source.path)
+        return self._report(check)
+
+    def preview(self, source: Source, lines: Collection[int], observer: Observer) -> Report:
+        """Check the top level and the definitions at `lines`, and spare the survey."""
+        built = self._built.get(source.path, {})
+
+        def constructions(m: Machine, cls: Class) -> list[Configuration]:
+            return built[cls.name] if cls.name in built else self._survey.constructions(m, cls)
+
+        focus = _with_users(source, lines)
+        check = ModuleCheck(self.modules, source, constructions=constructions, focus=focus)
+        check.m.observer = observer
+        with_room(check.run)
         return self._report(check)
 
     def stub_problems(self) -> list[tuple[str, Finding]]:
@@ -140,6 +167,16 @@ class Checker:
             check.run()
             self._own_errors[source] = Memo(_errors_of(check), check.m.reads)
         return asker.recall(self._own_errors[source])
+
+
+def _with_users(source: Source, lines: Collection[int]) -> set[int]:
+    """`lines`, and one of each definition that uses those at `lines`, unless they are many."""
+    body = source.tree.body
+    definitions = [node for node in body if isinstance(node, (ast.ClassDef, ast.FunctionDef))]
+    names = leading_to(frozenset(d.name for d in definitions if holds_any(d, lines)), source)
+    users = [span_of(node) for node in definitions if node.name in names]
+    length = sum(span.end_line - span.line + 1 for span in users)
+    return {*lines, *[span.line for span in users if length <= _MAX_LINES_OF_USERS]}
 
 
 def _errors_of(check: ModuleCheck) -> dict[Span, Finding]:
