@@ -7,13 +7,14 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
+from shapecheck._cli.error_codes import add_code_arguments, enabled_codes
 from shapecheck._cli.formats import TextFormat, as_github, as_json
 from shapecheck._cli.messages import Message, Result
 from shapecheck._cli.progress import Progress
 from shapecheck._cli.run_arguments import add_run_arguments, prepare_run
 from shapecheck._cli.workers import check_files
 from shapecheck._engine.source.project import SourceFile
-from shapecheck._findings import CODES, Span
+from shapecheck._findings import Span
 from shapecheck._tools.coverage.counting import Coverage
 
 _MACHINE_FORMATS: dict[str, Callable[[Message], str]] = {"json": as_json, "github": as_github}
@@ -23,15 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Declare the command's options."""
     add = parser.add_argument
     add_run_arguments(parser)
-    for verb in ("enable", "disable"):
-        add(
-            f"--{verb}-error-code",
-            action="append",
-            default=[],
-            choices=CODES,
-            metavar="CODE",
-            help=f"{verb} an error code; may be repeated",
-        )
+    add_code_arguments(parser)
     add(
         "--output",
         "-O",
@@ -44,10 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     """Print the findings. The status is 1 if there are errors, 2 if something went unchecked."""
-    defaults = frozenset(name for name, code in CODES.items() if code.on_by_default)
-    # As in mypy, enabling a code overrides disabling it.
-    enabled = defaults.difference(arguments.disable_error_code).union(arguments.enable_error_code)
-    checker, files, problems = prepare_run(arguments, enabled)
+    checker, files, problems = prepare_run(arguments, enabled_codes(arguments))
     on_terminal = sys.stdout.isatty()
     colour = on_terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
     text = TextFormat(columns=arguments.show_column_numbers, excerpts=on_terminal, colour=colour)
