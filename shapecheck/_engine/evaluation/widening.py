@@ -36,11 +36,14 @@ from shapecheck._engine.state.values import (
 )
 
 _MAX_ROUNDS = 5
+_WRITES_PER_STEP = 2
 
 Slot: TypeAlias = tuple[Store[Any], Hashable]
 
 
 def run_pass(m: Machine, loop: Loop, body: Callable[[], object]) -> None:
+    # Loops multiply the names that an object may have, and with them the cost of a write.
+    m.budget.steps, m.heap.unpaid = m.budget.steps + m.heap.unpaid // _WRITES_PER_STEP, 0
     m.step()
     try:
         body()

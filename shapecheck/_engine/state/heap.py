@@ -69,6 +69,8 @@ class Heap:
         self._as_imported: dict[tuple[Store[Any], Hashable], Value] = {}
         self.aliases: Aliases[Store[Any]] = Aliases()
         self._journal: Journal | None = None
+        # The writes made to other names of objects, which no statement has paid for yet.
+        self.unpaid = 0
 
     def write(self, store: Store[_Key], key: _Key, value: Value, is_join: bool = False) -> None:
         """Set a slot, or empty it with `MISSING`. A join only sums up writes that were made."""
@@ -76,6 +78,7 @@ class Heap:
             for other in self.aliases.others(store):
                 cause = Unknown(Cause.MAY_HAVE_CHANGED, "it may have changed under another name")
                 self._set(other, key, blurred(other, cause), is_join)
+                self.unpaid += 1
         self._set(store, key, value, is_join)
 
     def write_alone(self, store: Store[_Key], key: _Key, value: Value) -> None:
