@@ -8,14 +8,18 @@ revealed. Run this file for a long search, which prints each faulty program cut 
 """
 
 import bisect
+import multiprocessing
 import random
 import re
 import signal
 import sys
 import warnings
+from collections import Counter
 from textwrap import indent
 
-from shapecheck._engine.driver.session import Session, Unit
+from marks import shared_session
+
+from shapecheck._engine.driver.session import Unit
 from shapecheck._findings import CODES
 
 IMPORTS = """\
@@ -315,19 +319,32 @@ def cut_down(session, steps, in_function):
     return without_needless(";".join(steps).split(";"))
 
 
+def _try_seed(seed):
+    steps, session = grow(seed), shared_session()
+    faults, right, shown = judge(session, source_of(steps, seed % 2))
+    if faults:
+        steps = cut_down(session, steps, seed % 2)
+        fault = judge(session, source_of(steps, seed % 2))[0][0]
+        print(f"# seed {seed}, {fault}", *steps, sep="\n", flush=True)
+    return bool(faults), right, shown
+
+
 def search(first, count):
-    session, faulty, exact, total = Session(), 0, 0, 0
+    """Each program runs in another process, since a few take for ever to run or to check."""
+    totals, pool = Counter(), multiprocessing.Pool(1)
     for seed in range(first, first + count):
-        steps = grow(seed)
-        faults, right, shown = judge(session, source_of(steps, seed % 2))
-        exact, total, faulty = exact + right, total + shown, faulty + bool(faults)
-        if faults:
-            steps = cut_down(session, steps, seed % 2)
-            fault = judge(session, source_of(steps, seed % 2))[0][0]
-            print(f"# seed {seed}, {fault}", *steps, sep="\n", flush=True)
+        try:
+            faulty, exact, shown = pool.apply_async(_try_seed, [seed]).get(timeout=60)
+            totals.update(faulty=faulty, exact=exact, shown=shown)
+        except multiprocessing.TimeoutError:
+            pool.terminate()
+            pool = multiprocessing.Pool(1)
+            print(f"# seed {seed} was given up after a minute", flush=True)
         if (done := seed + 1 - first) % 100 == 0 or done == count:
-            print(f"# {faulty} of {done} are faulty; {exact} of {total} shapes exact", flush=True)
-    return faulty
+            line = "# {faulty} of {done} are faulty; {exact} of {shown} shapes exact"
+            print(line.format_map(Counter(totals, done=done)), flush=True)
+    pool.terminate()
+    return totals["faulty"]
 
 
 if __name__ == "__main__":
