@@ -320,5 +320,6 @@ def _may_hold_parameters(module: Instance, name: str, member: Value) -> bool:
     """Whether `member` may be a module or a parameter that the interpreter cannot see into."""
     if isinstance(member, Instance):
         return member.cls.has_foreign_base and not is_layer(member)
-    is_setting = module.cls.is_stub and name in module.slots and name not in ("weight", "bias")
+    is_state = name in ("weight", "bias") or name.startswith("parametrization_of_")
+    is_setting = module.cls.is_stub and name in module.slots and not is_state
     return isinstance(member, Unknown) and member.kind is None and not is_setting

@@ -2,10 +2,11 @@
 
 from typing import Any
 
+from torch.nn.utils import _magnitudes
 from torch.nn.utils.parametrize import register_parametrization as _register
 
 def weight_norm(module: Any, name: str = "weight", dim: object = 0) -> Any:
-    return _register(module, name, None)
+    return _register(module, name, _magnitudes(getattr(module, name), dim))
 
 def spectral_norm(
     module: Any,
