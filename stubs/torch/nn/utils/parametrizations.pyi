@@ -3,10 +3,10 @@
 from typing import Any
 
 from torch.nn.utils import _magnitudes
-from torch.nn.utils.parametrize import register_parametrization as _register
+from torch.nn.utils.parametrize import _parametrized
 
 def weight_norm(module: Any, name: str = "weight", dim: object = 0) -> Any:
-    return _register(module, name, _magnitudes(getattr(module, name), dim))
+    return _parametrized(module, name, _magnitudes(getattr(module, name), dim))
 
 def spectral_norm(
     module: Any,
@@ -15,7 +15,7 @@ def spectral_norm(
     eps: object = 1e-12,
     dim: object = None,
 ) -> Any:
-    return _register(module, name, None)
+    return _parametrized(module, name)
 
 def orthogonal(
     module: Any,
@@ -24,4 +24,4 @@ def orthogonal(
     *,
     use_trivialization: object = True,
 ) -> Any:
-    return _register(module, name, None)
+    return _parametrized(module, name)
