@@ -102,3 +102,9 @@ def relative_shift(x: Tensor[float32, B, T, N]) -> None:
     padded = torch.cat([torch.zeros_like(x[..., :1]), x], -1)
     padded.view(batch, keys + 1, queries)[:, 1:].view_as(x)
     F.pad(x, (1, 0)).view(batch, -1, queries)[:, 1:].reshape(batch, queries, keys)
+
+
+def a_batch_of_one(load, heads: int):
+    keys = torch.relu(load())
+    _, length, _ = keys.shape
+    return keys.reshape(1, length, heads, -1)

@@ -113,6 +113,9 @@ def _is_slip(
 ) -> bool:
     size, old = target[axis], [source[each] for each in group.old]
     is_spelled_out = all(written[new] is not Written.DERIVED for new in group.new)
+    if not is_certain and axis > 0 and product(target[:axis]) == 1:
+        # The code expects a batch of one, and then the axis stays where it is.
+        return False
     # `x.view(batch, -1)` only says that the first axis is to be the batch.
     if written[axis] is Written.MEASURED and (axis > 0 or is_spelled_out):
         return True
