@@ -16,6 +16,7 @@ LIBRARIES = frozenset(
     {"torch", "torchvision", "numpy", "einops", "jaxtyping", "shapecheck"}
     | {"PIL", "cv2", "gym", "gymnasium", "matplotlib", "pandas", "scipy", "sklearn"}
     | {"accelerate", "lightning", "pytorch_lightning", "transformers"}
+    | {"jax", "flax", "equinox", "optax", "mlx"}
 )
 NOTATION = frozenset({"shapecheck._notation.Tensor", "shapecheck._notation.Array"})
 

@@ -27,6 +27,10 @@ Spellings that need no stub of their own:
 - The arguments of an `__init__` without a body become attributes. Its rule may return a dict of
   more attributes, such as weights.
 - A tuple that a rule returns becomes the `NamedTuple` that the stub declares.
+
+In the stubs of JAX, of the packages built on it, and of MLX, `Array` is that library's array. They
+share NumPy's signatures by importing from `jax._numpy` or `mlx._numpy`: each is the folder `numpy`,
+loaded once more as a part of that library.
 """
 
 from collections.abc import Sequence

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from types import MappingProxyType
 
-from shapecheck._algebra.dtypes import DType
+from shapecheck._algebra.dtypes import INT64, DType
 
 
 class ArrayLibrary:
@@ -14,16 +14,27 @@ class ArrayLibrary:
     Each library is one instance of a subclass that sets them.
     """
 
-    # The package, whose stub defines `array_class`.
+    # The package, and the others whose stubs work on its arrays alone.
     name: str
+    companions: tuple[str, ...] = ()
+    # The module that defines `array_class`, and the one whose functions are also its methods.
+    module: str
+    functions: str
     array_class: str
     # The name before the brackets in annotations and messages, as in `Tensor[float32, 3]`.
     notation: str
     # How the dotted names of its classes of arrays end.
     class_suffixes: tuple[str, ...]
-    # The classes in the package that its arrays are instances of at run time.
+    # The classes in `module` that its arrays are instances of at run time.
     runtime_classes: tuple[str, ...]
     default_float: DType
+    # The dtype of an array made from Python ints, and that of positions, as `argmax` gives them.
+    default_int: DType = INT64
+    index_dtype: DType = INT64
+    # Whether its operators are modelled on NumPy's, and not on torch's.
+    follows_numpy: bool = False
+    # Whether its `Library.run_operator` is needed outside any mode too.
+    wraps_operators: bool = False
     # Whether `x += y` changes `x` under all its names.
     is_mutable: bool = True
     # Whether a 0-d result is a scalar of another class, which cannot change.
@@ -45,6 +56,10 @@ class ArrayLibrary:
         `is_clash` says that the failure is over two sizes, and not an axis, a rank or a dtype.
         """
         raise NotImplementedError
+
+    def inexact(self, dtype: DType) -> DType | None:
+        """The dtype in which `sin` computes. None where integers all take the default float."""
+        return None
 
     def promote(self, left: DType, right: DType) -> DType:
         """The dtype in which an operator computes."""

@@ -39,7 +39,7 @@ from shapecheck._annotations.specs import (
     UnionSpec,
     named_size,
 )
-from shapecheck._rules.libraries import NUMPY, TORCH, library_of_class
+from shapecheck._rules.libraries import ARRAY_LIBRARIES, JAX, NUMPY, TORCH, library_of_class
 
 
 class TypeName(NamedTuple):
@@ -67,6 +67,13 @@ Meaning: TypeAlias = str | Spec | AliasOf | Size | DType | TypeName | RunSpec | 
 UNDEFINED = "undefined"
 
 _OURS = {"shapecheck.Tensor": TORCH, "shapecheck.Array": NUMPY}
+# What `Array` means in the stubs of each library whose arrays go by that name.
+OWN_ARRAYS = {
+    library: f"shapecheck.{name}.Array"
+    for name, library in ARRAY_LIBRARIES.items()
+    if library.notation == "Array"
+}
+_OURS.update({meaning: library for library, meaning in OWN_ARRAYS.items()})
 _PLAIN = {f"builtins.{t.__name__}": t for t in (int, float, bool, complex, str, slice)}
 _PYTHON_DTYPES = {
     "builtins.bool": dtypes.BOOL.members,
@@ -215,6 +222,8 @@ class Reader:
             return PlainSpec(_PLAIN[meaning])
         if library := _OURS.get(meaning) or library_of_class(meaning):
             return TensorSpec(library)
+        if meaning == "jaxtyping.Array":
+            return TensorSpec(JAX)
         if meaning == "typing.Self":
             return SELF
         name = _standard_name(meaning)

@@ -20,7 +20,7 @@ def axis(op: Op, dim: Any, of: TensorValue, extra: int = 0) -> int:
     """`dim` counted from 0 among the axes of `of`, and `extra` more where axes are being added."""
     rank = of.ndim + extra
     # torch lets 0 and -1 name the missing axis of a 0-d tensor.
-    limit = rank if op.is_numpy else max(rank, 1)
+    limit = rank if op.follows_numpy else max(rank, 1)
     if not -limit <= dim < limit:
         op.fail("got axis {0}, which is out of range for {1}", dim, of)
     return int(dim) % limit
@@ -37,7 +37,7 @@ def axes(op: Op, dims: Any, of: TensorValue, extra: int = 0) -> tuple[int, ...]:
 
 def may_lack_axis(op: Op, tensor: TensorValue, dims: Sequence[Any]) -> bool:
     """Whether `dims` may name the missing axis of a 0-d torch tensor, and so prove no rank."""
-    if not tensor.has_run or len(tensor.dims) > 1 or op.is_numpy or not dims:
+    if not tensor.has_run or len(tensor.dims) > 1 or op.follows_numpy or not dims:
         return False
     is_end = all(type(dim) is int and dim in (0, -1) for dim in dims)
     return is_end and not op.knows(at_least(rank_of(tensor.dims), 1))

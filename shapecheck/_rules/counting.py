@@ -45,7 +45,7 @@ def unique(
         if not array.dims:
             op.fail("got axis {0}, which is out of range for {1}", dim, array)
         before, size, after = along(op, array, dim)
-        if not op.is_numpy and size != 0 and 0 in (*before, *after):
+        if not op.follows_numpy and size != 0 and 0 in (*before, *after):
             op.fail("cannot compare the empty slices of {0}", array)
         count = _distinct(op, size)
         values, inverse = array.like((*before, count, *after)), (size,)
@@ -79,14 +79,14 @@ def bincount(op: Op, input: Any, weights: Any, minlength: Any) -> TensorValue:
     empty = op.knows(equal(length, 0))
     # NumPy converts a list, whatever it holds.
     if isinstance(input, TensorValue) and not empty:
-        require_each(op, "bits" if op.is_numpy else "integer", array)
+        require_each(op, "bits" if op.follows_numpy else "integer", array)
     dtype: AnyDType = INT64
     if isinstance(weights, Opaque):
         dtype = unknown_dtype()
     elif weights is not None and not empty:
         given = as_array(op, weights)
         expect_shape(op, given, (length,), "weights")
-        kept = FLOAT64 if op.is_numpy else FLOAT32
+        kept = FLOAT64 if op.follows_numpy else FLOAT32
         dtype = map_dtype(dtype_of(op, given), lambda member: kept if member is kept else FLOAT64)
     return op.tensor((least if empty else op.data_size(),), dtype)
 
@@ -99,7 +99,7 @@ def histogram(
     op: Op, input: Any, bins: Any, weights: Any = None, density: Any = False, range: Any = None
 ) -> tuple[TensorValue, TensorValue]:
     array, count = as_array(op, input), _bin_count(op, bins)
-    if op.is_numpy:
+    if op.follows_numpy:
         edges = _edge_dtype(op, array, bins, range)
         dtype = INT64 if weights is None else as_array(op, weights).dtype
         if weights is not None:
@@ -135,7 +135,7 @@ def histogram_dd(
     op: Op, input: Any, bins: Any, weights: Any = None, range: Any = None
 ) -> tuple[TensorValue, Any]:
     array = as_array(op, input)
-    if op.is_numpy:
+    if op.follows_numpy:
         if isinstance(input, TensorValue) and array.ndim == 2:
             return _grid(op, array, bins, int(array.shape[1]), range)
         return _grid(op, array, bins, 1 if array.ndim < 2 else int(array.shape[0]), range)
@@ -166,11 +166,11 @@ def _grid(
         ends = sample
         if op.is_numpy_before(2):
             ends = sample.like(dtype=result_dtype(op, "double", sample.dtype))
-        dtype = _edge_dtype(op, ends, item, None) if op.is_numpy else sample.dtype
+        dtype = _edge_dtype(op, ends, item, None) if op.follows_numpy else sample.dtype
         # Given limits take the place of the sample's own, dtype included.
-        limited = op.is_numpy and limits is not None and dtype is not FLOAT64
+        limited = op.follows_numpy and limits is not None and dtype is not FLOAT64
         edges.append(op.tensor((size + 1,), unknown_dtype() if limited else dtype))
-    return op.tensor(shape, FLOAT64 if op.is_numpy else sample.dtype), edges
+    return op.tensor(shape, FLOAT64 if op.follows_numpy else sample.dtype), edges
 
 
 def _bin_count(op: Op, bins: Any) -> Size:
@@ -180,7 +180,7 @@ def _bin_count(op: Op, bins: Any) -> Size:
     edges = as_array(op, bins)
     if edges.has_run:
         return unknown_size()
-    if isinstance(bins, (int, Expr)) or (op.is_numpy and not edges.dims):
+    if isinstance(bins, (int, Expr)) or (op.follows_numpy and not edges.dims):
         count = as_size(bins)
         op.require_at_least(count, 1, "expects at least {1} bin, got {0}")
         return count

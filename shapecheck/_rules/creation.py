@@ -89,7 +89,7 @@ def blank(op: Op, shape: Any, dtype: Any = None) -> TensorValue:
 
 def full(op: Op, shape: Any, fill_value: Any, dtype: Any = None) -> TensorValue:
     fill = as_array(op, fill_value)
-    default = fill.dtype if op.is_numpy else number_dtype(op, fill_value)
+    default = fill.dtype if op.follows_numpy else number_dtype(op, fill_value)
     result = op.tensor(with_subarray(op, new_shape(op, shape), dtype), as_dtype(dtype, default))
     _require_fills(op, fill, result)
     return results.fresh(op, result)
@@ -143,18 +143,18 @@ def convert(
     op: Op, data: Any, dtype: Any = None, ndmin: Any = 0, model: TensorValue | None = None
 ) -> TensorValue:
     """`torch.tensor`, `numpy.array` and their kin."""
-    if op.is_numpy and adds_axes(dtype):
+    if op.follows_numpy and adds_axes(dtype):
         # An array keeps its axes. Those of a list may go into the elements.
         kept = data.dims if isinstance(data, TensorValue) and ndmin == 0 else ()
         return op.tensor((*kept, Run()), unknown_dtype())
     if isinstance(data, (tuple, list)):
-        if not op.is_numpy:
+        if not op.follows_numpy:
             _require_numbers(op, data)
         elif _may_hold_sequences(dtype):
             flat = all(isinstance(item, (int, float, str, Expr)) for item in data)
             dims = (len(data),) if flat and isinstance(data, list) else (Run(),)
             return _padded(op.tensor(dims, as_dtype(dtype, OTHER)), ndmin)
-    elif isinstance(data, Series) and op.is_numpy and _may_hold_sequences(dtype):
+    elif isinstance(data, Series) and op.follows_numpy and _may_hold_sequences(dtype):
         return op.tensor((Run(),), as_dtype(dtype, OTHER))
     source = as_array(op, data)
     result = source.like(dtype=as_dtype(dtype, (model or source).dtype))
@@ -228,7 +228,7 @@ def number_dtype(op: Op, value: Any) -> AnyDType:
 
 
 def with_subarray(op: Op, dims: Dims, dtype: Any) -> Dims:
-    return (*dims, Run()) if op.is_numpy and adds_axes(dtype) else dims
+    return (*dims, Run()) if op.follows_numpy and adds_axes(dtype) else dims
 
 
 def _may_hold_sequences(dtype: Any) -> bool:

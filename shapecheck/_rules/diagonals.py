@@ -55,9 +55,9 @@ def scatter(
 
 def triangle(op: Op, input: object) -> TensorValue:
     input = as_array(op, input)
-    require_rank(op, input, 1 if op.is_numpy else 2)
+    require_rank(op, input, 1 if op.follows_numpy else 2)
     # NumPy repeats a vector as the rows of a square.
-    if op.is_numpy and len(input.dims) < 2 + input.has_run and input.ndim == 1:
+    if op.follows_numpy and len(input.dims) < 2 + input.has_run and input.ndim == 1:
         return input.like(input.shape * 2)
     return input.like()
 
@@ -66,7 +66,7 @@ def fill(op: Op, input: TensorValue) -> TensorValue | None:
     require_rank(op, input, 2)
     for size in input.shape[1:] if not input.has_run and input.ndim > 2 else ():
         op.require_equal(input.shape[0], size, "expects equal sizes, got {0} and {1} in {2}", input)
-    return None if op.is_numpy else input
+    return None if op.follows_numpy else input
 
 
 def _side(op: Op, length: Size, offset: Any) -> Size:

@@ -32,7 +32,7 @@ def einsum(op: Op, args: Any, dtype: Any = None, optimize: Any = False) -> Tenso
         terms, output = _parse(op, args[0])
         operands = args[1:]
         # torch also takes the operands in one list, which an unknown argument may be.
-        if not op.is_numpy and len(operands) == 1 and not isinstance(operands[0], TensorValue):
+        if not op.follows_numpy and len(operands) == 1 and not isinstance(operands[0], TensorValue):
             operands = [OPAQUE] * len(terms) if isinstance(operands[0], Opaque) else operands[0]
     else:
         terms = [_numbered(labels) for labels in args[1::2]]
@@ -77,10 +77,12 @@ def contract(
         if label != ELLIPSIS and label not in sizes:
             op.fail("has '{0}' in its output but in no operand", label)
         dims += batch if label == ELLIPSIS else [sizes[label]]
-    if op.is_numpy and ELLIPSIS not in output and batch and not sums_ellipsis:
+    if op.follows_numpy and ELLIPSIS not in output and batch and not sums_ellipsis:
         template = "needs '...' in its output for the unlabelled axes of {0}"
         op.require(equal(rank_of(batch), 0), template, sources[ELLIPSIS])
-    dtype = promote(op, *operands) if op.is_numpy else _torch_dtype(op, labelled, output, operands)
+    dtype = (
+        promote(op, *operands) if op.follows_numpy else _torch_dtype(op, labelled, output, operands)
+    )
     return op.tensor(dims, dtype)
 
 

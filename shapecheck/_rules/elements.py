@@ -32,6 +32,7 @@ from shapecheck._algebra.promotion import (
 from shapecheck._algebra.shapes import Run
 from shapecheck._algebra.sizes import Expr, Undecided
 from shapecheck._algebra.tensors import TensorValue
+from shapecheck._rules.libraries import NUMPY
 from shapecheck._rules.op import Op
 from shapecheck._rules.values import Opaque, Scalar, may_be_anything
 
@@ -82,7 +83,7 @@ def holds_objects(value: Any) -> bool:
 
 def may_hold_objects(array: TensorValue) -> bool:
     """An element of an array of objects or records may be anything, another array included."""
-    return array.library.name == "numpy" and OTHER in array.dtype.members and not array.dtype.name
+    return array.library is NUMPY and OTHER in array.dtype.members and not array.dtype.name
 
 
 def adds_axes(dtype: Any) -> bool:
@@ -113,12 +114,14 @@ def dtype_of(op: Op, value: Any) -> AnyDType:
         return op.default_float
     if kind is complex:
         return map_dtype(op.default_float, complex_over)
+    if kind is int:
+        return op.library.default_int
     return _PYTHON_DTYPES[kind] if kind else unknown_dtype()
 
 
 def own_dtype(op: Op, value: Any) -> AnyDType:
     """As `dtype_of`, where NumPy finds an int too large for int64 another dtype."""
-    if type(value) is int and not -(2**63) <= value < 2**63 and op.is_numpy:
+    if type(value) is int and not -(2**63) <= value < 2**63 and op.library is NUMPY:
         return UINT64 if 0 < value < 2**64 else object_dtype()
     return dtype_of(op, value)
 
@@ -135,7 +138,7 @@ def promote(op: Op, *operands: Any) -> AnyDType:
         if operand is None:
             continue
         tier = 2 if number_kind(operand) else 0
-        if isinstance(operand, TensorValue) and not op.is_numpy:
+        if isinstance(operand, TensorValue) and not op.follows_numpy:
             tier = 0 if operand.dims else 1
             unsure |= operand.has_run and len(operand.dims) == 1
         dtype = dtype_of(op, operand)
@@ -156,7 +159,7 @@ def may_be_scalar(value: Any) -> bool:
 
 def values_count(op: Op, operands: tuple[Any, ...] | list[Any]) -> bool:
     """Whether the value of a scalar may decide the common dtype, as it did before NumPy 2."""
-    return op.is_numpy and any(map(may_be_scalar, operands)) and op.is_numpy_before(2)
+    return op.follows_numpy and any(map(may_be_scalar, operands)) and op.is_numpy_before(2)
 
 
 def scalar_or_not(op: Op, value: Any) -> Any:
@@ -195,8 +198,8 @@ def to_inexact(op: Op, dtype: AnyDType) -> AnyDType:
     """The dtype in which true division or `sin` computes."""
     if dtype.members <= INEXACT:
         return dtype
-    if op.is_numpy:
-        return map_dtype(dtype, lambda member: op.library.promote(member, BY_NAME["float16"]))
+    if op.library.inexact(BOOL):
+        return map_dtype(dtype, lambda member: op.library.inexact(member) or member)
     kept = dtype.members & (INEXACT | OTHER.members)
     return one_of(kept | op.default_float.members) if kept else op.default_float
 

@@ -67,7 +67,7 @@ def apply(
         gives = "inexact" if is_exact and op.is_numpy_before(2, 1) else "same"
     if gives == "inexact" and values_count(op, operands):
         common = promote_by_value(op, operands, inexact=True)
-    elif op.is_numpy and gives == "inexact" and not any(map(number_kind, operands)):
+    elif op.follows_numpy and gives == "inexact" and not any(map(number_kind, operands)):
         # NumPy takes the first loop that holds each operand, so int8 with uint8 gives float16.
         common = promote(op, *[to_inexact(op, dtype_of(op, value)) for value in operands])
     result = op.tensor(dims, result_dtype(op, gives, common))
@@ -102,7 +102,7 @@ def binary(
     where: Any = None,
     alpha: Any = 1,
 ) -> TensorValue:
-    if fold == "-" and not op.is_numpy:
+    if fold == "-" and not op.follows_numpy:
         # torch refuses to subtract a bool even from a number.
         require_each(op, "number", input, other)
     if not (isinstance(alpha, int) and alpha == 1):
@@ -214,7 +214,7 @@ def scaled(op: Op, input: Any, gives: str) -> TensorValue:
 def rounded(op: Op, input: Any, decimals: Any = None) -> TensorValue:
     whole = decimals is None or (isinstance(decimals, int) and decimals == 0)
     fold = "round" if whole else ""
-    if not op.is_numpy:
+    if not op.follows_numpy:
         return unary(op, input, "real number", fold=fold)
     scaled = not whole and isinstance(decimals, int)
     return unary(op, input, "number" if scaled else "any", "bool as float16", fold)
@@ -230,7 +230,7 @@ def alike(
 
 
 def all_close(op: Op, input: Any, other: Any) -> Scalar:
-    (binary if op.is_numpy else alike)(op, input, other)
+    (binary if op.follows_numpy else alike)(op, input, other)
     return Scalar(bool)
 
 
@@ -249,7 +249,7 @@ def lerp(op: Op, input: TensorValue, end: TensorValue, weight: Any) -> TensorVal
 
 def scale_by_power(op: Op, input: Any, other: Any) -> TensorValue:
     """`ldexp`: the exponent must be an integer in NumPy, where it takes no part in promotion."""
-    if not op.is_numpy:
+    if not op.follows_numpy:
         return binary(op, input, other, gives="inexact")
     mantissa, exponent = unary(op, as_array(op, input), "real", "inexact"), as_array(op, other)
     require_each(op, "bits", exponent)
@@ -260,7 +260,7 @@ def scale_by_power(op: Op, input: Any, other: Any) -> TensorValue:
 
 def split_float(op: Op, input: Any, exponent: bool = False) -> tuple[TensorValue, TensorValue]:
     """`modf`, or with `exponent` `frexp`."""
-    part = unary(op, input, "real" if op.is_numpy else "floating", "inexact")
+    part = unary(op, input, "real" if op.follows_numpy else "floating", "inexact")
     return part, part.like(dtype=INT32 if exponent else None)
 
 
@@ -274,7 +274,7 @@ def quotient_and_remainder(op: Op, input: Any, other: Any) -> tuple[TensorValue,
 def choose(op: Op, condition: Any, input: Any, other: Any) -> TensorValue:
     """`where` with three arguments."""
     mask, first, second = as_array(op, condition), operand(op, input), operand(op, other)
-    if not op.is_numpy:
+    if not op.follows_numpy:
         require_each(op, "condition", mask)
     result = op.tensor(_common_dims(op, mask, first, second), promote(op, first, second))
     return results.elementwise(op, result, (mask, first, second))
@@ -284,7 +284,7 @@ def positions(op: Op, condition: Any) -> tuple[TensorValue, ...] | Opaque:
     """`where` with one argument: the indices of the set elements along each axis."""
     mask = as_array(op, condition)
     count = op.nonzero_count(mask)
-    if op.is_numpy and not mask.dims and not op.is_numpy_before(2, 1):
+    if op.follows_numpy and not mask.dims and not op.is_numpy_before(2, 1):
         op.fail("needs at least one axis, got {0}", mask)
     return tuple([op.tensor((count,), INT64) for _ in range(max(mask.ndim, 1))])
 
@@ -319,7 +319,7 @@ def copy(op: Op, input: Any, source: Any) -> TensorValue:
     target, given = as_array(op, input), as_array(op, source)
     dims = given.dims
     # NumPy drops leading axes of size 1.
-    while op.is_numpy and dims and not target.has_run and len(dims) > target.ndim:
+    while op.follows_numpy and dims and not target.has_run and len(dims) > target.ndim:
         if isinstance(dims[0], (int, Expr)) and op.decide(equal(dims[0], 1)) is False:
             break
         dims = dims[1:]
@@ -349,7 +349,7 @@ def view_as_complex(op: Op, input: TensorValue) -> TensorValue:
 
 
 def membership(op: Op, input: Any, among: Any) -> TensorValue:
-    if not op.is_numpy:
+    if not op.follows_numpy:
         require_each(op, "real number", input, among)
     return as_array(op, input).like(dtype=BOOL)
 
@@ -377,7 +377,7 @@ def _is_torch(value: Any) -> bool:
 
 def _wrapped(op: Op, result: TensorValue, *given: Any) -> TensorValue:
     """A ufunc hands its result back to a torch operand, which makes a tensor of it."""
-    if op.is_numpy and any(map(_is_torch, given)):
+    if op.follows_numpy and any(map(_is_torch, given)):
         return TensorValue(result.dims, unknown_dtype(), TORCH)
     return result
 

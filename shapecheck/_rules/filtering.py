@@ -37,7 +37,7 @@ def nonzero(op: Op, input: object, as_tuple: Any = False) -> Any:
     count = count_set(op, input)
     if not as_tuple:
         return op.tensor((count, rank_of(input.dims)), INT64)
-    is_strict = op.is_numpy and not (may_be_scalar(input) and op.is_numpy_before(2, 1))
+    is_strict = op.follows_numpy and not (may_be_scalar(input) and op.is_numpy_before(2, 1))
     if is_strict:
         require_rank(op, input, 1)
     if input.has_run:

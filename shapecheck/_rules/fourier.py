@@ -53,18 +53,20 @@ def transform_many(op: Op, input: Any, s: Any, dim: Any, kind: str) -> TensorVal
         op.fail("expects a size for each of the axes {0}, got {1}", dims, lengths)
     if not dims:
         op.require(kind == "complex", "needs an axis to transform, got {0}", x)
-        return x.like() if op.is_numpy else x.like(dtype=_dtype(op, x, kind))
+        return x.like() if op.follows_numpy else x.like(dtype=_dtype(op, x, kind))
     trailing(op, x, 1)
     # NumPy transforms a repeated axis again and again.
-    if op.is_numpy and len({dim if x.has_run else axis(op, dim, x) for dim in dims}) < len(dims):
+    if op.follows_numpy and len({dim if x.has_run else axis(op, dim, x) for dim in dims}) < len(
+        dims
+    ):
         raise Undecided
     opened, indices = locate(op, x, dims)
     shape: list[Any] = list(opened)
     for index, length in zip(indices, lengths, strict=True):
         if isinstance(length, int) and length == -1:
-            length = shape[index] if op.is_numpy else None
+            length = shape[index] if op.follows_numpy else None
         shape[index] = _length(op, x, shape[index], length, kind if index == indices[-1] else "")
-    if op.is_numpy and kind == "to_real" and len(dims) > 1:
+    if op.follows_numpy and kind == "to_real" and len(dims) > 1:
         x = x.like(dtype=_dtype(op, x, "complex"))
     return op.tensor(shape, _dtype(op, x, kind))
 
@@ -178,7 +180,7 @@ def _dtype(op: Op, x: TensorValue, kind: str) -> AnyDType:
     if kind == "to_real":
         return map_dtype(dtype, real_part)
     return map_dtype(
-        dtype, lambda d: COMPLEX64 if op.is_numpy and d is FLOAT16 else complex_over(d)
+        dtype, lambda d: COMPLEX64 if op.follows_numpy and d is FLOAT16 else complex_over(d)
     )
 
 

@@ -205,12 +205,14 @@ def put(op: Op, input: TensorValue, index: TensorValue, source: TensorValue) -> 
 
 
 def take_along(op: Op, input: TensorValue, indices: TensorValue, dim: Any) -> TensorValue:
-    if op.is_numpy:
+    if op.follows_numpy:
         require_dtype(op, indices, INTEGER, "integer", "indices")
     else:
         index_array(op, indices, wide_only=dim is not None)
     if dim is None:
-        return input.like(with_rank(op, indices, 1, "index") if op.is_numpy else (indices.numel,))
+        return input.like(
+            with_rank(op, indices, 1, "index") if op.follows_numpy else (indices.numel,)
+        )
     if not op.admits(equal(rank_of(input.dims), rank_of(indices.dims))):
         op.fail(_SAME_RANK, "indices", input, indices)
     ours, theirs = (tensor.like(op.facts.resolve_dims(tensor.dims)) for tensor in (indices, input))
@@ -244,7 +246,9 @@ def _typed(op: Op, values: Any) -> list[Any]:
 
 def unravel_index(op: Op, indices: Any, shape: Any) -> tuple[TensorValue, ...]:
     indices, sizes = as_array(op, indices), size_list(shape)
-    require_dtype(op, indices, INTEGER | {BOOL} if op.is_numpy else INTEGER, "integer", "indices")
+    require_dtype(
+        op, indices, INTEGER | {BOOL} if op.follows_numpy else INTEGER, "integer", "indices"
+    )
     require_sizes(op, sizes)
     return tuple([indices.like(dtype=INT64) for _ in sizes])
 

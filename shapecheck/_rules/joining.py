@@ -37,10 +37,10 @@ class _Part(NamedTuple):
 
 def concatenate(op: Op, tensors: Any, dim: Any = 0, dtype: Any = None) -> TensorValue:
     parts = _parts(op, tensors)
-    if isinstance(dim, Opaque) and op.is_numpy:
+    if isinstance(dim, Opaque) and op.follows_numpy:
         # It may be None, which flattens.
         return op.tensor((Run(),), _dtype(op, parts, dtype))
-    if dim is None and op.is_numpy:
+    if dim is None and op.follows_numpy:
         if dtype is None and isinstance(tensors, (tuple, list)):
             # Scalars are promoted as they are, before they become vectors.
             dtype = promote(op, *[operand(op, item) for item in tensors])
@@ -72,7 +72,7 @@ def stack_along(op: Op, tensors: Any, rank: int, dim: int, dtype: Any = None) ->
     parts = _mapped(_parts(op, tensors), lambda tensor: at_least_rank(op, tensor, rank))
     if rank == 1:
         # torch's first operand decides the axis even if it is an empty vector, as NumPy's does.
-        leader = parts[0].tensor if not op.is_numpy else _model(parts).tensor
+        leader = parts[0].tensor if not op.follows_numpy else _model(parts).tensor
         if not op.knows(at_least(rank_of(leader.dims), 2)):
             if leader.has_run:
                 return op.tensor((Run(),), _dtype(op, parts, dtype))
@@ -139,7 +139,7 @@ def by_subscript(op: Op, index: Any, columns: bool) -> TensorValue:
 
 def _parts(op: Op, tensors: Any) -> list[_Part]:
     if isinstance(tensors, TensorValue):
-        if not op.is_numpy:
+        if not op.follows_numpy:
             raise Undecided
         _, count, rest = around(op, tensors, 0)
         # Each element of an array of objects may be an array of its own.
@@ -152,7 +152,7 @@ def _parts(op: Op, tensors: Any) -> list[_Part]:
             twin = tensor if other is item else as_array(op, other)
             parts.append(_Part(tensor, twin, count, op.knows(at_least(count, 1))))
     if not parts:
-        op.fail("expects at least one {0}", "array" if op.is_numpy else "tensor")
+        op.fail("expects at least one {0}", "array" if op.follows_numpy else "tensor")
     return [parts[0]._replace(present=True)] if len(parts) == 1 else parts
 
 
@@ -219,7 +219,7 @@ def _without_empty_vectors(op: Op, parts: list[_Part]) -> tuple[list[_Part], boo
 
     Returns the parts that count, and whether some operand of unknown rank was left out.
     """
-    if op.is_numpy:
+    if op.follows_numpy:
         return parts, False
     parts = [part for part in parts if not part.tensor.dims == part.other.dims == (0,)]
     if len({part.tensor.dims for part in parts}) < 2:

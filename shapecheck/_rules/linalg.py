@@ -66,7 +66,7 @@ class Matrices:
 
 def lapack_dtype(op: Op, tensor: TensorValue) -> AnyDType:
     """torch refuses integers, and NumPy converts them but refuses half precision."""
-    if not op.is_numpy:
+    if not op.follows_numpy:
         # Some kernels return early on an empty input, before they look at its dtype.
         if 0 not in tensor.dims:
             require_dtype(op, tensor, INEXACT, "a floating or complex")
@@ -85,7 +85,7 @@ def square_function(op: Op, input: Any, info: bool = False) -> Any:
 def matrix_power(op: Op, input: Any, n: Size) -> TensorValue:
     inverted = op.decide(at_least(-1, n))
     a = Matrices(op, input, square=True, exact=not inverted)
-    if inverted is None and op.is_numpy and not a.dtype.members <= INEXACT:
+    if inverted is None and op.follows_numpy and not a.dtype.members <= INEXACT:
         a.dtype = one_of(a.dtype.members | {FLOAT64})
     return a.same()
 
@@ -104,7 +104,9 @@ def eig(op: Op, input: Any, vectors: bool, hermitian: bool = False) -> Any:
     if not hermitian and not a.dtype.members <= COMPLEX:
         complex_dtype = map_dtype(a.dtype, complex_over)
         # NumPy returns real arrays if all the eigenvalues happen to be real.
-        a.dtype = one_of(a.dtype.members | complex_dtype.members) if op.is_numpy else complex_dtype
+        a.dtype = (
+            one_of(a.dtype.members | complex_dtype.members) if op.follows_numpy else complex_dtype
+        )
     values = a.each(a.rows, dtype=a.real if hermitian else a.dtype)
     return (values, a.same()) if vectors else values
 
@@ -139,7 +141,7 @@ def qr(op: Op, input: Any, mode: str = "reduced", some: Any = True) -> Any:
         return a.each(a.columns, a.rows), a.each(a.least)
     if mode == "r":
         r = a.each(a.least, a.columns)
-        return r if op.is_numpy else (a.omitted(), r)
+        return r if op.follows_numpy else (a.omitted(), r)
     if mode not in ("reduced", "complete"):
         raise Undecided
     inner = _either(mode == "reduced" and some, a.least, a.rows)
@@ -201,7 +203,7 @@ def pinv(
 def matrix_rank(
     op: Op, input: Any, atol: Any = None, rtol: Any = None, hermitian: Any = False
 ) -> Any:
-    if op.is_numpy and not op.choose(at_least(rank_of(as_array(op, input).dims), 2)):
+    if op.follows_numpy and not op.choose(at_least(rank_of(as_array(op, input).dims), 2)):
         return unknown_size(high=1)
     a = Matrices(op, input, square=hermitian is True and not is_empty(as_array(op, input)))
     return op.tensor(_with_tolerances(op, a.batch, atol, rtol), INT64)

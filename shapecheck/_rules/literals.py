@@ -45,7 +45,7 @@ def _from_sequence(op: Op, sequence: Any) -> TensorValue:
     if not parts:
         return op.tensor((0,), op.default_float).holding(())
     items = [_item(op, part.item) for part in parts]
-    if not op.is_numpy and 0 in items[0].dims:
+    if not op.follows_numpy and 0 in items[0].dims:
         # torch takes the shape from the first item, and with no elements it reads no further.
         return op.tensor((length, *items[0].dims), _common_dtype(op, items))
     try:
@@ -66,7 +66,7 @@ def _from_sequence(op: Op, sequence: Any) -> TensorValue:
 
 
 def _item(op: Op, value: Any) -> TensorValue:
-    if isinstance(value, TensorValue) and value.library == op.library and not op.is_numpy:
+    if isinstance(value, TensorValue) and value.library == op.library and not op.follows_numpy:
         # Inside a list torch reads a tensor as one number, whatever its rank.
         return value.like(()).holding(None if value.dims else value.data)
     return as_array(op, value)

@@ -19,12 +19,12 @@ from shapecheck._rules.values import Opaque
 
 def vector_norm(op: Op, input: Any, dim: Any, keepdim: bool, dtype: Any = None) -> TensorValue:
     x = as_array(op, input)
-    if not op.is_numpy:
+    if not op.follows_numpy:
         require_dtype(op, x, INEXACT, "a floating or complex")
     dtype = map_dtype(
         as_dtype(dtype, dtype_of(op, x)), lambda d: real_part(d) if d in INEXACT else FLOAT64
     )
-    if not op.is_numpy and isinstance(dim, (tuple, list)) and not dim:
+    if not op.follows_numpy and isinstance(dim, (tuple, list)) and not dim:
         dim = None
     if dim is None:
         pairs.check_reduced(op, x)

@@ -104,8 +104,9 @@ class Op:
         self.shown: dict[TensorValue, TensorValue] = {}
 
     @property
-    def is_numpy(self) -> bool:
-        return self.library == NUMPY
+    def follows_numpy(self) -> bool:
+        """Whether the operator is in NumPy's dialect, as those of JAX and MLX are too."""
+        return self.library.follows_numpy
 
     def is_numpy_before(self, *version: int) -> bool:
         """A NumPy that is not installed is taken for the newest."""

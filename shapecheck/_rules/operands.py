@@ -31,6 +31,7 @@ from shapecheck._algebra.dtypes import (
 )
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.elements import dtype_of, holds_objects, number_kind, to_inexact
+from shapecheck._rules.libraries import NUMPY
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
 from shapecheck._rules.values import Opaque, Scalar
@@ -49,7 +50,7 @@ _ACCEPTED = {
     "condition": (frozenset((BOOL, UINT8)), "a bool condition"),
 }
 
-_FIXED = {"bool": BOOL, "index": INT64, "uint8": UINT8, "uint64": UINT64, "float64": FLOAT64}
+_FIXED = {"bool": BOOL, "uint8": UINT8, "uint64": UINT64, "float64": FLOAT64}
 
 _CHANGES: dict[str, Callable[[DType], DType]] = {
     "real": real_part,
@@ -66,7 +67,7 @@ def operand(op: Op, value: Any) -> Any:
     """A tensor of the library called, or a Python number, which counts for less in promotion."""
     if number_kind(value):
         return value
-    if op.is_numpy or not isinstance(value, TensorValue) or value.library == op.library:
+    if op.follows_numpy or not isinstance(value, TensorValue) or value.library == op.library:
         return as_array(op, value)
     # torch reads a NumPy scalar as a Python number, as in `scores / np.sqrt(width)`.
     kinds = {_PYTHON_KINDS.get(member.kind) for member in dtype_of(op, value).members}
@@ -99,6 +100,8 @@ def result_dtype(op: Op, gives: str, dtype: AnyDType) -> AnyDType:
     if gives == "logical":
         # On objects these are Python's `and`, `or` and `not`.
         return dtype if holds_objects(dtype) else BOOL
+    if gives == "index":
+        return op.library.index_dtype
     if gives in _FIXED:
         return _FIXED[gives]
     dtype = dtype_of(op, dtype)
@@ -106,22 +109,22 @@ def result_dtype(op: Op, gives: str, dtype: AnyDType) -> AnyDType:
         case "inexact":
             return to_inexact(op, dtype)
         case "angle":
-            if op.is_numpy and dtype is BOOL:
+            if op.follows_numpy and dtype is BOOL:
                 return FLOAT64
             return map_dtype(to_inexact(op, dtype), real_part)
-        case "quotient" if op.is_numpy:
+        case "quotient" if op.library is NUMPY:
             return map_dtype(dtype, lambda member: member if member in INEXACT else FLOAT64)
         case "quotient":
             return to_inexact(op, dtype)
         case "spread":
             return map_dtype(result_dtype(op, "quotient", dtype), real_part)
         case "total":
-            unsigned = UINT64 if op.is_numpy else INT64
+            unsigned = UINT64 if op.follows_numpy else INT64
             widened = {"b": INT64, "i": INT64, "u": unsigned}
             return map_dtype(dtype, lambda member: widened.get(member.kind, member))
         case "truth":
             # torch's `all` and `any` keep uint8, its mask type of old. Unknown input is rarely so.
-            return dtype if dtype is UINT8 and not op.is_numpy else BOOL
+            return dtype if dtype is UINT8 and not op.follows_numpy else BOOL
     return map_dtype(dtype, _CHANGES[gives])
 
 

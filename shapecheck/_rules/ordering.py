@@ -19,7 +19,7 @@ from shapecheck._rules.scans import kept_dims
 
 def sort(op: Op, input: Any, dim: Any = -1, gives: str = "same") -> TensorValue:
     array = as_array(op, input)
-    if not op.is_numpy:
+    if not op.follows_numpy:
         require_each(op, "real", array)
     elif gives == "index" and not array.dims:
         array = array.like((1,))

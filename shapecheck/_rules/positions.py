@@ -94,7 +94,7 @@ def index_array(op: Op, value: Any, name: str = "index", wide_only: bool = False
     index = as_array(op, value)
     if is_empty(index):
         return index.like(dtype=INT64)
-    if op.is_numpy:
+    if op.follows_numpy:
         # NumPy converts Python's own numbers to integers, whatever their type.
         if isinstance(value, TensorValue) and value.dims:
             require_dtype(op, index, INTEGER | {BOOL}, "an integer", name)
@@ -160,13 +160,13 @@ def slice_length(op: Op, size: Size, part: slice) -> Size:
         if start is None and stop is None:
             return size
         step = 1
-    if step == 0 or (not op.is_numpy and is_negative(op, step)):
-        op.fail("expects a {0} step, got {1}", "nonzero" if op.is_numpy else "positive", step)
+    if step == 0 or (not op.follows_numpy and is_negative(op, step)):
+        op.fail("expects a {0} step, got {1}", "nonzero" if op.follows_numpy else "positive", step)
     if is_negative(op, step):
         # Seen from the other end, position p is position -1 - p.
         start, stop = (None if bound is None else -1 - bound for bound in (start, stop))
         step = -step
-    elif op.is_numpy and not op.knows(at_least(step, 0)):
+    elif op.follows_numpy and not op.knows(at_least(step, 0)):
         return _at_most(op, size)
     starts = [0] if start is None else _bound(op, start, [start], [size + start, 0])
     stops = [size] if stop is None else _bound(op, stop, [stop, size], [size + stop])

@@ -49,7 +49,7 @@ _AUTOCAST_DTYPES = {FLOAT16, BFLOAT16, FLOAT32}
 
 def product_dtype(op: Op, first: TensorValue, *others: TensorValue) -> AnyDType:
     """NumPy promotes the factors of a matrix product, and torch wants them alike."""
-    if op.is_numpy:
+    if op.follows_numpy:
         return promote(op, first, *others)
     dtype = same_dtype(op, first, *others)
     if dtype is BOOL and op.knows(at_least(first.numel * others[-1].numel, 1)):
@@ -59,7 +59,7 @@ def product_dtype(op: Op, first: TensorValue, *others: TensorValue) -> AnyDType:
 
 def summed_dtype(op: Op, dtype: AnyDType) -> AnyDType:
     """Sums of bools and integers are taken in 64 bits."""
-    unsigned = UINT64 if op.is_numpy else INT64
+    unsigned = UINT64 if op.follows_numpy else INT64
     wide = {"b": INT64, "i": INT64, "u": unsigned}
     return map_dtype(op.facts.resolve_dtype(dtype), lambda member: wide.get(member.kind, member))
 
@@ -107,7 +107,7 @@ def multiply(
 def vector_dot(op: Op, input: Any, other: Any) -> TensorValue:
     """torch's `dot`, and `vdot`, for which NumPy flattens its arguments."""
     left, right = as_array(op, input), as_array(op, other)
-    if not op.is_numpy:
+    if not op.follows_numpy:
         with_rank(op, left, 1)
         with_rank(op, right, 1)
     template = "cannot multiply {2} by {3}: they hold {0} and {1} elements"
@@ -134,7 +134,7 @@ def multi_dot(op: Op, input: Any, fewest: int = 2) -> TensorValue:
     factors = [as_array(op, factor) for factor in input]
     if len(factors) < fewest:
         op.fail("expects at least {0} factors, got {1}", fewest, len(factors))
-    if op.is_numpy and len(factors) == 2:
+    if op.follows_numpy and len(factors) == 2:
         return dot(op, factors[0], factors[1])
     for factor in factors[1:-1]:
         with_rank(op, factor, 2, "inner factor")
@@ -149,7 +149,7 @@ def multi_dot(op: Op, input: Any, fewest: int = 2) -> TensorValue:
 
 def vecdot(op: Op, input: Any, other: Any, dim: int, keepdim: bool = False) -> TensorValue:
     left, right = as_array(op, input), as_array(op, other)
-    if op.is_numpy:
+    if op.follows_numpy:
         (size, batch), (other_size, other_batch) = _take(op, left, dim), _take(op, right, dim)
         op.require_equal(size, other_size, _INNER, left, right)
         result = op.tensor(batches(op, batch, other_batch, left, right), promote(op, left, right))
@@ -189,7 +189,7 @@ def kron(op: Op, input: Any, other: Any) -> TensorValue:
     rank = max(left.ndim, right.ndim)
     first, second = [(1,) * (rank - factor.ndim) + factor.shape for factor in (left, right)]
     dims = [a * b for a, b in zip(first, second, strict=True)]
-    typed = [scalar_or_not(op, side) if op.is_numpy else side.dtype for side in (left, right)]
+    typed = [scalar_or_not(op, side) if op.follows_numpy else side.dtype for side in (left, right)]
     return op.tensor(dims, promote(op, *typed))
 
 
@@ -245,7 +245,7 @@ def tensordot(op: Op, input: Any, other: Any, dims: Any) -> TensorValue:
     for i, j in zip(first, second, strict=True):
         sizes = left.shape[i], right.shape[j]
         # torch sums alone over an axis that faces one of size 1.
-        if op.is_numpy or not any(may_be_one(op, size) for size in sizes):
+        if op.follows_numpy or not any(may_be_one(op, size) for size in sizes):
             op.require_equal(*sizes, _INNER, left, right)
     kept = [size for i, size in enumerate(left.shape) if i not in first]
     kept += [size for j, size in enumerate(right.shape) if j not in second]
@@ -266,7 +266,7 @@ def cdist(op: Op, x1: TensorValue, x2: TensorValue) -> TensorValue:
 def trace(op: Op, input: Any, axis1: int = 0, axis2: int = 1, dtype: Any = None) -> TensorValue:
     matrix = as_array(op, input)
     dtype = as_dtype(dtype, summed_dtype(op, matrix.dtype))
-    if not op.is_numpy:
+    if not op.follows_numpy:
         with_rank(op, matrix, 2)
         return op.tensor((), dtype)
     trailing(op, matrix, 2)
@@ -329,7 +329,7 @@ def _widest_dtype(op: Op, left: TensorValue, right: TensorValue) -> AnyDType:
     """For products that autocast widens: half precision may meet float32 there."""
     first, second = dtype_of(op, left), dtype_of(op, right)
     mixed = first is not second and {first, second} <= _AUTOCAST_DTYPES
-    return promote(op, first, second) if op.is_numpy or mixed else same_dtype(op, left, right)
+    return promote(op, first, second) if op.follows_numpy or mixed else same_dtype(op, left, right)
 
 
 def _computed(op: Op, result: TensorValue, left: TensorValue, right: TensorValue) -> TensorValue:

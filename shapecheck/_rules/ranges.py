@@ -37,7 +37,7 @@ def arange(op: Op, start: Any, end: Any = None, step: Any = None, dtype: Any = N
     bounds = (start, end, 1 if step is None else step)
     dtype = as_dtype(dtype, _range_dtype(op, bounds))
     numbers = [_number(bound) for bound in bounds]
-    if not op.is_numpy and INT64 in dtype.members and float in map(type, numbers):
+    if not op.follows_numpy and INT64 in dtype.members and float in map(type, numbers):
         # torch truncates the bounds before it counts, but only for this dtype.
         if dtype is not INT64 and any(isinstance(n, float) and n % 1 for n in numbers):
             return op.tensor((unknown_size(),), dtype)
@@ -92,7 +92,7 @@ def spaced_arrays(
 
 
 def window(op: Op, input: Any, dtype: Any = None) -> TensorValue:
-    length = _clipped(op, as_size(input)) if op.is_numpy else new_size(op, input)
+    length = _clipped(op, as_size(input)) if op.follows_numpy else new_size(op, input)
     return op.tensor((length,), as_dtype(dtype, op.default_float))
 
 
@@ -116,7 +116,7 @@ def triangle_indices(
 
     count = staircase(rows + offset) - staircase(offset)
     count -= staircase(rows + offset - columns) - staircase(offset - columns)
-    if op.is_numpy:
+    if op.follows_numpy:
         return op.tensor((count,), INT64), op.tensor((count,), INT64)
     return op.tensor((2, count), as_dtype(dtype, INT64))
 
@@ -183,7 +183,7 @@ def _range_dtype(op: Op, bounds: tuple[Any, ...]) -> AnyDType:
     dtypes = [dtype_of(op, bound) for bound in bounds]
     if any(dtype.members <= INEXACT for dtype in dtypes):
         return op.default_float
-    if op.is_numpy and not any(OTHER in dtype.members for dtype in dtypes):
+    if op.follows_numpy and not any(OTHER in dtype.members for dtype in dtypes):
         return promote(op, INT64, *dtypes)
     if any(dtype.members & INEXACT for dtype in dtypes):
         return one_of({INT64, *op.default_float.members})
@@ -200,7 +200,7 @@ def _count(op: Op, start: Any, end: Any, step: Any) -> Size:
     wrong_way = "cannot get from {0} to {1} in steps of {2}"
     if float in map(type, bounds) and Expr not in map(type, bounds):
         steps = (end - start) / step
-        op.require(op.is_numpy or steps >= 0, wrong_way, *bounds)
+        op.require(op.follows_numpy or steps >= 0, wrong_way, *bounds)
         return max(ceil(steps), 0) if isfinite(steps) else unknown_size()
     scale = lcm(*[bound.as_integer_ratio()[1] for bound in bounds if isinstance(bound, float)])
     if scale > _MAX_DENOMINATOR:
@@ -210,7 +210,7 @@ def _count(op: Op, start: Any, end: Any, step: Any) -> Size:
         start, end, step = end, start, -step
     elif not op.knows(at_least(step, 1)):
         return unknown_size()
-    if op.is_numpy:
+    if op.follows_numpy:
         return _clipped(op, ceil_divide(end - start, step))
     op.require(at_least(end, start), wrong_way, *bounds)
     return ceil_divide(end - start, step)

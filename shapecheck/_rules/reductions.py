@@ -96,7 +96,7 @@ def reduce(
     `adds_up` marks one that a loss ends in.
     """
     array = as_array(op, input)
-    if op.is_numpy:
+    if op.follows_numpy:
         # A ufunc lets 0 and -1 name the missing axis of a scalar, which `mean` and its kin do not.
         lenient = gives not in ("quotient", "spread")
         # The forms that skip NaN hand floats to a ufunc, and integers to the plain form.
@@ -109,7 +109,12 @@ def reduce(
     if where is not None:
         require_expands(op, as_array(op, where), array.dims, "where")
     result = op.tensor(dims, output_dtype(op, array, dtype, accepts, gives))
-    if op.is_numpy and not dims and _is_of_unknown_rank(array) and OTHER in result.dtype.members:
+    if (
+        op.follows_numpy
+        and not dims
+        and _is_of_unknown_rank(array)
+        and OTHER in result.dtype.members
+    ):
         # It may hold arrays, or be a table that sums each column.
         return result.like((Run(),))
     if adds_up and not dims:

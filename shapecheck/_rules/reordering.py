@@ -21,7 +21,7 @@ def permute(op: Op, input: object, dims: Any = None, keyword: Any = None) -> Ten
     """`keyword` is the order where a method that takes `*dims` was given it by name."""
     input = as_array(op, input)
     dims = dims if keyword is None else keyword
-    if op.is_numpy and (dims is None or (isinstance(dims, tuple) and dims in ((), (None,)))):
+    if op.follows_numpy and (dims is None or (isinstance(dims, tuple) and dims in ((), (None,)))):
         return reverse(op, input)
     try:
         order = size_list(dims)
@@ -74,7 +74,7 @@ def transpose(op: Op, input: object, dim0: Any, dim1: Any) -> TensorValue:
 def matrix_transpose(op: Op, input: object, batched: bool = True) -> TensorValue:
     input = as_array(op, input)
     # torch still lets a 0-d tensor through, with a warning.
-    if not input.dims and not op.is_numpy:
+    if not input.dims and not op.follows_numpy:
         return input.like()
     require_rank(op, input, 2)
     return transpose(op, input, -2, -1) if batched else permute(op, input, (1, 0))
@@ -113,7 +113,7 @@ def flip(
 def roll(op: Op, input: object, shifts: Any, dims: Any = None) -> TensorValue:
     input = as_array(op, input)
     # torch returns an empty tensor before it looks at the axes.
-    if dims is None or isinstance(dims, Opaque) or (0 in input.dims and not op.is_numpy):
+    if dims is None or isinstance(dims, Opaque) or (0 in input.dims and not op.follows_numpy):
         return input.like()
     chosen = size_list(dims)
     for dim in chosen:
@@ -121,7 +121,7 @@ def roll(op: Op, input: object, shifts: Any, dims: Any = None) -> TensorValue:
             require_axis(op, input, dim)
     if chosen and isinstance(shifts, (int, Expr, tuple, list)):
         count = len(shifts) if isinstance(shifts, (tuple, list)) else 1
-        if not (op.is_numpy and 1 in (count, len(chosen))):
+        if not (op.follows_numpy and 1 in (count, len(chosen))):
             op.require_equal(count, len(chosen), "got {0} shifts for {1} axes")
     return input.like()
 

@@ -42,7 +42,7 @@ def expand(op: Op, input: object, size: Any, keyword: Any = None) -> TensorValue
     input = as_array(op, input)
     size = size if keyword is None else keyword
     target = list(given_dims(size))
-    kept = [] if op.is_numpy else [i for i, size in enumerate(target) if size == -1]
+    kept = [] if op.follows_numpy else [i for i, size in enumerate(target) if size == -1]
     if kept and Run in map(type, target):
         raise RankUnknown
     if not op.admits(at_least(rank_of(tuple(target)), rank_of(input.dims))):
@@ -111,7 +111,7 @@ def tile(op: Op, input: object, dims: Any, keyword: Any = None, padded: bool = T
     rank = max(input.ndim, len(counts))
     sizes, counts = ((1,) * (rank - len(shape)) + shape for shape in (input.shape, counts))
     shape = tuple([size * count for size, count in zip(sizes, counts, strict=True)])
-    if is_empty(input) and not op.is_numpy:
+    if is_empty(input) and not op.follows_numpy:
         require_sizes(op, shape)
     return input.like(shape)
 
@@ -126,7 +126,9 @@ def repeat_elements(
         repeats = input
     # NumPy takes a 0-d array for a vector here.
     source = (
-        input.like((input.numel,)) if dim is None or (op.is_numpy and not input.dims) else input
+        input.like((input.numel,))
+        if dim is None or (op.follows_numpy and not input.dims)
+        else input
     )
     before, size, after = around(op, source, 0 if dim is None else dim)
     if isinstance(repeats, (int, Expr)):
@@ -173,10 +175,10 @@ def _bit_axis(op: Op, array: TensorValue, dim: Any) -> tuple[Dims, Size, Dims]:
 
 
 def meshgrid(op: Op, tensors: Any, indexing: Any, sparse: Any = False) -> Sequence[TensorValue]:
-    if not op.is_numpy and len(tensors) == 1 and not isinstance(tensors[0], TensorValue):
+    if not op.follows_numpy and len(tensors) == 1 and not isinstance(tensors[0], TensorValue):
         tensors = tensors[0]
     vectors = [as_array(op, tensor) for tensor in tensors]
-    if not op.is_numpy:
+    if not op.follows_numpy:
         for vector in vectors:
             if not op.admits(at_least(1, rank_of(vector.dims))):
                 op.fail("expects tensors with at most 1 axis, got {0}", vector)

@@ -216,7 +216,7 @@ def squeeze_each(op: Op, input: TensorValue, dims: Any, dim: Any) -> TensorValue
 
 def unsqueeze(op: Op, input: object, dim: Any) -> TensorValue:
     input = as_array(op, input)
-    if op.is_numpy and isinstance(dim, Opaque):
+    if op.follows_numpy and isinstance(dim, Opaque):
         # It may be a tuple of axes.
         return input.like((Run(),))
     if not isinstance(dim, (tuple, list)):
@@ -241,7 +241,7 @@ def at_least_rank(op: Op, input: object, rank: int) -> TensorValue:
 def each_at_least_rank(op: Op, tensors: Any, rank: int) -> Any:
     if len(tensors) == 1:
         (only,) = tensors
-        if op.is_numpy or isinstance(only, TensorValue):
+        if op.follows_numpy or isinstance(only, TensorValue):
             return at_least_rank(op, only, rank)
         tensors = only
     return op.several([at_least_rank(op, tensor, rank) for tensor in tensors])
@@ -252,7 +252,7 @@ def resize(
 ) -> TensorValue:
     """Any shape at all over the storage of `input`."""
     size = size if keyword is None else keyword
-    if size is None or (op.is_numpy and isinstance(size, tuple) and size == (None,)):
+    if size is None or (op.follows_numpy and isinstance(size, tuple) and size == (None,)):
         return as_array(op, input).like()
     dims = given_dims(size)
     require_sizes(op, dims)
@@ -304,7 +304,7 @@ def _squeezed(op: Op, size: Size | Run) -> Dims:
 
 
 def _squeezed_axis(op: Op, size: Size, input: TensorValue) -> Dims:
-    if not op.is_numpy:
+    if not op.follows_numpy:
         return _squeezed(op, size)
     op.require_equal(1, size, "expects an axis of size {0}, got {1} in {2}", input)
     return ()
@@ -313,7 +313,7 @@ def _squeezed_axis(op: Op, size: Size, input: TensorValue) -> Dims:
 def _fitted(op: Op, source: Dims, target: Dims, input: TensorValue, what: str = "") -> Dims:
     """`target` with its -1 worked out, given that it holds as many elements as `source`."""
     free = [i for i, size in enumerate(target) if isinstance(size, int) and size < 0]
-    if len(free) > 1 or (free and target[free[0]] != -1 and not op.is_numpy):
+    if len(free) > 1 or (free and target[free[0]] != -1 and not op.follows_numpy):
         op.fail("expects sizes that are not negative, apart from one -1, got {0}", target)
     given = tuple([size for index, size in enumerate(target) if index not in free])
     count, wanted = op.resolve(numel_of(source)), op.resolve(numel_of(given))

@@ -23,12 +23,12 @@ from shapecheck._rules.values import Opaque
 
 def kept_dims(op: Op, input: TensorValue, dim: Any) -> Dims:
     """The shape after an operator that keeps its axis. NumPy flattens when `dim` is None."""
-    if dim is None and op.is_numpy:
+    if dim is None and op.follows_numpy:
         return (input.numel,)
     if isinstance(dim, int) and not input.has_run:
         axis(op, dim, input)
     # An unknown axis may be None.
-    flattens = op.is_numpy and isinstance(dim, Opaque) and rank_of(input.dims) != 1
+    flattens = op.follows_numpy and isinstance(dim, Opaque) and rank_of(input.dims) != 1
     return (Run(),) if flattens else input.dims
 
 
@@ -42,7 +42,7 @@ def scan(
     fold: str = "",
 ) -> TensorValue:
     array = as_array(op, input)
-    if op.is_numpy and not array.dims:
+    if op.follows_numpy and not array.dims:
         array = array.like((1,))
     result = op.tensor(kept_dims(op, array, dim), output_dtype(op, array, dtype, accepts, gives))
     return results.recomputed(result, array).holding(folding.scanned(fold, result.dtype, array))
@@ -70,7 +70,7 @@ def renorm(op: Op, input: TensorValue, dim: Any) -> TensorValue:
 
 def diff(op: Op, input: Any, n: Any, dim: Any, prepend: Any, append: Any) -> TensorValue:
     array, order = as_array(op, input), as_size(n)
-    if op.is_numpy and order == 0:
+    if op.follows_numpy and order == 0:
         return array.like()
     _require_an_axis(op, array)
     if order == 0 and prepend is None and append is None:
@@ -107,7 +107,7 @@ def gradient(
     found = tuple(range(array.ndim)) if dim is None else axes(op, dim, array)
     if isinstance(spacing, (tuple, list)):
         steps = [operand(op, step) for step in spacing]
-        shared = op.is_numpy and len(steps) < 2 and not any(map(_has_axes, steps))
+        shared = op.follows_numpy and len(steps) < 2 and not any(map(_has_axes, steps))
         if not shared:
             template = "expects a spacing for each of {0} axes of {2}, got {1}"
             op.require_equal(len(found), len(steps), template, array)
@@ -121,11 +121,11 @@ def gradient(
             expect_shape(op, step, (array.shape[index],), "coordinates")
     # In torch each result is promoted with the spacing of its own axis.
     own = [[step] for step in steps] if len(steps) == len(found) else [steps] * len(found)
-    dtypes = [array.dtype if op.is_numpy else promote(op, array, *each) for each in own]
+    dtypes = [array.dtype if op.follows_numpy else promote(op, array, *each) for each in own]
     results = op.several(
         [array.like(dtype=result_dtype(op, "quotient", dtype)) for dtype in dtypes]
     )
-    return results[0] if op.is_numpy and len(results) == 1 else results
+    return results[0] if op.follows_numpy and len(results) == 1 else results
 
 
 def trapezoid(
@@ -135,12 +135,12 @@ def trapezoid(
     _require_an_axis(op, y)
     before, size, after = along(op, y, dim)
     pairs = y.like((*before, _not_negative(op, size - 1), *after))
-    if not op.is_numpy:
+    if not op.follows_numpy:
         require_each(op, "number", y, x)
     widths = operand(op, 1.0 if dx is None else dx) if x is None else _widths(op, y, x, dim)
     if isinstance(widths, TensorValue):
         pairs = pairs.like(broadcast(op, pairs, widths))
-    if not op.is_numpy and x is not None:
+    if not op.follows_numpy and x is not None:
         dim = dim if dim >= 0 else pairs.ndim + dim
     before, size, after = along(op, pairs, dim)
     dtype = result_dtype(op, "quotient", promote(op, y, widths))
@@ -159,14 +159,14 @@ def _widths(op: Op, y: TensorValue, x: Any, dim: Any) -> TensorValue:
     _require_an_axis(op, points)
     index = axis(op, dim, y)
     if points.ndim == 1:
-        if not op.is_numpy:
+        if not op.follows_numpy:
             template = "expects {0} sample points for {2}, got {1}"
             op.require_equal(y.shape[index], points.shape[0], template, y)
         points = points.like(replaced((1,) * y.ndim, index, points.shape[0]))
-    elif not op.is_numpy:
+    elif not op.follows_numpy:
         points = points.like((1,) * (y.ndim - points.ndim) + points.shape)
-    before, size, after = along(op, points, dim if op.is_numpy else index)
-    if not op.is_numpy and points.ndim > y.ndim:
+    before, size, after = along(op, points, dim if op.follows_numpy else index)
+    if not op.follows_numpy and points.ndim > y.ndim:
         # torch counts the axis among those of `y`, whatever `x` has in front.
         raise Undecided
     return points.like((*before, _not_negative(op, size - 1), *after))
@@ -174,7 +174,7 @@ def _widths(op: Op, y: TensorValue, x: Any, dim: Any) -> TensorValue:
 
 def _added_length(op: Op, part: TensorValue, before: Dims, after: Dims, name: str) -> Size:
     """How far `part` lengthens the axis between `before` and `after`."""
-    if op.is_numpy and not part.dims:
+    if op.follows_numpy and not part.dims:
         return 1
     if part.has_run or Run in map(type, before + after):
         return unknown_size()

@@ -120,7 +120,11 @@ def tensorsolve(op: Op, input: Any, other: Any, dims: Any) -> TensorValue:
 
 
 def _dtype(op: Op, a: Matrices, b: TensorValue) -> AnyDType:
-    return promote(op, a.dtype, lapack_dtype(op, b)) if op.is_numpy else same_dtype(op, a.tensor, b)
+    return (
+        promote(op, a.dtype, lapack_dtype(op, b))
+        if op.follows_numpy
+        else same_dtype(op, a.tensor, b)
+    )
 
 
 def _holds_vectors(op: Op, a: Matrices, b: TensorValue) -> bool:
@@ -130,7 +134,7 @@ def _holds_vectors(op: Op, a: Matrices, b: TensorValue) -> bool:
     """
     if op.is_numpy_before(2):
         return b.ndim == a.tensor.ndim - 1
-    if b.ndim == 1 or op.is_numpy or b.ndim != a.tensor.ndim - 1:
+    if b.ndim == 1 or op.follows_numpy or b.ndim != a.tensor.ndim - 1:
         return b.ndim == 1
     fits = all_of(map(equal, a.tensor.shape, b.shape))
     # Different declared names are taken for different sizes.

@@ -127,7 +127,7 @@ def sections(op: Op, input: Any, cuts: Any, dim: Any = 0, evenly: bool = False) 
     input = as_array(op, input)
     cut = _Axis(op, input, dim)
     if isinstance(cuts, TensorValue):
-        if not op.is_numpy:
+        if not op.follows_numpy:
             require_dtype(op, cuts, INT64.members, "int64", "positions")
             if not op.admits(at_least(1, rank_of(cuts.dims))):
                 op.fail("expects positions with at most 1 axis, got {0}", cuts)
@@ -176,7 +176,7 @@ def _sequence(op: Op, parts: list[Repeated]) -> Any:
     if any(isinstance(count, Expr) or count > _MAX_LISTED for count in counts):
         return Series([part for part in parts if part.count != 0])
     listed = [_fresh(part) for part in parts for _ in range(part.count)]
-    return listed if op.is_numpy else tuple(listed)
+    return listed if op.follows_numpy else tuple(listed)
 
 
 def _fresh(part: Repeated) -> TensorValue:

@@ -47,8 +47,8 @@ def quantile(
     percent: bool = False,
 ) -> TensorValue:
     array, levels = as_array(op, input), as_array(op, q)
-    dims = reduced_dims(op, array, dim, keepdim, nonempty=not op.is_numpy)
-    if op.is_numpy:
+    dims = reduced_dims(op, array, dim, keepdim, nonempty=not op.follows_numpy)
+    if op.follows_numpy:
         return op.tensor((*levels.dims, *dims), _quantile_dtype(op, array, q, method, percent))
     require_each(op, "floating", array)
     if not levels.has_run and levels.ndim > 1:
@@ -105,12 +105,12 @@ def covariance(
         ("aweights", aweights, "floating"),
     ):
         if isinstance(weights, TensorValue):
-            if weights.dims or op.is_numpy:
+            if weights.dims or op.follows_numpy:
                 with_rank(op, weights, 1, name)
             template = "expects {2} for {0} observations, got {1}"
             op.require_equal(observations, weights.numel, template, name)
-            require_each(op, "any" if op.is_numpy else kind, weights)
-    if op.is_numpy:
+            require_each(op, "any" if op.follows_numpy else kind, weights)
+    if op.follows_numpy:
         result = as_dtype(dtype, promote(op, *[array.dtype for array in arrays], FLOAT64))
     else:
         require_each(op, "number", arrays[0])

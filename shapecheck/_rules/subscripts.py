@@ -67,14 +67,14 @@ def get(op: Op, input: TensorValue, index: Any) -> Any:
 
 def store(op: Op, input: TensorValue, index: Any, value: Any) -> None:
     selection = _select(op, input, index)
-    if not isinstance(value, TensorValue) and (not op.is_numpy or may_hold_objects(input)):
+    if not isinstance(value, TensorValue) and (not op.follows_numpy or may_hold_objects(input)):
         return
     if not selection.dims and may_hold_objects(input):
         return
     value = as_array(op, value)
     require_fills(op, value, selection.dims)
     # A single element may be stored as a number, whatever its dtype.
-    if selection.advanced and not op.is_numpy and not may_be_one(op, value.numel):
+    if selection.advanced and not op.follows_numpy and not may_be_one(op, value.numel):
         same_dtype(op, input, value)
 
 
@@ -104,7 +104,7 @@ def _select(op: Op, input: TensorValue, index: Any) -> _Selection:
     items = [_classify(op, item) for item in _as_tuple(op, index)]
     marks = [place for place, item in enumerate(items) if item is Ellipsis]
     if len(marks) > 1:
-        if op.is_numpy:
+        if op.follows_numpy:
             op.fail("got more than one ellipsis for {0}", input)
         raise Undecided
     if any(_is_open(item) for item in items):
@@ -131,18 +131,18 @@ def _apply(op: Op, input: TensorValue, items: list[Any], sizes: Shape, middle: D
         width = _width(item)
         own, sizes = sizes[:width], sizes[width:]
         if item is Ellipsis:
-            if places and middle and not op.is_numpy and all(type(d) is Run for d in middle):
+            if places and middle and not op.follows_numpy and all(type(d) is Run for d in middle):
                 _require_settled(items)
             kept += middle
             # For NumPy an ellipsis separates advanced indices even if it stands for no axes.
-            separators += bool(middle) or op.is_numpy
+            separators += bool(middle) or op.follows_numpy
         elif item is None or isinstance(item, slice):
             kept.append(1 if item is None else slice_length(op, own[0], item))
             separators += 1
         elif isinstance(item, (int, Expr)):
             require_in_range(op, item, own[0], input)
             # torch applies integers first; NumPy counts them among the advanced indices.
-            if picking and op.is_numpy:
+            if picking and op.follows_numpy:
                 places.append((len(kept), separators))
         else:
             picks.append(_picked(op, item, own, input))
@@ -155,7 +155,7 @@ def _apply(op: Op, input: TensorValue, items: list[Any], sizes: Shape, middle: D
         error.text = error.text.replace("cannot broadcast", "cannot broadcast indices of shape", 1)
         raise
     # torch reads a 0-d index as an integer, so one of unknown rank may not be advanced at all.
-    unsure = [not op.is_numpy and len(dims) == 1 and type(dims[0]) is Run for dims in picks]
+    unsure = [not op.follows_numpy and len(dims) == 1 and type(dims[0]) is Run for dims in picks]
     together = len(set(places)) == 1
     if any(unsure) and not together:
         return _Selection((Run(),))
@@ -197,7 +197,7 @@ def _picked(op: Op, item: Any, sizes: Shape, input: TensorValue) -> Dims:
     mask: TensorValue = item.mask
     for got, size in zip(mask.shape, sizes, strict=True):
         # NumPy lets an empty mask stand for any axis.
-        if got != 0 or not op.is_numpy:
+        if got != 0 or not op.follows_numpy:
             op.require_equal(got, size, _MASK, mask, input)
     return (count_set(op, mask),)
 
@@ -262,7 +262,7 @@ def _as_tuple(op: Op, index: Any) -> Any:
         if all(isinstance(part.item, (int, Expr)) for part in parts):
             return (index,)
         raise Undecided
-    if op.is_numpy or len(index) >= _MAX_LIST_AS_TUPLE:
+    if op.follows_numpy or len(index) >= _MAX_LIST_AS_TUPLE:
         return (index,)
     if any(may_be_anything(item) for item in index):
         raise Undecided
@@ -291,14 +291,16 @@ def _classify(op: Op, item: Any) -> Any:
     if listed and is_empty(array):
         return _Positions(array.dims, None)
     members = array.dtype.members
-    masks = {BOOL} if op.is_numpy else {BOOL, UINT8}
+    masks = {BOOL} if op.follows_numpy else {BOOL, UINT8}
     if members <= masks:
         return _Mask(array)
     # torch converts lists and arrays to int64, and reads any 0-d integer tensor as a number.
-    lenient = op.is_numpy or listed or array.library != TORCH or array.has_run or not array.dims
+    lenient = (
+        op.follows_numpy or listed or array.library != TORCH or array.has_run or not array.dims
+    )
     positions = (INTEGER if lenient else frozenset((INT32, INT64))) - masks
     if not members & (positions | masks):
-        if not op.is_numpy and (
+        if not op.follows_numpy and (
             listed or (isinstance(item, TensorValue) and item.library != TORCH)
         ):
             return _Positions(array.dims, None)

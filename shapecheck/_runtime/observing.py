@@ -77,7 +77,7 @@ def observe(spec: Spec, value: Any) -> Observation:
 @lru_cache(maxsize=256)
 def library_of(kind: type) -> ArrayLibrary | None:
     for library in ARRAY_LIBRARIES.values():
-        package = sys.modules.get(library.name)
+        package = sys.modules.get(library.module)
         if package and any(issubclass(kind, getattr(package, c)) for c in library.runtime_classes):
             return library
     return None

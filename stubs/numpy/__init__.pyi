@@ -1,15 +1,15 @@
 """NumPy, gathered from one file for each family of operators."""
 
-from numpy._arithmetic import *
-from numpy._attributes import *
-from numpy._creation import *
-from numpy._functional import *
-from numpy._indexing import *
-from numpy._joining import *
-from numpy._polynomials import *
-from numpy._products import *
-from numpy._reductions import *
-from numpy._views import *
+from ._arithmetic import *
+from ._attributes import *
+from ._creation import *
+from ._functional import *
+from ._indexing import *
+from ._joining import *
+from ._polynomials import *
+from ._products import *
+from ._reductions import *
+from ._views import *
 
 typecodes = {
     "Float": "efdg",

@@ -3,9 +3,10 @@
 from typing import Any, NamedTuple
 
 from _markers import Ints, rule
-from numpy._products import matmul, vecdot
 
 from shapecheck import Array
+
+from ._products import matmul, vecdot
 
 class _Eigen(NamedTuple):
     eigenvalues: Array

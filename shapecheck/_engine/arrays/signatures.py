@@ -14,7 +14,7 @@ from shapecheck._engine.contracts import checks, reading
 from shapecheck._engine.source import syntax
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.values import Function
-from shapecheck._rules.libraries import ARRAY_LIBRARIES
+from shapecheck._rules.libraries import library_of_module
 
 _CONSTANT_NAMES = {kind.__name__: kind for kind in (bool, int, float, complex)}
 
@@ -51,7 +51,7 @@ class Signature:
             if len(options) == 1 and specs[name].shaped:
                 self.shaped[name] = options[0]
         # None for another package's stub, which works in the library of its first argument.
-        self.library = ARRAY_LIBRARIES.get(function.source.name.partition(".")[0])
+        self.library = library_of_module(function.source.name)
         self._function = function
 
     @cached_property

@@ -243,8 +243,9 @@ class _Call:
         if name == "__init__" and self.layer is not None:
             self._keep_arguments(self.layer)
             m.budget.last_built = m.budget.steps if is_layer(self.layer) else m.budget.last_built
+        is_wrapped = m.modes or self.library.wraps_operators
         try:
-            op, raw = BY_ARRAYS[self.library].run_operator(m, self) if m.modes else self.solve()
+            op, raw = BY_ARRAYS[self.library].run_operator(m, self) if is_wrapped else self.solve()
         except ShapeError as error:
             inputs = list(self.exporter.tensors.values())
             failure = reporting.report_error(

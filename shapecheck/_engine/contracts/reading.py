@@ -7,7 +7,7 @@ from functools import partial
 
 from shapecheck._algebra.dtypes import DType
 from shapecheck._algebra.sizes import Expr
-from shapecheck._annotations.reader import UNDEFINED, AliasOf, Meaning, Reader
+from shapecheck._annotations.reader import OWN_ARRAYS, UNDEFINED, AliasOf, Meaning, Reader
 from shapecheck._annotations.specs import (
     ANYTHING,
     AnnotationError,
@@ -32,6 +32,7 @@ from shapecheck._engine.state.values import (
     Scope,
     Value,
 )
+from shapecheck._rules.libraries import library_of_module
 
 RETURN = "return"
 _ALWAYS_BUILTIN = frozenset(("bool", "int", "float", "complex", "slice", "object"))
@@ -117,6 +118,9 @@ def _meaning_in(m: Machine, node: ast.expr, scope: Scope) -> Meaning:
     if isinstance(node, ast.Name) and node.id in _ALWAYS_BUILTIN and scope.source.is_stub:
         return f"builtins.{node.id}"
     value = m.settle(_value_of(m, node, scope))
+    is_array = scope.source.is_stub and type(value) is External and value.name == "shapecheck.Array"
+    if is_array and (library := library_of_module(scope.source.name)) in OWN_ARRAYS:
+        return OWN_ARRAYS[library]
     if value is MISSING and isinstance(node, ast.Name) and _is_never_bound(node.id, scope):
         return UNDEFINED
     return named_size(f"{{{ast.unparse(node)}}}") if type(value) is Expr else meaning_of(m, value)

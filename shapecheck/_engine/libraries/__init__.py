@@ -5,6 +5,8 @@ from __future__ import annotations
 from shapecheck._engine.libraries import (
     builtins,
     einops,
+    jax,
+    mlx,
     notation,
     numpy,
     output,
@@ -18,6 +20,8 @@ from shapecheck._engine.state.registry import ON_DEMAND
 __all__ = [
     "builtins",
     "einops",
+    "jax",
+    "mlx",
     "notation",
     "numpy",
     "output",

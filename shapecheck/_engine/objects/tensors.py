@@ -32,7 +32,7 @@ from shapecheck._rules.op import ShapeError
 
 
 def class_of(m: Machine, tensor: TensorValue) -> Class:
-    found = m.stub_member(tensor.library.name, tensor.library.array_class)
+    found = m.stub_member(tensor.library.module, tensor.library.array_class)
     assert isinstance(found, Class), "a library's stub defines its class of arrays"
     return found
 
@@ -44,7 +44,7 @@ def attribute(m: Machine, tensor: TensorValue, name: str) -> Value:
         return attributes.bound(m, member, tensor, cls)
     if any(name in base.fields for base in cls.mro):
         return m.declared_attribute(Instance(cls), name)
-    function = m.stub_member(tensor.library.name, name)
+    function = m.stub_member(tensor.library.functions, name)
     if isinstance(function, Function):
         return method(function, tensor)
     if is_in_place(name) and isinstance(plain := attribute(m, tensor, name[:-1]), Bound):

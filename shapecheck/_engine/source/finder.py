@@ -37,6 +37,14 @@ class Location(NamedTuple):
     stands_for: str = ""
 
 
+def _stub_name(name: str) -> str:
+    """The name under which the stub of a module is filed."""
+    for copy, original in idioms.STUB_COPIES.items():
+        if f"{name}.".startswith(f"{copy}."):
+            return original + name.removeprefix(copy)
+    return name
+
+
 class Finder:
     def __init__(self, files: Files, environment: Sequence[str], stub_paths: Sequence[str]) -> None:
         self._files, self._environment = files, tuple(map(os.path.abspath, environment))
@@ -74,10 +82,11 @@ class Finder:
     def _find(self, name: str, roots: Roots, reads: Reads) -> Location | None:
         if os.path.isabs(name):
             return self._find_source(name, roots, reads)
-        *packages, last = name.split(".")
+        *packages, last = _stub_name(name).split(".")
         folders = [os.path.join(root, *packages) for root in self._stub_paths]
         # Stubs are covered as a whole by the digest of the checker.
-        stub = self._search(name, folders, set(), ".pyi") if last else None
+        stems = (os.path.join(folder, last) for folder in dict.fromkeys(folders))
+        stub = self._at(name, stems, set(), ".pyi") if last else None
         if name.partition(".")[0] in idioms.MODELLED_PACKAGES:
             return stub
         real = self._find_source(name, roots, reads) if last else None
@@ -163,12 +172,10 @@ class Finder:
         is_namespace = any(served.startswith(f"{name}.") for served in stems)
         return Location(name, "", (), ()) if is_namespace else None
 
-    def _search(
-        self, name: str, folders: Sequence[str], reads: Reads, extension: str = ".py"
-    ) -> Location | None:
+    def _search(self, name: str, folders: Sequence[str], reads: Reads) -> Location | None:
         last = name.rpartition(".")[2]
         stems = (os.path.join(folder, last) for folder in dict.fromkeys(folders))
-        return self._at(name, stems, reads, extension)
+        return self._at(name, stems, reads)
 
     def _at(
         self, name: str, stems: Iterable[str], reads: Reads, extension: str = ".py"

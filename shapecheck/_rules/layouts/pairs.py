@@ -33,7 +33,7 @@ def among(op: Op, operands: Sequence[TensorValue], dims: Dims) -> str:
 def check_reduced(op: Op, input: TensorValue) -> None:
     """`input` is being summed or averaged over all its axes."""
     if input.layout.pairs:
-        cure = "squeeze or ravel" if op.is_numpy else "squeeze"
+        cure = "squeeze or ravel" if op.follows_numpy else "squeeze"
         op.warn("shape-broadcast", _REDUCED, input, input.layout.pairs, cure)
 
 

@@ -49,7 +49,7 @@ def check(op: Op, input: TensorValue, source: Shape, target: Shape, groups: list
     if not finely:
         return
     written = op.written(len(target)) if op.written else [Written.DERIVED] * len(target)
-    cure = "transpose" if op.is_numpy else "transpose or permute"
+    cure = "transpose" if op.follows_numpy else "transpose or permute"
     for group in tangled:
         for start, axis, is_certain in _moved(op, source, target, group, written):
             if _is_slip(op, source, target, group, axis, is_certain, written):

@@ -3,14 +3,28 @@
 from __future__ import annotations
 
 from shapecheck._algebra.library import ArrayLibrary
+from shapecheck._rules.libraries.jax import Jax
+from shapecheck._rules.libraries.mlx import Mlx
 from shapecheck._rules.libraries.numpy import NumPy
 from shapecheck._rules.libraries.torch import Torch
 
 TORCH: ArrayLibrary = Torch()
 NUMPY: ArrayLibrary = NumPy()
-ARRAY_LIBRARIES = {library.name: library for library in (TORCH, NUMPY)}
+JAX: ArrayLibrary = Jax()
+MLX: ArrayLibrary = Mlx()
+ARRAY_LIBRARIES = {library.name: library for library in (TORCH, NUMPY, JAX, MLX)}
+_BY_PACKAGE = {
+    package: library
+    for library in ARRAY_LIBRARIES.values()
+    for package in (library.name, *library.companions)
+}
 # The library of an array when nothing says which.
 DEFAULT_LIBRARY = TORCH
+
+
+def library_of_module(name: str) -> ArrayLibrary | None:
+    """The library in which the operators of a module work, unless that is up to their inputs."""
+    return _BY_PACKAGE.get(name.partition(".")[0])
 
 
 def library_of_class(dotted: str) -> ArrayLibrary | None:

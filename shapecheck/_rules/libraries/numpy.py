@@ -7,6 +7,7 @@ from shapecheck._algebra.dtypes import (
     BY_NAME,
     COMPLEX64,
     COMPLEX128,
+    FLOAT16,
     FLOAT64,
     INT64,
     DType,
@@ -18,9 +19,10 @@ from shapecheck._algebra.promotion import CATEGORY
 
 class NumPy(ArrayLibrary):
     name, array_class, notation = "numpy", "ndarray", "Array"
+    module = functions = name
     class_suffixes, runtime_classes = (".ndarray", ".NDArray"), ("ndarray", "generic")
     default_float = FLOAT64
-    has_scalars = adds_to_lists = True
+    follows_numpy = has_scalars = adds_to_lists = True
     fixed_size_advice = (
         "the result is reduced, so np.where(mask, values, neutral) can keep a fixed shape",
         "np.where(mask, values, neutral) keeps a fixed shape",
@@ -30,6 +32,9 @@ class NumPy(ArrayLibrary):
         if rules in ("elementwise", "products", "reshaping", "joining") and is_clash:
             return (ValueError,)
         return (ValueError, IndexError, TypeError)
+
+    def inexact(self, dtype: DType) -> DType:
+        return self.promote(dtype, FLOAT16)
 
     def promote(self, left: DType, right: DType) -> DType:
         """`numpy.promote_types`."""

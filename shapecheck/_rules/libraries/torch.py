@@ -25,6 +25,7 @@ _CHECKED_BY_KERNELS = frozenset(
 
 class Torch(ArrayLibrary):
     name, array_class, notation = "torch", "Tensor", "Tensor"
+    module = functions = name
     class_suffixes, runtime_classes = ("Tensor", ".Parameter"), ("Tensor",)
     default_float = FLOAT32
     resizes_out = mutators_return_self = True

@@ -1,0 +1,36 @@
+"""MLX's arrays."""
+
+from __future__ import annotations
+
+from shapecheck._algebra.dtypes import BOOL, BY_NAME, FLOAT32, INT32, UINT32, DType
+from shapecheck._algebra.library import ArrayLibrary
+from shapecheck._algebra.promotion import CATEGORY
+
+
+class Mlx(ArrayLibrary):
+    name, array_class, notation = "mlx", "array", "Array"
+    module = functions = "mlx.core"
+    class_suffixes, runtime_classes = (".array",), ("array",)
+    default_float, default_int, index_dtype = FLOAT32, INT32, UINT32
+    follows_numpy = True
+    is_mutable = False
+    fixed_size_advice = (
+        "the result is reduced, so mx.where(mask, values, neutral) can keep a fixed shape",
+        "mx.where(mask, values, neutral) keeps a fixed shape",
+    )
+
+    def raises(self, rules: str, is_clash: bool) -> tuple[type[Exception], ...]:
+        return (ValueError,) if is_clash else (ValueError, IndexError, TypeError)
+
+    def promote(self, left: DType, right: DType) -> DType:
+        low, high = sorted((left, right), key=lambda dtype: (CATEGORY[dtype.kind], dtype.bits))
+        if low is high or low is BOOL or CATEGORY[low.kind] < CATEGORY[high.kind]:
+            return high
+        if low.kind == high.kind:
+            return FLOAT32 if low.bits == high.bits else high
+        signed, unsigned = (low, high) if low.kind == "i" else (high, low)
+        return BY_NAME.get(f"int{max(signed.bits, 2 * unsigned.bits)}", FLOAT32)
+
+    def promote_weak(self, strong: DType, weak: DType) -> DType:
+        """A Python number counts only if it is of a higher category."""
+        return strong if CATEGORY[weak.kind] <= CATEGORY[strong.kind] else weak

@@ -1,0 +1,1 @@
+"""MLX. A name that is not here is unknown."""
