@@ -398,6 +398,8 @@ class Dict(Store["Value | Rest"]):
     attributes_of: Instance | None = None
     # Whether a deletion was taken back, which does not put the entry in its old place.
     has_lost_order = False
+    # Whether it was made as an `OrderedDict`, which code that sorts a plain dict leaves alone.
+    is_ordered = False
 
     @staticmethod
     def of(entries: Mapping[str, Value], rest: Value = MISSING) -> Dict:

@@ -2,11 +2,20 @@
 
 from __future__ import annotations
 
-from shapecheck._engine.source import idioms
+import ast
+
+from shapecheck._engine.source import idioms, syntax
 from shapecheck._engine.state.machine import Machine
+from shapecheck._engine.state.path import Modes
 from shapecheck._engine.state.registry import LEAVES_ARGUMENTS, Library, Operator, register
+from shapecheck._engine.state.values import External, Function, Value
 from shapecheck._rules.libraries import JAX
 from shapecheck._rules.op import Op
+
+_UNTRACED: dict[str, Modes] = {
+    "jax.ensure_compile_time_eval": {"traced": False},
+    "jax.disable_jit": {"traced": False, "eager": True},
+}
 
 
 class Jax(Library):
@@ -16,6 +25,18 @@ class Jax(Library):
         from shapecheck._engine.libraries.jax import operators
 
         return operators.run(m, operator)
+
+    def modes_under(self, m: Machine, manager: Value) -> Modes:
+        return _UNTRACED.get(manager.name, {}) if type(manager) is External else {}
+
+    def modes_of_callers(self, function: Function, receiver: Value) -> Modes:
+        """A function under `@jit` or `@partial(jit, ...)` is only ever traced."""
+        for mark in getattr(function.node, "decorator_list", []):
+            if isinstance(mark, ast.Call) and syntax.last_name(mark) == "partial" and mark.args:
+                mark = mark.args[0]
+            if syntax.last_name(mark) in ("jit", "filter_jit", "pjit"):
+                return {"traced": True}
+        return {}
 
 
 register(Jax())

@@ -10,7 +10,7 @@ from shapecheck._engine.state import copying
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import STAND_INS, native
-from shapecheck._engine.state.values import REST, Arguments, External, Unknown, Value
+from shapecheck._engine.state.values import REST, Arguments, Dict, External, Unknown, Value
 
 
 def _build(name: str, m: Machine, arguments: Arguments) -> Value:
@@ -37,7 +37,14 @@ def _copy(m: Machine, value: Value) -> Value:
     return copying.shallow_copy(value)
 
 
-native("collections.OrderedDict", raw=True)(containers.new_dict)
+@native("collections.OrderedDict", raw=True)
+def _ordered_dict(m: Machine, arguments: Arguments) -> Value:
+    made = containers.new_dict(m, arguments)
+    if isinstance(made, Dict):
+        made.is_ordered = True
+    return made
+
+
 STAND_INS["collections.OrderedDict"] = "_python", "Dict"
 for _name in ("defaultdict", "deque"):
     STAND_INS[f"collections.{_name}"] = "_python", _name

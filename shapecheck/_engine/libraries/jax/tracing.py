@@ -1,0 +1,88 @@
+"""Tracing: JAX runs a function once on stand-ins for arrays, which have shapes and no values."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from shapecheck._algebra.conditions import equal
+from shapecheck._algebra.shapes import rank_of
+from shapecheck._algebra.tensors import TensorValue
+from shapecheck._engine.libraries.transforms import pytrees
+from shapecheck._engine.libraries.transforms.transform import Transform
+from shapecheck._engine.state.machine import Machine
+from shapecheck._engine.state.registry import native
+from shapecheck._engine.state.values import Arguments, Instance, Unknown, Value
+from shapecheck._rules.axes import aligned
+from shapecheck._rules.libraries import JAX
+
+
+def call(m: Machine, function: Value, arguments: Arguments) -> Value:
+    """Call `function` where no size may depend on values."""
+    outer = m.modes
+    m.modes = {**outer, "traced": not outer.get("eager")}
+    try:
+        return m.call(function, arguments)
+    finally:
+        m.modes = outer
+
+
+def operator(name: str, label: str = "") -> Callable[[Callable[..., Value]], Callable[..., Value]]:
+    """Register a native that takes a `Transform` in place of the machine, and may fail."""
+
+    def add(function: Callable[..., Value]) -> Callable[..., Value]:
+        # Calls are matched against the signature of `function`.
+        @wraps(function)
+        def run(m: Machine, /, *positional: Any, **keywords: Any) -> Value:
+            transform = Transform(m, JAX, label or name.rpartition(".")[2])
+            return transform.run(lambda: function(transform, *positional, **keywords))
+
+        return native(name)(run)
+
+    return add
+
+
+def abstract(transform: Transform, tree: Value) -> Value:
+    """`tree` as a traced function gets it or gives it: new containers, with arrays for numbers."""
+
+    def one(_: str, leaf: Value) -> Value:
+        array = transform.array(leaf)
+        return leaf if array is None else array if array.data is None else transform.like(array)
+
+    return transform.walk(one, tree)
+
+
+def require_alike(transform: Transform, first: Value, second: Value, rule: str) -> Value:
+    """Require one structure, and the same shapes and dtypes. Gives a tree that is like both.
+
+    `rule` is the requirement as a message states it.
+    """
+
+    def one(path: str, left: Value, right: Value) -> Value:
+        node = transform.node(right)
+        if pytrees.is_leaf(left) and node and node.kind is not Instance:
+            raise pytrees.unlike(None, node, path)
+        if type(left) is Unknown and not left.kind:
+            return transform.map_arrays(transform.like, right)
+        mine, theirs = transform.array(left), transform.array(right)
+        if mine is None:
+            return left if pytrees.is_leaf(left) else transform.unknown(left)
+        if theirs is not None:
+            _require_same_type(transform, mine, theirs, f"{rule}, got {{0}} and {{1}}", path)
+        return transform.like(theirs if theirs and mine.has_run else mine)
+
+    return transform.walk(one, first, second)
+
+
+def _require_same_type(
+    transform: Transform, left: TensorValue, right: TensorValue, template: str, path: str
+) -> None:
+    with transform.requiring(left, right) as op:
+        text = op.text(template, left, right) + (path and f" at {path}")
+        op.require(equal(rank_of(left.dims), rank_of(right.dims)), "{0}", text)
+        for sizes in aligned(op.facts.resolve_dims(left.dims), op.facts.resolve_dims(right.dims)):
+            op.require_equal(*sizes, "{2}", text)
+        mine, theirs = (op.facts.resolve_dtype(array.dtype).members for array in (left, right))
+        if mine.isdisjoint(theirs):
+            op.fail("{0}", text, code="shape-dtype")
