@@ -41,6 +41,10 @@ class ArrayLibrary:
     has_scalars: bool = False
     # Whether `items += x` adds to each item of a list and gives an array, instead of extending it.
     adds_to_lists: bool = False
+    # Whether `x += y` gives `x` the shape and dtype of the result, whatever they were.
+    resizes_in_place: bool = False
+    # Keywords that all its operators take, and that have no bearing on a result.
+    inert_keywords: tuple[str, ...] = ()
     # Whether `out=` gives its array the shape of the result.
     resizes_out: bool = False
     # Whether a method that changes a shape in place hands back its array.

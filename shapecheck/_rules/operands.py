@@ -21,6 +21,7 @@ from shapecheck._algebra.dtypes import (
     NUMBER,
     OTHER,
     UINT8,
+    UINT32,
     UINT64,
     AnyDType,
     DType,
@@ -118,6 +119,9 @@ def result_dtype(op: Op, gives: str, dtype: AnyDType) -> AnyDType:
             return to_inexact(op, dtype)
         case "spread":
             return map_dtype(result_dtype(op, "quotient", dtype), real_part)
+        case "total" if op.library.default_int is INT32:
+            narrow = {"b": INT32, "i": INT32, "u": UINT32}
+            return map_dtype(dtype, lambda d: narrow.get(d.kind, d) if d.bits < 32 else d)
         case "total":
             unsigned = UINT64 if op.follows_numpy else INT64
             widened = {"b": INT64, "i": INT64, "u": unsigned}

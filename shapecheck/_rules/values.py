@@ -33,6 +33,8 @@ class Opaque:
 OPAQUE = Opaque()
 # A result that may be an array with operators of its own.
 OVERRIDDEN = Opaque()
+# Among the attributes that a layer's rule gives, one that the layer is not to have.
+ABSENT = Opaque()
 
 
 class Scalar(Opaque):

@@ -25,6 +25,7 @@ from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.stretches import new_record
 from shapecheck._engine.state.values import (
     CONSTANT_TYPES,
+    MISSING,
     Choice,
     Class,
     Dict,
@@ -46,6 +47,7 @@ from shapecheck._engine.state.values import (
 )
 from shapecheck._rules.elements import may_hold_objects
 from shapecheck._rules.values import (
+    ABSENT,
     OPAQUE,
     OVERRIDDEN,
     Opaque,
@@ -234,6 +236,8 @@ class Importer:
             stretches = tuple([self._stretch(part) for part in result.parts])
             is_tuple = isinstance(spec, SequenceSpec) and spec.kind is tuple
             return LibraryTuple(stretches) if is_tuple else List(stretches)
+        if result is ABSENT:
+            return MISSING
         if isinstance(result, Opaque):
             kind = result.kind if isinstance(result, Scalar) else None
             if kind is bool:

@@ -63,12 +63,14 @@ from shapecheck._engine.state.values import (
     is_open,
     is_size,
 )
-from shapecheck._rules.libraries import DEFAULT_LIBRARY
+from shapecheck._rules.libraries import ARRAY_LIBRARIES, DEFAULT_LIBRARY, library_of_module
 from shapecheck._rules.op import Op, ShapeError, counts_features
 from shapecheck._rules.values import OPAQUE, OVERRIDDEN, Written
 
 _KEYWORD_SYNONYMS = {"axis": "dim", "keepdims": "keepdim"}
-_SPECIAL_KEYWORDS = frozenset(("out", *_KEYWORD_SYNONYMS))
+_SPECIAL_KEYWORDS = frozenset(("out", *_KEYWORD_SYNONYMS)).union(
+    *[library.inert_keywords for library in ARRAY_LIBRARIES.values()]
+)
 _PARAMETER_SYNONYMS = {"dim": "axis", "keepdim": "keepdims"}
 _UNDECIDED: Any = object()
 
@@ -152,13 +154,14 @@ def _reject_input(m: Machine, function: Function, layer: Value = None, *inputs: 
 
 
 def _with_own_keywords(function: Function, arguments: Arguments) -> Arguments:
-    """Drop `out=`, and accept the other usual spelling of an axis."""
+    """Drop `out=` and any inert keyword, and accept the other usual spelling of an axis."""
     if _SPECIAL_KEYWORDS.isdisjoint(arguments.keywords):
         return arguments
     own = {p.arg for f in function.overloads or (function,) for p in syntax.parameters_of(f.node)}
-    keywords = {}
+    library = library_of_module(function.source.name)
+    dropped, keywords = ("out", *(library.inert_keywords if library else ())), {}
     for name, value in arguments.keywords.items():
-        if name in own or name != "out":
+        if name in own or name not in dropped:
             keywords[
                 name
                 if name in own or _KEYWORD_SYNONYMS.get(name) not in own

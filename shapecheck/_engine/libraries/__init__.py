@@ -41,6 +41,8 @@ for _module, _names in {
     "jax.transforms": ("_jax_transforms",),
     "jax.trees": ("_jax_trees",),
     "lightning.hooks": ("_lightning",),
+    "mlx.modules": ("_mlx_modules",),
+    "mlx.transforms": ("_mlx_transforms",),
     "settings.command_line": ("command_line",),
     "settings.files": ("json", "tomllib", "settings_files"),
     "settings.hydra": ("hydra_configs",),

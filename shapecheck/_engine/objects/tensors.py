@@ -122,6 +122,10 @@ def write_into(m: Machine, target: TensorValue, result: Value, name: str) -> Val
         return result
     if not isinstance(result, TensorValue) or result.library != target.library:
         return target
+    if target.library.resizes_in_place:
+        if result.dims != now.dims or result.dtype is not now.dtype:
+            become(m, target, result)
+        return target
     op, label = m.op(target.library), labels.label_of(name, None)
     try:
         require_expands(

@@ -13,7 +13,8 @@ class Mlx(ArrayLibrary):
     class_suffixes, runtime_classes = (".array",), ("array",)
     default_float, default_int, index_dtype = FLOAT32, INT32, UINT32
     follows_numpy = True
-    is_mutable = False
+    resizes_in_place = True
+    inert_keywords = ("stream",)
     fixed_size_advice = (
         "the result is reduced, so mx.where(mask, values, neutral) can keep a fixed shape",
         "mx.where(mask, values, neutral) keeps a fixed shape",

@@ -1,0 +1,1 @@
+"""The operators of MLX that differ from NumPy's, or that NumPy lacks."""

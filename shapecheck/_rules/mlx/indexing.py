@@ -1,0 +1,144 @@
+"""Subscripts and gathers. MLX has no operator whose result has a size that depends on values."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from shapecheck._algebra.conditions import at_least
+from shapecheck._algebra.dtypes import BOOL, INT32, INTEGER, UINT32
+from shapecheck._algebra.shapes import rank_of
+from shapecheck._algebra.sizes import Expr, Undecided, unknown_size
+from shapecheck._algebra.tensors import TensorValue
+from shapecheck._rules import gathering, subscripts
+from shapecheck._rules.axes import replaced, require_expands
+from shapecheck._rules.creation import new_size
+from shapecheck._rules.elements import require_dtype
+from shapecheck._rules.literals import as_array
+from shapecheck._rules.op import Op, ShapeError
+from shapecheck._rules.positions import around
+from shapecheck._rules.values import OPAQUE, Opaque
+
+# The newest release that is known to refuse masks and the like. A later one may not.
+_LAST_TO_REFUSE = (0, 32)
+
+
+def get(op: Op, input: TensorValue, index: Any) -> Any:
+    count = len(input.data) if isinstance(input.data, tuple) else 0
+    if type(index) is slice or (type(index) is int and -count <= index < count):
+        # These keep any contents that are known.
+        return subscripts.get(op, input, index)
+    return subscripts.get(op, input, _items(op, input, index))
+
+
+def store(op: Op, input: TensorValue, index: Any, value: Any) -> None:
+    mask = _as_mask(op, index)
+    if mask is None:
+        subscripts.store(op, input, _items(op, input, index, is_write=True), value)
+        return
+    # A mask takes values in order from a list that may be longer.
+    selected = subscripts.get(op, input, mask)
+    op.data_dependent = False
+    if isinstance(value, TensorValue) and not (value.has_run or selected.has_run):
+        dims = value.dims[value.ndim == selected.ndim :]
+        require_expands(op, dims, selected.dims[1:], "values of shape")
+
+
+def updated(op: Op, array: Any, index: Any, value: Any) -> TensorValue:
+    """`array.at[index].add(value)` and its kin."""
+    target = as_array(op, array)
+    subscripts.store(op, target, _items(op, target, index, is_write=True), value)
+    return target.like()
+
+
+def take(op: Op, input: Any, indices: Any, dim: Any) -> TensorValue:
+    array, index = as_array(op, input), as_array(op, indices)
+    require_dtype(op, index, INTEGER, "integer", "indices")
+    before, _, after = around(op, array.like((array.numel,)) if dim is None else array, dim or 0)
+    return array.like((*before, *index.dims, *after))
+
+
+def take_along(op: Op, input: Any, indices: Any, dim: Any) -> TensorValue:
+    # Indices of any dtype are let through.
+    index = as_array(op, indices)
+    if not index.dtype.members & INTEGER:
+        index = index.like(dtype=INT32)
+    return gathering.take_along(op, as_array(op, input), index, dim)
+
+
+def put_along(op: Op, input: Any, indices: Any, values: Any, dim: Any) -> TensorValue:
+    array, taken = as_array(op, input), take_along(op, input, indices, dim)
+    if dim is None:
+        return array.like()
+    place = dim % taken.ndim
+    return array.like(replaced(taken.shape, place, around(op, array, dim)[1]))
+
+
+def unique(
+    op: Op, input: Any, size: Any, return_index: Any, return_inverse: Any, return_counts: Any
+) -> Any:
+    if size is None:
+        return refused(op, "needs a size, since no shape in MLX can depend on values")
+    array, count = as_array(op, input), new_size(op, size)
+    extras = (
+        (return_index, op.tensor((count,), UINT32)),
+        (return_inverse, array.like(dtype=UINT32)),
+        (return_counts, op.tensor((count,), INT32)),
+    )
+    found = (array.like((count,)), *[extra for is_asked, extra in extras if is_asked])
+    return found if len(found) > 1 else found[0]
+
+
+def refused(op: Op, text: str = "is not in MLX, where no shape can depend on values") -> Opaque:
+    if op.version()[:2] <= _LAST_TO_REFUSE:
+        error = ShapeError("shape-mismatch", text)
+        error.advice = op.library.fixed_size_advice[1]
+        raise error
+    return OPAQUE
+
+
+def _items(op: Op, input: TensorValue, index: Any, is_write: bool = False) -> tuple[Any, ...]:
+    """A subscript as NumPy would have to be given it for the same result."""
+    items = list(index) if isinstance(index, tuple) else [index]
+    for item in items:
+        _check(op, item)
+    is_gather = any(isinstance(item, (TensorValue, list)) for item in items)
+    if is_gather or is_write or not isinstance(index, tuple):
+        # Only a tuple of plain indices is checked against the sizes.
+        items = [_unbounded(op, item) for item in items]
+    places = [place for place, item in enumerate(items) if item is Ellipsis]
+    if is_gather and len(places) == 1:
+        # An ellipsis that stands for no axes does not part two index arrays.
+        used = sum(item is not None for item in items) - 1
+        if op.knows(at_least(used, rank_of(input.dims))):
+            del items[places[0]]
+    return tuple(items)
+
+
+def _check(op: Op, item: Any) -> None:
+    if (mask := _as_mask(op, item)) is not None:
+        refused(op, op.text("cannot select by the mask {0}, since MLX has no bool indices", mask))
+        raise Undecided
+    if isinstance(item, TensorValue) and item.library != op.library:
+        is_refused = op.version()[:2] <= _LAST_TO_REFUSE
+        if is_refused and op.knows(at_least(rank_of(item.dims), 1)):
+            template = "expects MLX indices, got {0} of {1}; mx.array converts it"
+            op.fail(template, item, item.library.name, code="shape-dtype")
+
+
+def _as_mask(op: Op, item: Any) -> TensorValue | None:
+    if not isinstance(item, (TensorValue, list)):
+        return None
+    array = as_array(op, item)
+    return array if array.dtype is BOOL else None
+
+
+def _unbounded(op: Op, item: Any) -> Any:
+    if isinstance(item, (int, Expr)):
+        return unknown_size()
+    if not isinstance(item, (TensorValue, list)):
+        return item
+    array = as_array(op, item)
+    if array.dtype.members & INTEGER and BOOL in array.dtype.members:
+        # It is no mask, or the call would not work.
+        return array.like(dtype=INT32)
+    return array.like().laid_out_as(array) if array.data is not None else array

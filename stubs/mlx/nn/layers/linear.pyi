@@ -1,0 +1,28 @@
+"""Linear maps of the last axis."""
+
+from typing import Any
+
+from _markers import rule
+from mlx.nn.layers.base import Module
+
+from shapecheck import Array
+
+class Identity(Module):
+    def __init__(self, *args: object, **kwargs: object) -> None: ...
+    def __call__(self, x: Any) -> Any:
+        return x
+
+class Linear(Module):
+    @rule("mlx.layers.new_linear")
+    def __init__(self, input_dims: int, output_dims: int, bias: object = True) -> None: ...
+    @rule("mlx.layers.linear")
+    def __call__(self, x: object) -> Array: ...
+    def to_quantized(self, *args: object, **options: object) -> Any: ...
+
+class Bilinear(Module):
+    @rule("mlx.layers.new_bilinear")
+    def __init__(
+        self, input1_dims: int, input2_dims: int, output_dims: int, bias: object = True
+    ) -> None: ...
+    @rule("mlx.layers.bilinear")
+    def __call__(self, x1: object, x2: object) -> Array: ...

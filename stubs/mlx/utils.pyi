@@ -1,0 +1,8 @@
+"""Trees of arrays. The other functions give unknown results, and change nothing."""
+
+from typing import Any
+
+from _markers import native
+
+@native("_mlx_transforms.tree_map")
+def tree_map(fn: object, tree: object, *rest: object, is_leaf: object = None) -> Any: ...
