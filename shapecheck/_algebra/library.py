@@ -33,6 +33,10 @@ class ArrayLibrary:
     index_dtype: DType = INT64
     # Whether its operators are modelled on NumPy's, and not on torch's.
     follows_numpy: bool = False
+    # Whether an array made from Python numbers yields in promotion as they do.
+    has_weak_arrays: bool = False
+    # The libraries whose arrays it takes for its own, even on the left of an operator.
+    adopts: tuple[str, ...] = ()
     # Whether its `Library.run_operator` is needed outside any mode too.
     wraps_operators: bool = False
     # Whether `x += y` changes `x` under all its names.

@@ -32,6 +32,7 @@ class TensorValue:
         "dtype",
         "has_run",
         "is_data",
+        "is_weak",
         "layout",
         "library",
         "overwritten",
@@ -63,6 +64,8 @@ class TensorValue:
         self.layout = UNKNOWN_LAYOUT
         # Whether each axis means something, as those of constants, noise or a padding may not.
         self.is_data = True
+        # Whether it yields in promotion as a Python number does. None if that is not known.
+        self.is_weak: bool | None = False
         # Set for the state of a layer.
         self.role: Role | None = None
         # What made this tensor, so that messages can trace a size. The interpreter fills it in.
@@ -88,7 +91,7 @@ class TensorValue:
     ) -> TensorValue:
         """A new tensor that differs in what is given, and of which no more is known."""
         twin = TensorValue(self.dims if dims is None else dims, dtype or self.dtype, self.library)
-        twin.is_data = False
+        twin.is_data, twin.is_weak = False, not dtype and self.is_weak
         return twin
 
     def laid_out_as(self, model: TensorValue) -> TensorValue:

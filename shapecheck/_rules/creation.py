@@ -91,6 +91,7 @@ def full(op: Op, shape: Any, fill_value: Any, dtype: Any = None) -> TensorValue:
     fill = as_array(op, fill_value)
     default = fill.dtype if op.follows_numpy else number_dtype(op, fill_value)
     result = op.tensor(with_subarray(op, new_shape(op, shape), dtype), as_dtype(dtype, default))
+    result.is_weak = dtype is None and fill.is_weak
     _require_fills(op, fill, result)
     return results.fresh(op, result)
 
@@ -109,7 +110,7 @@ def like(
     if random:
         require_dtype(op, result, INEXACT, "a floating or complex", "result")
     _require_fills(op, as_array(op, fill_value), result)
-    op.gives_data = False
+    op.gives_data, result.is_weak = False, dtype is None and model.is_weak
     return results.gathered(result, model)
 
 
@@ -158,6 +159,7 @@ def convert(
         return op.tensor((Run(),), as_dtype(dtype, OTHER))
     source = as_array(op, data)
     result = source.like(dtype=as_dtype(dtype, (model or source).dtype))
+    result.is_weak = dtype is None and source.is_weak
     if result.dtype is source.dtype or _keeps_integers(source, result.dtype):
         result.data = source.data
     if isinstance(data, TensorValue):
@@ -171,7 +173,7 @@ def convert(
 def unless_suitable(op: Op, data: Any, dtype: Any, order: Any) -> TensorValue:
     """`numpy.asarray`, which hands back an array that needs no conversion."""
     if isinstance(data, TensorValue) and data.library == op.library and not may_be_scalar(data):
-        is_kept = dtype is None or dtype is data.dtype
+        is_kept = dtype is None or (dtype is data.dtype and data.is_weak is False)
         if is_kept and order is None:
             return data
     return convert(op, data, dtype)

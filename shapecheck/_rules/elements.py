@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
+from functools import partial, reduce
 from typing import Any
 
 from shapecheck._algebra import conditions
@@ -130,6 +132,8 @@ def promote(op: Op, *operands: Any) -> AnyDType:
     """The common dtype of tensors, dtypes and Python numbers. None is skipped."""
     if values_count(op, operands):
         return promote_by_value(op, operands)
+    if op.library.has_weak_arrays:
+        return _promote_weak_arrays(op, operands)
     pair, weak = op.library.promote, op.library.promote_weak
     # Tensors with axes outrank torch's 0-d tensors, which outrank Python numbers.
     tiers: dict[int, AnyDType] = {}
@@ -148,6 +152,60 @@ def promote(op: Op, *operands: Any) -> AnyDType:
         result = dtype if result is None else promote_with(weak, dtype, result)
     result = result or unknown_dtype()
     return _if_ranks_are_unknown(op, result, operands) if unsure else result
+
+
+def is_weak(op: Op, *operands: Any) -> bool | None:
+    """Whether the common dtype is that of a weak operand, and so is weak itself."""
+    common = promote(op, *operands).members
+    verdicts = set()
+    for strong, weak in _by_weakness(op, operands):
+        ours, theirs = (
+            {CATEGORY.get(member.kind, -1) for member in _common(op, dtypes).members}
+            if dtypes
+            else {0}
+            for dtypes in (strong, weak)
+        )
+        # A complex number takes its precision from a floating array.
+        verdicts |= {a < b and a != CATEGORY["f"] for a in ours for b in theirs}
+    return common != BOOL.members and (verdicts.pop() if len(verdicts) == 1 else None)
+
+
+def _promote_weak_arrays(op: Op, operands: tuple[Any, ...]) -> AnyDType:
+    results = []
+    for strong, weak in _by_weakness(op, operands):
+        result = _common(op, strong or weak)
+        if strong and weak:
+            result = promote_with(op.library.promote_weak, result, _common(op, weak))
+        results.append(result)
+    if all(result is results[0] for result in results):
+        return results[0]
+    return one_of(member for result in results for member in result.members)
+
+
+def _by_weakness(
+    op: Op, operands: tuple[Any, ...]
+) -> Iterator[tuple[list[AnyDType], list[AnyDType]]]:
+    """The dtypes of the strong operands and of the weak ones, in each way that they may fall."""
+    strong: list[AnyDType] = []
+    weak: list[AnyDType] = []
+    either: list[AnyDType] = []
+    for operand in operands:
+        if operand is not None:
+            verdict = (
+                operand.is_weak if type(operand) is TensorValue else bool(number_kind(operand))
+            )
+            (either if verdict is None else weak if verdict else strong).append(
+                dtype_of(op, operand)
+            )
+    yield strong + either, weak
+    if either:
+        yield strong, weak + either
+    for dtype in either if len(either) > 1 else ():
+        yield [*strong, dtype], weak + either
+
+
+def _common(op: Op, dtypes: list[AnyDType]) -> AnyDType:
+    return reduce(partial(promote_with, op.library.promote), dtypes or [unknown_dtype()])
 
 
 def may_be_scalar(value: Any) -> bool:

@@ -29,6 +29,7 @@ from shapecheck._rules.axes import broadcast, require_expands, trailing
 from shapecheck._rules.elements import (
     as_dtype,
     dtype_of,
+    is_weak,
     may_be_scalar,
     number_kind,
     promote,
@@ -38,7 +39,7 @@ from shapecheck._rules.elements import (
     values_count,
 )
 from shapecheck._rules.layouts import results
-from shapecheck._rules.libraries import TORCH
+from shapecheck._rules.libraries import NUMPY, TORCH
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
 from shapecheck._rules.operands import operand, require_accepted, require_each, result_dtype
@@ -67,10 +68,12 @@ def apply(
         gives = "inexact" if is_exact and op.is_numpy_before(2, 1) else "same"
     if gives == "inexact" and values_count(op, operands):
         common = promote_by_value(op, operands, inexact=True)
-    elif op.follows_numpy and gives == "inexact" and not any(map(number_kind, operands)):
+    elif op.library is NUMPY and gives == "inexact" and not any(map(number_kind, operands)):
         # NumPy takes the first loop that holds each operand, so int8 with uint8 gives float16.
         common = promote(op, *[to_inexact(op, dtype_of(op, value)) for value in operands])
     result = op.tensor(dims, result_dtype(op, gives, common))
+    if op.library.has_weak_arrays:
+        result.is_weak = result.dtype is not BOOL and is_weak(op, *operands)
     if where is not None:
         return result
     results.elementwise(op, result, operands)
@@ -277,6 +280,7 @@ def choose(op: Op, condition: Any, input: Any, other: Any) -> TensorValue:
     if not op.follows_numpy:
         require_each(op, "condition", mask)
     result = op.tensor(_common_dims(op, mask, first, second), promote(op, first, second))
+    result.is_weak = op.library.has_weak_arrays and is_weak(op, first, second)
     return results.elementwise(op, result, (mask, first, second))
 
 

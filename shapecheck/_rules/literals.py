@@ -29,7 +29,9 @@ def as_array(op: Op, value: Any) -> TensorValue:
         return op.tensor(value.dims, value.dtype).holding(value.data)
     if number_kind(value):
         data = value if isinstance(value, (int, float, Expr)) else None
-        return op.tensor((), own_dtype(op, value)).holding(data)
+        array = op.tensor((), own_dtype(op, value)).holding(data)
+        array.is_weak = op.library.has_weak_arrays and number_kind(value) is not bool
+        return array
     if isinstance(value, (tuple, list, Series)):
         return _from_sequence(op, value)
     if isinstance(value, str) or value is None:
@@ -37,6 +39,11 @@ def as_array(op: Op, value: Any) -> TensorValue:
     if isinstance(value, dict):
         return op.tensor((), object_dtype())
     return unknown_tensor(op.library)
+
+
+def is_own(op: Op, array: TensorValue) -> bool:
+    """Whether the library called takes `array` for one of its own."""
+    return array.library is op.library or array.library.name in op.library.adopts
 
 
 def _from_sequence(op: Op, sequence: Any) -> TensorValue:

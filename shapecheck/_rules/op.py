@@ -56,6 +56,8 @@ class ShapeError(Exception):
         self.code, self.text, self.sizes = code, text, sizes
         # Whether the sizes may be a layer's counts of features or channels.
         self.may_be_counts = True
+        # What to do instead, for a note.
+        self.advice = ""
 
 
 class Op:
@@ -86,6 +88,8 @@ class Op:
         self.reads_values = False
         # Set when a position that is not known may lie past the end of its axis.
         self.may_overrun = False
+        # Set where the call says what becomes of a position past the end of its axis.
+        self.takes_any_position = False
         # The named sizes for which a 1 would give another shape.
         self.not_one: list[Expr] = []
         # Set when the result is the shape of the first argument.

@@ -107,6 +107,8 @@ def index_array(op: Op, value: Any, name: str = "index", wide_only: bool = False
 
 def require_in_range(op: Op, index: Any, size: Size, tensor: TensorValue) -> None:
     """Require that a position, or each one in a tuple, lies on an axis of `size`."""
+    if op.takes_any_position:
+        return
     for position in index if isinstance(index, tuple) else (index,):
         if isinstance(position, int):
             fits = op.admits(at_least(size, position + 1 if position >= 0 else -position))

@@ -39,7 +39,7 @@ from shapecheck._rules.elements import (
     scalar_or_not,
 )
 from shapecheck._rules.layouts import results
-from shapecheck._rules.literals import as_array
+from shapecheck._rules.literals import as_array, is_own
 from shapecheck._rules.op import Op, ShapeError
 from shapecheck._rules.values import OPAQUE, Opaque
 
@@ -73,7 +73,7 @@ def matmul(op: Op, input: Any, other: Any, dtype: Any = None) -> TensorValue:
 
 def array_matmul(op: Op, input: Any, other: Any) -> TensorValue | Opaque:
     """`@` on a NumPy array, whose result a torch tensor on either side takes over."""
-    if any(isinstance(x, TensorValue) and x.library != op.library for x in (input, other)):
+    if any(isinstance(x, TensorValue) and not is_own(op, x) for x in (input, other)):
         return OPAQUE
     return matmul(op, input, other)
 

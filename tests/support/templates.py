@@ -8,15 +8,15 @@ from conformance import agrees, array, tensor
 _DTYPES = ("float32", "float32", "float64", "int64", "int32", "bool")
 
 
-class _Draw:
+class Draw:
     """One call's random choices. Each public method fills the hole of its name."""
 
-    def __init__(self, rng, make):
-        self._rng, self._make = rng, make
+    def __init__(self, rng, make, dtypes=_DTYPES, index="int64"):
+        self._rng, self._make, self._dtypes, self._index = rng, make, dtypes, index
         self._shape = [
             rng.choice((1, 2, 2, 3, 4, 6)) for _ in range(rng.choice((0, 1, 2, 2, 3, 4)))
         ]
-        self._dtype = rng.choice(_DTYPES)
+        self._dtype = rng.choice(dtypes)
         self.operands = {"x": make(*self._shape, dtype=self._dtype)}
 
     def fill(self, template):
@@ -74,7 +74,7 @@ class _Draw:
 
     def other(self):
         """Like `like`, of any dtype."""
-        return self._operand(self._varied(), self._rng.choice(_DTYPES))
+        return self._operand(self._varied(), self._rng.choice(self._dtypes))
 
     def smaller(self):
         """An operand that mostly broadcasts to `x`."""
@@ -84,14 +84,23 @@ class _Draw:
     def vector(self):
         return self._operand([self.n()], self._dtype)
 
+    def square(self):
+        """Mostly a square floating matrix, or a batch of them."""
+        side = self._rng.choice((2, 3))
+        batch = self._rng.choice(([], [], [2]))
+        return self._operand([*batch, side, side + (not self._mostly())], "float32")
+
+    def matrix(self):
+        return self._operand([self._rng.randint(2, 3) for _ in range(2)], self._dtype)
+
     def index(self):
-        return self._operand(self._varied(), "int64" if self._mostly() else "float32")
+        return self._operand(self._varied(), self._index if self._mostly() else "float32")
 
     def positions(self):
-        return self._operand([self._rng.choice((1, 2, 2, 2, 3))], "int64")
+        return self._operand([self._rng.choice((1, 2, 2, 2, 3))], self._index)
 
     def column(self):
-        return self._operand([self.n(), 1], "int64")
+        return self._operand([self.n(), 1], self._index)
 
     def mask(self):
         """Mostly a mask for the leading axes of `x`."""
@@ -116,7 +125,7 @@ def calls(template, library, count):
     """Pairs of code and operands. `x` is a random operand, and `<a|b>` is one of its options."""
     rng = random.Random(template)
     for _ in range(count):
-        draw = _Draw(rng, tensor if library == "torch" else array)
+        draw = Draw(rng, tensor if library == "torch" else array)
         yield draw.fill(template), draw.operands
 
 

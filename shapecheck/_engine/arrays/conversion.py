@@ -150,6 +150,7 @@ class Exporter:
             tensor = now.like(dims, dtype).holding(now.data).laid_out_as(now)
             tensor.count, tensor.role, tensor.source = now.count, now.role, now.source
             tensor.is_data |= is_sample
+            tensor.is_weak = now.is_weak
         if tensor.has_run:
             self.is_overridden |= type(now.source) is Unknown and now.source.overrides
             self.runs.update(dim.root for dim in dims if isinstance(dim, Run))

@@ -74,7 +74,7 @@ class Fitter:
         if type(spec) is PlainSpec and type(value) is spec.kind:
             return value
         if type(spec) is TensorSpec and type(value) is TensorValue:
-            return value if value.library == spec.library else MISSING
+            return value if value.library == spec.library else self._adopted(spec, value)
         options = options_of(spec)
         value = self.m.settle(value) if NONE in options else self.m.present(value)
         if isinstance(value, (Choice, External)) or (
@@ -87,6 +87,14 @@ class Fitter:
             if (fitted := self._fit_known(option, value)) is not MISSING:
                 return fitted
         return MISSING
+
+    def _adopted(self, spec: TensorSpec, value: TensorValue) -> Value:
+        if not (spec.library and value.library.name in spec.library.adopts):
+            return MISSING
+        now = self.m.current(value)
+        twin = now.like().laid_out_as(now).holding(now.data)
+        twin.library, twin.source = spec.library, now.source
+        return twin
 
     def _fit_unknown(self, options: tuple[Spec, ...], value: Unknown) -> Value:
         kinds = [option.kind for option in options if isinstance(option, PlainSpec)]
@@ -107,11 +115,7 @@ class Fitter:
 
     def _fit_known(self, spec: Spec, value: Value) -> Value:
         if isinstance(spec, TensorSpec):
-            return (
-                value
-                if isinstance(value, TensorValue) and value.library == spec.library
-                else MISSING
-            )
+            return self._fit(spec, value) if isinstance(value, TensorValue) else MISSING
         if isinstance(spec, PlainSpec):
             return self._fit_plain(spec.kind, value)
         if isinstance(spec, MappingSpec):

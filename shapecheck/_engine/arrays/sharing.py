@@ -16,7 +16,7 @@ _COPYING = frozenset(("clone", "copy", "tensor", "array", "astype"))
 
 
 def note(
-    family: str | None, name: str, base: TensorValue, result: Value, given: Mapping[str, Value]
+    family: str, name: str, base: TensorValue, result: Value, given: Mapping[str, Value]
 ) -> None:
     """Writing to `base` or to the `result` of the operator `name` may change the other."""
     copies = name in _COPYING and given.get("copy", True) is True

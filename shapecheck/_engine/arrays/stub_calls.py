@@ -234,9 +234,17 @@ class _Call:
         self.receiver = first
         self.label = labels.label_of(name, first if skipped else None)
         self.library = self.signature.library or _library_of(values.get(self.first))
+        other = values.get("other") if function.owner else None
+        if type(other) is TensorValue and self.library.name in other.library.adopts:
+            self.library = other.library
+        self.default_float: AnyDType | None = None
         # Each attempt at the call sets these afresh.
         self.exporter: conversion.Exporter
         self.matcher: Matcher | None
+
+    @property
+    def family(self) -> str:
+        return rule.module if (rule := self.signature.rule) else ""
 
     def run(self) -> Value:
         m, name = self.m, self.function.name
@@ -327,7 +335,7 @@ class _Call:
             )
             if isinstance(result, TensorValue):
                 result.source, result.is_data = importer.origin, importer.is_data
-                if not self.signature.library and not declared.shaped:
+                if self.library is not self.signature.library and not declared.shaped:
                     result.library = self.library
             return result
         result = importer.take(raw, declared)
@@ -360,9 +368,7 @@ class _Call:
         if self._writes():
             forgetting.forget_values(subject)
         elif subject.data is not None or subject.views:
-            rule = self.signature.rule
-            family = rule.module if rule else None
-            sharing.note(family, self.function.name, subject, result, self.values)
+            sharing.note(self.family, self.function.name, subject, result, self.values)
         return result
 
     def _writes(self) -> bool:
@@ -419,6 +425,7 @@ class _Call:
         op = self.m.op(self.library)
         self.exporter = conversion.Exporter(self.m, facts, recast)
         op.facts, op.shown, self.matcher = facts, self.exporter.tensors, None
+        op.default_float = self.default_float or op.default_float
         op.written, op.version = self._written, self._version
         if not self.signature.shaped:
             return op

@@ -37,6 +37,7 @@ for _module, _names in {
     "gym": ("gym_versions",),
     "images.plots": ("matplotlib",),
     "images.transforms": ("torchvision",),
+    "jax.precision": ("_jax_precision",),
     "lightning.hooks": ("_lightning",),
     "settings.command_line": ("command_line",),
     "settings.files": ("json", "tomllib", "settings_files"),

@@ -355,12 +355,15 @@ class Joiner:
         dtype = self._join_dtypes(left.dtype, right.dtype)
         same = dims == left.dims and dtype is left.dtype
         layout, is_data = left.layout.join(right.layout), left.is_data and right.is_data
-        covers = same and layout == left.layout and is_data == left.is_data
+        is_weak = left.is_weak if left.is_weak is right.is_weak else None
+        covers = (
+            same and is_weak is left.is_weak and layout == left.layout and is_data == left.is_data
+        )
         if covers and self.loop_start < inf and left.data is None and left.count is None:
             return mine
         joined = left.like(dims, dtype)
         joined.layout, joined.is_data = joined.layout if joined.has_run else layout, is_data
-        joined.source = left.source
+        joined.source, joined.is_weak = left.source, is_weak
         if not same:
             joined.source = self.m.unknown(Cause.JOIN, "its shape differs from one path to another")
             joined.source.operands = left, right

@@ -79,7 +79,7 @@ def of(m: Machine, root: Value, start: State | None = None) -> Likeness | None:
             seen[id(value)], now = len(seen), m.current(value)
             if now.count is not None or now.within is not None or value.overwritten > since:
                 return None
-            form += now.library, now.role, now.layout, now.is_data
+            form += now.library, now.role, now.layout, now.is_data, now.is_weak
             if (
                 type(now.dtype) is DType
                 and now.data is None

@@ -45,6 +45,15 @@ class Operator(Protocol):
     """One call of a stub, about to be worked out."""
 
     function: Function
+    # The arguments by parameter, and the name of the first that is not `self`.
+    values: dict[str, Value]
+    first: str
+    # If set, it stands in for the default float of the library.
+    default_float: AnyDType | None
+
+    @property
+    def family(self) -> str:
+        """The module of its rule in the package of rules, if it has one."""
 
     def solve(self, recast: Callable[[AnyDType], AnyDType] | None = None) -> tuple[Op, object]:
         """Raises `ShapeError`. `recast` changes the dtype of each operand first."""

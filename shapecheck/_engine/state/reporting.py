@@ -124,6 +124,7 @@ def report_error(
         notes = notes or origins.explain_shapes(m, tensors)
         notes += _in_terms_of_one(m, error.sizes)
         notes += [_advice_on(m, conflict)] if conflict else []
+    notes += [error.advice] if error.advice else []
     report(m, error.code, f"{label} {error.text}", notes, raises)
     return m.unknown(Cause.ERROR, "of an earlier error")
 
@@ -150,7 +151,7 @@ def accept(m: Machine, op: Op, label: str) -> None:
         return
     if op.data_dependent and all(frame.source.is_stub for frame in m.frames[1:]):
         message = f"{label} has a size that depends on values, which forces a device sync"
-        remark(m, "shape-data-dependent", message, [_fixed_size_advice(m, op.library)])
+        remark(m, "shape-data-dependent", message, [fixed_size_advice(m, op.library)])
     for condition in op.assumed:
         kinds = {symbol.kind for symbol in symbols_in(condition)}
         if kinds and not kinds & FREE:
@@ -211,7 +212,7 @@ def _spelled(m: Machine, symbol: Symbol) -> str:
     return symbol.name
 
 
-def _fixed_size_advice(m: Machine, library: ArrayLibrary) -> str:
+def fixed_size_advice(m: Machine, library: ArrayLibrary) -> str:
     frame = m.frames[0]
     around = frame.function.node if frame.function else frame.source.tree
     before_reduction, elsewhere = library.fixed_size_advice

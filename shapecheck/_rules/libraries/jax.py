@@ -26,7 +26,8 @@ class Jax(ArrayLibrary):
     module, functions = "jax", "jax.numpy"
     class_suffixes, runtime_classes = (".Array",), ("Array",)
     default_float = FLOAT32
-    follows_numpy = wraps_operators = True
+    adopts = ("numpy",)
+    follows_numpy = has_weak_arrays = wraps_operators = True
     is_mutable = False
     # "traced" is True under `jit` and its like, where no size may depend on values.
     modes = MappingProxyType({"traced": False})

@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+import ast
+
+from shapecheck._algebra.dtypes import DType
 from shapecheck._engine.source import idioms
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import LEAVES_ARGUMENTS, Library, Operator, register
+from shapecheck._engine.state.values import MISSING, Arguments, Module, Value
 from shapecheck._rules.libraries import JAX
 from shapecheck._rules.op import Op
 
@@ -16,6 +20,18 @@ class Jax(Library):
         from shapecheck._engine.libraries.jax import operators
 
         return operators.run(m, operator)
+
+    def call(self, m: Machine, callee: Value, arguments: Arguments) -> Value:
+        """`jnp.float32(x)` makes a JAX array, though the dtype is the same as NumPy's."""
+        if not isinstance(callee, DType) or len(arguments.positional) != 1:
+            return MISSING
+        match m.frame.node:
+            case ast.Call(func=ast.Attribute(value=ast.Name(id=name))):
+                module = m.look_up(name, m.frame.scope)
+                if type(module) is Module and module.name == JAX.functions:
+                    convert = m.stub_member(JAX.functions, "asarray")
+                    return m.call(convert, Arguments((*arguments.positional, callee)))
+        return MISSING
 
 
 register(Jax())

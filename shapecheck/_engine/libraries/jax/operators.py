@@ -2,30 +2,90 @@
 
 from __future__ import annotations
 
-from shapecheck._algebra import dtypes
-from shapecheck._algebra.dtypes import AnyDType, map_dtype
+from shapecheck._algebra.dtypes import BOOL, DType, DTypeVar
 from shapecheck._algebra.tensors import TensorValue
+from shapecheck._engine.libraries.jax import precision
+from shapecheck._engine.state import reporting
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import Operator
-from shapecheck._rules.op import Op
+from shapecheck._engine.state.stretches import is_exact
+from shapecheck._engine.state.values import List, ListKind
+from shapecheck._rules.libraries import JAX
+from shapecheck._rules.op import Op, ShapeError
+from shapecheck._rules.values import Series
 
-_NARROWER = {
-    dtypes.INT64: dtypes.INT32,
-    dtypes.UINT64: dtypes.UINT32,
-    dtypes.FLOAT64: dtypes.FLOAT32,
-    dtypes.COMPLEX128: dtypes.COMPLEX64,
-}
+# The families of rules that say whether their results are weak, or hand that on with the dtype.
+_TRACK_WEAKNESS = frozenset(("elementwise", "creation", "reshaping", "reordering", "attributes"))
+# Those whose operands NumPy converts from lists, and JAX does not.
+_NEED_ARRAYS = frozenset(
+    ("elementwise", "reductions", "scans", "products", "jax.products", "reshaping", "reordering")
+)
+_TAKE_LISTS = frozenset(("multi_dot", "select", "result_type", "promote_types", "__eq__"))
+_OPERANDS = ("other", "x2", "b")
 
 
 def run(m: Machine, operator: Operator) -> tuple[Op, object]:
-    op, result = operator.solve()
-    for part in result if isinstance(result, (tuple, list)) else (result,):
-        if isinstance(part, TensorValue) and part.library is op.library and part not in op.shown:
-            part.dtype = _narrowed(part.dtype)
+    is_wide = precision.is_wide(m, operator)
+    if is_wide is not False:
+        operator.default_float = precision.default_float(is_wide)
+    op, result = operator.solve(precision.narrowed_operand if is_wide is False else None)
+    _require_arrays(operator)
+    if op.data_dependent and m.mode(JAX, "traced") and _has_traced_operand(m, op, operator):
+        text = "has a size that depends on values, which is not possible under jit"
+        error = ShapeError("shape-mismatch", text)
+        error.advice = reporting.fixed_size_advice(m, JAX)
+        raise error
+    for array in _new_arrays(op, result):
+        if not any(
+            array.dtype is given.dtype for given in op.shown.values() if given.library is JAX
+        ):
+            array.dtype = precision.settled(array.dtype, is_wide)
+        array.is_weak = _is_weak(op, operator, array)
+    if isinstance(result, (DType, DTypeVar)) and operator.function.name == "result_type":
+        return op, precision.settled(result, is_wide)
     return op, result
 
 
-def _narrowed(dtype: AnyDType) -> AnyDType:
-    if len(dtype.members) > 1:
-        return dtype
-    return map_dtype(dtype, lambda member: _NARROWER.get(member, member))
+def _require_arrays(operator: Operator) -> None:
+    if operator.family not in _NEED_ARRAYS or operator.function.name in _TAKE_LISTS:
+        return
+    if (spec := operator.function.node.args).vararg and spec.vararg.arg == operator.first:
+        return
+    for name in (operator.first, *_OPERANDS):
+        value = operator.values.get(name)
+        items = value.items if type(value) is List and value.kind is ListKind.LIST else value
+        # A sequence of unknown length may come from nothing but a careless annotation.
+        if isinstance(items, tuple) and is_exact(items):
+            kind = "tuple" if isinstance(value, tuple) else "list"
+            error = ShapeError("shape-mismatch", f"expects an array, got a {kind}")
+            error.advice = "jax.numpy converts no sequence by itself; wrap it in jnp.array(...)"
+            raise error
+
+
+def _has_traced_operand(m: Machine, op: Op, operator: Operator) -> bool:
+    """A mask that exists before the trace starts has values, and so fixes the size."""
+    arrays = [array for array in op.shown.values() if array.library is JAX]
+    if operator.family == "jax.indexing":
+        since = m.frame.scope.born
+        return any(a.dtype is BOOL and a.born > since and a is not arrays[0] for a in arrays)
+    return bool(arrays)
+
+
+def _new_arrays(op: Op, result: object) -> list[TensorValue]:
+    if isinstance(result, TensorValue):
+        return [result] if result.library is JAX and result not in op.shown else []
+    if isinstance(result, Series):
+        result = [item for part in result.parts for item in (part.item, part.other)]
+    parts = result if isinstance(result, (tuple, list)) else ()
+    return [array for part in parts for array in _new_arrays(op, part)]
+
+
+def _is_weak(op: Op, operator: Operator, result: TensorValue) -> bool | None:
+    if result.dtype is BOOL or operator.values.get("dtype") is not None:
+        return False
+    if operator.family in _TRACK_WEAKNESS or operator.function.name == "__getitem__":
+        return result.is_weak
+    weak = [array for array in op.shown if array.is_weak is not False]
+    if any(array.dtype is result.dtype and array not in weak for array in op.shown):
+        return False
+    return None if weak or result.is_weak is not False else False

@@ -1,0 +1,63 @@
+"""Subscripts and `.at[...]`.
+
+JAX clamps a position that is out of range, or drops the update. That is an error here unless the
+call says what is to happen.
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+from shapecheck._algebra.tensors import TensorValue
+from shapecheck._rules import gathering, subscripts
+from shapecheck._rules.axes import require_expands
+from shapecheck._rules.elements import promote, to_inexact
+from shapecheck._rules.literals import as_array
+from shapecheck._rules.op import Op, ShapeError
+from shapecheck._rules.operands import operand
+from shapecheck._rules.positions import is_empty
+
+
+def get(op: Op, array: TensorValue, index: Any, mode: Any = None, fill_value: Any = None) -> Any:
+    if isinstance(index, list):
+        op.fail("cannot take a list for an index; use a tuple, or jnp.array(...) for positions")
+    _follow(op, mode, fill_value)
+    return subscripts.get(op, array, index)
+
+
+def store(op: Op, input: TensorValue) -> None:
+    error = ShapeError("shape-mismatch", op.text("cannot change {0}, a JAX array", input))
+    error.advice = "x = x.at[index].set(value) makes a changed copy"
+    raise error
+
+
+def update(
+    op: Op, array: TensorValue, index: Any, mode: Any, values: Any = 0, gives: str = "same"
+) -> TensorValue:
+    """`.at[index].set(values)` and its kin. Those that `gives` a "common" dtype promote."""
+    chosen = get(op, array, index, mode)
+    if not is_empty(chosen):
+        require_expands(op, as_array(op, values), chosen.dims, "values")
+    if gives == "same":
+        return array.like()
+    dtype = promote(op, array, operand(op, values))
+    return array.like(dtype=to_inexact(op, dtype) if gives == "quotient" else dtype)
+
+
+def take(op: Op, input: Any, indices: Any, dim: Any, mode: Any, fill_value: Any) -> TensorValue:
+    _follow(op, mode, fill_value)
+    return gathering.take(op, input, indices, dim)
+
+
+def take_along(op: Op, input: Any, indices: Any, dim: Any) -> TensorValue:
+    return gathering.take_along(op, as_array(op, input), as_array(op, indices), dim)
+
+
+def put_along(op: Op, input: Any, indices: Any, values: Any, dim: Any) -> TensorValue:
+    require_expands(op, as_array(op, values), take_along(op, input, indices, dim).dims, "values")
+    return as_array(op, input).like()
+
+
+def _follow(op: Op, mode: Any, fill_value: Any) -> None:
+    is_promise = isinstance(mode, str) and mode == "promise_in_bounds"
+    op.takes_any_position = not is_promise and not (mode is None and fill_value is None)

@@ -1,0 +1,90 @@
+"""`jax.nn` and `jax.image`."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from shapecheck._algebra.conditions import equal
+from shapecheck._algebra.shapes import rank_of
+from shapecheck._algebra.tensors import TensorValue
+from shapecheck._rules import elementwise, reductions
+from shapecheck._rules.axes import expect_shape, require_expands
+from shapecheck._rules.creation import new_shape, new_size
+from shapecheck._rules.elements import as_dtype, same_dtype, to_inexact
+from shapecheck._rules.literals import as_array
+from shapecheck._rules.op import Op
+from shapecheck._rules.positions import around, with_new_axis
+from shapecheck._rules.values import Opaque
+
+
+def rectify(op: Op, input: Any) -> TensorValue:
+    """`maximum(input, 0)`, as far as shapes and dtypes go."""
+    return elementwise.apply(op, (as_array(op, input), 0))
+
+
+def normalize(op: Op, input: Any, dim: Any, where: Any = None) -> TensorValue:
+    """`softmax` and its kin, which keep the axes that they work along."""
+    array = as_array(op, input)
+    if not isinstance(dim, Opaque):
+        reductions.reduced_dims(op, array, dim, keepdim=True)
+    return elementwise.apply(op, (array,), gives="inexact", where=where)
+
+
+def log_sum_exp(
+    op: Op,
+    input: Any,
+    dim: Any,
+    keepdim: Any,
+    where: Any,
+    b: Any = None,
+    return_sign: Any = False,
+) -> TensorValue | tuple[TensorValue, TensorValue]:
+    terms = elementwise.apply(op, (as_array(op, input), b), gives="inexact", where=where)
+    result = terms.like(reductions.reduced_dims(op, terms, dim, keepdim))
+    return (result, result.like()) if return_sign else result
+
+
+def glu(op: Op, input: Any, dim: Any) -> TensorValue:
+    array = as_array(op, input)
+    before, size, after = around(op, array, dim)
+    op.require_divisible(size, 2, "cannot halve an axis of size {0} in {2}", array)
+    return array.like((*before, size // 2, *after), to_inexact(op, array.dtype))
+
+
+def one_hot(op: Op, input: Any, num_classes: Any, dtype: Any, dim: Any) -> TensorValue:
+    dims = with_new_axis(op, as_array(op, input), dim, new_size(op, num_classes))
+    return op.tensor(dims, as_dtype(dtype, op.default_float))
+
+
+def attention(
+    op: Op, query: TensorValue, key: TensorValue, value: TensorValue, bias: Any, mask: Any
+) -> TensorValue:
+    """Each of the three is `(batch, length, heads, width)`, and may lack leading axes."""
+    (batch, length, heads, width), keys = _four_axes(op, query), _four_axes(op, key)
+    expect_shape(op, value.like(_four_axes(op, value)), keys, "a value", "the key")
+    template = "expects a query and a key of one {2}, got {0} and {1} in {3} and {4}"
+    op.require_equal(batch, keys[0], template, "batch size", query, key)
+    op.require_equal(width, keys[3], template, "width", query, key)
+    template = "expects the {0} heads of {2} to be a multiple of the {1} of {3}"
+    op.require_divisible(heads, keys[2], template, query, key)
+    same_dtype(op, key, query, value)
+    for name, extra in (("bias", bias), ("mask", mask)):
+        if isinstance(extra, TensorValue):
+            require_expands(op, extra, (batch, heads, length, keys[1]), name)
+    return query.like()
+
+
+def _four_axes(op: Op, array: TensorValue) -> tuple[Any, ...]:
+    if array.ndim > 4:
+        op.fail("expects at most 4 axes, got {0}", array)
+    return (1,) * (4 - array.ndim) + array.shape
+
+
+def resize(op: Op, input: Any, shape: Any, method: Any) -> TensorValue:
+    image, dims = as_array(op, input), new_shape(op, shape)
+    template = "expects a size for each axis of {0}, got {1}"
+    op.require(equal(rank_of(image.dims), rank_of(dims)), template, image, dims)
+    inexact = to_inexact(op, image.dtype)
+    if isinstance(method, str):
+        return op.tensor(dims, image.dtype if method == "nearest" else inexact)
+    return op.tensor(dims, inexact if inexact is image.dtype else as_dtype(method, inexact))

@@ -1,0 +1,26 @@
+"""The one setting that changes dtypes."""
+
+from typing import Any
+
+from _helpers import surely
+from _markers import native
+
+@native("_jax_precision.switch")
+def _switch(is_on: object) -> Any: ...
+@native("_jax_precision.restore")
+def _restore(before: object) -> None: ...
+
+class _Config:
+    def update(self, name: Any, val: Any) -> None:
+        if surely(name == "jax_enable_x64"):
+            _switch(val)
+
+config = _Config()
+
+class enable_x64:
+    def __init__(self, new_val: Any = True) -> None:
+        self._is_on = new_val
+    def __enter__(self) -> None:
+        self._before = _switch(self._is_on)
+    def __exit__(self, *error: object) -> None:
+        _restore(self._before)

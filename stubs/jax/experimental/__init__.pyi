@@ -1,0 +1,1 @@
+from jax._config import enable_x64

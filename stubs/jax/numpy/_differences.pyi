@@ -1,0 +1,120 @@
+"""Functions whose parameters or dtypes are not those of NumPy."""
+
+from typing import Any
+
+from _helpers import unknown
+from _markers import Ints, rule
+from jax._numpy._arithmetic import _Binary, _Unary
+
+from shapecheck import Array
+
+square = _Unary(gives="bool as int64")
+reciprocal = _Unary(gives="inexact")
+conjugate = conj = _Unary()
+rint = _Unary(gives="inexact", fold="round")
+floor_divide = _Binary("real", "bool as int64", "//")
+remainder = mod = _Binary("real", "bool as int64", "%")
+fmod = _Binary("real", "bool as int64")
+power = pow = _Binary(gives="bool as int64", fold="**")
+arctan2 = atan2 = _Binary(gives="inexact")
+logaddexp = _Binary(gives="inexact")
+logaddexp2 = _Binary(gives="inexact")
+float_power = _Binary(gives="inexact")
+left_shift = bitwise_left_shift = _Binary("bits", "bool as int64")
+right_shift = bitwise_right_shift = _Binary("bits", "bool as int64")
+
+@rule("elementwise.binary", {"other": "b"}, gives="bool")
+def _close(a: object, b: object) -> Array: ...
+def allclose(a: Any, b: Any, rtol: object = 0, atol: object = 0, equal_nan: object = False) -> Any:
+    return _close(a, b).all()
+
+def array_equal(a1: object, a2: object, equal_nan: object = False) -> Array[bool]: ...
+def array_equiv(a1: object, a2: object) -> Array[bool]: ...
+@rule("creation.like")
+def zeros_like(
+    a: object, dtype: object = None, shape: object = None, **options: object
+) -> Array: ...
+
+ones_like = empty_like = zeros_like
+
+@rule("creation.like")
+def full_like(
+    a: object, fill_value: object, dtype: object = None, shape: object = None, **options: object
+) -> Array: ...
+@rule("elementwise.clamp")
+def clip(arr: object, /, min: object = None, max: object = None) -> Array: ...
+@rule("ordering.sort")
+def sort(a: object, axis: int | None = -1, **options: object) -> Array: ...
+@rule("ordering.sort", gives="index")
+def argsort(
+    a: object, axis: int | None = -1, *, dtype: None = None, **options: object
+) -> Array: ...
+@rule("ordering.bucketize", {"input": "v", "boundaries": "a"}, out_int32=True)
+def searchsorted(
+    a: object, v: object, side: object = "left", sorter: object = None, *, method: object = "scan"
+) -> Array: ...
+@rule("joining.concatenate", {"tensors": "arrays"})
+def concatenate(arrays: object, axis: object = 0, dtype: object = None) -> Array: ...
+@rule("jax.indexing.take")
+def take(
+    a: object,
+    indices: object,
+    axis: int | None = None,
+    out: None = None,
+    mode: object = None,
+    unique_indices: object = False,
+    indices_are_sorted: object = False,
+    fill_value: object = None,
+) -> Array: ...
+@rule("jax.indexing.take_along")
+def take_along_axis(
+    arr: object,
+    indices: object,
+    axis: int | None = -1,
+    mode: object = None,
+    fill_value: object = None,
+) -> Array: ...
+@rule("jax.indexing.put_along")
+def put_along_axis(
+    arr: object,
+    indices: object,
+    values: object,
+    axis: int | None,
+    inplace: object = True,
+    **options: object,
+) -> Array: ...
+@rule("creation.like", fill_value=0)
+def put(
+    a: object, ind: object, v: object, mode: object = None, *, inplace: object = True
+) -> Array: ...
+@rule("creation.like")
+def place(arr: object, mask: object, vals: object, *, inplace: object = True) -> Array: ...
+@rule("creation.like")
+def fill_diagonal(
+    a: object, val: object, wrap: object = False, *, inplace: object = True
+) -> Array: ...
+@rule("jax.products.product", name="matmul")
+def matmul(
+    a: object, b: object, *, preferred_element_type: object = None, **options: object
+) -> Array: ...
+@rule("jax.products.product", name="dot")
+def dot(
+    a: object, b: object, *, preferred_element_type: object = None, **options: object
+) -> Array: ...
+@rule("jax.products.product", name="vector_dot")
+def vdot(
+    a: object, b: object, *, preferred_element_type: object = None, **options: object
+) -> Array: ...
+@rule("jax.products.product", name="tensordot")
+def tensordot(
+    a: object,
+    b: object,
+    axes: object = 2,
+    *,
+    preferred_element_type: object = None,
+    **options: object,
+) -> Array: ...
+@rule("einsum.einsum", {"args": "operands", "dtype": "preferred_element_type"}, optimize=True)
+def einsum(
+    *operands: object, preferred_element_type: object = None, **options: object
+) -> Array: ...

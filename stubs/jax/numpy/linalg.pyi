@@ -1,0 +1,1 @@
+from jax._numpy.linalg import *
