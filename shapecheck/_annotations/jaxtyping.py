@@ -1,4 +1,4 @@
-"""Reads jaxtyping's dtype names and shape strings.
+"""Reads jaxtyping's dtype names, shape strings and aliases.
 
 A string is an error just where jaxtyping refuses it. Any other axis that says too much is unknown.
 """
@@ -19,16 +19,23 @@ from shapecheck._annotations.arithmetic import (
     shortened,
 )
 from shapecheck._annotations.specs import (
+    ANYTHING,
     AnnotationError,
     DimSpec,
     DTypeSpec,
+    PlainSpec,
     RunSpec,
     SizeOrOne,
+    Spec,
     TensorSpec,
+    TreeSpec,
+    UnionSpec,
     named_size,
+    options_of,
 )
+from shapecheck._rules.libraries import JAX, NUMPY
 
-# By lower-case name. Those missing here, such as `Shaped` and `Key`, admit any dtype.
+# By lower-case name. Those missing here, such as `Shaped`, admit any dtype.
 _DTYPES = {name: dtype.members for name, dtype in dtypes.BY_NAME.items()} | {
     "float": dtypes.FLOATING,
     "int": dtypes.SIGNED,
@@ -38,20 +45,63 @@ _DTYPES = {name: dtype.members for name, dtype in dtypes.BY_NAME.items()} | {
     "inexact": dtypes.INEXACT,
     "real": dtypes.FLOATING | dtypes.INTEGER,
     "num": dtypes.NUMBER,
+    "key": dtypes.OTHER.members,
 }
 _OPERATORS = {**OPERATORS, ast.Pow: power}
 
 
-def read(dtype_name: str, array: TensorSpec, shape: str) -> TensorSpec:
+_ARRAY_LIKE = TensorSpec(JAX, likes=(NUMPY,))
+_KEYS = (("key", ()), ("uint32", (2,)), ("uint32", (4,)))
+# What each of jaxtyping's aliases means, when it is not subscripted.
+ALIASES: dict[str, Spec] = {
+    "jaxtyping.Array": TensorSpec(JAX),
+    "jaxtyping.Scalar": TensorSpec(JAX, dims=()),
+    "jaxtyping.ScalarLike": TensorSpec(JAX, dims=(), likes=(NUMPY,)),
+    "jaxtyping.PRNGKeyArray": UnionSpec(
+        tuple([TensorSpec(JAX, DTypeSpec(_DTYPES[name]), dims) for name, dims in _KEYS]),
+        cover=TensorSpec(JAX),
+    ),
+}
+# These say too little to be worth a spec, unless they are given a shape.
+ARRAY_LIKES = dict.fromkeys(("jaxtyping.ArrayLike", "jax.typing.ArrayLike"), _ARRAY_LIKE)
+
+
+def read(dtype_name: str, array: Spec, shape: object) -> Spec:
+    """`Float[array, shape]`, where `array` may be a union with JAX's array among its options."""
+    arrays = [option for option in options_of(array) if isinstance(option, TensorSpec)]
+    libraries = dict.fromkeys(option.library for option in arrays if option.library)
+    if isinstance(array, UnionSpec) and JAX in libraries and not array.shaped:
+        array = TensorSpec(JAX, likes=tuple(libraries))
+    if isinstance(array, TensorSpec):
+        is_read = isinstance(shape, str)
+        return _shaped(dtype_name, array, str(shape)) if is_read else TensorSpec(array.library)
+    if JAX not in libraries or not isinstance(shape, str):
+        return ANYTHING
+    members = _DTYPES.get(dtype_name.lower(), dtypes.EVERY)
+    options = [
+        _shaped(dtype_name, option, shape) if isinstance(option, TensorSpec) else option
+        for option in options_of(array)
+        if not (isinstance(option, TensorSpec) and members.isdisjoint(option.dtype.members))
+    ]
+    return UnionSpec(tuple(options), TensorSpec(JAX)) if options else ANYTHING
+
+
+def read_tree(leaf: Spec) -> Spec:
+    """`PyTree[leaf]`. It is checked if each leaf is one of JAX's arrays, or a plain value."""
+    arrays = [option for option in options_of(leaf) if not isinstance(option, PlainSpec)]
+    is_flat = all(isinstance(option, TensorSpec) and option.admits(JAX) for option in arrays)
+    return TreeSpec(leaf) if leaf.shaped and is_flat else ANYTHING
+
+
+def _shaped(dtype_name: str, array: TensorSpec, shape: str) -> TensorSpec:
     """`Float[array, shape]`. If `array` has a shape of its own, those axes come last."""
     members = _DTYPES.get(dtype_name.lower(), dtypes.EVERY) & array.dtype.members
     if not members:
         raise AnnotationError(f"{dtype_name} has no dtype in common with {array}")
     check_length(shape)
     dims = tuple(map(_read_axis, shape.split()))
-    return TensorSpec(
-        array.library, DTypeSpec(members), dims + (array.dims if array.shaped else ())
-    )
+    dims += array.dims if array.shaped else ()
+    return TensorSpec(array.library, DTypeSpec(members), dims, array.likes)
 
 
 def _read_axis(axis: str) -> DimSpec:

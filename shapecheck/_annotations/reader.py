@@ -39,7 +39,7 @@ from shapecheck._annotations.specs import (
     UnionSpec,
     named_size,
 )
-from shapecheck._rules.libraries import ARRAY_LIBRARIES, JAX, NUMPY, TORCH, library_of_class
+from shapecheck._rules.libraries import ARRAY_LIBRARIES, NUMPY, TORCH, library_of_class
 
 
 class TypeName(NamedTuple):
@@ -99,10 +99,10 @@ def dtype_members(meaning: Meaning) -> frozenset[DType] | None:
         return meaning.members
     if not isinstance(meaning, str):
         return None
-    library, _, name = meaning.partition(".")
-    if library == "shapecheck":
+    package, name = meaning.partition(".")[0], meaning.rpartition(".")[2]
+    if package == "shapecheck":
         return dtypes.FAMILIES.get(name)
-    if library == "numpy":
+    if package in ARRAY_LIBRARIES and ARRAY_LIBRARIES[package].follows_numpy:
         families = {key.lower(): members for key, members in dtypes.FAMILIES.items()}
         return dtypes.COMPLEX if name == "complexfloating" else families.get(name)
     return _PYTHON_DTYPES.get(meaning)
@@ -222,8 +222,8 @@ class Reader:
             return PlainSpec(_PLAIN[meaning])
         if library := _OURS.get(meaning) or library_of_class(meaning):
             return TensorSpec(library)
-        if meaning == "jaxtyping.Array":
-            return TensorSpec(JAX)
+        if meaning in jaxtyping.ALIASES:
+            return jaxtyping.ALIASES[meaning]
         if meaning == "typing.Self":
             return SELF
         name = _standard_name(meaning)
@@ -249,14 +249,10 @@ class Reader:
                 raise AnnotationError(_DTYPE_FIRST)
             return TensorSpec(_OURS[base], self._dtype(arguments[0]), self.dims(arguments[1:]))
         if base == "jaxtyping.PyTree":
-            return ANYTHING
+            return jaxtyping.read_tree(self.read(arguments[0], depth)) if arguments else ANYTHING
         if base.startswith("jaxtyping.") and len(arguments) == 2:
-            array, shape = self.read(arguments[0], depth), arguments[1]
+            array, shape = self._array(arguments[0], depth), arguments[1]
             text = shape.value if isinstance(shape, ast.Constant) else None
-            if not isinstance(array, TensorSpec):
-                return ANYTHING
-            if not isinstance(text, str):
-                return TensorSpec(array.library)
             return jaxtyping.read(base.rpartition(".")[2], array, text)
         name = _standard_name(base)
         if not name or not arguments:
@@ -272,6 +268,12 @@ class Reader:
             return UnionSpec(tuple(options)) if plain else ANYTHING
         return _generic(name, arguments, [self.read(argument, depth) for argument in arguments])
 
+    def _array(self, node: ast.expr, depth: int) -> Spec:
+        """The type that is about to be given a shape."""
+        meaning = self._meaning(node)
+        is_like = isinstance(meaning, str) and meaning in jaxtyping.ARRAY_LIKES
+        return jaxtyping.ARRAY_LIKES[str(meaning)] if is_like else self.read(node, depth)
+
     def _callable(self, listed: ast.expr, result: ast.expr, depth: int) -> Spec:
         parameters = None
         if isinstance(listed, ast.List) and not any(map(self._unpacked, listed.elts)):
@@ -280,16 +282,15 @@ class Reader:
         return spec if spec.shaped else ANYTHING
 
     def _annotated(self, arguments: list[ast.expr], depth: int) -> Spec:
-        base = self.read(arguments[0], depth)
         for extra in arguments[1:]:
             shape = None if isinstance(extra, ast.Constant) else self.read(extra, depth)
             if not isinstance(shape, TensorSpec) or shape.library:
                 continue
-            if not isinstance(base, TensorSpec):
+            if not isinstance(base := self._array(arguments[0], depth), TensorSpec):
                 return ANYTHING
             dtype = shape.dtype if shape.dtype != DTypeSpec() else self._array_dtype(arguments[0])
-            return TensorSpec(base.library, dtype or base.dtype, shape.dims)
-        return base
+            return TensorSpec(base.library, dtype or base.dtype, shape.dims, base.likes)
+        return self.read(arguments[0], depth)
 
     def _array_dtype(self, node: ast.expr) -> DTypeSpec | None:
         if isinstance(node, ast.Subscript) and self._meaning(node.value) == "numpy.typing.NDArray":

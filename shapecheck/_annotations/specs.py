@@ -7,7 +7,7 @@ from functools import cache
 from math import inf
 from typing import Any, NamedTuple, TypeAlias
 
-from shapecheck._algebra.dtypes import EVERY, DType, DTypeVar
+from shapecheck._algebra.dtypes import EVERY, OTHER, DType, DTypeVar
 from shapecheck._algebra.library import ArrayLibrary
 from shapecheck._algebra.printing import format_dtype, format_size
 from shapecheck._algebra.sizes import Expr, Kind, Size, Symbol
@@ -58,13 +58,16 @@ DimSpec: TypeAlias = Size | RunSpec | SizeOrOne | None
 
 
 class TensorSpec(Spec):
+    """With `likes`, it also admits the arrays of those libraries, and numbers."""
+
     def __init__(
         self,
         library: ArrayLibrary | None,
         dtype: DTypeSpec | None = None,
         dims: tuple[DimSpec, ...] | None = None,
+        likes: tuple[ArrayLibrary, ...] = (),
     ) -> None:
-        self.library, self.dtype = library, dtype or DTypeSpec()
+        self.library, self.dtype, self.likes = library, dtype or DTypeSpec(), likes
         self.dims = (RunSpec(),) if dims is None else dims
         self.shaped = dims is not None
         runs = [index for index, dim in enumerate(self.dims) if isinstance(dim, RunSpec)]
@@ -72,12 +75,16 @@ class TensorSpec(Spec):
         if len(runs) > 1:
             raise AnnotationError("A shape may have only one run of axes (`...` or `*Name`)")
 
+    def admits(self, library: ArrayLibrary | None) -> bool:
+        return self.library in (None, library) or library in self.likes
+
     def __str__(self) -> str:
         members, name = self.dtype
         dtype = next(iter(members)) if len(members) == 1 else DTypeVar(members, name)
         parts = [format_dtype(dtype), *map(_format_dim, self.dims)]
         if parts[0] == "Any" and members != EVERY:
-            parts[0] = " | ".join(sorted(member.name for member in members))
+            names = ["key" if member is OTHER else member.name for member in members]
+            parts[0] = " | ".join(sorted(names))
         return f"{(self.library or DEFAULT_LIBRARY).notation}[{', '.join(parts)}]"
 
 
@@ -147,8 +154,19 @@ class MappingSpec(Spec):
         self.weight += value.weight
 
 
+class TreeSpec(Spec):
+    """A pytree whose leaves are all like `leaf`."""
+
+    def __init__(self, leaf: Spec) -> None:
+        self.leaf, self.shaped = leaf, leaf.shaped
+        self.weight += leaf.weight
+
+
 class UnionSpec(Spec):
-    def __init__(self, options: tuple[Spec, ...]) -> None:
+    """`cover` admits all the options, and stands for them where they need not be told apart."""
+
+    def __init__(self, options: tuple[Spec, ...], cover: Spec | None = None) -> None:
+        self.cover = cover
         self.options = tuple([inner for option in options for inner in options_of(option)])
         self.shaped = any(option.shaped for option in options)
         self.weight += sum(option.weight for option in options)
@@ -170,6 +188,8 @@ def tensor_specs(spec: Spec) -> Iterator[TensorSpec]:
             yield from tensor_specs(inner)
     elif isinstance(spec, (SequenceSpec, MappingSpec)):
         yield from tensor_specs(spec.item if isinstance(spec, SequenceSpec) else spec.value)
+    elif isinstance(spec, TreeSpec):
+        yield from tensor_specs(spec.leaf)
 
 
 def expressions_in(specs: Iterable[Spec]) -> tuple[str, ...]:

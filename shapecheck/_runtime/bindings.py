@@ -18,6 +18,7 @@ from shapecheck._annotations.specs import (
     SequenceSpec,
     Spec,
     TensorSpec,
+    TreeSpec,
     TupleSpec,
     UnionSpec,
     expressions_in,
@@ -91,6 +92,9 @@ class _Step:
         elif isinstance(spec, MappingSpec):
             for key, entry in seen:
                 self.match(spec.value, entry, words if key is ... else f"{words}[{key!r}]")
+        elif isinstance(spec, TreeSpec):
+            for leaf in seen:
+                self.match(spec.leaf, leaf, f"a leaf of {words}")
         elif isinstance(spec, (TupleSpec, SequenceSpec)):
             for index, item in enumerate(seen):
                 inner = spec.items[index] if isinstance(spec, TupleSpec) else spec.item

@@ -16,7 +16,7 @@ from shapecheck._runtime.switch import DISABLED, is_tracing
 # How many frames of other decorators may stand between ours and a function or its definition.
 _MAX_FRAMES = 8
 _NOTATION = (Size, Shape, TypeVar, TypeVarTuple, ModuleType, type, int)
-_LIBRARIES = ("torch", "numpy.dtypes", "typing", "typing_extensions")
+_LIBRARIES = ("torch", "numpy.dtypes", "mlx.core", "typing", "typing_extensions")
 
 _Start = Callable[[tuple[Any, ...], dict[str, Any]], Call]
 

@@ -5,6 +5,7 @@ under which a success is remembered. It mirrors the spec:
 
     tensor           (library, shape, dtype)
     tuple, sequence  one observation an item
+    tree             one observation a leaf
     mapping          (key, observation) pairs
     record           the fields' observations, and the values of their `{...}` sizes
     union            one observation an option
@@ -18,7 +19,8 @@ import ast
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set, ValuesView
 from functools import lru_cache, partial
-from numbers import Integral
+from numbers import Integral, Number
+from operator import attrgetter
 from typing import Any, TypeAlias
 
 from shapecheck._algebra.library import ArrayLibrary
@@ -33,6 +35,7 @@ from shapecheck._annotations.specs import (
     Spec,
     StreamSpec,
     TensorSpec,
+    TreeSpec,
     TupleSpec,
     UnionSpec,
     expressions_in,
@@ -43,6 +46,8 @@ from shapecheck._runtime.reading import MISSING, RecordSpec
 Observation: TypeAlias = Any
 # What each `{...}` size stands for: a number, None if unknown, or why it cannot be read.
 Values: TypeAlias = tuple[tuple[str, int | str | None], ...]
+# The dtype of a Python number where an array is expected.
+_NUMBERS = {bool: "bool", int: "int32", float: "float32", complex: "complex64"}
 
 
 def observe(spec: Spec, value: Any) -> Observation:
@@ -57,6 +62,9 @@ def observe(spec: Spec, value: Any) -> Observation:
         return tuple([_option(option, value) for option in spec.options])
     if isinstance(spec, RecordSpec):
         return _record(spec, value)
+    if isinstance(spec, TreeSpec):
+        trees = sys.modules.get("jax.tree_util")
+        return trees and tuple([observe(spec.leaf, leaf) for leaf in trees.tree_leaves(value)])
     if isinstance(spec, MappingSpec) and isinstance(value, Mapping):
         # Other keys may be large or be tensors, so they are not kept.
         keys = [key if isinstance(key, (str, int)) else ... for key in value]
@@ -78,14 +86,16 @@ def observe(spec: Spec, value: Any) -> Observation:
 def library_of(kind: type) -> ArrayLibrary | None:
     for library in ARRAY_LIBRARIES.values():
         package = sys.modules.get(library.module)
-        if package and any(issubclass(kind, getattr(package, c)) for c in library.runtime_classes):
+        if package and issubclass(kind, attrgetter(*library.runtime_classes)(package)):
             return library
     return None
 
 
 def _tensor(spec: TensorSpec, value: Any) -> Observation:
     library = library_of(value.__class__)
-    if not library or (library != spec.library and spec.library):
+    if not library and spec.likes and isinstance(value, Number):
+        return spec.library, (), _NUMBERS.get(type(value), "")
+    if not (library and spec.admits(library)):
         return _wrong_kind(value)
     try:
         shape = value.shape
@@ -108,7 +118,7 @@ def _option(spec: Spec, value: Any) -> Observation:
         is_number = spec.kind in (int, float, complex) and hasattr(value, "__float__")
         fits = isinstance(value, spec.kind) or (is_number and not getattr(value, "ndim", 0))
     elif isinstance(spec, TensorSpec):
-        fits = library_of(value.__class__) == spec.library
+        fits = library_of(value.__class__) in (spec.library, *spec.likes)
     else:
         fits = spec is ANYTHING or not library_of(value.__class__)
     return None if fits else "another type"

@@ -34,11 +34,15 @@ from shapecheck._annotations.reader import (
     dtype_members,
 )
 from shapecheck._annotations.specs import ANYTHING, ClassSpec, RunSpec, Spec, named_size
+from shapecheck._rules.libraries import ARRAY_LIBRARIES
 
 MISSING: Any = object()
 
 _OPERATORS = {"+": ast.Add, "-": ast.Sub, "*": ast.Mult, "//": ast.FloorDiv, "%": ast.Mod}
 _LIBRARIES = {"builtins", "collections", "dataclasses", "jaxtyping", "numpy", "typing"}
+# Where dtypes are instances, their class; and where they are classes, their module.
+_DTYPE_CLASSES = (("torch", "dtype"), ("numpy", "dtype"), ("mlx.core", "Dtype"))
+_DTYPE_MODULES = (_notation.__name__, "numpy", "jax.numpy")
 
 
 class RecordSpec(Spec):
@@ -124,6 +128,8 @@ class Scope:
             return self._subscript(typing.Annotated, (_member("torch", "Tensor"), shape))
         if _is_jaxtyping(thing):
             return self._subscript(thing.dtype, (thing.array_type, thing.dim_str))
+        if _is_tree(thing):
+            return self._subscript("jaxtyping.PyTree", (thing.leaftype,))
         origin, arguments = get_origin(thing), get_args(thing)
         if origin in (typing.Union, UnionType):
             options = map(self._syntax, arguments)
@@ -186,19 +192,22 @@ class Scope:
             names = [f"*{name}" if type(own[name]) is TypeVarTuple else name for name in own]
             return scope._alias(thing, thing.__value__, tuple(names))
         is_shaped = isinstance(thing, _notation.Shape) or _shape_of(thing) or _is_jaxtyping(thing)
-        if is_shaped or get_args(thing):
+        if is_shaped or _is_tree(thing) or get_args(thing):
             return self._alias(thing, thing)
-        if isinstance(thing, (_member("torch", "dtype"), _member("numpy", "dtype"))):
+        if isinstance(thing, tuple([_member(*place) for place in _DTYPE_CLASSES])):
             return dtypes.BY_NAME.get(dtype_name(thing))
         return self._class(thing) if isinstance(thing, type) else _library_name(thing)
 
     def _class(self, cls: type) -> Meaning:
-        if cls.__module__ in (_notation.__name__, "numpy") and cls.__name__ in dtypes.BY_NAME:
+        if cls.__module__ in _DTYPE_MODULES and cls.__name__ in dtypes.BY_NAME:
             return dtypes.BY_NAME[cls.__name__]
         if cls.__module__ == _notation.__name__:
             return f"shapecheck.{cls.__name__}"
         if issubclass(cls, _member("torch", "Tensor")):
             return "torch.Tensor"
+        for library in ARRAY_LIBRARIES.values():
+            if cls is _member(library.module, library.array_class):
+                return f"{library.module}.{library.array_class}"
         if name := _library_name(cls):
             return name
         is_record = dataclasses.is_dataclass(cls) or issubclass(cls, (tuple, dict))
@@ -220,8 +229,8 @@ class Scope:
 
 
 def dtype_name(dtype: object) -> str:
-    """The name of a torch or NumPy dtype, whatever its byte order."""
-    return str(getattr(dtype, "name", dtype)).removeprefix("torch.")
+    """The name of any library's dtype, whatever its byte order."""
+    return str(getattr(dtype, "name", dtype)).rpartition(".")[2]
 
 
 def type_parameters(owner: object) -> dict[str, object]:
@@ -243,6 +252,12 @@ def _shape_of(thing: object) -> object:
 
 def _is_jaxtyping(thing: object) -> bool:
     return isinstance(thing, type) and hasattr(thing, "dim_str") and hasattr(thing, "array_type")
+
+
+def _is_tree(thing: object) -> bool:
+    return (
+        isinstance(thing, type) and thing.__module__ == "jaxtyping" and hasattr(thing, "leaftype")
+    )
 
 
 def _library_name(thing: object) -> str | None:

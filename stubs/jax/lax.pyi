@@ -5,7 +5,34 @@ from typing import Any, NamedTuple
 from _markers import native, rule
 from jax import numpy as _jnp
 from jax._array import Array
-from jax.numpy import abs, acos, acosh, asin, asinh, atan, atan2, atanh, ceil, cos, cosh, exp, exp2, expm1, floor, imag, log, log1p, real, sign, sin, sinh, sqrt, square, tan, tanh
+from jax.numpy import (
+    abs,
+    acos,
+    acosh,
+    asin,
+    asinh,
+    atan,
+    atan2,
+    atanh,
+    ceil,
+    cos,
+    cosh,
+    exp,
+    exp2,
+    expm1,
+    floor,
+    imag,
+    log,
+    log1p,
+    real,
+    sign,
+    sin,
+    sinh,
+    sqrt,
+    square,
+    tan,
+    tanh,
+)
 from jax.tree_util import tree_map as _tree_map
 
 @native("_jax_control.scan")
@@ -24,7 +51,6 @@ def cond(pred: object, true_fun: object, false_fun: object, *operands: object) -
 def switch(index: object, branches: object, *operands: object) -> Any: ...
 @native("_jax_trees.as_arrays")
 def stop_gradient(x: object) -> Any: ...
-
 def associative_scan(fn: object, elems: object, reverse: bool = False, axis: int = 0) -> Any:
     return stop_gradient(elems)
 
@@ -73,15 +99,20 @@ def full_like(x: object, fill_value: object, dtype: object = None, shape: object
 @rule("jax.lax.iota", {"shape": "size"})
 def iota(dtype: object, size: object) -> Array: ...
 @rule("jax.lax.iota")
-def broadcasted_iota(dtype: object, shape: object, dimension: object, **options: object) -> Array: ...
+def broadcasted_iota(
+    dtype: object, shape: object, dimension: object, **options: object
+) -> Array: ...
 @rule("jax.lax.broadcast")
 def broadcast(operand: object, sizes: object, **options: object) -> Array: ...
 @rule("jax.lax.broadcast_in_dim")
-def broadcast_in_dim(operand: object, shape: object, broadcast_dimensions: object, **options: object) -> Array: ...
+def broadcast_in_dim(
+    operand: object, shape: object, broadcast_dimensions: object, **options: object
+) -> Array: ...
 @rule("jax.lax.pad")
 def pad(operand: object, padding_value: object, padding_config: object) -> Array: ...
-
-def reshape(operand: object, new_sizes: object, dimensions: object = None, **options: object) -> Any:
+def reshape(
+    operand: object, new_sizes: object, dimensions: object = None, **options: object
+) -> Any:
     return _jnp.reshape(operand, new_sizes)
 
 def transpose(operand: object, permutation: object) -> Any:
@@ -115,31 +146,60 @@ def top_k(operand: object, k: object, *, axis: int = -1) -> Any: ...
 # Slices
 
 @rule("jax.lax.static_slice")
-def slice(operand: object, start_indices: object, limit_indices: object, strides: object = None) -> Array: ...
+def slice(
+    operand: object, start_indices: object, limit_indices: object, strides: object = None
+) -> Array: ...
 @rule("jax.lax.slice_in_dim")
-def slice_in_dim(operand: object, start_index: object, limit_index: object, stride: object = 1, axis: int = 0) -> Array: ...
+def slice_in_dim(
+    operand: object, start_index: object, limit_index: object, stride: object = 1, axis: int = 0
+) -> Array: ...
 @rule("jax.lax.index_in_dim")
-def index_in_dim(operand: object, index: object, axis: int = 0, keepdims: bool = True, **options: object) -> Array: ...
+def index_in_dim(
+    operand: object, index: object, axis: int = 0, keepdims: bool = True, **options: object
+) -> Array: ...
 @rule("jax.lax.dynamic_slice")
-def dynamic_slice(operand: object, start_indices: object, slice_sizes: object, **options: object) -> Array: ...
+def dynamic_slice(
+    operand: object, start_indices: object, slice_sizes: object, **options: object
+) -> Array: ...
 @rule("jax.lax.dynamic_slice_in_dim")
-def dynamic_slice_in_dim(operand: object, start_index: object, slice_size: object, axis: int = 0, **options: object) -> Array: ...
+def dynamic_slice_in_dim(
+    operand: object, start_index: object, slice_size: object, axis: int = 0, **options: object
+) -> Array: ...
 @rule("jax.lax.dynamic_update_slice")
-def dynamic_update_slice(operand: object, update: object, start_indices: object, **options: object) -> Array: ...
+def dynamic_update_slice(
+    operand: object, update: object, start_indices: object, **options: object
+) -> Array: ...
 @rule("jax.lax.dynamic_update_slice")
-def dynamic_update_slice_in_dim(operand: object, update: object, start_index: object, axis: int, **options: object) -> Array: ...
+def dynamic_update_slice_in_dim(
+    operand: object, update: object, start_index: object, axis: int, **options: object
+) -> Array: ...
 @rule("elementwise.unary")
-def dynamic_update_index_in_dim(operand: object, update: object, index: object, axis: int, **options: object) -> Array: ...
+def dynamic_update_index_in_dim(
+    operand: object, update: object, index: object, axis: int, **options: object
+) -> Array: ...
 
 dynamic_index_in_dim = index_in_dim
 
 # Products and windows
 
 @rule("jax.lax.dot_general")
-def dot_general(lhs: object, rhs: object, dimension_numbers: object, precision: object = None, preferred_element_type: object = None, **options: object) -> Array: ...
+def dot_general(
+    lhs: object,
+    rhs: object,
+    dimension_numbers: object,
+    precision: object = None,
+    preferred_element_type: object = None,
+    **options: object,
+) -> Array: ...
 @rule("jax.lax.dot_general")
-def dot(lhs: object, rhs: object, *, dimension_numbers: object = None, preferred_element_type: object = None, **options: object) -> Array: ...
-
+def dot(
+    lhs: object,
+    rhs: object,
+    *,
+    dimension_numbers: object = None,
+    preferred_element_type: object = None,
+    **options: object,
+) -> Array: ...
 def batch_matmul(lhs: object, rhs: object, precision: object = None) -> Any:
     return _jnp.matmul(lhs, rhs)
 
@@ -149,12 +209,52 @@ class ConvDimensionNumbers(NamedTuple):
     out_spec: Any
 
 @rule("jax.lax_windows.dimension_numbers", {"given": "dimension_numbers"})
-def conv_dimension_numbers(lhs_shape: object, rhs_shape: object, dimension_numbers: object) -> ConvDimensionNumbers: ...
+def conv_dimension_numbers(
+    lhs_shape: object, rhs_shape: object, dimension_numbers: object
+) -> ConvDimensionNumbers: ...
 @rule("jax.lax_windows.convolve")
-def conv_general_dilated(lhs: object, rhs: object, window_strides: object, padding: object, lhs_dilation: object = None, rhs_dilation: object = None, dimension_numbers: object = None, feature_group_count: object = 1, batch_group_count: object = 1, precision: object = None, preferred_element_type: object = None, **options: object) -> Array: ...
+def conv_general_dilated(
+    lhs: object,
+    rhs: object,
+    window_strides: object,
+    padding: object,
+    lhs_dilation: object = None,
+    rhs_dilation: object = None,
+    dimension_numbers: object = None,
+    feature_group_count: object = 1,
+    batch_group_count: object = 1,
+    precision: object = None,
+    preferred_element_type: object = None,
+    **options: object,
+) -> Array: ...
 @rule("jax.lax_windows.convolve")
-def conv(lhs: object, rhs: object, window_strides: object, padding: object, precision: object = None, preferred_element_type: object = None) -> Array: ...
+def conv(
+    lhs: object,
+    rhs: object,
+    window_strides: object,
+    padding: object,
+    precision: object = None,
+    preferred_element_type: object = None,
+) -> Array: ...
 @rule("jax.lax_windows.convolve")
-def conv_with_general_padding(lhs: object, rhs: object, window_strides: object, padding: object, lhs_dilation: object, rhs_dilation: object, precision: object = None, preferred_element_type: object = None) -> Array: ...
+def conv_with_general_padding(
+    lhs: object,
+    rhs: object,
+    window_strides: object,
+    padding: object,
+    lhs_dilation: object,
+    rhs_dilation: object,
+    precision: object = None,
+    preferred_element_type: object = None,
+) -> Array: ...
 @rule("jax.lax_windows.reduce_window")
-def reduce_window(operand: Array, init_value: object, computation: object, window_dimensions: object, window_strides: object = None, padding: object = "VALID", base_dilation: object = None, window_dilation: object = None) -> Array: ...
+def reduce_window(
+    operand: Array,
+    init_value: object,
+    computation: object,
+    window_dimensions: object,
+    window_strides: object = None,
+    padding: object = "VALID",
+    base_dilation: object = None,
+    window_dilation: object = None,
+) -> Array: ...

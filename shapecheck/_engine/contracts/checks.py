@@ -26,6 +26,7 @@ from shapecheck._annotations.specs import (
     Spec,
     StreamSpec,
     TensorSpec,
+    TreeSpec,
     TupleSpec,
     TypedDictSpec,
     UnionSpec,
@@ -67,6 +68,7 @@ _KINDS: dict[type, type | tuple[type, ...]] = {
     MappingSpec: Dict,
     TypedDictSpec: Dict,
     CallableSpec: _CALLABLES,
+    TreeSpec: object,
 }
 
 
@@ -92,6 +94,9 @@ class Check:
             return self._tensor(spec, value, words)
         if isinstance(spec, CallableSpec) and not (type(value) is Unknown and not value.promise):
             self._callables.append((spec, value, words))
+            return value
+        if isinstance(spec, TreeSpec):
+            self._leaves(spec.leaf, value, words)
             return value
         if isinstance(value, Unknown):
             self.unchecked.append((words, value))
@@ -140,6 +145,16 @@ class Check:
         other.op.facts, other.tensors = self.op.facts, self.tensors
         return other
 
+    def _leaves(self, spec: Spec, tree: Value, words: str) -> None:
+        pending, seen = [tree], set()
+        while pending:
+            value = self.m.settle(pending.pop())
+            if type(value) is TensorValue:
+                self.match(spec, value, f"a leaf of {words}")
+            elif isinstance(value, (tuple, List, Dict)) and id(value) not in seen:
+                seen.add(id(value))
+                pending += reversed(value if isinstance(value, tuple) else value.slots.values())
+
     def _stream(self, spec: StreamSpec, value: Value, words: str) -> None:
         m = self.m
         items = value if isinstance(value, tuple) else value.items if type(value) is List else ()
@@ -174,7 +189,7 @@ class Check:
         tensor = self.m.present(value)
         if isinstance(tensor, Unknown) and tensor.kind is None:
             value = tensor = tensor.as_tensor(spec.library or DEFAULT_LIBRARY)
-        if not isinstance(tensor, TensorValue) or spec.library not in (None, tensor.library):
+        if not isinstance(tensor, TensorValue) or not spec.admits(tensor.library):
             return value
         now = self.m.current(tensor)
         dims = self.op.facts.resolve_dims(now.dims)

@@ -80,7 +80,7 @@ class Sampler:
         if isinstance(spec, SequenceSpec):
             return self._sequence(spec, name)
         if isinstance(spec, UnionSpec):
-            return self._union(spec, name)
+            return self.sample(spec.cover, name) if spec.cover else self._union(spec, name)
         if isinstance(spec, ClassSpec):
             return self.instance(spec.cls, name)
         if isinstance(spec, MappingSpec) and spec.shaped:

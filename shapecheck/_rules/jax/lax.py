@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from shapecheck._algebra.conditions import at_least, equal
+from shapecheck._algebra.conditions import at_least
 from shapecheck._algebra.dtypes import INT32
 from shapecheck._algebra.shapes import Shape
 from shapecheck._algebra.sizes import Size, ceil_divide, maximum
@@ -52,7 +52,9 @@ def index_in_dim(op: Op, operand: Any, dim: Any, keepdim: Any) -> TensorValue:
     return array.like(replaced(array.shape, axis(op, dim, array), *([1] if keepdim else [])))
 
 
-def dynamic_update_slice(op: Op, operand: Any, update: Any, start_indices: Any = None) -> TensorValue:
+def dynamic_update_slice(
+    op: Op, operand: Any, update: Any, start_indices: Any = None
+) -> TensorValue:
     array, part = as_array(op, operand), as_array(op, update)
     if isinstance(start_indices, (tuple, list)):
         _one_for_each_axis(op, array, start_indices, "start indices")
@@ -65,11 +67,17 @@ def dynamic_update_slice(op: Op, operand: Any, update: Any, start_indices: Any =
 def static_slice(
     op: Op, operand: Any, start_indices: Any, limit_indices: Any, strides: Any
 ) -> TensorValue:
-    array, starts, limits = as_array(op, operand), size_list(start_indices), size_list(limit_indices)
+    array, starts, limits = (
+        as_array(op, operand),
+        size_list(start_indices),
+        size_list(limit_indices),
+    )
     steps = (1,) * len(starts) if strides is None else size_list(strides)
     for values, name in ((starts, "start indices"), (limits, "limits"), (steps, "strides")):
         shape = _one_for_each_axis(op, array, values, name)
-    return array.like([_sliced(op, array, *row) for row in zip(shape, starts, limits, steps, strict=True)])
+    return array.like(
+        [_sliced(op, array, *row) for row in zip(shape, starts, limits, steps, strict=True)]
+    )
 
 
 def slice_in_dim(

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
+from shapecheck._rules.padded_windows import for_each_axis, window_counts
+
 from shapecheck._algebra.shapes import Shape
 from shapecheck._algebra.sizes import Undecided
 from shapecheck._algebra.tensors import TensorValue
@@ -11,9 +13,10 @@ from shapecheck._rules.axes import as_size, size_list, with_rank
 from shapecheck._rules.elements import as_dtype, promote
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
-from shapecheck._rules.padded_windows import for_each_axis, window_counts
 
-_CHANNELS = "expects {0} input channels for its kernel {2}, got {1} in {3}, whose channels are axis {4}"
+_CHANNELS = (
+    "expects {0} input channels for its kernel {2}, got {1} in {3}, whose channels are axis {4}"
+)
 
 
 def convolve(

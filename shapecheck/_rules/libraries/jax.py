@@ -24,7 +24,7 @@ class Jax(ArrayLibrary):
     name, array_class, notation = "jax", "Array", "Array"
     companions = ("flax", "equinox", "optax", "chex")
     module, functions = "jax", "jax.numpy"
-    class_suffixes, runtime_classes = (".Array",), ("Array",)
+    class_suffixes, runtime_classes = (".Array",), ("Array", "core.Tracer")
     default_float = FLOAT32
     follows_numpy = wraps_operators = True
     is_mutable = False
