@@ -52,6 +52,9 @@ def native(name: str, /) -> Any:
 def layer(method: str, /) -> Any:
     """The class and its subclasses are layers, and calling one runs the method of this name."""
 
+def holds_array(attribute: str, /) -> Any:
+    """An operator that is given an instance of the class takes the array in this attribute."""
+
 def complete(cls: Any) -> Any:
     """The stub lists all the attributes of the class. Otherwise any other is taken for unknown."""
 

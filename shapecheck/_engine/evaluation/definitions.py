@@ -173,6 +173,8 @@ def _mark_class(cls: Class, node: ast.ClassDef) -> None:
     cls.is_complete = "complete" in marks
     if "layer" in marks:
         cls.layer_method = syntax.text_of(marks["layer"])
+    if "holds_array" in marks:
+        cls.array_attribute = syntax.text_of(marks["holds_array"])
 
 
 def _stub_function(node: ast.FunctionDef, function: Function, earlier: Value) -> Value:
@@ -221,6 +223,7 @@ def _inherit(m: Machine, cls: Class, bases: list[Value]) -> None:
         elif isinstance(base, Class):
             cls.style = cls.style or base.style
             cls.layer_method = cls.layer_method or base.layer_method
+            cls.array_attribute = cls.array_attribute or base.array_attribute
         else:
             cls.foreign_bases.add(name)
     # C3 linearisation. Where the bases admit none, Python fails and any order will do.

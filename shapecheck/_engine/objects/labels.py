@@ -22,7 +22,7 @@ def label_of(name: str, owner: Value) -> str:
         cls = owner if isinstance(owner, Class) else owner.cls
         public = next((base.name for base in cls.mro if base.is_stub), cls.name)
         public = owner.name if public.startswith("_") else public
-        is_whole = name == cls.layer_method or name.startswith("__")
+        is_whole = name == cls.layer_method or name.startswith("_" if cls.layer_method else "__")
         if owner.name.startswith("_") and not is_whole:
             # An object that a stub keeps to itself, as for a module's random functions.
             return name

@@ -181,6 +181,7 @@ def _forget_closure(m: Machine, function: Function, cause: Unknown, pending: lis
 
 def give_up(m: Machine, arguments: Arguments, result: Unknown, objects: bool = True) -> Unknown:
     """Give up on a call, which may have changed whatever it was given."""
+    m.unfollowed += 1
     note_answer(m, arguments, result)
     forget(m, arguments.values(), result, objects)
     return result

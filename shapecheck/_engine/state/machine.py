@@ -49,6 +49,8 @@ class Machine(PathState, CallStack, Evaluator):
         self.modules, self.policy, self.is_importing = modules, policy, is_importing
         self.observer: Observer | None = None
         self.reads: Reads = set()
+        # How many calls have been given up on, on any path.
+        self.unfollowed = 0
         self.begin(None)
 
     def begin(self, default_run: DefaultRun | None) -> None:

@@ -574,6 +574,8 @@ class Class(Store[str]):
         self.is_complete = False
         # For a layer, the method that calling it runs. It is inherited from a stub's `@layer`.
         self.layer_method = ""
+        # The attribute whose array operators take in place of an instance, from `@holds_array`.
+        self.array_attribute = ""
         # For a stub, the library whose arrays it describes, if it does.
         package = scope.source.name.partition(".")[0]
         self.library = library_of_class(f"{package}.{name}") if self.is_stub else None
@@ -679,6 +681,9 @@ class Super:
 @final
 class Field:
     """What `dataclasses.field` returns."""
+
+    # What a library's own kind of field says besides.
+    metadata: Mapping[str, Value] = MappingProxyType({})
 
     def __init__(self, default: Value, factory: Value, in_init: bool, keyword_only: bool) -> None:
         self.default, self.factory = default, factory

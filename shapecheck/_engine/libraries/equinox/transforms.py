@@ -1,0 +1,55 @@
+"""Filtered transforms, which act on the arrays in a tree and pass all else as it is.
+
+Those of NNX treat what is not an array in the same way, and so use these too.
+"""
+
+from __future__ import annotations
+
+from shapecheck._engine.libraries.jax import tracing
+from shapecheck._engine.libraries.stdlib.functions import wrapper
+from shapecheck._engine.libraries.transforms import gradients, mapping
+from shapecheck._engine.libraries.transforms.transform import Transform
+from shapecheck._engine.state.machine import Machine
+from shapecheck._engine.state.registry import native
+from shapecheck._engine.state.values import Arguments, Dict, Value
+from shapecheck._rules.libraries import JAX
+
+
+def _after(arguments: Arguments, count: int) -> Arguments:
+    return Arguments(arguments.positional[count:], arguments.keywords, arguments.open)
+
+
+@native("_filtered.wrap")
+def _wrap(m: Machine, name: str, *first: Value) -> Value:
+    return wrapper(name, *first)
+
+
+@native("_filtered.jit", raw=True)
+def _jit(m: Machine, arguments: Arguments) -> Value:
+    return tracing.call(m, arguments.first, _after(arguments, 1))
+
+
+@native("_filtered.vmap", raw=True)
+def _vmap(m: Machine, arguments: Arguments) -> Value:
+    label, function, in_axes, out_axes, size = arguments.positional[:5]
+    transform, given = Transform(m, JAX, str(label), only_arrays=True), _after(arguments, 5)
+    if type(in_axes) is Dict:
+        # It gives the axes by the names of the parameters.
+        return transform.give_up(function, given)
+    return transform.run(lambda: mapping.vmap(transform, function, given, in_axes, out_axes, size))
+
+
+@native("_filtered.value_and_grad", raw=True)
+def _value_and_grad(m: Machine, arguments: Arguments) -> Value:
+    label, function, has_aux = arguments.positional[:3]
+    transform, given = Transform(m, JAX, str(label), only_arrays=True), _after(arguments, 3)
+
+    def run() -> Value:
+        result, gradient = gradients.value_and_grad(transform, function, given, 0, has_aux)
+        if label != "filter_grad":
+            return result, gradient
+        if has_aux is True:
+            return gradient, gradients.split_aux(transform, result)[1]
+        return gradient if has_aux is False else transform.unknown(has_aux)
+
+    return transform.run(run)

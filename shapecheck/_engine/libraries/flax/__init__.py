@@ -1,0 +1,1 @@
+"""Flax, and Optax beside it. Only `libraries/jax/__init__.py` is loaded before they are used."""

@@ -1,0 +1,86 @@
+"""Dataclasses that are pytrees, and updates of a tree of parameters."""
+
+from __future__ import annotations
+
+from shapecheck._algebra.tensors import TensorValue
+from shapecheck._engine.libraries.stdlib import records
+from shapecheck._engine.libraries.stdlib.functions import wrapper
+from shapecheck._engine.libraries.transforms.pytrees import STATIC_FIELDS, is_number
+from shapecheck._engine.libraries.transforms.transform import Transform
+from shapecheck._engine.objects import externals, reflection
+from shapecheck._engine.state.machine import Machine
+from shapecheck._engine.state.registry import native
+from shapecheck._engine.state.values import (
+    MISSING,
+    Arguments,
+    Bound,
+    Class,
+    Dict,
+    External,
+    Field,
+    Unknown,
+    Value,
+)
+from shapecheck._rules.axes import broadcast
+from shapecheck._rules.libraries import JAX
+
+
+def as_dataclass(m: Machine, cls: Class, **options: Value) -> None:
+    externals.call(m, "dataclasses.dataclass", Arguments((cls,), options))
+
+
+def as_pytree(m: Machine, cls: Class) -> None:
+    """The fields of a dataclass are its children, unless they are marked as static."""
+    fields = {name: records.default_of(m, cls, name) for name in reflection.fields_of(cls)}
+    static = [name for name, field in fields.items() if field.metadata.get("static", False)]
+    cls.slots[STATIC_FIELDS] = tuple(static)
+
+
+def new_field(m: Machine, options: dict[str, Value], **metadata: Value) -> Value:
+    field = externals.call(m, "dataclasses.field", Arguments((), options))
+    if type(field) is Field:
+        field.metadata = metadata
+    return field
+
+
+@native("_flax.field")
+def _field(m: Machine, pytree_node: Value = True, **options: Value) -> Value:
+    return new_field(m, options, static=pytree_node is not True)
+
+
+@native("_flax.struct")
+def _struct(m: Machine, cls: Value = MISSING, /, **options: Value) -> Value:
+    if cls is MISSING:
+        return Bound(External("_flax.struct"), Arguments((), options))
+    if isinstance(cls, Class):
+        as_dataclass(m, cls, **options)
+        as_pytree(m, cls)
+        cls.slots.setdefault("replace", wrapper("dataclasses.replace"))
+    return cls
+
+
+@native("_flax.copy_of_dicts")
+def copy_of_dicts(m: Machine, tree: Value) -> Value:
+    tree = m.settle(tree)
+    if type(tree) is not Dict:
+        return tree
+    return Dict({key: copy_of_dicts(m, entry) for key, entry in tree.slots.items()})
+
+
+@native("_flax.apply_updates")
+def _apply_updates(m: Machine, params: Value, updates: Value) -> Value:
+    """An update that is not known is taken to leave the shape of its parameter as it is."""
+    transform = Transform(m, JAX, "apply_updates", only_arrays=True)
+
+    def updated(_: str, leaf: Value, update: Value) -> Value:
+        array, update = transform.array(leaf), m.settle(update)
+        if update is None:
+            return leaf
+        if array is None:
+            return transform.unknown(leaf) if is_number(leaf) or type(leaf) is Unknown else leaf
+        if type(update) is not TensorValue or update.has_run:
+            return transform.like(array)
+        with transform.requiring(array, update) as op:
+            return transform.like(array, broadcast(op, array, update))
+
+    return transform.run(lambda: transform.walk(updated, params, updates))

@@ -1,0 +1,1 @@
+"""The layers of Flax. NNX and linen share the rules, and differ in when weights are made."""

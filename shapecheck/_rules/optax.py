@@ -1,0 +1,74 @@
+"""The losses of Optax, which give one value for each sample and leave the mean to their caller."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from shapecheck._algebra.dtypes import INTEGER
+from shapecheck._algebra.shapes import Dims
+from shapecheck._algebra.sizes import Undecided
+from shapecheck._algebra.tensors import TensorValue
+from shapecheck._rules.axes import axes, broadcast, expect_shape, trailing, with_rank
+from shapecheck._rules.elements import number_kind, promote, require_dtype
+from shapecheck._rules.elementwise import binary
+from shapecheck._rules.nn.state import floating
+from shapecheck._rules.op import Op
+
+
+def _without(op: Op, tensor: TensorValue, axis: Any) -> Dims:
+    if axis is None:
+        return ()
+    if axis == -1:
+        return trailing(op, tensor, 1)[0]
+    summed = axes(op, axis, tensor)
+    return tuple([size for index, size in enumerate(tensor.shape) if index not in summed])
+
+
+def elementwise(op: Op, input: TensorValue, targets: Any, casts_targets: bool = False) -> Any:
+    dtype = floating(op, input, "prediction")
+    if targets is None or number_kind(targets):
+        return op.tensor(input.dims, dtype)
+    if not isinstance(targets, TensorValue):
+        raise Undecided
+    dtype = dtype if casts_targets else promote(op, input, targets)
+    return op.tensor(binary(op, input, targets).dims, dtype)
+
+
+def squared_error(op: Op, input: TensorValue, targets: Any) -> Any:
+    """Unlike the others, this does not broadcast."""
+    if isinstance(targets, TensorValue):
+        expect_shape(op, targets, input.dims, "targets")
+        return op.tensor(input.dims, promote(op, floating(op, input, "prediction"), targets))
+    return elementwise(op, input, targets)
+
+
+def summed(op: Op, input: TensorValue, targets: TensorValue, axis: Any = -1) -> TensorValue:
+    dtype = promote(op, floating(op, input, "prediction"), targets)
+    return op.tensor(_without(op, input.like(broadcast(op, input, targets)), axis), dtype)
+
+
+def with_integer_labels(op: Op, input: TensorValue, labels: Any, axis: Any) -> TensorValue:
+    dtype, batch = floating(op, input, "logits"), _without(op, input, axis)
+    if not isinstance(labels, TensorValue):
+        return op.tensor(batch, dtype)
+    require_dtype(op, labels, INTEGER, "an integer", "labels")
+    if labels.has_run or input.has_run:
+        return op.tensor(batch, dtype)
+    if labels.ndim != len(batch):
+        op.fail("expects labels of shape {0} for logits {1}, got {2}", batch, input, labels)
+    return op.tensor(broadcast(op, batch, labels), dtype)
+
+
+def ctc(
+    op: Op,
+    input: TensorValue,
+    logit_paddings: TensorValue,
+    labels: TensorValue,
+    label_paddings: TensorValue,
+) -> TensorValue:
+    batch, frames, _ = with_rank(op, input, 3, "logits")
+    _, length = with_rank(op, labels, 2, "labels")
+    expect_shape(op, labels, (batch, length), "labels")
+    expect_shape(op, label_paddings, (batch, length), "label_paddings")
+    expect_shape(op, logit_paddings, (batch, frames), "logit_paddings")
+    return op.tensor((batch,), promote(op, input, op.default_float))

@@ -1,0 +1,50 @@
+"""Sliding windows as the layers built on JAX state them, with padding by name or for each end."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from shapecheck._algebra.conditions import at_least
+from shapecheck._algebra.shapes import Shape
+from shapecheck._algebra.sizes import Size, Undecided, ceil_divide, unknown_size
+from shapecheck._rules.axes import as_size, per_axis
+from shapecheck._rules.op import Op
+from shapecheck._rules.values import Opaque
+
+
+def for_each_axis(op: Op, value: Any, count: int, name: str) -> Shape:
+    """A stride or a dilation, which is 1 unless it is given."""
+    return per_axis(op, 1 if value is None else value, count, name)
+
+
+def paddings(padding: Any, count: int) -> list[tuple[Size, Size]]:
+    """What is added before and after each of `count` axes."""
+    given = padding if isinstance(padding, (tuple, list)) else [padding] * count
+    ends = [part if isinstance(part, (tuple, list)) else (part, part) for part in given]
+    if len(ends) != count or any(len(pair) != 2 for pair in ends):
+        raise Undecided
+    return [(as_size(before), as_size(after)) for before, after in ends]
+
+
+def window_counts(
+    op: Op,
+    sizes: Sequence[Size],
+    window: Sequence[Size],
+    strides: Any,
+    padding: Any,
+    dilation: Any = 1,
+) -> Shape:
+    """How many windows fit along each of `sizes`. A window that is too large is no error."""
+    if isinstance(padding, Opaque) or isinstance(strides, Opaque):
+        return tuple([unknown_size() for _ in sizes])
+    count, name = len(sizes), padding.upper() if isinstance(padding, str) else ""
+    steps = for_each_axis(op, strides, count, "strides")
+    if name in ("SAME", "SAME_LOWER"):
+        return tuple(map(ceil_divide, sizes, steps))
+    pads = paddings(0 if name == "VALID" else padding, count)
+    gaps, counts = for_each_axis(op, dilation, count, "dilation"), []
+    for size, width, step, pad, gap in zip(sizes, window, steps, pads, gaps, strict=True):
+        room = size + sum(pad) - gap * (width - 1) - 1
+        counts.append(room // step + 1 if op.admits(at_least(room, 0)) else 0)
+    return tuple(counts)

@@ -1,0 +1,1 @@
+"""Flax. A name that is not here is unknown."""

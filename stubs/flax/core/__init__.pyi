@@ -1,0 +1,1 @@
+from flax.core.frozen_dict import freeze, pop, unfreeze

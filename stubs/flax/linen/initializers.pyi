@@ -1,0 +1,1 @@
+from flax._initializers import *
