@@ -9,6 +9,7 @@ import ast
 from typing import NoReturn
 
 from shapecheck._algebra import dtypes
+from shapecheck._algebra.library import ArrayLibrary
 from shapecheck._algebra.sizes import Kind, Size
 from shapecheck._annotations.arithmetic import (
     OPERATORS,
@@ -66,16 +67,23 @@ ALIASES: dict[str, Spec] = {
 ARRAY_LIKES = dict.fromkeys(("jaxtyping.ArrayLike", "jax.typing.ArrayLike"), _ARRAY_LIKE)
 
 
+def as_one_array(spec: Spec) -> Spec:
+    """A plain union of JAX's array with others is JAX's, whose operators take those too."""
+    libraries = _libraries(spec)
+    is_like = isinstance(spec, UnionSpec) and JAX in libraries and not spec.shaped
+    return TensorSpec(JAX, likes=libraries) if is_like else spec
+
+
+def _libraries(spec: Spec) -> tuple[ArrayLibrary, ...]:
+    return tuple([o.library for o in options_of(spec) if isinstance(o, TensorSpec) and o.library])
+
+
 def read(dtype_name: str, array: Spec, shape: object) -> Spec:
-    """`Float[array, shape]`, where `array` may be a union with JAX's array among its options."""
-    arrays = [option for option in options_of(array) if isinstance(option, TensorSpec)]
-    libraries = dict.fromkeys(option.library for option in arrays if option.library)
-    if isinstance(array, UnionSpec) and JAX in libraries and not array.shaped:
-        array = TensorSpec(JAX, likes=tuple(libraries))
+    """`Float[array, shape]`, where `array` may be a union of shapes, as `PRNGKeyArray` is."""
     if isinstance(array, TensorSpec):
         is_read = isinstance(shape, str)
         return _shaped(dtype_name, array, str(shape)) if is_read else TensorSpec(array.library)
-    if JAX not in libraries or not isinstance(shape, str):
+    if JAX not in _libraries(array) or not isinstance(shape, str):
         return ANYTHING
     members = _DTYPES.get(dtype_name.lower(), dtypes.EVERY)
     options = [

@@ -271,8 +271,9 @@ class Reader:
     def _array(self, node: ast.expr, depth: int) -> Spec:
         """The type that is about to be given a shape."""
         meaning = self._meaning(node)
-        is_like = isinstance(meaning, str) and meaning in jaxtyping.ARRAY_LIKES
-        return jaxtyping.ARRAY_LIKES[str(meaning)] if is_like else self.read(node, depth)
+        if isinstance(meaning, str) and meaning in jaxtyping.ARRAY_LIKES:
+            return jaxtyping.ARRAY_LIKES[meaning]
+        return jaxtyping.as_one_array(self.read(node, depth))
 
     def _callable(self, listed: ast.expr, result: ast.expr, depth: int) -> Spec:
         parameters = None

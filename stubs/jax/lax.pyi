@@ -60,6 +60,14 @@ def with_sharding_constraint(x: object, shardings: object) -> Any:
 def pmean(x: object, axis_name: object, **options: object) -> Any:
     return _tree_map(lambda leaf: _jnp.true_divide(leaf, 1), x)
 
+def psum(x: object, axis_name: object, **options: object) -> Any:
+    # The sum of a Python number is one too, and is how the size of the axis is asked for.
+    return _tree_map(lambda leaf: leaf + 0 if isinstance(leaf, Array) else _number(), x)
+
+def _number() -> Any: ...
+def sort(operand: object, dimension: int = -1, is_stable: bool = True, num_keys: int = 1) -> Any:
+    return stop_gradient(tuple(operand) if isinstance(operand, list) else operand)
+
 def pmax(x: object, axis_name: object, **options: object) -> Any:
     return stop_gradient(x)
 
@@ -244,6 +252,18 @@ def conv_with_general_padding(
     padding: object,
     lhs_dilation: object,
     rhs_dilation: object,
+    precision: object = None,
+    preferred_element_type: object = None,
+) -> Array: ...
+@rule("jax.lax_windows.convolve_transposed")
+def conv_transpose(
+    lhs: object,
+    rhs: object,
+    strides: object,
+    padding: object,
+    rhs_dilation: object = None,
+    dimension_numbers: object = None,
+    transpose_kernel: bool = False,
     precision: object = None,
     preferred_element_type: object = None,
 ) -> Array: ...

@@ -39,5 +39,8 @@ def tree_flatten(tree: object, is_leaf: object = None) -> Any:
 def tree_unflatten(treedef: Any, leaves: object) -> Any:
     return treedef.unflatten(leaves)
 
+def tree_reduce(function: object, tree: object, *initializer: object) -> Any:
+    return functools.reduce(function, tree_leaves(tree), *initializer)
+
 def tree_map_with_path(f: Any, tree: object, *rest: object, is_leaf: object = None) -> Any:
     return tree_map(lambda *leaves: f(_key_path(), *leaves), tree, *rest, is_leaf=is_leaf)

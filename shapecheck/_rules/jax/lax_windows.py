@@ -4,15 +4,14 @@ from __future__ import annotations
 
 from typing import Any
 
-from shapecheck._rules.padded_windows import for_each_axis, window_counts
-
 from shapecheck._algebra.shapes import Shape
-from shapecheck._algebra.sizes import Undecided
+from shapecheck._algebra.sizes import Undecided, maximum
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.axes import as_size, size_list, with_rank
 from shapecheck._rules.elements import as_dtype, promote
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
+from shapecheck._rules.padded_windows import for_each_axis, window_counts
 
 _CHANNELS = (
     "expects {0} input channels for its kernel {2}, got {1} in {3}, whose channels are axis {4}"
@@ -51,6 +50,38 @@ def convolve(
     placed = dict(zip(of_result, (batch // batch_groups, features, *counts), strict=True))
     dtype = as_dtype(preferred_element_type, promote(op, input, kernel))
     return op.tensor([placed[place] for place in range(rank)], dtype)
+
+
+def convolve_transposed(
+    op: Op,
+    lhs: Any,
+    rhs: Any,
+    strides: Any,
+    padding: Any,
+    rhs_dilation: Any,
+    dimension_numbers: Any,
+    transpose_kernel: Any,
+    preferred_element_type: Any,
+) -> TensorValue:
+    """A convolution of the input spread out by `strides`, with its channels last by default."""
+    kernel, count = as_array(op, rhs), len(strides)
+    if dimension_numbers is None:
+        spatial = "HWD"[:count]
+        dimension_numbers = f"N{spatial}C", f"{spatial}IO", f"N{spatial}C"
+    layouts = _layouts(dimension_numbers, count + 2)
+    if transpose_kernel:
+        layouts[1] = [layouts[1][1], layouts[1][0], *layouts[1][2:]]
+    if isinstance(padding, str):
+        weights = with_rank(op, kernel, count + 2, "kernel")
+        gaps = for_each_axis(op, rhs_dilation, count, "rhs_dilation")
+        spans = [(weights[p] - 1) * gap + 1 for p, gap in zip(layouts[1][2:], gaps, strict=True)]
+        # Only the sum of the two ends matters.
+        padding = [
+            (span + step - 2, maximum(span - step, 0) if padding == "VALID" else 0)
+            for span, step in zip(spans, size_list(strides), strict=True)
+        ]
+    options = strides, rhs_dilation, layouts, 1, 1, preferred_element_type
+    return convolve(op, lhs, kernel, (1,) * count, padding, *options)
 
 
 def dimension_numbers(op: Op, lhs_shape: Any, given: Any) -> tuple[tuple[int, ...], ...]:

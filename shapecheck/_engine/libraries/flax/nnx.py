@@ -66,7 +66,9 @@ class _Walk:
             new = tuple([self.through(item, (*path, index)) for index, item in enumerate(items)])
             if any(one is not other for one, other in zip(new, items, strict=True)):
                 return List(new) if isinstance(value, List) else new
-        elif isinstance(value, (TensorValue, Choice)) or (type(value) is Unknown and not value.kind):
+        elif isinstance(value, (TensorValue, Choice)) or (
+            type(value) is Unknown and not value.kind
+        ):
             return self.visit(path, value)
         return value
 
