@@ -98,7 +98,9 @@ def new_conv(
 ) -> Attributes:
     if type(num_spatial_dims) is not int:
         raise Undecided
-    op.require_divisible(in_channels, groups, "expects channels that its {1} groups divide, got {0}")
+    op.require_divisible(
+        in_channels, groups, "expects channels that its {1} groups divide, got {0}"
+    )
     window = per_axis(op, kernel_size, num_spatial_dims, "kernel_size")
     dtype = state_dtype(op, dtype)
     return {

@@ -56,18 +56,47 @@ class Sequential(_Layer):
 
 class Linear(_Layer):
     @rule("equinox.new_linear")
-    def __init__(self, in_features: object, out_features: object, use_bias: object = True, dtype: object = None, *, key: object = None) -> None: ...
+    def __init__(
+        self,
+        in_features: object,
+        out_features: object,
+        use_bias: object = True,
+        dtype: object = None,
+        *,
+        key: object = None,
+    ) -> None: ...
     @rule("equinox.linear")
     def __call__(self, x: object, *, key: object = None) -> Array: ...
 
 class MLP(_Layer):
     """Its activations are applied to each element, and so keep the shape."""
 
-    def __init__(self, in_size: Any, out_size: Any, width_size: Any, depth: Any, activation: Any = None, final_activation: Any = None, use_bias: Any = True, use_final_bias: Any = True, dtype: Any = None, *, scan: Any = False, key: Any = None) -> None:
-        self.in_size, self.out_size, self.width_size, self.depth = in_size, out_size, width_size, depth
+    def __init__(
+        self,
+        in_size: Any,
+        out_size: Any,
+        width_size: Any,
+        depth: Any,
+        activation: Any = None,
+        final_activation: Any = None,
+        use_bias: Any = True,
+        use_final_bias: Any = True,
+        dtype: Any = None,
+        *,
+        scan: Any = False,
+        key: Any = None,
+    ) -> None:
+        self.in_size, self.out_size, self.width_size, self.depth = (
+            in_size,
+            out_size,
+            width_size,
+            depth,
+        )
         sizes = [in_size, *[width_size] * depth]
         layers = [Linear(size, width_size, use_bias, dtype) for size in sizes[:-1]]
-        self.layers = unknown() if scan else (*layers, Linear(sizes[-1], out_size, use_final_bias, dtype))
+        self.layers = (
+            unknown() if scan else (*layers, Linear(sizes[-1], out_size, use_final_bias, dtype))
+        )
     def __call__(self, x: Any, *, key: Any = None) -> Any:
         for layer in self.layers:
             x = layer(x)
@@ -75,42 +104,162 @@ class MLP(_Layer):
 
 class Conv(_Layer):
     @rule("equinox.new_conv")
-    def __init__(self, num_spatial_dims: object, in_channels: int, out_channels: int, kernel_size: object, stride: object = 1, padding: object = 0, dilation: object = 1, groups: int = 1, use_bias: object = True, padding_mode: object = 'ZEROS', dtype: object = None, *, key: object = None) -> None: ...
+    def __init__(
+        self,
+        num_spatial_dims: object,
+        in_channels: int,
+        out_channels: int,
+        kernel_size: object,
+        stride: object = 1,
+        padding: object = 0,
+        dilation: object = 1,
+        groups: int = 1,
+        use_bias: object = True,
+        padding_mode: object = "ZEROS",
+        dtype: object = None,
+        *,
+        key: object = None,
+    ) -> None: ...
     @rule("equinox.conv")
     def __call__(self, x: Array, *, key: object = None) -> Array: ...
 
 class ConvTranspose(_Layer):
     @rule("equinox.new_conv")
-    def __init__(self, num_spatial_dims: object, in_channels: int, out_channels: int, kernel_size: object, stride: object = 1, padding: object = 0, output_padding: object = 0, dilation: object = 1, groups: int = 1, use_bias: object = True, padding_mode: object = 'ZEROS', dtype: object = None, *, key: object = None) -> None: ...
+    def __init__(
+        self,
+        num_spatial_dims: object,
+        in_channels: int,
+        out_channels: int,
+        kernel_size: object,
+        stride: object = 1,
+        padding: object = 0,
+        output_padding: object = 0,
+        dilation: object = 1,
+        groups: int = 1,
+        use_bias: object = True,
+        padding_mode: object = "ZEROS",
+        dtype: object = None,
+        *,
+        key: object = None,
+    ) -> None: ...
     @rule("equinox.conv_transpose")
     def __call__(self, x: Array, *, key: object = None) -> Array: ...
 
 class Conv1d(Conv):
     @rule("equinox.new_conv", num_spatial_dims=1)
-    def __init__(self, in_channels: int, out_channels: int, kernel_size: object, stride: object = 1, padding: object = 0, dilation: object = 1, groups: int = 1, use_bias: object = True, padding_mode: object = 'ZEROS', dtype: object = None, *, key: object = None) -> None: ...
+    def __init__(
+        self,
+        in_channels: int,
+        out_channels: int,
+        kernel_size: object,
+        stride: object = 1,
+        padding: object = 0,
+        dilation: object = 1,
+        groups: int = 1,
+        use_bias: object = True,
+        padding_mode: object = "ZEROS",
+        dtype: object = None,
+        *,
+        key: object = None,
+    ) -> None: ...
 
 class ConvTranspose1d(ConvTranspose):
     @rule("equinox.new_conv", num_spatial_dims=1)
-    def __init__(self, in_channels: int, out_channels: int, kernel_size: object, stride: object = 1, output_padding: object = 0, padding: object = 0, dilation: object = 1, groups: int = 1, use_bias: object = True, padding_mode: object = 'ZEROS', dtype: object = None, *, key: object = None) -> None: ...
+    def __init__(
+        self,
+        in_channels: int,
+        out_channels: int,
+        kernel_size: object,
+        stride: object = 1,
+        output_padding: object = 0,
+        padding: object = 0,
+        dilation: object = 1,
+        groups: int = 1,
+        use_bias: object = True,
+        padding_mode: object = "ZEROS",
+        dtype: object = None,
+        *,
+        key: object = None,
+    ) -> None: ...
 
 class Conv2d(Conv):
     @rule("equinox.new_conv", num_spatial_dims=2)
-    def __init__(self, in_channels: int, out_channels: int, kernel_size: object, stride: object = 1, padding: object = 0, dilation: object = 1, groups: int = 1, use_bias: object = True, padding_mode: object = 'ZEROS', dtype: object = None, *, key: object = None) -> None: ...
+    def __init__(
+        self,
+        in_channels: int,
+        out_channels: int,
+        kernel_size: object,
+        stride: object = 1,
+        padding: object = 0,
+        dilation: object = 1,
+        groups: int = 1,
+        use_bias: object = True,
+        padding_mode: object = "ZEROS",
+        dtype: object = None,
+        *,
+        key: object = None,
+    ) -> None: ...
 
 class ConvTranspose2d(ConvTranspose):
     @rule("equinox.new_conv", num_spatial_dims=2)
-    def __init__(self, in_channels: int, out_channels: int, kernel_size: object, stride: object = 1, output_padding: object = 0, padding: object = 0, dilation: object = 1, groups: int = 1, use_bias: object = True, padding_mode: object = 'ZEROS', dtype: object = None, *, key: object = None) -> None: ...
+    def __init__(
+        self,
+        in_channels: int,
+        out_channels: int,
+        kernel_size: object,
+        stride: object = 1,
+        output_padding: object = 0,
+        padding: object = 0,
+        dilation: object = 1,
+        groups: int = 1,
+        use_bias: object = True,
+        padding_mode: object = "ZEROS",
+        dtype: object = None,
+        *,
+        key: object = None,
+    ) -> None: ...
 
 class Conv3d(Conv):
     @rule("equinox.new_conv", num_spatial_dims=3)
-    def __init__(self, in_channels: int, out_channels: int, kernel_size: object, stride: object = 1, padding: object = 0, dilation: object = 1, groups: int = 1, use_bias: object = True, padding_mode: object = 'ZEROS', dtype: object = None, *, key: object = None) -> None: ...
+    def __init__(
+        self,
+        in_channels: int,
+        out_channels: int,
+        kernel_size: object,
+        stride: object = 1,
+        padding: object = 0,
+        dilation: object = 1,
+        groups: int = 1,
+        use_bias: object = True,
+        padding_mode: object = "ZEROS",
+        dtype: object = None,
+        *,
+        key: object = None,
+    ) -> None: ...
 
 class ConvTranspose3d(ConvTranspose):
     @rule("equinox.new_conv", num_spatial_dims=3)
-    def __init__(self, in_channels: int, out_channels: int, kernel_size: object, stride: object = 1, output_padding: object = 0, padding: object = 0, dilation: object = 1, groups: int = 1, use_bias: object = True, padding_mode: object = 'ZEROS', dtype: object = None, *, key: object = None) -> None: ...
+    def __init__(
+        self,
+        in_channels: int,
+        out_channels: int,
+        kernel_size: object,
+        stride: object = 1,
+        output_padding: object = 0,
+        padding: object = 0,
+        dilation: object = 1,
+        groups: int = 1,
+        use_bias: object = True,
+        padding_mode: object = "ZEROS",
+        dtype: object = None,
+        *,
+        key: object = None,
+    ) -> None: ...
 
 class _Pool(_Layer):
-    def __init__(self, kernel_size: object, stride: object = 1, padding: object = 0, use_ceil: object = False) -> None: ...
+    def __init__(
+        self, kernel_size: object, stride: object = 1, padding: object = 0, use_ceil: object = False
+    ) -> None: ...
     @rule("equinox.pool", {"averages": "_averages"})
     def __call__(self, x: Array, *, key: object = None) -> Array: ...
 
@@ -157,12 +306,22 @@ class AdaptiveAvgPool3d(_AdaptivePool):
 
 class Embedding(_Layer):
     @rule("equinox.new_embedding")
-    def __init__(self, num_embeddings: object = None, embedding_size: object = None, weight: object = None, dtype: object = None, *, key: object = None) -> None: ...
+    def __init__(
+        self,
+        num_embeddings: object = None,
+        embedding_size: object = None,
+        weight: object = None,
+        dtype: object = None,
+        *,
+        key: object = None,
+    ) -> None: ...
     @rule("equinox.embedding")
     def __call__(self, x: object, *, key: object = None) -> Array: ...
 
 class RotaryPositionalEmbedding(_Layer):
-    def __init__(self, embedding_size: object, theta: object = 10000.0, dtype: object = None) -> None: ...
+    def __init__(
+        self, embedding_size: object, theta: object = 10000.0, dtype: object = None
+    ) -> None: ...
     @rule("equinox.rotary")
     def __call__(self, x: Array, *, key: object = None) -> Array: ...
 
@@ -172,30 +331,79 @@ class _Norm(_Layer):
 
 class LayerNorm(_Norm):
     @rule("equinox.new_layer_norm")
-    def __init__(self, shape: object, eps: object = 1e-5, use_weight: object = True, use_bias: object = True, dtype: object = None) -> None: ...
+    def __init__(
+        self,
+        shape: object,
+        eps: object = 1e-5,
+        use_weight: object = True,
+        use_bias: object = True,
+        dtype: object = None,
+    ) -> None: ...
     @rule("equinox.layer_norm")
     def _apply(self, x: Array) -> Array: ...
 
 class RMSNorm(_Norm):
     @rule("equinox.new_layer_norm")
-    def __init__(self, shape: object, eps: object = 1e-5, use_weight: object = True, use_bias: object = True, dtype: object = None) -> None: ...
+    def __init__(
+        self,
+        shape: object,
+        eps: object = 1e-5,
+        use_weight: object = True,
+        use_bias: object = True,
+        dtype: object = None,
+    ) -> None: ...
     @rule("equinox.layer_norm")
     def _apply(self, x: Array) -> Array: ...
 
 class GroupNorm(_Norm):
     @rule("equinox.new_channel_norm")
-    def __init__(self, groups: object, channels: object = None, eps: object = 1e-5, channelwise_affine: object = True, dtype: object = None) -> None: ...
+    def __init__(
+        self,
+        groups: object,
+        channels: object = None,
+        eps: object = 1e-5,
+        channelwise_affine: object = True,
+        dtype: object = None,
+    ) -> None: ...
     @rule("equinox.channel_norm")
     def _apply(self, x: Array) -> Array: ...
 
 class BatchNorm(_Norm):
     @rule("equinox.new_channel_norm", {"channels": "input_size"})
-    def __init__(self, input_size: object, axis_name: object, eps: object = 1e-5, channelwise_affine: object = True, momentum: object = 0.99, inference: object = False, dtype: object = None, mode: object = 'legacy') -> None: ...
+    def __init__(
+        self,
+        input_size: object,
+        axis_name: object,
+        eps: object = 1e-5,
+        channelwise_affine: object = True,
+        momentum: object = 0.99,
+        inference: object = False,
+        dtype: object = None,
+        mode: object = "legacy",
+    ) -> None: ...
     @rule("equinox.channel_norm", groups=1)
     def _apply(self, x: Array) -> Array: ...
 
 class MultiheadAttention(_Layer):
-    def __init__(self, num_heads: Any, query_size: Any, key_size: Any = None, value_size: Any = None, output_size: Any = None, qk_size: Any = None, vo_size: Any = None, use_query_bias: Any = False, use_key_bias: Any = False, use_value_bias: Any = False, use_output_bias: Any = False, dropout_p: Any = 0.0, inference: Any = False, dtype: Any = None, *, key: Any = None) -> None:
+    def __init__(
+        self,
+        num_heads: Any,
+        query_size: Any,
+        key_size: Any = None,
+        value_size: Any = None,
+        output_size: Any = None,
+        qk_size: Any = None,
+        vo_size: Any = None,
+        use_query_bias: Any = False,
+        use_key_bias: Any = False,
+        use_value_bias: Any = False,
+        use_output_bias: Any = False,
+        dropout_p: Any = 0.0,
+        inference: Any = False,
+        dtype: Any = None,
+        *,
+        key: Any = None,
+    ) -> None:
         self.num_heads, self.query_size = num_heads, query_size
         self.key_size = query_size if key_size is None else key_size
         self.value_size = query_size if value_size is None else value_size
@@ -209,18 +417,42 @@ class MultiheadAttention(_Layer):
         self.output_proj = Linear(values, self.output_size, use_output_bias, dtype)
     def __call__(self, query: Any, key_: Any, value: Any, mask: Any = None, **options: Any) -> Any:
         return self._apply(query, key_, value, mask)
-    @rule("equinox.attention", {"to_query": "query_proj.weight", "to_key": "key_proj.weight", "to_value": "value_proj.weight", "to_output": "output_proj.weight"})
+    @rule(
+        "equinox.attention",
+        {
+            "to_query": "query_proj.weight",
+            "to_key": "key_proj.weight",
+            "to_value": "value_proj.weight",
+            "to_output": "output_proj.weight",
+        },
+    )
     def _apply(self, query: Array, key: Array, value: Array, mask: object) -> Array: ...
 
 class GRUCell(_Layer):
     @rule("equinox.new_cell", gates=3)
-    def __init__(self, input_size: int, hidden_size: int, use_bias: object = True, dtype: object = None, *, key: object = None) -> None: ...
+    def __init__(
+        self,
+        input_size: int,
+        hidden_size: int,
+        use_bias: object = True,
+        dtype: object = None,
+        *,
+        key: object = None,
+    ) -> None: ...
     @rule("equinox.cell")
     def __call__(self, input: Array, hidden: Array, *, key: object = None) -> Array: ...
 
 class LSTMCell(_Layer):
     @rule("equinox.new_cell", gates=4)
-    def __init__(self, input_size: int, hidden_size: int, use_bias: object = True, dtype: object = None, *, key: object = None) -> None: ...
+    def __init__(
+        self,
+        input_size: int,
+        hidden_size: int,
+        use_bias: object = True,
+        dtype: object = None,
+        *,
+        key: object = None,
+    ) -> None: ...
     def __call__(self, input: Any, hidden: Any, *, key: Any = None) -> Any:
         state = self._apply(input, hidden[0])
         return state * hidden[1], state * hidden[1]

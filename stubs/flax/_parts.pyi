@@ -45,7 +45,9 @@ class Cell:
     @rule("flax.layers.step")
     def _step(self, inputs: Array, hidden: Array, kernel: object, width: object) -> Array: ...
     def _advance(self, carry: Any, inputs: Any, kernel: Any) -> Any:
-        hidden = self._step(inputs, carry[1] if self._carries_pair else carry, kernel, self._width())
+        hidden = self._step(
+            inputs, carry[1] if self._carries_pair else carry, kernel, self._width()
+        )
         return ((carry[0] * hidden, hidden) if self._carries_pair else hidden), hidden
     def _first_carry(self, input_shape: Any) -> Any:
         carry = zeros((*input_shape[:-1], self._width()), self.param_dtype)

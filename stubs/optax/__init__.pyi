@@ -30,4 +30,4 @@ scale_by_schedule = set_to_zero = trace = zero_nans = adam
 
 def chain(*args: Any) -> Any:
     """A transformation of the user's own may do anything to the updates."""
-    return _Optimizer() if all([isinstance(one, _Optimizer) for one in args]) else unknown()
+    return _Optimizer() if all(isinstance(one, _Optimizer) for one in args) else unknown()

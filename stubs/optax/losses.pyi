@@ -41,7 +41,11 @@ convex_kl_divergence = generalized_kl_divergence = kl_divergence
 
 @rule("optax.summed")
 def cosine_similarity(
-    predictions: Array, targets: Array, epsilon: object = 0.0, axis: object = -1, where: object = None
+    predictions: Array,
+    targets: Array,
+    epsilon: object = 0.0,
+    axis: object = -1,
+    where: object = None,
 ) -> Array: ...
 
 cosine_distance = cosine_similarity

@@ -34,13 +34,3 @@ def _array_of(m: Machine, value: Value, method: str) -> Value:
     found = attributes.special_method(m, value, method) if type(value) is Instance else MISSING
     array = value if found is MISSING else m.call(found, Arguments())
     return array if type(array) is TensorValue else value
-
-
-def unwrapped(m: Machine, value: Value) -> Value:
-    """`value`, with the array of each `@holds_array` object in it in place of that object."""
-    if type(value) is Instance and value.cls.array_attribute:
-        return attributes.get(m, value, value.cls.array_attribute)
-    items = value.items if type(value) is List else value
-    if type(items) is tuple and any(type(i) is Instance and i.cls.array_attribute for i in items):
-        return tuple([unwrapped(m, item) for item in items])
-    return value

@@ -123,6 +123,8 @@ class Exporter:
             return self.export(settled, depth + 1)
         if type(value) is External and value.name in _TYPES:
             return _TYPES[value.name]
+        if type(value) is Instance and value.cls.array_attribute in value.slots:
+            return self.export(value.slots[value.cls.array_attribute], depth + 1)
         return self._opaque(value)
 
     def _opaque(self, value: Value) -> Any:

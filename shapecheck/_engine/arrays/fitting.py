@@ -77,6 +77,8 @@ class Fitter:
             return value if value.library == spec.library else MISSING
         options = options_of(spec)
         value = self.m.settle(value) if NONE in options else self.m.present(value)
+        if type(value) is Instance and value.cls.array_attribute in value.slots:
+            return self._fit(spec, value.slots[value.cls.array_attribute])
         if isinstance(value, (Choice, External)) or (
             isinstance(value, Instance) and is_open(value)
         ):

@@ -5,6 +5,8 @@ from __future__ import annotations
 from shapecheck._engine.libraries import (
     builtins,
     einops,
+    equinox,
+    flax,
     jax,
     mlx,
     notation,
@@ -20,6 +22,8 @@ from shapecheck._engine.state.registry import ON_DEMAND
 __all__ = [
     "builtins",
     "einops",
+    "equinox",
+    "flax",
     "jax",
     "mlx",
     "notation",
@@ -34,6 +38,11 @@ __all__ = [
 
 # These are imported once a name that starts so is used.
 for _module, _names in {
+    "equinox.modules": ("_equinox",),
+    "equinox.transforms": ("_filtered",),
+    "flax.linen": ("_linen",),
+    "flax.nnx": ("_nnx",),
+    "flax.structs": ("_flax",),
     "gym": ("gym_versions",),
     "images.plots": ("matplotlib",),
     "images.transforms": ("torchvision",),

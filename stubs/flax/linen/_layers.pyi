@@ -55,7 +55,7 @@ class Conv(_Weighted):
     features: Any
     kernel_size: Any
     strides: Any = 1
-    padding: Any = 'SAME'
+    padding: Any = "SAME"
     input_dilation: Any = 1
     kernel_dilation: Any = 1
     feature_group_count: Any = 1
@@ -79,7 +79,7 @@ class ConvTranspose(_Weighted):
     features: Any
     kernel_size: Any
     strides: Any = None
-    padding: Any = 'SAME'
+    padding: Any = "SAME"
     kernel_dilation: Any = None
     use_bias: Any = True
     mask: Any = None
@@ -210,7 +210,7 @@ class Dropout(Module):
     rate: Any
     broadcast_dims: Any = ()
     deterministic: Any = None
-    rng_collection: Any = 'dropout'
+    rng_collection: Any = "dropout"
 
     def __call__(self, inputs: Any, deterministic: Any = None, rng: Any = None) -> Any:
         return inputs
@@ -220,7 +220,9 @@ class PReLU(Module):
     negative_slope_init: Any = 0.01
 
     def __call__(self, inputs: Any) -> Any:
-        return inputs * declare(self, {"negative_slope": weight((), self.param_dtype)}).astype(inputs.dtype)
+        return inputs * declare(self, {"negative_slope": weight((), self.param_dtype)}).astype(
+            inputs.dtype
+        )
 
 class Sequential(Module):
     layers: Any
@@ -308,7 +310,9 @@ class GRUCell(Module, Cell):
     def initialize_carry(self, rng: Any, input_shape: Any) -> Any:
         return self._first_carry(input_shape)
     def __call__(self, carry: Any, inputs: Any) -> Any:
-        first = Dense(self.features, not self._carries_pair, None, self.param_dtype, name=self._projection)
+        first = Dense(
+            self.features, not self._carries_pair, None, self.param_dtype, name=self._projection
+        )
         store(self, "params", unknown(), unknown())
         return self._advance(carry, inputs, declare(first, first._weights(inputs)))
 

@@ -35,7 +35,12 @@ class LinearGeneral(Module):
 
 class _Convolution(Module):
     def __init__(
-        self, in_features: Any, out_features: Any, kernel_size: Any, strides: Any = 1, **options: Any
+        self,
+        in_features: Any,
+        out_features: Any,
+        kernel_size: Any,
+        strides: Any = 1,
+        **options: Any,
     ) -> None:
         self.in_features, self.out_features = in_features, out_features
         self.kernel_size, self.strides = as_tuple(kernel_size), strides

@@ -71,9 +71,9 @@ class Variable:
     def __rmod__(self, other: Any) -> Any:
         return other % self.value
     def __pow__(self, other: Any) -> Any:
-        return self.value ** other
+        return self.value**other
     def __rpow__(self, other: Any) -> Any:
-        return other ** self.value
+        return other**self.value
     def __matmul__(self, other: Any) -> Any:
         return self.value @ other
     def __rmatmul__(self, other: Any) -> Any:

@@ -9,7 +9,6 @@ from shapecheck._engine.libraries.flax import structs
 from shapecheck._engine.libraries.stdlib import records
 from shapecheck._engine.libraries.stdlib.functions import wrapper
 from shapecheck._engine.libraries.transforms.pytrees import STATIC_FIELDS, Trees, is_leaf, is_number
-from shapecheck._engine.libraries.transforms.transform import Transform
 from shapecheck._engine.objects import attributes, reflection
 from shapecheck._engine.state import copying
 from shapecheck._engine.state.causes import Cause
@@ -29,7 +28,6 @@ from shapecheck._engine.state.values import (
     Value,
     unknown_truth,
 )
-from shapecheck._rules.libraries import JAX
 from shapecheck._rules.op import ShapeError
 
 _ABSTRACT = ("AbstractVar", "AbstractClassVar")
@@ -64,7 +62,9 @@ def _set_field(m: Machine, module: Instance, name: Value, value: Value) -> None:
 
 
 @native("_equinox.field")
-def _field(m: Machine, *, static: Value = False, converter: Value = None, **options: Value) -> Value:
+def _field(
+    m: Machine, *, static: Value = False, converter: Value = None, **options: Value
+) -> Value:
     return structs.new_field(m, options, static=static is not False, converter=converter)
 
 

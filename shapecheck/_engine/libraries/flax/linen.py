@@ -61,7 +61,7 @@ def _scope_of(m: Machine, module: Value) -> _Scope | None:
     held = m.settle(module.slots.get(_SCOPE)) if isinstance(module, Instance) else None
     match held:
         case (Dict() as variables, bool(is_initializing), int(count), Dict() as adopted, path):
-            known = tuple(map(str, path)) if isinstance(path, tuple) and is_constant(path) else None
+            known = tuple(map(str, path)) if is_constant(path) and isinstance(path, tuple) else None
             return _Scope(variables, is_initializing, count, adopted, known)
     return None
 
@@ -243,7 +243,7 @@ def _collections(m: Machine, variables: Dict, mutable: Value) -> Value:
         return variables
     names = mutable.items if type(mutable) is List else mutable
     names = (names,) if isinstance(names, str) else names
-    if not (isinstance(names, tuple) and is_constant(names)):
+    if not (is_constant(names) and isinstance(names, tuple)):
         return _not_known(m)
     return Dict({k: v for k, v in variables.slots.items() if k is REST or k in names})
 

@@ -21,6 +21,7 @@ from shapecheck._engine.state.values import (
     Class,
     Dict,
     Instance,
+    Items,
     List,
     Unknown,
     Value,
@@ -66,7 +67,9 @@ class _Walk:
             new = tuple([self.through(item, (*path, index)) for index, item in enumerate(items)])
             if any(one is not other for one, other in zip(new, items, strict=True)):
                 return List(new) if isinstance(value, List) else new
-        elif isinstance(value, (TensorValue, Choice)) or (type(value) is Unknown and not value.kind):
+        elif isinstance(value, (TensorValue, Choice)) or (
+            type(value) is Unknown and not value.kind
+        ):
             return self.visit(path, value)
         return value
 
@@ -93,9 +96,11 @@ def _set_attributes(m: Machine, module: Value, **attributes: Value) -> None:
 
 @native("_nnx.states")
 def _states(m: Machine, node: Value, filters: Value) -> Value:
+    return _split(m, node, filters) if isinstance(filters, tuple) and is_exact(filters) else MISSING
+
+
+def _split(m: Machine, node: Value, filters: Items) -> Items:
     """Only a class of variables and `...` are understood as filters."""
-    if not (isinstance(filters, tuple) and is_exact(filters)):
-        return MISSING
     states = [Dict() for _ in filters]
 
     def note(path: Path, leaf: Value) -> Value:
@@ -147,7 +152,7 @@ def _load(m: Machine, node: Value, states: Value, is_whole: bool) -> Value:
             return leaf
         # The states that are merged do not overlap, and of updates the last one stays.
         known = [one for one in found if type(one) is not Unknown] if is_whole else found
-        value = known[-1] if known else _not_known(m)
+        value: Value = known[-1] if known else _not_known(m)
         if type(value) is Instance and _is_a(value, "Variable"):
             value = value.slots.get("value", _not_known(m))
         if type(leaf) is not Instance:
@@ -173,7 +178,7 @@ def _value_and_grad(m: Machine, arguments: Arguments) -> Value:
         tree = rest[place]
         if _is_a(tree, "Pytree"):
             params = m.stub_member("flax.nnx", "Param")
-            (tree,) = _states(m, tree, (params,))  # type: ignore[misc]
+            (tree,) = _split(m, tree, (params,))
         elif type(tree) is not TensorValue:
             return _not_known(m)
         return gradients.gradient_of(transform, tree)
