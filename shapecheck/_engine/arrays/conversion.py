@@ -125,6 +125,8 @@ class Exporter:
             return self.export(settled, depth + 1)
         if type(value) is External and value.name in _TYPES:
             return _TYPES[value.name]
+        if type(value) is Instance and value.cls.array_attribute in value.slots:
+            return self.export(value.slots[value.cls.array_attribute], depth + 1)
         return self._opaque(value)
 
     def _opaque(self, value: Value) -> Any:
@@ -152,6 +154,7 @@ class Exporter:
             tensor = now.like(dims, dtype).holding(now.data).laid_out_as(now)
             tensor.count, tensor.role, tensor.source = now.count, now.role, now.source
             tensor.is_data |= is_sample
+            tensor.is_weak = now.is_weak
         if tensor.has_run:
             self.is_overridden |= type(now.source) is Unknown and now.source.overrides
             self.runs.update(dim.root for dim in dims if isinstance(dim, Run))
