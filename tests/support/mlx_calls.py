@@ -3,16 +3,28 @@
 It draws COUNT calls for each template that holds TEXT, and prints those that are not exact.
 """
 
+# ruff: noqa: E501
 import sys
 
 from generated_calls import Backend, survey
 
-MLX = Backend(
-    imports="import mlx.core as mx, mlx.nn as nn, numpy as np",
+
+class _Mlx(Backend):
+    """MLX spells one dtype its own way."""
+
+    def source(self, operand):
+        return super().source(operand).replace("mx.bool)", "mx.bool_)")
+
+    def annotation(self, operand):
+        return super().annotation(operand).replace("mx.bool)", "mx.bool_)")
+
+
+_OTHER_DTYPES = "int32 int32 bool bfloat16 float16 int8 uint8 uint32 int64 float64 complex64"
+MLX = _Mlx(
+    imports="import einops, mlx.core as mx, mlx.nn as nn, numpy as np",
     module="mx",
     array_class="mx.array",
-    dtypes=(*["float32"] * 5, "int32", "int32", "bool_", "bfloat16", "float16", "int8", "uint8")
-    + ("uint32", "int64", "float64", "complex64"),
+    dtypes=(*["float32"] * 5, *_OTHER_DTYPES.split()),
     # Arrays are lazy, so this computes only shapes.
     evaluate=lambda function: function(),
 )
@@ -155,6 +167,9 @@ nn.losses.<cross_entropy|nll_loss>(x.astype({_FLOATS}), <$like|mx.zeros(x.shape[
 mx.vmap(lambda a: <a.sum()|a[None]|(a, a.T)><|, $axis|, 0, -1|, ($axis,)>)(x)
 mx.vmap(mx.add<|, (0, None)|, ($axis, 0)|, (None, -1), 1>)(x, <$like|$smaller>)
 mx.<grad|value_and_grad>(lambda a, b: <(a * b).sum()|a * b|(a.mean(), b)><|, 1|, (0, 1)|, [1]>)(x.astype(mx.float32), $smaller.astype(mx.float16))
+einops.rearrange(x, 'a ... -\\x3e ... a')
+einops.reduce(x, 'a ... -\\x3e ...', <'sum'|'max'|'mean'|'prod'|'any'>)
+einops.repeat(x, '... -\\x3e ... r', r=$n)
 mx.<compile|checkpoint>(lambda a: a[None] * 2.5)(x)
 mx.<jvp|vjp>(mx.sin, *[[x.astype(mx.float32)]] * 2)
 """.strip().splitlines()

@@ -19,11 +19,21 @@ from shapecheck._algebra.dtypes import (
 )
 from shapecheck._algebra.shapes import Run
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._rules import creation, elementwise, ordering, ranges, reductions, reshaping, scans
+from shapecheck._rules import (
+    creation,
+    elementwise,
+    ordering,
+    ranges,
+    reductions,
+    repeating,
+    reshaping,
+    scans,
+)
 from shapecheck._rules.axes import require_expands
-from shapecheck._rules.elements import as_dtype, may_be_scalar, promote
+from shapecheck._rules.elements import as_dtype, may_be_scalar, promote, to_inexact
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
+from shapecheck._rules.positions import require_axis, require_rank
 
 _SINGLE = {FLOAT64: FLOAT32, COMPLEX128: COMPLEX64}
 
@@ -98,7 +108,9 @@ def choose(op: Op, condition: Any, x: Any, y: Any) -> TensorValue:
 def cumulative_sum(op: Op, input: Any, dim: Any, dtype: Any, inclusive: Any) -> TensorValue:
     if dtype is None:
         dtype = map_dtype(as_array(op, input).dtype, lambda d: INT32 if d is BOOL else d)
-    return scans.scan(op, input, dim, dtype, fold="+" if inclusive is True else "")
+    return scans.scan(
+        op, _with_axis(op, input, dim), dim, dtype, fold="+" if inclusive is True else ""
+    )
 
 
 def along_axes(op: Op, input: Any, dim: Any, gives: str = "same") -> TensorValue:
@@ -106,11 +118,38 @@ def along_axes(op: Op, input: Any, dim: Any, gives: str = "same") -> TensorValue
     array = as_array(op, input)
     if not array.has_run and array.dims:
         reductions.reduced_dims(op, array, dim)
-    return elementwise.unary(op, array, gives=gives)
+    result = elementwise.unary(op, array, gives=gives)
+    # Along some axes integers are given back as integers.
+    members = result.dtype.members | to_inexact(op, result.dtype).members
+    return result if members == result.dtype.members else result.like(dtype=one_of(members))
+
+
+def reduce(
+    op: Op,
+    input: Any,
+    dim: Any,
+    keepdim: Any,
+    dtype: Any = None,
+    gives: str = "same",
+    fold: str = "",
+    nonempty: bool = False,
+    adds_up: bool = False,
+) -> TensorValue:
+    array = _with_axis(op, input, dim)
+    if gives == "total" and (not array.dims or (isinstance(dim, (tuple, list)) and not dim)):
+        # A sum over no axes is its input.
+        gives = "same"
+    return reductions.reduce(
+        op, array, dim, keepdim, dtype, gives=gives, fold=fold, nonempty=nonempty, adds_up=adds_up
+    )
+
+
+def scan(op: Op, input: Any, dim: Any, dtype: Any = None, gives: str = "same") -> TensorValue:
+    return scans.scan(op, _with_axis(op, input, dim), dim, dtype, gives=gives)
 
 
 def extremes(op: Op, input: Any, dim: Any, keepdim: Any) -> tuple[TensorValue, TensorValue]:
-    least = reductions.reduce(op, input, dim, keepdim, nonempty=True)
+    least = reduce(op, input, dim, keepdim, nonempty=True)
     return least, least.like()
 
 
@@ -140,8 +179,36 @@ def flatten(op: Op, input: Any, start_axis: Any, end_axis: Any) -> TensorValue:
     return reshaping.flatten(op, array, start_axis, end_axis)
 
 
+def flip(op: Op, input: Any, dim: Any) -> TensorValue:
+    """An axis may be named twice."""
+    array = as_array(op, input)
+    for one in dim if isinstance(dim, (tuple, list)) else (dim,):
+        if isinstance(one, int):
+            require_axis(op, array, one)
+    return array.like()
+
+
 def strided(op: Op, input: Any, shape: Any) -> TensorValue:
     return as_array(op, input).like(None if shape is None else creation.new_shape(op, shape))
+
+
+def pad(op: Op, input: Any, pad_width: Any) -> TensorValue:
+    array = as_array(op, input)
+    return repeating.pad(op, array, pad_width) if array.dims else array.like()
+
+
+def triangle(op: Op, input: Any) -> TensorValue:
+    array = as_array(op, input)
+    require_rank(op, array, 2)
+    return array.like()
+
+
+def _with_axis(op: Op, input: Any, dim: Any) -> TensorValue:
+    """Unlike NumPy, MLX never lets an axis name the missing one of a 0-d array."""
+    array = as_array(op, input)
+    if not array.dims and isinstance(dim, int):
+        require_axis(op, array, dim)
+    return array
 
 
 def _is_foreign(op: Op, value: Any) -> bool:

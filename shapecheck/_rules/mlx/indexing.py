@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import Any
 
 from shapecheck._algebra.conditions import at_least
-from shapecheck._algebra.dtypes import BOOL, INT32, INTEGER, UINT32
+from shapecheck._algebra.dtypes import BOOL, INT32, INTEGER, UINT32, unknown_dtype
 from shapecheck._algebra.shapes import rank_of
-from shapecheck._algebra.sizes import Expr, Undecided, unknown_size
+from shapecheck._algebra.sizes import Undecided
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules import gathering, subscripts
 from shapecheck._rules.axes import replaced, require_expands
@@ -47,7 +47,8 @@ def updated(op: Op, array: Any, index: Any, value: Any) -> TensorValue:
     """`array.at[index].add(value)` and its kin."""
     target = as_array(op, array)
     subscripts.store(op, target, _items(op, target, index, is_write=True), value)
-    return target.like()
+    # With no axis to scatter along, the operator is the plain one.
+    return target.like() if target.dims else target.like(dtype=unknown_dtype())
 
 
 def take(op: Op, input: Any, indices: Any, dim: Any) -> TensorValue:
@@ -102,16 +103,15 @@ def _items(op: Op, input: TensorValue, index: Any, is_write: bool = False) -> tu
     for item in items:
         _check(op, item)
     is_gather = any(isinstance(item, (TensorValue, list)) for item in items)
-    if is_gather or is_write or not isinstance(index, tuple):
-        # Only a tuple of plain indices is checked against the sizes.
-        items = [_unbounded(op, item) for item in items]
+    # Only reading through a tuple of plain indices is checked against the sizes.
+    op.takes_any_position = is_gather or is_write or not isinstance(index, tuple)
     places = [place for place, item in enumerate(items) if item is Ellipsis]
     if is_gather and len(places) == 1:
         # An ellipsis that stands for no axes does not part two index arrays.
         used = sum(item is not None for item in items) - 1
         if op.knows(at_least(used, rank_of(input.dims))):
             del items[places[0]]
-    return tuple(items)
+    return tuple(map(_as_positions, items))
 
 
 def _check(op: Op, item: Any) -> None:
@@ -132,13 +132,7 @@ def _as_mask(op: Op, item: Any) -> TensorValue | None:
     return array if array.dtype is BOOL else None
 
 
-def _unbounded(op: Op, item: Any) -> Any:
-    if isinstance(item, (int, Expr)):
-        return unknown_size()
-    if not isinstance(item, (TensorValue, list)):
-        return item
-    array = as_array(op, item)
-    if array.dtype.members & INTEGER and BOOL in array.dtype.members:
-        # It is no mask, or the call would not work.
-        return array.like(dtype=INT32)
-    return array.like().laid_out_as(array) if array.data is not None else array
+def _as_positions(item: Any) -> Any:
+    """An index that may be a mask is none, or the call would not work."""
+    is_either = isinstance(item, TensorValue) and item.dtype.members >= {BOOL, INT32}
+    return item.like(dtype=INT32) if is_either else item

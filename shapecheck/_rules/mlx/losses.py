@@ -28,14 +28,20 @@ def pointwise(
     broadcasts: bool = False,
     gives: str = "inexact",
     dim: Any = None,
+    floats_last: bool = False,
 ) -> TensorValue:
-    """A loss for each element, or their sum along `dim`. Most want their inputs of one shape."""
+    """A loss for each element, or their sum along `dim`. Most want their inputs of one shape.
+
+    With `floats_last`, the last input is made floating before it meets the others.
+    """
     first, *others = [as_array(op, x) for x in (input, targets, third) if x is not None]
     for other in () if broadcasts else others:
         expect_shape(op, other, first.dims, "targets")
+    if floats_last:
+        others[-1] = elementwise.unary(op, others[-1], gives="inexact")
     loss = elementwise.apply(op, (first, *others), gives=gives)
     if dim is not None:
-        loss = reductions.reduce(op, loss, dim)
+        loss = loss.like(reductions.reduced_dims(op, loss, dim))
     return _reduced(op, loss, weights, reduction)
 
 
@@ -73,7 +79,7 @@ def triplet(
     op: Op, anchors: Any, positives: Any, negatives: Any, dim: Any, reduction: Any
 ) -> TensorValue:
     near, far = (
-        pointwise(op, anchors, other, "none", broadcasts=True, dim=dim)
+        pointwise(op, anchors, other, "none", broadcasts=True, gives="spread", dim=dim)
         for other in (positives, negatives)
     )
     return pointwise(op, near, far, reduction, broadcasts=True)

@@ -56,6 +56,12 @@ def vecdot(op: Op, input: Any, other: Any, dim: Any) -> TensorValue:
     return result.like(dtype=result_dtype(op, "total", result.dtype))
 
 
+def convolve(op: Op, input: Any, v: Any, mode: Any) -> TensorValue:
+    result = products.convolve(op, input, v, mode)
+    require_accepted(op, "floating", result.dtype, as_array(op, input), as_array(op, v))
+    return result
+
+
 def gathered(op: Op, input: Any, other: Any, lhs_indices: Any, rhs_indices: Any) -> TensorValue:
     """`gather_mm`: indices pick the matrices of each side, in place of its batch axes."""
     left, right = as_array(op, input), as_array(op, other)

@@ -30,7 +30,7 @@ def gather_mm(
 def trace(
     a: object, /, offset: object = 0, axis1: int = 0, axis2: int = 1, dtype: object = None
 ) -> Array: ...
-@rule("products.convolve")
+@rule("mlx.products.convolve")
 def convolve(a: object, v: object, /, mode: object = "full") -> Array: ...
 @rule("mlx.windows.convolve", spatial=1)
 def conv1d(

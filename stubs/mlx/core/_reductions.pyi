@@ -9,25 +9,25 @@ from shapecheck import Array
 
 _Axes = Ints | None
 
-@rule("reductions.reduce", gives="total", fold="+", adds_up=True)
+@rule("mlx.arrays.reduce", gives="total", fold="+", adds_up=True)
 def sum(a: object, /, axis: _Axes = None, keepdims: bool = False) -> Array: ...
-@rule("reductions.reduce", gives="total", fold="*")
+@rule("mlx.arrays.reduce", gives="total", fold="*")
 def prod(a: object, /, axis: _Axes = None, keepdims: bool = False) -> Array: ...
-@rule("reductions.reduce", gives="quotient", adds_up=True)
+@rule("mlx.arrays.reduce", gives="quotient", adds_up=True)
 def mean(a: object, /, axis: _Axes = None, keepdims: bool = False) -> Array: ...
-@rule("reductions.reduce", gives="quotient")
+@rule("mlx.arrays.reduce", gives="quotient")
 def logsumexp(a: object, /, axis: _Axes = None, keepdims: bool = False) -> Array: ...
-@rule("reductions.reduce", gives="quotient", nonempty=True)
+@rule("mlx.arrays.reduce", gives="quotient", nonempty=True)
 def median(a: object, /, axis: _Axes = None, keepdims: bool = False) -> Array: ...
-@rule("reductions.reduce", nonempty=True)
+@rule("mlx.arrays.reduce", nonempty=True)
 def max(a: object, /, axis: _Axes = None, keepdims: bool = False) -> Array: ...
-@rule("reductions.reduce", gives="bool")
+@rule("mlx.arrays.reduce", gives="bool")
 def all(a: object, /, axis: _Axes = None, keepdims: bool = False) -> Array: ...
-@rule("reductions.reduce", gives="index", nonempty=True)
+@rule("mlx.arrays.reduce", gives="index", nonempty=True)
 def argmax(a: object, /, axis: _Axes = None, keepdims: bool = False) -> Array: ...
-@rule("reductions.reduce", dtype="int32")
+@rule("mlx.arrays.reduce", dtype="int32")
 def count_nonzero(a: object, /, axis: _Axes = None, keepdims: bool = False) -> Array: ...
-@rule("reductions.reduce", gives="spread")
+@rule("mlx.arrays.reduce", gives="spread")
 def var(
     a: object, /, axis: _Axes = None, keepdims: bool = False, ddof: object = 0, **options: object
 ) -> Array: ...
@@ -45,11 +45,11 @@ def cumsum(
     inclusive: object = True,
     dtype: object = None,
 ) -> Array: ...
-@rule("scans.scan")
+@rule("mlx.arrays.scan")
 def cumprod(
     a: object, /, axis: int | None = None, *, dtype: object = None, **options: object
 ) -> Array: ...
-@rule("scans.scan", gives="quotient")
+@rule("mlx.arrays.scan", gives="quotient")
 def logcumsumexp(a: object, /, axis: int | None = None, **options: object) -> Array: ...
 @rule("ordering.sort")
 def sort(a: object, /, axis: int | None = -1) -> Array: ...

@@ -3,7 +3,7 @@
 from typing import Any
 
 from _markers import Ints, rule
-from mlx._numpy._joining import concat, concatenate, split, stack, unstack
+from mlx._numpy._joining import concat, concatenate, split, stack
 from mlx._numpy._views import (
     atleast_1d,
     atleast_2d,
@@ -14,11 +14,9 @@ from mlx._numpy._views import (
     diag,
     diagonal,
     expand_dims,
-    flip,
     matrix_transpose,
     meshgrid,
     moveaxis,
-    pad,
     permute_dims,
     repeat,
     reshape,
@@ -27,14 +25,22 @@ from mlx._numpy._views import (
     swapaxes,
     tile,
     transpose,
-    tril,
-    triu,
 )
 
 from shapecheck import Array
 
 @rule("mlx.arrays.flatten")
 def flatten(a: object, /, start_axis: int = 0, end_axis: int = -1) -> Array: ...
+@rule("mlx.arrays.pad")
+def pad(
+    a: object, pad_width: object, mode: object = "constant", constant_values: object = 0
+) -> Array: ...
+@rule("mlx.arrays.triangle")
+def tril(x: object, k: object = 0) -> Array: ...
+@rule("mlx.arrays.flip")
+def flip(a: object, /, axis: Ints | None = None) -> Array: ...
+@rule("splitting.unbind")
+def unstack(x: Array, /, *, axis: int = 0) -> tuple[Array, ...]: ...
 @rule("reshaping.unflatten", {"sizes": "shape"})
 def unflatten(a: Array, /, axis: int, shape: object) -> Array: ...
 @rule("reshaping.reinterpret")
@@ -68,4 +74,5 @@ def unique(
 @rule("mlx.indexing.refused")
 def nonzero(a: object, /) -> Any: ...
 
+triu = tril
 argwhere = flatnonzero = nonzero

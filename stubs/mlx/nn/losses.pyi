@@ -25,16 +25,15 @@ def binary_cross_entropy(
     with_logits: object = True,
     reduction: object = "mean",
 ) -> Array: ...
-@rule("mlx.losses.pointwise", gives="same")
+@rule("mlx.losses.pointwise", gives="real")
 def l1_loss(predictions: object, targets: object, reduction: object = "mean") -> Array: ...
-
-mse_loss = l1_loss
-
-@rule("mlx.losses.pointwise")
+@rule("mlx.losses.pointwise", gives="same")
+def mse_loss(predictions: object, targets: object, reduction: object = "mean") -> Array: ...
+@rule("mlx.losses.pointwise", gives="spread")
 def smooth_l1_loss(
     predictions: object, targets: object, beta: object = 1.0, reduction: object = "mean"
 ) -> Array: ...
-@rule("mlx.losses.pointwise", {"third": "vars"})
+@rule("mlx.losses.pointwise", {"third": "vars"}, floats_last=True)
 def gaussian_nll_loss(
     inputs: object,
     targets: object,
@@ -53,13 +52,13 @@ def margin_ranking_loss(
 ) -> Array: ...
 @rule("mlx.losses.pointwise", broadcasts=True, gives="same")
 def hinge_loss(inputs: object, targets: object, reduction: object = "none") -> Array: ...
-@rule("mlx.losses.pointwise", broadcasts=True)
+@rule("mlx.losses.pointwise", broadcasts=True, gives="spread")
 def huber_loss(
     inputs: object, targets: object, delta: object = 1.0, reduction: object = "none"
 ) -> Array: ...
 @rule("mlx.losses.pointwise", broadcasts=True)
 def log_cosh_loss(inputs: object, targets: object, reduction: object = "none") -> Array: ...
-@rule("mlx.losses.pointwise", broadcasts=True)
+@rule("mlx.losses.pointwise", broadcasts=True, floats_last=True)
 def kl_div_loss(
     inputs: object, targets: object, axis: object = -1, reduction: object = "none"
 ) -> Array: ...
