@@ -22,7 +22,7 @@ from shapecheck._algebra.dtypes import (
     unknown_dtype,
 )
 from shapecheck._algebra.shapes import Dims, rank_of
-from shapecheck._algebra.sizes import Expr
+from shapecheck._algebra.sizes import Expr, Undecided
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules import folding
 from shapecheck._rules.axes import broadcast, require_expands, trailing
@@ -294,6 +294,8 @@ def positions(op: Op, condition: Any) -> tuple[TensorValue, ...] | Opaque:
 
 
 def select(op: Op, condlist: Any, choicelist: Any, default: Any = 0) -> TensorValue:
+    if isinstance(condlist, TensorValue) or isinstance(choicelist, TensorValue):
+        raise Undecided
     masks = [as_array(op, value) for value in condlist]
     choices = [operand(op, value) for value in (*choicelist, default)]
     op.require_equal(len(masks), len(choices) - 1, "got {0} conditions but {1} choices")

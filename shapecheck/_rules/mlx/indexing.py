@@ -53,7 +53,9 @@ def updated(op: Op, array: Any, index: Any, value: Any) -> TensorValue:
 
 def take(op: Op, input: Any, indices: Any, dim: Any) -> TensorValue:
     array, index = as_array(op, input), as_array(op, indices)
-    require_dtype(op, index, INTEGER, "integer", "indices")
+    # A lone position may be made from an int that is annotated as a float.
+    if index.dims:
+        require_dtype(op, index, INTEGER, "integer", "indices")
     before, _, after = around(op, array.like((array.numel,)) if dim is None else array, dim or 0)
     return array.like((*before, *index.dims, *after))
 

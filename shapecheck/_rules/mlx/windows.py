@@ -34,11 +34,15 @@ def convolve(
     input_dilation: Any = 1,
     output_padding: Any = None,
 ) -> TensorValue:
-    """With an `output_padding` the convolution is transposed."""
+    """With an `output_padding` the convolution is transposed.
+
+    Without `spatial` the weight tells how many axes there are, as it does even for `conv1d`.
+    """
     x, filters = as_array(op, input), as_array(op, weight)
-    count = x.ndim - 2 if spatial is None else spatial
+    ranked = x if filters.has_run else filters
+    count = ranked.ndim - 2 if spatial is None else spatial
     if not 1 <= count <= 3:
-        op.fail("expects 1 to 3 spatial axes between the batch and the channels, got {0}", x)
+        op.fail("expects 1 to 3 spatial axes between the first and the last, got {0}", ranked)
     batch, *sizes, channels = with_rank(op, x, count + 2)
     outputs, *kernel, inputs = with_rank(op, filters, count + 2, "weight")
     require_each(op, "floating", x)

@@ -32,7 +32,7 @@ def trace(
 ) -> Array: ...
 @rule("mlx.products.convolve")
 def convolve(a: object, v: object, /, mode: object = "full") -> Array: ...
-@rule("mlx.windows.convolve", spatial=1)
+@rule("mlx.windows.convolve")
 def conv1d(
     input: object,
     weight: object,
@@ -62,7 +62,7 @@ def conv3d(
     dilation: object = 1,
     groups: object = 1,
 ) -> Array: ...
-@rule("mlx.windows.convolve", spatial=1)
+@rule("mlx.windows.convolve")
 def conv_transpose1d(
     input: object,
     weight: object,
