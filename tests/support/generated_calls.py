@@ -28,6 +28,8 @@ class Backend(NamedTuple):
     dtypes: tuple[str, ...]
     # Gives the result of a function without arguments, as cheaply as the library can.
     evaluate: Callable
+    # Part of the message about a mistake that the library itself passes over in silence.
+    silent_mistake: str = ""
 
     def source(self, operand):
         return f"{self.module}.ones({operand.shape}, dtype={self.module}.{operand.dtype})"
@@ -79,6 +81,8 @@ def judge(backend, code, operands):
     is_list = isinstance(real, list)
     code, real = f"(*{code},)" if is_list else code, _described(real)
     errors, revealed = _statically(backend, "", lines, code)
+    if errors and backend.silent_mistake and backend.silent_mistake in errors[0].message:
+        return Verdict("caught", call)
     if errors:
         return Verdict("false alarm", f"{call}: {errors[0].message}, really {real}")
     kind = _compare(revealed, real)
@@ -137,7 +141,7 @@ def _compare(revealed, real):
         for text in _ARRAY.findall(revealed)
     ]
     if len(found) != len(real):
-        return "wrong" if found and "Any" not in revealed and "..." not in revealed else "vague"
+        return "wrong" if found and not re.search(r"Any|list|\.\.\.", revealed) else "vague"
     kind = "exact"
     for (dtype, *dims), (real_dtype, *sizes) in zip(found, real, strict=True):
         is_open = "..." in dims

@@ -26,6 +26,7 @@ JAX = Backend(
         "complex64",
     ),
     evaluate=jax.eval_shape,
+    silent_mistake="got index",
 )
 
 _KEY = "<jr.key(0)|jr.PRNGKey(0)>"
