@@ -10,7 +10,8 @@ from shapecheck._findings import CODES
 HEADER = """\
 import jax, jax.numpy as jnp, mlx.core as mx, numpy as np
 from typing import Annotated, Union
-from jaxtyping import Array, ArrayLike, Float, Int, Key, PRNGKeyArray, PyTree, Scalar, ScalarLike, Shaped
+from jaxtyping import Array, ArrayLike, Float, Int, Key, PRNGKeyArray, PyTree
+from jaxtyping import Scalar, ScalarLike, Shaped
 from shapecheck import Shape, checked, expect
 """
 KEY, KEYS = "jax.random.key(0)", "jax.random.split(jax.random.key(0), 3)"
