@@ -40,6 +40,7 @@ for _module, _names in {
     "jax.control_flow": ("_jax_control",),
     "jax.transforms": ("_jax_transforms",),
     "jax.trees": ("_jax_trees",),
+    "jax.precision": ("_jax_precision",),
     "lightning.hooks": ("_lightning",),
     "settings.command_line": ("command_line",),
     "settings.files": ("json", "tomllib", "settings_files"),
