@@ -125,6 +125,7 @@ lax.rsqrt(x), lax.integer_pow(x, 2), lax.max(x, 0.0), lax.lt(x, x), lax.div(7, 2
 """
 REJECTED = """
 jit(lambda x: x[x > 0])(x)
+jit(lambda x, mask: x[mask])(x, x > 0)
 lax.scan(lambda c, a: (c, jnp.nonzero(a)), v, x)
 vmap(jnp.add)(x, w)
 vmap(jnp.add, (0, 2))(x, x)
@@ -242,6 +243,8 @@ def constant():
 def eager(x: Float32[Array, "n"]):
     grad(lambda x: x[x > 0].sum())(x)
     vmap(lambda a: a + x[x > 0].sum())(x)
+    mask = x > 0
+    jit(lambda x: x[mask])(x)
     with jax.disable_jit():
         jit(lambda x: x[x > 0])(x)
 """

@@ -29,7 +29,8 @@ class Jax(ArrayLibrary):
     adopts = ("numpy",)
     follows_numpy = has_weak_arrays = wraps_operators = True
     is_mutable = False
-    # "traced" is True under `jit` and its like, where no size may depend on values.
+    # "traced" is set under `jit` and its like, where no size may depend on values. It is the tick
+    # at which the trace began, or True if that is not known.
     modes = MappingProxyType({"traced": False})
     fixed_size_advice = (
         "the result is reduced, so jnp.where(mask, values, neutral) can keep a fixed shape",

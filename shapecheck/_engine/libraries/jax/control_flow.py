@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from shapecheck._algebra.conditions import equal
-from shapecheck._algebra.dtypes import AnyDType, unknown_dtype
+from shapecheck._algebra.dtypes import unknown_dtype
 from shapecheck._algebra.shapes import rank_of
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.libraries.jax import tracing
@@ -16,7 +16,7 @@ from shapecheck._engine.libraries.transforms import gradients
 from shapecheck._engine.libraries.transforms.mapping import MappedAxis
 from shapecheck._engine.libraries.transforms.transform import Transform
 from shapecheck._engine.state.values import MISSING, Arguments, Bound, Function, Value
-from shapecheck._rules.elements import promote
+from shapecheck._rules.elements import is_weak, promote
 
 _KEEPS_CARRY = "needs a body that keeps the shape and dtype of its carry"
 
@@ -35,7 +35,7 @@ def _scan(
     item = axis.take(xs, 0, "xs")
 
     def step(carry: Value) -> tuple[Value, Value]:
-        result = tracing.call(transform.m, f, Arguments((carry, item)))
+        result = tracing.traced(transform, f, Arguments((carry, item)))
         return gradients.pair(transform, result, "needs a body that returns a pair (carry, y)")
 
     carry, output = _iterate(transform, step, init)
@@ -45,9 +45,9 @@ def _scan(
 @tracing.operator("_jax_control.while_loop")
 def _while_loop(transform: Transform, cond_fun: Value, body_fun: Value, init_val: Value) -> Value:
     def step(carry: Value) -> tuple[Value, Value]:
-        test = tracing.call(transform.m, cond_fun, Arguments((carry,)))
+        test = tracing.traced(transform, cond_fun, Arguments((carry,)))
         _require_scalar(transform, test, "condition")
-        return tracing.call(transform.m, body_fun, Arguments((carry,))), None
+        return tracing.traced(transform, body_fun, Arguments((carry,))), None
 
     return _iterate(transform, step, init_val)[0]
 
@@ -68,7 +68,7 @@ def _fori_loop(
         index = transform.like(index, ())
 
     def step(carry: Value) -> tuple[Value, Value]:
-        return tracing.call(transform.m, body_fun, Arguments((index, carry))), None
+        return tracing.traced(transform, body_fun, Arguments((index, carry))), None
 
     return _iterate(transform, step, init_val)[0]
 
@@ -76,7 +76,7 @@ def _fori_loop(
 @tracing.operator("_jax_control.map", "lax.map")
 def _map(transform: Transform, f: Value, xs: Value, *, batch_size: Value = None) -> Value:
     axis = MappedAxis(transform)
-    return axis.put(tracing.call(transform.m, f, Arguments((axis.take(xs, 0, "xs"),))))
+    return axis.put(tracing.traced(transform, f, Arguments((axis.take(xs, 0, "xs"),))))
 
 
 @tracing.operator("_jax_control.cond")
@@ -111,7 +111,7 @@ def _either(transform: Transform, branches: list[Value], operands: tuple[Value, 
     results = []
     for branch in branches:
         given = tuple([tracing.abstract(transform, operand) for operand in operands])
-        result = tracing.call(transform.m, branch, Arguments(given))
+        result = tracing.traced(transform, branch, Arguments(given))
         results.append(tracing.abstract(transform, result))
     common, rule = results[0], "needs branches that give the same shapes and dtypes"
     for result in results[1:]:
@@ -128,14 +128,17 @@ def _iterate(
     def promoted(_: str, before: Value, after: Value) -> Value:
         """A weakly typed carry, such as a Python number, takes on the dtype of the next one."""
         nonlocal has_changed
-        if not (type(before) is TensorValue and not before.dims):
+        if not (type(before) is TensorValue and before.is_weak is not False):
             return before
         array = transform.array(after)
         if array is None:
             return transform.like(before, dtype=unknown_dtype())
-        dtype: AnyDType = promote(m.op(transform.library), before, array)
+        op = m.op(transform.library)
+        dtype = promote(op, before, array)
         has_changed |= dtype.members != before.dtype.members
-        return transform.like(before, dtype=dtype)
+        made = transform.like(before, dtype=dtype)
+        made.is_weak = is_weak(op, before, array)
+        return made
 
     # The body may change the containers that it is given.
     following, output = step(tracing.abstract(transform, carry))

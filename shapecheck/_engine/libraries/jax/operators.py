@@ -28,7 +28,12 @@ def run(m: Machine, operator: Operator) -> tuple[Op, object]:
     is_wide = precision.is_wide(m, operator)
     if is_wide is not False:
         operator.default_float = precision.default_float(is_wide)
-    op, result = operator.solve(precision.narrowed_operand if is_wide is False else None)
+    try:
+        op, result = operator.solve(precision.narrowed_operand if is_wide is False else None)
+    except ShapeError:
+        if operator.function.name == "__setitem__" and _may_define_kernels(m):
+            return m.op(JAX), None
+        raise
     _require_arrays(operator)
     if op.data_dependent and m.mode(JAX, "traced") and _has_traced_operand(m, op, operator):
         text = "has a size that depends on values, which is not possible under jit"
@@ -44,6 +49,14 @@ def run(m: Machine, operator: Operator) -> tuple[Op, object]:
     if isinstance(result, (DType, DTypeVar)) and operator.function.name == "result_type":
         return op, precision.settled(result, is_wide)
     return op, result
+
+
+def _may_define_kernels(m: Machine) -> bool:
+    """A Pallas kernel writes to references, which are often annotated as arrays."""
+    return any(
+        name == "jax.experimental" or "pallas" in name.split(".")
+        for name in m.site.source.imported_modules
+    )
 
 
 def _require_arrays(operator: Operator) -> None:
@@ -66,7 +79,8 @@ def _has_traced_operand(m: Machine, op: Op, operator: Operator) -> bool:
     """A mask that exists before the trace starts has values, and so fixes the size."""
     arrays = [array for array in op.shown.values() if array.library is JAX]
     if operator.family == "jax.indexing":
-        since = m.frame.scope.born
+        began = m.mode(JAX, "traced")
+        since = began if type(began) is int else m.frame.scope.born
         return any(a.dtype is BOOL and a.born > since and a is not arrays[0] for a in arrays)
     return bool(arrays)
 

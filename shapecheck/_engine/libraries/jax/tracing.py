@@ -7,7 +7,9 @@ from functools import wraps
 from typing import Any
 
 from shapecheck._algebra.conditions import equal
+from shapecheck._algebra.dtypes import BOOL
 from shapecheck._algebra.shapes import rank_of
+from shapecheck._algebra.sizes import tick
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.libraries.transforms import pytrees
 from shapecheck._engine.libraries.transforms.transform import Transform
@@ -18,14 +20,20 @@ from shapecheck._rules.axes import aligned
 from shapecheck._rules.libraries import JAX
 
 
-def call(m: Machine, function: Value, arguments: Arguments) -> Value:
-    """Call `function` where no size may depend on values."""
+def call(m: Machine, function: Value, arguments: Arguments, since: int = 0) -> Value:
+    """Call `function` where no size may depend on an array made after `since`, or from now on."""
     outer = m.modes
-    m.modes = {**outer, "traced": not outer.get("eager")}
+    if not (outer.get("eager") or outer.get("traced")):
+        m.modes = {**outer, "traced": since or tick()}
     try:
         return m.call(function, arguments)
     finally:
         m.modes = outer
+
+
+def traced(transform: Transform, function: Value, arguments: Arguments) -> Value:
+    """As `call`, where the arrays that `transform` has made count too."""
+    return call(transform.m, function, arguments, transform.born)
 
 
 def operator(name: str, label: str = "") -> Callable[[Callable[..., Value]], Callable[..., Value]]:
@@ -48,7 +56,10 @@ def abstract(transform: Transform, tree: Value) -> Value:
 
     def one(_: str, leaf: Value) -> Value:
         array = transform.array(leaf)
-        return leaf if array is None else array if array.data is None else transform.like(array)
+        if array is None:
+            return leaf
+        # A mask has values, which can fix a size, only if it is older than the trace.
+        return transform.like(array) if array.data is not None or array.dtype is BOOL else array
 
     return transform.walk(one, tree)
 

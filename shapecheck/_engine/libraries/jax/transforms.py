@@ -72,7 +72,7 @@ def _call_traced(
 
     positional = tuple([given(*pair) for pair in enumerate(arguments.positional)])
     keywords = {name: given(name, value) for name, value in arguments.keywords.items()}
-    result = tracing.call(transform.m, function, Arguments(positional, keywords, arguments.open))
+    result = tracing.traced(transform, function, Arguments(positional, keywords, arguments.open))
     return tracing.abstract(transform, result)
 
 

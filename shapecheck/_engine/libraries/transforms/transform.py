@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from shapecheck._algebra.dtypes import AnyDType
 from shapecheck._algebra.library import ArrayLibrary
 from shapecheck._algebra.shapes import Run
-from shapecheck._algebra.sizes import Size
+from shapecheck._algebra.sizes import Size, tick
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.libraries.transforms.pytrees import Trees, is_number
 from shapecheck._engine.state import forgetting, reporting
@@ -32,6 +32,7 @@ class Transform(Trees):
     ) -> None:
         super().__init__(m, sorts_keys)
         self.library, self.label, self.only_arrays = library, label, only_arrays
+        self.born = tick()
         # The arrays whose origins explain a failure.
         self._operands: list[TensorValue] = []
 
