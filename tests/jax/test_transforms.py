@@ -95,7 +95,8 @@ lax.conv_general_dilated(image, kernel, (1, 1), "SAME", batch_group_count=2)
 lax.conv_general_dilated(image, kernel, (1, 1), "VALID", rhs_dilation=(2, 2))
 lax.conv_transpose({NHWC}, (2, 3), "SAME"), lax.conv_transpose({NHWC}, (2, 5), "VALID")
 lax.conv_transpose({NHWC}, (2, 3), [(1, 2), (0, 0)], (2, 1))
-lax.conv_transpose(image, kernel.swapaxes(0, 1), (2, 2), "SAME", None, ("NCHW", "OIHW", "NCHW"), True)
+lax.conv_transpose(image, kernel.swapaxes(0, 1), (2, 2), "SAME", None, \
+("NCHW", "OIHW", "NCHW"), True)
 vmap(lambda a: (lax.psum(a, "i"), lax.pmean(a, "i"), lax.pmax(a, "i")), axis_name="i")(x)
 lax.sort(x), lax.sort((x, x + 1), 0), tree.reduce(jnp.dot, (x, w)), tree.reduce(jnp.dot, [w], v)
 lax.conv_general_dilated({NHWC}, (2, 1), "SAME", None, None, \
@@ -110,7 +111,8 @@ lax.dynamic_slice(x, (1, 0), (2, 3)), lax.dynamic_slice_in_dim(x, 1, 2, axis=1)
 lax.dynamic_index_in_dim(x, 1), lax.index_in_dim(x, 1, 1, keepdims=False)
 lax.dynamic_update_slice(x, w, (0, 0)), lax.dynamic_update_slice_in_dim(x, v[None], 1, 0)
 lax.dynamic_update_index_in_dim(x, v, 1, 0)
-lax.slice(x, (1, 0), (4, 3), (2, 1)), lax.slice_in_dim(x, -3, None), lax.slice_in_dim(x, 0, -1, 2, 1)
+lax.slice(x, (1, 0), (4, 3), (2, 1))
+lax.slice_in_dim(x, -3, None), lax.slice_in_dim(x, 0, -1, 2, 1)
 lax.broadcast(v, (2, 5)), lax.broadcast_in_dim(v[None], (4, 5, 3), (0, 2))
 lax.pad(x, 0.0, [(1, -2, 1), (0, 0, 2)])
 lax.select(x > 0, x, x), lax.select(True, x, x), lax.clamp(0.0, x, 1.0)
@@ -123,6 +125,7 @@ lax.rsqrt(x), lax.integer_pow(x, 2), lax.max(x, 0.0), lax.lt(x, x), lax.div(7, 2
 """
 REJECTED = """
 jit(lambda x: x[x > 0])(x)
+jit(lambda x, mask: x[mask])(x, x > 0)
 lax.scan(lambda c, a: (c, jnp.nonzero(a)), v, x)
 vmap(jnp.add)(x, w)
 vmap(jnp.add, (0, 2))(x, x)
@@ -240,6 +243,8 @@ def constant():
 def eager(x: Float32[Array, "n"]):
     grad(lambda x: x[x > 0].sum())(x)
     vmap(lambda a: a + x[x > 0].sum())(x)
+    mask = x > 0
+    jit(lambda x: x[mask])(x)
     with jax.disable_jit():
         jit(lambda x: x[x > 0])(x)
 """
