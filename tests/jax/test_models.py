@@ -67,7 +67,7 @@ nnx.Sequential(nnx.BatchNorm(6, rngs=rngs()), nnx.relu, nnx.GroupNorm(6, 2, rngs
 nnx.MultiHeadAttention(2, 6, 8, 3, num_kv_heads=1, decode=False, rngs=rngs())(seq)
 cell = nnx.LSTMCell(6, 3, rngs=rngs()); cell(cell.initialize_carry(x.shape, rngs()), x)
 w = nnx.Param(jnp.ones((6, 2))); x @ w, jnp.dot(x, w), w.T, w[...] * 2, 1 - w, jnp.concatenate([w.value, w[:1]])
-net = Net(); net.head.kernel.value = jnp.ones((5, 8)); net.head.bias = None; net(x)
+net = Net(); net.head.kernel.value = jnp.ones((5, 8)); net.head.bias = nnx.Param(jnp.ones(8)); net(x)
 net = Net(); graph, state = nnx.split(net); net.head = nnx.Linear(5, 9, rngs=rngs()); nnx.merge(graph, state)(x), net(x)
 graph, params, rest = nnx.split(Net(), nnx.Param, ...); jax.jit(lambda p: nnx.merge(graph, p, rest)(x))(params)
 net = Net(); nnx.update(net, jax.tree.map(lambda p: p * 2, nnx.state(net, nnx.Param))); net(x)
@@ -83,7 +83,7 @@ eqx.nn.Conv2d(3, 6, (3, 2), 2, (1, 0), 2, 3, key=key)(chw)
 eqx.nn.Conv(2, 3, 7, 3, 2, "SAME", padding_mode="REFLECT", key=key)(chw)
 eqx.nn.ConvTranspose2d(3, 7, 3, 2, 1, ((1, 0), (0, 0)), key=key)(chw)
 eqx.nn.ConvTranspose(2, 3, 7, (3, 1), 2, "SAME", 1, key=key)(chw)
-eqx.nn.MaxPool2d(2)(chw), eqx.nn.AvgPool2d(2, 2, 1, True)(chw), eqx.nn.AdaptiveAvgPool2d(2)(chw)
+eqx.nn.MaxPool2d(2)(chw), eqx.nn.AvgPool2d(3, 2, 1, True)(chw), eqx.nn.AdaptiveAvgPool2d(2)(chw)
 jax.vmap(eqx.nn.Embedding(11, 7, key=key))(labels), eqx.nn.Embedding(weight=x)(2)
 eqx.nn.LayerNorm((3, 9, 8))(chw), eqx.nn.RMSNorm(6)(v, None), eqx.nn.GroupNorm(3, 3)(chw)
 eqx.nn.MultiheadAttention(2, 6, value_size=3, output_size=7, key=key)(x, seq[0], seq[0, :, :3])
@@ -126,7 +126,7 @@ run(nn.Conv(7, (3, 3), feature_group_count=2), image) # 2 groups
 run(nn.Embed(11, 7), x) # an integer
 run(nn.GroupNorm(), seq) # 32 groups
 run(nn.SelfAttention(2), seq, jnp.ones((4, 5, 5))) # SelfAttention
-Net()(image) # 6 is in_features of self.body (line
+Net()(image) # 6 is in_features of self.body (
 nnx.Conv(3, 7, (3, 3), rngs=rngs())(chw) # Conv expects 3 input features, got 8
 nnx.LayerNorm(5, rngs=rngs())(seq) # LayerNorm expects 5 input features
 nnx.MultiHeadAttention(2, 8, decode=False, rngs=rngs())(seq) # expects 8 input features
@@ -176,8 +176,10 @@ def statically(code, named=False):
     parameters = [f'{n}: {OPERANDS[n][0].title()}[Array, "{dims}"]' for n, dims in kinds.items()]
     imports = "from jaxtyping import Array, Float32, Int32\nfrom networks import *\n"
     source = imports + function_of(code, ", ".join(parameters) * named, "reveal_type(({}))")
+    # A script's top level is checked with full effort, as annotated code is.
+    source = source if named else source.replace("def case():", "if True:")
     path = str(Path(__file__).with_name("case.py"))
-    report = shared_session().check(Unit(path, "case", text=source))
+    report = shared_session().check(Unit(path, "case", (str(Path(__file__).parent),), source))
     errors = [f for f in report.findings if not re.search("unproven|unknown|broadcast", f.code)]
     return errors, report.reveals[0].text if report.reveals else ""
 
