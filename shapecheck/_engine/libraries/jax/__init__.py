@@ -27,18 +27,6 @@ class Jax(Library):
 
         return operators.run(m, operator)
 
-    def modes_under(self, m: Machine, manager: Value) -> Modes:
-        return _UNTRACED.get(manager.name, {}) if type(manager) is External else {}
-
-    def modes_of_callers(self, function: Function, receiver: Value) -> Modes:
-        """A function under `@jit` or `@partial(jit, ...)` is only ever traced."""
-        for mark in getattr(function.node, "decorator_list", []):
-            if isinstance(mark, ast.Call) and syntax.last_name(mark) == "partial" and mark.args:
-                mark = mark.args[0]
-            if syntax.last_name(mark) in ("jit", "filter_jit", "pjit"):
-                return {"traced": True}
-        return {}
-
     def call(self, m: Machine, callee: Value, arguments: Arguments) -> Value:
         """`jnp.float32(x)` makes a JAX array, though the dtype is the same as NumPy's."""
         if not isinstance(callee, DType) or len(arguments.positional) != 1:
@@ -50,6 +38,18 @@ class Jax(Library):
                     convert = m.stub_member(JAX.functions, "asarray")
                     return m.call(convert, Arguments((*arguments.positional, callee)))
         return MISSING
+
+    def modes_under(self, m: Machine, manager: Value) -> Modes:
+        return _UNTRACED.get(manager.name, {}) if type(manager) is External else {}
+
+    def modes_of_callers(self, function: Function, receiver: Value) -> Modes:
+        """A function under `@jit` or `@partial(jit, ...)` is only ever traced."""
+        for mark in getattr(function.node, "decorator_list", []):
+            if isinstance(mark, ast.Call) and syntax.last_name(mark) == "partial" and mark.args:
+                mark = mark.args[0]
+            if syntax.last_name(mark) in ("jit", "filter_jit", "pjit"):
+                return {"traced": True}
+        return {}
 
 
 register(Jax())
