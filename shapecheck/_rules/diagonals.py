@@ -55,9 +55,9 @@ def scatter(
 
 def triangle(op: Op, input: object) -> TensorValue:
     input = as_array(op, input)
-    require_rank(op, input, 1 if op.follows_numpy else 2)
+    require_rank(op, input, 1 if op.is_numpy else 2)
     # NumPy repeats a vector as the rows of a square.
-    if op.follows_numpy and len(input.dims) < 2 + input.has_run and input.ndim == 1:
+    if op.is_numpy and len(input.dims) < 2 + input.has_run and input.ndim == 1:
         return input.like(input.shape * 2)
     return input.like()
 

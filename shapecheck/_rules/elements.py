@@ -123,7 +123,7 @@ def dtype_of(op: Op, value: Any) -> AnyDType:
 
 def own_dtype(op: Op, value: Any) -> AnyDType:
     """As `dtype_of`, where NumPy finds an int too large for int64 another dtype."""
-    if type(value) is int and not -(2**63) <= value < 2**63 and op.library is NUMPY:
+    if type(value) is int and not -(2**63) <= value < 2**63 and op.is_numpy:
         return UINT64 if 0 < value < 2**64 else object_dtype()
     return dtype_of(op, value)
 

@@ -39,7 +39,7 @@ from shapecheck._rules.elements import (
     values_count,
 )
 from shapecheck._rules.layouts import results
-from shapecheck._rules.libraries import NUMPY, TORCH
+from shapecheck._rules.libraries import TORCH
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
 from shapecheck._rules.operands import operand, require_accepted, require_each, result_dtype
@@ -68,7 +68,7 @@ def apply(
         gives = "inexact" if is_exact and op.is_numpy_before(2, 1) else "same"
     if gives == "inexact" and values_count(op, operands):
         common = promote_by_value(op, operands, inexact=True)
-    elif op.library is NUMPY and gives == "inexact" and not any(map(number_kind, operands)):
+    elif op.is_numpy and gives == "inexact" and not any(map(number_kind, operands)):
         # NumPy takes the first loop that holds each operand, so int8 with uint8 gives float16.
         common = promote(op, *[to_inexact(op, dtype_of(op, value)) for value in operands])
     result = op.tensor(dims, result_dtype(op, gives, common))
@@ -135,7 +135,12 @@ def array_operator(
     if fold == "*" and (_may_repeat(left, right) or _may_repeat(right, left)):
         return OPAQUE
     result = binary(op, left, right, accepts, gives, fold)
-    if fold == "**" and isinstance(right, (int, Expr)) and dtype_of(op, left) is BOOL:
+    if (
+        fold == "**"
+        and isinstance(right, (int, Expr))
+        and dtype_of(op, left) is BOOL
+        and op.is_numpy
+    ):
         # An array to the power 2 goes through `square`, which has a narrower loop.
         squared = op.decide(equal(right, 2))
         if squared is not False:

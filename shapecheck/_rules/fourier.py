@@ -11,6 +11,7 @@ from shapecheck._algebra.dtypes import (
     COMPLEX128,
     EVERY,
     FLOAT16,
+    FLOAT32,
     FLOAT64,
     INEXACT,
     AnyDType,
@@ -25,6 +26,7 @@ from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.axes import as_size, axis, expect_shape, trailing
 from shapecheck._rules.creation import new_size
 from shapecheck._rules.elements import as_dtype, dtype_of, promote, require_dtype
+from shapecheck._rules.libraries import JAX
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
 from shapecheck._rules.positions import around
@@ -163,7 +165,8 @@ def istft(
 def _length(op: Op, x: TensorValue, size: Size, n: Any, kind: str) -> Size:
     whole = 2 * (size - 1) if kind == "to_real" else size
     points = whole if n is None else as_size(n)
-    op.require_at_least(points, 1, "needs at least {1} point, got {0} for {2}", x)
+    if op.library is not JAX:
+        op.require_at_least(points, 1, "needs at least {1} point, got {0} for {2}", x)
     return points // 2 + 1 if kind == "from_real" else points
 
 
@@ -177,6 +180,8 @@ def _dtype(op: Op, x: TensorValue, kind: str) -> AnyDType:
         dtype = op.default_float
     elif not dtype.members <= INEXACT:
         dtype = one_of(dtype.members & INEXACT | op.default_float.members)
+    if op.library is JAX:
+        dtype = promote(op, dtype, FLOAT32)
     if kind == "to_real":
         return map_dtype(dtype, real_part)
     return map_dtype(

@@ -23,7 +23,7 @@ from shapecheck._algebra.shapes import Dims, rank_of
 from shapecheck._algebra.sizes import Size, Undecided, minimum, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.axes import as_size, broadcast, expect_shape, trailing
-from shapecheck._rules.elements import dtype_of, require_dtype, same_dtype
+from shapecheck._rules.elements import dtype_of, require_dtype, same_dtype, to_inexact
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
 from shapecheck._rules.positions import is_empty
@@ -71,6 +71,8 @@ def lapack_dtype(op: Op, tensor: TensorValue) -> AnyDType:
         if 0 not in tensor.dims:
             require_dtype(op, tensor, INEXACT, "a floating or complex")
         return dtype_of(op, tensor)
+    if not op.is_numpy:
+        return to_inexact(op, dtype_of(op, tensor))
     if dtype_of(op, tensor) is FLOAT16:
         require_dtype(op, tensor, EVERY - {FLOAT16}, "a single or double precision")
     return map_dtype(dtype_of(op, tensor), lambda member: member if member in INEXACT else FLOAT64)
@@ -104,9 +106,7 @@ def eig(op: Op, input: Any, vectors: bool, hermitian: bool = False) -> Any:
     if not hermitian and not a.dtype.members <= COMPLEX:
         complex_dtype = map_dtype(a.dtype, complex_over)
         # NumPy returns real arrays if all the eigenvalues happen to be real.
-        a.dtype = (
-            one_of(a.dtype.members | complex_dtype.members) if op.follows_numpy else complex_dtype
-        )
+        a.dtype = one_of(a.dtype.members | complex_dtype.members) if op.is_numpy else complex_dtype
     values = a.each(a.rows, dtype=a.real if hermitian else a.dtype)
     return (values, a.same()) if vectors else values
 
@@ -204,7 +204,7 @@ def matrix_rank(
     op: Op, input: Any, atol: Any = None, rtol: Any = None, hermitian: Any = False
 ) -> Any:
     if op.follows_numpy and not op.choose(at_least(rank_of(as_array(op, input).dims), 2)):
-        return unknown_size(high=1)
+        return unknown_size(high=1) if op.is_numpy else op.tensor((), INT64)
     a = Matrices(op, input, square=hermitian is True and not is_empty(as_array(op, input)))
     return op.tensor(_with_tolerances(op, a.batch, atol, rtol), INT64)
 

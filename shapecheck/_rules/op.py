@@ -112,9 +112,14 @@ class Op:
         """Whether the operator is in NumPy's dialect, as those of JAX and MLX are too."""
         return self.library.follows_numpy
 
+    @property
+    def is_numpy(self) -> bool:
+        """Whether it is NumPy's very own, with the quirks that its followers left out."""
+        return self.library is NUMPY
+
     def is_numpy_before(self, *version: int) -> bool:
         """A NumPy that is not installed is taken for the newest."""
-        return self.library == NUMPY and () < self.version() < version
+        return self.is_numpy and () < self.version() < version
 
     def several(self, results: list[TensorValue]) -> Sequence[TensorValue]:
         """One result for each operand or axis, which NumPy gave as a list before version 2."""

@@ -32,7 +32,6 @@ from shapecheck._algebra.dtypes import (
 )
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.elements import dtype_of, holds_objects, number_kind, to_inexact
-from shapecheck._rules.libraries import NUMPY
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
 from shapecheck._rules.values import Opaque, Scalar
@@ -113,7 +112,7 @@ def result_dtype(op: Op, gives: str, dtype: AnyDType) -> AnyDType:
             if op.follows_numpy and dtype is BOOL:
                 return FLOAT64
             return map_dtype(to_inexact(op, dtype), real_part)
-        case "quotient" if op.library is NUMPY:
+        case "quotient" if op.is_numpy:
             return map_dtype(dtype, lambda member: member if member in INEXACT else FLOAT64)
         case "quotient":
             return to_inexact(op, dtype)

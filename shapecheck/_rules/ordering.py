@@ -21,7 +21,7 @@ def sort(op: Op, input: Any, dim: Any = -1, gives: str = "same") -> TensorValue:
     array = as_array(op, input)
     if not op.follows_numpy:
         require_each(op, "real", array)
-    elif gives == "index" and not array.dims:
+    elif op.is_numpy and gives == "index" and not array.dims:
         array = array.like((1,))
     return op.tensor(kept_dims(op, array, dim), result_dtype(op, gives, array.dtype))
 

@@ -13,7 +13,6 @@ from shapecheck._algebra.dtypes import (
     INT64,
     OTHER,
     AnyDType,
-    map_dtype,
     one_of,
 )
 from shapecheck._algebra.shapes import MAX_RANK
@@ -25,6 +24,7 @@ from shapecheck._rules.elements import as_dtype, dtype_of, number_kind, promote
 from shapecheck._rules.layouts import results
 from shapecheck._rules.literals import MAX_DATA, as_array
 from shapecheck._rules.op import Op
+from shapecheck._rules.operands import result_dtype
 from shapecheck._rules.values import OPAQUE, Opaque
 
 # Floats with a denominator up to this, such as 0.25, scale to integers without rounding.
@@ -78,8 +78,8 @@ def spaced_arrays(
         # Each end was first multiplied by 1.0.
         operands = [as_array(op, end) for end in ends]
         operands = [end.like(dtype=promote(op, end, 1.0)) for end in operands]
-    common = promote(op, *operands, FLOAT64 if widen else None)
-    common = map_dtype(common, lambda member: member if member in INEXACT else FLOAT64)
+    common = promote(op, *operands, FLOAT64 if widen and op.is_numpy else None)
+    common = result_dtype(op, "quotient", common)
     is_by_value = widen and op.is_numpy_before(2) and not all(map(number_kind, ends))
     if is_by_value or (base is not None and not number_kind(base)):
         common = one_of(INEXACT)

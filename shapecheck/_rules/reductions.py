@@ -96,25 +96,23 @@ def reduce(
     `adds_up` marks one that a loss ends in.
     """
     array = as_array(op, input)
-    if op.follows_numpy:
+    if op.is_numpy:
         # A ufunc lets 0 and -1 name the missing axis of a scalar, which `mean` and its kin do not.
         lenient = gives not in ("quotient", "spread")
         # The forms that skip NaN hand floats to a ufunc, and integers to the plain form.
         lenient |= skips_nan and not array.dtype.members.isdisjoint(INEXACT)
         if lenient and not array.dims and isinstance(dim, int) and dim in (0, -1):
             dim = None
-    elif isinstance(dim, (tuple, list)) and not dim and gives != "truth":
+    elif not op.follows_numpy and isinstance(dim, (tuple, list)) and not dim and gives != "truth":
         dim = None
     dims = reduced_dims(op, array, dim, keepdim, nonempty and initial is None)
-    if where is not None:
+    if where is not None and not op.is_numpy:
+        # JAX stretches the input too.
+        dims = reduced_dims(op, array.like(broadcast(op, array, as_array(op, where))), dim, keepdim)
+    elif where is not None:
         require_expands(op, as_array(op, where), array.dims, "where")
     result = op.tensor(dims, output_dtype(op, array, dtype, accepts, gives))
-    if (
-        op.follows_numpy
-        and not dims
-        and _is_of_unknown_rank(array)
-        and OTHER in result.dtype.members
-    ):
+    if op.is_numpy and not dims and _is_of_unknown_rank(array) and OTHER in result.dtype.members:
         # It may hold arrays, or be a table that sums each column.
         return result.like((Run(),))
     if adds_up and not dims:

@@ -42,7 +42,7 @@ def scan(
     fold: str = "",
 ) -> TensorValue:
     array = as_array(op, input)
-    if op.follows_numpy and not array.dims:
+    if op.is_numpy and not array.dims:
         array = array.like((1,))
     result = op.tensor(kept_dims(op, array, dim), output_dtype(op, array, dtype, accepts, gives))
     return results.recomputed(result, array).holding(folding.scanned(fold, result.dtype, array))

@@ -10,7 +10,7 @@ from shapecheck._algebra.shapes import Run
 from shapecheck._algebra.sizes import FREE, Undecided, product, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.axes import axes, expect_shape, trailing, with_rank
-from shapecheck._rules.elements import promote, require_dtype, same_dtype
+from shapecheck._rules.elements import promote, require_dtype, same_dtype, to_inexact
 from shapecheck._rules.linalg import Matrices, lapack_dtype
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
@@ -92,9 +92,10 @@ def lstsq_arrays(op: Op, a: Any, b: Any) -> tuple[TensorValue, ...]:
     real = map_dtype(dtype, real_part)
     # Residuals are returned only for a tall matrix of full rank.
     wide = op.knows(at_least(system.columns, system.rows))
+    residuals = (0 if wide else unknown_size(),) if op.is_numpy else columns or (1,)
     return (
         op.tensor((system.columns, *columns), dtype),
-        op.tensor((0 if wide else unknown_size(),), real),
+        op.tensor(residuals, real),
         op.tensor((), INT32),
         op.tensor((system.least,), real),
     )
@@ -120,6 +121,8 @@ def tensorsolve(op: Op, input: Any, other: Any, dims: Any) -> TensorValue:
 
 
 def _dtype(op: Op, a: Matrices, b: TensorValue) -> AnyDType:
+    if op.follows_numpy and not op.is_numpy:
+        return to_inexact(op, promote(op, a.tensor, b))
     return (
         promote(op, a.dtype, lapack_dtype(op, b))
         if op.follows_numpy

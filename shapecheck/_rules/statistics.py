@@ -111,7 +111,8 @@ def covariance(
             op.require_equal(observations, weights.numel, template, name)
             require_each(op, "any" if op.follows_numpy else kind, weights)
     if op.follows_numpy:
-        result = as_dtype(dtype, promote(op, *[array.dtype for array in arrays], FLOAT64))
+        common = promote(op, *[array.dtype for array in arrays], FLOAT64 if op.is_numpy else None)
+        result = as_dtype(dtype, result_dtype(op, "quotient", common))
     else:
         require_each(op, "number", arrays[0])
         result = result_dtype(op, "quotient", arrays[0].dtype)
@@ -126,6 +127,9 @@ def covariance(
 def interpolate(op: Op, x: Any, xp: Any, fp: Any) -> TensorValue:
     points, values = as_array(op, xp), as_array(op, fp)
     expect_shape(op, values, with_rank(op, points, 1, "xp"), "fp")
+    if not op.is_numpy:
+        common = promote(op, as_array(op, x), points, values)
+        return as_array(op, x).like(dtype=result_dtype(op, "quotient", common))
     return as_array(op, x).like(dtype=result_dtype(op, "double", values.dtype))
 
 
@@ -164,6 +168,8 @@ def evaluate_polynomial(op: Op, p: Any, x: Any) -> TensorValue:
 
 
 def _quantile_dtype(op: Op, array: TensorValue, q: Any, method: Any, percent: bool) -> AnyDType:
+    if not op.is_numpy:
+        return result_dtype(op, "quotient", array.dtype)
     if not isinstance(method, str):
         return unknown_dtype()
     if method in _PICKING:

@@ -38,7 +38,9 @@ def accumulate(
     array = as_array(op, input)
     if not array.dims:
         op.fail("needs at least one axis, got {0}", array)
-    return scans.scan(op, array, dim, dtype, accepts, "total" if fold in _WIDENING else gives, fold)
+    if fold in _WIDENING:
+        gives = "total" if op.is_numpy else "bool as int64"
+    return scans.scan(op, array, dim, dtype, accepts, gives, fold)
 
 
 def reduce_slices(

@@ -52,7 +52,7 @@ def multivariate_normal(
 ) -> Array: ...
 @rule("jax.random.sample", accepts="inexact")
 def normal(key: object, shape: object = (), dtype: object = None) -> Array: ...
-@rule("jax.random.sample", {"first": "minval", "second": "maxval"})
+@rule("jax.random.uniform")
 def uniform(
     key: object,
     shape: object = (),

@@ -166,13 +166,17 @@ def really():
         exec(function_of(code), scope)
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            return [(str(a.dtype), *a.shape) for a in jax.tree.leaves(jax.eval_shape(scope["case"]))]
+            return [
+                (str(a.dtype), *a.shape) for a in jax.tree.leaves(jax.eval_shape(scope["case"]))
+            ]
 
     return run
 
 
 def statically(code, named=False):
-    kinds = {name: " ".join(map(str, spec[1:])).replace("4", "N4") for name, spec in OPERANDS.items()}
+    kinds = {
+        name: " ".join(map(str, spec[1:])).replace("4", "N4") for name, spec in OPERANDS.items()
+    }
     parameters = [f'{n}: {OPERANDS[n][0].title()}[Array, "{dims}"]' for n, dims in kinds.items()]
     imports = "from jaxtyping import Array, Float32, Int32\nfrom networks import *\n"
     source = imports + function_of(code, ", ".join(parameters) * named, "reveal_type(({}))")

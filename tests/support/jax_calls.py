@@ -65,11 +65,11 @@ jnp.<round|real|imag|angle|sinc|nan_to_num|clip|isreal|fliplr|matrix_transpose>(
 jnp.<reshape|expand_dims|roll|resize|tile|repeat|pad|broadcast_to>([1], 1)
 jnp.ones(2) <+|*|==|@|!=> <[1, 2]|(1, 2)>
 jnp.<sin|abs|negative|sqrt|floor|square|ravel|transpose|squeeze|flip>({_WEAK}) * {_NARROW}
-jnp.<sum|mean|max|cumsum|sort|array|asarray|copy|zeros_like|atleast_1d|real>({_WEAK}) * {_NARROW}
+jnp.<sum|mean|max|std|ptp|median|array|asarray|copy|zeros_like|atleast_1d|real>({_WEAK}) * {_NARROW}
 {_WEAK}<[None]|[...]|.T|.reshape(-1)|.astype(float)|.at[...].set(1)|.copy()> * {_NARROW}
 (<{_WEAK[1:-1]}|x> <+|/|**|//> <2|2.5|1j|x>) * {_NARROW}
 jnp.<stack|concatenate|array|hstack>([{_WEAK}[None]] * 2) * {_NARROW}
-jnp.<dot|outer|kron|append|where|clip>({_WEAK}, <2|2.5>) * {_NARROW}
+jnp.<dot|outer|kron|append|clip>({_WEAK}, <2|2.5>) * {_NARROW}
 jnp.<array([1.0])|array([1])|arange(3)|arange(3.0)|linspace(0, 1, 3)|where(True, 1, 0.0)|eye(2)> * {_NARROW}
 jax.nn.<relu|sigmoid|softplus|gelu>(<{_WEAK[1:-1]}|2.5>) * {_NARROW}
 jnp.<zeros|ones|empty>($shape<|, {_DTYPE[1:-1].replace("|", "|, ")}>)
@@ -87,7 +87,7 @@ jnp.meshgrid($vector, $vector<|, indexing='ij'|, sparse=True>)
 x.astype({_DTYPE})
 x.view(<jnp.int32|jnp.uint8|jnp.float16>)
 jnp.zeros((), jnp.<result_type|promote_types>(x.dtype, $other.dtype))
-x.<T|mT|real|imag|flatten()|ravel()|copy()|conj()|squeeze()|round()|block_until_ready()>
+x.<T|mT|real|imag|flatten()|ravel()|copy()|conj()|squeeze()|round()>
 x.reshape($regrouped)
 jnp.reshape(x, $regrouped)
 jnp.<squeeze|expand_dims|flip|sort|argsort|unstack|cumsum|cumprod|diff|cumulative_sum>(x, axis=$axis)

@@ -11,10 +11,9 @@ from typing import Any
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules import gathering, subscripts
 from shapecheck._rules.axes import require_expands
-from shapecheck._rules.elements import promote, to_inexact
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op, ShapeError
-from shapecheck._rules.operands import operand
+from shapecheck._rules.operands import result_dtype
 from shapecheck._rules.positions import is_empty
 
 
@@ -34,14 +33,13 @@ def store(op: Op, input: TensorValue) -> None:
 def update(
     op: Op, array: TensorValue, index: Any, mode: Any, values: Any = 0, gives: str = "same"
 ) -> TensorValue:
-    """`.at[index].set(values)` and its kin. Those that `gives` a "common" dtype promote."""
+    """`.at[index].set(values)` and its kin. The values are converted to the dtype of the array."""
     chosen = get(op, array, index, mode)
     if not is_empty(chosen):
         require_expands(op, as_array(op, values), chosen.dims, "values")
-    if gives == "same":
-        return array.like()
-    dtype = promote(op, array, operand(op, values))
-    return array.like(dtype=to_inexact(op, dtype) if gives == "quotient" else dtype)
+    return (
+        array.like() if gives == "same" else array.like(dtype=result_dtype(op, gives, array.dtype))
+    )
 
 
 def take(op: Op, input: Any, indices: Any, dim: Any, mode: Any, fill_value: Any) -> TensorValue:

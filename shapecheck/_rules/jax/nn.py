@@ -5,10 +5,12 @@ from __future__ import annotations
 from typing import Any
 
 from shapecheck._algebra.conditions import equal
+from shapecheck._algebra.dtypes import map_dtype, real_part
 from shapecheck._algebra.shapes import rank_of
+from shapecheck._algebra.sizes import Undecided
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules import elementwise, reductions
-from shapecheck._rules.axes import expect_shape, require_expands
+from shapecheck._rules.axes import broadcast, expect_shape
 from shapecheck._rules.creation import new_shape, new_size
 from shapecheck._rules.elements import as_dtype, same_dtype, to_inexact
 from shapecheck._rules.literals import as_array
@@ -20,6 +22,10 @@ from shapecheck._rules.values import Opaque
 def rectify(op: Op, input: Any) -> TensorValue:
     """`maximum(input, 0)`, as far as shapes and dtypes go."""
     return elementwise.apply(op, (as_array(op, input), 0))
+
+
+def activate(op: Op, input: Any) -> TensorValue:
+    return elementwise.unary(op, input, gives="inexact")
 
 
 def normalize(op: Op, input: Any, dim: Any, where: Any = None) -> TensorValue:
@@ -41,7 +47,9 @@ def log_sum_exp(
 ) -> TensorValue | tuple[TensorValue, TensorValue]:
     terms = elementwise.apply(op, (as_array(op, input), b), gives="inexact", where=where)
     result = terms.like(reductions.reduced_dims(op, terms, dim, keepdim))
-    return (result, result.like()) if return_sign else result
+    if return_sign:
+        return result.like(dtype=map_dtype(result.dtype, real_part)), result
+    return result
 
 
 def glu(op: Op, input: Any, dim: Any) -> TensorValue:
@@ -68,9 +76,12 @@ def attention(
     template = "expects the {0} heads of {2} to be a multiple of the {1} of {3}"
     op.require_divisible(heads, keys[2], template, query, key)
     same_dtype(op, key, query, value)
-    for name, extra in (("bias", bias), ("mask", mask)):
+    for extra in (bias, mask):
         if isinstance(extra, TensorValue):
-            require_expands(op, extra, (batch, heads, length, keys[1]), name)
+            scores = (batch, heads, length, keys[1])
+            # One that stretches the scores is accepted, with a result of no use.
+            if op.facts.resolve_dims(broadcast(op, scores, extra)) != op.facts.resolve_dims(scores):
+                raise Undecided
     return query.like()
 
 

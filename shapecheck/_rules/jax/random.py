@@ -72,6 +72,13 @@ def sample(
     return _drawn(op, dims, as_dtype(dtype, as_dtype(default, op.default_float)), accepts)
 
 
+def uniform(op: Op, key: Any, shape: Any, dtype: Any, minval: Any, maxval: Any) -> TensorValue:
+    """Alone among them, its parameters may stretch an axis of `shape`."""
+    drawn = sample(op, key, shape, dtype)
+    dims = broadcast(op, drawn, as_array(op, minval), as_array(op, maxval))
+    return drawn if dims == drawn.dims else drawn.like(dims)
+
+
 def categorical(op: Op, key: Any, logits: Any, dim: Any, shape: Any) -> TensorValue:
     _one_key(op, key)
     before, _, after = around(op, as_array(op, logits), dim)
@@ -99,7 +106,7 @@ def multivariate_normal(
 def choice(op: Op, key: Any, a: Any, shape: Any, replace: Any, p: Any, dim: Any) -> TensorValue:
     _one_key(op, key)
     pool, drawn = _pool(op, a), op.tensor(new_shape(op, shape), INT64)
-    before, size, after = around(op, pool, dim)
+    before, size, after = around(op, pool, dim if as_array(op, a).dims else 0)
     if replace is False:
         template = "cannot draw {1} of {0} elements without replacement"
         op.require_at_least(size, drawn.numel, template)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from shapecheck._algebra.sizes import Undecided
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules import elementwise, solvers
 from shapecheck._rules.literals import as_array
@@ -16,9 +17,8 @@ def special(op: Op, input: Any, second: Any = None, third: Any = None) -> Tensor
 
 
 def solve(op: Op, matrix: Any, target: Any) -> Any:
-    """Unlike NumPy, these read a target with one axis fewer as a batch of vectors."""
     a, b = as_array(op, matrix), as_array(op, target)
-    if b.ndim not in (1, a.ndim - 1):
-        return solvers.solve(op, a, b)
-    solution = solvers.solve(op, a, b.like((*b.dims, 1)))
-    return solution.like(solution.dims[:-1])
+    if 1 < b.ndim == a.ndim - 1:
+        # Each solver has its own way to tell a batch of vectors from a matrix.
+        raise Undecided
+    return solvers.solve(op, a, b, vectors=True)

@@ -9,6 +9,7 @@ from shapecheck._algebra.sizes import Undecided
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules import counting, filtering, repeating
 from shapecheck._rules.creation import new_size
+from shapecheck._rules.elements import promote, to_inexact
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
 from shapecheck._rules.positions import around
@@ -66,6 +67,14 @@ def bincount(op: Op, input: Any, weights: Any, minlength: Any, length: Any) -> T
     if weights is not None:
         counts = counts.like(dtype=as_array(op, weights).dtype)
     return _fixed(op, counts, length)
+
+
+def histogram(op: Op, input: Any, bins: Any, range: Any, weights: Any) -> tuple[TensorValue, ...]:
+    """Counts and edges are of one floating dtype."""
+    array = as_array(op, input)
+    common = promote(op, array, None if weights is None else as_array(op, weights))
+    found = counting.histogram(op, array, bins, weights, range=range)
+    return tuple([part.like(dtype=to_inexact(op, common)) for part in found])
 
 
 def repeat(op: Op, input: Any, repeats: Any, dim: Any, total_repeat_length: Any) -> TensorValue:

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from _helpers import unknown
 from _markers import Ints, rule
 from jax._numpy._arithmetic import _Binary, _Unary
 
 from shapecheck import Array
 
+positive = _Unary()
 square = _Unary(gives="bool as int64")
 reciprocal = _Unary(gives="inexact")
 conjugate = conj = _Unary()
@@ -118,3 +118,41 @@ def tensordot(
 def einsum(
     *operands: object, preferred_element_type: object = None, **options: object
 ) -> Array: ...
+@rule("jax.products.convolve")
+def convolve(
+    a: object,
+    v: object,
+    mode: object = "full",
+    *,
+    preferred_element_type: object = None,
+    **options: object,
+) -> Array: ...
+@rule("jax.products.convolve")
+def correlate(
+    a: object,
+    v: object,
+    mode: object = "valid",
+    *,
+    preferred_element_type: object = None,
+    **options: object,
+) -> Array: ...
+@rule("scans.scan", gives="bool as int64", fold="+")
+def cumsum(a: object, axis: int | None = None, dtype: object = None) -> Array: ...
+@rule("scans.scan", gives="bool as int64", fold="*")
+def cumprod(a: object, axis: int | None = None, dtype: object = None) -> Array: ...
+
+nancumsum = cumsum
+nancumprod = cumprod
+
+@rule("splitting.sections", {"cuts": "indices_or_sections"}, dim=0, evenly=True)
+def vsplit(ary: object, indices_or_sections: object) -> Any: ...
+@rule("jax.sized.histogram")
+def histogram(
+    a: object,
+    bins: object = 10,
+    range: object = None,
+    weights: object = None,
+    density: object = None,
+) -> tuple[Array, Array]: ...
+def histogram2d(*args: object, **options: object) -> Any: ...
+def histogramdd(*args: object, **options: object) -> Any: ...

@@ -16,11 +16,13 @@ from shapecheck._rules.values import Series
 
 # The families of rules that say whether their results are weak, or hand that on with the dtype.
 _TRACK_WEAKNESS = frozenset(("elementwise", "creation", "reshaping", "reordering", "attributes"))
+# Those that give a weak result just if all their operands are weak.
+_JOIN_WEAKNESS = frozenset(("joining", "jax.indexing", "jax.products"))
 # Those whose operands NumPy converts from lists, and JAX does not.
 _NEED_ARRAYS = frozenset(
-    ("elementwise", "reductions", "scans", "products", "jax.products", "reshaping", "reordering")
-)
-_TAKE_LISTS = frozenset(("multi_dot", "select", "result_type", "promote_types", "__eq__"))
+    ("elementwise", "reductions", "scans", "products", "reshaping", "reordering", "repeating")
+) | {"diagonals", "jax.products"}
+_TAKE_LISTS = frozenset(("multi_dot", "select", "result_type", "promote_types"))
 _OPERANDS = ("other", "x2", "b")
 
 
@@ -99,7 +101,10 @@ def _is_weak(op: Op, operator: Operator, result: TensorValue) -> bool | None:
         return False
     if operator.family in _TRACK_WEAKNESS or operator.function.name == "__getitem__":
         return result.is_weak
+    if operator.family == "reductions" or all(array.is_weak is False for array in op.shown):
+        return False if op.shown else result.is_weak and None
+    if operator.family in _JOIN_WEAKNESS and all(array.is_weak for array in op.shown):
+        return True
     weak = [array for array in op.shown if array.is_weak is not False]
-    if any(array.dtype is result.dtype and array not in weak for array in op.shown):
-        return False
-    return None if weak or result.is_weak is not False else False
+    is_fixed = any(array.dtype is result.dtype and array not in weak for array in op.shown)
+    return False if is_fixed else None
