@@ -22,7 +22,7 @@ from shapecheck._rules.nn.linear import FEATURES
 from shapecheck._rules.nn.state import Attributes, parameter, state_dtype
 from shapecheck._rules.op import Op
 from shapecheck._rules.padded_windows import paddings, window_counts
-from shapecheck._rules.values import Opaque
+from shapecheck._rules.values import OPAQUE, Opaque
 
 _USE_VMAP = "; it takes one sample, so map it over a batch with jax.vmap"
 _CHANNELS = "expects {0} input channels, got {1} in {2}"
@@ -234,9 +234,10 @@ def layer_norm(op: Op, input: TensorValue, shape: Any, weight: Any) -> TensorVal
     return input.like(op.facts.resolve_dims(input.dims))
 
 
-def new_channel_norm(op: Op, channels: Any, channelwise_affine: Any, dtype: Any) -> Attributes:
+def new_channel_norm(op: Op, channels: Any, channelwise_affine: Any, dtype: Any, has_state: bool = False) -> Attributes:
     dims, dtype = (as_size(channels or 0),), state_dtype(op, dtype)
-    return {name: parameter(op, dims, dtype, channelwise_affine) for name in ("weight", "bias")}
+    made = {name: parameter(op, dims, dtype, channelwise_affine) for name in ("weight", "bias")}
+    return made | ({"state_index": OPAQUE} if has_state else {})
 
 
 def channel_norm(op: Op, input: TensorValue, weight: Any, groups: Any = 1) -> TensorValue:

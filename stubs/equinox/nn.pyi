@@ -5,11 +5,12 @@ from typing import Any
 from _helpers import unknown
 from _markers import rule
 from equinox._module import Module, with_inference
+from jax.nn import relu
 
 from shapecheck import Array
 
 class _Layer(Module):
-    """Only the weights and the layers that it holds are its children."""
+    """Its options are static, as Equinox declares them."""
 
     _static_fields = (
         *("args", "axis_name", "channels", "channelwise_affine", "depth", "dilation", "dtype"),
@@ -77,8 +78,8 @@ class MLP(_Layer):
         out_size: Any,
         width_size: Any,
         depth: Any,
-        activation: Any = None,
-        final_activation: Any = None,
+        activation: Any = relu,
+        final_activation: Any = lambda x: x,
         use_bias: Any = True,
         use_final_bias: Any = True,
         dtype: Any = None,
@@ -97,6 +98,7 @@ class MLP(_Layer):
         self.layers = (
             unknown() if scan else (*layers, Linear(sizes[-1], out_size, use_final_bias, dtype))
         )
+        self.activation, self.final_activation = activation, final_activation
     def __call__(self, x: Any, *, key: Any = None) -> Any:
         for layer in self.layers:
             x = layer(x)
@@ -257,14 +259,15 @@ class ConvTranspose3d(ConvTranspose):
     ) -> None: ...
 
 class _Pool(_Layer):
-    def __init__(
-        self, kernel_size: object, stride: object = 1, padding: object = 0, use_ceil: object = False
-    ) -> None: ...
+    def __init__(self, kernel_size: Any, stride: Any = 1, padding: Any = 0, use_ceil: Any = False) -> None:
+        self.kernel_size, self.stride, self.padding = kernel_size, stride, padding
+        self.use_ceil, self.init, self.operation = use_ceil, 0.0, lambda left, right: left + right
     @rule("equinox.pool", {"averages": "_averages"})
     def __call__(self, x: Array, *, key: object = None) -> Array: ...
 
 class _AdaptivePool(_Layer):
-    def __init__(self, target_shape: object) -> None: ...
+    def __init__(self, target_shape: Any) -> None:
+        self.target_shape, self.operation = target_shape, lambda x: x.mean()
     @rule("equinox.adaptive_pool", {"averages": "_averages"})
     def __call__(self, x: Array, *, key: object = None) -> Array: ...
 
@@ -369,7 +372,7 @@ class GroupNorm(_Norm):
     def _apply(self, x: Array) -> Array: ...
 
 class BatchNorm(_Norm):
-    @rule("equinox.new_channel_norm", {"channels": "input_size"})
+    @rule("equinox.new_channel_norm", {"channels": "input_size"}, has_state=True)
     def __init__(
         self,
         input_size: object,
@@ -415,6 +418,7 @@ class MultiheadAttention(_Layer):
         self.key_proj = Linear(self.key_size, keys, use_key_bias, dtype)
         self.value_proj = Linear(self.value_size, values, use_value_bias, dtype)
         self.output_proj = Linear(values, self.output_size, use_output_bias, dtype)
+        self.dropout = Dropout(dropout_p, inference)
     def __call__(self, query: Any, key_: Any, value: Any, mask: Any = None, **options: Any) -> Any:
         return self._apply(query, key_, value, mask)
     @rule(

@@ -4,13 +4,12 @@ from typing import Any
 
 from _helpers import certainly, unknown
 from _markers import rule
+from jax.numpy import zeros
 
 from shapecheck import Array
 
 @rule("flax.weights.weight")
 def weight(dims: object, dtype: object = None) -> Array: ...
-@rule("flax.weights.weight")
-def zeros(dims: object, dtype: object = None) -> Array: ...
 def as_tuple(sizes: Any) -> Any:
     return tuple(sizes) if isinstance(sizes, (tuple, list)) else (sizes,)
 
@@ -34,7 +33,7 @@ class Attention:
     def _attend(self, query: Any, key: Any, value: Any, mask: Any, decode: Any) -> Any:
         """When decoding, keys come from a cache of a length that is not known here."""
         if self.attention_fn is not None:
-            return zeros((*query.shape[:-1], value.shape[-1]), unknown())
+            return self.attention_fn(query, key, value, **unknown())
         return self._dot_product(query, key, value, None if decode else mask)
 
 class Cell:

@@ -1,5 +1,6 @@
 """The models that `test_models.py` runs, both for real and in the checker."""
 
+from functools import partial
 from typing import Any
 
 import equinox as eqx
@@ -73,6 +74,13 @@ class Scanned(nn.Module):
         return nn.Dense(2)(lifted(7)(x))
 
 
+@partial(nn.vmap, in_axes=1, variable_axes={"params": 0}, split_rngs={"params": True})
+class Mapped(nn.Module):
+    @nn.compact
+    def __call__(self, x):
+        return nn.Dense(2)(x)
+
+
 class LinenBlock(nn.Module):
     heads: int
 
@@ -142,3 +150,11 @@ class Affine(eqx.Module):
 
     def __call__(self, x):
         return jnp.stack([self.weight @ x + self.bias] * self.copies)
+
+
+class Reversed(eqx.Module):
+    first: jax.Array
+    second: jax.Array
+
+    def __init__(self, second, first):
+        self.second, self.first = second, first

@@ -51,6 +51,8 @@ Stack(3).init(key, x)["params"]["Dense_1"]["kernel"]
 Coder().init(key, x)["params"]["encoder_1"]["Dense_0"]["bias"]
 Coder().apply(Coder().init(key, x), jnp.ones((2, 3)), method=Coder.decode)
 run(Twice(), x)
+Stack(2, nn.remat(nn.Dense)).init(key, x)["params"]["CheckpointDense_1"]["kernel"]
+Coder().bind(Coder().init(key, x)).decode(x[:, :3])
 run(Stack(40), x)
 norm = nn.BatchNorm(False); y, new = norm.apply(norm.init(key, x), seq, mutable=["batch_stats"]); y, new["batch_stats"]["mean"]
 held = Stack(1).init(key, x); held["params"]["Dense_0"]["kernel"] = jnp.ones((5, 3)); Stack(1).apply(held, x[:, :5])
@@ -94,6 +96,7 @@ eqx.combine(*eqx.partition(Affine(x, 1.0, 2), eqx.is_inexact_array))(v)
 layer = eqx.tree_at(lambda m: m.weight, eqx.nn.Linear(3, 7, key=key), jnp.ones((7, 6))); layer(v)
 net = eqx.nn.MLP(6, 2, 8, 1, key=key); slopes = eqx.filter_grad(lambda n: n(v).sum())(net); eqx.apply_updates(net, slopes)(v)
 nets = eqx.filter_vmap(lambda k: eqx.nn.MLP(6, 2, 8, 1, key=k))(jax.random.split(key, 7)); eqx.filter_vmap(lambda n, x: n(x), in_axes=(eqx.if_array(0), None))(nets, v)
+jax.tree.leaves(Net())[0], jax.tree.leaves(Reversed(x, v))[0], jax.vmap(lambda n: n.body(v))(nnx.vmap(Net)(labels))
 eqx.filter_jit(lambda x, n: x.reshape(n, -1))(v, 2)
 optax.l2_loss(x, x), optax.huber_loss(x, v), optax.sigmoid_binary_cross_entropy(x, v > 0)
 optax.softmax_cross_entropy(seq, v), optax.cosine_similarity(x, x, axis=0)
@@ -103,7 +106,8 @@ tx = optax.chain(optax.clip(1.0), optax.adam(0.1)); optax.apply_updates([x], tx.
 
 # Less is known of these, and nothing wrong.
 UNKNOWN = """
-run(Stack(2, nn.remat(nn.Dense)), x)
+run(Mapped(), seq)
+run(nn.SelfAttention(2, attention_fn=lambda q, k, v: q[..., :1]), seq)
 run(Scanned(), seq)
 Scanned().init(key, seq)["params"]["Dense_0"]["kernel"]
 Stack(2).apply(flax.traverse_util.unflatten_dict(flax.traverse_util.flatten_dict(Stack(2).init(key, x))), x)
@@ -116,6 +120,7 @@ eqx.tree_at(lambda m: m.bias, eqx.nn.Linear(6, 1, False, key=key), x, is_leaf=la
 REJECTED = """
 Stack(2).apply(Stack(2).init(key, x), seq[..., :5]) # Dense needs "Dense_0/kernel" of shape (5, 3)
 Stack(2).apply(Stack(2).init(key, jnp.ones(7)), x) # 7 comes from ones (line
+Stack(1).apply(Stack(1).init(key, x), ids) # the variables were made by init (line
 Coder().apply(Coder().init(key, x), x, method="decode") # "decoder/kernel"
 run(Twice(7), x) # "Dense_0/kernel" of shape (7, 7)
 state = train(Stack(2), x, labels); state.apply_fn({"params": state.params}, image) # Dense_0/kernel

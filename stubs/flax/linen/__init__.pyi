@@ -1,4 +1,4 @@
-"""Linen. Lifted transforms, such as `scan` and `vmap`, are not here, and so are unknown."""
+"""Linen. A name that is not here is unknown."""
 
 from typing import Any
 
@@ -6,6 +6,7 @@ from flax._functions import *
 from flax._initializers import ones, ones_init, zeros, zeros_init
 from flax.linen._layers import *
 from flax.linen._module import Module, compact, merge_param, nowrap
+from flax.linen._transforms import checkpoint, jit, map_variables, remat, remat_scan, scan, vmap
 
 with_logical_partitioning = with_partitioning
 

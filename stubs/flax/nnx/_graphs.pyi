@@ -20,6 +20,8 @@ class Module(Pytree):
         _set_attributes(self, deterministic=True, use_running_average=True, **attributes)
     def set_attributes(self, *filters: Any, raise_if_not_found: Any = True, **named: Any) -> None:
         _set_attributes(self, **({name: unknown() for name in named} if filters else named))
+    def _unknown(self, *args: Any, **options: Any) -> Any: ...
+    iter_modules = iter_children = perturb = _unknown
     def sow(self, variable_type: Any, name: Any, *values: Any, **functions: Any) -> Any:
         setattr(self, name, unknown())
         return unknown()

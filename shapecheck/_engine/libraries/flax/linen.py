@@ -15,7 +15,7 @@ from shapecheck._engine.libraries.flax import structs
 from shapecheck._engine.libraries.stdlib.functions import wrapper
 from shapecheck._engine.objects import attributes, externals, labels, mappings, reflection
 from shapecheck._engine.source import syntax
-from shapecheck._engine.state import copying, reporting
+from shapecheck._engine.state import copying, origins, reporting
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.frames import Frame
 from shapecheck._engine.state.machine import Machine
@@ -31,6 +31,7 @@ from shapecheck._engine.state.values import (
     Instance,
     List,
     ListKind,
+    Origin,
     Unknown,
     Value,
     is_constant,
@@ -41,13 +42,14 @@ from shapecheck._rules.axes import aligned
 from shapecheck._rules.libraries import JAX
 from shapecheck._rules.op import ShapeError
 
-_SCOPE = "<scope>"
+_SCOPE, _INIT = "<scope>", "init"
 _CONSTRUCTORS = ("__init__", "__post_init__")
 
 
 class _Scope(NamedTuple):
     variables: Dict
-    is_initializing: bool
+    # None if the module is checked on its own.
+    is_initializing: bool | None
     # How many calls had not been followed when `init` or `apply` began.
     unfollowed: int
     # The bound copy of each module that was made outside, which may be held in several places.
@@ -60,7 +62,7 @@ def _scope_of(m: Machine, module: Value) -> _Scope | None:
     """A scope is kept as a plain tuple, which the engine can join and forget."""
     held = m.settle(module.slots.get(_SCOPE)) if isinstance(module, Instance) else None
     match held:
-        case (Dict() as variables, bool(is_initializing), int(count), Dict() as adopted, path):
+        case (Dict() as variables, (bool() | None) as is_initializing, int(count), Dict() as adopted, path):
             known = tuple(map(str, path)) if is_constant(path) and isinstance(path, tuple) else None
             return _Scope(variables, is_initializing, count, adopted, known)
     return None
@@ -84,6 +86,17 @@ def _define(m: Machine, cls: Class, **options: Value) -> None:
     """Every module is a dataclass, which also takes the keywords `name` and `parent`."""
     structs.as_dataclass(m, cls, init=False, **options)
     cls.slots.setdefault("__init__", wrapper("_linen.construct", cls))
+
+
+@native("_linen.renamed")
+def _renamed(m: Machine, cls: Value, prefix: str) -> Value:
+    """The subclass that a transform makes of a module, where only its name is new."""
+    if not isinstance(cls, Class):
+        return cls
+    made = Class(prefix + cls.name, None, cls.scope)
+    made.mro += cls.mro
+    made.style, made.layer_method = cls.style, cls.layer_method
+    return made
 
 
 @native("_linen.construct", raw=True)
@@ -116,18 +129,16 @@ def _attach(m: Machine, module: Instance) -> None:
         return
     parent, name = frames[-1].receiver, m.settle(module.slots.get("name"))
     own = [frame for frame in frames if frame.receiver is parent]
-    scope = _scope_of(m, parent)
+    scope = _scope_of(m, parent) or _Scope(Dict(), None, -1, Dict(), None)
     if name is None:
         if any(frame.function and frame.function.name == "setup" for frame in own):
             # It is named after the attribute that it is assigned to.
             return
-        name = _next_name(m, own, module.cls.name) if scope else MISSING
-        if scope and m.unfollowed != scope.unfollowed:
-            # Code that was not followed may have taken some of the numbers.
-            name = MISSING
+        # Code that was not followed may have taken some of the numbers.
+        is_counted = m.unfollowed == scope.unfollowed
+        name = _next_name(m, own, module.cls.name) if is_counted else MISSING
         m.heap.write(module, "name", _not_known(m) if name is MISSING else name)
-    if scope:
-        _bind(m, module, scope, name)
+    _bind(m, module, scope, name)
 
 
 def _next_name(m: Machine, frames: list[Frame], prefix: str) -> Value:
@@ -213,9 +224,7 @@ def _run(
 ) -> Value:
     if not (isinstance(module, Instance) and isinstance(args, tuple) and type(kwargs) is Dict):
         return MISSING
-    held = Dict() if variables is None else structs.copy_of_dicts(m, variables)
-    held = held if type(held) is Dict else Dict.of({}, _not_known(m))
-    scope, root = _Scope(held, variables is None, m.unfollowed, Dict()), _twin(module)
+    scope, root = _root_scope(m, variables), _twin(module)
     _set_up(m, root, scope)
     keywords = {key: value for key, value in kwargs.slots.items() if isinstance(key, str)}
     given = Arguments(args, keywords, is_open(kwargs))
@@ -226,8 +235,43 @@ def _run(
     else:
         result = m.call(method, given.after(root))
     if m.unfollowed != scope.unfollowed and mutable is not False:
-        _allow_for_more(m, held, scope.is_initializing)
-    return result, _collections(m, held, mutable)
+        _allow_for_more(m, scope.variables, with_params=variables is None)
+    if variables is None:
+        _mark_as_made(m, scope.variables)
+    return result, _collections(m, scope.variables, mutable)
+
+
+@native("_linen.bind")
+def _bound(m: Machine, module: Instance, variables: Value, **options: Value) -> Value:
+    root = _twin(module)
+    _set_up(m, root, _root_scope(m, variables))
+    return root
+
+
+def _root_scope(m: Machine, variables: Value) -> _Scope:
+    """None stands for the variables that `init` is about to make."""
+    held = Dict() if variables is None else structs.copy_of_dicts(m, variables)
+    held = held if type(held) is Dict else Dict.of({}, _not_known(m))
+    return _Scope(held, variables is None, m.unfollowed, Dict())
+
+
+def _mark_as_made(m: Machine, variables: Dict) -> None:
+    """Let each array point back to this call of `init`, for the note on a mismatch."""
+    for name, entry in list(variables.slots.items()):
+        if type(entry) is Dict:
+            _mark_as_made(m, entry)
+        elif type(entry) is TensorValue:
+            marked = entry.like().laid_out_as(entry)
+            marked.source = Origin(_INIT, m.site, (entry,))
+            m.heap.write(variables, name, marked)
+
+
+def _where_made(m: Machine, array: TensorValue) -> str:
+    while isinstance(origin := array.source, Origin) and origin.inputs:
+        if origin.label == _INIT:
+            return f"the variables were made by init ({origins.place(origin.site, m.frames[0].source)})"
+        array = origin.inputs[0]
+    return ""
 
 
 def _allow_for_more(m: Machine, variables: Dict, with_params: bool = True) -> None:
@@ -280,7 +324,7 @@ def _has_variable(m: Machine, module: Value, col: Value, name: Value) -> Value:
 @native("_linen.is_initializing")
 def _is_initializing(m: Machine, module: Value) -> Value:
     scope = _scope_of(m, module)
-    return scope.is_initializing if scope else unknown_truth()
+    return unknown_truth() if not scope or scope.is_initializing is None else scope.is_initializing
 
 
 @native("_linen.store")
@@ -325,7 +369,7 @@ def _parameter(m: Machine, module: Instance, name: object, made: Value) -> Value
         if type(made) is TensorValue and not _is_like(m, module, str(key), made, stored):
             return m.unknown(Cause.ERROR, "of an earlier error")
         return stored
-    if scope is None or scope.is_initializing:
+    if scope is None or scope.is_initializing is not False:
         _store(m, module, "params", key, made)
         return made
     if type(made) is not TensorValue:
@@ -349,6 +393,7 @@ def _is_like(m: Machine, module: Instance, name: str, made: TensorValue, held: T
         for needed, got in aligned(made.dims, held.dims):
             op.require_equal(got, needed, template, *shown)
     except ShapeError as error:
+        error.advice = _where_made(m, held)
         reporting.report_error(m, label, error, [held, made])
         return False
     reporting.accept(m, op, label)

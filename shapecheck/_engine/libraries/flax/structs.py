@@ -23,6 +23,7 @@ from shapecheck._engine.state.values import (
 )
 from shapecheck._rules.axes import broadcast
 from shapecheck._rules.libraries import JAX
+from shapecheck._rules.op import ShapeError
 
 
 def as_dataclass(m: Machine, cls: Class, **options: Value) -> None:
@@ -83,4 +84,13 @@ def _apply_updates(m: Machine, params: Value, updates: Value) -> Value:
         with transform.requiring(array, update) as op:
             return transform.like(array, broadcast(op, array, update))
 
-    return transform.run(lambda: transform.walk(updated, params, updates))
+    def run() -> Value:
+        try:
+            return transform.walk(updated, params, updates)
+        except ShapeError as error:
+            if error.sizes:
+                raise
+            # Equinox takes None for the update of a whole subtree.
+            return transform.unknown(updates)
+
+    return transform.run(run)
