@@ -78,6 +78,14 @@ lax.cond(v[0] > 0, lambda a: (a, 1), lambda a: (-a, 2), x)
 lax.cond(True, lambda _: v, lambda _: x[0], operand=None)
 lax.switch(1, [jnp.sin, jnp.cos, lambda a: a], x)
 lax.associative_scan(jnp.add, x)
+jit(lambda x, n=6: x.reshape(n, -1))(x), jit(partial(lambda x, n: x.reshape(n, -1), n=6))(x)
+lax.scan(lambda c, a: (jnp.where(a[0] > 0, c + 1, 0), a), 0, x)
+lax.scan(lambda c, a: (a[0] > 0, c), False, x)
+lax.scan(lambda c, a: (c + a, c), np.zeros(3), np.ones((4, 3)))
+lax.while_loop(lambda c: c < 3, lambda c: c * 1.5, 1)
+lax.fori_loop(0, 4, lambda i, c: c + i, jnp.int8(0))
+vmap(lambda k: jax.random.normal(k, (2,)))(jax.random.split(jax.random.PRNGKey(0), 5))
+lax.scan(lambda k, _: (jax.random.split(k)[0], 1.0), jax.random.key(0), x)[1]
 lax.stop_gradient((x, 1.0))
 tree.map(lambda a, b: a @ b, (x, Pair(v, x)), (w, Pair(w, v)))
 tree.map(jnp.zeros, Pair((2, 3), (4,)), is_leaf=lambda s: isinstance(s[0], int))
@@ -125,6 +133,11 @@ lax.rsqrt(x), lax.integer_pow(x, 2), lax.max(x, 0.0), lax.lt(x, x), lax.div(7, 2
 """
 REJECTED = """
 jit(lambda x: x[x > 0])(x)
+jit(lambda n: jnp.zeros((n + 1, 2)))(3)
+jit(lambda x, n: x.reshape(n, -1))(x, 6)
+lax.fori_loop(0, 3, lambda i, c: c + lax.dynamic_slice(v, (0,), (i,)).sum(), 0.0)
+lax.cond(True, lambda: 0.0, lambda: v[0].astype(jnp.float16))
+lax.scan(lambda c, a: (0, a), v[0], x)
 jit(lambda x, mask: x[mask])(x, x > 0)
 lax.scan(lambda c, a: (c, jnp.nonzero(a)), v, x)
 vmap(jnp.add)(x, w)
@@ -279,7 +292,18 @@ def case(x: Float32[Array, "4 3"], other, axes, mesh):
     reveal_type(lax.scan(other, x, other)[0])  # R: Array[float32, 4, 3]
     reveal_type(tree.map(lambda a: x, other))  # R: Any
     reveal_type(grad(lambda a: a, has_aux=other)(x))  # R: Any
+    reveal_type(isinstance(jax.eval_shape(jnp.sin, x), jax.ShapeDtypeStruct))  # R: bool
     assert tree.structure(x) == tree.structure(x + 1)
+
+@jax.custom_jvp
+def flipped(x):
+    return x.T
+
+@flipped.defjvp
+def _(primals, tangents):
+    return flipped(*primals), tangents[0].T
+
+reveal_type(flipped(jnp.ones((2, 3))))  # R: Array[float32, 3, 2]
 
 class Model:
     @partial(jit, static_argnums=0)

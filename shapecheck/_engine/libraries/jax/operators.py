@@ -21,6 +21,7 @@ _NEED_ARRAYS = frozenset(
     ("elementwise", "reductions", "scans", "products", "jax.products", "reshaping", "reordering")
 )
 _TAKE_LISTS = frozenset(("multi_dot", "select", "result_type", "promote_types", "__eq__"))
+_SIZES = ("shape", "slice_sizes", "slice_size")
 _OPERANDS = ("other", "x2", "b")
 
 
@@ -35,6 +36,8 @@ def run(m: Machine, operator: Operator) -> tuple[Op, object]:
             return m.op(JAX), None
         raise
     _require_arrays(operator)
+    if type(began := m.mode(JAX, "traced")) is int:
+        _require_static_sizes(operator, began)
     if op.data_dependent and m.mode(JAX, "traced") and _has_traced_operand(m, op, operator):
         text = "has a size that depends on values, which is not possible under jit"
         error = ShapeError("shape-mismatch", text)
@@ -72,6 +75,20 @@ def _require_arrays(operator: Operator) -> None:
             kind = "tuple" if isinstance(value, tuple) else "list"
             error = ShapeError("shape-mismatch", f"expects an array, got a {kind}")
             error.advice = "jax.numpy converts no sequence by itself; wrap it in jnp.array(...)"
+            raise error
+
+
+def _require_static_sizes(operator: Operator, began: int) -> None:
+    """A Python number that has passed into a trace is a weak array without a value."""
+    pending = [operator.values.get(name) for name in _SIZES]
+    while pending:
+        size = pending.pop()
+        if isinstance(size, tuple):
+            pending += size
+        elif type(size) is TensorValue and size.is_weak and size.data is None and size.born > began:
+            text = "got a size that is traced, and so has no value under jit"
+            error = ShapeError("shape-mismatch", text)
+            error.advice = "an argument that gives a size belongs in static_argnums"
             raise error
 
 

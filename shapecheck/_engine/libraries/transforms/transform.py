@@ -70,6 +70,8 @@ class Transform(Trees):
         if is_foreign or (is_number(leaf) and not self.only_arrays):
             with m.silenced():
                 leaf = m.call(m.stub_member(self.library.functions, "asarray"), Arguments((leaf,)))
+            if type(leaf) is TensorValue and not is_foreign:
+                leaf.source = Origin("a Python number", m.site)
         if type(leaf) is not TensorValue:
             return None
         now = m.current(leaf)
