@@ -67,6 +67,13 @@ class Twice(nn.Module):
         return shared(shared(x))
 
 
+class Held(nn.Module):
+    layers: dict
+
+    def __call__(self, x):
+        return self.layers["b"](x)
+
+
 class Scanned(nn.Module):
     @nn.compact
     def __call__(self, x):
@@ -115,6 +122,10 @@ class Net(nnx.Module):
 
     def __call__(self, x):
         return self.head(nnx.relu(self.body(x)))
+
+
+def widen(net):
+    net.head.kernel.value = jnp.tile(net.head.kernel[...], 2)
 
 
 class NnxBlock(nnx.Module):

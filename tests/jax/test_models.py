@@ -51,6 +51,7 @@ Stack(3).init(key, x)["params"]["Dense_1"]["kernel"]
 Coder().init(key, x)["params"]["encoder_1"]["Dense_0"]["bias"]
 Coder().apply(Coder().init(key, x), jnp.ones((2, 3)), method=Coder.decode)
 run(Twice(), x)
+one = nn.Dense(6); Stack(1, lambda _: one).clone(depth=0).apply({}, x), Held({"b": one, "a": one}).init(key, x)["params"]["layers_a"]["bias"]
 Stack(2, nn.remat(nn.Dense)).init(key, x)["params"]["CheckpointDense_1"]["kernel"]
 Coder().bind(Coder().init(key, x)).decode(x[:, :3])
 run(Stack(40), x)
@@ -107,6 +108,8 @@ tx = optax.chain(optax.clip(1.0), optax.adam(0.1)); optax.apply_updates([x], tx.
 # Less is known of these, and nothing wrong.
 UNKNOWN = """
 run(Mapped(), seq)
+nnx.vmap(lambda a, b: a * b, in_axes=(0, None))(x, b=v)
+nets = nnx.vmap(lambda k: Net(k))(labels); nnx.vmap(widen)(nets); nets.head.kernel[...]
 run(nn.SelfAttention(2, attention_fn=lambda q, k, v: q[..., :1]), seq)
 run(Scanned(), seq)
 Scanned().init(key, seq)["params"]["Dense_0"]["kernel"]
@@ -171,13 +174,17 @@ def really():
         exec(function_of(code), scope)
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            return [(str(a.dtype), *a.shape) for a in jax.tree.leaves(jax.eval_shape(scope["case"]))]
+            return [
+                (str(a.dtype), *a.shape) for a in jax.tree.leaves(jax.eval_shape(scope["case"]))
+            ]
 
     return run
 
 
 def statically(code, named=False):
-    kinds = {name: " ".join(map(str, spec[1:])).replace("4", "N4") for name, spec in OPERANDS.items()}
+    kinds = {
+        name: " ".join(map(str, spec[1:])).replace("4", "N4") for name, spec in OPERANDS.items()
+    }
     parameters = [f'{n}: {OPERANDS[n][0].title()}[Array, "{dims}"]' for n, dims in kinds.items()]
     imports = "from jaxtyping import Array, Float32, Int32\nfrom networks import *\n"
     source = imports + function_of(code, ", ".join(parameters) * named, "reveal_type(({}))")

@@ -34,8 +34,10 @@ _ABSTRACT = ("AbstractVar", "AbstractClassVar")
 
 
 @native("_equinox.define")
-def _define(m: Machine, cls: Class) -> None:
+def _define(m: Machine, cls: Value) -> None:
     """A module is a dataclass, which keeps an `__init__` that it inherits."""
+    if not isinstance(cls, Class):
+        return
     for name, (annotation, _) in list(cls.fields.items()):
         if annotation and reflection.wrapper_of(annotation) in _ABSTRACT:
             del cls.fields[name]
@@ -55,8 +57,10 @@ def _converter(m: Machine, cls: Class, name: str) -> Value:
 
 
 @native("_equinox.set_field")
-def _set_field(m: Machine, module: Instance, name: Value, value: Value) -> None:
-    converter = _converter(m, module.cls, name) if isinstance(name, str) else None
+def _set_field(m: Machine, module: Value, name: Value, value: Value) -> None:
+    converter = None
+    if isinstance(module, Instance) and isinstance(name, str):
+        converter = _converter(m, module.cls, name)
     value = value if converter is None else m.call(converter, Arguments((value,)))
     attributes.store(m, module, name, value, plainly=True)
 

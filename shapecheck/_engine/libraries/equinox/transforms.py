@@ -9,14 +9,20 @@ from shapecheck._engine.libraries.jax import tracing
 from shapecheck._engine.libraries.stdlib.functions import wrapper
 from shapecheck._engine.libraries.transforms import gradients, mapping
 from shapecheck._engine.libraries.transforms.transform import Transform
+from shapecheck._engine.source import changes
+from shapecheck._engine.state import forgetting
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import native
-from shapecheck._engine.state.values import Arguments, Dict, Value
+from shapecheck._engine.state.values import Arguments, Dict, Function, Value
 from shapecheck._rules.libraries import JAX
 
 
 def _after(arguments: Arguments, count: int) -> Arguments:
     return Arguments(arguments.positional[count:], arguments.keywords, arguments.open)
+
+
+def _sets_attributes(function: Value) -> bool:
+    return type(function) is Function and bool(changes.attributes_set(function.node))
 
 
 @native("_filtered.wrap")
@@ -33,9 +39,12 @@ def _jit(m: Machine, arguments: Arguments) -> Value:
 def _vmap(m: Machine, arguments: Arguments) -> Value:
     label, function, in_axes, out_axes, size = arguments.positional[:5]
     transform, given = Transform(m, JAX, str(label), only_arrays=True), _after(arguments, 5)
-    if type(in_axes) is Dict:
-        # It gives the axes by the names of the parameters.
-        return transform.give_up(function, given)
+    if type(in_axes) is Dict or given.keywords or _sets_attributes(function):
+        # Axes and arguments by name are not matched up, and a change to a slice is not put back.
+        cause = transform.give_up(function, given)
+        if type(function) is Function:
+            forgetting.forget_effects(m, function, given, cause)
+        return cause
     return transform.run(lambda: mapping.vmap(transform, function, given, in_axes, out_axes, size))
 
 

@@ -82,10 +82,11 @@ def _not_known(m: Machine) -> Unknown:
 
 
 @native("_linen.define")
-def _define(m: Machine, cls: Class, **options: Value) -> None:
+def _define(m: Machine, cls: Value, **options: Value) -> None:
     """Every module is a dataclass, which also takes the keywords `name` and `parent`."""
-    structs.as_dataclass(m, cls, init=False, **options)
-    cls.slots.setdefault("__init__", wrapper("_linen.construct", cls))
+    if isinstance(cls, Class):
+        structs.as_dataclass(m, cls, **options | {"init": False})
+        cls.slots.setdefault("__init__", wrapper("_linen.construct", cls))
 
 
 @native("_linen.renamed")
@@ -101,7 +102,7 @@ def _renamed(m: Machine, cls: Value, prefix: str) -> Value:
 
 @native("_linen.construct", raw=True)
 def _construct(m: Machine, arguments: Arguments) -> None:
-    keywords, module = {**arguments.keywords}, arguments.positional[1]
+    keywords, module = {**arguments.keywords}, (*arguments.positional, None)[1]
     unset = _not_known(m) if arguments.open else None
     if isinstance(module, Instance):
         for name in ("name", "parent"):
@@ -114,7 +115,7 @@ def _construct(m: Machine, arguments: Arguments) -> None:
 
 
 @native("_linen.attach")
-def _attach(m: Machine, module: Instance) -> None:
+def _attach(m: Machine, module: Value) -> None:
     """A new module belongs to the one whose method is running."""
     frames = [
         frame
@@ -125,7 +126,7 @@ def _attach(m: Machine, module: Instance) -> None:
         and _is_module(frame.receiver)
         and not _is_marked(frame, "nowrap")
     ]
-    if not frames or module.slots.get("parent", MISSING) is not MISSING:
+    if not (frames and isinstance(module, Instance)) or "parent" in module.slots:
         return
     parent, name = frames[-1].receiver, m.settle(module.slots.get("name"))
     own = [frame for frame in frames if frame.receiver is parent]
@@ -185,8 +186,11 @@ def _adopted(m: Machine, value: Value, scope: _Scope, name: str) -> Value:
             _bind(m, twin, scope, name)
         return scope.adopted.slots[value]
     if type(value) is Dict and not is_open(value):
-        entries = {k: _adopted(m, v, scope, f"{name}_{k}") for k, v in value.slots.items()}
-        return value if all(entries[k] is v for k, v in value.slots.items()) else Dict(entries)
+        # A module that is held twice is named after the key that sorts first.
+        keys = sorted(value.slots, key=str)
+        entries = {key: _adopted(m, value.slots[key], scope, f"{name}_{key}") for key in keys}
+        is_same = all(entries[key] is value.slots[key] for key in keys)
+        return value if is_same else Dict(value.slots | entries)
     items = value.items if type(value) is List and value.kind is ListKind.LIST else value
     if type(items) is not tuple or not is_exact(items):
         return value
@@ -206,7 +210,9 @@ def _twin(module: Instance) -> Instance:
 
 
 @native("_linen.clone")
-def _clone(m: Machine, module: Instance, **updates: Value) -> Value:
+def _clone(m: Machine, module: Value, **updates: Value) -> Value:
+    if not isinstance(module, Instance):
+        return MISSING
     twin = _twin(module)
     twin.slots.update(updates.items())
     return twin
@@ -242,7 +248,9 @@ def _run(
 
 
 @native("_linen.bind")
-def _bound(m: Machine, module: Instance, variables: Value, **options: Value) -> Value:
+def _bound(m: Machine, module: Value, variables: Value, **options: Value) -> Value:
+    if not isinstance(module, Instance):
+        return MISSING
     root = _twin(module)
     _set_up(m, root, _root_scope(m, variables))
     return root
@@ -353,8 +361,8 @@ def _start_variable(m: Machine, module: Value, collection: Value, name: Value, m
 
 
 @native("_linen.declare")
-def _declare(m: Machine, module: Instance, weights: Value) -> Value:
-    if type(weights) is not Dict or is_open(weights):
+def _declare(m: Machine, module: Value, weights: Value) -> Value:
+    if type(module) is not Instance or type(weights) is not Dict or is_open(weights):
         _store(m, module, "params", None, _not_known(m))
         return _not_known(m)
     found = [_parameter(m, module, name, made) for name, made in weights.slots.items()]
