@@ -1,5 +1,6 @@
 """The models that `test_models.py` runs, both for real and in the checker."""
 
+from functools import partial
 from typing import Any
 
 import equinox as eqx
@@ -66,11 +67,25 @@ class Twice(nn.Module):
         return shared(shared(x))
 
 
+class Held(nn.Module):
+    layers: dict
+
+    def __call__(self, x):
+        return self.layers["b"](x)
+
+
 class Scanned(nn.Module):
     @nn.compact
     def __call__(self, x):
         lifted = nn.vmap(nn.Dense, variable_axes={"params": 0}, split_rngs={"params": True})
         return nn.Dense(2)(lifted(7)(x))
+
+
+@partial(nn.vmap, in_axes=1, variable_axes={"params": 0}, split_rngs={"params": True})
+class Mapped(nn.Module):
+    @nn.compact
+    def __call__(self, x):
+        return nn.Dense(2)(x)
 
 
 class LinenBlock(nn.Module):
@@ -109,6 +124,10 @@ class Net(nnx.Module):
         return self.head(nnx.relu(self.body(x)))
 
 
+def widen(net):
+    net.head.kernel.value = jnp.tile(net.head.kernel[...], 2)
+
+
 class NnxBlock(nnx.Module):
     def __init__(self, width, heads, rngs):
         self.norm = nnx.RMSNorm(width, rngs=rngs)
@@ -142,3 +161,11 @@ class Affine(eqx.Module):
 
     def __call__(self, x):
         return jnp.stack([self.weight @ x + self.bias] * self.copies)
+
+
+class Reversed(eqx.Module):
+    first: jax.Array
+    second: jax.Array
+
+    def __init__(self, second, first):
+        self.second, self.first = second, first
