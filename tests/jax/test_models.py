@@ -51,6 +51,9 @@ Stack(3).init(key, x)["params"]["Dense_1"]["kernel"]
 Coder().init(key, x)["params"]["encoder_1"]["Dense_0"]["bias"]
 Coder().apply(Coder().init(key, x), jnp.ones((2, 3)), method=Coder.decode)
 run(Twice(), x)
+one = nn.Dense(6); Stack(1, lambda _: one).clone(depth=0).apply({}, x), Held({"b": one, "a": one}).init(key, x)["params"]["layers_a"]["bias"]
+Stack(2, nn.remat(nn.Dense)).init(key, x)["params"]["CheckpointDense_1"]["kernel"]
+Coder().bind(Coder().init(key, x)).decode(x[:, :3])
 run(Stack(40), x)
 norm = nn.BatchNorm(False); y, new = norm.apply(norm.init(key, x), seq, mutable=["batch_stats"]); y, new["batch_stats"]["mean"]
 held = Stack(1).init(key, x); held["params"]["Dense_0"]["kernel"] = jnp.ones((5, 3)); Stack(1).apply(held, x[:, :5])
@@ -67,7 +70,7 @@ nnx.Sequential(nnx.BatchNorm(6, rngs=rngs()), nnx.relu, nnx.GroupNorm(6, 2, rngs
 nnx.MultiHeadAttention(2, 6, 8, 3, num_kv_heads=1, decode=False, rngs=rngs())(seq)
 cell = nnx.LSTMCell(6, 3, rngs=rngs()); cell(cell.initialize_carry(x.shape, rngs()), x)
 w = nnx.Param(jnp.ones((6, 2))); x @ w, jnp.dot(x, w), w.T, w[...] * 2, 1 - w, jnp.concatenate([w.value, w[:1]])
-net = Net(); net.head.kernel.value = jnp.ones((5, 8)); net.head.bias = None; net(x)
+net = Net(); net.head.kernel.value = jnp.ones((5, 8)); net.head.bias = nnx.Param(jnp.ones(8)); net(x)
 net = Net(); graph, state = nnx.split(net); net.head = nnx.Linear(5, 9, rngs=rngs()); nnx.merge(graph, state)(x), net(x)
 graph, params, rest = nnx.split(Net(), nnx.Param, ...); jax.jit(lambda p: nnx.merge(graph, p, rest)(x))(params)
 net = Net(); nnx.update(net, jax.tree.map(lambda p: p * 2, nnx.state(net, nnx.Param))); net(x)
@@ -83,7 +86,7 @@ eqx.nn.Conv2d(3, 6, (3, 2), 2, (1, 0), 2, 3, key=key)(chw)
 eqx.nn.Conv(2, 3, 7, 3, 2, "SAME", padding_mode="REFLECT", key=key)(chw)
 eqx.nn.ConvTranspose2d(3, 7, 3, 2, 1, ((1, 0), (0, 0)), key=key)(chw)
 eqx.nn.ConvTranspose(2, 3, 7, (3, 1), 2, "SAME", 1, key=key)(chw)
-eqx.nn.MaxPool2d(2)(chw), eqx.nn.AvgPool2d(2, 2, 1, True)(chw), eqx.nn.AdaptiveAvgPool2d(2)(chw)
+eqx.nn.MaxPool2d(2)(chw), eqx.nn.AvgPool2d(3, 2, 1, True)(chw), eqx.nn.AdaptiveAvgPool2d(2)(chw)
 jax.vmap(eqx.nn.Embedding(11, 7, key=key))(labels), eqx.nn.Embedding(weight=x)(2)
 eqx.nn.LayerNorm((3, 9, 8))(chw), eqx.nn.RMSNorm(6)(v, None), eqx.nn.GroupNorm(3, 3)(chw)
 eqx.nn.MultiheadAttention(2, 6, value_size=3, output_size=7, key=key)(x, seq[0], seq[0, :, :3])
@@ -94,6 +97,7 @@ eqx.combine(*eqx.partition(Affine(x, 1.0, 2), eqx.is_inexact_array))(v)
 layer = eqx.tree_at(lambda m: m.weight, eqx.nn.Linear(3, 7, key=key), jnp.ones((7, 6))); layer(v)
 net = eqx.nn.MLP(6, 2, 8, 1, key=key); slopes = eqx.filter_grad(lambda n: n(v).sum())(net); eqx.apply_updates(net, slopes)(v)
 nets = eqx.filter_vmap(lambda k: eqx.nn.MLP(6, 2, 8, 1, key=k))(jax.random.split(key, 7)); eqx.filter_vmap(lambda n, x: n(x), in_axes=(eqx.if_array(0), None))(nets, v)
+jax.tree.leaves(Net())[0], jax.tree.leaves(Reversed(x, v))[0], jax.vmap(lambda n: n.body(v))(nnx.vmap(Net)(labels))
 eqx.filter_jit(lambda x, n: x.reshape(n, -1))(v, 2)
 optax.l2_loss(x, x), optax.huber_loss(x, v), optax.sigmoid_binary_cross_entropy(x, v > 0)
 optax.softmax_cross_entropy(seq, v), optax.cosine_similarity(x, x, axis=0)
@@ -103,7 +107,10 @@ tx = optax.chain(optax.clip(1.0), optax.adam(0.1)); optax.apply_updates([x], tx.
 
 # Less is known of these, and nothing wrong.
 UNKNOWN = """
-run(Stack(2, nn.remat(nn.Dense)), x)
+run(Mapped(), seq)
+nnx.vmap(lambda a, b: a * b, in_axes=(0, None))(x, b=v)
+nets = nnx.vmap(lambda k: Net(k))(labels); nnx.vmap(widen)(nets); nets.head.kernel[...]
+run(nn.SelfAttention(2, attention_fn=lambda q, k, v: q[..., :1]), seq)
 run(Scanned(), seq)
 Scanned().init(key, seq)["params"]["Dense_0"]["kernel"]
 Stack(2).apply(flax.traverse_util.unflatten_dict(flax.traverse_util.flatten_dict(Stack(2).init(key, x))), x)
@@ -116,6 +123,7 @@ eqx.tree_at(lambda m: m.bias, eqx.nn.Linear(6, 1, False, key=key), x, is_leaf=la
 REJECTED = """
 Stack(2).apply(Stack(2).init(key, x), seq[..., :5]) # Dense needs "Dense_0/kernel" of shape (5, 3)
 Stack(2).apply(Stack(2).init(key, jnp.ones(7)), x) # 7 comes from ones (line
+Stack(1).apply(Stack(1).init(key, x), ids) # the variables were made by init (line
 Coder().apply(Coder().init(key, x), x, method="decode") # "decoder/kernel"
 run(Twice(7), x) # "Dense_0/kernel" of shape (7, 7)
 state = train(Stack(2), x, labels); state.apply_fn({"params": state.params}, image) # Dense_0/kernel
@@ -126,7 +134,7 @@ run(nn.Conv(7, (3, 3), feature_group_count=2), image) # 2 groups
 run(nn.Embed(11, 7), x) # an integer
 run(nn.GroupNorm(), seq) # 32 groups
 run(nn.SelfAttention(2), seq, jnp.ones((4, 5, 5))) # SelfAttention
-Net()(image) # 6 is in_features of self.body (line
+Net()(image) # 6 is in_features of self.body (
 nnx.Conv(3, 7, (3, 3), rngs=rngs())(chw) # Conv expects 3 input features, got 8
 nnx.LayerNorm(5, rngs=rngs())(seq) # LayerNorm expects 5 input features
 nnx.MultiHeadAttention(2, 8, decode=False, rngs=rngs())(seq) # expects 8 input features
@@ -166,18 +174,24 @@ def really():
         exec(function_of(code), scope)
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            return [(str(a.dtype), *a.shape) for a in jax.tree.leaves(jax.eval_shape(scope["case"]))]
+            return [
+                (str(a.dtype), *a.shape) for a in jax.tree.leaves(jax.eval_shape(scope["case"]))
+            ]
 
     return run
 
 
 def statically(code, named=False):
-    kinds = {name: " ".join(map(str, spec[1:])).replace("4", "N4") for name, spec in OPERANDS.items()}
+    kinds = {
+        name: " ".join(map(str, spec[1:])).replace("4", "N4") for name, spec in OPERANDS.items()
+    }
     parameters = [f'{n}: {OPERANDS[n][0].title()}[Array, "{dims}"]' for n, dims in kinds.items()]
     imports = "from jaxtyping import Array, Float32, Int32\nfrom networks import *\n"
     source = imports + function_of(code, ", ".join(parameters) * named, "reveal_type(({}))")
+    # A script's top level is checked with full effort, as annotated code is.
+    source = source if named else source.replace("def case():", "if True:")
     path = str(Path(__file__).with_name("case.py"))
-    report = shared_session().check(Unit(path, "case", text=source))
+    report = shared_session().check(Unit(path, "case", (str(Path(__file__).parent),), source))
     errors = [f for f in report.findings if not re.search("unproven|unknown|broadcast", f.code)]
     return errors, report.reveals[0].text if report.reveals else ""
 

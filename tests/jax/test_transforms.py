@@ -78,6 +78,14 @@ lax.cond(v[0] > 0, lambda a: (a, 1), lambda a: (-a, 2), x)
 lax.cond(True, lambda _: v, lambda _: x[0], operand=None)
 lax.switch(1, [jnp.sin, jnp.cos, lambda a: a], x)
 lax.associative_scan(jnp.add, x)
+jit(lambda x, n=6: x.reshape(n, -1))(x), jit(partial(lambda x, n: x.reshape(n, -1), n=6))(x)
+lax.scan(lambda c, a: (jnp.where(a[0] > 0, c + 1, 0), a), 0, x)
+lax.scan(lambda c, a: (a[0] > 0, c), False, x)
+lax.scan(lambda c, a: (c + a, c), np.zeros(3), np.ones((4, 3)))
+lax.while_loop(lambda c: c < 3, lambda c: c * 1.5, 1)
+lax.fori_loop(0, 4, lambda i, c: c + i, jnp.int8(0))
+vmap(lambda k: jax.random.normal(k, (2,)))(jax.random.split(jax.random.PRNGKey(0), 5))
+lax.scan(lambda k, _: (jax.random.split(k)[0], 1.0), jax.random.key(0), x)[1]
 lax.stop_gradient((x, 1.0))
 tree.map(lambda a, b: a @ b, (x, Pair(v, x)), (w, Pair(w, v)))
 tree.map(jnp.zeros, Pair((2, 3), (4,)), is_leaf=lambda s: isinstance(s[0], int))
@@ -95,7 +103,8 @@ lax.conv_general_dilated(image, kernel, (1, 1), "SAME", batch_group_count=2)
 lax.conv_general_dilated(image, kernel, (1, 1), "VALID", rhs_dilation=(2, 2))
 lax.conv_transpose({NHWC}, (2, 3), "SAME"), lax.conv_transpose({NHWC}, (2, 5), "VALID")
 lax.conv_transpose({NHWC}, (2, 3), [(1, 2), (0, 0)], (2, 1))
-lax.conv_transpose(image, kernel.swapaxes(0, 1), (2, 2), "SAME", None, ("NCHW", "OIHW", "NCHW"), True)
+lax.conv_transpose(image, kernel.swapaxes(0, 1), (2, 2), "SAME", None, \
+("NCHW", "OIHW", "NCHW"), True)
 vmap(lambda a: (lax.psum(a, "i"), lax.pmean(a, "i"), lax.pmax(a, "i")), axis_name="i")(x)
 lax.sort(x), lax.sort((x, x + 1), 0), tree.reduce(jnp.dot, (x, w)), tree.reduce(jnp.dot, [w], v)
 lax.conv_general_dilated({NHWC}, (2, 1), "SAME", None, None, \
@@ -110,7 +119,8 @@ lax.dynamic_slice(x, (1, 0), (2, 3)), lax.dynamic_slice_in_dim(x, 1, 2, axis=1)
 lax.dynamic_index_in_dim(x, 1), lax.index_in_dim(x, 1, 1, keepdims=False)
 lax.dynamic_update_slice(x, w, (0, 0)), lax.dynamic_update_slice_in_dim(x, v[None], 1, 0)
 lax.dynamic_update_index_in_dim(x, v, 1, 0)
-lax.slice(x, (1, 0), (4, 3), (2, 1)), lax.slice_in_dim(x, -3, None), lax.slice_in_dim(x, 0, -1, 2, 1)
+lax.slice(x, (1, 0), (4, 3), (2, 1))
+lax.slice_in_dim(x, -3, None), lax.slice_in_dim(x, 0, -1, 2, 1)
 lax.broadcast(v, (2, 5)), lax.broadcast_in_dim(v[None], (4, 5, 3), (0, 2))
 lax.pad(x, 0.0, [(1, -2, 1), (0, 0, 2)])
 lax.select(x > 0, x, x), lax.select(True, x, x), lax.clamp(0.0, x, 1.0)
@@ -123,6 +133,12 @@ lax.rsqrt(x), lax.integer_pow(x, 2), lax.max(x, 0.0), lax.lt(x, x), lax.div(7, 2
 """
 REJECTED = """
 jit(lambda x: x[x > 0])(x)
+jit(lambda n: jnp.zeros((n + 1, 2)))(3)
+jit(lambda x, n: x.reshape(n, -1))(x, 6)
+lax.fori_loop(0, 3, lambda i, c: c + lax.dynamic_slice(v, (0,), (i,)).sum(), 0.0)
+lax.cond(True, lambda: 0.0, lambda: v[0].astype(jnp.float16))
+lax.scan(lambda c, a: (0, a), v[0], x)
+jit(lambda x, mask: x[mask])(x, x > 0)
 lax.scan(lambda c, a: (c, jnp.nonzero(a)), v, x)
 vmap(jnp.add)(x, w)
 vmap(jnp.add, (0, 2))(x, x)
@@ -240,6 +256,8 @@ def constant():
 def eager(x: Float32[Array, "n"]):
     grad(lambda x: x[x > 0].sum())(x)
     vmap(lambda a: a + x[x > 0].sum())(x)
+    mask = x > 0
+    jit(lambda x: x[mask])(x)
     with jax.disable_jit():
         jit(lambda x: x[x > 0])(x)
 """
@@ -274,7 +292,18 @@ def case(x: Float32[Array, "4 3"], other, axes, mesh):
     reveal_type(lax.scan(other, x, other)[0])  # R: Array[float32, 4, 3]
     reveal_type(tree.map(lambda a: x, other))  # R: Any
     reveal_type(grad(lambda a: a, has_aux=other)(x))  # R: Any
+    reveal_type(isinstance(jax.eval_shape(jnp.sin, x), jax.ShapeDtypeStruct))  # R: bool
     assert tree.structure(x) == tree.structure(x + 1)
+
+@jax.custom_jvp
+def flipped(x):
+    return x.T
+
+@flipped.defjvp
+def _(primals, tangents):
+    return flipped(*primals), tangents[0].T
+
+reveal_type(flipped(jnp.ones((2, 3))))  # R: Array[float32, 3, 2]
 
 class Model:
     @partial(jit, static_argnums=0)

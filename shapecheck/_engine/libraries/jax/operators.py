@@ -16,11 +16,14 @@ from shapecheck._rules.values import Series
 
 # The families of rules that say whether their results are weak, or hand that on with the dtype.
 _TRACK_WEAKNESS = frozenset(("elementwise", "creation", "reshaping", "reordering", "attributes"))
+# Those that give a weak result just if all their operands are weak.
+_JOIN_WEAKNESS = frozenset(("joining", "jax.indexing", "jax.products"))
 # Those whose operands NumPy converts from lists, and JAX does not.
 _NEED_ARRAYS = frozenset(
-    ("elementwise", "reductions", "scans", "products", "jax.products", "reshaping", "reordering")
-)
-_TAKE_LISTS = frozenset(("multi_dot", "select", "result_type", "promote_types", "__eq__"))
+    ("elementwise", "reductions", "scans", "products", "reshaping", "reordering", "repeating")
+) | {"diagonals", "jax.products"}
+_TAKE_LISTS = frozenset(("multi_dot", "select", "result_type", "promote_types"))
+_SIZES = ("shape", "slice_sizes", "slice_size")
 _OPERANDS = ("other", "x2", "b")
 
 
@@ -28,8 +31,15 @@ def run(m: Machine, operator: Operator) -> tuple[Op, object]:
     is_wide = precision.is_wide(m, operator)
     if is_wide is not False:
         operator.default_float = precision.default_float(is_wide)
-    op, result = operator.solve(precision.narrowed_operand if is_wide is False else None)
+    try:
+        op, result = operator.solve(precision.narrowed_operand if is_wide is False else None)
+    except ShapeError:
+        if operator.function.name == "__setitem__" and _may_define_kernels(m):
+            return m.op(JAX), None
+        raise
     _require_arrays(operator)
+    if type(began := m.mode(JAX, "traced")) is int:
+        _require_static_sizes(operator, began)
     if op.data_dependent and m.mode(JAX, "traced") and _has_traced_operand(m, op, operator):
         text = "has a size that depends on values, which is not possible under jit"
         error = ShapeError("shape-mismatch", text)
@@ -44,6 +54,14 @@ def run(m: Machine, operator: Operator) -> tuple[Op, object]:
     if isinstance(result, (DType, DTypeVar)) and operator.function.name == "result_type":
         return op, precision.settled(result, is_wide)
     return op, result
+
+
+def _may_define_kernels(m: Machine) -> bool:
+    """A Pallas kernel writes to references, which are often annotated as arrays."""
+    return any(
+        name == "jax.experimental" or "pallas" in name.split(".")
+        for name in m.site.source.imported_modules
+    )
 
 
 def _require_arrays(operator: Operator) -> None:
@@ -62,11 +80,26 @@ def _require_arrays(operator: Operator) -> None:
             raise error
 
 
+def _require_static_sizes(operator: Operator, began: int) -> None:
+    """A Python number that has passed into a trace is a weak array without a value."""
+    pending = [operator.values.get(name) for name in _SIZES]
+    while pending:
+        size = pending.pop()
+        if isinstance(size, tuple):
+            pending += size
+        elif type(size) is TensorValue and size.is_weak and size.data is None and size.born > began:
+            text = "got a size that is traced, and so has no value under jit"
+            error = ShapeError("shape-mismatch", text)
+            error.advice = "an argument that gives a size belongs in static_argnums"
+            raise error
+
+
 def _has_traced_operand(m: Machine, op: Op, operator: Operator) -> bool:
     """A mask that exists before the trace starts has values, and so fixes the size."""
     arrays = [array for array in op.shown.values() if array.library is JAX]
     if operator.family == "jax.indexing":
-        since = m.frame.scope.born
+        began = m.mode(JAX, "traced")
+        since = began if type(began) is int else m.frame.scope.born
         return any(a.dtype is BOOL and a.born > since and a is not arrays[0] for a in arrays)
     return bool(arrays)
 
@@ -85,7 +118,10 @@ def _is_weak(op: Op, operator: Operator, result: TensorValue) -> bool | None:
         return False
     if operator.family in _TRACK_WEAKNESS or operator.function.name == "__getitem__":
         return result.is_weak
+    if operator.family == "reductions" or all(array.is_weak is False for array in op.shown):
+        return False if op.shown else result.is_weak and None
+    if operator.family in _JOIN_WEAKNESS and all(array.is_weak for array in op.shown):
+        return True
     weak = [array for array in op.shown if array.is_weak is not False]
-    if any(array.dtype is result.dtype and array not in weak for array in op.shown):
-        return False
-    return None if weak or result.is_weak is not False else False
+    is_fixed = any(array.dtype is result.dtype and array not in weak for array in op.shown)
+    return False if is_fixed else None
