@@ -20,7 +20,7 @@ from shapecheck._rules.elements import number_kind, promote, to_inexact
 from shapecheck._rules.flax.layers import computed_dtype
 from shapecheck._rules.nn.linear import FEATURES
 from shapecheck._rules.nn.state import Attributes, parameter, state_dtype
-from shapecheck._rules.op import Op
+from shapecheck._rules.op import Op, ShapeError
 from shapecheck._rules.padded_windows import paddings, window_counts
 from shapecheck._rules.values import OPAQUE, Opaque
 
@@ -78,7 +78,10 @@ def linear(
         dims = (*input.shape[:-2], rows, input.shape[-1])
         if isinstance(bias, Opaque):
             raise Undecided
-        dims = dims if bias is None else broadcast(op, dims, bias)
+        try:
+            dims = dims if bias is None else broadcast(op, dims, bias)
+        except ShapeError:
+            op.fail("expects a 1-d input, got {0}" + _USE_VMAP, input)
     # A count that is not known may be "scalar".
     if isinstance(out_features, Opaque) and not isinstance(weight, TensorValue):
         raise Undecided

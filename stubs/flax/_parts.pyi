@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from _helpers import certainly, unknown
+from _helpers import certainly, overrides, unknown
 from _markers import rule
 from jax.numpy import zeros
 
@@ -51,3 +51,28 @@ class Cell:
     def _first_carry(self, input_shape: Any) -> Any:
         carry = zeros((*input_shape[:-1], self._width()), self.param_dtype)
         return (carry, carry) if self._carries_pair else carry
+
+class Recurrent:
+    """Runs `cell` along the time axis, which is the first or the one before the features."""
+
+    def __call__(
+        self,
+        inputs: Any,
+        *,
+        initial_carry: Any = None,
+        return_carry: Any = None,
+        time_major: Any = None,
+        **options: Any,
+    ) -> Any:
+        if not certainly(self.cell, Cell) or overrides(self.cell, "initialize_carry"):
+            return unknown()(inputs)
+        time_major = self.time_major if time_major is None else time_major
+        first = inputs[0] if time_major else inputs[..., 0, :]
+        carry = self.cell._first_carry(first.shape) if initial_carry is None else initial_carry
+        carry, output = self.cell(carry, first)
+        if time_major:
+            outputs = zeros((inputs.shape[0], *output.shape), output.dtype)
+        else:
+            outputs = zeros((*output.shape[:-1], inputs.shape[-2], output.shape[-1]), output.dtype)
+        return_carry = self.return_carry if return_carry is None else return_carry
+        return (carry, outputs) if return_carry else outputs

@@ -67,6 +67,16 @@ class Twice(nn.Module):
         return shared(shared(x))
 
 
+class Doubling(Stack):
+    def __post_init__(self):
+        self.depth *= 2
+        super().__post_init__()
+
+    @nn.compact
+    def __call__(self, x):
+        return nn.Dense(self.depth)(x)
+
+
 class Held(nn.Module):
     layers: dict
 

@@ -51,6 +51,8 @@ Stack(3).init(key, x)["params"]["Dense_1"]["kernel"]
 Coder().init(key, x)["params"]["encoder_1"]["Dense_0"]["bias"]
 Coder().apply(Coder().init(key, x), jnp.ones((2, 3)), method=Coder.decode)
 run(Twice(), x)
+run(nn.RNN(nn.LSTMCell(3), return_carry=True), seq), nnx.RNN(nnx.GRUCell(6, 3, rngs=rngs()), time_major=True)(seq)
+graph, state = nnx.split(Net()); state.body.kernel.value = jnp.ones((3, 5)); nnx.merge(graph, state)(image)
 one = nn.Dense(6); Stack(1, lambda _: one).clone(depth=0).apply({}, x), Held({"b": one, "a": one}).init(key, x)["params"]["layers_a"]["bias"]
 Stack(2, nn.remat(nn.Dense)).init(key, x)["params"]["CheckpointDense_1"]["kernel"]
 Coder().bind(Coder().init(key, x)).decode(x[:, :3])
@@ -97,7 +99,7 @@ eqx.combine(*eqx.partition(Affine(x, 1.0, 2), eqx.is_inexact_array))(v)
 layer = eqx.tree_at(lambda m: m.weight, eqx.nn.Linear(3, 7, key=key), jnp.ones((7, 6))); layer(v)
 net = eqx.nn.MLP(6, 2, 8, 1, key=key); slopes = eqx.filter_grad(lambda n: n(v).sum())(net); eqx.apply_updates(net, slopes)(v)
 nets = eqx.filter_vmap(lambda k: eqx.nn.MLP(6, 2, 8, 1, key=k))(jax.random.split(key, 7)); eqx.filter_vmap(lambda n, x: n(x), in_axes=(eqx.if_array(0), None))(nets, v)
-jax.tree.leaves(Net())[0], jax.tree.leaves(Reversed(x, v))[0], jax.vmap(lambda n: n.body(v))(nnx.vmap(Net)(labels))
+jax.tree.leaves(Net())[0], jax.tree.leaves(Reversed(x, v))[0], jax.vmap(lambda n: n.body(v))(nnx.vmap(Net)(jax.random.split(key, 7)))
 eqx.filter_jit(lambda x, n: x.reshape(n, -1))(v, 2)
 optax.l2_loss(x, x), optax.huber_loss(x, v), optax.sigmoid_binary_cross_entropy(x, v > 0)
 optax.softmax_cross_entropy(seq, v), optax.cosine_similarity(x, x, axis=0)
@@ -108,8 +110,10 @@ tx = optax.chain(optax.clip(1.0), optax.adam(0.1)); optax.apply_updates([x], tx.
 # Less is known of these, and nothing wrong.
 UNKNOWN = """
 run(Mapped(), seq)
+run(Doubling(2), x)
+net = Net(); dict(net.iter_children())["body"].kernel.value = jnp.ones((3, 5)); net(image)
 nnx.vmap(lambda a, b: a * b, in_axes=(0, None))(x, b=v)
-nets = nnx.vmap(lambda k: Net(k))(labels); nnx.vmap(widen)(nets); nets.head.kernel[...]
+nets = nnx.vmap(lambda k: Net(k))(jax.random.split(key, 7)); nnx.vmap(widen)(nets); nets.head.kernel[...]
 run(nn.SelfAttention(2, attention_fn=lambda q, k, v: q[..., :1]), seq)
 run(Scanned(), seq)
 Scanned().init(key, seq)["params"]["Dense_0"]["kernel"]
@@ -143,6 +147,7 @@ nnx.merge(*nnx.split(Net()))(image) # expects 6 input features
 nnx.grad(lambda net: net(x))(Net()) # returns a scalar
 x + nnx.Param(jnp.ones(5)) # 6
 eqx.nn.Linear(6, 7, key=key)(seq) # jax.vmap
+eqx.nn.Linear(6, 7, key=key)(x.T) # jax.vmap
 eqx.nn.MLP(5, 7, 8, 1, key=key)(v) # expects 5 input features, got 6
 eqx.nn.Conv2d(3, 7, 3, key=key)(image) # jax.vmap
 eqx.nn.LayerNorm(6)(x) # LayerNorm expects a 1-d input

@@ -4,7 +4,7 @@ from typing import Any
 
 from _helpers import unknown
 from _markers import rule
-from flax._parts import Attention, Cell, in_sequence, weight
+from flax._parts import Attention, Cell, Recurrent, in_sequence, weight
 from flax.linen._module import Module, compact, declare, store
 
 from shapecheck import Array
@@ -320,3 +320,11 @@ class LSTMCell(GRUCell):
     _projection, _carries_pair = "ii", True
 
 class OptimizedLSTMCell(LSTMCell): ...
+
+class RNN(Recurrent, Module):
+    cell: Any
+    time_major: Any = False
+    return_carry: Any = False
+    reverse: Any = False
+    keep_order: Any = False
+    unroll: Any = 1

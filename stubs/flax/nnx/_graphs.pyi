@@ -1,8 +1,8 @@
-"""Modules, and taking them apart. A `State` is taken for a nest of plain dicts."""
+"""Modules, and taking them apart."""
 
 from typing import Any
 
-from _helpers import unknown
+from _helpers import certainly, surely, unknown
 from _markers import layer, native
 
 class Pytree:
@@ -20,14 +20,42 @@ class Module(Pytree):
         _set_attributes(self, deterministic=True, use_running_average=True, **attributes)
     def set_attributes(self, *filters: Any, raise_if_not_found: Any = True, **named: Any) -> None:
         _set_attributes(self, **({name: unknown() for name in named} if filters else named))
-    def _unknown(self, *args: Any, **options: Any) -> Any: ...
-    iter_modules = iter_children = perturb = _unknown
+    def _hand_over(self, *args: Any, **options: Any) -> Any:
+        return unknown()(self)
+    iter_modules = iter_children = perturb = _hand_over
     def sow(self, variable_type: Any, name: Any, *values: Any, **functions: Any) -> Any:
         setattr(self, name, unknown())
         return unknown()
 
 @native("_nnx.set_attributes")
 def _set_attributes(module: Any, **attributes: Any) -> None: ...
+
+class State:
+    """A view of a nest of dicts, whose leaves are variables."""
+
+    _static_fields = ()
+
+    def __init__(self, mapping: Any, **options: Any) -> None:
+        held = mapping.raw_mapping if certainly(mapping, State) else mapping
+        object.__setattr__(self, "raw_mapping", held)
+    def __getitem__(self, key: Any) -> Any:
+        entry = self.raw_mapping[key]
+        return State(entry) if certainly(entry, dict) else entry
+    def __setitem__(self, key: Any, value: Any) -> None:
+        self.raw_mapping[key] = value.raw_mapping if certainly(value, State) else value
+    __setattr__ = __setitem__
+    def __delitem__(self, key: Any) -> None:
+        del self.raw_mapping[key]
+    def __getattr__(self, name: Any) -> Any:
+        """A method that is not here may change anything."""
+        return self[name] if surely(name in self.raw_mapping) else unknown()(self.raw_mapping)
+    def __iter__(self) -> Any:
+        return iter(self.keys())
+    def __len__(self) -> int: ...
+    def __contains__(self, key: Any) -> bool: ...
+    def __eq__(self, other: Any) -> bool: ...
+    def keys(self) -> Any: ...
+    def to_pure_dict(self, *options: Any) -> Any: ...
 
 class GraphDef:
     _static_fields = ("_graph",)

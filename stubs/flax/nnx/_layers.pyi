@@ -4,7 +4,7 @@ from typing import Any
 
 from _helpers import unknown
 from _markers import rule
-from flax._parts import Attention, Cell, as_tuple, in_sequence, weight
+from flax._parts import Attention, Cell, Recurrent, as_tuple, in_sequence, weight
 from flax.nnx._graphs import Module
 from flax.nnx._variables import BatchStat, Param
 
@@ -174,3 +174,9 @@ class LSTMCell(GRUCell):
     _carries_pair = True
 
 class OptimizedLSTMCell(LSTMCell): ...
+
+class RNN(Recurrent, Module):
+    def __init__(
+        self, cell: Any, time_major: Any = False, return_carry: Any = False, **options: Any
+    ) -> None:
+        self.cell, self.time_major, self.return_carry = cell, time_major, return_carry

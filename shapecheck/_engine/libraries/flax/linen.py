@@ -180,7 +180,7 @@ def _adopted(m: Machine, value: Value, scope: _Scope, name: str) -> Value:
     """`value`, with a bound copy in place of each module in it that is not bound."""
     if type(value) is Instance and _is_module(value) and _SCOPE not in value.slots:
         if value not in scope.adopted.slots:
-            twin = _twin(value)
+            twin = _twin(m, value)
             twin.slots["name"] = name
             m.heap.write(scope.adopted, value, twin)
             _bind(m, twin, scope, name)
@@ -200,12 +200,21 @@ def _adopted(m: Machine, value: Value, scope: _Scope, name: str) -> Value:
     return new if items is value else List(new)
 
 
-def _twin(module: Instance) -> Instance:
+def _twin(m: Machine, module: Instance) -> Instance:
     twin = copying.shallow_copy(module)
     assert isinstance(twin, Instance)
     twin.is_definite, twin.has_numbers = module.is_definite, module.has_numbers
     twin.name = module.name
     twin.slots.pop(_SCOPE, None)
+    if any("__post_init__" in cls.slots and not cls.is_stub for cls in module.cls.mro):
+        # Flax builds each copy anew, so a field that this changes again depends on their number.
+        again = Instance(module.cls, module.site)
+        again.slots.update(twin.slots, parent=None)
+        m.call(attributes.special_method(m, again, "__post_init__"), Arguments())
+        for name in reflection.fields_of(module.cls).keys() & twin.slots.keys():
+            old, new = twin.slots[name], again.slots.get(name)
+            if old is not new and not (is_constant(old) and is_constant(new) and old == new):
+                twin.slots[name] = m.unknown(Cause.MAY_HAVE_CHANGED, "__post_init__ changes it")
     return twin
 
 
@@ -213,7 +222,7 @@ def _twin(module: Instance) -> Instance:
 def _clone(m: Machine, module: Value, **updates: Value) -> Value:
     if not isinstance(module, Instance):
         return MISSING
-    twin = _twin(module)
+    twin = _twin(m, module)
     twin.slots.update(updates.items())
     return twin
 
@@ -230,7 +239,7 @@ def _run(
 ) -> Value:
     if not (isinstance(module, Instance) and isinstance(args, tuple) and type(kwargs) is Dict):
         return MISSING
-    scope, root = _root_scope(m, variables), _twin(module)
+    scope, root = _root_scope(m, variables), _twin(m, module)
     _set_up(m, root, scope)
     keywords = {key: value for key, value in kwargs.slots.items() if isinstance(key, str)}
     given = Arguments(args, keywords, is_open(kwargs))
@@ -251,7 +260,7 @@ def _run(
 def _bound(m: Machine, module: Value, variables: Value, **options: Value) -> Value:
     if not isinstance(module, Instance):
         return MISSING
-    root = _twin(module)
+    root = _twin(m, module)
     _set_up(m, root, _root_scope(m, variables))
     return root
 

@@ -117,7 +117,8 @@ def _split(m: Machine, node: Value, filters: Items) -> Items:
     if not (_is_a(node, "Pytree") or isinstance(node, (tuple, List, Dict))):
         return tuple([_not_known(m) for _ in filters])
     _Walk(m, note).through(node)
-    return tuple(states)
+    wrap = m.stub_member("flax.nnx", "State")
+    return tuple([m.call(wrap, Arguments((state,))) for state in states])
 
 
 def _put(state: Dict, path: Path, leaf: Value) -> None:
@@ -132,7 +133,9 @@ def _put(state: Dict, path: Path, leaf: Value) -> None:
 def _found(m: Machine, state: Value, path: Path) -> Value:
     """What `state` has at `path`, or MISSING if it certainly has nothing there."""
     for key in path:
-        if type(state := m.settle(state)) is not Dict:
+        if type(state := m.settle(state)) is Instance and state.cls.extends("State"):
+            state = m.settle(state.slots.get("raw_mapping", _not_known(m)))
+        if type(state) is not Dict:
             return MISSING if state is None else _not_known(m)
         if key not in state.slots:
             return _not_known(m) if is_open(state) else MISSING
