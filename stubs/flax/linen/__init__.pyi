@@ -12,3 +12,7 @@ with_logical_partitioning = with_partitioning
 
 def with_logical_constraint(x: Any, *resources: Any, **options: Any) -> Any:
     return x
+
+def apply(fn: Any, module: Any, mutable: Any = False, capture_intermediates: Any = False) -> Any:
+    options = {"mutable": mutable, "capture_intermediates": capture_intermediates}
+    return lambda *args, **kwargs: module.apply(*args, method=fn, **options, **kwargs)

@@ -3,7 +3,9 @@
 from shapecheck._engine.source import idioms
 from shapecheck._engine.state.registry import LEAVES_ARGUMENTS
 
-LEAVES_ARGUMENTS.update(dict.fromkeys(("optax", "flax.serialization", "flax.jax_utils"), True))
+_ONLY_READ = ("serialization", "jax_utils", "traverse_util", "training", "linen.tabulate")
+
+LEAVES_ARGUMENTS.update({"optax": True} | {f"flax.{name}": True for name in _ONLY_READ})
 idioms.MODELLED_PACKAGES.update(("flax", "optax"))
 idioms.LAYER_PACKAGES.add("flax")
 idioms.LAYER_OPTIONS.update(("strides", "axis", "num_spatial_dims"))
