@@ -41,7 +41,7 @@ _SINGLE = {FLOAT64: FLOAT32, COMPLEX128: COMPLEX64}
 def convert(op: Op, input: Any, dtype: Any = None) -> TensorValue:
     """`mx.array`, which takes another library's doubles in single precision."""
     result = creation.convert(op, input, dtype)
-    if dtype is None and _is_foreign(op, input):
+    if dtype is None and is_foreign(op, input):
         single = map_dtype(result.dtype, lambda member: _SINGLE.get(member, member))
         return result if single is result.dtype else result.like(dtype=single).laid_out_as(result)
     return _widened(result, input) if dtype is None else result
@@ -63,7 +63,7 @@ def arange(op: Op, start: Any, stop: Any, step: Any, dtype: Any) -> TensorValue:
 def unary(
     op: Op, input: Any, accepts: str = "any", gives: str = "same", fold: str = ""
 ) -> TensorValue:
-    array = convert(op, input) if _is_foreign(op, input) else input
+    array = convert(op, input) if is_foreign(op, input) else input
     return elementwise.unary(op, array, accepts, gives, fold)
 
 
@@ -211,7 +211,7 @@ def _with_axis(op: Op, input: Any, dim: Any) -> TensorValue:
     return array
 
 
-def _is_foreign(op: Op, value: Any) -> bool:
+def is_foreign(op: Op, value: Any) -> bool:
     return isinstance(value, TensorValue) and value.library != op.library
 
 
@@ -221,9 +221,9 @@ def _paired(op: Op, left: Any, right: Any) -> tuple[Any, Any]:
 
 def _beside(op: Op, value: Any, other: Any) -> Any:
     """An operand. Another library's array is cast to the dtype of the MLX array that it meets."""
-    if not _is_foreign(op, value):
+    if not is_foreign(op, value):
         return value
-    if not isinstance(other, TensorValue) or _is_foreign(op, other):
+    if not isinstance(other, TensorValue) or is_foreign(op, other):
         return convert(op, value)
     dtype = other.dtype
     if may_be_scalar(value) and FLOAT64 in value.dtype.members:

@@ -12,6 +12,7 @@ from shapecheck._rules.axes import as_size, expect_shape, require_expands, trail
 from shapecheck._rules.elements import promote, require_dtype
 from shapecheck._rules.layouts import results
 from shapecheck._rules.literals import as_array
+from shapecheck._rules.mlx.refusals import own_array
 from shapecheck._rules.nn.linear import FEATURES
 from shapecheck._rules.op import Op
 from shapecheck._rules.operands import require_accepted, require_each
@@ -20,7 +21,7 @@ from shapecheck._rules.positions import around
 
 def normalize(op: Op, input: Any, weight: Any = None, bias: Any = None) -> TensorValue:
     """`rms_norm` and `layer_norm`, over the last axis."""
-    x = as_array(op, input)
+    x = own_array(op, input)
     leading, (size,) = trailing(op, x, 1)
     given = [as_array(op, value) for value in (weight, bias) if value is not None]
     for parameter in given:
@@ -31,7 +32,7 @@ def normalize(op: Op, input: Any, weight: Any = None, bias: Any = None) -> Tenso
 
 
 def rope(op: Op, input: Any, dims: Any, offset: Any = 0, freqs: Any = None) -> TensorValue:
-    x, rotated = as_array(op, input), as_size(dims)
+    x, rotated = own_array(op, input), as_size(dims)
     width = trailing(op, x, 3)[1][-1]
     require_each(op, "floating", x)
     op.require_divisible(rotated, 2, "expects even dims, got {0}")
@@ -47,7 +48,7 @@ def rope(op: Op, input: Any, dims: Any, offset: Any = 0, freqs: Any = None) -> T
 
 
 def attention(op: Op, q: Any, k: Any, v: Any, mask: Any = None, sinks: Any = None) -> TensorValue:
-    q, k, v = (as_array(op, value) for value in (q, k, v))
+    q, k, v = (own_array(op, value) for value in (q, k, v))
     batch, heads, length, width = with_rank(op, q, 4, "query")
     keys, values = with_rank(op, k, 4, "key"), with_rank(op, v, 4, "value")
     template = "expects the same {2} in {3} and {4}, got {0} and {1}"

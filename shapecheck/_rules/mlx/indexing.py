@@ -14,12 +14,9 @@ from shapecheck._rules.axes import replaced, require_expands
 from shapecheck._rules.creation import new_size
 from shapecheck._rules.elements import require_dtype
 from shapecheck._rules.literals import as_array
-from shapecheck._rules.op import Op, ShapeError
+from shapecheck._rules.mlx.refusals import data_dependent, require_own
+from shapecheck._rules.op import Op
 from shapecheck._rules.positions import around
-from shapecheck._rules.values import OPAQUE, Opaque
-
-# The newest release that is known to refuse masks and the like. A later one may not.
-_LAST_TO_REFUSE = (0, 32)
 
 
 def get(op: Op, input: TensorValue, index: Any) -> Any:
@@ -80,7 +77,7 @@ def unique(
     op: Op, input: Any, size: Any, return_index: Any, return_inverse: Any, return_counts: Any
 ) -> Any:
     if size is None:
-        return refused(op, "needs a size, since no shape in MLX can depend on values")
+        return data_dependent(op, "needs a size, since no shape in MLX depends on values")
     array, count = as_array(op, input), new_size(op, size)
     extras = (
         (return_index, op.tensor((count,), UINT32)),
@@ -89,14 +86,6 @@ def unique(
     )
     found = (array.like((count,)), *[extra for is_asked, extra in extras if is_asked])
     return found if len(found) > 1 else found[0]
-
-
-def refused(op: Op, text: str = "is not in MLX, where no shape can depend on values") -> Opaque:
-    if op.version()[:2] <= _LAST_TO_REFUSE:
-        error = ShapeError("shape-mismatch", text)
-        error.advice = op.library.fixed_size_advice[1]
-        raise error
-    return OPAQUE
 
 
 def _items(op: Op, input: TensorValue, index: Any, is_write: bool = False) -> tuple[Any, ...]:
@@ -118,13 +107,9 @@ def _items(op: Op, input: TensorValue, index: Any, is_write: bool = False) -> tu
 
 def _check(op: Op, item: Any) -> None:
     if (mask := _as_mask(op, item)) is not None:
-        refused(op, op.text("cannot select by the mask {0}, since MLX has no bool indices", mask))
+        data_dependent(op, op.text("cannot select by the mask {0} in MLX", mask))
         raise Undecided
-    if isinstance(item, TensorValue) and item.library != op.library:
-        is_refused = op.version()[:2] <= _LAST_TO_REFUSE
-        if is_refused and op.knows(at_least(rank_of(item.dims), 1)):
-            template = "expects MLX indices, got {0} of {1}; mx.array converts it"
-            op.fail(template, item, item.library.name, code="shape-dtype")
+    require_own(op, item)
 
 
 def _as_mask(op: Op, item: Any) -> TensorValue | None:

@@ -14,13 +14,15 @@ from shapecheck._rules.elements import promote, require_dtype, to_inexact
 from shapecheck._rules.layouts import results
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.mlx import fast
+from shapecheck._rules.mlx.arrays import is_foreign
 from shapecheck._rules.mlx.products import inexact_dtype
+from shapecheck._rules.mlx.refusals import own_array, require_own
 from shapecheck._rules.mlx.windows import GROUPS
 from shapecheck._rules.nn.linear import FEATURES
 from shapecheck._rules.nn.state import Attributes, both, flag, parameter, rank_between
 from shapecheck._rules.op import Op
 from shapecheck._rules.positions import around
-from shapecheck._rules.values import ABSENT, Opaque
+from shapecheck._rules.values import ABSENT, OPAQUE, Opaque
 
 
 def _parameter(op: Op, dims: Dims, present: Any = True) -> Any:
@@ -37,8 +39,11 @@ def new_linear(op: Op, input_dims: Size, output_dims: Size, bias: Any) -> Attrib
     return {"weight": weight, "bias": _parameter(op, (output_dims,), bias)}
 
 
-def linear(op: Op, input: Any, weight: Any, bias: Any = None) -> TensorValue:
-    x, matrix = as_array(op, input), as_array(op, weight)
+def linear(op: Op, input: Any, weight: Any, bias: Any = None) -> TensorValue | Opaque:
+    if not isinstance(bias, TensorValue) and is_foreign(op, input):
+        # Without a bias it is a plain `@`, which the other library carries out.
+        return OPAQUE
+    x, matrix = own_array(op, input), as_array(op, weight)
     leading, (size,) = trailing(op, x, 1)
     outputs, inputs = with_rank(op, matrix, 2, "weight")
     op.require_equal(inputs, size, FEATURES, x)
@@ -73,6 +78,7 @@ def new_embedding(op: Op, num_embeddings: Size, dims: Size) -> Attributes:
 
 
 def embedding(op: Op, input: Any, weight: Any) -> TensorValue:
+    require_own(op, input)
     x, table = _arrays(op, input, weight)
     require_dtype(op, x, INTEGER, "integer", "indices")
     return results.computed(op, table.like((*x.dims, with_rank(op, table, 2, "weight")[1])), x)

@@ -12,6 +12,7 @@ from shapecheck._rules import products
 from shapecheck._rules.axes import broadcast, require_expands, trailing
 from shapecheck._rules.elements import as_dtype, promote
 from shapecheck._rules.literals import as_array
+from shapecheck._rules.mlx.refusals import own_array
 from shapecheck._rules.op import Op
 from shapecheck._rules.operands import require_accepted, result_dtype
 
@@ -30,7 +31,7 @@ def matmul(op: Op, input: Any, other: Any) -> TensorValue:
 
 
 def add_product(op: Op, c: Any, a: Any, b: Any) -> TensorValue:
-    added, product = as_array(op, c), products.matmul(op, a, b)
+    added, product = as_array(op, c), products.matmul(op, own_array(op, a), own_array(op, b))
     require_expands(op, added, product.dims, "the added")
     return product.like(dtype=inexact_dtype(op, product, added))
 

@@ -11,6 +11,7 @@ from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.axes import as_size, per_axis, trailing, with_rank
 from shapecheck._rules.elements import promote
 from shapecheck._rules.literals import as_array
+from shapecheck._rules.mlx.refusals import own_array
 from shapecheck._rules.nn.resampling import scaled
 from shapecheck._rules.nn.state import bounded
 from shapecheck._rules.nn.windows import window_counts
@@ -38,7 +39,7 @@ def convolve(
 
     Without `spatial` the weight tells how many axes there are, as it does even for `conv1d`.
     """
-    x, filters = as_array(op, input), as_array(op, weight)
+    x, filters = own_array(op, input), as_array(op, weight)
     ranked = x if filters.has_run else filters
     count = ranked.ndim - 2 if spatial is None else spatial
     if not 1 <= count <= 3:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as _numpy
 from _markers import named_dtype, rule, writes
 from mlx._numpy._attributes import (
     AttributeMethods,
@@ -32,6 +33,10 @@ from mlx.core._arithmetic import ArithmeticMethods
 from shapecheck import Array
 
 bfloat16 = named_dtype("bfloat16")
+issubdtype = _numpy.issubdtype
+number, inexact, integer = _numpy.number, _numpy.inexact, _numpy.integer
+floating, complexfloating = _numpy.floating, _numpy.complexfloating
+signedinteger, unsignedinteger = _numpy.signedinteger, _numpy.unsignedinteger
 
 class finfo:
     min: float

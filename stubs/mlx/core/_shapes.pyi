@@ -71,7 +71,7 @@ def unique(
     return_counts: object = False,
     fill_value: object = None,
 ) -> Any: ...
-@rule("mlx.indexing.refused")
+@rule("mlx.refusals.data_dependent")
 def nonzero(a: object, /) -> Any: ...
 
 triu = tril

@@ -4,7 +4,13 @@ from __future__ import annotations
 
 from shapecheck._engine.source import idioms
 from shapecheck._engine.state.machine import Machine
-from shapecheck._engine.state.registry import LEAVES_ARGUMENTS, Library, register
+from shapecheck._engine.state.registry import (
+    DTYPE_CLASSES,
+    DTYPE_PREFIXES,
+    LEAVES_ARGUMENTS,
+    Library,
+    register,
+)
 from shapecheck._engine.state.values import Instance, Value
 from shapecheck._rules.libraries import MLX
 
@@ -20,6 +26,8 @@ class Mlx(Library):
 
 
 register(Mlx())
+DTYPE_CLASSES.add("mlx.core.Dtype")
+DTYPE_PREFIXES.append("mlx.core.")
 LEAVES_ARGUMENTS.update(
     dict.fromkeys(("mlx.core", "mlx.utils", "mlx.optimizers", "_mlx_transforms"), True)
 )

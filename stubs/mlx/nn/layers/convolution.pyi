@@ -1,10 +1,11 @@
 """Convolutions, and their transposes."""
 
-from _markers import rule
+from _markers import complete, rule
 from mlx.nn.layers.base import Module
 
 from shapecheck import Array
 
+@complete
 class Conv1d(Module):
     @rule("mlx.layers.new_convolution", spatial=1)
     def __init__(
@@ -21,6 +22,7 @@ class Conv1d(Module):
     @rule("mlx.windows.convolve", spatial=1, output_padding=None, input_dilation=1)
     def __call__(self, x: object) -> Array: ...
 
+@complete
 class Conv2d(Module):
     @rule("mlx.layers.new_convolution", spatial=2)
     def __init__(
@@ -37,6 +39,7 @@ class Conv2d(Module):
     @rule("mlx.windows.convolve", spatial=2, output_padding=None, input_dilation=1)
     def __call__(self, x: object) -> Array: ...
 
+@complete
 class Conv3d(Module):
     @rule("mlx.layers.new_convolution", spatial=3)
     def __init__(
@@ -52,6 +55,7 @@ class Conv3d(Module):
     @rule("mlx.windows.convolve", spatial=3, output_padding=None, input_dilation=1)
     def __call__(self, x: object) -> Array: ...
 
+@complete
 class ConvTranspose1d(Module):
     @rule("mlx.layers.new_convolution", spatial=1)
     def __init__(
@@ -68,6 +72,7 @@ class ConvTranspose1d(Module):
     @rule("mlx.windows.convolve", spatial=1, input_dilation=1)
     def __call__(self, x: object) -> Array: ...
 
+@complete
 class ConvTranspose2d(Module):
     @rule("mlx.layers.new_convolution", spatial=2)
     def __init__(
@@ -84,6 +89,7 @@ class ConvTranspose2d(Module):
     @rule("mlx.windows.convolve", spatial=2, input_dilation=1)
     def __call__(self, x: object) -> Array: ...
 
+@complete
 class ConvTranspose3d(Module):
     @rule("mlx.layers.new_convolution", spatial=3)
     def __init__(

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from _markers import rule
+from _markers import complete, rule
 from mlx.nn.layers.base import Module
 
 from shapecheck import Array
@@ -12,6 +12,7 @@ class Identity(Module):
     def __call__(self, x: Any) -> Any:
         return x
 
+@complete
 class Linear(Module):
     @rule("mlx.layers.new_linear")
     def __init__(self, input_dims: int, output_dims: int, bias: object = True) -> None: ...
@@ -19,6 +20,7 @@ class Linear(Module):
     def __call__(self, x: object) -> Array: ...
     def to_quantized(self, *args: object, **options: object) -> Any: ...
 
+@complete
 class Bilinear(Module):
     @rule("mlx.layers.new_bilinear")
     def __init__(
