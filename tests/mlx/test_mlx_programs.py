@@ -2,8 +2,12 @@
 
 from textwrap import dedent
 
+import pytest
 import real_runs
+from manual import sessions
 from marks import assert_marks
+
+from shapecheck._engine.driver.session import Session
 
 IMPORTS = """
 from functools import partial
@@ -176,10 +180,49 @@ def test_modules_that_are_changed_from_outside():
         reveal_type(model(mx.ones(64)))
         model.update_modules({"layers": [nn.Linear(128, 8)]})
         reveal_type(model(mx.ones(128)))  # R: Any
-        packed = nn.Sequential(nn.Linear(64, 8))
-        nn.quantize(packed)
-        packed.layers[0].weight @ mx.ones(8)
     """)
+
+
+def test_quantising_a_model():
+    agrees("""
+        model = nn.Sequential(nn.Embedding(9, 128), nn.Linear(128, 64), nn.Linear(64, 3, False))
+        model.set_dtype(mx.float16)
+        nn.quantize(model, bits=8)
+        reveal_type(model.layers[1].weight)
+        reveal_type(model(mx.array([[1, 2]])))
+        model.layers[2](mx.ones(32))  # E: shape-mismatch
+        nn.quantize(MLP([64, 8, 3]))  # E: shape-mismatch
+        some = MLP([64, 8, 3])
+        nn.quantize(some, class_predicate=lambda path, layer: path == "layers.0")
+        some.layers[0].weight @ mx.ones(8)
+    """)
+
+
+def test_loading_weights():
+    agrees("""
+        weights = tree_flatten(MLP([6, 8, 3]).parameters())
+        reveal_type(dict(weights)["layers.1.weight"])
+        MLP([6, 8, 3]).load_weights(weights)
+        MLP([6, 8, 4]).load_weights(weights)  # E: shape-mismatch
+        loose = MLP([6, 8, 4]).load_weights(weights, strict=False)
+        reveal_type(loose(mx.ones(6)))  # R: Array[Any, Any]
+        normed = nn.Sequential(nn.BatchNorm(3), nn.Linear(3, 2))
+        normed.update(normed.trainable_parameters())
+        reveal_type(normed(mx.ones((4, 3))))
+        reveal_type(mx.ones(len(tree_flatten(normed.trainable_parameters()))))
+    """)
+
+
+@pytest.mark.parametrize(
+    ("version", "read", "write"),
+    [(None, True, False), ("0.29.4", True, True), ("0.33.0", False, False)],
+)
+def test_masks_by_release(tmp_path, version, read, write):
+    if version:
+        (tmp_path / f"mlx-{version}.dist-info").mkdir()
+    mark = "  # E: shape-mismatch"
+    source = f"import mlx.core as mx\nx = mx.ones(3)\nx[x > 0]{mark * read}\n"
+    assert_marks(f"{source}x[x > 0] = 1{mark * write}\n", Session([str(tmp_path)]))
 
 
 def test_a_module_is_a_dict():
@@ -195,6 +238,8 @@ def test_a_module_is_a_dict():
         model = nn.Sequential(nn.Dropout(), nn.BatchNorm(2))
         model(x[:1])  # E: shape-mismatch
         reveal_type(model.eval()(x[:1]))
+        model._spare = [nn.BatchNorm(2)]
+        reveal_type(model.eval()._spare[0](x[:1]))
     """)
 
 
@@ -264,6 +309,11 @@ def test_contracts():
             return x.T @ x.T  # E: shape-mismatch
     """
     assert_marks(real_runs.HEADER + IMPORTS + dedent(source))
+
+
+def test_the_manual(tmp_path):
+    ((_, shown, real),) = sessions("mlx", tmp_path)
+    assert shown == real
 
 
 def test_names_without_stubs_are_unknown():

@@ -18,6 +18,8 @@ from shapecheck._rules.mlx.refusals import data_dependent, require_own
 from shapecheck._rules.op import Op
 from shapecheck._rules.positions import around
 
+_FIRST_TO_STORE_BY_MASK = (0, 30)
+
 
 def get(op: Op, input: TensorValue, index: Any) -> Any:
     count = len(input.data) if isinstance(input.data, tuple) else 0
@@ -29,7 +31,7 @@ def get(op: Op, input: TensorValue, index: Any) -> Any:
 
 def store(op: Op, input: TensorValue, index: Any, value: Any) -> None:
     mask = _as_mask(op, index)
-    if mask is None:
+    if mask is None or () < op.version() < _FIRST_TO_STORE_BY_MASK:
         subscripts.store(op, input, _items(op, input, index, is_write=True), value)
         return
     # A mask takes values in order from a list that may be longer.

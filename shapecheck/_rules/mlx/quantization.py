@@ -38,8 +38,9 @@ def dequantize(
     require_dtype(op, packed, UINT32.members, "a uint32", "matrix")
     batch, (rows, words) = trailing(op, packed, 2)
     _, (groups,) = trailing(op, factors, 1, "scales")
-    template = "got {0} bits in each row of {2}, but scales for {1} in {3}"
-    op.require_equal(words * _WORD, op.resolve(groups * group * width), template, packed, factors)
+    if isinstance(words, int):
+        template = "got {0} bits in each row of {2}, but scales for {1} in {3}"
+        op.require_equal(words * _WORD, groups * group * width, template, packed, factors)
     own = factors.dtype if mode == "affine" else BFLOAT16
     return op.tensor((*batch, rows, op.resolve(groups * group)), as_dtype(dtype, own))
 

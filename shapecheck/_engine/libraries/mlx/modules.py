@@ -12,6 +12,7 @@ from shapecheck._algebra.dtypes import FLOATING, AnyDType, DType, DTypeVar, one_
 from shapecheck._algebra.shapes import Run
 from shapecheck._algebra.sizes import unknown_size
 from shapecheck._algebra.tensors import TensorValue
+from shapecheck._engine.libraries.transforms.transform import Transform
 from shapecheck._engine.objects import attributes
 from shapecheck._engine.state import forgetting
 from shapecheck._engine.state.causes import Cause
@@ -32,22 +33,26 @@ from shapecheck._engine.state.values import (
     is_layer,
     is_open,
 )
+from shapecheck._rules.axes import expect_shape
+from shapecheck._rules.libraries import MLX
 
 # The parameters of a larger model are not listed, since each would cost a call.
 MAX_LEAVES = 200
+# The same for all that a model holds, its options included. This also ends a cycle.
+_MAX_PATHS = 1000
 
 
-def _entries(m: Machine, holder: Value) -> dict[Any, Value]:
+def _entries(m: Machine, holder: Value, only_public: bool = False) -> dict[Any, Value]:
     """What a module, a dict or a list holds, by name or position."""
     if isinstance(holder, List):
         return dict(enumerate(map(m.settle, holder.items)))
     if not (is_layer(holder) or type(holder) is Dict):
         return {}
-    is_module = is_layer(holder)
+    hides = only_public and is_layer(holder)
     return {
         key: m.settle(value)
         for key, value in holder.slots.items()
-        if key is not REST and not (is_module and str(key).startswith("_"))
+        if key is not REST and not (hides and str(key).startswith("_"))
     }
 
 
@@ -58,7 +63,7 @@ def _put(m: Machine, holder: Any, key: Any, value: Value) -> None:
         m.heap.write(holder, key, value)
 
 
-def _inside(m: Machine, root: Value) -> Iterator[Value]:
+def _inside(m: Machine, root: Value, only_public: bool = False) -> Iterator[Value]:
     """`root` and all that it may hold, each once."""
     pending, seen = [root], set()
     while pending:
@@ -68,8 +73,10 @@ def _inside(m: Machine, root: Value) -> Iterator[Value]:
             yield value
             if isinstance(value, Choice):
                 pending += [option for _, option in value.options]
+            elif type(value) is Many:
+                pending.append(value.item)
             else:
-                pending += [value.item] if type(value) is Many else _entries(m, value).values()
+                pending += _entries(m, value, only_public).values()
 
 
 def _is_open(value: Value) -> bool:
@@ -93,8 +100,8 @@ def _replace(m: Machine, root: Value, change: Callable[[TensorValue], Value]) ->
             return Choice(tuple([(case, changed(option)) for case, option in value.options]))
         return value
 
-    for holder in list(_inside(m, root)):
-        for key, value in _entries(m, holder).items():
+    for holder in list(_inside(m, root, only_public=True)):
+        for key, value in _entries(m, holder, only_public=True).items():
             if (new := changed(value)) is not value:
                 _put(m, holder, key, new)
 
@@ -135,28 +142,30 @@ def _length(m: Machine, module: Value) -> Value:
 @native("_mlx_modules.parameters")
 def parameters(m: Machine, module: Value, only_trainable: Value) -> Value:
     """The tree of the parameters, if it is known in full."""
-    found = list(_inside(m, module))
+    found = list(_inside(m, module, only_public=True))
     layers = [value for value in found if is_layer(value)]
     is_partial = only_trainable and any(attributes.get(m, one, "_is_frozen") for one in layers)
     count = sum(type(value) is TensorValue for value in found)
     if is_partial or count > MAX_LEAVES or not is_layer(module) or any(map(_is_open, found)):
         return m.unknown(Cause.UNDECIDED, "the parameters of the module are not all known")
-    return _tree(m, module, ())
+    return _tree(m, module, only_trainable is True, ())
 
 
-def _tree(m: Machine, value: Value, above: tuple[Value, ...]) -> Value:
+def _tree(m: Machine, value: Value, only_trainable: bool, above: tuple[Value, ...]) -> Value:
     if type(value) is TensorValue:
         return _like(m.current(value))
-    entries = {} if any(value is outer for outer in above) else _entries(m, value)
+    entries = {} if any(value is outer for outer in above) else _entries(m, value, only_public=True)
     if is_layer(value):
+        fixed = attributes.get(m, value, "_untrained") if only_trainable else ()
         entries = {
             key: entry
             for key, entry in entries.items()
             if type(entry) in (TensorValue, List, Dict) or is_layer(entry)
+            if isinstance(fixed, tuple) and key not in fixed
             # A stub keeps its `**options` too.
             if not (value.cls.is_stub and type(entry) is Dict)
         }
-    made = {key: _tree(m, entry, (*above, value)) for key, entry in entries.items()}
+    made = {key: _tree(m, entry, only_trainable, (*above, value)) for key, entry in entries.items()}
     return List(tuple(made.values())) if isinstance(value, List) else Dict(made)
 
 
@@ -183,8 +192,40 @@ def _update(m: Machine, holder: Value, tree: Value) -> None:
 
 
 @native("_mlx_modules.load")
-def _load(m: Machine, module: Value, strict: Value) -> None:
+def _load(m: Machine, module: Value, weights: Value, strict: Value) -> None:
+    if strict is True and type(weights) is List:
+        transform = Transform(m, MLX, "load_weights")
+        transform.run(lambda: _require_shapes(transform, module, weights))
     _loosen(m, module, keeps_shapes=strict is True)
+
+
+def _require_shapes(transform: Transform, module: Value, weights: List) -> None:
+    m = transform.m
+    own = dict(_paths(m, module) or ())
+    # A later pair would take the place of an earlier one.
+    pairs = [pair for pair in weights.items if isinstance(pair, tuple) and len(pair) == 2]
+    if len(pairs) < len(weights.items) or not all(isinstance(name, str) for name, _ in pairs):
+        return
+    for name, given in dict(pairs).items():
+        old, new = own.get(str(name)), m.settle(given)
+        if type(old) is TensorValue and type(new) is TensorValue:
+            old, new = m.current(old), m.current(new)
+            with transform.requiring(old, new) as op:
+                expect_shape(op, new, old.dims, str(name))
+
+
+@native("_mlx_modules.quantize", raw=True)
+def _quantize(m: Machine, arguments: Arguments) -> Value:
+    """Put `layer.to_quantized(**keywords)` in place of each innermost layer that has the method."""
+    if _paths(m, arguments.first) is None:
+        return MISSING
+    for holder in list(_inside(m, arguments.first)):
+        for key, layer in _entries(m, holder).items():
+            if is_layer(layer) and sum(map(is_layer, _inside(m, layer))) == 1:
+                convert = attributes.special_method(m, layer, "to_quantized")
+                if convert is not MISSING:
+                    _put(m, holder, key, m.call(convert, Arguments((), arguments.keywords)))
+    return None
 
 
 @native("_mlx_modules.overwrite")
@@ -219,16 +260,18 @@ def _cast(m: Machine, module: Value, dtype: Value) -> None:
 
 @native("_mlx_modules.named")
 def _named(m: Machine, module: Value) -> Value:
-    """Each module with its path, last child first."""
-    if any(map(_is_open, _inside(m, module))):
-        return MISSING
-    found: list[Value] = []
-    pending: list[tuple[str, Value]] = [("", module)]
-    while pending:
-        path, value = pending.pop()
-        if is_layer(value):
-            found.append((path, value))
-        if len(found) > MAX_LEAVES or len(path) > MAX_LEAVES:
-            return MISSING
+    found = _paths(m, module)
+    return MISSING if found is None else List(tuple([pair for pair in found if is_layer(pair[1])]))
+
+
+def _paths(m: Machine, root: Value) -> list[tuple[str, Value]] | None:
+    """All that is inside `root` by dotted path, last child first. None if that is not known."""
+    if any(map(_is_open, _inside(m, root))):
+        return None
+    found: list[tuple[str, Value]] = []
+    pending: list[tuple[str, Value]] = [("", root)]
+    while pending and len(found) < _MAX_PATHS:
+        found.append(pending.pop())
+        path, value = found[-1]
         pending += [(f"{path}.{key}".lstrip("."), v) for key, v in _entries(m, value).items()]
-    return List(tuple(found))
+    return None if pending else found

@@ -1,4 +1,4 @@
-"""`vmap` and the gradients, each of which gives a wrapper that does the work, and `tree_map`."""
+"""`vmap` and the gradients, each of which gives a wrapper that does the work, and trees."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from shapecheck._engine.libraries.transforms.transform import Transform
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import native
 from shapecheck._engine.state.stretches import is_exact
-from shapecheck._engine.state.values import MISSING, Arguments, List, Value
+from shapecheck._engine.state.values import MISSING, Arguments, Dict, List, Value
 from shapecheck._rules.libraries import MLX
 from shapecheck._rules.op import ShapeError
 
@@ -117,6 +117,27 @@ def _tree_map(m: Machine, fn: Value, tree: Value, *rest: Value, **options: Value
     if not is_plain or len(leaves) > modules.MAX_LEAVES:
         return MISSING
     return trees.walk(lambda _, *row: m.call(fn, Arguments(row)), tree, *rest)
+
+
+@native("_mlx_transforms.tree_flatten")
+def _tree_flatten(m: Machine, tree: Value) -> Value:
+    """Pairs of a dotted path and a leaf. A call with options is left unknown."""
+    found: list[Value] = []
+    pending: list[tuple[str, Value]] = [("", tree)]
+    for _ in range(4 * modules.MAX_LEAVES):
+        if not pending:
+            return List(tuple(found))
+        path, value = pending.pop()
+        node = None if value is None else Trees(m, sorts_keys=False).node(value)
+        if node is None and not is_leaf(value):
+            break
+        if node is None:
+            found.append((path[1:], value))
+        else:
+            keys: Any = value.slots if type(value) is Dict else range(len(node.children))
+            children = zip(keys, map(m.settle, node.children.values()), strict=False)
+            pending += reversed([(f"{path}.{key}", child) for key, child in children])
+    return MISSING
 
 
 _CALLS: dict[str, Callable[..., Value]] = {

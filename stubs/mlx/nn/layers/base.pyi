@@ -11,7 +11,7 @@ def _parameters(module: Any, only_trainable: bool) -> Any: ...
 @native("_mlx_modules.update")
 def _update(module: Any, parameters: Any) -> None: ...
 @native("_mlx_modules.load")
-def _load(module: Any, strict: Any) -> None: ...
+def _load(module: Any, weights: Any, strict: Any) -> None: ...
 @native("_mlx_modules.apply")
 def _apply(module: Any, function: Any) -> None: ...
 @native("_mlx_modules.cast")
@@ -25,7 +25,8 @@ class Module:
     _is_a = ("builtins.dict",)
     _no_grad: Any
     training: bool = True
-    # Whether some of its parameters may be left out of those that are trained.
+    # The parameters that are never trained, and whether any others may have been frozen.
+    _untrained = ()
     _is_frozen = False
 
     def __init__(self) -> None:
@@ -57,7 +58,7 @@ class Module:
         _update(self, parameters)
         return self
     def load_weights(self, file_or_weights: Any, strict: Any = True) -> Self:
-        _load(self, strict)
+        _load(self, file_or_weights, strict)
         return self
     def apply(self, map_fn: Any, filter_fn: Any = None) -> Self:
         _apply(self, map_fn if filter_fn is None else unknown())

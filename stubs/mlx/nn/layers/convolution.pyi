@@ -52,7 +52,7 @@ class Conv3d(Module):
         dilation: object = 1,
         bias: object = True,
     ) -> None: ...
-    @rule("mlx.windows.convolve", spatial=3, output_padding=None, input_dilation=1)
+    @rule("mlx.windows.convolve", spatial=3, groups=1, output_padding=None, input_dilation=1)
     def __call__(self, x: object) -> Array: ...
 
 @complete
@@ -69,7 +69,7 @@ class ConvTranspose1d(Module):
         output_padding: object = 0,
         bias: object = True,
     ) -> None: ...
-    @rule("mlx.windows.convolve", spatial=1, input_dilation=1)
+    @rule("mlx.windows.convolve", spatial=1, groups=1, input_dilation=1)
     def __call__(self, x: object) -> Array: ...
 
 @complete
@@ -86,7 +86,7 @@ class ConvTranspose2d(Module):
         output_padding: object = 0,
         bias: object = True,
     ) -> None: ...
-    @rule("mlx.windows.convolve", spatial=2, input_dilation=1)
+    @rule("mlx.windows.convolve", spatial=2, groups=1, input_dilation=1)
     def __call__(self, x: object) -> Array: ...
 
 @complete
@@ -103,5 +103,5 @@ class ConvTranspose3d(Module):
         output_padding: object = 0,
         bias: object = True,
     ) -> None: ...
-    @rule("mlx.windows.convolve", spatial=3, input_dilation=1)
+    @rule("mlx.windows.convolve", spatial=3, groups=1, input_dilation=1)
     def __call__(self, x: object) -> Array: ...

@@ -4,6 +4,7 @@ from typing import Any
 
 from _markers import rule
 from mlx.nn.layers.base import Module
+from mlx.nn.layers.quantized import QuantizedEmbedding
 
 from shapecheck import Array
 
@@ -14,4 +15,5 @@ class Embedding(Module):
     def __call__(self, x: object) -> Array: ...
     @rule("mlx.layers.linear", bias=None)
     def as_linear(self, x: object) -> Array: ...
-    def to_quantized(self, *args: object, **options: object) -> Any: ...
+    def to_quantized(self, group_size: Any = None, bits: Any = None, mode: Any = "affine") -> Any:
+        return QuantizedEmbedding.from_embedding(self, group_size, bits, mode)

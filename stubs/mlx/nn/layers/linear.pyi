@@ -4,6 +4,7 @@ from typing import Any
 
 from _markers import complete, rule
 from mlx.nn.layers.base import Module
+from mlx.nn.layers.quantized import QuantizedLinear
 
 from shapecheck import Array
 
@@ -18,7 +19,8 @@ class Linear(Module):
     def __init__(self, input_dims: int, output_dims: int, bias: object = True) -> None: ...
     @rule("mlx.layers.linear")
     def __call__(self, x: object) -> Array: ...
-    def to_quantized(self, *args: object, **options: object) -> Any: ...
+    def to_quantized(self, group_size: Any = None, bits: Any = None, mode: Any = "affine") -> Any:
+        return QuantizedLinear.from_linear(self, group_size, bits, mode)
 
 @complete
 class Bilinear(Module):

@@ -44,7 +44,7 @@ class GroupNorm(Module):
 
 @complete
 class BatchNorm(Module):
-    _is_frozen = True
+    _untrained = ("running_mean", "running_var")
 
     @rule("mlx.layers.new_norm", {"dims": "num_features"}, bias=True, num_groups=1)
     def __init__(

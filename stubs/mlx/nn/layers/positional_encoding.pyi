@@ -18,7 +18,7 @@ class RoPE(Module):
         freqs: object = None,
         partial_rotary_factor: object = None,
     ) -> None: ...
-    @rule("mlx.fast.rope")
+    @rule("mlx.fast.rope", freqs=None)
     def __call__(self, x: object, offset: object = 0) -> Array: ...
 
 class SinusoidalPositionalEncoding(Module):
