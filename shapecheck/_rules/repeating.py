@@ -236,6 +236,9 @@ def pad(op: Op, input: object, pad_width: Any) -> TensorValue:
         require_expands(op, widths, (input.ndim, 2), "pad_width of")
     if nested:
         rows = list(pad_width) * (input.ndim if len(pad_width) == 1 else 1)
+        if len(rows) < input.ndim:
+            # Widths that are not known have hidden the mistake.
+            raise Undecided
     elif len(widths.dims) < 2 and not widths.has_run:
         margins = _margins(op, pad_width)
         return input.like([size + margins for size in input.shape])

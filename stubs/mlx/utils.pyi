@@ -1,4 +1,4 @@
-"""Trees of arrays. The other functions give unknown results, and change nothing."""
+"""Trees of arrays. The other functions give unknown results."""
 
 from typing import Any
 

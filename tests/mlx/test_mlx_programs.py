@@ -63,6 +63,7 @@ def test_indices():
         x[mx.zeros((4, 2), mx.int32), 0] = mx.ones(3)  # E: shape-mismatch
         reveal_type(x[np.int64(1)])
         reveal_type(x[7])
+        reveal_type(x[:, -5])
         reveal_type(x[mx.array(np.random.permutation(4)[:2])])
         reveal_type(mx.zeros(mx.array([2, 5])[1].item()))
         for row in x:
@@ -81,6 +82,8 @@ def test_an_operator_in_place_may_change_the_array_under_all_its_names():
         same = count
         count += 1
         reveal_type(mx.zeros(same.item()))  # R: Array[float32, Any]
+        count[...] = 0.5
+        reveal_type(same)
         square = mx.ones((2, 3))
         square @= mx.ones((3, 5))
         reveal_type(square)
@@ -180,6 +183,22 @@ def test_modules_that_are_changed_from_outside():
         reveal_type(model(mx.ones(64)))
         model.update_modules({"layers": [nn.Linear(128, 8)]})
         reveal_type(model(mx.ones(128)))  # R: Any
+    """)
+
+
+def test_a_module_that_goes_into_a_tree_may_be_called_through_it():
+    agrees("""
+        class Recorder(nn.Module):
+            def __init__(self):
+                super().__init__()
+                self.total = mx.array(0.0)
+
+            def __call__(self, x):
+                self.total = self.total + x.T @ x
+
+        recorders = [("first", Recorder())]
+        tree_unflatten(recorders)["first"](mx.ones((2, 3)))
+        mx.diag(recorders[0][1].total)
     """)
 
 
@@ -322,4 +341,14 @@ def test_names_without_stubs_are_unknown():
         reveal_type(mx.fft.stft(x, 16))  # R: Any
         reveal_type(mx.distributed.all_gather(x))  # R: Any
         reveal_type(x)
+    """)
+
+
+def test_odd_calls_of_numpy_in_mlx_projects():
+    agrees("""
+        x = np.ones(3)
+        np.select(x < 0, x + 1, x)
+
+        def pad(extra):
+            return np.pad(np.ones((2, 3, 4)), [[0, 1], extra])
     """)

@@ -7,13 +7,14 @@ from typing import Any
 from shapecheck._algebra.conditions import at_least
 from shapecheck._algebra.dtypes import BOOL, INT32, INTEGER, UINT32, unknown_dtype
 from shapecheck._algebra.shapes import rank_of
-from shapecheck._algebra.sizes import Undecided
+from shapecheck._algebra.sizes import Expr, Undecided
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules import gathering, subscripts
 from shapecheck._rules.axes import replaced, require_expands
 from shapecheck._rules.creation import new_size
 from shapecheck._rules.elements import require_dtype
 from shapecheck._rules.literals import as_array
+from shapecheck._rules.mlx import arrays
 from shapecheck._rules.mlx.refusals import data_dependent, require_own
 from shapecheck._rules.op import Op
 from shapecheck._rules.positions import around
@@ -40,6 +41,14 @@ def store(op: Op, input: TensorValue, index: Any, value: Any) -> None:
     if isinstance(value, TensorValue) and not (value.has_run or selected.has_run):
         dims = value.dims[value.ndim == selected.ndim :]
         require_expands(op, dims, selected.dims[1:], "values of shape")
+
+
+def overwritten(op: Op, input: TensorValue, value: Any) -> TensorValue:
+    """`x[...] = value` puts the value in the place of `x`, dtype and all."""
+    is_own = isinstance(value, TensorValue) and value.library is op.library
+    return input.like(
+        dtype=value.dtype if is_own else arrays.binary(op, input.like(()), value).dtype
+    )
 
 
 def updated(op: Op, array: Any, index: Any, value: Any) -> TensorValue:
@@ -96,8 +105,9 @@ def _items(op: Op, input: TensorValue, index: Any, is_write: bool = False) -> tu
     for item in items:
         _check(op, item)
     is_gather = any(isinstance(item, (TensorValue, list)) for item in items)
-    # Only reading through a tuple of plain indices is checked against the sizes.
-    op.takes_any_position = is_gather or is_write or not isinstance(index, tuple)
+    # Only reading through a tuple of plain indices is checked, and a negative one may wrap twice.
+    wraps = any(isinstance(item, (int, Expr)) and not op.knows(at_least(item, 0)) for item in items)
+    op.takes_any_position = wraps or is_gather or is_write or not isinstance(index, tuple)
     places = [place for place, item in enumerate(items) if item is Ellipsis]
     if is_gather and len(places) == 1:
         # An ellipsis that stands for no axes does not part two index arrays.

@@ -3,7 +3,8 @@
 from typing import Any
 
 import numpy as _numpy
-from _markers import named_dtype, rule, writes
+from _helpers import surely
+from _markers import mutates, named_dtype, rule, writes
 from mlx._numpy._attributes import (
     AttributeMethods,
     astype,
@@ -59,14 +60,24 @@ class _At:
     def __getitem__(self, index: Any) -> Any:
         return _Indexed(self.array, index)
 
-class array(AttributeMethods, ArithmeticMethods):
+class _Stores:
+    @writes
+    @rule("mlx.indexing.store")
+    def __setitem__(self, index: object, value: object, /) -> None: ...
+
+@mutates
+@rule("mlx.indexing.overwritten")
+def _overwrite(array: Array, value: object) -> Array: ...
+
+class array(AttributeMethods, ArithmeticMethods, _Stores):
     @rule("mlx.arrays.convert")
     def __new__(cls, val: object, dtype: object = None) -> Array: ...
     @rule("mlx.indexing.get")
     def __getitem__(self, index: object, /) -> Any: ...
-    @writes
-    @rule("mlx.indexing.store")
-    def __setitem__(self, index: object, value: object, /) -> None: ...
+    def __setitem__(self, index: Any, value: Any, /) -> None:
+        _Stores.__setitem__(self, index, value)
+        if surely(index is ...) or surely(index is None):
+            _overwrite(self, value)
     @property
     def at(self) -> Any:
         return _At(self)

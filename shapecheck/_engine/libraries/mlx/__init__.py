@@ -28,9 +28,8 @@ class Mlx(Library):
 register(Mlx())
 DTYPE_CLASSES.add("mlx.core.Dtype")
 DTYPE_PREFIXES.append("mlx.core.")
-LEAVES_ARGUMENTS.update(
-    dict.fromkeys(("mlx.core", "mlx.utils", "mlx.optimizers", "_mlx_transforms"), True)
-)
+# Not so `mlx.utils`, whose results hold what it was given.
+LEAVES_ARGUMENTS.update({"mlx.core": True, "mlx.optimizers": True})
 idioms.MODELLED_PACKAGES.add("mlx")
 idioms.LAYER_PACKAGES.add("mlx")
 idioms.STUB_COPIES["mlx._numpy"] = "numpy"
