@@ -349,6 +349,6 @@ def test_odd_calls_of_numpy_in_mlx_projects():
         x = np.ones(3)
         np.select(x < 0, x + 1, x)
 
-        def pad(extra):
-            return np.pad(np.ones((2, 3, 4)), [[0, 1], extra])
+        def pad(a, b):
+            return np.pad(np.ones((2, 3, 4)), [[a, b], [a, b]])
     """)
