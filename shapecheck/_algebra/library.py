@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from types import MappingProxyType
 
-from shapecheck._algebra.dtypes import INT64, DType
+from shapecheck._algebra.dtypes import INT64, OTHER, DType
 
 
 class ArrayLibrary:
@@ -31,6 +31,8 @@ class ArrayLibrary:
     # The dtype of an array made from Python ints, and that of positions, as `argmax` gives them.
     default_int: DType = INT64
     index_dtype: DType = INT64
+    # What messages call the dtype of an array that is known to hold no numbers.
+    other_dtype: str = OTHER.name
     # Whether its operators are modelled on NumPy's, and not on torch's.
     follows_numpy: bool = False
     # Whether an array made from Python numbers yields in promotion as they do.

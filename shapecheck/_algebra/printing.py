@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from shapecheck._algebra.conditions import AllOf, Condition, NonNegative, Not, Zero, negate
-from shapecheck._algebra.dtypes import FAMILIES, AnyDType
+from shapecheck._algebra.dtypes import FAMILIES, OTHER, AnyDType
 from shapecheck._algebra.equations import as_multiple
 from shapecheck._algebra.facts import Facts
 from shapecheck._algebra.shapes import Dims, Run
@@ -58,7 +58,8 @@ def format_dtype(dtype: AnyDType) -> str:
 
 
 def format_tensor(tensor: TensorValue, facts: Facts, name: Namer = declared_name) -> str:
-    parts = [format_dtype(facts.resolve_dtype(tensor.dtype))]
+    dtype = facts.resolve_dtype(tensor.dtype)
+    parts = [tensor.library.other_dtype if dtype is OTHER else format_dtype(dtype)]
     parts += format_dims(facts.resolve_dims(tensor.dims), name)
     return f"{tensor.library.notation}[{', '.join(parts)}]"
 

@@ -94,7 +94,7 @@ def cast(
     op: Op, input: TensorValue, dtype: Any, axes: Any = None, memory_format: Any = None
 ) -> TensorValue:
     """Convert to `dtype`, which is a dtype, its name, or a tensor that has it."""
-    if op.follows_numpy and adds_axes(dtype):
+    if op.is_numpy and adds_axes(dtype):
         return input.like((*input.dims, Run()), unknown_dtype())
     if isinstance(dtype, TensorValue):
         target = dtype.dtype

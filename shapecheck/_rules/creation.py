@@ -33,6 +33,7 @@ from shapecheck._rules.elements import (
     require_dtype,
 )
 from shapecheck._rules.layouts import results
+from shapecheck._rules.libraries import JAX
 from shapecheck._rules.literals import MAX_DATA, as_array
 from shapecheck._rules.op import Op
 from shapecheck._rules.values import Opaque, Series, ShapeTuple
@@ -136,7 +137,7 @@ def vander(op: Op, input: Any, columns: Any = None, batched: bool = False) -> Te
     elif points.ndim != 1:
         op.fail("expects a 1-d input, got {0}", points)
     dims = points.shape or (1,)
-    dtype = promote(op, points.dtype, INT64)
+    dtype = promote(op, points.dtype, 0 if op.library is JAX else INT64)
     return op.tensor((*dims, dims[-1] if columns is None else new_size(op, columns)), dtype)
 
 
@@ -144,18 +145,18 @@ def convert(
     op: Op, data: Any, dtype: Any = None, ndmin: Any = 0, model: TensorValue | None = None
 ) -> TensorValue:
     """`torch.tensor`, `numpy.array` and their kin."""
-    if op.follows_numpy and adds_axes(dtype):
+    if op.is_numpy and adds_axes(dtype):
         # An array keeps its axes. Those of a list may go into the elements.
         kept = data.dims if isinstance(data, TensorValue) and ndmin == 0 else ()
         return op.tensor((*kept, Run()), unknown_dtype())
     if isinstance(data, (tuple, list)):
         if not op.follows_numpy:
             _require_numbers(op, data)
-        elif _may_hold_sequences(dtype):
+        elif op.is_numpy and _may_hold_sequences(dtype):
             flat = all(isinstance(item, (int, float, str, Expr)) for item in data)
             dims = (len(data),) if flat and isinstance(data, list) else (Run(),)
             return _padded(op.tensor(dims, as_dtype(dtype, OTHER)), ndmin)
-    elif isinstance(data, Series) and op.follows_numpy and _may_hold_sequences(dtype):
+    elif isinstance(data, Series) and op.is_numpy and _may_hold_sequences(dtype):
         return op.tensor((Run(),), as_dtype(dtype, OTHER))
     source = as_array(op, data)
     result = source.like(dtype=as_dtype(dtype, (model or source).dtype))
@@ -230,7 +231,7 @@ def number_dtype(op: Op, value: Any) -> AnyDType:
 
 
 def with_subarray(op: Op, dims: Dims, dtype: Any) -> Dims:
-    return (*dims, Run()) if op.follows_numpy and adds_axes(dtype) else dims
+    return (*dims, Run()) if op.is_numpy and adds_axes(dtype) else dims
 
 
 def _may_hold_sequences(dtype: Any) -> bool:

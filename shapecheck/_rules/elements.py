@@ -154,6 +154,11 @@ def promote(op: Op, *operands: Any) -> AnyDType:
     return _if_ranks_are_unknown(op, result, operands) if unsure else result
 
 
+def typed(array: TensorValue) -> TensorValue | AnyDType:
+    """An operand to promote, of which neither the rank nor the value counts."""
+    return array.dtype if array.is_weak is False else array
+
+
 def is_weak(op: Op, *operands: Any) -> bool | None:
     """Whether the common dtype is that of a weak operand, and so is weak itself."""
     common = promote(op, *operands).members

@@ -74,6 +74,13 @@ def apply(
     result = op.tensor(dims, result_dtype(op, gives, common))
     if op.library.has_weak_arrays:
         result.is_weak = result.dtype is not BOOL and is_weak(op, *operands)
+        if (
+            fold == "**"
+            and result.is_weak
+            and (dtype_of(op, operands[0]) is BOOL or not number_kind(operands[-1]))
+        ):
+            # Powers are computed in several ways, of which only some keep a weak dtype.
+            result.is_weak = None
     if where is not None:
         return result
     results.elementwise(op, result, operands)

@@ -25,7 +25,7 @@ from shapecheck._algebra.sizes import Size, Undecided, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.axes import as_size, axis, expect_shape, trailing
 from shapecheck._rules.creation import new_size
-from shapecheck._rules.elements import as_dtype, dtype_of, promote, require_dtype
+from shapecheck._rules.elements import as_dtype, dtype_of, promote, require_dtype, to_inexact
 from shapecheck._rules.libraries import JAX
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
@@ -54,6 +54,8 @@ def transform_many(op: Op, input: Any, s: Any, dim: Any, kind: str) -> TensorVal
     if len(lengths) != len(dims):
         op.fail("expects a size for each of the axes {0}, got {1}", dims, lengths)
     if not dims:
+        if op.library is JAX:
+            raise Undecided
         op.require(kind == "complex", "needs an axis to transform, got {0}", x)
         return x.like() if op.follows_numpy else x.like(dtype=_dtype(op, x, kind))
     trailing(op, x, 1)
@@ -176,12 +178,12 @@ def _dtype(op: Op, x: TensorValue, kind: str) -> AnyDType:
     if kind == "from_real" and dtype_of(op, x).members <= COMPLEX:
         require_dtype(op, x, EVERY - COMPLEX, "a real")
     dtype = dtype_of(op, x)
-    if not dtype.members & INEXACT:
+    if op.library is JAX:
+        dtype = promote(op, to_inexact(op, dtype), FLOAT32)
+    elif not dtype.members & INEXACT:
         dtype = op.default_float
     elif not dtype.members <= INEXACT:
         dtype = one_of(dtype.members & INEXACT | op.default_float.members)
-    if op.library is JAX:
-        dtype = promote(op, dtype, FLOAT32)
     if kind == "to_real":
         return map_dtype(dtype, real_part)
     return map_dtype(

@@ -11,7 +11,7 @@ from shapecheck._algebra.shapes import Dims, RankUnknown, Run, rank_of
 from shapecheck._algebra.sizes import Size, Undecided, total, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.axes import aligned
-from shapecheck._rules.elements import as_dtype, number_kind, promote, scalar_or_not
+from shapecheck._rules.elements import as_dtype, number_kind, promote, scalar_or_not, typed
 from shapecheck._rules.layouts import results
 from shapecheck._rules.literals import MAX_DATA, as_array
 from shapecheck._rules.op import Op
@@ -143,7 +143,9 @@ def _parts(op: Op, tensors: Any) -> list[_Part]:
             raise Undecided
         _, count, rest = around(op, tensors, 0)
         # Each element of an array of objects may be an array of its own.
-        row = tensors.like(rest if rest or OTHER not in tensors.dtype.members else (Run(),))
+        row = tensors.like(
+            (Run(),) if not rest and op.is_numpy and OTHER in tensors.dtype.members else rest
+        )
         return [_Part(row, row, count)]
     parts = []
     for item, other, count in parts_of(tensors):
@@ -287,8 +289,8 @@ def _require_one_rank(op: Op, first: TensorValue, other: TensorValue) -> None:
 def _dtype(op: Op, parts: list[_Part], given: Any = None) -> AnyDType:
     if given is not None:
         return as_dtype(given, parts[0].tensor.dtype)
-    dtypes = dict.fromkeys([tensor.dtype for part in parts for tensor in part[:2]])
-    certain = dict.fromkeys([t.dtype for part in parts if part.present for t in part[:2]])
+    dtypes = dict.fromkeys([typed(tensor) for part in parts for tensor in part[:2]])
+    certain = dict.fromkeys([typed(t) for part in parts if part.present for t in part[:2]])
     widest = promote(op, *dtypes)
     if len(certain) == len(dtypes) or len(dtypes) == 1:
         return widest

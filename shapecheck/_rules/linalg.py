@@ -204,7 +204,7 @@ def matrix_rank(
     op: Op, input: Any, atol: Any = None, rtol: Any = None, hermitian: Any = False
 ) -> Any:
     if op.follows_numpy and not op.choose(at_least(rank_of(as_array(op, input).dims), 2)):
-        return unknown_size(high=1) if op.is_numpy else op.tensor((), INT64)
+        return unknown_size(high=1) if op.is_numpy else op.tensor((), INT32)
     a = Matrices(op, input, square=hermitian is True and not is_empty(as_array(op, input)))
     return op.tensor(_with_tolerances(op, a.batch, atol, rtol), INT64)
 

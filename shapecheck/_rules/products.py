@@ -37,6 +37,7 @@ from shapecheck._rules.elements import (
     require_dtype,
     same_dtype,
     scalar_or_not,
+    typed,
 )
 from shapecheck._rules.layouts import results
 from shapecheck._rules.literals import as_array, is_own
@@ -119,9 +120,9 @@ def dot(op: Op, input: Any, other: Any, inner: bool = False) -> TensorValue:
     """`numpy.dot`, and `inner`, which sums over the last axis of both."""
     left, right = as_array(op, input), as_array(op, other)
     if not left.dims or not right.dims:
-        return op.tensor(left.dims or right.dims, promote(op, left.dtype, right.dtype))
+        return op.tensor(left.dims or right.dims, promote(op, typed(left), typed(right)))
     if not all(op.knows(at_least(rank_of(factor.dims), 1)) for factor in (left, right)):
-        return op.tensor((Run(),), promote(op, left.dtype, right.dtype))
+        return op.tensor((Run(),), promote(op, typed(left), typed(right)))
     leading, (size,) = trailing(op, left, 1)
     index = -1 if inner or right.ndim == 1 else -2
     op.require_equal(size, right.shape[index], _INNER, left, right)
@@ -181,7 +182,7 @@ def outer(
     dims = tuple([v.numel if flatten else with_rank(op, v, 1, "factor")[0] for v in vectors])
     if added is not None:
         require_expands(op, added, dims, "the added")
-    return op.tensor(dims, promote(op, *[v.dtype for v in (*vectors, added) if v is not None]))
+    return op.tensor(dims, promote(op, *[typed(v) for v in (*vectors, added) if v is not None]))
 
 
 def kron(op: Op, input: Any, other: Any) -> TensorValue:
@@ -189,8 +190,8 @@ def kron(op: Op, input: Any, other: Any) -> TensorValue:
     rank = max(left.ndim, right.ndim)
     first, second = [(1,) * (rank - factor.ndim) + factor.shape for factor in (left, right)]
     dims = [a * b for a, b in zip(first, second, strict=True)]
-    typed = [scalar_or_not(op, side) if op.follows_numpy else side.dtype for side in (left, right)]
-    return op.tensor(dims, promote(op, *typed))
+    sides = [scalar_or_not(op, side) if op.follows_numpy else side.dtype for side in (left, right)]
+    return op.tensor(dims, promote(op, *sides))
 
 
 def cross(op: Op, input: TensorValue, other: TensorValue, dim: int | None) -> TensorValue:
@@ -327,9 +328,11 @@ def _take(op: Op, tensor: TensorValue, dim: int) -> tuple[Size, Shape]:
 
 def _widest_dtype(op: Op, left: TensorValue, right: TensorValue) -> AnyDType:
     """For products that autocast widens: half precision may meet float32 there."""
+    if op.follows_numpy:
+        return promote(op, typed(left), typed(right))
     first, second = dtype_of(op, left), dtype_of(op, right)
     mixed = first is not second and {first, second} <= _AUTOCAST_DTYPES
-    return promote(op, first, second) if op.follows_numpy or mixed else same_dtype(op, left, right)
+    return promote(op, first, second) if mixed else same_dtype(op, left, right)
 
 
 def _computed(op: Op, result: TensorValue, left: TensorValue, right: TensorValue) -> TensorValue:

@@ -96,7 +96,7 @@ def lstsq_arrays(op: Op, a: Any, b: Any) -> tuple[TensorValue, ...]:
     return (
         op.tensor((system.columns, *columns), dtype),
         op.tensor(residuals, real),
-        op.tensor((), INT32),
+        op.tensor((), INT32 if op.is_numpy else INT64),
         op.tensor((system.least,), real),
     )
 

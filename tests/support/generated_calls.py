@@ -30,6 +30,8 @@ class Backend(NamedTuple):
     evaluate: Callable
     # Part of the message about a mistake that the library itself passes over in silence.
     silent_mistake: str = ""
+    # Statements for the checker alone, which say how `evaluate` sets the library up.
+    settings: str = ""
 
     def source(self, operand):
         return f"{self.module}.ones({operand.shape}, dtype={self.module}.{operand.dtype})"
@@ -122,14 +124,14 @@ def _described(value):
         return [found for item in value for found in _described(item)]
     if not hasattr(value, "shape"):
         return []
-    dtype = str(value.dtype).rpartition(".")[2]
-    return [("other" if dtype.startswith("key") else dtype, *value.shape)]
+    return [(str(value.dtype).rpartition(".")[2].partition("<")[0], *value.shape)]
 
 
 def _statically(backend, parameters, lines, code):
     header = "from typing import Annotated\nfrom shapecheck import Shape\n"
+    header += f"{backend.imports}\n{backend.settings}\n"
     body = "\n    ".join([f"def case({parameters}):", *lines, f"reveal_type({code})"])
-    report = _session().check(Unit("case.py", "case", text=f"{header}{backend.imports}\n{body}\n"))
+    report = _session().check(Unit("case.py", "case", text=f"{header}{body}\n"))
     errors = [f for f in report.findings if f.code.removeprefix("shape-") not in _QUIET]
     assert not any(error.code == "shape-internal" for error in errors), (code, errors)
     return errors, report.reveals[0].text if report.reveals else ""

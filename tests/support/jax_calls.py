@@ -28,6 +28,11 @@ JAX = Backend(
     evaluate=jax.eval_shape,
     silent_mistake="got index",
 )
+JAX_X64 = JAX._replace(
+    settings="jax.config.update('jax_enable_x64', True)",
+    dtypes=(*JAX.dtypes, "float64", "float64", "int64", "int64"),
+    evaluate=jax.enable_x64(True)(jax.eval_shape),
+)
 
 _KEY = "<jr.key(0)|jr.PRNGKey(0)>"
 _NUMBER = "<2|2.5|True|1j|-1|jnp.array(2)|jnp.array(2.5)|np.float32(2)|np.ones(1)|np.arange(1)>"
@@ -185,4 +190,7 @@ einops.einsum(x, $other, '... a, ... a -\\x3e ...')
 if __name__ == "__main__":
     seed, count, *text = sys.argv[1:]
     chosen = [template for template in TEMPLATES if "".join(text) in template]
-    print(survey(JAX, chosen, seed, int(count), ("vague", "wrong", "false alarm", "missed")))
+    for backend in (JAX, JAX_X64):
+        print(
+            survey(backend, chosen, seed, int(count), ("vague", "wrong", "false alarm", "missed"))
+        )

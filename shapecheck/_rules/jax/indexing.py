@@ -11,6 +11,7 @@ from typing import Any
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules import gathering, subscripts
 from shapecheck._rules.axes import require_expands
+from shapecheck._rules.elements import promote
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op, ShapeError
 from shapecheck._rules.operands import result_dtype
@@ -45,6 +46,11 @@ def update(
 def take(op: Op, input: Any, indices: Any, dim: Any, mode: Any, fill_value: Any) -> TensorValue:
     _follow(op, mode, fill_value)
     return gathering.take(op, input, indices, dim)
+
+
+def unravel(op: Op, indices: Any, shape: Any) -> tuple[TensorValue, ...]:
+    dtype = promote(op, as_array(op, indices), 0)
+    return tuple([part.like(dtype=dtype) for part in gathering.unravel_index(op, indices, shape)])
 
 
 def take_along(op: Op, input: Any, indices: Any, dim: Any) -> TensorValue:

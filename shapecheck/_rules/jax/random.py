@@ -16,11 +16,11 @@ from shapecheck._algebra.dtypes import (
     unknown_dtype,
 )
 from shapecheck._algebra.shapes import Dims, Run, rank_of
-from shapecheck._algebra.sizes import Expr, unknown_size
+from shapecheck._algebra.sizes import unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.axes import broadcast, expect_shape, require_expands, trailing
 from shapecheck._rules.creation import new_shape, new_size
-from shapecheck._rules.elements import as_dtype, promote
+from shapecheck._rules.elements import as_dtype, promote, to_inexact
 from shapecheck._rules.layouts import results
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
@@ -73,16 +73,20 @@ def sample(
 
 
 def uniform(op: Op, key: Any, shape: Any, dtype: Any, minval: Any, maxval: Any) -> TensorValue:
-    """Alone among them, its parameters may stretch an axis of `shape`."""
+    """Alone among them, it lets its parameters be larger than `shape`."""
     drawn = sample(op, key, shape, dtype)
     dims = broadcast(op, drawn, as_array(op, minval), as_array(op, maxval))
-    return drawn if dims == drawn.dims else drawn.like(dims)
+    return (
+        drawn
+        if op.facts.resolve_dims(dims) == op.facts.resolve_dims(drawn.dims)
+        else drawn.like((Run(),))
+    )
 
 
 def categorical(op: Op, key: Any, logits: Any, dim: Any, shape: Any) -> TensorValue:
     _one_key(op, key)
     before, _, after = around(op, as_array(op, logits), dim)
-    return op.tensor(_with_batch(op, shape, (*before, *after)), as_dtype("int32", INT64))
+    return op.tensor(_with_batch(op, shape, (*before, *after)), INT64)
 
 
 def dirichlet(op: Op, key: Any, alpha: Any, shape: Any, dtype: Any) -> TensorValue:
@@ -100,7 +104,7 @@ def multivariate_normal(
     others, _ = trailing(op, matrices, 2, "a covariance")
     expect_shape(op, matrices, (*others, size, size), "a covariance", op.text("{0}", means))
     dims = (*_with_batch(op, shape, batch, others), size)
-    return op.tensor(dims, promote(op, means, matrices, as_dtype(dtype, op.default_float)))
+    return op.tensor(dims, as_dtype(dtype, to_inexact(op, promote(op, means, matrices))))
 
 
 def choice(op: Op, key: Any, a: Any, shape: Any, replace: Any, p: Any, dim: Any) -> TensorValue:
@@ -135,7 +139,7 @@ def _pool(op: Op, value: Any) -> TensorValue:
 
 def _one_key(op: Op, key: Any) -> TensorValue:
     if not isinstance(key, TensorValue):
-        if isinstance(key, (int, Expr)):
+        if type(key) is int:
             op.fail("expects a key, got an int; jax.random.key makes one", code="shape-dtype")
         return as_array(op, key)
     most = 0 if key.dtype is OTHER else 1

@@ -25,7 +25,7 @@ class Jax(ArrayLibrary):
     companions = ("flax", "equinox", "optax", "chex")
     module, functions = "jax", "jax.numpy"
     class_suffixes, runtime_classes = (".Array",), ("Array", "core.Tracer")
-    default_float = FLOAT32
+    default_float, other_dtype = FLOAT32, "key"
     adopts = ("numpy",)
     follows_numpy = has_weak_arrays = wraps_operators = True
     is_mutable = False

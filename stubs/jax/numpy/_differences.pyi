@@ -8,20 +8,20 @@ from jax._numpy._arithmetic import _Binary, _Unary
 from shapecheck import Array
 
 positive = _Unary()
-square = _Unary(gives="bool as int64")
+square = _Unary(gives="bool as int32")
 reciprocal = _Unary(gives="inexact")
 conjugate = conj = _Unary()
-rint = _Unary(gives="inexact", fold="round")
-floor_divide = _Binary("real", "bool as int64", "//")
-remainder = mod = _Binary("real", "bool as int64", "%")
-fmod = _Binary("real", "bool as int64")
-power = pow = _Binary(gives="bool as int64", fold="**")
+rint = _Unary(gives="exact as float64", fold="round")
+floor_divide = _Binary("real", "bool as int32", "//")
+remainder = mod = _Binary("real", "bool as int32", "%")
+fmod = _Binary("real", "bool as int32")
+power = pow = _Binary(gives="bool as int32", fold="**")
 arctan2 = atan2 = _Binary(gives="inexact")
 logaddexp = _Binary(gives="inexact")
 logaddexp2 = _Binary(gives="inexact")
 float_power = _Binary(gives="inexact")
-left_shift = bitwise_left_shift = _Binary("bits", "bool as int64")
-right_shift = bitwise_right_shift = _Binary("bits", "bool as int64")
+left_shift = bitwise_left_shift = _Binary("bits", "bool as int32")
+right_shift = bitwise_right_shift = _Binary("bits", "bool as int32")
 
 @rule("elementwise.binary", {"other": "b"}, gives="bool")
 def _close(a: object, b: object) -> Array: ...
@@ -156,3 +156,13 @@ def histogram(
 ) -> tuple[Array, Array]: ...
 def histogram2d(*args: object, **options: object) -> Any: ...
 def histogramdd(*args: object, **options: object) -> Any: ...
+@rule("elementwise.unary", gives="real or float64")
+def angle(z: object, deg: object = False) -> Array: ...
+@rule("ranges.triangle", {"columns": "M"})
+def tri(N: object, M: object = None, k: object = 0, dtype: object = "float32") -> Array: ...
+@rule("jax.indexing.unravel")
+def unravel_index(indices: object, shape: object) -> Any: ...
+@rule("ordering.partition", gives="int32")
+def argpartition(a: object, kth: object, axis: int = -1) -> Array: ...
+@rule("ordering.bucketize", {"boundaries": "bins"}, out_int32=True)
+def digitize(x: object, bins: object, right: object = False, *, method: object = None) -> Array: ...

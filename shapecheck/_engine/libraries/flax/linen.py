@@ -62,7 +62,13 @@ def _scope_of(m: Machine, module: Value) -> _Scope | None:
     """A scope is kept as a plain tuple, which the engine can join and forget."""
     held = m.settle(module.slots.get(_SCOPE)) if isinstance(module, Instance) else None
     match held:
-        case (Dict() as variables, (bool() | None) as is_initializing, int(count), Dict() as adopted, path):
+        case (
+            Dict() as variables,
+            (bool() | None) as is_initializing,
+            int(count),
+            Dict() as adopted,
+            path,
+        ):
             known = tuple(map(str, path)) if is_constant(path) and isinstance(path, tuple) else None
             return _Scope(variables, is_initializing, count, adopted, known)
     return None

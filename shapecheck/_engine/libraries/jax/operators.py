@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from shapecheck._algebra.dtypes import BOOL, DType, DTypeVar
+from shapecheck._algebra.dtypes import BOOL, INEXACT, DType, DTypeVar
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.libraries.jax import precision
+from shapecheck._engine.libraries.transforms.pytrees import is_number
 from shapecheck._engine.state import reporting
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import Operator
@@ -18,12 +19,16 @@ from shapecheck._rules.values import Series
 _TRACK_WEAKNESS = frozenset(("elementwise", "creation", "reshaping", "reordering", "attributes"))
 # Those that give a weak result just if all their operands are weak.
 _JOIN_WEAKNESS = frozenset(("joining", "jax.indexing", "jax.products"))
+_NEVER_WEAK = frozenset(("ranges", "jax.random", "fourier"))
 # Those whose operands NumPy converts from lists, and JAX does not.
 _NEED_ARRAYS = frozenset(
     ("elementwise", "reductions", "scans", "products", "reshaping", "reordering", "repeating")
 ) | {"diagonals", "jax.products"}
 _TAKE_LISTS = frozenset(("multi_dot", "select", "result_type", "promote_types"))
 _SIZES = ("shape", "slice_sizes", "slice_size")
+# By function, the argument that decides a size and is not staged if it has values.
+_READ_AT_ONCE = {"repeat": "repeats", "delete": "obj", "bincount": "x"}
+_EITHER_WIDTH = ("logspace", "unwrap", "norm", "vector_norm", "matrix_norm")
 _OPERANDS = ("other", "x2", "b")
 
 
@@ -46,6 +51,8 @@ def run(m: Machine, operator: Operator) -> tuple[Op, object]:
         error.advice = reporting.fixed_size_advice(m, JAX)
         raise error
     for array in _new_arrays(op, result):
+        if is_wide is not False and _is_of_either_width(op, operator):
+            array.dtype = precision.either_float(array.dtype)
         if not any(
             array.dtype is given.dtype for given in op.shown.values() if given.library is JAX
         ):
@@ -95,13 +102,24 @@ def _require_static_sizes(operator: Operator, began: int) -> None:
 
 
 def _has_traced_operand(m: Machine, op: Op, operator: Operator) -> bool:
-    """A mask that exists before the trace starts has values, and so fixes the size."""
+    """A mask or a count that exists before the trace starts has values, which fix the size."""
     arrays = [array for array in op.shown.values() if array.library is JAX]
+    began = m.mode(JAX, "traced")
+    since = began if type(began) is int else m.frame.scope.born
     if operator.family == "jax.indexing":
-        began = m.mode(JAX, "traced")
-        since = began if type(began) is int else m.frame.scope.born
         return any(a.dtype is BOOL and a.born > since and a is not arrays[0] for a in arrays)
+    if name := _READ_AT_ONCE.get(operator.function.name):
+        return any(a is operator.values[name] and a.born > since for a in arrays)
     return bool(arrays)
+
+
+def _is_of_either_width(op: Op, operator: Operator) -> bool:
+    """Where 64 bits are enabled, these make floats of narrow integers in no one way."""
+    name = operator.function.name
+    is_listed = name in _EITHER_WIDTH or (operator.family == "jax.nn" and name != "one_hot")
+    return is_listed and any(
+        given.dtype.members.isdisjoint(INEXACT) for given in list(op.shown)[:1]
+    )
 
 
 def _new_arrays(op: Op, result: object) -> list[TensorValue]:
@@ -118,10 +136,11 @@ def _is_weak(op: Op, operator: Operator, result: TensorValue) -> bool | None:
         return False
     if operator.family in _TRACK_WEAKNESS or operator.function.name == "__getitem__":
         return result.is_weak
-    if operator.family == "reductions" or all(array.is_weak is False for array in op.shown):
-        return False if op.shown else result.is_weak and None
-    if operator.family in _JOIN_WEAKNESS and all(array.is_weak for array in op.shown):
+    strong = [array for array in op.shown if array.is_weak is False]
+    if operator.family == "reductions" or any(array.dtype is result.dtype for array in strong):
+        return False
+    if operator.family in _JOIN_WEAKNESS and op.shown and all(a.is_weak for a in op.shown):
         return True
-    weak = [array for array in op.shown if array.is_weak is not False]
-    is_fixed = any(array.dtype is result.dtype and array not in weak for array in op.shown)
-    return False if is_fixed else None
+    operands = [operator.values.get(name) for name in (operator.first, *_OPERANDS, "values")]
+    has_numbers = operator.family not in _NEVER_WEAK and any(map(is_number, operands))
+    return None if has_numbers or len(strong) < len(op.shown) else False

@@ -39,6 +39,10 @@ def default_float(is_wide: bool | None) -> AnyDType:
     return one_of((FLOAT32, FLOAT64)) if is_wide is None else FLOAT64 if is_wide else FLOAT32
 
 
+def either_float(dtype: AnyDType) -> AnyDType:
+    return default_float(None) if dtype in (FLOAT32, FLOAT64) else dtype
+
+
 def narrowed_operand(dtype: AnyDType) -> AnyDType:
     return _NARROWER.get(dtype, dtype) if isinstance(dtype, DType) else dtype
 

@@ -1,0 +1,1 @@
+from jax.numpy import from_dlpack
