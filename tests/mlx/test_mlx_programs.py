@@ -63,6 +63,7 @@ def test_indices():
         x[mx.zeros((4, 2), mx.int32), 0] = mx.ones(3)  # E: shape-mismatch
         reveal_type(x[np.int64(1)])
         reveal_type(x[7])
+        reveal_type(mx.put_along_axis(x[:1], mx.array([[0]]), mx.ones((5, 1)), 1))
         reveal_type(x[:, -5])
         reveal_type(x[mx.array(np.random.permutation(4)[:2])])
         reveal_type(mx.zeros(mx.array([2, 5])[1].item()))

@@ -10,7 +10,7 @@ from shapecheck._algebra.shapes import rank_of
 from shapecheck._algebra.sizes import Expr, Undecided
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules import gathering, subscripts
-from shapecheck._rules.axes import replaced, require_expands
+from shapecheck._rules.axes import broadcast, replaced, require_expands
 from shapecheck._rules.creation import new_size
 from shapecheck._rules.elements import require_dtype
 from shapecheck._rules.literals import as_array
@@ -77,9 +77,11 @@ def take_along(op: Op, input: Any, indices: Any, dim: Any) -> TensorValue:
 
 
 def put_along(op: Op, input: Any, indices: Any, values: Any, dim: Any) -> TensorValue:
-    array, taken = as_array(op, input), take_along(op, input, indices, dim)
+    """The indices and the values may stretch the other axes of the input."""
+    array, index = as_array(op, input), as_array(op, indices)
     if dim is None:
         return array.like()
+    taken = take_along(op, array, index.like(broadcast(op, index, as_array(op, values))), dim)
     place = dim % taken.ndim
     return array.like(replaced(taken.shape, place, around(op, array, dim)[1]))
 
