@@ -56,7 +56,6 @@ def test_what_jax_refuses_is_an_error(code, advice):
         "jax.jit(lambda v: v[np.arange(3) > 0])(x)",
         "jax.jit(lambda v: jnp.repeat(v, np.arange(3), 0))(x)",
         "jax.jit(lambda v: jnp.delete(v, np.arange(3) > 0, 0))(x)",
-        "n = jnp.ones(3, int); jax.jit(lambda v: jnp.bincount(n))(x)",
         "jax.jit(lambda v: jnp.ix_(jnp.arange(2), jnp.arange(2)))(x)",
         "x.at[5].set(0, mode='drop'), x.at[5].get(mode='clip'), jnp.take(x, 12, fill_value=0)",
         "x == None, x != 'none'",

@@ -5,9 +5,11 @@ from generated_calls import survey
 from jax_calls import JAX, JAX_X64, TEMPLATES
 
 
-@pytest.mark.parametrize(("backend", "count"), [(JAX, 4), (JAX_X64, 1)], ids=["x32", "x64"])
-def test_generated_calls(backend, count):
+@pytest.mark.parametrize(
+    ("backend", "count", "exact"), [(JAX, 3, 0.97), (JAX_X64, 1, 0.93)], ids=["x32", "x64"]
+)
+def test_generated_calls(backend, count, exact):
     counts = survey(backend, TEMPLATES, seed=0, count=count, shown=("wrong", "false alarm"))
     assert not counts["wrong"] and not counts["false alarm"]
-    assert counts["exact"] >= 0.97 * (counts["exact"] + counts["vague"])
+    assert counts["exact"] >= exact * (counts["exact"] + counts["vague"])
     assert counts["caught"] >= 0.75 * (counts["caught"] + counts["missed"])

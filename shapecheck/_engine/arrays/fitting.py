@@ -23,6 +23,7 @@ from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.stretches import is_exact
 from shapecheck._engine.state.values import (
     MISSING,
+    Arguments,
     Choice,
     Dict,
     External,
@@ -93,10 +94,8 @@ class Fitter:
     def _adopted(self, spec: TensorSpec, value: TensorValue) -> Value:
         if not (spec.library and value.library.name in spec.library.adopts):
             return MISSING
-        now = self.m.current(value)
-        twin = now.like().laid_out_as(now).holding(now.data)
-        twin.library, twin.source = spec.library, now.source
-        return twin
+        convert = self.m.stub_member(spec.library.functions, "asarray")
+        return self.m.call(convert, Arguments((value,)))
 
     def _fit_unknown(self, options: tuple[Spec, ...], value: Unknown) -> Value:
         kinds = [option.kind for option in options if isinstance(option, PlainSpec)]

@@ -27,8 +27,8 @@ _NEED_ARRAYS = frozenset(
 _TAKE_LISTS = frozenset(("multi_dot", "select", "result_type", "promote_types"))
 _SIZES = ("shape", "slice_sizes", "slice_size")
 # By function, the argument that decides a size and is not staged if it has values.
-_READ_AT_ONCE = {"repeat": "repeats", "delete": "obj", "bincount": "x"}
-_EITHER_WIDTH = ("logspace", "unwrap", "norm", "vector_norm", "matrix_norm")
+_READ_AT_ONCE = {"repeat": "repeats", "delete": "obj"}
+_EITHER_WIDTH = ("logspace", "unwrap", "trapezoid", "norm", "vector_norm", "matrix_norm")
 _OPERANDS = ("other", "x2", "b")
 
 
