@@ -237,7 +237,9 @@ def layer_norm(op: Op, input: TensorValue, shape: Any, weight: Any) -> TensorVal
     return input.like(op.facts.resolve_dims(input.dims))
 
 
-def new_channel_norm(op: Op, channels: Any, channelwise_affine: Any, dtype: Any, has_state: bool = False) -> Attributes:
+def new_channel_norm(
+    op: Op, channels: Any, channelwise_affine: Any, dtype: Any, has_state: bool = False
+) -> Attributes:
     dims, dtype = (as_size(channels or 0),), state_dtype(op, dtype)
     made = {name: parameter(op, dims, dtype, channelwise_affine) for name in ("weight", "bias")}
     return made | ({"state_index": OPAQUE} if has_state else {})

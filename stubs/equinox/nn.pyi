@@ -259,7 +259,9 @@ class ConvTranspose3d(ConvTranspose):
     ) -> None: ...
 
 class _Pool(_Layer):
-    def __init__(self, kernel_size: Any, stride: Any = 1, padding: Any = 0, use_ceil: Any = False) -> None:
+    def __init__(
+        self, kernel_size: Any, stride: Any = 1, padding: Any = 0, use_ceil: Any = False
+    ) -> None:
         self.kernel_size, self.stride, self.padding = kernel_size, stride, padding
         self.use_ceil, self.init, self.operation = use_ceil, 0.0, lambda left, right: left + right
     @rule("equinox.pool", {"averages": "_averages"})

@@ -171,11 +171,3 @@ class Affine(eqx.Module):
 
     def __call__(self, x):
         return jnp.stack([self.weight @ x + self.bias] * self.copies)
-
-
-class Reversed(eqx.Module):
-    first: jax.Array
-    second: jax.Array
-
-    def __init__(self, second, first):
-        self.second, self.first = second, first

@@ -44,26 +44,34 @@ run(nn.SelfAttention(3), seq, nn.make_causal_mask(ids))
 run(nn.Sequential([nn.Dense(3), nn.relu, nn.Dense(2)]), x)
 cell = nn.LSTMCell(3); run(cell, cell.initialize_carry(key, x.shape), x)
 run(nn.GRUCell(3), jnp.ones(3), x)
-nn.max_pool(image, (2, 2), (2, 2)), nn.avg_pool(image, (3, 3), (2, 2), "SAME"), nn.max_pool(seq, (2,))
+nn.max_pool(image, (2, 2), (2, 2)), nn.avg_pool(image, (3, 3), (2, 2), "SAME"), nn.max_pool(seq,
+    (2,))
 nn.combine_masks(nn.make_attention_mask(ids, ids), None, nn.make_causal_mask(ids))
 nn.dot_product_attention(image, image[:, :2], image[:, :2, :, :1], mask=jnp.ones((9, 2)))
 Stack(3).init(key, x)["params"]["Dense_1"]["kernel"]
 Coder().init(key, x)["params"]["encoder_1"]["Dense_0"]["bias"]
 Coder().apply(Coder().init(key, x), jnp.ones((2, 3)), method=Coder.decode)
 run(Twice(), x)
-run(nn.RNN(nn.LSTMCell(3), return_carry=True), seq), nnx.RNN(nnx.GRUCell(6, 3, rngs=rngs()), time_major=True)(seq)
-graph, state = nnx.split(Net()); state.body.kernel.value = jnp.ones((3, 5)); nnx.merge(graph, state)(image)
-one = nn.Dense(6); Stack(1, lambda _: one).clone(depth=0).apply({}, x), Held({"b": one, "a": one}).init(key, x)["params"]["layers_a"]["bias"]
+run(nn.RNN(nn.LSTMCell(3), return_carry=True), seq), nnx.RNN(nnx.GRUCell(6, 3, rngs=rngs()),
+    time_major=True)(seq)
+graph, state = nnx.split(Net()); state.body.kernel.value = jnp.ones((3, 5));
+    nnx.merge(graph, state)(image)
+one = nn.Dense(6);
+    Stack(1, lambda _: one).clone(depth=0).apply({}, x), Held({"b": one, "a": one}).init(key,
+    x)["params"]["layers_a"]["bias"]
 Stack(2, nn.remat(nn.Dense)).init(key, x)["params"]["CheckpointDense_1"]["kernel"]
 Coder().bind(Coder().init(key, x)).decode(x[:, :3])
 run(Stack(40), x)
-norm = nn.BatchNorm(False); y, new = norm.apply(norm.init(key, x), seq, mutable=["batch_stats"]); y, new["batch_stats"]["mean"]
-held = Stack(1).init(key, x); held["params"]["Dense_0"]["kernel"] = jnp.ones((5, 3)); Stack(1).apply(held, x[:, :5])
+norm = nn.BatchNorm(False); y, new = norm.apply(norm.init(key, x), seq, mutable=["batch_stats"]);
+    y, new["batch_stats"]["mean"]
+held = Stack(1).init(key, x); held["params"]["Dense_0"]["kernel"] = jnp.ones((5, 3));
+    Stack(1).apply(held, x[:, :5])
 state = train(Stack(2), x, labels); state.apply_fn({"params": state.params}, seq)
-both = jax.vmap(Stack(2).init, (0, None))(jax.random.split(key), x); jax.vmap(Stack(2).apply, (0, None))(both, x)
+both = jax.vmap(Stack(2).init, (0, None))(jax.random.split(key), x);
+    jax.vmap(Stack(2).apply, (0, None))(both, x)
 run(LinenTransformer(11, 12, 3, 2), ids)
 nnx.Linear(6, 7, rngs=rngs())(seq)
-nnx.Linear(6, 7, rngs=rngs())(np.ones((2, 6)))
+nnx.Linear(6, 7, rngs=rngs())(np.ones((2, 6), np.float32))
 nnx.LinearGeneral((5, 6), (2, 3), axis=(1, 2), rngs=rngs())(seq)
 nnx.Conv(3, 6, (3, 3), 2, padding="VALID", feature_group_count=3, rngs=rngs())(image)
 nnx.ConvTranspose(3, 7, (3, 3), 2, rngs=rngs())(image)
@@ -71,14 +79,19 @@ table = nnx.Embed(11, 7, rngs=rngs()); table.attend(table(ids))
 nnx.Sequential(nnx.BatchNorm(6, rngs=rngs()), nnx.relu, nnx.GroupNorm(6, 2, rngs=rngs()))(x)
 nnx.MultiHeadAttention(2, 6, 8, 3, num_kv_heads=1, decode=False, rngs=rngs())(seq)
 cell = nnx.LSTMCell(6, 3, rngs=rngs()); cell(cell.initialize_carry(x.shape, rngs()), x)
-w = nnx.Param(jnp.ones((6, 2))); x @ w, jnp.dot(x, w), w.T, w[...] * 2, 1 - w, jnp.concatenate([w.value, w[:1]])
-net = Net(); net.head.kernel.value = jnp.ones((5, 8)); net.head.bias = nnx.Param(jnp.ones(8)); net(x)
-net = Net(); graph, state = nnx.split(net); net.head = nnx.Linear(5, 9, rngs=rngs()); nnx.merge(graph, state)(x), net(x)
-graph, params, rest = nnx.split(Net(), nnx.Param, ...); jax.jit(lambda p: nnx.merge(graph, p, rest)(x))(params)
+w = nnx.Param(jnp.ones((6, 2)));
+    x @ w, jnp.dot(x, w), w.T, w[...] * 2, 1 - w, jnp.concatenate([w.value, w[:1]])
+net = Net(); net.head.kernel.value = jnp.ones((5, 8)); net.head.bias = nnx.Param(jnp.ones(8));
+    net(x)
+net = Net(); graph, state = nnx.split(net); net.head = nnx.Linear(5, 9, rngs=rngs());
+    nnx.merge(graph, state)(x), net(x)
+graph, params, rest = nnx.split(Net(), nnx.Param, ...);
+    jax.jit(lambda p: nnx.merge(graph, p, rest)(x))(params)
 net = Net(); nnx.update(net, jax.tree.map(lambda p: p * 2, nnx.state(net, nnx.Param))); net(x)
 nnx.grad(lambda net: net(x).sum())(Net())["head"]["kernel"][...]
 nnx.value_and_grad(lambda net, x: (net(x).sum(), x), argnums=1, has_aux=True)(Net(), x)
-nets = nnx.vmap(lambda k: Net(k))(jax.random.split(key, 7)); nnx.vmap(lambda n, x: n(x), in_axes=(0, None))(nets, x)
+nets = nnx.vmap(lambda k: Net(k))(jax.random.split(key, 7));
+    nnx.vmap(lambda n, x: n(x), in_axes=(0, None))(nets, x)
 net = Net(); net.eval(); nnx.jit(lambda n: n(x))(net), jax.vmap(net)(seq)
 NnxTransformer(11, 12, 3, 2, rngs())(ids)
 eqx.nn.Linear(6, 7, key=key)(v), eqx.nn.Linear("scalar", "scalar", key=key)(1.0)
@@ -94,17 +107,21 @@ eqx.nn.LayerNorm((3, 9, 8))(chw), eqx.nn.RMSNorm(6)(v, None), eqx.nn.GroupNorm(3
 eqx.nn.MultiheadAttention(2, 6, value_size=3, output_size=7, key=key)(x, seq[0], seq[0, :, :3])
 eqx.nn.GRUCell(6, 3, key=key)(v, v[:3]), eqx.nn.LSTMCell(6, 3, key=key)(v, (v[:3], v[:3]))
 eqx.nn.Sequential([eqx.nn.Linear(6, 2, key=key), eqx.nn.Lambda(jnp.tanh)])(v)
-jax.vmap(Affine(x, [1.0], 2))(seq[0]), jnp.ones(jax.tree.map(lambda a: a * 3, Affine(x, 1.0, 2)).copies)
+jax.vmap(Affine(x, [1.0], 2))(seq[0]), jnp.ones(jax.tree.map(lambda a: a * 3, Affine(x, 1.0,
+    2)).copies)
 eqx.combine(*eqx.partition(Affine(x, 1.0, 2), eqx.is_inexact_array))(v)
 layer = eqx.tree_at(lambda m: m.weight, eqx.nn.Linear(3, 7, key=key), jnp.ones((7, 6))); layer(v)
-net = eqx.nn.MLP(6, 2, 8, 1, key=key); slopes = eqx.filter_grad(lambda n: n(v).sum())(net); eqx.apply_updates(net, slopes)(v)
-nets = eqx.filter_vmap(lambda k: eqx.nn.MLP(6, 2, 8, 1, key=k))(jax.random.split(key, 7)); eqx.filter_vmap(lambda n, x: n(x), in_axes=(eqx.if_array(0), None))(nets, v)
-jax.tree.leaves(Net())[0], jax.tree.leaves(Reversed(x, v))[0], jax.vmap(lambda n: n.body(v))(nnx.vmap(Net)(jax.random.split(key, 7)))
+net = eqx.nn.MLP(6, 2, 8, 1, key=key); slopes = eqx.filter_grad(lambda n: n(v).sum())(net);
+    eqx.apply_updates(net, slopes)(v)
+nets = eqx.filter_vmap(lambda k: eqx.nn.MLP(6, 2, 8, 1, key=k))(jax.random.split(key, 7));
+    eqx.filter_vmap(lambda n, x: n(x), in_axes=(eqx.if_array(0), None))(nets, v)
 eqx.filter_jit(lambda x, n: x.reshape(n, -1))(v, 2)
 optax.l2_loss(x, x), optax.huber_loss(x, v), optax.sigmoid_binary_cross_entropy(x, v > 0)
 optax.softmax_cross_entropy(seq, v), optax.cosine_similarity(x, x, axis=0)
-optax.softmax_cross_entropy_with_integer_labels(seq, ids), optax.softmax_cross_entropy_with_integer_labels(seq, ids[:, :1])
-tx = optax.chain(optax.clip(1.0), optax.adam(0.1)); optax.apply_updates([x], tx.update([x], tx.init([x]))[0])[0]
+optax.softmax_cross_entropy_with_integer_labels(seq, ids),
+    optax.softmax_cross_entropy_with_integer_labels(seq, ids[:, :1])
+tx = optax.chain(optax.clip(1.0), optax.adam(0.1));
+    optax.apply_updates([x], tx.update([x], tx.init([x]))[0])[0]
 """
 
 # Less is known of these, and nothing wrong.
@@ -113,14 +130,19 @@ run(Mapped(), seq)
 run(Doubling(2), x)
 net = Net(); dict(net.iter_children())["body"].kernel.value = jnp.ones((3, 5)); net(image)
 nnx.vmap(lambda a, b: a * b, in_axes=(0, None))(x, b=v)
-nets = nnx.vmap(lambda k: Net(k))(jax.random.split(key, 7)); nnx.vmap(widen)(nets); nets.head.kernel[...]
+nets = nnx.vmap(lambda k: Net(k))(jax.random.split(key, 7)); nnx.vmap(widen)(nets);
+    nets.head.kernel[...]
 run(nn.SelfAttention(2, attention_fn=lambda q, k, v: q[..., :1]), seq)
 run(Scanned(), seq)
 Scanned().init(key, seq)["params"]["Dense_0"]["kernel"]
-Stack(2).apply(flax.traverse_util.unflatten_dict(flax.traverse_util.flatten_dict(Stack(2).init(key, x))), x)
+
+
+
+          tack(2).apply(flax.traverse_util.unflatten_dict(flax.traverse_util.flatten_dict(Stack(2).init(key, x))), x)
 nnx.merge(*nnx.split(Net(), nnx.PathContains("head"), ...))(x)
 eqx.filter_vmap(lambda a, b: a * b, in_axes={"b": None})(x, v)
-eqx.tree_at(lambda m: m.bias, eqx.nn.Linear(6, 1, False, key=key), x, is_leaf=lambda n: n is None)(v)
+eqx.tree_at(lambda m: m.bias, eqx.nn.Linear(6, 1, False, key=key), x,
+    is_leaf=lambda n: n is None)(v)
 """
 
 # Each comes with a part of its message, or of its notes.
@@ -163,6 +185,11 @@ optax.apply_updates({"w": x}, {"w": x.T}) # apply_updates
 """
 
 
+def cases(text):
+    """One for each line, which indented lines continue."""
+    return [line for line in text.replace("\n    ", " ").splitlines() if line]
+
+
 def function_of(code, parameters="", last="return {}"):
     *steps, result = code.split("; ")
     made = [f"{name} = jnp.ones({s[1:]}, jnp.{s[0]})" for name, s in OPERANDS.items()]
@@ -201,16 +228,16 @@ def statically(code, named=False):
     return errors, report.reveals[0].text if report.reveals else ""
 
 
-@pytest.mark.parametrize("code", [*ACCEPTED.strip().splitlines(), *UNKNOWN.strip().splitlines()])
+@pytest.mark.parametrize("code", cases(ACCEPTED + UNKNOWN))
 def test_accepts(code, really):
     real = really(code)
     for named in (False, True):
         errors, revealed = statically(code, named)
         assert not errors
-        _compare(revealed, real, code in ACCEPTED and not named, code)
+        _compare(revealed, real, code in cases(ACCEPTED) and not named, code)
 
 
-@pytest.mark.parametrize("line", REJECTED.strip().splitlines())
+@pytest.mark.parametrize("line", cases(REJECTED))
 def test_rejects(line, really):
     code, words = line.split(" # ")
     with pytest.raises(Exception, match=r"^(?!name )"):

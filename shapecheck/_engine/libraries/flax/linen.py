@@ -62,7 +62,13 @@ def _scope_of(m: Machine, module: Value) -> _Scope | None:
     """A scope is kept as a plain tuple, which the engine can join and forget."""
     held = m.settle(module.slots.get(_SCOPE)) if isinstance(module, Instance) else None
     match held:
-        case (Dict() as variables, (bool() | None) as is_initializing, int(count), Dict() as adopted, path):
+        case (
+            Dict() as variables,
+            (bool() | None) as is_initializing,
+            int(count),
+            Dict() as adopted,
+            path,
+        ):
             known = tuple(map(str, path)) if is_constant(path) and isinstance(path, tuple) else None
             return _Scope(variables, is_initializing, count, adopted, known)
     return None
@@ -188,7 +194,7 @@ def _adopted(m: Machine, value: Value, scope: _Scope, name: str) -> Value:
     if type(value) is Dict and not is_open(value):
         # A module that is held twice is named after the key that sorts first.
         keys = sorted(value.slots, key=str)
-        entries = {key: _adopted(m, value.slots[key], scope, f"{name}_{key}") for key in keys}
+        entries = {key: _adopted(m, value.slots[key], scope, f"{name}_{key!s}") for key in keys}
         is_same = all(entries[key] is value.slots[key] for key in keys)
         return value if is_same else Dict(value.slots | entries)
     items = value.items if type(value) is List and value.kind is ListKind.LIST else value
@@ -209,7 +215,7 @@ def _twin(m: Machine, module: Instance) -> Instance:
     if any("__post_init__" in cls.slots and not cls.is_stub for cls in module.cls.mro):
         # Flax builds each copy anew, so a field that this changes again depends on their number.
         again = Instance(module.cls, module.site)
-        again.slots.update(twin.slots, parent=None)
+        again.slots = {**twin.slots, "parent": None}
         m.call(attributes.special_method(m, again, "__post_init__"), Arguments())
         for name in reflection.fields_of(module.cls).keys() & twin.slots.keys():
             old, new = twin.slots[name], again.slots.get(name)
@@ -286,7 +292,8 @@ def _mark_as_made(m: Machine, variables: Dict) -> None:
 def _where_made(m: Machine, array: TensorValue) -> str:
     while isinstance(origin := array.source, Origin) and origin.inputs:
         if origin.label == _INIT:
-            return f"the variables were made by init ({origins.place(origin.site, m.frames[0].source)})"
+            place = origins.place(origin.site, m.frames[0].source)
+            return f"the variables were made by init ({place})"
         array = origin.inputs[0]
     return ""
 
