@@ -22,7 +22,7 @@ from shapecheck._algebra.dtypes import (
     unknown_dtype,
 )
 from shapecheck._algebra.shapes import Dims, rank_of
-from shapecheck._algebra.sizes import Expr
+from shapecheck._algebra.sizes import Expr, Undecided
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules import folding
 from shapecheck._rules.axes import broadcast, require_expands, trailing
@@ -74,6 +74,13 @@ def apply(
     result = op.tensor(dims, result_dtype(op, gives, common))
     if op.library.has_weak_arrays:
         result.is_weak = result.dtype is not BOOL and is_weak(op, *operands)
+        if (
+            fold == "**"
+            and result.is_weak
+            and (dtype_of(op, operands[0]) is BOOL or not number_kind(operands[-1]))
+        ):
+            # Powers are computed in several ways, of which only some keep a weak dtype.
+            result.is_weak = None
     if where is not None:
         return result
     results.elementwise(op, result, operands)
@@ -299,6 +306,8 @@ def positions(op: Op, condition: Any) -> tuple[TensorValue, ...] | Opaque:
 
 
 def select(op: Op, condlist: Any, choicelist: Any, default: Any = 0) -> TensorValue:
+    if isinstance(condlist, TensorValue) or isinstance(choicelist, TensorValue):
+        raise Undecided
     masks = [as_array(op, value) for value in condlist]
     choices = [operand(op, value) for value in (*choicelist, default)]
     op.require_equal(len(masks), len(choices) - 1, "got {0} conditions but {1} choices")

@@ -7,19 +7,19 @@ from typing import Any
 from shapecheck._algebra.conditions import at_least
 from shapecheck._algebra.dtypes import BOOL, INT32, INTEGER, UINT32, unknown_dtype
 from shapecheck._algebra.shapes import rank_of
-from shapecheck._algebra.sizes import Undecided
+from shapecheck._algebra.sizes import Expr, Undecided
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules import gathering, subscripts
 from shapecheck._rules.axes import replaced, require_expands
 from shapecheck._rules.creation import new_size
 from shapecheck._rules.elements import require_dtype
 from shapecheck._rules.literals import as_array
-from shapecheck._rules.op import Op, ShapeError
+from shapecheck._rules.mlx import arrays
+from shapecheck._rules.mlx.refusals import data_dependent, require_own
+from shapecheck._rules.op import Op
 from shapecheck._rules.positions import around
-from shapecheck._rules.values import OPAQUE, Opaque
 
-# The newest release that is known to refuse masks and the like. A later one may not.
-_LAST_TO_REFUSE = (0, 32)
+_FIRST_TO_STORE_BY_MASK = (0, 30)
 
 
 def get(op: Op, input: TensorValue, index: Any) -> Any:
@@ -32,7 +32,7 @@ def get(op: Op, input: TensorValue, index: Any) -> Any:
 
 def store(op: Op, input: TensorValue, index: Any, value: Any) -> None:
     mask = _as_mask(op, index)
-    if mask is None:
+    if mask is None or () < op.version() < _FIRST_TO_STORE_BY_MASK:
         subscripts.store(op, input, _items(op, input, index, is_write=True), value)
         return
     # A mask takes values in order from a list that may be longer.
@@ -41,6 +41,14 @@ def store(op: Op, input: TensorValue, index: Any, value: Any) -> None:
     if isinstance(value, TensorValue) and not (value.has_run or selected.has_run):
         dims = value.dims[value.ndim == selected.ndim :]
         require_expands(op, dims, selected.dims[1:], "values of shape")
+
+
+def overwritten(op: Op, input: TensorValue, value: Any) -> TensorValue:
+    """`x[...] = value` puts the value in the place of `x`, dtype and all."""
+    is_own = isinstance(value, TensorValue) and value.library is op.library
+    return input.like(
+        dtype=value.dtype if is_own else arrays.binary(op, input.like(()), value).dtype
+    )
 
 
 def updated(op: Op, array: Any, index: Any, value: Any) -> TensorValue:
@@ -53,7 +61,9 @@ def updated(op: Op, array: Any, index: Any, value: Any) -> TensorValue:
 
 def take(op: Op, input: Any, indices: Any, dim: Any) -> TensorValue:
     array, index = as_array(op, input), as_array(op, indices)
-    require_dtype(op, index, INTEGER, "integer", "indices")
+    # A lone position may be made from an int that is annotated as a float.
+    if index.dims:
+        require_dtype(op, index, INTEGER, "integer", "indices")
     before, _, after = around(op, array.like((array.numel,)) if dim is None else array, dim or 0)
     return array.like((*before, *index.dims, *after))
 
@@ -78,7 +88,7 @@ def unique(
     op: Op, input: Any, size: Any, return_index: Any, return_inverse: Any, return_counts: Any
 ) -> Any:
     if size is None:
-        return refused(op, "needs a size, since no shape in MLX can depend on values")
+        return data_dependent(op, "needs a size, since no shape in MLX depends on values")
     array, count = as_array(op, input), new_size(op, size)
     extras = (
         (return_index, op.tensor((count,), UINT32)),
@@ -89,22 +99,15 @@ def unique(
     return found if len(found) > 1 else found[0]
 
 
-def refused(op: Op, text: str = "is not in MLX, where no shape can depend on values") -> Opaque:
-    if op.version()[:2] <= _LAST_TO_REFUSE:
-        error = ShapeError("shape-mismatch", text)
-        error.advice = op.library.fixed_size_advice[1]
-        raise error
-    return OPAQUE
-
-
 def _items(op: Op, input: TensorValue, index: Any, is_write: bool = False) -> tuple[Any, ...]:
     """A subscript as NumPy would have to be given it for the same result."""
     items = list(index) if isinstance(index, tuple) else [index]
     for item in items:
         _check(op, item)
     is_gather = any(isinstance(item, (TensorValue, list)) for item in items)
-    # Only reading through a tuple of plain indices is checked against the sizes.
-    op.takes_any_position = is_gather or is_write or not isinstance(index, tuple)
+    # Only reading through a tuple of plain indices is checked, and a negative one may wrap twice.
+    wraps = any(isinstance(item, (int, Expr)) and not op.knows(at_least(item, 0)) for item in items)
+    op.takes_any_position = wraps or is_gather or is_write or not isinstance(index, tuple)
     places = [place for place, item in enumerate(items) if item is Ellipsis]
     if is_gather and len(places) == 1:
         # An ellipsis that stands for no axes does not part two index arrays.
@@ -116,13 +119,9 @@ def _items(op: Op, input: TensorValue, index: Any, is_write: bool = False) -> tu
 
 def _check(op: Op, item: Any) -> None:
     if (mask := _as_mask(op, item)) is not None:
-        refused(op, op.text("cannot select by the mask {0}, since MLX has no bool indices", mask))
+        data_dependent(op, op.text("cannot select by the mask {0} in MLX", mask))
         raise Undecided
-    if isinstance(item, TensorValue) and item.library != op.library:
-        is_refused = op.version()[:2] <= _LAST_TO_REFUSE
-        if is_refused and op.knows(at_least(rank_of(item.dims), 1)):
-            template = "expects MLX indices, got {0} of {1}; mx.array converts it"
-            op.fail(template, item, item.library.name, code="shape-dtype")
+    require_own(op, item)
 
 
 def _as_mask(op: Op, item: Any) -> TensorValue | None:

@@ -4,7 +4,13 @@ from __future__ import annotations
 
 from shapecheck._engine.source import idioms
 from shapecheck._engine.state.machine import Machine
-from shapecheck._engine.state.registry import LEAVES_ARGUMENTS, Library, register
+from shapecheck._engine.state.registry import (
+    DTYPE_CLASSES,
+    DTYPE_PREFIXES,
+    LEAVES_ARGUMENTS,
+    Library,
+    register,
+)
 from shapecheck._engine.state.values import Instance, Value
 from shapecheck._rules.libraries import MLX
 
@@ -20,9 +26,10 @@ class Mlx(Library):
 
 
 register(Mlx())
-LEAVES_ARGUMENTS.update(
-    dict.fromkeys(("mlx.core", "mlx.utils", "mlx.optimizers", "_mlx_transforms"), True)
-)
+DTYPE_CLASSES.add("mlx.core.Dtype")
+DTYPE_PREFIXES.append("mlx.core.")
+# Not so `mlx.utils`, whose results hold what it was given.
+LEAVES_ARGUMENTS.update({"mlx.core": True, "mlx.optimizers": True})
 idioms.MODELLED_PACKAGES.add("mlx")
 idioms.LAYER_PACKAGES.add("mlx")
 idioms.STUB_COPIES["mlx._numpy"] = "numpy"

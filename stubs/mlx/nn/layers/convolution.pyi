@@ -1,10 +1,11 @@
 """Convolutions, and their transposes."""
 
-from _markers import rule
+from _markers import complete, rule
 from mlx.nn.layers.base import Module
 
 from shapecheck import Array
 
+@complete
 class Conv1d(Module):
     @rule("mlx.layers.new_convolution", spatial=1)
     def __init__(
@@ -21,6 +22,7 @@ class Conv1d(Module):
     @rule("mlx.windows.convolve", spatial=1, output_padding=None, input_dilation=1)
     def __call__(self, x: object) -> Array: ...
 
+@complete
 class Conv2d(Module):
     @rule("mlx.layers.new_convolution", spatial=2)
     def __init__(
@@ -37,6 +39,7 @@ class Conv2d(Module):
     @rule("mlx.windows.convolve", spatial=2, output_padding=None, input_dilation=1)
     def __call__(self, x: object) -> Array: ...
 
+@complete
 class Conv3d(Module):
     @rule("mlx.layers.new_convolution", spatial=3)
     def __init__(
@@ -49,9 +52,10 @@ class Conv3d(Module):
         dilation: object = 1,
         bias: object = True,
     ) -> None: ...
-    @rule("mlx.windows.convolve", spatial=3, output_padding=None, input_dilation=1)
+    @rule("mlx.windows.convolve", spatial=3, groups=1, output_padding=None, input_dilation=1)
     def __call__(self, x: object) -> Array: ...
 
+@complete
 class ConvTranspose1d(Module):
     @rule("mlx.layers.new_convolution", spatial=1)
     def __init__(
@@ -65,9 +69,10 @@ class ConvTranspose1d(Module):
         output_padding: object = 0,
         bias: object = True,
     ) -> None: ...
-    @rule("mlx.windows.convolve", spatial=1, input_dilation=1)
+    @rule("mlx.windows.convolve", spatial=1, groups=1, input_dilation=1)
     def __call__(self, x: object) -> Array: ...
 
+@complete
 class ConvTranspose2d(Module):
     @rule("mlx.layers.new_convolution", spatial=2)
     def __init__(
@@ -81,9 +86,10 @@ class ConvTranspose2d(Module):
         output_padding: object = 0,
         bias: object = True,
     ) -> None: ...
-    @rule("mlx.windows.convolve", spatial=2, input_dilation=1)
+    @rule("mlx.windows.convolve", spatial=2, groups=1, input_dilation=1)
     def __call__(self, x: object) -> Array: ...
 
+@complete
 class ConvTranspose3d(Module):
     @rule("mlx.layers.new_convolution", spatial=3)
     def __init__(
@@ -97,5 +103,5 @@ class ConvTranspose3d(Module):
         output_padding: object = 0,
         bias: object = True,
     ) -> None: ...
-    @rule("mlx.windows.convolve", spatial=3, input_dilation=1)
+    @rule("mlx.windows.convolve", spatial=3, groups=1, input_dilation=1)
     def __call__(self, x: object) -> Array: ...
