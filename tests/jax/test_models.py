@@ -71,7 +71,7 @@ both = jax.vmap(Stack(2).init, (0, None))(jax.random.split(key), x);
     jax.vmap(Stack(2).apply, (0, None))(both, x)
 run(LinenTransformer(11, 12, 3, 2), ids)
 nnx.Linear(6, 7, rngs=rngs())(seq)
-nnx.Linear(6, 7, rngs=rngs())(np.ones((2, 6), np.float32))
+nnx.Linear(6, 7, rngs=rngs())(np.ones((2, 6)))
 nnx.LinearGeneral((5, 6), (2, 3), axis=(1, 2), rngs=rngs())(seq)
 nnx.Conv(3, 6, (3, 3), 2, padding="VALID", feature_group_count=3, rngs=rngs())(image)
 nnx.ConvTranspose(3, 7, (3, 3), 2, rngs=rngs())(image)
@@ -135,10 +135,8 @@ nets = nnx.vmap(lambda k: Net(k))(jax.random.split(key, 7)); nnx.vmap(widen)(net
 run(nn.SelfAttention(2, attention_fn=lambda q, k, v: q[..., :1]), seq)
 run(Scanned(), seq)
 Scanned().init(key, seq)["params"]["Dense_0"]["kernel"]
-
-
-
-          tack(2).apply(flax.traverse_util.unflatten_dict(flax.traverse_util.flatten_dict(Stack(2).init(key, x))), x)
+flat = flax.traverse_util.flatten_dict(Stack(2).init(key, x));
+    Stack(2).apply(flax.traverse_util.unflatten_dict(flat), x)
 nnx.merge(*nnx.split(Net(), nnx.PathContains("head"), ...))(x)
 eqx.filter_vmap(lambda a, b: a * b, in_axes={"b": None})(x, v)
 eqx.tree_at(lambda m: m.bias, eqx.nn.Linear(6, 1, False, key=key), x,
