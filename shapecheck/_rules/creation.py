@@ -33,6 +33,7 @@ from shapecheck._rules.elements import (
     require_dtype,
 )
 from shapecheck._rules.layouts import results
+from shapecheck._rules.libraries import JAX
 from shapecheck._rules.literals import MAX_DATA, as_array
 from shapecheck._rules.op import Op
 from shapecheck._rules.values import Opaque, Series, ShapeTuple
@@ -89,8 +90,9 @@ def blank(op: Op, shape: Any, dtype: Any = None) -> TensorValue:
 
 def full(op: Op, shape: Any, fill_value: Any, dtype: Any = None) -> TensorValue:
     fill = as_array(op, fill_value)
-    default = fill.dtype if op.is_numpy else number_dtype(op, fill_value)
+    default = fill.dtype if op.follows_numpy else number_dtype(op, fill_value)
     result = op.tensor(with_subarray(op, new_shape(op, shape), dtype), as_dtype(dtype, default))
+    result.is_weak = dtype is None and fill.is_weak
     _require_fills(op, fill, result)
     return results.fresh(op, result)
 
@@ -109,7 +111,7 @@ def like(
     if random:
         require_dtype(op, result, INEXACT, "a floating or complex", "result")
     _require_fills(op, as_array(op, fill_value), result)
-    op.gives_data = False
+    op.gives_data, result.is_weak = False, dtype is None and model.is_weak
     return results.gathered(result, model)
 
 
@@ -135,7 +137,7 @@ def vander(op: Op, input: Any, columns: Any = None, batched: bool = False) -> Te
     elif points.ndim != 1:
         op.fail("expects a 1-d input, got {0}", points)
     dims = points.shape or (1,)
-    dtype = promote(op, points.dtype, INT64)
+    dtype = promote(op, points.dtype, 0 if op.library is JAX else INT64)
     return op.tensor((*dims, dims[-1] if columns is None else new_size(op, columns)), dtype)
 
 
@@ -148,9 +150,9 @@ def convert(
         kept = data.dims if isinstance(data, TensorValue) and ndmin == 0 else ()
         return op.tensor((*kept, Run()), unknown_dtype())
     if isinstance(data, (tuple, list)):
-        if not op.is_numpy:
+        if not op.follows_numpy:
             _require_numbers(op, data)
-        elif _may_hold_sequences(dtype):
+        elif op.is_numpy and _may_hold_sequences(dtype):
             flat = all(isinstance(item, (int, float, str, Expr)) for item in data)
             dims = (len(data),) if flat and isinstance(data, list) else (Run(),)
             return _padded(op.tensor(dims, as_dtype(dtype, OTHER)), ndmin)
@@ -158,6 +160,7 @@ def convert(
         return op.tensor((Run(),), as_dtype(dtype, OTHER))
     source = as_array(op, data)
     result = source.like(dtype=as_dtype(dtype, (model or source).dtype))
+    result.is_weak = dtype is None and source.is_weak
     if result.dtype is source.dtype or _keeps_integers(source, result.dtype):
         result.data = source.data
     if isinstance(data, TensorValue):
@@ -171,7 +174,7 @@ def convert(
 def unless_suitable(op: Op, data: Any, dtype: Any, order: Any) -> TensorValue:
     """`numpy.asarray`, which hands back an array that needs no conversion."""
     if isinstance(data, TensorValue) and data.library == op.library and not may_be_scalar(data):
-        is_kept = dtype is None or dtype is data.dtype
+        is_kept = dtype is None or (dtype is data.dtype and data.is_weak is False)
         if is_kept and order is None:
             return data
     return convert(op, data, dtype)

@@ -66,7 +66,7 @@ def fill(op: Op, input: TensorValue) -> TensorValue | None:
     require_rank(op, input, 2)
     for size in input.shape[1:] if not input.has_run and input.ndim > 2 else ():
         op.require_equal(input.shape[0], size, "expects equal sizes, got {0} and {1} in {2}", input)
-    return None if op.is_numpy else input
+    return None if op.follows_numpy else input
 
 
 def _side(op: Op, length: Size, offset: Any) -> Size:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
+from functools import partial, reduce
 from typing import Any
 
 from shapecheck._algebra import conditions
@@ -32,6 +34,7 @@ from shapecheck._algebra.promotion import (
 from shapecheck._algebra.shapes import Run
 from shapecheck._algebra.sizes import Expr, Undecided
 from shapecheck._algebra.tensors import TensorValue
+from shapecheck._rules.libraries import NUMPY
 from shapecheck._rules.op import Op
 from shapecheck._rules.values import Opaque, Scalar, may_be_anything
 
@@ -82,7 +85,7 @@ def holds_objects(value: Any) -> bool:
 
 def may_hold_objects(array: TensorValue) -> bool:
     """An element of an array of objects or records may be anything, another array included."""
-    return array.library.name == "numpy" and OTHER in array.dtype.members and not array.dtype.name
+    return array.library is NUMPY and OTHER in array.dtype.members and not array.dtype.name
 
 
 def adds_axes(dtype: Any) -> bool:
@@ -113,6 +116,8 @@ def dtype_of(op: Op, value: Any) -> AnyDType:
         return op.default_float
     if kind is complex:
         return map_dtype(op.default_float, complex_over)
+    if kind is int:
+        return op.library.default_int
     return _PYTHON_DTYPES[kind] if kind else unknown_dtype()
 
 
@@ -127,6 +132,8 @@ def promote(op: Op, *operands: Any) -> AnyDType:
     """The common dtype of tensors, dtypes and Python numbers. None is skipped."""
     if values_count(op, operands):
         return promote_by_value(op, operands)
+    if op.library.has_weak_arrays:
+        return _promote_weak_arrays(op, operands)
     pair, weak = op.library.promote, op.library.promote_weak
     # Tensors with axes outrank torch's 0-d tensors, which outrank Python numbers.
     tiers: dict[int, AnyDType] = {}
@@ -135,7 +142,7 @@ def promote(op: Op, *operands: Any) -> AnyDType:
         if operand is None:
             continue
         tier = 2 if number_kind(operand) else 0
-        if isinstance(operand, TensorValue) and not op.is_numpy:
+        if isinstance(operand, TensorValue) and not op.follows_numpy:
             tier = 0 if operand.dims else 1
             unsure |= operand.has_run and len(operand.dims) == 1
         dtype = dtype_of(op, operand)
@@ -147,6 +154,65 @@ def promote(op: Op, *operands: Any) -> AnyDType:
     return _if_ranks_are_unknown(op, result, operands) if unsure else result
 
 
+def typed(array: TensorValue) -> TensorValue | AnyDType:
+    """An operand to promote, of which neither the rank nor the value counts."""
+    return array.dtype if array.is_weak is False else array
+
+
+def is_weak(op: Op, *operands: Any) -> bool | None:
+    """Whether the common dtype is that of a weak operand, and so is weak itself."""
+    common = promote(op, *operands).members
+    verdicts = set()
+    for strong, weak in _by_weakness(op, operands):
+        ours, theirs = (
+            {CATEGORY.get(member.kind, -1) for member in _common(op, dtypes).members}
+            if dtypes
+            else {0}
+            for dtypes in (strong, weak)
+        )
+        # A complex number takes its precision from a floating array.
+        verdicts |= {a < b and a != CATEGORY["f"] for a in ours for b in theirs}
+    return common != BOOL.members and (verdicts.pop() if len(verdicts) == 1 else None)
+
+
+def _promote_weak_arrays(op: Op, operands: tuple[Any, ...]) -> AnyDType:
+    results = []
+    for strong, weak in _by_weakness(op, operands):
+        result = _common(op, strong or weak)
+        if strong and weak:
+            result = promote_with(op.library.promote_weak, result, _common(op, weak))
+        results.append(result)
+    if all(result is results[0] for result in results):
+        return results[0]
+    return one_of(member for result in results for member in result.members)
+
+
+def _by_weakness(
+    op: Op, operands: tuple[Any, ...]
+) -> Iterator[tuple[list[AnyDType], list[AnyDType]]]:
+    """The dtypes of the strong operands and of the weak ones, in each way that they may fall."""
+    strong: list[AnyDType] = []
+    weak: list[AnyDType] = []
+    either: list[AnyDType] = []
+    for operand in operands:
+        if operand is not None:
+            verdict = (
+                operand.is_weak if type(operand) is TensorValue else bool(number_kind(operand))
+            )
+            (either if verdict is None else weak if verdict else strong).append(
+                dtype_of(op, operand)
+            )
+    yield strong + either, weak
+    if either:
+        yield strong, weak + either
+    for dtype in either if len(either) > 1 else ():
+        yield [*strong, dtype], weak + either
+
+
+def _common(op: Op, dtypes: list[AnyDType]) -> AnyDType:
+    return reduce(partial(promote_with, op.library.promote), dtypes or [unknown_dtype()])
+
+
 def may_be_scalar(value: Any) -> bool:
     """Whether an operand may be a number or a 0-d array."""
     if isinstance(value, TensorValue):
@@ -156,7 +222,7 @@ def may_be_scalar(value: Any) -> bool:
 
 def values_count(op: Op, operands: tuple[Any, ...] | list[Any]) -> bool:
     """Whether the value of a scalar may decide the common dtype, as it did before NumPy 2."""
-    return op.is_numpy and any(map(may_be_scalar, operands)) and op.is_numpy_before(2)
+    return op.follows_numpy and any(map(may_be_scalar, operands)) and op.is_numpy_before(2)
 
 
 def scalar_or_not(op: Op, value: Any) -> Any:
@@ -195,8 +261,8 @@ def to_inexact(op: Op, dtype: AnyDType) -> AnyDType:
     """The dtype in which true division or `sin` computes."""
     if dtype.members <= INEXACT:
         return dtype
-    if op.is_numpy:
-        return map_dtype(dtype, lambda member: op.library.promote(member, BY_NAME["float16"]))
+    if op.library.inexact(BOOL):
+        return map_dtype(dtype, lambda member: op.library.inexact(member) or member)
     kept = dtype.members & (INEXACT | OTHER.members)
     return one_of(kept | op.default_float.members) if kept else op.default_float
 

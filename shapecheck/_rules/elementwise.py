@@ -22,13 +22,14 @@ from shapecheck._algebra.dtypes import (
     unknown_dtype,
 )
 from shapecheck._algebra.shapes import Dims, rank_of
-from shapecheck._algebra.sizes import Expr
+from shapecheck._algebra.sizes import Expr, Undecided
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules import folding
 from shapecheck._rules.axes import broadcast, require_expands, trailing
 from shapecheck._rules.elements import (
     as_dtype,
     dtype_of,
+    is_weak,
     may_be_scalar,
     number_kind,
     promote,
@@ -71,6 +72,15 @@ def apply(
         # NumPy takes the first loop that holds each operand, so int8 with uint8 gives float16.
         common = promote(op, *[to_inexact(op, dtype_of(op, value)) for value in operands])
     result = op.tensor(dims, result_dtype(op, gives, common))
+    if op.library.has_weak_arrays:
+        result.is_weak = result.dtype is not BOOL and is_weak(op, *operands)
+        if (
+            fold == "**"
+            and result.is_weak
+            and (dtype_of(op, operands[0]) is BOOL or not number_kind(operands[-1]))
+        ):
+            # Powers are computed in several ways, of which only some keep a weak dtype.
+            result.is_weak = None
     if where is not None:
         return result
     results.elementwise(op, result, operands)
@@ -102,7 +112,7 @@ def binary(
     where: Any = None,
     alpha: Any = 1,
 ) -> TensorValue:
-    if fold == "-" and not op.is_numpy:
+    if fold == "-" and not op.follows_numpy:
         # torch refuses to subtract a bool even from a number.
         require_each(op, "number", input, other)
     if not (isinstance(alpha, int) and alpha == 1):
@@ -132,7 +142,12 @@ def array_operator(
     if fold == "*" and (_may_repeat(left, right) or _may_repeat(right, left)):
         return OPAQUE
     result = binary(op, left, right, accepts, gives, fold)
-    if fold == "**" and isinstance(right, (int, Expr)) and dtype_of(op, left) is BOOL:
+    if (
+        fold == "**"
+        and isinstance(right, (int, Expr))
+        and dtype_of(op, left) is BOOL
+        and op.is_numpy
+    ):
         # An array to the power 2 goes through `square`, which has a narrower loop.
         squared = op.decide(equal(right, 2))
         if squared is not False:
@@ -214,7 +229,7 @@ def scaled(op: Op, input: Any, gives: str) -> TensorValue:
 def rounded(op: Op, input: Any, decimals: Any = None) -> TensorValue:
     whole = decimals is None or (isinstance(decimals, int) and decimals == 0)
     fold = "round" if whole else ""
-    if not op.is_numpy:
+    if not op.follows_numpy:
         return unary(op, input, "real number", fold=fold)
     scaled = not whole and isinstance(decimals, int)
     return unary(op, input, "number" if scaled else "any", "bool as float16", fold)
@@ -230,7 +245,7 @@ def alike(
 
 
 def all_close(op: Op, input: Any, other: Any) -> Scalar:
-    (binary if op.is_numpy else alike)(op, input, other)
+    (binary if op.follows_numpy else alike)(op, input, other)
     return Scalar(bool)
 
 
@@ -249,7 +264,7 @@ def lerp(op: Op, input: TensorValue, end: TensorValue, weight: Any) -> TensorVal
 
 def scale_by_power(op: Op, input: Any, other: Any) -> TensorValue:
     """`ldexp`: the exponent must be an integer in NumPy, where it takes no part in promotion."""
-    if not op.is_numpy:
+    if not op.follows_numpy:
         return binary(op, input, other, gives="inexact")
     mantissa, exponent = unary(op, as_array(op, input), "real", "inexact"), as_array(op, other)
     require_each(op, "bits", exponent)
@@ -260,7 +275,7 @@ def scale_by_power(op: Op, input: Any, other: Any) -> TensorValue:
 
 def split_float(op: Op, input: Any, exponent: bool = False) -> tuple[TensorValue, TensorValue]:
     """`modf`, or with `exponent` `frexp`."""
-    part = unary(op, input, "real" if op.is_numpy else "floating", "inexact")
+    part = unary(op, input, "real" if op.follows_numpy else "floating", "inexact")
     return part, part.like(dtype=INT32 if exponent else None)
 
 
@@ -274,9 +289,10 @@ def quotient_and_remainder(op: Op, input: Any, other: Any) -> tuple[TensorValue,
 def choose(op: Op, condition: Any, input: Any, other: Any) -> TensorValue:
     """`where` with three arguments."""
     mask, first, second = as_array(op, condition), operand(op, input), operand(op, other)
-    if not op.is_numpy:
+    if not op.follows_numpy:
         require_each(op, "condition", mask)
     result = op.tensor(_common_dims(op, mask, first, second), promote(op, first, second))
+    result.is_weak = op.library.has_weak_arrays and is_weak(op, first, second)
     return results.elementwise(op, result, (mask, first, second))
 
 
@@ -284,12 +300,14 @@ def positions(op: Op, condition: Any) -> tuple[TensorValue, ...] | Opaque:
     """`where` with one argument: the indices of the set elements along each axis."""
     mask = as_array(op, condition)
     count = op.nonzero_count(mask)
-    if op.is_numpy and not mask.dims and not op.is_numpy_before(2, 1):
+    if op.follows_numpy and not mask.dims and not op.is_numpy_before(2, 1):
         op.fail("needs at least one axis, got {0}", mask)
     return tuple([op.tensor((count,), INT64) for _ in range(max(mask.ndim, 1))])
 
 
 def select(op: Op, condlist: Any, choicelist: Any, default: Any = 0) -> TensorValue:
+    if isinstance(condlist, TensorValue) or isinstance(choicelist, TensorValue):
+        raise Undecided
     masks = [as_array(op, value) for value in condlist]
     choices = [operand(op, value) for value in (*choicelist, default)]
     op.require_equal(len(masks), len(choices) - 1, "got {0} conditions but {1} choices")
@@ -319,7 +337,7 @@ def copy(op: Op, input: Any, source: Any) -> TensorValue:
     target, given = as_array(op, input), as_array(op, source)
     dims = given.dims
     # NumPy drops leading axes of size 1.
-    while op.is_numpy and dims and not target.has_run and len(dims) > target.ndim:
+    while op.follows_numpy and dims and not target.has_run and len(dims) > target.ndim:
         if isinstance(dims[0], (int, Expr)) and op.decide(equal(dims[0], 1)) is False:
             break
         dims = dims[1:]
@@ -349,7 +367,7 @@ def view_as_complex(op: Op, input: TensorValue) -> TensorValue:
 
 
 def membership(op: Op, input: Any, among: Any) -> TensorValue:
-    if not op.is_numpy:
+    if not op.follows_numpy:
         require_each(op, "real number", input, among)
     return as_array(op, input).like(dtype=BOOL)
 
@@ -377,7 +395,7 @@ def _is_torch(value: Any) -> bool:
 
 def _wrapped(op: Op, result: TensorValue, *given: Any) -> TensorValue:
     """A ufunc hands its result back to a torch operand, which makes a tensor of it."""
-    if op.is_numpy and any(map(_is_torch, given)):
+    if op.follows_numpy and any(map(_is_torch, given)):
         return TensorValue(result.dims, unknown_dtype(), TORCH)
     return result
 

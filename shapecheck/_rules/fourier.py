@@ -11,6 +11,7 @@ from shapecheck._algebra.dtypes import (
     COMPLEX128,
     EVERY,
     FLOAT16,
+    FLOAT32,
     FLOAT64,
     INEXACT,
     AnyDType,
@@ -24,7 +25,8 @@ from shapecheck._algebra.sizes import Size, Undecided, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.axes import as_size, axis, expect_shape, trailing
 from shapecheck._rules.creation import new_size
-from shapecheck._rules.elements import as_dtype, dtype_of, promote, require_dtype
+from shapecheck._rules.elements import as_dtype, dtype_of, promote, require_dtype, to_inexact
+from shapecheck._rules.libraries import JAX
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
 from shapecheck._rules.positions import around
@@ -52,19 +54,23 @@ def transform_many(op: Op, input: Any, s: Any, dim: Any, kind: str) -> TensorVal
     if len(lengths) != len(dims):
         op.fail("expects a size for each of the axes {0}, got {1}", dims, lengths)
     if not dims:
+        if op.library is JAX:
+            raise Undecided
         op.require(kind == "complex", "needs an axis to transform, got {0}", x)
-        return x.like() if op.is_numpy else x.like(dtype=_dtype(op, x, kind))
+        return x.like() if op.follows_numpy else x.like(dtype=_dtype(op, x, kind))
     trailing(op, x, 1)
     # NumPy transforms a repeated axis again and again.
-    if op.is_numpy and len({dim if x.has_run else axis(op, dim, x) for dim in dims}) < len(dims):
+    if op.follows_numpy and len({dim if x.has_run else axis(op, dim, x) for dim in dims}) < len(
+        dims
+    ):
         raise Undecided
     opened, indices = locate(op, x, dims)
     shape: list[Any] = list(opened)
     for index, length in zip(indices, lengths, strict=True):
         if isinstance(length, int) and length == -1:
-            length = shape[index] if op.is_numpy else None
+            length = shape[index] if op.follows_numpy else None
         shape[index] = _length(op, x, shape[index], length, kind if index == indices[-1] else "")
-    if op.is_numpy and kind == "to_real" and len(dims) > 1:
+    if op.follows_numpy and kind == "to_real" and len(dims) > 1:
         x = x.like(dtype=_dtype(op, x, "complex"))
     return op.tensor(shape, _dtype(op, x, kind))
 
@@ -161,7 +167,8 @@ def istft(
 def _length(op: Op, x: TensorValue, size: Size, n: Any, kind: str) -> Size:
     whole = 2 * (size - 1) if kind == "to_real" else size
     points = whole if n is None else as_size(n)
-    op.require_at_least(points, 1, "needs at least {1} point, got {0} for {2}", x)
+    if op.library is not JAX:
+        op.require_at_least(points, 1, "needs at least {1} point, got {0} for {2}", x)
     return points // 2 + 1 if kind == "from_real" else points
 
 
@@ -171,14 +178,16 @@ def _dtype(op: Op, x: TensorValue, kind: str) -> AnyDType:
     if kind == "from_real" and dtype_of(op, x).members <= COMPLEX:
         require_dtype(op, x, EVERY - COMPLEX, "a real")
     dtype = dtype_of(op, x)
-    if not dtype.members & INEXACT:
+    if op.library is JAX:
+        dtype = promote(op, to_inexact(op, dtype), FLOAT32)
+    elif not dtype.members & INEXACT:
         dtype = op.default_float
     elif not dtype.members <= INEXACT:
         dtype = one_of(dtype.members & INEXACT | op.default_float.members)
     if kind == "to_real":
         return map_dtype(dtype, real_part)
     return map_dtype(
-        dtype, lambda d: COMPLEX64 if op.is_numpy and d is FLOAT16 else complex_over(d)
+        dtype, lambda d: COMPLEX64 if op.follows_numpy and d is FLOAT16 else complex_over(d)
     )
 
 

@@ -23,7 +23,7 @@ from shapecheck._algebra.shapes import Dims, rank_of
 from shapecheck._algebra.sizes import Size, Undecided, minimum, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.axes import as_size, broadcast, expect_shape, trailing
-from shapecheck._rules.elements import dtype_of, require_dtype, same_dtype
+from shapecheck._rules.elements import dtype_of, require_dtype, same_dtype, to_inexact
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
 from shapecheck._rules.positions import is_empty
@@ -66,11 +66,13 @@ class Matrices:
 
 def lapack_dtype(op: Op, tensor: TensorValue) -> AnyDType:
     """torch refuses integers, and NumPy converts them but refuses half precision."""
-    if not op.is_numpy:
+    if not op.follows_numpy:
         # Some kernels return early on an empty input, before they look at its dtype.
         if 0 not in tensor.dims:
             require_dtype(op, tensor, INEXACT, "a floating or complex")
         return dtype_of(op, tensor)
+    if not op.is_numpy:
+        return to_inexact(op, dtype_of(op, tensor))
     if dtype_of(op, tensor) is FLOAT16:
         require_dtype(op, tensor, EVERY - {FLOAT16}, "a single or double precision")
     return map_dtype(dtype_of(op, tensor), lambda member: member if member in INEXACT else FLOAT64)
@@ -85,7 +87,7 @@ def square_function(op: Op, input: Any, info: bool = False) -> Any:
 def matrix_power(op: Op, input: Any, n: Size) -> TensorValue:
     inverted = op.decide(at_least(-1, n))
     a = Matrices(op, input, square=True, exact=not inverted)
-    if inverted is None and op.is_numpy and not a.dtype.members <= INEXACT:
+    if inverted is None and op.follows_numpy and not a.dtype.members <= INEXACT:
         a.dtype = one_of(a.dtype.members | {FLOAT64})
     return a.same()
 
@@ -139,7 +141,7 @@ def qr(op: Op, input: Any, mode: str = "reduced", some: Any = True) -> Any:
         return a.each(a.columns, a.rows), a.each(a.least)
     if mode == "r":
         r = a.each(a.least, a.columns)
-        return r if op.is_numpy else (a.omitted(), r)
+        return r if op.follows_numpy else (a.omitted(), r)
     if mode not in ("reduced", "complete"):
         raise Undecided
     inner = _either(mode == "reduced" and some, a.least, a.rows)
@@ -201,8 +203,8 @@ def pinv(
 def matrix_rank(
     op: Op, input: Any, atol: Any = None, rtol: Any = None, hermitian: Any = False
 ) -> Any:
-    if op.is_numpy and not op.choose(at_least(rank_of(as_array(op, input).dims), 2)):
-        return unknown_size(high=1)
+    if op.follows_numpy and not op.choose(at_least(rank_of(as_array(op, input).dims), 2)):
+        return unknown_size(high=1) if op.is_numpy else op.tensor((), INT32)
     a = Matrices(op, input, square=hermitian is True and not is_empty(as_array(op, input)))
     return op.tensor(_with_tolerances(op, a.batch, atol, rtol), INT64)
 

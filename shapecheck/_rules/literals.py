@@ -29,7 +29,9 @@ def as_array(op: Op, value: Any) -> TensorValue:
         return op.tensor(value.dims, value.dtype).holding(value.data)
     if number_kind(value):
         data = value if isinstance(value, (int, float, Expr)) else None
-        return op.tensor((), own_dtype(op, value)).holding(data)
+        array = op.tensor((), own_dtype(op, value)).holding(data)
+        array.is_weak = op.library.has_weak_arrays and number_kind(value) is not bool
+        return array
     if isinstance(value, (tuple, list, Series)):
         return _from_sequence(op, value)
     if isinstance(value, str) or value is None:
@@ -39,13 +41,18 @@ def as_array(op: Op, value: Any) -> TensorValue:
     return unknown_tensor(op.library)
 
 
+def is_own(op: Op, array: TensorValue) -> bool:
+    """Whether the library called takes `array` for one of its own."""
+    return array.library is op.library or array.library.name in op.library.adopts
+
+
 def _from_sequence(op: Op, sequence: Any) -> TensorValue:
     parts = parts_of(sequence)
     length = total([part.count for part in parts])
     if not parts:
         return op.tensor((0,), op.default_float).holding(())
     items = [_item(op, part.item) for part in parts]
-    if not op.is_numpy and 0 in items[0].dims:
+    if not op.follows_numpy and 0 in items[0].dims:
         # torch takes the shape from the first item, and with no elements it reads no further.
         return op.tensor((length, *items[0].dims), _common_dtype(op, items))
     try:
@@ -66,7 +73,7 @@ def _from_sequence(op: Op, sequence: Any) -> TensorValue:
 
 
 def _item(op: Op, value: Any) -> TensorValue:
-    if isinstance(value, TensorValue) and value.library == op.library and not op.is_numpy:
+    if isinstance(value, TensorValue) and value.library == op.library and not op.follows_numpy:
         # Inside a list torch reads a tensor as one number, whatever its rank.
         return value.like(()).holding(None if value.dims else value.data)
     return as_array(op, value)

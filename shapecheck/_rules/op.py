@@ -56,6 +56,8 @@ class ShapeError(Exception):
         self.code, self.text, self.sizes = code, text, sizes
         # Whether the sizes may be a layer's counts of features or channels.
         self.may_be_counts = True
+        # What to do instead, for a note.
+        self.advice = ""
 
 
 class Op:
@@ -86,6 +88,8 @@ class Op:
         self.reads_values = False
         # Set when a position that is not known may lie past the end of its axis.
         self.may_overrun = False
+        # Set where the call says what becomes of a position past the end of its axis.
+        self.takes_any_position = False
         # The named sizes for which a 1 would give another shape.
         self.not_one: list[Expr] = []
         # Set when the result is the shape of the first argument.
@@ -104,12 +108,18 @@ class Op:
         self.shown: dict[TensorValue, TensorValue] = {}
 
     @property
+    def follows_numpy(self) -> bool:
+        """Whether the operator is in NumPy's dialect, as those of JAX and MLX are too."""
+        return self.library.follows_numpy
+
+    @property
     def is_numpy(self) -> bool:
-        return self.library == NUMPY
+        """Whether it is NumPy's very own, with the quirks that its followers left out."""
+        return self.library is NUMPY
 
     def is_numpy_before(self, *version: int) -> bool:
         """A NumPy that is not installed is taken for the newest."""
-        return self.library == NUMPY and () < self.version() < version
+        return self.is_numpy and () < self.version() < version
 
     def several(self, results: list[TensorValue]) -> Sequence[TensorValue]:
         """One result for each operand or axis, which NumPy gave as a list before version 2."""

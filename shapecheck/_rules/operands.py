@@ -21,6 +21,7 @@ from shapecheck._algebra.dtypes import (
     NUMBER,
     OTHER,
     UINT8,
+    UINT32,
     UINT64,
     AnyDType,
     DType,
@@ -49,12 +50,15 @@ _ACCEPTED = {
     "condition": (frozenset((BOOL, UINT8)), "a bool condition"),
 }
 
-_FIXED = {"bool": BOOL, "index": INT64, "uint8": UINT8, "uint64": UINT64, "float64": FLOAT64}
+_FIXED = {"bool": BOOL, "int32": INT32, "uint8": UINT8, "uint64": UINT64, "float64": FLOAT64}
 
 _CHANGES: dict[str, Callable[[DType], DType]] = {
     "real": real_part,
     "double": lambda dtype: COMPLEX128 if dtype.kind == "c" else FLOAT64,
     "bool as int8": lambda dtype: INT8 if dtype is BOOL else dtype,
+    "exact as float64": lambda dtype: dtype if dtype in INEXACT else FLOAT64,
+    "real or float64": lambda dtype: real_part(dtype) if dtype in INEXACT else FLOAT64,
+    "bool as int32": lambda dtype: INT32 if dtype is BOOL else dtype,
     "bool as int64": lambda dtype: INT64 if dtype is BOOL else dtype,
     "bool as float16": lambda dtype: FLOAT16 if dtype is BOOL else dtype,
 }
@@ -66,7 +70,7 @@ def operand(op: Op, value: Any) -> Any:
     """A tensor of the library called, or a Python number, which counts for less in promotion."""
     if number_kind(value):
         return value
-    if op.is_numpy or not isinstance(value, TensorValue) or value.library == op.library:
+    if op.follows_numpy or not isinstance(value, TensorValue) or value.library == op.library:
         return as_array(op, value)
     # torch reads a NumPy scalar as a Python number, as in `scores / np.sqrt(width)`.
     kinds = {_PYTHON_KINDS.get(member.kind) for member in dtype_of(op, value).members}
@@ -99,6 +103,8 @@ def result_dtype(op: Op, gives: str, dtype: AnyDType) -> AnyDType:
     if gives == "logical":
         # On objects these are Python's `and`, `or` and `not`.
         return dtype if holds_objects(dtype) else BOOL
+    if gives == "index":
+        return op.library.index_dtype
     if gives in _FIXED:
         return _FIXED[gives]
     dtype = dtype_of(op, dtype)
@@ -106,7 +112,7 @@ def result_dtype(op: Op, gives: str, dtype: AnyDType) -> AnyDType:
         case "inexact":
             return to_inexact(op, dtype)
         case "angle":
-            if op.is_numpy and dtype is BOOL:
+            if op.follows_numpy and dtype is BOOL:
                 return FLOAT64
             return map_dtype(to_inexact(op, dtype), real_part)
         case "quotient" if op.is_numpy:
@@ -115,13 +121,16 @@ def result_dtype(op: Op, gives: str, dtype: AnyDType) -> AnyDType:
             return to_inexact(op, dtype)
         case "spread":
             return map_dtype(result_dtype(op, "quotient", dtype), real_part)
+        case "total" if op.library.default_int is INT32:
+            narrow = {"b": INT32, "i": INT32, "u": UINT32}
+            return map_dtype(dtype, lambda d: narrow.get(d.kind, d) if d.bits < 32 else d)
         case "total":
-            unsigned = UINT64 if op.is_numpy else INT64
+            unsigned = UINT64 if op.follows_numpy else INT64
             widened = {"b": INT64, "i": INT64, "u": unsigned}
             return map_dtype(dtype, lambda member: widened.get(member.kind, member))
         case "truth":
             # torch's `all` and `any` keep uint8, its mask type of old. Unknown input is rarely so.
-            return dtype if dtype is UINT8 and not op.is_numpy else BOOL
+            return dtype if dtype is UINT8 and not op.follows_numpy else BOOL
     return map_dtype(dtype, _CHANGES[gives])
 
 

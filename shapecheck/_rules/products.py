@@ -37,9 +37,10 @@ from shapecheck._rules.elements import (
     require_dtype,
     same_dtype,
     scalar_or_not,
+    typed,
 )
 from shapecheck._rules.layouts import results
-from shapecheck._rules.literals import as_array
+from shapecheck._rules.literals import as_array, is_own
 from shapecheck._rules.op import Op, ShapeError
 from shapecheck._rules.values import OPAQUE, Opaque
 
@@ -49,7 +50,7 @@ _AUTOCAST_DTYPES = {FLOAT16, BFLOAT16, FLOAT32}
 
 def product_dtype(op: Op, first: TensorValue, *others: TensorValue) -> AnyDType:
     """NumPy promotes the factors of a matrix product, and torch wants them alike."""
-    if op.is_numpy:
+    if op.follows_numpy:
         return promote(op, first, *others)
     dtype = same_dtype(op, first, *others)
     if dtype is BOOL and op.knows(at_least(first.numel * others[-1].numel, 1)):
@@ -59,7 +60,7 @@ def product_dtype(op: Op, first: TensorValue, *others: TensorValue) -> AnyDType:
 
 def summed_dtype(op: Op, dtype: AnyDType) -> AnyDType:
     """Sums of bools and integers are taken in 64 bits."""
-    unsigned = UINT64 if op.is_numpy else INT64
+    unsigned = UINT64 if op.follows_numpy else INT64
     wide = {"b": INT64, "i": INT64, "u": unsigned}
     return map_dtype(op.facts.resolve_dtype(dtype), lambda member: wide.get(member.kind, member))
 
@@ -73,7 +74,7 @@ def matmul(op: Op, input: Any, other: Any, dtype: Any = None) -> TensorValue:
 
 def array_matmul(op: Op, input: Any, other: Any) -> TensorValue | Opaque:
     """`@` on a NumPy array, whose result a torch tensor on either side takes over."""
-    if any(isinstance(x, TensorValue) and x.library != op.library for x in (input, other)):
+    if any(isinstance(x, TensorValue) and not is_own(op, x) for x in (input, other)):
         return OPAQUE
     return matmul(op, input, other)
 
@@ -107,7 +108,7 @@ def multiply(
 def vector_dot(op: Op, input: Any, other: Any) -> TensorValue:
     """torch's `dot`, and `vdot`, for which NumPy flattens its arguments."""
     left, right = as_array(op, input), as_array(op, other)
-    if not op.is_numpy:
+    if not op.follows_numpy:
         with_rank(op, left, 1)
         with_rank(op, right, 1)
     template = "cannot multiply {2} by {3}: they hold {0} and {1} elements"
@@ -119,9 +120,9 @@ def dot(op: Op, input: Any, other: Any, inner: bool = False) -> TensorValue:
     """`numpy.dot`, and `inner`, which sums over the last axis of both."""
     left, right = as_array(op, input), as_array(op, other)
     if not left.dims or not right.dims:
-        return op.tensor(left.dims or right.dims, promote(op, left.dtype, right.dtype))
+        return op.tensor(left.dims or right.dims, promote(op, typed(left), typed(right)))
     if not all(op.knows(at_least(rank_of(factor.dims), 1)) for factor in (left, right)):
-        return op.tensor((Run(),), promote(op, left.dtype, right.dtype))
+        return op.tensor((Run(),), promote(op, typed(left), typed(right)))
     leading, (size,) = trailing(op, left, 1)
     index = -1 if inner or right.ndim == 1 else -2
     op.require_equal(size, right.shape[index], _INNER, left, right)
@@ -134,7 +135,7 @@ def multi_dot(op: Op, input: Any, fewest: int = 2) -> TensorValue:
     factors = [as_array(op, factor) for factor in input]
     if len(factors) < fewest:
         op.fail("expects at least {0} factors, got {1}", fewest, len(factors))
-    if op.is_numpy and len(factors) == 2:
+    if op.follows_numpy and len(factors) == 2:
         return dot(op, factors[0], factors[1])
     for factor in factors[1:-1]:
         with_rank(op, factor, 2, "inner factor")
@@ -149,7 +150,7 @@ def multi_dot(op: Op, input: Any, fewest: int = 2) -> TensorValue:
 
 def vecdot(op: Op, input: Any, other: Any, dim: int, keepdim: bool = False) -> TensorValue:
     left, right = as_array(op, input), as_array(op, other)
-    if op.is_numpy:
+    if op.follows_numpy:
         (size, batch), (other_size, other_batch) = _take(op, left, dim), _take(op, right, dim)
         op.require_equal(size, other_size, _INNER, left, right)
         result = op.tensor(batches(op, batch, other_batch, left, right), promote(op, left, right))
@@ -181,7 +182,7 @@ def outer(
     dims = tuple([v.numel if flatten else with_rank(op, v, 1, "factor")[0] for v in vectors])
     if added is not None:
         require_expands(op, added, dims, "the added")
-    return op.tensor(dims, promote(op, *[v.dtype for v in (*vectors, added) if v is not None]))
+    return op.tensor(dims, promote(op, *[typed(v) for v in (*vectors, added) if v is not None]))
 
 
 def kron(op: Op, input: Any, other: Any) -> TensorValue:
@@ -189,8 +190,8 @@ def kron(op: Op, input: Any, other: Any) -> TensorValue:
     rank = max(left.ndim, right.ndim)
     first, second = [(1,) * (rank - factor.ndim) + factor.shape for factor in (left, right)]
     dims = [a * b for a, b in zip(first, second, strict=True)]
-    typed = [scalar_or_not(op, side) if op.is_numpy else side.dtype for side in (left, right)]
-    return op.tensor(dims, promote(op, *typed))
+    sides = [scalar_or_not(op, side) if op.follows_numpy else side.dtype for side in (left, right)]
+    return op.tensor(dims, promote(op, *sides))
 
 
 def cross(op: Op, input: TensorValue, other: TensorValue, dim: int | None) -> TensorValue:
@@ -245,7 +246,7 @@ def tensordot(op: Op, input: Any, other: Any, dims: Any) -> TensorValue:
     for i, j in zip(first, second, strict=True):
         sizes = left.shape[i], right.shape[j]
         # torch sums alone over an axis that faces one of size 1.
-        if op.is_numpy or not any(may_be_one(op, size) for size in sizes):
+        if op.follows_numpy or not any(may_be_one(op, size) for size in sizes):
             op.require_equal(*sizes, _INNER, left, right)
     kept = [size for i, size in enumerate(left.shape) if i not in first]
     kept += [size for j, size in enumerate(right.shape) if j not in second]
@@ -266,7 +267,7 @@ def cdist(op: Op, x1: TensorValue, x2: TensorValue) -> TensorValue:
 def trace(op: Op, input: Any, axis1: int = 0, axis2: int = 1, dtype: Any = None) -> TensorValue:
     matrix = as_array(op, input)
     dtype = as_dtype(dtype, summed_dtype(op, matrix.dtype))
-    if not op.is_numpy:
+    if not op.follows_numpy:
         with_rank(op, matrix, 2)
         return op.tensor((), dtype)
     trailing(op, matrix, 2)
@@ -327,9 +328,11 @@ def _take(op: Op, tensor: TensorValue, dim: int) -> tuple[Size, Shape]:
 
 def _widest_dtype(op: Op, left: TensorValue, right: TensorValue) -> AnyDType:
     """For products that autocast widens: half precision may meet float32 there."""
+    if op.follows_numpy:
+        return promote(op, typed(left), typed(right))
     first, second = dtype_of(op, left), dtype_of(op, right)
     mixed = first is not second and {first, second} <= _AUTOCAST_DTYPES
-    return promote(op, first, second) if op.is_numpy or mixed else same_dtype(op, left, right)
+    return promote(op, first, second) if mixed else same_dtype(op, left, right)
 
 
 def _computed(op: Op, result: TensorValue, left: TensorValue, right: TensorValue) -> TensorValue:

@@ -103,10 +103,13 @@ def reduce(
         lenient |= skips_nan and not array.dtype.members.isdisjoint(INEXACT)
         if lenient and not array.dims and isinstance(dim, int) and dim in (0, -1):
             dim = None
-    elif isinstance(dim, (tuple, list)) and not dim and gives != "truth":
+    elif not op.follows_numpy and isinstance(dim, (tuple, list)) and not dim and gives != "truth":
         dim = None
     dims = reduced_dims(op, array, dim, keepdim, nonempty and initial is None)
-    if where is not None:
+    if where is not None and not op.is_numpy:
+        # JAX stretches the input too.
+        dims = reduced_dims(op, array.like(broadcast(op, array, as_array(op, where))), dim, keepdim)
+    elif where is not None:
         require_expands(op, as_array(op, where), array.dims, "where")
     result = op.tensor(dims, output_dtype(op, array, dtype, accepts, gives))
     if op.is_numpy and not dims and _is_of_unknown_rank(array) and OTHER in result.dtype.members:

@@ -10,7 +10,7 @@ from shapecheck._algebra.shapes import Run
 from shapecheck._algebra.sizes import FREE, Undecided, product, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.axes import axes, expect_shape, trailing, with_rank
-from shapecheck._rules.elements import promote, require_dtype, same_dtype
+from shapecheck._rules.elements import promote, require_dtype, same_dtype, to_inexact
 from shapecheck._rules.linalg import Matrices, lapack_dtype
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
@@ -92,10 +92,11 @@ def lstsq_arrays(op: Op, a: Any, b: Any) -> tuple[TensorValue, ...]:
     real = map_dtype(dtype, real_part)
     # Residuals are returned only for a tall matrix of full rank.
     wide = op.knows(at_least(system.columns, system.rows))
+    residuals = (0 if wide else unknown_size(),) if op.is_numpy else columns or (1,)
     return (
         op.tensor((system.columns, *columns), dtype),
-        op.tensor((0 if wide else unknown_size(),), real),
-        op.tensor((), INT32),
+        op.tensor(residuals, real),
+        op.tensor((), INT32 if op.is_numpy else INT64),
         op.tensor((system.least,), real),
     )
 
@@ -120,7 +121,13 @@ def tensorsolve(op: Op, input: Any, other: Any, dims: Any) -> TensorValue:
 
 
 def _dtype(op: Op, a: Matrices, b: TensorValue) -> AnyDType:
-    return promote(op, a.dtype, lapack_dtype(op, b)) if op.is_numpy else same_dtype(op, a.tensor, b)
+    if op.follows_numpy and not op.is_numpy:
+        return to_inexact(op, promote(op, a.tensor, b))
+    return (
+        promote(op, a.dtype, lapack_dtype(op, b))
+        if op.follows_numpy
+        else same_dtype(op, a.tensor, b)
+    )
 
 
 def _holds_vectors(op: Op, a: Matrices, b: TensorValue) -> bool:
@@ -130,7 +137,7 @@ def _holds_vectors(op: Op, a: Matrices, b: TensorValue) -> bool:
     """
     if op.is_numpy_before(2):
         return b.ndim == a.tensor.ndim - 1
-    if b.ndim == 1 or op.is_numpy or b.ndim != a.tensor.ndim - 1:
+    if b.ndim == 1 or op.follows_numpy or b.ndim != a.tensor.ndim - 1:
         return b.ndim == 1
     fits = all_of(map(equal, a.tensor.shape, b.shape))
     # Different declared names are taken for different sizes.

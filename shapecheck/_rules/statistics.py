@@ -47,8 +47,8 @@ def quantile(
     percent: bool = False,
 ) -> TensorValue:
     array, levels = as_array(op, input), as_array(op, q)
-    dims = reduced_dims(op, array, dim, keepdim, nonempty=not op.is_numpy)
-    if op.is_numpy:
+    dims = reduced_dims(op, array, dim, keepdim, nonempty=not op.follows_numpy)
+    if op.follows_numpy:
         return op.tensor((*levels.dims, *dims), _quantile_dtype(op, array, q, method, percent))
     require_each(op, "floating", array)
     if not levels.has_run and levels.ndim > 1:
@@ -105,13 +105,14 @@ def covariance(
         ("aweights", aweights, "floating"),
     ):
         if isinstance(weights, TensorValue):
-            if weights.dims or op.is_numpy:
+            if weights.dims or op.follows_numpy:
                 with_rank(op, weights, 1, name)
             template = "expects {2} for {0} observations, got {1}"
             op.require_equal(observations, weights.numel, template, name)
-            require_each(op, "any" if op.is_numpy else kind, weights)
-    if op.is_numpy:
-        result = as_dtype(dtype, promote(op, *[array.dtype for array in arrays], FLOAT64))
+            require_each(op, "any" if op.follows_numpy else kind, weights)
+    if op.follows_numpy:
+        common = promote(op, *[array.dtype for array in arrays], FLOAT64 if op.is_numpy else None)
+        result = as_dtype(dtype, result_dtype(op, "quotient", common))
     else:
         require_each(op, "number", arrays[0])
         result = result_dtype(op, "quotient", arrays[0].dtype)
@@ -126,6 +127,9 @@ def covariance(
 def interpolate(op: Op, x: Any, xp: Any, fp: Any) -> TensorValue:
     points, values = as_array(op, xp), as_array(op, fp)
     expect_shape(op, values, with_rank(op, points, 1, "xp"), "fp")
+    if not op.is_numpy:
+        common = promote(op, as_array(op, x), points, values)
+        return as_array(op, x).like(dtype=result_dtype(op, "quotient", common))
     return as_array(op, x).like(dtype=result_dtype(op, "double", values.dtype))
 
 
@@ -164,6 +168,8 @@ def evaluate_polynomial(op: Op, p: Any, x: Any) -> TensorValue:
 
 
 def _quantile_dtype(op: Op, array: TensorValue, q: Any, method: Any, percent: bool) -> AnyDType:
+    if not op.is_numpy:
+        return result_dtype(op, "quotient", array.dtype)
     if not isinstance(method, str):
         return unknown_dtype()
     if method in _PICKING:

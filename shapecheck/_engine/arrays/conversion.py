@@ -25,6 +25,7 @@ from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.stretches import new_record
 from shapecheck._engine.state.values import (
     CONSTANT_TYPES,
+    MISSING,
     Choice,
     Class,
     Dict,
@@ -46,6 +47,7 @@ from shapecheck._engine.state.values import (
 )
 from shapecheck._rules.elements import may_hold_objects
 from shapecheck._rules.values import (
+    ABSENT,
     OPAQUE,
     OVERRIDDEN,
     Opaque,
@@ -123,6 +125,8 @@ class Exporter:
             return self.export(settled, depth + 1)
         if type(value) is External and value.name in _TYPES:
             return _TYPES[value.name]
+        if type(value) is Instance and value.cls.array_attribute in value.slots:
+            return self.export(value.slots[value.cls.array_attribute], depth + 1)
         return self._opaque(value)
 
     def _opaque(self, value: Value) -> Any:
@@ -150,6 +154,7 @@ class Exporter:
             tensor = now.like(dims, dtype).holding(now.data).laid_out_as(now)
             tensor.count, tensor.role, tensor.source = now.count, now.role, now.source
             tensor.is_data |= is_sample
+            tensor.is_weak = now.is_weak
         if tensor.has_run:
             self.is_overridden |= type(now.source) is Unknown and now.source.overrides
             self.runs.update(dim.root for dim in dims if isinstance(dim, Run))
@@ -234,6 +239,8 @@ class Importer:
             stretches = tuple([self._stretch(part) for part in result.parts])
             is_tuple = isinstance(spec, SequenceSpec) and spec.kind is tuple
             return LibraryTuple(stretches) if is_tuple else List(stretches)
+        if result is ABSENT:
+            return MISSING
         if isinstance(result, Opaque):
             kind = result.kind if isinstance(result, Scalar) else None
             if kind is bool:

@@ -23,6 +23,7 @@ from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.stretches import is_exact
 from shapecheck._engine.state.values import (
     MISSING,
+    Arguments,
     Choice,
     Dict,
     External,
@@ -74,9 +75,11 @@ class Fitter:
         if type(spec) is PlainSpec and type(value) is spec.kind:
             return value
         if type(spec) is TensorSpec and type(value) is TensorValue:
-            return value if value.library == spec.library else MISSING
+            return value if value.library == spec.library else self._adopted(spec, value)
         options = options_of(spec)
         value = self.m.settle(value) if NONE in options else self.m.present(value)
+        if type(value) is Instance and value.cls.array_attribute in value.slots:
+            return self._fit(spec, value.slots[value.cls.array_attribute])
         if isinstance(value, (Choice, External)) or (
             isinstance(value, Instance) and is_open(value)
         ):
@@ -87,6 +90,12 @@ class Fitter:
             if (fitted := self._fit_known(option, value)) is not MISSING:
                 return fitted
         return MISSING
+
+    def _adopted(self, spec: TensorSpec, value: TensorValue) -> Value:
+        if not (spec.library and value.library.name in spec.library.adopts):
+            return MISSING
+        convert = self.m.stub_member(spec.library.functions, "asarray")
+        return self.m.call(convert, Arguments((value,)))
 
     def _fit_unknown(self, options: tuple[Spec, ...], value: Unknown) -> Value:
         kinds = [option.kind for option in options if isinstance(option, PlainSpec)]
@@ -107,11 +116,7 @@ class Fitter:
 
     def _fit_known(self, spec: Spec, value: Value) -> Value:
         if isinstance(spec, TensorSpec):
-            return (
-                value
-                if isinstance(value, TensorValue) and value.library == spec.library
-                else MISSING
-            )
+            return self._fit(spec, value) if isinstance(value, TensorValue) else MISSING
         if isinstance(spec, PlainSpec):
             return self._fit_plain(spec.kind, value)
         if isinstance(spec, MappingSpec):

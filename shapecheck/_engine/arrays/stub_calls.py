@@ -63,12 +63,14 @@ from shapecheck._engine.state.values import (
     is_open,
     is_size,
 )
-from shapecheck._rules.libraries import DEFAULT_LIBRARY
+from shapecheck._rules.libraries import ARRAY_LIBRARIES, DEFAULT_LIBRARY, library_of_module
 from shapecheck._rules.op import Op, ShapeError, counts_features
 from shapecheck._rules.values import OPAQUE, OVERRIDDEN, Written
 
 _KEYWORD_SYNONYMS = {"axis": "dim", "keepdims": "keepdim"}
-_SPECIAL_KEYWORDS = frozenset(("out", *_KEYWORD_SYNONYMS))
+_SPECIAL_KEYWORDS = frozenset(("out", *_KEYWORD_SYNONYMS)).union(
+    *[library.inert_keywords for library in ARRAY_LIBRARIES.values()]
+)
 _PARAMETER_SYNONYMS = {"dim": "axis", "keepdim": "keepdims"}
 _UNDECIDED: Any = object()
 
@@ -152,13 +154,14 @@ def _reject_input(m: Machine, function: Function, layer: Value = None, *inputs: 
 
 
 def _with_own_keywords(function: Function, arguments: Arguments) -> Arguments:
-    """Drop `out=`, and accept the other usual spelling of an axis."""
+    """Drop `out=` and any inert keyword, and accept the other usual spelling of an axis."""
     if _SPECIAL_KEYWORDS.isdisjoint(arguments.keywords):
         return arguments
     own = {p.arg for f in function.overloads or (function,) for p in syntax.parameters_of(f.node)}
-    keywords = {}
+    library = library_of_module(function.source.name)
+    dropped, keywords = ("out", *(library.inert_keywords if library else ())), {}
     for name, value in arguments.keywords.items():
-        if name in own or name != "out":
+        if name in own or name not in dropped:
             keywords[
                 name
                 if name in own or _KEYWORD_SYNONYMS.get(name) not in own
@@ -234,17 +237,26 @@ class _Call:
         self.receiver = first
         self.label = labels.label_of(name, first if skipped else None)
         self.library = self.signature.library or _library_of(values.get(self.first))
+        other = values.get("other") if function.owner else None
+        if type(other) is TensorValue and self.library.name in other.library.adopts:
+            self.library = other.library
+        self.default_float: AnyDType | None = None
         # Each attempt at the call sets these afresh.
         self.exporter: conversion.Exporter
         self.matcher: Matcher | None
+
+    @property
+    def family(self) -> str:
+        return rule.module if (rule := self.signature.rule) else ""
 
     def run(self) -> Value:
         m, name = self.m, self.function.name
         if name == "__init__" and self.layer is not None:
             self._keep_arguments(self.layer)
             m.budget.last_built = m.budget.steps if is_layer(self.layer) else m.budget.last_built
+        is_wrapped = m.modes or self.library.wraps_operators
         try:
-            op, raw = BY_ARRAYS[self.library].run_operator(m, self) if m.modes else self.solve()
+            op, raw = BY_ARRAYS[self.library].run_operator(m, self) if is_wrapped else self.solve()
         except ShapeError as error:
             inputs = list(self.exporter.tensors.values())
             failure = reporting.report_error(
@@ -326,7 +338,7 @@ class _Call:
             )
             if isinstance(result, TensorValue):
                 result.source, result.is_data = importer.origin, importer.is_data
-                if not self.signature.library and not declared.shaped:
+                if self.library is not self.signature.library and not declared.shaped:
                     result.library = self.library
             return result
         result = importer.take(raw, declared)
@@ -359,9 +371,7 @@ class _Call:
         if self._writes():
             forgetting.forget_values(subject)
         elif subject.data is not None or subject.views:
-            rule = self.signature.rule
-            family = rule.module if rule else None
-            sharing.note(family, self.function.name, subject, result, self.values)
+            sharing.note(self.family, self.function.name, subject, result, self.values)
         return result
 
     def _writes(self) -> bool:
@@ -418,6 +428,7 @@ class _Call:
         op = self.m.op(self.library)
         self.exporter = conversion.Exporter(self.m, facts, recast)
         op.facts, op.shown, self.matcher = facts, self.exporter.tensors, None
+        op.default_float = self.default_float or op.default_float
         op.written, op.version = self._written, self._version
         if not self.signature.shaped:
             return op
