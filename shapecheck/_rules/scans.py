@@ -14,6 +14,7 @@ from shapecheck._rules import folding
 from shapecheck._rules.axes import as_size, axes, axis, broadcast, expect_shape, replaced, with_rank
 from shapecheck._rules.elements import promote
 from shapecheck._rules.layouts import results
+from shapecheck._rules.libraries import JAX
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
 from shapecheck._rules.operands import operand, require_each, result_dtype
@@ -103,7 +104,7 @@ def gradient(
     op: Op, input: Any, spacing: Any, dim: Any, edge_order: Any
 ) -> TensorValue | Sequence[TensorValue]:
     array = as_array(op, input)
-    require_each(op, "number", array)
+    require_each(op, "any" if op.library is JAX else "number", array)
     found = tuple(range(array.ndim)) if dim is None else axes(op, dim, array)
     if isinstance(spacing, (tuple, list)):
         steps = [operand(op, step) for step in spacing]
