@@ -35,6 +35,8 @@ class ArrayLibrary:
     other_dtype: str = OTHER.name
     # Whether its operators are modelled on NumPy's, and not on torch's.
     follows_numpy: bool = False
+    # Whether any character may be a subscript of `einsum`, and not only a letter.
+    has_free_subscripts: bool = False
     # Whether an array made from Python numbers yields in promotion as they do.
     has_weak_arrays: bool = False
     # The libraries whose arrays it takes for its own, even on the left of an operator.

@@ -89,7 +89,7 @@ def contract(
 def _parse(op: Op, equation: str) -> tuple[list[Term], Term | None]:
     inputs, arrow, output = equation.partition("->")
     terms = [tuple(_LABEL.findall(text)) for text in (*inputs.split(","), output)]
-    for term in terms:
+    for term in () if op.library.has_free_subscripts else terms:
         for label in term:
             if label != ELLIPSIS and not (label.isascii() and label.isalpha()):
                 op.fail("got {0} in {1}, but subscripts are letters", repr(label), repr(equation))

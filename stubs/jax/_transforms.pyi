@@ -2,8 +2,10 @@
 
 from typing import Any
 
-from _markers import native, unchanged
+from _helpers import unknown
+from _markers import holds_array, native, unchanged
 from jax.numpy import zeros as _zeros
+from jax.tree import map as _map
 
 @native("_jax_transforms.jit")
 def jit(fun: object = ..., /, **options: object) -> Any: ...
@@ -45,12 +47,28 @@ def custom_jvp(fun: object, nondiff_argnums: object = (), nondiff_argnames: obje
 
 custom_vjp = custom_jvp
 
-# An array stands for the description of one, of which it has all the attributes.
-def ShapeDtypeStruct(shape: object, dtype: object, **options: object) -> Any:
-    return _zeros(shape, dtype)
+@holds_array("_array")
+class ShapeDtypeStruct:
+    def __init__(self, shape: Any, dtype: Any, **options: object) -> None:
+        self._array = array = _zeros(shape, dtype)
+        self.shape, self.dtype, self.ndim, self.size = (
+            array.shape,
+            array.dtype,
+            array.ndim,
+            array.size,
+        )
+    def __eq__(self, other: object) -> Any:
+        return bool(unknown())
+
+def _described(leaf: Any) -> Any:
+    return ShapeDtypeStruct(leaf.shape, leaf.dtype)
+
+def _as_array(leaf: Any) -> Any:
+    return leaf._array if isinstance(leaf, ShapeDtypeStruct) else leaf
 
 def eval_shape(fun: object, *args: object, **kwargs: object) -> Any:
-    return jit(fun)(*args, **kwargs)
+    args, kwargs = _map(_as_array, (args, kwargs))
+    return _map(_described, jit(fun)(*args, **kwargs))
 
 def ensure_compile_time_eval() -> Any:
     return _manager("ensure_compile_time_eval")

@@ -72,6 +72,8 @@ both = jax.vmap(Stack(2).init, (0, None))(jax.random.split(key), x);
 run(LinenTransformer(11, 12, 3, 2), ids)
 nnx.Linear(6, 7, rngs=rngs())(seq)
 nnx.Linear(6, 7, rngs=rngs())(np.ones((2, 6)))
+jnp.einsum("a1,b1->ab", x, x)
+jax.vmap(lambda n: n.body(v))(nnx.vmap(Net)(jax.random.split(key, 7)))
 nnx.LinearGeneral((5, 6), (2, 3), axis=(1, 2), rngs=rngs())(seq)
 nnx.Conv(3, 6, (3, 3), 2, padding="VALID", feature_group_count=3, rngs=rngs())(image)
 nnx.ConvTranspose(3, 7, (3, 3), 2, rngs=rngs())(image)

@@ -292,7 +292,7 @@ def case(x: Float32[Array, "4 3"], other, axes, mesh):
     reveal_type(lax.scan(other, x, other)[0])  # R: Array[float32, 4, 3]
     reveal_type(tree.map(lambda a: x, other))  # R: Any
     reveal_type(grad(lambda a: a, has_aux=other)(x))  # R: Any
-    reveal_type(isinstance(jax.eval_shape(jnp.sin, x), jax.ShapeDtypeStruct))  # R: bool
+    assert jax.eval_shape(jnp.sin, x) == jax.ShapeDtypeStruct(x.shape, x.dtype)
     assert tree.structure(x) == tree.structure(x + 1)
 
 @jax.custom_jvp

@@ -3,6 +3,7 @@
 import ast
 import textwrap
 from functools import cache
+from importlib.util import resolve_name
 from pathlib import Path
 from typing import NamedTuple
 
@@ -48,7 +49,8 @@ _INTRODUCTION = f"""\
 
 These are the names of torch, NumPy and einops that shapecheck has stubs for. Any other name of
 theirs gives an unknown result and no error. [Scripts](scripts.md#data-and-frameworks) covers the
-data libraries and frameworks. For your own operators, see [Custom stubs](custom-stubs.md).
+data libraries and frameworks, and [JAX](jax.md) and [MLX](mlx.md) have pages of their own. For your
+own operators, see [Custom stubs](custom-stubs.md).
 
 - Python's operators, indexing and assignment to an index work on tensors and arrays.
 - A function of `torch` or `numpy` also covers the method of its name and the in-place `name_`.
@@ -73,16 +75,17 @@ def names_in(module):
     """What each name in the stub of `module` stands for."""
     base = ROOT.joinpath("stubs", *module.split("."))
     paths = [path for path in (base / "__init__.pyi", base.with_suffix(".pyi")) if path.exists()]
-    return _bound(ast.parse(paths[0].read_bytes()).body, {}) if paths else {}
+    package = module if base.is_dir() else module.rpartition(".")[0]
+    return _bound(ast.parse(paths[0].read_bytes()).body, {}, package) if paths else {}
 
 
-def _bound(body, outer):
+def _bound(body, outer, package):
     names = {}
     for node in body:
         scope = outer | names
         match node:
             case ast.ImportFrom(module=module) if module not in ("_markers", "_helpers"):
-                source = names_in(module)
+                source = names_in(resolve_name("." * node.level + (module or ""), package))
                 for alias in node.names:
                     if alias.name == "*":
                         names |= {key: item for key, item in source.items() if key[0] != "_"}
@@ -95,7 +98,7 @@ def _bound(body, outer):
                 members = {}
                 for base in reversed(node.bases):
                     members |= scope.get(ast.unparse(base), Definition()).members or {}
-                names[name] = Definition((node,), members | _bound(node.body, scope))
+                names[name] = Definition((node,), members | _bound(node.body, scope, package))
             case ast.Assign(targets=targets, value=value):
                 found = scope.get(ast.unparse(value), Definition())
                 names |= {ast.unparse(target): found for target in targets}

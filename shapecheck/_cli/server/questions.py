@@ -16,7 +16,7 @@ from shapecheck._cli.server.hover import Answer, Inspector
 from shapecheck._cli.server.worker import AGAIN, Again
 from shapecheck._engine.driver.session import Unit
 from shapecheck._findings import CODES, Span
-from shapecheck._rules.libraries import ARRAY_LIBRARIES
+from shapecheck._rules.libraries import library_of_module
 from shapecheck._tools.annotate import edits_for
 from shapecheck._tools.sightings import Seen
 
@@ -129,7 +129,7 @@ class Questions:
     def _has_arrays(self, file: OpenFile, shapes: dict[Span, Seen]) -> bool:
         """In other code, that a shape is not known would only be noise."""
         source = self._analysis.project_of(file).session.source(self._unit(file))
-        return bool(shapes) or not source.imported_packages.isdisjoint(ARRAY_LIBRARIES)
+        return bool(shapes) or any(map(library_of_module, source.imported_packages))
 
     def _unit(self, file: OpenFile) -> Unit:
         document = file.document

@@ -28,6 +28,7 @@ class Jax(ArrayLibrary):
     default_float, other_dtype = FLOAT32, "key"
     adopts = ("numpy",)
     follows_numpy = has_weak_arrays = wraps_operators = True
+    has_free_subscripts = True
     is_mutable = False
     # "traced" is set under `jit` and its like, where no size may depend on values. It is the tick
     # at which the trace began, or True if that is not known.

@@ -13,6 +13,7 @@ from libcst import matchers
 from libcst.helpers import get_full_name_for_node
 from libcst.metadata import MetadataWrapper, PositionProvider
 
+from shapecheck._rules.libraries import ARRAY_LIBRARIES
 from shapecheck._tools.annotate.evidence import RESULT
 
 _WIDTH = 100
@@ -44,7 +45,12 @@ def write_signatures(
     """Set annotations, given by function number and parameter, and add what they need."""
     module = _parsed(data).visit(_Signatures(signatures, _parsed(data)))
     body = list(module.body)
-    for name in ("typing", "numpy", "torch", "jaxtyping", "shapecheck"):
+    for name in (
+        "typing",
+        *sorted(lib.module for lib in ARRAY_LIBRARIES.values()),
+        "jaxtyping",
+        "shapecheck",
+    ):
         wanted = sorted(found[1:] for found in imports if found[0] == name)
         for alias in [alias for member, alias in wanted if not member]:
             _add_import(body, name, f"import {name}" + f" as {alias}" * bool(alias))

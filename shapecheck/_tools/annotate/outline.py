@@ -17,12 +17,12 @@ Assignment: TypeAlias = ast.Assign | ast.AnnAssign | ast.AugAssign
 # Any other decorator may read the annotations, or call the function with other arguments.
 _PLAIN_DECORATORS = re.compile(
     r"(static|class|abstract)method|(cached_)?property|(lru_)?cache|(no|enable)_grad|inference_mode"
-    r"|autocast|compile|override|final|checked|contextmanager"
+    r"|autocast|compile|override|final|checked|contextmanager|(filter_)?jit|compact"
 )
 # These only call the function that they are given.
 _PLAIN_CALLERS = re.compile(
     r"partial|reduce|checkpoint|vmap|grad|jac(rev|fwd|obian)|hessian|apply|symbolic_trace|trace"
-    r"|DataLoader|register_\w*hook|append"
+    r"|DataLoader|register_\w*hook|append|value_and_grad|scan|cond"
 )
 _FX_TRACERS = ("symbolic_trace", "Tracer", "create_feature_extractor", "prepare_fx")
 _SCRIPTING = ("torch.jit.script", "torch.jit.script_method", "torch.jit.script_if_tracing")

@@ -189,7 +189,7 @@ class _Round:
 
 def _spelled(proposal: Proposal, namespace: Namespace, needs: Needs) -> dict[str, str]:
     """The new annotations of one function, by parameter."""
-    shapes = proposal.shapes
+    shapes = {path: shape for path, shape in proposal.shapes.items() if namespace.can_spell(shape)}
     texts = {
         name: template.filled(
             {

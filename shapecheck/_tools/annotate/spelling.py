@@ -14,12 +14,13 @@ from functools import cached_property
 from itertools import count, takewhile
 
 from shapecheck._engine.source import syntax
-from shapecheck._rules.libraries import TORCH
+from shapecheck._rules.libraries import NUMPY, TORCH, library_of_module
 from shapecheck._tools.annotate.outline import Assignment, Def, Function, Outline, imported
 from shapecheck._tools.annotate.templates import Shape
 
 # A smaller number equals a constant of the file by chance too often.
 _LEAST_CONSTANT = 4
+_OWN_NOTATION = (None, TORCH, NUMPY)
 _JAXTYPING_DTYPES = {
     "Any": "Shaped",
     "Floating": "Float",
@@ -64,7 +65,7 @@ class Namespace:
         self._imported: dict[str, str] = {}
         imports = [s for s in self.prelude if isinstance(s, ast.Import | ast.ImportFrom)]
         origins = {full for statement in imports for _, full in imported(statement)}
-        self._loaded = {full.partition(".")[0] for full in origins}
+        self._loaded = set(map(library_of_module, origins))
         self._is_postponed = "__future__.annotations" in origins
         self._dims: set[str] = set()
         self._constants: dict[str, int] = {}
@@ -81,15 +82,19 @@ class Namespace:
                     self._dims |= {name} if given == [name] and not value.keywords else set()
 
     def _is_loaded(self, shape: Shape) -> bool:
-        return (shape.library or TORCH).name in self._loaded
+        return (shape.library or TORCH) in self._loaded
 
     def may_evaluate(self, shape: Shape) -> bool:
         """False if evaluating the shape would import a library that the file loads only later."""
         return self._is_postponed or self._is_loaded(shape)
 
+    def can_spell(self, shape: Shape) -> bool:
+        """Only the notation's own two names can be written without loading a library."""
+        return self._is_loaded(shape) or shape.library in _OWN_NOTATION
+
     def note_layers(self) -> None:
         """The file defines a layer, so it has loaded their library, be it through a star import."""
-        self._loaded.add(TORCH.name)
+        self._loaded.add(TORCH)
 
     def can_name_size(self, name: str, function: Function) -> bool:
         if self._style is Style.JAXTYPING:
@@ -139,6 +144,8 @@ class Namespace:
     def spell(self, shape: Shape, function: Function, needs: Needs) -> str:
         # The other styles name the library's class, which would have to be imported.
         style = self._style if self._is_loaded(shape) else Style.TENSOR
+        if style is Style.TENSOR and shape.library not in _OWN_NOTATION:
+            style = Style.ANNOTATED
         if style is Style.JAXTYPING:
             kind = self.name("jaxtyping", _jaxtyping_dtype(shape.dtype), needs)
             axes = " ".join("_" if dim == "Any" else dim.replace(" ", "") for dim in shape.dims)
@@ -156,7 +163,8 @@ class Namespace:
         return "bool" if shape.dtype == "bool" else self.name(module, shape.dtype, needs)
 
     def _array_class(self, shape: Shape, needs: Needs) -> str:
-        module, name = ("torch", "Tensor") if shape.library == TORCH else ("numpy", "ndarray")
+        library = shape.library or NUMPY
+        module, name = library.module, library.array_class
         if f"{module}.{name}" in self._imported:
             return self._imported[f"{module}.{name}"]
         return f"{self._module(module, needs)}.{name}"
@@ -173,7 +181,7 @@ class Namespace:
     def _module(self, module: str, needs: Needs) -> str:
         if module in self._imported:
             return self._imported[module]
-        aliases = (module + "_" * n for n in count())
+        aliases = (module.replace(".", "_") + "_" * n for n in count())
         alias = next(alias for alias in aliases if alias not in self._taken)
         needs.imports.add((module, "", "" if alias == module else alias))
         return alias

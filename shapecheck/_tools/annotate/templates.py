@@ -11,17 +11,17 @@ from typing import NamedTuple
 from shapecheck._algebra.dtypes import BOOL, EVERY, FLOATING, INTEGER, DType
 from shapecheck._algebra.library import ArrayLibrary
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._rules.libraries import NUMPY, TORCH
+from shapecheck._rules.libraries import ARRAY_LIBRARIES, JAX, NUMPY, TORCH
 from shapecheck._tools.annotate.evidence import Opaque, Options, Path
 from shapecheck._tools.annotate.outline import Outline
 
 _PLAIN = {
-    "torch.Tensor": (TORCH, EVERY),
     "torch.FloatTensor": (TORCH, FLOATING),
     "torch.LongTensor": (TORCH, INTEGER),
     "torch.IntTensor": (TORCH, INTEGER),
     "torch.BoolTensor": (TORCH, BOOL.members),
-    "numpy.ndarray": (NUMPY, EVERY),
+    "jax.numpy.ndarray": (JAX, EVERY),
+    **{f"{lib.module}.{lib.array_class}": (lib, EVERY) for lib in ARRAY_LIBRARIES.values()},
 }
 _TUPLES = ("tuple", "typing.Tuple")
 

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import ast
+
 from shapecheck._algebra import dtypes
 from shapecheck._algebra.dtypes import FLOAT32, FLOAT64, AnyDType, DType, one_of
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.objects import comparisons
+from shapecheck._engine.source import syntax
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import Operator, native
 from shapecheck._engine.state.values import MISSING, Value
@@ -17,7 +20,7 @@ _NARROWER = {
     FLOAT64: FLOAT32,
     dtypes.COMPLEX128: dtypes.COMPLEX64,
 }
-# A file with one of these words may count on an environment or a caller that enables them.
+# Code with one of these words may count on an environment or a caller that enables them.
 _HINTS = ("_x64", "_X64", "Float64", "Int64", "Complex128")
 _HINTS_TO_CALLERS = ("float64", "int64", "complex128")
 
@@ -32,7 +35,21 @@ def is_wide(m: Machine, operator: Operator) -> bool | None:
     start = m.frames[0]
     is_called = start.function is not None and start.function.has_contract
     hints = _HINTS + _HINTS_TO_CALLERS if is_called else _HINTS
-    return None if any(map(start.source.file.may_use, hints)) else False
+    source = start.source
+    if not any(map(source.file.may_use, hints)):
+        return False
+    return None if any(hint in word for word in _words(source.tree) for hint in hints) else False
+
+
+@syntax.remembered
+def _words(module: ast.Module) -> list[str]:
+    """The attributes, imported names and strings with a 64 or a 128, other than docstrings."""
+    nodes = syntax.walk(module)
+    prose = {node.value for node in nodes if type(node) is ast.Expr}
+    words = [node.attr for node in nodes if type(node) is ast.Attribute]
+    words += [node.name for node in nodes if type(node) is ast.alias]
+    words += [str(n.value) for n in nodes if type(n) is ast.Constant and n not in prose]
+    return list({word for word in words if "64" in word or "128" in word})
 
 
 def default_float(is_wide: bool | None) -> AnyDType:

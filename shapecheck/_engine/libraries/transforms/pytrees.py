@@ -198,8 +198,8 @@ def unlike(first: Node | None, second: Node | None, path: str) -> ShapeError:
 
 
 def _is_setting(value: Value) -> bool:
-    if isinstance(value, tuple):
-        return all(map(_is_setting, value))
+    if isinstance(value, (tuple, List, Dict)):
+        return all(map(_is_setting, value if isinstance(value, tuple) else value.slots.values()))
     is_code = isinstance(value, (Function, Bound, Class, External, DType))
     return is_code or is_constant(value) or is_number(value)
 
