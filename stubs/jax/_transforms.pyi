@@ -49,6 +49,8 @@ custom_vjp = custom_jvp
 
 @holds_array("_array")
 class ShapeDtypeStruct:
+    _is_leaf = True
+
     def __init__(self, shape: Any, dtype: Any, **options: object) -> None:
         self._array = array = _zeros(shape, dtype)
         self.shape, self.dtype, self.ndim, self.size = (

@@ -222,3 +222,15 @@ def test_a_call_that_is_not_followed_may_change_an_inherited_class_attribute():
         grow()
         reveal_type(torch.zeros(sum(Base.sizes)))  # R: Tensor[float32, ...]
     """)
+
+
+def test_a_loop_over_a_dict_sees_the_values_that_it_sets():
+    agrees("""
+        sizes = {"a": 3, "b": 4}
+        for key, size in sizes.items():
+            sizes[key] = size + 1
+        reveal_type(torch.zeros(sizes["a"], sizes["b"]))
+        for size in sizes.values():
+            sizes["b"] = size
+        reveal_type(torch.zeros(1, sizes["b"]))  # R: Tensor[float32, 1, Any]
+    """)

@@ -37,6 +37,12 @@ def _own_iter(m: Machine, instance: Instance) -> Value:
     return MISSING
 
 
+def _values_viewed(source: List) -> Items:
+    """The values of the dict that `source` is a live view of, unless it shows only the keys."""
+    mapping, place = source.view_of or (None, 0)
+    return () if mapping is None or place == 0 else tuple(mapping.slots.values())
+
+
 def go_over(
     m: Machine,
     iterable: Value,
@@ -61,7 +67,11 @@ def go_over(
     if plan and (plan.findings or plan.facts_after is not plan.facts_before) and not may_stop():
         iterators.reach_end(m, plan)
 
+    viewed = _values_viewed(source)
+
     def look() -> None:
+        if viewed and iterators.has_changed(_values_viewed(source), viewed, taken):
+            raise _Disturbed(source)
         now = source.slots["items"]
         if now is not left and (is_lazy or iterators.has_changed(source.items, items, taken)):
             raise _Disturbed(source)

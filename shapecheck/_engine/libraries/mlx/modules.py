@@ -247,7 +247,7 @@ def _apply(m: Machine, module: Value, function: Value) -> None:
 
 @native("_mlx_modules.cast")
 def _cast(m: Machine, module: Value, dtype: Value) -> None:
-    def cast(old: TensorValue) -> TensorValue:
+    def recast(old: TensorValue) -> TensorValue:
         members = m.facts.resolve_dtype(old.dtype).members
         if not isinstance(dtype, (DType, DTypeVar)):
             return _like(old, unknown_dtype())
@@ -255,7 +255,7 @@ def _cast(m: Machine, module: Value, dtype: Value) -> None:
             return old
         return _like(old, dtype if members <= FLOATING else one_of(members | dtype.members))
 
-    _replace(m, module, cast)
+    _replace(m, module, recast)
 
 
 @native("_mlx_modules.named")

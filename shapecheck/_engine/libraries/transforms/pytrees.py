@@ -64,6 +64,9 @@ def is_number(value: Value) -> bool:
 
 
 def is_leaf(value: Value) -> bool:
+    if type(value) is Instance:
+        # As its stub says of a class that describes an array.
+        return "_is_leaf" in value.cls.slots
     return type(value) in (TensorValue, str, Function, DType) or is_number(value)
 
 
