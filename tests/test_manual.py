@@ -11,9 +11,7 @@ from marks import assert_marks
 README = DOCS.parent / "README.md"
 
 
-@pytest.mark.parametrize(
-    "page", ["tutorial", "scripts", "coverage", "errors", "data-dependent", "custom-stubs"]
-)
+@pytest.mark.parametrize("page", ["tutorial", "scripts", "coverage", "errors", "custom-stubs"])
 def test_commands(page, tmp_path):
     found = list(sessions(page, tmp_path))
     assert found
@@ -21,7 +19,7 @@ def test_commands(page, tmp_path):
         assert shown == real
 
 
-@pytest.mark.parametrize("page", ["notation", "jaxtyping"])
+@pytest.mark.parametrize("page", ["notation", "jaxtyping", "jax"])
 def test_marked_examples(page):
     examples = re.findall(r"^```python\n(.*?)^```", (DOCS / f"{page}.md").read_text(), re.M | re.S)
     assert examples
@@ -45,8 +43,15 @@ def test_the_architecture_page_quotes_the_source():
         assert code.strip() in (DOCS.parent / path).read_text()
 
 
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.M)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
 def test_links_lead_somewhere_and_the_readme_lists_every_page():
     for page in [README, *DOCS.glob("*.md")]:
-        for target in re.findall(r"\]\(([\w./-]+)[#)]", page.read_text()):
-            assert (page.parent / target).exists(), (page.name, target)
+        for name, anchor in re.findall(r"\]\((?=[\w.#])([\w./-]*)#?([\w-]*)\)", page.read_text()):
+            target = page.parent / name if name else page
+            assert target.exists(), (page.name, name)
+            assert not anchor or anchor in anchors(target), (page.name, name, anchor)
         assert page == README or f"docs/{page.name}" in README.read_text()

@@ -5,12 +5,11 @@ from pathlib import Path
 
 import pytest
 
-DOCS = Path(__file__).parents[2] / "docs"
+PAGE = (Path(__file__).parents[2] / "docs" / "run-time.md").read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("page", ["run-time", "dynamic-shapes"])
-def test_example(page, capsys):
-    text = (DOCS / f"{page}.md").read_text(encoding="utf-8")
-    source, output = re.findall(r"```(?:python|text)\n(.*?)```", text, re.S)
+@pytest.mark.parametrize("index", [0, 1], ids=["checked", "dynamic_shapes"])
+def test_example(index, capsys):
+    source, output = re.findall(r"```python\n(.*?)```\s*```text\n(.*?)```", PAGE, re.S)[index]
     exec(source, {"__name__": "example"})
     assert capsys.readouterr().out == output

@@ -1,19 +1,16 @@
-"""Each command on the tools' pages prints what the page shows."""
+"""Each command on the tools' page prints what the page shows."""
 
 import re
 import shlex
 import shutil
 from pathlib import Path
 
-import pytest
-
 DOCS = Path(__file__).parents[2] / "docs"
 
 
-@pytest.mark.parametrize("page", ["summary.md", "schemas.md", "export.md"])
-def test_the_examples(cli, page):
+def test_the_examples(cli):
     shutil.copytree(DOCS / "examples", "docs/examples", ignore=shutil.ignore_patterns(".*"))
-    text = (DOCS / page).read_text(encoding="utf-8")
+    text = (DOCS / "model-tools.md").read_text(encoding="utf-8")
     examples = re.findall(r"^\$ (.*)\n((?s:.*?))^(?=\$ |```)", text, re.MULTILINE)
     assert examples
     for command, shown in examples:
