@@ -18,6 +18,7 @@ import shapecheck
 from shapecheck._algebra.library import ArrayLibrary
 from shapecheck._engine.state.values import ClassStyle, Instance, Record, Value
 from shapecheck._rules.libraries import NUMPY, TORCH
+from shapecheck._runtime.observing import library_of
 from shapecheck._tools.errors import ToolError
 from shapecheck._tools.extras import load_extra
 from shapecheck._tools.recording import by_path
@@ -91,6 +92,10 @@ class Runner:
             tensor = self._inputs.tensors[path]
             if tensor.library == NUMPY:
                 return arrays[path]
+            if tensor.library != TORCH:
+                functions, name = import_module(tensor.library.functions), tensor.dtype.name
+                dtype = getattr(functions, "bool_" if name == "bool" else name)
+                return functions.array(arrays[path]).astype(dtype)
             torch = sys.modules[TORCH.name]
             return torch.from_numpy(arrays[path]).to(getattr(torch, tensor.dtype.name))
         parts = {
@@ -193,12 +198,11 @@ def _described(value: object) -> dict[str, RealTensor]:
 
 def _tensors_in(value: Any, path: str, depth: int) -> Iterator[tuple[str, RealTensor]]:
     """With the paths that the static pass gives them."""
-    torch, numpy = sys.modules.get(TORCH.name), sys.modules[NUMPY.name]
     parts: list[tuple[object, object]] = []
-    if torch and isinstance(value, torch.Tensor) and not value.is_nested:
-        yield path, RealTensor(TORCH, str(value.dtype).removeprefix("torch."), tuple(value.shape))
-    elif isinstance(value, (numpy.ndarray, numpy.generic)):
-        yield path, RealTensor(NUMPY, value.dtype.name, value.shape)
+    if (library := library_of(type(value))) and not getattr(value, "is_nested", False):
+        # A dtype that has no `name` prints as its library's name and its own.
+        dtype = getattr(value.dtype, "name", None) or str(value.dtype).rpartition(".")[2]
+        yield path, RealTensor(library, dtype, tuple(value.shape))
     elif isinstance(value, (tuple, list)):
         # Named tuples have `__match_args__`, and so have the results of `torch.max` and its kin.
         names = getattr(value, "__match_args__", range(len(value)))

@@ -22,7 +22,7 @@ PROGRAM = """
 @pytest.mark.parametrize(
     ("module", "array"), [("jax.numpy", "jax.Array"), ("mlx.core", "xp.array")]
 )
-def test_annotate_names_the_librarys_own_class(tmp_path, module, array):
+def test_annotate_checked_verify_and_coverage(tmp_path, module, array):
     project = Project(tmp_path)
     path = project.write("net.py", PROGRAM.format(module=module))
     assert project.python("-m", "shapecheck", "annotate", "--write", ".").status == 0
@@ -32,4 +32,6 @@ def test_annotate_names_the_librarys_own_class(tmp_path, module, array):
     assert checked(names["project"])(x, w).shape == (2, 5)
     with pytest.raises(TypeError):
         checked(names["project"])(w, w)
+    inputs = "--input=x=2x3xf32", "--input=w=3x5xf32"
+    assert project.python("-m", "shapecheck", "verify", "net.py:project", *inputs).status == 0
     assert project.python("-m", "shapecheck", "coverage", "--fail-under=100", ".").status == 0
