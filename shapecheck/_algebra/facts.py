@@ -201,7 +201,8 @@ class Facts:
 
     def rests_on_unread_test(self) -> bool:
         """Whether this path depends on an `unread_test`, and so may be one that no run takes."""
-        return any(is_unread(key) and ("passed", key) not in self._flags for key in self._flags)
+        keys = [*self._flags, *[key for claim in self._loose for key in flags_in(claim)]]
+        return any(is_unread(key) and ("passed", key) not in self._flags for key in keys)
 
     def having_passed(self, condition: Condition) -> Facts:
         """Note that any run in which `condition` is otherwise raises, and so fails either way."""

@@ -199,7 +199,7 @@ def _described(value: object) -> dict[str, RealTensor]:
 def _tensors_in(value: Any, path: str, depth: int) -> Iterator[tuple[str, RealTensor]]:
     """With the paths that the static pass gives them."""
     parts: list[tuple[object, object]] = []
-    if (library := library_of(type(value))) and not getattr(value, "is_nested", False):
+    if (library := library_of(value.__class__)) and not getattr(value, "is_nested", False):
         # A dtype that has no `name` prints as its library's name and its own.
         dtype = getattr(value.dtype, "name", None) or str(value.dtype).rpartition(".")[2]
         yield path, RealTensor(library, dtype, tuple(value.shape))
