@@ -8,13 +8,14 @@ from contextlib import suppress
 from functools import partial
 from typing import TypeAlias
 
-from shapecheck._algebra.conditions import Condition, negate
+from shapecheck._algebra.conditions import Condition, Flag, flags_in, is_unread, negate, unread_test
 from shapecheck._algebra.facts import Facts
+from shapecheck._algebra.sizes import tick
 from shapecheck._engine.state import chance, joins, reporting
 from shapecheck._engine.state.frames import PathEnds
 from shapecheck._engine.state.machine import Checkpoint, Machine
 from shapecheck._engine.state.path import State
-from shapecheck._engine.state.values import Choice, Value
+from shapecheck._engine.state.values import Choice, Value, one_of_unread
 
 Case: TypeAlias = tuple[Condition, Callable[[], Value]]
 
@@ -101,7 +102,14 @@ def first_of(
 
 def for_each_option(m: Machine, choice: Choice, action: Callable[[Value], Value]) -> Value:
     """Apply `action` to every option. One alone is not blamed, as it may not be the one."""
-    return explore(m, [(when, partial(action, v)) for when, v in choice.options], quiet=True)
+    result = explore(m, [(when, partial(action, v)) for when, v in choice.options], quiet=True)
+    if len(choice.options) > 2 and any(map(is_unread, flags_in(choice.options[0][0]))):
+        # A join of more than two paths does not keep what tells them apart.
+        if type(result) is Choice:
+            return one_of_unread([option for _, option in result.options])
+        if type(result) is Flag:
+            return unread_test(tick())
+    return result
 
 
 def _blame_all(m: Machine, start: State, paths: list[tuple[Facts, Callable[[], Value]]]) -> None:
