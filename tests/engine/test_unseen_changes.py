@@ -234,3 +234,13 @@ def test_a_loop_over_a_dict_sees_the_values_that_it_sets():
             sizes["b"] = size
         reveal_type(torch.zeros(1, sizes["b"]))  # R: Tensor[float32, 1, Any]
     """)
+
+
+def test_vars_of_one_of_two_objects():
+    agrees("""
+        class Box:
+            def __init__(self): self.size = 4
+        first, second = Box(), Box()
+        vars(first if torch.ones(1).exp().sum() > 0 else second)["size"] = 2
+        reveal_type(torch.zeros(1, first.size))  # R: Tensor[float32, 1, Any]
+    """)

@@ -13,6 +13,7 @@ from shapecheck._engine.state.registry import native
 from shapecheck._engine.state.values import (
     MISSING,
     Arguments,
+    Choice,
     Class,
     Descriptor,
     DescriptorKind,
@@ -106,6 +107,8 @@ def _new(m: Machine, arguments: Arguments) -> Value:
 
 @native("builtins.vars")
 def _vars(m: Machine, owner: Value) -> Value:
+    if type(owner) is Choice:
+        return attributes.get(m, owner, "__dict__")
     if isinstance(owner, Module):
         return reflection.globals_of(m, owner)
     if not isinstance(owner, Instance):
