@@ -72,7 +72,7 @@ def define_class(m: Machine, node: ast.ClassDef) -> None:
     scope = Scope(m.frame.source, _with_type_parameters(m, node), is_class=True)
     cls = scope.building = Class(node.name, node, scope)
     with m.in_scope(scope.parent or scope):
-        _inherit(m, cls, [_base(m, base) for base in node.bases])
+        _inherit(cls, [_base(m, base) for base in node.bases])
     with m.in_scope(scope), suppress(PathEnds):
         for statement in node.body:
             statements.execute(m, statement)
@@ -213,7 +213,7 @@ def _base(m: Machine, node: ast.expr) -> Value:
     return reflection.stand_in(m, m.settle(base))
 
 
-def _inherit(m: Machine, cls: Class, bases: list[Value]) -> None:
+def _inherit(cls: Class, bases: list[Value]) -> None:
     chains = [list(base.mro) for base in bases if isinstance(base, Class)]
     for base in bases:
         name = base.name if isinstance(base, External) else ""

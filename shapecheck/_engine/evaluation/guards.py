@@ -64,7 +64,7 @@ def require(m: Machine, holds: Condition, test: ast.expr) -> None:
 def note_measure(m: Machine, test: ast.expr) -> None:
     """A guard may compare sizes through a measure, in `test` or in a variable that it reads."""
     if m.frame.function and _has_declared_sizes(m):
-        assigned = syntax.definitions_in(m.frame.function.node)
+        assigned = syntax.last_assignments(m.frame.function.node)
         for part in (test, *[assigned[n] for n in syntax.names_in(test) if n in assigned]):
             if syntax.measures_difference(part):
                 note_check(m, part)

@@ -75,13 +75,7 @@ def _run_for(
 
     start, overruns = m.snapshot(), m.reporter.overruns
     with _loop(m, node) as loop:
-        _run_passes(
-            m,
-            loop,
-            items,
-            body,
-            not syntax.indexes_near_counter(node),
-        )
+        _run_passes(m, loop, items, body, not syntax.indexes_by_counter(node))
         is_in_doubt = allowed != last or m.reporter.overruns > overruns
         if last is not None and is_in_doubt and not loop.breaks:
             # Some pass held only for a lower counter than there will be.

@@ -163,7 +163,8 @@ def _redirect(m: Machine, node: ast.Global | ast.Nonlocal) -> None:
         names.redirect(m, name, to_module=isinstance(node, ast.Global))
 
 
-# By name, since not every supported Python has every kind of statement.
+# By name, since not every supported Python has every kind of statement. The lambdas put off
+# looking into modules that import this one.
 _RUNNERS: dict[str, Callable[[Machine, Any], object]] = {
     "Expr": _expression,
     "Assign": _assign,

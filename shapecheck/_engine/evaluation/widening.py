@@ -8,9 +8,9 @@ what is sure to be widened is widened before the first round.
 from __future__ import annotations
 
 import ast
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, TypeAlias
+from typing import Any
 
 from shapecheck._algebra.conditions import Claim, at_least
 from shapecheck._algebra.sizes import Expr, Size, symbols_of, tick, unknown_int, unknown_size
@@ -19,7 +19,7 @@ from shapecheck._engine.source import liveness
 from shapecheck._engine.state import joins, reporting
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.frames import Loop, PathEnds
-from shapecheck._engine.state.heap import Write
+from shapecheck._engine.state.heap import Slot, Write
 from shapecheck._engine.state.machine import Checkpoint, Machine
 from shapecheck._engine.state.path import State
 from shapecheck._engine.state.stretches import count_of, unknown_items
@@ -37,8 +37,6 @@ from shapecheck._engine.state.values import (
 
 _MAX_ROUNDS = 5
 _WRITES_PER_STEP = 2
-
-Slot: TypeAlias = tuple[Store[Any], Hashable]
 
 
 def run_pass(m: Machine, loop: Loop, body: Callable[[], object]) -> None:

@@ -350,7 +350,7 @@ def _of_class(m: Machine, cls: Class, name: str) -> Value:
         return bound(m, member, MISSING, cls)
     if of_meta is not MISSING and meta:
         return bound(m, of_meta, cls, meta)
-    if (own := reflection.of_class(m, cls, name)) is not MISSING:
+    if (own := reflection.of_class(cls, name)) is not MISSING:
         return own
     if cls.is_array_class and (package := cls.scope.top.module):
         return m.member(package, name)

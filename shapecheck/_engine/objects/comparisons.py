@@ -98,8 +98,8 @@ def compare(m: Machine, op: ast.cmpop, left: Value, right: Value) -> Value:
     if (has_tensor or name not in ("eq", "ne")) and left is not None and right is not None:
         left, right = m.present(left), m.present(right)
     for owner, method, other in ((left, name, right), (right, _MIRRORED[name], left)):
-        is_number = other is not None and type(other) is not str
-        if isinstance(owner, Instance) or (isinstance(owner, TensorValue) and is_number):
+        may_be_numeric = other is not None and type(other) is not str
+        if isinstance(owner, Instance) or (isinstance(owner, TensorValue) and may_be_numeric):
             found = attributes.special_method(m, owner, f"__{method}__")
             if found is not MISSING:
                 return _with_verdict(m.call(found, Arguments((other,))), method, owner, other)

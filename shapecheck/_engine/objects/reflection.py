@@ -61,7 +61,7 @@ def globals_of(m: Machine, module: Module) -> Unknown:
     return view
 
 
-def of_class(m: Machine, cls: Class, name: str) -> Value:
+def of_class(cls: Class, name: str) -> Value:
     """An attribute that every class has, or MISSING."""
     if name in ("__name__", "__qualname__"):
         return cls.name

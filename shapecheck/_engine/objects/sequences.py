@@ -31,6 +31,7 @@ from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.policy import MAX_UNROLL
 from shapecheck._engine.state.stretches import (
+    ENDLESS,
     as_dims,
     column,
     count_of,
@@ -268,7 +269,7 @@ def slice_of(m: Machine, items: Items, part: slice) -> Items:
         return tuple([Run() if type(e) is Run else e for e in reversed(items)])
     count = m.facts.resolve(count_of(items))
     is_uniform = type(items[0]) is Many and (len(items) == 1 or step not in (None, 1))
-    if is_uniform and isinstance(count, int) and 0 <= count < 2**62:
+    if is_uniform and isinstance(count, int) and 0 <= count < ENDLESS:
         return summary(m, items, len(range(count)[start:stop:step]))
     start = start or 0
     if step not in (None, 1) or max(abs(start), abs(stop or 0)) > MAX_UNROLL:

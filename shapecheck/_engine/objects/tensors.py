@@ -56,10 +56,10 @@ def attribute(m: Machine, tensor: TensorValue, name: str) -> Value:
 
 def as_element(m: Machine, value: Value) -> Value:
     """What taking one element out of an array gives. Of an unknown dtype it may be any object."""
-    is_scalar = type(value) is TensorValue and value.library.has_scalars and not value.dims
     if (
         type(value) is TensorValue
-        and is_scalar
+        and value.library.has_scalars
+        and not value.dims
         and dtypes.OTHER in m.facts.resolve_dtype(value.dtype).members
     ):
         if isinstance(cls := getattr(value.dtype, "element", None), Class):
@@ -145,7 +145,7 @@ def write_into(m: Machine, target: TensorValue, result: Value, name: str) -> Val
 
 
 def write_out(m: Machine, out: Value, result: Value) -> Value:
-    """`out=`."""
+    """Finish an operator that may have been given `out=`."""
     out = m.settle(out)
     if isinstance(out, TensorValue):
         forgetting.forget_values(out)
@@ -165,7 +165,6 @@ def _in_place(m: Machine, arguments: Arguments) -> Value:
     if not isinstance(target, TensorValue):
         return result
     name = f"{getattr(function, 'name', '')}_"
-    # A comparison in place stores its result in the dtype that is there.
     return write_into(m, target, result, name)
 
 

@@ -100,7 +100,7 @@ def is_changed_in_place(name: str, body: ast.AST, text: str) -> bool:
         return isinstance(node, FUNCTIONS) and name in own_variables(node)
 
     changed = filter(None, map(_changed_by, walk_near(name, body, text, has_its_own)))
-    return any(getattr(list(_chain(node))[-1], "id", "") == name for node in changed)
+    return any(root_name(node) == name for node in changed)
 
 
 @remembered
@@ -150,16 +150,20 @@ def attributes_set(function: Any) -> frozenset[str]:
 
 
 def _builds_an_object(node: ast.expr) -> bool:
-    root = getattr(list(_chain(node.func))[-1], "id", "") if isinstance(node, ast.Call) else ""
+    root = root_name(node.func) if isinstance(node, ast.Call) else ""
     return root in ("cls", "copy", "deepcopy") or root[:1].isupper()
 
 
 @remembered
 def parameters_changed(function: Any) -> set[str]:
     """The parameters whose own items a function changes in place."""
-    owners = [node.value if type(node) is ast.Subscript else node for node in _changes(function)]
-    names = {node.id for node in owners if type(node) is ast.Name}
-    return names.intersection(parameter.arg for parameter in parameters_of(function))
+    return _items_changed(function) & {parameter.arg for parameter in parameters_of(function)}
+
+
+def _items_changed(code: ast.AST) -> set[str]:
+    """The variables whose own items `code` changes in place."""
+    owners = [node.value if type(node) is ast.Subscript else node for node in _changes(code)]
+    return {node.id for node in owners if type(node) is ast.Name}
 
 
 def root_name(node: ast.expr) -> str:
@@ -169,8 +173,7 @@ def root_name(node: ast.expr) -> str:
 
 def variables_set(statement: ast.stmt) -> set[str]:
     """The variables that a statement rebinds, or whose items it changes."""
-    owners = [node.value if type(node) is ast.Subscript else node for node in _changes(statement)]
-    return {*bound_names(statement), *[node.id for node in owners if type(node) is ast.Name]}
+    return {*bound_names(statement), *_items_changed(statement)}
 
 
 @remembered

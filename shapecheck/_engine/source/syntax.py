@@ -112,9 +112,7 @@ def statements_in(statement: Any, into_definitions: bool = False) -> list[Any]:
 
 @remembered
 def own_statements(function: Any) -> list[Any]:
-    if isinstance(function, ast.Lambda):
-        return []
-    return [inner for statement in function.body for inner in statements_in(statement)]
+    return [inner for statement in body_of(function) for inner in statements_in(statement)]
 
 
 def targets_of(statement: Any) -> list[ast.expr]:
@@ -149,8 +147,7 @@ def bound_names(statement: ast.stmt) -> Iterator[str]:
 
 
 def local_names(function: Any) -> list[str]:
-    body = [] if isinstance(function, ast.Lambda) else function.body
-    return [name for statement in body for name in bound_names(statement)]
+    return [name for statement in body_of(function) for name in bound_names(statement)]
 
 
 @remembered
@@ -332,7 +329,7 @@ def iterated_names(function: Any) -> set[str]:
 
 
 @remembered
-def indexes_near_counter(loop: Any) -> bool:
+def indexes_by_counter(loop: Any) -> bool:
     """Whether a `for` uses its variables in a subscript."""
     subscripts = [node for node in walk(loop) if isinstance(node, ast.Subscript)]
     counters = set(names_in(loop.target))
@@ -493,7 +490,7 @@ def may_leave(loop: Any) -> bool:
 
 
 @remembered
-def definitions_in(function: Any) -> dict[str, ast.expr]:
+def last_assignments(function: Any) -> dict[str, ast.expr]:
     """The expression that each variable of a function is last assigned."""
     assignments = [s for s in own_statements(function) if type(s) is ast.Assign]
     return {name: statement.value for statement in assignments for name in bound_names(statement)}

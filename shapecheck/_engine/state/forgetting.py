@@ -71,8 +71,7 @@ def forget(m: Machine, values: Iterable[Value], cause: Unknown, objects: bool = 
             _forget_globals(m, value, cause)
         elif isinstance(value, List):
             pending.append(value.items)
-            iterators.advance(m, value)
-            m.heap.write(value, "items", unknown_items(cause))
+            iterators.abandon(m, value, cause)
         elif isinstance(value, Dict) or (
             isinstance(value, Instance) and (objects or _is_container(value))
         ):

@@ -95,7 +95,7 @@ class Frame:
         return not (exits and any(state.is_doubtful for state in exits))
 
 
-class Raised:
+class Increment:
     """A context in which a counter is higher by `amount`."""
 
     __slots__ = ("amount", "counter", "owner")
@@ -150,9 +150,9 @@ class CallStack:
                 break
         return Site(frame.source, frame.node)
 
-    def forked(self, active: bool = True) -> Raised:
+    def forked(self, active: bool = True) -> Increment:
         """Run code that some runs of the present call skip."""
-        return Raised(self.frame, "forks", active)
+        return Increment(self.frame, "forks", active)
 
     @contextmanager
     def in_scope(self, scope: Scope) -> Iterator[None]:

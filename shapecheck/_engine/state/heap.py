@@ -66,7 +66,7 @@ class Heap:
         # No other version has seen an object born after this, so its writes need no log.
         self._barrier = tick()
         # What each slot of an imported object held before this heap first wrote to it.
-        self._as_imported: dict[tuple[Store[Any], Hashable], Value] = {}
+        self._as_imported: dict[Slot, Value] = {}
         self.aliases: Aliases[Store[Any]] = Aliases()
         self._journal: Journal | None = None
         # The writes made to other names of objects, which no statement has paid for yet.
@@ -151,9 +151,9 @@ class Heap:
             version = version.parent
         return False
 
-    def written(self, since: Version) -> list[tuple[Store[Any], Any]]:
+    def written(self, since: Version) -> list[Slot]:
         """The slots that `has_changed` asks about."""
-        found: list[tuple[Store[Any], Any]] = []
+        found: list[Slot] = []
         version: Version | None = self._open
         while version is not None and version is not since:
             found += [write[:2] for write in version.writes if write[0].born < since.sealed]

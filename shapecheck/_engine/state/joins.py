@@ -416,7 +416,7 @@ class Joiner:
         last = mine[-1] if mine else None
         is_general = isinstance(last, Many) and last.born > self.loop_start
         shared = min(shared, len(mine) - 1) if is_general else shared
-        item, *others = (self._item_of(entry) for entry in (*mine[shared:], *other[shared:]))
+        item, *others = (_item_of(entry) for entry in (*mine[shared:], *other[shared:]))
         outer, self.merges_containers = (
             self.merges_containers,
             self.merges_containers or not are_exact,
@@ -430,15 +430,6 @@ class Joiner:
             return mine
         since = min([self._since, *[e.since for e in (*mine, *other) if isinstance(e, Many)]])
         return (*mine[:shared], Many(item, self._join_sizes(left, right), since))
-
-    def _item_of(self, entry: Value) -> Value:
-        return (
-            entry.item
-            if isinstance(entry, Many)
-            else unknown_size()
-            if isinstance(entry, Run)
-            else entry
-        )
 
     def _join_objects(self, mine: Any, other: Any) -> Value:
         if (mine, other) in self._memo:
@@ -466,6 +457,12 @@ class Joiner:
         if unchanged and mine.born > self.loop_start:
             self._memo[mine, other] = mine
         return self._memo[mine, other]
+
+
+def _item_of(entry: Value) -> Value:
+    if isinstance(entry, Many):
+        return entry.item
+    return unknown_size() if isinstance(entry, Run) else entry
 
 
 def _kind_of(value: Value) -> type | None:

@@ -20,7 +20,7 @@ from shapecheck._engine.state.cases import Cases
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.default_run import DefaultRun
 from shapecheck._engine.state.evaluator import Evaluator
-from shapecheck._engine.state.frames import CallStack, Frame, Raised
+from shapecheck._engine.state.frames import CallStack, Frame, Increment
 from shapecheck._engine.state.modules import Modules
 from shapecheck._engine.state.observer import Observer
 from shapecheck._engine.state.path import PathState, State
@@ -147,11 +147,11 @@ class Machine(PathState, CallStack, Evaluator):
         with self.inside(Frame(scope)), self.silenced():
             yield
 
-    def silenced(self, active: bool = True) -> Raised:
-        return Raised(self.reporter, "quiet", active)
+    def silenced(self, active: bool = True) -> Increment:
+        return Increment(self.reporter, "quiet", active)
 
-    def careful(self, active: bool = True) -> Raised:
-        return Raised(self.reporter, "cautious", active)
+    def careful(self, active: bool = True) -> Increment:
+        return Increment(self.reporter, "cautious", active)
 
     @contextmanager
     def incidentally(self) -> Iterator[None]:

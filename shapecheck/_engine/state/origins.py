@@ -138,7 +138,7 @@ def _factors(m: Machine, origin: Origin, size: Size) -> str:
     """How `size` is made of the sizes of the operator's inputs."""
     shapes = [m.facts.resolve_dims(tensor.dims) for tensor in origin.inputs]
     dims = [dim for dim in shapes[0] if not isinstance(dim, Run)] if shapes else []
-    if origin.layer is None or not _has_counts(origin.layer):
+    if origin.layer is None or not _has_weights_or_windows(origin.layer):
         for stop in range(len(dims), 1, -1):
             for start in range(stop - 2, -1, -1):
                 if isinstance(size, int) and product(dims[start:stop]) == size:
@@ -146,6 +146,6 @@ def _factors(m: Machine, origin: Origin, size: Size) -> str:
     return ""
 
 
-def _has_counts(layer: Instance) -> bool:
-    """Whether a layer has weights or windows, and so does more than regroup its input."""
+def _has_weights_or_windows(layer: Instance) -> bool:
+    """Such a layer does more than regroup its input."""
     return any(isinstance(value, (TensorValue, tuple)) for value in layer.slots.values())

@@ -197,9 +197,8 @@ def _advice_on(m: Machine, conflict: Conflict) -> str:
     why = f"nothing says that {left} is {right}"
     if conflict.tensor is not None:
         why = f"{left} and {right} are two axes of one tensor, so they may differ"
-    if all(symbol.kind is Kind.CONFIGURED for side in sides for symbol in symbols_of(side)):
-        return f"{why}; if they are always equal, add: assert {left} == {right}"
-    left, right = (format_size(side, lambda symbol: _spelled(m, symbol)) for side in sides)
+    if any(symbol.kind is not Kind.CONFIGURED for side in sides for symbol in symbols_of(side)):
+        left, right = (format_size(side, lambda symbol: _spelled(m, symbol)) for side in sides)
     return f"{why}; if they are always equal, add: assert {left} == {right}"
 
 

@@ -186,7 +186,7 @@ class Unknown:
     callbacks: Sequence[Value] = ()
     # The objects that it may be, if it came of a join.
     may_be: tuple[Value, ...] = ()
-    # Whether it came of an operator, and so is an array. Only the record reads this.
+    # Whether it came of an operator, and so is an array.
     is_array = False
     # The values that it was made of or given. If one had lost its shape, that is the real cause.
     operands: Sequence[Value] = ()
