@@ -9,7 +9,7 @@ from shapecheck._algebra.dtypes import INT64, OTHER, DType
 
 
 class ArrayLibrary:
-    """Shared code reads these fields, and never asks which library it has.
+    """Shared code reads these fields in preference to asking which library it has.
 
     Each library is one instance of a subclass that sets them.
     """

@@ -6,6 +6,9 @@ from collections.abc import Callable
 from functools import cache
 
 from shapecheck._algebra.dtypes import (
+    BOOL,
+    BY_NAME,
+    FLOAT32,
     OBJECT,
     OTHER,
     AnyDType,
@@ -17,6 +20,17 @@ Promotion = Callable[[DType, DType], DType]
 
 # A result's category is the highest among the operands.
 CATEGORY = {"b": 0, "u": 1, "i": 1, "f": 2, "c": 3}
+
+
+def promote_by_category(left: DType, right: DType, beyond_int64: DType) -> DType:
+    """A higher category wins at any width. `beyond_int64` is for uint64 with a signed integer."""
+    low, high = sorted((left, right), key=lambda dtype: (CATEGORY[dtype.kind], dtype.bits))
+    if low is high or low is BOOL or CATEGORY[low.kind] < CATEGORY[high.kind]:
+        return high
+    if low.kind == high.kind:
+        return FLOAT32 if low.bits == high.bits else high
+    signed, unsigned = (low, high) if low.kind == "i" else (high, low)
+    return BY_NAME.get(f"int{max(signed.bits, 2 * unsigned.bits)}", beyond_int64)
 
 
 def promote_with(rule: Promotion, left: AnyDType, right: AnyDType) -> AnyDType:

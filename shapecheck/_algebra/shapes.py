@@ -6,7 +6,7 @@ from typing import TypeAlias, cast, final
 
 from shapecheck._algebra.sizes import Expr, Size, Symbol, Undecided, product, tick, unknown_size
 
-# Neither library makes a tensor with more axes.
+# The limit of torch and NumPy, which is taken to hold for every library.
 MAX_RANK = 64
 
 

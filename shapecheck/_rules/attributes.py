@@ -21,7 +21,7 @@ from shapecheck._algebra.shapes import Dims, Run, peel, rank_of
 from shapecheck._algebra.sizes import Expr, Size, Undecided, unknown_int, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules import folding
-from shapecheck._rules.axes import expect_shape
+from shapecheck._rules.axes import NO_AXIS, expect_shape
 from shapecheck._rules.elements import adds_axes, as_dtype
 from shapecheck._rules.layouts import results
 from shapecheck._rules.libraries import NUMPY
@@ -51,7 +51,7 @@ def size(op: Op, input: TensorValue, dim: Size | None = None) -> Dims | Size:
         return unknown_size()
     needed = dim + 1 if dim >= 0 else -dim
     if not op.admits(at_least(rank_of(input.dims), needed)):
-        op.fail("got axis {0}, which is out of range for {1}", dim, input)
+        op.fail(NO_AXIS, dim, input)
     return peel(input.dims, needed, 0)[0][-1] if dim >= 0 else peel(input.dims, 0, needed)[2][0]
 
 

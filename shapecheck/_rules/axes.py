@@ -13,6 +13,8 @@ from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.op import Op
 from shapecheck._rules.values import Opaque, Setting
 
+NO_AXIS = "got axis {0}, which is out of range for {1}"
+REPEATED_AXIS = "got the same axis twice in {0} for {1}"
 _BROADCAST = "cannot broadcast {2} with {3}: sizes {0} and {1} differ"
 
 
@@ -22,7 +24,7 @@ def axis(op: Op, dim: Any, of: TensorValue, extra: int = 0) -> int:
     # torch lets 0 and -1 name the missing axis of a 0-d tensor.
     limit = rank if op.follows_numpy else max(rank, 1)
     if not -limit <= dim < limit:
-        op.fail("got axis {0}, which is out of range for {1}", dim, of)
+        op.fail(NO_AXIS, dim, of)
     return int(dim) % limit
 
 
@@ -31,7 +33,7 @@ def axes(op: Op, dims: Any, of: TensorValue, extra: int = 0) -> tuple[int, ...]:
     given = dims if isinstance(dims, (tuple, list)) else (dims,)
     found = tuple([axis(op, dim, of, extra) for dim in given])
     if len(set(found)) < len(found):
-        op.fail("got the same axis twice in {0} for {1}", given, of)
+        op.fail(REPEATED_AXIS, given, of)
     return found
 
 

@@ -17,7 +17,7 @@ from shapecheck._algebra.dtypes import (
 from shapecheck._algebra.shapes import Dims, Shape
 from shapecheck._algebra.sizes import Expr, Size, unknown_size
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._rules.axes import as_size, expect_shape, trailing, with_rank
+from shapecheck._rules.axes import NO_AXIS, as_size, expect_shape, trailing, with_rank
 from shapecheck._rules.elements import dtype_of, may_be_scalar, promote, same_dtype
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
@@ -43,7 +43,7 @@ def unique(
             inverse = (array.numel,)
     else:
         if not array.dims:
-            op.fail("got axis {0}, which is out of range for {1}", dim, array)
+            op.fail(NO_AXIS, dim, array)
         before, size, after = along(op, array, dim)
         if not op.follows_numpy and size != 0 and 0 in (*before, *after):
             op.fail("cannot compare the empty slices of {0}", array)

@@ -113,3 +113,8 @@ def _common_dtype(op: Op, items: list[TensorValue]) -> AnyDType:
     for dtype in rest:
         first = promote_with(op.library.promote, first, dtype)
     return first
+
+
+def given_arrays(op: Op, *values: Any) -> list[TensorValue]:
+    """Those of `values` that are not None, as arrays."""
+    return [as_array(op, value) for value in values if value is not None]

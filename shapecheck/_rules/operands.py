@@ -31,7 +31,7 @@ from shapecheck._algebra.dtypes import (
     unknown_dtype,
 )
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._rules.elements import dtype_of, holds_objects, number_kind, to_inexact
+from shapecheck._rules.elements import dtype_of, holds_objects, number_kind, promote, to_inexact
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
 from shapecheck._rules.values import Opaque, Scalar
@@ -87,6 +87,13 @@ def require_accepted(op: Op, accepts: str, dtype: AnyDType, *operands: Any) -> N
     if OTHER not in members and members.isdisjoint(allowed):
         got = " and ".join([_describe(op, value) for value in operands or (dtype,)])
         op.fail("expects {0}, got {1}", wanted, got, code="shape-dtype")
+
+
+def accepted_dtype(op: Op, accepts: str, *operands: TensorValue) -> AnyDType:
+    """The common dtype of `operands`, which must be accepted."""
+    dtype = promote(op, *operands)
+    require_accepted(op, accepts, dtype, *operands)
+    return dtype
 
 
 def require_each(op: Op, accepts: str, *operands: Any) -> None:

@@ -18,6 +18,11 @@ def for_each_axis(op: Op, value: Any, count: int, name: str) -> Shape:
     return per_axis(op, 1 if value is None else value, count, name)
 
 
+def dilated(sizes: Sequence[Size], gaps: Sequence[Size]) -> Shape:
+    """How far `sizes` reach once their elements are `gaps` apart."""
+    return tuple([(size - 1) * gap + 1 for size, gap in zip(sizes, gaps, strict=True)])
+
+
 def paddings(padding: Any, count: int) -> list[tuple[Size, Size]]:
     """What is added before and after each of `count` axes."""
     given = padding if isinstance(padding, (tuple, list)) else [padding] * count

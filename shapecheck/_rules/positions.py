@@ -19,12 +19,12 @@ from shapecheck._algebra.sizes import (
     unknown_size,
 )
 from shapecheck._algebra.tensors import TensorValue
+from shapecheck._rules.axes import NO_AXIS
 from shapecheck._rules.elements import require_dtype
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
 from shapecheck._rules.values import Opaque
 
-_NO_AXIS = "got axis {0}, which is out of range for {1}"
 _OUT_OF_RANGE = "got index {0} for an axis of size {1} in {2}"
 
 
@@ -46,7 +46,7 @@ def require_rank(op: Op, tensor: TensorValue, least: int) -> None:
 
 def require_axis(op: Op, tensor: TensorValue, dim: Any) -> None:
     if not op.admits(at_least(rank_of(tensor.dims), dim + 1 if dim >= 0 else -dim)):
-        op.fail(_NO_AXIS, dim, tensor)
+        op.fail(NO_AXIS, dim, tensor)
 
 
 def around(op: Op, tensor: TensorValue, dim: Any) -> tuple[Dims, Size, Dims]:
@@ -67,7 +67,7 @@ def with_new_axis(op: Op, tensor: TensorValue, dim: Any, size: Size) -> Dims:
         return (Run(),) if tensor.has_run else tuple([unknown_size() for _ in (0, *tensor.dims)])
     front, back = (dim, 0) if dim >= 0 else (0, -dim - 1)
     if not op.admits(at_least(rank_of(tensor.dims), front + back)):
-        op.fail(_NO_AXIS, dim, tensor)
+        op.fail(NO_AXIS, dim, tensor)
     head, rest, tail = ends(tensor.dims, front, back)
     return (*head, size, *rest) if dim >= 0 else (*rest, size, *tail)
 

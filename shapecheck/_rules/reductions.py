@@ -10,12 +10,19 @@ from shapecheck._algebra.shapes import Dims, RankUnknown, Run, peel, rank_of
 from shapecheck._algebra.sizes import Expr, Size, Undecided, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules import folding
-from shapecheck._rules.axes import axes, broadcast, may_lack_axis, require_expands
-from shapecheck._rules.elements import as_dtype, dtype_of, number_kind, promote
+from shapecheck._rules.axes import (
+    NO_AXIS,
+    REPEATED_AXIS,
+    axes,
+    broadcast,
+    may_lack_axis,
+    require_expands,
+)
+from shapecheck._rules.elements import as_dtype, dtype_of, number_kind
 from shapecheck._rules.layouts import pairs
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
-from shapecheck._rules.operands import require_accepted, require_each, result_dtype
+from shapecheck._rules.operands import accepted_dtype, require_accepted, require_each, result_dtype
 from shapecheck._rules.values import Opaque
 
 
@@ -33,10 +40,10 @@ def locate(op: Op, input: TensorValue, dim: Any) -> tuple[Dims, tuple[int, ...]]
         found = axes(op, given, input) if given else ()
         return input.dims, found if input.dims else ()
     if len(set(given)) < len(given):
-        op.fail("got the same axis twice in {0} for {1}", given, input)
+        op.fail(REPEATED_AXIS, given, input)
     front, back = max(max(given) + 1, 0), max(-min(given), 0)
     if not op.admits(at_least(rank_of(input.dims), front + back)):
-        op.fail("got axis {0}, which is out of range for {1}", front - 1 if front else -back, input)
+        op.fail(NO_AXIS, front - 1 if front else -back, input)
     head, middle, tail = peel(input.dims, front, back)
     dims = (*head, *middle, *tail)
     return dims, tuple([index % len(dims) for index in given])
@@ -180,8 +187,7 @@ def norm(op: Op, input: TensorValue, p: Any, dim: Any, keepdim: Any, dtype: Any)
 def distance(op: Op, input: TensorValue, other: TensorValue) -> TensorValue:
     broadcast(op, input, other)
     require_each(op, "number", input, other)
-    common = promote(op, input, other)
-    require_accepted(op, "inexact", common, input, other)
+    common = accepted_dtype(op, "inexact", input, other)
     return op.tensor((), map_dtype(common, real_part))
 
 

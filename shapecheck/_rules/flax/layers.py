@@ -13,7 +13,7 @@ from shapecheck._rules.elements import as_dtype, promote, require_dtype, to_inex
 from shapecheck._rules.flax.weights import sizes_along
 from shapecheck._rules.nn.linear import FEATURES
 from shapecheck._rules.op import Op
-from shapecheck._rules.padded_windows import for_each_axis, paddings, window_counts
+from shapecheck._rules.padded_windows import dilated, for_each_axis, paddings, window_counts
 from shapecheck._rules.values import Opaque
 
 _KEEP_SIZE = ("CIRCULAR", "REFLECT", "CAUSAL")
@@ -77,7 +77,7 @@ def conv(
         if gaps != (1,) * count:
             raise Undecided
         padding = "SAME"
-    spread = [(size - 1) * gap + 1 for size, gap in zip(sizes, gaps, strict=True)]
+    spread = dilated(sizes, gaps)
     counts = window_counts(op, spread, window, strides, padding, kernel_dilation)
     return op.tensor((*batch, *counts, outputs), computed_dtype(op, dtype, input, kernel))
 
@@ -111,7 +111,7 @@ def conv_transpose(
             ]
         )
     else:
-        spread = [(size - 1) * step + 1 for size, step in zip(sizes, steps, strict=True)]
+        spread = dilated(sizes, steps)
         counts = window_counts(op, spread, window, 1, paddings(padding, count), gaps)
     return op.tensor((*batch, *counts, outputs), computed_dtype(op, dtype, input, kernel))
 

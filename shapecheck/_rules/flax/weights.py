@@ -12,7 +12,7 @@ from shapecheck._rules.axes import as_size, axes, size_list, trailing
 from shapecheck._rules.nn.state import Attributes, flag, parameter, state_dtype
 from shapecheck._rules.op import Op
 
-GROUPS = "expects input features that its {1} groups divide, got {0}"
+_GROUPS = "expects input features that its {1} groups divide, got {0}"
 
 
 def weight(op: Op, dims: Any, dtype: Any = None) -> Any:
@@ -64,7 +64,7 @@ def conv_kernel(
     transpose_kernel: Any = False,
 ) -> Shape:
     groups = as_size(feature_group_count)
-    op.require_divisible(in_features, groups, GROUPS)
+    op.require_divisible(in_features, groups, _GROUPS)
     features = in_features // groups, out_features
     return (*size_list(kernel_size), *(features[::-1] if transpose_kernel else features))
 

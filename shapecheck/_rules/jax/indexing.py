@@ -21,7 +21,7 @@ from shapecheck._rules.positions import is_empty
 def get(op: Op, array: TensorValue, index: Any, mode: Any = None, fill_value: Any = None) -> Any:
     if isinstance(index, list):
         op.fail("cannot take a list for an index; use a tuple, or jnp.array(...) for positions")
-    _follow(op, mode, fill_value)
+    _apply_mode(op, mode, fill_value)
     return subscripts.get(op, array, index)
 
 
@@ -44,7 +44,7 @@ def update(
 
 
 def take(op: Op, input: Any, indices: Any, dim: Any, mode: Any, fill_value: Any) -> TensorValue:
-    _follow(op, mode, fill_value)
+    _apply_mode(op, mode, fill_value)
     return gathering.take(op, input, indices, dim)
 
 
@@ -62,6 +62,6 @@ def put_along(op: Op, input: Any, indices: Any, values: Any, dim: Any) -> Tensor
     return as_array(op, input).like()
 
 
-def _follow(op: Op, mode: Any, fill_value: Any) -> None:
+def _apply_mode(op: Op, mode: Any, fill_value: Any) -> None:
     is_promise = isinstance(mode, str) and mode == "promise_in_bounds"
     op.takes_any_position = not is_promise and not (mode is None and fill_value is None)

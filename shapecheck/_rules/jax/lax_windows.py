@@ -11,7 +11,7 @@ from shapecheck._rules.axes import as_size, size_list, with_rank
 from shapecheck._rules.elements import as_dtype, promote
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
-from shapecheck._rules.padded_windows import for_each_axis, window_counts
+from shapecheck._rules.padded_windows import dilated, for_each_axis, window_counts
 
 _CHANNELS = (
     "expects {0} input channels for its kernel {2}, got {1} in {3}, whose channels are axis {4}"
@@ -45,7 +45,7 @@ def convolve(
     op.require_equal(taken * groups, channels, _CHANNELS, kernel, input, of_input[1])
     op.require_divisible(features, groups, "cannot split {0} output channels into {1} groups")
     op.require_divisible(batch, batch_groups, "cannot split a batch of {0} into {1} groups")
-    spread = _dilated(op, tuple(sizes), lhs_dilation, padding)
+    spread = _dilated_input(op, tuple(sizes), lhs_dilation, padding)
     counts = window_counts(op, spread, window, window_strides, padding, rhs_dilation)
     placed = dict(zip(of_result, (batch // batch_groups, features, *counts), strict=True))
     dtype = as_dtype(preferred_element_type, promote(op, input, kernel))
@@ -74,7 +74,7 @@ def convolve_transposed(
     if isinstance(padding, str):
         weights = with_rank(op, kernel, count + 2, "kernel")
         gaps = for_each_axis(op, rhs_dilation, count, "rhs_dilation")
-        spans = [(weights[p] - 1) * gap + 1 for p, gap in zip(layouts[1][2:], gaps, strict=True)]
+        spans = dilated([weights[place] for place in layouts[1][2:]], gaps)
         # Only the sum of the two ends matters.
         padding = [
             (span + step - 2, maximum(span - step, 0) if padding == "VALID" else 0)
@@ -99,16 +99,16 @@ def reduce_window(
 ) -> TensorValue:
     window = size_list(window_dimensions)
     shape = with_rank(op, operand, len(window), f"operand for a window of {len(window)} axes")
-    spread = _dilated(op, shape, base_dilation, padding)
+    spread = _dilated_input(op, shape, base_dilation, padding)
     counts = window_counts(op, spread, window, window_strides, padding, window_dilation)
     return op.tensor(counts, operand.dtype)
 
 
-def _dilated(op: Op, sizes: Shape, dilation: Any, padding: Any) -> Shape:
+def _dilated_input(op: Op, sizes: Shape, dilation: Any, padding: Any) -> Shape:
     gaps = for_each_axis(op, dilation, len(sizes), "the dilation of the input")
     if isinstance(padding, str) and padding.upper() != "VALID" and any(gap != 1 for gap in gaps):
         raise Undecided
-    return tuple([(size - 1) * gap + 1 for size, gap in zip(sizes, gaps, strict=True)])
+    return dilated(sizes, gaps)
 
 
 def _layouts(dimension_numbers: Any, rank: int) -> list[list[int]]:

@@ -12,16 +12,16 @@ from shapecheck._rules.op import Op
 
 
 def cholesky(op: Op, input: Any) -> Any:
-    _unless_stretched(op, input)
+    _give_up_if_stretched(op, input)
     return linalg.square_function(op, input)
 
 
 def eigh(op: Op, input: Any, vectors: bool) -> Any:
-    _unless_stretched(op, input)
+    _give_up_if_stretched(op, input)
     return linalg.eig(op, input, vectors, hermitian=True)
 
 
-def _unless_stretched(op: Op, input: Any) -> None:
+def _give_up_if_stretched(op: Op, input: Any) -> None:
     """These first add the transpose, which makes a square of a single row or column."""
     _, (rows, columns) = trailing(op, as_array(op, input), 2)
     if rows != columns and 1 in (rows, columns):

@@ -8,8 +8,6 @@ from __future__ import annotations
 from types import MappingProxyType
 
 from shapecheck._algebra.dtypes import (
-    BOOL,
-    BY_NAME,
     COMPLEX64,
     COMPLEX128,
     FLOAT32,
@@ -17,7 +15,7 @@ from shapecheck._algebra.dtypes import (
     DType,
 )
 from shapecheck._algebra.library import ArrayLibrary
-from shapecheck._algebra.promotion import CATEGORY
+from shapecheck._algebra.promotion import CATEGORY, promote_by_category
 
 
 class Jax(ArrayLibrary):
@@ -48,15 +46,9 @@ class Jax(ArrayLibrary):
 
     def promote(self, left: DType, right: DType) -> DType:
         """`jax.numpy.promote_types`."""
-        low, high = sorted((left, right), key=lambda dtype: (CATEGORY[dtype.kind], dtype.bits))
-        if high.kind == "c" and low is FLOAT64:
+        if FLOAT64 in (left, right) and "c" in (left.kind, right.kind):
             return COMPLEX128
-        if low is high or low is BOOL or CATEGORY[low.kind] < CATEGORY[high.kind]:
-            return high
-        if low.kind == high.kind:
-            return FLOAT32 if low.bits == high.bits else high
-        signed, unsigned = (low, high) if low.kind == "i" else (high, low)
-        return BY_NAME.get(f"int{max(signed.bits, 2 * unsigned.bits)}", FLOAT64)
+        return promote_by_category(left, right, beyond_int64=FLOAT64)
 
     def promote_weak(self, strong: DType, weak: DType) -> DType:
         """A Python number counts only if it is of a higher category."""

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from shapecheck._algebra.dtypes import BOOL, BY_NAME, FLOAT32, INT32, UINT32, DType
+from shapecheck._algebra.dtypes import FLOAT32, INT32, UINT32, DType
 from shapecheck._algebra.library import ArrayLibrary
-from shapecheck._algebra.promotion import CATEGORY
+from shapecheck._algebra.promotion import CATEGORY, promote_by_category
 
 
 class Mlx(ArrayLibrary):
@@ -24,13 +24,7 @@ class Mlx(ArrayLibrary):
         return (ValueError,) if is_clash else (ValueError, IndexError, TypeError)
 
     def promote(self, left: DType, right: DType) -> DType:
-        low, high = sorted((left, right), key=lambda dtype: (CATEGORY[dtype.kind], dtype.bits))
-        if low is high or low is BOOL or CATEGORY[low.kind] < CATEGORY[high.kind]:
-            return high
-        if low.kind == high.kind:
-            return FLOAT32 if low.bits == high.bits else high
-        signed, unsigned = (low, high) if low.kind == "i" else (high, low)
-        return BY_NAME.get(f"int{max(signed.bits, 2 * unsigned.bits)}", FLOAT32)
+        return promote_by_category(left, right, beyond_int64=FLOAT32)
 
     def promote_weak(self, strong: DType, weak: DType) -> DType:
         """A Python number counts only if it is of a higher category."""

@@ -32,6 +32,7 @@ from shapecheck._rules import (
 from shapecheck._rules.axes import require_expands
 from shapecheck._rules.elements import as_dtype, may_be_scalar, promote, to_inexact
 from shapecheck._rules.literals import as_array
+from shapecheck._rules.mlx.refusals import is_foreign
 from shapecheck._rules.op import Op
 from shapecheck._rules.positions import require_axis, require_rank
 
@@ -209,10 +210,6 @@ def _with_axis(op: Op, input: Any, dim: Any) -> TensorValue:
     if not array.dims and isinstance(dim, int):
         require_axis(op, array, dim)
     return array
-
-
-def is_foreign(op: Op, value: Any) -> bool:
-    return isinstance(value, TensorValue) and value.library != op.library
 
 
 def _paired(op: Op, left: Any, right: Any) -> tuple[Any, Any]:

@@ -5,17 +5,17 @@ from __future__ import annotations
 from typing import Any
 
 from shapecheck._algebra.conditions import at_least
-from shapecheck._algebra.dtypes import INTEGER, AnyDType
+from shapecheck._algebra.dtypes import INTEGER
 from shapecheck._algebra.shapes import rank_of
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.axes import as_size, expect_shape, require_expands, trailing, with_rank
 from shapecheck._rules.elements import promote, require_dtype
 from shapecheck._rules.layouts import results
-from shapecheck._rules.literals import as_array
+from shapecheck._rules.literals import given_arrays
 from shapecheck._rules.mlx.refusals import own_array
 from shapecheck._rules.nn.linear import FEATURES
 from shapecheck._rules.op import Op
-from shapecheck._rules.operands import require_accepted, require_each
+from shapecheck._rules.operands import accepted_dtype, require_each
 from shapecheck._rules.positions import around
 
 
@@ -23,11 +23,11 @@ def normalize(op: Op, input: Any, weight: Any = None, bias: Any = None) -> Tenso
     """`rms_norm` and `layer_norm`, over the last axis."""
     x = own_array(op, input)
     leading, (size,) = trailing(op, x, 1)
-    given = [as_array(op, value) for value in (weight, bias) if value is not None]
+    given = given_arrays(op, weight, bias)
     for parameter in given:
         op.require_equal(with_rank(op, parameter, 1, "weight")[0], size, FEATURES, x)
     # A bias without a weight takes no part in promotion.
-    dtype = _floating(op, x, *(given if weight is not None else ()))
+    dtype = accepted_dtype(op, "floating", x, *(given if weight is not None else ()))
     return results.recomputed(op.tensor((*leading, size), dtype), x)
 
 
@@ -58,7 +58,7 @@ def attention(op: Op, q: Any, k: Any, v: Any, mask: Any = None, sinks: Any = Non
         op.require_equal(keys[place], values[place], template, name, k, v)
     template = "cannot share {1} key heads among {0} query heads in {2}"
     op.require_divisible(heads, keys[1], template, q)
-    dtype = _floating(op, q, k, v)
+    dtype = accepted_dtype(op, "floating", q, k, v)
     if isinstance(mask, TensorValue):
         require_expands(op, mask, (batch, heads, length, keys[2]), "the mask")
         if promote(op, dtype, mask).members.isdisjoint(dtype.members):
@@ -67,9 +67,3 @@ def attention(op: Op, q: Any, k: Any, v: Any, mask: Any = None, sinks: Any = Non
     if isinstance(sinks, TensorValue):
         expect_shape(op, sinks, (heads,), "sinks")
     return results.computed(op, op.tensor((batch, heads, length, values[3]), dtype), q)
-
-
-def _floating(op: Op, *operands: TensorValue) -> AnyDType:
-    dtype = promote(op, *operands)
-    require_accepted(op, "floating", dtype, *operands)
-    return dtype

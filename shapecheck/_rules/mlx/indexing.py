@@ -105,7 +105,7 @@ def _items(op: Op, input: TensorValue, index: Any, is_write: bool = False) -> tu
     """A subscript as NumPy would have to be given it for the same result."""
     items = list(index) if isinstance(index, tuple) else [index]
     for item in items:
-        _check(op, item)
+        _require_supported(op, item)
     is_gather = any(isinstance(item, (TensorValue, list)) for item in items)
     # Only reading through a tuple of plain indices is checked, and a negative one may wrap twice.
     wraps = any(isinstance(item, (int, Expr)) and not op.knows(at_least(item, 0)) for item in items)
@@ -119,7 +119,7 @@ def _items(op: Op, input: TensorValue, index: Any, is_write: bool = False) -> tu
     return tuple(map(_as_positions, items))
 
 
-def _check(op: Op, item: Any) -> None:
+def _require_supported(op: Op, item: Any) -> None:
     if (mask := _as_mask(op, item)) is not None:
         data_dependent(op, op.text("cannot select by the mask {0} in MLX", mask))
         raise Undecided
@@ -134,6 +134,6 @@ def _as_mask(op: Op, item: Any) -> TensorValue | None:
 
 
 def _as_positions(item: Any) -> Any:
-    """An index that may be a mask is none, or the call would not work."""
+    """An index that may be a mask is taken for positions, since a mask would fail."""
     is_either = isinstance(item, TensorValue) and item.dtype.members >= {BOOL, INT32}
     return item.like(dtype=INT32) if is_either else item

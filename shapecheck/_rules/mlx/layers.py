@@ -12,15 +12,14 @@ from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.axes import broadcast, broadcast_size, per_axis, trailing, with_rank
 from shapecheck._rules.elements import promote, require_dtype, to_inexact
 from shapecheck._rules.layouts import results
-from shapecheck._rules.literals import as_array
+from shapecheck._rules.literals import as_array, given_arrays
 from shapecheck._rules.mlx import fast
-from shapecheck._rules.mlx.arrays import is_foreign
-from shapecheck._rules.mlx.products import inexact_dtype
-from shapecheck._rules.mlx.refusals import own_array, require_own
-from shapecheck._rules.mlx.windows import GROUPS
+from shapecheck._rules.mlx.refusals import is_foreign, own_array, require_own
+from shapecheck._rules.nn.convolution import GROUPS
 from shapecheck._rules.nn.linear import FEATURES
 from shapecheck._rules.nn.state import Attributes, both, flag, parameter, rank_between
 from shapecheck._rules.op import Op
+from shapecheck._rules.operands import accepted_dtype
 from shapecheck._rules.positions import around
 from shapecheck._rules.values import ABSENT, OPAQUE, Opaque
 
@@ -28,10 +27,6 @@ from shapecheck._rules.values import ABSENT, OPAQUE, Opaque
 def _parameter(op: Op, dims: Dims, present: Any = True) -> Any:
     made = parameter(op, dims, op.default_float, present)
     return ABSENT if made is None else made
-
-
-def _arrays(op: Op, *values: Any) -> list[TensorValue]:
-    return [as_array(op, value) for value in values if value is not None]
 
 
 def new_linear(op: Op, input_dims: Size, output_dims: Size, bias: Any) -> Attributes:
@@ -48,8 +43,9 @@ def linear(op: Op, input: Any, weight: Any, bias: Any = None) -> TensorValue | O
     outputs, inputs = with_rank(op, matrix, 2, "weight")
     op.require_equal(inputs, size, FEATURES, x)
     # A bias that is not known has the dtype of the weight, or is not there.
-    given = _arrays(op, x, matrix, None if isinstance(bias, Opaque) else bias)
-    return results.computed(op, op.tensor((*leading, outputs), inexact_dtype(op, *given)), x)
+    given = given_arrays(op, x, matrix, None if isinstance(bias, Opaque) else bias)
+    dtype = accepted_dtype(op, "inexact", *given)
+    return results.computed(op, op.tensor((*leading, outputs), dtype), x)
 
 
 def new_bilinear(
@@ -61,7 +57,7 @@ def new_bilinear(
 
 def bilinear(op: Op, x1: Any, x2: Any, weight: Any) -> TensorValue:
     """Both inputs are reshaped to rows, so only their counts of elements matter."""
-    first, second, weight = _arrays(op, x1, x2, weight)
+    first, second, weight = given_arrays(op, x1, x2, weight)
     outputs, *widths = with_rank(op, weight, 3, "weight")
     rows = []
     for x, width in zip((second, first), widths, strict=True):
@@ -79,7 +75,7 @@ def new_embedding(op: Op, num_embeddings: Size, dims: Size) -> Attributes:
 
 def embedding(op: Op, input: Any, weight: Any) -> TensorValue:
     require_own(op, input)
-    x, table = _arrays(op, input, weight)
+    x, table = given_arrays(op, input, weight)
     require_dtype(op, x, INTEGER, "integer", "indices")
     return results.computed(op, table.like((*x.dims, with_rank(op, table, 2, "weight")[1])), x)
 
@@ -185,7 +181,7 @@ def recurrent(
     op: Op, input: Any, Wx: Any, Wh: Any, hidden: Any, cell: Any = None, states: int = 1
 ) -> Any:
     """Gives the states at every step."""
-    x, inward, across = _arrays(op, input, Wx, Wh)
+    x, inward, across = given_arrays(op, input, Wx, Wh)
     batch, (length, size) = trailing(op, x, 2)
     op.require_equal(with_rank(op, inward, 2, "weight")[1], size, FEATURES, x)
     op.require(at_least(length, 1), "expects at least one step, got {0}", x)
@@ -193,7 +189,7 @@ def recurrent(
     if hidden is not None:
         template = "expects a hidden state of size {0}, got {1} in {2}"
         op.require_equal(width, trailing(op, as_array(op, hidden), 1)[1][0], template, hidden)
-    given = _arrays(op, hidden, cell)
+    given = given_arrays(op, hidden, cell)
     *leading, last = broadcast(op, (*batch, width), *given)
     result = op.tensor((*leading, length, last), promote(op, x, inward, *given))
     return result if states == 1 else (result, result.like())
@@ -204,7 +200,9 @@ def multi_head(
 ) -> TensorValue:
     """Attention between projections, before they are split into heads."""
     split = []
-    for name, x in zip(("query", "key", "value"), _arrays(op, queries, keys, values), strict=True):
+    for name, x in zip(
+        ("query", "key", "value"), given_arrays(op, queries, keys, values), strict=True
+    ):
         batch, length, width = with_rank(op, x, 3, name)
         op.require_divisible(width, num_heads, "cannot split {0} features into {1} heads")
         split.append(x.like((batch, num_heads, length, op.resolve(width // num_heads))))

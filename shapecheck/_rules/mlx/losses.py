@@ -11,7 +11,7 @@ from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules import elementwise, reductions, reshaping
 from shapecheck._rules.axes import expect_shape, trailing
 from shapecheck._rules.elements import promote, to_inexact
-from shapecheck._rules.literals import as_array
+from shapecheck._rules.literals import as_array, given_arrays
 from shapecheck._rules.mlx import indexing
 from shapecheck._rules.op import Op
 from shapecheck._rules.operands import require_each
@@ -34,7 +34,7 @@ def pointwise(
 
     With `floats_last`, the last input is made floating before it meets the others.
     """
-    first, *others = [as_array(op, x) for x in (input, targets, third) if x is not None]
+    first, *others = given_arrays(op, input, targets, third)
     for other in () if broadcasts else others:
         expect_shape(op, other, first.dims, "targets")
     if floats_last:

@@ -4,47 +4,40 @@ from __future__ import annotations
 
 from typing import Any
 
-from shapecheck._algebra.dtypes import AnyDType
 from shapecheck._algebra.shapes import Dims
 from shapecheck._algebra.sizes import Undecided
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules import products
 from shapecheck._rules.axes import broadcast, require_expands, trailing
-from shapecheck._rules.elements import as_dtype, promote
+from shapecheck._rules.elements import as_dtype
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.mlx.refusals import own_array
 from shapecheck._rules.op import Op
-from shapecheck._rules.operands import require_accepted, result_dtype
-
-
-def inexact_dtype(op: Op, *operands: TensorValue) -> AnyDType:
-    dtype = promote(op, *operands)
-    require_accepted(op, "inexact", dtype, *operands)
-    return dtype
+from shapecheck._rules.operands import accepted_dtype, require_accepted, result_dtype
 
 
 def matmul(op: Op, input: Any, other: Any) -> TensorValue:
     left, right = as_array(op, input), as_array(op, other)
     result = products.matmul(op, left, right)
-    inexact_dtype(op, left, right)
+    accepted_dtype(op, "inexact", left, right)
     return result
 
 
 def add_product(op: Op, c: Any, a: Any, b: Any) -> TensorValue:
     added, product = as_array(op, c), products.matmul(op, own_array(op, a), own_array(op, b))
     require_expands(op, added, product.dims, "the added")
-    return product.like(dtype=inexact_dtype(op, product, added))
+    return product.like(dtype=accepted_dtype(op, "inexact", product, added))
 
 
 def inner(op: Op, input: Any, other: Any) -> TensorValue:
     left, right = as_array(op, input), as_array(op, other)
     if all(len(factor.dims) > factor.has_run for factor in (left, right)):
-        inexact_dtype(op, left, right)
+        accepted_dtype(op, "inexact", left, right)
     return products.dot(op, left, right, inner=True)
 
 
 def tensordot(op: Op, input: Any, other: Any, dim: Any) -> TensorValue:
-    inexact_dtype(op, as_array(op, input), as_array(op, other))
+    accepted_dtype(op, "inexact", as_array(op, input), as_array(op, other))
     return products.tensordot(op, input, other, dim)
 
 

@@ -23,9 +23,13 @@ def data_dependent(op: Op, text: str = "is not in MLX, where no shape depends on
     return OPAQUE
 
 
+def is_foreign(op: Op, value: Any) -> bool:
+    return isinstance(value, TensorValue) and value.library is not op.library
+
+
 def require_own(op: Op, value: Any) -> None:
     """Reject another library's array. A 0-d one may be a NumPy scalar, which counts as a number."""
-    if isinstance(value, TensorValue) and value.library is not op.library:
+    if is_foreign(op, value):
         has_axes = op.knows(at_least(rank_of(value.dims), 1))
         if has_axes and op.version()[:2] <= _LAST_TO_REFUSE:
             template = "expects an MLX array, got {0} from {1}; mx.array converts it"

@@ -12,7 +12,7 @@ from shapecheck._rules.axes import axis, broadcast, expect_shape, require_expand
 from shapecheck._rules.creation import new_shape, new_size
 from shapecheck._rules.elements import as_dtype
 from shapecheck._rules.layouts import results
-from shapecheck._rules.literals import as_array
+from shapecheck._rules.literals import as_array, given_arrays
 from shapecheck._rules.op import Op
 from shapecheck._rules.operands import require_accepted, require_each
 from shapecheck._rules.positions import around
@@ -35,7 +35,7 @@ def draw(
 ) -> TensorValue:
     """`first` and `second` are the parameters, which give the shape if that is None."""
     _require_key(op, key)
-    given = [as_array(op, value) for value in (first, second) if value is not None]
+    given = given_arrays(op, first, second)
     dims = broadcast(op, *given) if shape is None else new_shape(op, shape)
     for parameter in given:
         require_expands(op, parameter, dims, "the parameter")

@@ -12,14 +12,13 @@ from shapecheck._rules.axes import as_size, per_axis, trailing, with_rank
 from shapecheck._rules.elements import promote
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.mlx.refusals import own_array
+from shapecheck._rules.nn.convolution import GROUPS
 from shapecheck._rules.nn.resampling import scaled
 from shapecheck._rules.nn.state import bounded
 from shapecheck._rules.nn.windows import window_counts
 from shapecheck._rules.op import Op
 from shapecheck._rules.operands import require_each, result_dtype
 from shapecheck._rules.values import Opaque
-
-GROUPS = "cannot split {0} {2} channels into {1} groups"
 
 
 def convolve(

@@ -27,8 +27,8 @@ from shapecheck._rules.nn.windows import window_counts
 from shapecheck._rules.op import Op
 from shapecheck._rules.values import OPAQUE, may_be_anything
 
-_CHANNELS = "expects {0} input channels, got {1} in {2}"
-_GROUPS = "cannot split {0} {2} channels into {1} groups"
+CHANNELS = "expects {0} input channels, got {1} in {2}"
+GROUPS = "cannot split {0} {2} channels into {1} groups"
 
 
 def new_convolution(
@@ -49,8 +49,8 @@ def new_convolution(
     """The attributes of a layer, which is lazy if it has no `in_channels`."""
     groups, dtype = _group_count(op, groups), state_dtype(op, dtype)
     if in_channels is not None:
-        op.require_divisible(in_channels, groups, _GROUPS, "input")
-    op.require_divisible(out_channels, groups, _GROUPS, "output")
+        op.require_divisible(in_channels, groups, GROUPS, "input")
+    op.require_divisible(out_channels, groups, GROUPS, "output")
     if isinstance(padding, str):
         _check_named_padding(op, padding, stride)
     kernel = spread(op, kernel_size, spatial)
@@ -91,11 +91,11 @@ def convolve(
     groups, sizes = _group_count(op, groups), sample[1:]
     shape = with_rank(op, as_tensor(weight), spatial + 2, "weight")
     if is_unset(in_channels):
-        op.require_divisible(sample[0], groups, _GROUPS, "input")
+        op.require_divisible(sample[0], groups, GROUPS, "input")
         shape = (shape[0], sample[0] // groups, *shape[2:])
         op.updates = {"in_channels": sample[0], "weight": resized(weight, shape)}
-    op.require_equal(op.resolve(shape[1] * groups), sample[0], _CHANNELS, input)
-    op.require_divisible(shape[0], groups, _GROUPS, "output")
+    op.require_equal(op.resolve(shape[1] * groups), sample[0], CHANNELS, input)
+    op.require_divisible(shape[0], groups, GROUPS, "output")
     expect_optional(op, bias, shape[:1], "bias")
     if isinstance(padding, str):
         _check_named_padding(op, padding, stride)
@@ -132,8 +132,8 @@ def convolve_transposed(
     if is_unset(in_channels):
         shape = (sample[0], *shape[1:])
         op.updates = {"in_channels": sample[0], "weight": resized(weight, shape)}
-    op.require_equal(shape[0], sample[0], _CHANNELS, input)
-    op.require_divisible(shape[0], groups, _GROUPS, "input")
+    op.require_equal(shape[0], sample[0], CHANNELS, input)
+    op.require_divisible(shape[0], groups, GROUPS, "input")
     channels = op.resolve(shape[1] * groups)
     expect_optional(op, bias, (channels,), "bias")
     steps, gaps = bounded(op, stride, spatial, "stride"), bounded(op, dilation, spatial, "dilation")
