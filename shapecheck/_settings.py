@@ -5,7 +5,10 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from configparser import RawConfigParser
 
 # The files that mypy reads, in its order.
 FILE_NAMES = ("mypy.ini", ".mypy.ini", "pyproject.toml", "setup.cfg")
@@ -98,14 +101,20 @@ def _toml_section(text: str) -> Mapping[str, object] | None:
     return section
 
 
-def _ini_section(text: str, file: str) -> Mapping[str, object] | None:
+def parse_ini(text: str, name: str) -> RawConfigParser:
+    """Raises `ValueError` with one line, which calls the text `name`."""
     import configparser
 
     parser = configparser.RawConfigParser()
     try:
-        parser.read_string(text, os.path.basename(file))
+        parser.read_string(text, name)
     except configparser.Error as error:
         raise ValueError(" ".join(str(error).split())) from error
+    return parser
+
+
+def _ini_section(text: str, file: str) -> Mapping[str, object] | None:
+    parser = parse_ini(text, os.path.basename(file))
     if not parser.has_section("shapecheck"):
         return None
     section: dict[str, object] = {}
@@ -139,7 +148,7 @@ def _apply(settings: Settings, name: str, value: object) -> Settings:
         if not isinstance(value, bool):
             raise ValueError(f"{name} must be true or false")
         return settings._replace(infer_module_calls=value)
-    known = ", ".join(field for field in Settings._fields[1:-1])
+    known = ", ".join(Settings._fields[1:-1])
     raise ValueError(f'Unknown shapecheck setting "{name}"; the settings are {known}')
 
 

@@ -7,20 +7,22 @@ import os
 import sys
 from collections.abc import Iterator, Sequence
 
-from shapecheck._cli.environment import add_environment_argument, package_folders
+from shapecheck._cli.environment import package_folders
 from shapecheck._cli.files import find_files, roots_of
 from shapecheck._cli.progress import Progress
+from shapecheck._cli.project_arguments import add_project_arguments
 from shapecheck._cli.workers import collect_rarely
 from shapecheck._engine.driver.session import Session
 from shapecheck._engine.source.project import SourceFile
 from shapecheck._settings import load_settings
-from shapecheck._tools.annotate import saving
+from shapecheck._tools import saving
 from shapecheck._tools.annotate.comments import shapes_by_line
 from shapecheck._tools.annotate.evidence import AssignmentCollector, Collector
 from shapecheck._tools.annotate.spelling import Style
-from shapecheck._tools.annotate.workspace import File, Workspace, compiled
+from shapecheck._tools.annotate.workspace import File, Workspace, require_compiles
 from shapecheck._tools.errors import ToolError
 from shapecheck._tools.extras import load_extra
+from shapecheck._tools.wording import counted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -34,8 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="the notation to write (default: that of each file, or else tensor)",
     )
     add("--write", action="store_true", help="change the files instead of printing a diff")
-    add("--config-file", metavar="FILE", help="read the settings from this file")
-    add_environment_argument(parser)
+    add_project_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -52,7 +53,7 @@ def run(arguments: argparse.Namespace) -> int:
     problems = [f"{path}: error: {reason}" for path, reason in unfound]
     files, contents = _read(sources, arguments.paths, problems)
     workspace = Workspace(
-        files, session, _counted, AssignmentCollector if arguments.comments else Collector
+        files, session, _with_progress, AssignmentCollector if arguments.comments else Collector
     )
     start = workspace.survey(contents)
     editable, spared = {}, set()
@@ -118,7 +119,7 @@ def _read(
         try:
             with open(name, "rb") as stream:
                 data = stream.read()
-            compiled(data, name)
+            require_compiles(data, name)
         except OSError as error:
             problems.append(f"{name}: error: Cannot read file: {error.strerror}")
         except SyntaxError as error:
@@ -132,7 +133,7 @@ def _read(
     return files, contents
 
 
-def _counted(files: Sequence[File]) -> Iterator[File]:
+def _with_progress(files: Sequence[File]) -> Iterator[File]:
     progress = Progress(len(files), sys.stderr)
     try:
         for file in files:
@@ -143,7 +144,7 @@ def _counted(files: Sequence[File]) -> Iterator[File]:
 
 
 def _summary(changed: int, is_written: bool) -> str:
-    files = f"{changed} file{'s' * (changed != 1)}"
+    files = counted(changed, "file")
     if not changed:
         return "Nothing to add"
     return f"Annotated {files}" if is_written else f"Would annotate {files}; --write does it"

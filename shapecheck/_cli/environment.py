@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import argparse
 import ast
 import os
 import re
@@ -13,14 +12,6 @@ from shapecheck._tools.errors import ToolError
 
 _LOCAL_NAMES = (".venv", "venv")
 _PRINT_PATH = "import sys; print(ascii([folder for folder in sys.path if folder]))"
-
-
-def add_environment_argument(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--python-executable",
-        metavar="PYTHON",
-        help="look for packages where this Python does (default: the active or local environment)",
-    )
 
 
 def package_folders(executable: str | None, paths: Sequence[str]) -> list[str]:

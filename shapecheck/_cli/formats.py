@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from shapecheck._cli.messages import Message
 from shapecheck._findings import CODES, Span
 from shapecheck._tools.coverage.counting import Counts
+from shapecheck._tools.wording import counted
 
 _BOLD, _RED, _GREEN, _YELLOW, _BLUE = "1", "1;31", "1;32", "33", "34"
 _CALLEE = re.compile(r"in .+? \((?:line |(.+):)(\d+)\)")
@@ -43,11 +44,11 @@ class TextFormat:
 
     def summary(self, errors: Sequence[Message], checked: int) -> str:
         """mypy's last line."""
-        sources = _count(checked, "source file")
+        sources = counted(checked, "source file")
         if not errors:
             return self._paint(f"Success: no issues found in {sources}", _GREEN)
-        files = _count(len({error.path for error in errors}), "file")
-        found = f"Found {_count(len(errors), 'error')} in {files} (checked {sources})"
+        files = counted(len({error.path for error in errors}), "file")
+        found = f"Found {counted(len(errors), 'error')} in {files} (checked {sources})"
         return self._paint(found, _RED)
 
     def knowledge(self, counts: Counts) -> str:
@@ -70,10 +71,6 @@ class TextFormat:
 
     def _paint(self, text: str, style: str) -> str:
         return f"\x1b[{style}m{text}\x1b[0m" if self._colour else text
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
 
 
 def _width(text: str) -> int:

@@ -8,8 +8,7 @@ import shlex
 from codecs import BOM_UTF8
 from pathlib import Path
 
-from shapecheck._tools import mypy_config
-from shapecheck._tools.annotate import saving
+from shapecheck._tools import mypy_config, saving
 from shapecheck._tools.errors import ToolError
 
 _NEXT = """

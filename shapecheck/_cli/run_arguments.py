@@ -7,9 +7,10 @@ import io
 import sys
 from typing import NamedTuple
 
-from shapecheck._cli.environment import add_environment_argument, package_folders
+from shapecheck._cli.environment import package_folders
 from shapecheck._cli.files import find_files
 from shapecheck._cli.messages import FileChecker, Message
+from shapecheck._cli.project_arguments import add_project_arguments
 from shapecheck._engine.source.project import SourceFile
 from shapecheck._settings import load_settings
 from shapecheck._tools.errors import ToolError
@@ -26,8 +27,7 @@ def add_run_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("paths", nargs="+", metavar="PATH", help="a Python file, a notebook or a folder")
     parser.epilog = "After one script, `-- ARGUMENT...` gives the command line to follow it with."
-    add("--config-file", metavar="FILE", help="read the settings from this file")
-    add_environment_argument(parser)
+    add_project_arguments(parser)
     add(
         "--num-workers",
         "-n",

@@ -42,8 +42,7 @@ def _depth(text: str) -> int:
 def _as_table(trace: Trace, shown: Sequence[Layer]) -> str:
     rows = [("Layer", "Output", "Parameters", "Activation bytes")]
     for layer in shown:
-        title = f"{layer.path} ({layer.kind})" if layer.path else layer.kind
-        title = "  " * layer.depth + title + ("" if layer.is_certain else " ?")
+        title = "  " * layer.depth + layer.title + ("" if layer.is_certain else " ?")
         outputs = ", ".join(map(type_of, layer.outputs.values()))
         rows.append(
             (title, outputs, _text(layer.parameters), _text(_bytes_of(layer.outputs.values())))

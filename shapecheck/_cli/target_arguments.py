@@ -7,8 +7,9 @@ import re
 import sys
 from typing import Any
 
-from shapecheck._cli.environment import add_environment_argument, package_folders
+from shapecheck._cli.environment import package_folders
 from shapecheck._cli.files import roots_of
+from shapecheck._cli.project_arguments import add_project_arguments
 from shapecheck._engine.driver.target import Given
 from shapecheck._engine.source.project import locate
 from shapecheck._settings import load_settings
@@ -24,8 +25,7 @@ def add_target_arguments(parser: argparse.ArgumentParser) -> None:
     add("--dim", **_each(_dim, "NAME=SIZE"), help="fix a named size, as in B=8")
     add("--input", **_each(_input, "NAME=SHAPE"), help="an input's shape, as in x=8x3x224x224xf32")
     add("--schema", metavar="FILE", help="an input data schema, in YAML")
-    add("--config-file", metavar="FILE", help="read the settings from this file")
-    add_environment_argument(parser)
+    add_project_arguments(parser)
 
 
 def load_target(arguments: argparse.Namespace) -> Target:

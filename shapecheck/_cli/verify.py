@@ -18,6 +18,7 @@ from shapecheck._tools.plans import Plan, shape_of
 from shapecheck._tools.running import SEED, RunFails, Runner
 from shapecheck._tools.schemas import Constant, Data, Uniform
 from shapecheck._tools.targets import CallFails, Inputs, Trace
+from shapecheck._tools.wording import counted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -66,11 +67,11 @@ def _compare(
         comparison.add_outputs(trace, outputs)
         if differences := comparison.differences:
             print(*[where + difference for difference in differences], sep="\n")
-            print(f"Found {_counted(len(differences), 'difference')}")
+            print(f"Found {counted(len(differences), 'difference')}")
             return 1
     unknown = f"; {comparison.unknown} not fully known statically" if comparison.unknown else ""
-    equal = _counted(comparison.equal, "tensor")
-    print(f"Success: no differences in {_counted(count, 'run')} ({equal} equal{unknown})")
+    equal = counted(comparison.equal, "tensor")
+    print(f"Success: no differences in {counted(count, 'run')} ({equal} equal{unknown})")
     return 0
 
 
@@ -104,7 +105,3 @@ def _samples(
             except (MemoryError, ValueError) as error:
                 raise ToolError(f'input "{path}": it cannot be made: {error}') from None
         yield arrays
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"

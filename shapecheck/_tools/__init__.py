@@ -1,1 +1,1 @@
-"""What the commands other than `check` do, apart from parsing arguments and printing."""
+"""What the commands do, apart from parsing arguments and printing."""

@@ -45,12 +45,12 @@ class Comparison:
             for index, outputs in enumerate(results):
                 number = f", call {index + 1}" if len(results) > 1 else ""
                 if is_certain and len(layers) == len(results):
-                    self._add(_title(layers[index]) + number, layers[index].outputs, outputs)
+                    self._add(layers[index].title + number, layers[index].outputs, outputs)
                     continue
                 # The calls cannot be paired, so any static one may be this one.
                 fitting = next((one for one in layers if _agrees(one.outputs, outputs)), None)
                 if layer_found := fitting or (None if is_certain else layers[0]):
-                    self._add(_title(layer_found) + number, layer_found.outputs, outputs)
+                    self._add(layer_found.title + number, layer_found.outputs, outputs)
                 else:
                     self.unknown += len(outputs)
 
@@ -86,10 +86,6 @@ def _agrees(static: Mapping[str, TensorValue], real: Mapping[str, RealTensor]) -
     trial = Comparison()
     trial._add("", static, real)
     return not trial.differences
-
-
-def _title(layer: Layer) -> str:
-    return f"{layer.path} ({layer.kind})" if layer.path else layer.kind
 
 
 def _fits(static: TensorValue, real: RealTensor) -> bool:

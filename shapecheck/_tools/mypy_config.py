@@ -11,7 +11,7 @@ from typing import Any
 
 import tomlkit
 
-from shapecheck._settings import config_files
+from shapecheck._settings import config_files, parse_ini
 
 PLUGIN = "shapecheck.mypy_plugin"
 _SHARED_WITH_OTHER_TOOLS = ("pyproject.toml", "setup.cfg")
@@ -106,12 +106,7 @@ def _contents(parser: configparser.RawConfigParser, plugins: list[str]) -> objec
 
 
 def _parsed_ini(text: str) -> configparser.RawConfigParser:
-    parser = configparser.RawConfigParser()
-    try:
-        parser.read_string(text, "the file")
-    except configparser.Error as error:
-        raise ValueError(" ".join(str(error).split())) from error
-    return parser
+    return parse_ini(text, "the file")
 
 
 def _is_toml(text: str) -> bool:

@@ -29,6 +29,7 @@ from shapecheck._rules.libraries import DEFAULT_LIBRARY
 
 T = TypeVar("T")
 
+# These give their input back when there is nothing to convert.
 _CONVERTING = frozenset(("to", "cpu", "cuda", "xpu", "type", "type_as", "contiguous"))
 
 # Operators and layers, by what they do with the memory of their first input at inference.
@@ -62,6 +63,10 @@ class Layer(NamedTuple):
     parameters: Size | None
     # False in a branch that may not run, and in a loop whose passes were not counted.
     is_certain: bool
+
+    @property
+    def title(self) -> str:
+        return f"{self.path} ({self.kind})" if self.path else self.kind
 
 
 class _Call:

@@ -10,19 +10,18 @@ import argparse
 import os
 from importlib.util import find_spec
 
-from shapecheck._cli.environment import add_environment_argument, package_folders
+from shapecheck._cli.environment import package_folders
 from shapecheck._cli.error_codes import add_code_arguments, enabled_codes
+from shapecheck._cli.project_arguments import add_project_arguments
 from shapecheck._tools.errors import ToolError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Declare the command's options."""
-    add = parser.add_argument
     add_code_arguments(parser)
-    add("--config-file", metavar="FILE", help="read the settings from this file")
-    add_environment_argument(parser)
+    add_project_arguments(parser)
     # Some clients add this by themselves.
-    add("--stdio", action="store_true", help=argparse.SUPPRESS)
+    parser.add_argument("--stdio", action="store_true", help=argparse.SUPPRESS)
 
 
 def run(arguments: argparse.Namespace) -> int:

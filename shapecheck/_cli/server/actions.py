@@ -54,7 +54,7 @@ def ignoring(document: Document, lines: range, code: str) -> Fix | None:
 def proving(document: Document, tree: ast.Module, finding: Finding) -> Iterator[Fix]:
     """Put the assert that a note advises before the finding's statement, if it can run there."""
     for claim in [note.partition(_ADVICE)[2] for note in finding.notes if _ADVICE in note]:
-        every = [s for top in tree.body for s in syntax.statements_in(top, into_definitions=True)]
+        every = _statements(tree)
         around = [s for s in every if span_of(s)[:2] <= finding.span[:2] < span_of(s)[2:]]
         if not around or not _can_precede(document, around[-1]):
             continue
@@ -72,8 +72,7 @@ def proving(document: Document, tree: ast.Module, finding: Finding) -> Iterator[
 
 def function_at(tree: ast.Module, line: int) -> ast.FunctionDef | ast.AsyncFunctionDef | None:
     """The function whose signature is on `line`."""
-    every = [s for top in tree.body for s in syntax.statements_in(top, into_definitions=True)]
-    functions = [s for s in every if isinstance(s, _FUNCTIONS)]
+    functions = [s for s in _statements(tree) if isinstance(s, _FUNCTIONS)]
     return next(
         (f for f in functions if f.lineno == line or f.lineno < line < f.body[0].lineno), None
     )
@@ -98,6 +97,10 @@ def edits_to(document: Document, source: str) -> list[lsp.TextEdit]:
                 ends[0], text = ends[1], document.newline + text
         edits.append(lsp.TextEdit(lsp.Range(*ends), text))
     return edits
+
+
+def _statements(tree: ast.Module) -> list[ast.stmt]:
+    return [s for top in tree.body for s in syntax.statements_in(top, into_definitions=True)]
 
 
 def _can_precede(document: Document, statement: ast.stmt) -> bool:

@@ -62,6 +62,8 @@ from shapecheck._rules.values import (
 _OBJECT = Opaque()
 _TYPES = {f"builtins.{kind.__name__}": kind for kind in (bool, int, float, complex, str, object)}
 _MAX_DEPTH = 12
+# A longer stretch reaches a rule as one `Repeated`.
+_MAX_SPELLED_OUT = 8
 _NOT_SEQUENCES = (ListKind.SET, ListKind.ITERATOR)
 
 
@@ -195,7 +197,7 @@ class Exporter:
 
     def _stretch(self, many: Many, depth: int) -> list[Any]:
         count = self.facts.resolve(many.count)
-        spelled = count if isinstance(count, int) and count <= 8 else None
+        spelled = count if isinstance(count, int) and count <= _MAX_SPELLED_OUT else None
         copies = [
             copying.one_of_many(self.m, many) for _ in range(2 if spelled is None else spelled)
         ]

@@ -118,7 +118,7 @@ class _Generaliser:
         if (kept := self._around_the_run(shapes)) is not None:
             return kept
         shortest = min(map(len, shapes))
-        head, tail = self._agreed(shapes, range(shortest)), []
+        head = self._agreed(shapes, range(shortest))
         tail = self._agreed(shapes, range(-1, len(head) - shortest - 1, -1))
         return (*head, Run(), *reversed(tail))
 

@@ -349,7 +349,7 @@ def check_fields(
         return given
     check = Check(m, samples.plain_matcher(), "shape-arg")
     try:
-        checked = {
+        matched = {
             name: check.match(reading.field_spec(m, *fields[name]), value, f'field "{name}"')
             for name, value in given.items()
             if isinstance(value, (TensorValue, Unknown, Choice, tuple, List, Dict))
@@ -357,7 +357,7 @@ def check_fields(
         check.finish(f'"{cls.name}"')
     except ShapeError as error:
         return dict.fromkeys(given, check.report(f'"{cls.name}"', error))
-    return given | checked
+    return given | matched
 
 
 def check_return(m: Machine, value: Value) -> Value:

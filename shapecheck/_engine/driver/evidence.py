@@ -37,16 +37,16 @@ def independence_in(m: Machine, frame: Frame, built_with: Given, stated: Stated)
         own = (
             []
             if frame.function and frame.function.name == "__init__"
-            else _set(parameters, defaults)
+            else _settings_of(parameters, defaults)
         )
         yield own
         for configuration in stated():
-            yield own + _set(built_with, configuration.given)
+            yield own + _settings_of(built_with, configuration.given)
 
     return Independence(tensors, configurations)
 
 
-def _set(samples: Given, given: Given) -> list[Condition]:
+def _settings_of(samples: Given, given: Given) -> list[Condition]:
     shared = [name for name in samples if name in given]
     return [setting for name in shared for setting in settings(samples[name], given[name])]
 

@@ -26,11 +26,11 @@ def edits_for(session: Session, unit: Unit, line: int) -> str | None:
     load_extra("libcst", "annotate")
     from shapecheck._engine.source.files import UNREADABLE
     from shapecheck._tools.annotate import editing, signatures
-    from shapecheck._tools.annotate.workspace import Buffer, compiled
+    from shapecheck._tools.annotate.workspace import Buffer, require_compiles
 
     try:
         workspace = Buffer(unit, session)
-        compiled(workspace.data, unit.path)
+        require_compiles(workspace.data, unit.path)
     except UNREADABLE:
         return None
     path = workspace.path

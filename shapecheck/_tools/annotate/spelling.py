@@ -55,7 +55,7 @@ class Namespace:
         self._taken = self._globals | _inner_names(outline)
         body = outline.tree.body
         # The statements that run before any annotation is evaluated.
-        self.prelude = list(takewhile(lambda s: not any(map(_is_def, ast.walk(s))), body))
+        prelude = list(takewhile(lambda s: not any(map(_is_def, ast.walk(s))), body))
         bound = Counter(name for s in body for name in syntax.bound_names(s))
         # `import torch` and `import torch.nn` bind one name to one thing.
         plain = [a for s in body if isinstance(s, ast.Import) for a in s.names if not a.asname]
@@ -63,13 +63,13 @@ class Namespace:
             bound[name] -= times - 1
         stable = {n for n in bound if bound[n] == 1} - _inner_names(outline)
         self._imported: dict[str, str] = {}
-        imports = [s for s in self.prelude if isinstance(s, ast.Import | ast.ImportFrom)]
+        imports = [s for s in prelude if isinstance(s, ast.Import | ast.ImportFrom)]
         origins = {full for statement in imports for _, full in imported(statement)}
         self._loaded = set(map(library_of_module, origins))
         self._is_postponed = "__future__.annotations" in origins
         self._dims: set[str] = set()
         self._constants: dict[str, int] = {}
-        for statement in self.prelude:
+        for statement in prelude:
             if isinstance(statement, ast.Import | ast.ImportFrom):
                 self._imported |= {full: n for n, full in imported(statement) if n in stable}
             for name, value in _definitions(statement):

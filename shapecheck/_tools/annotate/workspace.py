@@ -53,23 +53,23 @@ class Survey(NamedTuple):
         return [] if ignores.whole_file else [e for e in self.errors[path] if not ignores.hides(e)]
 
 
-def compiled(data: bytes, name: str) -> None:
+def require_compiles(data: bytes, name: str) -> None:
     """Raises one of `UNREADABLE` if Python would refuse the source."""
     with warnings.catch_warnings(action="ignore"):
         compile(decode_source(data), name, "exec", dont_inherit=True)
 
 
 class Workspace:
-    """Each pass takes the files through `counted`, which may show progress."""
+    """Each pass takes the files through `with_progress`, which may count them."""
 
     def __init__(
         self,
         files: Sequence[File],
         session: Session,
-        counted: Callable[[Sequence[File]], Iterable[File]] = iter,
+        with_progress: Callable[[Sequence[File]], Iterable[File]] = iter,
         collector: type[Collector] = Collector,
     ) -> None:
-        self._files, self._session, self._counted = files, session, counted
+        self._files, self._session, self._with_progress = files, session, with_progress
         self._collector = collector
         self._checked: dict[str, tuple[Report, Evidence]] = {}
         self._outlines: dict[str, tuple[bytes, Outline]] = {}
@@ -85,7 +85,7 @@ class Workspace:
                 self._outlines[file.path] = contents[file.path], Outline(self._session.source(unit))
         outlines = {path: outline for path, (_, outline) in self._outlines.items()}
         survey = Survey(contents, outlines, {}, Evidence(), set())
-        for file in self._counted([f for f in self._files if only is None or f.path in only]):
+        for file in self._with_progress([f for f in self._files if only is None or f.path in only]):
             last = self._checked.get(file.path)
             if last is None or not last[0].dependencies.hold(self._session.files):
                 collector = self._collector(self._locate)

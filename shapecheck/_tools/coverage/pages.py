@@ -12,6 +12,7 @@ from shapecheck._findings import Span
 from shapecheck._tools.coverage.counting import Counts, Seen
 from shapecheck._tools.coverage.summary import FileRow, LossRow, Summary, Text
 from shapecheck._tools.sightings import Seen as Shape
+from shapecheck._tools.wording import counted
 
 # A line takes the colour of the first of these among its operators.
 _WORST_FIRST = ("failed", "unknown", "assumed", "proved")
@@ -103,7 +104,7 @@ def _source(file: FileRow, text: Text, shapes: Mapping[Span, Shape], losses: lis
     for span, shape in shapes.items():
         notes.setdefault(span.line, []).append(_shape(span, shape, lines))
     for loss in losses:
-        blinds = f"{loss.operators} operator{'s' * (loss.operators != 1)}"
+        blinds = counted(loss.operators, "operator")
         words = escape(f"{loss.reason} (blinds {blinds})")
         notes.setdefault(loss.line, []).append(
             f'<span class="loss" title="{escape(loss.advice)}">{words}</span>'
