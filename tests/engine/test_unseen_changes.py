@@ -244,3 +244,15 @@ def test_vars_of_one_of_two_objects():
         vars(first if torch.ones(1).exp().sum() > 0 else second)["size"] = 2
         reveal_type(torch.zeros(1, first.size))  # R: Tensor[float32, 1, Any]
     """)
+
+
+@pytest.mark.parametrize("copied", ["copy.copy(d)", "d | {}", "dict(d)", "d.copy()", "{**d}"])
+def test_a_copy_of_a_dict_whose_order_another_path_disturbed(copied):
+    agrees(f"""
+        import copy
+        d = {{"a": torch.zeros(2), "b": torch.zeros(3)}}
+        if torch.ones(1).exp().sum() < 0:
+            del d["a"]
+            raise SystemExit
+        list(({copied}).values())[0] + torch.zeros(2)
+    """)

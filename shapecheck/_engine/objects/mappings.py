@@ -122,6 +122,8 @@ def remove(m: Machine, mapping: Dict, key: Value) -> None:
 def update(m: Machine, mapping: Dict, other: Value) -> None:
     source = as_dict(m, other)
     entries = source.slots
+    if source.has_lost_order:
+        mapping.has_lost_order = True
     if REST in entries:
         store(m, mapping, m.unknown(Cause.UNDECIDED, "its keys are not known"), None)
     for key, value in list(entries.items()):

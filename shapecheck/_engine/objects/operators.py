@@ -80,7 +80,7 @@ def binary(m: Machine, op: ast.AST, left: Value, right: Value, in_place: bool = 
     if isinstance(left, str) and name in ("add", "mod", "mul"):
         return strings.combined(m, name, left, right)
     if isinstance(left, Dict) and name == "or":
-        merged = left if in_place else Dict({**left.slots})
+        merged = left if in_place else left.copy()
         mappings.update(m, merged, right)
         return merged
     if isinstance(left, (TensorValue, Instance)) or isinstance(right, (TensorValue, Instance)):

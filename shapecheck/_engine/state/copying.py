@@ -72,7 +72,7 @@ def shallow_copy(value: Value) -> Value:
     if isinstance(value, List):
         return List(value.items, value.kind)
     if isinstance(value, Dict):
-        return Dict({**value.slots})
+        return value.copy()
     if isinstance(value, Instance):
         twin = Instance(value.cls, value.site)
         twin.slots.update(value.slots)

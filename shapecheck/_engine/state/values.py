@@ -411,6 +411,11 @@ class Dict(Store["Value | Rest"]):
     # Whether it was made as an `OrderedDict`, which code that sorts a plain dict leaves alone.
     is_ordered = False
 
+    def copy(self) -> Dict:
+        twin = Dict({**self.slots})
+        twin.has_lost_order = self.has_lost_order
+        return twin
+
     @staticmethod
     def of(entries: Mapping[str, Value], rest: Value = MISSING) -> Dict:
         """With `rest`, it may have other keys too."""
