@@ -124,8 +124,7 @@ def _abs(m: Machine, value: Value) -> Value:
     if isinstance(value, Expr):
         return m.facts.resolve(maximum(value, -value))
     found = concretely(abs, value)
-    found = by_method(m, value, "__abs__") if found is MISSING else found
-    return MISSING if found is MISSING else found
+    return by_method(m, value, "__abs__") if found is MISSING else found
 
 
 def _extreme(

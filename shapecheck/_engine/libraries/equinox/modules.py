@@ -8,7 +8,13 @@ from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.libraries.flax import structs
 from shapecheck._engine.libraries.stdlib import records
 from shapecheck._engine.libraries.stdlib.functions import wrapper
-from shapecheck._engine.libraries.transforms.pytrees import STATIC_FIELDS, Trees, is_leaf, is_number
+from shapecheck._engine.libraries.transforms.pytrees import (
+    STATIC_FIELDS,
+    Trees,
+    is_leaf,
+    is_none,
+    is_number,
+)
 from shapecheck._engine.objects import attributes, reflection
 from shapecheck._engine.state import copying
 from shapecheck._engine.state.causes import Cause
@@ -113,7 +119,7 @@ def _combine(m: Machine, first: Value, second: Value) -> Value:
         return trees.unknown(leaf) if type(leaf) is Unknown else leaf
 
     try:
-        return trees.walk(either, first, second, stop=lambda value: value is None)
+        return trees.walk(either, first, second, stop=is_none)
     except ShapeError:
         return trees.unknown(None)
 

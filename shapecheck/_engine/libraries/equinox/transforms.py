@@ -1,6 +1,6 @@
 """Filtered transforms, which act on the arrays in a tree and pass all else as it is.
 
-Those of NNX treat what is not an array in the same way, and so use these too.
+NNX's `jit` and `vmap` treat what is not an array in the same way, and so use these too.
 """
 
 from __future__ import annotations
@@ -17,7 +17,7 @@ from shapecheck._engine.state.values import Arguments, Dict, Function, Value
 from shapecheck._rules.libraries import JAX
 
 
-def _after(arguments: Arguments, count: int) -> Arguments:
+def _drop(arguments: Arguments, count: int) -> Arguments:
     return Arguments(arguments.positional[count:], arguments.keywords, arguments.open)
 
 
@@ -32,13 +32,13 @@ def _wrap(m: Machine, name: str, *first: Value) -> Value:
 
 @native("_filtered.jit", raw=True)
 def _jit(m: Machine, arguments: Arguments) -> Value:
-    return tracing.call(m, arguments.first, _after(arguments, 1))
+    return tracing.call(m, arguments.first, _drop(arguments, 1))
 
 
 @native("_filtered.vmap", raw=True)
 def _vmap(m: Machine, arguments: Arguments) -> Value:
     label, function, in_axes, out_axes, size = arguments.positional[:5]
-    transform, given = Transform(m, JAX, str(label), only_arrays=True), _after(arguments, 5)
+    transform, given = Transform(m, JAX, str(label), only_arrays=True), _drop(arguments, 5)
     if type(in_axes) is Dict or given.keywords or _sets_attributes(function):
         # Axes and arguments by name are not matched up, and a change to a slice is not put back.
         cause = transform.give_up(function, given)
@@ -51,14 +51,6 @@ def _vmap(m: Machine, arguments: Arguments) -> Value:
 @native("_filtered.value_and_grad", raw=True)
 def _value_and_grad(m: Machine, arguments: Arguments) -> Value:
     label, function, has_aux = arguments.positional[:3]
-    transform, given = Transform(m, JAX, str(label), only_arrays=True), _after(arguments, 3)
-
-    def run() -> Value:
-        result, gradient = gradients.value_and_grad(transform, function, given, 0, has_aux)
-        if label != "filter_grad":
-            return result, gradient
-        if has_aux is True:
-            return gradient, gradients.split_aux(transform, result)[1]
-        return gradient if has_aux is False else transform.unknown(has_aux)
-
-    return transform.run(run)
+    transform, given = Transform(m, JAX, str(label), only_arrays=True), _drop(arguments, 3)
+    derive = gradients.grad if label == "filter_grad" else gradients.value_and_grad
+    return transform.run(lambda: derive(transform, function, given, 0, has_aux))

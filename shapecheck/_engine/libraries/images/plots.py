@@ -131,15 +131,17 @@ def _class(m: Machine, name: str) -> Class:
     return found
 
 
-def _one(name: str, m: Machine, arguments: Arguments) -> Value:
+def _new_instance(name: str, m: Machine, arguments: Arguments) -> Value:
     if arguments.open or any(key in arguments.keywords for key in _OTHER_AXES):
         return MISSING
     return Instance(_class(m, name), m.site)
 
 
-native("matplotlib.pyplot.figure", "matplotlib.pyplot.gcf", raw=True)(partial(_one, "Figure"))
+native("matplotlib.pyplot.figure", "matplotlib.pyplot.gcf", raw=True)(
+    partial(_new_instance, "Figure")
+)
 native(*[f"matplotlib.pyplot.{name}" for name in ("subplot", "axes", "gca")], raw=True)(
-    partial(_one, "Axes")
+    partial(_new_instance, "Axes")
 )
 
 
@@ -163,7 +165,7 @@ def _grid(
     dtype = unknown_dtype()
     dtype.element = None if "subplot_kw" in options else _class(m, "Axes")
     if not sizes:
-        return _one("Axes", m, Arguments((), options))
+        return _new_instance("Axes", m, Arguments((), options))
     axes = TensorValue(sizes, dtype, NUMPY)
     axes.source = Origin("subplots", m.site)
     return axes

@@ -9,7 +9,7 @@ from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.libraries.jax import tracing
 from shapecheck._engine.libraries.stdlib.functions import wrapper
 from shapecheck._engine.libraries.transforms import gradients, mapping
-from shapecheck._engine.libraries.transforms.transform import Transform
+from shapecheck._engine.libraries.transforms.transform import Transform, call_wrapper
 from shapecheck._engine.source import syntax
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import native
@@ -26,9 +26,6 @@ from shapecheck._engine.state.values import (
 )
 from shapecheck._rules.libraries import JAX
 
-# What calling a wrapper does. It takes a transform, the function, its arguments and the options.
-_CALLS: dict[str, Callable[..., Value]] = {}
-
 
 def _wrap(label: str, function: Value, *options: Value) -> Bound:
     return wrapper("_jax_transforms.call", label, function, options)
@@ -36,12 +33,7 @@ def _wrap(label: str, function: Value, *options: Value) -> Bound:
 
 @native("_jax_transforms.call", raw=True)
 def _call(m: Machine, arguments: Arguments) -> Value:
-    label, function, options, *rest = arguments.positional
-    if not (isinstance(label, str) and isinstance(options, tuple)):
-        return MISSING
-    given = Arguments(tuple(rest), arguments.keywords, arguments.open)
-    transform, settled = Transform(m, JAX, label), map(m.settle, options)
-    return transform.run(lambda: _CALLS[label](transform, function, given, *settled))
+    return call_wrapper(m, JAX, _CALLS, arguments)
 
 
 @native("_jax_transforms.jit")
@@ -122,22 +114,6 @@ def _derivative(
     return _wrap(label, fun, argnums, has_aux, allow_int is False)
 
 
-def _call_grad(
-    transform: Transform,
-    function: Value,
-    arguments: Arguments,
-    argnums: Value,
-    has_aux: Value,
-    needs_floats: bool,
-) -> Value:
-    result, gradient = gradients.value_and_grad(
-        transform, function, arguments, argnums, has_aux, needs_floats
-    )
-    if has_aux is True:
-        return gradient, gradients.split_aux(transform, result)[1]
-    return gradient if has_aux is False else transform.unknown(has_aux)
-
-
 def _call_jacobian(
     transform: Transform,
     function: Value,
@@ -211,7 +187,15 @@ def _manager(m: Machine, name: str) -> Value:
 
 tracing.operator("_jax_transforms.vjp")(_linearized)
 tracing.operator("_jax_transforms.linearize")(_linearized)
-_CALLS.update(jit=_call_traced, checkpoint=_call_traced, vmap=mapping.vmap, grad=_call_grad)
-_CALLS.update(value_and_grad=gradients.value_and_grad, jacfwd=_call_jacobian, jacrev=_call_jacobian)
 for _label in ("grad", "value_and_grad", "jacfwd", "jacrev"):
     native(f"_jax_transforms.{_label}")(partial(_derivative, _label))
+
+_CALLS: dict[str, Callable[..., Value]] = {
+    "jit": _call_traced,
+    "checkpoint": _call_traced,
+    "vmap": mapping.vmap,
+    "grad": gradients.grad,
+    "value_and_grad": gradients.value_and_grad,
+    "jacfwd": _call_jacobian,
+    "jacrev": _call_jacobian,
+}

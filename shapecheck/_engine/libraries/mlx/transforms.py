@@ -1,4 +1,4 @@
-"""`vmap` and the gradients, each of which gives a wrapper that does the work, and trees."""
+"""`vmap` and the gradients, which give wrappers, and the tree functions of `mlx.utils`."""
 
 from __future__ import annotations
 
@@ -9,8 +9,8 @@ from shapecheck._engine.libraries.mlx import modules
 from shapecheck._engine.libraries.stdlib.functions import wrapper
 from shapecheck._engine.libraries.transforms import gradients
 from shapecheck._engine.libraries.transforms.mapping import MappedAxis
-from shapecheck._engine.libraries.transforms.pytrees import Trees, is_leaf
-from shapecheck._engine.libraries.transforms.transform import Transform
+from shapecheck._engine.libraries.transforms.pytrees import Trees, is_leaf, is_none
+from shapecheck._engine.libraries.transforms.transform import Transform, call_wrapper
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import native
 from shapecheck._engine.state.stretches import is_exact
@@ -41,12 +41,7 @@ def _value_and_grad_of_model(m: Machine, model: Value, fn: Value) -> Value:
 
 @native("_mlx_transforms.call", raw=True)
 def _call(m: Machine, arguments: Arguments) -> Value:
-    label, function, options, *rest = arguments.positional
-    if not (isinstance(label, str) and isinstance(options, tuple)):
-        return MISSING
-    given = Arguments(tuple(rest), arguments.keywords, arguments.open)
-    transform, settled = Transform(m, MLX, label, sorts_keys=False), map(m.settle, options)
-    return transform.run(lambda: _CALLS[label](transform, function, given, *settled))
+    return call_wrapper(m, MLX, _CALLS, arguments, sorts_keys=False)
 
 
 def _mapped(
@@ -64,7 +59,7 @@ def _mapped(
     axes = transform.walk(
         lambda _, leaf: transform.unknown(leaf) if leaf is None else leaf,
         _for_one(out_axes, result),
-        stop=lambda value: value is None,
+        stop=is_none,
     )
     return axis.put(result, axes)
 
@@ -110,7 +105,7 @@ def _tree_map(m: Machine, fn: Value, tree: Value, *rest: Value, **options: Value
     leaves: list[Value] = []
     try:
         # None is a leaf here, and the other trees may have more entries.
-        trees.walk(lambda _, *row: leaves.append(row[0]), tree, *rest, stop=lambda v: v is None)
+        trees.walk(lambda _, *row: leaves.append(row[0]), tree, *rest, stop=is_none)
     except ShapeError:
         return MISSING
     is_plain = all(value is None for value in options.values()) and all(map(is_leaf, leaves))

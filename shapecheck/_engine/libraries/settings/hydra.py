@@ -88,12 +88,10 @@ class _Composer:
 
     def _add_entry(self, entry: Value, group: str, package: str, depth: int) -> None:
         if isinstance(entry, str):
-            path, _, option = entry.partition("@")[0].rpartition("/")
-            key, options = (
-                (path or "/" * entry.startswith("/")) + entry[len(entry.partition("@")[0]) :],
-                option,
-            )
-            self._add_options(key, options, group, package, depth, False)
+            name, at, place = entry.partition("@")
+            path, _, option = name.rpartition("/")
+            key = (path or "/" * entry.startswith("/")) + at + place
+            self._add_options(key, option, group, package, depth, False)
             return
         pairs = list(entry.slots.items()) if isinstance(entry, Dict) else []
         if len(pairs) != 1 or not isinstance(text := pairs[0][0], str):

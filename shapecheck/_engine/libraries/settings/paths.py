@@ -72,11 +72,15 @@ def _arguments(m: Machine) -> Value:
 VARIABLES["sys.argv"] = _arguments
 
 
+def _is_dotted_name(name: str) -> bool:
+    return all(part.isidentifier() for part in name.split("."))
+
+
 @native("sys.modules.__getitem__")
 def _loaded_module(m: Machine, name: Value) -> Value:
     if not isinstance(name, str) or name in ("__main__", m.frames[0].source.name):
         return MISSING
-    if not all(part.isidentifier() for part in name.split(".")):
+    if not _is_dotted_name(name):
         return MISSING
     return imports.module_named(m, name, import_effects.roots_now(m))
 
@@ -89,7 +93,7 @@ def _import_module(m: Machine, name: Value, package: Value = None) -> Value:
         name = resolve_name(name, package)
     except ImportError:
         return MISSING
-    if not all(part.isidentifier() for part in name.split(".")):
+    if not _is_dotted_name(name):
         return MISSING
     roots = import_effects.roots_now(m)
     if not m.is_importing:

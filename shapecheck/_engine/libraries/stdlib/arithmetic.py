@@ -15,8 +15,6 @@ from shapecheck._engine.state.registry import CONSTANTS, native
 from shapecheck._engine.state.values import MISSING, Arguments, Bound, External, Value
 
 _FLOAT_FUNCTIONS = "sqrt log log2 log10 log1p exp pow sin cos tan tanh atan atan2 erf fabs radians"
-
-
 _INT_FUNCTIONS = "gcd lcm isqrt"
 
 

@@ -74,8 +74,12 @@ def _manager(m: Machine, arguments: Arguments) -> Value:
         return forgetting.give_up(m, arguments, _not_followed(m))
     manager = new_manager(m, "contextlib.start", arguments)
     manager.slots[PASSES_ON] = False
-    manager.slots[contexts.MAY_SUPPRESS] = any(map(_catches, syntax.own_statements(function.node)))
+    manager.slots[contexts.MAY_SUPPRESS] = _may_catch(function)
     return manager
+
+
+def _may_catch(function: Function) -> bool:
+    return any(map(_catches, syntax.own_statements(function.node)))
 
 
 def _catches(node: ast.stmt) -> bool:
@@ -103,7 +107,7 @@ def _start(m: Machine, arguments: Arguments) -> Value:
             value = _run_to_yield(m, syntax.body_of(function.node), later)
             m.exits[manager] = [partial(setattr, m, "modes", modes)]
             on_exit(m, manager, partial(_resume, m, frame, later))
-            if any(map(_catches, syntax.own_statements(function.node))):
+            if _may_catch(function):
                 on_exit(m, (manager, _ON_ERROR), partial(_forget, m, function, given))
             return value
     m.restore(start)

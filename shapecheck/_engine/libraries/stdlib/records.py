@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from shapecheck._engine.contracts import checks
+from shapecheck._engine.libraries.stdlib import functions
 from shapecheck._engine.objects import attributes, mappings, reflection, sequences
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
@@ -146,10 +147,7 @@ def _dataclass(m: Machine, cls: Value = MISSING, /, **options: Value) -> Value:
     if isinstance(cls, Class):
         cls.style, cls.keyword_only = ClassStyle.DATACLASS, options.get("kw_only") is True
         if "__init__" not in cls.slots and options.get("init", True) is True:
-            init = cls.slots["__init__"] = Bound(
-                External("dataclasses.__init__"), Arguments((cls,))
-            )
-            init.is_wrapper = True
+            cls.slots["__init__"] = functions.wrapper("dataclasses.__init__", cls)
     return cls
 
 

@@ -129,6 +129,7 @@ idioms.INERT_NAMES.add("device")
 idioms.LAYER_METHODS.add("forward")
 idioms.LAYER_OPTIONS.update(("stride", "padding", "dilation", "kernel_size", "dim"))
 idioms.MAY_GIVE_SELF.update(("contiguous", "to", "cpu", "cuda", "float", "as_tensor", "asarray"))
+idioms.OUTPUT_FUNCTIONS.update(("save", "add_scalar"))
 idioms.OVERRIDING_HOOKS.add("__torch_function__")
 idioms.REDUCTIONS.update(
     ("sum", "mean", "prod", "max", "min", "amax", "amin", "any", "all", "norm")
@@ -136,6 +137,3 @@ idioms.REDUCTIONS.update(
 idioms.RESHAPING_METHODS.add("reshape")
 idioms.SHAPELESS_ATTRIBUTES.update(("requires_grad", "grad"))
 idioms.SIZE_ATTRIBUTES.update(("shape", "size", "ndim", "dim", "numel", "ndimension", "nelement"))
-
-
-idioms.OUTPUT_FUNCTIONS.update(("save", "add_scalar"))

@@ -33,6 +33,23 @@ def value_and_grad(
     return result, gradient_of(transform, chosen)
 
 
+def grad(
+    transform: Transform,
+    function: Value,
+    arguments: Arguments,
+    argnums: Value = 0,
+    has_aux: Value = False,
+    needs_floats: bool = True,
+) -> Value:
+    """The gradient alone, or with `has_aux` the pair of it and the auxiliary data."""
+    result, gradient = value_and_grad(
+        transform, function, arguments, argnums, has_aux, needs_floats
+    )
+    if has_aux is True:
+        return gradient, split_aux(transform, result)[1]
+    return gradient if has_aux is False else transform.unknown(has_aux)
+
+
 def differentiated(
     transform: Transform, arguments: Arguments, argnums: Value, needs_floats: bool = True
 ) -> tuple[Arguments, Value]:

@@ -6,6 +6,7 @@ from shapecheck._algebra.conditions import at_least
 from shapecheck._algebra.shapes import Dims, peel, rank_of
 from shapecheck._algebra.sizes import Size, unknown_size
 from shapecheck._algebra.tensors import TensorValue
+from shapecheck._engine.libraries.transforms.pytrees import is_none
 from shapecheck._engine.libraries.transforms.transform import Transform
 from shapecheck._engine.state.stretches import is_exact
 from shapecheck._engine.state.values import Arguments, List, Unknown, Value, is_size
@@ -45,7 +46,7 @@ class MappedAxis:
 
             return part if axis is None else transform.walk(one, part)
 
-        return transform.walk(below, axes, tree, stop=_is_none)
+        return transform.walk(below, axes, tree, stop=is_none)
 
     def put(self, tree: Value, axes: Value = 0) -> Value:
         """The stack of as many trees like `tree` as the axis is long."""
@@ -58,7 +59,7 @@ class MappedAxis:
                 return transform.unknown(axis)
             return transform.map_arrays(lambda array: self._stacked(array, axis), part)
 
-        return transform.walk(below, axes, tree, stop=_is_none)
+        return transform.walk(below, axes, tree, stop=is_none)
 
     def _sliced(self, array: TensorValue, axis: int, name: str) -> TensorValue:
         earlier, words = self._first or (array, "the length that was given")
@@ -110,7 +111,3 @@ def vmap(
     keywords = {name: axis.take(value, 0, name) for name, value in arguments.keywords.items()}
     result = transform.m.call(function, Arguments(sliced, keywords))
     return axis.put(result, out_axes)
-
-
-def _is_none(value: Value) -> bool:
-    return value is None

@@ -57,7 +57,7 @@ class Node(NamedTuple):
 
 
 def is_number(value: Value) -> bool:
-    """Whether it is one of Python's own."""
+    """Whether it is a Python number, as opposed to an array."""
     if type(value) is Unknown:
         return value.kind in (float, complex)
     return isinstance(value, (int, float, complex, Expr, Ratio, Claim))
@@ -65,9 +65,14 @@ def is_number(value: Value) -> bool:
 
 def is_leaf(value: Value) -> bool:
     if type(value) is Instance:
-        # As its stub says of a class that describes an array.
+        # A stub sets this on a class whose instances describe an array.
         return "_is_leaf" in value.cls.slots
     return type(value) in (TensorValue, str, Function, DType) or is_number(value)
+
+
+def is_none(value: Value) -> bool:
+    """As the `stop` of a walk, it makes None a leaf in place of a node without children."""
+    return value is None
 
 
 class Trees:
@@ -123,12 +128,6 @@ class Trees:
     def map(self, change: Callable[[Value], Value], tree: Value) -> Value:
         """`tree` with `change` applied to each leaf, and an unknown for each opaque value."""
         return self.walk(lambda _, v: change(v) if is_leaf(v) else self.unknown(v), tree)
-
-    def leaves(self, tree: Value) -> list[Value]:
-        """The leaves, and the opaque values among them."""
-        found: list[Value] = []
-        self.walk(lambda _, leaf: found.append(leaf), tree)
-        return found
 
     def unknown(self, opaque: Value) -> Unknown:
         """A value that is made from an opaque one."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 
 from shapecheck._algebra.dtypes import AnyDType
@@ -15,7 +15,7 @@ from shapecheck._engine.state import forgetting, reporting
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.record import OperatorCall, Outcome
-from shapecheck._engine.state.values import Arguments, Origin, Unknown, Value
+from shapecheck._engine.state.values import MISSING, Arguments, Origin, Unknown, Value
 from shapecheck._rules.op import Op, ShapeError
 
 
@@ -92,3 +92,22 @@ class Transform(Trees):
     def map_arrays(self, change: Callable[[TensorValue], Value], tree: Value) -> Value:
         """As `map`, for the leaves that are arrays or are made so. The others stay."""
         return self.map(lambda v: v if (array := self.array(v)) is None else change(array), tree)
+
+
+def call_wrapper(
+    m: Machine,
+    library: ArrayLibrary,
+    calls: Mapping[str, Callable[..., Value]],
+    arguments: Arguments,
+    sorts_keys: bool = True,
+) -> Value:
+    """Call a transformed function, whose `arguments` start with a label, a function and options.
+
+    `calls[label]` takes a transform, the function, the other arguments and then each option.
+    """
+    label, function, options, *rest = arguments.positional
+    if not (isinstance(label, str) and isinstance(options, tuple)):
+        return MISSING
+    given = Arguments(tuple(rest), arguments.keywords, arguments.open)
+    transform, settled = Transform(m, library, label, sorts_keys), map(m.settle, options)
+    return transform.run(lambda: calls[label](transform, function, given, *settled))
