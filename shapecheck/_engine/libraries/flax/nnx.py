@@ -176,7 +176,11 @@ def _value_and_grad(m: Machine, arguments: Arguments) -> Value:
     def gradient(place: Value) -> Value:
         if isinstance(place, tuple):
             return tuple(map(gradient, place))
-        if type(place) is not int or place >= len(rest) or not is_exact(given.positional):
+        if (
+            type(place) is not int
+            or not -len(rest) <= place < len(rest)
+            or not is_exact(given.positional)
+        ):
             return _not_known(m)
         tree = rest[place]
         if _is_a(tree, "Pytree"):
