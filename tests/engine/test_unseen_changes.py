@@ -256,3 +256,16 @@ def test_a_copy_of_a_dict_whose_order_another_path_disturbed(copied):
             raise SystemExit
         list(({copied}).values())[0] + torch.zeros(2)
     """)
+
+
+def test_a_copy_of_one_of_two_objects_is_neither():
+    agrees("""
+        import copy
+        class Box:
+            def __init__(self): self.size = 4
+        first, second = Box(), Box()
+        either = first if torch.ones(1).exp().sum() > 0 else second
+        twin = copy.copy(either)
+        either.size = 2
+        reveal_type(torch.zeros(twin.size))
+    """)

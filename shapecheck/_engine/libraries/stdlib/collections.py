@@ -6,13 +6,14 @@ from functools import partial
 
 from shapecheck._engine.libraries.builtins import containers
 from shapecheck._engine.objects import reflection
-from shapecheck._engine.state import copying
+from shapecheck._engine.state import branches, copying
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import STAND_INS, native
 from shapecheck._engine.state.values import (
     REST,
     Arguments,
+    Choice,
     Dict,
     External,
     Instance,
@@ -44,6 +45,8 @@ def _deep_copy(m: Machine, value: Value, memo: Value = None) -> Value:
 
 @native("copy.copy")
 def _copy(m: Machine, value: Value) -> Value:
+    if type(value) is Choice:
+        return branches.for_each_option(m, value, partial(_copy, m))
     if copying.copies_itself(value, "__copy__"):
         return m.unknown(Cause.NOT_FOLLOWED, "its class says how it is copied")
     return copying.shallow_copy(value)
