@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from math import inf
 from operator import floordiv
 
@@ -28,7 +28,7 @@ _OPERATORS: dict[str, Callable[[int, int], int]] = {"//": floordiv, "min": min, 
 
 def interval(size: Size, ranges: Ranges) -> Interval:
     """Bounds on `size`, given narrower `ranges` for some atoms."""
-    if isinstance(size, int):
+    if type(size) is not Expr:
         return _clamp(size, size)
     low: float = 0
     high: float = 0
@@ -46,7 +46,7 @@ def interval(size: Size, ranges: Ranges) -> Interval:
 
 
 def atom_interval(atom: Atom, ranges: Ranges) -> Interval:
-    if isinstance(atom, Symbol):
+    if type(atom) is Symbol:
         return ranges.get(atom) or (atom.low, atom.high)
     assert isinstance(atom, Compound)
     if atom.last_interval[0] is not ranges:
@@ -78,7 +78,7 @@ def proves_nonnegative(
     low, high = interval(size, ranges)
     if low >= 0 or high < 0 or depth == 0 or isinstance(size, int):
         return low >= 0
-    if depth == _SEARCH_DEPTH and _has_counterexample(size, ranges, known):
+    if depth == _SEARCH_DEPTH and any(value < 0 for value in examples(size, ranges, known)):
         return False
 
     def proves(goal: Size) -> bool:
@@ -123,30 +123,29 @@ def _leads_nowhere(fact: Expr, goal: Expr, ranges: Ranges, known: Sequence[Expr]
     return False
 
 
-def _has_counterexample(size: Expr, ranges: Ranges, known: Sequence[Expr]) -> bool:
-    """Most searches fail. Trying the least and some large values shows that far sooner."""
+def examples(size: Expr, ranges: Ranges, known: Sequence[Expr]) -> Iterator[int]:
+    """Values that `size` can take. Most searches fail, which these show far sooner."""
     related = [fact for fact in known if not fact.symbols.isdisjoint(size.symbols)]
     symbols = size.symbols.union(*[fact.symbols for fact in related])
-    if sum(not fact.symbols.isdisjoint(symbols) for fact in known) > len(related):
-        return False
+    if related and sum(not fact.symbols.isdisjoint(symbols) for fact in known) > len(related):
+        return
     for wanted in (_LARGE, 0):
         point: dict[Atom, int] = {}
         for symbol in symbols:
-            low, high = atom_interval(symbol, ranges)
-            point[symbol] = int(max(low, min(high, wanted)))
+            low, high = ranges.get(symbol) or (symbol.low, symbol.high)
+            point[symbol] = int(low if wanted < low else high if wanted > high else wanted)
         try:
-            if _value_at(size, point, ranges) < 0 and all(
-                _value_at(fact, point, ranges) >= 0 for fact in related
-            ):
-                return True
+            value = _value_at(size, point, ranges)
+            if related and any(_value_at(fact, point, ranges) < 0 for fact in related):
+                continue
         except ArithmeticError:
             continue
-    return False
+        yield value
 
 
 def _value_at(size: Size, point: dict[Atom, int], ranges: Ranges) -> int:
     """Raises `ArithmeticError` if the point cannot be. It gains the value of each compound."""
-    if isinstance(size, int):
+    if type(size) is not Expr:
         return size
     total = 0
     for monomial, factor in size.terms:

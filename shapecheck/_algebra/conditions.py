@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, final
 
 from shapecheck._algebra.dtypes import OBJECT, OTHER, AnyDType, DType, DTypeVar
 from shapecheck._algebra.sizes import Expr, Size, Symbol, Undecided
@@ -30,6 +30,7 @@ class Claim:
 Condition: TypeAlias = bool | Claim
 
 
+@final
 class Zero(Claim):
     """`size == 0`."""
 
@@ -39,6 +40,7 @@ class Zero(Claim):
         self.size = size
 
 
+@final
 class NonNegative(Claim):
     """`size >= 0`."""
 
@@ -48,6 +50,7 @@ class NonNegative(Claim):
         self.size = size
 
 
+@final
 class Among(Claim):
     """A dtype variable is one of `members`."""
 
@@ -57,6 +60,7 @@ class Among(Claim):
         self.variable, self.members = variable, members
 
 
+@final
 class SameDType(Claim):
     __slots__ = ("left", "right")
 
@@ -64,6 +68,7 @@ class SameDType(Claim):
         self.left, self.right = left, right
 
 
+@final
 class Flag(Claim):
     """A truth about which nothing is known except that equal keys agree."""
 
@@ -73,6 +78,7 @@ class Flag(Claim):
         self.key: Any = key
 
 
+@final
 class Not(Claim):
     __slots__ = ("claim",)
 
@@ -80,6 +86,7 @@ class Not(Claim):
         self.claim = claim
 
 
+@final
 class AllOf(Claim):
     __slots__ = ("_flags", "_symbols", "claims")
 
@@ -106,7 +113,7 @@ class AllOf(Claim):
 
 def equal(left: Size, right: Size) -> Condition:
     gap = left - right
-    return gap == 0 if isinstance(gap, int) else Zero(gap)
+    return gap == 0 if type(gap) is not Expr else Zero(gap)
 
 
 def at_least(left: Size, right: Size) -> Condition:
@@ -138,9 +145,9 @@ def negate(condition: Condition) -> Condition:
         return Not(condition)
     if isinstance(condition, bool):
         return not condition
-    if isinstance(condition, NonNegative):
+    if type(condition) is NonNegative:
         return at_least(-1, condition.size)
-    if isinstance(condition, Among):
+    if type(condition) is Among:
         return Among(condition.variable, condition.variable.members - condition.members)
     return condition.claim if isinstance(condition, Not) else Not(condition)
 
@@ -151,7 +158,7 @@ def all_of(conditions: Iterable[Condition]) -> Condition:
         if condition is False:
             return False
         if isinstance(condition, Claim):
-            claims += condition.claims if isinstance(condition, AllOf) else [condition]
+            claims += condition.claims if type(condition) is AllOf else [condition]
     if len(claims) > 1:
         return AllOf(tuple(claims))
     return claims[0] if claims else True
@@ -164,7 +171,7 @@ def any_of(conditions: Iterable[Condition]) -> Condition:
 def symbols_in(condition: Condition) -> frozenset[Symbol]:
     if isinstance(condition, (Zero, NonNegative)):
         return condition.size.symbols
-    if isinstance(condition, Not):
+    if type(condition) is Not:
         return symbols_in(condition.claim)
     return condition.symbols if isinstance(condition, AllOf) else frozenset()
 
@@ -182,8 +189,8 @@ def is_unread(key: Hashable) -> bool:
 
 
 def flags_in(condition: Condition) -> frozenset[Hashable]:
-    if isinstance(condition, Not):
+    if type(condition) is Not:
         return flags_in(condition.claim)
-    if isinstance(condition, Flag):
+    if type(condition) is Flag:
         return frozenset((condition.key,))
     return condition.flags if isinstance(condition, AllOf) else frozenset()

@@ -43,7 +43,6 @@ from shapecheck._algebra.sizes import (
     map_atoms,
     product,
     symbols_of,
-    terms_of,
     without,
 )
 
@@ -103,13 +102,10 @@ class Facts:
 
     def resolve(self, size: Size) -> Size:
         """The simplest form of `size`, in declared names where possible."""
-        if isinstance(size, int):
+        if type(size) is not Expr:
             return size
-        if (
-            size.is_linear
-            and not self._multiples
-            and self._bindings.keys().isdisjoint(size.symbols)
-        ):
+        is_plain = size.is_polynomial and not self._multiples
+        if is_plain and self._bindings.keys().isdisjoint(size.symbols):
             return size
         resolved = self._answers.resolved
         found = resolved.get(size.terms)
@@ -304,12 +300,16 @@ class Facts:
             return size >= 0
         answers = self._answers.nonnegative
         if size.terms not in answers:
-            known = [claim.size for claim in self._loose if type(claim) is NonNegative]
-            answers[size.terms] = bounds.proves_nonnegative(size, self._ranges, known)
+            answers[size.terms] = bounds.proves_nonnegative(
+                size, self._ranges, self._inequalities()
+            )
         return answers[size.terms]
 
+    def _inequalities(self) -> list[Expr]:
+        return [claim.size for claim in self._loose if type(claim) is NonNegative]
+
     def _is_zero(self, size: Size) -> bool | None:
-        if isinstance(size, int):
+        if type(size) is not Expr:
             return size == 0
         if not has_integer_root(size):
             return False
@@ -321,14 +321,17 @@ class Facts:
                 return scaled == 0
         if self._multiples and self._is_nonzero_undivided(size):
             return False
-        opposite = -size
         for claim in self._loose:
             inner = claim.claim if type(claim) is Not else claim
-            if type(inner) is Zero and inner.size.terms in (size.terms, terms_of(opposite)):
+            about = inner.size if type(inner) is Zero else None
+            if about is not None and about.symbols == size.symbols and about in (size, -size):
                 return inner is claim
-        if self._proves(size - 1) or self._proves(opposite - 1):
+        seen = list(bounds.examples(size, self._ranges, self._inequalities()))
+        if min(seen, default=1) > 0 and self._proves(size - 1):
             return False
-        return True if self._proves(size) and self._proves(opposite) else None
+        if max(seen, default=-1) < 0 and self._proves(-size - 1):
+            return False
+        return True if not any(seen) and self._proves(size) and self._proves(-size) else None
 
     def _is_nonzero_undivided(self, size: Expr) -> bool:
         """Clears an exact quotient: `(8 * V + 8) // V - 8` times `V` is 8, and so is not 0."""
@@ -360,9 +363,9 @@ class Facts:
             self._add_undecided(condition)
 
     def _add_undecided(self, claim: Condition) -> None:
-        if isinstance(claim, Flag):
+        if type(claim) is Flag:
             self._set_flag(claim.key, True)
-        elif isinstance(claim, Not):
+        elif type(claim) is Not:
             self._add_denial(claim)
         elif isinstance(claim, AllOf):
             for part in claim.claims:

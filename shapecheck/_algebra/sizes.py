@@ -51,6 +51,7 @@ class Atom:
         return Expr((((self,), 1),))
 
 
+@final
 class Symbol(Atom):
     """One integer that is not known, between `low` and `high`."""
 
@@ -68,6 +69,7 @@ class Symbol(Atom):
         self.weight = 1
 
 
+@final
 class Compound(Atom):
     """`left // right`, `min(left, right)` or `max(left, right)`."""
 
@@ -94,19 +96,24 @@ class Expr:
     (`<`, truth, use as an index) raises `Undecided`.
     """
 
-    __slots__ = ("is_linear", "symbols", "terms")
+    __slots__ = ("is_polynomial", "symbols", "terms")
 
     def __init__(self, terms: Terms) -> None:
         self.terms = terms
         symbols = _NO_SYMBOLS
-        # Whether each term is a constant or a multiple of one symbol.
-        self.is_linear = len(terms[0][0]) == 1
+        # Whether it has no `//`, `min` or `max`.
+        self.is_polynomial = True
         for monomial, _ in terms:
             for atom in monomial:
                 symbols = symbols | atom.symbols if symbols else atom.symbols
                 if type(atom) is not Symbol:
-                    self.is_linear = False
+                    self.is_polynomial = False
         self.symbols = symbols
+
+    @property
+    def is_linear(self) -> bool:
+        """Whether each term is a constant or a multiple of one symbol."""
+        return self.is_polynomial and len(self.terms[0][0]) == 1
 
     @property
     def atom(self) -> Atom | None:
@@ -118,10 +125,10 @@ class Expr:
         return hash(self.terms)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Expr) and self.terms == other.terms
+        return type(other) is Expr and self.terms == other.terms
 
     def __add__(self, other: Size) -> Size:
-        if isinstance(other, Expr):
+        if type(other) is Expr:
             return from_terms(self.terms + other.terms)
         if not isinstance(other, int):
             return NotImplemented
@@ -140,7 +147,7 @@ class Expr:
         return Expr(tuple([(monomial, -factor) for monomial, factor in self.terms]))
 
     def __sub__(self, other: Size) -> Size:
-        if not isinstance(other, Expr):
+        if type(other) is not Expr:
             return self + -other if other != 0 else self
         if self.terms == other.terms:
             return 0
@@ -210,7 +217,7 @@ def any_within(start: Size, stop: Size) -> Size:
 
 
 def terms_of(size: Size) -> Terms:
-    if isinstance(size, Expr):
+    if type(size) is Expr:
         return size.terms
     return (((), int(size)),) if size else ()
 

@@ -126,14 +126,14 @@ class Reader:
             self._applications = 0
         if given := self._given(node):
             return self._caller.read(given[0], depth + 1)
-        if isinstance(node, ast.Constant):
+        if type(node) is ast.Constant:
             return self._constant(node.value, depth)
-        if isinstance(node, ast.BinOp) and isinstance(node.op, ast.BitOr):
+        if type(node) is ast.BinOp and isinstance(node.op, ast.BitOr):
             return UnionSpec((self.read(node.left, depth + 1), self.read(node.right, depth + 1)))
-        if isinstance(node, ast.Subscript):
+        if type(node) is ast.Subscript:
             arguments = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
             return self._subscript(self._meaning(node.value), arguments, depth + 1)
-        if isinstance(node, ast.Call) and self._meaning(node.func) == "shapecheck.Shape":
+        if type(node) is ast.Call and self._meaning(node.func) == "shapecheck.Shape":
             return self.shape(node.args, node.keywords)
         return self._bare(self._meaning(node))
 
@@ -152,7 +152,7 @@ class Reader:
 
     def _given(self, node: ast.expr) -> list[ast.expr] | None:
         """The arguments that stand for `node`, if it is a parameter of the alias being read."""
-        return self._arguments.get(node.id) if isinstance(node, ast.Name) else None
+        return self._arguments.get(node.id) if type(node) is ast.Name else None
 
     def _unpacked(self, node: ast.expr) -> ast.expr | None:
         """The `X` of `*X`, in any of its spellings."""
@@ -201,8 +201,8 @@ class Reader:
     def _meaning(self, node: ast.expr) -> Meaning:
         root = node
         for _ in range(MAX_NESTING):
-            if not isinstance(root, ast.Attribute):
-                return self._resolve(node) if isinstance(root, ast.Name) else None
+            if type(root) is not ast.Attribute:
+                return self._resolve(node) if type(root) is ast.Name else None
             root = root.value
         return None
 

@@ -100,9 +100,7 @@ def number_kind(value: Any) -> type | None:
     """`bool`, `int`, `float` or `complex`, if `value` is a Python number."""
     if isinstance(value, Scalar):
         return value.kind
-    return (
-        int if isinstance(value, Expr) else type(value) if type(value) in _PYTHON_DTYPES else None
-    )
+    return int if type(value) is Expr else type(value) if type(value) in _PYTHON_DTYPES else None
 
 
 def dtype_of(op: Op, value: Any) -> AnyDType:

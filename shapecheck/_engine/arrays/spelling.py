@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 
-from shapecheck._engine.source import idioms
+from shapecheck._engine.source import idioms, syntax
 from shapecheck._engine.state.machine import Machine
 from shapecheck._rules.values import Written
 
@@ -54,21 +54,26 @@ def _is_measure(node: ast.expr) -> bool:
 
 def _values(name: ast.Name, around: ast.AST) -> list[ast.expr]:
     """Everything that is assigned to `name`, or that it is unpacked from."""
-    found: list[ast.expr] = []
-    for node in ast.walk(around):
-        if isinstance(node, ast.Assign):
-            found += [v for target in node.targets for v in _bound(name.id, target, node.value)]
-        elif isinstance(node, (ast.AnnAssign, ast.NamedExpr)) and node.value:
-            found += _bound(name.id, node.target, node.value)
-        elif isinstance(node, ast.AugAssign):
-            found += _bound(name.id, node.target, ast.BinOp(ast.Constant(0), node.op, node.value))
+    return _assignments(around).get(name.id, [])
+
+
+@syntax.remembered
+def _assignments(around: ast.AST) -> dict[str, list[ast.expr]]:
+    pairs: list[tuple[ast.expr, ast.expr]] = []
+    for node in syntax.walk(around):
+        if type(node) is ast.Assign:
+            pairs += [(target, node.value) for target in node.targets]
+        elif type(node) in (ast.AnnAssign, ast.NamedExpr) and node.value:
+            pairs.append((node.target, node.value))
+        elif type(node) is ast.AugAssign:
+            pairs.append((node.target, ast.BinOp(ast.Constant(0), node.op, node.value)))
+    found: dict[str, list[ast.expr]] = {}
+    for target, value in pairs:
+        if isinstance(target, ast.Name):
+            found.setdefault(target.id, []).append(value)
+        elif isinstance(target, (ast.Tuple, ast.List)):
+            values = value.elts if isinstance(value, (ast.Tuple, ast.List)) else []
+            if len(values) != len(target.elts):
+                values = [value] * len(target.elts)
+            pairs += zip(target.elts, values, strict=True)
     return found
-
-
-def _bound(name: str, target: ast.expr, value: ast.expr) -> list[ast.expr]:
-    if not isinstance(target, (ast.Tuple, ast.List)):
-        return [value] if isinstance(target, ast.Name) and target.id == name else []
-    values = value.elts if isinstance(value, (ast.Tuple, ast.List)) else []
-    if len(values) != len(target.elts):
-        values = [value] * len(target.elts)
-    return [v for pair in zip(target.elts, values, strict=True) for v in _bound(name, *pair)]

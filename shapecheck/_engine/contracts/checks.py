@@ -269,7 +269,7 @@ class Check:
 
 
 def has_contract(m: Machine, function: Value) -> bool:
-    if not isinstance(function, Function):
+    if type(function) is not Function:
         return False
     reading.signature_of(m, function)
     return function.has_contract

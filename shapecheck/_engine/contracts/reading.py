@@ -81,7 +81,7 @@ def signature_of(m: Machine, function: Function) -> dict[str, Spec]:
 
 
 def meaning_of(m: Machine, value: Value) -> Meaning:
-    if isinstance(value, External):
+    if type(value) is External:
         return value.name
     if isinstance(value, Notation):
         return value.meaning
@@ -115,7 +115,7 @@ def _read_alias(m: Machine, alias: Alias) -> Meaning:
 
 
 def _meaning_in(m: Machine, node: ast.expr, scope: Scope) -> Meaning:
-    if isinstance(node, ast.Name) and node.id in _ALWAYS_BUILTIN and scope.source.is_stub:
+    if type(node) is ast.Name and node.id in _ALWAYS_BUILTIN and scope.source.is_stub:
         return f"builtins.{node.id}"
     value = m.settle(_value_of(m, node, scope))
     is_array = scope.source.is_stub and type(value) is External and value.name == "shapecheck.Array"
@@ -134,7 +134,7 @@ def _is_never_bound(name: str, scope: Scope) -> bool:
 
 def _value_of(m: Machine, node: ast.expr, scope: Scope) -> Value:
     """A dotted name, looked up without running any code."""
-    if isinstance(node, ast.Name):
+    if type(node) is ast.Name:
         return m.look_up(node.id, scope)
     if not isinstance(node, ast.Attribute):
         return MISSING

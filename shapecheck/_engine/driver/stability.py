@@ -50,7 +50,7 @@ def forget_variables(m: Machine, scope: Scope, body: ast.AST) -> None:
         is_mutable = isinstance(value, (List, Dict, Instance))
         if is_mutable and changes.is_changed_in_place(name, body, source.file.text):
             changing.add(name)
-        elif isinstance(value, Instance):
+        elif type(value) is Instance:
             set_training(m, value, unknown_truth())
     for name in sorted(changing):
         is_definition = isinstance(scope.slots.get(name), (Function, Class, Imported))

@@ -68,9 +68,9 @@ def call(m: Machine, callee: Value, arguments: Arguments, is_used: bool = True) 
         if callee.name.rpartition(".")[2] in idioms.EXPECT_FAILURE:
             return _expect_failure(m, arguments)
         return externals.call(m, callee.name, arguments)
-    if isinstance(callee, Class):
+    if type(callee) is Class:
         return _instantiate(m, callee, arguments)
-    if isinstance(callee, Choice):
+    if type(callee) is Choice:
         return branches.for_each_option(m, callee, lambda option: call(m, option, arguments))
     if isinstance(callee, Instance):
         found = attributes.special_method(m, callee, "__call__")

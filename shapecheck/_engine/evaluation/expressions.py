@@ -61,11 +61,11 @@ def evaluate(m: Machine, node: ast.expr, is_announced: bool = False) -> Value:
 
 def condition(m: Machine, node: ast.expr) -> Condition:
     """When `node` is true. Unlike its value, this keeps what `and`, `or` and `not` say."""
-    if isinstance(node, ast.BoolOp):
+    if type(node) is ast.BoolOp:
         if isinstance(node.op, ast.And):
             return _all_hold(m, node.values, lambda part: condition(m, part))
         return negate(_all_hold(m, node.values, lambda part: negate(condition(m, part))))
-    if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not):
+    if type(node) is ast.UnaryOp and isinstance(node.op, ast.Not):
         return negate(condition(m, node.operand))
     value = evaluate(m, node)
     m.frame.node = node

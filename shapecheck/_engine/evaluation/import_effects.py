@@ -12,7 +12,7 @@ from contextlib import suppress
 from functools import partial
 
 from shapecheck._engine.evaluation import imports
-from shapecheck._engine.source import effects, syntax
+from shapecheck._engine.source import syntax
 from shapecheck._engine.source.finder import Roots
 from shapecheck._engine.source.sources import Source
 from shapecheck._engine.state import branches
@@ -59,9 +59,9 @@ def _load(m: Machine, module: Module, is_sure: bool, depth: int) -> None:
     # A package's other modules may be loaded before one of its own, or after it.
     is_around = checked.name.startswith(f"{module.name}.")
     for step, must_run in scope.source.effects if is_around else _steps_of(m, module, scope):
-        if isinstance(step, Module):
+        if type(step) is Module:
             _load(m, step, is_sure and must_run, depth + 1)
-        elif not isinstance(step, effects.IMPORTS):
+        elif not isinstance(step, syntax.IMPORTS):
             runs = is_sure and must_run and earlier is None
             with m.aside(scope), m.incidentally():
                 action = partial(_run_one, m, step)
@@ -72,7 +72,7 @@ def _steps_of(m: Machine, module: Module, scope: Scope) -> ImportSteps:
     def resolve() -> ImportSteps:
         source, steps = scope.source, list[tuple[ast.stmt | Module, bool]]()
         for statement, must_run in source.effects:
-            if isinstance(statement, effects.IMPORTS):
+            if isinstance(statement, syntax.IMPORTS):
                 found = _modules_of(m, statement, source, source.roots)
                 steps += [(inner, must_run) for inner in found]
             else:
@@ -87,14 +87,13 @@ def _steps_of(m: Machine, module: Module, scope: Scope) -> ImportSteps:
 def allow_for(m: Machine, function: Function) -> None:
     """A call of `function` is not followed, and may import."""
     if not function.source.is_installed:
-        for statement in syntax.own_statements(function.node):
-            if isinstance(statement, effects.IMPORTS):
-                run(m, statement, function.source, is_sure=False, depth=1)
+        for statement in syntax.own_imports(function.node):
+            run(m, statement, function.source, is_sure=False, depth=1)
 
 
 def _modules_of(m: Machine, node: ast.stmt, source: Source, roots: Roots) -> list[Module]:
     """The project's modules that an import statement loads, in order."""
-    assert isinstance(node, effects.IMPORTS)
+    assert isinstance(node, syntax.IMPORTS)
     base = source.absolute_name(node) if isinstance(node, ast.ImportFrom) else ""
     names = [f"{base}.{alias.name}".removesuffix(".*").lstrip(".") for alias in node.names]
     return list(dict.fromkeys(one for name in names for one in _modules_on_the_way(m, name, roots)))
@@ -105,7 +104,7 @@ def _modules_on_the_way(m: Machine, name: str, roots: Roots) -> Iterator[Module]
     parts = name.split(".")
     for count in range(1, len(parts) + 1):
         module = imports.find(m, ".".join(parts[:count]), roots)
-        if not isinstance(module, Module):
+        if type(module) is not Module:
             return
         if module.source and (module.source.is_stub or module.source.is_installed):
             return

@@ -81,7 +81,7 @@ def resolved(m: Machine, value: Value) -> Value:
 
 
 def member(m: Machine, module: Module | External, name: str) -> Value:
-    if isinstance(module, External):
+    if type(module) is External:
         value = externals.external(dotted := f"{module.name}.{name}")
         if dotted not in VARIABLES:
             return value

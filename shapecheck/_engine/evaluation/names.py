@@ -84,7 +84,7 @@ def assign(m: Machine, target: ast.expr, value: Value) -> None:
             library.name_parts(value)
     if m.observer and isinstance(target, (ast.Name, ast.Attribute)):
         m.observer.assigned(m, target, value)
-    if isinstance(target, ast.Name):
+    if type(target) is ast.Name:
         bind(m, target.id, value)
     elif isinstance(target, ast.Attribute):
         owner = expressions.evaluate(m, target.value)

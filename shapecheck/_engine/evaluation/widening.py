@@ -25,13 +25,20 @@ from shapecheck._engine.state.path import State
 from shapecheck._engine.state.stretches import count_of, unknown_items
 from shapecheck._engine.state.values import (
     MISSING,
+    Bound,
+    Class,
+    Descriptor,
+    Field,
+    Function,
     Items,
     List,
     Many,
     Store,
+    Super,
     Unknown,
     Value,
     is_size,
+    parts_of,
     unknown_truth,
 )
 
@@ -97,7 +104,7 @@ def repeat(m: Machine, loop: Loop, body: Callable[[], object], count: Size) -> l
         grown = [w for w in joiner.grown if w[0] is not m.frame.scope or w[1] not in private]
         unread = [t for t in joiner.appended if t.last_read < began and _exits(m, loop) == exits]
         widened += grown
-        is_stable = all(write[0] in unread for write in grown)
+        is_stable = _are_garbage(m, {w[0] for w in grown}.difference(unread), start, since)
         held_back = round_number == 0 and m.reporter.withheld > withheld
         if (is_stable and not held_back) or round_number == _MAX_ROUNDS:
             break
@@ -147,6 +154,32 @@ def _tallies(
             if all(symbol.born < since for symbol in symbols_of(step)):
                 totals[store, key] = old + step * count
     return totals
+
+
+def _are_garbage(m: Machine, stores: set[Store[Any]], start: State, since: int) -> bool:
+    """Whether earlier passes made `stores`, and left no way to them.
+
+    Such a store still changes with its aliases, and each pass may leave another behind.
+    """
+    if not stores or any(store.born < since for store in stores):
+        return not stores
+    pending = [store.slots.get(key) for store, key in m.heap.written(start.version)]
+    seen: set[int] = set()
+    while pending:
+        value = pending.pop()
+        if id(value) in seen:
+            continue
+        seen.add(id(value))
+        is_view = type(value) is List and bool(value.plans or value.view_of)
+        if is_view or isinstance(value, (Function, Bound, Class, Descriptor, Super, Field)):
+            return False
+        if isinstance(value, Store):
+            if value in stores:
+                return False
+            pending += value.slots.values() if value.born > since else ()
+        else:
+            pending += [value.item] if type(value) is Many else parts_of(value) or ()
+    return True
 
 
 def _exits(m: Machine, loop: Loop) -> int:

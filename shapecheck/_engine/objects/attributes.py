@@ -57,7 +57,7 @@ def get(m: Machine, owner: Value, name: str) -> Value:
     if type(owner) is Unknown and owner.kind is not str:
         return m.settle(_of_unknown(owner, name))
     found = find(m, owner, name)
-    is_absent = found is MISSING or (isinstance(owner, Record) and type(found) is Choice)
+    is_absent = found is MISSING or (type(owner) is Record and type(found) is Choice)
     if (
         is_absent
         and name in idioms.ARRAY_ONLY_ATTRIBUTES
@@ -73,14 +73,14 @@ def find(m: Machine, owner: Value, name: str) -> Value:
     """The attribute: MISSING if there is none, and a choice if there may be none."""
     if m.planning and isinstance(owner, (Instance, Class)):
         m.planning.slots_read.add((owner, name))
-    if isinstance(owner, Instance):
+    if type(owner) is Instance:
         return of_instance(m, owner, name)
     if isinstance(owner, (Module, External)):
         if name == "__dict__" and isinstance(owner, Module):
             return reflection.globals_of(m, owner)
         # As in `__getattr__ = dict.__getitem__`, for a subclass.
         cls = reflection.stand_in(m, owner) if name.startswith("__") or name == "get" else owner
-        return _of_class(m, cls, name) if isinstance(cls, Class) else m.member(owner, name)
+        return _of_class(m, cls, name) if type(cls) is Class else m.member(owner, name)
     if isinstance(owner, TensorValue):
         return tensors.attribute(m, owner, name)
     if isinstance(owner, Unknown):
@@ -117,14 +117,14 @@ def in_classes(m: Machine, classes: Sequence[Class], name: str) -> Value:
 
 def special_method(m: Machine, owner: Instance | TensorValue, name: str) -> Value:
     """A method that syntax calls, which Python looks up on the class alone. MISSING if none."""
-    cls = tensors.class_of(m, owner) if isinstance(owner, TensorValue) else owner.cls
+    cls = tensors.class_of(m, owner) if type(owner) is TensorValue else owner.cls
     found = in_classes(m, cls.mro, name)
     return found if found is MISSING else bound(m, found, owner, cls)
 
 
 def bound(m: Machine, member: Value, receiver: Value, cls: Class) -> Value:
     """A member of `cls` as `receiver` sees it; as the class does if that is MISSING."""
-    if isinstance(member, Descriptor):
+    if type(member) is Descriptor:
         if member.kind is DescriptorKind.STATIC_METHOD:
             return member.function
         if member.kind is DescriptorKind.CLASS_METHOD:
@@ -132,7 +132,7 @@ def bound(m: Machine, member: Value, receiver: Value, cls: Class) -> Value:
         if receiver is MISSING:
             return member
         return m.call(member.function, Arguments((receiver,)))
-    if isinstance(member, Instance) and not member.cls.is_stub:
+    if type(member) is Instance and not member.cls.is_stub:
         getter = special_method(m, member, "__get__")
         if getter is not MISSING:
             return m.call(getter, Arguments((None if receiver is MISSING else receiver, cls)))
@@ -154,7 +154,7 @@ def store(m: Machine, owner: Value, name: Value, value: Value, plainly: bool = F
     owner, name = m.present(owner), m.settle(name)
     if isinstance(owner, (Class, Module)):
         m.memos.clear()
-    if isinstance(owner, Instance):
+    if type(owner) is Instance:
         _store_on_instance(m, owner, name, value, plainly)
     elif isinstance(owner, Choice):
         branches.for_each_option(m, owner, lambda option: store(m, option, name, value, plainly))
@@ -210,7 +210,7 @@ def _store_on_instance(
     m: Machine, owner: Instance, name: Value, value: Value, plainly: bool
 ) -> None:
     custom = MISSING if plainly else special_method(m, owner, "__setattr__")
-    if isinstance(custom, Bound):
+    if type(custom) is Bound:
         m.call(custom, Arguments((name, value)))
     elif name == "__dict__" and value is owner and isinstance(owner.slots.get("_held"), Dict):
         m.heap.write(owner, _ITEMS_AS_ATTRIBUTES, owner.slots["_held"])
@@ -226,9 +226,7 @@ def _store_on_instance(
             m.heap.write(owner, key, cause.derived())
     elif isinstance(found := in_classes(m, owner.cls.mro, name), Descriptor) and found.setter:
         m.call(found.setter, Arguments((owner, value)))
-    elif (
-        isinstance(found, Instance) and (put := special_method(m, found, "__set__")) is not MISSING
-    ):
+    elif type(found) is Instance and (put := special_method(m, found, "__set__")) is not MISSING:
         m.call(put, Arguments((owner, value)))
     else:
         if type(value) in _MAY_HOLD_SHAPES and not owner.cls.is_stub:
@@ -251,7 +249,7 @@ def of_instance(m: Machine, owner: Instance, name: str, plainly: bool = False) -
         return m.own(own) if type(own) is Unknown and not own.born else own
     member = in_classes(m, owner.cls.mro, name)
     items = owner.slots.get(_ITEMS_AS_ATTRIBUTES)
-    if isinstance(items, Dict) and (member is MISSING or name in items.slots):
+    if type(items) is Dict and (member is MISSING or name in items.slots):
         return items if name == "__dict__" else mappings.find(m, items, name)
     if member is not MISSING and not _may_be_overridden(owner, member):
         if own is not MISSING:

@@ -99,7 +99,7 @@ def compare(m: Machine, op: ast.cmpop, left: Value, right: Value) -> Value:
         left, right = m.present(left), m.present(right)
     for owner, method, other in ((left, name, right), (right, _MIRRORED[name], left)):
         may_be_numeric = other is not None and type(other) is not str
-        if isinstance(owner, Instance) or (isinstance(owner, TensorValue) and may_be_numeric):
+        if type(owner) is Instance or (type(owner) is TensorValue and may_be_numeric):
             found = attributes.special_method(m, owner, f"__{method}__")
             if found is not MISSING:
                 return _with_verdict(m.call(found, Arguments((other,))), method, owner, other)
@@ -109,7 +109,7 @@ def compare(m: Machine, op: ast.cmpop, left: Value, right: Value) -> Value:
         claim = ordered(m, name, left, right)
     for side in (left, right):
         for _, value in side.options if isinstance(side, Choice) else [(True, side)]:
-            if isinstance(value, TensorValue) or (isinstance(value, Unknown) and not value.kind):
+            if type(value) is TensorValue or (type(value) is Unknown and not value.kind):
                 # It may be an array, and then so is the result.
                 result = m.unknown(Cause.UNDECIDED, "it compares a value that is not known")
                 result.truth = claim

@@ -39,7 +39,7 @@ Key: TypeAlias = Constant | Items | Instance | DType | Class | Function | Extern
 
 def is_key(value: Value) -> TypeGuard[Key]:
     """Whether it is known which other keys `value` equals."""
-    if isinstance(value, Instance):
+    if type(value) is Instance:
         return value.cls.style is ClassStyle.ENUM and not value.is_sample
     return is_constant(value) or isinstance(value, (DType, Class, Function, External))
 

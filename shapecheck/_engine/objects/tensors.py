@@ -192,7 +192,7 @@ def call_on_unknown(
 
     `own_method` reshapes in this library alone. MISSING if the call shows nothing of the kind.
     """
-    if not (isinstance(callee, Unknown) and isinstance(callee.owner, Unknown)) or callee.owner.kind:
+    if not (type(callee) is Unknown and isinstance(callee.owner, Unknown)) or callee.owner.kind:
         return MISSING
     if callee.overrides:
         return MISSING

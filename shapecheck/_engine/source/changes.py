@@ -16,6 +16,7 @@ from shapecheck._engine.source.syntax import (
     bound_names,
     calls_and_stores,
     last_name,
+    local_names,
     nested_statements,
     own_statements,
     own_variables,
@@ -29,9 +30,9 @@ from shapecheck._engine.source.syntax import (
 
 def _changed_by(node: ast.AST) -> ast.expr | None:
     """The expression whose value one call or one store sets, or changes in place."""
-    if isinstance(node, (ast.Attribute, ast.Subscript)):
+    if type(node) is ast.Attribute or type(node) is ast.Subscript:
         return None if type(node.ctx) is ast.Load or _keeps_shapes(node) else node
-    if not isinstance(node, ast.Call):
+    if type(node) is not ast.Call:
         return None
     name = getattr(node.func, "attr", None) or getattr(node.func, "id", "")
     receiver: ast.expr | None = getattr(node.func, "value", None)
@@ -86,11 +87,10 @@ def own_attributes_set(method: Any) -> frozenset[str]:
 def variables_changed(function: Any) -> tuple[set[str], set[str]]:
     """The outer variables that a function rebinds, and those whose values it changes in place."""
     outer = (ast.Nonlocal, ast.Global)
-    rebound = {name for s in own_statements(function) if isinstance(s, outer) for name in s.names}
-    links = [link for node in _changes(function) for link in _chain(node)]
-    own = {parameter.arg for parameter in parameters_of(function)}
-    own.update(name for statement in own_statements(function) for name in bound_names(statement))
-    return rebound, {link.id for link in links if isinstance(link, ast.Name)} - own
+    rebound = {name for s in own_statements(function) if type(s) in outer for name in s.names}
+    changed = set(filter(None, map(root_name, _changes(function))))
+    changed -= {parameter.arg for parameter in parameters_of(function)}
+    return rebound, changed and changed.difference(local_names(function))
 
 
 def is_changed_in_place(name: str, body: ast.AST, text: str) -> bool:
@@ -114,10 +114,10 @@ def attributes_set_from_outside(module: Any) -> tuple[set[str], set[str]]:
     while pending:
         statement, own = pending.pop()
         targets = targets_of(statement)
-        if isinstance(statement, ast.Expr) and last_name(statement.value) == "append":
+        if type(statement) is ast.Expr and last_name(statement.value) == "append":
             targets = [getattr(getattr(statement.value, "func", None), "value", statement.value)]
         for target in targets:
-            if isinstance(target, ast.Attribute) and getattr(target.value, "id", None) != own:
+            if type(target) is ast.Attribute and getattr(target.value, "id", None) != own:
                 found[bool(own)].add(target.attr)
         for inner in nested_statements(statement):
             is_method = type(statement) is ast.ClassDef and isinstance(inner, FUNCTIONS)
@@ -134,6 +134,8 @@ def declared_global(body: list[ast.stmt]) -> frozenset[str]:
 @remembered
 def attributes_set(function: Any) -> frozenset[str]:
     """The last attribute on the way to each thing that a function changes; "" if it is computed."""
+    if not _changes(function):
+        return frozenset()
     built = {
         name
         for statement in own_statements(function)
@@ -168,7 +170,9 @@ def _items_changed(code: ast.AST) -> set[str]:
 
 def root_name(node: ast.expr) -> str:
     """The variable that a chain of attributes and subscripts starts from, if any."""
-    return getattr(list(_chain(node))[-1], "id", "")
+    while type(node) is ast.Attribute or type(node) is ast.Subscript:
+        node = node.value
+    return getattr(node, "id", "")
 
 
 def variables_set(statement: ast.stmt) -> set[str]:

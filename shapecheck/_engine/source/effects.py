@@ -10,6 +10,7 @@ from shapecheck._engine.source import changes
 from shapecheck._engine.source.files import UNREADABLE, File
 from shapecheck._engine.source.syntax import (
     FUNCTIONS,
+    IMPORTS,
     bound_names,
     names_in,
     own_statements,
@@ -17,7 +18,6 @@ from shapecheck._engine.source.syntax import (
     targets_of,
 )
 
-IMPORTS = (ast.Import, ast.ImportFrom)
 _OPENS_DEFINITION = ("def ", "async def ", "class ", "@")
 # Under these tests nothing runs on import.
 _NOT_ON_IMPORT = frozenset(("__name__", "TYPE_CHECKING"))

@@ -17,12 +17,17 @@ from shapecheck._engine.source import idioms
 _Answer = TypeVar("_Answer")
 _NOT_ASKED: Any = object()
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+IMPORTS = (ast.Import, ast.ImportFrom)
 # More `elif`s or `case`s than this would take too deep a recursion.
 LONG_CHAIN = 32
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 _SCOPES = (*DEFINITIONS, ast.Lambda)
 _BLOCKS = ("body", "orelse", "finalbody", "handlers", "cases")
 _SIMPLE = frozenset((ast.Assign, ast.AnnAssign, ast.Expr, ast.Return, ast.ImportFrom))
+_WITHOUT_TARGETS = frozenset(
+    (*DEFINITIONS, ast.Expr, ast.Return, ast.If, ast.Assert, ast.Raise, ast.Import, ast.ImportFrom)
+)
+_STORES = frozenset((ast.Attribute, ast.Subscript))
 _BLIND_TO_SIZES = frozenset(("isinstance", "hasattr", "getattr", "callable", "type", "bool"))
 # The fields that hold no node worth a visit.
 _PLAIN_FIELDS = ("ctx", "op", "ops", "id", "attr", "arg", "kind", "type_comment", "lineno")
@@ -51,10 +56,20 @@ def remembered(question: Callable[[Any], _Answer]) -> Callable[[Any], _Answer]:
 def walk(root: ast.AST) -> list[Any]:
     """As `ast.walk`, several times faster, and without operators and contexts."""
     found: list[Any] = [root]
-    for node in found:
-        fields = node.__dict__
+    _add_children(found, found)
+    return found
+
+
+def children(node: ast.AST) -> list[Any]:
+    found: list[Any] = []
+    _add_children([node], found)
+    return found
+
+
+def _add_children(nodes: list[Any], found: list[Any]) -> None:
+    for node in nodes:
         for field in _INNER_FIELDS[type(node)]:
-            inner = fields.get(field)
+            inner = getattr(node, field, None)
             if type(inner) is list:
                 # Some lists hold names, or None for a gap.
                 found += (
@@ -64,7 +79,6 @@ def walk(root: ast.AST) -> list[Any]:
                 )
             elif type(inner) in _INNER_FIELDS:
                 found.append(inner)
-    return found
 
 
 def walk_near(
@@ -79,7 +93,7 @@ def walk_near(
     while (found := text.find(word, seen + bool(lines))) >= 0:
         line, seen = line + text.count("\n", seen, found), found
         lines.append(line)
-    pending = list(ast.iter_child_nodes(root))
+    pending = children(root)
     while pending:
         node: Any = pending.pop()
         if last := getattr(node, "end_lineno", None):
@@ -89,7 +103,7 @@ def walk_near(
                 continue
         if not (skips and skips(node)):
             yield node
-            pending += ast.iter_child_nodes(node)
+            pending += children(node)
 
 
 def nested_statements(statement: Any) -> list[Any]:
@@ -102,6 +116,8 @@ def nested_statements(statement: Any) -> list[Any]:
 
 def statements_in(statement: Any, into_definitions: bool = False) -> list[Any]:
     """`statement` and those nested in it, by default only those that run in the same scope."""
+    if type(statement) in _SIMPLE:
+        return [statement]
     found, pending = [], [statement]
     while pending:
         found.append(node := pending.pop())
@@ -117,7 +133,9 @@ def own_statements(function: Any) -> list[Any]:
 
 def targets_of(statement: Any) -> list[ast.expr]:
     """The names, attributes and subscripts that one statement assigns to."""
-    if isinstance(statement, (ast.Assign, ast.Delete)):
+    if type(statement) in _WITHOUT_TARGETS:
+        return []
+    if type(statement) is ast.Assign or type(statement) is ast.Delete:
         pending = list(statement.targets)
     elif isinstance(statement, (ast.With, ast.AsyncWith)):
         pending = [item.optional_vars for item in statement.items if item.optional_vars]
@@ -127,27 +145,38 @@ def targets_of(statement: Any) -> list[ast.expr]:
     found = []
     while pending:
         target = pending.pop()
-        if isinstance(target, (ast.Tuple, ast.List)):
+        if type(target) is ast.Tuple or type(target) is ast.List:
             pending += target.elts
-        elif isinstance(target, ast.Starred):
+        elif type(target) is ast.Starred:
             pending.append(target.value)
         else:
             found.append(target)
     return found
 
 
-def bound_names(statement: ast.stmt) -> Iterator[str]:
-    for inner in statements_in(statement):
-        if isinstance(inner, DEFINITIONS):
-            yield inner.name
-        elif isinstance(inner, (ast.Import, ast.ImportFrom)):
-            yield from (alias.asname or alias.name.partition(".")[0] for alias in inner.names)
-        else:
-            yield from (target.id for target in targets_of(inner) if isinstance(target, ast.Name))
+def bound_names(statement: ast.stmt) -> list[str]:
+    return _bound_by(statements_in(statement))
 
 
 def local_names(function: Any) -> list[str]:
-    return [name for statement in body_of(function) for name in bound_names(statement)]
+    return _bound_by(own_statements(function))
+
+
+def _bound_by(statements: list[Any]) -> list[str]:
+    names: list[str] = []
+    for statement in statements:
+        if type(statement) in DEFINITIONS:
+            names.append(statement.name)
+        elif type(statement) in IMPORTS:
+            names += [alias.asname or alias.name.partition(".")[0] for alias in statement.names]
+        elif targets := targets_of(statement):
+            names += [target.id for target in targets if type(target) is ast.Name]
+    return names
+
+
+@remembered
+def own_imports(function: Any) -> list[ast.stmt]:
+    return [statement for statement in own_statements(function) if type(statement) in IMPORTS]
 
 
 @remembered
@@ -163,15 +192,16 @@ def all_bound_names(module: Any) -> set[str]:
     """The names that a module binds, in any of its scopes."""
     found: set[str] = set()
     for node in walk(module):
-        if isinstance(node, ast.stmt):
+        if type(node) in DEFINITIONS or type(node) in IMPORTS:
             found.update(bound_names(node))
-        elif isinstance(node, ast.Name) and type(node.ctx) is ast.Store:
+        elif type(node) is ast.Name and type(node.ctx) is ast.Store:
             found.add(node.id)
-        elif isinstance(node, ast.arg):
+        elif type(node) is ast.arg:
             found.add(node.arg)
     return found
 
 
+@remembered
 def parameters_of(function: Any) -> list[ast.arg]:
     spec = function.args
     starred = [parameter for parameter in (spec.vararg, spec.kwarg) if parameter]
@@ -199,8 +229,7 @@ def rebound_names(function: Any) -> list[str]:
     """The variables of a function or module that may hold different values over time."""
     parameters = [] if isinstance(function, ast.Module) else parameters_of(function)
     counts = Counter(parameter.arg for parameter in parameters)
-    for statement in function.body:
-        counts.update(bound_names(statement))
+    counts.update(local_names(function))
     for statement in own_statements(function):
         if isinstance(statement, (ast.For, ast.While)):
             counts.update(bound_names(statement))
@@ -229,7 +258,7 @@ def is_generator(function: Any) -> bool:
         if isinstance(node, (ast.Yield, ast.YieldFrom)):
             return True
         if not isinstance(node, _SCOPES):
-            pending += ast.iter_child_nodes(node)
+            pending += children(node)
     return False
 
 
@@ -265,15 +294,14 @@ def calls_and_stores(function: Any) -> list[Any]:
     return [
         node
         for node in walk(function)
-        if type(node) is ast.Call
-        or (type(node) in (ast.Attribute, ast.Subscript) and type(node.ctx) is not ast.Load)
+        if (kind := type(node)) is ast.Call or (kind in _STORES and type(node.ctx) is not ast.Load)
     ]
 
 
 @remembered
 def methods_called(function: Any) -> set[str]:
-    called = [node.func for node in calls_and_stores(function) if isinstance(node, ast.Call)]
-    return {node.attr for node in called if isinstance(node, ast.Attribute)}
+    called = [node.func for node in calls_and_stores(function) if type(node) is ast.Call]
+    return {node.attr for node in called if type(node) is ast.Attribute}
 
 
 def names_attribute(name: str, module: ast.Module, text: str) -> bool:
@@ -331,7 +359,7 @@ def iterated_names(function: Any) -> set[str]:
 @remembered
 def indexes_by_counter(loop: Any) -> bool:
     """Whether a `for` uses its variables in a subscript."""
-    subscripts = [node for node in walk(loop) if isinstance(node, ast.Subscript)]
+    subscripts = [node for node in walk(loop) if type(node) is ast.Subscript]
     counters = set(names_in(loop.target))
     return any(counters.intersection(names_in(node.slice)) for node in subscripts)
 
@@ -405,11 +433,12 @@ def only_skips(node: ast.If) -> bool:
 
 def last_name(node: ast.expr | None) -> str:
     """`c` for `a.b.c` and for `a.b.c(...)`."""
-    while isinstance(node, ast.Call):
+    while type(node) is ast.Call:
         node = node.func
     return str(getattr(node, "attr", None) or getattr(node, "id", ""))
 
 
+@remembered
 def defaults_of(function: Any) -> dict[str, ast.expr | None]:
     spec = function.args
     positional = zip(

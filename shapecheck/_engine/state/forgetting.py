@@ -54,18 +54,18 @@ def forget(m: Machine, values: Iterable[Value], cause: Unknown, objects: bool = 
         seen.add(id(value))
         if isinstance(value, tuple):
             pending += value
-        elif isinstance(value, TensorValue):
+        elif type(value) is TensorValue:
             forget_values(value)
-        elif isinstance(value, Many):
+        elif type(value) is Many:
             pending.append(value.item)
-        elif isinstance(value, Choice):
+        elif type(value) is Choice:
             pending += [option for _, option in value.options]
-        elif isinstance(value, Bound):
+        elif type(value) is Bound:
             pending += [value.function, *value.arguments.values()]
             if isinstance(value.function, Function) and not objects:
                 names = _attributes_at_stake(value.function, value.arguments.first)
                 _forget_named(m, value.arguments.values(), names, cause)
-        elif isinstance(value, Function):
+        elif type(value) is Function:
             _forget_closure(m, value, cause, pending)
         elif isinstance(value, Module) and objects:
             _forget_globals(m, value, cause)
@@ -261,7 +261,7 @@ def _attributes_at_stake(function: Function, receiver: Value) -> set[str]:
     for name in syntax.methods_called(function.node):
         method = next((cls.slots[name] for cls in classes if name in cls.slots), None)
         method = getattr(method, "function", method)
-        if isinstance(method, Function) and not method.source.is_stub:
+        if type(method) is Function and not method.source.is_stub:
             found |= changes.attributes_set(method.node) - {""}
     return found
 

@@ -45,8 +45,9 @@ class Version:
         self.sealed = 0
 
     def live_writes(self) -> list[Write]:
+        """Latest first."""
         self.writes = [write for write in self.writes if not write[0].is_dead]
-        return self.writes
+        return self.writes[::-1]
 
 
 class Difference(NamedTuple):
@@ -194,10 +195,12 @@ class Heap:
         here, there = self._open, target
         while here is not there:
             if here.depth >= there.depth:
-                undone += here.live_writes()[::-1] if here.writes else ()
+                if here.writes:
+                    undone += here.live_writes()
                 here = here.parent or there
             else:
-                redone += there.live_writes()[::-1] if there.writes else ()
+                if there.writes:
+                    redone += there.live_writes()
                 there = there.parent or here
         redone.reverse()
         for store, key, old, new in undone:

@@ -164,7 +164,7 @@ class Joiner:
     def _join_slot(self, store: Store[Any], key: Hashable, mine: Value, other: Value) -> Value:
         if mine is other:
             return mine
-        if isinstance(store, List) and isinstance(mine, tuple) and isinstance(other, tuple):
+        if type(store) is List and isinstance(mine, tuple) and isinstance(other, tuple):
             if len(other) > len(mine) and all(a is b for a, b in zip(mine, other, strict=False)):
                 self.appended[store] = other[len(mine) :]
             if store.kind is ListKind.ITERATOR and self.loop_start < inf:
@@ -177,14 +177,14 @@ class Joiner:
                 return self.join(
                     initial if mine is MISSING else mine, initial if other is MISSING else other
                 )
-            if isinstance(store, Instance) and is_constant(usual := _of_class(store, key)):
+            if type(store) is Instance and is_constant(usual := _of_class(store, key)):
                 joined = self.join(
                     usual if mine is MISSING else mine, usual if other is MISSING else other
                 )
                 return mine if joined is usual else joined
-            if isinstance(store, Scope) and mine is MISSING and self.loop_start < inf:
+            if type(store) is Scope and mine is MISSING and self.loop_start < inf:
                 return self.m.unknown(Cause.JOIN, "an earlier pass of a loop set it")
-            if isinstance(store, Scope) or key is REST:
+            if type(store) is Scope or key is REST:
                 return present
         return self.join(mine, other)
 
@@ -211,7 +211,7 @@ class Joiner:
         is_optional = may_be_absent(mine) or may_be_absent(other)
         is_general = cause is mine and cause.born > self.loop_start and cause.kind in (None, kind)
         if is_general and not is_optional and other is not MISSING:
-            return mine
+            return covering(cause, (mine, other))
         if mine is MISSING or other is MISSING:
             return self._choice([mine, other], self.mine_if)
         if is_optional:
@@ -287,6 +287,8 @@ class Joiner:
         options, added = list(kept), _possible(other, self.their_facts)
         for value in added:
             index = next((i for i, known in enumerate(options) if self._alike(known, value)), None)
+            if index is None and self.loop_start < inf:
+                index = _unknown_for(value, options)
             if index is None:
                 options.append(value)
             else:
@@ -496,6 +498,13 @@ def covering(unknown: Unknown, values: Sequence[Value]) -> Unknown:
 
 def _holds_unknown(choice: Choice) -> bool:
     return any(type(option) is Unknown and option.kind is None for _, option in choice.options)
+
+
+def _unknown_for(value: Value, options: list[Value]) -> int | None:
+    """Which unknown among `options` takes in `value`. Each pass of a loop would add another."""
+    if value is None or value is MISSING:
+        return None
+    return next((i for i, option in enumerate(options) if type(option) is Unknown), None)
 
 
 def _is_telling(value: Value) -> bool:

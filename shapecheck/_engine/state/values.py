@@ -781,6 +781,6 @@ def parts_of(value: Value) -> Iterable[Value] | None:
     """What a container holds, or a choice is between. None for any other value."""
     if isinstance(value, (List, Dict)):
         return value.slots.values()
-    if isinstance(value, Choice):
+    if type(value) is Choice:
         return [option for _, option in value.options]
     return value if isinstance(value, tuple) else None

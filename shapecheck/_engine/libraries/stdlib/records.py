@@ -133,7 +133,7 @@ def default_of(m: Machine, cls: Class, name: str) -> Field:
     if type(value) is Field:
         return value
     # A subclass may turn a field into a property, which has no default to give.
-    value = MISSING if isinstance(value, Descriptor) else value
+    value = MISSING if type(value) is Descriptor else value
     owner = cls if name in cls.fields else next(base for base in cls.mro if name in base.fields)
     order = list(owner.fields) if "_" in owner.fields else []
     after_marker = "_" in order and order.index("_") < order.index(name)

@@ -101,9 +101,9 @@ def walk(
     inside: Callable[[Machine, Instance], Sequence[Value]] = _held,
 ) -> Iterator[Instance]:
     """`module` and every module that may be inside it, each once."""
-    if isinstance(module, Many):
+    if type(module) is Many:
         yield from walk(m, module.item, seen, inside)
-    elif isinstance(module, Choice):
+    elif type(module) is Choice:
         for _, option in module.options:
             yield from walk(m, option, seen, inside)
     elif is_layer(module) and module not in seen:
