@@ -286,8 +286,10 @@ class Facts:
 
     def _rewrite(self, size: Size) -> Size:
         for divisor, multiple, value in self._multiples:
-            if isinstance(size, int):
+            if type(size) is not Expr:
                 break
+            if not divisor[0].symbols <= size.symbols:
+                continue
             for monomial, factor in size.terms:
                 rest = None if factor % multiple else without(monomial, divisor)
                 if rest is not None:

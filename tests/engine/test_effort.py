@@ -238,3 +238,17 @@ def simulate(x):
 simulate(torch.ones(2))
 """
     assert error_lines(source) == ["simulate(torch.ones(2))"]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "rows[len(name)].append(name)",
+        "if load(name): table[name] = load(name)\n    if load(name): table['bias'] = load(name)",
+    ],
+)
+def test_a_loop_that_fills_nested_lists_or_optional_entries_settles_soon(change, monkeypatch):
+    setup = "from weights import load\nrows, table = [[] for _ in range(int(input()))], {}\n"
+    body = "    y = torch.ones(2).relu()\n" * 40 + f"    {change}\n"
+    one_pass = count_steps(monkeypatch, f"{setup}for name in [input()]:\n{body}")
+    assert count_steps(monkeypatch, f"{setup}for name in input():\n{body}") < 2 * one_pass
