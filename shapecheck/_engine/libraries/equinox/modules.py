@@ -5,9 +5,9 @@ from __future__ import annotations
 from shapecheck._algebra.conditions import Claim
 from shapecheck._algebra.dtypes import INEXACT
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._engine.libraries.flax import structs
 from shapecheck._engine.libraries.stdlib import records
 from shapecheck._engine.libraries.stdlib.functions import wrapper
+from shapecheck._engine.libraries.transforms import fields
 from shapecheck._engine.libraries.transforms.pytrees import (
     STATIC_FIELDS,
     Trees,
@@ -48,9 +48,9 @@ def _define(m: Machine, cls: Value) -> None:
         if annotation and reflection.wrapper_of(annotation) in _ABSTRACT:
             del cls.fields[name]
     has_own = isinstance(attributes.in_classes(m, cls.mro, "__init__"), Function)
-    structs.as_dataclass(m, cls, init=not has_own)
+    fields.as_dataclass(m, cls, init=not has_own)
     inherited = attributes.in_classes(m, cls.mro, STATIC_FIELDS)
-    structs.as_pytree(m, cls)
+    fields.as_pytree(m, cls)
     if isinstance(inherited, tuple) and isinstance(own := cls.slots[STATIC_FIELDS], tuple):
         cls.slots[STATIC_FIELDS] = (*inherited, *own)
     if any(_converter(m, cls, name) is not None for name in cls.fields):
@@ -75,7 +75,7 @@ def _set_field(m: Machine, module: Value, name: Value, value: Value) -> None:
 def _field(
     m: Machine, *, static: Value = False, converter: Value = None, **options: Value
 ) -> Value:
-    return structs.new_field(m, options, static=static is not False, converter=converter)
+    return fields.new_field(m, options, static=static is not False, converter=converter)
 
 
 @native("_equinox.is_array")

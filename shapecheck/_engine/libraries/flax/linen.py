@@ -13,6 +13,7 @@ from shapecheck._algebra.dtypes import FLOATING, one_of
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.libraries.flax import structs
 from shapecheck._engine.libraries.stdlib.functions import wrapper
+from shapecheck._engine.libraries.transforms import fields
 from shapecheck._engine.objects import attributes, externals, labels, mappings, reflection
 from shapecheck._engine.source import syntax
 from shapecheck._engine.state import copying, origins, reporting
@@ -91,7 +92,7 @@ def _not_known(m: Machine) -> Unknown:
 def _define(m: Machine, cls: Value, **options: Value) -> None:
     """Every module is a dataclass, which also takes the keywords `name` and `parent`."""
     if isinstance(cls, Class):
-        structs.as_dataclass(m, cls, **options | {"init": False})
+        fields.as_dataclass(m, cls, **options | {"init": False})
         cls.slots.setdefault("__init__", wrapper("_linen.construct", cls))
 
 

@@ -1,13 +1,12 @@
-"""Dataclasses that are pytrees, and updates of a tree of parameters."""
+"""`flax.struct`, frozen dicts, and Optax's updates of a tree of parameters."""
 
 from __future__ import annotations
 
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._engine.libraries.stdlib import records
 from shapecheck._engine.libraries.stdlib.functions import wrapper
-from shapecheck._engine.libraries.transforms.pytrees import STATIC_FIELDS, is_number
+from shapecheck._engine.libraries.transforms import fields
+from shapecheck._engine.libraries.transforms.pytrees import is_number
 from shapecheck._engine.libraries.transforms.transform import Transform
-from shapecheck._engine.objects import externals, reflection
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import native
 from shapecheck._engine.state.values import (
@@ -17,7 +16,6 @@ from shapecheck._engine.state.values import (
     Class,
     Dict,
     External,
-    Field,
     Unknown,
     Value,
 )
@@ -26,27 +24,9 @@ from shapecheck._rules.libraries import JAX
 from shapecheck._rules.op import ShapeError
 
 
-def as_dataclass(m: Machine, cls: Class, **options: Value) -> None:
-    externals.call(m, "dataclasses.dataclass", Arguments((cls,), options))
-
-
-def as_pytree(m: Machine, cls: Class) -> None:
-    """The fields of a dataclass are its children, unless they are marked as static."""
-    fields = {name: records.default_of(m, cls, name) for name in reflection.fields_of(cls)}
-    static = [name for name, field in fields.items() if field.metadata.get("static", False)]
-    cls.slots[STATIC_FIELDS] = tuple(static)
-
-
-def new_field(m: Machine, options: dict[str, Value], **metadata: Value) -> Value:
-    field = externals.call(m, "dataclasses.field", Arguments((), options))
-    if type(field) is Field:
-        field.metadata = metadata
-    return field
-
-
 @native("_flax.field")
 def _field(m: Machine, pytree_node: Value = True, **options: Value) -> Value:
-    return new_field(m, options, static=pytree_node is not True)
+    return fields.new_field(m, options, static=pytree_node is not True)
 
 
 @native("_flax.struct")
@@ -54,8 +34,8 @@ def _struct(m: Machine, cls: Value = MISSING, /, **options: Value) -> Value:
     if cls is MISSING:
         return Bound(External("_flax.struct"), Arguments((), options))
     if isinstance(cls, Class):
-        as_dataclass(m, cls, **options)
-        as_pytree(m, cls)
+        fields.as_dataclass(m, cls, **options)
+        fields.as_pytree(m, cls)
         cls.slots.setdefault("replace", wrapper("dataclasses.replace"))
     return cls
 
