@@ -24,6 +24,8 @@ Spellings that need no stub of their own:
 - `x.name(...)` falls back to `torch.name(x, ...)` or `numpy.name(x, ...)`.
 - `name_` is `name` written into its first argument, and `x += y` is `x + y` written into `x`.
 - `out=` is accepted everywhere; torch accepts `axis=` for `dim=` and `keepdims=` for `keepdim=`.
+- The right operand of a method is named `other`, and a subscript `index`. The library checks the
+  keywords that `**options` takes, such as `requires_grad=`.
 - The arguments of an `__init__` without a body become attributes. Its rule may return a dict of
   more attributes, such as weights.
 - A tuple that a rule returns becomes the `NamedTuple` that the stub declares.

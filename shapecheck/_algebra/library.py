@@ -21,6 +21,8 @@ class ArrayLibrary:
     module: str
     functions: str
     array_class: str
+    # The one among those functions that makes an array of anything like one.
+    converter: str = "asarray"
     # The name before the brackets in annotations and messages, as in `Tensor[float32, 3]`.
     notation: str
     # How the dotted names of its classes of arrays end.

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ast
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, TypeVar
@@ -12,7 +11,7 @@ from shapecheck._algebra.printing import any_name
 from shapecheck._algebra.sizes import Size, symbols_of, total
 from shapecheck._algebra.tensors import Role, TensorValue, unknown_tensor
 from shapecheck._engine.driver.target import tensors_in
-from shapecheck._engine.libraries.torch import layers
+from shapecheck._engine.libraries.torch import layers, memory
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.observer import Observer
 from shapecheck._engine.state.values import (
@@ -28,25 +27,6 @@ from shapecheck._engine.state.values import (
 from shapecheck._rules.libraries import DEFAULT_LIBRARY
 
 T = TypeVar("T")
-
-# These give their input back when there is nothing to convert.
-_CONVERTING = frozenset(("to", "cpu", "cuda", "xpu", "type", "type_as", "contiguous"))
-
-# Operators and layers, by what they do with the memory of their first input at inference.
-# These give a view whose elements are no longer in order, or no longer adjacent.
-_SCATTERING = frozenset(
-    """permute transpose swapaxes swapdims movedim moveaxis t T mT expand expand_as broadcast_to
-    diagonal unfold""".split()  # noqa: SIM905
-)
-# These copy such a view, and else share the memory.
-_GATHERING = frozenset(("reshape", "reshape_as", "flatten", "Flatten", "ravel", "contiguous"))
-# These copy only to change the dtype.
-_CASTS = frozenset(("to", "type", "type_as", "float", "double", "half", "long", "cpu", "asarray"))
-_VIEWS = _SCATTERING | frozenset(
-    """view view_as unflatten Unflatten squeeze unsqueeze expand_dims split chunk unbind narrow
-    select detach from_numpy numpy dropout Dropout Dropout1d Dropout2d
-    Dropout3d data Assignment""".split()  # noqa: SIM905
-)
 
 
 class Layer(NamedTuple):
@@ -144,8 +124,8 @@ class Recorder(Observer):
             isinstance(tensor.source, Unknown) and tensor not in self._owners
             for tensor in origin.inputs
         )
-        if origin.label in ("Embedding", "embedding") and origin.inputs:
-            self._note_rows(origin)
+        if (table := memory.embedding_table(origin)) is not None:
+            self._note_rows(origin.inputs[0], table)
         for _, tensor in tensors_in(m, result):
             if not isinstance(tensor, TensorValue) or tensor.role:
                 continue
@@ -153,14 +133,14 @@ class Recorder(Observer):
                 # It may have been given another shape in place.
                 self._owners[m.current(tensor)] = self._owners[tensor]
                 continue
-            if not self._is_view(origin, tensor):
+            source = origin.inputs[0] if origin.inputs else None
+            if source is None or not memory.is_view(m, origin, tensor, source in self._scattered):
                 self._allocate(tensor)
-                if _is_spelled_in_place(origin.site.node):
+                if memory.is_spelled_in_place(origin.site.node):
                     self._dropped.add(tensor)
                 continue
-            source = origin.inputs[0]
             self._owners[tensor] = self._owners.get(source, source)
-            if origin.label in _SCATTERING or source in self._scattered:
+            if memory.scatters(origin) or source in self._scattered:
                 self._scattered.add(tensor)
 
     def rows(self) -> dict[str, int]:
@@ -228,26 +208,10 @@ class Recorder(Observer):
                 peaks = [*[p for p in peaks if not m.facts.decide(at_least(live, p))], live]
         return peaks
 
-    def _is_view(self, origin: Origin, result: TensorValue) -> bool:
-        if not origin.inputs:
-            return False
-        label, source = origin.label, origin.inputs[0]
-        if label in _GATHERING:
-            return source not in self._scattered
-        if label in _CASTS:
-            return self._m.settle(source.dtype) is self._m.settle(result.dtype)
-        if label == "Indexing":
-            return len(origin.inputs) == 1
-        if origin.layer is not None:
-            return label in _VIEWS or origin.layer.slots.get("inplace") is True
-        keywords = getattr(origin.site.node, "keywords", ())
-        return label in _VIEWS or "inplace=True" in map(ast.unparse, keywords)
-
-    def _note_rows(self, origin: Origin) -> None:
-        weight = origin.layer.slots.get("weight") if origin.layer else origin.inputs[-1]
-        rows = next(iter(_resolved(self._m, weight).dims), None)
+    def _note_rows(self, indices: TensorValue, table: Value) -> None:
+        rows = next(iter(_resolved(self._m, table).dims), None)
         if isinstance(rows, int) and rows > 0:
-            owner = self._owners.get(origin.inputs[0], origin.inputs[0])
+            owner = self._owners.get(indices, indices)
             self._rows[owner] = min(rows, self._rows.get(owner, rows))
 
     def _allocate(self, tensor: TensorValue) -> None:
@@ -257,12 +221,6 @@ class Recorder(Observer):
         for tensor in tensors:
             if life := self._lives.get(self._owners.get(tensor, tensor)):
                 life[1] = self._step
-
-
-def _is_spelled_in_place(node: ast.AST) -> bool:
-    if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute):
-        return node.func.attr.endswith("_")
-    return isinstance(node, ast.AugAssign)
 
 
 def _resolved(m: Machine, value: Value) -> TensorValue:
@@ -298,7 +256,7 @@ def _parameters(m: Machine, roots: Sequence[Value]) -> Iterator[tuple[TensorValu
             pending.append((value.item, count if is_shared else count * value.count))
         elif isinstance(value, TensorValue) and value.role is Role.PARAMETER:
             yield _resolved(m, value), count
-        elif isinstance(value, TensorValue) and _may_be_parameter(value):
+        elif isinstance(value, TensorValue) and memory.may_be_parameter(value):
             yield None, count
         elif isinstance(value, Choice):
             options = [option for _, option in value.options]
@@ -306,25 +264,8 @@ def _parameters(m: Machine, roots: Sequence[Value]) -> Iterator[tuple[TensorValu
                 yield None, count
         elif is_layer(value):
             for name, member in layers.members(m, value):
-                if name is REST or _may_hold_parameters(
+                if name is REST or memory.may_hold_parameters(
                     value, name, getattr(member, "item", member)
                 ):
                     yield None, count
                 pending.append((member, count))
-
-
-def _may_be_parameter(tensor: TensorValue) -> bool:
-    """A conversion that has nothing to do gives a parameter back, which may turn on the device."""
-    origin = tensor.source
-    if tensor.role or not isinstance(origin, Origin) or origin.label not in _CONVERTING:
-        return tensor.role is Role.PARAMETER
-    return any(old.dtype is tensor.dtype and _may_be_parameter(old) for old in origin.inputs[:1])
-
-
-def _may_hold_parameters(module: Instance, name: str, member: Value) -> bool:
-    """Whether `member` may be a module or a parameter that the interpreter cannot see into."""
-    if isinstance(member, Instance):
-        return member.cls.has_foreign_base and not is_layer(member)
-    is_state = name in ("weight", "bias") or name.startswith("parametrization_of_")
-    is_setting = module.cls.is_stub and name in module.slots and not is_state
-    return isinstance(member, Unknown) and member.kind is None and not is_setting

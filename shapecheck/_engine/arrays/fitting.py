@@ -94,7 +94,7 @@ class Fitter:
     def _adopted(self, spec: TensorSpec, value: TensorValue) -> Value:
         if not (spec.library and value.library.name in spec.library.adopts):
             return MISSING
-        convert = self.m.stub_member(spec.library.functions, "asarray")
+        convert = self.m.stub_member(spec.library.functions, spec.library.converter)
         return self.m.call(convert, Arguments((value,)))
 
     def _fit_unknown(self, options: tuple[Spec, ...], value: Unknown) -> Value:

@@ -5,29 +5,35 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from shapecheck._algebra.tensors import TensorValue
+from shapecheck._engine.source import idioms
 from shapecheck._engine.state import forgetting
 from shapecheck._engine.state.values import List, Unknown, Value
+from shapecheck._rules.libraries import INDEX
 
-# The families of rules that may give a view, and the operators among them that never do.
+# The families of rules that may give a view.
 _VIEWING = frozenset(
     ("subscripts", "reshaping", "reordering", "splitting", "repeating", "attributes", "creation")
 )
-_COPYING = frozenset(("clone", "copy", "tensor", "array", "astype"))
 
 
 def note(
     family: str, name: str, base: TensorValue, result: Value, given: Mapping[str, Value]
 ) -> None:
     """Writing to `base` or to the `result` of the operator `name` may change the other."""
-    copies = name in _COPYING and given.get("copy", True) is True
-    if (family and family not in _VIEWING) or copies or name.endswith("_like"):
+    if (family and family not in _VIEWING) or _copies(name, given):
         return
     if type(result) is TensorValue and family == "subscripts" and not result.dims:
-        index = given.get("index")
+        index = given.get(INDEX)
         has_ellipsis = any(item is ... for item in (index if type(index) is tuple else (index,)))
         if result.library.has_scalars and not has_ellipsis:
             return
     link(base, result)
+
+
+def _copies(name: str, given: Mapping[str, Value]) -> bool:
+    if name in idioms.COPYING_OPERATORS:
+        return all(given.get(keyword, True) is True for keyword in idioms.COPY_KEYWORDS)
+    return name.endswith(tuple(idioms.FACTORY_SUFFIXES))
 
 
 def link(base: TensorValue, result: Value) -> None:

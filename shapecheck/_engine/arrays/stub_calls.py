@@ -63,15 +63,23 @@ from shapecheck._engine.state.values import (
     is_open,
     is_size,
 )
-from shapecheck._rules.libraries import ARRAY_LIBRARIES, DEFAULT_LIBRARY, library_of_module
+from shapecheck._rules.libraries import (
+    ARRAY_LIBRARIES,
+    DEFAULT_LIBRARY,
+    INPUT,
+    KEYWORD_SYNONYMS,
+    OPTIONS,
+    OTHER_OPERAND,
+    OUT,
+    library_of_module,
+)
 from shapecheck._rules.op import Op, ShapeError, counts_features
 from shapecheck._rules.values import OPAQUE, OVERRIDDEN, Written
 
-_KEYWORD_SYNONYMS = {"axis": "dim", "keepdims": "keepdim"}
-_SPECIAL_KEYWORDS = frozenset(("out", *_KEYWORD_SYNONYMS)).union(
+_SPECIAL_KEYWORDS = frozenset((OUT, *KEYWORD_SYNONYMS)).union(
     *[library.inert_keywords for library in ARRAY_LIBRARIES.values()]
 )
-_PARAMETER_SYNONYMS = {"dim": "axis", "keepdim": "keepdims"}
+_PARAMETER_SYNONYMS = {own: other for other, own in KEYWORD_SYNONYMS.items()}
 _UNDECIDED: Any = object()
 
 
@@ -84,7 +92,7 @@ def call(m: Machine, function: Function, arguments: Arguments) -> Value:
         return _on_any_array(m, function, first, arguments)
     if (mark := function.marks.get("converts")) is not None:
         arguments = array_likes.converted(m, mark, arguments)
-    out, m.budget.last_operator = arguments.keywords.get("out"), m.budget.steps
+    out, m.budget.last_operator = arguments.keywords.get(OUT), m.budget.steps
     chosen = _choose(m, function, _with_own_keywords(function, arguments))
     if chosen is None:
         result: Value = m.unknown(
@@ -103,7 +111,7 @@ def call(m: Machine, function: Function, arguments: Arguments) -> Value:
             tensors.become(m, arguments.positional[0], result)
     else:
         result = _Call(m, chosen[0], function.name, chosen[1]).run()
-        out = chosen[1].get("out", out)
+        out = chosen[1].get(OUT, out)
     return result if out is None else tensors.write_out(m, out, result)
 
 
@@ -159,14 +167,11 @@ def _with_own_keywords(function: Function, arguments: Arguments) -> Arguments:
         return arguments
     own = {p.arg for f in function.overloads or (function,) for p in syntax.parameters_of(f.node)}
     library = library_of_module(function.source.name)
-    dropped, keywords = ("out", *(library.inert_keywords if library else ())), {}
+    dropped, keywords = (OUT, *(library.inert_keywords if library else ())), {}
     for name, value in arguments.keywords.items():
         if name in own or name not in dropped:
-            keywords[
-                name
-                if name in own or _KEYWORD_SYNONYMS.get(name) not in own
-                else _KEYWORD_SYNONYMS[name]
-            ] = value
+            synonym = KEYWORD_SYNONYMS.get(name, name)
+            keywords[synonym if name not in own and synonym in own else name] = value
     return Arguments(arguments.positional, keywords, arguments.open)
 
 
@@ -237,7 +242,7 @@ class _Call:
         self.receiver = first
         self.label = labels.label_of(name, first if skipped else None)
         self.library = self.signature.library or _library_of(values.get(self.first))
-        other = values.get("other") if function.owner else None
+        other = values.get(OTHER_OPERAND) if function.owner else None
         if type(other) is TensorValue and self.library.name in other.library.adopts:
             self.library = other.library
         self.default_float: AnyDType | None = None
@@ -458,22 +463,25 @@ class _Call:
         if self.exporter.has_loose_run:
             raise RankUnknown
         result = rule.compute(op, **given)
-        if type(options := self.values.get("options")) is Dict and options.slots:
+        if type(options := self.values.get(OPTIONS)) is Dict and options.slots:
             BY_ARRAYS[self.library].check_options(op, options, result)
         return result
 
     def _gives_plain_value(self) -> bool:
         name = self.function.name
         if name in idioms.GIVE_PLAIN_VALUES:
-            options = getattr(self.values.get("options"), "slots", {})
-            return self.values.get("subok", options.get("subok", False)) is False
+            options = getattr(self.values.get(OPTIONS), "slots", {})
+            return all(
+                self.values.get(keyword, options.get(keyword, False)) is False
+                for keyword in idioms.SUBCLASS_KEYWORDS
+            )
         return name in ("__init__", "__new__")
 
     def _argument(self, name: str) -> Value:
         values = self.values
         if name in values:
             return values[name]
-        if name == "input" and self.first:
+        if name == INPUT and self.first:
             return values[self.first]
         if (synonym := _PARAMETER_SYNONYMS.get(name)) in values:
             return values[str(synonym)]

@@ -113,7 +113,7 @@ class Invocation:
         self._frame.node = expression
         written = {value.name: value for value, _ in m.definitions if isinstance(value, Function)}
         self.callee = self._run(lambda: self._build(expression), _no_result())
-        # The object whose `forward`, or other method, is called.
+        # The object whose method is called.
         self.receiver = _receiver_of(self.callee)
         function = _function_of(self.callee, written.get(self._text))
         if function is None:

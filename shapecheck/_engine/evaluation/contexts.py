@@ -38,7 +38,6 @@ _UNRELATED = frozenset(
         "OSError",
         "IOError",
         "TimeoutError",
-        "OutOfMemoryError",
         "MemoryError",
         "SystemExit",
     ]
@@ -252,7 +251,9 @@ def _imports_succeed(m: Machine, body: list[ast.stmt]) -> bool:
 def _may_catch_shape_errors(handler: ast.ExceptHandler) -> bool:
     kinds = handler.type.elts if isinstance(handler.type, ast.Tuple) else [handler.type]
     passes_on = syntax.only_raises(handler.body)
-    return not passes_on and any(syntax.last_name(kind) not in _UNRELATED for kind in kinds)
+    return not passes_on and bool(
+        {*map(syntax.last_name, kinds)} - _UNRELATED - idioms.UNRELATED_EXCEPTIONS
+    )
 
 
 def _reports_a_crash(m: Machine, node: ast.Try, handler: ast.ExceptHandler) -> bool:

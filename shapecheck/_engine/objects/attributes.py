@@ -218,7 +218,8 @@ def _store_on_instance(
         mappings.store(m, items, name, value)
     elif name in ("__dict__", "__class__"):
         cause = m.unknown(Cause.MAY_HAVE_CHANGED, f"its {name} was replaced")
-        m.heap.write(owner, "forward", cause)
+        for called in sorted(idioms.LAYER_METHODS):
+            m.heap.write(owner, called, cause)
         forgetting.forget_slots(m, owner, cause)
     elif not isinstance(name, str):
         cause = m.unknown(Cause.MAY_HAVE_CHANGED, "an attribute of unknown name was set")

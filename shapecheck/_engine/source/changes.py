@@ -41,7 +41,8 @@ def _changed_by(node: ast.AST) -> ast.expr | None:
     if receiver is not None and name in idioms.ATTRIBUTE_SETTERS:
         text = getattr(named[0], "value", "") if named else ""
         return ast.Attribute(receiver, text if isinstance(text, str) else "")
-    is_asked = name in idioms.CHANGING_IF_ASKED and any(k.arg == "inplace" for k in node.keywords)
+    switch = idioms.CHANGING_IF_ASKED.get(name)
+    is_asked = switch is not None and any(keyword.arg == switch for keyword in node.keywords)
     return receiver if is_asked or name in idioms.CHANGING_METHODS else None
 
 

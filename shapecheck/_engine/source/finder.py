@@ -73,7 +73,7 @@ class Finder:
     def is_opaque(self, location: Location, reads: Reads) -> bool:
         """Whether following a module cannot yield a shape, as its arrays come from compiled code.
 
-        That rules out matplotlib and its like, but not a module that builds on a library of layers.
+        That rules out a plotting library, but not a module that builds on a library of layers.
         """
         if not location.is_compiled or location.folders or location.path.endswith(".pyi"):
             return False

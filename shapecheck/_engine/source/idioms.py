@@ -13,13 +13,15 @@ STUB_COPIES: dict[str, str] = {}
 LAYER_PACKAGES: set[str] = set()
 # The methods that calling a layer runs.
 LAYER_METHODS: set[str] = set()
+# Methods that a training framework calls before any batch.
+SETUP_HOOKS: set[str] = set()
 # Methods that change the length or the shape of their receiver.
 CHANGING_METHODS = {
     *("append", "extend", "insert", "update", "pop", "popitem"),
     *("remove", "clear", "add", "setdefault", "sort", "reverse"),
 }
-# Methods that do so when they are given `inplace=`.
-CHANGING_IF_ASKED = {"drop", "dropna", "drop_duplicates", "query", "reset_index", "set_index"}
+# Methods that do so only when they are given a certain keyword, each with that keyword.
+CHANGING_IF_ASKED: dict[str, str] = {}
 # Methods that set the attribute which their first argument names.
 ATTRIBUTE_SETTERS = {"setattr"}
 # Attributes that can be set without changing a shape.
@@ -36,6 +38,11 @@ ARRAY_ONLY_METHODS: set[str] = set()
 GIVE_NO_ARRAY: set[str] = set()
 # Operators that hand back the very array that they are given if it already suits.
 MAY_GIVE_SELF: set[str] = set()
+# Operators that give no view, unless they are given anything but True for `COPY_KEYWORDS`.
+COPYING_OPERATORS: set[str] = set()
+COPY_KEYWORDS: set[str] = set()
+# How the names end of operators that make a new array on the model of another.
+FACTORY_SUFFIXES: set[str] = set()
 # Words in the name of a parameter or an attribute that is neither a dtype nor an array.
 INERT_NAMES: set[str] = set()
 # Methods that give an array the shape that they are given.
@@ -44,6 +51,8 @@ RESHAPING_METHODS: set[str] = set()
 OVERRIDING_HOOKS: set[str] = set()
 # Attributes and functions that make a plain value even of an array with operators of its own.
 GIVE_PLAIN_VALUES: set[str] = set()
+# Keywords that ask such a function to keep the array's class after all.
+SUBCLASS_KEYWORDS: set[str] = set()
 # Methods that reduce an array.
 REDUCTIONS: set[str] = set()
 # Settings of a layer that are not counts of its features, though they may equal one.
@@ -52,6 +61,8 @@ LAYER_OPTIONS: set[str] = set()
 EXPECT_FAILURE: set[str] = set()
 # Those among them that catch just the exceptions that they are given.
 CATCH_ARGUMENTS: set[str] = set()
+# Exceptions of libraries that no wrong shape or dtype raises.
+UNRELATED_EXCEPTIONS: set[str] = set()
 # Decorators that run a function with some names replaced, which its own check would not see.
 PATCHERS: set[str] = set()
 # Decorators that keep the promises of the annotations under them, even if they are not followed.
@@ -64,7 +75,3 @@ EXITS = frozenset(("exit", "quit", "_exit", "SystemExit"))
 SHOW_TRACEBACK = {"print_exc", "format_exc", "exception"}
 # Methods of loggers, which only read what they are given.
 LOGGING_METHODS: set[str] = set()
-
-
-# Methods that a training framework calls before any batch.
-SETUP_HOOKS = frozenset(("setup", "build", "configure_model", "on_fit_start", "on_train_start"))

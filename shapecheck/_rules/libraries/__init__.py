@@ -21,6 +21,11 @@ _BY_PACKAGE = {
 # The library of an array when nothing says which.
 DEFAULT_LIBRARY = TORCH
 
+# The parameters that mean the same in every stub and rule, as `stubs/_markers.pyi` describes.
+INPUT, OTHER_OPERAND, INDEX, OUT, OPTIONS = "input", "other", "index", "out", "options"
+# NumPy's keywords, and what torch and the rules call them.
+KEYWORD_SYNONYMS = {"axis": "dim", "keepdims": "keepdim"}
+
 
 def library_of_module(name: str) -> ArrayLibrary | None:
     """The library in which the operators of a module work, unless that is up to their inputs."""

@@ -1,4 +1,4 @@
-"""NumPy."""
+"""NumPy, and the names of the libraries on it that need no more than stubs."""
 
 from __future__ import annotations
 
@@ -107,6 +107,9 @@ idioms.MODELLED_PACKAGES.add("numpy")
 idioms.ARRAY_ONLY_ATTRIBUTES.update(("shape", "size", "reshape", "squeeze"))
 idioms.ARRAY_ONLY_METHODS.update(("reshape", "squeeze", "transpose", "flatten", "ravel", "dot"))
 idioms.ARRAY_ONLY_METHODS.update(("astype", "swapaxes", "sum", "mean", "argmax", "argmin"))
+idioms.COPYING_OPERATORS.update(("copy", "array", "astype"))
+idioms.COPY_KEYWORDS.add("copy")
+idioms.FACTORY_SUFFIXES.add("_like")
 idioms.GIVE_NO_ARRAY.update(("shape", "size", "ndim", "dtype", "item", "tolist", "tobytes", "fill"))
 idioms.EXPECT_FAILURE.update(("assert_raises", "assert_raises_regex"))
 idioms.GIVE_PLAIN_VALUES.update(("shape", "ndim", "size", "dtype", "item", "tolist"))
@@ -119,3 +122,10 @@ idioms.OVERRIDING_HOOKS.update(
 idioms.REDUCTIONS.update(("sum", "mean", "prod", "max", "min", "any", "all"))
 idioms.RESHAPING_METHODS.add("reshape")
 idioms.SIZE_ATTRIBUTES.update(("shape", "size", "ndim"))
+idioms.SUBCLASS_KEYWORDS.add("subok")
+# The methods of pandas' tables.
+idioms.CHANGING_IF_ASKED.update(
+    dict.fromkeys(
+        ("drop", "dropna", "drop_duplicates", "query", "reset_index", "set_index"), "inplace"
+    )
+)

@@ -1,4 +1,4 @@
-"""PyTorch."""
+"""PyTorch, and the names that the training frameworks on it share."""
 
 from __future__ import annotations
 
@@ -124,6 +124,8 @@ idioms.ATTRIBUTE_SETTERS.update(
     ("add_module", "register_buffer", "register_parameter", "register_module")
 )
 idioms.CHANGING_METHODS.update(("resize_", "squeeze_", "unsqueeze_", "t_", "transpose_"))
+idioms.COPYING_OPERATORS.update(("clone", "tensor"))
+idioms.FACTORY_SUFFIXES.add("_like")
 idioms.GIVE_PLAIN_VALUES.update(("tensor", "as_tensor"))
 idioms.INERT_NAMES.add("device")
 idioms.LAYER_METHODS.add("forward")
@@ -137,3 +139,6 @@ idioms.REDUCTIONS.update(
 idioms.RESHAPING_METHODS.add("reshape")
 idioms.SHAPELESS_ATTRIBUTES.update(("requires_grad", "grad"))
 idioms.SIZE_ATTRIBUTES.update(("shape", "size", "ndim", "dim", "numel", "ndimension", "nelement"))
+idioms.UNRELATED_EXCEPTIONS.add("OutOfMemoryError")
+# Lightning and its like need not be installed, so nothing would load these on demand.
+idioms.SETUP_HOOKS.update(("setup", "build", "configure_model", "on_fit_start", "on_train_start"))

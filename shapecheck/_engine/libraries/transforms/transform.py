@@ -69,7 +69,8 @@ class Transform(Trees):
         is_foreign = type(leaf) is TensorValue and leaf.library is not self.library
         if is_foreign or (is_number(leaf) and not self.only_arrays):
             with m.silenced():
-                leaf = m.call(m.stub_member(self.library.functions, "asarray"), Arguments((leaf,)))
+                convert = m.stub_member(self.library.functions, self.library.converter)
+                leaf = m.call(convert, Arguments((leaf,)))
             if type(leaf) is TensorValue and not is_foreign:
                 leaf.source = Origin("a Python number", m.site)
         if type(leaf) is not TensorValue:
