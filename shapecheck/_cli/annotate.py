@@ -55,7 +55,7 @@ def run(arguments: argparse.Namespace) -> int:
     workspace = Workspace(
         files, session, _with_progress, AssignmentCollector if arguments.comments else Collector
     )
-    start = workspace.survey(contents)
+    start = workspace.inspect(contents)
     editable, spared = {}, set()
     for file in files:
         for error in start.reported(file.path):

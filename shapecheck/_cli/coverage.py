@@ -15,7 +15,7 @@ from shapecheck._cli.workers import check_files, collect_rarely
 from shapecheck._engine.source.files import UNREADABLE, File
 from shapecheck._tools.coverage.counting import Coverage
 from shapecheck._tools.coverage.formats import as_json, as_text
-from shapecheck._tools.coverage.summary import Summary, Text, summarise
+from shapecheck._tools.coverage.summary import Listing, Summary, summarise
 from shapecheck._tools.errors import ToolError
 
 if TYPE_CHECKING:
@@ -93,11 +93,11 @@ def _write_pages(folder: str, summary: Summary, sightings: Sightings) -> None:
 
 
 @cache
-def _read(path: str) -> Text:
+def _read(path: str) -> Listing:
     try:
         if not path.lower().endswith(".ipynb"):
-            return Text(File(path).text)
+            return Listing(File(path).text)
         notebook = Notebook(File(path).data)
     except UNREADABLE:
-        return Text("")
-    return Text(notebook.source, lambda line: "cell {}:{}".format(*notebook.place(line)))
+        return Listing("")
+    return Listing(notebook.source, lambda line: "cell {}:{}".format(*notebook.place(line)))

@@ -16,7 +16,7 @@ from shapecheck._settings import load_settings
 from shapecheck._tools.errors import ToolError
 
 
-class Run(NamedTuple):
+class Job(NamedTuple):
     checker: FileChecker
     files: list[SourceFile]
     # One for each path that yielded no file but should have.
@@ -50,7 +50,7 @@ def _positive(text: str) -> int:
     return int(text)
 
 
-def prepare_run(arguments: argparse.Namespace, enabled: frozenset[str]) -> Run:
+def prepare_run(arguments: argparse.Namespace, enabled: frozenset[str]) -> Job:
     """`enabled` are the error codes to report."""
     settings = load_settings(arguments.config_file)._replace(command_line=arguments.command_line)
     files, problems = find_files(arguments.paths, settings)
@@ -63,4 +63,4 @@ def prepare_run(arguments: argparse.Namespace, enabled: frozenset[str]) -> Run:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     checker = FileChecker(settings, enabled, cache_folder, environment)
-    return Run(checker, files, [Message(path, reason) for path, reason in problems])
+    return Job(checker, files, [Message(path, reason) for path, reason in problems])

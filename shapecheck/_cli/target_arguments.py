@@ -10,7 +10,7 @@ from typing import Any
 from shapecheck._cli.environment import package_folders
 from shapecheck._cli.files import roots_of
 from shapecheck._cli.project_arguments import add_project_arguments
-from shapecheck._engine.driver.target import Given
+from shapecheck._engine.driver.target import InputShape
 from shapecheck._engine.source.project import locate
 from shapecheck._settings import load_settings
 from shapecheck._tools.errors import ToolError
@@ -62,7 +62,7 @@ def _dim(text: str) -> tuple[str, int]:
     return parts[1], int(parts[2])
 
 
-def _input(text: str) -> tuple[str, Given]:
+def _input(text: str) -> tuple[str, InputShape]:
     name, equals, shape = text.partition("=")
     if not equals:
         raise argparse.ArgumentTypeError(f"expected NAME=SHAPE, as in x=8x3xf32, got {text!r}")

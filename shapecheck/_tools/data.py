@@ -8,7 +8,7 @@ from typing import Any
 
 from shapecheck._algebra import dtypes
 from shapecheck._algebra.dtypes import AnyDType, DType
-from shapecheck._engine.driver.target import Given
+from shapecheck._engine.driver.target import InputShape
 from shapecheck._tools.extras import load_extra
 from shapecheck._tools.schemas import Constant, Data, Uniform
 
@@ -46,7 +46,7 @@ def data_mistakes(data: Data | None, dtype: DType) -> Iterator[tuple[str, str]]:
             yield key, f"{dtype} holds the whole numbers from {least} to {most}, not {number}"
 
 
-def generate(data: Uniform | Constant, shape: Given, generator: Any) -> Any:
+def generate(data: Uniform | Constant, shape: InputShape, generator: Any) -> Any:
     """A NumPy array. Where NumPy lacks the dtype, it has a wider one."""
     numpy, dtype = load_extra("numpy", "Making inputs"), shape.dtype
     assert dtype is not None
@@ -66,7 +66,7 @@ def generate(data: Uniform | Constant, shape: Given, generator: Any) -> Any:
     )
 
 
-def read_samples(path: str) -> tuple[Any, Given]:
+def read_samples(path: str) -> tuple[Any, InputShape]:
     """The array in a .npy file and the shape of one sample. Raises `ValueError` with a reason."""
     numpy = load_extra("numpy", "Reading a data file")
     try:
@@ -80,7 +80,7 @@ def read_samples(path: str) -> tuple[Any, Given]:
         raise ValueError(f"{path} holds {samples.dtype.name}, which is not a tensor's dtype")
     if samples.shape[:1] in ((), (0,)):
         raise ValueError(f"{path} has no samples: its first axis counts them")
-    return samples, Given(samples.shape[1:], dtypes.BY_NAME[samples.dtype.name])
+    return samples, InputShape(samples.shape[1:], dtypes.BY_NAME[samples.dtype.name])
 
 
 def _limits(dtype: DType) -> tuple[float, float]:

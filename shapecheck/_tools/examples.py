@@ -6,7 +6,7 @@ from shapecheck._algebra.conditions import at_least, equal
 from shapecheck._algebra.facts import Facts
 from shapecheck._algebra.sizes import Symbol, symbols_of
 from shapecheck._annotations.specs import TensorSpec
-from shapecheck._engine.driver.target import Given
+from shapecheck._engine.driver.target import InputShape
 from shapecheck._tools.data import usual_dtype
 from shapecheck._tools.descriptions import open_sizes
 from shapecheck._tools.errors import ToolError
@@ -40,7 +40,7 @@ def example_entries(plan: Plan) -> list[Entry]:
             )
         # A schema's own shape says which sizes are dynamic, also where it has no compile_shape.
         own = entry.compile_shape or (entry.shape if plan.schema else None)
-        compiled = own or Given(dims, dtype)
+        compiled = own or InputShape(dims, dtype)
         data = entry.data or (None if plan.schema else fitting_data(trace, path))
         try:
             format_shape(shape)

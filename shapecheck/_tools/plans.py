@@ -7,7 +7,7 @@ from typing import Any
 
 from shapecheck._algebra.dtypes import DType
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._engine.driver.target import Given
+from shapecheck._engine.driver.target import InputShape
 from shapecheck._tools.data import data_mistakes, read_samples, usual_dtype
 from shapecheck._tools.descriptions import open_sizes
 from shapecheck._tools.errors import ToolError
@@ -15,10 +15,10 @@ from shapecheck._tools.schemas import DataFile, Entry, Mistake, read_schema, tit
 from shapecheck._tools.targets import Inputs, Target, Trace
 
 
-def shape_of(tensor: TensorValue) -> Given:
+def shape_of(tensor: TensorValue) -> InputShape:
     """Of a tensor whose rank is known."""
     dims = tuple([size if isinstance(size, int) else None for size in tensor.dims])
-    return Given(dims, tensor.dtype if isinstance(tensor.dtype, DType) else None)
+    return InputShape(dims, tensor.dtype if isinstance(tensor.dtype, DType) else None)
 
 
 class Plan:
@@ -28,7 +28,7 @@ class Plan:
         self,
         target: Target,
         dims: Mapping[str, int],
-        shapes: Mapping[str, Given],
+        shapes: Mapping[str, InputShape],
         schema: str | None,
     ) -> None:
         self.target, self.dims, self.schema = target, dims, schema
@@ -176,13 +176,13 @@ class Plan:
             raise ToolError("\n".join(self._lines()))
 
 
-def _narrowed(shape: Given | None, other: Given | None) -> Given | None:
+def _narrowed(shape: InputShape | None, other: InputShape | None) -> InputShape | None:
     """`shape`, with its open sizes taken from `other`."""
     if shape is None or other is None:
         return shape or other
     pairs = zip(shape.dims, other.dims, strict=False)
-    return Given(tuple([b if a is None else a for a, b in pairs]), shape.dtype)
+    return InputShape(tuple([b if a is None else a for a, b in pairs]), shape.dtype)
 
 
-def _text(shape: Given) -> str:
+def _text(shape: InputShape) -> str:
     return f"{shape.dtype}[{', '.join('?' if n is None else str(n) for n in shape.dims)}]"

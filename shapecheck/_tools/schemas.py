@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Any, NamedTuple, TypeAlias
 
-from shapecheck._engine.driver.target import Given
+from shapecheck._engine.driver.target import InputShape
 from shapecheck._tools.errors import ToolError
 from shapecheck._tools.extras import load_extra
 from shapecheck._tools.shape_strings import format_shape, parse_shape
@@ -38,8 +38,8 @@ class Entry(NamedTuple):
     """One input. `name` may be a position. Without `data` it is random."""
 
     name: str
-    shape: Given | None = None
-    compile_shape: Given | None = None
+    shape: InputShape | None = None
+    compile_shape: InputShape | None = None
     data: Data | None = None
 
 
@@ -152,7 +152,7 @@ def _entry(item: object, number: int, folder: str, mistakes: list[Mistake]) -> E
     return Entry(name, shape, compiled, data)
 
 
-def _compile_clash(shape: Given, compiled: Given) -> str:
+def _compile_clash(shape: InputShape, compiled: InputShape) -> str:
     """Why `compiled` is not `shape` with some sizes left open, or ""."""
     sizes = zip(shape.dims, compiled.dims, strict=False)
     fits = all(None in pair or pair[0] == pair[1] for pair in sizes)
@@ -161,7 +161,7 @@ def _compile_clash(shape: Given, compiled: Given) -> str:
     return f"{format_shape(compiled)} may differ from the shape, {format_shape(shape)}, only by ?"
 
 
-def _shape(keys: dict[str, Any], key: str, complain: _Complain) -> Given | None:
+def _shape(keys: dict[str, Any], key: str, complain: _Complain) -> InputShape | None:
     try:
         if isinstance(keys.get(key), str):
             return parse_shape(keys[key])

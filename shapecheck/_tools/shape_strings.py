@@ -6,7 +6,7 @@ import re
 
 from shapecheck._algebra import dtypes
 from shapecheck._algebra.shapes import MAX_RANK
-from shapecheck._engine.driver.target import Given
+from shapecheck._engine.driver.target import InputShape
 
 DTYPES = {
     "bool": dtypes.BOOL,
@@ -18,7 +18,7 @@ DTYPES = {
 _SIZE = re.compile(r"\?|[0-9]{1,18}")
 
 
-def parse_shape(text: str) -> Given:
+def parse_shape(text: str) -> InputShape:
     """Raises `ValueError` with a reason."""
     *sizes, last = text.strip().split("x")
     if last not in DTYPES:
@@ -28,10 +28,10 @@ def parse_shape(text: str) -> Given:
             raise ValueError(f"{size!r} in {text!r} is neither a size nor ?")
     if len(sizes) > MAX_RANK:
         raise ValueError(f"a shape has at most {MAX_RANK} axes, got {len(sizes)}")
-    return Given(tuple([None if size == "?" else int(size) for size in sizes]), DTYPES[last])
+    return InputShape(tuple([None if size == "?" else int(size) for size in sizes]), DTYPES[last])
 
 
-def format_shape(shape: Given) -> str:
+def format_shape(shape: InputShape) -> str:
     """Raises `ValueError` for a dtype that has no spelling here."""
     name = next((name for name, dtype in DTYPES.items() if dtype is shape.dtype), None)
     if name is None:

@@ -44,7 +44,9 @@ class Basis(IntEnum):
     CALLER = 3
 
 
-class Run(NamedTuple):
+class Occasion(NamedTuple):
+    """One run of a piece of code, and why it was run."""
+
     basis: Basis
     # As in "called from train.py:12". Empty for an own check, which holds for every call.
     words: str
@@ -56,12 +58,12 @@ class Seen(NamedTuple):
     """`text` covers what the place was in each of `runs`."""
 
     short: Short
-    runs: tuple[Run, ...]
+    runs: tuple[Occasion, ...]
     # The name or attribute that is set, or the value that is returned, if it is either.
     is_target: bool
     is_result: bool
     # What it was in every run that knew something of it, on any basis.
-    by_run: dict[Run, Short]
+    by_run: dict[Occasion, Short]
 
     @property
     def text(self) -> str:
@@ -90,15 +92,15 @@ class Visit:
         is_at_home = frame is root or (frame.receiver is root.receiver and bool(root.function))
         self.names = snapshots.Names(frame, is_at_home)
 
-    def run(self) -> Run:
+    def run(self) -> Occasion:
         default = "in the default run" if _is_particular(self.default_run) else ""
         if self.caller:
             call = f"called from {origins.place(self.caller, self.source)}"
             words = " ".join(filter(None, [call, self.configuration or default]))
-            return Run(Basis.CALLER, words, self.checked)
+            return Occasion(Basis.CALLER, words, self.checked)
         if self.configuration:
-            return Run(Basis.CONFIGURATION, self.configuration, self.checked)
-        return Run(Basis.DEFAULT_RUN if default else Basis.OWN_CHECK, default, self.checked)
+            return Occasion(Basis.CONFIGURATION, self.configuration, self.checked)
+        return Occasion(Basis.DEFAULT_RUN if default else Basis.OWN_CHECK, default, self.checked)
 
 
 class Sighting(NamedTuple):
@@ -110,7 +112,7 @@ class Sighting(NamedTuple):
     facts: Facts
 
 
-_Shapes: TypeAlias = dict[_Place, dict[Run, Short]]
+_Shapes: TypeAlias = dict[_Place, dict[Occasion, Short]]
 
 
 class Sightings(Observer):
@@ -192,7 +194,7 @@ class Sightings(Observer):
 
     def settle(self) -> None:
         """A check has ended: put what it showed into words, and let go of its values."""
-        runs: dict[Visit, Run] = {}
+        runs: dict[Visit, Occasion] = {}
         for visit, node, snapshot, facts in self.log:
             if visit not in runs:
                 runs[visit] = visit.run()
@@ -229,7 +231,7 @@ def _chosen(shapes: _Shapes, contracts: Collection[int]) -> dict[Span, Seen]:
     return chosen
 
 
-def _by_basis(runs: dict[Run, Short]) -> dict[Basis, tuple[Short, tuple[Run, ...]]]:
+def _by_basis(runs: dict[Occasion, Short]) -> dict[Basis, tuple[Short, tuple[Occasion, ...]]]:
     found = {}
     for basis in {run.basis for run in runs}:
         alike = {run: short for run, short in runs.items() if run.basis is basis}

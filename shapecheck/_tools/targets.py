@@ -10,7 +10,13 @@ from shapecheck._algebra.facts import Facts
 from shapecheck._algebra.sizes import Size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.driver.session import Session, Unit
-from shapecheck._engine.driver.target import CannotInvoke, Given, Invocation, Parameter, tensors_in
+from shapecheck._engine.driver.target import (
+    CannotInvoke,
+    InputShape,
+    Invocation,
+    Parameter,
+    tensors_in,
+)
 from shapecheck._engine.state.losses import cause_of
 from shapecheck._engine.state.values import REST, Unknown, Value, is_layer
 from shapecheck._settings import Settings
@@ -92,7 +98,7 @@ class Target:
             and not any(parameter.is_required for parameter in self.parameters)
         )
 
-    def inputs(self, dims: Mapping[str, int], given: Mapping[str, Given | None]) -> Inputs:
+    def inputs(self, dims: Mapping[str, int], given: Mapping[str, InputShape | None]) -> Inputs:
         """`dims` fixes named sizes and int parameters. Inputs with no shape are as annotated."""
         invocation = self._unused = self._unused or self._invocation()
         start = invocation.m.snapshot()
@@ -100,7 +106,7 @@ class Target:
         invocation.m.restore(start)
         return inputs
 
-    def trace(self, dims: Mapping[str, int], given: Mapping[str, Given | None]) -> Trace:
+    def trace(self, dims: Mapping[str, int], given: Mapping[str, InputShape | None]) -> Trace:
         invocation, self._unused = self._unused or self._invocation(), None
         m, inputs = invocation.m, self._inputs(invocation, dims, given)
         if inputs.problems:
@@ -125,7 +131,10 @@ class Target:
         )
 
     def _inputs(
-        self, invocation: Invocation, dims: Mapping[str, int], given: Mapping[str, Given | None]
+        self,
+        invocation: Invocation,
+        dims: Mapping[str, int],
+        given: Mapping[str, InputShape | None],
     ) -> Inputs:
         try:
             values, problems = invocation.inputs(dims, given)

@@ -10,7 +10,7 @@ from lsprotocol import types as lsp
 from shapecheck._cli.server.documents import Document, matching_lines
 from shapecheck._columns import in_characters
 from shapecheck._findings import Span
-from shapecheck._tools.sightings import Run, Seen
+from shapecheck._tools.sightings import Occasion, Seen
 
 _MAX_RUNS = 3
 
@@ -62,7 +62,7 @@ class Hints(NamedTuple):
         return found
 
 
-def basis_of(runs: Sequence[Run]) -> str:
+def basis_of(runs: Sequence[Occasion]) -> str:
     """Which runs a shape is from, as the end of a sentence. Empty if it holds in all."""
     words = list(dict.fromkeys(filter(None, [run.words for run in runs])))
     more = [f"and {len(words) - _MAX_RUNS} more"] if words[_MAX_RUNS:] else []

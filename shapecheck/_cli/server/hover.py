@@ -12,7 +12,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from shapecheck._algebra.printing import format_dims
-from shapecheck._algebra.shapes import Run as Axes
+from shapecheck._algebra.shapes import Run
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._cli.server.hints import basis_of
 from shapecheck._cli.server.watching import Interruptible, Signal
@@ -23,7 +23,7 @@ from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.values import Sizes, Unknown, Value, is_size
 from shapecheck._findings import Span
 from shapecheck._tools.short_shapes import RUN, UNKNOWN, VARIES, Array, text_of
-from shapecheck._tools.sightings import Basis, Run, Seen, Visit
+from shapecheck._tools.sightings import Basis, Occasion, Seen, Visit
 
 _MAX_OTHERS = 4
 _MARKUP = re.compile(r"[\\`*_\[\]<>&~|$#!]")
@@ -66,7 +66,7 @@ class Inspector(Interruptible):
         super().__init__([path], stop)
         self._lines = lines
         self._accounts: list[tuple[Span, Visit, Account]] = []
-        self.accounts: dict[Span, dict[Run, list[Account]]] = {}
+        self.accounts: dict[Span, dict[Occasion, list[Account]]] = {}
 
     def wants(self, node: ast.expr | ast.arg) -> bool:
         return node.lineno in self._lines
@@ -110,7 +110,7 @@ def lines_around(tree: ast.Module, line: int) -> range:
     return range(line, line + 1)
 
 
-def answer_for(seen: Seen | None, accounts: Mapping[Run, Sequence[Account]]) -> Answer | None:
+def answer_for(seen: Seen | None, accounts: Mapping[Occasion, Sequence[Account]]) -> Answer | None:
     if seen is None:
         return _without_shape(accounts)
     told = [account for run in seen.runs for account in accounts.get(run, ())]
@@ -141,7 +141,7 @@ def _on_axes(shape: Array, told: Sequence[Account]) -> list[str]:
     return [*dict.fromkeys(points), *[f"part of the shape {loss}" for loss in reasons[:1]]]
 
 
-def _without_shape(accounts: Mapping[Run, Sequence[Account]]) -> Answer | None:
+def _without_shape(accounts: Mapping[Occasion, Sequence[Account]]) -> Answer | None:
     runs = sorted(accounts)
     for basis in Basis:
         chosen = [run for run in runs if run.basis is basis]
@@ -161,7 +161,7 @@ def _account_of(m: Machine, value: Value) -> Account:
     if is_size(value):
         (text,) = _sizes_of(m, (value,))
         return Account(sizes="" if text == UNKNOWN else f"int = {text}")
-    if type(value) is Sizes and all(is_size(v) or type(v) is Axes for v in value):
+    if type(value) is Sizes and all(is_size(v) or type(v) is Run for v in value):
         texts = _sizes_of(m, value)
         is_known = not {UNKNOWN, RUN}.issuperset(texts)
         return Account(sizes=f"Size([{', '.join(texts)}])" if is_known else "")

@@ -13,7 +13,7 @@ from shapecheck._cli.server.disk import WatchedFiles
 from shapecheck._cli.server.watching import Interruptible, Signal
 from shapecheck._engine.driver.report import Report
 from shapecheck._engine.driver.session import Session, Unit
-from shapecheck._engine.source.project import importers, locate
+from shapecheck._engine.source.project import importers, locate, nearest_importers, outermost
 from shapecheck._settings import Settings, SettingsError, load_settings
 
 _MAX_CALLERS = 8
@@ -107,18 +107,19 @@ class Project:
 
     def callers(self, path: str) -> list[str]:
         """The nearest files that import this one, directly or through others."""
-        roots = self.unit(path).roots
-        tops = [r for r in roots if not any(r.startswith(other + os.sep) for other in roots)]
-        found, level = {os.path.realpath(path): path}, [path]
-        for _ in range(_MAX_IMPORTS_BETWEEN if self.settings.is_in_project(path) else 0):
-            words = {locate(used).module.rpartition(".")[2] for used in level} - {"__main__"}
-            users = {p for top in tops for w in words for p in importers(self._files, top, w)}
-            level = []
-            for user in sorted(users, key=lambda p: (-len(os.path.commonpath([p, path])), p)):
-                is_new = os.path.realpath(user) not in found and len(found) <= _MAX_CALLERS
-                if is_new and self.settings.is_in_project(user):
-                    level.append(found.setdefault(os.path.realpath(user), user))
-        return list(found.values())[1:]
+        if not self.settings.is_in_project(path):
+            return []
+        tops = outermost(self.unit(path).roots)
+
+        def search(used: str, word: str) -> list[str]:
+            if word == "__main__":
+                return []
+            return [user for top in tops for user in importers(self._files, top, word)]
+
+        def admit(used: str, user: str) -> bool:
+            return self.settings.is_in_project(user)
+
+        return nearest_importers(path, search, admit, _MAX_IMPORTS_BETWEEN, _MAX_CALLERS)
 
     def keep_only(self, paths: Collection[str]) -> None:
         """Drop the checks of all other files."""

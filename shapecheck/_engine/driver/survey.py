@@ -67,36 +67,36 @@ class Survey:
 
     def _users_of(self, source: Source, names: _Names, reads: Reads) -> list[tuple[Source, _Names]]:
         """`source` and the files that may lead to `names` in it, each with the names that do."""
-        level = [(source, leading_to(names, source))]
-        users = {os.path.realpath(source.path): level[0]}
-        for _ in range(_MAX_IMPORTS_BETWEEN if self._settings.is_in_project(source.path) else 0):
-            level, last = [], level
-            for used, names in last:
-                for path in self._importers(used, source.roots, reads):
-                    reads.add(file := self._files.get(path))
-                    passes_on = path.endswith("__init__.py") and file.may_import_star
-                    is_new = os.path.realpath(path) not in users and len(users) <= _MAX_FILES
-                    if is_new and (passes_on or any(map(file.may_use, names))):
-                        _, module, root = project.locate(path)
-                        user = Source(file, module, tuple(dict.fromkeys((root, *source.roots))))
-                        with suppress(*UNREADABLE):
-                            level.append((user, leading_to(names, user)))
-                            users[os.path.realpath(path)] = level[-1]
+        users = {source.path: (source, leading_to(names, source))}
+
+        def search(used: str, word: str) -> list[str]:
+            return self._importers(users[used][0], word, source.roots, reads)
+
+        def admit(used: str, path: str) -> bool:
+            names = users[used][1]
+            reads.add(file := self._files.get(path))
+            passes_on = path.endswith("__init__.py") and file.may_import_star
+            if passes_on or any(map(file.may_use, names)):
+                _, module, root = project.locate(path)
+                user = Source(file, module, tuple(dict.fromkeys((root, *source.roots))))
+                with suppress(*UNREADABLE):
+                    users[path] = user, leading_to(names, user)
+            return path in users
+
+        if self._settings.is_in_project(source.path):
+            project.nearest_importers(source.path, search, admit, _MAX_IMPORTS_BETWEEN, _MAX_FILES)
         return list(users.values())
 
-    def _importers(self, used: Source, roots: Roots, reads: Reads) -> list[str]:
-        tops = [r for r in roots if not any(r.startswith(other + os.sep) for other in roots)]
+    def _importers(self, used: Source, word: str, roots: Roots, reads: Reads) -> list[str]:
         # Packages that are installed side by side are not one project.
         package = used.name.partition(".")[0]
         tops = [
-            os.path.join(t, package) if project.holds_installed(self._files, t) else t for t in tops
+            os.path.join(top, package) if project.holds_installed(self._files, top) else top
+            for top in project.outermost(roots)
         ]
-        word = project.locate(used.path).module.rpartition(".")[2]
         searches = [Search.run(self._files, "importers", top, word) for top in tops]
         reads.update(searches)
-        paths = [path for search in searches for path in search.found]
-        near = sorted(paths, key=lambda path: -len(os.path.commonpath([path, used.path])))
-        return list(filter(self._settings.is_in_project, near))
+        return [path for s in searches for path in s.found if self._settings.is_in_project(path)]
 
 
 def leading_to(names: _Names, source: Source) -> _Names:

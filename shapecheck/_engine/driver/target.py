@@ -68,7 +68,7 @@ class CannotInvoke(Exception):
     """The message says why, for the user."""
 
 
-class Given(NamedTuple):
+class InputShape(NamedTuple):
     """The shape of one input. None is a size, or a dtype, that is left open."""
 
     dims: tuple[int | None, ...]
@@ -129,7 +129,7 @@ class Invocation:
         self.parameters: list[Parameter] = self._run(lambda: list(self._parameters()), [])
 
     def inputs(
-        self, dims: Mapping[str, int], given: Mapping[str, Given | None]
+        self, dims: Mapping[str, int], given: Mapping[str, InputShape | None]
     ) -> tuple[dict[str, Value], dict[str, str]]:
         """A value for each parameter that is required or named, and what is wrong, by leaf.
 
@@ -187,7 +187,10 @@ class Invocation:
             yield Parameter(name, kept, defaults.get(name) is None, leaves)
 
     def _inputs(
-        self, dims: Mapping[str, int], given: Mapping[str, Given | None], problems: dict[str, str]
+        self,
+        dims: Mapping[str, int],
+        given: Mapping[str, InputShape | None],
+        problems: dict[str, str],
     ) -> dict[str, Value]:
         m, function = self.m, self._function
         numbers = [
@@ -247,7 +250,7 @@ class Invocation:
             checks.check_arguments(m, frame)
         return {parameter.name: values[parameter.name] for parameter in wanted}
 
-    def _matched(self, matcher: Matcher, path: str, spec: Spec, given: Given) -> TensorValue:
+    def _matched(self, matcher: Matcher, path: str, spec: Spec, given: InputShape) -> TensorValue:
         m, stem = self.m, path.replace(".", "_")
         dims = [
             unknown_size(f"{stem}_{i}", 1) if n is None else n for i, n in enumerate(given.dims)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -70,6 +70,36 @@ def importers(files: Files, root: str, word: str) -> list[str]:
     if root not in files.below:
         files.below[root] = _modules_below(files, root)
     return [path for path in files.below[root] if word in files.get(path).imported_words]
+
+
+def outermost(roots: Sequence[str]) -> list[str]:
+    return [root for root in roots if not any(root.startswith(other + os.sep) for other in roots)]
+
+
+def nearest_importers(
+    path: str,
+    search: Callable[[str, str], Iterable[str]],
+    admit: Callable[[str, str], bool],
+    max_imports: int,
+    max_files: int,
+) -> list[str]:
+    """The files that lead to `path` by at most `max_imports` imports, the nearest first.
+
+    `search(used, word)` gives the `importers` of a file by its word. `admit(used, user)` decides
+    whether one that is new counts, and so whether the search goes on from it.
+    """
+    found, level = {os.path.realpath(path): path}, [path]
+    for _ in range(max_imports):
+        level, last = [], level
+        for used in last:
+            word = locate(used).module.rpartition(".")[2]
+            users = search(used, word)
+            for user in sorted(users, key=lambda user: -len(os.path.commonpath([user, used]))):
+                real = os.path.realpath(user)
+                if real not in found and len(found) <= max_files and admit(used, user):
+                    found[real] = user
+                    level.append(user)
+    return list(found.values())[1:]
 
 
 def extensions(files: Files, package: str) -> list[str]:

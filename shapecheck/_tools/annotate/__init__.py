@@ -34,7 +34,7 @@ def edits_for(session: Session, unit: Unit, line: int) -> str | None:
     except UNREADABLE:
         return None
     path = workspace.path
-    start = workspace.survey({path: workspace.data})
+    start = workspace.inspect({path: workspace.data})
     around = start.outlines[path].around_line(line)
     if not (around and editing.can_edit(workspace.data)):
         return None
@@ -43,5 +43,5 @@ def edits_for(session: Session, unit: Unit, line: int) -> str | None:
     }
     sound = {(path, n) for n in range(len(start.outlines[path].functions))} - spared
     outcome = signatures.annotate(workspace, start, sound & {(path, around[0])}, callers=sound)
-    new = outcome.survey.contents[path]
+    new = outcome.inspection.contents[path]
     return None if new == workspace.data else workspace.text_of(new)

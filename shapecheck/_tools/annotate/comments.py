@@ -11,12 +11,12 @@ from shapecheck._rules.libraries import TORCH
 from shapecheck._tools.annotate.evidence import Evidence, Opaque
 from shapecheck._tools.annotate.merging import common_dims, common_dtype, filled_dims, filled_dtype
 from shapecheck._tools.annotate.outline import Outline, place
-from shapecheck._tools.annotate.workspace import Survey
+from shapecheck._tools.annotate.workspace import Inspection
 
 _MAX_FORMULA = 40
 
 
-def shapes_by_line(path: str, original: Outline, annotated: Survey) -> dict[int, str]:
+def shapes_by_line(path: str, original: Outline, annotated: Inspection) -> dict[int, str]:
     """The text for the last line of each assignment in `original`.
 
     It comes from the annotated version, so that sizes are names and not those of one call.

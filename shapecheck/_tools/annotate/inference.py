@@ -13,7 +13,7 @@ from shapecheck._tools.annotate.outline import words_in_annotations
 from shapecheck._tools.annotate.probes import Workbench
 from shapecheck._tools.annotate.proposals import Proposal
 from shapecheck._tools.annotate.spelling import Namespace
-from shapecheck._tools.annotate.workspace import Survey, Workspace
+from shapecheck._tools.annotate.workspace import Inspection, Workspace
 
 # The order of the calls is not known beforehand, so a function may learn of a caller late.
 _MAX_SWEEPS = 3
@@ -21,20 +21,20 @@ _MAX_SWEEPS = 3
 
 class Inference:
     def __init__(
-        self, workspace: Workspace, survey: Survey, namespaces: Mapping[str, Namespace]
+        self, workspace: Workspace, inspection: Inspection, namespaces: Mapping[str, Namespace]
     ) -> None:
-        self._workspace, self._survey, self._namespaces = workspace, survey, namespaces
+        self._workspace, self._inspection, self._namespaces = workspace, inspection, namespaces
         self._proposals: dict[Key, Proposal] = {}
         self._workbenches: dict[str, Workbench] = {}
         # The calls of each function, by the function that led to them.
         self._calls: dict[Key, dict[Key | None, list[Call]]] = defaultdict(dict)
         self._callees: dict[Key | None, set[Key]] = {}
-        for root, calls in survey.evidence.calls.items():
+        for root, calls in inspection.evidence.calls.items():
             self._set_calls(root, calls)
 
     def run(self, keys: Collection[Key]) -> dict[Key, Proposal]:
         for path, number in self._callers_first(keys):
-            outline = self._survey.outlines[path]
+            outline = self._inspection.outlines[path]
             is_free = self._is_free((path, number))
             proposal = Proposal(outline.functions[number], outline, self._namespaces[path], is_free)
             if proposal.may_gain:
@@ -51,7 +51,7 @@ class Inference:
     def _infer(self, key: Key, proposal: Proposal, calls: list[Call]) -> None:
         path, number = key
         if path not in self._workbenches:
-            self._workbenches[path] = self._workspace.workbench(self._survey, path)
+            self._workbenches[path] = self._workspace.workbench(self._inspection, path)
         with self._workbenches[path].bench(number) as bench:
             if bench:
                 if bench.is_on_a_layer and not proposal.function.around:
@@ -69,7 +69,7 @@ class Inference:
 
     def _callers_first(self, keys: Collection[Key]) -> list[Key]:
         """Files before those that they import. In a file, the parts come before the whole."""
-        outlines = self._survey.outlines
+        outlines = self._inspection.outlines
         ranks = {path: rank for rank, path in enumerate(self._importers_first())}
 
         def order(key: Key) -> tuple[int, ...]:
@@ -81,7 +81,9 @@ class Inference:
         return sorted(keys, key=order)
 
     def _importers_first(self) -> Iterator[str]:
-        sources = {path: outline.source for path, outline in sorted(self._survey.outlines.items())}
+        sources = {
+            path: outline.source for path, outline in sorted(self._inspection.outlines.items())
+        }
         users = {
             path: [
                 p for p, other in sources.items() if p != path and word in other.file.imported_words
@@ -98,7 +100,7 @@ class Inference:
 
     def _is_free(self, key: Key) -> Callable[[str], bool]:
         path, number = key
-        outline = self._survey.outlines[path]
+        outline = self._inspection.outlines[path]
 
         def is_free(name: str) -> bool:
             for other in outline.sharing_names_with(number):

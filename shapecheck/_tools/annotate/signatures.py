@@ -13,22 +13,22 @@ from shapecheck._tools.annotate.inference import Inference
 from shapecheck._tools.annotate.outline import handed_over, scripted, uses_fx
 from shapecheck._tools.annotate.proposals import Looseness, Proposal
 from shapecheck._tools.annotate.spelling import Namespace, Needs, Style, style_of, visible_names
-from shapecheck._tools.annotate.workspace import Survey, Workspace
+from shapecheck._tools.annotate.workspace import Inspection, Workspace
 
 
 class Outcome(NamedTuple):
     # That of the annotated files.
-    survey: Survey
+    inspection: Inspection
     # The functions that were left as they are, each with the error that its shapes would add.
     refused: dict[Key, Finding]
 
 
-def involved_in(survey: Survey, path: str, error: Finding) -> set[Key]:
+def involved_in(inspection: Inspection, path: str, error: Finding) -> set[Key]:
     """The functions that hold an error, and those that its lines call."""
-    outline, lines = survey.outlines[path], range(error.span.line, error.span.end_line + 1)
+    outline, lines = inspection.outlines[path], range(error.span.line, error.span.end_line + 1)
     called = {
         call.callee
-        for calls in survey.evidence.calls.values()
+        for calls in inspection.evidence.calls.values()
         for call in calls
         if call.site.module == outline.source.name and call.site.line in lines
     }
@@ -37,7 +37,7 @@ def involved_in(survey: Survey, path: str, error: Finding) -> set[Key]:
 
 def annotate(
     workspace: Workspace,
-    survey: Survey,
+    inspection: Inspection,
     wanted: Collection[Key],
     style: Style | None = None,
     callers: Collection[Key] = (),
@@ -49,7 +49,7 @@ def annotate(
     New annotations are evidence for more, so this goes on until a round adds none, which is why a
     second run changes nothing. It ends because a shape, once written, is kept.
     """
-    outlines = survey.outlines
+    outlines = inspection.outlines
     read_by_others = scripted(outlines.values()) | handed_over(outlines.values())
     paths = sorted({path for path, _ in wanted})
     able = {
@@ -73,17 +73,17 @@ def annotate(
     known: dict[str, tuple[object, Namespace]] = {}
     while able.intersection(wanted):
         for path in paths:
-            if known.get(path, (None,))[0] is not (outline := survey.outlines[path]):
+            if known.get(path, (None,))[0] is not (outline := inspection.outlines[path]):
                 known[path] = outline, Namespace(outline, styles[path], reserved[path])
         namespaces = {path: namespace for path, (_, namespace) in known.items()}
-        proposals = Inference(workspace, survey, namespaces).run(able & {*wanted, *callers})
+        proposals = Inference(workspace, inspection, namespaces).run(able & {*wanted, *callers})
         proposals = {key: proposal for key, proposal in proposals.items() if key in wanted}
-        after = _Round(workspace, survey, namespaces, proposals, history).run()
-        is_final, survey = after.contents == survey.contents, after
+        after = _Round(workspace, inspection, namespaces, proposals, history).run()
+        is_final, inspection = after.contents == inspection.contents, after
         # Callers that stay as they are have nothing new to tell in another round.
         if is_final or callers:
             break
-    return Outcome(survey, history.refused)
+    return Outcome(inspection, history.refused)
 
 
 class _History(NamedTuple):
@@ -96,7 +96,7 @@ class _Round:
     def __init__(
         self,
         workspace: Workspace,
-        start: Survey,
+        start: Inspection,
         namespaces: dict[str, Namespace],
         proposals: dict[Key, Proposal],
         history: _History,
@@ -106,24 +106,24 @@ class _Round:
         # Each file's last edit and its outcome, since a new attempt changes few files.
         self._edited: dict[str, tuple[object, bytes]] = {}
 
-    def run(self) -> Survey:
+    def run(self) -> Inspection:
         """Give each function the first signature that neither adds an error nor hides one."""
         # While some files have a new error, only those are checked again.
         failing: set[str] | None = None
         while True:
             for key in self._proposals:
                 self._skip_failed(key)
-            survey = self._workspace.survey(self._contents(), failing)
+            inspection = self._workspace.inspect(self._contents(), failing)
             suspects = [key for key, proposal in self._proposals.items() if proposal.shapes]
             changes = [
                 (found, path, error)
-                for found, other in ((survey, self._start), (self._start, survey))
+                for found, other in ((inspection, self._start), (self._start, inspection))
                 for path, error in _errors_beyond(found, other)
                 # An error may now be shown once, where it arises, and no longer at its callers.
-                if found is survey or path not in survey.deferring
+                if found is inspection or path not in inspection.deferring
             ]
             if not (changes and suspects) and failing is None:
-                return survey
+                return inspection
             failing = {path for _, path, _ in changes if suspects} or None
             blamed = {
                 key: error
@@ -149,22 +149,24 @@ class _Round:
         while proposal.shapes and (key, *proposal.shapes.items()) in self._history.failed:
             proposal.looseness = Looseness(proposal.looseness + 1)
 
-    def _blame(self, survey: Survey, path: str, error: Finding, suspects: list[Key]) -> list[Key]:
+    def _blame(
+        self, inspection: Inspection, path: str, error: Finding, suspects: list[Key]
+    ) -> list[Key]:
         """The function that the error names, or else the nearest to it that there are."""
         text = " ".join([error.message, *error.notes])
         named = [key for key in suspects if f'"{self._proposals[key].function.title}"' in text]
-        around = [(path, n) for n in survey.outlines[path].around_line(error.span.line)]
+        around = [(path, n) for n in inspection.outlines[path].around_line(error.span.line)]
         inside = [key for key in around if key in suspects][:1]
         near = [key for key in suspects if key[0] == path]
         if blamed := [key for key in named if key in near] or named or inside:
             return blamed
-        involved = involved_in(survey, path, error)
+        involved = involved_in(inspection, path, error)
         # One annotated method gets its whole class checked more closely.
         functions = self._start.outlines[path].functions
         owners = [functions[number].parent for _, number in around]
         siblings = [key for key in near if functions[key[1]].parent in owners]
         roots: list[Key | None] = [*around] or [None]
-        reached = {call.callee for root in roots for call in survey.evidence.calls[root]}
+        reached = {call.callee for root in roots for call in inspection.evidence.calls[root]}
         called = [[key for key in suspects if key in found] for found in (involved, reached)]
         return called[0] or siblings or called[1] or near or suspects
 
@@ -210,14 +212,14 @@ def _quoted(text: str) -> str:
     return repr(text) if "'" in text else '"' + text.replace('"', "'") + '"'
 
 
-def _errors_beyond(survey: Survey, other: Survey) -> list[tuple[str, Finding]]:
+def _errors_beyond(inspection: Inspection, other: Inspection) -> list[tuple[str, Finding]]:
     """The errors that `other` lacks. Lines move, so an error is known by its code and function."""
 
-    def kind(within: Survey, path: str, error: Finding) -> object:
+    def kind(within: Inspection, path: str, error: Finding) -> object:
         return path, error.code, *within.outlines[path].around_line(error.span.line)
 
-    paths = [path for path in survey.errors if path in other.errors]
+    paths = [path for path in inspection.errors if path in other.errors]
     old = Counter(kind(other, path, error) for path in paths for error in other.errors[path])
-    errors = [(path, error) for path in paths for error in survey.errors[path]]
-    new = Counter(kind(survey, *error) for error in errors) - old
-    return [error for error in errors if kind(survey, *error) in new]
+    errors = [(path, error) for path in paths for error in inspection.errors[path]]
+    new = Counter(kind(inspection, *error) for error in errors) - old
+    return [error for error in errors if kind(inspection, *error) in new]

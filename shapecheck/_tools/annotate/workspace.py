@@ -37,7 +37,7 @@ class File(NamedTuple):
         return Unit(self.given, self.module, self.roots)
 
 
-class Survey(NamedTuple):
+class Inspection(NamedTuple):
     """The outcome of checking one version of the files."""
 
     contents: Mapping[str, bytes]
@@ -76,7 +76,9 @@ class Workspace:
         self._units: dict[str, Unit] = {}
         self._real_path = cache(os.path.realpath)
 
-    def survey(self, contents: Mapping[str, bytes], only: Collection[str] | None = None) -> Survey:
+    def inspect(
+        self, contents: Mapping[str, bytes], only: Collection[str] | None = None
+    ) -> Inspection:
         """Check again the files that read something which differs from the last version."""
         for file in self._files:
             if self._outlines.get(file.path, (None,))[0] != contents[file.path]:
@@ -84,7 +86,7 @@ class Workspace:
                 self._checked.pop(file.path, None)
                 self._outlines[file.path] = contents[file.path], Outline(self._session.source(unit))
         outlines = {path: outline for path, (_, outline) in self._outlines.items()}
-        survey = Survey(contents, outlines, {}, Evidence(), set())
+        inspection = Inspection(contents, outlines, {}, Evidence(), set())
         for file in self._with_progress([f for f in self._files if only is None or f.path in only]):
             last = self._checked.get(file.path)
             if last is None or not last[0].dependencies.hold(self._session.files):
@@ -92,15 +94,15 @@ class Workspace:
                 report = self._session.watch(self._units[file.path], collector)
                 last = self._checked[file.path] = report, collector.evidence
             report, evidence = last
-            survey.errors[file.path] = [f for f in report.findings if CODES[f.code].is_mistake]
-            survey.evidence.add(evidence)
-            survey.deferring.update([file.path] if report.elsewhere else [])
-        return survey
+            inspection.errors[file.path] = [f for f in report.findings if CODES[f.code].is_mistake]
+            inspection.evidence.add(evidence)
+            inspection.deferring.update([file.path] if report.elsewhere else [])
+        return inspection
 
-    def workbench(self, survey: Survey, path: str) -> Workbench:
-        """`survey` is the latest."""
+    def workbench(self, inspection: Inspection, path: str) -> Workbench:
+        """`inspection` is the latest."""
         modules = self._session.checker.modules
-        return Workbench(modules, survey.outlines[path], survey.evidence, self._locate)
+        return Workbench(modules, inspection.outlines[path], inspection.evidence, self._locate)
 
     def star_importers(self, source: Source) -> list[Outline]:
         """The files of the project, given or not, that star imports hand the module's names to."""

@@ -23,7 +23,7 @@ class Counts(NamedTuple):
     unknown: int
 
     @staticmethod
-    def of(operators: Iterable[Seen]) -> Counts:
+    def of(operators: Iterable[SeenOperator]) -> Counts:
         found = Counter(operator.outcome for operator in operators)
         return Counts(*[found[outcome] for outcome in OUTCOMES])
 
@@ -46,7 +46,7 @@ class Counts(NamedTuple):
         return f"{int(self.share)}%"
 
 
-class Seen(NamedTuple):
+class SeenOperator(NamedTuple):
     """An operator, with each loss that left it unknown in some check."""
 
     span: Span
@@ -59,7 +59,7 @@ class Coverage:
     """Only the operators in the files at `paths` count, whichever check came to them."""
 
     def __init__(self, paths: Iterable[str]) -> None:
-        self._found: dict[str, dict[tuple[Span, str], Seen]] = {path: {} for path in paths}
+        self._found: dict[str, dict[tuple[Span, str], SeenOperator]] = {path: {} for path in paths}
         self._real_path = cache(os.path.realpath)
         self._listed: dict[str, str] = {}
 
@@ -67,18 +67,18 @@ class Coverage:
         for path, rows in operators.items():
             found = self._found.get(self.listed(path), {})
             for span, label, outcome, numbers in rows:
-                earlier = found.get((span, label), Seen(span, label, outcome, ()))
+                earlier = found.get((span, label), SeenOperator(span, label, outcome, ()))
                 outcome = min(outcome, earlier.outcome, key=OUTCOMES.index)
                 causes = dict.fromkeys([*earlier.losses, *[losses[n] for n in numbers]])
                 kept = tuple(causes) if outcome == "unknown" else ()
-                found[span, label] = Seen(span, label, outcome, kept)
+                found[span, label] = SeenOperator(span, label, outcome, kept)
 
     def listed(self, path: str) -> str:
         """The path under which a file was listed, or else `path` itself."""
         self._listed = self._listed or {self._real_path(own): own for own in self._found}
         return self._listed.get(self._real_path(path), path)
 
-    def files(self) -> dict[str, list[Seen]]:
+    def files(self) -> dict[str, list[SeenOperator]]:
         """The operators of each file that has any, in source order."""
         return {path: sorted(found.values()) for path, found in self._found.items() if found}
 

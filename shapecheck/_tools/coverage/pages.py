@@ -9,9 +9,9 @@ from importlib.resources import files
 from pathlib import Path
 
 from shapecheck._findings import Span
-from shapecheck._tools.coverage.counting import Counts, Seen
-from shapecheck._tools.coverage.summary import FileRow, LossRow, Summary, Text
-from shapecheck._tools.sightings import Seen as Shape
+from shapecheck._tools.coverage.counting import Counts, SeenOperator
+from shapecheck._tools.coverage.summary import FileRow, Listing, LossRow, Summary
+from shapecheck._tools.sightings import Seen
 from shapecheck._tools.wording import counted
 
 # A line takes the colour of the first of these among its operators.
@@ -21,8 +21,8 @@ _WORST_FIRST = ("failed", "unknown", "assumed", "proved")
 def write(
     folder: str,
     summary: Summary,
-    read: Callable[[str], Text],
-    shapes_in: Callable[[str], Mapping[Span, Shape]],
+    read: Callable[[str], Listing],
+    shapes_in: Callable[[str], Mapping[Span, Seen]],
 ) -> Path:
     """Gives the path of the index."""
     names = {file.path: _page_name(file.path, n) for n, file in enumerate(summary.files, 1)}
@@ -95,9 +95,11 @@ def _cells(counts: Counts) -> str:
     return "".join(f'<td class="count">{n}' for n in numbers) + f'<td><div class="bar">{bar}</div>'
 
 
-def _source(file: FileRow, text: Text, shapes: Mapping[Span, Shape], losses: list[LossRow]) -> str:
+def _source(
+    file: FileRow, text: Listing, shapes: Mapping[Span, Seen], losses: list[LossRow]
+) -> str:
     lines = text.source.removesuffix("\n").split("\n")
-    operators: dict[int, list[Seen]] = {}
+    operators: dict[int, list[SeenOperator]] = {}
     for operator in file.operators:
         operators.setdefault(operator.span.line, []).append(operator)
     notes: dict[int, list[str]] = {}
@@ -117,7 +119,7 @@ def _source(file: FileRow, text: Text, shapes: Mapping[Span, Shape], losses: lis
     return "\n".join([_heading(title, file.counts), '<table class="source">', *rows, "</table>"])
 
 
-def _shape(span: Span, shape: Shape, lines: list[str]) -> str:
+def _shape(span: Span, shape: Seen, lines: list[str]) -> str:
     written = "".join(lines[span.line - 1 : span.line]).encode(errors="replace")
     name = written[span.column : span.end_column].decode(errors="replace")
     label = name if shape.is_target and span.line == span.end_line else "→"
@@ -125,7 +127,9 @@ def _shape(span: Span, shape: Shape, lines: list[str]) -> str:
     return f'<span class="shape" title="{basis}">{escape(label)} <b>{escape(shape.text)}</b></span>'
 
 
-def _line(number: int, place: str, line: str, operators: list[Seen], notes: Iterable[str]) -> str:
+def _line(
+    number: int, place: str, line: str, operators: list[SeenOperator], notes: Iterable[str]
+) -> str:
     outcome = min((seen.outcome for seen in operators), key=_WORST_FIRST.index, default="")
     details = escape("\n".join(f"{seen.label}: {seen.outcome}" for seen in operators))
     return (

@@ -12,7 +12,7 @@ from shapecheck._engine.driver.report import Loss
 from shapecheck._engine.source.files import UNREADABLE, File
 from shapecheck._engine.source.syntax import DEFINITIONS, FUNCTIONS, nested_statements
 from shapecheck._engine.state.causes import Cause
-from shapecheck._tools.coverage.counting import Counts, Coverage, Seen
+from shapecheck._tools.coverage.counting import Counts, Coverage, SeenOperator
 
 TOP_LEVEL = "<module>"
 
@@ -28,7 +28,7 @@ _ADVICE = {
 }
 
 
-class Text(NamedTuple):
+class Listing(NamedTuple):
     """A file as it was checked."""
 
     source: str
@@ -46,7 +46,7 @@ class FileRow(NamedTuple):
     path: str
     counts: Counts
     functions: list[FunctionRow]
-    operators: list[Seen]
+    operators: list[SeenOperator]
 
 
 class LossRow(NamedTuple):
@@ -70,7 +70,7 @@ class _Function(NamedTuple):
     lines: range
 
 
-def summarise(coverage: Coverage, read: Callable[[str], Text]) -> Summary:
+def summarise(coverage: Coverage, read: Callable[[str], Listing]) -> Summary:
     @cache
     def functions_in(path: str) -> list[_Function]:
         try:
@@ -82,8 +82,8 @@ def summarise(coverage: Coverage, read: Callable[[str], Text]) -> Summary:
         around = (function for function in reversed(functions_in(path)) if line in function.lines)
         return next(around, _Function(TOP_LEVEL, range(1, 1)))
 
-    def file_row(path: str, operators: list[Seen]) -> FileRow:
-        parts: dict[_Function, list[Seen]] = {}
+    def file_row(path: str, operators: list[SeenOperator]) -> FileRow:
+        parts: dict[_Function, list[SeenOperator]] = {}
         for operator in operators:
             parts.setdefault(function_at(path, operator.span.line), []).append(operator)
         rows = [FunctionRow(f.name, f.lines.start, Counts.of(part)) for f, part in parts.items()]
