@@ -22,7 +22,7 @@ from shapecheck._rules.nn.convolution import CHANNELS
 from shapecheck._rules.nn.linear import FEATURES
 from shapecheck._rules.nn.state import Attributes, parameter, state_dtype
 from shapecheck._rules.op import Op, ShapeError
-from shapecheck._rules.padded_windows import paddings, window_counts
+from shapecheck._rules.padded_windows import padded_counts, paddings
 from shapecheck._rules.values import OPAQUE, Opaque
 
 _USE_VMAP = "; it takes one sample, so map it over a batch with jax.vmap"
@@ -137,7 +137,7 @@ def conv(
     groups: Any,
 ) -> TensorValue:
     outputs, sizes, window = _convolved(op, input, weight, num_spatial_dims, groups)
-    counts = window_counts(op, sizes, window, stride, padding, dilation)
+    counts = padded_counts(op, sizes, window, stride, padding, dilation)
     return op.tensor((outputs, *counts), computed_dtype(op, None, input, weight))
 
 
@@ -189,7 +189,7 @@ def pool(
         each = zip(sizes, window, steps, paddings(padding, num_spatial_dims), strict=True)
         counts = tuple([ceil_divide(n + sum(pad) - k, step) + 1 for n, k, step, pad in each])
     else:
-        counts = window_counts(op, sizes, window, stride, padding)
+        counts = padded_counts(op, sizes, window, stride, padding)
     return op.tensor((channels, *counts), to_inexact(op, input.dtype) if averages else input.dtype)
 
 

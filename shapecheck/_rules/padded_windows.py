@@ -32,7 +32,7 @@ def paddings(padding: Any, count: int) -> list[tuple[Size, Size]]:
     return [(as_size(before), as_size(after)) for before, after in ends]
 
 
-def window_counts(
+def padded_counts(
     op: Op,
     sizes: Sequence[Size],
     window: Sequence[Size],

@@ -160,8 +160,8 @@ def write_out(m: Machine, out: Value, result: Value) -> Value:
 
 @native("array.in_place", raw=True)
 def _in_place(m: Machine, arguments: Arguments) -> Value:
-    function, target, *rest = arguments.positional
-    result = m.call(function, Arguments((target, *rest), arguments.keywords, arguments.open))
+    function, target = arguments.positional[:2]
+    result = m.call(function, arguments.without_first(1))
     if not isinstance(target, TensorValue):
         return result
     name = f"{getattr(function, 'name', '')}_"
@@ -176,8 +176,7 @@ def _call_method(m: Machine, arguments: Arguments) -> Value:
         tensor := m.present(given[0]), TensorValue
     ):
         return MISSING
-    rest = Arguments(tuple(given[1:]), arguments.keywords, arguments.open)
-    return m.call(attribute(m, tensor, name), rest)
+    return m.call(attribute(m, tensor, name), arguments.without_first(2))
 
 
 @native("array.named_dtype")

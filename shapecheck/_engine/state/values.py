@@ -658,6 +658,9 @@ class Arguments:
     def after(self, *first: Value) -> Arguments:
         return Arguments(first + self.positional, self.keywords, self.open)
 
+    def without_first(self, count: int) -> Arguments:
+        return Arguments(self.positional[count:], self.keywords, self.open)
+
     def values(self) -> tuple[Value, ...]:
         return (*self.positional, *self.keywords.values()) if self.keywords else self.positional
 

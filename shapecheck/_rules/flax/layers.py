@@ -13,7 +13,7 @@ from shapecheck._rules.elements import as_dtype, promote, require_dtype, to_inex
 from shapecheck._rules.flax.weights import sizes_along
 from shapecheck._rules.nn.linear import FEATURES
 from shapecheck._rules.op import Op
-from shapecheck._rules.padded_windows import dilated, for_each_axis, paddings, window_counts
+from shapecheck._rules.padded_windows import dilated, for_each_axis, padded_counts, paddings
 from shapecheck._rules.values import Opaque
 
 _KEEP_SIZE = ("CIRCULAR", "REFLECT", "CAUSAL")
@@ -78,7 +78,7 @@ def conv(
             raise Undecided
         padding = "SAME"
     spread = dilated(sizes, gaps)
-    counts = window_counts(op, spread, window, strides, padding, kernel_dilation)
+    counts = padded_counts(op, spread, window, strides, padding, kernel_dilation)
     return op.tensor((*batch, *counts, outputs), computed_dtype(op, dtype, input, kernel))
 
 
@@ -112,7 +112,7 @@ def conv_transpose(
         )
     else:
         spread = dilated(sizes, steps)
-        counts = window_counts(op, spread, window, 1, paddings(padding, count), gaps)
+        counts = padded_counts(op, spread, window, 1, paddings(padding, count), gaps)
     return op.tensor((*batch, *counts, outputs), computed_dtype(op, dtype, input, kernel))
 
 
@@ -121,7 +121,7 @@ def pool(
 ) -> TensorValue:
     window = size_list(window_shape)
     batch, (*sizes, features) = trailing(op, input, len(window) + 1)
-    counts = window_counts(op, sizes, window, strides, padding)
+    counts = padded_counts(op, sizes, window, strides, padding)
     dtype = to_inexact(op, input.dtype) if averages else input.dtype
     return op.tensor((*batch, *counts, features), dtype)
 

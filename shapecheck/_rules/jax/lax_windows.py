@@ -11,7 +11,7 @@ from shapecheck._rules.axes import as_size, size_list, with_rank
 from shapecheck._rules.elements import as_dtype, promote
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
-from shapecheck._rules.padded_windows import dilated, for_each_axis, window_counts
+from shapecheck._rules.padded_windows import dilated, for_each_axis, padded_counts
 
 _CHANNELS = (
     "expects {0} input channels for its kernel {2}, got {1} in {3}, whose channels are axis {4}"
@@ -46,7 +46,7 @@ def convolve(
     op.require_divisible(features, groups, "cannot split {0} output channels into {1} groups")
     op.require_divisible(batch, batch_groups, "cannot split a batch of {0} into {1} groups")
     spread = _dilated_input(op, tuple(sizes), lhs_dilation, padding)
-    counts = window_counts(op, spread, window, window_strides, padding, rhs_dilation)
+    counts = padded_counts(op, spread, window, window_strides, padding, rhs_dilation)
     placed = dict(zip(of_result, (batch // batch_groups, features, *counts), strict=True))
     dtype = as_dtype(preferred_element_type, promote(op, input, kernel))
     return op.tensor([placed[place] for place in range(rank)], dtype)
@@ -100,7 +100,7 @@ def reduce_window(
     window = size_list(window_dimensions)
     shape = with_rank(op, operand, len(window), f"operand for a window of {len(window)} axes")
     spread = _dilated_input(op, shape, base_dilation, padding)
-    counts = window_counts(op, spread, window, window_strides, padding, window_dilation)
+    counts = padded_counts(op, spread, window, window_strides, padding, window_dilation)
     return op.tensor(counts, operand.dtype)
 
 

@@ -17,10 +17,6 @@ from shapecheck._engine.state.values import Arguments, Dict, Function, Value
 from shapecheck._rules.libraries import JAX
 
 
-def _drop(arguments: Arguments, count: int) -> Arguments:
-    return Arguments(arguments.positional[count:], arguments.keywords, arguments.open)
-
-
 def _sets_attributes(function: Value) -> bool:
     return type(function) is Function and bool(changes.attributes_set(function.node))
 
@@ -32,13 +28,13 @@ def _wrap(m: Machine, name: str, *first: Value) -> Value:
 
 @native("_filtered.jit", raw=True)
 def _jit(m: Machine, arguments: Arguments) -> Value:
-    return tracing.call(m, arguments.first, _drop(arguments, 1))
+    return tracing.call(m, arguments.first, arguments.without_first(1))
 
 
 @native("_filtered.vmap", raw=True)
 def _vmap(m: Machine, arguments: Arguments) -> Value:
     label, function, in_axes, out_axes, size = arguments.positional[:5]
-    transform, given = Transform(m, JAX, str(label), only_arrays=True), _drop(arguments, 5)
+    transform, given = Transform(m, JAX, str(label), only_arrays=True), arguments.without_first(5)
     if type(in_axes) is Dict or given.keywords or _sets_attributes(function):
         # Axes and arguments by name are not matched up, and a change to a slice is not put back.
         cause = transform.give_up(function, given)
@@ -51,6 +47,6 @@ def _vmap(m: Machine, arguments: Arguments) -> Value:
 @native("_filtered.value_and_grad", raw=True)
 def _value_and_grad(m: Machine, arguments: Arguments) -> Value:
     label, function, has_aux = arguments.positional[:3]
-    transform, given = Transform(m, JAX, str(label), only_arrays=True), _drop(arguments, 3)
+    transform, given = Transform(m, JAX, str(label), only_arrays=True), arguments.without_first(3)
     derive = gradients.grad if label == "filter_grad" else gradients.value_and_grad
     return transform.run(lambda: derive(transform, function, given, 0, has_aux))

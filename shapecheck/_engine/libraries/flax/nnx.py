@@ -169,9 +169,10 @@ def _load(m: Machine, node: Value, states: Value, is_whole: bool) -> Value:
 @native("_nnx.value_and_grad", raw=True)
 def _value_and_grad(m: Machine, arguments: Arguments) -> Value:
     """The function gets the modules themselves, and the gradient of one is that of its `Param`s."""
-    label, function, argnums, has_aux, *rest = arguments.positional
+    label, function, argnums, has_aux = arguments.positional[:4]
     transform = Transform(m, JAX, str(label))
-    given = Arguments(tuple(rest), arguments.keywords, arguments.open)
+    given = arguments.without_first(4)
+    rest = given.positional
 
     def gradient(place: Value) -> Value:
         if isinstance(place, tuple):

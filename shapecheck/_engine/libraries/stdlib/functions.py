@@ -44,8 +44,7 @@ def wrapper(name: str, *first: Value) -> Bound:
 def _partial(m: Machine, arguments: Arguments) -> Value:
     if not arguments.positional:
         return MISSING
-    rest = Arguments(arguments.positional[1:], arguments.keywords, arguments.open)
-    return Bound(arguments.positional[0], rest, is_partial=True)
+    return Bound(arguments.first, arguments.without_first(1), is_partial=True)
 
 
 @native(
@@ -88,8 +87,8 @@ def _cache(m: Machine, arguments: Arguments) -> Value:
 @native("functools.cached", raw=True)
 def _cached(m: Machine, arguments: Arguments) -> Value:
     """A call with the same arguments as an earlier one gives the very same object."""
-    function, results, size, *rest = arguments.positional
-    given = Arguments(tuple(rest), arguments.keywords, arguments.open)
+    function, results, size = arguments.positional[:3]
+    given = arguments.without_first(3)
     is_known = all(is_constant(v) or type(v) in _OWN_KEYS for v in given.values())
     if given.open or not is_known or not isinstance(results, Dict):
         return m.call(function, given)

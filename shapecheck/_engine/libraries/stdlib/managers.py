@@ -95,9 +95,9 @@ def _not_followed(m: Machine) -> Unknown:
 @native("contextlib.start", raw=True)
 def _start(m: Machine, arguments: Arguments) -> Value:
     """Run a generator up to its `yield`, and keep the rest for the exit."""
-    manager, function, *rest = arguments.positional
+    manager, function = arguments.positional[:2]
     assert isinstance(function, Function)
-    given = Arguments(tuple(rest), arguments.keywords, arguments.open)
+    given = arguments.without_first(2)
     start, modes, values = m.snapshot(), m.modes, binding.bind(m, function, given)
     is_recursive = any(frame.function is function for frame in m.frames)
     if values is not None and len(m.frames) < _MAX_DEPTH and not is_recursive:

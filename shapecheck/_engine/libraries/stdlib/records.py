@@ -153,9 +153,9 @@ def _dataclass(m: Machine, cls: Value = MISSING, /, **options: Value) -> Value:
 
 @native("dataclasses.__init__", raw=True)
 def _dataclass_init(m: Machine, arguments: Arguments) -> None:
-    cls, instance, *rest = arguments.positional
+    cls, instance = arguments.positional[:2]
     if isinstance(cls, Class) and isinstance(instance, Instance):
-        _initialise(m, cls, instance, Arguments(tuple(rest), arguments.keywords, arguments.open))
+        _initialise(m, cls, instance, arguments.without_first(2))
 
 
 @native("dataclasses.field")

@@ -68,8 +68,8 @@ def _decorate(m: Machine, manager: Value, function: Value) -> Value:
 
 @native("torch.decorated", raw=True)
 def _decorated(m: Machine, arguments: Arguments) -> Value:
-    manager, function, *rest = arguments.positional
-    inner = Arguments(tuple(rest), arguments.keywords, arguments.open)
+    manager, function = arguments.positional[:2]
+    inner = arguments.without_first(2)
     return contexts.under(m, manager, lambda: m.call(function, inner))
 
 

@@ -106,9 +106,9 @@ def call_wrapper(
 
     `calls[label]` takes a transform, the function, the other arguments and then each option.
     """
-    label, function, options, *rest = arguments.positional
+    label, function, options = arguments.positional[:3]
     if not (isinstance(label, str) and isinstance(options, tuple)):
         return MISSING
-    given = Arguments(tuple(rest), arguments.keywords, arguments.open)
+    given = arguments.without_first(3)
     transform, settled = Transform(m, library, label, sorts_keys), map(m.settle, options)
     return transform.run(lambda: calls[label](transform, function, given, *settled))
