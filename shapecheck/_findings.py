@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from collections.abc import Iterable
+from typing import Any, NamedTuple
 
 
 class Code(NamedTuple):
@@ -46,15 +47,68 @@ class Span(NamedTuple):
     end_column: int
 
 
+class Place(NamedTuple):
+    """A line that a note names. `file` is as it is shown, and empty for the note's own file."""
+
+    file: str
+    line: int
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}" if self.file else f"line {self.line}"
+
+
+class Note(NamedTuple):
+    """One clause that explains a finding, with the places that a front end may link it to."""
+
+    text: str
+    places: tuple[Place, ...] = ()
+    # Whether it is printed on the line of the clause before it.
+    continues: bool = False
+    # Whether its place is in a callee, on the way to where the finding fails.
+    is_callee: bool = False
+
+    @staticmethod
+    def at(words: str, place: Place) -> Note:
+        return Note(f"{words} ({place})", (place,))
+
+    @staticmethod
+    def from_json(row: list[Any]) -> Note:
+        text, places, *flags = row
+        return Note(text, tuple([Place(*place) for place in places]), *flags)
+
+    def with_file_renamed(self, old: str, new: str) -> Note:
+        """For showing it in another file than it was written for. Its places are in brackets."""
+        text, places = self.text, []
+        for place in self.places:
+            places.append(Place(new, place.line) if place.file == old else place)
+            text = text.replace(f"({place})", f"({places[-1]})")
+        return self._replace(text=text, places=tuple(places))
+
+
+def lines_of(notes: Iterable[Note]) -> tuple[str, ...]:
+    lines: list[str] = []
+    for note in notes:
+        lines.append(f"{lines.pop()}; {note.text}" if note.continues else note.text)
+    return tuple(lines)
+
+
 class Finding(NamedTuple):
     """One error or note, with the notes that are printed under it at the same place."""
 
     span: Span
     code: str
     message: str
-    notes: tuple[str, ...] = ()
+    explanation: tuple[Note, ...] = ()
     # If it was moved to where it fails, the call that led there. A comment on either hides it.
     call: Span | None = None
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """The explanation as it is printed."""
+        return lines_of(self.explanation)
+
+    def with_notes(self, *notes: Note) -> Finding:
+        return self._replace(explanation=(*self.explanation, *notes))
 
 
 class Reveal(NamedTuple):

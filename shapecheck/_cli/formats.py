@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import os
-import re
 import unicodedata
 from collections.abc import Sequence
 
@@ -14,7 +13,6 @@ from shapecheck._tools.coverage.counting import Counts
 from shapecheck._tools.wording import counted
 
 _BOLD, _RED, _GREEN, _YELLOW, _BLUE = "1", "1;31", "1;32", "33", "34"
-_CALLEE = re.compile(r"in .+? \((?:line |(.+):)(\d+)\)")
 
 
 class TextFormat:
@@ -98,12 +96,12 @@ def as_github(message: Message) -> str:
     An error that was found through a call is also noted where it happens, which is the line that a
     pull request is likely to have changed.
     """
-    callees = [match for match in map(_CALLEE.fullmatch, message.notes) if match]
+    callees = [note.places[0] for note in message.explanation if note.is_callee]
     # A library's file is not in the repository.
-    callees = [match for match in callees if not match[1] or os.path.isfile(match[1])]
+    callees = [place for place in callees if not place.file or os.path.isfile(place.file)]
     if not callees or message.span is None or message.cell is not None:
         return _command(message)
-    line, path = int(callees[-1][2]), callees[-1][1] or message.path
+    line, path = callees[-1].line, callees[-1].file or message.path
     text = f"{message.text}\nwhen called from line {message.span.line} of {message.path}"
     inner = Message(path, text, Span(line, 0, line, 0), severity="note")
     return f"{_command(message)}\n{_command(inner, columns=False)}"

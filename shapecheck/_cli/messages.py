@@ -13,7 +13,7 @@ from shapecheck._engine.driver.report import Loss, Operator, Report
 from shapecheck._engine.driver.session import Session, Unit
 from shapecheck._engine.source.files import UNREADABLE, Files
 from shapecheck._engine.source.project import SourceFile
-from shapecheck._findings import CODES, Finding, Reveal, Span
+from shapecheck._findings import CODES, Finding, Note, Reveal, Span, lines_of
 from shapecheck._settings import Settings
 
 if TYPE_CHECKING:
@@ -27,7 +27,8 @@ class Message(NamedTuple):
     text: str
     span: Span | None = None
     code: str | None = None
-    notes: tuple[str, ...] = ()
+    # The places of its notes count lines in a notebook's joined source, and not in a cell.
+    explanation: tuple[Note, ...] = ()
     severity: str = "error"
     # The first line of the span, as it is in the file.
     source_line: str = ""
@@ -35,6 +36,10 @@ class Message(NamedTuple):
     cell: int | None = None
     # Whether it is in another file than was checked, whose own check does not find it.
     is_from_call: bool = False
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return lines_of(self.explanation)
 
     @property
     def is_fatal(self) -> bool:
@@ -69,7 +74,7 @@ class FileChecker:
         if not self._has_stubs:
             return []
         return [
-            Message(os.path.relpath(path), found.message, found.span, found.code, found.notes)
+            Message(os.path.relpath(path), found.message, found.span, found.code, found.explanation)
             for path, found in self.session.checker.stub_problems()
         ]
 
@@ -197,9 +202,10 @@ def _in_cell(message: Message, notebook: Notebook) -> Message:
     if span is None:
         return message
     cell, line = notebook.place(span.line)
+    notes = [n._replace(text=notebook.with_cell_lines(n.text)) for n in message.explanation]
     return message._replace(
         span=span._replace(line=line, end_line=line + span.end_line - span.line),
         cell=cell,
         text=notebook.with_cell_lines(message.text),
-        notes=tuple(map(notebook.with_cell_lines, message.notes)),
+        explanation=tuple(notes),
     )

@@ -260,3 +260,5 @@ def test_github_also_marks_the_operator_in_a_callee(project):
     error, notice, _ = project.check("--output=github", ".").out.splitlines()
     assert error.startswith("::error file=use.py,line=3,")
     assert notice.startswith("::notice file=ops.py,line=2,")
+    # The cache keeps the places of notes.
+    assert project.check("--output=github", ".").out.splitlines()[:2] == [error, notice]

@@ -3,21 +3,15 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Callable, Iterator
 
 from lsprotocol import types as lsp
 
 from shapecheck._cli.messages import Message
 from shapecheck._cli.server.documents import Document
-from shapecheck._findings import Span
+from shapecheck._findings import Note, Span
 
 SOURCE = "shapecheck"
-# The forms of `origins.place`, in brackets or after "from", and as a notebook rewords them.
-_PLACE = re.compile(
-    r"(?:\(|\bfrom )(?:(?:cell (?P<cell>\d+), )?line (?P<own>\d+)"
-    r"|(?P<file>(?:(?!\bfrom | \()[^\n])+?\.\w+):(?P<line>\d+))(?=\)|,|$)"
-)
 
 
 def diagnostic_of(
@@ -31,11 +25,10 @@ def diagnostic_of(
     first, last = (document.line_of(message.cell, line) for line in (span.line, span.end_line))
     location = document.location(span._replace(line=first, end_line=last))
     lines, related = [message.text], []
-    for note in message.notes:
-        for clause in note.split("; ") if _PLACE.search(note) else [note]:
-            places = list(_places_in(clause, document, find))
-            related += [lsp.DiagnosticRelatedInformation(place, clause) for place in places]
-            lines += [] if places and has_links else [clause]
+    for note in message.explanation:
+        places = list(_locations(note, document, find))
+        related += [lsp.DiagnosticRelatedInformation(place, note.text) for place in places]
+        lines += [] if places and has_links else [note.text]
     severity = lsp.DiagnosticSeverity.Error
     if message.is_fatal or message.severity == "note":
         # The other language server already says what is wrong with the syntax.
@@ -51,12 +44,9 @@ def diagnostic_of(
     )
 
 
-def _places_in(
-    clause: str, document: Document, find: Callable[[str], Document | None]
+def _locations(
+    note: Note, document: Document, find: Callable[[str], Document | None]
 ) -> Iterator[lsp.Location]:
-    for match in _PLACE.finditer(clause):
-        if match["own"]:
-            cell = int(match["cell"]) if match["cell"] else None
-            yield document.location_of_line(document.line_of(cell, int(match["own"])))
-        elif other := find(os.path.normpath(match["file"])):
-            yield other.location_of_line(int(match["line"]))
+    for file, line in note.places:
+        if named := find(os.path.normpath(file)) if file else document:
+            yield named.location_of_line(line)

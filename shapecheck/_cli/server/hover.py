@@ -17,11 +17,12 @@ from shapecheck._algebra.tensors import TensorValue
 from shapecheck._cli.server.hints import basis_of
 from shapecheck._cli.server.watching import Interruptible, Signal
 from shapecheck._engine.source import syntax
+from shapecheck._engine.source.sources import Source
 from shapecheck._engine.source.spans import span_of
 from shapecheck._engine.state import losses, origins
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.values import Sizes, Unknown, Value, is_size
-from shapecheck._findings import Span
+from shapecheck._findings import Note, Span
 from shapecheck._tools.short_shapes import RUN, UNKNOWN, VARIES, Array, text_of
 from shapecheck._tools.sightings import Basis, Occasion, Seen, Visit
 
@@ -169,16 +170,20 @@ def _account_of(m: Machine, value: Value) -> Account:
         value = m.current(value)
         known = [text not in (UNKNOWN, RUN) for text in _sizes_of(m, value.dims)]
         root, here = m.frames[0].source, m.frame.source
-        clauses = origins.explain_axes(m, value)
-        if root.path != here.path:
-            clauses = [origins.seen_from(here, clause, root) for clause in clauses]
-            own = origins.place_in(here, 0, root).removesuffix("0")
-            clauses = [clause.replace(f"({own}", "(line ") for clause in clauses]
+        clauses = [_seen_from(here, root, note) for note in origins.explain_axes(m, value)]
         return Account(
             list(zip(known, clauses, strict=True)), "" if all(known) else _loss(m, value)
         )
     is_open = type(value) is Unknown and value.kind is None and value.size is None
     return Account(loss=_loss(m, value) if is_open else "")
+
+
+def _seen_from(here: Source, root: Source, note: Note | None) -> str:
+    """How a note that was written for the checked file, `root`, reads in the hovered one."""
+    if note and root.path != here.path:
+        note = note.with_file_renamed("", origins.file_name(root))
+        note = note.with_file_renamed(origins.file_name(here), "")
+    return note.text if note else ""
 
 
 def _sizes_of(m: Machine, dims: Any) -> list[str]:

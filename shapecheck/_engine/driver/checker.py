@@ -28,7 +28,7 @@ from shapecheck._engine.state.observer import Observer
 from shapecheck._engine.state.record import Entry
 from shapecheck._engine.state.reporting import MAX_TRACE
 from shapecheck._engine.state.values import Class
-from shapecheck._findings import Finding, Reveal, Span
+from shapecheck._findings import Finding, Note, Reveal, Span
 from shapecheck._settings import Settings
 
 # The interpreter recurses as the checked code does, some thirty frames for each of its calls.
@@ -145,12 +145,12 @@ class Checker:
             seen.add(path)
             callers = [origins.place(site, last.source) for site in reversed(trace[:depth])]
             callers.append(origins.place_in(here, finding.span.line, last.source))
-            notes = list(finding.notes[min(depth + 1, MAX_TRACE) :])
+            notes = list(finding.explanation[min(depth + 1, MAX_TRACE) :])
             if path != here.path:
-                notes = [origins.seen_from(last.source, note, here) for note in notes]
-            notes.append(f"called from {', from '.join(callers)}")
+                notes = [note.with_file_renamed("", origins.file_name(here)) for note in notes]
+            notes.append(Note(f"called from {', from '.join(map(str, callers))}", tuple(callers)))
             span = blamed_span(last.node)
-            yield path, finding._replace(span=span, notes=tuple(notes), call=finding.span)
+            yield path, finding._replace(span=span, explanation=tuple(notes), call=finding.span)
             if path == here.path:
                 return
         yield here.path, finding._replace(call=finding.span) if seen else finding

@@ -174,7 +174,7 @@ class ClassCheck:
         if is_stated and observer and observer.sees_configurations:
             # Only now, so that what it sees outlives the checkpoint.
             m.observer = observer
-            observer.configured(m, note)
+            observer.configured(m, note.text)
         is_built = self._run(Build(given, stated or tuple, is_general=stated is not None), methods)
         if m.observer:
             m.observer.configured(m, None)
@@ -183,10 +183,7 @@ class ClassCheck:
         m.observer = observer
         if not (is_built or blames_constructor):
             return None
-        return [
-            entry._replace(finding=entry.finding._replace(notes=(*entry.finding.notes, note)))
-            for entry in errors
-        ]
+        return [entry._replace(finding=entry.finding.with_notes(note)) for entry in errors]
 
     def _run(self, build: Build, methods: list[Function]) -> bool:
         """Check `methods` on a new instance, and tell whether it was built without a failure."""

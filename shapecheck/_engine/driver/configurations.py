@@ -44,6 +44,7 @@ from shapecheck._engine.state.values import (
     is_layer,
     is_size,
 )
+from shapecheck._findings import Note
 
 # How many attributes or items deep an argument of a constructor may hold configured sizes.
 FIELDS_DEEP = 4
@@ -61,11 +62,12 @@ class Configuration(NamedTuple):
     # False if it may never be built just so. It then excuses an equality, but is not checked.
     is_sure: bool = True
 
-    def note(self, here: Source) -> str:
-        where = f" ({origins.place(self.site, here)})" if self.site else ""
+    def note(self, here: Source) -> Note:
+        places = (origins.place(self.site, here),) if self.site else ()
+        where = f" ({places[0]})" if places else ""
         shown = [f"{name}={value}" for name, value in numbers_in(self.given)]
         shown[_MAX_SHOWN:] = ["..."] if shown[_MAX_SHOWN:] else []
-        return f"with {self.words}{where}{': ' if shown else ''}{', '.join(shown)}"
+        return Note(f"with {self.words}{where}{': ' if shown else ''}{', '.join(shown)}", places)
 
 
 # Finding a class's configurations is costly, so it waits until they are needed.

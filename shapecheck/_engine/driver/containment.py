@@ -15,7 +15,7 @@ from shapecheck._engine.state.frames import Frame, PathEnds
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.record import Entry
 from shapecheck._engine.state.values import Unknown
-from shapecheck._findings import Finding, Span
+from shapecheck._findings import Finding, Note, Span
 
 _LEAST_BUDGET = 1000
 
@@ -58,7 +58,7 @@ def report_failure(m: Machine, node: ast.AST | None, error: Exception, effect: s
     span = span_of(node) if hasattr(node, "lineno") else Span(1, 0, 1, 1)
     where = traceback.extract_tb(error.__traceback__)[-1]
     note = f"{type(error).__name__} in {where.name}, line {where.lineno}: {error}"
-    finding = Finding(span, "shape-internal", f"shapecheck failed {effect}", (note,))
+    finding = Finding(span, "shape-internal", f"shapecheck failed {effect}", (Note(note),))
     m.reporter.entries.append(Entry(finding, ()))
 
 

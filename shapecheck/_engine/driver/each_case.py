@@ -28,6 +28,7 @@ from shapecheck._engine.state.frames import Frame, PathEnds
 from shapecheck._engine.state.machine import Checkpoint, Machine
 from shapecheck._engine.state.path import State
 from shapecheck._engine.state.values import Function, Value, parts_of
+from shapecheck._findings import Note
 
 _MAX_RERUNS = 48
 # No rerun starts once the function has spent this share of its steps.
@@ -106,8 +107,8 @@ def _fails(m: Machine, function: Function, entry: State, case: _Case, cases: Cas
         return False
     words = case.words or " and ".join([_spelled(m, turn) for turn in case.route])
     finding = errors[0].finding
-    notes = (f"this is when {words}", *finding.notes)
-    reporter.entries.append(errors[0]._replace(finding=finding._replace(notes=notes)))
+    notes = (Note(f"this is when {words}"), *finding.explanation)
+    reporter.entries.append(errors[0]._replace(finding=finding._replace(explanation=notes)))
     return True
 
 

@@ -20,7 +20,7 @@ from shapecheck._engine.state.default_run import DefaultRun, NeedsRealImports, S
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.record import Reporter
 from shapecheck._engine.state.values import Imported, Scope
-from shapecheck._findings import Finding, Span
+from shapecheck._findings import Finding, Note, Span
 
 _MAX_COMMANDS = 8
 # The runs that one file may spend on finding which settings its errors rest on.
@@ -111,19 +111,21 @@ class Script:
                     continue
                 if entry.is_error and explains:
                     known.add(finding.span)
-                    notes = (*finding.notes, *self._note(run, finding))
-                    entry = entry._replace(finding=finding._replace(notes=notes))
+                    entry = entry._replace(finding=finding.with_notes(*self._note(run, finding)))
                 whole.entries.append(entry)
         m.reporter, m.default_run = whole, None
 
-    def _note(self, run: DefaultRun, finding: Finding) -> list[str]:
+    def _note(self, run: DefaultRun, finding: Finding) -> list[Note]:
         parts = [f"the command {' '.join(run.commands)}"] if run.commands else []
+        places = []
         for setting in self._causes(run, finding):
-            source = Source(File(setting.path), "")
-            place = setting.line and origins.place_in(source, setting.line, self._source)
-            parts.append(f"{setting.text} ({place})" if place else setting.text)
+            if setting.line:
+                source = Source(File(setting.path), "")
+                places.append(origins.place_in(source, setting.line, self._source))
+            parts.append(f"{setting.text} ({places[-1]})" if setting.line else setting.text)
         kind = "run" if self.m.modules.command_line else "default run"
-        return [f"this is in the {kind}, with {' and '.join(parts)}"] if parts else []
+        text = f"this is in the {kind}, with {' and '.join(parts)}"
+        return [Note(text, tuple(places))] if parts else []
 
     def _causes(self, run: DefaultRun, finding: Finding) -> list[Setting]:
         """Some of the settings without whose values the error is not found."""

@@ -154,9 +154,13 @@ def _report(m: Machine, test: ast.expr, headline: str, exception: str) -> None:
     values = {name: m.settle(frame.scope.slots.get(name)) for name in syntax.names_in(test)}
     tensors = {name: value for name, value in values.items() if isinstance(value, TensorValue)}
     notes = [m.op().text("{0} is {1}", name, m.current(value)) for name, value in tensors.items()]
-    notes += origins.explain(m, list(filter(is_size, shown)), list(tensors.values()), None)
+    traced = origins.explain(m, list(filter(is_size, shown)), list(tensors.values()), None)
     reporting.report(
-        m, "shape-mismatch", f"{headline}: {source}{sides}", notes, catching.named(exception)
+        m,
+        "shape-mismatch",
+        f"{headline}: {source}{sides}",
+        notes + traced,
+        catching.named(exception),
     )
 
 

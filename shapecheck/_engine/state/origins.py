@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from shapecheck._algebra.printing import any_name, format_size
 from shapecheck._algebra.shapes import Run
@@ -14,36 +14,35 @@ from shapecheck._engine.source.sources import Source
 from shapecheck._engine.source.spans import blamed_span
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.values import Instance, Origin, Site, is_size
+from shapecheck._findings import Note, Place
 
 # Labels that are words of a sentence, and not names.
 _PHRASES = ("Indexing", "Operator ", "Assignment")
 
 
-def place(site: Site, here: Source) -> str:
+def place(site: Site, here: Source) -> Place:
     line = blamed_span(site.node).line if hasattr(site.node, "lineno") else 1
     return place_in(site.source, line, here)
 
 
-def place_in(source: Source, line: int, here: Source) -> str:
-    if source.path == here.path:
-        return f"line {line}"
+def place_in(source: Source, line: int, here: Source) -> Place:
+    return Place("" if source.path == here.path else file_name(source), line)
+
+
+def file_name(source: Source) -> str:
+    """What the notes of other files call it."""
     near = os.path.relpath(source.path)
     if not near.startswith(os.pardir) and "-packages" not in near:
-        return f"{near.replace(os.sep, '/')}:{line}"
+        return near.replace(os.sep, "/")
     # For a library, the path from the import root is the same on every machine.
     parts = os.path.normpath(source.path).split(os.sep)
     depth = source.name.count(".") + 1 + source.is_package
-    return f"{'/'.join(parts[-depth:])}:{line}"
-
-
-def seen_from(there: Source, note: str, here: Source) -> str:
-    """A note that was written for the file `here`, to be shown in another."""
-    return note.replace("(line ", f"({place_in(here, 0, there).removesuffix('0')}")
+    return "/".join(parts[-depth:])
 
 
 def explain(
     m: Machine, sizes: Sequence[Size], tensors: Sequence[TensorValue], layer: Instance | None
-) -> list[str]:
+) -> list[Note]:
     """A note on where each of the clashing `sizes` came from."""
     resolved = [m.facts.resolve(size) for size in sizes]
     clauses, used = [], []
@@ -53,34 +52,34 @@ def explain(
         holders.sort(key=lambda t: (t in used, sum(bool(_axes(m, t, s)) for s in resolved)))
         setting = _setting(m, layer, size)
         from_layer = setting and (size is resolved[0] or not holders)
-        clause = setting if from_layer else _trace(m, holders[0], size) if holders else ""
+        clause = setting if from_layer else _trace(m, holders[0], size) if holders else None
         used += [] if from_layer else holders[:1]
         text = format_size(size, any_name)
         if clause and text != "Any":
-            clauses.append(f"{text} {clause}")
-    return ["; ".join(clauses)] if clauses else []
+            clauses.append((text, clause))
+    return _one_line(clauses)
 
 
-def explain_axes(m: Machine, tensor: TensorValue) -> list[str]:
-    """Where each axis of `tensor` came from, as a clause to follow its size, or else ""."""
+def explain_axes(m: Machine, tensor: TensorValue) -> list[Note | None]:
+    """Where each axis of `tensor` came from, as a clause to follow its size."""
     dims = m.facts.resolve_dims(tensor.dims)
-    return ["" if isinstance(dim, Run) else _trace(m, tensor, dim) for dim in dims]
+    return [None if isinstance(dim, Run) else _trace(m, tensor, dim) for dim in dims]
 
 
-def explain_shapes(m: Machine, tensors: Sequence[TensorValue]) -> list[str]:
+def explain_shapes(m: Machine, tensors: Sequence[TensorValue]) -> list[Note]:
     """A note on what gave the operands their shapes, where no two sizes are to blame."""
     return _first_with(m, tensors, "dims", lambda tensor: m.op().text("{0}", tensor))
 
 
-def explain_dtypes(m: Machine, tensors: Sequence[TensorValue]) -> list[str]:
+def explain_dtypes(m: Machine, tensors: Sequence[TensorValue]) -> list[Note]:
     return _first_with(m, tensors, "dtype", lambda tensor: m.op().text("{0}", tensor.dtype))
 
 
 def _first_with(
     m: Machine, tensors: Sequence[TensorValue], part: str, show: Callable[[TensorValue], str]
-) -> list[str]:
+) -> list[Note]:
     """Go back from each operand for as long as its `part` stays the same."""
-    clauses: dict[str, str] = {}
+    clauses: dict[str, Note] = {}
     for tensor in [tensor for tensor in tensors if not tensor.role][:2]:
         origin, wanted = tensor.source, getattr(tensor, part)
         while isinstance(origin, Origin):
@@ -89,36 +88,44 @@ def _first_with(
                 clauses.setdefault(show(tensor), _source_of(m, origin))
                 break
             origin = same[0].source
-    return ["; ".join(f"{what} {source}" for what, source in clauses.items())] if clauses else []
+    return _one_line(clauses.items())
 
 
-def _source_of(m: Machine, origin: Origin) -> str:
+def _one_line(clauses: Iterable[tuple[str, Note]]) -> list[Note]:
+    """Each clause after its subject."""
+    return [
+        Note(f"{subject} {clause.text}", clause.places, continues=index > 0)
+        for index, (subject, clause) in enumerate(clauses)
+    ]
+
+
+def _source_of(m: Machine, origin: Origin, factors: str = "") -> Note:
     is_layer = origin.layer is not None and origin.label == origin.layer.cls.name
     label = origin.layer.name if origin.layer and is_layer and origin.layer.name else origin.label
     label = label[0].lower() + label[1:] if label.startswith(_PHRASES) else label
-    return f"comes from {label} ({place(origin.site, m.frames[0].source)})"
+    return Note.at(f"{factors}comes from {label}", place(origin.site, m.frames[0].source))
 
 
 def _axes(m: Machine, tensor: TensorValue, size: Size) -> list[int]:
     return [axis for axis, dim in enumerate(m.facts.resolve_dims(tensor.dims)) if dim == size]
 
 
-def _trace(m: Machine, tensor: TensorValue, size: Size) -> str:
+def _trace(m: Machine, tensor: TensorValue, size: Size) -> Note | None:
     while isinstance(origin := tensor.source, Origin):
         setting = _setting(m, origin.layer, size, prefer="out")
         holders = [source for source in origin.inputs if _axes(m, source, size)]
-        if setting and (not holders or " out_" in setting or holders[0].role):
+        if setting and (not holders or " out_" in setting.text or holders[0].role):
             return setting
         if not holders:
-            return _factors(m, origin, size) + _source_of(m, origin)
+            return _source_of(m, origin, _factors(m, origin, size))
         tensor = holders[0]
-    return ""
+    return None
 
 
-def _setting(m: Machine, layer: Instance | None, size: Size, prefer: str = "in") -> str:
+def _setting(m: Machine, layer: Instance | None, size: Size, prefer: str = "in") -> Note | None:
     """The constructor argument of `layer` that equals `size`."""
     if layer is None or layer.site is None or size == 1:
-        return ""
+        return None
     names = [
         name
         for name, value in layer.slots.items()
@@ -128,10 +135,10 @@ def _setting(m: Machine, layer: Instance | None, size: Size, prefer: str = "in")
         and name not in idioms.LAYER_OPTIONS
     ]
     if not names:
-        return ""
+        return None
     name = min(names, key=lambda name: not name.startswith(prefer))
     where = place(layer.site, m.frames[0].source)
-    return f"is {name} of {layer.name or layer.cls.name} ({where})"
+    return Note.at(f"is {name} of {layer.name or layer.cls.name}", where)
 
 
 def _factors(m: Machine, origin: Origin, size: Size) -> str:

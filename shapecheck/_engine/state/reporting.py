@@ -18,6 +18,7 @@ from shapecheck._algebra.shapes import Run
 from shapecheck._algebra.sizes import FREE, Kind, Size, Symbol, symbols_of
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.source import mangling, syntax
+from shapecheck._engine.source.sources import Source
 from shapecheck._engine.source.spans import blamed_span
 from shapecheck._engine.state import catching, losses, origins, raising
 from shapecheck._engine.state.catching import USUAL, Exceptions
@@ -35,7 +36,7 @@ from shapecheck._engine.state.values import (
     Value,
     is_layer,
 )
-from shapecheck._findings import Finding
+from shapecheck._findings import Finding, Note
 from shapecheck._rules.op import Op, ShapeError
 
 MAX_TRACE = 8
@@ -59,7 +60,11 @@ def is_reportable(m: Machine, raises: Exceptions = USUAL) -> bool:
 
 
 def report(
-    m: Machine, code: str, message: str, notes: Sequence[str] = (), raises: Exceptions = USUAL
+    m: Machine,
+    code: str,
+    message: str,
+    notes: Sequence[Note | str] = (),
+    raises: Exceptions = USUAL,
 ) -> None:
     """Report a mistake that makes the rest of the call meaningless."""
     m.reporter.failures += 1
@@ -68,24 +73,25 @@ def report(
 
 
 def remark(
-    m: Machine, code: str, message: str, notes: Sequence[str] = (), raises: Exceptions = USUAL
+    m: Machine,
+    code: str,
+    message: str,
+    notes: Sequence[Note | str] = (),
+    raises: Exceptions = USUAL,
 ) -> bool:
     """Record a finding at what the checked function is evaluating, if the path counts."""
     if not is_reportable(m, raises):
         return False
     inner = [frame for frame in m.frames[1:] if not frame.source.is_stub and frame.node]
     here = m.frames[0].source
-    trace = [
-        f"in {frame.function.title if frame.function else _body_of(frame)} "
-        f"({origins.place(Site(frame.source, frame.node), here)})"
-        for frame in inner
-    ]
+    trace = [_in_callee(frame, here) for frame in inner]
     if len(trace) > MAX_TRACE:
-        trace[3:-4] = [f"... through {len(trace) - 7} more calls"]
-    lines = [message, *trace, *notes]
+        trace[3:-4] = [Note(f"... through {len(trace) - 7} more calls")]
+    lines = [*trace, *[Note(note) if isinstance(note, str) else note for note in notes]]
     for source in dict.fromkeys([here, *[frame.source for frame in inner]]):
-        lines = [mangling.as_written(line, source.tree) for line in lines]
-    finding = Finding(blamed_span(m.frames[0].node), code, lines[0], tuple(lines[1:]))
+        message = mangling.as_written(message, source.tree)
+        lines = [line._replace(text=mangling.as_written(line.text, source.tree)) for line in lines]
+    finding = Finding(blamed_span(m.frames[0].node), code, message, tuple(lines))
     if m.default_run:
         m.default_run.steps_to.setdefault(finding.span, m.budget.total)
     # A reshape of this file scrambles whoever calls it.
@@ -94,6 +100,12 @@ def remark(
     sites = tuple([Site(frame.source, frame.node) for frame in inner])
     m.reporter.entries.append(Entry(finding, sites, is_inner))
     return True
+
+
+def _in_callee(frame: Frame, here: Source) -> Note:
+    title = frame.function.title if frame.function else _body_of(frame)
+    place = origins.place(Site(frame.source, frame.node), here)
+    return Note.at(f"in {title}", place)._replace(is_callee=True)
 
 
 def _only_starts(m: Machine, callee: Frame) -> bool:
@@ -116,21 +128,22 @@ def report_error(
     tensors: Sequence[TensorValue],
     layer: Instance | None = None,
     raises: Exceptions = USUAL,
+    more_notes: Sequence[Note] = (),
 ) -> Unknown:
     """Report a failed requirement with the origins of its sizes, and give the call's result."""
-    notes: list[str] = []
+    notes: list[Note | str] = []
     conflict = m.independence.refused if m.independence else None
     is_shown = not catching.is_hidden(m, raises)
     if is_shown and error.code == "shape-dtype":
-        notes = origins.explain_dtypes(m, tensors)
+        notes += origins.explain_dtypes(m, tensors)
     elif is_shown:
         # A kernel's size is not one of the layer's counts, though it may equal one.
-        notes = origins.explain(m, error.sizes, tensors, layer if error.may_be_counts else None)
-        notes = notes or origins.explain_shapes(m, tensors)
+        traced = origins.explain(m, error.sizes, tensors, layer if error.may_be_counts else None)
+        notes += traced or origins.explain_shapes(m, tensors)
         notes += _in_terms_of_one(m, error.sizes)
         notes += [_advice_on(m, conflict)] if conflict else []
     notes += [error.advice] if error.advice else []
-    report(m, error.code, f"{label} {error.text}", notes, raises)
+    report(m, error.code, f"{label} {error.text}", [*notes, *more_notes], raises)
     return m.unknown(Cause.ERROR, "of an earlier error")
 
 

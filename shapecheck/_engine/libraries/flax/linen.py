@@ -39,6 +39,7 @@ from shapecheck._engine.state.values import (
     is_open,
     unknown_truth,
 )
+from shapecheck._findings import Note
 from shapecheck._rules.axes import aligned
 from shapecheck._rules.libraries import JAX
 from shapecheck._rules.op import ShapeError
@@ -290,13 +291,13 @@ def _mark_as_made(m: Machine, variables: Dict) -> None:
             m.heap.write(variables, name, marked)
 
 
-def _where_made(m: Machine, array: TensorValue) -> str:
+def _where_made(m: Machine, array: TensorValue) -> list[Note]:
     while isinstance(origin := array.source, Origin) and origin.inputs:
         if origin.label == _INIT:
             place = origins.place(origin.site, m.frames[0].source)
-            return f"the variables were made by init ({place})"
+            return [Note.at("the variables were made by init", place)]
         array = origin.inputs[0]
-    return ""
+    return []
 
 
 def _allow_for_more(m: Machine, variables: Dict, with_params: bool = True) -> None:
@@ -418,8 +419,7 @@ def _is_like(m: Machine, module: Instance, name: str, made: TensorValue, held: T
         for needed, got in aligned(made.dims, held.dims):
             op.require_equal(got, needed, template, *shown)
     except ShapeError as error:
-        error.advice = _where_made(m, held)
-        reporting.report_error(m, label, error, [held, made])
+        reporting.report_error(m, label, error, [held, made], more_notes=_where_made(m, held))
         return False
     reporting.accept(m, op, label)
     return True

@@ -29,6 +29,7 @@ from shapecheck._engine.state.values import (
     Unknown,
     Value,
 )
+from shapecheck._findings import Note
 from shapecheck._rules.libraries import NUMPY, TORCH
 
 _WORDS = {"image": "a Pillow image", "array": "an array", "tensor": "a tensor"}
@@ -71,8 +72,7 @@ def _transform(m: Machine, layer: Value, image: Value) -> Value:
         # The error shows where a sample is taken, which may be far from the list of transforms.
         entry = m.reporter.entries[-1]
         note = f"this {label} is built at {origins.place(layer.site, m.frames[0].source)}"
-        finding = entry.finding._replace(notes=(*entry.finding.notes, note))
-        m.reporter.entries[-1] = entry._replace(finding=finding)
+        m.reporter.entries[-1] = entry._replace(finding=entry.finding.with_notes(Note(note)))
     return result
 
 
