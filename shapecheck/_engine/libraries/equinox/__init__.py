@@ -1,4 +1,4 @@
-"""Equinox. The other files here are imported when they are needed."""
+"""Equinox. Its transforms are in `jax/filtered.py`, and `modules.py` is imported when needed."""
 
 from shapecheck._engine.source import idioms
 from shapecheck._engine.state.registry import LEAVES_ARGUMENTS

@@ -1,6 +1,6 @@
 """Filtered transforms, which act on the arrays in a tree and pass all else as it is.
 
-NNX's `jit` and `vmap` treat what is not an array in the same way, and so use these too.
+They are Equinox's `filter_jit` and its like, and NNX's `jit` and `vmap`.
 """
 
 from __future__ import annotations
