@@ -69,7 +69,8 @@ class Transform(Trees):
         is_foreign = type(leaf) is TensorValue and leaf.library is not self.library
         if is_foreign or (is_number(leaf) and not self.only_arrays):
             with m.silenced():
-                leaf = m.call(m.stub_member(self.library.functions, "asarray"), Arguments((leaf,)))
+                convert = m.stub_member(self.library.functions, self.library.converter)
+                leaf = m.call(convert, Arguments((leaf,)))
             if type(leaf) is TensorValue and not is_foreign:
                 leaf.source = Origin("a Python number", m.site)
         if type(leaf) is not TensorValue:
@@ -105,9 +106,9 @@ def call_wrapper(
 
     `calls[label]` takes a transform, the function, the other arguments and then each option.
     """
-    label, function, options, *rest = arguments.positional
+    label, function, options = arguments.positional[:3]
     if not (isinstance(label, str) and isinstance(options, tuple)):
         return MISSING
-    given = Arguments(tuple(rest), arguments.keywords, arguments.open)
+    given = arguments.without_first(3)
     transform, settled = Transform(m, library, label, sorts_keys), map(m.settle, options)
     return transform.run(lambda: calls[label](transform, function, given, *settled))
