@@ -17,7 +17,7 @@ from typing import Any
 from shapecheck._engine.driver.report import Loss, Operator, Report
 from shapecheck._engine.source.dependencies import Dependencies
 from shapecheck._engine.source.files import File
-from shapecheck._findings import Finding, Reveal, Span
+from shapecheck._findings import Finding, Note, Reveal, Span
 
 _OWN_PACKAGES = ("shapecheck", "shapecheck.stubs", "shapecheck.mypy_plugin")
 _TAG = "Signature: 8a477f597d28d172789f06886806bc55\n"
@@ -106,7 +106,8 @@ def _sources_digest(top: str) -> str:
 
 def _finding(row: list[Any]) -> Finding:
     span, code, message, notes, call = row
-    return Finding(Span(*span), code, message, tuple(notes), call and Span(*call))
+    explanation = tuple(map(Note.from_json, notes))
+    return Finding(Span(*span), code, message, explanation, call and Span(*call))
 
 
 def _operator(row: list[Any]) -> Operator:

@@ -39,7 +39,6 @@ __all__ = [
 # These are imported once a name that starts so is used.
 for _module, _names in {
     "equinox.modules": ("_equinox",),
-    "equinox.transforms": ("_filtered",),
     "flax.linen": ("_linen",),
     "flax.nnx": ("_nnx",),
     "flax.structs": ("_flax",),
@@ -48,6 +47,7 @@ for _module, _names in {
     "images.transforms": ("torchvision",),
     "jax.precision": ("_jax_precision",),
     "jax.control_flow": ("_jax_control",),
+    "jax.filtered": ("_filtered",),
     "jax.transforms": ("_jax_transforms",),
     "jax.trees": ("_jax_trees",),
     "lightning.hooks": ("_lightning",),
