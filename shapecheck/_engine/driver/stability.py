@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.arrays import conversion
@@ -30,6 +30,8 @@ from shapecheck._engine.state.values import (
     unknown_truth,
 )
 
+_CONSTRUCTORS = ("__init__", "__post_init__")
+
 
 def forget_enclosing(m: Machine, scope: Scope | None) -> None:
     while scope is not None:
@@ -42,6 +44,10 @@ def forget_variables(m: Machine, scope: Scope, body: ast.AST) -> None:
     """Forget the variables of a module or a function that change as it runs."""
     source = scope.source
     changing = set(syntax.rebound_names(body))
+
+    def is_called(method: str) -> bool:
+        return method in syntax.methods_called(body)
+
     if scope.parent is None:
         changing |= source.rebound_globals
     else:
@@ -52,6 +58,9 @@ def forget_variables(m: Machine, scope: Scope, body: ast.AST) -> None:
             changing.add(name)
         elif type(value) is Instance:
             set_training(m, value, unknown_truth())
+            if not value.cls.is_stub:
+                _forget_slots(m, value, _set_in_use(value.cls, is_called))
+            _forget_in_parts(m, value, set(), is_called)
     for name in sorted(changing):
         is_definition = isinstance(scope.slots.get(name), (Function, Class, Imported))
         if not is_definition or name in source.rebound_globals:
@@ -112,26 +121,48 @@ def forget_attributes(
                 Cause.MAY_HAVE_CHANGED, f"self.{name} may be set later", name=f"self.{name}"
             )
             m.heap.write(instance, name, later)
-    _forget_in_parts(m, instance, by_functions | by_methods)
+    called = set[str]().union(*[syntax.methods_called(method.node) for method in methods])
+    _forget_in_parts(m, instance, by_functions | by_methods, called.__contains__)
     set_training(m, instance, unknown_truth())
     return first_set
 
 
-def _forget_in_parts(m: Machine, model: Instance, names: set[str]) -> None:
-    """The layers inside a model may leave an attribute empty for other code to set."""
-    pending: list[Value] = list(model.slots.values()) if names else []
-    seen = {model}
+def _forget_in_parts(
+    m: Machine, whole: Instance, set_outside: set[str], is_called: Callable[[str], bool]
+) -> None:
+    """The objects inside another change as they are used, or wait for other code to fill them."""
+    pending: list[Value] = list(whole.slots.values())
+    seen, changing = {whole}, dict[Class, set[str]]()
     while pending:
         value = pending.pop()
-        if isinstance(value, Instance) and value not in seen:
+        if type(value) is Instance and value not in seen:
             seen.add(value)
             pending += value.slots.values()
-            for name in () if value.cls.is_stub else sorted(names):
-                if value.slots.get(name, MISSING) is None:
-                    later = m.unknown(Cause.MAY_HAVE_CHANGED, f"{name} may be set later")
-                    m.heap.write(value, name, later)
-        elif isinstance(value, (tuple, Many, List)):
-            pending += [value.item] if isinstance(value, Many) else parts_of(value) or ()
+            if not value.cls.is_stub:
+                if value.cls not in changing:
+                    changing[value.cls] = _set_in_use(value.cls, is_called)
+                empty = {name for name in set_outside if value.slots.get(name, MISSING) is None}
+                _forget_slots(m, value, changing[value.cls] | empty)
+        elif type(value) is Many:
+            pending.append(value.item)
+        elif type(value) in (tuple, List, Choice):
+            pending += parts_of(value) or ()
+
+
+def _set_in_use(cls: Class, is_called: Callable[[str], bool]) -> set[str]:
+    """The attributes that an object sets when it is called, or its methods are from outside."""
+    methods = [f for base in cls.mro if not base.is_stub for f in base.methods]
+    methods = [method for method in methods if method.name not in _CONSTRUCTORS]
+    used = [f for f in methods if f.name in (cls.layer_method, "__call__") or is_called(f.name)]
+    for method in used:
+        inner = syntax.methods_called(method.node)
+        used += [other for other in methods if other.name in inner and other not in used]
+    return set[str]().union(*[changes.own_attributes_set(method.node) for method in used])
+
+
+def _forget_slots(m: Machine, instance: Instance, names: set[str]) -> None:
+    for name in sorted(name for name in names if name in instance.slots):
+        m.heap.write(instance, name, m.unknown(Cause.MAY_HAVE_CHANGED, f"{name} may be set later"))
 
 
 def _only_remodels(method: Function, instance: Instance) -> bool:
@@ -160,7 +191,7 @@ def is_part(value: Value) -> bool:
 
 def _not_just_building(methods: list[Function]) -> list[Function]:
     """The methods other than the constructor and the helpers that only it would call."""
-    building = {"__init__", "__post_init__"}
+    building = set(_CONSTRUCTORS)
     calls = [(method, syntax.methods_called(method.node)) for method in methods]
     while True:
         called = set[str]().union(*[names for method, names in calls if method.name in building])

@@ -28,7 +28,7 @@ from shapecheck._engine.source.syntax import (
 )
 
 
-def _changed_by(node: ast.AST) -> ast.expr | None:
+def changed_by(node: ast.AST) -> ast.expr | None:
     """The expression whose value one call or one store sets, or changes in place."""
     if type(node) is ast.Attribute or type(node) is ast.Subscript:
         return None if type(node.ctx) is ast.Load or _keeps_shapes(node) else node
@@ -49,7 +49,7 @@ def _changed_by(node: ast.AST) -> ast.expr | None:
 
 @remembered
 def _changes(function: Any) -> list[ast.expr]:
-    return list(filter(None, map(_changed_by, calls_and_stores(function))))
+    return list(filter(None, map(changed_by, calls_and_stores(function))))
 
 
 def changes_anything(function: Any) -> bool:
@@ -100,7 +100,7 @@ def is_changed_in_place(name: str, body: ast.AST, text: str) -> bool:
     def has_its_own(node: ast.AST) -> bool:
         return isinstance(node, FUNCTIONS) and name in own_variables(node)
 
-    changed = filter(None, map(_changed_by, walk_near(name, body, text, has_its_own)))
+    changed = filter(None, map(changed_by, walk_near(name, body, text, has_its_own)))
     return any(root_name(node) == name for node in changed)
 
 

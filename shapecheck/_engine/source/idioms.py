@@ -20,6 +20,10 @@ CHANGING_METHODS = {
     *("append", "extend", "insert", "update", "pop", "popitem"),
     *("remove", "clear", "add", "setdefault", "sort", "reverse"),
 }
+# Those among them that change the shape of an array.
+RESHAPE_IN_PLACE: set[str] = set()
+# Attributes of an array that change its shape or its dtype when they are set.
+SHAPING_ATTRIBUTES: set[str] = set()
 # Methods that do so only when they are given a certain keyword, each with that keyword.
 CHANGING_IF_ASKED: dict[str, str] = {}
 # Methods that set the attribute which their first argument names.

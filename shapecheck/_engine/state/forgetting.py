@@ -12,9 +12,11 @@ from typing import Any
 
 from shapecheck._algebra.sizes import Expr, tick
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._engine.source import changes, syntax
+from shapecheck._engine.source import changes, idioms, syntax
+from shapecheck._engine.source.uses import Change
 from shapecheck._engine.state import iterators
 from shapecheck._engine.state.causes import Cause
+from shapecheck._engine.state.footprint import Footprint
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.stretches import unknown_items
 from shapecheck._engine.state.values import (
@@ -46,7 +48,8 @@ _UNCHANGING = frozenset((*CONSTANT_TYPES, Unknown, Expr))
 
 def forget(m: Machine, values: Iterable[Value], cause: Unknown, objects: bool = True) -> None:
     """Forget the contents of `values` and of all that they lead to; of instances if `objects`."""
-    pending, seen = list(values), set()
+    given = list(values)
+    pending, seen = list(given), set()
     while pending:
         value = pending.pop()
         if type(value) in _UNCHANGING or id(value) in seen:
@@ -61,12 +64,13 @@ def forget(m: Machine, values: Iterable[Value], cause: Unknown, objects: bool = 
         elif type(value) is Choice:
             pending += [option for _, option in value.options]
         elif type(value) is Bound:
-            pending += [value.function, *value.arguments.values()]
-            if isinstance(value.function, Function) and not objects:
-                names = _attributes_at_stake(value.function, value.arguments.first)
-                _forget_named(m, value.arguments.values(), names, cause)
+            pending += value.arguments.values()
+            if type(value.function) is Function:
+                _forget_run(m, value.function, value.arguments, cause, pending, given)
+            else:
+                pending.append(value.function)
         elif type(value) is Function:
-            _forget_closure(m, value, cause, pending)
+            _forget_run(m, value, Arguments(), cause, pending, given)
         elif isinstance(value, Module) and objects:
             _forget_globals(m, value, cause)
         elif isinstance(value, List):
@@ -247,31 +251,68 @@ def _forget_overrides(m: Machine, owner: Instance, cause: Unknown) -> None:
                 _forget_closure(m, method, cause, [])
 
 
-def _attributes_at_stake(function: Function, receiver: Value) -> set[str]:
-    """The attributes that a skipped call may change, itself or by its object's other methods.
-
-    "" stands for a name that is computed.
-    """
+def _attributes_at_stake(function: Function) -> set[str]:
+    """The attributes that a function sets on whatever it gets hold of; "" for a computed name."""
     found = set(changes.attributes_set(function.node))
     # A decorator's wrapper holds the function that does the work.
     for inner in function.scope.slots.values() if function.scope.parent else ():
         if type(inner) is Function and not function.scope.is_class:
             found |= changes.attributes_set(inner.node)
-    classes = receiver.cls.mro if isinstance(receiver, Instance) else []
-    for name in syntax.methods_called(function.node):
-        method = next((cls.slots[name] for cls in classes if name in cls.slots), None)
-        method = getattr(method, "function", method)
-        if type(method) is Function and not method.source.is_stub:
-            found |= changes.attributes_set(method.node) - {""}
     return found
 
 
 def forget_effects(m: Machine, function: Function, arguments: Arguments, cause: Unknown) -> None:
     """A call of `function` is not followed. Forget what its syntax shows that it may change."""
-    first = arguments.first
-    names = _attributes_at_stake(function, first)
-    give_up(m, arguments, cause, objects=function.name == "__init__" or "" in names)
-    _forget_named(m, arguments.values(), names, cause)
-    forget(m, (function,), cause, objects=False)
-    if type(first) is Instance:
+    outer: list[Value] = []
+    forgets_all = function.name == "__init__" or "" in _attributes_at_stake(function)
+    _forget_run(m, function, Arguments() if forgets_all else arguments, cause, outer)
+    give_up(m, arguments, cause, objects=forgets_all)
+    forget(m, outer, cause, objects=False)
+    if type(first := arguments.first) is Instance:
         _forget_collected(m, first, cause)
+
+
+def _forget_run(
+    m: Machine,
+    function: Function,
+    arguments: Arguments,
+    cause: Unknown,
+    pending: list[Value],
+    perhaps: Sequence[Value] = (),
+) -> None:
+    """`function` may run on `arguments` and any of `perhaps`. What it fills goes in `pending`."""
+    footprint = Footprint(m, function, arguments, perhaps)
+    for reached in {function: None, **footprint.functions}:
+        _forget_closure(m, reached, cause, pending)
+    _forget_named(m, arguments.values(), _attributes_at_stake(function), cause)
+    for (_, change), owner in footprint.changes.items():
+        _forget_change(m, owner, change, cause, pending)
+    for value in footprint.untraced.values():
+        if type(value) is Instance:
+            forget_slots(m, value, cause)
+        elif type(value) is List or type(value) is Dict:
+            pending.append(value)
+
+
+def _forget_change(
+    m: Machine, owner: Value, change: Change, cause: Unknown, pending: list[Value]
+) -> None:
+    name = change.attribute
+    if type(owner) is TensorValue:
+        forget_values(owner)
+        is_replaced = name in idioms.SHAPING_ATTRIBUTES and not change.is_augmented
+        if is_replaced or change.method in idioms.RESHAPE_IN_PLACE:
+            for tensor in (owner, *(owner.twins or ()), *m.tensor_aliases.others(owner)):
+                m.heap.write(m.world, tensor, cause)
+    elif name is None:
+        pending += [owner] if isinstance(owner, (List, Dict, Instance)) else []
+    elif type(owner) is Instance and not name:
+        forget_slots(m, owner, cause)
+    elif type(owner) is Instance and (name in owner.slots or not owner.cls.is_stub):
+        m.heap.write(owner, name, cause.derived())
+    elif type(owner) is Class and not owner.is_stub:
+        m.memos.clear()
+        if name:
+            m.heap.write(owner, name, cause.derived())
+        else:
+            forget_data(m, owner, cause)

@@ -121,6 +121,7 @@ idioms.OVERRIDING_HOOKS.update(
 )
 idioms.REDUCTIONS.update(("sum", "mean", "prod", "max", "min", "any", "all"))
 idioms.RESHAPING_METHODS.add("reshape")
+idioms.SHAPING_ATTRIBUTES.update(("shape", "dtype"))
 idioms.SIZE_ATTRIBUTES.update(("shape", "size", "ndim"))
 idioms.SUBCLASS_KEYWORDS.add("subok")
 # The methods of pandas' tables.

@@ -123,7 +123,13 @@ idioms.GIVE_NO_ARRAY.update(("stride", "is_contiguous", "is_floating_point", "re
 idioms.ATTRIBUTE_SETTERS.update(
     ("add_module", "register_buffer", "register_parameter", "register_module")
 )
-idioms.CHANGING_METHODS.update(("resize_", "squeeze_", "unsqueeze_", "t_", "transpose_"))
+_RESHAPE_IN_PLACE = (
+    *("resize_", "resize_as_", "squeeze_", "unsqueeze_", "t_", "transpose_"),
+    *("swapaxes_", "swapdims_", "as_strided_", "set_"),
+)
+idioms.RESHAPE_IN_PLACE.update(_RESHAPE_IN_PLACE)
+idioms.CHANGING_METHODS.update(_RESHAPE_IN_PLACE)
+idioms.SHAPING_ATTRIBUTES.add("data")
 idioms.COPYING_OPERATORS.update(("clone", "tensor"))
 idioms.FACTORY_SUFFIXES.add("_like")
 idioms.GIVE_PLAIN_VALUES.update(("tensor", "as_tensor"))

@@ -1,0 +1,295 @@
+"""What a call that is not followed may reach: the functions that it runs, and what they change.
+
+Nothing is run. The paths that `source/uses.py` reads from each function are followed through the
+values that exist now, so a method that sets `self.size` touches only the objects it is called on.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from shapecheck._algebra.tensors import TensorValue
+from shapecheck._engine.source import changes, syntax, uses
+from shapecheck._engine.source.uses import Call, Change, Path
+from shapecheck._engine.state.machine import Machine
+from shapecheck._engine.state.values import (
+    Arguments,
+    Bound,
+    Choice,
+    Class,
+    Descriptor,
+    DescriptorKind,
+    Dict,
+    Function,
+    Imported,
+    Instance,
+    List,
+    Many,
+    Module,
+    Scope,
+    Unknown,
+    Value,
+    method,
+    parts_of,
+)
+
+# By position or keyword, as in `uses.Call`.
+Placed = Sequence[tuple[int | str | None, Value]]
+_USES_PER_STEP = 8
+_MAX_PASSED = 2000
+_OBJECTS = frozenset((Instance, List, Dict, Class, Function, Bound, Module, TensorValue))
+
+
+class Footprint:
+    """Any of `perhaps` may be given to any parameter, as by code that is handed a callback."""
+
+    def __init__(
+        self, m: Machine, function: Function, arguments: Arguments, perhaps: Sequence[Value]
+    ) -> None:
+        self._m = m
+        # Each function that may run, and by id the objects that each of its variables may hold.
+        self.functions: dict[Function, dict[str, dict[int, Value]]] = {}
+        self.changes: dict[tuple[int, Change], Value] = {}
+        # What was handed on after too much had been, and so may change in any way.
+        self.untraced: dict[int, Value] = {}
+        self._passed = 0
+        self._pending: dict[Function, None] = {}
+        # Each is made once, or code that hands one round would find new values for ever.
+        self._made: dict[tuple[int, int], Value] = {}
+        others = [(None, one) for one in _objects(tuple(perhaps)) if one is not function]
+        # Whoever gives up on a call forgets its lists and dicts, so only what they hold matters.
+        given = [pair for pair in (*_placed(arguments), *others) if not _is_plain_data(pair[1])]
+        self._enter(function, given)
+        while self._pending:
+            del self._pending[function := next(iter(self._pending))]
+            self._visit(function)
+
+    def _enter(self, function: Function, arguments: Placed) -> None:
+        self._passed += len(arguments)
+        if self._passed > _MAX_PASSED:
+            self.untraced.update({id(value): value for _, value in arguments})
+            arguments = ()
+        is_direct = bool(arguments) and changes.changes_anything(function.node)
+        if not (is_direct or self._has_outer_variables(function) or self._are_at_stake(arguments)):
+            return
+        if function not in self.functions:
+            self.functions[function], self._pending[function] = {}, None
+        variables, spec = self.functions[function], function.node.args
+        by_position = syntax.layout_of(function.node).by_position
+        every = [parameter.arg for parameter in syntax.parameters_of(function.node)]
+        for place, value in arguments:
+            if isinstance(place, int):
+                names = by_position[place : place + 1] or [p.arg for p in [spec.vararg] if p]
+            elif place is None:
+                names = every
+            else:
+                names = [place] if place in every else [p.arg for p in [spec.kwarg] if p]
+            for name in names:
+                if id(value) not in (held := variables.setdefault(name, {})):
+                    held[id(value)], self._pending[function] = value, None
+
+    def _visit(self, function: Function) -> None:
+        used = uses.by_variable(function.node)
+        variables = {name: list(held.values()) for name, held in self.functions[function].items()}
+        if self._has_outer_variables(function):
+            own = syntax.own_variables(function.node)
+            for name in used:
+                holder = None if name in own else _holder(function.scope, name)
+                if holder and self._is_live(holder) and (held := _objects(holder.slots[name])):
+                    variables[name] = held
+        relevant = {id(use): use for name in variables for use in used.get(name, ())}
+        self._m.budget.steps += len(relevant) // _USES_PER_STEP
+        for use in relevant.values():
+            if type(use) is Change:
+                for owner in self._at(use.owner, variables[use.owner[0]]):
+                    self._change(owner, use)
+            elif type(use) is Call:
+                self._follow(function, use, variables)
+
+    def _change(self, owner: Value, change: Change) -> None:
+        classes = owner.cls.mro if type(owner) is Instance else []
+        name = change.attribute
+        member = next((cls.slots[name] for cls in classes if name and name in cls.slots), None)
+        if type(member) is Descriptor and member.setter:
+            self._call(member.setter, [(0, owner)])
+        else:
+            self.changes[id(owner), change] = owner
+
+    def _follow(self, caller: Function, call: Call, variables: dict[str, list[Value]]) -> None:
+        arguments = [
+            (place, value)
+            for place, path in call.arguments
+            if path[0] in variables
+            for value in self._at(path, variables[path[0]])
+        ]
+        is_given_object = self._are_at_stake(arguments)
+        callees: list[Value] = []
+        for path in call.callees:
+            if path[0] in variables:
+                callees += self._at(path, variables[path[0]])
+            elif is_given_object and path[0] not in syntax.own_variables(caller.node):
+                callees += self._at(path, _objects(self._global(caller.scope, path[0])))
+        for callee in callees:
+            self._call(callee, arguments)
+        # Code that is not known may call whatever it is handed.
+        for _, value in () if callees else arguments:
+            if type(value) is Function or type(value) is Bound:
+                self._call(value, [(None, other) for _, other in arguments if other is not value])
+
+    def _call(self, callee: Value, arguments: Placed) -> None:
+        if type(callee) is Function:
+            self._enter(callee, arguments)
+        elif type(callee) is Bound:
+            later = _shifted(arguments, len(callee.arguments.positional))
+            self._call(callee.function, [*_placed(callee.arguments), *later])
+        elif type(callee) is Class and not callee.is_stub:
+            self._call(_member(callee.mro, "__init__"), _shifted(arguments, 1))
+        elif type(callee) is Instance:
+            for name in ("__call__", callee.cls.layer_method):
+                self._call(_member(callee.cls.mro, name), [(0, callee), *_shifted(arguments, 1)])
+
+    def _at(self, path: Path, values: list[Value]) -> list[Value]:
+        for index in range(1, len(path)):
+            step, before = path[index], path[index - 1]
+            if step == uses.INSIDE:
+                values = _inside(values)
+            elif step == uses.ITEM:
+                values = _items(values)
+            elif step == uses.RESULT:
+                values = [self._new(value) for value in values if type(value) is Class]
+            elif step != uses.BASES:
+                found = [self._attribute(value, step, before == uses.BASES) for value in values]
+                values = [one for value in found for one in _objects(value)]
+            if not values:
+                break
+        return values
+
+    def _attribute(self, owner: Value, name: str, is_inherited: bool) -> Value:
+        if type(owner) is Module:
+            return self._m.member(owner, name) if _is_readable(owner) else None
+        if type(owner) is Instance and name in owner.slots:
+            return owner.slots[name]
+        cls = owner.cls if type(owner) is Instance else owner
+        if type(cls) is not Class:
+            return None
+        if name == "__class__":
+            return cls
+        found = [base.slots[name] for base in cls.mro[is_inherited:] if name in base.slots]
+        return tuple([self._bound(one, owner, cls) for one in found[: None if is_inherited else 1]])
+
+    def _bound(self, member: Value, owner: Value, cls: Class) -> Value:
+        if type(member) is not Descriptor:
+            is_method = type(member) is Function and owner is not cls
+            return self._method(member, owner) if is_method else member
+        if member.kind is DescriptorKind.STATIC_METHOD:
+            return member.function
+        if member.kind is DescriptorKind.CLASS_METHOD:
+            return self._method(member.function, cls)
+        self._call(member.function, [(0, owner)])
+        return None
+
+    def _new(self, cls: Class) -> Value:
+        return self._made.setdefault((id(cls), 0), Instance(cls))
+
+    def _method(self, function: Value, owner: Value) -> Value:
+        return self._made.setdefault((id(function), id(owner)), method(function, owner))
+
+    def _global(self, scope: Scope, name: str) -> Value:
+        """A name from the project's own modules, which may have to be loaded."""
+        m, holder = self._m, _holder(scope, name)
+        if holder is None:
+            is_defined = _is_readable(scope.top.module) and scope.source.binders(name)
+            return m.look_up(name, scope) if is_defined else None
+        value = holder.slots[name]
+        if type(value) is Imported:
+            module = m.recall(m.modules.find(value.module, value.roots))
+            return m.resolved(value) if _is_readable(module) else None
+        return value
+
+    def _are_at_stake(self, arguments: Placed) -> bool:
+        """Whether any of them may change, or may change something else if it is called."""
+        for _, value in arguments:
+            if type(value) is Function:
+                if self._has_outer_variables(value):
+                    return True
+            elif type(value) not in (Class, Module, TensorValue) or self._m.policy.is_exhaustive:
+                return True
+        return False
+
+    def _has_outer_variables(self, function: Function) -> bool:
+        scope = function.scope.parent if function.scope.is_class else function.scope
+        return scope is not None and self._is_live(scope)
+
+    def _is_live(self, scope: Scope) -> bool:
+        """Whether its variables may be known, and yet change.
+
+        Those that an imported module changes are unknown from the start. So are the checked
+        module's, to a function that is checked with little effort.
+        """
+        return scope.module is None and (scope.parent is not None or self._m.policy.is_exhaustive)
+
+
+def _is_readable(module: Value) -> bool:
+    source = module.source if type(module) is Module else None
+    return source is not None and not (source.is_installed or source.is_stub)
+
+
+def _holder(start: Scope, name: str) -> Scope | None:
+    """The scope of an outer variable, unless that is an imported module's."""
+    scope: Scope | None = start
+    while scope is not None and scope.module is None:
+        if name in scope.slots and not scope.is_class:
+            return scope
+        scope = scope.parent
+    return None
+
+
+def _member(classes: Sequence[Class], name: str) -> Value:
+    return next((cls.slots[name] for cls in classes if name in cls.slots), None)
+
+
+def _placed(arguments: Arguments) -> Placed:
+    given: Placed = [*enumerate(arguments.positional), *arguments.keywords.items()]
+    return [(place, one) for place, value in given for one in _objects(value)]
+
+
+def _shifted(arguments: Placed, count: int) -> Placed:
+    return [(place + count if type(place) is int else place, value) for place, value in arguments]
+
+
+def _objects(value: Value) -> list[Value]:
+    """The objects that `value` may be, or that it holds in a way which cannot change."""
+    if type(value) in _OBJECTS:
+        return [value]
+    if type(value) is Unknown:
+        return list(value.may_be)
+    if type(value) is Many:
+        return _objects(value.item)
+    if type(value) is Choice or isinstance(value, tuple):
+        return [one for part in parts_of(value) or () for one in _objects(part)]
+    return []
+
+
+def _is_plain_data(value: Value) -> bool:
+    return type(value) in (List, Dict) and all(type(v) in (List, Dict) for v in _inside([value]))
+
+
+def _items(values: list[Value]) -> list[Value]:
+    """A container that is an instance keeps its items in attributes, or in a list or dict there."""
+    parts = [one for v in values if type(v) is Instance for one in _objects((*v.slots.values(),))]
+    tables = [value for value in (*values, *parts) if type(value) is List or type(value) is Dict]
+    items = [one for table in tables for one in _objects((*table.slots.values(),))]
+    return list({id(value): value for value in (*values, *parts, *items)}.values())
+
+
+def _inside(values: Iterable[Value]) -> list[Value]:
+    found = {id(value): value for value in values}
+    pending = list(found.values())
+    for value in pending:
+        if type(value) is Instance or type(value) is List or type(value) is Dict:
+            for part in value.slots.values():
+                for one in _objects(part):
+                    if id(one) not in found:
+                        found[id(one)] = one
+                        pending.append(one)
+    return pending
