@@ -1,10 +1,11 @@
-"""Our stubs mean the same when they are parsed a function at a time."""
+"""Our stubs mean the same when they are parsed a definition at a time."""
 
 import ast
 from pathlib import Path
 
 from shapecheck._engine.source.outline import Outline
 from shapecheck._engine.source.sources import STUB_FOLDER
+from shapecheck._engine.source.syntax import DEFINITIONS
 
 
 def test_the_parts_of_each_stub_add_up_to_it():
@@ -13,7 +14,7 @@ def test_the_parts_of_each_stub_add_up_to_it():
     for path in paths:
         text = path.read_text(encoding="utf-8")
         whole, outline = ast.parse(text).body, Outline(text, str(path))
-        names = {node.name for node in whole if isinstance(node, ast.FunctionDef)}
+        names = {node.name for node in whole if isinstance(node, DEFINITIONS)}
         parts = outline.rest + [node for name in names for node in outline.functions(name)]
         parts.sort(key=lambda node: node.lineno)
         assert [ast.dump(node, include_attributes=True) for node in parts] == [
