@@ -20,10 +20,8 @@ _TENSOR = re.compile(r"\b(?:Tensor|Parameter|ndarray|NDArray)\b")
 _ASSERT_FAILURE = re.compile(r'Expression is of type "(.*)", not "(.*)"')
 
 
-def edit_answers(module: ModuleCheck, reveals: Sequence[Reveal], source: str) -> None:
+def edit_answers(module: ModuleCheck, reveals: Sequence[Reveal]) -> None:
     """Show shapes in mypy's `reveal_type` notes, and leave a shaped `assert_type` to the pass."""
-    if not reveals and "assert_type" not in source:
-        return
     calls = [node for node in expressions_in(module.tree) if isinstance(node, CallExpr)]
     revealed = _revealed_shapes(calls, reveals)
     shaped_asserts = _shaped_asserts(calls)

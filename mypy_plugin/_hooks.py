@@ -22,11 +22,10 @@ from mypy.plugin import (
 )
 from mypy.types import AnyType, Type, TypeOfAny
 
-from shapecheck._engine.source.files import File
 from shapecheck._settings import Settings, SettingsError, load_settings
 
 from . import _codes  # noqa: F401
-from ._cache import Fingerprints
+from ._cache import Records
 from ._imports import (
     LIBRARIES,
     NOTATION,
@@ -63,11 +62,9 @@ class ShapePlugin(Plugin):
             self._settings = Settings()
             self._setup_errors.append(str(error))
         version = ".".join(map(str, options.python_version))
-        records = Path(options.cache_dir, version, "@shapecheck")
+        folder = Path(options.cache_dir, version, "@shapecheck")
         self._shadows = Shadows(options)
-        self._fingerprints = Fingerprints(
-            records, self._settings, self._shadows, import_folders(options)[1]
-        )
+        self._records = Records(folder, self._settings, self._shadows, import_folders(options)[1])
         self._tensor_use = TensorUse(options)
         if self._settings.stub_paths:
             self._setup_errors += self._pass.stub_errors()
@@ -85,11 +82,10 @@ class ShapePlugin(Plugin):
             raise stop(self._setup_errors)
 
     def report_config_data(self, ctx: ReportConfigContext) -> object:
-        fingerprints = self._fingerprints
-        data = fingerprints.to_compare(ctx.id) if ctx.is_check else fingerprints.to_store(ctx.id)
-        if (shadow := self._shadows.file_for(ctx.path)) != ctx.path:
+        data = self._records.to_compare(ctx.id) if ctx.is_check else self._records.to_store(ctx.id)
+        if self.options.shadow_file and self._shadows.file_for(ctx.path) != ctx.path:
             # mypy judges its cache by the file on disk if the shadow is just as long.
-            data = f"{data} {File(shadow).digest}"
+            data = f"{data} {self._shadows.digest_for(ctx.path)}"
         return [data, "infer_module_calls"] if self._settings.infer_module_calls else data
 
     def get_type_analyze_hook(self, fullname: str) -> Callable[[AnalyzeTypeContext], Type] | None:
@@ -127,8 +123,7 @@ class ShapePlugin(Plugin):
         is_daemon = self.options.fine_grained_incremental
         if is_daemon:
             # The daemon compares only interfaces, and shapes depend on function bodies too.
-            digest = File(self._shadows.file_for(tree.path)).digest
-            module.define_hidden("__shapecheck_source__", digest)
+            module.define_hidden("__shapecheck_source__", self._shadows.digest_for(tree.path))
         uses_tensors = self._tensor_use.reaches(tree, module.modules)
         if uses_tensors:
             from ._aliases import mark_aliases
@@ -143,14 +138,14 @@ class ShapePlugin(Plugin):
             module.insert_marker()
         if not uses_tensors and (stems := list(stems_of_missing_members(tree, module.modules))):
             # mypy's cache misses such a file, which may be the first to bring tensors here.
-            self._fingerprints.remember_absent(tree.fullname, stems)
+            self._records.remember_absent(tree.fullname, stems)
 
     def _check_module(self, ctx: FunctionContext) -> Type:
         module = ModuleCheck(ctx)
         modules_read: set[str] = set()
         if USES_TENSORS in module.tree.names:
             dependencies, modules_read = self._pass.run(module)
-            self._fingerprints.remember(module.tree.fullname, dependencies)
+            self._records.remember(module.tree.fullname, dependencies)
         if self.options.fine_grained_incremental or self.options.cache_fine_grained:
             module.recheck_on(_daemon_triggers(module, modules_read))
         return ctx.default_return_type

@@ -24,6 +24,12 @@ class Shadows:
                     return shadow
         return path
 
+    def digest_for(self, path: str) -> str:
+        """A digest of what is read for `path`."""
+        from shapecheck._engine.source.files import File
+
+        return File(self.file_for(path)).digest
+
     def apply(self, update: Callable[[str, bytes], None]) -> None:
         """Give `update` each shadowed file, with the contents that stand in for it."""
         for source, shadow in self._by_source.items():

@@ -10,16 +10,10 @@ from pathlib import Path
 from mypy.nodes import MypyFile
 from mypy.options import Options
 
-from shapecheck._columns import in_characters
 from shapecheck._engine.driver.session import Session, Unit
 from shapecheck._engine.source.dependencies import Dependencies
-from shapecheck._findings import CODES
-from shapecheck._ignore_lines import IgnoreLines
-from shapecheck._ignores import Ignores, innermost_places
 from shapecheck._settings import Settings
 
-from ._answers import edit_answers
-from ._codes import ERROR_CODES
 from ._imports import imported_modules
 from ._internals import ModuleCheck, import_folders
 from ._shadows import Shadows
@@ -59,23 +53,15 @@ class ShapePass:
             # mypy also takes `-c` text, and syntax newer than the Python that runs it.
             module.note(f"Shapes were not checked in this file: {error}")
             return Dependencies({}, {}, {}), set()
-        lines, ignore_lines = source.split("\n"), IgnoreLines(source)
-        ignores = Ignores(source if report.findings else "", frozenset())
-        # mypy keeps a module's errors with that module, so these stay at the call.
-        files = self._session.files
-        places = innermost_places(report.inside, lambda path: files.get(path).text)
-        hidden = [call for call, place in places.items() if place is None]
-        for found in [found for found in report.findings if found.span not in hidden]:
-            covered = ignore_lines.of(found)
-            # mypy drops the comments of a block that it thinks unreachable.
-            if any(ignores.covers(n, found.code) for n in covered if n not in tree.ignored_lines):
-                continue
-            span, code = in_characters(found.span, lines), ERROR_CODES[found.code]
-            if CODES[found.code].is_note:
-                module.coded_note(span, found.message, code, covered)
-            else:
-                module.error(span, found.message, code, found.notes, covered)
-        edit_answers(module, report.reveals, source)
+        # These two are imported only for the few modules that need them.
+        if report.findings:
+            from ._reporting import report_findings
+
+            report_findings(module, report, source, self._session.files)
+        if report.reveals or "assert_type" in source:
+            from ._answers import edit_answers
+
+            edit_answers(module, report.reveals)
         read = self._session.checker.modules.names_of(report.dependencies.files)
         return report.dependencies, read - {tree.fullname}
 

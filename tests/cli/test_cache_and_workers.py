@@ -7,6 +7,8 @@ import sys
 import pytest
 from projects import MISMATCH
 
+from shapecheck._engine.driver import store
+
 FOUND = [("net.py", 5, "shape-mismatch")]
 
 
@@ -45,6 +47,28 @@ def test_options_and_stubs_apply_to_cached_results(project):
         project.write("shapes/ops.pyi", stub)
         assert project.check("net.py").status == status
     assert project.check("--disable-error-code=shape-mismatch", "net.py").status == 0
+
+
+def test_the_checkers_own_files_are_read_only_after_a_change(tmp_path, monkeypatch):
+    stub, read = tmp_path / "own" / "stubs" / "ops.pyi", []
+    stub.parent.mkdir(parents=True)
+    entries, file = store.Store(str(tmp_path / "cache")), store.File
+    monkeypatch.setattr(store, "_folders_of", lambda name: [str(tmp_path / "own")])
+    monkeypatch.setattr(store, "File", lambda path: read.append(path) or file(path))
+
+    def digest_after(text, seconds):
+        stub.write_text(text)
+        os.utime(stub, (seconds, seconds))
+        return store.checker_digest((), entries)
+
+    first = digest_after("x: int", 1)
+    read.clear()
+    assert (store.checker_digest((), entries), read) == (first, [])
+    assert digest_after("y: int", 2) != first
+    # As after a fresh install of the same version.
+    assert digest_after("x: int", 3) == first
+    (tmp_path / "cache" / "checker").write_bytes(b"\xff\n\xff")
+    assert store.checker_digest((), entries) == first
 
 
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")

@@ -15,13 +15,13 @@ from collections.abc import Collection, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from shapecheck._engine.driver.cache import Cache, checker_digest, digest_of
 from shapecheck._engine.driver.report import Report
 from shapecheck._engine.source.files import File, Files
 from shapecheck._engine.source.sources import Source
 from shapecheck._settings import Settings
 
 if TYPE_CHECKING:
+    from shapecheck._engine.driver.cache import Cache
     from shapecheck._engine.driver.checker import Checker
     from shapecheck._engine.state.observer import Observer
 
@@ -49,7 +49,7 @@ class Session:
         self.files = files or Files()
         self._environment, self._settings = tuple(environment), settings or Settings()
         self._reports: dict[str, tuple[str, Report]] = {}
-        self._cache = Cache(cache_folder, self._context()) if cache_folder else None
+        self._cache = self._open_cache(cache_folder) if cache_folder else None
         self._is_edited = False
 
     def check(self, unit: Unit) -> Report:
@@ -106,11 +106,13 @@ class Session:
 
         return Checker(self.files, self._environment, self._settings)
 
-    def _context(self) -> object:
+    def _open_cache(self, folder: str) -> Cache:
+        from shapecheck._engine.driver.cache import Cache
+
         # Notes name other files by their paths from the working folder.
         settings = self._settings
-        return checker_digest(settings.stub_paths), settings, self._environment, os.getcwd()
+        return Cache(folder, settings.stub_paths, [settings, self._environment, os.getcwd()])
 
 
 def _key(source: Source) -> str:
-    return digest_of([source.name, source.roots, source.file.digest])
+    return ascii([source.name, source.roots, source.file.digest])
