@@ -6,16 +6,19 @@ import argparse
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from shapecheck._cli.error_codes import add_code_arguments, enabled_codes
 from shapecheck._cli.formats import TextFormat, as_github, as_json
 from shapecheck._cli.messages import Message, Result
 from shapecheck._cli.progress import Progress
 from shapecheck._cli.run_arguments import add_run_arguments, prepare_run
-from shapecheck._cli.workers import check_files
+from shapecheck._cli.workers import check_files, collect_rarely
 from shapecheck._engine.source.project import SourceFile
 from shapecheck._findings import Span
-from shapecheck._tools.coverage.counting import Coverage
+
+if TYPE_CHECKING:
+    from shapecheck._tools.coverage.counting import Coverage
 
 _MACHINE_FORMATS: dict[str, Callable[[Message], str]] = {"json": as_json, "github": as_github}
 
@@ -37,6 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     """Print the findings. The status is 1 if there are errors, 2 if something went unchecked."""
+    collect_rarely()
     checker, files, problems = prepare_run(arguments, enabled_codes(arguments))
     on_terminal = sys.stdout.isatty()
     colour = on_terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
@@ -56,12 +60,13 @@ def run(arguments: argparse.Namespace) -> int:
     if errors:
         return 2
     show(problems)
-    checked, coverage = 0, Coverage(file.path for file in files)
+    checked = 0
+    coverage = _coverage(files) if on_terminal and arguments.output == "text" else None
     try:
         results = check_files(checker, files, arguments.num_workers)
         for messages, operators, losses in _once_each(files, results):
             show(messages)
-            if on_terminal:
+            if coverage is not None:
                 coverage.add(operators, losses)
             checked += not any(message.is_fatal for message in messages)
             progress.advance()
@@ -69,9 +74,15 @@ def run(arguments: argparse.Namespace) -> int:
         progress.clear()
     if arguments.output != "json":
         print(text.summary(errors, checked))
-    if arguments.output == "text" and on_terminal:
+    if coverage is not None:
         print(text.knowledge(coverage.counts()))
     return 2 if any(error.is_fatal for error in errors) else int(bool(errors))
+
+
+def _coverage(files: Sequence[SourceFile]) -> Coverage:
+    from shapecheck._tools.coverage.counting import Coverage
+
+    return Coverage(file.path for file in files)
 
 
 def _once_each(files: Sequence[SourceFile], results: Iterable[Result]) -> Iterator[Result]:

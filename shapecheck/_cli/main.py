@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import argparse
+import gc
 import os
 import sys
 from collections.abc import Sequence
+from functools import partial
 from importlib import import_module
 
 import shapecheck
@@ -28,17 +30,10 @@ COMMANDS = {
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command line, and return the exit status."""
     argv = sys.argv[1:] if argv is None else argv
-    parser = argparse.ArgumentParser(
-        prog="shapecheck", description="Find tensor shape and dtype mistakes before the code runs."
-    )
-    parser.add_argument("--version", action="version", version=f"%(prog)s {shapecheck.__version__}")
-    subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
-    for name, summary in COMMANDS.items():
-        subparser = subparsers.add_parser(name, help=summary, description=summary)
-        if name in argv[:1]:
-            command = import_module(f"shapecheck._cli.{name}")
-            command.add_arguments(subparser)
-            subparser.set_defaults(run=command.run)
+    # Importing a command makes many objects and no garbage.
+    gc.disable()
+    parser = _parser(argv[0] if argv else None)
+    gc.enable()
     own, rest = _split(list(argv))
     arguments = parser.parse_args(own)
     arguments.command_line = tuple(rest)
@@ -60,6 +55,33 @@ def main(argv: Sequence[str] | None = None) -> int:
         print(f"shapecheck: error: {error}", file=sys.stderr)
         return 2
     return status
+
+
+def _parser(first: str | None) -> argparse.ArgumentParser:
+    """The parser for a command line whose first word is `first`."""
+    # argparse makes a formatter to validate each option, and one that has no width imports `shutil`
+    # and its compression libraries to ask for the terminal's.
+    fixed_width = partial(argparse.HelpFormatter, width=80)
+    parser = argparse.ArgumentParser(
+        prog="shapecheck",
+        description="Find tensor shape and dtype mistakes before the code runs.",
+        formatter_class=fixed_width,
+    )
+    parser.add_argument("--version", action="version", version=f"%(prog)s {shapecheck.__version__}")
+    subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
+    if first in COMMANDS:
+        subparser = subparsers.add_parser(
+            first, description=COMMANDS[first], formatter_class=fixed_width
+        )
+        command = import_module(f"shapecheck._cli.{first}")
+        command.add_arguments(subparser)
+        subparser.set_defaults(run=command.run)
+        subparser.formatter_class = argparse.HelpFormatter
+    else:
+        for name, summary in COMMANDS.items():
+            subparsers.add_parser(name, help=summary, description=summary)
+    parser.formatter_class = argparse.HelpFormatter
+    return parser
 
 
 def _split(argv: list[str]) -> tuple[list[str], list[str]]:

@@ -39,12 +39,23 @@ def test_a_revealed_type_is_not_a_failure(project):
     )
 
 
-def test_no_heavy_library_is_imported(project):
+def test_a_small_check_imports_only_what_it_needs(project):
     project.write("net.py", MISMATCH)
-    run = project.python("-X", "importtime", "-m", "shapecheck", "check", "net.py")
-    imported = {line.rpartition("|")[2].strip() for line in run.err.splitlines()}
-    assert "shapecheck._cli.main" in imported
-    assert not imported & {"mypy", "torch", "numpy", "multiprocessing"}
+    script = """if True:
+        import sys
+        before = set(sys.modules)
+        from shapecheck._cli.main import main
+        main(["check", "--no-cache", "net.py"])
+        print(*set(sys.modules) - before, file=sys.stderr)
+    """
+    imported = set(project.python("-c", script).err.split())
+    assert not imported & {"mypy", "torch", "numpy", "yaml", "multiprocessing", "subprocess"}
+    assert not imported & {"dataclasses", "inspect", "pathlib", "shutil"}
+    ours = {name.partition(".")[2] for name in imported if name.startswith("shapecheck.")}
+    assert "_engine.driver.checker" in ours
+    assert not ours & {"_runtime", "_engine.driver.cache", "_rules.jax", "_rules.mlx"}
+    # Importing is half of such a check, at about 0.3 ms a module.
+    assert len(ours) <= 220
 
 
 def test_a_file_named_like_a_standard_module_is_not_run(project):
