@@ -11,7 +11,6 @@ from shapecheck._annotations.specs import AnnotationError
 from shapecheck._engine.arrays import signatures
 from shapecheck._engine.contracts import reading
 from shapecheck._engine.evaluation.interpreter import Interpreter
-from shapecheck._engine.source import syntax
 from shapecheck._engine.source.files import UNREADABLE, Files
 from shapecheck._engine.source.sources import Source
 from shapecheck._engine.source.spans import span_of
@@ -55,7 +54,6 @@ def _problems_in(modules: Modules, scope: Scope) -> Iterator[tuple[Span, str]]:
                 yield span_of(note), str(error)
         if isinstance(node, ast.FunctionDef):
             function = Function(node, scope, node.name)
-            function.marks = {syntax.last_name(mark): mark for mark in node.decorator_list}
             try:
                 signatures.rule_of(function)
             except (LookupError, ValueError, TypeError) as error:

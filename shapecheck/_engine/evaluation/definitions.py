@@ -178,13 +178,14 @@ def _mark_class(cls: Class, node: ast.ClassDef) -> None:
 
 
 def _stub_function(node: ast.FunctionDef, function: Function, earlier: Value) -> Value:
-    function.marks = {syntax.last_name(mark): mark for mark in node.decorator_list}
-    if "setter" in function.marks and isinstance(earlier, Descriptor):
+    # Not `function.marks`, which would parse a method that may never be used.
+    marks = [syntax.last_name(mark) for mark in node.decorator_list]
+    if "setter" in marks and isinstance(earlier, Descriptor):
         return Descriptor(earlier.kind, earlier.function, function)
-    if "overload" in function.marks:
+    if "overload" in marks:
         previous = earlier.overloads if isinstance(earlier, Function) else ()
         function.overloads = (*previous, function)
-    kind = next((kind for name, kind in _DESCRIPTORS.items() if name in function.marks), None)
+    kind = next((kind for name, kind in _DESCRIPTORS.items() if name in marks), None)
     return Descriptor(kind, function) if kind else function
 
 

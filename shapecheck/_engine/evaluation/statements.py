@@ -191,6 +191,7 @@ _RUNNERS: dict[str, Callable[[Machine, Any], object]] = {
     "AsyncWith": lambda m, node: contexts.run_with(m, node),
     "Match": lambda m, node: patterns.run_match(m, node),
     "FunctionDef": lambda m, node: definitions.define_function(m, node),
+    "UnparsedMethod": lambda m, node: definitions.define_function(m, node),
     "AsyncFunctionDef": lambda m, node: definitions.define_function(m, node),
     "ClassDef": lambda m, node: definitions.define_class(m, node),
 }

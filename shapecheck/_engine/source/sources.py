@@ -49,8 +49,8 @@ class Source:
         """The top-level statements that bind `name`; for "*", those with a star import."""
         if name not in self._asked:
             found = self._binders.get(name, [])
-            if self._outline and (functions := self._outline.functions(name)):
-                found = sorted(found + functions, key=lambda statement: statement.lineno)
+            if self._outline and (definitions := self._outline.definitions(name)):
+                found = sorted(found + definitions, key=lambda statement: statement.lineno)
             self._asked[name] = found
         return self._asked[name]
 

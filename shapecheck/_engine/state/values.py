@@ -14,6 +14,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import Enum
+from functools import cached_property
 from types import EllipsisType, MappingProxyType
 from typing import (
     TYPE_CHECKING,
@@ -53,8 +54,10 @@ from shapecheck._algebra.tensors import TensorValue
 from shapecheck._annotations.matching import Matcher
 from shapecheck._annotations.reader import Meaning
 from shapecheck._annotations.specs import CallableSpec, Spec
+from shapecheck._engine.source import syntax
 from shapecheck._engine.source.dependencies import Memo, Reads
 from shapecheck._engine.source.finder import Roots
+from shapecheck._engine.source.outline import UnparsedMethod
 from shapecheck._engine.source.sources import Source
 from shapecheck._engine.state.causes import Cause
 from shapecheck._rules.libraries import library_of_class
@@ -543,13 +546,12 @@ class Notation:
 @final
 class Function:
     def __init__(self, node: FunctionNode, scope: Scope, name: str) -> None:
-        self.node, self.scope, self.name = node, scope.captured(), name
+        self._node, self.scope, self.name = node, scope.captured(), name
         self.source = scope.source
         self.owner: Class | None = None
         # Defaults that have been evaluated, by their syntax.
         self.defaults: dict[ast.expr, Value] = {}
-        # For stubs: the decorators by name, and the other signatures of this name.
-        self.marks: dict[str, ast.expr] = {}
+        # For stubs: the other signatures of this name.
         self.overloads: tuple[Function, ...] = ()
         # The annotations, once read.
         self.specs: Memo[dict[str, Spec]] | None = None
@@ -559,10 +561,23 @@ class Function:
         # What the layer of arrays works out once from a stub's signature.
         self.operator: object = None
 
+    @property
+    def node(self) -> FunctionNode:
+        return self._node.parsed if type(self._node) is UnparsedMethod else self._node
+
+    @node.setter
+    def node(self, node: FunctionNode) -> None:
+        self._node = node
+
+    @cached_property
+    def marks(self) -> dict[str, ast.expr]:
+        """For stubs: the decorators by name."""
+        decorators = getattr(self.node, "decorator_list", ()) if self.source.is_stub else ()
+        return {syntax.last_name(mark): mark for mark in decorators}
+
     def renamed(self, name: str) -> Function:
-        other = Function(self.node, self.scope, name)
-        other.owner, other.defaults = self.owner, self.defaults
-        other.marks, other.overloads = {**self.marks}, self.overloads
+        other = Function(self._node, self.scope, name)
+        other.owner, other.defaults, other.overloads = self.owner, self.defaults, self.overloads
         return other
 
     @property
