@@ -41,7 +41,9 @@ class Search(NamedTuple):
 
     @staticmethod
     def run(files: Files, *question: str) -> Search:
-        return Search(question, tuple(_SEARCHES[question[0]](files, *question[1:])))
+        if question not in files.searches:
+            files.searches[question] = tuple(_SEARCHES[question[0]](files, *question[1:]))
+        return Search(question, files.searches[question])
 
 
 class Memo(Generic[_Result]):

@@ -14,8 +14,6 @@ from codecs import BOM_UTF8
 from functools import cached_property
 from importlib.util import decode_source, source_hash
 
-from shapecheck._engine.source.mangling import mangle
-
 UNREADABLE = (OSError, SyntaxError, ValueError, LookupError)
 _TO_SPACES = bytes.maketrans(b".,;:()\\*#", b" " * 9)
 
@@ -46,10 +44,13 @@ class File:
     @cached_property
     def text(self) -> str:
         content = self._content
-        return content.lstrip("\ufeff") if isinstance(content, str) else decode_source(self.data)
+        return content.lstrip("\ufeff") if isinstance(content, str) else _decode(self.data)
 
     @cached_property
     def tree(self) -> ast.Module:
+        # A run that is answered from a cache parses nothing.
+        from shapecheck._engine.source.mangling import mangle
+
         try:
             with warnings.catch_warnings(action="ignore"):
                 return mangle(ast.parse(self.text, self.path), self.text)
@@ -87,6 +88,13 @@ class File:
         return any(part.rstrip(" \t\n\\").endswith("import") for part in self.text.split("*")[:-1])
 
 
+def _decode(data: bytes) -> str:
+    """As `decode_source`, which is slower and imports `tokenize`, where there is no doubt."""
+    if data.isascii() and b"coding" not in data and b"\r" not in data:
+        return data.decode()
+    return decode_source(data)
+
+
 class Files:
     """Paths are absolute."""
 
@@ -95,6 +103,8 @@ class Files:
         self._listings: dict[str, frozenset[str]] = {}
         # The modules below each folder that was searched.
         self.below: dict[str, list[str]] = {}
+        # What each search through many files found.
+        self.searches: dict[tuple[str, ...], tuple[str, ...]] = {}
         # Text that stands in for what is on disk, by real path.
         self._buffers: dict[str, str | bytes] = {}
 
@@ -134,6 +144,7 @@ class Files:
         for known in [known for known in self._files if os.path.basename(known) in names]:
             if os.path.realpath(known) == real:
                 del self._files[known]
+        self.searches.clear()
         # A keystroke adds no file, and must not cost a walk through the project.
         if not is_retyped:
             self._listings.clear()
