@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-import json
 import os
 import re
-import unicodedata
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from shapecheck._cli.messages import Message
 from shapecheck._findings import CODES, Span
-from shapecheck._tools.coverage.counting import Counts
 from shapecheck._tools.wording import counted
 
+if TYPE_CHECKING:
+    from shapecheck._tools.coverage.counting import Counts
+
 _BOLD, _RED, _GREEN, _YELLOW, _BLUE = "1", "1;31", "1;32", "33", "34"
-_CALLEE = re.compile(r"in .+? \((?:line |(.+):)(\d+)\)")
+_CALLEE = r"in .+? \((?:line |(.+):)(\d+)\)"
 
 
 class TextFormat:
@@ -75,12 +76,16 @@ class TextFormat:
 
 def _width(text: str) -> int:
     """The terminal cells that the text takes."""
+    import unicodedata
+
     visible = (char for char in text if not unicodedata.combining(char))
     return sum(1 + (unicodedata.east_asian_width(char) in "WF") for char in visible)
 
 
 def as_json(message: Message) -> str:
     """One object, with the keys of mypy's `--output json`, and `cell` for a notebook."""
+    import json
+
     fields = {
         "file": message.path,
         **(message.span or Span(-1, -1, -1, -1))._asdict(),
@@ -98,7 +103,7 @@ def as_github(message: Message) -> str:
     An error that was found through a call is also noted where it happens, which is the line that a
     pull request is likely to have changed.
     """
-    callees = [match for match in map(_CALLEE.fullmatch, message.notes) if match]
+    callees = [match for note in message.notes if (match := re.fullmatch(_CALLEE, note))]
     # A library's file is not in the repository.
     callees = [match for match in callees if not match[1] or os.path.isfile(match[1])]
     if not callees or message.span is None or message.cell is not None:
