@@ -59,6 +59,9 @@ for _module, _names in {
     "settings.paths": ("os", "sys", "paths", "importlib"),
     "settings.signatures": ("signatures",),
     "settings.trees": ("trees",),
+    "stdlib.arithmetic": ("math", "operator"),
+    "stdlib.iterators": ("functools", "itertools"),
+    "stdlib.randomness": ("random", "time"),
     "stdlib.signatures": ("inspect",),
     "transformers.configs": ("_transformers",),
 }.items():

@@ -6,12 +6,9 @@ import sys
 
 from shapecheck._engine.libraries.builtins import classes
 from shapecheck._engine.libraries.stdlib import (
-    arithmetic,
     collections,
     functions,
-    iterators,
     managers,
-    randomness,
     records,
 )
 from shapecheck._engine.source import idioms
@@ -26,12 +23,9 @@ from shapecheck._engine.state.registry import (
 )
 
 __all__ = [
-    "arithmetic",
     "collections",
     "functions",
-    "iterators",
     "managers",
-    "randomness",
     "records",
 ]
 
