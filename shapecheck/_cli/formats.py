@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-import json
 import os
-import unicodedata
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from shapecheck._cli.messages import Message
 from shapecheck._findings import CODES, Span
-from shapecheck._tools.coverage.counting import Counts
 from shapecheck._tools.wording import counted
+
+if TYPE_CHECKING:
+    from shapecheck._tools.coverage.counting import Counts
 
 _BOLD, _RED, _GREEN, _YELLOW, _BLUE = "1", "1;31", "1;32", "33", "34"
 
@@ -73,12 +74,16 @@ class TextFormat:
 
 def _width(text: str) -> int:
     """The terminal cells that the text takes."""
+    import unicodedata
+
     visible = (char for char in text if not unicodedata.combining(char))
     return sum(1 + (unicodedata.east_asian_width(char) in "WF") for char in visible)
 
 
 def as_json(message: Message) -> str:
     """One object, with the keys of mypy's `--output json`, and `cell` for a notebook."""
+    import json
+
     fields = {
         "file": message.path,
         **(message.span or Span(-1, -1, -1, -1))._asdict(),
