@@ -44,7 +44,7 @@ class File:
     @cached_property
     def text(self) -> str:
         content = self._content
-        return content.lstrip("\ufeff") if isinstance(content, str) else _decode(self.data)
+        return content.lstrip("\ufeff") if isinstance(content, str) else decode_source(self.data)
 
     @cached_property
     def tree(self) -> ast.Module:
@@ -86,13 +86,6 @@ class File:
         if not self.may_use("*"):
             return False
         return any(part.rstrip(" \t\n\\").endswith("import") for part in self.text.split("*")[:-1])
-
-
-def _decode(data: bytes) -> str:
-    """As `decode_source`, which is slower and imports `tokenize`, where there is no doubt."""
-    if data.isascii() and b"coding" not in data and b"\r" not in data:
-        return data.decode()
-    return decode_source(data)
 
 
 class Files:

@@ -561,13 +561,9 @@ class Function:
         # What the layer of arrays works out once from a stub's signature.
         self.operator: object = None
 
-    @property
+    @cached_property
     def node(self) -> FunctionNode:
         return self._node.parsed if type(self._node) is UnparsedMethod else self._node
-
-    @node.setter
-    def node(self, node: FunctionNode) -> None:
-        self._node = node
 
     @cached_property
     def marks(self) -> dict[str, ast.expr]:
