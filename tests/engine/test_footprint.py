@@ -24,8 +24,11 @@ class Sub(A):
     def grow(self): super().grow()
 class Noisy:
     def __init__(self): table["n"] = 3
+    def __enter__(self): table["n"] = 3
+    def __exit__(self, *error): pass
 class Holder:
     def __init__(self): self.a = Sub()
+    def part(self): return self.a
     def go(self): self.a.grow()
 class Last(nn.Module):
     def __init__(self):
@@ -34,6 +37,8 @@ class Last(nn.Module):
     def forward(self, x):
         self.n = 3
         return x
+table = {}
+manager = Noisy()
 a, other, holder, table, sizes, t, n = A(), A(), Holder(), {"n": 2}, [2], torch.zeros(2), 2
 objects, last = [a], Last()
 net = nn.Sequential(nn.ReLU(), last)
@@ -75,6 +80,10 @@ UNFOLLOWED = ["run(f, {})", "f.__defaults__ = (None,)\nf({})"]
         ("x.resize_(3)", "t", "len(t)"),
         ("x.twice()", "a", "a.n"),
         ("set_n(x)", "a", "a.n"),
+        ("same = sizes; same += [1]", "", "sum(sizes)"),
+        ("with manager: pass", "", "table['n']"),
+        ("holder.part().grow()", "", "holder.a.n"),
+        ("vars(a).update(n=3)", "", "a.n"),
         ("x.k = 3", "A", "A.k"),
         ("x()", "bump", "table['n']"),
     ],
@@ -119,3 +128,59 @@ def test_a_method_does_not_rely_on_what_a_part_sets_as_it_is_used():
         def show():
             return model.cache.last.view(3, 4)
     """)
+
+
+AGENT = """
+class Part:
+    def __init__(self): self.n, self.rows = 1, [1]
+    def keep(self): self.rows.append(2)
+class Agent(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.part, self.table, self.n = Part(), dict(n=1), 1
+        self.net = nn.Sequential(nn.Linear(2, 1))
+    def see(self):
+        {}
+    def learn(self):
+        torch.zeros({}).view(3)
+class Options:
+    n = 1
+    @classmethod
+    def widen(cls): cls.n = 3
+TABLE = dict(n=1)
+def fill(table): table["n"] = 3
+def main(unused):
+    agent = Agent()
+    agent.see()
+    {}
+    agent.learn()
+eval("main(0)")
+"""
+WIDTH = "len(self.net(torch.zeros(2)))"
+
+
+@pytest.mark.parametrize(
+    ("inside", "size", "outside"),
+    [
+        ("self.part.keep()", "sum(self.part.rows)", ""),
+        ("part = self.part; part.n = 3", "self.part.n", ""),
+        ("fill(self.table)", "self.table['n']", ""),
+        ("self.__dict__.update(n=3)", "self.n", ""),
+        ("for name in 'n': setattr(self, name, 3)", "self.n", ""),
+        ("pass", "sum(self.part.rows)", "agent.part.keep()"),
+        ("pass", "self.table['n']", "agent.table.update(n=3)"),
+        ("pass", "self.n", "setattr(agent, 'n', 3)"),
+        ("pass", WIDTH, "agent.net[0] = nn.Linear(2, 3)"),
+        ("pass", WIDTH, "agent.net.add_module('head', nn.Linear(1, 3))"),
+        ("pass", "TABLE['n']", "fill(TABLE)"),
+        ("pass", "Options.n", "Options.widen()"),
+    ],
+)
+def test_an_error_does_not_rest_on_what_the_module_changes(inside, size, outside):
+    agrees(AGENT.format(inside, size, outside))
+
+
+@pytest.mark.parametrize("size", ["self.part.n", "self.table['n']", "TABLE['n']", WIDTH])
+def test_an_error_stands_if_the_module_changes_something_else(size):
+    source = AGENT.format("self.part.keep()", size, "agent.part.rows[0] = 1")
+    check(source.replace(".view(3)", ".view(3)  # E: shape-mismatch"))

@@ -26,7 +26,7 @@ from shapecheck._engine.source.sources import Source
 from shapecheck._engine.source.spans import holds_any
 from shapecheck._engine.state import joins
 from shapecheck._engine.state.frames import Frame, PathEnds
-from shapecheck._engine.state.machine import Machine
+from shapecheck._engine.state.machine import Checkpoint, Machine
 from shapecheck._engine.state.modules import Modules
 from shapecheck._engine.state.path import State
 from shapecheck._engine.state.policy import Policy
@@ -56,6 +56,7 @@ class ModuleCheck:
         self.m = Interpreter(modules, policies.EXHAUSTIVE if exhaustive else policies.TOP_LEVEL)
         self._checked: set[ast.AST | None] = set()
         self._classes: list[Class] = []
+        self._functions: list[Function] = []
         self._states_shapes: dict[Class | Function, bool] = {}
 
     def run(self) -> None:
@@ -74,6 +75,7 @@ class ModuleCheck:
                 joins.merge(m, [*list(m.first_calls.values())[:_MAX_MOMENTS], m.snapshot()])
                 stability.forget_variables(m, scope, self.source.tree)
             self._classes = [value for value, _ in m.definitions if isinstance(value, Class)]
+            self._note_functions(m.definitions)
             if self._focus is not None:
                 m.definitions = [d for d in m.definitions if holds_any(d[0].node, self._focus)]
             self._check_definitions(m.snapshot())
@@ -128,6 +130,8 @@ class ModuleCheck:
         """
         m = self.m
         found, m.definitions = m.definitions, []
+        if state is None:
+            self._note_functions(found)
         for definition, defined in found:
             if definition.node in self._checked:
                 continue
@@ -141,6 +145,10 @@ class ModuleCheck:
                 self._check_class(definition)
             else:
                 self._check_function(definition, MISSING, names)
+
+    def _note_functions(self, definitions: list[tuple[Function | Class, State]]) -> None:
+        for value, _ in definitions:
+            self._functions += value.methods if isinstance(value, Class) else [value]
 
     def _check_class(self, cls: Class) -> None:
         m, is_annotated = self.m, False
@@ -161,10 +169,34 @@ class ModuleCheck:
         build: Build | None = None,
     ) -> tuple[Frame, State | None]:
         """Gives the frame, and the state on return if it returns."""
+        m, check = self.m, partial(self._run_function, function, receiver, names, quietly, build)
+        waiting, m.definitions = m.definitions, []
+        start, checkpoint = m.snapshot(), Checkpoint(m)
+        known, reported = len(m.reporter.entries), m.reporter.reported
+        frame, end = check()
+        has_failed = any(entry.is_error for entry in m.reporter.entries[known:])
+        if has_failed and self._start_less_sure(start, function, receiver):
+            checkpoint.roll_back()
+            m.reporter.reported = reported
+            frame, end = check()
+        self._report_cut(function, receiver, quietly)
+        if quietly or (build and build.given):
+            m.definitions = []
+        self._check_definitions(None, frame.matcher)
+        m.definitions = waiting
+        return frame, end
+
+    def _run_function(
+        self,
+        function: Function,
+        receiver: Value,
+        names: Matcher | None,
+        quietly: bool,
+        build: Build | None,
+    ) -> tuple[Frame, State | None]:
         m, node = self.m, function.node
         frame = Frame(Scope(function.source, function.scope), function)
         frame.scope.function, frame.receiver, end = node, receiver, None
-        waiting, m.definitions = m.definitions, []
         with contained(m, frame, node):
             m.reporter.quiet += quietly or self._is_meant_to_fail(function)
             checks.has_contract(m, function)
@@ -180,12 +212,22 @@ class ModuleCheck:
                 each_case.run(m, function, since)
             end = m.snapshot()
         m.independence, m.is_stated = None, False
-        self._report_cut(function, receiver, quietly)
-        if quietly or (build and build.given):
-            m.definitions = []
-        self._check_definitions(None, frame.matcher)
-        m.definitions = waiting
         return frame, end
+
+    def _start_less_sure(self, start: State, function: Function, receiver: Value) -> bool:
+        """Go back to `start` and forget what the module may change, unless that is nothing."""
+        m, after, scope = self.m, self.m.snapshot(), function.scope.top
+        is_built, cut = function.name != "__init__", m.budget.first_cut
+        m.restore(start)
+        with contained(m, Frame(scope), function.node):
+            m.policy = policies.EXHAUSTIVE
+            instance = receiver if is_built and isinstance(receiver, Instance) else None
+            stability.forget_indirect_changes(m, scope, self._functions, instance)
+        has_changed = m.heap.has_changed(start.version)
+        if not has_changed:
+            m.restore(after)
+            m.budget.first_cut = cut
+        return has_changed
 
     def _report_cut(self, function: Function, receiver: Value, is_borrowed: bool) -> None:
         """Annotated methods rest on their constructor. A trial run takes the note back."""

@@ -20,7 +20,7 @@ CHANGING_METHODS = {
     *("append", "extend", "insert", "update", "pop", "popitem"),
     *("remove", "clear", "add", "setdefault", "sort", "reverse"),
 }
-# Those among them that change the shape of an array.
+# Methods that change the shape of an array.
 RESHAPE_IN_PLACE: set[str] = set()
 # Attributes of an array that change its shape or its dtype when they are set.
 SHAPING_ATTRIBUTES: set[str] = set()

@@ -7,15 +7,19 @@ The order of statements is ignored, and a local variable stands for all that it 
 from __future__ import annotations
 
 import ast
+from collections.abc import Sequence
 from typing import Any, NamedTuple, TypeAlias
 
-from shapecheck._engine.source import changes, syntax
+from shapecheck._engine.source import changes, idioms, syntax
 
 # A variable and then steps, each the name of an attribute or one of those below.
 Path: TypeAlias = tuple[str, ...]
 ITEM, INSIDE = "<it, or an item of it>", "<it, or anything inside it>"
 RESULT, BASES = "<what it returns>", "<its bases>"
 _MAX_PATHS = 16
+_USING = frozenset((ast.Call, ast.Attribute, ast.Subscript, ast.AugAssign, ast.withitem))
+# What the builtins that stand for a step give.
+_STEPS = {"type": "__class__", "vars": "__dict__", "getattr": ITEM}
 
 
 class Change(NamedTuple):
@@ -33,38 +37,65 @@ class Call(NamedTuple):
     arguments: list[tuple[int | str | None, Path]]
 
 
+class Uses(NamedTuple):
+    # Each use, under every variable that it starts from.
+    by_variable: dict[str, list[Change | Call]]
+    returned: list[Path]
+
+
 @syntax.remembered
-def by_variable(function: Any) -> dict[str, list[Change | Call]]:
-    """Each use, under every variable that it starts from."""
-    paths, found = _Paths(function), dict[str, list[Change | Call]]()
-    for node in syntax.calls_and_stores(function):
-        if target := changes.changed_by(node):
-            method = syntax.last_name(node) if type(node) is ast.Call else ""
-            is_receiver = target is getattr(getattr(node, "func", None), "value", None)
-            attribute = None if is_receiver else getattr(target, "attr", None)
-            for owner in paths.of(target if is_receiver else getattr(target, "value", target)):
-                change = Change(owner, attribute, method, node in paths.augmented)
-                found.setdefault(owner[0], []).append(change)
-        if type(node) is ast.Call:
-            call = Call(paths.of(node.func), paths.of_arguments(node))
-            for name in {path[0] for path in (*call.callees, *[p for _, p in call.arguments])}:
-                found.setdefault(name, []).append(call)
+def uses_of(function: Any) -> Uses:
+    nodes = syntax.walk(function)
+    paths, found = _Paths(function, nodes), Uses({}, [])
+    augmented = {node.target for node in nodes if type(node) is ast.AugAssign}
+    for node in nodes:
+        if type(node) is ast.Return and node.value:
+            found.returned.extend(paths.of(node.value))
+        elif type(node) in _USING:
+            for use in _uses_in(node, paths, node in augmented):
+                starts = [use.owner] if isinstance(use, Change) else _paths_in(use)
+                for name in {path[0] for path in starts}:
+                    found.by_variable.setdefault(name, []).append(use)
     return found
 
 
+def _uses_in(node: Any, paths: _Paths, is_augmented: bool) -> Sequence[Change | Call]:
+    if type(node) is ast.withitem:
+        managers = paths.of(node.context_expr)
+        return [Call([(*p, name) for p in managers for name in ("__enter__", "__exit__")], [])]
+    if type(node) is ast.AugAssign:
+        return [_change(owner, None, "", True) for owner in paths.of(node.target)]
+    if type(node) is not ast.Call:
+        owners = paths.of(node.value) if changes.changed_by(node) else []
+        return [_change(owner, getattr(node, "attr", None), "", is_augmented) for owner in owners]
+    call, target = Call(paths.of(node.func), paths.of_arguments(node)), changes.changed_by(node)
+    method, receiver = getattr(node.func, "attr", "call"), getattr(node.func, "value", None)
+    if isinstance(target, ast.Attribute) and target is not receiver:
+        return [call, *[_change(owner, target.attr, method) for owner in paths.of(target.value)]]
+    if receiver and (target or method in idioms.RESHAPE_IN_PLACE):
+        return [call, *[_change(owner, None, method) for owner in paths.of(receiver)]]
+    return [call]
+
+
+def _change(owner: Path, attribute: str | None, method: str, is_augmented: bool = False) -> Change:
+    if owner[-1] == "__dict__" and len(owner) > 1:
+        owner, attribute = owner[:-1], ""
+    return Change(owner, attribute, method, is_augmented)
+
+
+def _paths_in(call: Call) -> list[Path]:
+    return [*call.callees, *[path for _, path in call.arguments]]
+
+
 class _Paths:
-    def __init__(self, function: Any) -> None:
+    def __init__(self, function: Any, nodes: list[Any]) -> None:
         self._parameters = [parameter.arg for parameter in syntax.parameters_of(function)]
         self._locals = syntax.own_variables(function).difference(self._parameters)
         self._known: dict[str, list[Path]] = {}
         # What each variable is given, and whether it gets only a part of that.
         self._given: dict[str, list[tuple[ast.expr, bool]]] = {}
-        # The targets of `+=` and its like.
-        self.augmented: set[ast.expr] = set()
-        for node in syntax.walk(function):
-            if type(node) is ast.AugAssign:
-                self.augmented.add(node.target)
-            elif type(node) is ast.Assign:
+        for node in nodes:
+            if type(node) is ast.Assign:
                 for target in node.targets:
                     self._note(target, node.value, False)
             elif type(node) is ast.For or type(node) is ast.comprehension:
@@ -126,7 +157,7 @@ class _Paths:
         name = syntax.last_name(call)
         if name == "super" and type(call.func) is ast.Name:
             return [(own, BASES) for own in self._parameters[:1]]
-        if name in ("type", "getattr") and type(call.func) is ast.Name and call.args:
-            return [(*p, "__class__" if name == "type" else ITEM) for p in self.of(call.args[0])]
-        # Only a class's result is followed, and a longer path hardly leads to one.
-        return [(*path, RESULT) for path in self.of(call.func) if len(path) == 1]
+        if name in _STEPS and type(call.func) is ast.Name and call.args:
+            return [(*path, _STEPS[name]) for path in self.of(call.args[0])]
+        # A chain of several calls is nearly always of an array's methods.
+        return [(*path, RESULT) for path in self.of(call.func) if RESULT not in path]

@@ -41,12 +41,10 @@ _OBJECTS = frozenset((Instance, List, Dict, Class, Function, Bound, Module, Tens
 
 
 class Footprint:
-    """Any of `perhaps` may be given to any parameter, as by code that is handed a callback."""
+    """`sample` stands for every instance that the code makes of its class."""
 
-    def __init__(
-        self, m: Machine, function: Function, arguments: Arguments, perhaps: Sequence[Value]
-    ) -> None:
-        self._m = m
+    def __init__(self, m: Machine, sample: Instance | None = None) -> None:
+        self._m, self._sample = m, sample
         # Each function that may run, and by id the objects that each of its variables may hold.
         self.functions: dict[Function, dict[str, dict[int, Value]]] = {}
         self.changes: dict[tuple[int, Change], Value] = {}
@@ -54,11 +52,16 @@ class Footprint:
         self.untraced: dict[int, Value] = {}
         self._passed = 0
         self._pending: dict[Function, None] = {}
+        self._returning: set[Function] = set()
         # Each is made once, or code that hands one round would find new values for ever.
         self._made: dict[tuple[int, int], Value] = {}
+
+    def add(self, function: Function, arguments: Arguments, perhaps: Sequence[Value] = ()) -> None:
+        """Any of `perhaps` may go to any parameter, as from code that is handed a callback."""
         others = [(None, one) for one in _objects(tuple(perhaps)) if one is not function]
         # Whoever gives up on a call forgets its lists and dicts, so only what they hold matters.
         given = [pair for pair in (*_placed(arguments), *others) if not _is_plain_data(pair[1])]
+        self._passed = 0
         self._enter(function, given)
         while self._pending:
             del self._pending[function := next(iter(self._pending))]
@@ -89,13 +92,11 @@ class Footprint:
                     held[id(value)], self._pending[function] = value, None
 
     def _visit(self, function: Function) -> None:
-        used = uses.by_variable(function.node)
+        used = uses.uses_of(function.node).by_variable
         variables = {name: list(held.values()) for name, held in self.functions[function].items()}
         if self._has_outer_variables(function):
-            own = syntax.own_variables(function.node)
             for name in used:
-                holder = None if name in own else _holder(function.scope, name)
-                if holder and self._is_live(holder) and (held := _objects(holder.slots[name])):
+                if held := _objects(self._outer(function, name)):
                     variables[name] = held
         relevant = {id(use): use for name in variables for use in used.get(name, ())}
         self._m.budget.steps += len(relevant) // _USES_PER_STEP
@@ -112,6 +113,8 @@ class Footprint:
         member = next((cls.slots[name] for cls in classes if name and name in cls.slots), None)
         if type(member) is Descriptor and member.setter:
             self._call(member.setter, [(0, owner)])
+        elif name is None and not change.method and (put := _member(classes, "__setitem__")):
+            self._call(put, [(0, owner)])
         else:
             self.changes[id(owner), change] = owner
 
@@ -156,7 +159,7 @@ class Footprint:
             elif step == uses.ITEM:
                 values = _items(values)
             elif step == uses.RESULT:
-                values = [self._new(value) for value in values if type(value) is Class]
+                values = [one for value in values for one in self._results(value)]
             elif step != uses.BASES:
                 found = [self._attribute(value, step, before == uses.BASES) for value in values]
                 values = [one for value in found for one in _objects(value)]
@@ -188,8 +191,29 @@ class Footprint:
         self._call(member.function, [(0, owner)])
         return None
 
-    def _new(self, cls: Class) -> Value:
-        return self._made.setdefault((id(cls), 0), Instance(cls))
+    def _results(self, callee: Value) -> list[Value]:
+        """A class's instance, or what a function hands out of its object or its outer variables."""
+        if type(callee) is Class:
+            is_sampled = self._sample is not None and callee is self._sample.cls
+            made = self._sample if is_sampled else Instance(callee)
+            return [self._made.setdefault((id(callee), 0), made)]
+        function = callee.function if type(callee) is Bound else callee
+        if type(function) is not Function or function.source.is_stub or function in self._returning:
+            return []
+        given = callee.arguments.positional if type(callee) is Bound else ()
+        variables = dict(zip(syntax.layout_of(function.node).by_position, given, strict=False))
+        found: list[Value] = []
+        self._returning.add(function)
+        for path in uses.uses_of(function.node).returned:
+            held = variables[path[0]] if path[0] in variables else self._outer(function, path[0])
+            found += self._at(path, _objects(held))
+        self._returning.remove(function)
+        return found
+
+    def _outer(self, function: Function, name: str) -> Value:
+        is_own = name in syntax.own_variables(function.node)
+        holder = None if is_own else _holder(function.scope, name)
+        return holder.slots[name] if holder and self._is_live(holder) else None
 
     def _method(self, function: Value, owner: Value) -> Value:
         return self._made.setdefault((id(function), id(owner)), method(function, owner))

@@ -281,17 +281,25 @@ def _forget_run(
     perhaps: Sequence[Value] = (),
 ) -> None:
     """`function` may run on `arguments` and any of `perhaps`. What it fills goes in `pending`."""
-    footprint = Footprint(m, function, arguments, perhaps)
+    footprint = Footprint(m)
+    footprint.add(function, arguments, perhaps)
     for reached in {function: None, **footprint.functions}:
         _forget_closure(m, reached, cause, pending)
     _forget_named(m, arguments.values(), _attributes_at_stake(function), cause)
+    pending += forget_footprint(m, footprint, cause)
+
+
+def forget_footprint(m: Machine, footprint: Footprint, cause: Unknown) -> list[Value]:
+    """Forget the attributes that it sets. Gives the containers that it fills, for `forget`."""
+    filled: list[Value] = []
     for (_, change), owner in footprint.changes.items():
-        _forget_change(m, owner, change, cause, pending)
+        _forget_change(m, owner, change, cause, filled)
     for value in footprint.untraced.values():
         if type(value) is Instance:
             forget_slots(m, value, cause)
         elif type(value) is List or type(value) is Dict:
-            pending.append(value)
+            filled.append(value)
+    return filled
 
 
 def _forget_change(

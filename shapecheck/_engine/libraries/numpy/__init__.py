@@ -120,6 +120,7 @@ idioms.OVERRIDING_HOOKS.update(
     ("__array_ufunc__", "__array_function__", "__array_priority__", "__array_wrap__")
 )
 idioms.REDUCTIONS.update(("sum", "mean", "prod", "max", "min", "any", "all"))
+idioms.RESHAPE_IN_PLACE.add("resize")
 idioms.RESHAPING_METHODS.add("reshape")
 idioms.SHAPING_ATTRIBUTES.update(("shape", "dtype"))
 idioms.SIZE_ATTRIBUTES.update(("shape", "size", "ndim"))
