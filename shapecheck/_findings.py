@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
@@ -77,11 +78,12 @@ class Note(NamedTuple):
         return Note(text, tuple([Place(*place) for place in places]), *flags)
 
     def with_file_renamed(self, old: str, new: str) -> Note:
-        """For showing it in another file than it was written for. Its places are in brackets."""
+        """For showing it in another file than it was written for."""
         text, places = self.text, []
         for place in self.places:
             places.append(Place(new, place.line) if place.file == old else place)
-            text = text.replace(f"({place})", f"({places[-1]})")
+            # Not `line 8` in `line 80`, nor `a.py:8` in `lib/a.py:8`.
+            text = str(places[-1]).join(re.split(rf"(?<=[ (]){re.escape(str(place))}\b", text))
         return self._replace(text=text, places=tuple(places))
 
 

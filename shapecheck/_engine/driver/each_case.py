@@ -28,7 +28,7 @@ from shapecheck._engine.state.frames import Frame, PathEnds
 from shapecheck._engine.state.machine import Checkpoint, Machine
 from shapecheck._engine.state.path import State
 from shapecheck._engine.state.values import Function, Value, parts_of
-from shapecheck._findings import Note
+from shapecheck._findings import Note, Place
 
 _MAX_RERUNS = 48
 # No rerun starts once the function has spent this share of its steps.
@@ -105,9 +105,10 @@ def _fails(m: Machine, function: Function, entry: State, case: _Case, cases: Cas
     checkpoint.roll_back()
     if not errors or not (case.is_strict or errors[0] in cases.breaches):
         return False
-    words = case.words or " and ".join([_spelled(m, turn) for turn in case.route])
+    places = tuple([origins.place(turn.site, m.frame.source) for turn in case.route])
+    words = case.words or " and ".join(map(_spelled, case.route, places))
     finding = errors[0].finding
-    notes = (Note(f"this is when {words}"), *finding.explanation)
+    notes = (Note(f"this is when {words}", places), *finding.explanation)
     reporter.entries.append(errors[0]._replace(finding=finding._replace(explanation=notes)))
     return True
 
@@ -116,8 +117,7 @@ def _distinct(turns: list[Turn], seen: set[ast.AST]) -> list[Turn]:
     return list({(t.site.node, t.way): t for t in turns if t.site.node not in seen}.values())
 
 
-def _spelled(m: Machine, turn: Turn) -> str:
-    place = origins.place(turn.site, m.frame.source)
+def _spelled(turn: Turn, place: Place) -> str:
     if isinstance(turn.way, bool):
         return f"the test at {place} is {str(turn.way).lower()}"
     return f"the loop at {place} makes {turn.way} pass{'es' * (turn.way > 1)}"

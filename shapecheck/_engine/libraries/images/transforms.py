@@ -71,8 +71,9 @@ def _transform(m: Machine, layer: Value, image: Value) -> Value:
     if layer.site and len(m.reporter.entries) > known:
         # The error shows where a sample is taken, which may be far from the list of transforms.
         entry = m.reporter.entries[-1]
-        note = f"this {label} is built at {origins.place(layer.site, m.frames[0].source)}"
-        m.reporter.entries[-1] = entry._replace(finding=entry.finding.with_notes(Note(note)))
+        place = origins.place(layer.site, m.frames[0].source)
+        note = Note(f"this {label} is built at {place}", (place,))
+        m.reporter.entries[-1] = entry._replace(finding=entry.finding.with_notes(note))
     return result
 
 
