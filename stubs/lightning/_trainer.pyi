@@ -18,6 +18,8 @@ def _announce(trainer: Any, model: Any, name: str, *given: Any) -> Any: ...
 def _allow_for_hooks(trainer: Any, model: Any) -> None: ...
 @native("_lightning.knows_callbacks")
 def _knows_callbacks(trainer: Any) -> bool: ...
+@native("_lightning.member")
+def _member(enum: Any, value: str) -> Any: ...
 @native("_lightning.modes")
 def _modes(model: Any) -> Any: ...
 @native("_lightning.restore_modes")
@@ -44,6 +46,18 @@ def _as_tuple(callbacks: Any) -> Any:
     return tuple(callbacks) if certainly(callbacks, (list, tuple)) else (callbacks,)
 
 _TRANSFERS = ("on_before_batch_transfer", "transfer_batch_to_device", "on_after_batch_transfer")
+
+class _Stage(str):
+    """The member of a string enum that `setup` and `teardown` get. Only `==` ignores case."""
+
+    def __eq__(self, other: Any) -> Any:
+        return str(getattr(other, "value", other)).lower() == self.value
+    def __ne__(self, other: Any) -> Any:
+        return getattr(other, "value", other) != self.value
+    def __bool__(self) -> Any:
+        return True
+    def lower(self) -> Any:
+        return self.value
 
 class Trainer(Rest):
     def __init__(
@@ -203,8 +217,8 @@ class Trainer(Rest):
             return False
         _run_hook(data, "prepare_data")
         _run_hook(model, "prepare_data")
-        _run_hook(data, "setup", stage)
-        _announce(self, model, "setup", stage)
+        _run_hook(data, "setup", _member(_Stage, stage))
+        _announce(self, model, "setup", _member(_Stage, stage))
         _run_hook(model, "configure_sharded_model")
         _run_hook(model, "configure_model")
         if not _is_among(saved, None):
@@ -213,8 +227,8 @@ class Trainer(Rest):
         self._precision.convert(model)
         return True
     def _tear_down(self, stage: str) -> None:
-        _run_hook(self.datamodule, "teardown", stage)
-        _announce(self, self.lightning_module, "teardown", stage)
+        _run_hook(self.datamodule, "teardown", _member(_Stage, stage))
+        _announce(self, self.lightning_module, "teardown", _member(_Stage, stage))
     def _loaders(self, kind: str, given: Any) -> Any:
         if _is_among(self._limits[kind], 0):
             return None

@@ -360,3 +360,21 @@ def test_an_epoch_that_is_cut_short():
         L.Trainer(**QUIET).fit(Stopping(), loader(count=10))
         L.Trainer(**QUIET).fit(Whole(), loader(count=10))  # E: shape-mismatch
     """)
+
+
+def test_a_stage_equals_its_name_in_any_case():
+    runs("""
+        from lightning.pytorch.trainer.states import TrainerFn
+
+        class Staged(Net):
+            def setup(self, stage):
+                self.sure = (stage == "FIT", "fit" == stage, stage != "FIT", stage == "test")
+                self.named = (stage == TrainerFn.FITTING, stage.value == "fit", stage is None)
+                self.unsure = (stage is TrainerFn.FITTING, {"fit": True}.get(stage, False))
+
+        net = Staged()
+        L.Trainer(**QUIET).fit(net, loader())
+        reveal_type(torch.zeros([1 if verdict else 2 for verdict in net.sure + net.named]))
+        unsure = torch.zeros([1 if verdict else 2 for verdict in net.unsure])
+        reveal_type(unsure)  # R: Tensor[float32, Any, Any]
+    """)

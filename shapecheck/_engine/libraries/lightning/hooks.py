@@ -119,6 +119,17 @@ def _is_installed(m: Machine, cls: Value) -> bool:
     return isinstance(cls, Class) and cls.scope.source.is_installed
 
 
+@native("_lightning.member")
+def _member(m: Machine, enum: Value, value: Value) -> Value:
+    """It stands for a member of the library's own enum, so `is` cannot tell the two apart."""
+    if not isinstance(enum, Class):
+        return MISSING
+    member = Instance(enum, m.site)
+    member.is_sample = member.is_definite = True
+    member.slots["value"] = value
+    return member
+
+
 @native("_lightning.modes")
 def _modes(m: Machine, model: Value) -> Value:
     return tuple([inner.slots.get("training", True) for inner in layers.walk(m, model, set())])
