@@ -35,6 +35,7 @@ class AttributeDict(Dict, Node):
         self[name] = value
     def __delattr__(self, name: Any) -> None:
         del self._held[name]
+    def _reads(self, *args: Any, **options: Any) -> Any: ...
 
 class DeepAttributeDict(AttributeDict):
     """So are those of the dicts that are put into it."""

@@ -8,6 +8,7 @@ class Munch(AttributeDict):
         return wrap(d, cls)
     def toDict(self) -> Any:
         return plain(self)
+    toJSON = toYAML = AttributeDict._reads
 
 def munchify(x: Any) -> Any:
     return wrap(x, Munch)

@@ -33,14 +33,28 @@ class Container(Node):
         return self.copy()
     def _become(self, content: Any) -> None:
         become(self, _wrap(content, self._parent))
+    def _changes(self, *args: Any, **options: Any) -> Any:
+        self._become(unknown())
+        return unknown()
+    def _internals(self) -> Any:
+        """Whatever is private to OmegaConf, through which any part of the tree may be changed."""
+        if self._parent is not None:
+            self._parent._internals()
+        return self._changes()
+    __dict__ = property(_internals)
+    def __getattr__(self, name: Any) -> Any:
+        # Hydra's keys, such as `_target_`, end as they start.
+        if surely(name.startswith("_") and not name.endswith("_")):
+            return self._internals()
+        raise AttributeError
+    def _reads(self, *args: Any, **options: Any) -> Any: ...
+    is_empty = pretty = _get_flag = _set_flag = _is_missing = _is_none = _reads
 
 class DictConfig(Container):
     _is_a = ("collections.abc.MutableMapping",)
 
     def __getattr__(self, name: Any) -> Any:
-        if name not in self._held:
-            raise AttributeError
-        return self[name]
+        return self[name] if name in self._held else Container.__getattr__(self, name)
     def __setattr__(self, name: Any, value: Any) -> None:
         self[name] = value
     def __delattr__(self, name: Any) -> None:
@@ -68,6 +82,8 @@ class DictConfig(Container):
         self.merge_with(from_words(dotlist))
     def merge_with_cli(self) -> None:
         self.merge_with(OmegaConf.from_cli())
+    popitem = __ior__ = Container._changes
+    items_ex = Container._reads
 
 class ListConfig(Container):
     _is_a = ("collections.abc.MutableSequence",)
@@ -82,9 +98,12 @@ class ListConfig(Container):
         return _wrap([*other, *self])
     def append(self, item: Any) -> None:
         self._held.append(_wrap(item, self))
-    def _changes(self, *args: Any, **kwargs: Any) -> Any:
-        self._held = unknown()
-    extend = insert = remove = reverse = sort = _changes
+    def __iadd__(self, other: Any) -> Any:
+        self._become([*self._held, *other])
+        return self
+    extend = insert = remove = reverse = sort = Container._changes
+    merge_with = merge_with_dotlist = merge_with_cli = Container._changes
+    count = index = Container._reads
 
 class OmegaConf:
     @staticmethod

@@ -41,3 +41,5 @@ class CfgNode(DeepAttributeDict):
     def freeze(self) -> None:
         return None
     defrost = freeze
+    dump = is_frozen = is_new_allowed = set_new_allowed = DeepAttributeDict._reads
+    register_deprecated_key = register_renamed_key = DeepAttributeDict._reads

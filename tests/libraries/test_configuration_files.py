@@ -2,6 +2,7 @@
 
 import pytest
 from projects import Project
+from real_runs import agrees
 from scripts import assert_shows, errors_of, shown, write
 
 from shapecheck._engine.driver.scripts import Script
@@ -206,3 +207,28 @@ def test_finding_the_setting_does_not_repeat_what_follows_the_error(tmp_path, mo
     (error,) = errors_of(tmp_path)
     assert "model.width = 12" in error.notes[-1] + error.notes[-2]
     assert totals[-1] < totals[0] / 2
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "section._set_item_impl('width', 5)",
+        "cfg._get_node('model')._set_value({'width': 5})",
+        "section._get_root().model.width = 5",
+        "section._content['width']._set_value(5)",
+        "section.__dict__['_content']['width']._set_value(5)",
+        "cfg.sizes._set_item_impl(0, 5)",
+        "sizes += [5]",
+        "section.popitem(); section.setdefault('width', 5)",
+    ],
+)
+def test_a_change_that_is_not_modelled_leaves_no_old_value(change):
+    agrees(f"""
+        from omegaconf import OmegaConf
+        cfg = OmegaConf.create({{"model": {{"width": 3}}, "sizes": [3]}})
+        section, sizes = cfg.model, cfg.sizes
+        hasattr(section, "_target_"), sizes.count(3)
+        reveal_type(np.zeros((section.width, cfg.sizes[-1])))
+        {change}
+        np.zeros(section.width + cfg.sizes[-1]) @ np.zeros(8)
+    """)

@@ -27,6 +27,10 @@ class FlagValues:
     def __getitem__(self, name: Any) -> Any:
         self.set_default(name, None)
         return any_setting()
+    def _changes(self, *args: Any, **options: Any) -> None:
+        if is_followed():
+            kept("absl values").clear()
+    unparse_flags = append_flag_values = remove_flag_values = _set_attributes = _changes
 
 FLAGS = FlagValues()
 
