@@ -29,7 +29,7 @@ from shapecheck._engine.arrays import (
     signatures,
     spelling,
 )
-from shapecheck._engine.contracts import reading, samples
+from shapecheck._engine.contracts import reading, samples, trust
 from shapecheck._engine.objects import (
     attributes,
     binding,
@@ -265,7 +265,13 @@ class _Call:
         except ShapeError as error:
             inputs = list(self.exporter.tensors.values())
             failure = reporting.report_error(
-                m, self.label, error, inputs, self.layer, self._raises(error)
+                m,
+                self.label,
+                error,
+                inputs,
+                self.layer,
+                self._raises(error),
+                trust.notes_on(m, inputs),
             )
             _record(m, self.label, Outcome.FAILED, failure)
             return failure

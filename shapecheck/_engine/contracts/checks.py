@@ -32,7 +32,7 @@ from shapecheck._annotations.specs import (
     UnionSpec,
     options_of,
 )
-from shapecheck._engine.contracts import reading, references, samples
+from shapecheck._engine.contracts import reading, references, samples, trust
 from shapecheck._engine.objects import sequences
 from shapecheck._engine.source import syntax
 from shapecheck._engine.state import catching, copying, losses, reporting
@@ -120,7 +120,9 @@ class Check:
         m, known = self.m, len(self.m.reporter.entries)
         # A result is checked where it arrives, outside any `try` of its function.
         raises = () if self.code == "shape-return" and len(m.frames) == 1 else catching.USUAL
-        failure = reporting.report_error(m, label, error, self.tensors[::-1], raises=raises)
+        tensors = self.tensors[::-1]
+        notes = trust.notes_on(m, tensors)
+        failure = reporting.report_error(m, label, error, tensors, raises=raises, more_notes=notes)
         if m.cases:
             m.cases.breaches += m.reporter.entries[known:]
         return failure
@@ -368,7 +370,14 @@ def check_return(m: Machine, value: Value) -> Value:
     if not spec.shaped:
         return value
     check = Check(m, _with_hints(frame), "shape-return")
-    return checked(check, spec, value, f'"{frame.function.title}"', "its result")
+    known = [tensor for tensor in trust.tensors_in(value) if trust.has_rank(m, tensor)]
+    result = checked(check, spec, value, f'"{frame.function.title}"', "its result")
+    if len(m.frames) > 1 and type(result) is Unknown and result.cause is Cause.ERROR:
+        # The mistake may be in the annotation, so the caller must not go on from it.
+        frame.matcher = None
+    elif len(m.frames) > 1:
+        trust.mark(m, frame.function, result, known)
+    return result
 
 
 def check_yield(m: Machine, items: Items) -> Items:
@@ -396,7 +405,9 @@ def declared_result(m: Machine, frame: Frame, cause: Unknown) -> Value:
     is_lazy = spec.shaped and syntax.is_generator(frame.function.node)
     if not spec.shaped or (is_lazy and not isinstance(spec, StreamSpec)):
         return cause
-    return samples.Sampler(m, frame.matcher, cause).sample(spec)
+    result = samples.Sampler(m, frame.matcher, cause).sample(spec)
+    trust.mark(m, frame.function, result)
+    return result
 
 
 def declared_for(m: Machine, target: ast.expr) -> Spec | None:

@@ -10,6 +10,7 @@ from shapecheck._algebra.library import ArrayLibrary
 from shapecheck._algebra.shapes import Run
 from shapecheck._algebra.sizes import Size, tick
 from shapecheck._algebra.tensors import TensorValue
+from shapecheck._engine.contracts import trust
 from shapecheck._engine.libraries.transforms.pytrees import Trees, is_number
 from shapecheck._engine.state import forgetting, reporting
 from shapecheck._engine.state.causes import Cause
@@ -44,7 +45,8 @@ class Transform(Trees):
             result = action()
             outcome = Outcome.UNKNOWN if type(result) is Unknown else Outcome.PROVED
         except ShapeError as error:
-            result = reporting.report_error(m, self.label, error, self._operands)
+            notes = trust.notes_on(m, self._operands)
+            result = reporting.report_error(m, self.label, error, self._operands, more_notes=notes)
             outcome = Outcome.FAILED
         m.reporter.operators.append(OperatorCall(m.site, self.label, outcome, result))
         return result
