@@ -1,6 +1,7 @@
 """Less common operators and corner cases, against the real libraries."""
 
 import pytest
+import real_runs
 import torch
 from conformance import agrees, array, statically, tensor
 from stub_index import marks_of, names_in
@@ -103,3 +104,7 @@ def test_every_method_that_changes_a_shape_in_place_says_so():
         name for name, found in members.items() for n in found.nodes if "mutates" in marks_of(n)
     }
     assert set(tagged) <= marked
+
+
+def test_a_masked_range_holds_no_data_to_scramble():
+    real_runs.agrees("np.ma.arange(24).reshape(3, 4, 2).reshape(4, 3, 2)")
