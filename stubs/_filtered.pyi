@@ -15,4 +15,4 @@ def decorator(fun: Any, name: Any, label: Any, *options: Any) -> Any:
     return wrap(name, label, fun, *options)
 
 def jit(fun: Any = ..., **options: Any) -> Any:
-    return jit if fun is ... else wrap("_filtered.jit", fun)
+    return jit if fun is ... else wrap("_filtered.jit", fun, {})

@@ -7,6 +7,7 @@ import jax.numpy as jnp
 import numpy as np
 import pytest
 from marks import assert_marks
+from real_runs import agrees
 
 from shapecheck._engine.driver.session import Session, Unit
 
@@ -144,3 +145,38 @@ def test_an_import_may_enable_64_bits(tmp_path):
     path.write_text("import setup_jax, jax.numpy as jnp\nreveal_type(jnp.zeros(2))\n")
     report = Session().check(Unit(str(path), "main", roots=(str(tmp_path),)))
     assert report.reveals[0].text == "Array[float64, 2]"
+
+
+@pytest.mark.parametrize("jit", ["jax.jit", "eqx.filter_jit"])
+def test_a_compiled_function_keeps_what_it_captured(jit):
+    agrees(f"""
+        import equinox as eqx, jax, jax.numpy as jnp
+        x, w = jnp.ones((2, 3)), jnp.ones((3, 4))
+        project = {jit}(lambda x: x @ w)
+        for _ in range(3):
+            w = w + project(x).sum()
+        reveal_type(project(x))
+        w = jnp.ones((5, 6))
+        reveal_type(project(x))  # R: Any
+    """)
+
+
+def test_a_broken_result_annotation_misleads_no_caller():
+    check("""
+        def points(mean: Float[Array, "n"]) -> Float[Array, "2*n"]:
+            return jnp.tile(mean, (2, 1))  # E: shape-return
+
+        def spread(mean: Float[Array, "n"]):
+            return points(mean) - mean
+    """)
+
+
+def test_an_error_names_the_result_annotation_that_it_rests_on():
+    (error,) = check("""
+        def draw(source) -> Float[Array, "3 2"]:
+            return source.sample()
+
+        import absent
+        jnp.exp(draw(absent.source).T) @ jnp.ones(4)  # E: shape-mismatch
+    """)
+    assert error.notes[-1] == 'this takes the result annotation of "draw" on trust (line 6)'

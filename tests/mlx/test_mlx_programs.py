@@ -353,3 +353,46 @@ def test_odd_calls_of_numpy_in_mlx_projects():
         def pad(a, b):
             return np.pad(np.ones((2, 3, 4)), [[a, b], [a, b]])
     """)
+
+
+def test_a_compiled_function_keeps_what_it_captured():
+    agrees("""
+        x, w, model = mx.ones((2, 3)), mx.ones((3, 4)), MLP([3, 4])
+
+        def project(x):
+            return x @ w
+
+        first, second = mx.compile(project), mx.compile(lambda x: model(x))
+        reveal_type(first(x))
+        reveal_type(second(x))
+        w = w + 1
+        reveal_type(first(mx.ones((7, 3))))
+        first(mx.ones((7, 5)))  # E: shape-mismatch
+        w, model.layers[0].weight = mx.ones((5, 6)), mx.ones((4, 5))
+        reveal_type(first(x))  # R: Any
+        reveal_type(second(x))  # R: Any
+        reveal_type(mx.compile(project)(x))  # R: Any
+    """)
+
+
+def test_the_state_of_a_compiled_function():
+    agrees("""
+        x, read, written = mx.ones(2), [mx.ones(1)], [mx.ones(1)]
+
+        def grow(state):
+            state[0] = mx.concatenate([state[0], x])
+            return x
+
+        both = mx.compile(lambda: grow(read), inputs=read, outputs=read)
+        only_out = mx.compile(lambda: grow(written), outputs=written)
+        both(), both(), only_out(), only_out()
+        reveal_type(read[0])
+        written[0] @ mx.ones(3)
+    """)
+
+
+def test_a_fused_norm_names_its_bias():
+    (error,) = agrees("""
+        mx.fast.layer_norm(mx.ones((2, 3)), None, mx.ones((1, 3)), 1e-5)  # E: shape-mismatch
+    """)
+    assert "bias" in error.message and "weight" not in error.message

@@ -24,8 +24,9 @@ def normalize(op: Op, input: Any, weight: Any = None, bias: Any = None) -> Tenso
     x = own_array(op, input)
     leading, (size,) = trailing(op, x, 1)
     given = given_arrays(op, weight, bias)
-    for parameter in given:
-        op.require_equal(with_rank(op, parameter, 1, "weight")[0], size, FEATURES, x)
+    for name, value in (("weight", weight), ("bias", bias)):
+        for parameter in given_arrays(op, value):
+            op.require_equal(with_rank(op, parameter, 1, name)[0], size, FEATURES, x)
     # A bias without a weight takes no part in promotion.
     dtype = accepted_dtype(op, "floating", x, *(given if weight is not None else ()))
     return results.recomputed(op.tensor((*leading, size), dtype), x)

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from shapecheck._engine.libraries.jax import tracing
 from shapecheck._engine.libraries.stdlib.functions import wrapper
-from shapecheck._engine.libraries.transforms import gradients, mapping
+from shapecheck._engine.libraries.transforms import captures, gradients, mapping
 from shapecheck._engine.libraries.transforms.transform import Transform
 from shapecheck._engine.source import changes
 from shapecheck._engine.state import forgetting
@@ -28,7 +28,11 @@ def _wrap(m: Machine, name: str, *first: Value) -> Value:
 
 @native("_filtered.jit", raw=True)
 def _jit(m: Machine, arguments: Arguments) -> Value:
-    return tracing.call(m, arguments.first, arguments.without_first(1))
+    function, record = arguments.positional[:2]
+    given = arguments.without_first(2)
+    if captures.have_changed(m, function, record):
+        return captures.give_up(m, function, given)
+    return tracing.call(m, function, given)
 
 
 @native("_filtered.vmap", raw=True)

@@ -8,7 +8,7 @@ from functools import partial
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.libraries.jax import tracing
 from shapecheck._engine.libraries.stdlib.functions import wrapper
-from shapecheck._engine.libraries.transforms import gradients, mapping
+from shapecheck._engine.libraries.transforms import captures, gradients, mapping
 from shapecheck._engine.libraries.transforms.transform import Transform, call_wrapper
 from shapecheck._engine.source import syntax
 from shapecheck._engine.state.machine import Machine
@@ -18,6 +18,7 @@ from shapecheck._engine.state.values import (
     MISSING,
     Arguments,
     Bound,
+    Dict,
     External,
     Function,
     List,
@@ -40,7 +41,7 @@ def _call(m: Machine, arguments: Arguments) -> Value:
 def _jit(m: Machine, fun: Value = MISSING, **options: Value) -> Value:
     if fun is MISSING:
         return Bound(External("_jax_transforms.jit"), Arguments((), options))
-    return _wrap("jit", fun, options.get("static_argnums"), options.get("static_argnames"))
+    return _wrap("jit", fun, Dict(), options.get("static_argnums"), options.get("static_argnames"))
 
 
 @native("_jax_transforms.checkpoint")
@@ -48,6 +49,14 @@ def _checkpoint(m: Machine, fun: Value = MISSING, **options: Value) -> Value:
     if fun is MISSING:
         return Bound(External("_jax_transforms.checkpoint"), Arguments((), options))
     return _wrap("checkpoint", fun, options.get("static_argnums"), None)
+
+
+def _call_compiled(
+    transform: Transform, function: Value, arguments: Arguments, record: Value, *static: Value
+) -> Value:
+    if captures.have_changed(transform.m, function, record):
+        return captures.give_up(transform.m, function, arguments)
+    return _call_traced(transform, function, arguments, *static)
 
 
 def _call_traced(
@@ -191,7 +200,7 @@ for _label in ("grad", "value_and_grad", "jacfwd", "jacrev"):
     native(f"_jax_transforms.{_label}")(partial(_derivative, _label))
 
 _CALLS: dict[str, Callable[..., Value]] = {
-    "jit": _call_traced,
+    "jit": _call_compiled,
     "checkpoint": _call_traced,
     "vmap": mapping.vmap,
     "grad": gradients.grad,

@@ -1,4 +1,4 @@
-"""`vmap` and the gradients, which give wrappers, and the tree functions of `mlx.utils`."""
+"""`compile`, `vmap` and the gradients, which give wrappers, and the trees of `mlx.utils`."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from typing import Any
 
 from shapecheck._engine.libraries.mlx import modules
 from shapecheck._engine.libraries.stdlib.functions import wrapper
-from shapecheck._engine.libraries.transforms import gradients
+from shapecheck._engine.libraries.transforms import captures, gradients
 from shapecheck._engine.libraries.transforms.mapping import MappedAxis
 from shapecheck._engine.libraries.transforms.pytrees import Trees, is_leaf, is_none
 from shapecheck._engine.libraries.transforms.transform import Transform, call_wrapper
@@ -17,6 +17,22 @@ from shapecheck._engine.state.stretches import is_exact
 from shapecheck._engine.state.values import MISSING, Arguments, Dict, List, Value
 from shapecheck._rules.libraries import MLX
 from shapecheck._rules.op import ShapeError
+
+
+@native("_mlx_transforms.compile")
+def _compile(
+    m: Machine, fun: Value, inputs: Value = None, outputs: Value = None, shapeless: Value = False
+) -> Value:
+    return wrapper("_mlx_transforms.compiled", fun, Dict(), inputs)
+
+
+@native("_mlx_transforms.compiled", raw=True)
+def _compiled(m: Machine, arguments: Arguments) -> Value:
+    function, record, inputs = arguments.positional[:3]
+    given = arguments.without_first(3)
+    if captures.have_changed(m, function, record, inputs):
+        return captures.give_up(m, function, given)
+    return m.call(function, given)
 
 
 @native("_mlx_transforms.vmap")
