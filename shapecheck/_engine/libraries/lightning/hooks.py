@@ -120,11 +120,11 @@ def _is_installed(m: Machine, cls: Value) -> bool:
 
 
 @native("_lightning.member")
-def _member(m: Machine, enum: Value, value: Value) -> Value:
+def _member(m: Machine, cls: Value, value: Value) -> Value:
     """It stands for a member of the library's own enum, so `is` cannot tell the two apart."""
-    if not isinstance(enum, Class):
+    if not isinstance(cls, Class):
         return MISSING
-    member = Instance(enum, m.site)
+    member = Instance(cls, m.site)
     member.is_sample = member.is_definite = True
     member.slots["value"] = value
     return member
