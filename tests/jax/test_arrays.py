@@ -76,6 +76,18 @@ def test_a_constant_index_out_of_range_is_an_error():
     """)
 
 
+def test_a_side_of_a_select_may_overrun():
+    check("""
+    def observe(row):
+        marked = x.at[row, 0].set(1)
+        return jax.lax.select(row >= 3, x, marked) + jnp.where(row < 3, x[row], 0)
+    reveal_type(observe(3))  # R: Array[float32, 3, 4]
+    def literal(keep): jnp.where(keep, x[3], 0)  # E: shape-mismatch
+    def tested(row): jnp.where(x[row] > 0, 1, 0)
+    tested(3)  # E: shape-mismatch
+    """)
+
+
 def test_arrays_do_not_change():
     check("""
     y = x

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from shapecheck._algebra.dtypes import BOOL, INEXACT, DType, DTypeVar
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._engine.libraries.jax import precision
+from shapecheck._engine.libraries.jax import precision, selects
 from shapecheck._engine.libraries.transforms.pytrees import is_number
 from shapecheck._engine.state import reporting
 from shapecheck._engine.state.machine import Machine
@@ -36,12 +36,16 @@ def run(m: Machine, operator: Operator) -> tuple[Op, object]:
     is_wide = precision.is_wide(m, operator)
     if is_wide is not False:
         operator.default_float = precision.default_float(is_wide)
+    recast = precision.narrowed_operand if is_wide is False else None
     try:
-        op, result = operator.solve(precision.narrowed_operand if is_wide is False else None)
+        op, result = operator.solve(recast)
     except ShapeError:
         if operator.function.name == "__setitem__" and _may_define_kernels(m):
             return m.op(JAX), None
-        raise
+        if operator.family != "jax.indexing" or not selects.may_drop_subscript(m):
+            raise
+        operator.values["mode"] = "clip"
+        op, result = operator.solve(recast)
     _require_arrays(operator)
     if type(began := m.mode(JAX, "traced")) is int:
         _require_static_sizes(operator, began)
