@@ -164,8 +164,8 @@ def test_a_compiled_function_keeps_what_it_captured(jit):
     agrees(f"""
         import equinox as eqx, jax, jax.numpy as jnp
         x, w = jnp.ones((2, 3)), jnp.ones((3, 4))
-        project = {jit}(lambda x: x @ w)
-        for _ in range(3):
+        project = {jit}(lambda x: (lambda step: step @ w)(x))
+        for step in range(3):
             w = w + project(x).sum()
         reveal_type(project(x))
         w = jnp.ones((5, 6))

@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from weakref import WeakKeyDictionary
 
 from shapecheck._algebra.shapes import Run
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.state import losses, origins
 from shapecheck._engine.state.machine import Machine
-from shapecheck._engine.state.values import Function, Origin, Site, Value
+from shapecheck._engine.state.values import Function, Origin, Site, Unknown, Value
 from shapecheck._findings import Note
 
 _MAX_ANCESTORS = 100
-
-
-class _Annotated(Origin):
-    __slots__ = ()
+# The source of such a tensor stays an unknown, as the tools expect. It is one of its own.
+_ANNOTATIONS: WeakKeyDictionary[Unknown, Origin] = WeakKeyDictionary()
 
 
 def tensors_in(value: Value) -> Iterator[TensorValue]:
@@ -34,28 +33,22 @@ def has_rank(m: Machine, tensor: TensorValue) -> bool:
 
 def mark(m: Machine, function: Function, result: Value, known: Sequence[TensorValue] = ()) -> None:
     """The tensors in `result`, but for the `known` ones, have their ranks from the annotation."""
-    if function.source.is_stub:
-        return
-    site = Site(function.source, getattr(function.node, "returns", None))
-    for tensor in tensors_in(result):
-        if not any(tensor is other for other in known) and has_rank(m, tensor):
-            label = f'the result annotation of "{function.title}"'
-            tensor.source = _Annotated(label, site, unknown=losses.cause_of(tensor))
-
-
-def is_marked(tensor: TensorValue) -> bool:
-    return type(tensor.source) is _Annotated
+    for tensor in () if function.source.is_stub else tensors_in(result):
+        is_trusted = not any(tensor is other for other in known) and has_rank(m, tensor)
+        if is_trusted and (cause := losses.cause_of(tensor)):
+            tensor.source = own = cause.derived()
+            site = Site(function.source, getattr(function.node, "returns", None))
+            _ANNOTATIONS[own] = Origin(f'the result annotation of "{function.title}"', site)
 
 
 def notes_on(m: Machine, operands: Sequence[TensorValue]) -> list[Note]:
     """Name the nearest such annotation behind `operands`, since the mistake may be in it."""
-    # The note on where an operand comes from names its own.
-    tensors = [] if m.reporter.quiet or any(map(is_marked, operands)) else list(operands)
+    tensors = [] if m.reporter.quiet else list(operands)
     for tensor in tensors:
-        origin = tensor.source
-        if type(origin) is _Annotated:
-            place = origins.place(origin.site, m.frames[0].source)
-            return [Note.at(f"this takes {origin.label} on trust", place)]
-        if isinstance(origin, Origin) and len(tensors) < _MAX_ANCESTORS:
-            tensors += origin.inputs
+        source = tensor.source
+        if type(source) is Unknown and (annotation := _ANNOTATIONS.get(source)):
+            place = origins.place(annotation.site, m.frames[0].source)
+            return [Note.at(f"this takes {annotation.label} on trust", place)]
+        if isinstance(source, Origin) and len(tensors) < _MAX_ANCESTORS:
+            tensors += source.inputs
     return []

@@ -6,6 +6,7 @@ once what the function captures has changed, its code no longer tells what a cal
 
 from __future__ import annotations
 
+import ast
 from collections.abc import Iterable
 from typing import Any
 
@@ -96,7 +97,16 @@ def _inside(m: Machine, value: Value) -> Iterable[Value]:
 
 @syntax.remembered
 def _free_names(function: Any) -> list[str]:
-    return sorted(set(syntax.names_in(function)) - syntax.own_variables(function))
+    names, pending = set(), syntax.children(function)
+    while pending:
+        node = pending.pop()
+        if isinstance(node, (ast.FunctionDef, ast.Lambda)):
+            names.update(_free_names(node))
+        elif type(node) is ast.Name:
+            names.add(node.id)
+        else:
+            pending += syntax.children(node)
+    return sorted(names - syntax.own_variables(function))
 
 
 def _read(m: Machine, function: Function, name: str) -> Value:
