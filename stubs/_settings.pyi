@@ -22,7 +22,9 @@ def from_words(words: Any) -> Any: ...
 @native("settings_files.load")
 def load(path: Any, kind: str) -> Any: ...
 
-class Node(_Holder): ...
+class Node(_Holder):
+    # One that the stub lacks leaves the contents unknown.
+    _any_method_may_change = True
 
 class AttributeDict(Dict, Node):
     """A dict whose keys are attributes too."""
@@ -36,6 +38,7 @@ class AttributeDict(Dict, Node):
     def __delattr__(self, name: Any) -> None:
         del self._held[name]
     def _reads(self, *args: Any, **options: Any) -> Any: ...
+    copy = _reads
 
 class DeepAttributeDict(AttributeDict):
     """So are those of the dicts that are put into it."""

@@ -1,6 +1,7 @@
 """The default run reads configuration files as the real libraries do."""
 
 import pytest
+from marks import check
 from projects import Project
 from real_runs import agrees
 from scripts import assert_shows, errors_of, shown, write
@@ -231,4 +232,16 @@ def test_a_change_that_is_not_modelled_leaves_no_old_value(change):
         reveal_type(np.zeros((section.width, cfg.sizes[-1])))
         {change}
         np.zeros(section.width + cfg.sizes[-1]) @ np.zeros(8)
+    """)
+
+
+def test_a_method_that_the_stub_lacks_may_change_anything():
+    check("""
+        from easydict import EasyDict
+        cfg = EasyDict(model={"width": 3})
+        section = cfg.model
+        cfg.copy()
+        reveal_type(np.zeros((section.width, 2)))  # R: Array[float64, 3, 2]
+        cfg.from_a_later_version()
+        reveal_type(np.zeros((section.width, 2)))  # R: Array[float64, Any, 2]
     """)

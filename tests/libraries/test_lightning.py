@@ -370,6 +370,7 @@ def test_a_stage_equals_its_name_in_any_case():
             def setup(self, stage):
                 self.sure = (stage == "FIT", "fit" == stage, stage != "FIT", stage == "test")
                 self.named = (stage == TrainerFn.FITTING, stage.value == "fit", stage is None)
+                self.named += (stage in ("FIT", None), stage in ("test", None))
                 self.unsure = (stage is TrainerFn.FITTING, {"fit": True}.get(stage, False))
 
         net = Staged()

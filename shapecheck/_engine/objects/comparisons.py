@@ -238,7 +238,9 @@ def contains(m: Machine, container: Value, item: Value) -> Condition:
             items = sequences.present_items(m, container)
         else:
             items = sequences.some_items_of(m, container)
-        return any_of([unknown_truth() if is_stretch(e) else equals(m, item, e) for e in items])
+        # A set goes by hashes first, so a class's own `==` does not settle it.
+        test = equals if getattr(container, "kind", None) is ListKind.SET else _is_item
+        return any_of([unknown_truth() if is_stretch(e) else test(m, item, e) for e in items])
     if isinstance(container, Instance):
         found = attributes.special_method(m, container, "__contains__")
         if found is not MISSING:
@@ -246,6 +248,13 @@ def contains(m: Machine, container: Value, item: Value) -> Condition:
     if isinstance(container, Unknown) and (is_constant(item) or isinstance(item, Unknown)):
         return Flag(("in", container.part(("in", item))))
     return unknown_truth()
+
+
+def _is_item(m: Machine, item: Value, entry: Value) -> Condition:
+    """A search asks `==`, which a class may define."""
+    if item is not entry and Instance in (type(item), type(entry)):
+        return truth(m, compare(m, ast.Eq(), entry, item))
+    return equals(m, item, entry)
 
 
 def _is_choice_of_text(value: Value) -> TypeGuard[Choice]:

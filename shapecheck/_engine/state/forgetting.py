@@ -231,6 +231,8 @@ def forget_receiver(m: Machine, owner: Value) -> None:
     elif isinstance(owner, Instance):
         cause = m.unknown(Cause.MAY_HAVE_CHANGED, "a method that is not followed may have set it")
         _forget_collected(m, owner, cause)
+        if any("_any_method_may_change" in cls.slots for cls in owner.cls.mro):
+            forget(m, (owner,), cause)
         if REST not in owner.slots and owner.cls.has_foreign_base:
             m.heap.write(owner, REST, cause)
         if owner.cls.has_foreign_base and not owner.cls.layer_method:
