@@ -33,7 +33,7 @@ class IgnoreLines:
             tree = ast.parse(self._source)
         lines = {}
         for node in ast.walk(tree):
-            if type(node) is ast.Return | ast.Assign | ast.AnnAssign and (value := node.value):
+            if isinstance(node, ast.Return | ast.Assign | ast.AnnAssign) and (value := node.value):
                 end = value.end_lineno or value.lineno, value.end_col_offset or 0
                 span = Span(value.lineno, value.col_offset, *end)
                 lines[span] = range(node.lineno, (node.end_lineno or node.lineno) + 1)
