@@ -184,3 +184,48 @@ def test_an_error_does_not_rest_on_what_the_module_changes(inside, size, outside
 def test_an_error_stands_if_the_module_changes_something_else(size):
     source = AGENT.format("self.part.keep()", size, "agent.part.rows[0] = 1")
     check(source.replace(".view(3)", ".view(3)  # E: shape-mismatch"))
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "class Sub(Base):\n    def size(self): return 3\nSub().show()",
+        "class Wide:\n    def size(self): return 3\nclass Sub(Wide, Base): pass\nSub().show()",
+        "base = Base(); base._set(3); base.show()",
+        "base = Base(); base.parts().insert(0, 3); base.show()",
+    ],
+)
+def test_a_call_that_is_proved_refutes_an_own_check(rest):
+    base = """
+class Base:
+    def __init__(self): self._set(self.size())
+    def _set(self, n): self._sizes = [n]
+    def size(self): return 1
+    def parts(self): return self._sizes
+    def show(self): return torch.zeros(self._sizes[0]).view(3){}
+    def show_again(self): return self.show()
+"""
+    agrees(base.format("") + rest)
+    check(base.format("  # E: shape-mismatch"))
+
+
+def test_a_helper_that_passes_for_one_caller_still_fails_for_another():
+    check("""
+        def project(x):
+            return x @ torch.ones(3, 2)
+        project(torch.ones(3))
+        def other(unused):
+            return project(torch.ones(4))  # E: shape-mismatch
+    """)
+
+
+def test_a_constructor_may_rely_on_its_subclasses():
+    check("""
+        class Base:
+            width = depth = 1
+            def __init__(self):
+                torch.zeros(self.width).view(3)
+                torch.zeros(self.depth).view(3)  # E: shape-mismatch
+        class Wide(Base):
+            width = 3
+    """)

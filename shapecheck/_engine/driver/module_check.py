@@ -18,6 +18,7 @@ from shapecheck._engine.driver.class_check import Build, ClassCheck, states_shap
 from shapecheck._engine.driver.configurations import Configuration, numbers_in
 from shapecheck._engine.driver.containment import contained, report_cut, report_failure
 from shapecheck._engine.driver.parameters import sample_parameters
+from shapecheck._engine.driver.refuting import Refuter
 from shapecheck._engine.driver.scripts import Script
 from shapecheck._engine.evaluation import calls, contexts
 from shapecheck._engine.evaluation.interpreter import Interpreter
@@ -57,6 +58,7 @@ class ModuleCheck:
         self._checked: set[ast.AST | None] = set()
         self._classes: list[Class] = []
         self._functions: list[Function] = []
+        self._refuter = Refuter(source)
         self._states_shapes: dict[Class | Function, bool] = {}
 
     def run(self) -> None:
@@ -81,6 +83,7 @@ class ModuleCheck:
             self._check_definitions(m.snapshot())
             m.policy = policy
             script.add_findings(explains=not policy.only_builds)
+            self._refuter.take_back(m.reporter)
         except Exception as error:
             report_failure(m, None, error, "in this file, and skipped the rest of it")
         finally:
@@ -173,12 +176,16 @@ class ModuleCheck:
         waiting, m.definitions = m.definitions, []
         start, checkpoint = m.snapshot(), Checkpoint(m)
         known, reported = len(m.reporter.entries), m.reporter.reported
+        recorded = len(m.reporter.operators)
         frame, end = check()
         has_failed = any(entry.is_error for entry in m.reporter.entries[known:])
         if has_failed and self._start_less_sure(start, function, receiver):
             checkpoint.roll_back()
             m.reporter.reported = reported
             frame, end = check()
+        is_plain = not self._states_shapes.get(function.owner or function)
+        errors = [entry for entry in m.reporter.entries[known:] if entry.is_error and is_plain]
+        self._refuter.note(errors, m.reporter.operators[recorded:], receiver is not MISSING)
         self._report_cut(function, receiver, quietly)
         if quietly or (build and build.given):
             m.definitions = []
@@ -217,11 +224,14 @@ class ModuleCheck:
     def _start_less_sure(self, start: State, function: Function, receiver: Value) -> bool:
         """Go back to `start` and forget what the module may change, unless that is nothing."""
         m, after, scope = self.m, self.m.snapshot(), function.scope.top
-        is_built, cut = function.name != "__init__", m.budget.first_cut
+        cut = m.budget.first_cut
         m.restore(start)
         with contained(m, Frame(scope), function.node):
             m.policy = policies.EXHAUSTIVE
-            instance = receiver if is_built and isinstance(receiver, Instance) else None
+            instance = receiver if isinstance(receiver, Instance) else None
+            if instance and function.name == "__init__":
+                stability.forget_overridden(m, instance, self._classes)
+                instance = None
             stability.forget_indirect_changes(m, scope, self._functions, instance)
         has_changed = m.heap.has_changed(start.version)
         if not has_changed:

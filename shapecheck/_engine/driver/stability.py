@@ -91,10 +91,9 @@ def forget_attributes(
     by_functions, by_methods = changes.attributes_set_from_outside(module)
     # A model that ties or swaps the weights of its parts starts from parts that work.
     elsewhere = set(by_functions) | {n for n in by_methods if not is_part(slots.get(n))}
-    overridden: set[str] = set()
-    for subclass in [other for other in neighbours if cls in other.mro[1:]]:
-        overridden.update(name for name in subclass.slots if not name.startswith("__"))
-        elsewhere.update(*[changes.attributes_changed(method.node) for method in subclass.methods])
+    overridden = by_functions | _overridden(cls, neighbours)
+    for other in _added_by_subclasses(cls, neighbours):
+        elsewhere.update(*[changes.attributes_changed(method.node) for method in other.methods])
     changers = Counter(name for f in methods for name in changes.attributes_changed(f.node))
     as_built = {name for method in optional for name in changes.own_attributes_set(method.node)}
     first_set = {
@@ -128,6 +127,23 @@ def forget_attributes(
     return first_set
 
 
+def forget_overridden(m: Machine, instance: Instance, neighbours: Sequence[Class]) -> None:
+    """A constructor may be meant only for the subclasses, and for what they put in its way."""
+    for name in sorted(_overridden(instance.cls, neighbours).intersection(instance.cls.slots)):
+        m.heap.write(instance, name, m.unknown(Cause.INPUT, f"a subclass replaces {name}"))
+
+
+def _overridden(cls: Class, neighbours: Sequence[Class]) -> set[str]:
+    added = _added_by_subclasses(cls, neighbours)
+    return {name for other in added for name in other.slots if not name.startswith("__")}
+
+
+def _added_by_subclasses(cls: Class, neighbours: Sequence[Class]) -> list[Class]:
+    """Its subclasses among `neighbours`, and the classes that they mix in."""
+    bases = [base for other in neighbours if cls in other.mro[1:] for base in other.mro]
+    return [base for base in bases if not (base.is_stub or base in cls.mro)]
+
+
 def forget_indirect_changes(
     m: Machine, scope: Scope, functions: Sequence[Function], instance: Instance | None
 ) -> None:
@@ -150,6 +166,8 @@ def forget_indirect_changes(
             # `forget_attributes` has weighed these.
             del footprint.changes[key]
     cause = m.unknown(Cause.MAY_HAVE_CHANGED, "other code of its module changes it")
+    if syntax.sets_globals(scope.source.tree):
+        forgetting.forget_data(m, scope, cause)
     forgetting.forget(m, forgetting.forget_footprint(m, footprint, cause), cause, objects=False)
 
 
