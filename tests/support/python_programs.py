@@ -8,6 +8,7 @@ revealed. Run this file for a long search, which prints each faulty program cut 
 """
 
 import bisect
+import itertools
 import multiprocessing
 import random
 import re
@@ -186,7 +187,8 @@ def source_of(steps, in_function):
 
 def real_shapes(source):
     """The shape revealed on each line, or None if the program fails or does not end."""
-    shapes, lines, stops = {}, iter(range(_MAX_LINES_RUN)), []
+    shapes, stops, sliced = {}, [], []
+    lines, calls = iter(range(_MAX_LINES_RUN)), iter(range(_MAX_LINES_RUN))
 
     def reveal_type(tensor):
         shapes[sys._getframe(1).f_lineno] = tuple(tensor.shape)
@@ -210,15 +212,25 @@ def real_shapes(source):
         made = list(items)
         return stop() if len(made) > _MAX_SIZE else made
 
-    def small_zeros(*sizes):
-        # This also ends a function that calls itself again from its `finally`.
-        if stops:
+    # An overflow of the stack ends the tracing too, and each `finally` may then overflow it again.
+    def count_call():
+        if stops or next(calls, None) is None:
             stop()
+
+    def small_zeros(*sizes):
         if len(sizes) > 2:
             return zeros(()).expand(sizes)
         return stop() if any(type(n) is int and n > _MAX_SIZE for n in sizes) else zeros(sizes)
 
-    scope, outer = {"reveal_type": reveal_type, "list": short_list}, sys.gettrace()
+    # CPython's `islice` frees a generator that is still running if that one takes from it, too.
+    def islice(items, count):
+        sliced.append(iter(items))
+        return itertools.islice(sliced[-1], count)
+
+    scope = {"reveal_type": reveal_type, "list": short_list}
+    scope |= {"count_call": count_call, "islice": islice}
+    source = source.replace(VARIABLES, f"{VARIABLES}; count_call()")
+    source, outer = source.replace("itertools.islice", "islice"), sys.gettrace()
     exec(IMPORTS, scope)
     zeros, scope["Z"] = scope["Z"], small_zeros
     signal.signal(signal.SIGVTALRM, interrupt)
