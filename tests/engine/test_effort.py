@@ -5,6 +5,7 @@ from textwrap import dedent
 import pytest
 
 from shapecheck._engine.driver.session import Session, Unit
+from shapecheck._engine.state import joins
 from shapecheck._engine.state.machine import Machine
 
 HEADER = "import torch\nfrom torch import nn\n"
@@ -252,3 +253,16 @@ def test_a_loop_that_fills_nested_lists_or_optional_entries_settles_soon(change,
     body = "    y = torch.ones(2).relu()\n" * 40 + f"    {change}\n"
     one_pass = count_steps(monkeypatch, f"{setup}for name in [input()]:\n{body}")
     assert count_steps(monkeypatch, f"{setup}for name in input():\n{body}") < 2 * one_pass
+
+
+def test_a_tensor_with_many_possible_names_is_cheap_to_reshape(monkeypatch):
+    joined, join = [], joins.join_values
+    monkeypatch.setattr(joins, "join_values", lambda *given: (joined.append(1), join(*given))[1])
+    picks = "t = t if input() else torch.zeros(2)\n" * 40
+    assert error_lines(f"t = torch.zeros(2)\n{picks}t.unsqueeze_(0)\n") == []
+    assert len(joined) < 40
+
+
+def test_iterators_that_take_twice_from_one_another_do_not_double_the_work():
+    links = "sizes = itertools.chain(sizes, sizes)\n" * 30
+    assert error_lines(f"import itertools\nsizes = iter([2])\n{links}") == []

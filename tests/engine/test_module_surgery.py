@@ -4,6 +4,7 @@ from textwrap import dedent
 
 import pytest
 from marks import HEADER, check
+from real_runs import agrees
 
 IMPORTS = """\
 from collections import OrderedDict
@@ -110,3 +111,23 @@ def test_a_program_that_runs_gets_no_error(name):
     source = IMPORTS + dedent(PROGRAMS[name])
     exec(HEADER + source, {})
     check(source)
+
+
+def test_extending_takes_numbers_that_may_be_in_use():
+    agrees("""
+        net = nn.Sequential(nn.Linear(2, 3))
+        setattr(net, "2", nn.Linear(3, 5))
+        net.extend([nn.ReLU()])
+        reveal_type(net(torch.zeros(2)))
+    """)
+
+
+def test_layers_that_no_pass_may_add_are_not_blamed():
+    agrees("""
+        net = nn.Sequential(nn.Linear(2, 4))
+        for _ in range(int(torch.rand(1).item()) + 2):
+            if torch.rand(1).item() < 2:
+                break
+            net.append(nn.Linear(3, 2))
+        net(torch.zeros(2))
+    """)

@@ -19,7 +19,7 @@ from shapecheck._engine.evaluation import (
     memoisation,
     statements,
 )
-from shapecheck._engine.objects import attributes, binding, externals, tensors
+from shapecheck._engine.objects import attributes, binding, candidates, externals, tensors
 from shapecheck._engine.source import idioms, syntax
 from shapecheck._engine.state import branches, forgetting, iterators, joins
 from shapecheck._engine.state.budget import Abandoned
@@ -105,6 +105,8 @@ def call(m: Machine, callee: Value, arguments: Arguments, is_used: bool = True) 
         for one in owner.may_be:
             tensors.become(m, one, None)
     forgetting.forget_receiver(m, owner)
+    if callee.may_be:
+        candidates.call(m, callee)
     result = forgetting.give_up(m, arguments, callee.derived())
     return m.unseen(callee.last_name, result) if _is_operator(owner, callee.last_name) else result
 

@@ -5,16 +5,17 @@ from __future__ import annotations
 import ast
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 from shapecheck._engine.evaluation import calls, expressions, imports, names, statements
 from shapecheck._engine.objects import attributes
 from shapecheck._engine.source import idioms, syntax
-from shapecheck._engine.state import joins
+from shapecheck._engine.state import forgetting, joins, raising, stages
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.frames import Catch, PathEnds
-from shapecheck._engine.state.heap import blurred
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.path import State
+from shapecheck._engine.state.record import Outcome
 from shapecheck._engine.state.registry import LIBRARIES
 from shapecheck._engine.state.values import (
     MISSING,
@@ -23,8 +24,10 @@ from shapecheck._engine.state.values import (
     External,
     Function,
     Instance,
+    List,
     Unknown,
     Value,
+    parts_of,
 )
 
 # No wrong shape or dtype raises one of these.
@@ -50,10 +53,32 @@ MAY_SUPPRESS = "<may suppress>"
 
 
 def run_try(m: Machine, node: ast.Try) -> None:
-    if node.finalbody:
-        _finally(m, lambda: _run_handled(m, node), lambda: statements.run_block(m, node.finalbody))
-    else:
+    if not node.finalbody:
         _run_handled(m, node)
+        return
+    body = partial(_run_handled, m, node)
+    if _swallows(node):
+        body = partial(_suppressing, m, body, Catch([None], m.frame.scope))
+    _finally(m, body, lambda: statements.run_block(m, node.finalbody))
+
+
+@syntax.remembered
+def _swallows(node: ast.Try) -> bool:
+    """Whether its `finally` may return or jump, which drops an exception."""
+    inner = [one for statement in node.finalbody for one in syntax.statements_in(statement)]
+    loops = [one for one in inner if isinstance(one, (ast.For, ast.While))]
+    in_loops = {one for loop in loops for top in loop.body for one in syntax.statements_in(top)}
+    return any(
+        isinstance(one, ast.Return)
+        or (isinstance(one, (ast.Break, ast.Continue)) and one not in in_loops)
+        for one in inner
+    )
+
+
+def _suppressing(m: Machine, body: Callable[[], None], catch: Catch) -> None:
+    """Continue from the end of `body`, and from wherever it may raise."""
+    ends, raised = _attempt(m, body, catch)
+    joins.merge(m, raised + ends)
 
 
 def _finally(
@@ -61,10 +86,12 @@ def _finally(
     body: Callable[[], None],
     last: Callable[[], None],
     on_error: Callable[[], None] | None = None,
+    has_effects: bool = True,
 ) -> None:
     """Run `last` at the end of `body`, and wherever it returns, jumps or raises.
 
     After an exception a context manager runs `on_error` instead, and perhaps only a part of it.
+    Where that `has_effects` which a handler may see, the exception may come from anywhere.
     """
     frame = m.frame
     pending = [frame.returns]
@@ -72,11 +99,14 @@ def _finally(
     counts = [len(states) for states in pending]
     raised = m.handlers[-1] if m.handlers else []
     earlier = len(raised)
-    try:
-        body()
-        end: State | None = m.snapshot()
-    except PathEnds:
-        end = None
+    ends: list[State] = []
+    if m.handlers and has_effects:
+        ends, midway = stages.run(m, start := m.snapshot(), body)
+        raised += [start, *midway, *ends]
+    else:
+        with suppress(PathEnds):
+            body()
+            ends.append(m.snapshot())
     if len(raised) > earlier:
         leaving, raised[earlier:] = raised[earlier:], []
         exception = m.raised
@@ -94,9 +124,7 @@ def _finally(
                 last()
                 states.append(after := m.snapshot(state.value))
                 after.is_doubtful = state.is_doubtful
-    if end is None:
-        raise PathEnds
-    m.restore(end)
+    joins.merge(m, ends)
     last()
 
 
@@ -117,8 +145,7 @@ def run_with(m: Machine, node: ast.With, index: int = 0) -> None:
         catch = Catch(getattr(item.context_expr, "args", [None]), m.frame.scope)
         # A test that expects a failure wants no finding at all.
         with m.silenced(not is_listed):
-            ends, raised = _attempt(m, body, catch)
-        joins.merge(m, raised + ends)
+            _suppressing(m, body, catch)
 
     try:
         entered = _special(m, manager, "__enter__")
@@ -131,9 +158,14 @@ def run_with(m: Machine, node: ast.With, index: int = 0) -> None:
             guarded if may_fail else body,
             lambda: leave(m, manager, may_fail),
             lambda: leave(m, manager, True),
+            has_effects=bool(m.handlers) and _runs_code_on_exit(m, manager),
         )
     finally:
         m.modes = outer
+
+
+def _runs_code_on_exit(m: Machine, manager: Value) -> bool:
+    return isinstance(manager, Instance) and (not manager.cls.is_stub or manager in m.exits)
 
 
 def enter(m: Machine, manager: Value) -> Value:
@@ -179,12 +211,18 @@ def _run_handled(m: Machine, node: ast.Try) -> None:
     handlers = [h for h in node.handlers if not _reports_a_crash(m, node, h)]
     classes = [handler.type for handler in handlers if _may_catch_shape_errors(handler)]
     catch, failures = Catch(classes, m.frame.scope) if classes else None, m.reporter.failures
+    recorded = len(m.reporter.operators)
     ends, raised = _attempt(m, lambda: statements.run_block(m, node.body), catch)
     exits = []
     if ends:
         m.restore(ends[0])
-        has_failed = bool(catch) and m.reporter.failures > failures
-        with suppress(PathEnds), m.forked(bool(catch)), m.silenced(has_failed):
+        # The `else` may never run if something in the body is not known to succeed.
+        is_in_doubt = catch is not None and (
+            bool(catch.raised)
+            or m.reporter.failures > failures
+            or any(call.outcome is not Outcome.PROVED for call in m.reporter.operators[recorded:])
+        )
+        with suppress(PathEnds), m.forked(bool(catch)), m.silenced(is_in_doubt):
             statements.run_block(m, node.orelse)
             exits.append(m.snapshot())
     joins.merge(m, raised + ends)
@@ -203,37 +241,20 @@ def _attempt(
     m: Machine, body: Callable[[], None], catch: Catch | None
 ) -> tuple[list[State], list[State]]:
     """The state at the end of `body` if it gets there, and those from which it may raise."""
-    raised, midway = [m.snapshot()], list[State]()
+    raised = [m.snapshot()]
     m.handlers.append(raised)
     outer, m.catches = m.catches, [*m.catches, catch] if catch else m.catches
     try:
         with m.silenced(bool(catch)):
-            body()
-        end = m.snapshot()
-        midway += _midway(m, raised[0])
-        return [end], raised + midway
-    except PathEnds:
-        midway += _midway(m, raised[0])
-        return [], raised + midway
+            ends, midway = stages.run(m, raised[0], body)
+        raised += midway
+        return ends, raised
     finally:
         m.handlers.pop()
         # The handlers here may not be for what was raised.
         for outer_raised in m.handlers[-1:]:
-            outer_raised += raised[1:] + midway
+            outer_raised += raised[1:]
         m.catches = outer
-
-
-def _midway(m: Machine, start: State) -> list[State]:
-    """Anything may raise, so a handler may meet values that were overwritten before the end."""
-    passed = m.heap.passed_through(start.version)
-    for (store, key), values in passed.items():
-        if len(values) > joins.MAX_OPTIONS:
-            cause = m.unknown(Cause.JOIN, "an exception may come at any point")
-            value = blurred(store, joins.covering(cause, values))
-        else:
-            value = joins.join_values(m, [v for v in values if v is not MISSING] or values)
-        m.heap.write(store, key, value, is_join=True)
-    return [State(m.heap.snapshot(), start.facts)] if passed else []
 
 
 def _imports_succeed(m: Machine, body: list[ast.stmt]) -> bool:
@@ -299,6 +320,22 @@ def _special(m: Machine, manager: Value, name: str, *arguments: Value) -> Value:
     )
     if found is MISSING and isinstance(manager, Instance) and manager.cls.is_stub:
         found = manager.slots.get(name, MISSING)
-    if found is MISSING:
-        return m.unknown(Cause.NOT_MODELLED, "a context manager gave it")
-    return calls.call(m, found, Arguments(arguments))
+    if found is not MISSING:
+        return calls.call(m, found, Arguments(arguments))
+    cause = m.unknown(Cause.NOT_MODELLED, "a context manager gave it")
+    if isinstance(manager, List):
+        raising.note_risk(m, "TypeError")
+    for option in _candidates(manager):
+        # Modes are not joined, so one of several managers is not followed.
+        if option.cls.is_stub:
+            code = option.slots.get("__enter__")
+        else:
+            code = attributes.special_method(m, option, name)
+        forgetting.forget(m, (code,), cause, objects=False)
+    return cause
+
+
+def _candidates(manager: Value) -> list[Instance]:
+    """The objects that a manager may be, where a join has left that open."""
+    options = manager.may_be if isinstance(manager, Unknown) else parts_of(manager) or ()
+    return [option for option in options if isinstance(option, Instance)]

@@ -70,10 +70,10 @@ def go_over(
     viewed = _values_viewed(source)
 
     def look() -> None:
-        if viewed and iterators.has_changed(_values_viewed(source), viewed, taken):
+        if viewed and iterators.differ(_values_viewed(source)[taken:], viewed[taken:]):
             raise _Disturbed(source)
         now = source.slots["items"]
-        if now is not left and (is_lazy or iterators.has_changed(source.items, items, taken)):
+        if now is not left and (is_lazy or iterators.has_changed(source, items, taken)):
             raise _Disturbed(source)
         if iterators.is_stale(m, source, taken):
             raise _Disturbed(source)

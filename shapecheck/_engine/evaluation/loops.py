@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from math import inf
 
-from shapecheck._algebra.conditions import Claim, negate
+from shapecheck._algebra.conditions import Claim, at_least, negate
 from shapecheck._algebra.sizes import Symbol
 from shapecheck._engine.evaluation import (
     expressions,
@@ -30,8 +30,18 @@ from shapecheck._engine.state.frames import YIELDED, Loop, Nest, PathEnds
 from shapecheck._engine.state.machine import Checkpoint, Machine
 from shapecheck._engine.state.path import State
 from shapecheck._engine.state.policy import MAX_UNROLL
-from shapecheck._engine.state.stretches import count_of, is_exact, is_stretch
-from shapecheck._engine.state.values import Items, Range, Stretch, Value, is_size
+from shapecheck._engine.state.stretches import ENDLESS, count_of, is_exact, is_left_over, is_stretch
+from shapecheck._engine.state.values import (
+    Items,
+    List,
+    Many,
+    Range,
+    Stretch,
+    Value,
+    is_layer,
+    is_size,
+    parts_of,
+)
 
 # Once one loop has spent this share of the budget, its remaining passes are taken together.
 _UNROLL_SHARE = 4
@@ -161,7 +171,9 @@ def _run_passes(
         count = count_of((entry,))
         # A bounded count that may be 0 comes of a branch, and its items are as doubtful as that.
         low, high = m.facts.interval(count)
-        with m.forked(low == 0 and high < inf and isinstance(getattr(count, "atom", 0), Symbol)):
+        is_doubtful = low == 0 and high < inf and isinstance(getattr(count, "atom", 0), Symbol)
+        # What others have left of an iterator is most often nothing.
+        with m.forked(is_doubtful), m.silenced(low == 0 and is_left_over(count)):
             widening.repeat(m, loop, lambda: body(copying.one_of_many(m, entry)), count)
 
     def fold(exact: folding.Vagueness) -> bool:
@@ -267,14 +279,23 @@ def _loop(m: Machine, node: ast.AST) -> Iterator[Loop]:
     frame.loops.append(loop)
     try:
         yield loop
-        if not loop.breaks:
-            return
-        ends = [*loop.breaks, m.snapshot()]
+        ends = [*loop.breaks, m.snapshot()] if loop.breaks else None
     except PathEnds:
         ends = loop.breaks
     finally:
         frame.loops.pop()
-    joins.merge(m, ends)
+    if ends is not None:
+        joins.merge(m, ends)
+    for target in loop.may_fill:
+        _doubt_layers(m, target)
+
+
+def _doubt_layers(m: Machine, target: List) -> None:
+    """Layers that only some passes add are as doubtful as a branch, which a bound signifies."""
+    items = target.slots["items"]
+    for entry in items[-1:] if isinstance(items, tuple) else ():
+        if type(entry) is Many and any(map(is_layer, parts_of(entry.item) or [entry.item])):
+            m.facts = m.facts.assume(at_least(ENDLESS // 2 - entry.count, 0)) or m.facts
 
 
 def _finish(m: Machine, loop: Loop, otherwise: list[ast.stmt] | None) -> None:

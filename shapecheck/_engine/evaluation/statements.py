@@ -26,7 +26,16 @@ from shapecheck._engine.state import iterators
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.frames import PathEnds
 from shapecheck._engine.state.machine import Machine
-from shapecheck._engine.state.values import MISSING, Alias, External, Imported, List, Unknown, Value
+from shapecheck._engine.state.values import (
+    MISSING,
+    Alias,
+    External,
+    Imported,
+    List,
+    Store,
+    Unknown,
+    Value,
+)
 
 
 def execute(m: Machine, node: ast.stmt) -> None:
@@ -60,6 +69,9 @@ def _expression(m: Machine, node: ast.Expr) -> None:
 
 def _assign(m: Machine, node: ast.Assign) -> None:
     value = expressions.evaluate(m, node.value)
+    if m.handlers and isinstance(value, Store):
+        # A handler may meet it at any later stage.
+        m.heap.log_all_writes()
     for target in node.targets:
         if type(value) is TensorValue and (note := checks.declared_for(m, target)):
             value = checks.check_assignment(m, node, target, note, value)

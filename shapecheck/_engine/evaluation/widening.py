@@ -43,13 +43,10 @@ from shapecheck._engine.state.values import (
 )
 
 _MAX_ROUNDS = 5
-_WRITES_PER_STEP = 2
 
 
 def run_pass(m: Machine, loop: Loop, body: Callable[[], object]) -> None:
-    # Loops multiply the names that an object may have, and with them the cost of a write.
-    m.budget.steps, m.heap.unpaid = m.budget.steps + m.heap.unpaid // _WRITES_PER_STEP, 0
-    m.step()
+    m.pay_for_writes()
     try:
         body()
         if not loop.continues:
@@ -79,6 +76,7 @@ def repeat(m: Machine, loop: Loop, body: Callable[[], object], count: Size) -> l
     widened = _widen_early(m, loop)
     head = m.snapshot()
     growth: dict[List, Size] = {}
+    filled: list[List] = []
     for round_number in range(_MAX_ROUNDS + 1):
         checkpoint, withheld = Checkpoint(m), m.reporter.withheld
         exits, first_read, began = _exits(m, loop), len(m.variables_read), tick()
@@ -100,6 +98,7 @@ def repeat(m: Machine, loop: Loop, body: Callable[[], object], count: Size) -> l
         joiner = joins.Joiner(m, head, loop_start=since)
         joiner.join_heaps()
         growth = _steady_growth(growth if round_number else None, joiner.appended, since)
+        filled = filled or list(joiner.appended)
         private = _private_variables(m, loop, first_read)
         grown = [w for w in joiner.grown if w[0] is not m.frame.scope or w[1] not in private]
         unread = [t for t in joiner.appended if t.last_read < began and _exits(m, loop) == exits]
@@ -120,6 +119,7 @@ def repeat(m: Machine, loop: Loop, body: Callable[[], object], count: Size) -> l
         m.facts = start.facts
         head = m.snapshot()
     _remember(m, loop, widened)
+    loop.may_fill += [one for one in filled if one not in growth or len(loop.breaks) > breaks]
     tallies = _tallies(joiner, widened, count, since) if is_stable else {}
     lists = {target: target.slots["items"] for target in (*growth, *unread)}
     joins.merge(m, [end] if start.facts.decide(at_least(count, 1)) else [start, end])
@@ -163,7 +163,7 @@ def _are_garbage(m: Machine, stores: set[Store[Any]], start: State, since: int) 
     """
     if not stores or any(store.born < since for store in stores):
         return not stores
-    pending = [store.slots.get(key) for store, key in m.heap.written(start.version)]
+    pending = [store.slots.get(key) for store, key in set(m.heap.written(start.version))]
     seen: set[int] = set()
     while pending:
         value = pending.pop()

@@ -7,9 +7,9 @@ from collections.abc import Callable, Sequence
 from shapecheck._algebra.conditions import Flag
 from shapecheck._algebra.dtypes import DType, DTypeVar
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._engine.objects import mappings, reflection, tensors
+from shapecheck._engine.objects import candidates, mappings, reflection, tensors
 from shapecheck._engine.source import idioms
-from shapecheck._engine.state import branches, forgetting, joins, raising, reporting
+from shapecheck._engine.state import branches, forgetting, iterators, joins, raising, reporting
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.frames import PathEnds
 from shapecheck._engine.state.machine import Machine
@@ -66,6 +66,8 @@ def get(m: Machine, owner: Value, name: str) -> Value:
         return m.unknown(Cause.ERROR, "of an earlier error")
     if found is MISSING:
         return raising.fails(m, "AttributeError", f"the attribute {name} was not found")
+    if m.catches and may_be_absent(found):
+        raising.note_risk(m, "AttributeError")
     return m.settle(mappings.if_there(m, found))
 
 
@@ -180,10 +182,9 @@ def store(m: Machine, owner: Value, name: Value, value: Value, plainly: bool = F
         reflection.note_patch(m, owner)
     else:
         if isinstance(owner, Unknown):
-            owner.parts.pop(name, None)
-            for one in owner.may_be:
-                if isinstance(one, Instance):
-                    m.heap.write(one, name, owner.derived())
+            candidates.set_attribute(m, owner, name, value)
+        elif isinstance(owner, Bound) and not (owner.is_partial or owner.is_wrapper):
+            raising.note_risk(m, "AttributeError")
         cause = m.unknown(Cause.MAY_HAVE_CHANGED, "it was stored in something that is not followed")
         forgetting.forget(m, (value,), cause, objects=False)
 
@@ -194,14 +195,20 @@ def delete(m: Machine, owner: Value, name: str) -> None:
         if isinstance(member := in_classes(m, owner.cls.mro, name), Descriptor) and member.deleter:
             m.call(member.deleter, Arguments((owner,)))
         elif (custom := special_method(m, owner, "__delattr__")) is not MISSING:
+            raising.note_risk(m, "AttributeError")
             with m.silenced():
                 m.call(custom, Arguments((name,)))
         elif mappings.presence(owner.slots.get(name, MISSING)) is not True:
+            raising.note_risk(m, "AttributeError")
             raising.may_raise(m)
         m.heap.write(owner, name, MISSING)
     elif isinstance(owner, Class):
+        if mappings.presence(owner.slots.get(name, MISSING)) is not True:
+            raising.note_risk(m, "AttributeError")
         m.memos.clear()
         m.heap.write(owner, name, MISSING)
+    elif isinstance(owner, Unknown):
+        candidates.set_attribute(m, owner, name, MISSING)
     elif isinstance(owner, Choice):
         branches.for_each_option(m, owner, lambda option: delete(m, option, name))
 
@@ -329,6 +336,8 @@ def _of_unknown(owner: Unknown, name: str) -> Value:
     part.owner = owner
     if part.overrides and name in idioms.GIVE_PLAIN_VALUES:
         part.overrides = False
+    if owner.may_be:
+        joins.covering(part, candidates.attributes(owner, name))
     return part
 
 
@@ -395,6 +404,9 @@ def _of_builtin(m: Machine, owner: Value, name: str) -> Value:
     if isinstance(owner, slice) and name in ("start", "stop", "step"):
         limit: Value = getattr(owner, name)
         return limit
+    if name == "close" and iterators.is_iterator(owner):
+        # Only a generator has it.
+        return mappings.maybe(method(External("builtins.generator.close"), owner), unknown_truth())
     kind = builtin_type(owner)
     if kind is not None:
         qualified = f"builtins.{kind.__name__}.{name}"

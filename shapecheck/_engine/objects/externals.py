@@ -60,6 +60,8 @@ def call(m: Machine, name: str, arguments: Arguments) -> Value:
     cause = m.unknown(Cause.NOT_MODELLED, f"{name.removeprefix('builtins.')} is not modelled")
     callbacks = [value for value in arguments.values() if isinstance(value, (Function, Bound))]
     cause.callbacks = callbacks
+    for value in arguments.values():
+        iterators.advance(m, value)
     if not leaves_arguments(name):
         return forgetting.give_up(m, arguments, cause)
     forgetting.note_answer(m, arguments, cause)

@@ -102,21 +102,21 @@ def store(m: Machine, mapping: Dict, key: Value, value: Value) -> None:
     if is_key(key):
         if mapping.attributes_of:
             note_bypass(m, mapping.attributes_of, key, value)
-        m.heap.write(mapping, key, value)
+        _put(m, mapping, key, value)
         return
     cause = m.unknown(Cause.MAY_HAVE_CHANGED, "it was stored under a key that is not known")
     if isinstance(value, (List, Dict)):
         # It may be taken out again, and changed, as an unknown.
         forgetting.forget(m, (value,), cause, objects=False)
     for name in [*[name for name in mapping.slots if may_name(key, name)], REST]:
-        m.heap.write(mapping, name, cause.derived())
+        _put(m, mapping, name, cause.derived())
 
 
 def remove(m: Machine, mapping: Dict, key: Value) -> None:
     if not is_key(m.settle(key)):
         store(m, mapping, key, None)
     else:
-        m.heap.write(mapping, m.settle(key), MISSING)
+        _put(m, mapping, m.settle(key), MISSING)
 
 
 def update(m: Machine, mapping: Dict, other: Value) -> None:
@@ -131,7 +131,18 @@ def update(m: Machine, mapping: Dict, other: Value) -> None:
             value = or_else(m, value, mapping.slots[key])
         if mapping.attributes_of and not source.attributes_of:
             note_bypass(m, mapping.attributes_of, key, value)
-        m.heap.write(mapping, key, value)
+        _put(m, mapping, key, value)
+
+
+def _put(m: Machine, mapping: Dict, key: Any, value: Value) -> None:
+    if mapping.attributes_of:
+        # Joins and iterators watch the object, and not this view of it.
+        m.heap.write(mapping.attributes_of, key, value)
+        return
+    # A key keeps its place if it is there, and otherwise goes last.
+    if value is not MISSING and may_be_absent(mapping.slots.get(key)):
+        mapping.has_lost_order |= key != next(reversed(mapping.slots))
+    m.heap.write(mapping, key, value)
 
 
 def note_bypass(m: Machine, owner: Value, name: object, value: Value) -> None:

@@ -19,8 +19,16 @@ from shapecheck._algebra.sizes import (
 )
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._annotations.arithmetic import OPERATORS
-from shapecheck._engine.objects import attributes, labels, mappings, sequences, strings, tensors
-from shapecheck._engine.state import branches, forgetting
+from shapecheck._engine.objects import (
+    attributes,
+    candidates,
+    labels,
+    mappings,
+    sequences,
+    strings,
+    tensors,
+)
+from shapecheck._engine.state import branches, forgetting, iterators, joins
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.policy import MAX_UNROLL
@@ -35,6 +43,7 @@ from shapecheck._engine.state.values import (
     Notation,
     Ratio,
     Sizes,
+    Store,
     Unknown,
     Value,
     is_size,
@@ -73,6 +82,10 @@ def binary(m: Machine, op: ast.AST, left: Value, right: Value, in_place: bool = 
         return branches.for_each_option(m, left, lambda v: binary(m, op, v, right, in_place))
     if type(right) is Choice:
         return branches.for_each_option(m, right, lambda v: binary(m, op, left, v, in_place))
+    if in_place and type(left) is Unknown and any(isinstance(one, Store) for one in left.may_be):
+        candidates.change(m, left, f"__i{name}__")
+        forgetting.forget(m, (right,) if iterators.is_iterator(right) else (), left)
+        return joins.covering(left.derived(), (left,))
     if isinstance(left, (tuple, List)) and name in ("add", "mul") and _is_plain(right, in_place):
         return _sequence(m, name, left, right, in_place)
     if isinstance(right, (tuple, List)) and name == "mul" and is_size(left):
@@ -148,6 +161,9 @@ def _is_plain(right: Value, in_place: bool) -> bool:
 
 
 def _sequence(m: Machine, name: str, left: Items | List, right: Value, in_place: bool) -> Value:
+    if in_place and name == "add" and isinstance(left, List) and iterators.plans_of(right):
+        sequences.extend_from(m, left, right)
+        return left
     items = sequences.items_of(m, left)
     if name == "add":
         if not in_place and isinstance(right, Unknown) and isinstance(left, List):

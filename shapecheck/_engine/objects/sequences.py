@@ -17,7 +17,7 @@ from shapecheck._algebra.sizes import (
     unknown_size,
 )
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._engine.objects import attributes, reflection, tensors
+from shapecheck._engine.objects import attributes, candidates, reflection, tensors
 from shapecheck._engine.state import (
     branches,
     chance,
@@ -87,6 +87,14 @@ def extend(m: Machine, target: List, items: Items) -> None:
     target.last_read = last_read
 
 
+def extend_from(m: Machine, target: List, iterable: Value) -> None:
+    """`target.extend(iterable)`, which adds each item before it asks for the next."""
+    extend(m, target, items_of(m, iterable))
+    if iterators.reads(iterable, target):
+        cause = m.unknown(Cause.MAY_HAVE_CHANGED, "an iterator reads the list that it fills")
+        m.heap.write(target, "items", unknown_items(cause))
+
+
 def new_set(m: Machine, items: Items) -> List:
     if all(map(is_constant, items)):
         return List(tuple(dict.fromkeys(items)), ListKind.SET)
@@ -146,6 +154,7 @@ def items_of(m: Machine, value: Value) -> Items:
     if isinstance(value, Class) and value.style is ClassStyle.ENUM:
         return tuple(reflection.members_of(value))
     if isinstance(value, Unknown):
+        candidates.take_items(m, value)
         return unknown_items(value, value.length())
     if isinstance(value, Choice):
         found = branches.for_each_option(m, value, lambda option: tuple(items_of(m, option)))

@@ -6,12 +6,12 @@ from shapecheck._algebra.conditions import at_least
 from shapecheck._algebra.dtypes import DTypeVar
 from shapecheck._algebra.sizes import Expr, unknown_size
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._engine.objects import attributes, labels, mappings, sequences, tensors
+from shapecheck._engine.objects import attributes, candidates, labels, mappings, sequences, tensors
 from shapecheck._engine.state import branches, forgetting, raising, reporting
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import GENERIC_TYPES, NATIVES
-from shapecheck._engine.state.stretches import count_of, is_exact
+from shapecheck._engine.state.stretches import count_of, is_exact, may_be_absent
 from shapecheck._engine.state.values import (
     MISSING,
     Alias,
@@ -55,6 +55,8 @@ def get(m: Machine, owner: Value, index: Value) -> Value:
         found = mappings.find(m, owner, index)
         if found is MISSING:
             return raising.fails(m, "KeyError")
+        if may_be_absent(found):
+            raising.note_risk(m, "KeyError")
         return mappings.if_there(m, found)
     elif isinstance(owner, Choice):
         return branches.for_each_option(m, owner, lambda option: get(m, option, index))
@@ -100,6 +102,11 @@ def store(m: Machine, owner: Value, index: Value, value: Value) -> None:
 def delete(m: Machine, owner: Value, index: Value) -> None:
     owner, index = m.present(owner), m.settle(index)
     if isinstance(owner, Dict):
+        if (
+            not mappings.is_key(index)
+            or mappings.presence(owner.slots.get(index, MISSING)) is not True
+        ):
+            raising.note_risk(m, "KeyError")
         mappings.remove(m, owner, index)
     elif isinstance(owner, List):
         _replace(m, owner, index, ())
@@ -118,7 +125,7 @@ def _by_method(m: Machine, owner: Value, name: str, *arguments: Value) -> None:
         return
     if isinstance(owner, Unknown):
         owner.parts.clear()
-        forgetting.forget_receiver(m, owner)
+        candidates.change(m, owner, name)
     cause = m.unknown(Cause.MAY_HAVE_CHANGED, "it was stored in something that is not followed")
     forgetting.forget(m, (owner,), cause)
     forgetting.forget(m, arguments, cause, objects=False)
@@ -156,6 +163,9 @@ def _item(m: Machine, owner: Value, index: Value) -> Value:
             reporting.report(m, "shape-mismatch", text, raises=(IndexError,))
             return m.unknown(Cause.ERROR, "of an earlier error")
         m.facts = op.facts
+    is_watched = (m.catches or m.planning) and shape_of is None
+    if is_watched and not (is_exact(items) and type(index) is int):
+        raising.note_risk(m, "IndexError")
     found = sequences.index_into(m, items, index)
     return raising.fails(m, "IndexError") if found is MISSING else m.settle(found)
 
@@ -186,5 +196,9 @@ def _replace(m: Machine, target: List, index: Value, new: tuple[Value, ...]) -> 
             changed[index] = new
             m.heap.write(target, "items", sequences.bounded(m, tuple(changed)))
             return
+    if type(index) is not slice:
+        raising.note_risk(m, "IndexError")
+    if isinstance(index, Expr) and index.atom is not None:
+        target.is_set_by_counter = True
     count = unknown_size() if type(index) is slice else count_of(items + new) - 1
     m.heap.write(target, "items", sequences.summary(m, items + new, count))

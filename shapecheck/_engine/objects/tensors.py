@@ -30,6 +30,9 @@ from shapecheck._rules.elements import require_castable
 from shapecheck._rules.libraries import ARRAY_LIBRARIES
 from shapecheck._rules.op import ShapeError
 
+# Loops multiply the names that a tensor may have. Past this many, their shapes are not kept.
+_MAX_ALIASES = 32
+
 
 def class_of(m: Machine, tensor: TensorValue) -> Class:
     found = m.stub_member(tensor.library.module, tensor.library.array_class)
@@ -102,11 +105,21 @@ def become(m: Machine, tensor: Value, model: Value) -> None:
     before = m.current(tensor)
     m.heap.write(m.world, tensor, moved)
     if moved.dims != before.dims or moved.dtype is not before.dtype:
-        for other in m.tensor_aliases.others(tensor):
-            # Loops multiply the names that a tensor may have.
-            m.step()
+        _change_aliases(m, tensor, moved)
+
+
+def _change_aliases(m: Machine, tensor: TensorValue, moved: TensorValue) -> None:
+    """Whatever `tensor` may be has either kept its shape, or is now like `moved`."""
+    others = m.tensor_aliases.others(tensor)
+    for other in others:
+        m.step()
+        if isinstance(m.world.slots.get(other), Unknown):
+            continue
+        if len(others) > _MAX_ALIASES:
+            either: Value = m.unknown(Cause.MAY_HAVE_CHANGED, "a tensor was changed in place")
+        else:
             either = joins.join_values(m, [m.current(other).like(), moved.like()])
-            m.heap.write(m.world, other, either)
+        m.heap.write(m.world, other, either)
 
 
 def write_into(m: Machine, target: TensorValue, result: Value, name: str) -> Value:

@@ -11,6 +11,7 @@ from collections.abc import Iterable, Sequence
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.source import changes, syntax, uses
 from shapecheck._engine.source.uses import Call, Change, Path
+from shapecheck._engine.state import iterators
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.values import (
     Arguments,
@@ -20,7 +21,9 @@ from shapecheck._engine.state.values import (
     Descriptor,
     DescriptorKind,
     Dict,
+    External,
     Function,
+    FunctionNode,
     Imported,
     Instance,
     List,
@@ -48,7 +51,7 @@ class Footprint:
         # Each function that may run, and by id the objects that each of its variables may hold.
         self.functions: dict[Function, dict[str, dict[int, Value]]] = {}
         self.changes: dict[tuple[int, Change], Value] = {}
-        # What was handed on after too much had been, and so may change in any way.
+        # What may change in any way: an iterator, or what was handed on after too much had been.
         self.untraced: dict[int, Value] = {}
         self._passed = 0
         self._pending: dict[Function, None] = {}
@@ -98,6 +101,10 @@ class Footprint:
             for name in used:
                 if held := _objects(self._outer(function, name)):
                     variables[name] = held
+            # Any mention of an iterator may use it up.
+            for name in _outer_names(function.node):
+                if (holder := _holder(function.scope, name)) and self._is_live(holder):
+                    self._use_up(_objects(holder.slots[name]))
         relevant = {id(use): use for name in variables for use in used.get(name, ())}
         self._m.budget.steps += len(relevant) // _USES_PER_STEP
         for use in relevant.values():
@@ -107,6 +114,9 @@ class Footprint:
             elif type(use) is Call:
                 self._follow(function, use, variables)
 
+    def _use_up(self, values: Iterable[Value]) -> None:
+        self.untraced.update({id(one): one for one in values if iterators.is_iterator(one)})
+
     def _change(self, owner: Value, change: Change) -> None:
         classes = owner.cls.mro if type(owner) is Instance else []
         name = change.attribute
@@ -115,8 +125,11 @@ class Footprint:
             self._call(member.setter, [(0, owner)])
         elif name is None and not change.method and (put := _member(classes, "__setitem__")):
             self._call(put, [(0, owner)])
-        else:
-            self.changes[id(owner), change] = owner
+            return
+        self.changes[id(owner), change] = owner
+        if name is not None and _member(classes, "__len__"):
+            # A container may keep its attributes among its items.
+            self._call(_member(classes, "__setattr__"), [(0, owner)])
 
     def _follow(self, caller: Function, call: Call, variables: dict[str, list[Value]]) -> None:
         arguments = [
@@ -134,8 +147,13 @@ class Footprint:
                 callees += self._at(path, _objects(self._global(caller.scope, path[0])))
         for callee in callees:
             self._call(callee, arguments)
-        # Code that is not known may call whatever it is handed.
-        for _, value in () if callees else arguments:
+        if not callees:
+            self._hand_over(arguments)
+
+    def _hand_over(self, arguments: Placed) -> None:
+        """Code that is not known may call whatever it is handed, and use up an iterator."""
+        self._use_up([value for _, value in arguments])
+        for _, value in arguments:
             if type(value) is Function or type(value) is Bound:
                 self._call(value, [(None, other) for _, other in arguments if other is not value])
 
@@ -144,6 +162,9 @@ class Footprint:
             self._enter(callee, arguments)
         elif type(callee) is Bound:
             later = _shifted(arguments, len(callee.arguments.positional))
+            if callee.is_wrapper and type(callee.function) is External:
+                # A decorator of the standard library holds the function that does the work.
+                self._call(callee.arguments.first, arguments)
             self._call(callee.function, [*_placed(callee.arguments), *later])
         elif type(callee) is Class and not callee.is_stub:
             self._call(_member(callee.mro, "__init__"), _shifted(arguments, 1))
@@ -251,6 +272,11 @@ class Footprint:
         module's, to a function that is checked with little effort.
         """
         return scope.module is None and (scope.parent is not None or self._m.policy.is_exhaustive)
+
+
+@syntax.remembered
+def _outer_names(node: FunctionNode) -> list[str]:
+    return sorted(set(syntax.names_in(node)).difference(syntax.own_variables(node)))
 
 
 def _is_readable(module: Value) -> bool:

@@ -14,6 +14,7 @@ from shapecheck._engine.state.values import (
     Arguments,
     Function,
     Items,
+    List,
     Scope,
     Site,
     Store,
@@ -37,6 +38,8 @@ class Loop:
         self.first_step = first_step
         self.breaks: list[State] = []
         self.continues: list[State] = []
+        # The lists that some passes add to, though perhaps none does.
+        self.may_fill: list[List] = []
 
 
 class Nest:

@@ -6,18 +6,20 @@ moving to another version undoes and redoes the writes between the two.
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from shapecheck._algebra.sizes import tick
 from shapecheck._engine.state.aliases import Aliases
 from shapecheck._engine.state.causes import Cause
-from shapecheck._engine.state.stretches import leftovers, unknown_items
+from shapecheck._engine.state.stretches import leftovers, may_be_absent, unknown_items
 from shapecheck._engine.state.values import (
     MISSING,
     Choice,
+    Class,
     Dict,
+    Instance,
     List,
     ListKind,
     Store,
@@ -70,16 +72,21 @@ class Heap:
         self._as_imported: dict[Slot, Value] = {}
         self.aliases: Aliases[Store[Any]] = Aliases()
         self._journal: Journal | None = None
-        # The writes made to other names of objects, which no statement has paid for yet.
+        self._trail: list[Version] | None = None
+        # The work, counted in writes, that other names of objects and iterators have cost so far
+        # without a step being charged for it.
         self.unpaid = 0
 
     def write(self, store: Store[_Key], key: _Key, value: Value, is_join: bool = False) -> None:
         """Set a slot, or empty it with `MISSING`. A join only sums up writes that were made."""
         if store in self.aliases.originals and not is_join:
-            for other in self.aliases.others(store):
+            others = self.aliases.others(store)
+            # Every later join and iterator has these writes to go through again.
+            self.unpaid += len(others) * (len(others) + 1) // 2
+            for other in others:
                 cause = Unknown(Cause.MAY_HAVE_CHANGED, "it may have changed under another name")
-                self._set(other, key, blurred(other, cause), is_join)
-                self.unpaid += 1
+                held = other.slots.get(key, MISSING), value
+                self._set(other, key, blurred(other, cause, held), is_join)
         self._set(store, key, value, is_join)
 
     def write_alone(self, store: Store[_Key], key: _Key, value: Value) -> None:
@@ -141,6 +148,8 @@ class Heap:
         version = self._open
         version.sealed = self._barrier = tick()
         self._open = Version(version)
+        if self._trail is not None:
+            self._trail.append(self._open)
         return version
 
     def has_changed(self, since: Version) -> bool:
@@ -153,24 +162,25 @@ class Heap:
         return False
 
     def written(self, since: Version) -> list[Slot]:
-        """The slots that `has_changed` asks about."""
+        """The slots that `has_changed` asks about, once for each write."""
         found: list[Slot] = []
         version: Version | None = self._open
         while version is not None and version is not since:
             found += [write[:2] for write in version.writes if write[0].born < since.sealed]
             version = version.parent
-        return list(dict.fromkeys(found))
+        return found
 
-    def passed_through(self, since: Version) -> dict[Slot, list[Value]]:
-        """What each slot that existed at `since` has held between then and its latest write."""
-        held: dict[Slot, list[Value]] = {}
-        version: Version | None = self._open
-        while version is not None and version is not since:
-            for store, key, _, new in reversed(version.writes):
-                if store.born < since.sealed:
-                    held.setdefault((store, key), []).append(new)
-            version = version.parent
-        return {slot: values[1:] for slot, values in held.items() if values[1:]}
+    @contextmanager
+    def trail(self) -> Iterator[list[Version]]:
+        """Gather the versions that follow the latest snapshot, on any path."""
+        outer, found = self._trail, [self._open]
+        self._trail = found
+        try:
+            yield found
+        finally:
+            self._trail = outer
+            if outer is not None:
+                outer += found[1:]
 
     def restore(self, target: Version) -> None:
         """Make `target` the present state."""
@@ -210,14 +220,19 @@ class Heap:
         for store, key, _, new in redone:
             _put(store, key, new)
         self._open, self._barrier = Version(target), tick()
+        if self._trail is not None:
+            self._trail.append(self._open)
         return undone, redone, here.sealed
 
 
-def blurred(store: Store[Any], cause: Unknown) -> Value:
-    """What a slot of `store` holds after a write that may or may not have happened."""
+def blurred(store: Store[Any], cause: Unknown, values: Sequence[Value] = ()) -> Value:
+    """What a slot of `store` holds after writes of `values` that may or may not have happened."""
     if type(store) is List:
         return leftovers(cause) if store.kind is ListKind.ITERATOR else unknown_items(cause)
-    return Choice.among([cause, MISSING]) if type(store) is Dict else cause
+    is_optional = type(store) is Dict or (
+        type(store) in (Instance, Class) and any(v is MISSING or may_be_absent(v) for v in values)
+    )
+    return Choice.among([cause, MISSING]) if is_optional else cause
 
 
 def _put(store: Store[Any], key: Hashable, value: Value) -> None:

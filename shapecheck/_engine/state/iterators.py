@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._engine.state import copying, joins, reporting
+from shapecheck._engine.state import copying, joins, raising, reporting
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.frames import PathEnds
 from shapecheck._engine.state.heap import Slot, blurred
@@ -34,6 +34,10 @@ from shapecheck._engine.state.values import (
     Value,
     parts_of,
 )
+
+# Going through this many values costs as much as one write.
+_VALUES_PER_WRITE = 8
+_MAX_UNPAID = 100
 
 
 def is_iterator(value: object) -> bool:
@@ -58,6 +62,7 @@ def make(
     plan.born, plan.depth = start.version.sealed, outer.depth + 1 if outer else 0
     # Each iterator inside others has all their writes to look through, and may be run again.
     m.budget.steps += plan.depth**2
+    m.pay_for_writes()
     plan.run, plan.scope, plan.node = run, m.frame.scope, m.frame.node
     try:
         with m.heap.journal() as plan.journal:
@@ -140,9 +145,11 @@ def advance(m: Machine, iterator: Value) -> Plan | None:
 
 
 def abandon(m: Machine, iterator: List, cause: Unknown) -> None:
-    """Code that is not followed takes any number of its items."""
-    advance(m, iterator)
-    m.heap.write(iterator, "items", unknown_items(cause))
+    """Code that is not followed takes any number of its items, perhaps none."""
+    if iterator.plans:
+        with m.silenced():
+            advance(m, iterator)
+    m.heap.write(iterator, "items", blurred(iterator, cause))
 
 
 def hand_over(m: Machine, iterator: List) -> None:
@@ -198,13 +205,28 @@ def is_stale(m: Machine, iterator: Value, taken: int = 0) -> bool:
     return any(_is_stale(m, plan, taken) for plan in plans_of(iterator))
 
 
-def has_changed(now: Items, before: Items, taken: int) -> bool:
+def reads(iterator: Value, target: List) -> bool:
+    """Whether its code may look at `target`."""
+    return any(
+        id(target) in _reached(plan) or any(one is target for one, _ in plan.lists)
+        for plan in plans_of(iterator)
+    )
+
+
+def has_changed(source: List, before: Items, taken: int) -> bool:
     """Whether a list differs in what is left for an iterator that has had `taken` of its items."""
+    now = source.items
     if now is before:
         return False
-    if not (is_exact(now) and is_exact(before)):
-        return count_of(now) != count_of(before) or is_exact(now[:1]) != is_exact(before[:1])
-    return list(map(id, now[taken:])) != list(map(id, before[taken:]))
+    if is_exact(now) and is_exact(before):
+        return differ(now[taken:], before[taken:])
+    if not source.is_set_by_counter:
+        return differ(now, before)
+    return count_of(now) != count_of(before) or is_exact(now[:1]) != is_exact(before[:1])
+
+
+def differ(now: Items, before: Items) -> bool:
+    return list(map(id, now)) != list(map(id, before))
 
 
 def _untouched(m: Machine, iterator: List) -> Plan | None:
@@ -221,6 +243,8 @@ def _untouched(m: Machine, iterator: List) -> Plan | None:
 
 def _resume(m: Machine, iterator: List) -> None:
     pass_on(m, iterator)
+    for exception in {risk for plan in iterator.plans for risk in plan.risks}:
+        raising.note_risk(m, exception)
     if outer := m.planning:
         outer.given.append(iterator)
         for plan in iterator.plans:
@@ -228,6 +252,9 @@ def _resume(m: Machine, iterator: List) -> None:
             outer.given += plan.given
             outer.lists += plan.lists if outer.is_in_step else []
             outer.given += [] if outer.is_in_step else [one for one, _ in plan.lists]
+        # Iterators that take from one another would double these at each level.
+        outer.given = list({id(one): one for one in outer.given}.values())
+        outer.lists = list({(one, id(items)): (one, items) for one, items in outer.lists}.values())
 
 
 def _report(m: Machine, plan: Plan, count: int | None) -> None:
@@ -243,22 +270,27 @@ def _blur_writes(m: Machine, plan: Plan) -> None:
             continue
         cause = m.unknown(Cause.MAY_HAVE_CHANGED, "an iterator sets it as it goes")
         held = [store.slots.get(key, MISSING), *plan.journal[store, key]]
-        value = blurred(store, joins.covering(cause, held))
+        value = blurred(store, joins.covering(cause, held), held)
+        m.heap.unpaid += (len(held) + len(cause.may_be)) // _VALUES_PER_WRITE
         plan.blurs[id(value)] = value
         m.heap.write(store, key, value)
         if type(store) is Class:
             m.memos.clear()
+        if m.heap.unpaid > _MAX_UNPAID:
+            m.pay_for_writes()
 
 
 def _is_stale(m: Machine, plan: Plan, taken: int) -> bool:
-    if plan.owes_rerun or any(has_changed(one.items, items, taken) for one, items in plan.lists):
+    if plan.owes_rerun or any(has_changed(one, items, taken) for one, items in plan.lists):
         return True
     if not (plan.given or plan.slots_read):
         return False
     if m.modes is not plan.modes and m.modes != plan.modes:
         return True
     reached: set[int] | None = None
-    for slot in m.heap.written(plan.since):
+    written = m.heap.written(plan.since)
+    m.heap.unpaid += len(written) // _VALUES_PER_WRITE
+    for slot in dict.fromkeys(written):
         store, key = slot
         if plan.has_blurred(slot):
             continue

@@ -6,7 +6,7 @@ large the heap is.
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from math import inf
 from operator import is_
 from typing import Any
@@ -20,7 +20,7 @@ from shapecheck._algebra.sizes import Expr, Size, Symbol, tick, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.frames import PathEnds
-from shapecheck._engine.state.heap import Write
+from shapecheck._engine.state.heap import Slot, Write
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.path import State
 from shapecheck._engine.state.stretches import count_of, is_exact, may_be_absent, new_record
@@ -28,9 +28,11 @@ from shapecheck._engine.state.values import (
     CONSTANT_TYPES,
     MISSING,
     REST,
+    Bound,
     Choice,
     Dict,
     External,
+    Function,
     Instance,
     Items,
     List,
@@ -50,7 +52,7 @@ from shapecheck._engine.state.values import (
 
 MAX_OPTIONS = 4
 _MAX_NESTING = 40
-_CHANGEABLE = (Store, TensorValue)
+_CHANGEABLE = (Store, TensorValue, Function, Bound)
 _DIFFERS = "its value differs from one path to another"
 # The kinds of value that two of are described by one, and not by a choice between them.
 _FAMILIES: dict[type, type] = {
@@ -97,6 +99,8 @@ class Joiner:
     """
 
     merges_containers = False
+    _added: dict[Dict, dict[Any, Value]] | None = None
+    _new_writes: tuple[set[Slot], set[Slot]] | None = None
 
     def __init__(
         self, m: Machine, mine: State, mine_if: Condition | None = None, loop_start: float = inf
@@ -116,14 +120,18 @@ class Joiner:
         self._nesting = 0
 
     def join_heaps(self) -> None:
-        theirs, written_there, written_here, parted = self.difference
+        theirs, _, _, parted = self.difference
         if not theirs:
             return
-        there = {write[:2] for write in written_there if write[0].born > parted}
-        here = {write[:2] for write in written_here if write[0].born > parted}
+        there, here = self._writes_to_new_objects()
         writes = []
         for store, slots in theirs.items():
             is_new = store.born > parted
+            if type(store) is Dict and len(slots) > 1:
+                added = self._added_there(store)
+                slots = added | slots
+                if not _keeps_order(store.slots, added):
+                    store.has_lost_order = True
             for key, other in slots.items():
                 mine = store.slots.get(key, MISSING)
                 if mine is other:
@@ -141,6 +149,15 @@ class Joiner:
                     writes.append((store, key, value))
         for store, key, value in writes:
             self.m.heap.write(store, key, value, is_join=True)
+
+    def _added_there(self, mapping: Dict) -> dict[Any, Value]:
+        """What the other side holds under the keys that it added, in their order."""
+        if self._added is None:
+            self._added = {}
+            for store, key, old, _ in reversed(self.difference.written_there):
+                if old is MISSING and type(store) is Dict:
+                    self._added.setdefault(store, {})[key] = self.difference.theirs[store][key]
+        return self._added.get(mapping, {})
 
     def join(self, mine: Value, other: Value) -> Value:
         """Gives `mine` itself if that covers both."""
@@ -291,8 +308,11 @@ class Joiner:
                 index = _unknown_for(value, options)
             if index is None:
                 options.append(value)
-            else:
-                options[index] = self.join(options[index], value)
+                continue
+            known = options[index]
+            if known is not value and any(known is one for one in added):
+                known = self._on_both_sides(known, is_merged=True)
+            options[index] = self.join(known, value)
         unchanged = len(options) == len(kept) and all(
             a is b for a, b in zip(options, kept, strict=True)
         )
@@ -354,7 +374,8 @@ class Joiner:
     def _join_tensors(self, mine: TensorValue, other: TensorValue) -> TensorValue:
         left = self.m.current(mine)
         right = self.difference.theirs.get(self.m.world, {}).get(other, self.m.current(other))
-        right = right if isinstance(right, TensorValue) else other
+        if not isinstance(right, TensorValue):
+            right = right.as_tensor(other.library) if type(right) is Unknown else other
         dims = self._join_dims(left.dims, self.their_facts.resolve_dims(right.dims))
         dtype = self._join_dtypes(left.dtype, right.dtype)
         same = dims == left.dims and dtype is left.dtype
@@ -423,8 +444,11 @@ class Joiner:
             self.merges_containers,
             self.merges_containers or not are_exact,
         )
-        for value in others:
-            item = self.join(item, value)
+        # `join` reads its first operand as it is here, and its second as it is there.
+        count = len(mine) - shared
+        item = self._on_both_sides(item) if others and not count else item
+        for index, value in enumerate(others, 1):
+            item = self.join(item, self._on_both_sides(value) if index < count else value)
         self.merges_containers = outer
         left, right = count_of(mine[shared:]), count_of(other[shared:])
         covers = isinstance(last, Many) and shared == len(mine) - 1 and item is last.item
@@ -433,32 +457,72 @@ class Joiner:
         since = min([self._since, *[e.since for e in (*mine, *other) if isinstance(e, Many)]])
         return (*mine[:shared], Many(item, self._join_sizes(left, right), since))
 
+    def _on_both_sides(self, value: Value, is_merged: bool = False) -> Value:
+        """What covers `value` in either state, if one of them has changed it in place."""
+        theirs = self.difference.theirs
+        if type(value) is TensorValue and value in theirs.get(self.m.world, ()):
+            return self._join_tensors(value, value)
+        if not ((is_merged or self.merges_containers) and isinstance(value, (List, Dict))):
+            return value
+        if value in theirs and value.born <= self.difference.parted:
+            return self._join_objects(value, value)
+        return value
+
     def _join_objects(self, mine: Any, other: Any) -> Value:
         if (mine, other) in self._memo:
             return self._memo[mine, other]
         joined = self._memo[mine, other] = object.__new__(type(mine))
         vars(joined).update(vars(mine), slots={}, born=tick())
-        if type(mine) is not Instance:
-            # One that was made since the paths parted has no other name.
-            aliases = self.m.heap.aliases
-            older = [o for o in (mine, other) if o.born <= self._since or o in aliases.originals]
-            if older:
-                aliases.add(joined, tuple(older))
+        self.m.heap.aliases.add(joined, (mine, other))
         if type(mine) is List and mine.view_of != other.view_of:
             joined.view_of = None
         if type(mine) is List and (mine.plans or other.plans):
             joined.plans = tuple(dict.fromkeys(mine.plans + other.plans))
-        theirs = {**other.slots, **self.difference.theirs.get(other, {})}
-        for key in {**mine.slots, **theirs}:
-            value = self._join_slot(
-                joined, key, mine.slots.get(key, MISSING), theirs.get(key, MISSING)
-            )
+        ours, theirs = self._slots_of(mine, True), self._slots_of(other, False)
+        for key in {**ours, **theirs}:
+            value = self._join_slot(joined, key, ours.get(key, MISSING), theirs.get(key, MISSING))
             if value is not MISSING:
                 joined.slots[key] = value
+        if type(mine) is Dict and (other.has_lost_order or not _keeps_order(ours, theirs)):
+            joined.has_lost_order = True
         unchanged = all(mine.slots.get(key) is value for key, value in joined.slots.items())
         if unchanged and mine.born > self.loop_start:
             self._memo[mine, other] = mine
         return self._memo[mine, other]
+
+    def _slots_of(self, store: Store[Any], is_mine: bool) -> dict[Any, Value]:
+        """What `store` holds on one side, or on the only side that has filled it.
+
+        Two options of one choice, or two items of one list, are joined though both are of one side.
+        """
+        theirs = self.difference.theirs.get(store)
+        if theirs and type(store) is Dict:
+            theirs = self._added_there(store) | theirs
+        if theirs and store.born > self.difference.parted:
+            there, here = self._writes_to_new_objects()
+            theirs = {
+                key: value
+                for key, value in theirs.items()
+                if (store, key) not in here or ((store, key) in there and not is_mine)
+            }
+        elif is_mine or not theirs:
+            return store.slots
+        return {**store.slots, **theirs}
+
+    def _writes_to_new_objects(self) -> tuple[set[Slot], set[Slot]]:
+        """The slots of objects born since the paths parted that were set there, and here."""
+        if self._new_writes is None:
+            _, there, here, parted = self.difference
+            self._new_writes = (
+                {write[:2] for write in there if write[0].born > parted},
+                {write[:2] for write in here if write[0].born > parted},
+            )
+        return self._new_writes
+
+
+def _keeps_order(ours: Mapping[Any, object], theirs: Mapping[Any, object]) -> bool:
+    """Whether the keys of `theirs` stay in order when the new ones are put after `ours`."""
+    return [key for key in {**ours, **theirs} if key in theirs] == list(theirs)
 
 
 def _item_of(entry: Value) -> Value:
@@ -482,7 +546,7 @@ def _family(value: Value) -> type | None:
 
 
 def covering(unknown: Unknown, values: Sequence[Value]) -> Unknown:
-    """`unknown`, through which any object among `values` may now be changed."""
+    """`unknown`, through which any object among `values` may now be changed, or called."""
     objects: list[Value] = []
     for value in values:
         if type(value) is Unknown:

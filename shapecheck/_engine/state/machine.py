@@ -38,6 +38,7 @@ from shapecheck._engine.state.values import (
 )
 
 _Result = TypeVar("_Result")
+_WRITES_PER_STEP = 2
 
 
 class Machine(PathState, CallStack, Evaluator):
@@ -97,6 +98,12 @@ class Machine(PathState, CallStack, Evaluator):
                 raise Abandoned
         if budget.steps > budget.ceiling:
             raise OutOfSteps
+
+    def pay_for_writes(self) -> None:
+        """A step of a loop or an iterator, which also pays for the writes that they multiply."""
+        self.budget.steps += self.heap.unpaid // _WRITES_PER_STEP
+        self.heap.unpaid = 0
+        self.step()
 
     def unknown(
         self, cause: Cause, detail: str, kind: type | None = None, name: str = ""

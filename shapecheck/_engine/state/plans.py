@@ -46,6 +46,8 @@ class Plan:
         self.copies: list[tuple[Store[Any], Store[Any]]] = []
         # By id, the unknowns that stand for what it may have written so far.
         self.blurs: dict[int, Value] = {}
+        # The names of the exceptions that it may raise, into whatever `try` its consumer is in.
+        self.risks: set[str] = set()
         # What it found, how many findings came before it, and how many before its first item.
         self.findings: list[Entry] = []
         self.logged = 0

@@ -13,10 +13,17 @@ from shapecheck._engine.state.values import Unknown
 def raises(m: Machine, exception: str) -> NoReturn:
     m.raised = exception
     m.stops += exception == "StopIteration"
-    for catch in m.catches:
-        catch.raised.add(exception)
+    note_risk(m, exception)
     may_raise(m)
     raise PathEnds
+
+
+def note_risk(m: Machine, exception: str) -> None:
+    """Code may raise here, and a `try` that catches it may never get any further."""
+    for catch in m.catches:
+        catch.raised.add(exception)
+    if m.planning:
+        m.planning.risks.add(exception)
 
 
 def may_raise(m: Machine) -> None:
@@ -29,5 +36,6 @@ def fails(m: Machine, exception: str, reason: str = "") -> Unknown:
     """Python itself raises. Unless the code expects it, the checker has likely lost track."""
     if m.handlers and m.reporter.quiet:
         raises(m, exception)
+    note_risk(m, exception)
     may_raise(m)
     return m.unknown(Cause.NOT_FOUND, reason or f"it raises {exception}")

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, TypeGuard
 
 from shapecheck._algebra.shapes import Dims, Run
-from shapecheck._algebra.sizes import Size, tick, total, unknown_size
+from shapecheck._algebra.sizes import Size, symbols_of, tick, total, unknown_size
 from shapecheck._engine.state.values import (
     MISSING,
     Choice,
@@ -60,6 +60,11 @@ def unknown_items(cause: Unknown, count: Size | None = None) -> Items:
 def leftovers(cause: Unknown) -> Items:
     """What an iterator has after others took from it. Being bounded, its count may well be 0."""
     return unknown_items(cause, unknown_size(high=ENDLESS))
+
+
+def is_left_over(count: Size) -> bool:
+    """Whether `count` comes of that of some `leftovers`."""
+    return any(symbol.high == ENDLESS for symbol in symbols_of(count))
 
 
 def may_be_absent(value: Value) -> TypeGuard[Choice]:

@@ -384,6 +384,8 @@ class List(Store[str]):
 
     # Whether a callback may add to it at any time.
     is_shared = False
+    # Whether items are replaced at a loop's counter, and so are those that the loop has had.
+    is_set_by_counter = False
     # When its items were last looked at. A loop that only appends to it need not run twice.
     last_read = 0
     # For an iterator, how its items were worked out: in one way, or one for each path.
@@ -409,7 +411,7 @@ class Dict(Store["Value | Rest"]):
     declared: Class | None = None
     # The object whose `__dict__` it is, if any.
     attributes_of: Instance | None = None
-    # Whether a deletion was taken back, which does not put the entry in its old place.
+    # Whether its entries may be in another order, as after a deletion that was taken back.
     has_lost_order = False
     # Whether it was made as an `OrderedDict`, which code that sorts a plain dict leaves alone.
     is_ordered = False

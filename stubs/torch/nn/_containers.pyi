@@ -348,11 +348,17 @@ class _Listing(Module):
             self._items.append(module)
         return self
     def extend(self, modules: Any) -> Self:
-        self._items.extend(modules)
+        if self._positions:
+            for module in list(modules):
+                _Listing.append(self, module)
+        else:
+            self._items.extend(modules)
         return self
     def insert(self, index: Any, module: Any) -> Self:
+        """It moves layers by their numbers, whichever other names there are."""
         self._items.insert(index, module)
-        object.__setattr__(self, "_positions", {})
+        if self._positions:
+            self._items[:] = _anything()
         return self
     def pop(self, key: Any) -> Any:
         found = self[key]
@@ -375,7 +381,7 @@ class Sequential(_Listing):
             input = module(input)
         return input
     def extend(self, sequential: Any) -> Self:
-        return _Listing.extend(self, sequential)
+        return super().extend(sequential)
     def _like(self, items: Any) -> Any:
         return Sequential(*items)
     def _part(self, idx: Any) -> Any:

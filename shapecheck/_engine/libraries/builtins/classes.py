@@ -22,6 +22,7 @@ from shapecheck._engine.state.values import (
     Module,
     Record,
     Super,
+    Unknown,
     Value,
     builtin_type,
     unknown_truth,
@@ -107,7 +108,7 @@ def _new(m: Machine, arguments: Arguments) -> Value:
 
 @native("builtins.vars")
 def _vars(m: Machine, owner: Value) -> Value:
-    if type(owner) is Choice:
+    if isinstance(owner, (Choice, Unknown)):
         return attributes.get(m, owner, "__dict__")
     if isinstance(owner, Module):
         return reflection.globals_of(m, owner)

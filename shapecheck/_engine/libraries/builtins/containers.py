@@ -55,7 +55,7 @@ def _append(m: Machine, target: Value, item: Value) -> Value:
 def _extend(m: Machine, target: Value, iterable: Value) -> Value:
     if not isinstance(target, List):
         return MISSING
-    sequences.extend(m, target, sequences.items_of(m, iterable))
+    sequences.extend_from(m, target, iterable)
     return None
 
 
@@ -168,7 +168,10 @@ def _pop_key(m: Machine, mapping: Dict, key: Value, default: Value = MISSING) ->
     value = (
         subscripts.get(m, mapping, key) if default is MISSING else _get(m, mapping, key, default)
     )
-    subscripts.delete(m, mapping, key)
+    if isinstance(mapping, Dict):
+        mappings.remove(m, mapping, key)
+    else:
+        subscripts.delete(m, mapping, key)
     return value
 
 

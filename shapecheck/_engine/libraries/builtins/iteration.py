@@ -12,7 +12,7 @@ from shapecheck._algebra.shapes import Run
 from shapecheck._algebra.sizes import Size, minimum, tick, unknown_int, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.evaluation import loops
-from shapecheck._engine.objects import attributes, comparisons, sequences
+from shapecheck._engine.objects import attributes, candidates, comparisons, sequences
 from shapecheck._engine.state import branches, chance, copying, iterators, joins, raising
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
@@ -123,6 +123,8 @@ def _iter(m: Machine, value: Value) -> Value:
 
 @native("builtins.next")
 def _next(m: Machine, source: Value, default: Value = MISSING) -> Value:
+    if isinstance(source, Unknown):
+        candidates.take_items(m, source)
     if not isinstance(source, List):
         found = (
             attributes.special_method(m, source, "__next__")
@@ -133,7 +135,9 @@ def _next(m: Machine, source: Value, default: Value = MISSING) -> Value:
         return MISSING if found is MISSING else m.call(found, Arguments())
     iterators.advance(m, source)
     items = source.items
-    m.stops += default is MISSING and not m.facts.decide(at_least(count_of(items), 1))
+    if default is MISSING and not m.facts.decide(at_least(count_of(items), 1)):
+        m.stops += 1
+        raising.note_risk(m, "StopIteration")
     if m.planning:
         m.planning.given.append(source)
     if not items and default is MISSING and m.handlers:
@@ -144,6 +148,13 @@ def _next(m: Machine, source: Value, default: Value = MISSING) -> Value:
     first = sequences.index_into(m, items, 0)
     is_there = default is MISSING or m.decide(at_least(count_of(items), 1))
     return first if is_there else joins.join_values(m, [first, default])
+
+
+@native("builtins.generator.close")
+def _close(m: Machine, source: List) -> None:
+    raising.note_risk(m, "AttributeError")
+    raising.may_raise(m)
+    iterators.abandon(m, source, m.unknown(Cause.MAY_HAVE_CHANGED, "an iterator was closed"))
 
 
 def _drop_first(m: Machine, source: List) -> None:

@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+from shapecheck._algebra.conditions import Condition, all_of, equal
 from shapecheck._algebra.dtypes import DType
 from shapecheck._algebra.sizes import Expr
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.objects import mappings
-from shapecheck._engine.state import branches
+from shapecheck._engine.state import branches, joins
+from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
+from shapecheck._engine.state.path import State
 from shapecheck._engine.state.registry import native
 from shapecheck._engine.state.stretches import may_be_absent
 from shapecheck._engine.state.values import (
     MISSING,
+    REST,
     Arguments,
     Bound,
     Class,
@@ -25,12 +29,15 @@ from shapecheck._engine.state.values import (
     Unknown,
     Value,
     is_constant,
+    is_size,
     unknown_truth,
 )
 
 _UNCHANGED = External("functools.unchanged")
 # Values that equal themselves, and so find what was kept for them.
 _OWN_KEYS = frozenset((Instance, Class, Expr, TensorValue, Unknown, DType))
+# A call that may hit more entries of a cache than this gives an unknown.
+_MAX_HITS = 8
 
 
 def wrapper(name: str, *first: Value) -> Bound:
@@ -107,10 +114,36 @@ def _cached(m: Machine, arguments: Arguments) -> Value:
             m,
             mappings.presence(found),
             lambda: mappings.if_there(m, found),
-            lambda: m.call(function, given),
+            lambda: _computed(m, function, given, results, key),
         )
         m.heap.write(results, key, kept)
     return kept
+
+
+def _computed(m: Machine, function: Value, given: Arguments, results: Dict, key: Value) -> Value:
+    """The result for a new key, unless that turns out to equal one that is kept."""
+    earlier = [pair for pair in results.slots.items() if pair[0] != key]
+    start, result = m.heap.snapshot(), m.call(function, given)
+    after, hits = m.facts, []
+    m.budget.steps += len(earlier) // _MAX_HITS
+    for other, kept in earlier:
+        if other is not REST and (facts := after.assume(_are_equal(key, other))):
+            hits.append(State(start, facts, mappings.if_there(m, kept)))
+    if len(hits) > _MAX_HITS:
+        hits = [State(start, after, m.unknown(Cause.UNDECIDED, "it may come from a cache"))]
+    if hits:
+        result, m.facts = joins.merge(m, [m.snapshot(result), *hits]), after
+    return result
+
+
+def _are_equal(left: Value, right: Value) -> Condition:
+    """When two keys are equal. Those that are not known may be, without being the same."""
+    if isinstance(left, tuple) and isinstance(right, tuple):
+        return len(left) == len(right) and all_of(map(_are_equal, left, right))
+    first, second = (v.size if isinstance(v, Unknown) else v for v in (left, right))
+    if is_size(first) and is_size(second):
+        return equal(first, second)
+    return left == right or (Unknown in (type(left), type(right)) and unknown_truth())
 
 
 @native("functools.cached_property")

@@ -16,7 +16,7 @@ from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.policy import MAX_UNROLL
 from shapecheck._engine.state.registry import native
-from shapecheck._engine.state.stretches import ENDLESS, count_of, is_exact
+from shapecheck._engine.state.stretches import ENDLESS, count_of, is_exact, is_left_over
 from shapecheck._engine.state.values import (
     MISSING,
     Arguments,
@@ -111,6 +111,8 @@ def _islice(m: Machine, iterable: Value, *bounds: Value) -> Value:
     items = sequences.some_items_of(m, iterable)
     if isinstance(iterable, List) and iterable.kind is ListKind.ITERATOR:
         m.heap.write(iterable, "items", sequences.summary(m, items, unknown_size()))
+    if len(items) == 1 and is_left_over(count_of(items)):
+        return iteration.iterator(sequences.summary(m, items, unknown_size(high=ENDLESS)))
     return (
         iteration.iterator(sequences.slice_of(m, items, slice(*bounds)))
         if 1 <= len(bounds) <= 3

@@ -1,0 +1,70 @@
+"""What is done to an unknown is done to one of the objects that it may be, if it came of a join."""
+
+from __future__ import annotations
+
+from shapecheck._engine.objects import reflection
+from shapecheck._engine.state import forgetting, iterators, joins
+from shapecheck._engine.state.heap import blurred
+from shapecheck._engine.state.machine import Machine
+from shapecheck._engine.state.values import (
+    MISSING,
+    Bound,
+    Descriptor,
+    Function,
+    Instance,
+    List,
+    Unknown,
+    Value,
+    method,
+)
+
+
+def attributes(owner: Unknown, name: str) -> list[Value]:
+    """What its attribute may be, as far as that can be told without running any code."""
+    return [_attribute(one, name) for one in owner.may_be if isinstance(one, Instance)]
+
+
+def call(m: Machine, callee: Unknown) -> None:
+    code = [one for one in callee.may_be if isinstance(one, (Function, Bound))]
+    forgetting.forget(m, code, callee, objects=False)
+
+
+def change(m: Machine, owner: Unknown, special_method: str) -> None:
+    """Syntax changes it in place, as `+=` and `del` do."""
+    forgetting.forget_receiver(m, owner)
+    forgetting.forget(m, attributes(owner, special_method), owner, objects=False)
+
+
+def take_items(m: Machine, source: Unknown) -> None:
+    for one in source.may_be:
+        if isinstance(one, List) and iterators.is_iterator(one):
+            iterators.abandon(m, one, source)
+
+
+def set_attribute(m: Machine, owner: Unknown, name: str, value: Value) -> None:
+    """MISSING deletes it."""
+    owner.parts.pop(name, None)
+    hook = "__delattr__" if value is MISSING else "__setattr__"
+    for one in owner.may_be:
+        if isinstance(one, Function) and name in reflection.PATCHABLE:
+            reflection.note_patch(m, one)
+        if not isinstance(one, Instance):
+            continue
+        found = _attribute(one, name)
+        if isinstance(found, Descriptor) and found.setter:
+            forgetting.forget(m, (method(found.setter, one),), owner, objects=False)
+            continue
+        # A container may keep its attributes among its items.
+        if _attribute(one, "__len__") is not None:
+            forgetting.forget(m, (_attribute(one, hook),), owner, objects=False)
+        held = one.slots.get(name, MISSING), value
+        m.heap.write(one, name, blurred(one, joins.covering(owner.derived(), held), held))
+
+
+def _attribute(owner: Instance, name: str) -> Value:
+    if name == "__dict__":
+        return reflection.variables_of(owner)
+    if name in owner.slots:
+        return owner.slots[name]
+    found = next((cls.slots[name] for cls in owner.cls.mro if name in cls.slots), None)
+    return method(found, owner) if isinstance(found, Function) else found

@@ -1,0 +1,68 @@
+"""What is left of an iterator or a list, once other code has been at it."""
+
+from real_runs import agrees
+
+
+def test_a_loop_over_what_is_left_may_never_run():
+    agrees("""
+        sizes = iter([2, 3])
+        torch.zeros(*sizes)
+        list(torch.zeros(x).view(3) for x in (4 for _ in sizes))
+    """)
+
+
+def test_closing_a_generator_runs_none_of_it():
+    agrees("""
+        views = (torch.zeros(x).view(3) for x in (2, 4))
+        views.close()
+    """)
+
+
+def test_an_iterator_that_reads_the_list_which_it_fills():
+    agrees("""
+        sizes = [2]
+        sizes += (len(sizes) for _ in range(3))
+        reveal_type(torch.zeros(2, sizes[-1]))  # R: Tensor[float32, 2, Any]
+    """)
+
+
+def test_a_loop_that_replaces_a_later_item():
+    agrees("""
+        sizes = [4 for _ in range(int(torch.rand(1).item()) + 2)]
+        for size in sizes:
+            last = torch.zeros(2, size)
+            sizes[-1] = 5
+        reveal_type(last)  # R: Tensor[float32, 2, Any]
+    """)
+
+
+def test_a_loop_that_replaces_the_item_at_its_counter():
+    agrees("""
+        rows = [torch.zeros(4) for _ in range(int(torch.rand(1).item()) + 2)]
+        for index, row in enumerate(rows):
+            reveal_type(row)
+            rows[index] = row[None]
+    """)
+
+
+def test_an_attribute_that_a_generator_has_yet_to_set():
+    agrees("""
+        class Box: pass
+        box = Box()
+        def fill():
+            box.full = True
+            yield
+        filling = fill()
+        reveal_type(torch.zeros(2 if hasattr(box, "full") else 3))  # R: Tensor[float32, Any]
+    """)
+
+
+def test_a_call_that_is_not_followed_may_use_one_up():
+    agrees("""
+        sizes = iter([2, 3])
+        def skip(count=1):
+            for _ in sizes: break
+        skip.__defaults__ = (2,)
+        skip()
+        reveal_type(torch.zeros(2, next(sizes)))  # R: Tensor[float32, 2, Any]
+    """)
