@@ -229,3 +229,35 @@ def test_a_constructor_may_rely_on_its_subclasses():
         class Wide(Base):
             width = 3
     """)
+
+
+def test_a_thread_may_write_at_any_time():
+    agrees("""
+        import threading
+        box, go, done = {"n": 1}, threading.Event(), threading.Event()
+        def work():
+            go.wait()
+            box["n"] = 3
+            done.set()
+        threading.Thread(target=work).start()
+        box["n"] = 1
+        go.set()
+        done.wait()
+        torch.zeros(box["n"]).view(3)
+    """)
+
+
+def test_a_coroutine_runs_later_unless_it_is_awaited():
+    agrees("""
+        import asyncio, types
+        first = types.SimpleNamespace(n=3)
+        async def put(box, n): box.n = n
+        async def main():
+            job = put(first, 1)
+            torch.zeros(first.n).view(3)
+            await job
+            second = types.SimpleNamespace(n=1)
+            await put(second, 3)
+            reveal_type(torch.zeros(second.n))
+        asyncio.run(main())
+    """)

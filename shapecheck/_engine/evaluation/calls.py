@@ -104,6 +104,7 @@ def call(m: Machine, callee: Value, arguments: Arguments, is_used: bool = True) 
     if isinstance(owner, Unknown) and tensors.is_in_place(callee.last_name):
         for one in owner.may_be:
             tensors.become(m, one, None)
+    forgetting.hand_over(m, arguments.values(), callee)
     forgetting.forget_receiver(m, owner)
     result = forgetting.give_up(m, arguments, callee.derived())
     return m.unseen(callee.last_name, result) if _is_operator(owner, callee.last_name) else result
@@ -183,7 +184,16 @@ def _follow(m: Machine, function: Function, arguments: Arguments, is_used: bool)
     frame = new_frame(function, values)
     result = _enter(m, function, frame, arguments, is_used)
     frame.scope.end()
+    if type(function.node) is ast.AsyncFunctionDef and not _is_awaited(m):
+        # Its body has been run now, and really runs at some later time.
+        cause = m.unknown(Cause.MAY_HAVE_CHANGED, f"{function.title} runs later")
+        forgetting.hand_over(m, (Bound(function, arguments),), cause)
     return result
+
+
+def _is_awaited(m: Machine) -> bool:
+    caller = m.frame.function
+    return caller is not None and m.frame.node in syntax.awaited(caller.node)
 
 
 def _enter(

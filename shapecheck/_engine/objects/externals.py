@@ -20,9 +20,7 @@ from shapecheck._engine.state.stretches import is_exact
 from shapecheck._engine.state.values import (
     MISSING,
     Arguments,
-    Bound,
     External,
-    Function,
     List,
     Value,
 )
@@ -58,12 +56,10 @@ def call(m: Machine, name: str, arguments: Arguments) -> Value:
     if result is not MISSING:
         return result
     cause = m.unknown(Cause.NOT_MODELLED, f"{name.removeprefix('builtins.')} is not modelled")
-    callbacks = [value for value in arguments.values() if isinstance(value, (Function, Bound))]
-    cause.callbacks = callbacks
+    cause.callbacks = forgetting.hand_over(m, arguments.values(), cause)
     if not leaves_arguments(name):
         return forgetting.give_up(m, arguments, cause)
     forgetting.note_answer(m, arguments, cause)
-    forgetting.forget(m, callbacks, cause, objects=False)
     for value in arguments.values():
         if isinstance(value, List) and iterators.is_iterator(value):
             iterators.abandon(m, value, cause)

@@ -263,6 +263,11 @@ def is_generator(function: Any) -> bool:
 
 
 @remembered
+def awaited(function: Any) -> set[ast.expr]:
+    return {node.value for node in walk(function) if type(node) is ast.Await}
+
+
+@remembered
 def is_placeholder(function: Any) -> bool:
     """Whether the body is only a docstring, `...`, `pass` or a `raise`."""
     return not isinstance(function, ast.Lambda) and all(

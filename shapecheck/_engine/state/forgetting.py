@@ -191,6 +191,15 @@ def give_up(m: Machine, arguments: Arguments, result: Unknown, objects: bool = T
     return result
 
 
+def hand_over(m: Machine, values: Sequence[Value], cause: Unknown) -> list[Value]:
+    """Unknown code may keep the functions among `values`, and run them at any time. Gives those."""
+    callbacks: list[Value] = [v for v in values if type(v) is Function or type(v) is Bound]
+    if callbacks:
+        with m.heap.at_any_time():
+            forget(m, callbacks, cause, objects=False)
+    return callbacks
+
+
 def note_answer(m: Machine, arguments: Arguments, result: Unknown) -> None:
     """A call that is not followed may be a guard, which tells whether the sizes given to it fit."""
     node = m.frame.node

@@ -17,14 +17,18 @@ from shapecheck._engine.state.stretches import leftovers, unknown_items
 from shapecheck._engine.state.values import (
     MISSING,
     Choice,
+    Class,
     Dict,
+    Instance,
     List,
     ListKind,
+    Scope,
     Store,
     Unknown,
     Value,
 )
 
+_NAMED_SLOTS = (Class, Dict, Instance, Scope)
 Slot: TypeAlias = tuple[Store[Any], Any]
 # Each slot that was written, with all that it has held.
 Journal: TypeAlias = dict[Slot, list[Value]]
@@ -68,6 +72,8 @@ class Heap:
         self._barrier = tick()
         # What each slot of an imported object held before this heap first wrote to it.
         self._as_imported: dict[Slot, Value] = {}
+        # The slots that a callback or another thread may write at any time.
+        self._volatile: set[Slot] = set()
         self.aliases: Aliases[Store[Any]] = Aliases()
         self._journal: Journal | None = None
         # The writes made to other names of objects, which no statement has paid for yet.
@@ -82,11 +88,21 @@ class Heap:
                 self.unpaid += 1
         self._set(store, key, value, is_join)
 
+    @contextmanager
+    def at_any_time(self) -> Iterator[None]:
+        """The slots that are written meanwhile may change again, whatever is put in them."""
+        self.log_all_writes()
+        with self.journal() as written:
+            yield
+        self._volatile.update(slot for slot in written if type(slot[0]) in _NAMED_SLOTS)
+
     def write_alone(self, store: Store[_Key], key: _Key, value: Value) -> None:
         """As `write`, for a caller that sees to the aliases of `store` itself."""
         self._set(store, key, value, False)
 
     def _set(self, store: Store[_Key], key: _Key, value: Value, is_join: bool) -> None:
+        if self._volatile and not is_join and (store, key) in self._volatile:
+            value = _overwritten(store, value)
         if store.born < self._barrier:
             old = store.slots.get(key, MISSING)
             self._open.writes.append((store, key, old, value))
@@ -218,6 +234,12 @@ def blurred(store: Store[Any], cause: Unknown) -> Value:
     if type(store) is List:
         return leftovers(cause) if store.kind is ListKind.ITERATOR else unknown_items(cause)
     return Choice.among([cause, MISSING]) if type(store) is Dict else cause
+
+
+def _overwritten(store: Store[Any], value: Value) -> Value:
+    cause = Unknown(Cause.MAY_HAVE_CHANGED, "a callback may set it at any time")
+    cause.may_be = (value,) if isinstance(value, Store) else ()
+    return blurred(store, cause)
 
 
 def _put(store: Store[Any], key: Hashable, value: Value) -> None:
