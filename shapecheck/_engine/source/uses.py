@@ -54,7 +54,7 @@ def uses_of(function: Any) -> Uses:
         elif type(node) in _USING:
             for use in _uses_in(node, paths, node in augmented):
                 starts = [use.owner] if isinstance(use, Change) else _paths_in(use)
-                for name in {path[0] for path in starts}:
+                for name in dict.fromkeys([path[0] for path in starts]):
                     found.by_variable.setdefault(name, []).append(use)
     return found
 

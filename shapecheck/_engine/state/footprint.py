@@ -52,7 +52,7 @@ class Footprint:
         self.untraced: dict[int, Value] = {}
         self._passed = 0
         self._pending: dict[Function, None] = {}
-        self._returning: set[Function] = set()
+        self._returned: dict[Function | Bound, list[Value]] = {}
         # Each is made once, or code that hands one round would find new values for ever.
         self._made: dict[tuple[int, int], Value] = {}
 
@@ -197,18 +197,25 @@ class Footprint:
             is_sampled = self._sample is not None and callee is self._sample.cls
             made = self._sample if is_sampled else Instance(callee)
             return [self._made.setdefault((id(callee), 0), made)]
+        if type(callee) is not Function and type(callee) is not Bound:
+            return []
+        if callee not in self._returned:
+            # It may return its own result.
+            self._returned[callee] = []
+            self._returned[callee] = self._handed_out(callee)
+        return self._returned[callee]
+
+    def _handed_out(self, callee: Function | Bound) -> list[Value]:
         function = callee.function if type(callee) is Bound else callee
-        if type(function) is not Function or function.source.is_stub or function in self._returning:
+        if type(function) is not Function or function.source.is_stub:
             return []
         given = callee.arguments.positional if type(callee) is Bound else ()
         variables = dict(zip(syntax.layout_of(function.node).by_position, given, strict=False))
-        found: list[Value] = []
-        self._returning.add(function)
+        found: dict[int, Value] = {}
         for path in uses.uses_of(function.node).returned:
             held = variables[path[0]] if path[0] in variables else self._outer(function, path[0])
-            found += self._at(path, _objects(held))
-        self._returning.remove(function)
-        return found
+            found.update({id(value): value for value in self._at(path, _objects(held))})
+        return list(found.values())
 
     def _outer(self, function: Function, name: str) -> Value:
         is_own = name in syntax.own_variables(function.node)
