@@ -13,7 +13,14 @@ from functools import partial
 from shapecheck._algebra.sizes import tick
 from shapecheck._annotations.matching import Matcher
 from shapecheck._engine.contracts import checks
-from shapecheck._engine.driver import each_case, evidence, policies, scripts, stability
+from shapecheck._engine.driver import (
+    each_case,
+    evidence,
+    indirect_changes,
+    policies,
+    scripts,
+    stability,
+)
 from shapecheck._engine.driver.class_check import Build, ClassCheck, states_shapes
 from shapecheck._engine.driver.configurations import Configuration, numbers_in
 from shapecheck._engine.driver.containment import contained, report_cut, report_failure
@@ -179,7 +186,11 @@ class ModuleCheck:
         recorded = len(m.reporter.operators)
         frame, end = check()
         has_failed = any(entry.is_error for entry in m.reporter.entries[known:])
-        if has_failed and self._start_less_sure(start, function, receiver):
+        if (
+            has_failed
+            and not m.policy.only_builds
+            and self._start_less_sure(start, function, receiver)
+        ):
             checkpoint.roll_back()
             m.reporter.reported = reported
             frame, end = check()
@@ -232,7 +243,7 @@ class ModuleCheck:
             if instance and function.name == "__init__":
                 stability.forget_overridden(m, instance, self._classes)
                 instance = None
-            stability.forget_indirect_changes(m, scope, self._functions, instance)
+            indirect_changes.forget(m, scope, self._functions, instance)
         has_changed = m.heap.has_changed(start.version)
         if not has_changed:
             m.restore(after)

@@ -8,16 +8,13 @@ from collections.abc import Callable, Sequence
 
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.arrays import conversion
-from shapecheck._engine.source import changes, idioms, syntax, uses
-from shapecheck._engine.state import forgetting
+from shapecheck._engine.source import changes, idioms, syntax
 from shapecheck._engine.state.causes import Cause
-from shapecheck._engine.state.footprint import Footprint
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import LIBRARIES
 from shapecheck._engine.state.values import (
     MISSING,
     REST,
-    Arguments,
     Choice,
     Class,
     Dict,
@@ -87,7 +84,7 @@ def forget_attributes(
     Gives the attributes that have no value yet and that only one method sets, by that method.
     """
     cls, slots, module = instance.cls, instance.slots, instance.cls.scope.source.tree
-    methods, optional = _later_methods(instance)
+    methods, optional = later_methods(instance)
     by_functions, by_methods = changes.attributes_set_from_outside(module)
     # A model that ties or swaps the weights of its parts starts from parts that work.
     elsewhere = set(by_functions) | {n for n in by_methods if not is_part(slots.get(n))}
@@ -144,55 +141,7 @@ def _added_by_subclasses(cls: Class, neighbours: Sequence[Class]) -> list[Class]
     return [base for base in bases if not (base.is_stub or base in cls.mro)]
 
 
-def forget_indirect_changes(
-    m: Machine, scope: Scope, functions: Sequence[Function], instance: Instance | None
-) -> None:
-    """Forget what a module's code may change through aliases, helpers and the parts of `instance`.
-
-    Tracing all of that is too slow for every check, and is only done to confirm an error.
-    """
-    footprint, own = Footprint(m, instance), instance.cls.mro if instance else []
-    for method in _later_methods(instance)[0] if instance else ():
-        footprint.add(method, Arguments((instance,)))
-    for function in (*functions, Function(_as_function(scope.source.tree), scope, "")):
-        marks = map(syntax.last_name, getattr(function.node, "decorator_list", ()))
-        if "classmethod" in marks:
-            footprint.add(function, Arguments((function.owner,)))
-        elif function.owner not in own:
-            names = _taken_for(function, instance) if instance else []
-            footprint.add(function, Arguments((), dict.fromkeys(names, instance)))
-    for key, owner in list(footprint.changes.items()):
-        if owner is instance and key[1].attribute and not key[1].method:
-            # `forget_attributes` has weighed these.
-            del footprint.changes[key]
-    cause = m.unknown(Cause.MAY_HAVE_CHANGED, "other code of its module changes it")
-    if syntax.sets_globals(scope.source.tree):
-        forgetting.forget_data(m, scope, cause)
-    forgetting.forget(m, forgetting.forget_footprint(m, footprint, cause), cause, objects=False)
-
-
-@syntax.remembered
-def _as_function(module: ast.Module) -> ast.FunctionDef:
-    """The top level without its definitions, as the body of a function."""
-    wrapper = ast.parse("def _(): pass").body[0]
-    assert isinstance(wrapper, ast.FunctionDef)
-    wrapper.body += [s for s in module.body if not isinstance(s, syntax.DEFINITIONS)]
-    return wrapper
-
-
-def _taken_for(function: Function, instance: Instance) -> list[str]:
-    """The parameters in which a function changes something under an attribute of `instance`."""
-    used = uses.uses_of(function.node).by_variable
-    names = [p.arg for p in syntax.parameters_of(function.node)[function.owner is not None :]]
-    return [
-        name
-        for name in names
-        for use in used.get(name, ())
-        if isinstance(use, uses.Change) and (*use.owner, use.attribute)[1] in instance.slots
-    ]
-
-
-def _later_methods(instance: Instance) -> tuple[list[Function], list[Function]]:
+def later_methods(instance: Instance) -> tuple[list[Function], list[Function]]:
     """The methods that may run once it is built: those that are to be expected, and the rest."""
     every = [method for base in instance.cls.mro if not base.is_stub for method in base.methods]
     methods = _not_just_building(every)
