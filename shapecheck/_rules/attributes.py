@@ -21,7 +21,7 @@ from shapecheck._algebra.shapes import Dims, Run, peel, rank_of
 from shapecheck._algebra.sizes import Expr, Size, Undecided, unknown_int, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules import folding
-from shapecheck._rules.axes import NO_AXIS, expect_shape
+from shapecheck._rules.axes import expect_shape, require_an_axis, require_axis
 from shapecheck._rules.elements import adds_axes, as_dtype
 from shapecheck._rules.layouts import results
 from shapecheck._rules.libraries import NUMPY
@@ -49,15 +49,12 @@ def size(op: Op, input: TensorValue, dim: Size | None = None) -> Dims | Size:
         return input.dims
     if isinstance(dim, Expr):
         return unknown_size()
-    needed = dim + 1 if dim >= 0 else -dim
-    if not op.admits(at_least(rank_of(input.dims), needed)):
-        op.fail(NO_AXIS, dim, input)
-    return peel(input.dims, needed, 0)[0][-1] if dim >= 0 else peel(input.dims, 0, needed)[2][0]
+    require_axis(op, input, dim)
+    return peel(input.dims, dim + 1, 0)[0][-1] if dim >= 0 else peel(input.dims, 0, -dim)[2][0]
 
 
 def length(op: Op, input: TensorValue) -> Dims | Size:
-    if not input.dims:
-        op.fail("needs at least one axis, got {0}", input)
+    require_an_axis(op, input)
     return size(op, input, 0)
 
 

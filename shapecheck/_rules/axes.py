@@ -8,10 +8,19 @@ from typing import Any
 from shapecheck._algebra.conditions import at_least, equal
 from shapecheck._algebra.independence import is_configured
 from shapecheck._algebra.shapes import Dims, Run, Shape, peel, rank_of, split_at_run
-from shapecheck._algebra.sizes import FREE, Expr, Kind, Size, Undecided, symbols_of, unknown_size
+from shapecheck._algebra.sizes import (
+    FREE,
+    Expr,
+    Kind,
+    Size,
+    Undecided,
+    maximum,
+    symbols_of,
+    unknown_size,
+)
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.op import Op
-from shapecheck._rules.values import Opaque, Setting
+from shapecheck._rules.values import Opaque, Setting, as_sequence
 
 NO_AXIS = "got axis {0}, which is out of range for {1}"
 REPEATED_AXIS = "got the same axis twice in {0} for {1}"
@@ -30,11 +39,16 @@ def axis(op: Op, dim: Any, of: TensorValue, extra: int = 0) -> int:
 
 def axes(op: Op, dims: Any, of: TensorValue, extra: int = 0) -> tuple[int, ...]:
     """One axis or several distinct ones, as a tuple in the order given."""
-    given = dims if isinstance(dims, (tuple, list)) else (dims,)
+    given = as_sequence(dims)
     found = tuple([axis(op, dim, of, extra) for dim in given])
     if len(set(found)) < len(found):
         op.fail(REPEATED_AXIS, given, of)
     return found
+
+
+def require_axis(op: Op, tensor: TensorValue, dim: Any) -> None:
+    if not op.admits(at_least(rank_of(tensor.dims), dim + 1 if dim >= 0 else -dim)):
+        op.fail(NO_AXIS, dim, tensor)
 
 
 def may_lack_axis(op: Op, tensor: TensorValue, dims: Sequence[Any]) -> bool:
@@ -48,6 +62,34 @@ def may_lack_axis(op: Op, tensor: TensorValue, dims: Sequence[Any]) -> bool:
 def replaced(shape: Shape, index: int, *sizes: Size) -> Shape:
     """`shape` with `sizes`, or with nothing, in place of one axis."""
     return (*shape[:index], *sizes, *shape[index + 1 :])
+
+
+def without_axes(shape: Shape, indices: Sequence[int]) -> Shape:
+    return tuple([size for index, size in enumerate(shape) if index not in indices])
+
+
+def with_leading_ones(shape: Shape, rank: int) -> Shape:
+    """`shape` with at least `rank` axes, as a broadcast sees it."""
+    return (1,) * (rank - len(shape)) + shape
+
+
+def unknown_sizes(count: int) -> Shape:
+    return tuple([unknown_size() for _ in range(count)])
+
+
+def unknown_dims(dims: Dims) -> Dims:
+    """As many axes as `dims`, of any sizes."""
+    return tuple([Run() if isinstance(dim, Run) else unknown_size() for dim in dims])
+
+
+def resolved(op: Op, tensor: TensorValue) -> TensorValue:
+    """`tensor` with its sizes simplified, and its run spelled out if its rank has become known."""
+    return tensor.like(op.facts.resolve_dims(tensor.dims))
+
+
+def same_dims(op: Op, left: Dims, right: Dims) -> bool:
+    """Whether two shapes are certainly the same."""
+    return op.facts.resolve_dims(left) == op.facts.resolve_dims(right)
 
 
 def as_size(value: Any) -> Size:
@@ -71,24 +113,58 @@ def size_list(value: Any) -> Shape:
         value = value.data
     if value is None or isinstance(value, Opaque):
         raise Undecided
-    return tuple(map(as_size, value if isinstance(value, (tuple, list)) else (value,)))
+    return tuple(map(as_size, as_sequence(value)))
 
 
 def per_axis(op: Op, value: Any, count: int, name: str) -> Shape:
     """An argument such as `stride`, given once or for each of `count` axes."""
     if isinstance(value, (Opaque, TensorValue)):
-        return tuple([unknown_size() for _ in range(count)])
-    sizes = size_list(value if isinstance(value, (tuple, list)) else (value,))
+        return unknown_sizes(count)
+    sizes = size_list(as_sequence(value))
     if len(sizes) not in (1, count):
         op.fail("expects 1 or {0} values for {1}, got {2}", count, name, sizes)
     return sizes * count if len(sizes) == 1 else sizes
+
+
+def bounded(op: Op, value: Any, count: int, name: str, least: int = 1) -> Shape:
+    """An argument such as `stride` for each of `count` axes, none of them below `least`."""
+    sizes = per_axis(op, value, count, name)
+    if any(isinstance(size, int) and size < least for size in sizes):
+        op.fail("expects {0} of at least {1}, got {2}", name, least, value)
+    return sizes
 
 
 def with_rank(op: Op, tensor: TensorValue, rank: int, name: str = "input") -> Shape:
     """The sizes of a tensor that must have exactly `rank` axes."""
     if not op.admits(equal(rank_of(tensor.dims), rank)):
         op.fail("expects a {0}-d {1}, got {2}", rank, name, tensor)
-    return op.tensor(op.facts.resolve_dims(tensor.dims), tensor.dtype).shape
+    return resolved(op, tensor).shape
+
+
+def rank_between(op: Op, tensor: TensorValue, low: int, high: int, name: str = "input") -> Dims:
+    """The axes of a tensor that must have from `low` to `high` of them."""
+    rank = rank_of(tensor.dims)
+    if not (op.admits(at_least(rank, low)) and op.admits(at_least(high, rank))):
+        *others, last = [f"{count}-d" for count in range(low, high + 1)]
+        ranks = f"{', '.join(others)} or {last}" if others else last
+        op.fail("expects a {0} {1}, got {2}", ranks, name, tensor)
+    return op.facts.resolve_dims(tensor.dims)
+
+
+def require_rank(op: Op, tensor: TensorValue, least: int) -> None:
+    if not op.admits(at_least(rank_of(tensor.dims), least)):
+        op.fail("expects at least {0} axes, got {1}", least, tensor)
+
+
+def require_rank_at_most(op: Op, tensor: TensorValue, most: int, name: str) -> None:
+    if not op.admits(at_least(most, rank_of(tensor.dims))):
+        op.fail("expects {0} with at most {1} axes, got {2}", name, most, tensor)
+
+
+def require_an_axis(op: Op, tensor: TensorValue) -> None:
+    """Reject a tensor that is certainly 0-d. Nothing is learnt of an unknown rank."""
+    if not tensor.dims:
+        op.fail("needs at least one axis, got {0}", tensor)
 
 
 def trailing(op: Op, tensor: TensorValue, count: int, name: str = "input") -> tuple[Dims, Shape]:
@@ -109,6 +185,12 @@ def expect_shape(op: Op, tensor: TensorValue, dims: Dims, name: str, cause: str 
         op.require_equal(expected, got, template, name, dims, tensor, cause)
 
 
+def expect_optional(op: Op, tensor: Any, dims: Dims, name: str) -> None:
+    """Require the shape of an argument that may also be None or unknown."""
+    if isinstance(tensor, TensorValue):
+        expect_shape(op, tensor, dims, name)
+
+
 def aligned(left: Dims, right: Dims) -> list[tuple[Size, Size]]:
     """The pairs of sizes that certainly face each other in two shapes of one rank."""
     left_before, left_run, left_after = split_at_run(left)
@@ -120,6 +202,11 @@ def aligned(left: Dims, right: Dims) -> list[tuple[Size, Size]]:
     )
     back = list(zip(reversed(left_after), reversed(right_after), strict=False))[::-1]
     return [*front, *back] if left_run or right_run else back
+
+
+def not_negative(op: Op, size: Size) -> Size:
+    verdict = op.decide(at_least(size, 0))
+    return maximum(size, 0) if verdict is None else size if verdict else 0
 
 
 def can_be_one(op: Op, size: Size) -> bool:

@@ -11,19 +11,18 @@ from shapecheck._algebra.dtypes import (
     INT64,
     AnyDType,
     map_dtype,
-    one_of,
     unknown_dtype,
 )
 from shapecheck._algebra.shapes import Dims, Shape
 from shapecheck._algebra.sizes import Expr, Size, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.axes import NO_AXIS, as_size, expect_shape, trailing, with_rank
-from shapecheck._rules.elements import dtype_of, may_be_scalar, promote, same_dtype
+from shapecheck._rules.elements import dtype_of, either_dtype, may_be_scalar, promote, same_dtype
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
 from shapecheck._rules.operands import operand, require_each, result_dtype
 from shapecheck._rules.reductions import along
-from shapecheck._rules.values import Opaque
+from shapecheck._rules.values import Opaque, as_sequence
 
 
 def unique(
@@ -65,7 +64,7 @@ def set_operation(
     dtype = promote(op, first.dtype, second.dtype) if promotes else first.dtype
     if promotes and (may_be_scalar(first) or may_be_scalar(second)):
         # Some of them flatten a scalar before it is promoted, and some after.
-        dtype = one_of(dtype.members | promote(op, operand(op, input), operand(op, other)).members)
+        dtype = either_dtype(dtype, promote(op, operand(op, input), operand(op, other)))
     values = op.tensor((op.data_size(),), dtype)
     if return_indices:
         return values, values.like(dtype=INT64), values.like(dtype=INT64)
@@ -191,12 +190,12 @@ def _edge_dtype(op: Op, sample: TensorValue, bins: Any, limits: Any) -> AnyDType
     edges = as_array(op, bins)
     if edges.dims:
         return unknown_dtype() if edges.has_run else edges.dtype
-    ends = limits if isinstance(limits, (tuple, list)) else (limits,)
+    ends = as_sequence(limits)
     return result_dtype(op, "quotient", promote(op, sample.dtype, *ends))
 
 
 def _density_dtype(op: Op, counts: AnyDType, density: Any) -> AnyDType:
     normalised = promote(op, counts, FLOAT64)
     if isinstance(density, Opaque):
-        return one_of(counts.members | normalised.members)
+        return either_dtype(counts, normalised)
     return normalised if density else counts

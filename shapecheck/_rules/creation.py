@@ -22,7 +22,7 @@ from shapecheck._algebra.layouts import Layout
 from shapecheck._algebra.shapes import Dims, Run
 from shapecheck._algebra.sizes import Expr, Size, Undecided, unknown_size
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._rules.axes import as_size, require_expands
+from shapecheck._rules.axes import as_size, require_expands, unknown_sizes, with_leading_ones
 from shapecheck._rules.elements import (
     adds_axes,
     as_dtype,
@@ -36,7 +36,7 @@ from shapecheck._rules.layouts import results
 from shapecheck._rules.libraries import JAX
 from shapecheck._rules.literals import MAX_DATA, as_array
 from shapecheck._rules.op import Op
-from shapecheck._rules.values import Opaque, Series, ShapeTuple
+from shapecheck._rules.values import Opaque, Series, ShapeTuple, as_sequence
 
 
 def new_size(op: Op, value: Any) -> Size:
@@ -53,7 +53,7 @@ def new_shape(op: Op, value: Any) -> Dims:
         if isinstance(value.data, tuple):
             value = value.data
         elif isinstance(count, int) and count <= MAX_DATA:
-            return tuple([unknown_size() for _ in range(count)])
+            return unknown_sizes(count)
     if isinstance(value, (tuple, list)):
         return tuple([item if isinstance(item, Run) else new_size(op, item) for item in value])
     if isinstance(value, Opaque) or (isinstance(value, TensorValue) and value.dims):
@@ -181,7 +181,7 @@ def unless_suitable(op: Op, data: Any, dtype: Any, order: Any) -> TensorValue:
 
 
 def over_buffer(op: Op, shape: Any, dtype: Any, buffer: Any) -> TensorValue:
-    """`numpy.ndarray`, whose result is a view of `buffer`."""
+    """`numpy.ndarray`. Taking `buffer` makes it an operand, which the result then shares."""
     return filled(op, shape=shape, dtype=dtype)
 
 
@@ -220,6 +220,12 @@ def unshaped(op: Op, dtype: Any = None) -> TensorValue:
     return op.tensor((axes,), as_dtype(dtype, unknown_dtype()))
 
 
+def sparse(op: Op, values: Any, size: Any, dtype: Any) -> TensorValue:
+    """Without a `size`, the largest indices decide the shape."""
+    dims = (Run(),) if size is None else new_shape(op, size)
+    return op.tensor(dims, as_dtype(dtype, as_array(op, values).dtype))
+
+
 def number_dtype(op: Op, value: Any) -> AnyDType:
     """The dtype that torch infers from a number, which a 0-d tensor may stand for."""
     members = dtype_of(op, value).members
@@ -245,7 +251,7 @@ def _keeps_integers(source: TensorValue, dtype: AnyDType) -> bool:
     """Whether the known contents of `source` are the same in `dtype`, and do not wrap around."""
     if source.data is None or not dtype.members <= INTEGER >= source.dtype.members:
         return False
-    items = source.data if isinstance(source.data, tuple) else (source.data,)
+    items = as_sequence(source.data)
     limit = min(2 ** (member.bits - (member.kind == "i")) for member in dtype.members)
     low = 0 if any(member.kind == "u" for member in dtype.members) else -limit
     return all(low <= n < limit for n in items if type(n) is int)
@@ -276,10 +282,4 @@ def _padded(array: TensorValue, ndmin: Any) -> TensorValue:
         return array
     if array.has_run:
         return array.like((Run(),))
-    return array.like((1,) * (ndmin - array.ndim) + array.shape)
-
-
-def sparse(op: Op, values: Any, size: Any, dtype: Any) -> TensorValue:
-    """Without a `size`, the largest indices decide the shape."""
-    dims = (Run(),) if size is None else new_shape(op, size)
-    return op.tensor(dims, as_dtype(dtype, as_array(op, values).dtype))
+    return array.like(with_leading_ones(array.shape, ndmin))

@@ -7,11 +7,11 @@ from typing import Any
 from shapecheck._algebra.conditions import at_least
 from shapecheck._algebra.sizes import Size, maximum, minimum
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._rules.axes import axes, expect_shape
-from shapecheck._rules.elements import unless_rewrapped
+from shapecheck._rules.axes import axes, expect_shape, not_negative, require_rank, without_axes
+from shapecheck._rules.elements import give_up_on_old_scalar
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
-from shapecheck._rules.positions import as_int, not_negative, require_rank, smaller
+from shapecheck._rules.positions import as_int, smaller
 
 
 def diagonal(op: Op, input: object, offset: Any = 0, dim1: Any = 0, dim2: Any = 1) -> TensorValue:
@@ -20,7 +20,7 @@ def diagonal(op: Op, input: object, offset: Any = 0, dim1: Any = 0, dim2: Any = 
     pair, shift = axes(op, (dim1, dim2), input), as_int(offset)
     rows = input.shape[pair[0]] + minimum(shift, 0)
     columns = input.shape[pair[1]] - maximum(shift, 0)
-    others = [size for index, size in enumerate(input.shape) if index not in pair]
+    others = without_axes(input.shape, pair)
     return input.like((*others, not_negative(op, smaller(op, rows, columns))))
 
 
@@ -33,7 +33,7 @@ def embed(op: Op, input: TensorValue, offset: Any, dim1: Any, dim2: Any) -> Tens
 
 def from_flat(op: Op, input: object, offset: Any) -> TensorValue:
     input = as_array(op, input)
-    unless_rewrapped(op, input)
+    give_up_on_old_scalar(op, input)
     side = _side(op, input.numel, offset)
     return input.like((side, side))
 

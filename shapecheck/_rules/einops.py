@@ -5,14 +5,14 @@ from __future__ import annotations
 from typing import Any
 
 from shapecheck._algebra.conditions import at_least, equal
-from shapecheck._algebra.dtypes import INEXACT, AnyDType, one_of, unknown_dtype
+from shapecheck._algebra.dtypes import INEXACT, AnyDType, unknown_dtype
 from shapecheck._algebra.shapes import Dims, Run, Shape, numel_of, peel, rank_of
 from shapecheck._algebra.sizes import Size, Undecided, product, total, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules import joining, reductions
-from shapecheck._rules.axes import as_size
+from shapecheck._rules.axes import as_size, resolved, unknown_sizes
 from shapecheck._rules.einsum import ELLIPSIS, Term, contract
-from shapecheck._rules.elements import require_dtype
+from shapecheck._rules.elements import either_dtype, require_dtype
 from shapecheck._rules.libraries import NUMPY
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
@@ -170,8 +170,7 @@ def pack(op: Op, tensors: Any, pattern: Any) -> tuple[TensorValue, Any]:
     _adopt_library(op, [part.item for part in parts])
     if isinstance(tensors, Series):
         # A part that may be empty must not be blamed, so its items are not looked into.
-        sizes = [unknown_size() for _ in side.groups]
-        return op.tensor(sizes, unknown_dtype()), OPAQUE
+        return op.tensor(unknown_sizes(len(side.groups)), unknown_dtype()), OPAQUE
     flat, shapes = [], []
     for value in tensors:
         tensor = as_array(op, value)
@@ -275,7 +274,7 @@ def _opened(op: Op, side: Side, tensor: TensorValue, shown: str) -> tuple[Shape,
         op.require(
             equal(rank, count), "expects a {0}-d input for {1}, got {2}", count, shown, tensor
         )
-        return tensor.like(op.facts.resolve_dims(tensor.dims)).shape, (), ()
+        return resolved(op, tensor).shape, (), ()
     template = "expects at least a {0}-d input for {1}, got {2}"
     op.require(at_least(rank, count - 1), template, count - 1, shown, tensor)
     return peel(op.facts.resolve_dims(tensor.dims), side.ellipsis, count - 1 - side.ellipsis)
@@ -296,7 +295,7 @@ def _reduced_dtype(op: Op, tensor: TensorValue, gone: Dims, reduction: Any) -> A
     dtype = reductions.reduce(op, folded, gives=_REDUCTIONS[reduction], nonempty=picks).dtype
     if reduces or dtype is op.facts.resolve_dtype(tensor.dtype):
         return dtype
-    return one_of(dtype.members | tensor.dtype.members)
+    return either_dtype(dtype, tensor.dtype)
 
 
 def _flat(side: Side) -> Side:

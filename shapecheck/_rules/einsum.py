@@ -7,15 +7,15 @@ from collections import Counter
 from typing import Any, TypeAlias
 
 from shapecheck._algebra.conditions import at_least, equal
-from shapecheck._algebra.dtypes import INEXACT, AnyDType, one_of
+from shapecheck._algebra.dtypes import INEXACT, AnyDType
 from shapecheck._algebra.shapes import Dims, Run, peel, rank_of
 from shapecheck._algebra.sizes import Size, Undecided
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.axes import broadcast_size, may_be_one, with_rank
-from shapecheck._rules.elements import as_dtype, dtype_of, promote
+from shapecheck._rules.elements import as_dtype, dtype_of, either_dtype, promote, summed_dtype
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op, ShapeError
-from shapecheck._rules.products import batches, product_dtype, summed_dtype
+from shapecheck._rules.products import batches, product_dtype
 from shapecheck._rules.values import OPAQUE, Opaque
 
 ELLIPSIS = "..."
@@ -166,7 +166,7 @@ def _torch_dtype(
     if dtype.members <= INEXACT or not unsure:
         return dtype
     plain = promote(op, *[operand.dtype for operand in operands])
-    return one_of(plain.members | summed_dtype(op, plain).members)
+    return either_dtype(plain, summed_dtype(op, plain))
 
 
 def _is_kept(label: str, output: Term) -> bool:

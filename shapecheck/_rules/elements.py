@@ -13,10 +13,13 @@ from shapecheck._algebra.dtypes import (
     BY_NAME,
     COMPLEX128,
     FLOAT64,
+    FLOATING,
     INEXACT,
+    INT32,
     INT64,
     OBJECT,
     OTHER,
+    UINT32,
     UINT64,
     AnyDType,
     DType,
@@ -27,10 +30,7 @@ from shapecheck._algebra.dtypes import (
     one_of,
     unknown_dtype,
 )
-from shapecheck._algebra.promotion import (
-    CATEGORY,
-    promote_with,
-)
+from shapecheck._algebra.promotion import CATEGORY, promote_with
 from shapecheck._algebra.shapes import Run
 from shapecheck._algebra.sizes import Expr, Undecided
 from shapecheck._algebra.tensors import TensorValue
@@ -128,7 +128,7 @@ def own_dtype(op: Op, value: Any) -> AnyDType:
 
 def promote(op: Op, *operands: Any) -> AnyDType:
     """The common dtype of tensors, dtypes and Python numbers. None is skipped."""
-    if values_count(op, operands):
+    if promotes_by_value(op, operands):
         return promote_by_value(op, operands)
     if op.library.has_weak_arrays:
         return _promote_weak_arrays(op, operands)
@@ -152,7 +152,7 @@ def promote(op: Op, *operands: Any) -> AnyDType:
     return _if_ranks_are_unknown(op, result, operands) if unsure else result
 
 
-def typed(array: TensorValue) -> TensorValue | AnyDType:
+def dtype_or_weak(array: TensorValue) -> TensorValue | AnyDType:
     """An operand to promote, of which neither the rank nor the value counts."""
     return array.dtype if array.is_weak is False else array
 
@@ -218,14 +218,14 @@ def may_be_scalar(value: Any) -> bool:
     return number_kind(value) is not None
 
 
-def values_count(op: Op, operands: tuple[Any, ...] | list[Any]) -> bool:
+def promotes_by_value(op: Op, operands: tuple[Any, ...] | list[Any]) -> bool:
     """Whether the value of a scalar may decide the common dtype, as it did before NumPy 2."""
     return op.follows_numpy and any(map(may_be_scalar, operands)) and op.is_numpy_before(2)
 
 
 def scalar_or_not(op: Op, value: Any) -> Any:
     """An operand to promote, where only one of a NumPy scalar and a 0-d array counted by value."""
-    if isinstance(value, TensorValue) and values_count(op, (value,)):
+    if isinstance(value, TensorValue) and promotes_by_value(op, (value,)):
         return value.like((Run(),)).holding(value.data)
     return value
 
@@ -249,10 +249,21 @@ def promote_by_value(
     return value_based.promote(described, inexact)
 
 
-def unless_rewrapped(op: Op, input: TensorValue) -> None:
+def give_up_on_old_scalar(op: Op, input: TensorValue) -> None:
     """Before NumPy 2, a NumPy scalar made a scalar of any result with one element."""
     if not input.dims and op.is_numpy_before(2):
         raise Undecided
+
+
+def either_dtype(first: AnyDType, second: AnyDType) -> AnyDType:
+    return one_of(first.members | second.members)
+
+
+def maybe_in(result: TensorValue, dtype: AnyDType) -> TensorValue:
+    """`result`, which may have `dtype` instead of its own."""
+    if dtype.members <= result.dtype.members:
+        return result
+    return result.like(dtype=either_dtype(result.dtype, dtype))
 
 
 def to_inexact(op: Op, dtype: AnyDType) -> AnyDType:
@@ -265,12 +276,34 @@ def to_inexact(op: Op, dtype: AnyDType) -> AnyDType:
     return one_of(kept | op.default_float.members) if kept else op.default_float
 
 
+def summed_dtype(op: Op, dtype: AnyDType) -> AnyDType:
+    """Bools and narrower integers are summed in the width of the library's default int."""
+    dtype = op.facts.resolve_dtype(dtype)
+    if op.library.default_int is INT32:
+        wide = {"b": INT32, "i": INT32, "u": UINT32}
+        return map_dtype(dtype, lambda d: wide.get(d.kind, d) if d.bits < 32 else d)
+    wide = {"b": INT64, "i": INT64, "u": UINT64 if op.follows_numpy else INT64}
+    return map_dtype(dtype, lambda d: wide.get(d.kind, d))
+
+
 def require_dtype(
     op: Op, tensor: TensorValue, members: frozenset[DType], wanted: str, name: str = "input"
 ) -> None:
     """Require a dtype among `members`, which `wanted` describes, as in "a floating"."""
     if not op.admits(conditions.among(tensor.dtype, members)):
         op.fail("expects {0} {1}, got {2}", wanted, name, tensor, code="shape-dtype")
+
+
+def require_floating(op: Op, tensor: TensorValue, name: str = "input") -> AnyDType:
+    """Require a floating dtype, and return it."""
+    require_dtype(op, tensor, FLOATING, "a floating", name)
+    return dtype_of(op, tensor)
+
+
+def require_inexact(op: Op, tensor: TensorValue, name: str = "input") -> AnyDType:
+    """Require a floating or complex dtype, and return it."""
+    require_dtype(op, tensor, INEXACT, "a floating", name)
+    return dtype_of(op, tensor)
 
 
 def require_differentiable(op: Op, tensor: TensorValue) -> None:

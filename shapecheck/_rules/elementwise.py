@@ -29,14 +29,16 @@ from shapecheck._rules.axes import broadcast, require_expands, trailing
 from shapecheck._rules.elements import (
     as_dtype,
     dtype_of,
+    either_dtype,
     is_weak,
     may_be_scalar,
+    maybe_in,
     number_kind,
     promote,
     promote_by_value,
+    promotes_by_value,
     same_dtype,
     to_inexact,
-    values_count,
 )
 from shapecheck._rules.layouts import results
 from shapecheck._rules.libraries import TORCH
@@ -66,7 +68,7 @@ def apply(
         # Rounding had no loops for integers before NumPy 2.1.
         is_exact = not common.members <= INEXACT
         gives = "inexact" if is_exact and op.is_numpy_before(2, 1) else "same"
-    if gives == "inexact" and values_count(op, operands):
+    if gives == "inexact" and promotes_by_value(op, operands):
         common = promote_by_value(op, operands, inexact=True)
     elif op.is_numpy and gives == "inexact" and not any(map(number_kind, operands)):
         # NumPy takes the first loop that holds each operand, so int8 with uint8 gives float16.
@@ -184,8 +186,7 @@ def _by_shortcut(op: Op, base: TensorValue, power: Any, result: TensorValue) -> 
     # A 0-d array took the shortcut, and a NumPy scalar did not.
     if is_taken and quick is not result.dtype and not may_be_scalar(base):
         return result.like(dtype=quick)
-    members = quick.members | result.dtype.members
-    return result if members == result.dtype.members else result.like(dtype=one_of(members))
+    return maybe_in(result, quick)
 
 
 def clamp(
@@ -206,8 +207,7 @@ def divide(op: Op, input: Any, other: Any, rounding_mode: Any = None) -> TensorV
     if isinstance(rounding_mode, str):
         return binary(op, input, other, "real number", fold="//" * (rounding_mode == "floor"))
     result = binary(op, input, other)
-    members = result.dtype.members | to_inexact(op, result.dtype).members
-    return result if members == result.dtype.members else result.like(dtype=one_of(members))
+    return maybe_in(result, to_inexact(op, result.dtype))
 
 
 def add_product(
@@ -221,9 +221,9 @@ def add_product(
 def scaled(op: Op, input: Any, gives: str) -> TensorValue:
     """NumPy's `sinc` and `angle`, which compute with Python floats on the way."""
     result = unary(op, input, gives=gives)
-    if not (result.library == op.library and values_count(op, (result,))):
+    if not (result.library == op.library and promotes_by_value(op, (result,))):
         return result
-    return result.like(dtype=one_of(result.dtype.members | promote(op, result, 1.0).members))
+    return result.like(dtype=either_dtype(result.dtype, promote(op, result, 1.0)))
 
 
 def rounded(op: Op, input: Any, decimals: Any = None) -> TensorValue:
@@ -231,8 +231,8 @@ def rounded(op: Op, input: Any, decimals: Any = None) -> TensorValue:
     fold = "round" if whole else ""
     if not op.follows_numpy:
         return unary(op, input, "real number", fold=fold)
-    scaled = not whole and isinstance(decimals, int)
-    return unary(op, input, "number" if scaled else "any", "bool as float16", fold)
+    is_scaled = not whole and isinstance(decimals, int)
+    return unary(op, input, "number" if is_scaled else "any", "bool as float16", fold)
 
 
 def alike(
@@ -268,7 +268,7 @@ def scale_by_power(op: Op, input: Any, other: Any) -> TensorValue:
         return binary(op, input, other, gives="inexact")
     mantissa, exponent = unary(op, as_array(op, input), "real", "inexact"), as_array(op, other)
     require_each(op, "bits", exponent)
-    yields = number_kind(input) or values_count(op, (mantissa,))
+    yields = number_kind(input) or promotes_by_value(op, (mantissa,))
     dtype = unknown_dtype() if yields and not number_kind(other) else mantissa.dtype
     return op.tensor(broadcast(op, mantissa, exponent), dtype)
 
@@ -315,7 +315,7 @@ def select(op: Op, condlist: Any, choicelist: Any, default: Any = 0) -> TensorVa
     dtype = promote(op, *choices)
     if op.is_numpy_before(2):
         # The choices were promoted among themselves first.
-        dtype = one_of(dtype.members | promote(op, promote(op, *choices[:-1]), choices[-1]).members)
+        dtype = either_dtype(dtype, promote(op, promote(op, *choices[:-1]), choices[-1]))
     return op.tensor(_common_dims(op, *masks, *choices), dtype)
 
 

@@ -13,7 +13,9 @@ from shapecheck._rules.axes import (
     broadcast,
     expect_shape,
     per_axis,
+    resolved,
     size_list,
+    unknown_sizes,
     with_rank,
 )
 from shapecheck._rules.elements import number_kind, promote, to_inexact
@@ -39,7 +41,7 @@ def _sample(op: Op, input: TensorValue, rank: int, name: str = "input") -> Shape
 def _shape_of(weight: Any, rank: int) -> Shape:
     """A weight may have been replaced by anything, or stacked with others."""
     if not isinstance(weight, TensorValue):
-        return tuple([unknown_size() for _ in range(rank)])
+        return unknown_sizes(rank)
     if weight.ndim != rank:
         raise Undecided
     return weight.shape
@@ -234,7 +236,7 @@ def layer_norm(op: Op, input: TensorValue, shape: Any, weight: Any) -> TensorVal
     if isinstance(shape, tuple):
         _sample(op, input, len(shape))
         expect_shape(op, input, size_list(shape), "input")
-    return input.like(op.facts.resolve_dims(input.dims))
+    return resolved(op, input)
 
 
 def new_channel_norm(

@@ -6,30 +6,38 @@ from typing import Any
 
 from shapecheck._algebra.conditions import at_least
 from shapecheck._algebra.dtypes import BOOL, INT64, INTEGER
-from shapecheck._algebra.shapes import Dims, rank_of
+from shapecheck._algebra.shapes import rank_of
 from shapecheck._algebra.sizes import Size, unknown_size
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._rules.axes import as_size, axes, broadcast, with_rank
+from shapecheck._rules.axes import (
+    as_size,
+    axes,
+    broadcast,
+    require_rank,
+    require_rank_at_most,
+    same_dims,
+    with_leading_ones,
+    with_rank,
+)
 from shapecheck._rules.creation import convert
 from shapecheck._rules.elements import (
+    give_up_on_old_scalar,
     holds_objects,
     may_be_scalar,
     require_dtype,
     same_dtype,
-    unless_rewrapped,
 )
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
 from shapecheck._rules.positions import (
-    around,
+    around_or_flat,
     index_array,
     require_in_range,
-    require_rank,
     require_sizes,
     slice_length,
 )
 from shapecheck._rules.subscripts import count_set, require_fills
-from shapecheck._rules.values import Repeated, Series
+from shapecheck._rules.values import Repeated, Series, as_sequence
 
 
 def nonzero(op: Op, input: object, as_tuple: Any = False) -> Any:
@@ -60,9 +68,7 @@ def nonzero_static(op: Op, input: TensorValue, size: Any) -> TensorValue:
 
 def masked_select(op: Op, input: TensorValue, mask: TensorValue) -> TensorValue:
     require_dtype(op, mask, BOOL.members, "a bool", "mask")
-    stretched = op.facts.resolve_dims(broadcast(op, input, mask)) != op.facts.resolve_dims(
-        mask.dims
-    )
+    stretched = not same_dims(op, broadcast(op, input, mask), mask.dims)
     return input.like((op.data_size() if stretched else count_set(op, mask),))
 
 
@@ -81,7 +87,7 @@ def compress(
     input, condition = as_array(op, input), as_array(op, condition)
     if not flat:
         with_rank(op, condition, 1, "condition")
-    before, _, after = _along(op, input if input.dims else input.like((1,)), dim)
+    before, _, after = around_or_flat(op, input if input.dims else input.like((1,)), dim)
     return input.like((*before, count_set(op, condition), *after))
 
 
@@ -99,8 +105,8 @@ def trim(op: Op, input: TensorValue, dim: Any) -> TensorValue:
 
 def delete(op: Op, input: object, obj: Any, dim: Any) -> TensorValue:
     input = as_array(op, input)
-    unless_rewrapped(op, input)
-    before, size, after = _along(op, input, dim)
+    give_up_on_old_scalar(op, input)
+    before, size, after = around_or_flat(op, input, dim)
     return input.like((*before, size - _deleted(op, obj, size, input), *after))
 
 
@@ -129,18 +135,17 @@ def _deleted(op: Op, obj: Any, size: Size, input: TensorValue) -> Size:
 def insert(op: Op, input: object, obj: Any, values: Any, dim: Any) -> TensorValue:
     input = as_array(op, input)
     values = convert(op, values, input.dtype) if holds_objects(input) else as_array(op, values)
-    unless_rewrapped(op, input)
-    before, size, after = _along(op, input, dim)
+    give_up_on_old_scalar(op, input)
+    before, size, after = around_or_flat(op, input, dim)
     if isinstance(obj, slice):
         index = op.tensor((slice_length(op, size, obj),), INT64)
     else:
         index = index_array(op, obj)
-    if not op.admits(at_least(1, rank_of(index.dims))):
-        op.fail("expects positions with at most 1 axis, got {0}", index)
+    require_rank_at_most(op, index, 1, "positions")
     count = index.numel
     if not index.dtype.members <= INTEGER:
         count = unknown_size()
-    for position in index.data if isinstance(index.data, tuple) else (index.data,):
+    for position in as_sequence(index.data):
         if type(position) is int and not op.admits(at_least(size, abs(position))):
             op.clash(position, size, "got position {0} for an axis of size {1} in {2}", input)
     if not values.dims:
@@ -148,7 +153,7 @@ def insert(op: Op, input: object, obj: Any, values: Any, dim: Any) -> TensorValu
     if count == 1:
         # At a single position, the values say how many slices go in.
         place, rank = input.like(before).ndim, input.like((*before, size, *after)).ndim
-        shape = list((1,) * (rank - values.ndim) + values.shape)
+        shape = list(with_leading_ones(values.shape, rank))
         if not index.dims:
             shape.insert(place, shape.pop(0))
         count, values = shape[place], values.like(shape)
@@ -156,8 +161,3 @@ def insert(op: Op, input: object, obj: Any, values: Any, dim: Any) -> TensorValu
         return input.like((*before, size + unknown_size(), *after))
     require_fills(op, values, (*before, count, *after))
     return input.like((*before, size + count, *after))
-
-
-def _along(op: Op, input: TensorValue, dim: Any) -> tuple[Dims, Size, Dims]:
-    """Like `around`; without an axis, the input is flattened."""
-    return ((), input.numel, ()) if dim is None else around(op, input, dim)

@@ -31,7 +31,7 @@ from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
 from shapecheck._rules.positions import around
 from shapecheck._rules.reductions import locate
-from shapecheck._rules.values import Opaque
+from shapecheck._rules.values import Opaque, as_sequence
 
 
 def transform(op: Op, input: Any, n: Any, dim: int, kind: str) -> TensorValue:
@@ -47,10 +47,10 @@ def transform_many(op: Op, input: Any, s: Any, dim: Any, kind: str) -> TensorVal
         dim = list(range(-(x.ndim if s is None else len(s)), 0))
     if isinstance(dim, Opaque):
         raise Undecided
-    dims = dim if isinstance(dim, (tuple, list)) else (dim,)
+    dims = as_sequence(dim)
     if s is None or isinstance(s, Opaque):
         s = [s] * len(dims)
-    lengths = s if isinstance(s, (tuple, list)) else (s,)
+    lengths = as_sequence(s)
     if len(lengths) != len(dims):
         op.fail("expects a size for each of the axes {0}, got {1}", dims, lengths)
     if not dims:
@@ -60,10 +60,10 @@ def transform_many(op: Op, input: Any, s: Any, dim: Any, kind: str) -> TensorVal
         return x.like() if op.follows_numpy else x.like(dtype=_dtype(op, x, kind))
     trailing(op, x, 1)
     # NumPy transforms a repeated axis again and again.
-    if op.follows_numpy and len({dim if x.has_run else axis(op, dim, x) for dim in dims}) < len(
-        dims
-    ):
-        raise Undecided
+    if op.follows_numpy:
+        distinct = {each if x.has_run else axis(op, each, x) for each in dims}
+        if len(distinct) < len(dims):
+            raise Undecided
     opened, indices = locate(op, x, dims)
     shape: list[Any] = list(opened)
     for index, length in zip(indices, lengths, strict=True):
@@ -79,7 +79,7 @@ def shift(op: Op, input: Any, dim: Any) -> TensorValue:
     x = as_array(op, input)
     if dim is not None and not x.has_run:
         trailing(op, x, 1)
-        for item in dim if isinstance(dim, (tuple, list)) else (dim,):
+        for item in as_sequence(dim):
             if isinstance(item, int):
                 axis(op, item, x)
     return x.like()

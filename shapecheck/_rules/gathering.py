@@ -18,6 +18,8 @@ from shapecheck._rules.axes import (
     expect_shape,
     may_lack_axis,
     replaced,
+    require_rank_at_most,
+    resolved,
     size_list,
     with_rank,
 )
@@ -113,7 +115,7 @@ def _require_within(op: Op, index: TensorValue, other: TensorValue, dim: Any, na
     ranks = [rank_of(tensor.dims) for tensor in (index, other)]
     if any(op.knows(at_least(rank, 2)) for rank in ranks) and not op.admits(equal(*ranks)):
         op.fail(_SAME_RANK, "an index", other, index)
-    ours, theirs = (tensor.like(op.facts.resolve_dims(tensor.dims)) for tensor in (index, other))
+    ours, theirs = (resolved(op, tensor) for tensor in (index, other))
     if ours.has_run or theirs.has_run or not (dim is None or isinstance(dim, int)):
         return
     skipped = None if dim is None else axis(op, dim, theirs)
@@ -129,8 +131,7 @@ def _sizes(tensor: TensorValue) -> Shape:
 
 def _index_length(op: Op, index: TensorValue, wide_only: bool = False) -> Size:
     index_array(op, index, wide_only=wide_only)
-    if not op.admits(at_least(1, rank_of(index.dims))):
-        op.fail("expects an index with at most 1 axis, got {0}", index)
+    require_rank_at_most(op, index, 1, "an index")
     return index.numel
 
 
@@ -215,7 +216,7 @@ def take_along(op: Op, input: TensorValue, indices: TensorValue, dim: Any) -> Te
         )
     if not op.admits(equal(rank_of(input.dims), rank_of(indices.dims))):
         op.fail(_SAME_RANK, "indices", input, indices)
-    ours, theirs = (tensor.like(op.facts.resolve_dims(tensor.dims)) for tensor in (indices, input))
+    ours, theirs = (resolved(op, tensor) for tensor in (indices, input))
     around(op, theirs, dim)
     place = axis(op, dim, theirs)
     pairs = zip(replaced(theirs.shape, place, 1), ours.shape, strict=True)
@@ -232,14 +233,12 @@ def choose(op: Op, input: object, choices: Any) -> TensorValue:
         options = [choices.like(around(op, choices, 0)[2])]
         dtype = choices.dtype
     else:
-        options, dtype = (
-            [as_array(op, choice) for choice in choices],
-            promote(op, *_typed(op, choices)),
-        )
+        options = [as_array(op, choice) for choice in choices]
+        dtype = promote(op, *_promotable(op, choices))
     return op.tensor(broadcast(op, index, *options), dtype)
 
 
-def _typed(op: Op, values: Any) -> list[Any]:
+def _promotable(op: Op, values: Any) -> list[Any]:
     """Sequences as arrays; Python's numbers stay, since they yield in promotion."""
     return [as_array(op, v) if isinstance(v, (tuple, list)) else v for v in values]
 

@@ -10,8 +10,8 @@ from shapecheck._algebra.dtypes import OTHER, AnyDType, one_of
 from shapecheck._algebra.shapes import Dims, RankUnknown, Run, rank_of
 from shapecheck._algebra.sizes import Size, Undecided, total, unknown_size
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._rules.axes import aligned
-from shapecheck._rules.elements import as_dtype, number_kind, promote, scalar_or_not, typed
+from shapecheck._rules.axes import aligned, require_rank_at_most, resolved, with_leading_ones
+from shapecheck._rules.elements import as_dtype, dtype_or_weak, number_kind, promote, scalar_or_not
 from shapecheck._rules.layouts import results
 from shapecheck._rules.literals import MAX_DATA, as_array
 from shapecheck._rules.op import Op
@@ -56,7 +56,7 @@ def append(op: Op, input: Any, values: Any, dim: Any) -> TensorValue:
 def stack(op: Op, tensors: Any, dim: Any = 0, dtype: Any = None) -> TensorValue:
     parts = _parts(op, tensors)
     result_dtype = _dtype(op, parts, dtype)
-    first = _model(parts)
+    first = _most_telling(parts)
     for part in parts:
         if part.present and part.tensor.dims != first.tensor.dims:
             _require_one_rank(op, first.tensor, part.tensor)
@@ -72,7 +72,7 @@ def stack_along(op: Op, tensors: Any, rank: int, dim: int, dtype: Any = None) ->
     parts = _mapped(_parts(op, tensors), lambda tensor: at_least_rank(op, tensor, rank))
     if rank == 1:
         # torch's first operand decides the axis even if it is an empty vector, as NumPy's does.
-        leader = parts[0].tensor if not op.follows_numpy else _model(parts).tensor
+        leader = parts[0].tensor if not op.follows_numpy else _most_telling(parts).tensor
         if not op.knows(at_least(rank_of(leader.dims), 2)):
             if leader.has_run:
                 return op.tensor((Run(),), _dtype(op, parts, dtype))
@@ -89,8 +89,7 @@ def block_diagonal(op: Op, tensors: Any) -> TensorValue:
         return op.tensor((1, 0), op.default_float)
     parts = _parts(op, tensors)
     for part in parts:
-        if not op.admits(at_least(2, rank_of(part.tensor.dims))):
-            op.fail("expects tensors with at most 2 axes, got {0}", part.tensor)
+        require_rank_at_most(op, part.tensor, 2, "tensors")
     parts = _mapped(parts, lambda tensor: at_least_rank(op, tensor, 2))
     sizes = [total([_extent(op, part, dim) for part in parts]) for dim in (-2, -1)]
     return op.tensor(sizes, _dtype(op, parts))
@@ -108,7 +107,7 @@ def block(op: Op, arrays: Any) -> TensorValue:
         if isinstance(item, list):
             return concatenate(op, [built(inner, levels - 1) for inner in item], -levels)
         leaf = as_array(op, item)
-        return leaf.like((1,) * (rank - leaf.ndim) + leaf.shape)
+        return leaf.like(with_leading_ones(leaf.shape, rank))
 
     found = leaves(arrays, 0)
     if not found or not isinstance(arrays, (list, TensorValue)):
@@ -129,11 +128,11 @@ def by_subscript(op: Op, index: Any, columns: bool) -> TensorValue:
         for item in items
     ]
     # Python's numbers yield to the arrays' dtypes.
-    typed = [
+    promoted = [
         item if number_kind(item) else array for item, array in zip(items, arrays, strict=True)
     ]
     operands = [_as_columns(array) if columns else at_least_rank(op, array, 1) for array in arrays]
-    dtype = promote(op, *[scalar_or_not(op, item) for item in typed])
+    dtype = promote(op, *[scalar_or_not(op, item) for item in promoted])
     return concatenate(op, operands, -1 if columns else 0, dtype)
 
 
@@ -181,7 +180,7 @@ def _joined(op: Op, parts: list[_Part], dim: Any, dtype: Any = None) -> TensorVa
     kept, vague = _without_empty_vectors(op, parts)
     if not kept:
         return op.tensor((Run(),) if vague else (0,), result_dtype)
-    first, dim = _model(kept), as_int(dim)
+    first, dim = _most_telling(kept), as_int(dim)
     if not isinstance(dim, int):
         rank = () if first.tensor.has_run else first.tensor.dims
         return op.tensor([unknown_size() for _ in rank] or (Run(),), result_dtype)
@@ -238,18 +237,19 @@ def _without_empty_vectors(op: Op, parts: list[_Part]) -> tuple[list[_Part], boo
     return ([] if vague and not solid else ranked), vague
 
 
-def _model(parts: list[_Part]) -> _Part:
+def _most_telling(parts: list[_Part]) -> _Part:
     """The part whose shape says the most about the result."""
-    return min(parts, key=lambda part: (not part.present, part.tensor.has_run, -_sizes(part)))
+    return min(parts, key=_vagueness)
 
 
-def _sizes(part: _Part) -> int:
-    return len(part.tensor.dims) if part.tensor.has_run else 0
+def _vagueness(part: _Part) -> tuple[bool, bool, int]:
+    has_run = part.tensor.has_run
+    return not part.present, has_run, -len(part.tensor.dims) if has_run else 0
 
 
 def _known(op: Op, tensor: TensorValue) -> TensorValue:
-    """`tensor`, with its run spelled out if its rank has become known."""
-    return tensor.like(op.facts.resolve_dims(tensor.dims)) if tensor.has_run else tensor
+    """`resolved`, only where that may tell the rank."""
+    return resolved(op, tensor) if tensor.has_run else tensor
 
 
 def _typical(op: Op, first: _Part, parts: list[_Part]) -> TensorValue:
@@ -289,8 +289,8 @@ def _require_one_rank(op: Op, first: TensorValue, other: TensorValue) -> None:
 def _dtype(op: Op, parts: list[_Part], given: Any = None) -> AnyDType:
     if given is not None:
         return as_dtype(given, parts[0].tensor.dtype)
-    dtypes = dict.fromkeys([typed(tensor) for part in parts for tensor in part[:2]])
-    certain = dict.fromkeys([typed(t) for part in parts if part.present for t in part[:2]])
+    dtypes = dict.fromkeys([dtype_or_weak(tensor) for part in parts for tensor in part[:2]])
+    certain = dict.fromkeys([dtype_or_weak(t) for part in parts if part.present for t in part[:2]])
     widest = promote(op, *dtypes)
     if len(certain) == len(dtypes) or len(dtypes) == 1:
         return widest

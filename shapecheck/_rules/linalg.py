@@ -23,7 +23,7 @@ from shapecheck._algebra.shapes import Dims, rank_of
 from shapecheck._algebra.sizes import Size, Undecided, minimum, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.axes import as_size, broadcast, expect_shape, trailing
-from shapecheck._rules.elements import dtype_of, require_dtype, same_dtype, to_inexact
+from shapecheck._rules.elements import dtype_of, either_dtype, require_dtype, same_dtype, to_inexact
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
 from shapecheck._rules.positions import is_empty
@@ -106,7 +106,7 @@ def eig(op: Op, input: Any, vectors: bool, hermitian: bool = False) -> Any:
     if not hermitian and not a.dtype.members <= COMPLEX:
         complex_dtype = map_dtype(a.dtype, complex_over)
         # NumPy returns real arrays if all the eigenvalues happen to be real.
-        a.dtype = one_of(a.dtype.members | complex_dtype.members) if op.is_numpy else complex_dtype
+        a.dtype = either_dtype(a.dtype, complex_dtype) if op.is_numpy else complex_dtype
     values = a.each(a.rows, dtype=a.real if hermitian else a.dtype)
     return (values, a.same()) if vectors else values
 

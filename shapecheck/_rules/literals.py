@@ -41,6 +41,11 @@ def as_array(op: Op, value: Any) -> TensorValue:
     return unknown_tensor(op.library)
 
 
+def given_arrays(op: Op, *values: Any) -> list[TensorValue]:
+    """Those of `values` that are not None, as arrays."""
+    return [as_array(op, value) for value in values if value is not None]
+
+
 def is_own(op: Op, array: TensorValue) -> bool:
     """Whether the library called takes `array` for one of its own."""
     return array.library is op.library or array.library.name in op.library.adopts
@@ -113,8 +118,3 @@ def _common_dtype(op: Op, items: list[TensorValue]) -> AnyDType:
     for dtype in rest:
         first = promote_with(op.library.promote, first, dtype)
     return first
-
-
-def given_arrays(op: Op, *values: Any) -> list[TensorValue]:
-    """Those of `values` that are not None, as arrays."""
-    return [as_array(op, value) for value in values if value is not None]

@@ -21,7 +21,6 @@ from shapecheck._algebra.dtypes import (
     NUMBER,
     OTHER,
     UINT8,
-    UINT32,
     UINT64,
     AnyDType,
     DType,
@@ -31,7 +30,14 @@ from shapecheck._algebra.dtypes import (
     unknown_dtype,
 )
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._rules.elements import dtype_of, holds_objects, number_kind, promote, to_inexact
+from shapecheck._rules.elements import (
+    dtype_of,
+    holds_objects,
+    number_kind,
+    promote,
+    summed_dtype,
+    to_inexact,
+)
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
 from shapecheck._rules.values import Opaque, Scalar
@@ -50,7 +56,7 @@ _ACCEPTED = {
     "condition": (frozenset((BOOL, UINT8)), "a bool condition"),
 }
 
-_FIXED = {"bool": BOOL, "int32": INT32, "uint8": UINT8, "uint64": UINT64, "float64": FLOAT64}
+_FIXED = {"bool": BOOL, "int32": INT32, "uint8": UINT8, "uint64": UINT64}
 
 _CHANGES: dict[str, Callable[[DType], DType]] = {
     "real": real_part,
@@ -128,13 +134,8 @@ def result_dtype(op: Op, gives: str, dtype: AnyDType) -> AnyDType:
             return to_inexact(op, dtype)
         case "spread":
             return map_dtype(result_dtype(op, "quotient", dtype), real_part)
-        case "total" if op.library.default_int is INT32:
-            narrow = {"b": INT32, "i": INT32, "u": UINT32}
-            return map_dtype(dtype, lambda d: narrow.get(d.kind, d) if d.bits < 32 else d)
         case "total":
-            unsigned = UINT64 if op.follows_numpy else INT64
-            widened = {"b": INT64, "i": INT64, "u": unsigned}
-            return map_dtype(dtype, lambda member: widened.get(member.kind, member))
+            return summed_dtype(op, dtype)
         case "truth":
             # torch's `all` and `any` keep uint8, its mask type of old. Unknown input is rarely so.
             return dtype if dtype is UINT8 and not op.follows_numpy else BOOL

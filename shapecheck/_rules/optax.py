@@ -8,10 +8,9 @@ from shapecheck._algebra.dtypes import INTEGER
 from shapecheck._algebra.shapes import Dims
 from shapecheck._algebra.sizes import Undecided
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._rules.axes import axes, broadcast, expect_shape, trailing, with_rank
-from shapecheck._rules.elements import number_kind, promote, require_dtype
+from shapecheck._rules.axes import axes, broadcast, expect_shape, trailing, with_rank, without_axes
+from shapecheck._rules.elements import number_kind, promote, require_dtype, require_floating
 from shapecheck._rules.elementwise import binary
-from shapecheck._rules.nn.state import floating
 from shapecheck._rules.op import Op
 
 
@@ -21,11 +20,11 @@ def _without(op: Op, tensor: TensorValue, axis: Any) -> Dims:
     if axis == -1:
         return trailing(op, tensor, 1)[0]
     summed = axes(op, axis, tensor)
-    return tuple([size for index, size in enumerate(tensor.shape) if index not in summed])
+    return without_axes(tensor.shape, summed)
 
 
 def elementwise(op: Op, input: TensorValue, targets: Any, casts_targets: bool = False) -> Any:
-    dtype = floating(op, input, "prediction")
+    dtype = require_floating(op, input, "prediction")
     if targets is None or number_kind(targets):
         return op.tensor(input.dims, dtype)
     if not isinstance(targets, TensorValue):
@@ -38,17 +37,18 @@ def squared_error(op: Op, input: TensorValue, targets: Any) -> Any:
     """Unlike the others, this does not broadcast."""
     if isinstance(targets, TensorValue):
         expect_shape(op, targets, input.dims, "targets")
-        return op.tensor(input.dims, promote(op, floating(op, input, "prediction"), targets))
+        dtype = require_floating(op, input, "prediction")
+        return op.tensor(input.dims, promote(op, dtype, targets))
     return elementwise(op, input, targets)
 
 
 def summed(op: Op, input: TensorValue, targets: TensorValue, axis: Any = -1) -> TensorValue:
-    dtype = promote(op, floating(op, input, "prediction"), targets)
+    dtype = promote(op, require_floating(op, input, "prediction"), targets)
     return op.tensor(_without(op, input.like(broadcast(op, input, targets)), axis), dtype)
 
 
 def with_integer_labels(op: Op, input: TensorValue, labels: Any, axis: Any) -> TensorValue:
-    dtype, batch = floating(op, input, "logits"), _without(op, input, axis)
+    dtype, batch = require_floating(op, input, "logits"), _without(op, input, axis)
     if not isinstance(labels, TensorValue):
         return op.tensor(batch, dtype)
     require_dtype(op, labels, INTEGER, "an integer", "labels")

@@ -15,6 +15,7 @@ from shapecheck._rules.op import Op
 from shapecheck._rules.operands import index_dtype, require_each, result_dtype
 from shapecheck._rules.reductions import along
 from shapecheck._rules.scans import kept_dims
+from shapecheck._rules.values import as_sequence
 
 
 def sort(op: Op, input: Any, dim: Any = -1, gives: str = "same") -> TensorValue:
@@ -30,7 +31,7 @@ def partition(op: Op, input: Any, kth: Any, dim: Any = -1, gives: str = "same") 
     result = sort(op, input, dim, gives)
     if isinstance(dim, int) or dim is None:
         size = along(op, result, dim or 0)[1]
-        for k in kth if isinstance(kth, (tuple, list)) else (kth,):
+        for k in as_sequence(kth):
             if isinstance(k, (int, Expr)) and op.knows(at_least(size, 1)):
                 needed = -k if op.knows(at_least(-1, k)) else k + 1
                 template = "needs {1} elements for position {2}, got {0} in {3}"

@@ -7,8 +7,8 @@ from typing import Any
 
 from shapecheck._algebra.conditions import at_least
 from shapecheck._algebra.shapes import Shape
-from shapecheck._algebra.sizes import Size, Undecided, ceil_divide, unknown_size
-from shapecheck._rules.axes import as_size, per_axis
+from shapecheck._algebra.sizes import Size, Undecided, ceil_divide
+from shapecheck._rules.axes import as_size, per_axis, unknown_sizes
 from shapecheck._rules.op import Op
 from shapecheck._rules.values import Opaque
 
@@ -42,7 +42,7 @@ def padded_counts(
 ) -> Shape:
     """How many windows fit along each of `sizes`. A window that is too large is no error."""
     if isinstance(padding, Opaque) or isinstance(strides, Opaque):
-        return tuple([unknown_size() for _ in sizes])
+        return unknown_sizes(len(sizes))
     count, name = len(sizes), padding.upper() if isinstance(padding, str) else ""
     steps = for_each_axis(op, strides, count, "strides")
     if name in ("SAME", "SAME_LOWER"):

@@ -13,17 +13,16 @@ from shapecheck._algebra.sizes import (
     Size,
     Undecided,
     ceil_divide,
-    maximum,
     minimum,
     unknown_int,
     unknown_size,
 )
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._rules.axes import NO_AXIS
+from shapecheck._rules.axes import NO_AXIS, not_negative, require_axis, unknown_sizes
 from shapecheck._rules.elements import require_dtype
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
-from shapecheck._rules.values import Opaque
+from shapecheck._rules.values import Opaque, as_sequence
 
 _OUT_OF_RANGE = "got index {0} for an axis of size {1} in {2}"
 
@@ -38,17 +37,6 @@ def ends(dims: Dims, front: int, back: int) -> tuple[Shape, Dims, Shape]:
     return peel(dims, front, back)
 
 
-def require_rank(op: Op, tensor: TensorValue, least: int) -> None:
-    if not op.admits(at_least(rank_of(tensor.dims), least)):
-        axes = "1 axis" if least == 1 else f"{least} axes"
-        op.fail("expects at least {0}, got {1}", axes, tensor)
-
-
-def require_axis(op: Op, tensor: TensorValue, dim: Any) -> None:
-    if not op.admits(at_least(rank_of(tensor.dims), dim + 1 if dim >= 0 else -dim)):
-        op.fail(NO_AXIS, dim, tensor)
-
-
 def around(op: Op, tensor: TensorValue, dim: Any) -> tuple[Dims, Size, Dims]:
     """The axes before `dim`, its size, and the axes after it."""
     dim = as_int(dim)
@@ -60,11 +48,16 @@ def around(op: Op, tensor: TensorValue, dim: Any) -> tuple[Dims, Size, Dims]:
     return rest, tail[0], tail[1:]
 
 
+def around_or_flat(op: Op, tensor: TensorValue, dim: Any) -> tuple[Dims, Size, Dims]:
+    """Like `around`, but a `dim` of None flattens the tensor first."""
+    return ((), tensor.numel, ()) if dim is None else around(op, tensor, dim)
+
+
 def with_new_axis(op: Op, tensor: TensorValue, dim: Any, size: Size) -> Dims:
     """The shape of `tensor` with one more axis, which is axis `dim` of the result."""
     dim = op.resolve(as_int(dim))
     if isinstance(dim, Expr):
-        return (Run(),) if tensor.has_run else tuple([unknown_size() for _ in (0, *tensor.dims)])
+        return (Run(),) if tensor.has_run else unknown_sizes(tensor.ndim + 1)
     front, back = (dim, 0) if dim >= 0 else (0, -dim - 1)
     if not op.admits(at_least(rank_of(tensor.dims), front + back)):
         op.fail(NO_AXIS, dim, tensor)
@@ -109,12 +102,12 @@ def require_in_range(op: Op, index: Any, size: Size, tensor: TensorValue) -> Non
     """Require that a position, or each one in a tuple, lies on an axis of `size`."""
     if op.takes_any_position:
         return
-    for position in index if isinstance(index, tuple) else (index,):
+    for position in as_sequence(index):
         if isinstance(position, int):
             fits = op.admits(at_least(size, position + 1 if position >= 0 else -position))
         elif isinstance(position, Expr):
             # Nothing is assumed of a symbolic position, which is often a loop's counter.
-            fits = not (op.knows(at_least(position, size)) or is_negative(op, position + size))
+            fits = not (op.knows(at_least(position, size)) or _is_negative(op, position + size))
             op.may_overrun |= type(size) is int and size <= op.facts.interval(position)[1] < inf
         else:
             continue
@@ -124,20 +117,20 @@ def require_in_range(op: Op, index: Any, size: Size, tensor: TensorValue) -> Non
 
 def require_values_below(op: Op, indices: TensorValue, size: Size, template: str) -> None:
     """Check indices whose values are known. `size` and the index are `{0}` and `{1}`."""
-    values = indices.data if isinstance(indices.data, tuple) else (indices.data,)
+    values = as_sequence(indices.data)
     largest = max([value for value in values if type(value) is int], default=0)
     if largest > 0 and op.knows(at_least(largest, size)):
         op.clash(size, largest, template)
 
 
-def is_negative(op: Op, size: Size) -> bool:
+def _is_negative(op: Op, size: Size) -> bool:
     return op.knows(at_least(-1, size))
 
 
 def require_sizes(op: Op, sizes: Dims, name: str = "size") -> None:
     """Reject a size that is certainly negative."""
     for size in sizes:
-        if isinstance(size, (int, Expr)) and is_negative(op, size):
+        if isinstance(size, (int, Expr)) and _is_negative(op, size):
             op.fail("got a negative {0}, {1}", name, size)
 
 
@@ -145,11 +138,6 @@ def smaller(op: Op, left: Size, right: Size) -> Size:
     if op.knows(at_least(right, left)):
         return left
     return right if op.knows(at_least(left, right)) else minimum(left, right)
-
-
-def not_negative(op: Op, size: Size) -> Size:
-    verdict = op.decide(at_least(size, 0))
-    return maximum(size, 0) if verdict is None else size if verdict else 0
 
 
 def slice_length(op: Op, size: Size, part: slice) -> Size:
@@ -162,9 +150,9 @@ def slice_length(op: Op, size: Size, part: slice) -> Size:
         if start is None and stop is None:
             return size
         step = 1
-    if step == 0 or (not op.follows_numpy and is_negative(op, step)):
+    if step == 0 or (not op.follows_numpy and _is_negative(op, step)):
         op.fail("expects a {0} step, got {1}", "nonzero" if op.follows_numpy else "positive", step)
-    if is_negative(op, step):
+    if _is_negative(op, step):
         # Seen from the other end, position p is position -1 - p.
         start, stop = (None if bound is None else -1 - bound for bound in (start, stop))
         step = -step

@@ -5,18 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from shapecheck._algebra.conditions import at_least, equal
-from shapecheck._algebra.dtypes import (
-    BFLOAT16,
-    BOOL,
-    FLOAT16,
-    FLOAT32,
-    FLOATING,
-    INEXACT,
-    INT64,
-    UINT64,
-    AnyDType,
-    map_dtype,
-)
+from shapecheck._algebra.dtypes import BFLOAT16, BOOL, FLOAT16, FLOAT32, INEXACT, AnyDType
 from shapecheck._algebra.shapes import Dims, Run, Shape, rank_of
 from shapecheck._algebra.sizes import Size, Undecided, maximum, minimum, unknown_size
 from shapecheck._algebra.tensors import TensorValue
@@ -28,16 +17,20 @@ from shapecheck._rules.axes import (
     replaced,
     require_expands,
     trailing,
+    with_leading_ones,
     with_rank,
+    without_axes,
 )
 from shapecheck._rules.elements import (
     as_dtype,
     dtype_of,
+    dtype_or_weak,
     promote,
     require_dtype,
+    require_floating,
     same_dtype,
     scalar_or_not,
-    typed,
+    summed_dtype,
 )
 from shapecheck._rules.layouts import results
 from shapecheck._rules.literals import as_array, is_own
@@ -56,13 +49,6 @@ def product_dtype(op: Op, first: TensorValue, *others: TensorValue) -> AnyDType:
     if dtype is BOOL and op.knows(at_least(first.numel * others[-1].numel, 1)):
         op.fail("cannot multiply bool tensors, got {0}", first, code="shape-dtype")
     return dtype
-
-
-def summed_dtype(op: Op, dtype: AnyDType) -> AnyDType:
-    """Sums of bools and integers are taken in 64 bits."""
-    unsigned = UINT64 if op.follows_numpy else INT64
-    wide = {"b": INT64, "i": INT64, "u": unsigned}
-    return map_dtype(op.facts.resolve_dtype(dtype), lambda member: wide.get(member.kind, member))
 
 
 def matmul(op: Op, input: Any, other: Any, dtype: Any = None) -> TensorValue:
@@ -120,9 +106,9 @@ def dot(op: Op, input: Any, other: Any, inner: bool = False) -> TensorValue:
     """`numpy.dot`, and `inner`, which sums over the last axis of both."""
     left, right = as_array(op, input), as_array(op, other)
     if not left.dims or not right.dims:
-        return op.tensor(left.dims or right.dims, promote(op, typed(left), typed(right)))
+        return op.tensor(left.dims or right.dims, _promoted(op, left, right))
     if not all(op.knows(at_least(rank_of(factor.dims), 1)) for factor in (left, right)):
-        return op.tensor((Run(),), promote(op, typed(left), typed(right)))
+        return op.tensor((Run(),), _promoted(op, left, right))
     leading, (size,) = trailing(op, left, 1)
     index = -1 if inner or right.ndim == 1 else -2
     op.require_equal(size, right.shape[index], _INNER, left, right)
@@ -182,13 +168,13 @@ def outer(
     dims = tuple([v.numel if flatten else with_rank(op, v, 1, "factor")[0] for v in vectors])
     if added is not None:
         require_expands(op, added, dims, "the added")
-    return op.tensor(dims, promote(op, *[typed(v) for v in (*vectors, added) if v is not None]))
+    return op.tensor(dims, _promoted(op, *vectors, added))
 
 
 def kron(op: Op, input: Any, other: Any) -> TensorValue:
     left, right = as_array(op, input), as_array(op, other)
     rank = max(left.ndim, right.ndim)
-    first, second = [(1,) * (rank - factor.ndim) + factor.shape for factor in (left, right)]
+    first, second = [with_leading_ones(factor.shape, rank) for factor in (left, right)]
     dims = [a * b for a, b in zip(first, second, strict=True)]
     sides = [scalar_or_not(op, side) if op.follows_numpy else side.dtype for side in (left, right)]
     return op.tensor(dims, promote(op, *sides))
@@ -248,8 +234,7 @@ def tensordot(op: Op, input: Any, other: Any, dims: Any) -> TensorValue:
         # torch sums alone over an axis that faces one of size 1.
         if op.follows_numpy or not any(may_be_one(op, size) for size in sizes):
             op.require_equal(*sizes, _INNER, left, right)
-    kept = [size for i, size in enumerate(left.shape) if i not in first]
-    kept += [size for j, size in enumerate(right.shape) if j not in second]
+    kept = without_axes(left.shape, first) + without_axes(right.shape, second)
     return op.tensor(kept, _widest_dtype(op, left, right))
 
 
@@ -259,7 +244,7 @@ def cdist(op: Op, x1: TensorValue, x2: TensorValue) -> TensorValue:
     template = "expects points of one size, got {0} in {2} and {1} in {3}"
     op.require_equal(width, other_width, template, x1, x2)
     for points in (x1, x2):
-        require_dtype(op, points, FLOATING, "a floating")
+        require_floating(op, points)
     dims = (*batches(op, batch, other_batch, x1, x2), rows, columns)
     return op.tensor(dims, _widest_dtype(op, x1, x2))
 
@@ -272,7 +257,7 @@ def trace(op: Op, input: Any, axis1: int = 0, axis2: int = 1, dtype: Any = None)
         return op.tensor((), dtype)
     trailing(op, matrix, 2)
     summed = axes(op, (axis1, axis2), matrix)
-    return op.tensor([size for i, size in enumerate(matrix.shape) if i not in summed], dtype)
+    return op.tensor(without_axes(matrix.shape, summed), dtype)
 
 
 def convolve(op: Op, input: Any, v: Any, mode: Any, scalars: bool = False) -> TensorValue:
@@ -326,10 +311,15 @@ def _take(op: Op, tensor: TensorValue, dim: int) -> tuple[Size, Shape]:
     return tensor.shape[index], replaced(tensor.shape, index)
 
 
+def _promoted(op: Op, *factors: TensorValue | None) -> AnyDType:
+    """The common dtype, in which a 0-d factor counts like any other."""
+    return promote(op, *[dtype_or_weak(factor) for factor in factors if factor is not None])
+
+
 def _widest_dtype(op: Op, left: TensorValue, right: TensorValue) -> AnyDType:
     """For products that autocast widens: half precision may meet float32 there."""
     if op.follows_numpy:
-        return promote(op, typed(left), typed(right))
+        return _promoted(op, left, right)
     first, second = dtype_of(op, left), dtype_of(op, right)
     mixed = first is not second and {first, second} <= _AUTOCAST_DTYPES
     return promote(op, first, second) if mixed else same_dtype(op, left, right)

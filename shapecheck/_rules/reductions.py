@@ -17,13 +17,14 @@ from shapecheck._rules.axes import (
     broadcast,
     may_lack_axis,
     require_expands,
+    unknown_sizes,
 )
 from shapecheck._rules.elements import as_dtype, dtype_of, number_kind
 from shapecheck._rules.layouts import pairs
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
 from shapecheck._rules.operands import accepted_dtype, require_accepted, require_each, result_dtype
-from shapecheck._rules.values import Opaque
+from shapecheck._rules.values import Opaque, as_sequence
 
 
 def locate(op: Op, input: TensorValue, dim: Any) -> tuple[Dims, tuple[int, ...]]:
@@ -31,7 +32,7 @@ def locate(op: Op, input: TensorValue, dim: Any) -> tuple[Dims, tuple[int, ...]]
 
     `dim` is one axis or several. The missing axis of a 0-d torch tensor has no place.
     """
-    given = tuple(dim) if isinstance(dim, (tuple, list)) else (dim,)
+    given = as_sequence(dim)
     if not all(isinstance(index, int) for index in given):
         raise Undecided
     if may_lack_axis(op, input, given):
@@ -50,7 +51,7 @@ def locate(op: Op, input: TensorValue, dim: Any) -> tuple[Dims, tuple[int, ...]]
 
 
 def along(op: Op, input: TensorValue, dim: Any) -> tuple[Dims, Size, Dims]:
-    """The axes before `dim`, its size, and the axes after it."""
+    """Like `positions.around`, but the missing axis of a 0-d torch tensor counts as of size 1."""
     dims, found = locate(op, input, dim)
     if not found:
         return (), 1, ()
@@ -69,7 +70,7 @@ def reduced_dims(
         if nonempty and op.knows(equal(input.numel, 0)):
             op.fail("has no result for {0}, which is empty", input)
         return (1,) * input.ndim if keepdim else ()
-    given = dim if isinstance(dim, (tuple, list)) else (dim,)
+    given = as_sequence(dim)
     if not all(isinstance(index, int) for index in given):
         return _without_unknown_axes(input, dim, keepdim)
     if may_lack_axis(op, input, given):
@@ -206,8 +207,8 @@ def _is_of_unknown_rank(array: TensorValue) -> bool:
 
 def _without_unknown_axes(input: TensorValue, dim: Any, keepdim: Any) -> Dims:
     """Only the rank is certain, and that only if the number of axes is."""
-    given = dim if isinstance(dim, (tuple, list)) else (dim,)
+    given = as_sequence(dim)
     if input.has_run or (not keepdim and not isinstance(dim, (tuple, list, Expr))):
         return (Run(),)
     rank = input.ndim if keepdim else max(input.ndim - len(given), 0)
-    return tuple([unknown_size() for _ in range(rank)])
+    return unknown_sizes(rank)

@@ -9,11 +9,20 @@ from shapecheck._algebra.conditions import at_least, equal
 from shapecheck._algebra.shapes import Run, rank_of
 from shapecheck._algebra.sizes import Expr, Undecided, unknown_size
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._rules.axes import axes, axis, may_lack_axis, size_list
+from shapecheck._rules.axes import (
+    axes,
+    axis,
+    may_lack_axis,
+    require_axis,
+    require_rank,
+    resolved,
+    size_list,
+    unknown_sizes,
+)
 from shapecheck._rules.layouts import results
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
-from shapecheck._rules.positions import as_int, ends, require_axis, require_rank
+from shapecheck._rules.positions import as_int, ends
 from shapecheck._rules.values import Opaque
 
 
@@ -26,12 +35,12 @@ def permute(op: Op, input: object, dims: Any = None, keyword: Any = None) -> Ten
     try:
         order = size_list(dims)
     except Undecided:
-        return input.like([unknown_size() for _ in input.shape])
+        return input.like(unknown_sizes(input.ndim))
     if not op.admits(equal(rank_of(input.dims), len(order))):
         op.fail("got {0} axes in {1} for {2}", len(order), order, input)
     if Expr in map(type, order):
-        return input.like([unknown_size() for _ in order])
-    ranked = input.like(op.facts.resolve_dims(input.dims))
+        return input.like(unknown_sizes(len(order)))
+    ranked = resolved(op, input)
     return _reordered(op, ranked.laid_out_as(input), axes(op, order, ranked))
 
 
@@ -48,7 +57,7 @@ def transpose(op: Op, input: object, dim0: Any, dim1: Any) -> TensorValue:
     input = as_array(op, input)
     pair = as_int(dim0), as_int(dim1)
     if Expr in map(type, pair):
-        return input.like([unknown_size() for _ in input.shape])
+        return input.like(unknown_sizes(input.ndim))
     if not input.dims:
         for dim in pair:
             axis(op, dim, input)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from shapecheck._algebra.conditions import all_of, at_least, equal
-from shapecheck._algebra.dtypes import INT64, INTEGER, UINT8, map_dtype, one_of
+from shapecheck._algebra.dtypes import INT64, INTEGER, UINT8, map_dtype
 from shapecheck._algebra.shapes import Dims, RankUnknown, Run, Shape, rank_of
 from shapecheck._algebra.sizes import Expr, Size, Undecided, product, total, unknown_size
 from shapecheck._algebra.tensors import TensorValue
@@ -19,30 +19,34 @@ from shapecheck._rules.axes import (
     may_be_one,
     may_lack_axis,
     require_expands,
+    require_rank_at_most,
+    resolved,
     size_list,
+    unknown_sizes,
+    with_leading_ones,
     with_rank,
 )
-from shapecheck._rules.elements import require_dtype, same_dtype
+from shapecheck._rules.elements import either_dtype, require_dtype, same_dtype
 from shapecheck._rules.layouts import results
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
 from shapecheck._rules.positions import (
     around,
+    around_or_flat,
     as_int,
     index_array,
     is_empty,
     require_sizes,
 )
 from shapecheck._rules.reshaping import given_dims
-from shapecheck._rules.values import Opaque
+from shapecheck._rules.values import Opaque, as_sequence
 
 
 def expand(op: Op, input: object, size: Any, keyword: Any = None) -> TensorValue:
     """`keyword` is the shape where a method that takes `*sizes` was given it by name."""
     input = as_array(op, input)
-    size = size if keyword is None else keyword
-    target = list(given_dims(size))
-    kept = [] if op.follows_numpy else [i for i, size in enumerate(target) if size == -1]
+    target = list(given_dims(size if keyword is None else keyword))
+    kept = [] if op.follows_numpy else [i for i, asked in enumerate(target) if asked == -1]
     if kept and Run in map(type, target):
         raise RankUnknown
     if not op.admits(at_least(rank_of(tuple(target)), rank_of(input.dims))):
@@ -51,7 +55,7 @@ def expand(op: Op, input: object, size: Any, keyword: Any = None) -> TensorValue
         if not op.admits(at_least(rank_of(input.dims), len(target) - index)):
             op.fail("got -1 for a new axis in {0} for {1}", target, input)
     if kept:
-        input = input.like(op.facts.resolve_dims(input.dims)).laid_out_as(input)
+        input = resolved(op, input).laid_out_as(input)
     for index in kept:
         target[index] = around(op, input, index - len(target))[1]
     require_sizes(op, tuple(target))
@@ -78,7 +82,7 @@ def unexpand(op: Op, input: TensorValue, size: Any, keyword: Any = None) -> Tens
     differs = op.decide(all_of([equal(rank_of(dims), rank_of(input.dims)), *same])) is False
     if differs or widened is input.dtype:
         return input.like(dims, widened)
-    return input.like(dims, one_of(widened.members | input.dtype.members))
+    return input.like(dims, either_dtype(widened, input.dtype))
 
 
 def broadcast_each(op: Op, tensors: Any) -> Sequence[TensorValue]:
@@ -109,7 +113,7 @@ def tile(op: Op, input: object, dims: Any, keyword: Any = None, padded: bool = T
         known = input.dims[[*map(type, input.dims)].index(Run) + 1 :]
         input = input.like((*[unknown_size() for _ in counts[len(known) :]], *known))
     rank = max(input.ndim, len(counts))
-    sizes, counts = ((1,) * (rank - len(shape)) + shape for shape in (input.shape, counts))
+    sizes, counts = (with_leading_ones(shape, rank) for shape in (input.shape, counts))
     shape = tuple([size * count for size, count in zip(sizes, counts, strict=True)])
     if is_empty(input) and not op.follows_numpy:
         require_sizes(op, shape)
@@ -125,12 +129,8 @@ def repeat_elements(
         with_rank(op, input, 1)
         repeats = input
     # NumPy takes a 0-d array for a vector here.
-    source = (
-        input.like((input.numel,))
-        if dim is None or (op.follows_numpy and not input.dims)
-        else input
-    )
-    before, size, after = around(op, source, 0 if dim is None else dim)
+    source = input.like((1,)) if op.follows_numpy and not input.dims else input
+    before, size, after = around_or_flat(op, source, dim)
     if isinstance(repeats, (int, Expr)):
         require_sizes(op, (repeats,) if size != 0 else (), "count")
         length = size * repeats
@@ -144,13 +144,12 @@ def repeat_elements(
 def _repeated_length(
     op: Op, size: Size, repeats: TensorValue, input: TensorValue, output_size: Any
 ) -> Size:
-    if not op.admits(at_least(1, rank_of(repeats.dims))):
-        op.fail("expects repeats with at most 1 axis, got {0}", repeats)
+    require_rank_at_most(op, repeats, 1, "repeats")
     count = repeats.numel
     if not (may_be_one(op, count) or (can_be_one(op, count) and op.allows(equal(size, count)))):
         template = "expects 1 or {0} counts for {2}, got {1}"
         op.require_equal(size, count, template, input)
-    counts = repeats.data if isinstance(repeats.data, tuple) else (repeats.data,)
+    counts = as_sequence(repeats.data)
     if all(isinstance(one, (int, Expr)) for one in counts):
         return size * counts[0] if count == 1 else total(counts)
     return op.data_size() if output_size is None else unknown_size()
@@ -171,7 +170,7 @@ def unpack_bits(op: Op, input: object, dim: Any, count: Any) -> TensorValue:
 
 
 def _bit_axis(op: Op, array: TensorValue, dim: Any) -> tuple[Dims, Size, Dims]:
-    return ((), array.numel, ()) if dim is None or not array.dims else around(op, array, dim)
+    return around_or_flat(op, array, dim if array.dims else None)
 
 
 def meshgrid(op: Op, tensors: Any, indexing: Any, sparse: Any = False) -> Sequence[TensorValue]:
@@ -180,8 +179,7 @@ def meshgrid(op: Op, tensors: Any, indexing: Any, sparse: Any = False) -> Sequen
     vectors = [as_array(op, tensor) for tensor in tensors]
     if not op.follows_numpy:
         for vector in vectors:
-            if not op.admits(at_least(1, rank_of(vector.dims))):
-                op.fail("expects tensors with at most 1 axis, got {0}", vector)
+            require_rank_at_most(op, vector, 1, "tensors")
             same_dtype(op, vectors[0], vector)
     sizes = [vector.numel for vector in vectors]
     places = list(range(len(sizes)))
@@ -243,7 +241,7 @@ def pad(op: Op, input: object, pad_width: Any) -> TensorValue:
         margins = _margins(op, pad_width)
         return input.like([size + margins for size in input.shape])
     else:
-        return input.like([unknown_size() for _ in input.shape])
+        return input.like(unknown_sizes(input.ndim))
     return input.like([size + _margins(op, rows[i]) for i, size in enumerate(input.shape)])
 
 

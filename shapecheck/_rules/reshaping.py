@@ -15,14 +15,7 @@ from shapecheck._algebra.shapes import (
     split_at_run,
     with_one_run,
 )
-from shapecheck._algebra.sizes import (
-    Expr,
-    Size,
-    Undecided,
-    exact_quotient,
-    terms_of,
-    unknown_size,
-)
+from shapecheck._algebra.sizes import Expr, Size, Undecided, exact_quotient, terms_of, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.axes import (
     as_size,
@@ -31,25 +24,23 @@ from shapecheck._rules.axes import (
     can_be_one,
     may_be_one,
     may_lack_axis,
+    require_rank,
     size_list,
+    unknown_sizes,
+    with_leading_ones,
 )
 from shapecheck._rules.elements import adds_axes, as_dtype, holds_objects
 from shapecheck._rules.layouts import results
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
-from shapecheck._rules.positions import (
-    around,
-    ends,
-    require_rank,
-    require_sizes,
-    with_new_axis,
-)
+from shapecheck._rules.positions import around, ends, require_sizes, with_new_axis
 from shapecheck._rules.values import (
     OPAQUE,
     OVERRIDDEN,
     Opaque,
     Series,
     Written,
+    as_sequence,
     may_be_anything,
     parts_of,
 )
@@ -69,8 +60,7 @@ def given_dims(value: Any) -> Dims:
         return (Run(),)
     if isinstance(value, TensorValue) and value.dims and value.data is None:
         count = value.numel
-        known = isinstance(count, int) and count <= MAX_RANK
-        return tuple([unknown_size() for _ in range(count)]) if known else (Run(),)
+        return unknown_sizes(count) if isinstance(count, int) and count <= MAX_RANK else (Run(),)
     return size_list(value)
 
 
@@ -234,7 +224,7 @@ def at_least_rank(op: Op, input: object, rank: int) -> TensorValue:
     if run:
         # Axes are added in front, and for three axes also behind.
         return input.like((Run(), *(after if rank < 3 else ())))
-    shape = (1,) * (min(rank, 2) - len(after)) + after
+    shape = with_leading_ones(after, min(rank, 2))
     return _regrouped(op, input, (*shape, 1) if rank == 3 else shape)
 
 
@@ -286,7 +276,7 @@ def _regrouped(
     if isinstance(order, str) and order == "C":
         results.regrouped(op, result, input, must_view)
     if input.data is not None and len(dims) < 2 and not result.has_run:
-        items = input.data if isinstance(input.data, tuple) else (input.data,)
+        items = as_sequence(input.data)
         result.data = items if dims else items[0]
     return result
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from shapecheck._algebra.conditions import at_least
-from shapecheck._algebra.dtypes import FLOAT64, FLOATING, INEXACT, INT64, AnyDType
+from shapecheck._algebra.dtypes import FLOAT64, INEXACT, INT64, AnyDType
 from shapecheck._algebra.shapes import Dims, Run
 from shapecheck._algebra.sizes import Expr, Size, Undecided, any_within, unknown_int
 from shapecheck._algebra.tensors import TensorValue
@@ -19,9 +19,9 @@ from shapecheck._rules.axes import (
     with_rank,
 )
 from shapecheck._rules.creation import filled, new_shape, new_size
-from shapecheck._rules.elements import as_dtype, require_dtype
+from shapecheck._rules.elements import as_dtype, require_dtype, require_floating
 from shapecheck._rules.layouts import results
-from shapecheck._rules.literals import as_array
+from shapecheck._rules.literals import as_array, given_arrays
 from shapecheck._rules.op import Op
 from shapecheck._rules.values import OPAQUE, Opaque, Scalar, may_be_anything
 
@@ -63,14 +63,14 @@ def normal(op: Op, mean: Any, std: Any, size: Any = None, dtype: Any = None) -> 
 
 def bernoulli(op: Op, input: TensorValue, p: Any = None) -> TensorValue:
     if p is None:
-        require_dtype(op, input, FLOATING, "a floating")
+        require_floating(op, input)
     elif isinstance(p, TensorValue):
         require_expands(op, p, input.dims, "probabilities")
     return input.like()
 
 
 def multinomial(op: Op, input: TensorValue, num_samples: Any, replacement: Any) -> TensorValue:
-    require_dtype(op, input, FLOATING, "a floating")
+    require_floating(op, input)
     rows, (classes,) = trailing(op, input, 1)
     if len(rows) - input.has_run > 1:
         op.fail("expects a 1-d or 2-d input, got {0}", input)
@@ -191,8 +191,7 @@ def _vectors(op: Op, size: Any, count: Size, dtype: AnyDType) -> TensorValue:
 
 
 def _draw_shape(op: Op, size: Any, *parameters: Any) -> Dims:
-    arrays = [as_array(op, value) for value in parameters if value is not None]
-    dims = broadcast(op, *arrays)
+    dims = broadcast(op, *given_arrays(op, *parameters))
     if size is None:
         return dims
     wanted = new_shape(op, size)

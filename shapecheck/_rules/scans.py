@@ -5,13 +5,24 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from shapecheck._algebra.conditions import at_least
 from shapecheck._algebra.dtypes import INT64
 from shapecheck._algebra.shapes import Dims, Run, rank_of
-from shapecheck._algebra.sizes import Size, Undecided, maximum, unknown_size
+from shapecheck._algebra.sizes import Size, Undecided, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules import folding
-from shapecheck._rules.axes import as_size, axes, axis, broadcast, expect_shape, replaced, with_rank
+from shapecheck._rules.axes import (
+    as_size,
+    axes,
+    axis,
+    broadcast,
+    expect_shape,
+    not_negative,
+    replaced,
+    require_an_axis,
+    require_rank,
+    with_leading_ones,
+    with_rank,
+)
 from shapecheck._rules.elements import promote
 from shapecheck._rules.layouts import results
 from shapecheck._rules.libraries import JAX
@@ -65,7 +76,7 @@ def cumulative(op: Op, input: Any, dim: Any, dtype: Any, include_initial: Any) -
 
 
 def renorm(op: Op, input: TensorValue, dim: Any) -> TensorValue:
-    op.require(at_least(rank_of(input.dims), 2), "expects at least 2 axes, got {0}", input)
+    require_rank(op, input, 2)
     return scan(op, input, dim, accepts="inexact")
 
 
@@ -73,7 +84,7 @@ def diff(op: Op, input: Any, n: Any, dim: Any, prepend: Any, append: Any) -> Ten
     array, order = as_array(op, input), as_size(n)
     if op.follows_numpy and order == 0:
         return array.like()
-    _require_an_axis(op, array)
+    require_an_axis(op, array)
     if order == 0 and prepend is None and append is None:
         return array.like()
     op.require_at_least(order, 0, "expects an order of at least {1}, got {0}")
@@ -85,7 +96,7 @@ def diff(op: Op, input: Any, n: Any, dim: Any, prepend: Any, append: Any) -> Ten
     for name, part in parts.items():
         size += _added_length(op, part, before, after, name)
     dtype = promote(op, *[part.dtype for part in (array, *parts.values())])
-    result = op.tensor((*before, _not_negative(op, size - order), *after), dtype)
+    result = op.tensor((*before, not_negative(op, size - order), *after), dtype)
     if order == 1 and not parts and isinstance(array.data, tuple):
         pair = [array.like().holding(data) for data in (array.data[1:], array.data[:-1])]
         result.data = folding.elementwise("-", dtype, pair)
@@ -94,7 +105,7 @@ def diff(op: Op, input: Any, n: Any, dim: Any, prepend: Any, append: Any) -> Ten
 
 def flat_diff(op: Op, input: Any, to_end: Any, to_begin: Any) -> TensorValue:
     array = as_array(op, input)
-    size = _not_negative(op, array.numel - 1)
+    size = not_negative(op, array.numel - 1)
     for end in (to_end, to_begin):
         size += 0 if end is None else as_array(op, end).numel
     return array.like((size,))
@@ -133,9 +144,9 @@ def trapezoid(
     op: Op, input: Any, x: Any, dx: Any, dim: Any, cumulative: bool = False
 ) -> TensorValue:
     y = as_array(op, input)
-    _require_an_axis(op, y)
+    require_an_axis(op, y)
     before, size, after = along(op, y, dim)
-    pairs = y.like((*before, _not_negative(op, size - 1), *after))
+    pairs = y.like((*before, not_negative(op, size - 1), *after))
     if not op.follows_numpy:
         require_each(op, "number", y, x)
     widths = operand(op, 1.0 if dx is None else dx) if x is None else _widths(op, y, x, dim)
@@ -150,14 +161,14 @@ def trapezoid(
 
 def unwrap(op: Op, input: Any, dim: Any) -> TensorValue:
     array = as_array(op, input)
-    _require_an_axis(op, array)
+    require_an_axis(op, array)
     return scan(op, array, dim, gives="quotient")
 
 
 def _widths(op: Op, y: TensorValue, x: Any, dim: Any) -> TensorValue:
     """The gaps between the sample points `x`, laid out to broadcast with `y`."""
     points = as_array(op, x)
-    _require_an_axis(op, points)
+    require_an_axis(op, points)
     index = axis(op, dim, y)
     if points.ndim == 1:
         if not op.follows_numpy:
@@ -165,12 +176,12 @@ def _widths(op: Op, y: TensorValue, x: Any, dim: Any) -> TensorValue:
             op.require_equal(y.shape[index], points.shape[0], template, y)
         points = points.like(replaced((1,) * y.ndim, index, points.shape[0]))
     elif not op.follows_numpy:
-        points = points.like((1,) * (y.ndim - points.ndim) + points.shape)
+        points = points.like(with_leading_ones(points.shape, y.ndim))
     before, size, after = along(op, points, dim if op.follows_numpy else index)
     if not op.follows_numpy and points.ndim > y.ndim:
         # torch counts the axis among those of `y`, whatever `x` has in front.
         raise Undecided
-    return points.like((*before, _not_negative(op, size - 1), *after))
+    return points.like((*before, not_negative(op, size - 1), *after))
 
 
 def _added_length(op: Op, part: TensorValue, before: Dims, after: Dims, name: str) -> Size:
@@ -184,14 +195,5 @@ def _added_length(op: Op, part: TensorValue, before: Dims, after: Dims, name: st
     return size
 
 
-def _not_negative(op: Op, size: Size) -> Size:
-    return size if op.knows(at_least(size, 0)) else maximum(size, 0)
-
-
 def _has_axes(value: Any) -> bool:
     return isinstance(value, TensorValue) and bool(value.dims) and not value.has_run
-
-
-def _require_an_axis(op: Op, input: TensorValue) -> None:
-    if not input.dims:
-        op.fail("needs at least one axis, got {0}", input)

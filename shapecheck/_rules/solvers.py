@@ -121,13 +121,11 @@ def tensorsolve(op: Op, input: Any, other: Any, dims: Any) -> TensorValue:
 
 
 def _dtype(op: Op, a: Matrices, b: TensorValue) -> AnyDType:
-    if op.follows_numpy and not op.is_numpy:
+    if op.is_numpy:
+        return promote(op, a.dtype, lapack_dtype(op, b))
+    if op.follows_numpy:
         return to_inexact(op, promote(op, a.tensor, b))
-    return (
-        promote(op, a.dtype, lapack_dtype(op, b))
-        if op.follows_numpy
-        else same_dtype(op, a.tensor, b)
-    )
+    return same_dtype(op, a.tensor, b)
 
 
 def _holds_vectors(op: Op, a: Matrices, b: TensorValue) -> bool:

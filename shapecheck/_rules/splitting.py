@@ -9,20 +9,18 @@ from shapecheck._algebra.dtypes import INT64
 from shapecheck._algebra.shapes import Dims, Run, rank_of
 from shapecheck._algebra.sizes import Expr, Size, ceil_divide, exact_quotient, total, unknown_size
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._rules.axes import as_size
+from shapecheck._rules.axes import (
+    as_size,
+    not_negative,
+    require_rank,
+    require_rank_at_most,
+    unknown_dims,
+)
 from shapecheck._rules.elements import require_dtype
 from shapecheck._rules.layouts import results
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
-from shapecheck._rules.positions import (
-    around,
-    as_int,
-    not_negative,
-    require_rank,
-    require_sizes,
-    slice_length,
-    smaller,
-)
+from shapecheck._rules.positions import around, as_int, require_sizes, slice_length, smaller
 from shapecheck._rules.values import Opaque, Repeated, Series, parts_of
 
 # More pieces than this are described as a series rather than listed.
@@ -46,8 +44,7 @@ class _Axis:
     def piece(self, size: Size | None) -> TensorValue:
         """One piece, of unknown size for None."""
         if not self.known:
-            dims = self.input.dims
-            return self.input.like([Run() if type(d) is Run else unknown_size() for d in dims])
+            return self.input.like(unknown_dims(self.input.dims))
         piece = self.input.like(
             (*self.before, unknown_size() if size is None else size, *self.after)
         )
@@ -129,8 +126,7 @@ def sections(op: Op, input: Any, cuts: Any, dim: Any = 0, evenly: bool = False) 
     if isinstance(cuts, TensorValue):
         if not op.follows_numpy:
             require_dtype(op, cuts, INT64.members, "int64", "positions")
-            if not op.admits(at_least(1, rank_of(cuts.dims))):
-                op.fail("expects positions with at most 1 axis, got {0}", cuts)
+            require_rank_at_most(op, cuts, 1, "positions")
         if cuts.has_run:
             return cut.pieces((None, unknown_size(low=1)))
         if cuts.dims and cuts.data is None:

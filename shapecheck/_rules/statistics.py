@@ -28,7 +28,7 @@ from shapecheck._rules.axes import (
 )
 from shapecheck._rules.elements import as_dtype, number_kind, promote, same_dtype
 from shapecheck._rules.layouts import pairs
-from shapecheck._rules.literals import as_array
+from shapecheck._rules.literals import as_array, given_arrays
 from shapecheck._rules.op import Op
 from shapecheck._rules.operands import operand, require_each, result_dtype
 from shapecheck._rules.reductions import along, reduced_dims
@@ -87,7 +87,7 @@ def covariance(
     aweights: Any = None,
     dtype: Any = None,
 ) -> TensorValue:
-    arrays = [as_array(op, value) for value in (input, y) if value is not None]
+    arrays = given_arrays(op, input, y)
     may_turn = arrays[0].ndim == 2
     if may_turn and not rowvar and op.is_numpy_before(2, 2):
         # A single row was one variable, whatever `rowvar` said.
@@ -161,10 +161,9 @@ def evaluate_polynomial(op: Op, p: Any, x: Any) -> TensorValue:
     coefficients, points = as_array(op, p), as_array(op, x)
     if not coefficients.dims:
         op.fail("needs at least one axis of coefficients, got {0}", coefficients)
-    dims = broadcast(op, points, along(op, coefficients, 0)[2])
     # It adds the coefficients one at a time, and those of a vector are scalars.
     coefficient = coefficients.like(along(op, coefficients, 0)[2])
-    return op.tensor(dims, promote(op, points, coefficient))
+    return op.tensor(broadcast(op, points, coefficient.dims), promote(op, points, coefficient))
 
 
 def _quantile_dtype(op: Op, array: TensorValue, q: Any, method: Any, percent: bool) -> AnyDType:

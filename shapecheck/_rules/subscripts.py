@@ -17,7 +17,15 @@ from shapecheck._rules.libraries import TORCH
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op, ShapeError
 from shapecheck._rules.positions import as_int, ends, is_empty, require_in_range, slice_length
-from shapecheck._rules.values import OPAQUE, Opaque, Scalar, Series, may_be_anything, parts_of
+from shapecheck._rules.values import (
+    OPAQUE,
+    Opaque,
+    Scalar,
+    Series,
+    as_sequence,
+    may_be_anything,
+    parts_of,
+)
 
 # torch reads a list shorter than this as a tuple of indices, if it holds anything but numbers.
 _MAX_LIST_AS_TUPLE = 32
@@ -113,8 +121,7 @@ def _select(op: Op, input: TensorValue, index: Any) -> _Selection:
         marks, items = [len(items)], [*items, Ellipsis]
     front, back = sum(map(_width, items[: marks[0]])), sum(map(_width, items[marks[0] :]))
     if not op.admits(at_least(rank_of(input.dims), front + back)):
-        count = f"{front + back} {'axis' if front + back == 1 else 'axes'}"
-        op.fail("got indices for {0}, too many for {1}", count, input)
+        op.fail("got indices for {0} axes, too many for {1}", front + back, input)
     head, middle, tail = ends(input.dims, front, back)
     return _apply(op, input, items, (*head, *tail), middle)
 
@@ -204,7 +211,7 @@ def _picked(op: Op, item: Any, sizes: Shape, input: TensorValue) -> Dims:
 
 def count_set(op: Op, mask: TensorValue) -> Size:
     """How many elements of `mask` are nonzero."""
-    flags = mask.data if isinstance(mask.data, tuple) else (mask.data,)
+    flags = as_sequence(mask.data)
     if all(isinstance(flag, (int, float)) for flag in flags):
         return sum(map(bool, flags))
     return 0 if is_empty(mask) else op.nonzero_count(mask)

@@ -6,7 +6,7 @@ from typing import Any
 
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules import elementwise, reductions, scans
-from shapecheck._rules.axes import with_rank
+from shapecheck._rules.axes import require_an_axis, with_rank
 from shapecheck._rules.elements import may_be_scalar, scalar_or_not
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
@@ -36,8 +36,7 @@ def accumulate(
     op: Op, input: Any, dim: Any, dtype: Any, accepts: str, gives: str, fold: str
 ) -> TensorValue:
     array = as_array(op, input)
-    if not array.dims:
-        op.fail("needs at least one axis, got {0}", array)
+    require_an_axis(op, array)
     if fold in _WIDENING:
         gives = "total" if op.is_numpy else "bool as int64"
     return scans.scan(op, array, dim, dtype, accepts, gives, fold)

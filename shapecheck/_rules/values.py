@@ -56,6 +56,16 @@ def may_be_anything(value: object) -> bool:
     return value is OPAQUE or type(value) is Setting
 
 
+def flag(value: Any) -> bool | None:
+    """The truth of an option, or None if it is not known."""
+    return bool(value) if value is None or isinstance(value, (int, float, str)) else None
+
+
+def both(first: Any, second: Any) -> bool | Opaque:
+    flags = flag(first), flag(second)
+    return False if False in flags else OPAQUE if None in flags else True
+
+
 class ShapeTuple(tuple[Any, ...]):
     """A `torch.Size`, which the legacy constructors read as a shape and not as data."""
 
@@ -73,6 +83,11 @@ class Series(Opaque):
 
     def __init__(self, parts: Iterable[Repeated]) -> None:
         self.parts = tuple(parts)
+
+
+def as_sequence(value: Any) -> Sequence[Any]:
+    """An argument that is one item, or a list or tuple of them."""
+    return value if isinstance(value, (tuple, list)) else (value,)
 
 
 def parts_of(sequence: Sequence[Any] | Series) -> tuple[Repeated, ...]:

@@ -6,9 +6,18 @@ from typing import Any
 
 from shapecheck._algebra.dtypes import FLOATING, INTEGER, AnyDType, one_of
 from shapecheck._algebra.shapes import Shape
-from shapecheck._algebra.sizes import Size, Undecided, maximum, product, unknown_size
+from shapecheck._algebra.sizes import Size, Undecided, maximum, product
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._rules.axes import as_size, axes, broadcast, expect_shape, size_list, trailing
+from shapecheck._rules.axes import (
+    as_size,
+    axes,
+    broadcast,
+    expect_shape,
+    size_list,
+    trailing,
+    unknown_sizes,
+    without_axes,
+)
 from shapecheck._rules.elements import as_dtype, promote, require_dtype, to_inexact
 from shapecheck._rules.flax.weights import sizes_along
 from shapecheck._rules.nn.linear import FEATURES
@@ -30,7 +39,7 @@ def computed_dtype(op: Op, dtype: Any, *operands: Any) -> AnyDType:
 def _shape_of(kernel: Any, rank: int) -> Shape:
     """A kernel may have been replaced by anything."""
     if not isinstance(kernel, TensorValue) or kernel.has_run:
-        return tuple([unknown_size() for _ in range(rank)])
+        return unknown_sizes(rank)
     if kernel.ndim != rank:
         raise Undecided
     return kernel.shape
@@ -49,7 +58,7 @@ def linear_general(op: Op, input: TensorValue, kernel: Any, axis: Any, dtype: An
         kept, summed = trailing(op, input, len(given))
     else:
         chosen, summed = axes(op, axis, input), sizes_along(op, input, axis)
-        kept = tuple([size for index, size in enumerate(input.shape) if index not in chosen])
+        kept = without_axes(input.shape, chosen)
     for expected, features in zip(kernel.shape, summed, strict=False):
         op.require_equal(expected, features, FEATURES, input)
     outputs = kernel.shape[len(summed) :]
@@ -104,12 +113,8 @@ def conv_transpose(
     if padding in ("SAME", "CIRCULAR"):
         counts = tuple([size * step for size, step in zip(sizes, steps, strict=True)])
     elif padding == "VALID":
-        counts = tuple(
-            [
-                (size - 1) * step + maximum(gap * (width - 1) + 1, step)
-                for size, step, width, gap in zip(sizes, steps, window, gaps, strict=True)
-            ]
-        )
+        each = zip(sizes, steps, dilated(window, gaps), strict=True)
+        counts = tuple([(size - 1) * step + maximum(span, step) for size, step, span in each])
     else:
         spread = dilated(sizes, steps)
         counts = padded_counts(op, spread, window, 1, paddings(padding, count), gaps)

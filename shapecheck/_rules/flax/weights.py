@@ -9,8 +9,9 @@ from shapecheck._algebra.shapes import Dims, Shape
 from shapecheck._algebra.sizes import Size, Undecided
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.axes import as_size, axes, size_list, trailing
-from shapecheck._rules.nn.state import Attributes, flag, parameter, state_dtype
+from shapecheck._rules.nn.state import Attributes, parameter, state_dtype
 from shapecheck._rules.op import Op
+from shapecheck._rules.values import flag
 
 _GROUPS = "expects input features that its {1} groups divide, got {0}"
 

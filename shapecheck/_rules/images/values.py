@@ -5,26 +5,13 @@ from __future__ import annotations
 from typing import Any
 
 from shapecheck._algebra.conditions import equal
-from shapecheck._algebra.dtypes import (
-    BOOL,
-    FLOATING,
-    UINT8,
-    UINT16,
-    AnyDType,
-    unknown_dtype,
-)
+from shapecheck._algebra.dtypes import BOOL, FLOATING, UINT8, UINT16, AnyDType, unknown_dtype
 from shapecheck._algebra.sizes import Size, unknown_size
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._rules.axes import as_size, may_stretch
+from shapecheck._rules.axes import as_size, may_stretch, unknown_sizes
 from shapecheck._rules.elements import as_dtype, require_dtype
 from shapecheck._rules.images import pillow
-from shapecheck._rules.images.layout import (
-    channels,
-    is_pillow,
-    require_among,
-    sides,
-    with_channels,
-)
+from shapecheck._rules.images.layout import channels, is_pillow, require_among, sides, with_channels
 from shapecheck._rules.libraries import TORCH
 from shapecheck._rules.op import Op
 
@@ -34,7 +21,7 @@ def to_image(op: Op, input: TensorValue) -> TensorValue:
     if input.library is TORCH:
         return input.like((1, *input.shape) if input.ndim == 2 else None)
     if input.ndim < 2:
-        return TensorValue([unknown_size() for _ in range(3)], input.dtype, TORCH)
+        return TensorValue(unknown_sizes(3), input.dtype, TORCH)
     height, width, count = _as_three_axes(op, input)
     return TensorValue((count, height, width), input.dtype, TORCH)
 

@@ -67,11 +67,8 @@ def dynamic_update_slice(
 def static_slice(
     op: Op, operand: Any, start_indices: Any, limit_indices: Any, strides: Any
 ) -> TensorValue:
-    array, starts, limits = (
-        as_array(op, operand),
-        size_list(start_indices),
-        size_list(limit_indices),
-    )
+    array = as_array(op, operand)
+    starts, limits = size_list(start_indices), size_list(limit_indices)
     steps = (1,) * len(starts) if strides is None else size_list(strides)
     for values, name in ((starts, "start indices"), (limits, "limits"), (steps, "strides")):
         shape = _one_for_each_axis(op, array, values, name)

@@ -5,12 +5,12 @@ from __future__ import annotations
 from typing import Any
 
 from shapecheck._algebra.conditions import equal
-from shapecheck._algebra.dtypes import map_dtype, real_part
+from shapecheck._algebra.dtypes import map_dtype, real_part, unknown_dtype
 from shapecheck._algebra.shapes import rank_of
 from shapecheck._algebra.sizes import Undecided
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules import elementwise, reductions
-from shapecheck._rules.axes import broadcast, expect_shape
+from shapecheck._rules.axes import broadcast, expect_shape, same_dims, with_leading_ones
 from shapecheck._rules.creation import new_shape, new_size
 from shapecheck._rules.elements import as_dtype, same_dtype, to_inexact
 from shapecheck._rules.literals import as_array
@@ -80,7 +80,7 @@ def attention(
         if isinstance(extra, TensorValue):
             scores = (batch, heads, length, keys[1])
             # One that stretches the scores is accepted, with a result of no use.
-            if op.facts.resolve_dims(broadcast(op, scores, extra)) != op.facts.resolve_dims(scores):
+            if not same_dims(op, broadcast(op, scores, extra), scores):
                 raise Undecided
     return query.like()
 
@@ -88,7 +88,7 @@ def attention(
 def _four_axes(op: Op, array: TensorValue) -> tuple[Any, ...]:
     if array.ndim > 4:
         op.fail("expects at most 4 axes, got {0}", array)
-    return (1,) * (4 - array.ndim) + array.shape
+    return with_leading_ones(array.shape, 4)
 
 
 def resize(op: Op, input: Any, shape: Any, method: Any) -> TensorValue:
@@ -98,4 +98,4 @@ def resize(op: Op, input: Any, shape: Any, method: Any) -> TensorValue:
     inexact = to_inexact(op, image.dtype)
     if isinstance(method, str):
         return op.tensor(dims, image.dtype if method == "nearest" else inexact)
-    return op.tensor(dims, inexact if inexact is image.dtype else as_dtype(method, inexact))
+    return op.tensor(dims, inexact if inexact is image.dtype else unknown_dtype())

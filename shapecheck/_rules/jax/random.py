@@ -8,17 +8,11 @@ from __future__ import annotations
 from typing import Any
 
 from shapecheck._algebra.conditions import at_least
-from shapecheck._algebra.dtypes import (
-    INT64,
-    OTHER,
-    UINT32,
-    AnyDType,
-    unknown_dtype,
-)
+from shapecheck._algebra.dtypes import INT64, OTHER, UINT32, AnyDType, unknown_dtype
 from shapecheck._algebra.shapes import Dims, Run, rank_of
 from shapecheck._algebra.sizes import unknown_size
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._rules.axes import broadcast, expect_shape, require_expands, trailing
+from shapecheck._rules.axes import broadcast, expect_shape, require_expands, same_dims, trailing
 from shapecheck._rules.creation import new_shape, new_size
 from shapecheck._rules.elements import as_dtype, promote, to_inexact
 from shapecheck._rules.layouts import results
@@ -76,11 +70,7 @@ def uniform(op: Op, key: Any, shape: Any, dtype: Any, minval: Any, maxval: Any) 
     """Alone among them, it lets its parameters be larger than `shape`."""
     drawn = sample(op, key, shape, dtype)
     dims = broadcast(op, drawn, as_array(op, minval), as_array(op, maxval))
-    return (
-        drawn
-        if op.facts.resolve_dims(dims) == op.facts.resolve_dims(drawn.dims)
-        else drawn.like((Run(),))
-    )
+    return drawn if same_dims(op, dims, drawn.dims) else drawn.like((Run(),))
 
 
 def categorical(op: Op, key: Any, logits: Any, dim: Any, shape: Any) -> TensorValue:

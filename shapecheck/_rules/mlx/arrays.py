@@ -15,7 +15,6 @@ from shapecheck._algebra.dtypes import (
     UINT8,
     UINT32,
     map_dtype,
-    one_of,
 )
 from shapecheck._algebra.shapes import Run
 from shapecheck._algebra.tensors import TensorValue
@@ -29,12 +28,19 @@ from shapecheck._rules import (
     reshaping,
     scans,
 )
-from shapecheck._rules.axes import require_expands
-from shapecheck._rules.elements import as_dtype, may_be_scalar, promote, to_inexact
+from shapecheck._rules.axes import require_axis, require_expands, require_rank
+from shapecheck._rules.elements import (
+    as_dtype,
+    either_dtype,
+    may_be_scalar,
+    maybe_in,
+    promote,
+    to_inexact,
+)
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.mlx.refusals import is_foreign
 from shapecheck._rules.op import Op
-from shapecheck._rules.positions import require_axis, require_rank
+from shapecheck._rules.values import as_sequence
 
 _SINGLE = {FLOAT64: FLOAT32, COMPLEX128: COMPLEX64}
 
@@ -109,9 +115,8 @@ def choose(op: Op, condition: Any, x: Any, y: Any) -> TensorValue:
 def cumulative_sum(op: Op, input: Any, dim: Any, dtype: Any, inclusive: Any) -> TensorValue:
     if dtype is None:
         dtype = map_dtype(as_array(op, input).dtype, lambda d: INT32 if d is BOOL else d)
-    return scans.scan(
-        op, _with_axis(op, input, dim), dim, dtype, fold="+" if inclusive is True else ""
-    )
+    fold = "+" if inclusive is True else ""
+    return scans.scan(op, _with_axis(op, input, dim), dim, dtype, fold=fold)
 
 
 def along_axes(op: Op, input: Any, dim: Any, gives: str = "same") -> TensorValue:
@@ -121,8 +126,7 @@ def along_axes(op: Op, input: Any, dim: Any, gives: str = "same") -> TensorValue
         reductions.reduced_dims(op, array, dim)
     result = elementwise.unary(op, array, gives=gives)
     # Along some axes integers are given back as integers.
-    members = result.dtype.members | to_inexact(op, result.dtype).members
-    return result if members == result.dtype.members else result.like(dtype=one_of(members))
+    return maybe_in(result, to_inexact(op, result.dtype))
 
 
 def reduce(
@@ -183,7 +187,7 @@ def flatten(op: Op, input: Any, start_axis: Any, end_axis: Any) -> TensorValue:
 def flip(op: Op, input: Any, dim: Any) -> TensorValue:
     """An axis may be named twice."""
     array = as_array(op, input)
-    for one in dim if isinstance(dim, (tuple, list)) else (dim,):
+    for one in as_sequence(dim):
         if isinstance(one, int):
             require_axis(op, array, one)
     return array.like()
@@ -226,7 +230,7 @@ def _beside(op: Op, value: Any, other: Any) -> Any:
     if may_be_scalar(value) and FLOAT64 in value.dtype.members:
         # NumPy's float64 scalar is a Python float.
         as_float = promote(op, other, 1.0)
-        dtype = dtype if as_float is dtype else one_of(dtype.members | as_float.members)
+        dtype = dtype if as_float is dtype else either_dtype(dtype, as_float)
     return op.tensor(value.dims, dtype)
 
 

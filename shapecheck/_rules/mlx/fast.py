@@ -4,11 +4,16 @@ from __future__ import annotations
 
 from typing import Any
 
-from shapecheck._algebra.conditions import at_least
 from shapecheck._algebra.dtypes import INTEGER
-from shapecheck._algebra.shapes import rank_of
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._rules.axes import as_size, expect_shape, require_expands, trailing, with_rank
+from shapecheck._rules.axes import (
+    as_size,
+    expect_shape,
+    require_expands,
+    require_rank_at_most,
+    trailing,
+    with_rank,
+)
 from shapecheck._rules.elements import promote, require_dtype
 from shapecheck._rules.layouts import results
 from shapecheck._rules.literals import given_arrays
@@ -42,8 +47,7 @@ def rope(op: Op, input: Any, dims: Any, offset: Any = 0, freqs: Any = None) -> T
         expect_shape(op, freqs, (rotated // 2,), "freqs")
     if isinstance(offset, TensorValue):
         require_dtype(op, offset, INTEGER, "an integer", "offset")
-        if not op.admits(at_least(1, rank_of(offset.dims))):
-            op.fail("expects an offset with at most 1 axis, got {0}", offset)
+        require_rank_at_most(op, offset, 1, "an offset")
         require_expands(op, offset, (around(op, x, 0)[1],), "the offset")
     return results.recomputed(x.like(), x)
 

@@ -17,7 +17,7 @@ from shapecheck._rules.literals import as_array
 from shapecheck._rules.mlx import arrays
 from shapecheck._rules.mlx.refusals import data_dependent, require_own
 from shapecheck._rules.op import Op
-from shapecheck._rules.positions import around
+from shapecheck._rules.positions import around, around_or_flat
 
 _FIRST_TO_STORE_BY_MASK = (0, 30)
 
@@ -64,7 +64,7 @@ def take(op: Op, input: Any, indices: Any, dim: Any) -> TensorValue:
     # A lone position may be made from an int that is annotated as a float.
     if index.dims:
         require_dtype(op, index, INTEGER, "integer", "indices")
-    before, _, after = around(op, array.like((array.numel,)) if dim is None else array, dim or 0)
+    before, _, after = around_or_flat(op, array, dim)
     return array.like((*before, *index.dims, *after))
 
 

@@ -5,23 +5,30 @@ from __future__ import annotations
 from typing import Any
 
 from shapecheck._algebra.conditions import at_least, equal
-from shapecheck._algebra.dtypes import INTEGER, one_of
+from shapecheck._algebra.dtypes import INTEGER
 from shapecheck._algebra.shapes import Dims, numel_of
 from shapecheck._algebra.sizes import Size
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._rules.axes import broadcast, broadcast_size, per_axis, trailing, with_rank
-from shapecheck._rules.elements import promote, require_dtype, to_inexact
+from shapecheck._rules.axes import (
+    broadcast,
+    broadcast_size,
+    per_axis,
+    rank_between,
+    trailing,
+    with_rank,
+)
+from shapecheck._rules.elements import either_dtype, promote, require_dtype, to_inexact
 from shapecheck._rules.layouts import results
 from shapecheck._rules.literals import as_array, given_arrays
 from shapecheck._rules.mlx import fast
 from shapecheck._rules.mlx.refusals import is_foreign, own_array, require_own
 from shapecheck._rules.nn.convolution import GROUPS
 from shapecheck._rules.nn.linear import FEATURES
-from shapecheck._rules.nn.state import Attributes, both, flag, parameter, rank_between
+from shapecheck._rules.nn.state import Attributes, parameter
 from shapecheck._rules.op import Op
 from shapecheck._rules.operands import accepted_dtype
 from shapecheck._rules.positions import around
-from shapecheck._rules.values import ABSENT, OPAQUE, Opaque
+from shapecheck._rules.values import ABSENT, OPAQUE, Opaque, both, flag
 
 
 def _parameter(op: Op, dims: Dims, present: Any = True) -> Any:
@@ -152,7 +159,7 @@ def dropout(op: Op, input: Any, p: Any, training: Any, spatial: int = 0) -> Tens
         rank_between(op, x, spatial + 1, spatial + 2)
     is_active, dtype = flag(both(p, training)), x.dtype
     if is_active is not False and (floating := to_inexact(op, dtype)) is not dtype:
-        dtype = floating if is_active else one_of(dtype.members | floating.members)
+        dtype = floating if is_active else either_dtype(dtype, floating)
     return results.recomputed(x.like(dtype=dtype), x)
 
 

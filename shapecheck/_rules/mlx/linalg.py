@@ -5,12 +5,12 @@ from __future__ import annotations
 from typing import Any
 
 from shapecheck._algebra.conditions import at_least, equal
-from shapecheck._algebra.dtypes import COMPLEX64, FLOAT32, FLOAT64, UINT32, one_of
+from shapecheck._algebra.dtypes import COMPLEX64, FLOAT32, FLOAT64, UINT32
 from shapecheck._algebra.shapes import rank_of
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules import matrix_norms
 from shapecheck._rules.axes import axis, broadcast, replaced, trailing
-from shapecheck._rules.elements import promote, require_dtype, to_inexact
+from shapecheck._rules.elements import either_dtype, promote, require_dtype, to_inexact
 from shapecheck._rules.linalg import Matrices
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
@@ -90,7 +90,7 @@ def norm(op: Op, input: Any, ord: Any, dim: Any, keepdim: Any) -> TensorValue:
     real = result_dtype(op, "real", dtype)
     if ord is not None and real is not dtype:
         # Some orders of a complex input stay complex.
-        real = one_of(real.members | dtype.members)
+        real = either_dtype(real, dtype)
     return op.tensor(dims, real)
 
 

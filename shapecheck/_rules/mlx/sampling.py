@@ -41,7 +41,6 @@ def draw(
         require_expands(op, parameter, dims, "the parameter")
     dtype = as_dtype(dtype, BY_NAME[default])
     require_accepted(op, accepts, dtype)
-    op.gives_data = False
     return results.drawn(results.fresh(op, op.tensor(dims, dtype)))
 
 

@@ -6,15 +6,14 @@ from typing import Any
 
 from shapecheck._algebra.dtypes import FLOAT32
 from shapecheck._algebra.shapes import Shape
-from shapecheck._algebra.sizes import Size, unknown_size
+from shapecheck._algebra.sizes import Size
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._rules.axes import as_size, per_axis, trailing, with_rank
+from shapecheck._rules.axes import as_size, bounded, per_axis, trailing, unknown_sizes, with_rank
 from shapecheck._rules.elements import promote
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.mlx.refusals import own_array
 from shapecheck._rules.nn.convolution import GROUPS
 from shapecheck._rules.nn.resampling import scaled
-from shapecheck._rules.nn.state import bounded
 from shapecheck._rules.nn.windows import window_counts
 from shapecheck._rules.op import Op
 from shapecheck._rules.operands import require_each, result_dtype
@@ -102,7 +101,7 @@ def _margins(op: Op, padding: Any, count: int) -> Shape:
     is_pair = isinstance(padding, (tuple, list)) and len(padding) == 2
     sides = padding if is_pair and isinstance(padding[0], (tuple, list)) else (padding, padding)
     if isinstance(padding, Opaque):
-        return tuple([unknown_size() for _ in range(count)])
+        return unknown_sizes(count)
     low, high = (per_axis(op, side, count, "padding") for side in sides)
     return tuple([before + after for before, after in zip(low, high, strict=True)])
 

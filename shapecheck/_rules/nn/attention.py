@@ -11,27 +11,22 @@ from shapecheck._algebra.sizes import Size, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.axes import (
     as_size,
+    bounded,
     broadcast,
+    expect_optional,
     expect_shape,
+    rank_between,
     require_expands,
+    resolved,
     trailing,
+    unknown_sizes,
     with_rank,
 )
-from shapecheck._rules.elements import require_dtype, same_dtype
+from shapecheck._rules.elements import require_dtype, require_floating, same_dtype
 from shapecheck._rules.nn.linear import weights_dtype
-from shapecheck._rules.nn.state import (
-    Attributes,
-    both,
-    bounded,
-    expect_optional,
-    flag,
-    floating,
-    parameter,
-    rank_between,
-    state_dtype,
-)
+from shapecheck._rules.nn.state import Attributes, parameter, state_dtype
 from shapecheck._rules.op import Op
-from shapecheck._rules.values import OPAQUE
+from shapecheck._rules.values import OPAQUE, both, flag
 
 _HEADS = "cannot split {0} features into {1} heads"
 _LENGTHS = "expects key and value of one length, got {0} in {2} and {1} in {3}"
@@ -61,7 +56,7 @@ def scaled_dot_product(
         require_expands(op, attn_mask, (*batch, length, keys), "attn_mask")
     same_dtype(op, query, key, value)
     dims = (*broadcast(op, batch, value_batch), length, outputs)
-    return query.like(dims, floating(op, query, "query"))
+    return query.like(dims, require_floating(op, query, "query"))
 
 
 def new_multi_head(
@@ -167,7 +162,7 @@ def multi_head(
         require_expands(op, out_proj_bias, (*leading, outputs), "out_proj_bias")
     weights_dtype(op, query, *weights, in_proj_bias, out_proj_weight, out_proj_bias)
     same_dtype(op, query, key, value)
-    output = query.like((*leading, outputs), floating(op, query, "query"))
+    output = query.like((*leading, outputs), require_floating(op, query, "query"))
     if not flag(need_weights):
         return output, None if flag(need_weights) is False else OPAQUE
     for added in (isinstance(bias_k, TensorValue) or flag(bias_k), flag(add_zero_attn)):
@@ -193,7 +188,7 @@ def _sequences(
     )
     if batch_first is None:
         known = Run not in map(type, leading)
-        some_batch: Dims = tuple([unknown_size() for _ in leading[1:]]) if known else (Run(),)
+        some_batch: Dims = unknown_sizes(len(leading[1:])) if known else (Run(),)
         return leading, some_batch, unknown_size(), unknown_size()
     ends = (0, 1) if batch_first else (1, 0)
     first, batch, last = peel(leading, *ends)
@@ -205,8 +200,8 @@ def _sequences(
 
 
 def _require_features(op: Op, operand: TensorValue, features: Size, name: str) -> None:
-    resolved = operand.like(op.facts.resolve_dims(operand.dims))
-    op.require_equal(features, trailing(op, resolved, 1)[1][0], _FEATURES, name, operand)
+    _, (size,) = trailing(op, resolved(op, operand), 1)
+    op.require_equal(features, size, _FEATURES, name, operand)
 
 
 def _require_mask(op: Op, mask: TensorValue, name: str) -> None:

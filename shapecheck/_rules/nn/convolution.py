@@ -7,16 +7,22 @@ from typing import Any
 from shapecheck._algebra.shapes import Shape
 from shapecheck._algebra.sizes import Size, maximum, unknown_size
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._rules.axes import as_size, per_axis, size_list, with_rank
+from shapecheck._rules.axes import (
+    as_size,
+    bounded,
+    expect_optional,
+    per_axis,
+    size_list,
+    unknown_sizes,
+    with_rank,
+)
 from shapecheck._rules.layouts import results
 from shapecheck._rules.nn.linear import weights_dtype
 from shapecheck._rules.nn.padding import require_paddable
 from shapecheck._rules.nn.state import (
     Attributes,
-    as_tensor,
+    as_weight,
     batched,
-    bounded,
-    expect_optional,
     is_unset,
     parameter,
     resized,
@@ -25,7 +31,7 @@ from shapecheck._rules.nn.state import (
 )
 from shapecheck._rules.nn.windows import window_counts
 from shapecheck._rules.op import Op
-from shapecheck._rules.values import OPAQUE, may_be_anything
+from shapecheck._rules.values import OPAQUE, as_sequence, may_be_anything
 
 CHANNELS = "expects {0} input channels, got {1} in {2}"
 GROUPS = "cannot split {0} {2} channels into {1} groups"
@@ -56,11 +62,7 @@ def new_convolution(
     kernel = spread(op, kernel_size, spatial)
     inputs = unknown_size() if in_channels is None else in_channels
     channels = (inputs, out_channels // groups) if transposed else (out_channels, inputs // groups)
-    sizes = (
-        per_axis(op, kernel, spatial, "")
-        if may_be_anything(kernel)
-        else tuple(map(as_size, kernel))
-    )
+    sizes = unknown_sizes(spatial) if may_be_anything(kernel) else tuple(map(as_size, kernel))
     return {
         "in_channels": 0 if in_channels is None else in_channels,
         "kernel_size": sizes,
@@ -89,7 +91,7 @@ def convolve(
 ) -> TensorValue:
     batch, sample = batched(op, input, spatial + 1)
     groups, sizes = _group_count(op, groups), sample[1:]
-    shape = with_rank(op, as_tensor(weight), spatial + 2, "weight")
+    shape = with_rank(op, as_weight(weight), spatial + 2, "weight")
     if is_unset(in_channels):
         op.require_divisible(sample[0], groups, GROUPS, "input")
         shape = (shape[0], sample[0] // groups, *shape[2:])
@@ -128,7 +130,7 @@ def convolve_transposed(
 ) -> TensorValue:
     batch, sample = batched(op, input, spatial + 1)
     groups = _group_count(op, groups)
-    shape = with_rank(op, as_tensor(weight), spatial + 2, "weight")
+    shape = with_rank(op, as_weight(weight), spatial + 2, "weight")
     if is_unset(in_channels):
         shape = (sample[0], *shape[1:])
         op.updates = {"in_channels": sample[0], "weight": resized(weight, shape)}
@@ -160,7 +162,7 @@ def requested_sizes(op: Op, output_size: Any, spatial: int) -> Shape:
     if output_size is None:
         return ()
     if not isinstance(output_size, (tuple, list)):
-        return per_axis(op, OPAQUE, spatial, "output_size")
+        return unknown_sizes(spatial)
     sizes = size_list(output_size)
     if not spatial <= len(sizes) <= spatial + 2:
         op.fail("expects {0} values for output_size, got {1}", spatial, sizes)
@@ -186,6 +188,6 @@ def _after_cropping(padding: Any) -> Any:
 def _check_named_padding(op: Op, padding: str, stride: Any) -> None:
     if padding not in ("same", "valid"):
         op.fail('expects "same", "valid" or sizes for padding, got "{0}"', padding)
-    steps = stride if isinstance(stride, (tuple, list)) else (stride,)
+    steps = as_sequence(stride)
     if padding == "same" and any(isinstance(step, int) and step != 1 for step in steps):
         op.fail('needs a stride of 1 for padding="same", got {0}', stride)

@@ -8,14 +8,14 @@ from shapecheck._algebra.dtypes import NUMBER, map_dtype, real_part
 from shapecheck._algebra.shapes import Run
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.axes import axis, broadcast, replaced, trailing, with_rank
-from shapecheck._rules.elements import promote, require_dtype, to_inexact
-from shapecheck._rules.nn.state import flag, floating
+from shapecheck._rules.elements import promote, require_dtype, require_floating, to_inexact
 from shapecheck._rules.op import Op
+from shapecheck._rules.values import flag
 
 
 def cosine_similarity(op: Op, x1: TensorValue, x2: TensorValue, dim: Any) -> TensorValue:
     pairs = x1.like(broadcast(op, x1, x2), promote(op, x1, x2))
-    dtype = floating(op, pairs)
+    dtype = require_floating(op, pairs)
     if pairs.has_run and dim == -1:
         return pairs.like(trailing(op, pairs, 1)[0], dtype)
     return pairs.like(replaced(pairs.shape, axis(op, dim, pairs)), dtype)
@@ -37,4 +37,4 @@ def pairwise_distance(
 
 def condensed_distances(op: Op, input: TensorValue) -> TensorValue:
     rows, _ = with_rank(op, input, 2)
-    return input.like((rows * (rows - 1) // 2,), floating(op, input))
+    return input.like((rows * (rows - 1) // 2,), require_floating(op, input))

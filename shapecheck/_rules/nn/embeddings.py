@@ -8,22 +8,19 @@ from shapecheck._algebra.conditions import at_least
 from shapecheck._algebra.dtypes import FLOATING, INT32, INT64
 from shapecheck._algebra.sizes import Size, unknown_size
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._rules.axes import expect_shape, with_rank
-from shapecheck._rules.elements import promote, require_dtype, same_dtype
-from shapecheck._rules.layouts import results
-from shapecheck._rules.nn.state import (
-    Attributes,
-    as_tensor,
-    expect_optional,
-    flag,
-    floating,
-    inexact,
-    parameter,
-    rank_between,
-    state_dtype,
+from shapecheck._rules.axes import expect_optional, expect_shape, rank_between, with_rank
+from shapecheck._rules.elements import (
+    promote,
+    require_dtype,
+    require_floating,
+    require_inexact,
+    same_dtype,
 )
+from shapecheck._rules.layouts import results
+from shapecheck._rules.nn.state import Attributes, as_weight, parameter, state_dtype
 from shapecheck._rules.op import Op
 from shapecheck._rules.positions import require_values_below
+from shapecheck._rules.values import flag
 
 _INDICES = frozenset((INT32, INT64))
 
@@ -34,7 +31,7 @@ def new_embedding(
     shape = (num_embeddings, embedding_dim)
     _require_row(op, padding_idx, num_embeddings)
     expect_optional(op, _weight, shape, "weight")
-    dtype = state_dtype(op, dtype) if _weight is None else as_tensor(_weight).dtype
+    dtype = state_dtype(op, dtype) if _weight is None else as_weight(_weight).dtype
     attributes: Attributes = {"weight": parameter(op, shape, dtype)}
     if isinstance(padding_idx, int) and padding_idx < 0:
         attributes["padding_idx"] = num_embeddings + padding_idx
@@ -44,13 +41,13 @@ def new_embedding(
 def embedding(
     op: Op, input: TensorValue, weight: Any, padding_idx: Any = None, max_norm: Any = None
 ) -> TensorValue:
-    table = as_tensor(weight)
+    table = as_weight(weight)
     rows, width = with_rank(op, table, 2, "weight")
     require_dtype(op, input, _INDICES, "int64 or int32", "indices")
     _require_row(op, padding_idx, rows)
     require_values_below(op, input, rows, "has {0} rows, but is given the index {1}")
     if isinstance(max_norm, (int, float)):
-        inexact(op, table, "weight")
+        require_inexact(op, table, "weight")
     return results.computed(op, table.like((*input.dims, width)), input)
 
 
@@ -63,7 +60,7 @@ def embedding_bag(
     include_last_offset: Any,
     padding_idx: Any,
 ) -> TensorValue:
-    table = as_tensor(weight)
+    table = as_weight(weight)
     if table.dtype is INT64:
         # torch still takes the two in their old order, with the weight first.
         input, table = (table, input) if input.dtype.members & FLOATING else (input, table)
@@ -85,7 +82,7 @@ def embedding_bag(
         )
         if (closed := flag(include_last_offset)) is not None:
             bags = count - closed
-    return table.like((bags, width), floating(op, table, "weight"))
+    return table.like((bags, width), require_floating(op, table, "weight"))
 
 
 def one_hot(op: Op, input: TensorValue, num_classes: Size) -> TensorValue:

@@ -9,16 +9,21 @@ from shapecheck._algebra.dtypes import AnyDType
 from shapecheck._algebra.shapes import Dims
 from shapecheck._algebra.sizes import Size, unknown_size
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._rules.axes import expect_shape, require_expands, trailing, with_rank
+from shapecheck._rules.axes import (
+    expect_optional,
+    expect_shape,
+    rank_between,
+    require_expands,
+    trailing,
+    with_rank,
+)
 from shapecheck._rules.elements import dtype_of
 from shapecheck._rules.layouts import results
 from shapecheck._rules.nn.state import (
     Attributes,
-    as_tensor,
-    expect_optional,
+    as_weight,
     is_unset,
     parameter,
-    rank_between,
     resized,
     state_dtype,
 )
@@ -50,7 +55,7 @@ def linear(op: Op, input: TensorValue, weight: Any, bias: Any = None) -> TensorV
     leading, (features,) = trailing(op, input, 1)
     # A layer's weight is a matrix, whatever it was replaced by.
     if not isinstance(weight, TensorValue):
-        weight = as_tensor(weight).like((unknown_size(), unknown_size()))
+        weight = as_weight(weight).like((unknown_size(), unknown_size()))
     if weight.has_run and len(weight.dims) == 1 and isinstance(bias, TensorValue) and bias.dims:
         with_rank(op, weight, 2, "weight")
     outputs, (expected,) = trailing(op, weight.like(rank_between(op, weight, 1, 2, "weight")), 1)
@@ -88,7 +93,7 @@ def new_bilinear(
 def bilinear(
     op: Op, input1: TensorValue, input2: TensorValue, weight: Any, bias: Any = None
 ) -> TensorValue:
-    outputs, *expected = with_rank(op, as_tensor(weight), 3, "weight")
+    outputs, *expected = with_rank(op, as_weight(weight), 3, "weight")
     leading, first = trailing(op, input1, 1)
     _, second = trailing(op, input2, 1)
     op.require_equal(expected[0], first[0], FEATURES, input1)

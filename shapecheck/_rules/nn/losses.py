@@ -18,31 +18,32 @@ from shapecheck._algebra.dtypes import (
 )
 from shapecheck._algebra.shapes import Dims, Run, peel, rank_of
 from shapecheck._algebra.sizes import Size
-from shapecheck._algebra.tensors import Role, TensorValue
+from shapecheck._algebra.tensors import Role, TensorValue, unknown_tensor
 from shapecheck._rules.axes import (
     broadcast,
+    expect_optional,
     expect_shape,
     may_be_one,
+    rank_between,
+    replaced,
     require_expands,
     trailing,
+    with_leading_ones,
     with_rank,
 )
-from shapecheck._rules.elements import dtype_of, promote, require_dtype, to_inexact
+from shapecheck._rules.elements import (
+    dtype_of,
+    promote,
+    require_dtype,
+    require_floating,
+    to_inexact,
+)
 from shapecheck._rules.layouts.pairs import check_reduced
 from shapecheck._rules.nn.distances import pairwise_distance
 from shapecheck._rules.nn.linear import FEATURES, weights_dtype
-from shapecheck._rules.nn.state import (
-    Attributes,
-    as_tensor,
-    expect_optional,
-    flag,
-    floating,
-    mixed_precision,
-    parameter,
-    rank_between,
-)
+from shapecheck._rules.nn.state import Attributes, mixed_precision, parameter
 from shapecheck._rules.op import Op
-from shapecheck._rules.values import OPAQUE
+from shapecheck._rules.values import OPAQUE, flag
 
 _STRETCHED = "broadcasts input {0} and target {1} to shape {2}, pairing each with every other"
 
@@ -60,18 +61,6 @@ def new_loss(
         if isinstance(tensor, TensorValue):
             attributes[name] = parameter(op, tensor.dims, tensor.dtype, role=Role.BUFFER)
     return attributes
-
-
-def reduced(
-    op: Op, losses: TensorValue, reduction: Any, size_average: Any = None, reduce: Any = None
-) -> TensorValue:
-    """What is left of the loss of each element."""
-    reduction = _reduction(reduction, size_average, reduce)
-    if not isinstance(reduction, str):
-        return losses.like((Run(),) if losses.dims else ())
-    if reduction == "mean":
-        require_dtype(op, losses, NUMBER - INTEGER, "a floating")
-    return losses.like(None if reduction == "none" else (), dtype_of(op, losses))
 
 
 def elementwise(
@@ -93,7 +82,7 @@ def elementwise(
     dtype = _combined_dtype(op, input, target, dtypes)
     if isinstance(weight, TensorValue):
         dtype = promote(op, input.like(dims, dtype), weight)
-    return reduced(op, input.like(dims, dtype), reduction, size_average, reduce)
+    return _reduced(op, input.like(dims, dtype), reduction, size_average, reduce)
 
 
 def soft_margin(
@@ -105,7 +94,8 @@ def soft_margin(
     reduce: Any = None,
 ) -> TensorValue:
     require_expands(op, target, input.dims, "target")
-    return reduced(op, input.like(dtype=floating(op, input)), reduction, size_average, reduce)
+    losses = input.like(dtype=require_floating(op, input))
+    return _reduced(op, losses, reduction, size_average, reduce)
 
 
 def binary_cross_entropy(
@@ -124,12 +114,12 @@ def binary_cross_entropy(
         if isinstance(tensor, TensorValue):
             require_expands(op, tensor, input.dims, name)
     if logits:
-        floating(op, input)
-        dtype = floating(op, target, "target")
+        require_floating(op, input)
+        dtype = require_floating(op, target, "target")
     else:
         mixed_precision(op, input, target=target)
         dtype = promote(op, input, target)
-    return reduced(op, input.like(dtype=dtype), reduction, size_average, reduce)
+    return _reduced(op, input.like(dtype=dtype), reduction, size_average, reduce)
 
 
 def nll(
@@ -149,7 +139,7 @@ def nll(
         expect_shape(op, target, dims, "a target", op.text("input {0}", input))
     require_dtype(op, target, frozenset((INT64, UINT8)), "int64", "class indices")
     losses = input.like(dims, mixed_precision(op, input, weight=weight))
-    return reduced(op, losses, reduction, size_average, reduce)
+    return _reduced(op, losses, reduction, size_average, reduce)
 
 
 def cross_entropy(
@@ -166,18 +156,18 @@ def cross_entropy(
     same_rank = op.decide(equal(rank_of(input.dims), rank_of(target.dims)))
     if input.dims == target.dims == (1,):
         # The one shape that suits both kinds of target, which torch takes for probabilities.
-        floating(op, target, "target of class probabilities")
+        require_floating(op, target, "target of class probabilities")
     if same_rank is False or not members & FLOATING:
         return nll(op, input, target, weight, reduction, size_average, reduce)
-    dims, dtype = _without_classes(op, input, weight), floating(op, input)
+    dims, dtype = _without_classes(op, input, weight), require_floating(op, input)
     if members <= FLOATING or (same_rank and not _may_be_one_index(op, target)):
         expect_shape(op, target, input.dims, "class probabilities")
-        floating(op, target, "target of class probabilities")
+        require_floating(op, target, "target of class probabilities")
         dtype = promote(op, input, target, weight if isinstance(weight, TensorValue) else None)
     else:
         widened = promote(op, dtype, one_of(members & FLOATING)).members & FLOATING
         dtype = dtype if widened <= dtype.members else one_of(FLOATING)
-    return reduced(op, input.like(dims, dtype), reduction, size_average, reduce)
+    return _reduced(op, input.like(dims, dtype), reduction, size_average, reduce)
 
 
 def linear_cross_entropy(
@@ -216,7 +206,7 @@ def multi_margin(
     require_dtype(op, target, INT64.members, "int64", "class indices")
     expect_optional(op, weight, (classes,), "weight")
     losses = target.like(dtype=mixed_precision(op, input, weight=weight))
-    return reduced(op, losses, reduction, size_average, reduce)
+    return _reduced(op, losses, reduction, size_average, reduce)
 
 
 def multilabel_margin(
@@ -231,7 +221,8 @@ def multilabel_margin(
     if batch or classes != 1:
         expect_shape(op, target, input.dims, "target")
     require_dtype(op, target, INT64.members, "int64", "class indices")
-    return reduced(op, input.like(batch, floating(op, input)), reduction, size_average, reduce)
+    losses = input.like(batch, require_floating(op, input))
+    return _reduced(op, losses, reduction, size_average, reduce)
 
 
 def multilabel_soft_margin(
@@ -243,7 +234,7 @@ def multilabel_soft_margin(
     size_average: Any = None,
     reduce: Any = None,
 ) -> TensorValue:
-    floating(op, input)
+    require_floating(op, input)
     require_dtype(op, target, NUMBER, "a numeric", "target")
     trailing(op, input, 1)
     _warn_if_both_stretch(op, input, target, broadcast(op, input, target), reduction)
@@ -252,7 +243,7 @@ def multilabel_soft_margin(
     # The sum runs over the axis at which the input has its classes, counted from the front.
     known = not input.has_run and Run not in map(type, dims)
     dims = (*dims[: input.ndim - 1], *dims[input.ndim :]) if known else (Run(),)
-    return reduced(op, input.like(dims, promote(op, *operands)), reduction, size_average, reduce)
+    return _reduced(op, input.like(dims, promote(op, *operands)), reduction, size_average, reduce)
 
 
 def margin_ranking(
@@ -269,7 +260,7 @@ def margin_ranking(
         require_dtype(op, operand, NUMBER, "a numeric")
     dtype = to_inexact(op, promote(op, input1, input2, target))
     losses = input1.like(broadcast(op, input1, input2, target), dtype)
-    return reduced(op, losses, reduction, size_average, reduce)
+    return _reduced(op, losses, reduction, size_average, reduce)
 
 
 def cosine_embedding(
@@ -287,7 +278,7 @@ def cosine_embedding(
             op.fail("expects inputs with one more axis than {0}, got {1}", target, operand)
     pairs, _ = trailing(op, input1.like(broadcast(op, input1, input2)), 1)
     losses = input1.like(broadcast(op, pairs, target), to_inexact(op, promote(op, input1, input2)))
-    return reduced(op, losses, reduction, size_average, reduce)
+    return _reduced(op, losses, reduction, size_average, reduce)
 
 
 def triplet_margin(
@@ -301,11 +292,11 @@ def triplet_margin(
     distance_function: Any = None,
 ) -> TensorValue:
     _require_one_rank(op, anchor, positive, negative)
-    losses = as_tensor(OPAQUE)
+    losses = unknown_tensor(op.library)
     if distance_function is None:
         near, far = pairwise_distance(op, anchor, positive), pairwise_distance(op, anchor, negative)
         losses = near.like(broadcast(op, near, far), promote(op, near, far))
-    return reduced(op, losses, reduction, size_average, reduce)
+    return _reduced(op, losses, reduction, size_average, reduce)
 
 
 def gaussian_nll(
@@ -319,9 +310,9 @@ def gaussian_nll(
         else:
             _require_one_rank(op, input, var)
             require_expands(op, var, input.dims, "var")
-        floating(op, var, "var")
+        require_floating(op, var, "var")
     dtype = to_inexact(op, promote(op, input, target, var))
-    return reduced(op, input.like(dims, dtype), reduction)
+    return _reduced(op, input.like(dims, dtype), reduction)
 
 
 def ctc(
@@ -344,7 +335,19 @@ def ctc(
             op.require_equal(samples, lengths.numel, template, name, log_probs)
         elif isinstance(lengths, (tuple, list)):
             op.require_equal(samples, len(lengths), template, name, log_probs)
-    return reduced(op, log_probs.like(batch, floating(op, log_probs)), reduction)
+    return _reduced(op, log_probs.like(batch, require_floating(op, log_probs)), reduction)
+
+
+def _reduced(
+    op: Op, losses: TensorValue, reduction: Any, size_average: Any = None, reduce: Any = None
+) -> TensorValue:
+    """What is left of the loss of each element."""
+    reduction = _reduction(reduction, size_average, reduce)
+    if not isinstance(reduction, str):
+        return losses.like((Run(),) if losses.dims else ())
+    if reduction == "mean":
+        require_dtype(op, losses, NUMBER - INTEGER, "a floating")
+    return losses.like(None if reduction == "none" else (), dtype_of(op, losses))
 
 
 def _reduction(reduction: Any, size_average: Any, reduce: Any) -> Any:
@@ -364,7 +367,7 @@ def _combined_dtype(op: Op, input: TensorValue, target: TensorValue, dtypes: str
     if dtypes == "input":
         return dtype_of(op, input)
     if dtypes == "floating input":
-        return floating(op, input)
+        return require_floating(op, input)
     if dtypes == "made floating":
         return promote(op, input.like(dtype=to_inexact(op, dtype_of(op, input))), target)
     if dtypes == "difference":
@@ -372,11 +375,11 @@ def _combined_dtype(op: Op, input: TensorValue, target: TensorValue, dtypes: str
         require_dtype(op, target, NUMBER, "a numeric", "target")
         return map_dtype(promote(op, input, target), real_part)
     if dtypes == "both floating":
-        floating(op, input)
-        floating(op, target, "target")
+        require_floating(op, input)
+        require_floating(op, target, "target")
         return promote(op, input, target)
     # The remaining losses broadcast first, after which a 0-d operand counts like any other.
-    return floating(op, input.like(dtype=promote(op, input.dtype, target.dtype)))
+    return require_floating(op, input.like(dtype=promote(op, input.dtype, target.dtype)))
 
 
 def _warn_if_both_stretch(
@@ -388,7 +391,7 @@ def _warn_if_both_stretch(
     if input.ndim == target.ndim and not (isinstance(reduction, str) and reduction != "none"):
         return
     rank = len(dims)
-    left, right = ((1,) * (rank - each.ndim) + each.shape for each in (input, target))
+    left, right = (with_leading_ones(each.shape, rank) for each in (input, target))
     pairs = [(op.resolve(a), op.resolve(b)) for a, b in zip(left, right, strict=True)]
     into_left = [b for a, b in pairs if a == 1 and b != 1]
     into_right = [a for a, b in pairs if b == 1 and a != 1]
@@ -415,7 +418,7 @@ def _without_classes(op: Op, input: TensorValue, weight: Any) -> Dims:
     if isinstance(weight, TensorValue):
         template = "has weights for {0} classes, got {1} classes in {2}"
         op.require_equal(weight.numel, input.shape[index], template, input)
-    return (*input.shape[:index], *input.shape[index + 1 :])
+    return replaced(input.shape, index)
 
 
 def _samples_and_classes(op: Op, input: TensorValue) -> tuple[tuple[Size, ...], Size]:

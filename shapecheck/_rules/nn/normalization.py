@@ -8,27 +8,29 @@ from shapecheck._algebra.dtypes import INT64, NUMBER
 from shapecheck._algebra.shapes import Dims, Run, numel_of
 from shapecheck._algebra.sizes import Expr, Size, unknown_size
 from shapecheck._algebra.tensors import Role, TensorValue
-from shapecheck._rules.axes import as_size, axes, size_list, trailing
-from shapecheck._rules.elements import dtype_of, require_dtype, to_inexact
+from shapecheck._rules.axes import (
+    as_size,
+    axes,
+    bounded,
+    expect_optional,
+    rank_between,
+    size_list,
+    trailing,
+)
+from shapecheck._rules.elements import dtype_of, require_dtype, require_inexact, to_inexact
 from shapecheck._rules.layouts import results
 from shapecheck._rules.nn.state import (
     Attributes,
     batched,
-    both,
-    bounded,
     channels_first,
-    expect_optional,
-    flag,
-    inexact,
     is_unset,
     mixed_precision,
     parameter,
-    rank_between,
     resized,
     state_dtype,
 )
 from shapecheck._rules.op import Op
-from shapecheck._rules.values import OPAQUE
+from shapecheck._rules.values import OPAQUE, both, flag
 
 _CHANNELS = "expects {0} channels, got {1} in {2}"
 _RUNNING_STATE = ("weight", "bias", "running_mean", "running_var")
@@ -146,7 +148,7 @@ def layer_norm(
 
 def rms_norm(op: Op, input: TensorValue, normalized_shape: Any, weight: Any) -> TensorValue:
     _require_last_axes(op, input, normalized_shape, weight=weight)
-    return input.like(dtype=inexact(op, input))
+    return input.like(dtype=require_inexact(op, input))
 
 
 def local_response_norm(op: Op, input: TensorValue, size: Any) -> TensorValue:
@@ -162,7 +164,7 @@ def local_response_norm(op: Op, input: TensorValue, size: Any) -> TensorValue:
 def normalize(op: Op, input: TensorValue, dim: Any) -> TensorValue:
     if not input.has_run and isinstance(dim, int):
         axes(op, dim, input)
-    return input.like(dtype=inexact(op, input))
+    return input.like(dtype=require_inexact(op, input))
 
 
 def _sizes(values: Any) -> Dims:

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from typing import Any
 
-from shapecheck._algebra.shapes import Run
-from shapecheck._algebra.sizes import Expr, Size, unknown_int, unknown_size
+from shapecheck._algebra.sizes import Expr, Size, unknown_int
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._rules.axes import trailing
-from shapecheck._rules.nn.state import Attributes, rank_between
+from shapecheck._rules.axes import rank_between, trailing, unknown_dims
+from shapecheck._rules.nn.state import Attributes
 from shapecheck._rules.op import Op
 
 _FROM_OWN_VALUES = ("reflect", "replicate", "circular")
@@ -24,7 +23,7 @@ def pad(op: Op, input: TensorValue, padding: Any, mode: Any = "constant") -> Ten
     # Rows are padded and then regrouped on purpose, to shift each by one more than the last.
     op.gives_data = False
     if not isinstance(padding, (tuple, list)):
-        return input.like([Run() if isinstance(d, Run) else unknown_size() for d in input.dims])
+        return input.like(unknown_dims(input.dims))
     if len(padding) % 2:
         op.fail("expects two amounts for each axis, got {0}", padding)
     count = len(padding) // 2

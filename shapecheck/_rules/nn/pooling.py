@@ -7,17 +7,17 @@ from typing import Any
 from shapecheck._algebra.conditions import equal
 from shapecheck._algebra.dtypes import FLOATING, INT64, INTEGER
 from shapecheck._algebra.shapes import Shape
-from shapecheck._algebra.sizes import Size, unknown_size
+from shapecheck._algebra.sizes import Size
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._rules.axes import expect_shape, per_axis, trailing
-from shapecheck._rules.elements import dtype_of, require_dtype, to_inexact
+from shapecheck._rules.axes import bounded, expect_shape, per_axis, trailing, unknown_sizes
+from shapecheck._rules.elements import dtype_of, require_dtype, require_floating, to_inexact
 from shapecheck._rules.layouts import results
 from shapecheck._rules.nn.convolution import requested_sizes, require_within
 from shapecheck._rules.nn.resampling import scaled
-from shapecheck._rules.nn.state import Attributes, batched, bounded, flag, floating, spread
+from shapecheck._rules.nn.state import Attributes, batched, spread
 from shapecheck._rules.nn.windows import window_counts
 from shapecheck._rules.op import Op
-from shapecheck._rules.values import OPAQUE, Opaque
+from shapecheck._rules.values import OPAQUE, Opaque, flag
 
 
 def pool(
@@ -57,18 +57,18 @@ def adaptive_pool(
 ) -> Any:
     batch, sample = batched(op, input, spatial + 1)
     sizes = _adapted(op, sample[1:], output_size)
-    result = input.like((*batch, sample[0], *sizes), floating(op, input))
+    result = input.like((*batch, sample[0], *sizes), require_floating(op, input))
     return _with_indices(result, return_indices)
 
 
 def adaptive_average(op: Op, input: TensorValue, output_size: Any, spatial: int) -> Any:
-    targets = _adapted(op, per_axis(op, OPAQUE, spatial, ""), output_size)
+    targets = _adapted(op, unknown_sizes(spatial), output_size)
     if spatial == 1 or any(op.decide(equal(size, 1)) is False for size in targets):
         return adaptive_pool(op, input, output_size, spatial)
     # Pooling to a single value is a mean, which takes any number of leading axes.
     trailing(op, input, spatial + isinstance(output_size, (tuple, list)))
     leading, sizes = trailing(op, input, spatial)
-    return input.like((*leading, *_adapted(op, sizes, output_size)), floating(op, input))
+    return input.like((*leading, *_adapted(op, sizes, output_size)), require_floating(op, input))
 
 
 def fractional_pool(
@@ -92,7 +92,7 @@ def fractional_pool(
     op.fits_windows = True
     for size, width, count in zip(sample[1:], kernel, sizes, strict=True):
         op.require_at_least(size, count + width - 1, template, input)
-    result = input.like((*batch, sample[0], *sizes), floating(op, input))
+    result = input.like((*batch, sample[0], *sizes), require_floating(op, input))
     return _with_indices(result, return_indices)
 
 
@@ -121,7 +121,7 @@ def unpool(
         require_within(op, input, asked, size - step + 1, size + step - 1)
     for size in wanted or sizes:
         op.require_at_least(size, 0, "would give an output of size {0} for {2}", input)
-    return input.like((*batch, sample[0], *(wanted or sizes)), floating(op, input))
+    return input.like((*batch, sample[0], *(wanted or sizes)), require_floating(op, input))
 
 
 def new_pool(op: Op, kernel_size: Any, stride: Any) -> Attributes:
@@ -148,7 +148,7 @@ def _adapted(op: Op, sizes: Shape, output_size: Any) -> tuple[Size, ...]:
         pairs = zip(sizes, output_size, strict=True)
         output_size = [size if asked is None else asked for size, asked in pairs]
     elif output_size is None or isinstance(output_size, Opaque):
-        return tuple([unknown_size() for _ in sizes])
+        return unknown_sizes(len(sizes))
     return bounded(op, output_size, len(sizes), "output_size", least=0)
 
 

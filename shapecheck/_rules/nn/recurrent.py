@@ -9,23 +9,22 @@ from shapecheck._algebra.dtypes import AnyDType
 from shapecheck._algebra.shapes import Dims, Run, peel
 from shapecheck._algebra.sizes import Size, Undecided, maximum, total, unknown_size
 from shapecheck._algebra.tensors import TensorValue, unknown_tensor
-from shapecheck._rules.axes import as_size, expect_shape, require_expands, trailing, with_rank
-from shapecheck._rules.elements import dtype_of, promote
+from shapecheck._rules.axes import (
+    as_size,
+    bounded,
+    expect_shape,
+    rank_between,
+    require_expands,
+    trailing,
+    unknown_sizes,
+    with_rank,
+)
+from shapecheck._rules.elements import dtype_of, promote, require_inexact
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.nn.linear import FEATURES, weights_dtype
-from shapecheck._rules.nn.state import (
-    Attributes,
-    batched,
-    both,
-    bounded,
-    flag,
-    inexact,
-    parameter,
-    rank_between,
-    state_dtype,
-)
+from shapecheck._rules.nn.state import Attributes, batched, parameter, state_dtype
 from shapecheck._rules.op import Op
-from shapecheck._rules.values import OPAQUE, Series, parts_of
+from shapecheck._rules.values import OPAQUE, Series, both, flag, parts_of
 
 _GATES = {"RNN": 1, "GRU": 3, "LSTM": 4}
 # Deeper stacks are not spelled out weight by weight.
@@ -89,10 +88,10 @@ def recurrent(
     _, leading, (features,) = peel(rank_between(op, sequence, 2, 3), 0, 1)
     op.require_equal(as_size(input_size), features, FEATURES, sequence)
     weights_dtype(op, sequence, weight_ih_l0)
-    dtype = inexact(op, sequence)
+    dtype = require_inexact(op, sequence)
     batch: Dims
     if (first := flag(batch_first)) is None:
-        batch = (Run(),) if sequence.has_run else tuple([unknown_size() for _ in leading[1:]])
+        batch = (Run(),) if sequence.has_run else unknown_sizes(len(leading[1:]))
     else:
         batch = peel(leading, not first, first)[1]
     hidden_size, directions = as_size(hidden_size), _directions(bidirectional)
@@ -128,7 +127,7 @@ def cell(
     op.require_equal(as_size(input_size), features, FEATURES, input)
     weights_dtype(op, input, weight_ih)
     dims = (*batch, as_size(hidden_size))
-    dtype = inexact(op, input)
+    dtype = require_inexact(op, input)
     if kind == "LSTM" and isinstance(hx, (tuple, list)) and len(hx) == 2:
         # No weight multiplies the cell state, so it may have any dtype.
         hidden, memory = hx

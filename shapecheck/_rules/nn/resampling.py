@@ -10,15 +10,18 @@ from shapecheck._algebra.dtypes import FLOATING, UINT8
 from shapecheck._algebra.shapes import Run, peel
 from shapecheck._algebra.sizes import Expr, Size, unknown_size
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._rules.axes import as_size, expect_shape, size_list, trailing, with_rank
-from shapecheck._rules.elements import dtype_of, promote, require_dtype
-from shapecheck._rules.nn.state import (
+from shapecheck._rules.axes import (
+    as_size,
     bounded,
-    channels_first,
-    floating,
-    mixed_precision,
+    expect_shape,
     rank_between,
+    resolved,
+    size_list,
+    trailing,
+    with_rank,
 )
+from shapecheck._rules.elements import dtype_of, promote, require_dtype, require_floating
+from shapecheck._rules.nn.state import channels_first, mixed_precision
 from shapecheck._rules.op import Op
 from shapecheck._rules.values import Opaque
 
@@ -57,7 +60,7 @@ def interpolate(
         if Run in map(type, amount):
             return input.like((*channels_first(op, input)[:2], *amount))
         with_rank(op, input, len(amount) + 2, op.text("input to resize by {0}", amount))
-    shape = input.like(op.facts.resolve_dims(input.dims)).shape
+    shape = resolved(op, input).shape
     amounts = amount if isinstance(amount, (tuple, list)) else (amount,) * (len(shape) - 2)
     sizes = list(map(_asked, amounts) if amount is size else map(scaled, shape[2:], amounts))
     # Mode "area" is adaptive pooling, whose result may be empty.
@@ -86,7 +89,7 @@ def affine_grid(op: Op, theta: TensorValue, size: Any) -> TensorValue:
         op.fail("expects 4 or 5 values for size, got {0}", sizes)
     spatial = len(sizes) - 2
     expect_shape(op, theta, (sizes[0], spatial, spatial + 1), "theta")
-    return theta.like((sizes[0], *sizes[2:], spatial), floating(op, theta, "theta"))
+    return theta.like((sizes[0], *sizes[2:], spatial), require_floating(op, theta, "theta"))
 
 
 def pixel_shuffle(op: Op, input: TensorValue, upscale_factor: Any) -> TensorValue:

@@ -1,34 +1,24 @@
-"""Helpers for the parameters of layers, and for the ranks and dtypes that layers accept."""
+"""What the rules of layers share: their parameters, and the batches that they take."""
 
 from __future__ import annotations
 
 from typing import Any, TypeAlias
 
 from shapecheck._algebra.conditions import at_least
-from shapecheck._algebra.dtypes import FLOAT64, FLOATING, INEXACT, AnyDType, one_of
+from shapecheck._algebra.dtypes import FLOAT64, FLOATING, AnyDType, one_of
 from shapecheck._algebra.shapes import Dims, RankUnknown, Run, Shape, numel_of, peel, rank_of
 from shapecheck._algebra.sizes import Expr, Size
 from shapecheck._algebra.tensors import Role, TensorValue, unknown_tensor
-from shapecheck._rules.axes import axis, expect_shape, per_axis, replaced
-from shapecheck._rules.elements import as_dtype, dtype_of, require_dtype
+from shapecheck._rules.axes import axis, rank_between, replaced
+from shapecheck._rules.elements import as_dtype, require_floating
 from shapecheck._rules.libraries import TORCH
 from shapecheck._rules.op import Op
-from shapecheck._rules.values import OPAQUE, Opaque
+from shapecheck._rules.values import OPAQUE, Opaque, flag
 
 Attributes: TypeAlias = dict[str, Any]
 
 
-def flag(value: Any) -> bool | None:
-    """The truth of an option, or None if it is not known."""
-    return bool(value) if value is None or isinstance(value, (int, float, str)) else None
-
-
-def both(first: Any, second: Any) -> bool | Opaque:
-    flags = flag(first), flag(second)
-    return False if False in flags else OPAQUE if None in flags else True
-
-
-def as_tensor(value: Any) -> TensorValue:
+def as_weight(value: Any) -> TensorValue:
     """A layer's weight, which its user may have replaced by anything."""
     return value if isinstance(value, TensorValue) else unknown_tensor(TORCH)
 
@@ -102,27 +92,9 @@ def spread(op: Op, value: Any, count: int) -> Any:
     return (value,) * count if isinstance(value, (int, float, Expr)) else OPAQUE
 
 
-def bounded(op: Op, value: Any, count: int, name: str, least: int = 1) -> Shape:
-    """An argument such as `stride` for each of `count` axes, none of them below `least`."""
-    sizes = per_axis(op, value, count, name)
-    if any(isinstance(size, int) and size < least for size in sizes):
-        op.fail("expects {0} of at least {1}, got {2}", name, least, value)
-    return sizes
-
-
-def rank_between(op: Op, tensor: TensorValue, low: int, high: int, name: str = "input") -> Dims:
-    """The axes of a tensor that must have from `low` to `high` of them."""
-    rank = rank_of(tensor.dims)
-    if not (op.admits(at_least(rank, low)) and op.admits(at_least(high, rank))):
-        *others, last = [f"{count}-d" for count in range(low, high + 1)]
-        ranks = f"{', '.join(others)} or {last}" if others else last
-        op.fail("expects a {0} {1}, got {2}", ranks, name, tensor)
-    return op.facts.resolve_dims(tensor.dims)
-
-
-def batched(op: Op, tensor: TensorValue, count: int, name: str = "input") -> tuple[Dims, Shape]:
+def batched(op: Op, tensor: TensorValue, count: int) -> tuple[Dims, Shape]:
     """The batch axis, which may be absent, and the `count` sizes of one sample."""
-    dims = rank_between(op, tensor, count, count + 1, name)
+    dims = rank_between(op, tensor, count, count + 1)
     if Run in map(type, dims[1:]) and len(dims) <= count:
         # The first size is known, and may tell whether it is the batch.
         raise RankUnknown
@@ -138,33 +110,15 @@ def channels_first(op: Op, tensor: TensorValue, least: int = 2) -> tuple[Size, S
     return batch, channels, rest
 
 
-def expect_optional(op: Op, tensor: Any, dims: Dims, name: str) -> None:
-    """Require the shape of an argument that may also be None or unknown."""
-    if isinstance(tensor, TensorValue):
-        expect_shape(op, tensor, dims, name)
-
-
-def floating(op: Op, tensor: TensorValue, name: str = "input") -> AnyDType:
-    """Require a floating dtype, and return it."""
-    require_dtype(op, tensor, FLOATING, "a floating", name)
-    return dtype_of(op, tensor)
-
-
-def inexact(op: Op, tensor: TensorValue, name: str = "input") -> AnyDType:
-    """Require a floating or complex dtype, and return it."""
-    require_dtype(op, tensor, INEXACT, "a floating", name)
-    return dtype_of(op, tensor)
-
-
 def mixed_precision(op: Op, input: TensorValue, **others: Any) -> AnyDType:
     """Require floating tensors of one dtype, except that float32 and the half types may mix.
 
     Some kernels take that mixture and autocast reconciles it for the rest, but never float64.
     """
-    dtype = floating(op, input)
+    dtype = require_floating(op, input)
     for name, other in others.items():
         if isinstance(other, TensorValue):
-            pair = dtype, floating(op, other, name)
+            pair = dtype, require_floating(op, other, name)
             if FLOAT64 in pair and any(FLOAT64 not in each.members for each in pair):
                 template = "expects one dtype, got input {0} and {1} {2}"
                 op.fail(template, input, name, other, code="shape-dtype")

@@ -6,12 +6,13 @@ from typing import Any
 
 from shapecheck._algebra.dtypes import BOOL, INEXACT
 from shapecheck._algebra.shapes import Shape
-from shapecheck._algebra.sizes import ceil_divide, minimum, product, unknown_size
+from shapecheck._algebra.sizes import ceil_divide, minimum, product
 from shapecheck._algebra.tensors import TensorValue
+from shapecheck._rules.axes import bounded, unknown_sizes
 from shapecheck._rules.elements import require_dtype
-from shapecheck._rules.nn.state import batched, bounded, flag
+from shapecheck._rules.nn.state import batched
 from shapecheck._rules.op import Op
-from shapecheck._rules.values import Opaque
+from shapecheck._rules.values import Opaque, flag
 
 _TOO_SMALL = "needs a size of at least {1} to fit its kernel, got {0} in {2}"
 
@@ -29,7 +30,7 @@ def window_counts(
     """How many windows fit along each of `sizes`, which belong to `shown`."""
     count, rounds_up = len(sizes), flag(ceil_mode)
     if rounds_up is None or any(isinstance(each, Opaque) for each in (stride, padding, dilation)):
-        return tuple([unknown_size() for _ in sizes])
+        return unknown_sizes(len(sizes))
     steps, gaps = bounded(op, stride, count, "stride"), bounded(op, dilation, count, "dilation")
     pads = bounded(op, padding, count, "padding", least=0)
     counts, op.fits_windows = [], True

@@ -20,7 +20,7 @@ from shapecheck._algebra.shapes import Run
 from shapecheck._algebra.sizes import Size, Undecided, total, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules import linalg, solvers
-from shapecheck._rules.elements import promote
+from shapecheck._rules.elements import either_dtype, promote
 from shapecheck._rules.given import in_numpy
 from shapecheck._rules.linalg import Matrices
 from shapecheck._rules.literals import as_array
@@ -64,7 +64,7 @@ def eig(op: Op, input: Any, b: Any, vectors: Any, hermitian: bool, options: Any)
     count = unknown_size() if is_part else a.rows
     dtype = a.real if hermitian else map_dtype(a.dtype, complex_over)
     values = a.each(count, dtype=dtype)
-    either = a.dtype if hermitian else one_of(a.dtype.members | dtype.members)
+    either = a.dtype if hermitian else either_dtype(a.dtype, dtype)
     return (values, a.each(a.rows, count, dtype=either)) if vectors else values
 
 
