@@ -68,7 +68,9 @@ def get(op: Op, input: TensorValue, index: Any) -> Any:
         results.picked(op, result, input, *_viewed_axes(basic, len(input.dims)))
     if isinstance(input.data, tuple) and isinstance(index, (int, slice)):
         bounds = (index.start, index.stop, index.step) if isinstance(index, slice) else (index,)
-        if all(bound is None or type(bound) is int for bound in bounds):
+        # JAX lets a position lie past either end, if the call says what becomes of it.
+        is_within = isinstance(index, slice) or -len(input.data) <= index < len(input.data)
+        if is_within and all(bound is None or type(bound) is int for bound in bounds):
             result.data = input.data[index]
     return result
 

@@ -108,3 +108,21 @@ def test_every_method_that_changes_a_shape_in_place_says_so():
 
 def test_a_masked_range_holds_no_data_to_scramble():
     real_runs.agrees("np.ma.arange(24).reshape(3, 4, 2).reshape(4, 3, 2)")
+
+
+def test_a_position_past_the_known_contents_of_a_jax_array():
+    real_runs.agrees("""
+        import jax.numpy as jnp
+        reveal_type(jnp.arange(3).at[5].get(mode="clip"))
+        reveal_type(jnp.array([1, 2]).at[-3].set(1, mode="drop"))
+    """)
+
+
+def test_the_contents_of_a_reversed_running_sum_in_mlx():
+    real_runs.agrees("""
+        import mlx.core as mx
+        sizes = mx.array([2, 3, 4])
+        reveal_type(mx.zeros(mx.cumsum(sizes).tolist()))
+        first = mx.cumsum(sizes, reverse=True)[0].item()
+        reveal_type(mx.zeros(first) + mx.zeros(9))
+    """)

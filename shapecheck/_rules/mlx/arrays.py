@@ -112,10 +112,12 @@ def choose(op: Op, condition: Any, x: Any, y: Any) -> TensorValue:
     return elementwise.choose(op, condition, *_paired(op, x, y))
 
 
-def cumulative_sum(op: Op, input: Any, dim: Any, dtype: Any, inclusive: Any) -> TensorValue:
+def cumulative_sum(
+    op: Op, input: Any, dim: Any, dtype: Any, reverse: Any, inclusive: Any
+) -> TensorValue:
     if dtype is None:
         dtype = map_dtype(as_array(op, input).dtype, lambda d: INT32 if d is BOOL else d)
-    fold = "+" if inclusive is True else ""
+    fold = "+" if inclusive is True and reverse is False else ""
     return scans.scan(op, _with_axis(op, input, dim), dim, dtype, fold=fold)
 
 
