@@ -10,7 +10,7 @@ _STEPS = 150_000
 
 # Decorators, and the conditions at the top of an imported module.
 _INCIDENTAL = Policy(
-    _STEPS, speculation=80, total_speculation=60, is_exhaustive=False, patience=150
+    _STEPS, speculation=80, total_speculation=60, is_exhaustive=False, patience=150, tracing=16
 )
 # What its author stands behind: a model's program, and annotated code.
 EXHAUSTIVE = Policy(

@@ -34,6 +34,8 @@ class Budget:
         self.fruitless: Counter[FunctionNode] = Counter()
         # The steps that checks of little effort have spent in each function of another module.
         self.borrowed: Counter[FunctionNode] = Counter()
+        # The functions whose effects could not be traced, each with the allowance that it overran.
+        self.untraceable: set[tuple[FunctionNode, int]] = set()
         # The steps taken before the last renewal, and the total at which all work stops.
         self._earlier = self.steps = 0
         self._end = inf

@@ -36,7 +36,7 @@ from shapecheck._engine.state.values import (
 # By position or keyword, as in `uses.Call`.
 Placed = Sequence[tuple[int | str | None, Value]]
 _USES_PER_STEP = 8
-_MAX_PASSED = 2000
+_MAX_PASSED = 1000
 _OBJECTS = frozenset((Instance, List, Dict, Class, Function, Bound, Module, TensorValue))
 
 
@@ -48,7 +48,7 @@ class Footprint:
         # Each function that may run, and by id the objects that each of its variables may hold.
         self.functions: dict[Function, dict[str, dict[int, Value]]] = {}
         self.changes: dict[tuple[int, Change], Value] = {}
-        # What was handed on after too much had been, and so may change in any way.
+        # What was handed to code beyond the limits, and so may change in any way.
         self.untraced: dict[int, Value] = {}
         self._passed = 0
         self._pending: dict[Function, None] = {}
@@ -63,9 +63,18 @@ class Footprint:
         given = [pair for pair in (*_placed(arguments), *others) if not _is_plain_data(pair[1])]
         self._passed = 0
         self._enter(function, given)
-        while self._pending:
-            del self._pending[function := next(iter(self._pending))]
-            self._visit(function)
+        key = function.node, self._m.policy.tracing
+        overruns = self._m.budget.untraceable
+        for _ in range(0 if key in overruns else self._m.policy.tracing):
+            if not self._pending:
+                return
+            del self._pending[reached := next(iter(self._pending))]
+            self._visit(reached)
+        for unvisited in self._pending:
+            overruns.add(key)
+            for held in self.functions[unvisited].values():
+                self.untraced.update(held)
+        self._pending.clear()
 
     def _enter(self, function: Function, arguments: Placed) -> None:
         self._passed += len(arguments)

@@ -305,11 +305,7 @@ def forget_footprint(m: Machine, footprint: Footprint, cause: Unknown) -> list[V
     filled: list[Value] = []
     for (_, change), owner in footprint.changes.items():
         _forget_change(m, owner, change, cause, filled)
-    for value in footprint.untraced.values():
-        if type(value) is Instance:
-            forget_slots(m, value, cause)
-        elif type(value) is List or type(value) is Dict:
-            filled.append(value)
+    forget(m, [v for v in footprint.untraced.values() if type(v) in (Instance, List, Dict)], cause)
     return filled
 
 

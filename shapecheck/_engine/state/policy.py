@@ -27,6 +27,8 @@ class Policy(NamedTuple):
     patience: float = inf
     # The steps after which a check that has built no layer stops following calls.
     steps_without_layers: float = inf
+    # How many functions are read to tell what one call that is not followed may change.
+    tracing: int = 400
     unroll: int = MAX_UNROLL
     # Whether like calls and like passes of a loop may stand for each other.
     takes_shortcuts: bool = True
