@@ -471,6 +471,7 @@ def sets_globals(module: ast.Module) -> bool:
     return False
 
 
+@remembered
 def text_of(mark: ast.expr) -> str:
     """`text` for a stub's decorator `@name("text")`."""
     return (

@@ -13,6 +13,7 @@ from shapecheck._engine.source import changes, syntax, uses
 from shapecheck._engine.source.uses import Call, Change, Path
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.values import (
+    CONSTANT_TYPES,
     Arguments,
     Bound,
     Choice,
@@ -58,11 +59,13 @@ class Footprint:
 
     def add(self, function: Function, arguments: Arguments, perhaps: Sequence[Value] = ()) -> None:
         """Any of `perhaps` may go to any parameter, as from code that is handed a callback."""
-        others = [(None, one) for one in _objects(tuple(perhaps)) if one is not function]
+        others = [(None, o) for value in perhaps for o in _objects(value) if o is not function]
         # Whoever gives up on a call forgets its lists and dicts, so only what they hold matters.
         given = [pair for pair in (*_placed(arguments), *others) if not _is_plain_data(pair[1])]
         self._passed = 0
         self._enter(function, given)
+        if not self._pending:
+            return
         key = function.node, self._m.policy.tracing
         overruns = self._m.budget.untraceable
         for _ in range(0 if key in overruns else self._m.policy.tracing):
@@ -81,7 +84,12 @@ class Footprint:
         if self._passed > _MAX_PASSED:
             self.untraced.update({id(value): value for _, value in arguments})
             arguments = ()
+        if syntax.is_placeholder(function.node):
+            return
         is_direct = bool(arguments) and changes.changes_anything(function.node)
+        if not (is_direct or self._m.policy.is_exhaustive):
+            # Tensors are most of what is passed, and hardly any helper's helper reshapes one.
+            arguments = [pair for pair in arguments if type(pair[1]) is not TensorValue]
         if not (is_direct or self._has_outer_variables(function) or self._are_at_stake(arguments)):
             return
         if function not in self.functions:
@@ -119,7 +127,7 @@ class Footprint:
     def _change(self, owner: Value, change: Change) -> None:
         classes = owner.cls.mro if type(owner) is Instance else []
         name = change.attribute
-        member = next((cls.slots[name] for cls in classes if name and name in cls.slots), None)
+        member = _member(classes, name) if name else None
         if type(member) is Descriptor and member.setter:
             self._call(member.setter, [(0, owner)])
         elif name is None and not change.method and (put := _member(classes, "__setitem__")):
@@ -170,8 +178,9 @@ class Footprint:
             elif step == uses.RESULT:
                 values = [one for value in values for one in self._results(value)]
             elif step != uses.BASES:
-                found = [self._attribute(value, step, before == uses.BASES) for value in values]
-                values = [one for value in found for one in _objects(value)]
+                owners, values = values, []
+                for owner in owners:
+                    values += _objects(self._attribute(owner, step, before == uses.BASES))
             if not values:
                 break
         return values
@@ -186,8 +195,9 @@ class Footprint:
             return None
         if name == "__class__":
             return cls
-        found = [base.slots[name] for base in cls.mro[is_inherited:] if name in base.slots]
-        return tuple([self._bound(one, owner, cls) for one in found[: None if is_inherited else 1]])
+        if not is_inherited:
+            return self._bound(_member(cls.mro, name), owner, cls)
+        return tuple([self._bound(base.slots.get(name), owner, cls) for base in cls.mro[1:]])
 
     def _bound(self, member: Value, owner: Value, cls: Class) -> Value:
         if type(member) is not Descriptor:
@@ -285,12 +295,15 @@ def _holder(start: Scope, name: str) -> Scope | None:
 
 
 def _member(classes: Sequence[Class], name: str) -> Value:
-    return next((cls.slots[name] for cls in classes if name in cls.slots), None)
+    for cls in classes:
+        if name in cls.slots:
+            return cls.slots[name]
+    return None
 
 
 def _placed(arguments: Arguments) -> Placed:
     given: Placed = [*enumerate(arguments.positional), *arguments.keywords.items()]
-    return [(place, one) for place, value in given for one in _objects(value)]
+    return [(at, one) for at, v in given if type(v) not in CONSTANT_TYPES for one in _objects(v)]
 
 
 def _shifted(arguments: Placed, count: int) -> Placed:
