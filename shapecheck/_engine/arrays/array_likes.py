@@ -3,12 +3,25 @@
 from __future__ import annotations
 
 import ast
+from collections.abc import Callable
 
+from shapecheck._algebra.library import ArrayLibrary
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.objects import attributes
 from shapecheck._engine.source import syntax
 from shapecheck._engine.state.machine import Machine
-from shapecheck._engine.state.values import MISSING, Arguments, Instance, List, Many, Value
+from shapecheck._engine.state.values import (
+    MISSING,
+    Arguments,
+    Function,
+    Instance,
+    List,
+    Many,
+    Value,
+)
+
+# By library, what becomes of a function's result when its first argument is another's array.
+RESULTS: dict[ArrayLibrary, Callable[[Machine, Function, TensorValue, Value], Value]] = {}
 
 
 def converted(m: Machine, mark: ast.expr, arguments: Arguments) -> Arguments:

@@ -376,6 +376,8 @@ class _Call:
                     sharing.link(tensor, result)
         if not isinstance(subject, TensorValue):
             return result
+        if subject.library is not self.library and self.library in array_likes.RESULTS:
+            result = array_likes.RESULTS[self.library](self.m, self.function, subject, result)
         if "mutates" in marks:
             tensors.become(self.m, subject, result)
             return subject if subject.library.mutators_return_self else None
@@ -388,7 +390,8 @@ class _Call:
     def _writes(self) -> bool:
         marks, name = self.function.marks, self.function.name
         if "writes_if" in marks:
-            return self.values[syntax.text_of(marks["writes_if"])] is not False
+            asked = self._argument(syntax.text_of(marks["writes_if"]))
+            return asked is not False and asked is not MISSING
         return "writes" in marks or name[-1] == "_" != name[-2]
 
     def _update(self, layer: Instance, updates: dict[str, Value]) -> None:

@@ -5,8 +5,9 @@ from __future__ import annotations
 from shapecheck._algebra.conditions import Condition
 from shapecheck._algebra.dtypes import AnyDType, DType, DTypeVar
 from shapecheck._algebra.tensors import TensorValue
+from shapecheck._engine.arrays import array_likes
 from shapecheck._engine.libraries.builtins import containers
-from shapecheck._engine.libraries.numpy import element_types
+from shapecheck._engine.libraries.numpy import element_types, foreign_arrays
 from shapecheck._engine.objects import attributes, tensors
 from shapecheck._engine.source import idioms
 from shapecheck._engine.state import forgetting
@@ -94,6 +95,7 @@ class NumPy(Library):
 
 
 register(NumPy())
+array_likes.RESULTS[NUMPY] = foreign_arrays.result_for
 ASSERTIONS.append("numpy.testing.")
 GENERIC_TYPES.append("numpy.typing.")
 LEAVES_ARGUMENTS["numpy"] = True

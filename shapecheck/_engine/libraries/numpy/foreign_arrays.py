@@ -1,0 +1,48 @@
+"""NumPy's functions on another library's array, whose class many of them give their result."""
+
+from __future__ import annotations
+
+from shapecheck._algebra.dtypes import BOOL, UINT8, one_of
+from shapecheck._algebra.tensors import TensorValue
+from shapecheck._engine.state.causes import Cause
+from shapecheck._engine.state.machine import Machine
+from shapecheck._engine.state.values import Function, List, Many, Value
+from shapecheck._rules.libraries import NUMPY, TORCH
+
+# These call a method of the argument, or hand their result to its `__array_wrap__`.
+_KEEP_THE_CLASS = frozenset(
+    """argmax argmin argpartition argsort array_split cumprod cumsum delete diagflat dsplit hsplit
+    insert inv permute_dims pinv ptp repeat reshape solve split squeeze swapaxes take transpose
+    vsplit""".split()  # noqa: SIM905
+)
+# So do these, but only for some arguments, or the method means something else.
+_MAY_KEEP_THE_CLASS = frozenset(
+    """argwhere compress diff ediff1d linspace logspace lstsq nonzero qr searchsorted svd
+    vecdot""".split()  # noqa: SIM905
+)
+
+
+def result_for(m: Machine, function: Function, given: TensorValue, result: Value) -> Value:
+    name = function.name
+    if function.owner or not function.source.name.startswith(NUMPY.name):
+        return result
+    if name in _KEEP_THE_CLASS and given.library is TORCH:
+        return _as_tensor(m, result)
+    if name in _KEEP_THE_CLASS or name in _MAY_KEEP_THE_CLASS:
+        return m.unknown(Cause.NOT_MODELLED, f"{name} may give an array of either library")
+    return result
+
+
+def _as_tensor(m: Machine, result: Value) -> Value:
+    if isinstance(result, List):
+        return List(tuple([_as_tensor(m, item) for item in result.items]))
+    if isinstance(result, Many):
+        return Many(_as_tensor(m, result.item), result.count, result.since)
+    if not isinstance(result, TensorValue):
+        return result
+    members = result.dtype.members
+    # `__array_wrap__` turns bools into bytes, and a method does not.
+    dtype = one_of(members | {UINT8}) if BOOL in members else result.dtype
+    tensor = TensorValue(result.dims, dtype, TORCH)
+    tensor.source, tensor.is_data = result.source, result.is_data
+    return tensor
