@@ -220,3 +220,45 @@ def test_a_part_may_be_completed_from_outside():
         def prepare(model):
             model.inner.extra = nn.Linear(4, 8)
     """)
+
+
+@pytest.mark.parametrize(
+    ("use", "mark"),
+    [("Net(8, 8, True)", ""), ("Net()", "# E: shape-mismatch")],
+)
+def test_a_flag_is_tried_with_the_sizes_of_whoever_sets_it(use, mark):
+    check(f"""
+        class Net(nn.Module):
+            def __init__(self, before=8, after=16, is_residual=False):
+                super().__init__()
+                self.mix, self.is_residual = nn.Linear(before, after), is_residual
+            def forward(self, x: Tensor[float32, B, C]):
+                return x + self.mix(x) if self.is_residual else self.mix(x)  {mark}
+        {use}
+    """)
+
+
+@pytest.mark.parametrize(("features", "mark"), [("width", ""), ("5", "# E: shape-mismatch")])
+def test_a_default_may_be_a_placeholder(features, mark):
+    check(f"""
+        class Net(nn.Module):
+            def __init__(self, words=-1, width=8):
+                super().__init__()
+                self.table, self.head = nn.Embedding(words, width), nn.Linear({features}, 2)
+            def forward(self, x: Tensor[torch.int64, B]):
+                return self.head(self.table(x))  {mark}
+    """)
+
+
+@pytest.mark.parametrize(("use", "mark"), [("Net(2)", ""), ("", "# E: shape-mismatch")])
+def test_a_count_is_tried_as_it_is_built(use, mark):
+    check(f"""
+        class Net(nn.Module):
+            def __init__(self, depth):
+                super().__init__()
+                self.body = nn.Sequential(*[nn.MaxPool1d(2) for _ in range(depth)])
+                self.head = nn.Linear(8, 2)
+            def forward(self, x: Tensor[float32, B, 32]):
+                return self.head(self.body(x))  {mark}
+        {use}
+    """)

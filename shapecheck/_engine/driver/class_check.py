@@ -16,7 +16,7 @@ from shapecheck._algebra.sizes import Expr, Kind, symbols_of
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._annotations.matching import Matcher
 from shapecheck._engine.contracts import checks, samples
-from shapecheck._engine.driver import stability, trials
+from shapecheck._engine.driver import stability, trials, weights
 from shapecheck._engine.driver.configurations import (
     FIELDS_DEEP,
     Configuration,
@@ -119,18 +119,27 @@ class ClassCheck:
             # No argument gave a shape, so no configuration could change one.
             return
         found = m.reporter.entries
+        built = stated()[1:]
         if any(numbers_in(defaults.given)):
-            found += self._errors_with(defaults, blames_constructor=True, is_stated=True) or []
+            errors = self._errors_with(defaults, blames_constructor=True, is_stated=True) or []
+            usable = trials.without_placeholders(m, defaults, built) if errors else None
+            # With no construction to go by, a placeholder is what the constructor fails on.
+            if usable and (built or self._errors_with(defaults) is None):
+                defaults = usable
+                errors = self._errors_with(defaults, blames_constructor=True) or []
+            found += errors
         for turned in trials.with_flags_turned(m, defaults):
-            # With no numbers to go by, the sizes are as open as they were.
-            is_open = not any(numbers_in(turned.given))
-            found += self._errors_with(turned, stated if is_open else None) or []
-        real = [c for c in stated()[1:] if c.is_sure and any(numbers_in(c.given))]
+            errors = self._errors_with_flag(turned, stated)
+            # A flag may need other sizes, which whoever sets it gives.
+            if errors and (used := trials.as_built(m, turned, defaults, built)):
+                errors = _among(errors, self._errors_with_flag(used, stated))
+            found += errors
+        real = [c for c in built if c.is_sure and any(numbers_in(c.given))]
         distinct = {repr(list(numbers_in(c.given))): c for c in reversed(real)}
         distinct.pop(repr(list(numbers_in(defaults.given))), None)
         for construction in list(distinct.values())[::-1][:_MAX_CONSTRUCTIONS]:
             found += self._errors_with(construction, is_stated=True) or []
-        outlines = trials.outlines(self._init, general.arguments, defaults)
+        outlines = trials.outlines(self._init, general.arguments, defaults, built)
         found += self._errors_with_all(outlines, stated)
 
     def build(self, methods: list[Function]) -> None:
@@ -140,16 +149,18 @@ class ClassCheck:
         if self._init and (given := trials.defaults(m, self._init).given):
             self._run(Build(Copier(m, self._neighbours).copy_all(given), is_general=False), [])
 
+    def _errors_with_flag(self, turned: Configuration, stated: Stated) -> list[Entry]:
+        # With no numbers to go by, the sizes are as open as they were.
+        is_open = not any(numbers_in(turned.given))
+        return self._errors_with(turned, stated if is_open else None) or []
+
     def _errors_with_all(self, outlines: list[Configuration], stated: Stated) -> list[Entry]:
         """The errors that come with every one of `outlines` that the class accepts."""
         shared: list[Entry] | None = None
         for outline in outlines:
             errors = self._errors_with(outline, stated)
             if errors is not None:
-                spans = {entry.finding.span for entry in errors}
-                shared = (
-                    errors if shared is None else [e for e in shared if e.finding.span in spans]
-                )
+                shared = errors if shared is None else _among(shared, errors)
                 if not shared:
                     break
         return shared or []
@@ -198,6 +209,7 @@ class ClassCheck:
         if methods and isinstance(instance, Instance):
             self._has_parts |= any(map(stability.is_part, instance.slots.values()))
             with contained(m, Frame(self._cls.scope), self._cls.node):
+                weights.load_and_cast(m, instance)
                 first_set = stability.forget_attributes(m, instance, self._neighbours)
         built = ready = m.snapshot()
         if self._is_annotated and isinstance(instance, Instance):
@@ -268,6 +280,11 @@ class ClassCheck:
                 m.heap.write(instance, key, before.get(key, MISSING))
             elif key in before and not isinstance(value, Choice):
                 m.heap.write(instance, key, Choice.among([value, None]))
+
+
+def _among(errors: list[Entry], others: list[Entry]) -> list[Entry]:
+    spans = {entry.finding.span for entry in others}
+    return [entry for entry in errors if entry.finding.span in spans]
 
 
 def _receiver_of(function: Function, instance: Value) -> Value:

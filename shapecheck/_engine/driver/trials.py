@@ -6,8 +6,9 @@ lengths, since a loop of unknown length forgets which layer follows which.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import product
+from typing import TypeAlias
 
 from shapecheck._algebra.sizes import Expr
 from shapecheck._annotations.specs import ClassSpec
@@ -19,6 +20,7 @@ from shapecheck._engine.source import syntax
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.frames import Frame
 from shapecheck._engine.state.machine import Machine
+from shapecheck._engine.state.policy import MAX_UNROLL
 from shapecheck._engine.state.values import (
     MISSING,
     Arguments,
@@ -36,6 +38,9 @@ from shapecheck._engine.state.values import (
 _MAX_FLAGS = 4
 # Long enough to have a first layer, a last one and one between.
 _LENGTHS = (3, 4)
+
+# A parameter, and a field of it or "".
+_Path: TypeAlias = tuple[str, str]
 
 
 def defaults(m: Machine, init: Function) -> Configuration:
@@ -65,31 +70,90 @@ def _default_instance(m: Machine, cls: Class, name: str) -> Value:
     return m.call(cls, Arguments((), {key: _setting(f"{name}.{key}") for key in required}))
 
 
-def with_flags_turned(m: Machine, stated: Configuration) -> Iterator[Configuration]:
-    flags = [(name, "") for name, value in stated.given.items() if type(value) is bool]
-    for name, value in stated.given.items():
+def _fields(given: Given) -> dict[_Path, Value]:
+    """Each argument, and each field of one that is a config object."""
+    found: dict[_Path, Value] = {(name, ""): value for name, value in given.items()}
+    for name, value in given.items():
         fields = value.slots.items() if isinstance(value, Instance) else ()
-        # What `__post_init__` derives from a field would not follow it.
-        if isinstance(value, Instance) and all(
-            "__post_init__" not in c.slots for c in value.cls.mro
-        ):
-            flags += [
-                (name, key) for key, field in fields if type(field) is bool and type(key) is str
-            ]
-    for name, key in flags[:_MAX_FLAGS]:
-        given = Copier(m).copy_all(stated.given)
-        if isinstance(config := given[name], Instance):
-            turned = config.slots[key] = not config.slots[key]
+        found.update({(name, key): field for key, field in fields if type(key) is str})
+    return found
+
+
+def _changed(m: Machine, given: Given, changes: dict[_Path, Value]) -> Given:
+    copied = Copier(m).copy_all(given)
+    for (name, key), value in changes.items():
+        if key and isinstance(config := copied[name], Instance):
+            config.slots[key] = value
         else:
-            turned = given[name] = not config
-        yield Configuration(given, f"{name}{key and '.'}{key}={turned} and {stated.words}")
+            copied[name] = value
+    return copied
 
 
-def outlines(init: Function, samples: Given, stated: Configuration) -> list[Configuration]:
+def _spelled(path: _Path) -> str:
+    return ".".join(filter(None, path))
+
+
+def without_placeholders(
+    m: Machine, defaults: Configuration, constructions: Sequence[Configuration]
+) -> Configuration | None:
+    """The defaults, less any such as `vocab_size=-1` that whoever builds the class must replace.
+
+    None if there are none. One that any of the `constructions` keeps is meant as it stands.
+    """
+    built = [_fields(construction.given) for construction in constructions]
+    opened: dict[_Path, Value] = {
+        path: _setting(_spelled(path))
+        for path, value in _fields(defaults.given).items()
+        if type(value) is int and value <= 0 and all(own.get(path) != value for own in built)
+    }
+    return defaults._replace(given=_changed(m, defaults.given, opened)) if opened else None
+
+
+def with_flags_turned(m: Machine, stated: Configuration) -> Iterator[Configuration]:
+    flags = [
+        (path, value)
+        for path, value in _fields(stated.given).items()
+        if type(value) is bool and not (path[1] and _derives_fields(stated.given[path[0]]))
+    ]
+    for path, value in flags[:_MAX_FLAGS]:
+        words = f"{_spelled(path)}={not value} and {stated.words}"
+        yield Configuration(_changed(m, stated.given, {path: not value}), words)
+
+
+def as_built(
+    m: Machine,
+    turned: Configuration,
+    defaults: Configuration,
+    constructions: Sequence[Configuration],
+) -> Configuration | None:
+    """The flag of `turned` with the other arguments of a construction that may set it so."""
+    usual = _fields(defaults.given)
+    for path, value in _fields(turned.given).items():
+        if type(value) is bool and value is not usual[path]:
+            for construction in constructions:
+                if _fields(construction.given).get(path, not value) is not (not value):
+                    return construction._replace(
+                        given=_changed(m, construction.given, {path: value})
+                    )
+    return None
+
+
+def _derives_fields(config: Value) -> bool:
+    """What `__post_init__` derives from a field would not follow a change to it."""
+    return isinstance(config, Instance) and any("__post_init__" in c.slots for c in config.cls.mro)
+
+
+def outlines(
+    init: Function,
+    samples: Given,
+    stated: Configuration,
+    constructions: Sequence[Configuration] = (),
+) -> list[Configuration]:
     """Configurations that fix which layers there are, and leave their sizes open.
 
-    The lengths are guesses, so only what fails in all of them counts. `samples` are the arguments
-    on which the class was checked for any configuration, and show which were used as lists.
+    The lengths are guesses, so only what fails in all of them counts, and at those of the
+    `constructions` too. `samples` are the arguments on which the class was checked for any
+    configuration, and show which were used as lists.
     """
     counts = [name for name in samples if name in syntax.loop_counts(init.node)]
     fixed = {
@@ -106,9 +170,16 @@ def outlines(init: Function, samples: Given, stated: Configuration) -> list[Conf
     # Lists go side by side, or one has an item more, as widths have beside strides.
     names = lists + counts
     longer = ["", *names] if len(names) > 1 else [""]
+    tried = [
+        {name: length + (name == extra) for name in names}
+        for extra, length in product(longer, _LENGTHS)
+    ]
+    for construction in constructions:
+        known = {name: n for name in names if (n := _length(construction.given.get(name)))}
+        if (lengths := tried[0] | known) not in tried:
+            tried.append(lengths)
     found = []
-    for extra, length in product(longer, _LENGTHS):
-        lengths = {name: length + (name == extra) for name in names}
+    for lengths in tried:
         given: dict[str, Value] = {name: lengths[name] for name in counts}
         for name in lists:
             items = tuple([_setting(f"{name}[{index}]") for index in range(lengths[name])])
@@ -116,6 +187,14 @@ def outlines(init: Function, samples: Given, stated: Configuration) -> list[Conf
         words = ", ".join(f"len({name}) == {lengths[name]}" for name in lists)
         found.append(Configuration(fixed | given, words or "few layers"))
     return found
+
+
+def _length(value: Value) -> int:
+    """A count, or the length of a list. 0 if it is not known."""
+    items = value.items if isinstance(value, List) else value
+    if isinstance(items, tuple):
+        return len(items)
+    return value if type(value) is int and 0 < value <= MAX_UNROLL else 0
 
 
 def _setting(name: str) -> Unknown:
