@@ -50,6 +50,12 @@ class _Commands:
             self.aliases[alias] = self.parsers[name]
         return self.parsers[name]
 
+def _unread(namespace: Any) -> Any:
+    """The outcome of parsing a command line that is not known, which may set any attribute."""
+    if namespace is not None:
+        unknown()(namespace)
+    return any_setting(), any_setting()
+
 class ArgumentParser(_Container):
     def __init__(self, *args: Any, parents: Any = (), **options: Any) -> None:
         self._options, self._commands, self._general = [], None, {}
@@ -63,10 +69,10 @@ class ArgumentParser(_Container):
         return self._commands
     def _parse(self, args: Any, namespace: Any, is_strict: Any) -> Any:
         if not is_followed():
-            return any_setting(), any_setting()
+            return _unread(namespace)
         given, parser, options = words(args), self, list(self._options)
         if self._reads_files and given:
-            return any_setting(), any_setting()
+            return _unread(namespace)
         while certainly(parser._commands, _Commands):
             named = {**parser._commands.parsers}
             for alias, other in parser._commands.aliases.items():

@@ -226,3 +226,15 @@ def test_an_error_is_shown_where_it_fails_if_the_call_only_starts_the_program(tm
     ignoring = program.replace("parse_args())", "parse_args())  # type: ignore")
     write(tmp_path, {"train.py": ignoring, "sizes.py": used})
     assert project.check(".").errors == []
+
+
+def test_a_namespace_that_is_given_is_filled(tmp_path):
+    script = """
+        import argparse
+        parser, options = argparse.ArgumentParser(), argparse.Namespace(width=3)
+        parser.add_argument("--width", type=int)
+        parser.parse_args(["--width", "6"], options)
+        show(options.width)
+    """
+    write(tmp_path, {"train.py": script})
+    assert_shows(tmp_path, 6)

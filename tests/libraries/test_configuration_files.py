@@ -245,3 +245,21 @@ def test_a_method_that_the_stub_lacks_may_change_anything():
         cfg.from_a_later_version()
         reveal_type(np.zeros((section.width, 2)))  # R: Array[float64, Any, 2]
     """)
+
+
+def test_a_yaml_alias_is_its_anchor(tmp_path):
+    script = LOAD + "data['base']['width'] = 7\nshow(data['model']['width'])"
+    write(tmp_path, {"conf/a.yaml": "base: &base {width: 12}\nmodel: *base\n", "train.py": script})
+    assert_shows(tmp_path, 7)
+
+
+@pytest.mark.parametrize(("folder", "sizes"), [("'runs'", []), ("os.path.dirname(__file__)", [12])])
+def test_a_relative_path_is_unknown_in_another_folder(tmp_path, folder, sizes):
+    write(tmp_path, {**FILES, "train.py": f"import os\nos.chdir({folder})\n" + READERS["yaml"]})
+    assert shown(tmp_path) == sizes
+
+
+def test_a_loader_that_converts_numbers_is_not_followed(tmp_path):
+    script = "import json\nshow(json.load(open('conf/a.json'), parse_int=len)['model']['width'])"
+    write(tmp_path, {**FILES, "train.py": script})
+    assert not shown(tmp_path)

@@ -33,6 +33,7 @@ from shapecheck._engine.state.values import (
 _MAX_BYTES = 256 * 1024
 # YAML's aliases can make a small file stand for a huge value.
 _MAX_VALUES = 20_000
+_CUSTOMISING = ("cls", "_dict", "parse_int", "parse_float")
 
 
 def _parse_yaml(text: str) -> object:
@@ -68,6 +69,8 @@ def find(m: Machine, path: Value) -> File | None:
     """The file at `path`. A relative one may start at the script or at the top of its project."""
     text, run, script = paths.text_of(m, path), m.default_run, m.frames[0].source
     if not text or run is None or f"wrote {os.path.basename(text)}" in run.kept:
+        return None
+    if paths.HAS_MOVED in run.kept and not os.path.isabs(text):
         return None
     found: dict[str, File] = {}
     for folder in (os.path.dirname(script.path), *script.roots):
@@ -108,8 +111,15 @@ class _Reader:
     def __init__(self, run: DefaultRun, file: File, text: str) -> None:
         self._run, self._path, self._lines = run, file.path, text.splitlines()
         self._line = self._count = 0
+        self._containers: dict[int, Value] = {}
 
     def value_of(self, data: object, name: str) -> Value:
+        """A YAML alias is the very object of its anchor."""
+        value = self._new_value(data, name)
+        is_container = isinstance(data, (dict, list))
+        return self._containers.setdefault(id(data), value) if is_container else value
+
+    def _new_value(self, data: object, name: str) -> Value:
         self._count += 1
         if self._count > _MAX_VALUES:
             raise ValueError
@@ -144,7 +154,7 @@ def _file_behind(m: Machine, stream: Value) -> File | None:
 
 def _load(kind: str, m: Machine, arguments: Arguments) -> Value:
     stream = m.settle(arguments.first or next(iter(arguments.keywords.values()), None))
-    if any("hook" in name or name in ("cls", "_dict") for name in arguments.keywords):
+    if any("hook" in name or name in _CUSTOMISING for name in arguments.keywords):
         hook = arguments.keywords.get("object_hook")
         data = read(m, _file_behind(m, stream) if hook else None, PARSERS[kind])
         return _with_hook(m, data, hook)

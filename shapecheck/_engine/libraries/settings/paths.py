@@ -14,6 +14,9 @@ from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import CONSTANTS, VARIABLES, native
 from shapecheck._engine.state.values import MISSING, Instance, List, Value
 
+# Kept by a default run that has left the folders in which its relative paths are sought.
+HAS_MOVED = "has moved"
+
 
 def text_of(m: Machine, value: Value) -> str | None:
     """A path as a string, if it is known."""
@@ -48,6 +51,14 @@ def _whole(m: Machine, path: Value) -> Value:
     """A relative path stays so, since the folder that a run starts in is not known."""
     text = text_of(m, path)
     return os.path.normpath(text) if text and text[0] != "~" else strings.joined(m, [None])
+
+
+@native("os.chdir")
+def _change_folder(m: Machine, path: Value) -> None:
+    text, script = text_of(m, path), m.frames[0].source
+    usual = map(os.path.normpath, (os.path.dirname(script.path), *script.roots))
+    if m.default_run and (text is None or os.path.normpath(text) not in usual):
+        m.default_run.kept[HAS_MOVED] = True
 
 
 def _add_folder(m: Machine, path: Value, is_first: bool) -> None:
