@@ -8,6 +8,10 @@ from _markers import native
 def is_known(value: Any) -> bool: ...
 @native("torch.require_gradient")
 def require_gradient(label: str, tensor: Any, is_required: Any) -> Any: ...
+@native("torch.overwrite")
+def overwrite(tensor: Any) -> None:
+    """The elements of `tensor` change, and its shape does not."""
+
 @native("torch.module.overrides")
 def overrides(instance: Any, method: str) -> bool:
     """Whether a class that is not a stub's gives `instance` this method."""

@@ -76,7 +76,7 @@ def writes(function: Any) -> Any:
     """The call changes the values in its first argument, and its name does not end in `_`."""
 
 def writes_if(parameter: str, /) -> Any:
-    """As `writes`, unless the argument of this name is `False`."""
+    """As `writes`, unless the argument or attribute of this name is `False` or absent."""
 
 def shares(function: Any) -> Any:
     """The result may be a view of any array among the arguments."""

@@ -6,6 +6,11 @@ from typing import Any, Self
 import torch
 from _helpers import certainly, is_known, require_gradient
 from _markers import S, T, rule
+from torch._gradients import add_backward_hook as _add_backward_hook
+from torch._gradients import backward as _backward
+from torch._gradients import grad as _grad
+from torch._gradients import has_gradient as _has_gradient
+from torch._gradients import run_backward_hooks as _run_backward_hooks
 
 from shapecheck import Array, Tensor
 
@@ -86,7 +91,8 @@ class AttributeMethods:
     @rule("attributes.itself")
     def data(self) -> Tensor: ...
     @property
-    def grad(self: Tensor[T, *S]) -> Tensor[T, *S]: ...
+    def grad(self) -> Any:
+        return _grad(self) if _has_gradient() else None
     @rule("attributes.itself")
     def _same_values(
         self, *args: object, memory_format: object = None, **options: object
@@ -99,8 +105,11 @@ class AttributeMethods:
     detach_ = share_memory_ = apply_ = _in_place
     def requires_grad_(self, requires_grad: object = True) -> Any:
         return require_gradient("requires_grad_", self, requires_grad)
-    @rule("attributes.backward")
-    def backward(self, gradient: object = None, *args: object, **options: object) -> None: ...
+    def backward(self, gradient: Any = None, *args: object, **options: object) -> None:
+        _backward(self, gradient)
+        _run_backward_hooks()
+    def register_hook(self, hook: Any) -> Any:
+        return _add_backward_hook(hook)
     def retain_grad(self) -> None: ...
     @rule("attributes.to", {"axes": "memory_format.axes"})
     def to(

@@ -4,6 +4,7 @@ from typing import Any
 
 import torch
 from _helpers import require_gradient, unknown
+from torch._gradients import run_backward_hooks as _run_backward_hooks
 from torch._runtime import enable_grad, inference_mode, no_grad, set_grad_enabled
 
 class Function:
@@ -17,6 +18,9 @@ class Function:
 def Variable(data: Any, requires_grad: object = False, *args: object, **options: object) -> Any:
     return require_gradient("Variable", data, requires_grad)
 
+def backward(tensors: object, *args: object, **options: object) -> None:
+    _run_backward_hooks()
+
 def grad(
     outputs: Any,
     inputs: Any,
@@ -28,6 +32,7 @@ def grad(
     is_grads_batched: object = False,
     materialize_grads: object = False,
 ) -> Any:
+    _run_backward_hooks()
     if allow_unused or is_grads_batched:
         return unknown()
     if isinstance(inputs, torch.Tensor):

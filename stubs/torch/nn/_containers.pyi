@@ -5,6 +5,7 @@ from typing import Any, Self
 
 import torch
 from _markers import complete, layer, native
+from torch._gradients import add_backward_hook as _add_backward_hook
 
 @native("torch.with_role")
 def _with_role(value: Any, role: str) -> Any: ...
@@ -256,9 +257,12 @@ class Module:
     cpu = cuda = xpu = to_empty = share_memory = requires_grad_ = _unchanged
     def _inspects(self, *args: object, **options: object) -> Any: ...
     zero_grad = compile = extra_repr = _inspects
+    def recompile(self) -> Any:
+        """A traced module stands for its original, until an edited graph becomes its code."""
+        self.forward = _anything()
+        return _anything()
     def register_backward_hook(self, hook: Any, prepend: object = False) -> Any:
-        # The hook may run at any time, as if code that is not followed had it.
-        return _anything()(hook)
+        return _add_backward_hook(hook)
     register_full_backward_hook = register_full_backward_pre_hook = register_backward_hook
     def _register_state_dict_hook(self, hook: Any) -> Any:
         self._save_hooks += (hook,)

@@ -2,14 +2,17 @@
 
 from typing import Any
 
-from _markers import rule
+from _helpers import overwrite
+from _markers import rule, writes
 
 from shapecheck import Tensor
 
 def calculate_gain(nonlinearity: object, param: object = None) -> float: ...
 def _fill(tensor: Any, *args: object, **options: object) -> Any:
+    overwrite(tensor)
     return tensor
 
+@writes
 @rule("nn.state.with_fans")
 def _fill_by_fans(tensor: Tensor, *args: object, **options: object) -> Tensor: ...
 

@@ -8,6 +8,7 @@ from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.libraries.torch import (
     batches,
     functions,
+    gradients,
     hooks,
     layers,
     modes,
@@ -46,7 +47,7 @@ from shapecheck._rules.elements import require_differentiable
 from shapecheck._rules.libraries import TORCH
 from shapecheck._rules.op import Op
 
-__all__ = ["batches", "functions", "layers", "modes", "state_dicts"]
+__all__ = ["batches", "functions", "gradients", "layers", "modes", "state_dicts"]
 
 
 class Torch(Library):
@@ -72,6 +73,7 @@ class Torch(Library):
     def check_options(self, op: Op, options: Dict, result: object) -> None:
         if options.slots.get("requires_grad") is True and isinstance(result, TensorValue):
             require_differentiable(op, result)
+            forgetting.forget_values(result)
 
     def bypassed_setattr(self, m: Machine, owner: Instance, name: str, value: Value) -> None:
         if is_layer(owner):
@@ -109,7 +111,19 @@ DTYPE_ATTRIBUTES["is_complex"] = lambda dtype: among(dtype, COMPLEX)
 DTYPE_PREFIXES.append("torch.")
 DTYPE_CLASSES.add("torch.dtype")
 SHAPE_CLASSES.add("torch.Size")
-LEAVES_ARGUMENTS.update({"torch": True, "torch.distributed": False})
+LEAVES_ARGUMENTS["torch"] = True
+# These write into tensors, or replace the layers of a model.
+LEAVES_ARGUMENTS.update(
+    dict.fromkeys(
+        (
+            "torch.distributed",
+            "torch.ao",
+            "torch.quantization",
+            "torch.func.replace_all_batch_norm_modules_",
+        ),
+        False,
+    )
+)
 idioms.MODELLED_PACKAGES.add("torch")
 idioms.LAYER_PACKAGES.add("torch")
 idioms.ARRAY_ATTRIBUTES.update(("data", "weight", "bias"))
@@ -137,6 +151,7 @@ idioms.INERT_NAMES.add("device")
 idioms.LAYER_METHODS.add("forward")
 idioms.LAYER_OPTIONS.update(("stride", "padding", "dilation", "kernel_size", "dim"))
 idioms.MAY_GIVE_SELF.update(("contiguous", "to", "cpu", "cuda", "float", "as_tensor", "asarray"))
+idioms.MAY_GIVE_SELF.update(("type_as", "double", "half", "long", "flatten", "dropout"))
 idioms.OUTPUT_FUNCTIONS.update(("save", "add_scalar"))
 idioms.OVERRIDING_HOOKS.add("__torch_function__")
 idioms.REDUCTIONS.update(

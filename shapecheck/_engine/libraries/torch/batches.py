@@ -7,7 +7,9 @@ from shapecheck._algebra.dtypes import BOOL, FLOAT64, INT64, AnyDType, DType, on
 from shapecheck._algebra.sizes import Size, ceil_divide, is_undeclared, tick, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.libraries.builtins import iteration, numbers
-from shapecheck._engine.objects import comparisons, sequences, subscripts
+from shapecheck._engine.objects import attributes, comparisons, sequences, subscripts
+from shapecheck._engine.source import changes
+from shapecheck._engine.state import forgetting
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import native
@@ -15,7 +17,10 @@ from shapecheck._engine.state.stretches import is_exact, new_record
 from shapecheck._engine.state.values import (
     MISSING,
     Arguments,
+    Bound,
     Dict,
+    Function,
+    Instance,
     List,
     Many,
     Origin,
@@ -37,6 +42,7 @@ def _batches(
     count, size = iteration.as_size(m, count), iteration.as_size(m, size)
     if not m.facts.assume(at_least(size, 1)):
         return MISSING
+    _forget_state(m, dataset, collate)
     dropped = m.decide(comparisons.truth(m, drop_last))
     full, rest = m.facts.resolve(count // size), m.facts.resolve(count % size)
     if not dropped and is_undeclared(m.facts.resolve(size)):
@@ -56,6 +62,21 @@ def _batches(
             Many(_batch(m, dataset, unknown_size(), collate), unknown_size(high=1), since)
         )
     return iteration.iterator(tuple(entries))
+
+
+def _forget_state(m: Machine, dataset: Value, collate: Value) -> None:
+    """One batch stands for many, so it must not rest on what making the others changes."""
+    while isinstance(dataset, Instance) and dataset.cls.is_stub and "dataset" in dataset.slots:
+        dataset = dataset.slots["dataset"]
+    for code, name in ((dataset, "__getitem__"), (collate, "__call__")):
+        found = attributes.special_method(m, code, name) if isinstance(code, Instance) else code
+        function = found.function if isinstance(found, Bound) else found
+        if not isinstance(function, Function) or function.source.is_stub:
+            continue
+        node = function.node
+        if changes.attributes_set(node) or any(changes.variables_changed(node)):
+            cause = m.unknown(Cause.MAY_HAVE_CHANGED, "it changes from batch to batch")
+            forgetting.forget(m, (found,), cause, objects=False)
 
 
 def _batch(

@@ -9,7 +9,7 @@ from shapecheck._engine.arrays import sharing
 from shapecheck._engine.evaluation import guards
 from shapecheck._engine.libraries.builtins import iteration, numbers
 from shapecheck._engine.objects import comparisons, sequences
-from shapecheck._engine.state import reporting
+from shapecheck._engine.state import forgetting, reporting
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import native
 from shapecheck._engine.state.stretches import is_stretch
@@ -48,10 +48,18 @@ def with_role(m: Machine, value: Value, role: Value) -> Value:
     return tensor
 
 
+@native("torch.overwrite")
+def _overwrite(m: Machine, tensor: Value) -> None:
+    if isinstance(tensor, TensorValue):
+        forgetting.forget_values(tensor)
+
+
 @native("torch.require_gradient")
 def require_gradient(m: Machine, label: Value, tensor: Value, is_required: Value) -> Value:
     """`tensor`, or an unknown if it is asked for a gradient that it cannot have."""
     if is_required is True and isinstance(tensor, TensorValue):
+        # An optimiser may change it.
+        forgetting.forget_values(tensor)
         now = m.current(tensor)
         try:
             require_differentiable(m.op(TORCH), now)

@@ -153,9 +153,12 @@ def _train(m: Machine, module: Value, mode: Value = True) -> Value:
 
 @native("torch.module.load")
 def _load(m: Machine, module: Value) -> None:
-    """A module that loads its own state may give it the shapes of the checkpoint."""
+    """All state gets new values. A module that loads its own may give it new shapes too."""
     cause = m.unknown(Cause.MAY_HAVE_CHANGED, "it was loaded from a checkpoint")
     for inner in walk(m, module, set()):
+        for member in _held(m, inner):
+            for tensor in _state_in(member):
+                forgetting.forget_values(tensor)
         added = inner.slots.get("_load_hooks", ())
         loaders = [own_method(m, inner, name) for name in _LOADING_METHODS]
         names: set[str] = set()

@@ -1,15 +1,19 @@
 """Activations, dropout and normalisation, which nearly all keep the shape."""
 
-from _markers import T, rule
+from _markers import T, rule, writes_if
 
 from shapecheck import Tensor
 
+@writes_if("inplace")
 @rule("nn.activations.pointwise", accepts="number")
 def relu(input: Tensor, inplace: object = False) -> Tensor: ...
+@writes_if("inplace")
 @rule("nn.activations.pointwise")
 def selu(input: Tensor, inplace: object = False) -> Tensor: ...
+@writes_if("inplace")
 @rule("nn.activations.pointwise", accepts="inexact")
 def silu(input: Tensor, inplace: object = False) -> Tensor: ...
+@writes_if("inplace")
 @rule("nn.activations.pointwise")
 def elu(input: Tensor, alpha: object = 1.0, inplace: object = False) -> Tensor: ...
 @rule("nn.activations.pointwise")
@@ -20,6 +24,7 @@ mish = hardsigmoid = hardswish = selu
 celu = elu
 softshrink = hardshrink
 
+@writes_if("inplace")
 @rule("nn.activations.pointwise", accepts="number")
 def hardtanh(
     input: Tensor,
@@ -27,12 +32,15 @@ def hardtanh(
     max_val: object = 1.0,
     inplace: object = False,
 ) -> Tensor: ...
+@writes_if("inplace")
 @rule("nn.activations.pointwise", accepts="number")
 def threshold(
     input: Tensor, threshold: object, value: object, inplace: object = False
 ) -> Tensor: ...
+@writes_if("inplace")
 @rule("nn.activations.pointwise")
 def leaky_relu(input: Tensor, negative_slope: object = 0.01, inplace: object = False) -> Tensor: ...
+@writes_if("inplace")
 @rule("nn.activations.pointwise", keeps_strides=False)
 def rrelu(
     input: Tensor,
@@ -78,14 +86,17 @@ log_softmax = softmin = softmax
 def gumbel_softmax(
     logits: Tensor, tau: object = 1, hard: object = False, eps: object = 1e-10, dim: int = -1
 ) -> Tensor: ...
+@writes_if("inplace")
 @rule("nn.activations.dropout")
 def dropout(
     input: Tensor, p: object = 0.5, training: object = True, inplace: object = False
 ) -> Tensor: ...
+@writes_if("inplace")
 @rule("nn.activations.dropout", ranks=(2, 3))
 def dropout1d(
     input: Tensor, p: object = 0.5, training: object = True, inplace: object = False
 ) -> Tensor: ...
+@writes_if("inplace")
 @rule("nn.activations.dropout")
 def alpha_dropout(
     input: Tensor, p: object = 0.5, training: object = False, inplace: object = False

@@ -2,21 +2,24 @@
 
 from typing import Any
 
-from _markers import rule
+from _markers import rule, writes_if
 from torch.nn._containers import Module
 from torch.nn.modules.linear import NonDynamicallyQuantizableLinear
 
 from shapecheck import Tensor
 
 class _OnNumbers(Module):
+    @writes_if("inplace")
     @rule("nn.activations.pointwise", accepts="number")
     def forward(self, input: Tensor) -> Tensor: ...
 
 class _OnFloats(Module):
+    @writes_if("inplace")
     @rule("nn.activations.pointwise")
     def forward(self, input: Tensor) -> Tensor: ...
 
 class _Compacting(Module):
+    @writes_if("inplace")
     @rule("nn.activations.pointwise", keeps_strides=False)
     def forward(self, input: Tensor) -> Tensor: ...
 
@@ -90,6 +93,7 @@ class LogSigmoid(_Compacting): ...
 
 class SiLU(Module):
     def __init__(self, inplace: object = False) -> None: ...
+    @writes_if("inplace")
     @rule("nn.activations.pointwise", accepts="inexact")
     def forward(self, input: Tensor) -> Tensor: ...
 

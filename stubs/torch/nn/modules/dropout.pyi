@@ -1,16 +1,18 @@
 """Dropout."""
 
-from _markers import rule
+from _markers import rule, writes_if
 from torch.nn._containers import Module
 
 from shapecheck import Tensor
 
 class _DropoutNd(Module):
     def __init__(self, p: object = 0.5, inplace: object = False) -> None: ...
+    @writes_if("inplace")
     @rule("nn.activations.dropout", ranks=None)
     def forward(self, input: Tensor) -> Tensor: ...
 
 class Dropout1d(_DropoutNd):
+    @writes_if("inplace")
     @rule("nn.activations.dropout", ranks=(2, 3))
     def forward(self, input: Tensor) -> Tensor: ...
 

@@ -68,3 +68,7 @@ def clip_grad_value_(parameters: object, clip_value: object, foreach: object = N
 def parameters_to_vector(parameters: object) -> Tensor[Any, Any]: ...
 def skip_init(module_cls: Any, *args: Any, **kwargs: Any) -> Any:
     return module_cls(*args, **kwargs)
+
+def vector_to_parameters(vec: Any, parameters: Any) -> None:
+    for parameter in parameters:
+        parameter.data = parameter.data.to(vec.dtype)

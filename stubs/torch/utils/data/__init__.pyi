@@ -182,4 +182,8 @@ class DataLoader:
         size = self._size if self._batch_sampler is None else _some_number()
         count = len(self.dataset) if self._sampler is None else _some_number()
         return _batches(dataset, count, size, self.drop_last, collate)
-    def __len__(self) -> int: ...
+    def __len__(self) -> Any:
+        is_plain = self._sampler is None and self._batch_sampler is None
+        if not (surely(is_plain) and certainly(self._size, int) and is_known(self.drop_last)):
+            return _some_number()
+        return (len(self.dataset) + (0 if self.drop_last else self._size - 1)) // self._size

@@ -1,0 +1,31 @@
+"""The backward pass, which is not followed: what it may have set, and the hooks that it runs."""
+
+from __future__ import annotations
+
+from shapecheck._engine.state import chance, forgetting
+from shapecheck._engine.state.causes import Cause
+from shapecheck._engine.state.machine import Machine
+from shapecheck._engine.state.registry import native
+from shapecheck._engine.state.values import External, Value
+
+# The key in the world of all the hooks, whichever tensor or module each was put on.
+_HOOKS = External("torch"), "backward hooks"
+
+
+@native("torch.gradients.exists")
+def _exists(m: Machine) -> Value:
+    return chance.truth()
+
+
+@native("torch.gradients.add_hook")
+def _add_hook(m: Machine, hook: Value) -> Value:
+    m.heap.write(m.world, _HOOKS, (m.world.slots.get(_HOOKS), hook))
+    _run_hooks(m)
+    return m.unknown(Cause.NOT_MODELLED, "it is the handle of a hook")
+
+
+@native("torch.gradients.run_hooks")
+def _run_hooks(m: Machine) -> None:
+    if _HOOKS in m.world.slots:
+        cause = m.unknown(Cause.MAY_HAVE_CHANGED, "a backward hook may have set it")
+        forgetting.forget(m, (m.world.slots[_HOOKS],), cause)
