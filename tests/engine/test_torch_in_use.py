@@ -32,6 +32,9 @@ def test_a_backward_hook_runs_at_each_backward_pass():
         seen["last"] = torch.zeros(1)
         torch.autograd.grad(x.sum(), x)
         seen["last"].view(6)
+        seen["last"] = torch.zeros(1)
+        torch.amp.GradScaler("cpu").scale(x.sum()).backward()
+        seen["last"].view(6)
     """)
 
 
@@ -44,6 +47,7 @@ def test_numpy_hands_a_tensor_back():
         reveal_type(np.array_split(x, 2, 1)[0])
         reveal_type(np.linalg.inv(torch.eye(2)))
         reveal_type(np.nonzero(x))  # R: Any
+        reveal_type(np.nan_to_num(x))  # R: Array[Any, 1, 2, 3]
         reveal_type(np.expand_dims(x, 0))
     """)
 

@@ -11,21 +11,25 @@ from shapecheck._rules.libraries import NUMPY, TORCH
 
 # These call a method of the argument, or hand their result to its `__array_wrap__`.
 _KEEP_THE_CLASS = frozenset(
-    """argmax argmin argpartition argsort array_split cumprod cumsum delete diagflat dsplit hsplit
-    insert inv permute_dims pinv ptp repeat reshape solve split squeeze swapaxes take transpose
-    vsplit""".split()  # noqa: SIM905
+    """argmax argmin argpartition argsort array_split cholesky cumprod cumsum delete diagflat dsplit
+    hsplit insert inv permute_dims pinv ptp repeat reshape solve split squeeze swapaxes take
+    transpose vsplit""".split()  # noqa: SIM905
 )
 # So do these, but only for some arguments, or the method means something else.
 _MAY_KEEP_THE_CLASS = frozenset(
     """argwhere compress diff ediff1d linspace logspace lstsq nonzero qr searchsorted svd
     vecdot""".split()  # noqa: SIM905
 )
+# These share their rules with ufuncs, which keep the class, but convert their argument first.
+_CONVERT = frozenset(("angle", "i0", "isclose", "iscomplex", "nan_to_num", "sinc"))
 
 
 def result_for(m: Machine, function: Function, given: TensorValue, result: Value) -> Value:
     name = function.name
     if function.owner or not function.source.name.startswith(NUMPY.name):
         return result
+    if name in _CONVERT and isinstance(result, TensorValue):
+        return TensorValue(result.dims, result.dtype, NUMPY)
     if name in _KEEP_THE_CLASS and given.library is TORCH:
         return _as_tensor(m, result)
     if name in _KEEP_THE_CLASS or name in _MAY_KEEP_THE_CLASS:

@@ -40,6 +40,7 @@ from shapecheck._engine.state.values import (
     Function,
     Instance,
     List,
+    Unknown,
     Value,
     is_layer,
 )
@@ -47,7 +48,7 @@ from shapecheck._rules.elements import require_differentiable
 from shapecheck._rules.libraries import TORCH
 from shapecheck._rules.op import Op
 
-__all__ = ["batches", "functions", "gradients", "layers", "modes", "state_dicts"]
+__all__ = ["batches", "functions", "layers", "modes", "state_dicts"]
 
 
 class Torch(Library):
@@ -58,6 +59,8 @@ class Torch(Library):
             # A class with `forward` is a module, though the framework between is not installed.
             forward = attributes.special_method(m, callee, "forward")
             return MISSING if forward is MISSING else m.call(forward, arguments)
+        if isinstance(callee, Unknown) and callee.last_name == "backward":
+            gradients.run_hooks(m)
         return tensors.call_on_unknown(m, callee, arguments, TORCH, "view")
 
     def instantiate(self, m: Machine, cls: Class, arguments: Arguments) -> Value:

@@ -20,12 +20,12 @@ def _exists(m: Machine) -> Value:
 @native("torch.gradients.add_hook")
 def _add_hook(m: Machine, hook: Value) -> Value:
     m.heap.write(m.world, _HOOKS, (m.world.slots.get(_HOOKS), hook))
-    _run_hooks(m)
+    run_hooks(m)
     return m.unknown(Cause.NOT_MODELLED, "it is the handle of a hook")
 
 
 @native("torch.gradients.run_hooks")
-def _run_hooks(m: Machine) -> None:
+def run_hooks(m: Machine) -> None:
     if _HOOKS in m.world.slots:
         cause = m.unknown(Cause.MAY_HAVE_CHANGED, "a backward hook may have set it")
         forgetting.forget(m, (m.world.slots[_HOOKS],), cause)
