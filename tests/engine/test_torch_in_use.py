@@ -148,3 +148,14 @@ def test_the_state_of_a_model_may_be_loaded_and_cast():
             def mix(self, x: Tensor[float32, B, 8]):
                 return x @ self.mixing  # E: shape-dtype
     """)
+
+
+def test_a_loop_may_return_before_its_last_batch():
+    agrees("""
+        def warm_up(loader, steps):
+            for step, batch in enumerate(loader):
+                if step == steps:
+                    return
+                batch.view(12)
+        warm_up(torch.utils.data.DataLoader(torch.ones(1002, 3), 4), 10)
+    """)

@@ -174,6 +174,7 @@ def _run_passes(
     pending, returns, operators = list(reversed(items)), len(m.frame.returns), m.reporter.operators
     may_fold = len(items) > 1 and all(map(folding.is_counted, items))
     exact = loop.nest.alike.get(loop.node)
+    may_have_returned = False
     while pending:
         if may_fold and exact and not loop.breaks:
             if fold(exact):
@@ -189,9 +190,10 @@ def _run_passes(
         # After a pass that may have broken off, the next may be one that never happens.
         # Chance does not always stop a loop at its first pass, though.
         is_second = len(loop.breaks) == 1 and not loop.breaks[0].is_doubtful
-        with m.silenced(bool(loop.breaks) and not is_second):
+        with m.silenced(may_have_returned or (bool(loop.breaks) and not is_second)):
             if is_stretch(entry):
                 run_stretch(entry)
+                may_have_returned = len(m.frame.returns) > returns
             else:
                 widening.run_pass(m, loop, partial(body, entry))
         if may_fold and pending and folding.is_worth_trying(m, loop, began, len(pending)):
