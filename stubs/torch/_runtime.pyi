@@ -71,6 +71,11 @@ class autocast:
         self.enabled = enabled
     @native("torch.decorate")
     def __call__(self, function: Any) -> Any: ...
+    @native("torch.enter_autocast")
+    def __enter__(self) -> Any: ...
+
+def set_autocast_enabled(*args: Any) -> None:
+    autocast(None, enabled=args[-1]).__enter__()
 
 def is_tensor(obj: Any, /) -> Any:
     return isinstance(obj, torch.Tensor)

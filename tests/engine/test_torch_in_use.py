@@ -159,3 +159,14 @@ def test_a_loop_may_return_before_its_last_batch():
                 batch.view(12)
         warm_up(torch.utils.data.DataLoader(torch.ones(1002, 3), 4), 10)
     """)
+
+
+def test_autocast_may_be_entered_for_good():
+    check("""
+        layer, x = nn.Linear(2, 3), torch.ones(2).bfloat16()
+        with torch.autocast("cpu"):
+            layer(x)
+        layer(x)  # E: shape-dtype
+        torch.autocast("cpu").__enter__()
+        layer(x)
+    """)

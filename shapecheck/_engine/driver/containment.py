@@ -14,6 +14,7 @@ from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.frames import Frame, PathEnds
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.record import Entry
+from shapecheck._engine.state.registry import LIBRARIES
 from shapecheck._engine.state.values import Unknown
 from shapecheck._findings import Finding, Note, Span
 
@@ -24,6 +25,8 @@ _LEAST_BUDGET = 1000
 def contained(m: Machine, frame: Frame, node: ast.AST | None) -> Iterator[None]:
     """The piece gets a budget of its own, and a bug of ours in it becomes a finding."""
     m.start(frame)
+    for library in LIBRARIES if m.world.slots else ():
+        m.modes = {**m.modes, **library.modes_left_on(m)}
     frame.node = node
     try:
         yield

@@ -83,6 +83,10 @@ class Library:
         """The modes that change inside `with manager`."""
         return {}
 
+    def modes_left_on(self, m: Machine) -> Modes:
+        """The modes that earlier code switched on outside any `with` block."""
+        return {}
+
     def modes_of_callers(self, function: Function, receiver: Value) -> Modes:
         """The modes in which a function that is checked on its own may be called."""
         return {}

@@ -91,6 +91,9 @@ class Torch(Library):
     def modes_under(self, m: Machine, manager: Value) -> Modes:
         return modes.under(m, manager)
 
+    def modes_left_on(self, m: Machine) -> Modes:
+        return modes.left_on(m)
+
     def modes_of_callers(self, function: Function, receiver: Value) -> Modes:
         return modes.of_callers(function, receiver)
 

@@ -13,7 +13,7 @@ from shapecheck._engine.state import chance
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.path import Modes
 from shapecheck._engine.state.registry import Operator, native
-from shapecheck._engine.state.values import Arguments, Function, Instance, Value
+from shapecheck._engine.state.values import Arguments, External, Function, Instance, Value
 from shapecheck._rules.libraries import TORCH
 from shapecheck._rules.op import Op, ShapeError
 
@@ -21,6 +21,8 @@ _AUTOCAST = FLOATING - {FLOAT64}
 # The mode inside a block that may switch autocast on. Which operators it casts, and to what,
 # depends on the device of each tensor, which is not tracked.
 _ENTERED = "entered"
+# The key in the world that says that it was entered outside a block.
+_LEFT_ON = External("torch"), "autocast left on"
 # The families of rules whose operators autocast runs in the dtype that they are given.
 _KEEP_PRECISION = (
     "reshaping",
@@ -59,6 +61,20 @@ def _is_plain_inference(m: Machine) -> bool:
 @native("torch.has_gpu")
 def _has_gpu(m: Machine) -> Value:
     return chance.truth("GPU")
+
+
+@native("torch.enter_autocast")
+def _enter(m: Machine, manager: Value) -> Value:
+    """Scripts and notebooks call `__enter__` themselves, to keep it on to their end."""
+    if isinstance(call := m.frame.node, ast.Call) and syntax.last_name(call) == "__enter__":
+        contexts.switch_modes(m, manager)
+        if m.mode(TORCH, "autocast") == _ENTERED:
+            m.heap.write(m.world, _LEFT_ON, True)
+    return manager
+
+
+def left_on(m: Machine) -> Modes:
+    return {"autocast": _ENTERED} if _LEFT_ON in m.world.slots else {}
 
 
 @native("torch.decorate")
