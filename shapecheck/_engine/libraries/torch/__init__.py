@@ -8,6 +8,7 @@ from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.libraries.torch import (
     batches,
     functions,
+    gradients,
     hooks,
     layers,
     modes,
@@ -39,6 +40,7 @@ from shapecheck._engine.state.values import (
     Function,
     Instance,
     List,
+    Unknown,
     Value,
     is_layer,
 )
@@ -57,6 +59,8 @@ class Torch(Library):
             # A class with `forward` is a module, though the framework between is not installed.
             forward = attributes.special_method(m, callee, "forward")
             return MISSING if forward is MISSING else m.call(forward, arguments)
+        if isinstance(callee, Unknown) and callee.last_name == "backward":
+            gradients.run_hooks(m)
         return tensors.call_on_unknown(m, callee, arguments, TORCH, "view")
 
     def instantiate(self, m: Machine, cls: Class, arguments: Arguments) -> Value:
@@ -72,6 +76,7 @@ class Torch(Library):
     def check_options(self, op: Op, options: Dict, result: object) -> None:
         if options.slots.get("requires_grad") is True and isinstance(result, TensorValue):
             require_differentiable(op, result)
+            forgetting.forget_values(result)
 
     def bypassed_setattr(self, m: Machine, owner: Instance, name: str, value: Value) -> None:
         if is_layer(owner):
@@ -85,6 +90,9 @@ class Torch(Library):
 
     def modes_under(self, m: Machine, manager: Value) -> Modes:
         return modes.under(m, manager)
+
+    def modes_left_on(self, m: Machine) -> Modes:
+        return modes.left_on(m)
 
     def modes_of_callers(self, function: Function, receiver: Value) -> Modes:
         return modes.of_callers(function, receiver)
@@ -109,7 +117,19 @@ DTYPE_ATTRIBUTES["is_complex"] = lambda dtype: among(dtype, COMPLEX)
 DTYPE_PREFIXES.append("torch.")
 DTYPE_CLASSES.add("torch.dtype")
 SHAPE_CLASSES.add("torch.Size")
-LEAVES_ARGUMENTS.update({"torch": True, "torch.distributed": False})
+LEAVES_ARGUMENTS["torch"] = True
+# These write into tensors, or replace the layers of a model.
+LEAVES_ARGUMENTS.update(
+    dict.fromkeys(
+        (
+            "torch.distributed",
+            "torch.ao",
+            "torch.quantization",
+            "torch.func.replace_all_batch_norm_modules_",
+        ),
+        False,
+    )
+)
 idioms.MODELLED_PACKAGES.add("torch")
 idioms.LAYER_PACKAGES.add("torch")
 idioms.ARRAY_ATTRIBUTES.update(("data", "weight", "bias"))
@@ -137,6 +157,7 @@ idioms.INERT_NAMES.add("device")
 idioms.LAYER_METHODS.add("forward")
 idioms.LAYER_OPTIONS.update(("stride", "padding", "dilation", "kernel_size", "dim"))
 idioms.MAY_GIVE_SELF.update(("contiguous", "to", "cpu", "cuda", "float", "as_tensor", "asarray"))
+idioms.MAY_GIVE_SELF.update(("type_as", "double", "half", "long", "flatten", "dropout"))
 idioms.OUTPUT_FUNCTIONS.update(("save", "add_scalar"))
 idioms.OVERRIDING_HOOKS.add("__torch_function__")
 idioms.REDUCTIONS.update(
