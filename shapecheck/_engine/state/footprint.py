@@ -14,6 +14,7 @@ from shapecheck._engine.source.uses import Call, Change, Path
 from shapecheck._engine.state import iterators
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.values import (
+    CONSTANT_TYPES,
     Arguments,
     Bound,
     Choice,
@@ -39,7 +40,7 @@ from shapecheck._engine.state.values import (
 # By position or keyword, as in `uses.Call`.
 Placed = Sequence[tuple[int | str | None, Value]]
 _USES_PER_STEP = 8
-_MAX_PASSED = 2000
+_MAX_PASSED = 1000
 _OBJECTS = frozenset((Instance, List, Dict, Class, Function, Bound, Module, TensorValue))
 
 
@@ -51,31 +52,47 @@ class Footprint:
         # Each function that may run, and by id the objects that each of its variables may hold.
         self.functions: dict[Function, dict[str, dict[int, Value]]] = {}
         self.changes: dict[tuple[int, Change], Value] = {}
-        # What may change in any way: an iterator, or what was handed on after too much had been.
+        # What may change in any way: an iterator, or what was handed to code beyond the limits.
         self.untraced: dict[int, Value] = {}
         self._passed = 0
         self._pending: dict[Function, None] = {}
-        self._returning: set[Function] = set()
+        self._returned: dict[Function | Bound, list[Value]] = {}
         # Each is made once, or code that hands one round would find new values for ever.
         self._made: dict[tuple[int, int], Value] = {}
 
     def add(self, function: Function, arguments: Arguments, perhaps: Sequence[Value] = ()) -> None:
         """Any of `perhaps` may go to any parameter, as from code that is handed a callback."""
-        others = [(None, one) for one in _objects(tuple(perhaps)) if one is not function]
+        others = [(None, o) for value in perhaps for o in _objects(value) if o is not function]
         # Whoever gives up on a call forgets its lists and dicts, so only what they hold matters.
         given = [pair for pair in (*_placed(arguments), *others) if not _is_plain_data(pair[1])]
         self._passed = 0
         self._enter(function, given)
-        while self._pending:
-            del self._pending[function := next(iter(self._pending))]
-            self._visit(function)
+        if not self._pending:
+            return
+        key = function.node, self._m.policy.tracing
+        overruns = self._m.budget.untraceable
+        for _ in range(0 if key in overruns else self._m.policy.tracing):
+            if not self._pending:
+                return
+            del self._pending[reached := next(iter(self._pending))]
+            self._visit(reached)
+        for unvisited in self._pending:
+            overruns.add(key)
+            for held in self.functions[unvisited].values():
+                self.untraced.update(held)
+        self._pending.clear()
 
     def _enter(self, function: Function, arguments: Placed) -> None:
         self._passed += len(arguments)
         if self._passed > _MAX_PASSED:
             self.untraced.update({id(value): value for _, value in arguments})
             arguments = ()
+        if syntax.is_placeholder(function.node):
+            return
         is_direct = bool(arguments) and changes.changes_anything(function.node)
+        if not (is_direct or self._m.policy.is_exhaustive):
+            # Tensors are most of what is passed, and hardly any helper's helper reshapes one.
+            arguments = [pair for pair in arguments if type(pair[1]) is not TensorValue]
         if not (is_direct or self._has_outer_variables(function) or self._are_at_stake(arguments)):
             return
         if function not in self.functions:
@@ -120,7 +137,7 @@ class Footprint:
     def _change(self, owner: Value, change: Change) -> None:
         classes = owner.cls.mro if type(owner) is Instance else []
         name = change.attribute
-        member = next((cls.slots[name] for cls in classes if name and name in cls.slots), None)
+        member = _member(classes, name) if name else None
         if type(member) is Descriptor and member.setter:
             self._call(member.setter, [(0, owner)])
         elif name is None and not change.method and (put := _member(classes, "__setitem__")):
@@ -182,8 +199,9 @@ class Footprint:
             elif step == uses.RESULT:
                 values = [one for value in values for one in self._results(value)]
             elif step != uses.BASES:
-                found = [self._attribute(value, step, before == uses.BASES) for value in values]
-                values = [one for value in found for one in _objects(value)]
+                owners, values = values, []
+                for owner in owners:
+                    values += _objects(self._attribute(owner, step, before == uses.BASES))
             if not values:
                 break
         return values
@@ -198,8 +216,9 @@ class Footprint:
             return None
         if name == "__class__":
             return cls
-        found = [base.slots[name] for base in cls.mro[is_inherited:] if name in base.slots]
-        return tuple([self._bound(one, owner, cls) for one in found[: None if is_inherited else 1]])
+        if not is_inherited:
+            return self._bound(_member(cls.mro, name), owner, cls)
+        return tuple([self._bound(base.slots.get(name), owner, cls) for base in cls.mro[1:]])
 
     def _bound(self, member: Value, owner: Value, cls: Class) -> Value:
         if type(member) is not Descriptor:
@@ -218,18 +237,25 @@ class Footprint:
             is_sampled = self._sample is not None and callee is self._sample.cls
             made = self._sample if is_sampled else Instance(callee)
             return [self._made.setdefault((id(callee), 0), made)]
+        if type(callee) is not Function and type(callee) is not Bound:
+            return []
+        if callee not in self._returned:
+            # It may return its own result.
+            self._returned[callee] = []
+            self._returned[callee] = self._handed_out(callee)
+        return self._returned[callee]
+
+    def _handed_out(self, callee: Function | Bound) -> list[Value]:
         function = callee.function if type(callee) is Bound else callee
-        if type(function) is not Function or function.source.is_stub or function in self._returning:
+        if type(function) is not Function or function.source.is_stub:
             return []
         given = callee.arguments.positional if type(callee) is Bound else ()
         variables = dict(zip(syntax.layout_of(function.node).by_position, given, strict=False))
-        found: list[Value] = []
-        self._returning.add(function)
+        found: dict[int, Value] = {}
         for path in uses.uses_of(function.node).returned:
             held = variables[path[0]] if path[0] in variables else self._outer(function, path[0])
-            found += self._at(path, _objects(held))
-        self._returning.remove(function)
-        return found
+            found.update({id(value): value for value in self._at(path, _objects(held))})
+        return list(found.values())
 
     def _outer(self, function: Function, name: str) -> Value:
         is_own = name in syntax.own_variables(function.node)
@@ -295,12 +321,15 @@ def _holder(start: Scope, name: str) -> Scope | None:
 
 
 def _member(classes: Sequence[Class], name: str) -> Value:
-    return next((cls.slots[name] for cls in classes if name in cls.slots), None)
+    for cls in classes:
+        if name in cls.slots:
+            return cls.slots[name]
+    return None
 
 
 def _placed(arguments: Arguments) -> Placed:
     given: Placed = [*enumerate(arguments.positional), *arguments.keywords.items()]
-    return [(place, one) for place, value in given for one in _objects(value)]
+    return [(at, one) for at, v in given if type(v) not in CONSTANT_TYPES for one in _objects(v)]
 
 
 def _shifted(arguments: Placed, count: int) -> Placed:

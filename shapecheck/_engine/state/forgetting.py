@@ -191,6 +191,15 @@ def give_up(m: Machine, arguments: Arguments, result: Unknown, objects: bool = T
     return result
 
 
+def hand_over(m: Machine, values: Sequence[Value], cause: Unknown) -> list[Value]:
+    """Unknown code may keep the functions among `values`, and run them at any time. Gives those."""
+    callbacks: list[Value] = [v for v in values if type(v) is Function or type(v) is Bound]
+    if callbacks:
+        with m.heap.at_any_time():
+            forget(m, callbacks, cause, objects=False)
+    return callbacks
+
+
 def note_answer(m: Machine, arguments: Arguments, result: Unknown) -> None:
     """A call that is not followed may be a guard, which tells whether the sizes given to it fit."""
     node = m.frame.node
@@ -296,11 +305,7 @@ def forget_footprint(m: Machine, footprint: Footprint, cause: Unknown) -> list[V
     filled: list[Value] = []
     for (_, change), owner in footprint.changes.items():
         _forget_change(m, owner, change, cause, filled)
-    for value in footprint.untraced.values():
-        if type(value) is Instance:
-            forget_slots(m, value, cause)
-        elif type(value) is List or type(value) is Dict:
-            filled.append(value)
+    forget(m, [v for v in footprint.untraced.values() if type(v) in (Instance, List, Dict)], cause)
     return filled
 
 
