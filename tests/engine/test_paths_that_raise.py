@@ -99,7 +99,14 @@ def test_a_handler_meets_what_any_path_passed_through(block):
 
 
 @pytest.mark.parametrize(
-    "failure", ["del table['a']", "del Box.n", "list(entries)", "torch.zeros(eval('3')).view(2)"]
+    "failure",
+    [
+        "del table['a']",
+        "del Box.n",
+        "list(entries)",
+        "eval('2').close()",
+        "torch.zeros(eval('3')).view(2)",
+    ],
 )
 def test_the_else_of_a_try_that_is_seen_to_fail_is_not_blamed(failure):
     agrees(f"""

@@ -211,7 +211,7 @@ def _run_handled(m: Machine, node: ast.Try) -> None:
     handlers = [h for h in node.handlers if not _reports_a_crash(m, node, h)]
     classes = [handler.type for handler in handlers if _may_catch_shape_errors(handler)]
     catch, failures = Catch(classes, m.frame.scope) if classes else None, m.reporter.failures
-    recorded = len(m.reporter.operators)
+    recorded, unfollowed = len(m.reporter.operators), m.unfollowed
     ends, raised = _attempt(m, lambda: statements.run_block(m, node.body), catch)
     exits = []
     if ends:
@@ -220,6 +220,7 @@ def _run_handled(m: Machine, node: ast.Try) -> None:
         is_in_doubt = catch is not None and (
             bool(catch.raised)
             or m.reporter.failures > failures
+            or m.unfollowed > unfollowed
             or any(call.outcome is not Outcome.PROVED for call in m.reporter.operators[recorded:])
         )
         with suppress(PathEnds), m.forked(bool(catch)), m.silenced(is_in_doubt):
