@@ -48,6 +48,7 @@ def rebind():
     n = 3
 def fill(x): x[0] = 3
 def set_n(x): x.n = 3
+def default(n=2): return n
 def call(g): g()
 run = eval("lambda f, *arguments: f(*arguments)")
 """
@@ -84,6 +85,7 @@ UNFOLLOWED = ["run(f, {})", "f.__defaults__ = (None,)\nf({})"]
         ("with manager: pass", "", "table['n']"),
         ("holder.part().grow()", "", "holder.a.n"),
         ("vars(a).update(n=3)", "", "a.n"),
+        ("default.__defaults__ = (3,)", "", "default()"),
         ("x.k = 3", "A", "A.k"),
         ("x()", "bump", "table['n']"),
     ],
@@ -260,4 +262,17 @@ def test_a_coroutine_runs_later_unless_it_is_awaited():
             await put(second, 3)
             reveal_type(torch.zeros(second.n))
         asyncio.run(main())
+    """)
+
+
+@pytest.mark.parametrize("place", ["box.part", "box.__dict__['part']", "box.__dict__[str(box)[0]]"])
+def test_an_object_changes_by_way_of_an_unknown_that_holds_it(place):
+    agrees(f"""
+        import types
+        class Part: pass
+        part, box = Part(), eval("types.SimpleNamespace()")
+        part.n = 1
+        {place} = part
+        {place}.n = 3
+        torch.zeros(part.n).view(3)
     """)

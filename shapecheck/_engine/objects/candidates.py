@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from shapecheck._engine.objects import reflection
+from shapecheck._engine.source import idioms
 from shapecheck._engine.state import forgetting, iterators, joins
 from shapecheck._engine.state.heap import blurred
 from shapecheck._engine.state.machine import Machine
@@ -41,12 +42,19 @@ def take_items(m: Machine, source: Unknown) -> None:
             iterators.abandon(m, one, source)
 
 
+def put_into(owner: Unknown, value: Value) -> None:
+    """Lists and dicts are forgotten when they are stored in an unknown, but instances are kept."""
+    if type(value) is Instance and value not in owner.holds:
+        owner.holds += (value,)
+
+
 def set_attribute(m: Machine, owner: Unknown, name: str, value: Value) -> None:
     """MISSING deletes it."""
     owner.parts.pop(name, None)
+    put_into(owner, value)
     hook = "__delattr__" if value is MISSING else "__setattr__"
     for one in owner.may_be:
-        if isinstance(one, Function) and name in reflection.PATCHABLE:
+        if isinstance(one, Function) and name in idioms.PATCHABLE:
             reflection.note_patch(m, one)
         if not isinstance(one, Instance):
             continue

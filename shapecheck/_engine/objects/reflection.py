@@ -6,7 +6,7 @@ import ast
 from collections.abc import Mapping
 from typing import cast
 
-from shapecheck._engine.source import syntax
+from shapecheck._engine.source import idioms, syntax
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import STAND_INS
@@ -26,7 +26,6 @@ from shapecheck._engine.state.values import (
 )
 
 # The attributes of a function that decide what a call of it does.
-PATCHABLE = frozenset(("__defaults__", "__kwdefaults__", "__code__"))
 
 
 def stand_in(m: Machine, value: Value) -> Value:
@@ -116,7 +115,7 @@ def patched_names(module: ast.Module) -> frozenset[str]:
     return frozenset(
         syntax.last_name(place.value)
         for place in places
-        if isinstance(place, ast.Attribute) and place.attr in PATCHABLE
+        if isinstance(place, ast.Attribute) and place.attr in idioms.PATCHABLE
     )
 
 

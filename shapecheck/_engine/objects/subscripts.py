@@ -65,6 +65,7 @@ def get(m: Machine, owner: Value, index: Value) -> Value:
             is_named = owner.configured and owner.name and type(index) in (int, str)
             return owner.part(("item", index), f"{owner.name}[{index!r}]" if is_named else "")
         item = owner.derived(str if owner.kind is str else None)
+        item.may_be = owner.holds
         # Only an array takes several indices of which one is a slice.
         is_array = owner.is_operand or (type(index) is tuple and slice in map(type, index))
         return m.unseen(labels.label_of("__getitem__", None), item) if is_array else item
@@ -125,6 +126,7 @@ def _by_method(m: Machine, owner: Value, name: str, *arguments: Value) -> None:
         return
     if isinstance(owner, Unknown):
         owner.parts.clear()
+        candidates.put_into(owner, arguments[-1])
         candidates.change(m, owner, name)
     cause = m.unknown(Cause.MAY_HAVE_CHANGED, "it was stored in something that is not followed")
     forgetting.forget(m, (owner,), cause)

@@ -73,6 +73,8 @@ PATCHERS: set[str] = set()
 KEEP_CONTRACTS: set[str] = set()
 # Functions that only save or show what they are given.
 OUTPUT_FUNCTIONS = {"print", "write"}
+# The attributes of a function that change what it does.
+PATCHABLE = frozenset(("__defaults__", "__kwdefaults__", "__code__"))
 # What ends the program, when it is called or raised.
 EXITS = frozenset(("exit", "quit", "_exit", "SystemExit"))
 # Functions that show the traceback of the exception being handled.

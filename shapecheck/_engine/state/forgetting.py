@@ -319,6 +319,9 @@ def _forget_change(
         if is_replaced or change.method in idioms.RESHAPE_IN_PLACE:
             for tensor in (owner, *(owner.twins or ()), *m.tensor_aliases.others(owner)):
                 m.heap.write(m.world, tensor, cause)
+    elif type(owner) is Function and name in idioms.PATCHABLE:
+        m.memos.clear()
+        m.heap.write(m.world, owner, True)
     elif name is None:
         pending += [owner] if isinstance(owner, (List, Dict, Instance)) else []
     elif type(owner) is Instance and not name:

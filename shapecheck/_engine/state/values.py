@@ -189,6 +189,8 @@ class Unknown:
     callbacks: Sequence[Value] = ()
     # The objects that it may be, if it came of a join.
     may_be: tuple[Value, ...] = ()
+    # The instances that were stored in it, which any attribute or item of it may be.
+    holds: tuple[Value, ...] = ()
     # Whether it came of an operator, and so is an array.
     is_array = False
     # The values that it was made of or given. If one had lost its shape, that is the real cause.
@@ -230,6 +232,8 @@ class Unknown:
         if key not in self.parts:
             part = self.parts[key] = self.derived(name=name)
             part.born = self.born
+            if self.holds:
+                part.may_be = self.holds
             if key is int or (self.configured > 1 and key != "shape"):
                 part.configured = self.configured - (key is not int)
         return self.parts[key]
