@@ -25,8 +25,16 @@ def command(names: Any, words: Any) -> Any:
     """The one of `names` that is run. It is taken out of `words`."""
 
 @native("command_line.parse")
-def parse(options: Any, words: Any, is_strict: Any) -> Any:
+def parse(options: Any, words: Any, is_strict: Any, abbreviates: Any = True) -> Any:
     """A dict of the options' values, and a list of the words that were left over."""
+
+@native("command_line.inherit")
+def inherit(options: Any, inherited: Any) -> None:
+    """The options of the second list are now the very same objects in the first."""
+
+@native("command_line.share_defaults")
+def share_defaults(options: Any, defaults: Any) -> None:
+    """Set the defaults of those of `options` that other lists have too, in those lists."""
 
 @native("command_line.kept")
 def kept(name: str) -> Any:

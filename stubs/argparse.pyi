@@ -3,7 +3,16 @@
 import sys
 from typing import Any
 
-from _command_line import Option, any_setting, command, is_followed, parse, words
+from _command_line import (
+    Option,
+    any_setting,
+    command,
+    inherit,
+    is_followed,
+    parse,
+    share_defaults,
+    words,
+)
 from _helpers import certainly, overrides, surely, unknown
 from _python import SimpleNamespace
 
@@ -24,16 +33,21 @@ class _Container:
         self._options.append(option)
         return _Action(option)
     def add_argument_group(self, *args: Any, **options: Any) -> Any:
-        return self
+        if "argument_default" not in options:
+            return self
+        return self._group(default=options["argument_default"])
+    def _group(self, **general: Any) -> Any:
+        group = _Container()
+        group._options, group._general = self._options, {**self._general, **general}
+        return group
     def set_defaults(self, **values: Any) -> None:
+        share_defaults(self._options, values)
         self._options.append(values)
     def add_mutually_exclusive_group(self, required: Any = False) -> Any:
         if surely(not required):
             return self
         # Any one of its options may be the one that is given.
-        group = _Container()
-        group._options, group._general = self._options, {"required": True}
-        return group
+        return self._group(required=True)
     @property
     def _actions(self) -> Any:
         """Whoever has them may change any option."""
@@ -60,10 +74,12 @@ class ArgumentParser(_Container):
     def __init__(self, *args: Any, parents: Any = (), **options: Any) -> None:
         self._options, self._commands, self._general = [], None, {}
         self._reads_files = "fromfile_prefix_chars" in options
+        self._abbreviates = options.get("allow_abbrev", True)
         if "argument_default" in options:
             self._general["default"] = options["argument_default"]
         for parent in parents:
             self._options.extend(parent._options)
+            inherit(self._options, parent._options)
     def add_subparsers(self, *, dest: Any = None, **options: Any) -> Any:
         self._commands = _Commands(dest)
         return self._commands
@@ -73,6 +89,7 @@ class ArgumentParser(_Container):
         given, parser, options = words(args), self, list(self._options)
         if self._reads_files and given:
             return _unread(namespace)
+        abbreviates = self._abbreviates
         while certainly(parser._commands, _Commands):
             named = {**parser._commands.parsers}
             for alias, other in parser._commands.aliases.items():
@@ -82,6 +99,8 @@ class ArgumentParser(_Container):
             if parser._commands.dest is not None:
                 options.append({parser._commands.dest: name})
             parser = named[name]
+            if given and parser._abbreviates is not self._abbreviates:
+                abbreviates = unknown()
             options.extend([name, *parser._options])
         if namespace is None:
             namespace = SimpleNamespace()
@@ -90,7 +109,7 @@ class ArgumentParser(_Container):
         else:
             # Its class may hold values too.
             options.append(unknown())
-        values, rest = parse(options, given, is_strict)
+        values, rest = parse(options, given, is_strict, abbreviates)
         vars(namespace).update(values)
         return namespace, rest
     def parse_args(self, args: Any = None, namespace: Any = None) -> Any:

@@ -56,7 +56,7 @@ for _module, _names in {
     "settings.command_line": ("command_line",),
     "settings.files": ("json", "tomllib", "settings_files"),
     "settings.hydra": ("hydra_configs",),
-    "settings.paths": ("os", "sys", "paths", "importlib"),
+    "settings.paths": ("os", "sys", "paths", "importlib", "shutil"),
     "settings.signatures": ("signatures",),
     "settings.trees": ("trees",),
     "stdlib.arithmetic": ("math", "operator"),

@@ -102,8 +102,33 @@ def _command(m: Machine, names: Value, words: Value) -> Value:
     return m.default_run.choose(commands)
 
 
+@native("command_line.inherit")
+def _inherit(m: Machine, options: Value, inherited: Value) -> None:
+    for entry in inherited.items if isinstance(inherited, List) else ():
+        if isinstance(entry, Instance):
+            holders = sequences.items_of(m, entry.slots.get("holders", (inherited,)))
+            m.heap.write(entry, "holders", (*holders, options))
+
+
+@native("command_line.share_defaults")
+def _share_defaults(m: Machine, options: Value, defaults: Value) -> None:
+    given = mappings.as_dict(m, defaults)
+    for entry in options.items if isinstance(options, List) else ():
+        if not (isinstance(entry, Instance) and "holders" in entry.slots):
+            continue
+        option = _option(m, entry)
+        if option is None or not (option.dest in given.slots or is_open(given)):
+            continue
+        value = given.slots.get(option.dest, _any_setting(m))
+        for holder in sequences.items_of(m, entry.slots["holders"]):
+            if isinstance(holder, List) and holder is not options:
+                m.heap.write(holder, "items", (*holder.items, Dict({option.dest: value})))
+
+
 @native("command_line.parse")
-def _parse(m: Machine, options: Value, words: Value, is_strict: Value) -> Value:
+def _parse(
+    m: Machine, options: Value, words: Value, is_strict: Value, abbreviates: Value = True
+) -> Value:
     """Among `options`, a dict sets defaults, and a string starts the options of that command."""
     entries, given = sequences.items_of(m, options), sequences.items_of(m, words)
     declared = [_option(m, entry) if isinstance(entry, Instance) else entry for entry in entries]
@@ -113,7 +138,9 @@ def _parse(m: Machine, options: Value, words: Value, is_strict: Value) -> Value:
         return _any_setting(m), _any_setting(m)
     m.default_run.is_particular = True
     known = [option for option in declared if isinstance(option, _Option)]
-    found, rest = _split(m, known, texts, is_strict is True)
+    if not isinstance(abbreviates, bool) and _has_abbreviation(known, texts):
+        return _any_setting(m), _any_setting(m)
+    found, rest = _split(m, known, texts, is_strict is True, abbreviates is not False)
     if found is None:
         return _any_setting(m), _any_setting(m)
     used = [known[index] for index, _ in found] + [option for option in known if option.is_needed]
@@ -136,8 +163,14 @@ def _option(m: Machine, declared: Instance) -> _Option | None:
     return option if isinstance(option.dest, str) else None
 
 
+def _has_abbreviation(options: list[_Option], words: list[str]) -> bool:
+    flags = {flag for option in options for flag in option.flags}
+    starts = {word.partition("=")[0] for word in words if word.startswith("-")} - flags
+    return any(flag.startswith(start) for flag in flags for start in starts)
+
+
 def _split(
-    m: Machine, options: list[_Option], words: list[str], is_strict: bool
+    m: Machine, options: list[_Option], words: list[str], is_strict: bool, abbreviates: bool
 ) -> tuple[list[tuple[int, Any]] | None, list[str]]:
     """The place of each option that is given, with its strings, and the words that are left."""
     if not words:
@@ -153,7 +186,7 @@ def _split(
         def error(self, message: str) -> NoReturn:
             raise ValueError(message)
 
-    parser = Parser(add_help=False, conflict_handler="resolve")
+    parser = Parser(add_help=False, conflict_handler="resolve", allow_abbrev=abbreviates)
     try:
         for index, option in enumerate(options):
             action, count, flags = (

@@ -70,6 +70,8 @@ def find(m: Machine, path: Value) -> File | None:
     text, run, script = paths.text_of(m, path), m.default_run, m.frames[0].source
     if not text or run is None or f"wrote {os.path.basename(text)}" in run.kept:
         return None
+    if f"copied to {os.path.normpath(text)}" in run.kept:
+        return None
     if paths.HAS_MOVED in run.kept and not os.path.isabs(text):
         return None
     found: dict[str, File] = {}

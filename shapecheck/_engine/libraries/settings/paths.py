@@ -61,6 +61,18 @@ def _change_folder(m: Machine, path: Value) -> None:
         m.default_run.kept[HAS_MOVED] = True
 
 
+@native("shutil.copy", "shutil.copy2", "shutil.copyfile", "shutil.move", "os.rename", "os.replace")
+def _copy_file(m: Machine, src: Value, dst: Value, **options: Value) -> Value:
+    """What is on disk at `dst`, or under the same name in a folder `dst`, is not what is read."""
+    source, target = text_of(m, src), text_of(m, dst)
+    if m.default_run and target:
+        m.default_run.kept[f"wrote {os.path.basename(target)}"] = True
+        if source:
+            inside = os.path.normpath(os.path.join(target, os.path.basename(source)))
+            m.default_run.kept[f"copied to {inside}"] = True
+    return MISSING
+
+
 def _add_folder(m: Machine, path: Value, is_first: bool) -> None:
     text = text_of(m, path)
     if text and not m.is_importing:

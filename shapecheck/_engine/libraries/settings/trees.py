@@ -41,7 +41,15 @@ def wrap(m: Machine, value: Value, maps: Value, lists: Value = None, parent: Val
     held = contents(value)
     if isinstance(held, Dict) and isinstance(maps, Class):
         node = Instance(maps, m.site)
-        inner: Value = Dict({k: wrap(m, v, maps, lists, node) for k, v in held.slots.items()})
+        shares = attributes.in_classes(m, maps.mro, "_shares_nodes") is True
+        inner: Value = Dict(
+            {
+                key: item
+                if shares and contents(item) is not item
+                else wrap(m, item, maps, lists, node)
+                for key, item in held.slots.items()
+            }
+        )
     elif isinstance(held, List) or (type(held) is tuple and lists):
         items = sequences.items_of(m, held)
         if not isinstance(lists, Class):
