@@ -63,6 +63,9 @@ def complete(cls: Any) -> Any:
 def unless_overridden(method: str, instead: str, /) -> Any:
     """Where a subclass has its own `method`, the stub's method `instead` runs in place of this."""
 
+def then_calls(method: str, unless: str = "", /) -> Any:
+    """An `__init__` ends with a subclass's own `method`, unless it is given the named argument."""
+
 def any_array(function: Any) -> Any:
     """The first argument may be of any library, so for an unknown one only a shape results."""
 

@@ -76,8 +76,8 @@ def bincount(op: Op, input: Any, weights: Any, minlength: Any) -> TensorValue:
     (length,) = with_rank(op, array, 1)
     op.require_at_least(least, 0, "expects minlength of at least {1}, got {0}")
     empty = op.knows(equal(length, 0))
-    # NumPy converts a list, whatever it holds.
-    if isinstance(input, TensorValue) and not empty:
+    # NumPy converts a list or another library's array, whatever it holds.
+    if array is input and not empty:
         require_each(op, "bits" if op.follows_numpy else "integer", array)
     dtype: AnyDType = INT64
     if isinstance(weights, Opaque):

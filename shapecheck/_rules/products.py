@@ -58,6 +58,13 @@ def matmul(op: Op, input: Any, other: Any, dtype: Any = None) -> TensorValue:
     return _computed(op, result, left, right)
 
 
+def ufunc_matmul(op: Op, input: Any, other: Any, dtype: Any = None) -> TensorValue | Opaque:
+    """NumPy's function, whose result another library's array may take over from the right too."""
+    result = matmul(op, input, other, dtype)
+    is_foreign = [isinstance(x, TensorValue) and not is_own(op, x) for x in (input, other)]
+    return OPAQUE if is_foreign == [False, True] else result
+
+
 def array_matmul(op: Op, input: Any, other: Any) -> TensorValue | Opaque:
     """`@` on a NumPy array, whose result a torch tensor on either side takes over."""
     if any(isinstance(x, TensorValue) and not is_own(op, x) for x in (input, other)):

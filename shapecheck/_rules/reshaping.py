@@ -31,6 +31,7 @@ from shapecheck._rules.axes import (
 )
 from shapecheck._rules.elements import adds_axes, as_dtype, holds_objects
 from shapecheck._rules.layouts import results
+from shapecheck._rules.libraries import TORCH
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
 from shapecheck._rules.positions import around, ends, require_sizes, with_new_axis
@@ -162,8 +163,10 @@ def unflatten(op: Op, input: TensorValue, dim: Any, sizes: Any) -> TensorValue:
 
 
 def squeeze(op: Op, input: object, dim: Any = None) -> TensorValue:
+    # NumPy calls a tensor's own method, which leaves an axis that is not 1.
+    is_strict = op.follows_numpy and not (isinstance(input, TensorValue) and input.library is TORCH)
     input = as_array(op, input)
-    result = _without_ones(op, input, dim)
+    result = _without_ones(op, input, dim, is_strict)
     if op.not_one and not input.has_run:
         _tie_run(op, result, input.shape)
     return result
@@ -181,7 +184,7 @@ def _tie_run(op: Op, result: TensorValue, shape: Shape) -> None:
         op.facts = op.facts.assume(all_of(ties)) or op.facts
 
 
-def _without_ones(op: Op, input: TensorValue, dim: Any) -> TensorValue:
+def _without_ones(op: Op, input: TensorValue, dim: Any, is_strict: bool) -> TensorValue:
     if dim is None:
         kept = [left for size in input.dims for left in _squeezed(op, size)]
         return _regrouped(op, input, tuple(kept))
@@ -191,11 +194,11 @@ def _without_ones(op: Op, input: TensorValue, dim: Any) -> TensorValue:
         return input.like((Run(),))
     if not isinstance(dim, (tuple, list)):
         before, size, after = around(op, input, dim)
-        return _regrouped(op, input, (*before, *_squeezed_axis(op, size, input), *after))
+        return _regrouped(op, input, (*before, *_squeezed_axis(op, size, input, is_strict), *after))
     chosen = axes(op, dim, input)
     dims: Dims = ()
     for index, size in enumerate(input.shape):
-        dims += _squeezed_axis(op, size, input) if index in chosen else (size,)
+        dims += _squeezed_axis(op, size, input, is_strict) if index in chosen else (size,)
     return input.like(dims)
 
 
@@ -293,8 +296,8 @@ def _squeezed(op: Op, size: Size | Run) -> Dims:
     return (size,)
 
 
-def _squeezed_axis(op: Op, size: Size, input: TensorValue) -> Dims:
-    if not op.follows_numpy:
+def _squeezed_axis(op: Op, size: Size, input: TensorValue, is_strict: bool) -> Dims:
+    if not is_strict:
         return _squeezed(op, size)
     op.require_equal(1, size, "expects an axis of size {0}, got {1} in {2}", input)
     return ()

@@ -4,10 +4,15 @@ from typing import Any
 
 import numpy
 from _helpers import certainly, unknown
+from _markers import native
 
+@native("numpy.wraps_results")
+def _wraps_results(array: Any) -> bool: ...
 def apply_along_axis(func1d: Any, axis: Any, arr: Any, *args: Any, **kwargs: Any) -> Any:
     lines = numpy.moveaxis(arr, axis, -1)
     result = numpy.asarray(func1d(numpy.empty(lines.shape[-1], lines.dtype), *args, **kwargs))
+    if _wraps_results(arr):
+        return unknown()
     axis %= lines.ndim
     return numpy.empty((*lines.shape[:axis], *result.shape, *lines.shape[axis:-1]), result.dtype)
 

@@ -4,7 +4,7 @@ from _markers import rule, shares
 
 from shapecheck import Array
 
-@rule("products.matmul", {"other": "x2"})
+@rule("products.ufunc_matmul", {"other": "x2"})
 def matmul(
     x1: object, x2: object, /, out: object = None, *, dtype: object = None, casting: object = None
 ) -> Array: ...

@@ -3,7 +3,7 @@
 from typing import Any
 
 import torch
-from _markers import named_dtype, native, unchanged
+from _markers import named_dtype, native
 
 bool = named_dtype("bool")
 uint8 = named_dtype("uint8")
@@ -28,7 +28,8 @@ inf = 1e999
 nan = inf - inf
 newaxis = None
 
-compile = unchanged
+@native("torch.compile")
+def compile(model: Any = None, **options: object) -> Any: ...
 
 class device:
     type: str

@@ -1,5 +1,6 @@
 """Hints for `torch.compile`, which leave shapes alone."""
 
 from _markers import unchanged
+from torch._runtime import compile
 
-compile = disable = allow_in_graph = unchanged
+disable = allow_in_graph = unchanged

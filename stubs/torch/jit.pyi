@@ -2,11 +2,14 @@
 
 from typing import Any
 
-from _markers import unchanged
+from _markers import native, unchanged
 from torch import Tensor
 
-script = script_if_tracing = export = ignore = unused = _overload_method = unchanged
+script_if_tracing = export = ignore = unused = _overload_method = unchanged
 
+@native("torch.jit.script")
+def script(obj: Any, *args: object, **options: object) -> Any: ...
+def _some_number() -> int: ...
 def is_scripting() -> bool:
     return False
 
@@ -17,8 +20,10 @@ def annotate(the_type: Any, the_value: Any) -> Any:
     return the_value
 
 def trace(func: Any, example_inputs: Any = None, *args: object, **options: object) -> Any:
-    if isinstance(example_inputs, Tensor):
-        func(example_inputs)
-    elif isinstance(example_inputs, tuple):
-        func(*example_inputs)
-    return func
+    inputs = (example_inputs,) if isinstance(example_inputs, Tensor) else example_inputs
+    if isinstance(inputs, tuple):
+        func(*inputs)
+        # It checks the trace by running the code again.
+        for _ in range(_some_number()):
+            func(*inputs)
+    return script(func)

@@ -1,11 +1,27 @@
-"""Optimisers, which matter to shapes only in that they call a closure."""
+"""Optimisers, which matter to shapes only in that they hold parameters and call a closure."""
 
 from typing import Any
 
+from _helpers import certainly, unknown
+from torch import Tensor
+
 def _some_number() -> int: ...
+def _group(options: Any) -> Any:
+    params = options["params"]
+    return {**unknown(), "params": [params] if isinstance(params, Tensor) else list(params)}
 
 class _Optimizer:
-    def __init__(self, params: object, *args: object, **options: object) -> None: ...
+    def __init__(self, params: Any, *args: object, **options: object) -> None:
+        given = list(params)
+        first = next(iter(given), None)
+        if certainly(first, Tensor):
+            self.param_groups = [{**unknown(), "params": given}]
+        elif certainly(first, dict):
+            self.param_groups = [_group(options) for options in given]
+        else:
+            self.param_groups = unknown()
+    def add_param_group(self, param_group: Any) -> None:
+        self.param_groups.append(_group(param_group))
     def step(self, closure: Any = None) -> Any:
         return None if closure is None else closure()
 

@@ -112,6 +112,8 @@ def call(m: Machine, function: Function, arguments: Arguments) -> Value:
     else:
         result = _Call(m, chosen[0], function.name, chosen[1]).run()
         out = chosen[1].get(OUT, out)
+        if (mark := function.marks.get("then_calls")) is not None:
+            _call_override(m, mark, arguments.first, chosen[1])
     return result if out is None else tensors.write_out(m, out, result)
 
 
@@ -121,9 +123,19 @@ def _replacement(m: Machine, function: Function, arguments: Arguments) -> Value:
     if not isinstance(layer, Instance) or layer.cls.is_stub or not isinstance(mark, ast.Call):
         return None
     method, instead = map(ast.literal_eval, mark.args)
-    if any(method in cls.slots and not cls.is_stub for cls in layer.cls.mro):
-        return attributes.in_classes(m, layer.cls.mro, instead)
-    return None
+    return attributes.in_classes(m, layer.cls.mro, instead) if _overrides(layer, method) else None
+
+
+def _overrides(layer: Instance, method: str) -> bool:
+    return any(method in cls.slots and not cls.is_stub for cls in layer.cls.mro)
+
+
+def _call_override(m: Machine, mark: ast.AST, layer: Value, given: dict[str, Value]) -> None:
+    if not isinstance(layer, Instance) or layer.cls.is_stub or not isinstance(mark, ast.Call):
+        return
+    method, *unless = map(ast.literal_eval, mark.args)
+    if _overrides(layer, method) and all(given[name] is None for name in unless):
+        m.call(attributes.get(m, layer, method), Arguments())
 
 
 def _on_any_array(m: Machine, function: Function, first: Unknown, arguments: Arguments) -> Value:
@@ -383,6 +395,8 @@ class _Call:
             return subject if subject.library.mutators_return_self else None
         if self._writes():
             forgetting.forget_values(subject)
+            if "writes_if" in marks and type(result) is TensorValue and result is not subject:
+                self.m.tensor_aliases.add(result, (subject,))
         elif subject.data is not None or subject.views:
             sharing.note(self.family, self.function.name, subject, result, self.values)
         return result

@@ -63,11 +63,13 @@ def new_convolution(
     inputs = unknown_size() if in_channels is None else in_channels
     channels = (inputs, out_channels // groups) if transposed else (out_channels, inputs // groups)
     sizes = unknown_sizes(spatial) if may_be_anything(kernel) else tuple(map(as_size, kernel))
+    padding = padding if isinstance(padding, str) else spread(op, padding, spatial)
     return {
         "in_channels": 0 if in_channels is None else in_channels,
         "kernel_size": sizes,
         "stride": spread(op, stride, spatial),
-        "padding": padding if isinstance(padding, str) else spread(op, padding, spatial),
+        "padding": padding,
+        "_first_padding": padding,
         "dilation": spread(op, dilation, spatial),
         "output_padding": spread(op, output_padding, spatial),
         "transposed": transposed,
@@ -88,7 +90,12 @@ def convolve(
     spatial: int,
     padding_mode: Any = "zeros",
     in_channels: Any = None,
+    _first_padding: Any = None,
+    _reversed_padding_repeated_twice: Any = None,
 ) -> TensorValue:
+    if isinstance(padding_mode, str) and padding_mode != "zeros" and _first_padding is not None:
+        # These modes pad by amounts that the layer works out once, unless they are replaced too.
+        padding = _first_padding if _reversed_padding_repeated_twice is None else OPAQUE
     batch, sample = batched(op, input, spatial + 1)
     groups, sizes = _group_count(op, groups), sample[1:]
     shape = with_rank(op, as_weight(weight), spatial + 2, "weight")

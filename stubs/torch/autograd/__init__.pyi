@@ -4,15 +4,19 @@ from typing import Any
 
 import torch
 from _helpers import require_gradient, unknown
+from torch._gradients import add_backward_function as _add_backward_function
 from torch._gradients import run_backward_hooks as _run_backward_hooks
 from torch._runtime import enable_grad, inference_mode, no_grad, set_grad_enabled
 
 class Function:
     @classmethod
     def apply(cls, *args: Any, **kwargs: Any) -> Any:
+        _add_backward_function(cls.backward)
         if cls.setup_context is not None:
             return cls.forward(*args, **kwargs)
         return cls.forward(unknown(), *args, **kwargs)
+    @staticmethod
+    def backward(ctx: Any, *gradients: Any) -> Any: ...
     setup_context = None
 
 def Variable(data: Any, requires_grad: object = False, *args: object, **options: object) -> Any:

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import torch
+from _helpers import certainly, surely, unknown
 from _markers import rule
 
 from shapecheck import Tensor
@@ -34,12 +36,24 @@ class Distribution:
     @rule("distributions.with_matrix", square=False)
     def __with_factor__(self, loc: Tensor, *matrices: object) -> Tensor: ...
 
+def _is_like(new: Any, old: Any) -> Any:
+    if not certainly(old, torch.Tensor):
+        return True
+    return certainly(new, torch.Tensor) and surely(
+        new.shape == old.shape and new.dtype == old.dtype
+    )
+
 class _Modelled(Distribution):
     """`_model` has the batch axes, then `_event_rank` event axes, and the parameters' dtype."""
 
     def __init__(self, model: Tensor, event_rank: int = 0) -> None:
         self._model, self._event_rank = model, event_rank
         self._batch_shape, self._event_shape = self.__split__(model, event_rank)
+    def __setattr__(self, name: Any, value: Any) -> None:
+        # With a parameter that is replaced, results no longer follow from the batch shape.
+        if name[0] != "_" and name in self.__dict__ and not _is_like(value, getattr(self, name)):
+            object.__setattr__(self, "_model", unknown())
+        object.__setattr__(self, name, value)
     @rule("distributions.sample", {"model": "_model"})
     def sample(self, sample_shape: object = ()) -> Tensor: ...
     rsample = sample

@@ -118,6 +118,7 @@ idioms.GIVE_PLAIN_VALUES.update(("shape", "ndim", "size", "dtype", "item", "toli
 idioms.GIVE_PLAIN_VALUES.update(("array", "asarray", "A", "A1", "toarray", "nnz"))
 idioms.MAY_GIVE_SELF.update(("asarray", "asanyarray", "ascontiguousarray", "asfortranarray"))
 idioms.MAY_GIVE_SELF.update(("atleast_1d", "atleast_2d", "atleast_3d", "astype", "require"))
+idioms.MAY_GIVE_SELF.update(("array", "squeeze", "nan_to_num"))
 idioms.OVERRIDING_HOOKS.update(
     ("__array_ufunc__", "__array_function__", "__array_priority__", "__array_wrap__")
 )

@@ -6,14 +6,15 @@ from shapecheck._algebra.dtypes import BOOL, UINT8, one_of
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
+from shapecheck._engine.state.registry import native
 from shapecheck._engine.state.values import Function, List, Many, Value
 from shapecheck._rules.libraries import NUMPY, TORCH
 
 # These call a method of the argument, or hand their result to its `__array_wrap__`.
 _KEEP_THE_CLASS = frozenset(
     """argmax argmin argpartition argsort array_split cholesky cumprod cumsum delete diagflat dsplit
-    hsplit insert inv permute_dims pinv ptp repeat reshape solve split squeeze swapaxes take
-    transpose vsplit""".split()  # noqa: SIM905
+    hsplit insert inv matmul permute_dims pinv ptp repeat reshape solve split squeeze swapaxes
+    take transpose vsplit""".split()  # noqa: SIM905
 )
 # So do these, but only for some arguments, or the method means something else.
 _MAY_KEEP_THE_CLASS = frozenset(
@@ -35,6 +36,12 @@ def result_for(m: Machine, function: Function, given: TensorValue, result: Value
     if name in _KEEP_THE_CLASS or name in _MAY_KEEP_THE_CLASS:
         return m.unknown(Cause.NOT_MODELLED, f"{name} may give an array of either library")
     return result
+
+
+@native("numpy.wraps_results")
+def _wraps_results(m: Machine, array: Value) -> bool:
+    """Whether it has an `__array_wrap__` that gives a result another class."""
+    return isinstance(array, TensorValue) and array.library is TORCH
 
 
 def _as_tensor(m: Machine, result: Value) -> Value:

@@ -7,6 +7,7 @@ from shapecheck._algebra.dtypes import COMPLEX, FLOATING
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.libraries.torch import (
     batches,
+    compiling,
     functions,
     gradients,
     hooks,
@@ -48,7 +49,7 @@ from shapecheck._rules.elements import require_differentiable
 from shapecheck._rules.libraries import TORCH
 from shapecheck._rules.op import Op
 
-__all__ = ["batches", "functions", "layers", "modes", "state_dicts"]
+__all__ = ["batches", "compiling", "functions", "layers", "modes", "state_dicts"]
 
 
 class Torch(Library):
@@ -158,6 +159,7 @@ idioms.LAYER_METHODS.add("forward")
 idioms.LAYER_OPTIONS.update(("stride", "padding", "dilation", "kernel_size", "dim"))
 idioms.MAY_GIVE_SELF.update(("contiguous", "to", "cpu", "cuda", "float", "as_tensor", "asarray"))
 idioms.MAY_GIVE_SELF.update(("type_as", "double", "half", "long", "flatten", "dropout"))
+idioms.MAY_GIVE_SELF.update(("_cast", "int", "bool", "bfloat16", "Dropout", "Flatten"))
 idioms.OUTPUT_FUNCTIONS.update(("save", "add_scalar"))
 idioms.OVERRIDING_HOOKS.add("__torch_function__")
 idioms.REDUCTIONS.update(

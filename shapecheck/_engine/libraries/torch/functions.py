@@ -10,10 +10,11 @@ from shapecheck._engine.evaluation import guards
 from shapecheck._engine.libraries.builtins import iteration, numbers
 from shapecheck._engine.objects import comparisons, sequences
 from shapecheck._engine.state import forgetting, reporting
+from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import native
 from shapecheck._engine.state.stretches import is_stretch
-from shapecheck._engine.state.values import Sizes, Unknown, Value
+from shapecheck._engine.state.values import MISSING, Arguments, Sizes, Unknown, Value
 from shapecheck._rules.elements import require_differentiable
 from shapecheck._rules.libraries import TORCH
 from shapecheck._rules.op import ShapeError
@@ -52,6 +53,18 @@ def with_role(m: Machine, value: Value, role: Value) -> Value:
 def _overwrite(m: Machine, tensor: Value) -> None:
     if isinstance(tensor, TensorValue):
         forgetting.forget_values(tensor)
+
+
+_FOR_EACH = """abs acos add addcdiv addcmul asin atan ceil clamp_max clamp_min copy cos cosh div erf
+    erfc exp expm1 floor frac lerp lgamma log log10 log1p log2 maximum minimum mul neg pow
+    reciprocal round rsqrt sigmoid sign sin sinh sqrt sub tan tanh trunc zero"""
+
+
+@native(*[f"torch._foreach_{name}_" for name in _FOR_EACH.split()], raw=True)
+def _overwrite_each(m: Machine, arguments: Arguments) -> Value:
+    cause = m.unknown(Cause.MAY_HAVE_CHANGED, "it was written in place")
+    forgetting.forget(m, sequences.items_of(m, arguments.first), cause, objects=False)
+    return MISSING
 
 
 @native("torch.require_gradient")

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from shapecheck._engine.source import changes
 from shapecheck._engine.state import chance, forgetting
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import native
-from shapecheck._engine.state.values import External, Value
+from shapecheck._engine.state.values import External, Function, Value
 
 # The key in the world of all the hooks, whichever tensor or module each was put on.
 _HOOKS = External("torch"), "backward hooks"
@@ -22,6 +23,19 @@ def _add_hook(m: Machine, hook: Value) -> Value:
     m.heap.write(m.world, _HOOKS, (m.world.slots.get(_HOOKS), hook))
     run_hooks(m)
     return m.unknown(Cause.NOT_MODELLED, "it is the handle of a hook")
+
+
+@native("torch.gradients.add_function")
+def _add_function(m: Machine, backward: Value) -> None:
+    """The `backward` of a custom function counts as a hook, if it changes anything outside it."""
+    if not isinstance(backward, Function) or not any(changes.variables_changed(backward.node)):
+        return
+    hooks = m.world.slots.get(_HOOKS)
+    while isinstance(hooks, tuple):
+        hooks, hook = hooks
+        if hook is backward:
+            return
+    _add_hook(m, backward)
 
 
 @native("torch.gradients.run_hooks")

@@ -40,6 +40,8 @@ from shapecheck._engine.state.values import (
 )
 from shapecheck._rules.attributes import moved_dtype
 
+# The link from a compiled module to the one that it wraps.
+ORIGINAL = "_orig_mod"
 _CHANGING_METHODS = frozenset(
     ("eval", "train", "to", "type", "half", "float", "double", "bfloat16")
 )
@@ -64,7 +66,7 @@ def members(m: Machine, module: Instance) -> list[tuple[str | Rest, Value]]:
         found += [
             (key if key is REST else str(key), m.settle(item)) for key, item in held.slots.items()
         ]
-    listed: set[object] = {name for name, _ in found}
+    listed: set[object] = {ORIGINAL, *[name for name, _ in found]}
     if is_constant(left_out := module.slots.get(registering.UNREGISTERED)) and left_out:
         listed.update(cast("tuple[str, ...]", left_out))
     return found + [
@@ -151,14 +153,19 @@ def _train(m: Machine, module: Value, mode: Value = True) -> Value:
     return module
 
 
+def forget_state(m: Machine, module: Instance) -> None:
+    """Its own parameters and buffers may have new values."""
+    for member in _held(m, module):
+        for tensor in _state_in(member):
+            forgetting.forget_values(tensor)
+
+
 @native("torch.module.load")
 def _load(m: Machine, module: Value) -> None:
     """All state gets new values. A module that loads its own may give it new shapes too."""
     cause = m.unknown(Cause.MAY_HAVE_CHANGED, "it was loaded from a checkpoint")
     for inner in walk(m, module, set()):
-        for member in _held(m, inner):
-            for tensor in _state_in(member):
-                forgetting.forget_values(tensor)
+        forget_state(m, inner)
         added = inner.slots.get("_load_hooks", ())
         loaders = [own_method(m, inner, name) for name in _LOADING_METHODS]
         names: set[str] = set()

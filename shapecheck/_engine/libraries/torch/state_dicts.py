@@ -21,6 +21,9 @@ _HOOKS = ("_load_hooks", "_save_hooks", "parametrizations")
 
 @native("torch.module.state_dict")
 def _state_dict(m: Machine, module: Value, *given: Value, **options: Value) -> Value:
+    # It shares their memory, and what is written through it will not be seen.
+    for inner in layers.walk(m, module, set()):
+        layers.forget_state(m, inner)
     state = m.unknown(Cause.NOT_MODELLED, "it is a state dict")
     state.owner = None if given or options else module
     return state

@@ -2,12 +2,13 @@
 
 from typing import Any
 
-from _markers import rule, unless_overridden
+from _markers import rule, then_calls, unless_overridden
 from torch.nn._containers import Module
 
 from shapecheck import Tensor
 
 class _NormBase(Module):
+    @then_calls("reset_parameters")
     @rule("nn.normalization.new_running_norm")
     def __init__(
         self,
@@ -60,6 +61,7 @@ class LazyBatchNorm2d(_LazyBatchNorm, BatchNorm2d): ...
 class LazyBatchNorm3d(_LazyBatchNorm, BatchNorm3d): ...
 
 class SyncBatchNorm(_BatchNorm):
+    @then_calls("reset_parameters")
     @rule("nn.normalization.new_running_norm")
     def __init__(
         self,

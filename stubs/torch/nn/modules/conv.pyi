@@ -1,6 +1,6 @@
 """Convolutions. `_spatial` is the number of axes that the kernel slides over."""
 
-from _markers import Ints, rule, unless_overridden
+from _markers import Ints, rule, then_calls, unless_overridden
 from torch.nn._containers import Module
 
 from shapecheck import Tensor
@@ -11,6 +11,7 @@ class _ConvNd(Module):
 class _ConvTransposeNd(_ConvNd): ...
 
 class _Conv(_ConvNd):
+    @then_calls("reset_parameters")
     @rule(
         "nn.convolution.new_convolution",
         {"spatial": "_spatial"},
@@ -40,6 +41,7 @@ class _Conv(_ConvNd):
     def _conv_forward(self, input: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor: ...
 
 class _ConvTranspose(_ConvTransposeNd):
+    @then_calls("reset_parameters")
     @rule("nn.convolution.new_convolution", {"spatial": "_spatial"}, transposed=True)
     def __init__(
         self,

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from _markers import rule
+from _markers import rule, then_calls
 from torch.nn._containers import Module
 
 from shapecheck import Tensor
@@ -13,6 +13,7 @@ class Identity(Module):
         return input
 
 class Linear(Module):
+    @then_calls("reset_parameters")
     @rule("nn.linear.new_linear")
     def __init__(
         self,
@@ -37,6 +38,7 @@ class LazyLinear(Linear):
     def forward(self, input: Tensor) -> Tensor: ...
 
 class Bilinear(Module):
+    @then_calls("reset_parameters")
     @rule("nn.linear.new_bilinear")
     def __init__(
         self,

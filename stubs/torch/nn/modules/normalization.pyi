@@ -1,11 +1,12 @@
 """Normalisation that keeps no running statistics."""
 
-from _markers import Ints, rule
+from _markers import Ints, rule, then_calls
 from torch.nn._containers import Module
 
 from shapecheck import Tensor
 
 class LayerNorm(Module):
+    @then_calls("reset_parameters")
     @rule("nn.normalization.new_layer_norm")
     def __init__(
         self,
@@ -21,6 +22,7 @@ class LayerNorm(Module):
     def reset_parameters(self) -> None: ...
 
 class RMSNorm(Module):
+    @then_calls("reset_parameters")
     @rule("nn.normalization.new_layer_norm", bias=False)
     def __init__(
         self,
@@ -35,6 +37,7 @@ class RMSNorm(Module):
     def reset_parameters(self) -> None: ...
 
 class GroupNorm(Module):
+    @then_calls("reset_parameters")
     @rule("nn.normalization.new_group_norm")
     def __init__(
         self,

@@ -3,7 +3,7 @@
 from typing import Any
 
 from _helpers import certainly
-from _markers import rule
+from _markers import rule, then_calls
 from torch.nn._containers import Module
 from torch.nn.utils.rnn import PackedSequence, _packed, _padded
 
@@ -14,6 +14,7 @@ class RNNBase(Module):
     def reset_parameters(self) -> None: ...
 
 class _Recurrent(RNNBase):
+    @then_calls("reset_parameters")
     @rule("nn.recurrent.new_recurrent", {"kind": "_kind"})
     def __init__(
         self,
@@ -39,6 +40,7 @@ class _Recurrent(RNNBase):
 
 class RNN(_Recurrent):
     _kind = "RNN"
+    @then_calls("reset_parameters")
     @rule("nn.recurrent.new_recurrent", {"kind": "_kind"}, proj_size=0)
     def __init__(
         self,
@@ -64,6 +66,7 @@ class RNNCellBase(Module):
     def reset_parameters(self) -> None: ...
 
 class _Cell(RNNCellBase):
+    @then_calls("reset_parameters")
     @rule("nn.recurrent.new_cell", {"kind": "_kind"})
     def __init__(
         self,
@@ -78,6 +81,7 @@ class _Cell(RNNCellBase):
 
 class RNNCell(_Cell):
     _kind = "RNN"
+    @then_calls("reset_parameters")
     @rule("nn.recurrent.new_cell", {"kind": "_kind"})
     def __init__(
         self,

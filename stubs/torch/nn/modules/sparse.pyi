@@ -2,12 +2,13 @@
 
 from typing import Any
 
-from _markers import rule
+from _markers import rule, then_calls
 from torch.nn._containers import Module
 
 from shapecheck import Tensor
 
 class Embedding(Module):
+    @then_calls("reset_parameters", "_weight")
     @rule("nn.embeddings.new_embedding")
     def __init__(
         self,
@@ -41,6 +42,7 @@ class Embedding(Module):
         return cls(rows, columns, padding_idx, _weight=embeddings)
 
 class EmbeddingBag(Module):
+    @then_calls("reset_parameters", "_weight")
     @rule("nn.embeddings.new_embedding")
     def __init__(
         self,

@@ -5,7 +5,7 @@ from typing import Any
 
 import torch
 from _markers import N, native
-from torch.nn._containers import Module, ModuleList, _is_known
+from torch.nn._containers import Module, ModuleList, _is_known, _overrides
 from torch.nn.functional import relu
 from torch.nn.modules.activation import MultiheadAttention
 from torch.nn.modules.dropout import Dropout
@@ -66,9 +66,19 @@ class _Layer(Module):
         )[0]
     def _ff_block(self, x: Tensor) -> Tensor:
         return self.linear2(self.activation(self.linear1(x)))
+    def _add_block(self, x: Any, norm: Any, block: Any, *args: Any) -> Any:
+        return x + block(norm(x), *args) if self.norm_first else norm(x + block(x, *args))
+
+def _has_own_blocks(layer: Any) -> Any:
+    return (
+        _overrides(layer, "_sa_block")
+        or _overrides(layer, "_mha_block")
+        or _overrides(layer, "_ff_block")
+    )
 
 # Each block's result is added to its input, whose shape then stands even where the activation is
 # unknown. So the blocks are called only for what they require, and `norm_first` changes nothing.
+# A subclass's own block may broadcast its input, so then the sums are worked out.
 class TransformerEncoderLayer(_Layer):
     def _is_fused(self, src: Tensor) -> Any:
         attention = self.self_attn
@@ -90,6 +100,10 @@ class TransformerEncoderLayer(_Layer):
         # The fused kernel for inference reads the mask that `is_causal` otherwise replaces.
         if _is_plain_inference() and _is_known(fused := self._is_fused(src)) and fused:
             is_causal = False
+        elif _has_own_blocks(self):
+            masks = src_mask, src_key_padding_mask
+            x = self._add_block(src, self.norm1, self._sa_block, *masks, is_causal)
+            return self._add_block(x, self.norm2, self._ff_block)
         self._sa_block(src, src_mask, src_key_padding_mask, is_causal)
         self._ff_block(src)
         return self.norm2(self.norm1(src))
@@ -136,6 +150,12 @@ class TransformerDecoderLayer(_Layer):
         tgt_is_causal: object = False,
         memory_is_causal: object = False,
     ) -> Tensor:
+        if _has_own_blocks(self):
+            masks = tgt_mask, tgt_key_padding_mask
+            x = self._add_block(tgt, self.norm1, self._sa_block, *masks, tgt_is_causal)
+            masks = memory_mask, memory_key_padding_mask
+            x = self._add_block(x, self.norm2, self._mha_block, memory, *masks, memory_is_causal)
+            return self._add_block(x, self.norm3, self._ff_block)
         self._sa_block(tgt, tgt_mask, tgt_key_padding_mask, tgt_is_causal)
         self._mha_block(tgt, memory, memory_mask, memory_key_padding_mask, memory_is_causal)
         self._ff_block(tgt)
