@@ -179,9 +179,21 @@ def _by_method(m: Machine, name: str, left: Value, right: Value, in_place: bool)
             continue
         result = m.call(found, Arguments((other,)))
         if in_place and owner is left and isinstance(left, TensorValue) and name != "matmul":
+            if _is_declined(left, right):
+                return result
             return tensors.write_into(m, left, result, f"__i{name}__")
         return result
     return m.unknown(Cause.NOT_MODELLED, "of an operator that is not followed")
+
+
+def _is_declined(target: TensorValue, operand: Value) -> bool:
+    """Whether an in-place operator leaves another library's array to the plain one.
+
+    An array of no axes may be a scalar, which counts as a number.
+    """
+    if target.library.has_scalars or target.library.resizes_in_place:
+        return False
+    return isinstance(operand, TensorValue) and operand.library.has_scalars and bool(operand.dims)
 
 
 def _named_size(m: Machine, op: ast.AST, left: Value, right: Value) -> Value:

@@ -1,0 +1,14 @@
+"""Changes that do not reach the object, or the code, that they seem to."""
+
+from real_runs import agrees
+
+
+def test_a_tensor_is_not_changed_by_an_array():
+    agrees("""
+        total = before = torch.ones(3)
+        total += np.ones((2, 3))
+        reveal_type(total)  # R: Tensor[Any, 2, 3]
+        reveal_type(before)
+        before += np.float64(2)
+        reveal_type(before)
+    """)
