@@ -12,3 +12,13 @@ def test_a_tensor_is_not_changed_by_an_array():
         before += np.float64(2)
         reveal_type(before)
     """)
+
+
+def test_the_standard_shuffle_of_an_array():
+    agrees("""
+        import random
+        sizes = np.array([1, 2])
+        random.seed(1)
+        random.shuffle(sizes)
+        np.zeros(sizes[0]).reshape(2)
+    """)

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from shapecheck._algebra.sizes import unknown_size
+from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.libraries.builtins import iteration
 from shapecheck._engine.objects import comparisons, mappings, sequences, subscripts
-from shapecheck._engine.state import copying, raising
+from shapecheck._engine.state import copying, forgetting, raising
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import native
@@ -86,6 +87,8 @@ def reorder(m: Machine, target: Value, **options: Value) -> None:
         iteration.apply_key(m, options.get("key"), target.items)
         count = count_of(target.items)
         m.heap.write(target, "items", sequences.summary(m, target.items, count))
+    elif isinstance(target, TensorValue):
+        forgetting.forget_values(target)
 
 
 @native("builtins.list.clear", "builtins.set.clear")

@@ -59,8 +59,6 @@ def _is_scalar(m: Machine, value: Value) -> Value:
 @native("numpy.shuffle")
 def _shuffle(m: Machine, generator: Value, x: Value, axis: Value = 0) -> None:
     containers.reorder(m, x)
-    if isinstance(x, TensorValue):
-        forgetting.forget_values(x)
 
 
 class NumPy(Library):
