@@ -22,3 +22,11 @@ def test_the_standard_shuffle_of_an_array():
         random.shuffle(sizes)
         np.zeros(sizes[0]).reshape(2)
     """)
+
+
+def test_a_module_takes_the_state_of_another():
+    agrees("""
+        layer = nn.Linear(3, 4)
+        layer.__setstate__(nn.Linear(7, 2).__dict__)
+        layer(torch.ones(7))
+    """)

@@ -136,6 +136,8 @@ class Module:
     def _call_impl(self, *args: Any, **kwargs: Any) -> Any: ...
     @native("torch.module.setattr")
     def __setattr__(self, name: str, value: Any) -> None: ...
+    def __setstate__(self, state: Any) -> None:
+        self.__dict__ = state
     def add_module(self, name: str, module: Any) -> None:
         setattr(self, name, module)
         if module is None:
