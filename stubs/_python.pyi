@@ -122,10 +122,16 @@ class Passing:
 def _text_in(path: Any) -> Any: ...
 
 class OpenFile:
+    _has_moved = False
+
     def __init__(self, name: Any) -> None: ...
     def __enter__(self) -> Any:
         return self
     def __exit__(self, *failure: Any) -> None:
         return None
     def read(self, *size: Any) -> Any:
-        return _anything() if size else _text_in(self.name)
+        return self._moves() if size or self._has_moved else _text_in(self.name)
+    def _moves(self, *args: Any) -> Any:
+        self._has_moved = True
+        return _anything()
+    readline = readlines = seek = __iter__ = __next__ = _moves

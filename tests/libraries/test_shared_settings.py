@@ -45,3 +45,15 @@ def test_a_file_that_is_copied_over_is_not_read(tmp_path, target, sizes):
     """
     write(tmp_path, {"train.py": script, "conf/a.json": '{"dim": 4}'})
     assert shown(tmp_path) == sizes
+
+
+@pytest.mark.parametrize("skip", ["file.readline()", "next(file)", "file.read(7)"])
+def test_a_file_that_is_partly_read_is_not_known(tmp_path, skip):
+    script = f"""
+        import yaml
+        file = open("a.yaml")
+        {skip}
+        show(yaml.safe_load(file).get("dim", 6))
+    """
+    write(tmp_path, {"train.py": script, "a.yaml": "dim: 4\ndepth: 1\n"})
+    assert 4 not in shown(tmp_path)

@@ -150,7 +150,7 @@ class _Reader:
 def _file_behind(m: Machine, stream: Value) -> File | None:
     """The file that an open stream, or all the text that was read from one, comes from."""
     if isinstance(stream, Instance) and stream.cls.extends("OpenFile"):
-        return find(m, stream.slots.get("name"))
+        return None if "_has_moved" in stream.slots else find(m, stream.slots.get("name"))
     return find(m, stream.path) if isinstance(stream, Unknown) and stream.path else None
 
 
