@@ -30,3 +30,13 @@ def test_a_module_takes_the_state_of_another():
         layer.__setstate__(nn.Linear(7, 2).__dict__)
         layer(torch.ones(7))
     """)
+
+
+def test_a_layer_calls_the_operator_that_is_patched_in():
+    agrees("""
+        layer, original = nn.Linear(3, 4), torch.nn.functional.linear
+        torch.nn.functional.linear = lambda x, weight, bias: x
+        same = layer(torch.ones(3))
+        torch.nn.functional.linear = original
+        reveal_type(layer(same.view(3)))
+    """)

@@ -37,6 +37,7 @@ from shapecheck._engine.objects import (
     externals,
     labels,
     mappings,
+    patches,
     tensors,
 )
 from shapecheck._engine.source import idioms, syntax
@@ -88,6 +89,8 @@ def call(m: Machine, function: Function, arguments: Arguments) -> Value:
         return externals.call(m, syntax.text_of(mark), arguments)
     if "unless_overridden" in function.marks and (other := _replacement(m, function, arguments)):
         return m.call(other, arguments)
+    if (owner := function.owner) and owner.layer_method and patches.affect(m, function):
+        return m.unknown(Cause.MAY_HAVE_CHANGED, "the operator that its layer calls was replaced")
     if "any_array" in function.marks and type(first := m.present(arguments.first)) is Unknown:
         return _on_any_array(m, function, first, arguments)
     if (mark := function.marks.get("converts")) is not None:

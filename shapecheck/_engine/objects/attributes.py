@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from shapecheck._algebra.conditions import Flag
 from shapecheck._algebra.dtypes import DType, DTypeVar
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._engine.objects import mappings, reflection, tensors
+from shapecheck._engine.objects import mappings, patches, reflection, tensors
 from shapecheck._engine.source import idioms
 from shapecheck._engine.state import branches, forgetting, joins, raising, reporting
 from shapecheck._engine.state.causes import Cause
@@ -154,6 +154,8 @@ def store(m: Machine, owner: Value, name: Value, value: Value, plainly: bool = F
     owner, name = m.present(owner), m.settle(name)
     if isinstance(owner, (Class, Module)):
         m.memos.clear()
+        if isinstance(owner, Module) and isinstance(name, str):
+            patches.note(m, owner, name, value)
     if type(owner) is Instance:
         _store_on_instance(m, owner, name, value, plainly)
     elif isinstance(owner, Choice):
