@@ -59,8 +59,6 @@ def _is_scalar(m: Machine, value: Value) -> Value:
 @native("numpy.shuffle")
 def _shuffle(m: Machine, generator: Value, x: Value, axis: Value = 0) -> None:
     containers.reorder(m, x)
-    if isinstance(x, TensorValue):
-        forgetting.forget_values(x)
 
 
 class NumPy(Library):
@@ -118,6 +116,7 @@ idioms.GIVE_PLAIN_VALUES.update(("shape", "ndim", "size", "dtype", "item", "toli
 idioms.GIVE_PLAIN_VALUES.update(("array", "asarray", "A", "A1", "toarray", "nnz"))
 idioms.MAY_GIVE_SELF.update(("asarray", "asanyarray", "ascontiguousarray", "asfortranarray"))
 idioms.MAY_GIVE_SELF.update(("atleast_1d", "atleast_2d", "atleast_3d", "astype", "require"))
+idioms.MAY_GIVE_SELF.update(("array", "squeeze", "nan_to_num"))
 idioms.OVERRIDING_HOOKS.update(
     ("__array_ufunc__", "__array_function__", "__array_priority__", "__array_wrap__")
 )

@@ -70,6 +70,8 @@ def find(m: Machine, path: Value) -> File | None:
     text, run, script = paths.text_of(m, path), m.default_run, m.frames[0].source
     if not text or run is None or f"wrote {os.path.basename(text)}" in run.kept:
         return None
+    if f"copied to {os.path.normpath(text)}" in run.kept:
+        return None
     if paths.HAS_MOVED in run.kept and not os.path.isabs(text):
         return None
     found: dict[str, File] = {}
@@ -148,7 +150,7 @@ class _Reader:
 def _file_behind(m: Machine, stream: Value) -> File | None:
     """The file that an open stream, or all the text that was read from one, comes from."""
     if isinstance(stream, Instance) and stream.cls.extends("OpenFile"):
-        return find(m, stream.slots.get("name"))
+        return None if "_has_moved" in stream.slots else find(m, stream.slots.get("name"))
     return find(m, stream.path) if isinstance(stream, Unknown) and stream.path else None
 
 
