@@ -91,6 +91,7 @@ class ClassCheck:
         self.m, self._cls, self._neighbours, self._check = m, cls, neighbours, check
         self._init: Function | None = None
         self._is_annotated = False
+        self._stated: Stated = tuple
         # Whether the constructor builds a layer or a weight.
         self._has_parts = False
         with contained(m, Frame(cls.scope), cls.node):
@@ -111,7 +112,7 @@ class ClassCheck:
             self.for_any_arguments()
             return
         defaults = trials.defaults(m, self._init)
-        stated = cache(lambda: [defaults, *constructions()])
+        stated = self._stated = cache(lambda: [defaults, *constructions()])
         general, known = Build(stated=stated), len(m.reporter.operators)
         self._run(general, self._cls.methods)
         results = [call.result for call in m.reporter.operators[known:]]
@@ -209,7 +210,7 @@ class ClassCheck:
         if methods and isinstance(instance, Instance):
             self._has_parts |= any(map(stability.is_part, instance.slots.values()))
             with contained(m, Frame(self._cls.scope), self._cls.node):
-                weights.load_and_cast(m, instance)
+                weights.load_and_cast(m, instance, self._stated)
                 first_set = stability.forget_attributes(m, instance, self._neighbours)
         built = ready = m.snapshot()
         if self._is_annotated and isinstance(instance, Instance):

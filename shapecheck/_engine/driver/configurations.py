@@ -61,6 +61,8 @@ class Configuration(NamedTuple):
     site: Site | None = None
     # False if it may never be built just so. It then excuses an equality, but is not checked.
     is_sure: bool = True
+    # Whether the object is then cast to another precision.
+    is_cast: bool = False
 
     def note(self, here: Source) -> Note:
         places = (origins.place(self.site, here),) if self.site else ()

@@ -163,12 +163,16 @@ def _forget_in_parts(
             if not value.cls.is_stub:
                 if value.cls not in changing:
                     changing[value.cls] = _set_in_use(value.cls, is_called)
-                empty = {name for name in set_outside if value.slots.get(name, MISSING) is None}
+                empty = {name for name in set_outside if _is_blank(value.slots.get(name, MISSING))}
                 _forget_slots(m, value, changing[value.cls] | empty)
         elif type(value) is Many:
             pending.append(value.item)
         elif type(value) in (tuple, List, Dict, Choice):
             pending += parts_of(value) or ()
+
+
+def _is_blank(field: Value) -> bool:
+    return field is None or (type(field) is int and field <= 0)
 
 
 def _set_in_use(cls: Class, is_called: Callable[[str], bool]) -> set[str]:

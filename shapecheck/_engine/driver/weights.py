@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
-from shapecheck._algebra.dtypes import FLOAT32, FLOATING, DTypeVar
+from shapecheck._algebra.dtypes import FLOAT32, FLOAT64, FLOATING, DTypeVar
 from shapecheck._algebra.tensors import TensorValue
+from shapecheck._engine.driver.configurations import Stated
 from shapecheck._engine.objects import tensors
 from shapecheck._engine.state import forgetting
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.values import Instance, Many, Value, is_layer, parts_of
 
 
-def load_and_cast(m: Machine, model: Instance) -> None:
+def load_and_cast(m: Machine, model: Instance, stated: Stated) -> None:
     """A checkpoint may give them any values, and a cast those made as float32 any precision.
 
-    One made as float64 is more often a slip than the start of a cast, so it stays.
+    One made as float64 is more often a slip than the start of a cast, so it stays unless the
+    project is seen to cast the model.
     """
     precision = DTypeVar(FLOATING)
     pending: list[Value] = [model] if is_layer(model) else []
@@ -25,7 +27,8 @@ def load_and_cast(m: Machine, model: Instance) -> None:
         seen.add(id(value))
         if type(value) is TensorValue and value.role:
             forgetting.forget_values(value)
-            if (now := m.current(value)).dtype is FLOAT32:
+            now = m.current(value)
+            if now.dtype is FLOAT32 or (now.dtype is FLOAT64 and any(c.is_cast for c in stated())):
                 cast = now.like(dtype=precision)
                 cast.source = now.source
                 tensors.become(m, value, cast)

@@ -57,6 +57,9 @@ OVERRIDING_HOOKS: set[str] = set()
 GIVE_PLAIN_VALUES: set[str] = set()
 # Keywords that ask such a function to keep the array's class after all.
 SUBCLASS_KEYWORDS: set[str] = set()
+# Methods that cast a whole model, and those that do so if they are given a dtype.
+CASTING_METHODS: set[str] = set()
+CASTING_IF_ASKED: set[str] = set()
 # Methods that reduce an array.
 REDUCTIONS: set[str] = set()
 # Settings of a layer that are not counts of its features, though they may equal one.

@@ -150,6 +150,8 @@ _RESHAPE_IN_PLACE = (
 idioms.RESHAPE_IN_PLACE.update(_RESHAPE_IN_PLACE)
 idioms.CHANGING_METHODS.update(_RESHAPE_IN_PLACE)
 idioms.SHAPING_ATTRIBUTES.add("data")
+idioms.CASTING_METHODS.update(("float", "half", "bfloat16"))
+idioms.CASTING_IF_ASKED.update(("to", "type"))
 idioms.COPYING_OPERATORS.update(("clone", "tensor"))
 idioms.FACTORY_SUFFIXES.add("_like")
 idioms.GIVE_PLAIN_VALUES.update(("tensor", "as_tensor"))
