@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import ast
+
 from shapecheck._algebra.conditions import at_least
 from shapecheck._algebra.dtypes import BOOL, FLOAT64, INT64, AnyDType, DType, one_of
 from shapecheck._algebra.sizes import Size, ceil_divide, is_undeclared, tick, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.libraries.builtins import iteration, numbers
 from shapecheck._engine.objects import attributes, comparisons, sequences, subscripts
-from shapecheck._engine.source import changes
+from shapecheck._engine.source import changes, syntax
 from shapecheck._engine.state import forgetting
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
@@ -32,6 +34,7 @@ from shapecheck._engine.state.values import (
 from shapecheck._rules.libraries import TORCH
 
 _NUMBERS: dict[type | None, DType] = {bool: BOOL, int: INT64, float: FLOAT64}
+_COLLATIONS = "default_collate_fn_map"
 
 
 @native("torch.data.batches")
@@ -62,6 +65,24 @@ def _batches(
             Many(_batch(m, dataset, unknown_size(), collate), unknown_size(high=1), since)
         )
     return iteration.iterator(tuple(entries))
+
+
+@native("torch.data.is_customised")
+def _is_customised(m: Machine, worker_init_fn: Value) -> bool:
+    """Whether workers may change their copy of the data set, or the table of collations is used."""
+    function = worker_init_fn
+    while isinstance(function, Bound):
+        function = function.function
+    if isinstance(function, Function) and "get_worker_info" in syntax.names_in(function.node):
+        nodes = syntax.walk(function.node)
+        if any(type(node) is ast.Attribute and node.attr == "dataset" for node in nodes):
+            return True
+    sources = {frame.source for frame in m.frames if not frame.source.is_stub}
+    return any(
+        _COLLATIONS in (getattr(node, "attr", None), getattr(node, "name", None))
+        for source in sources
+        for node in syntax.walk_near(_COLLATIONS, source.tree, source.file.text)
+    )
 
 
 def _forget_state(m: Machine, dataset: Value, collate: Value) -> None:

@@ -10,6 +10,8 @@ from _markers import native
 
 @native("torch.data.batches")
 def _batches(dataset: Any, count: Any, size: Any, drop_last: Any, collate: Any) -> Any: ...
+@native("torch.data.is_customised")
+def _is_customised(worker_init_fn: Any) -> bool: ...
 def _some_number() -> int: ...
 def _anything() -> Any: ...
 def _is_several(index: Any) -> Any:
@@ -152,6 +154,10 @@ class DataLoader:
         self.dataset, self.drop_last, self.num_workers = dataset, drop_last, num_workers
         self._size, self._sampler, self._batch_sampler = batch_size, sampler, batch_sampler
         self.collate_fn = default_collate if collate_fn is None else collate_fn
+        self.worker_init_fn = options.get("worker_init_fn")
+        # The batches follow this object, and not the loader's attributes of the same names.
+        self._batching = BatchSampler(self.sampler, batch_size, drop_last)
+        self._replacement = None
     # torch puts objects of its own in place of those that are not given.
     @property
     def batch_size(self) -> Any:
@@ -161,13 +167,22 @@ class DataLoader:
         return _anything() if self._sampler is None else self._sampler
     @property
     def batch_sampler(self) -> Any:
-        return _anything() if self._batch_sampler is None else self._batch_sampler
+        if self._replacement is not None:
+            return self._replacement
+        if self._batch_sampler is not None:
+            return self._batch_sampler
+        return self._batching if certainly(self._size, int) else _anything()
+    @batch_sampler.setter
+    def batch_sampler(self, value: Any) -> None:
+        self._replacement = value
     def __iter__(self) -> Any:
         return self._get_iterator()
     def _get_iterator(self) -> Any:
         if self._size is None or _fetches_batches(self.dataset):
             return _anything()
-        dataset = self.dataset
+        if self._replacement is not None or _is_customised(self.worker_init_fn):
+            return _anything()
+        dataset, size, drop_last = self.dataset, self._batching.batch_size, self._batching.drop_last
         if self._sampler is not None:
             dataset = _as_sampled(dataset, choice(list(self._sampler)))
         if self._batch_sampler is not None:
@@ -178,12 +193,13 @@ class DataLoader:
         collate = None if is_known(is_default) and is_default else self.collate_fn
         if isinstance(self.dataset, IterableDataset):
             samples = list(self.dataset)
-            return _batches(samples, _some_number(), self._size, self.drop_last, collate)
-        size = self._size if self._batch_sampler is None else _some_number()
+            return _batches(samples, _some_number(), size, drop_last, collate)
+        size = size if self._batch_sampler is None else _some_number()
         count = len(self.dataset) if self._sampler is None else _some_number()
-        return _batches(dataset, count, size, self.drop_last, collate)
+        return _batches(dataset, count, size, drop_last, collate)
     def __len__(self) -> Any:
-        is_plain = self._sampler is None and self._batch_sampler is None
-        if not (surely(is_plain) and certainly(self._size, int) and is_known(self.drop_last)):
+        size, drop_last = self._batching.batch_size, self._batching.drop_last
+        is_plain = self._sampler is None and self.batch_sampler is self._batching
+        if not (surely(is_plain) and certainly(size, int) and is_known(drop_last)):
             return _some_number()
-        return (len(self.dataset) + (0 if self.drop_last else self._size - 1)) // self._size
+        return (len(self.dataset) + (0 if drop_last else size - 1)) // size
