@@ -76,7 +76,7 @@ def _casts(call: ast.Call) -> bool:
     if name not in idioms.CASTING_IF_ASKED:
         return name in idioms.CASTING_METHODS
     words = [*map(syntax.last_name, call.args), *[keyword.arg or "" for keyword in call.keywords]]
-    return any(part in word.lower() for word in words for part in ("float", "dtype"))
+    return any(part in word.lower() for word in words for part in idioms.PRECISION_NAMES)
 
 
 def _receiver(call: ast.Call) -> ast.expr:

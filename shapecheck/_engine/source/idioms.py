@@ -60,6 +60,8 @@ SUBCLASS_KEYWORDS: set[str] = set()
 # Methods that cast a whole model, and those that do so if they are given a dtype.
 CASTING_METHODS: set[str] = set()
 CASTING_IF_ASKED: set[str] = set()
+# Words in the name of an argument that is a floating dtype.
+PRECISION_NAMES: set[str] = set()
 # Methods that reduce an array.
 REDUCTIONS: set[str] = set()
 # Settings of a layer that are not counts of its features, though they may equal one.

@@ -162,6 +162,7 @@ idioms.MAY_GIVE_SELF.update(("contiguous", "to", "cpu", "cuda", "float", "as_ten
 idioms.MAY_GIVE_SELF.update(("type_as", "double", "half", "long", "flatten", "dropout"))
 idioms.OUTPUT_FUNCTIONS.update(("save", "add_scalar"))
 idioms.OVERRIDING_HOOKS.add("__torch_function__")
+idioms.PRECISION_NAMES.update(("float", "dtype"))
 idioms.REDUCTIONS.update(
     ("sum", "mean", "prod", "max", "min", "amax", "amin", "any", "all", "norm")
 )
