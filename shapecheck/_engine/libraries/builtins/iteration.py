@@ -160,7 +160,8 @@ def _enumerate(m: Machine, iterable: Value, start: Value = 0) -> Value:
         count = count_of((entry,))
         if is_stretch(entry):
             since = tick()
-            pair = position + chance.count(inf), copying.one_of_many(m, entry)
+            last = count - 1 if isinstance(count, int) and 1 < count < ENDLESS else inf
+            pair = position + chance.count(last), copying.one_of_many(m, entry)
             entry = Many(pair, count, since)
         else:
             entry = position, entry
