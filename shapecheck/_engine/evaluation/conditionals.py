@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import partial
 
 from shapecheck._algebra.conditions import Condition, flags_in, negate, unread_test
-from shapecheck._engine.evaluation import expressions, guards, statements
+from shapecheck._engine.evaluation import expressions, guards, progress, statements
 from shapecheck._engine.source import syntax
 from shapecheck._engine.state import branches, chance
 from shapecheck._engine.state.frames import PathEnds
@@ -44,6 +44,7 @@ def run_if(m: Machine, node: ast.If) -> None:
             guards.trips(m, node.test, verdict, block)
         statements.run_block(m, block)
         return
+    progress.note_stop(m, node, test)
     if flags_in(test):
         guards.note_check(m, node.test)
         if not m.handlers and any(map(syntax.only_raises, (node.body, node.orelse))):

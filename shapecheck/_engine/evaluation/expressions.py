@@ -10,7 +10,7 @@ from typing import Any
 from shapecheck._algebra.conditions import Condition, all_of, negate
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.contracts import checks, reading
-from shapecheck._engine.evaluation import calls, definitions, loops, names
+from shapecheck._engine.evaluation import calls, definitions, loops, names, progress
 from shapecheck._engine.objects import (
     attributes,
     comparisons,
@@ -69,7 +69,8 @@ def condition(m: Machine, node: ast.expr) -> Condition:
         return negate(condition(m, node.operand))
     value = evaluate(m, node)
     m.frame.node = node
-    return comparisons.truth(m, value)
+    test = comparisons.truth(m, value)
+    return progress.unless_blurred(m, node, test) if m.frame.loops else test
 
 
 def _all_hold(m: Machine, parts: Sequence[Any], test: Callable[[Any], Condition]) -> Condition:

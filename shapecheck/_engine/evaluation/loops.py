@@ -20,6 +20,7 @@ from shapecheck._engine.evaluation import (
     following,
     laziness,
     names,
+    progress,
     statements,
     widening,
 )
@@ -27,6 +28,7 @@ from shapecheck._engine.objects import sequences
 from shapecheck._engine.source import syntax
 from shapecheck._engine.state import copying, iterators, joins
 from shapecheck._engine.state.frames import YIELDED, Loop, Nest, PathEnds
+from shapecheck._engine.state.heap import Write
 from shapecheck._engine.state.machine import Checkpoint, Machine
 from shapecheck._engine.state.path import State
 from shapecheck._engine.state.policy import MAX_UNROLL
@@ -157,12 +159,12 @@ def _run_passes(
 ) -> None:
     """`are_alike` says that an item does not pick what its pass works on."""
 
-    def run_stretch(entry: Stretch) -> None:
+    def run_stretch(entry: Stretch) -> list[Write]:
         count = count_of((entry,))
         # A bounded count that may be 0 comes of a branch, and its items are as doubtful as that.
         low, high = m.facts.interval(count)
         with m.forked(low == 0 and high < inf and isinstance(getattr(count, "atom", 0), Symbol)):
-            widening.repeat(m, loop, lambda: body(copying.one_of_many(m, entry)), count)
+            return widening.repeat(m, loop, lambda: body(copying.one_of_many(m, entry)), count)
 
     def fold(exact: folding.Vagueness) -> bool:
         (rest,) = folding.together(m, tuple(reversed(pending)))
@@ -174,7 +176,7 @@ def _run_passes(
     pending, returns, operators = list(reversed(items)), len(m.frame.returns), m.reporter.operators
     may_fold = len(items) > 1 and all(map(folding.is_counted, items))
     exact = loop.nest.alike.get(loop.node)
-    may_have_returned = False
+    may_have_ended = False
     while pending:
         if may_fold and exact and not loop.breaks:
             if fold(exact):
@@ -190,10 +192,13 @@ def _run_passes(
         # After a pass that may have broken off, the next may be one that never happens.
         # Chance does not always stop a loop at its first pass, though.
         is_second = len(loop.breaks) == 1 and not loop.breaks[0].is_doubtful
-        with m.silenced(may_have_returned or (bool(loop.breaks) and not is_second)):
+        with m.silenced(may_have_ended or (bool(loop.breaks) and not is_second)):
             if is_stretch(entry):
-                run_stretch(entry)
-                may_have_returned = len(m.frame.returns) > returns
+                widened = run_stretch(entry)
+                may_have_ended = len(m.frame.returns) > returns
+                may_have_ended |= progress.may_have_stopped(loop, widened)
+                if pending and not (may_have_ended or loop.breaks):
+                    progress.note_blurred(loop, widened)
             else:
                 widening.run_pass(m, loop, partial(body, entry))
         if may_fold and pending and folding.is_worth_trying(m, loop, began, len(pending)):

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+from shapecheck._algebra.sizes import tick
 from shapecheck._annotations.matching import Matcher
 from shapecheck._engine.state.path import State
 from shapecheck._engine.state.values import (
@@ -37,6 +38,13 @@ class Loop:
         self.first_step = first_step
         self.breaks: list[State] = []
         self.continues: list[State] = []
+        self.born = tick()
+        # Whether some pass may have raised or exited because of how far the loop had come.
+        self.may_have_stopped = False
+        # The variables and attributes that were tested on the way to raising or exiting.
+        self.stop_names: set[str] = set()
+        # The symbols and flags that stand for what passes taken together have left behind.
+        self.blurred: set[object] = set()
 
 
 class Nest:
