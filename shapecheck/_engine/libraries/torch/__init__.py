@@ -151,6 +151,8 @@ _RESHAPE_IN_PLACE = (
 idioms.RESHAPE_IN_PLACE.update(_RESHAPE_IN_PLACE)
 idioms.CHANGING_METHODS.update(_RESHAPE_IN_PLACE)
 idioms.SHAPING_ATTRIBUTES.add("data")
+idioms.CASTING_METHODS.update(("float", "half", "bfloat16"))
+idioms.CASTING_IF_ASKED.update(("to", "type"))
 idioms.COPYING_OPERATORS.update(("clone", "tensor"))
 idioms.FACTORY_SUFFIXES.add("_like")
 idioms.GIVE_PLAIN_VALUES.update(("tensor", "as_tensor"))
@@ -162,6 +164,7 @@ idioms.MAY_GIVE_SELF.update(("type_as", "double", "half", "long", "flatten", "dr
 idioms.MAY_GIVE_SELF.update(("_cast", "int", "bool", "bfloat16", "Dropout", "Flatten"))
 idioms.OUTPUT_FUNCTIONS.update(("save", "add_scalar"))
 idioms.OVERRIDING_HOOKS.add("__torch_function__")
+idioms.PRECISION_NAMES.update(("float", "dtype"))
 idioms.REDUCTIONS.update(
     ("sum", "mean", "prod", "max", "min", "amax", "amin", "any", "all", "norm")
 )
