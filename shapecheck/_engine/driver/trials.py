@@ -131,11 +131,24 @@ def as_built(
     for path, value in _fields(turned.given).items():
         if type(value) is bool and value is not usual[path]:
             for construction in constructions:
-                if _fields(construction.given).get(path, not value) is not (not value):
-                    return construction._replace(
-                        given=_changed(m, construction.given, {path: value})
-                    )
+                own = _fields(construction.given)
+                if own.get(path, not value) is not (not value):
+                    changes = {**_default_sizes(own, usual), path: value}
+                    return construction._replace(given=_changed(m, construction.given, changes))
     return None
+
+
+def _default_sizes(own: dict[_Path, Value], usual: dict[_Path, Value]) -> dict[_Path, Value]:
+    """The defaults of the sizes of which a construction tells nothing, not even that two agree."""
+    sizes = {path: v.size if isinstance(v, Unknown) else v for path, v in own.items()}
+    symbols = [s for size in sizes.values() if isinstance(size, Expr) for s in size.symbols]
+    return {
+        path: usual[path]
+        for path, size in sizes.items()
+        if type(usual.get(path)) is int
+        and isinstance(own[path], (Unknown, Expr))
+        and all(symbols.count(s) == 1 for s in (size.symbols if isinstance(size, Expr) else ()))
+    }
 
 
 def _derives_fields(config: Value) -> bool:
