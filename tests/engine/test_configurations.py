@@ -224,7 +224,12 @@ def test_a_part_may_be_completed_from_outside():
 
 @pytest.mark.parametrize(
     ("use", "mark"),
-    [("Net(8, 8, True)", ""), ("Net()", "# E: shape-mismatch")],
+    [
+        ("Net(8, 8, True)", ""),
+        ("def build(width: int): return Net(width, width, True)", ""),
+        ("def build(a: int, b: int, flag): return Net(a, b, flag)", "# E: shape-mismatch"),
+        ("Net()", "# E: shape-mismatch"),
+    ],
 )
 def test_a_flag_is_tried_with_the_sizes_of_whoever_sets_it(use, mark):
     check(f"""
