@@ -234,6 +234,8 @@ class ModuleCheck:
 
     def _start_less_sure(self, start: State, function: Function, receiver: Value) -> bool:
         """Go back to `start` and forget what the module may change, unless that is nothing."""
+        # A file without errors does not need it.
+
         m, after, scope = self.m, self.m.snapshot(), function.scope.top
         cut = m.budget.first_cut
         m.restore(start)

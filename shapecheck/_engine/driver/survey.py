@@ -14,7 +14,7 @@ from copy import copy
 from typing import Any, TypeAlias
 
 from shapecheck._annotations.matching import Matcher
-from shapecheck._engine.driver import later_uses, policies
+from shapecheck._engine.driver import policies
 from shapecheck._engine.driver.class_check import Build, ClassCheck, states_shapes
 from shapecheck._engine.driver.configurations import Configuration, Copier, key_of
 from shapecheck._engine.driver.module_check import ModuleCheck
@@ -141,6 +141,9 @@ class _Recorder(Observer):
             return
         given = Copier(m).copy_all(dict(list(frame.scope.slots.items())[1:]))
         form = likeness.of(m, tuple(given.values()))
+        # Most checks never get this far.
+        from shapecheck._engine.driver import later_uses
+
         is_cast, is_meant_to_fail = later_uses.of(m.frames[:-1])
         is_sure = is_first and reporting.is_reportable(m) and not is_meant_to_fail
         key = cls, is_sure, is_cast, form and form.form
