@@ -60,7 +60,7 @@ def _values(name: ast.Name, around: ast.AST) -> list[ast.expr]:
 @syntax.remembered
 def _assignments(around: ast.AST) -> dict[str, list[ast.expr]]:
     pairs: list[tuple[ast.expr, ast.expr]] = []
-    for node in syntax.walk(around):
+    for node in syntax.nodes_of(around):
         if type(node) is ast.Assign:
             pairs += [(target, node.value) for target in node.targets]
         elif type(node) in (ast.AnnAssign, ast.NamedExpr) and node.value:

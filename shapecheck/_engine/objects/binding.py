@@ -27,9 +27,12 @@ def bind(m: Machine, function: Function, arguments: Arguments) -> dict[str, Valu
         exact = next(i for i, value in enumerate(positional) if is_stretch(value))
     if exact > count and not spec.vararg:
         return None
-    values = dict(zip(layout.by_position, positional[:exact], strict=False))
-    for index, name, default in layout.named[min(exact, count) :]:
-        given = keywords.pop(name, MISSING) if index >= len(spec.posonlyargs) else MISSING
+    values = {}
+    for index in range(exact if exact < count else count):
+        values[layout.by_position[index]] = positional[index]
+    first_keyword = len(spec.posonlyargs)
+    for index, name, default in layout.named[len(values) :]:
+        given = keywords.pop(name, MISSING) if keywords and index >= first_keyword else MISSING
         if given is not MISSING and not may_be_absent(given):
             values[name] = given
         elif arguments.open or (is_spread and index < count):

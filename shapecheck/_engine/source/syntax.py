@@ -60,6 +60,12 @@ def walk(root: ast.AST) -> list[Any]:
     return found
 
 
+@remembered
+def nodes_of(function: Any) -> list[Any]:
+    """`walk`, for a function that several questions go through."""
+    return walk(function)
+
+
 def children(node: ast.AST) -> list[Any]:
     found: list[Any] = []
     _add_children([node], found)
@@ -264,7 +270,7 @@ def is_generator(function: Any) -> bool:
 
 @remembered
 def awaited(function: Any) -> set[ast.expr]:
-    return {node.value for node in walk(function) if type(node) is ast.Await}
+    return {node.value for node in nodes_of(function) if type(node) is ast.Await}
 
 
 @remembered
@@ -281,7 +287,7 @@ def is_placeholder(function: Any) -> bool:
 def is_one_step(function: Any) -> bool:
     """Whether a function is a statement or two that calls nothing, like `def exists(x)`."""
     is_short = len(own_statements(function)) < 4
-    return is_short and not any(type(node) is ast.Call for node in walk(function))
+    return is_short and not any(type(node) is ast.Call for node in nodes_of(function))
 
 
 @remembered
@@ -298,7 +304,7 @@ def returns_its_argument(function: Any) -> bool:
 def calls_and_stores(function: Any) -> list[Any]:
     return [
         node
-        for node in walk(function)
+        for node in nodes_of(function)
         if (kind := type(node)) is ast.Call or (kind in _STORES and type(node.ctx) is not ast.Load)
     ]
 
@@ -331,7 +337,7 @@ def globals_assigned(module: Any) -> dict[ast.AST | None, str]:
 def loop_counts(function: Any) -> set[str]:
     """The variables that a function gives to `range` as they are, or with a number added."""
     calls = [
-        node for node in walk(function) if type(node) is ast.Call and last_name(node) == "range"
+        node for node in nodes_of(function) if type(node) is ast.Call and last_name(node) == "range"
     ]
     bounds = [getattr(bound, "left", bound) for call in calls for bound in call.args]
     return {bound.id for bound in bounds if type(bound) is ast.Name}
@@ -340,7 +346,7 @@ def loop_counts(function: Any) -> set[str]:
 @remembered
 def iterated_names(function: Any) -> set[str]:
     """The variables whose items, slices or length a function's loops go over."""
-    loops = [node for node in walk(function) if type(node) in (ast.For, ast.comprehension)]
+    loops = [node for node in nodes_of(function) if type(node) in (ast.For, ast.comprehension)]
     found, pending = set(), [loop.iter for loop in loops]
     while pending:
         node = pending.pop()

@@ -45,7 +45,7 @@ class Uses(NamedTuple):
 
 @syntax.remembered
 def uses_of(function: Any) -> Uses:
-    nodes = syntax.walk(function)
+    nodes = syntax.nodes_of(function)
     paths, found = _Paths(function, nodes), Uses({}, [])
     augmented = {node.target for node in nodes if type(node) is ast.AugAssign}
     for node in nodes:

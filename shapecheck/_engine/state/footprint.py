@@ -149,13 +149,12 @@ class Footprint:
             self._call(_member(classes, "__setattr__"), [(0, owner)])
 
     def _follow(self, caller: Function, call: Call, variables: dict[str, list[Value]]) -> None:
-        arguments = [
-            (place, value)
-            for place, path in call.arguments
-            if path[0] in variables
-            for value in self._at(path, variables[path[0]])
-        ]
-        is_given_object = self._are_at_stake(arguments)
+        arguments: list[tuple[int | str | None, Value]] = []
+        for place, path in call.arguments:
+            if path[0] in variables:
+                for value in self._at(path, variables[path[0]]):
+                    arguments.append((place, value))
+        is_given_object = bool(arguments) and self._are_at_stake(arguments)
         callees: list[Value] = []
         for path in call.callees:
             if path[0] in variables:
@@ -164,7 +163,7 @@ class Footprint:
                 callees += self._at(path, _objects(self._global(caller.scope, path[0])))
         for callee in callees:
             self._call(callee, arguments)
-        if not callees:
+        if arguments and not callees:
             self._hand_over(arguments)
 
     def _hand_over(self, arguments: Placed) -> None:
@@ -187,7 +186,9 @@ class Footprint:
             self._call(_member(callee.mro, "__init__"), _shifted(arguments, 1))
         elif type(callee) is Instance:
             for name in ("__call__", callee.cls.layer_method):
-                self._call(_member(callee.cls.mro, name), [(0, callee), *_shifted(arguments, 1)])
+                member = _member(callee.cls.mro, name)
+                if not (type(member) is Function and syntax.is_placeholder(member.node)):
+                    self._call(member, [(0, callee), *_shifted(arguments, 1)])
 
     def _at(self, path: Path, values: list[Value]) -> list[Value]:
         for index in range(1, len(path)):

@@ -202,23 +202,26 @@ def hand_over(m: Machine, values: Sequence[Value], cause: Unknown) -> list[Value
 
 def note_answer(m: Machine, arguments: Arguments, result: Unknown) -> None:
     """A call that is not followed may be a guard, which tells whether the sizes given to it fit."""
-    node = m.frame.node
-    # A number that is written out, as in `options.get("debug", 0)`, is not one under test.
+    result.may_test_sizes = result.cause is Cause.BUDGET
+    for value in arguments.values():
+        # A number that is written out, as in `options.get("debug", 0)`, is not one under test.
+        if value not in _literals(m.frame.node) if type(value) is int else _holds_sizes(value):
+            result.may_test_sizes = True
+            return
+
+
+def _literals(node: ast.AST | None) -> list[object]:
     written = [*node.args, *[k.value for k in node.keywords]] if type(node) is ast.Call else []
-    literals = [part.value for part in written if type(part) is ast.Constant]
-    result.may_test_sizes = result.cause is Cause.BUDGET or any(
-        value not in literals if type(value) is int else _holds_sizes(value)
-        for value in arguments.values()
-    )
+    return [part.value for part in written if type(part) is ast.Constant]
 
 
 def _holds_sizes(value: Value, depth: int = 2) -> bool:
+    if type(value) in _UNCHANGING:
+        return type(value) in (int, Expr)
     if type(value) is TensorValue:
         return bool(value.dims)
     parts = parts_of(value) if depth else None
-    if parts is not None:
-        return any(_holds_sizes(part, depth - 1) for part in islice(parts, 8))
-    return type(value) in (int, Expr)
+    return any(_holds_sizes(part, depth - 1) for part in islice(parts or (), 8))
 
 
 def forget_receiver(m: Machine, owner: Value) -> None:
