@@ -66,3 +66,18 @@ def test_a_call_that_is_not_followed_may_use_one_up():
         skip()
         reveal_type(torch.zeros(2, next(sizes)))  # R: Tensor[float32, 2, Any]
     """)
+
+
+def test_an_iterator_that_nested_loops_share_may_be_used_up():
+    agrees("""
+        def fit(n): return torch.zeros(n).view(4)
+        source = iter([4, 5, 2])
+        for _ in (2, 3, 4):
+            for _ in source:
+                try:
+                    rest = (1 for _ in source)
+                except ValueError:
+                    pass
+        for _ in source:
+            fit(3)
+    """)

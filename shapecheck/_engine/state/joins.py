@@ -23,7 +23,14 @@ from shapecheck._engine.state.frames import PathEnds
 from shapecheck._engine.state.heap import Slot, Write
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.path import State
-from shapecheck._engine.state.stretches import count_of, is_exact, may_be_absent, new_record
+from shapecheck._engine.state.stretches import (
+    count_of,
+    is_exact,
+    is_left_over,
+    leftovers,
+    may_be_absent,
+    new_record,
+)
 from shapecheck._engine.state.values import (
     CONSTANT_TYPES,
     MISSING,
@@ -211,7 +218,13 @@ class Joiner:
         self._covers, self._sizes = {}, {}
         items = self._join_items(mine, other)
         self._covers, self._sizes = outer
-        return items
+        if items is mine or not any(is_left_over(count_of(side)) for side in (mine, other)):
+            return items
+        # It may have been used up, however many passes there were.
+        cause = self.m.unknown(Cause.MAY_HAVE_CHANGED, "an iterator was partly used")
+        is_general = len(mine) == 1 and type(mine[0]) is Many and mine[0].born > self.loop_start
+        is_covered = is_general and is_left_over(count_of(mine))
+        return mine if is_covered else leftovers(cause)
 
     def _join_unknown(self, mine: Value, other: Value) -> Value:
         nones = _is_none(mine, self.my_facts), _is_none(other, self.their_facts)
