@@ -81,3 +81,20 @@ def test_an_iterator_that_nested_loops_share_may_be_used_up():
         for _ in source:
             fit(3)
     """)
+
+
+def test_an_iterator_may_be_used_up_after_a_loop_that_never_settles():
+    agrees("""
+        def main():
+            def fit(n): return torch.zeros(n).view(4)
+            source = iter([4, 5, 2])
+            for _ in (2, 3, 4):
+                for _ in source:
+                    try:
+                        rest = (1 for _ in source)
+                    except ValueError:
+                        pass
+            for _ in source:
+                fit(3)
+        main()
+    """)

@@ -19,10 +19,10 @@ from shapecheck._engine.source import liveness
 from shapecheck._engine.state import joins, reporting
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.frames import Loop, PathEnds
-from shapecheck._engine.state.heap import Slot, Write
+from shapecheck._engine.state.heap import Slot, Write, blurred
 from shapecheck._engine.state.machine import Checkpoint, Machine
 from shapecheck._engine.state.path import State
-from shapecheck._engine.state.stretches import count_of, unknown_items
+from shapecheck._engine.state.stretches import count_of
 from shapecheck._engine.state.values import (
     MISSING,
     Bound,
@@ -263,5 +263,5 @@ def _forget_changes(m: Machine, joiner: joins.Joiner, since: int) -> None:
     cause = m.unknown(Cause.JOIN, "a loop keeps changing it")
     for store, slots in joiner.difference.theirs.items():
         for key in slots if store.born < since else ():
-            vague = unknown_items(cause) if isinstance(store, List) else cause.derived()
+            vague = blurred(store, cause) if isinstance(store, List) else cause.derived()
             m.heap.write(store, key, vague)
