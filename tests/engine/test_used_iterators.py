@@ -83,10 +83,12 @@ def test_an_iterator_that_nested_loops_share_may_be_used_up():
     """)
 
 
-def test_an_iterator_may_be_used_up_after_a_loop_that_never_settles():
+def test_a_used_iterator_may_be_empty_though_the_loop_over_it_takes_more():
     agrees("""
         def main():
-            def fit(n): return torch.zeros(n).view(4)
+            def fit(n):
+                list(source)
+                return torch.zeros(n).view(4)
             source = iter([4, 5, 2])
             for _ in (2, 3, 4):
                 for _ in source:

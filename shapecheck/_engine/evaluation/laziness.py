@@ -10,7 +10,13 @@ from shapecheck._engine.source import syntax
 from shapecheck._engine.state import iterators
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Checkpoint, Machine
-from shapecheck._engine.state.stretches import is_exact, unknown_items
+from shapecheck._engine.state.stretches import (
+    count_of,
+    is_exact,
+    is_left_over,
+    leftovers,
+    unknown_items,
+)
 from shapecheck._engine.state.values import (
     MISSING,
     Arguments,
@@ -108,6 +114,6 @@ def go_over(
         checkpoint.roll_back()
         m.restore(start)
         cause = m.unknown(Cause.MAY_HAVE_CHANGED, "the loop changes what it goes over")
-        run(unknown_items(cause), changed)
+        run(leftovers(cause) if is_left_over(count_of(items)) else unknown_items(cause), changed)
         iterators.rerun(m, source)
     iterators.pass_on(m, source)
