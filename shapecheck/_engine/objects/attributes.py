@@ -181,7 +181,7 @@ def store(m: Machine, owner: Value, name: Value, value: Value, plainly: bool = F
     elif isinstance(owner, TensorValue):
         BY_ARRAYS[owner.library].set_array_attribute(m, owner, name, value)
     elif isinstance(owner, Function) and name in idioms.PATCHABLE:
-        reflection.note_patch(m, owner)
+        forgetting.note_patch(m, owner)
     else:
         if isinstance(owner, Unknown):
             candidates.set_attribute(m, owner, name, value)

@@ -55,7 +55,7 @@ def set_attribute(m: Machine, owner: Unknown, name: str, value: Value) -> None:
     hook = "__delattr__" if value is MISSING else "__setattr__"
     for one in owner.may_be:
         if isinstance(one, Function) and name in idioms.PATCHABLE:
-            reflection.note_patch(m, one)
+            forgetting.note_patch(m, one)
         if not isinstance(one, Instance):
             continue
         found = _attribute(one, name)

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from typing import cast
 
 from shapecheck._engine.source import idioms, syntax
+from shapecheck._engine.state import forgetting
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import STAND_INS
@@ -76,7 +77,7 @@ def of_function(m: Machine, function: Function, name: str) -> Value:
     if name in ("__name__", "__qualname__"):
         return function.name if name == "__name__" else function.title
     if name in ("__defaults__", "__kwdefaults__") and _has_mutable_defaults(function, name):
-        note_patch(m, function)
+        forgetting.note_patch(m, function)
     if name != "__code__" or function.source.is_stub:
         return MISSING
     node = function.node
@@ -99,12 +100,6 @@ def _has_mutable_defaults(function: Function, name: str) -> bool:
     if name == "__kwdefaults__":
         return any(spec.kw_defaults)
     return any(type(default) is not ast.Constant for default in spec.defaults)
-
-
-def note_patch(m: Machine, function: Function) -> None:
-    """From here on `function` may not do what its source says, so its calls are not followed."""
-    m.memos.clear()
-    m.heap.write(m.world, function, True)
 
 
 @syntax.remembered

@@ -150,6 +150,12 @@ def _forget_globals(m: Machine, module: Module, cause: Unknown) -> None:
                     m.heap.write(m.world, (module, name), cause.derived(name=name))
 
 
+def note_patch(m: Machine, function: Function) -> None:
+    """From here on `function` may not do what its source says, so its calls are not followed."""
+    m.memos.clear()
+    m.heap.write(m.world, function, True)
+
+
 def forget_slots(m: Machine, store: Dict | Instance, cause: Unknown) -> None:
     open_store: Store[Any] = store
     for key in [*store.slots, REST]:
@@ -323,8 +329,7 @@ def _forget_change(
             for tensor in (owner, *(owner.twins or ()), *m.tensor_aliases.others(owner)):
                 m.heap.write(m.world, tensor, cause)
     elif type(owner) is Function and name in idioms.PATCHABLE:
-        m.memos.clear()
-        m.heap.write(m.world, owner, True)
+        note_patch(m, owner)
     elif name is None:
         pending += [owner] if isinstance(owner, (List, Dict, Instance)) else []
     elif type(owner) is Instance and not name:
