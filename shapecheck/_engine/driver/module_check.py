@@ -234,8 +234,6 @@ class ModuleCheck:
     def _start_less_sure(self, start: State, function: Function, receiver: Value) -> bool:
         """Go back to `start` and forget what the module may change, unless that is nothing."""
         # A file without errors does not need it.
-
-        # A file without errors does not need it.
         from shapecheck._engine.driver import indirect_changes
 
         m, after, scope = self.m, self.m.snapshot(), function.scope.top

@@ -10,10 +10,19 @@ from __future__ import annotations
 import ast
 from collections.abc import Callable
 from contextlib import suppress
+from math import inf
 from typing import Any
 
 from shapecheck._algebra.conditions import Claim, at_least
-from shapecheck._algebra.sizes import Expr, Size, symbols_of, tick, unknown_int, unknown_size
+from shapecheck._algebra.sizes import (
+    Expr,
+    Size,
+    Symbol,
+    symbols_of,
+    tick,
+    unknown_int,
+    unknown_size,
+)
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.source import liveness
 from shapecheck._engine.state import joins, reporting
@@ -32,6 +41,7 @@ from shapecheck._engine.state.values import (
     Function,
     Items,
     List,
+    ListKind,
     Many,
     Store,
     Super,
@@ -94,16 +104,16 @@ def repeat(m: Machine, loop: Loop, body: Callable[[], object], count: Size) -> l
             return widened
         finally:
             m.frame.repeats -= 1
-        end = m.snapshot()
+        end, garbage = m.snapshot(), _garbage(m, start, head, since)
         joiner = joins.Joiner(m, head, loop_start=since)
-        joiner.join_heaps()
+        joiner.join_heaps(garbage)
         growth = _steady_growth(growth if round_number else None, joiner.appended, since)
         filled = filled or list(joiner.appended)
         private = _private_variables(m, loop, first_read)
         grown = [w for w in joiner.grown if w[0] is not m.frame.scope or w[1] not in private]
         unread = [t for t in joiner.appended if t.last_read < began and _exits(m, loop) == exits]
         widened += grown
-        is_stable = _are_garbage(m, {w[0] for w in grown}.difference(unread), start, since)
+        is_stable = all(w[0] in unread or _is_lost_unread(w[0], began) for w in grown)
         held_back = round_number == 0 and m.reporter.withheld > withheld
         if (is_stable and not held_back) or round_number == _MAX_ROUNDS:
             break
@@ -156,30 +166,42 @@ def _tallies(
     return totals
 
 
-def _are_garbage(m: Machine, stores: set[Store[Any]], start: State, since: int) -> bool:
-    """Whether earlier passes made `stores`, and left no way to them.
+def _garbage(m: Machine, start: State, head: State, since: int) -> set[Store[Any]]:
+    """What earlier passes made, and the pass from `head` has changed and left no way to.
 
-    Such a store still changes with its aliases, and each pass may leave another behind.
+    No later pass sees those changes. A buffer that each pass fills and replaces is one such object.
     """
-    if not stores or any(store.born < since for store in stores):
-        return not stores
+    garbage = {store for store, _ in m.heap.written(head.version) if store.born > since}
+    if not garbage:
+        return garbage
     pending = [store.slots.get(key) for store, key in set(m.heap.written(start.version))]
     seen: set[int] = set()
-    while pending:
+    while pending and garbage:
         value = pending.pop()
         if id(value) in seen:
             continue
         seen.add(id(value))
         is_view = type(value) is List and bool(value.plans or value.view_of)
         if is_view or isinstance(value, (Function, Bound, Class, Descriptor, Super, Field)):
-            return False
+            return set()
         if isinstance(value, Store):
-            if value in stores:
-                return False
+            garbage.discard(value)
             pending += value.slots.values() if value.born > since else ()
+        elif type(value) is Unknown:
+            pending += [value.owner, *value.may_be, *value.holds, *value.callbacks]
         else:
             pending += [value.item] if type(value) is Many else parts_of(value) or ()
-    return True
+    return garbage
+
+
+def _is_lost_unread(store: Store[Any], began: int) -> bool:
+    """Whether it is a list that can lose no more, and that no pass looks at, as an old alias is."""
+    if type(store) is not List or store.last_read > began or store.kind is ListKind.ITERATOR:
+        return False
+    match store.slots["items"]:
+        case (Many(item=Unknown(kind=None), count=Expr(atom=Symbol() as count)),):
+            return count.low == 0 and count.high == inf
+    return False
 
 
 def _exits(m: Machine, loop: Loop) -> int:

@@ -6,7 +6,7 @@ large the heap is.
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Container, Hashable, Mapping, Sequence
 from math import inf
 from operator import is_
 from typing import Any
@@ -126,13 +126,16 @@ class Joiner:
         self._covers: dict[Size, Size] = {}
         self._nesting = 0
 
-    def join_heaps(self) -> None:
+    def join_heaps(self, garbage: Container[Store[Any]] = ()) -> None:
+        """The other state has no way to `garbage`, so what that holds there does not count."""
         theirs, _, _, parted = self.difference
         if not theirs:
             return
         there, here = self._writes_to_new_objects()
         writes = []
         for store, slots in theirs.items():
+            if store in garbage:
+                continue
             is_new = store.born > parted
             if type(store) is Dict and len(slots) > 1:
                 added = self._added_there(store)
@@ -491,6 +494,8 @@ class Joiner:
             joined.view_of = None
         if type(mine) is List and (mine.plans or other.plans):
             joined.plans = tuple(dict.fromkeys(mine.plans + other.plans))
+        for side in (mine, other) if type(mine) is List else ():
+            side.last_read = max(side.last_read, self._since)
         ours, theirs = self._slots_of(mine, True), self._slots_of(other, False)
         for key in {**ours, **theirs}:
             value = self._join_slot(joined, key, ours.get(key, MISSING), theirs.get(key, MISSING))
