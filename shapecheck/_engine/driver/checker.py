@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import os
 import sys
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from importlib import import_module
 
 from shapecheck._engine.driver import operators, policies
@@ -65,7 +65,7 @@ class Checker:
             built[cls.name] = self._survey.constructions(m, cls)
             return built[cls.name]
 
-        check = ModuleCheck(self.modules, source, exhaustive, constructions)
+        check = self._new_check(source, constructions, exhaustive)
         check.m.observer = observer
         if not syntax.only_imports(source.tree):
             with_room(check.run)
@@ -82,7 +82,7 @@ class Checker:
             return built[cls.name] if cls.name in built else self._survey.constructions(m, cls)
 
         focus = _with_users(source, lines)
-        check = ModuleCheck(self.modules, source, constructions=constructions, focus=focus)
+        check = self._new_check(source, constructions, focus=focus)
         check.m.observer = observer
         with_room(check.run)
         return self._report(check)
@@ -92,6 +92,16 @@ class Checker:
         from shapecheck._engine.driver import stub_files
 
         return stub_files.problems(self.modules, self._files, self._settings.stub_paths)
+
+    def _new_check(
+        self,
+        source: Source,
+        constructions: Callable[[Machine, Class], list[Configuration]],
+        exhaustive: bool = False,
+        focus: Collection[int] | None = None,
+    ) -> ModuleCheck:
+        replaced = self._survey.attributes_replaced
+        return ModuleCheck(self.modules, source, exhaustive, constructions, focus, replaced)
 
     def _report(self, check: ModuleCheck) -> Report:
         reporter, own = check.m.reporter, _errors_of(check)
@@ -163,7 +173,7 @@ class Checker:
         if not self._is_own(source):
             return {}
         if source not in self._own_errors:
-            check = ModuleCheck(self.modules, source, constructions=self._survey.constructions)
+            check = self._new_check(source, self._survey.constructions)
             check.run()
             self._own_errors[source] = Memo(_errors_of(check), check.m.reads)
         return asker.recall(self._own_errors[source])

@@ -46,8 +46,9 @@ _MAX_MOMENTS = 6
 class ModuleCheck:
     """With `exhaustive`, functions that state no shapes get as much effort as those that do.
 
-    `constructions` tells how the project builds a class. With a `focus`, only the outermost
-    definitions that hold one of those lines get checks of their own.
+    `constructions` tells how the project builds a class, and `replaced` which of its attributes
+    other files then set. With a `focus`, only the outermost definitions that hold one of those
+    lines get checks of their own.
     """
 
     def __init__(
@@ -57,8 +58,9 @@ class ModuleCheck:
         exhaustive: bool = False,
         constructions: Callable[[Machine, Class], list[Configuration]] | None = None,
         focus: Collection[int] | None = None,
+        replaced: Callable[[Machine, Class], set[str]] | None = None,
     ) -> None:
-        self._focus = focus
+        self._focus, self._replaced = focus, replaced
         self.source, self._exhaustive, self._constructions = source, exhaustive, constructions
         self.m = Interpreter(modules, policies.EXHAUSTIVE if exhaustive else policies.TOP_LEVEL)
         self._checked: set[ast.AST | None] = set()
@@ -232,7 +234,7 @@ class ModuleCheck:
         return frame, end
 
     def _start_less_sure(self, start: State, function: Function, receiver: Value) -> bool:
-        """Go back to `start` and forget what the module may change, unless that is nothing."""
+        """Go back to `start` and forget what other code may change, unless that is nothing."""
         # A file without errors does not need it.
         from shapecheck._engine.driver import indirect_changes
 
@@ -245,6 +247,8 @@ class ModuleCheck:
             if instance and function.name == "__init__":
                 stability.forget_overridden(m, instance, self._classes)
                 instance = None
+            if instance and self._replaced:
+                stability.forget_slots(m, instance, self._replaced(m, instance.cls))
             indirect_changes.forget(m, scope, self._functions, instance)
         has_changed = m.heap.has_changed(start.version)
         if not has_changed:

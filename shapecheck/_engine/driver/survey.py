@@ -65,6 +65,11 @@ class Survey:
             found += m.recall(self._found[key]).get(key_of(cls), [])
         return found
 
+    def attributes_replaced(self, m: Machine, cls: Class) -> set[str]:
+        """The attributes that other files set on what they make of `cls`, or of its users."""
+        users = self._users_of(cls.scope.source, frozenset((cls.name,)), m.reads)[1:]
+        return {name for user, names in users for name in _set_on_results(user.tree, names)}
+
     def _users_of(self, source: Source, names: _Names, reads: Reads) -> list[tuple[Source, _Names]]:
         """`source` and the files that may lead to `names` in it, each with the names that do."""
         users = {source.path: (source, leading_to(names, source))}
@@ -108,6 +113,19 @@ def leading_to(names: _Names, source: Source) -> _Names:
     while more := {d.name for d in definitions if names & _mentioned(d)} - names:
         names |= more
     return names
+
+
+def _set_on_results(module: ast.Module, names: _Names) -> set[str]:
+    """The attributes that are set in or below the variables that get a value from `names`."""
+    assignments = [s for s in syntax.statements_in(module, True) if type(s) is ast.Assign]
+    made = [s for s in assignments if names & _mentioned(s.value)]
+    holders = {syntax.last_name(target) for s in made for target in s.targets}
+    targets = [target for s in assignments for target in syntax.targets_of(s)]
+    return {
+        target.attr
+        for target in targets
+        if type(target) is ast.Attribute and holders & _mentioned(target.value)
+    }
 
 
 @syntax.remembered

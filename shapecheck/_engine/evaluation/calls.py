@@ -21,7 +21,7 @@ from shapecheck._engine.evaluation import (
 )
 from shapecheck._engine.objects import attributes, binding, candidates, externals, tensors
 from shapecheck._engine.source import idioms, syntax
-from shapecheck._engine.state import branches, forgetting, iterators, joins
+from shapecheck._engine.state import branches, forgetting, iterators, joins, keeping
 from shapecheck._engine.state.budget import Abandoned
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.frames import YIELDED, Frame, PathEnds
@@ -108,7 +108,9 @@ def call(m: Machine, callee: Value, arguments: Arguments, is_used: bool = True) 
     forgetting.forget_receiver(m, owner)
     if callee.may_be:
         candidates.call(m, callee)
-    result = forgetting.give_up(m, arguments, callee.derived())
+    if type(owner) is Unknown and (m.lent or m.heap.rewritten):
+        keeping.call_method(m, owner, callee.last_name)
+    result = keeping.give(m, callee.site, arguments, callee.derived())
     return m.unseen(callee.last_name, result) if _is_operator(owner, callee.last_name) else result
 
 
@@ -178,11 +180,16 @@ def _follow(m: Machine, function: Function, arguments: Arguments, is_used: bool)
     source = function.source
     if not source.is_stub and source.file.may_use("yield") and syntax.is_generator(function.node):
         # Its code may be run more than once, each time in a new frame.
-        return iterators.make(
+        made = iterators.make(
             m,
             values.values(),
             lambda: _enter(m, function, new_frame(function, values), arguments, is_used),
         )
+        if syntax.cleans_up(function.node):
+            # Python closes a generator whenever the last reference to it goes.
+            with m.heap.at_any_time():
+                iterators.pass_on(m, made)
+        return made
     frame = new_frame(function, values)
     result = _enter(m, function, frame, arguments, is_used)
     frame.scope.end()
@@ -302,6 +309,9 @@ def _instantiate(m: Machine, cls: Class, arguments: Arguments) -> Value:
         if not (isinstance(made, Instance) and cls in made.cls.mro):
             return made
         instance = made
+    if type(finaliser := attributes.in_classes(m, cls.mro, "__del__")) is Function:
+        cause = m.unknown(Cause.MAY_HAVE_CHANGED, f"{finaliser.title} may run at any time")
+        forgetting.hand_over(m, (finaliser,), cause)
     reported, instance.is_definite = m.reporter.reported, following.are_definite(arguments)
     instance.has_numbers = following.has_numbers(arguments)
     initialise(m, instance, arguments)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from shapecheck._engine.objects import reflection
 from shapecheck._engine.source import idioms
-from shapecheck._engine.state import forgetting, iterators, joins
+from shapecheck._engine.state import forgetting, iterators, joins, keeping
 from shapecheck._engine.state.heap import blurred
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.values import (
@@ -33,6 +33,7 @@ def call(m: Machine, callee: Unknown) -> None:
 def change(m: Machine, owner: Unknown, special_method: str) -> None:
     """Syntax changes it in place, as `+=` and `del` do."""
     forgetting.forget_receiver(m, owner)
+    keeping.change(m, owner)
     forgetting.forget(m, attributes(owner, special_method), owner, objects=False)
 
 
@@ -52,6 +53,7 @@ def set_attribute(m: Machine, owner: Unknown, name: str, value: Value) -> None:
     """MISSING deletes it."""
     owner.parts.pop(name, None)
     put_into(owner, value)
+    keeping.change(m, owner)
     hook = "__delattr__" if value is MISSING else "__setattr__"
     for one in owner.may_be:
         if isinstance(one, Function) and name in idioms.PATCHABLE:

@@ -6,7 +6,8 @@ from collections.abc import Callable
 from functools import cache
 from types import FunctionType
 
-from shapecheck._engine.state import forgetting, iterators
+from shapecheck._engine.source import idioms
+from shapecheck._engine.state import forgetting, iterators, keeping
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import (
@@ -60,8 +61,11 @@ def call(m: Machine, name: str, arguments: Arguments) -> Value:
         iterators.advance(m, value)
     cause.callbacks = forgetting.hand_over(m, arguments.values(), cause)
     if not leaves_arguments(name):
-        return forgetting.give_up(m, arguments, cause)
+        package = name.partition(".")[0]
+        has_state = package != "builtins" and package not in idioms.MODELLED_PACKAGES
+        return keeping.give(m, package if has_state else cause.site, arguments, cause)
     forgetting.note_answer(m, arguments, cause)
+    keeping.lend(m, arguments, cause)
     for value in arguments.values():
         if isinstance(value, List) and iterators.is_iterator(value):
             iterators.abandon(m, value, cause)

@@ -269,6 +269,16 @@ def is_generator(function: Any) -> bool:
 
 
 @remembered
+def cleans_up(generator: Any) -> bool:
+    """Whether code of a generator runs if it is closed half way."""
+    return any(
+        (type(s) is ast.With or getattr(s, "finalbody", None) or getattr(s, "handlers", None))
+        and has_yield(s)
+        for s in own_statements(generator)
+    )
+
+
+@remembered
 def awaited(function: Any) -> set[ast.expr]:
     return {node.value for node in nodes_of(function) if type(node) is ast.Await}
 

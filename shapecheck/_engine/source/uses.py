@@ -92,7 +92,7 @@ class _Paths:
         self._parameters = [parameter.arg for parameter in syntax.parameters_of(function)]
         self._locals = syntax.own_variables(function).difference(self._parameters)
         self._known: dict[str, list[Path]] = {}
-        # What each variable is given, and whether it gets only a part of that.
+        # What each variable or attribute of one is given, and whether it gets only a part of that.
         self._given: dict[str, list[tuple[ast.expr, bool]]] = {}
         for node in nodes:
             if type(node) is ast.Assign:
@@ -110,6 +110,9 @@ class _Paths:
             steps, node = (getattr(node, "attr", ITEM), *steps), node.value
         if type(node) is ast.Name:
             starts = self._of_variable(node.id)
+            if steps and (attribute := f"{node.id}.{steps[0]}") in self._given:
+                stored = [start + steps[1:] for start in self._of_variable(attribute)]
+                return [start + steps for start in starts] + stored
         elif type(node) is ast.Call:
             starts = self._of_result(node)
         elif type(node) in (ast.IfExp, ast.BoolOp, ast.Tuple, ast.List, ast.Starred):
@@ -131,13 +134,15 @@ class _Paths:
     def _note(self, target: ast.expr, value: ast.expr, is_part: bool) -> None:
         if type(target) is ast.Name:
             self._given.setdefault(target.id, []).append((value, is_part))
+        elif type(target) is ast.Attribute and type(target.value) is ast.Name:
+            self._given.setdefault(f"{target.value.id}.{target.attr}", []).append((value, is_part))
         elif isinstance(target, (ast.Tuple, ast.List, ast.Starred)):
             for part in syntax.children(target):
                 self._note(part, value, True)
 
     def _of_variable(self, name: str) -> list[Path]:
         if name not in self._known:
-            found: list[Path] = [] if name in self._locals else [(name,)]
+            found: list[Path] = [] if name in self._locals or "." in name else [(name,)]
             # What is assigned may refer to the variable itself.
             self._known[name] = list(found)
             for value, is_part in self._given.get(name, ()):

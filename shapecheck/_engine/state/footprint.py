@@ -137,16 +137,16 @@ class Footprint:
     def _change(self, owner: Value, change: Change) -> None:
         classes = owner.cls.mro if type(owner) is Instance else []
         name = change.attribute
-        member = _member(classes, name) if name else None
+        member = member_of(classes, name) if name else None
         if type(member) is Descriptor and member.setter:
             self._call(member.setter, [(0, owner)])
-        elif name is None and not change.method and (put := _member(classes, "__setitem__")):
+        elif name is None and not change.method and (put := member_of(classes, "__setitem__")):
             self._call(put, [(0, owner)])
             return
         self.changes[id(owner), change] = owner
-        if name is not None and _member(classes, "__len__"):
+        if name is not None and member_of(classes, "__len__"):
             # A container may keep its attributes among its items.
-            self._call(_member(classes, "__setattr__"), [(0, owner)])
+            self._call(member_of(classes, "__setattr__"), [(0, owner)])
 
     def _follow(self, caller: Function, call: Call, variables: dict[str, list[Value]]) -> None:
         arguments: list[tuple[int | str | None, Value]] = []
@@ -178,23 +178,33 @@ class Footprint:
             self._enter(callee, arguments)
         elif type(callee) is Bound:
             later = _shifted(arguments, len(callee.arguments.positional))
-            if callee.is_wrapper and type(callee.function) is External:
-                # A decorator of the standard library holds the function that does the work.
-                self._call(callee.arguments.first, arguments)
+            held = callee.arguments.first
+            # A decorator of the standard library holds the function that does the work. A method
+            # that one has written holds its class, which would only lead back here.
+            if callee.is_wrapper and type(callee.function) is External and type(held) is not Class:
+                self._call(held, arguments)
             self._call(callee.function, [*_placed(callee.arguments), *later])
         elif type(callee) is Class and not callee.is_stub:
-            self._call(_member(callee.mro, "__init__"), _shifted(arguments, 1))
+            self._call(member_of(callee.mro, "__init__"), _shifted(arguments, 1))
+            if type(finish := member_of(callee.mro, "__post_init__")) is Function:
+                self._enter(finish, [(0, self._filled(callee, value)) for _, value in arguments])
         elif type(callee) is Instance:
             for name in ("__call__", callee.cls.layer_method):
-                member = _member(callee.cls.mro, name)
+                member = member_of(callee.cls.mro, name)
                 if not (type(member) is Function and syntax.is_placeholder(member.node)):
                     self._call(member, [(0, callee), *_shifted(arguments, 1)])
+
+    def _filled(self, record: Class, value: Value) -> Value:
+        """An instance with `value` in each field."""
+        made = Instance(record)
+        made.slots.update({name: value for base in record.mro for name in base.fields})
+        return self._made.setdefault((id(record), id(value)), made)
 
     def _at(self, path: Path, values: list[Value]) -> list[Value]:
         for index in range(1, len(path)):
             step, before = path[index], path[index - 1]
             if step == uses.INSIDE:
-                values = _inside(values)
+                values = inside(values)
             elif step == uses.ITEM:
                 values = _items(values)
             elif step == uses.RESULT:
@@ -218,7 +228,7 @@ class Footprint:
         if name == "__class__":
             return cls
         if not is_inherited:
-            return self._bound(_member(cls.mro, name), owner, cls)
+            return self._bound(member_of(cls.mro, name), owner, cls)
         return tuple([self._bound(base.slots.get(name), owner, cls) for base in cls.mro[1:]])
 
     def _bound(self, member: Value, owner: Value, cls: Class) -> Value:
@@ -321,7 +331,7 @@ def _holder(start: Scope, name: str) -> Scope | None:
     return None
 
 
-def _member(classes: Sequence[Class], name: str) -> Value:
+def member_of(classes: Sequence[Class], name: str) -> Value:
     for cls in classes:
         if name in cls.slots:
             return cls.slots[name]
@@ -351,7 +361,7 @@ def _objects(value: Value) -> list[Value]:
 
 
 def _is_plain_data(value: Value) -> bool:
-    return type(value) in (List, Dict) and all(type(v) in (List, Dict) for v in _inside([value]))
+    return type(value) in (List, Dict) and all(type(v) in (List, Dict) for v in inside([value]))
 
 
 def _items(values: list[Value]) -> list[Value]:
@@ -362,7 +372,7 @@ def _items(values: list[Value]) -> list[Value]:
     return list({id(value): value for value in (*values, *parts, *items)}.values())
 
 
-def _inside(values: Iterable[Value]) -> list[Value]:
+def inside(values: Iterable[Value]) -> list[Value]:
     found = {id(value): value for value in values}
     pending = list(found.values())
     for value in pending:

@@ -6,7 +6,7 @@ Every call that is skipped, abandoned or unknown ends here, so this alone decide
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from itertools import islice
 from typing import Any
 
@@ -46,7 +46,13 @@ from shapecheck._engine.state.values import (
 _UNCHANGING = frozenset((*CONSTANT_TYPES, Unknown, Expr))
 
 
-def forget(m: Machine, values: Iterable[Value], cause: Unknown, objects: bool = True) -> None:
+def forget(
+    m: Machine,
+    values: Iterable[Value],
+    cause: Unknown,
+    objects: bool = True,
+    kept_by: Sequence[Hashable] = (),
+) -> None:
     """Forget the contents of `values` and of all that they lead to; of instances if `objects`."""
     given = list(values)
     pending, seen = list(given), set()
@@ -76,11 +82,13 @@ def forget(m: Machine, values: Iterable[Value], cause: Unknown, objects: bool = 
         elif isinstance(value, List):
             pending.append(value.items)
             iterators.abandon(m, value, cause)
+            m.heap.keep(value, kept_by)
         elif isinstance(value, Dict) or (
             isinstance(value, Instance) and (objects or _is_container(value))
         ):
             pending += _contents(value)
             forget_slots(m, value, cause)
+            m.heap.keep(value, kept_by)
 
 
 def _contents(store: Dict | Instance) -> Iterable[Value]:
@@ -124,6 +132,11 @@ def forget_values(tensor: TensorValue) -> None:
         if view.data is not None or view.count is not None or view.within:
             view.data = view.count = view.within = None
             view.overwritten = tick()
+
+
+def forget_shape(m: Machine, tensor: TensorValue, cause: Unknown) -> None:
+    for one in (tensor, *(tensor.twins or ()), *m.tensor_aliases.others(tensor)):
+        m.heap.write(m.world, one, cause)
 
 
 def forget_data(m: Machine, store: Class | Scope, cause: Unknown) -> None:
@@ -189,11 +202,17 @@ def _forget_closure(m: Machine, function: Function, cause: Unknown, pending: lis
                 m.heap.write(scope, name, cause.derived())
 
 
-def give_up(m: Machine, arguments: Arguments, result: Unknown, objects: bool = True) -> Unknown:
+def give_up(
+    m: Machine,
+    arguments: Arguments,
+    result: Unknown,
+    objects: bool = True,
+    kept_by: Sequence[Hashable] = (),
+) -> Unknown:
     """Give up on a call, which may have changed whatever it was given."""
     m.unfollowed += 1
     note_answer(m, arguments, result)
-    forget(m, arguments.values(), result, objects)
+    forget(m, arguments.values(), result, objects, kept_by)
     return result
 
 
@@ -326,8 +345,7 @@ def _forget_change(
         forget_values(owner)
         is_replaced = name in idioms.SHAPING_ATTRIBUTES and not change.is_augmented
         if is_replaced or change.method in idioms.RESHAPE_IN_PLACE:
-            for tensor in (owner, *(owner.twins or ()), *m.tensor_aliases.others(owner)):
-                m.heap.write(m.world, tensor, cause)
+            forget_shape(m, owner, cause)
     elif type(owner) is Function and name in idioms.PATCHABLE:
         note_patch(m, owner)
     elif name is None:

@@ -74,6 +74,9 @@ class Heap:
         self._as_imported: dict[Slot, Value] = {}
         # The slots that a callback or another thread may write at any time.
         self._volatile: set[Slot] = set()
+        # Who may have kept each object, and those among them that were written to since.
+        self.keepers: dict[Store[Any], set[Hashable]] = {}
+        self.rewritten: dict[Store[Any], None] = {}
         self.aliases: Aliases[Store[Any]] = Aliases()
         self._journal: Journal | None = None
         self._trail: list[Version] | None = None
@@ -83,6 +86,8 @@ class Heap:
 
     def write(self, store: Store[_Key], key: _Key, value: Value, is_join: bool = False) -> None:
         """Set a slot, or empty it with `MISSING`. A join only sums up writes that were made."""
+        if store in self.keepers and type(value) is not Unknown and not is_join:
+            self.rewritten[store] = None
         if store in self.aliases.originals and not is_join:
             others = self.aliases.others(store)
             # Every later join and iterator has these writes to go through again.
@@ -100,6 +105,10 @@ class Heap:
         with self.journal() as written:
             yield
         self._volatile.update(slot for slot in written if type(slot[0]) in _NAMED_SLOTS)
+
+    def keep(self, store: Store[Any], keepers: Sequence[Hashable]) -> None:
+        if keepers:
+            self.keepers.setdefault(store, set()).update(keepers)
 
     def write_alone(self, store: Store[_Key], key: _Key, value: Value) -> None:
         """As `write`, for a caller that sees to the aliases of `store` itself."""

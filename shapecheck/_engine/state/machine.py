@@ -33,6 +33,7 @@ from shapecheck._engine.state.values import (
     FunctionNode,
     Module,
     Scope,
+    Site,
     Unknown,
     Value,
 )
@@ -73,6 +74,8 @@ class Machine(PathState, CallStack, Evaluator):
         self.variables_read: list[tuple[Scope, str]] = []
         # What leaving each context manager is to do, last first.
         self.exits: dict[Value, list[Callable[[], object]]] = {}
+        # The objects that were given to a function which changes none, by the place of the call.
+        self.lent: dict[Site | None, dict[Value, None]] = {}
         # The iterator whose code is being run ahead of time.
         self.planning: Plan | None = None
         # Those that have been run again since the outermost such run began.

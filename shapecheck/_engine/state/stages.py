@@ -12,7 +12,10 @@ from shapecheck._engine.state.frames import PathEnds
 from shapecheck._engine.state.heap import Journal, Version, blurred
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.path import State
-from shapecheck._engine.state.values import MISSING, Scope, Store, Value, parts_of
+from shapecheck._engine.state.stretches import leftovers
+from shapecheck._engine.state.values import MISSING, List, Scope, Store, Value, parts_of
+
+_AT_ANY_POINT = "an exception may come at any point"
 
 
 def run(m: Machine, start: State, block: Callable[[], None]) -> tuple[list[State], list[State]]:
@@ -35,6 +38,9 @@ def run(m: Machine, start: State, block: Callable[[], None]) -> tuple[list[State
         # The old object may have been changed before it was replaced.
         if store.born > start.version.sealed or _holds_any(first, changed):
             values.append(first)
+        if type(store) is List and any(_is_shorter(value, first) for value in values):
+            # Only a run that fails still has those items, and nothing says that any run does.
+            values.append(leftovers(m.unknown(Cause.JOIN, _AT_ANY_POINT)))
         values = list({id(value): value for value in values}.values())
         if not (ends and len(values) == 1 and values[0] is store.slots.get(key, MISSING)):
             m.heap.write(store, key, _any_of(m, store, values), is_join=True)
@@ -55,6 +61,10 @@ def _held(trail: list[Version], since: int) -> Journal:
     return held
 
 
+def _is_shorter(items: Value, before: Value) -> bool:
+    return isinstance(items, tuple) and isinstance(before, tuple) and len(items) < len(before)
+
+
 def _holds_any(value: Value, ids: set[int]) -> bool:
     """Whether `value` is one of some objects, or has one as a part."""
     if not isinstance(value, (Store, TensorValue)):
@@ -64,7 +74,7 @@ def _holds_any(value: Value, ids: set[int]) -> bool:
 
 def _any_of(m: Machine, store: Store[Any], values: list[Value]) -> Value:
     if len(values) > joins.MAX_OPTIONS + 1:
-        cause = m.unknown(Cause.JOIN, "an exception may come at any point")
+        cause = m.unknown(Cause.JOIN, _AT_ANY_POINT)
         return blurred(store, joins.covering(cause, values), values)
     if type(store) is Scope or store is m.world:
         values = [value for value in values if value is not MISSING] or values

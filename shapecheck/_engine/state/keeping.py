@@ -1,0 +1,70 @@
+"""What code that cannot be read does with the objects that it is given, then and later.
+
+It may keep them. A keeper is a package, or the place that an unknown comes from, which all that is
+derived from that unknown shares. Whenever a keeper runs, whatever was learnt of its objects since
+is forgotten again.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+
+from shapecheck._algebra.tensors import TensorValue
+from shapecheck._engine.source import idioms
+from shapecheck._engine.state import footprint, forgetting
+from shapecheck._engine.state.machine import Machine
+from shapecheck._engine.state.values import (
+    Arguments,
+    Class,
+    Dict,
+    Function,
+    Instance,
+    List,
+    Unknown,
+    method,
+)
+
+_CHANGEABLE = (List, Dict, Instance)
+
+
+def give(m: Machine, keeper: Hashable, arguments: Arguments, result: Unknown) -> Unknown:
+    """Give up on a call of `keeper`, whose `result` has a way to the same objects."""
+    _run(m, keeper, result)
+    forgetting.give_up(m, arguments, result, kept_by=(keeper, result.site))
+    for value in arguments.values():
+        if type(value) is Class and not value.is_stub:
+            m.memos.clear()
+            forgetting.forget_data(m, value, result)
+    if type(out := arguments.keywords.get("out")) is TensorValue and out.library.resizes_out:
+        forgetting.forget_shape(m, out, result.derived())
+    return result
+
+
+def _run(m: Machine, keeper: Hashable, cause: Unknown) -> None:
+    if m.heap.rewritten:
+        again = [one for one in m.heap.rewritten if keeper in m.heap.keepers[one]]
+        forgetting.forget(m, [one for one in again if isinstance(one, _CHANGEABLE)], cause)
+
+
+def lend(m: Machine, arguments: Arguments, result: Unknown) -> None:
+    """A call changes nothing, but its `result` may be one of the objects, or a view of one."""
+    if given := [value for value in arguments.values() if isinstance(value, _CHANGEABLE)]:
+        m.lent.setdefault(result.site, {}).update(dict.fromkeys(given))
+
+
+def change(m: Machine, owner: Unknown) -> None:
+    """Something is stored in `owner`."""
+    _run(m, owner.site, owner)
+    forgetting.forget(m, m.lent.get(owner.site, ()), owner)
+
+
+def call_method(m: Machine, owner: Unknown, name: str) -> None:
+    """`owner` may be any object that was lent, or that lies inside one."""
+    if name in idioms.CHANGING_METHODS:
+        change(m, owner)
+    for one in footprint.inside(m.lent[owner.site]) if owner.site in m.lent else ():
+        if (
+            type(one) is Instance
+            and type(found := footprint.member_of(one.cls.mro, name)) is Function
+        ):
+            forgetting.forget(m, (method(found, one),), owner, objects=False)
