@@ -47,6 +47,16 @@ def test_a_construction_in_another_file_is_evidence(project, user):
     assert not errors_in(Session(), project)
 
 
+@pytest.mark.parametrize(
+    ("change", "is_mended"),
+    [("block.mix = nn.Linear(8, 8)", True), ("options.mix = nn.Linear(8, 8)", False)],
+)
+def test_a_part_that_another_file_replaces_is_not_blamed(project, change, is_mended):
+    imports = "from torch import nn\nfrom block import Block\nimport options\n"
+    (project / "user.py").write_text(f"{imports}block = Block(8, 6)\n{change}\n")
+    assert bool(errors_in(Session(), project)) is not is_mended
+
+
 def test_a_construction_is_followed_through_other_files(project):
     (project / "net.py").write_text(
         "from block import Block\nclass Net:\n    def __init__(self, a, b):\n"

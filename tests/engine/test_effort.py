@@ -255,6 +255,14 @@ def test_a_loop_that_fills_nested_lists_or_optional_entries_settles_soon(change,
     assert count_steps(monkeypatch, f"{setup}for name in input():\n{body}") < 2 * one_pass
 
 
+def test_a_loop_that_fills_and_replaces_a_buffer_settles_soon(monkeypatch):
+    work = "    y = torch.ones(2).relu()\n" * 40
+    body = f"{work}    for name in input(): box.rows.append((name, y))\n    box.rows = []\n"
+    setup = "class Box: pass\nbox = Box()\nbox.rows = []\n"
+    one_pass = count_steps(monkeypatch, f"{setup}for _ in [input()]:\n{body}")
+    assert count_steps(monkeypatch, f"{setup}for _ in input():\n{body}") < 2.5 * one_pass
+
+
 def test_a_tensor_with_many_possible_names_is_cheap_to_reshape(monkeypatch):
     joined, join = [], joins.join_values
     monkeypatch.setattr(joins, "join_values", lambda *given: (joined.append(1), join(*given))[1])

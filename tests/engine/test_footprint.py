@@ -5,6 +5,7 @@ from marks import check
 from real_runs import agrees
 
 SETUP = """
+import dataclasses
 class A:
     k = 2
     def __init__(self): self.n, self.items = 2, [2]
@@ -37,6 +38,14 @@ class Last(nn.Module):
     def forward(self, x):
         self.n = 3
         return x
+class Keeper:
+    def __init__(self, box):
+        self.box = box
+        self.box.n = 3
+@dataclasses.dataclass
+class Record:
+    box: object
+    def __post_init__(self): self.box.n = 3
 table = {}
 manager = Noisy()
 a, other, holder, table, sizes, t, n = A(), A(), Holder(), {"n": 2}, [2], torch.zeros(2), 2
@@ -87,6 +96,8 @@ UNFOLLOWED = ["run(f, {})", "f.__defaults__ = (None,)\nf({})"]
         ("vars(a).update(n=3)", "", "a.n"),
         ("default.__defaults__ = (3,)", "", "default()"),
         ("x.k = 3", "A", "A.k"),
+        ("Keeper(a)", "", "a.n"),
+        ("Record(a)", "", "a.n"),
         ("x()", "bump", "table['n']"),
     ],
 )
@@ -276,3 +287,33 @@ def test_an_object_changes_by_way_of_an_unknown_that_holds_it(place):
         {place}.n = 3
         torch.zeros(part.n).view(3)
     """)
+
+
+def test_a_dataclass_that_is_built_out_of_sight_does_not_end_the_check():
+    check(f"""{SETUP}
+def f(x): return Record(x)
+run(f, a)
+reveal_type(t)  # R: Tensor[float32, 2]
+def g(): run(f, A()); t.view(5)  # E: shape-mismatch
+""")
+
+
+@pytest.mark.parametrize(
+    ("before", "change", "size"),
+    [
+        ("global n; n = 2", "rebind()", "n"),
+        ("A.k = 2", "A.widen()", "A.k"),
+        ("pass", "stretch(own)", "len(own)"),
+    ],
+)
+def test_a_check_of_little_effort_traces_as_far(before, change, size):
+    agrees(f"""{SETUP}
+def stretch(x): x.resize_(3)
+def helper(own): {change}
+def entry(options):
+    {before}
+    own = torch.zeros(2)
+    options(helper, own)
+    torch.zeros({size}).view(3)
+run(entry, run)
+""")

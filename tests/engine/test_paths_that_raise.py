@@ -120,3 +120,15 @@ def test_the_else_of_a_try_that_is_seen_to_fail_is_not_blamed(failure):
         else:
             torch.zeros(2).view(3)
     """)
+
+
+def test_an_item_that_only_a_failed_removal_would_leave_is_not_blamed():
+    agrees("""
+        sizes = [3]
+        try:
+            del sizes[0]
+        except KeyError:
+            pass
+        for size in sizes:
+            torch.zeros(size).view(4)
+    """)

@@ -60,7 +60,8 @@ def bind(m: Machine, name: str, value: Value) -> None:
         m.memos.clear()
         m.heap.write(m.world, (owner.module, name), value)
         return
-    scope = owner or scope
+    if owner is not None:
+        scope, m.has_set_globals = owner, True
     if type(scope.slots.get(name)) is Imported:
         # Reads of imported names are too common to be recorded.
         m.memos.clear()

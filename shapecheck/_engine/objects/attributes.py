@@ -172,6 +172,7 @@ def store(m: Machine, owner: Value, name: Value, value: Value, plainly: bool = F
             m.call(found.setter, Arguments((owner, value)))
         else:
             m.heap.write(owner, name, value)
+            m.has_set_globals = True
     elif isinstance(owner, Module) and m.default_run and owner in m.default_run.scopes:
         m.heap.write(m.default_run.scopes[owner], name, value)
     elif isinstance(owner, Module) or (

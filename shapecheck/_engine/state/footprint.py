@@ -54,6 +54,8 @@ class Footprint:
         self.changes: dict[tuple[int, Change], Value] = {}
         # What may change in any way: an iterator, or what was handed to code beyond the limits.
         self.untraced: dict[int, Value] = {}
+        # A check of little effort starts without those that change, and knows only what it sets.
+        self._are_globals_known = m.policy.is_exhaustive or m.has_set_globals
         self._passed = 0
         self._pending: dict[Function, None] = {}
         self._returned: dict[Function | Bound, list[Value]] = {}
@@ -90,9 +92,6 @@ class Footprint:
         if syntax.is_placeholder(function.node):
             return
         is_direct = bool(arguments) and changes.changes_anything(function.node)
-        if not (is_direct or self._m.policy.is_exhaustive):
-            # Tensors are most of what is passed, and hardly any helper's helper reshapes one.
-            arguments = [pair for pair in arguments if type(pair[1]) is not TensorValue]
         if not (is_direct or self._has_outer_variables(function) or self._are_at_stake(arguments)):
             return
         if function not in self.functions:
@@ -294,7 +293,7 @@ class Footprint:
             if type(value) is Function:
                 if self._has_outer_variables(value):
                     return True
-            elif type(value) not in (Class, Module, TensorValue) or self._m.policy.is_exhaustive:
+            elif type(value) not in (Class, Module) or self._are_globals_known:
                 return True
         return False
 
@@ -305,10 +304,9 @@ class Footprint:
     def _is_live(self, scope: Scope) -> bool:
         """Whether its variables may be known, and yet change.
 
-        Those that an imported module changes are unknown from the start. So are the checked
-        module's, to a function that is checked with little effort.
+        Those that an imported module changes are unknown from the start.
         """
-        return scope.module is None and (scope.parent is not None or self._m.policy.is_exhaustive)
+        return scope.module is None and (scope.parent is not None or self._are_globals_known)
 
 
 @syntax.remembered

@@ -53,6 +53,8 @@ class Machine(PathState, CallStack, Evaluator):
         self.reads: Reads = set()
         # How many calls have been given up on, on any path.
         self.unfollowed = 0
+        # Whether the piece being checked has set an outer variable or an attribute of a class.
+        self.has_set_globals = False
         self.begin(None)
 
     def begin(self, default_run: DefaultRun | None) -> None:
@@ -88,7 +90,7 @@ class Machine(PathState, CallStack, Evaluator):
     def start(self, frame: Frame) -> None:
         """Make `frame` the only one, with a budget of its own."""
         self.frames, self.frame, self.variables_read = [frame], frame, []
-        self.handlers, self.catches, self.modes = [], [], {}
+        self.handlers, self.catches, self.modes, self.has_set_globals = [], [], {}, False
         self.reporter.quiet = self.reporter.cautious = 0
         self.budget.renew()
 
