@@ -2,7 +2,7 @@
 
 from mypy.errorcodes import ErrorCode
 
-from shapecheck._findings import CODES
+from shapecheck._codes import CODES
 
 # Making a code registers it with mypy, which then accepts it in its options.
 ERROR_CODES = {

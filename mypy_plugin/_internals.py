@@ -30,12 +30,12 @@ from mypy.plugin import AnalyzeTypeContext, FunctionContext, MethodContext
 from mypy.subtypes import find_member
 from mypy.types import CallableType, Instance, LiteralType, NoneType, Type
 
-from shapecheck._findings import Span
-
 if TYPE_CHECKING:
     from mypy.checker import TypeChecker
     from mypy.semanal import SemanticAnalyzer
     from mypy.typeanal import TypeAnalyser
+
+    from shapecheck._findings import Span
 
 # The name under which the marker call reaches `get_function_hook`.
 MARKER = "shapecheck.check_module"

@@ -127,9 +127,11 @@ def test_the_interpreter_is_loaded_only_for_reported_modules_that_reach_tensors(
     project.write("net.py", MISMATCH)
     script = (
         "import sys, mypy.api; mypy.api.run(sys.argv[1:]); "
-        "print('shapecheck._engine' in sys.modules, 'shapecheck._engine.state' in sys.modules)"
+        "print('shapecheck._engine' in sys.modules, 'shapecheck._engine.state' in sys.modules); "
+        "print('shapecheck._findings' in sys.modules, file=sys.stderr)"
     )
-    assert project.python("-c", script, "plain.py").out == "False False\n"
+    plain = project.python("-c", script, "plain.py")
+    assert (plain.out, plain.err) == ("False False\n", "False\n")
     assert project.python("-c", script, "net.py").out == "True True\n"
     # From mypy's cache, only the dependencies are looked at.
     assert project.python("-c", script, "net.py").out == "True False\n"
