@@ -89,6 +89,9 @@ class Finder:
         stub = self._at(name, stems, set(), ".pyi") if last else None
         if name.partition(".")[0] in idioms.MODELLED_PACKAGES:
             return stub
+        if stub and not roots and name.startswith("_") and stub.path.startswith(STUB_FOLDER):
+            # A helper of our stubs stands for no installed module.
+            return stub
         real = self._find_source(name, roots, reads) if last else None
         if stub is None or not stub.path:
             return real or stub
