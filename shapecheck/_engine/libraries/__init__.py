@@ -61,8 +61,11 @@ for _module, _names in {
     "settings.trees": ("trees",),
     "stdlib.arithmetic": ("math", "operator"),
     "stdlib.iterators": ("functools", "itertools"),
+    "stdlib.managers": ("contextlib",),
     "stdlib.randomness": ("random", "time"),
     "stdlib.signatures": ("inspect",),
+    "testing.patches": ("unittest",),
+    "torch.on_demand": ("torch",),
     "transformers.configs": ("_transformers",),
 }.items():
     ON_DEMAND.update(dict.fromkeys(_names, f"{__name__}.{_module}"))

@@ -5,13 +5,9 @@ from __future__ import annotations
 import sys
 
 from shapecheck._engine.libraries.builtins import classes
-from shapecheck._engine.libraries.stdlib import (
-    collections,
-    functions,
-    managers,
-    records,
-)
+from shapecheck._engine.libraries.stdlib import collections, functions, records
 from shapecheck._engine.source import idioms
+from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import (
     BASES,
     CONSTANTS,
@@ -19,17 +15,16 @@ from shapecheck._engine.state.registry import (
     GENERIC_TYPES,
     LEAVES_ARGUMENTS,
     SYNONYMS,
+    Library,
     native,
+    register,
 )
+from shapecheck._engine.state.values import MISSING, Arguments, Class, Instance, Value
 
-__all__ = [
-    "collections",
-    "functions",
-    "managers",
-    "records",
-]
+__all__ = ["collections", "functions", "records"]
 
-
+# The attribute that tells whether a manager, as a decorator, passes on what entering it gives.
+PASSES_ON = "<passes on>"
 _CHANGE_ARGUMENTS = (
     "builtins",
     "random.shuffle",
@@ -42,6 +37,19 @@ _CHANGE_ARGUMENTS = (
     "multiprocessing",
 )
 
+
+class _Managers(Library):
+    """Uses what `managers` makes as a decorator. That module loads on demand, and this cannot."""
+
+    def call(self, m: Machine, callee: Value, arguments: Arguments) -> Value:
+        if not (isinstance(callee, Instance) and PASSES_ON in callee.slots):
+            return MISSING
+        if isinstance(arguments.first, Class):
+            return arguments.first
+        return functions.wrapper("contextlib.decorated", callee, arguments.first)
+
+
+register(_Managers())
 LEAVES_ARGUMENTS.update(dict.fromkeys(sys.stdlib_module_names, True))
 LEAVES_ARGUMENTS.update(dict.fromkeys(_CHANGE_ARGUMENTS, False))
 BASES.update(dict.fromkeys(("abc.ABC", "typing.Generic", "typing.Protocol")))

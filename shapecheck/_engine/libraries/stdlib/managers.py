@@ -8,19 +8,17 @@ from contextlib import suppress
 from functools import partial
 
 from shapecheck._engine.evaluation import calls, contexts, expressions, names, statements
-from shapecheck._engine.libraries.stdlib import functions
+from shapecheck._engine.libraries.stdlib import PASSES_ON, functions
 from shapecheck._engine.objects import binding, reflection
 from shapecheck._engine.source import idioms, syntax
 from shapecheck._engine.state import forgetting, joins
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.frames import Frame, PathEnds
 from shapecheck._engine.state.machine import Machine
-from shapecheck._engine.state.registry import Library, native, register
+from shapecheck._engine.state.registry import native
 from shapecheck._engine.state.values import (
-    MISSING,
     Arguments,
     Bound,
-    Class,
     External,
     Function,
     Instance,
@@ -29,8 +27,6 @@ from shapecheck._engine.state.values import (
     method,
 )
 
-# The attribute that tells whether a manager, as a decorator, passes on what entering it gives.
-PASSES_ON = "<passes on>"
 # With a manager, the key of what leaving it does besides after an exception.
 _ON_ERROR = "on error"
 _MAX_DEPTH = 32
@@ -228,15 +224,3 @@ def _decorated(m: Machine, arguments: Arguments) -> Value:
     finally:
         m.modes = modes
     return result
-
-
-class _Managers(Library):
-    def call(self, m: Machine, callee: Value, arguments: Arguments) -> Value:
-        if not (isinstance(callee, Instance) and PASSES_ON in callee.slots):
-            return MISSING
-        if isinstance(arguments.first, Class):
-            return arguments.first
-        return functions.wrapper("contextlib.decorated", callee, arguments.first)
-
-
-register(_Managers())

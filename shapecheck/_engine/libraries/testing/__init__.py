@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from shapecheck._engine.libraries.testing import patches
 from shapecheck._engine.source import idioms
+from shapecheck._engine.state.registry import LEAVES_ARGUMENTS
 
-__all__ = ["patches"]
-
+LEAVES_ARGUMENTS["unittest.mock.patch"] = False
 idioms.MODELLED_PACKAGES.add("pytest")
 idioms.EXPECT_FAILURE.update(("raises", "xfail", "expectedFailure", "assertRaises"))
 idioms.EXPECT_FAILURE.update(("assertRaisesRegex", "assertRaisesRegexp"))

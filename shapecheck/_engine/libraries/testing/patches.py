@@ -6,11 +6,11 @@ from functools import partial
 from typing import Any
 
 from shapecheck._engine.evaluation import imports
-from shapecheck._engine.libraries.stdlib import managers
+from shapecheck._engine.libraries.stdlib import PASSES_ON, managers
 from shapecheck._engine.objects import attributes
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
-from shapecheck._engine.state.registry import LEAVES_ARGUMENTS, native
+from shapecheck._engine.state.registry import native
 from shapecheck._engine.state.values import (
     MISSING,
     Arguments,
@@ -21,8 +21,6 @@ from shapecheck._engine.state.values import (
     Value,
 )
 
-LEAVES_ARGUMENTS["unittest.mock.patch"] = False
-
 
 @native("unittest.mock.patch.object")
 def _patch_object(
@@ -30,7 +28,7 @@ def _patch_object(
 ) -> Value:
     value = m.unknown(Cause.NOT_MODELLED, "it is a mock") if new is MISSING else new
     patch = managers.new_manager(m, "unittest.mock.start", Arguments((target, attribute, value)))
-    patch.slots[managers.PASSES_ON] = new is MISSING
+    patch.slots[PASSES_ON] = new is MISSING
     patch.slots.update(start=patch.slots["__enter__"], stop=patch.slots["__exit__"])
     return patch
 

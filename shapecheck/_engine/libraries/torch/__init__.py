@@ -6,15 +6,12 @@ from shapecheck._algebra.conditions import among
 from shapecheck._algebra.dtypes import COMPLEX, FLOATING
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.libraries.torch import (
-    batches,
-    compiling,
     functions,
     gradients,
     hooks,
     layers,
     modes,
     registering,
-    state_dicts,
 )
 from shapecheck._engine.objects import attributes, tensors
 from shapecheck._engine.source import idioms
@@ -48,8 +45,6 @@ from shapecheck._engine.state.values import (
 from shapecheck._rules.elements import require_differentiable
 from shapecheck._rules.libraries import TORCH
 from shapecheck._rules.op import Op
-
-__all__ = ["batches", "compiling", "functions", "layers", "modes", "state_dicts"]
 
 
 class Torch(Library):
