@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import atexit
 import gc
 import os
 import sys
@@ -28,13 +29,40 @@ COMMANDS = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    """Run the command line, and return the exit status."""
-    argv = sys.argv[1:] if argv is None else argv
-    # Importing a command makes many objects and no garbage.
-    gc.disable()
-    parser = _parser(argv[0] if argv else None)
-    gc.enable()
+    """Run `argv`, or else the process's own command line, and return the exit status."""
+    if argv is None and sys.argv[1:2] == ["check"]:
+        return _run_with_fast_exit(sys.argv[1:])
+    return _run(sys.argv[1:] if argv is None else argv)
+
+
+def _run_with_fast_exit(argv: Sequence[str]) -> int:
+    """At exit, skip Python's teardown, which frees every module an object at a time.
+
+    That is safe only for a command that runs none of the user's code.
+    """
+    status: int | None = None
+
+    # The first to be registered is the last to run, so `multiprocessing` still cleans up.
+    @atexit.register
+    def leave() -> None:
+        if status is not None:
+            for stream in filter(None, (sys.stdout, sys.stderr)):
+                stream.flush()
+            os._exit(status)
+
+    status = _run(argv)
+    return status
+
+
+def _run(argv: Sequence[str]) -> int:
     own, rest = _split(list(argv))
+    if own and own[0] in COMMANDS:
+        # Importing a command makes many objects and no garbage.
+        gc.disable()
+        parser = _command_parser(own.pop(0))
+        gc.enable()
+    else:
+        parser = _main_parser()
     arguments = parser.parse_args(own)
     arguments.command_line = tuple(rest)
     try:
@@ -57,29 +85,29 @@ def main(argv: Sequence[str] | None = None) -> int:
     return status
 
 
-def _parser(first: str | None) -> argparse.ArgumentParser:
-    """The parser for a command line whose first word is `first`."""
-    # argparse makes a formatter to validate each option, and one that has no width imports `shutil`
-    # and its compression libraries to ask for the terminal's.
-    fixed_width = partial(argparse.HelpFormatter, width=80)
+def _main_parser() -> argparse.ArgumentParser:
+    """Answers a command line that names no command, with help, the version or an error."""
     parser = argparse.ArgumentParser(
-        prog="shapecheck",
-        description="Find tensor shape and dtype mistakes before the code runs.",
-        formatter_class=fixed_width,
+        prog="shapecheck", description="Find tensor shape and dtype mistakes before the code runs."
     )
     parser.add_argument("--version", action="version", version=f"%(prog)s {shapecheck.__version__}")
     subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
-    if first in COMMANDS:
-        subparser = subparsers.add_parser(
-            first, description=COMMANDS[first], formatter_class=fixed_width
-        )
-        command = import_module(f"shapecheck._cli.{first}")
-        command.add_arguments(subparser)
-        subparser.set_defaults(run=command.run)
-        subparser.formatter_class = argparse.HelpFormatter
-    else:
-        for name, summary in COMMANDS.items():
-            subparsers.add_parser(name, help=summary, description=summary)
+    for name, summary in COMMANDS.items():
+        subparsers.add_parser(name, help=summary, description=summary)
+    return parser
+
+
+def _command_parser(name: str) -> argparse.ArgumentParser:
+    # argparse makes a formatter to validate each option, and one that has no width imports `shutil`
+    # and its compression libraries to ask for the terminal's.
+    parser = argparse.ArgumentParser(
+        prog=f"shapecheck {name}",
+        description=COMMANDS[name],
+        formatter_class=partial(argparse.HelpFormatter, width=80),
+    )
+    command = import_module(f"shapecheck._cli.{name}")
+    command.add_arguments(parser)
+    parser.set_defaults(run=command.run)
     parser.formatter_class = argparse.HelpFormatter
     return parser
 

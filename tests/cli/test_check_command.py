@@ -54,8 +54,26 @@ def test_a_small_check_imports_only_what_it_needs(project):
     ours = {name.partition(".")[2] for name in imported if name.startswith("shapecheck.")}
     assert "_engine.driver.checker" in ours
     assert not ours & {"_runtime", "_engine.driver.cache", "_rules.jax", "_rules.mlx"}
+    on_demand = ("torch.on_demand", "stdlib.managers", "testing.patches")
+    assert not ours & {f"_engine.libraries.{name}" for name in on_demand}
     # Importing is half of such a check, at about 0.3 ms a module.
     assert len(ours) <= 220
+
+
+def test_the_fast_exit_keeps_the_status_and_what_is_printed_at_exit(project):
+    project.write("net.py", MISMATCH)
+    script = """if True:
+        import atexit, sys
+        from shapecheck._cli.main import main
+        sys.stdout = open(1, "w", closefd=False)
+        sys.argv[1:] = ["check", "--no-cache", "net.py"]
+        status = main()
+        atexit.register(print, "cleaned up")
+        sys.exit(status)
+    """
+    run = project.python("-c", script)
+    assert (run.status, run.errors, run.err) == (1, FOUND, "")
+    assert run.out.endswith("cleaned up\n")
 
 
 def test_a_file_named_like_a_standard_module_is_not_run(project):
