@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from shapecheck._codes import CODES
 from shapecheck._columns import in_characters
 from shapecheck._engine.driver.report import Report
 from shapecheck._engine.source.files import Files
-from shapecheck._findings import CODES
 from shapecheck._ignore_lines import IgnoreLines
 from shapecheck._ignores import Ignores, innermost_places
 

@@ -6,8 +6,6 @@ import re
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from shapecheck._codes import CODES as CODES
-
 
 class Span(NamedTuple):
     """A stretch of source as `ast` counts it: lines from 1, columns in UTF-8 bytes from 0."""

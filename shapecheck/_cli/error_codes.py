@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import argparse
 
-from shapecheck._findings import CODES
+from shapecheck._codes import CODES
 
 
 def add_code_arguments(parser: argparse.ArgumentParser) -> None:

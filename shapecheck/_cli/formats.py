@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from shapecheck._cli.messages import Message
-from shapecheck._findings import CODES, Span
+from shapecheck._codes import CODES
+from shapecheck._findings import Span
 from shapecheck._tools.wording import counted
 
 if TYPE_CHECKING:

@@ -8,12 +8,13 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from shapecheck._cli.files import roots_of
+from shapecheck._codes import CODES
 from shapecheck._columns import in_characters
 from shapecheck._engine.driver.report import Loss, Operator, Report
 from shapecheck._engine.driver.session import Session, Unit
 from shapecheck._engine.source.files import UNREADABLE, Files
 from shapecheck._engine.source.project import SourceFile
-from shapecheck._findings import CODES, Finding, Note, Reveal, Span, lines_of
+from shapecheck._findings import Finding, Note, Reveal, Span, lines_of
 from shapecheck._settings import Settings
 
 if TYPE_CHECKING:

@@ -222,9 +222,7 @@ class Op:
         raise error
 
     def text(self, template: str, *values: object) -> str:
-        text = template.format(*map(self._show, values))
-        # Probing fails often and shows nothing, and should not pay for compiling the pattern.
-        return re.sub(_ONE_OF_MANY, _singular, text) if " 1 " in text else text
+        return re.sub(_ONE_OF_MANY, _singular, template.format(*map(self._show, values)))
 
     def _needs_no_features(self, gap: Size) -> bool:
         """Whether only a layer without features closes `gap`, as with `4 * d == d`."""

@@ -43,7 +43,7 @@ plots.show()
 json.dumps(table).encode()
 reveal_type(torch.zeros(box.n, table["n"]))  # R: Tensor[float32, 2, 1]
 tracker.flush()
-reveal_type(torch.zeros(box.n))  # R: Tensor[float32, Any]
+reveal_type(torch.zeros(box.n))  # R: Tensor[float32, ...]
 """)
 
 

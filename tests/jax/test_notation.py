@@ -4,8 +4,8 @@ import pytest
 from marks import shared_session
 
 from shapecheck import ShapeCheckError
+from shapecheck._codes import CODES
 from shapecheck._engine.driver.session import Unit
-from shapecheck._findings import CODES
 
 HEADER = """\
 import jax, jax.numpy as jnp, mlx.core as mx, numpy as np

@@ -6,8 +6,8 @@ import jax
 import pytest
 from marks import assert_marks, shared_session
 
+from shapecheck._codes import CODES
 from shapecheck._engine.driver.session import Unit
-from shapecheck._findings import CODES
 
 HEADER = """\
 import collections, dataclasses, jax, jax.numpy as jnp, numpy as np

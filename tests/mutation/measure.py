@@ -10,8 +10,8 @@ from typing import NamedTuple
 import mutants
 import real_run
 
+from shapecheck._codes import CODES
 from shapecheck._engine.driver.session import Session, Unit
-from shapecheck._findings import CODES
 
 
 class Error(NamedTuple):

@@ -12,8 +12,8 @@ import warnings
 import pytest
 import torch
 
+from shapecheck._codes import CODES
 from shapecheck._engine.driver.session import Session, Unit
-from shapecheck._findings import CODES
 
 # Set SEEDS to a larger number for a longer search.
 SEEDS = int(os.environ.get("SEEDS", "150"))

@@ -9,8 +9,8 @@ import sys
 from functools import cache
 from textwrap import dedent
 
+from shapecheck._codes import CODES
 from shapecheck._engine.driver.session import Session, Unit
-from shapecheck._findings import CODES
 
 HEADER = """\
 from typing import Any, reveal_type

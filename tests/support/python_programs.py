@@ -20,8 +20,8 @@ from textwrap import indent
 
 from marks import shared_session
 
+from shapecheck._codes import CODES
 from shapecheck._engine.driver.session import Unit
-from shapecheck._findings import CODES
 
 IMPORTS = """\
 import collections, contextlib, copy, functools, itertools, torch

@@ -7,8 +7,8 @@ from textwrap import dedent
 
 from marks import HEADER, shared_session
 
+from shapecheck._codes import CODES
 from shapecheck._engine.driver.session import Unit
-from shapecheck._findings import CODES
 
 _TENSOR = re.compile(r"(Tensor|Array)\[(\w+)(?:, (.*))?\]")
 

@@ -6,8 +6,8 @@ import subprocess
 import sys
 from textwrap import dedent
 
+from shapecheck._codes import CODES
 from shapecheck._engine.driver.session import Session, Unit
-from shapecheck._findings import CODES
 from shapecheck._settings import Settings
 
 # NumPy is quick to import, and `show` fails so that both sides have to tell its number.

@@ -14,8 +14,9 @@ from shapecheck._cli.server.documents import Document
 from shapecheck._cli.server.hints import Hints
 from shapecheck._cli.server.hover import Answer, Inspector
 from shapecheck._cli.server.worker import AGAIN, Again
+from shapecheck._codes import CODES
 from shapecheck._engine.driver.session import Unit
-from shapecheck._findings import CODES, Span
+from shapecheck._findings import Span
 from shapecheck._rules.libraries import library_of_module
 from shapecheck._tools.annotate import edits_for
 from shapecheck._tools.sightings import Seen

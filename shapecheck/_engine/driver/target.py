@@ -22,6 +22,7 @@ from shapecheck._annotations.specs import (
     TensorSpec,
     options_of,
 )
+from shapecheck._codes import CODES
 from shapecheck._engine.contracts import checks, reading, samples
 from shapecheck._engine.driver import policies, stability
 from shapecheck._engine.driver.module_check import ModuleCheck
@@ -55,7 +56,6 @@ from shapecheck._engine.state.values import (
     is_layer,
     is_size,
 )
-from shapecheck._findings import CODES
 from shapecheck._rules.libraries import ARRAY_LIBRARIES, DEFAULT_LIBRARY
 from shapecheck._rules.op import ShapeError
 

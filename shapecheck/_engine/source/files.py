@@ -11,7 +11,6 @@ import ast
 import os
 import warnings
 from codecs import BOM_UTF8
-from contextlib import suppress
 from functools import cached_property
 from importlib.util import decode_source, source_hash
 
@@ -45,7 +44,7 @@ class File:
     @cached_property
     def text(self) -> str:
         content = self._content
-        return content.lstrip("\ufeff") if isinstance(content, str) else _decoded(self.data)
+        return content.lstrip("\ufeff") if isinstance(content, str) else decode_source(self.data)
 
     @cached_property
     def tree(self) -> ast.Module:
@@ -143,12 +142,3 @@ class Files:
         if not is_retyped:
             self._listings.clear()
             self.below.clear()
-
-
-def _decoded(data: bytes) -> str:
-    """As `decode_source`, which imports the tokenizer and so is left to unusual files."""
-    first_lines = b"".join(data.split(b"\n", 2)[:2])
-    if b"coding" not in first_lines and b"\r" not in data:
-        with suppress(UnicodeDecodeError):
-            return data.removeprefix(BOM_UTF8).decode()
-    return decode_source(data)

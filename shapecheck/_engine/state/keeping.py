@@ -23,6 +23,7 @@ from shapecheck._engine.state.values import (
     Unknown,
     method,
 )
+from shapecheck._rules.libraries import OUT
 
 _CHANGEABLE = (List, Dict, Instance)
 
@@ -30,12 +31,13 @@ _CHANGEABLE = (List, Dict, Instance)
 def give(m: Machine, keeper: Hashable, arguments: Arguments, result: Unknown) -> Unknown:
     """Give up on a call of `keeper`, whose `result` has a way to the same objects."""
     _run(m, keeper, result)
+    _pass_on(m, arguments, result)
     forgetting.give_up(m, arguments, result, kept_by=(keeper, result.site))
     for value in arguments.values():
         if type(value) is Class and not value.is_stub:
             m.memos.clear()
             forgetting.forget_data(m, value, result)
-    if type(out := arguments.keywords.get("out")) is TensorValue and out.library.resizes_out:
+    if type(out := arguments.keywords.get(OUT)) is TensorValue and out.library.resizes_out:
         forgetting.forget_shape(m, out, result.derived())
     return result
 
@@ -50,6 +52,13 @@ def lend(m: Machine, arguments: Arguments, result: Unknown) -> None:
     """A call changes nothing, but its `result` may be one of the objects, or a view of one."""
     if given := [value for value in arguments.values() if isinstance(value, _CHANGEABLE)]:
         m.lent.setdefault(result.site, {}).update(dict.fromkeys(given))
+    _pass_on(m, arguments, result)
+
+
+def _pass_on(m: Machine, arguments: Arguments, result: Unknown) -> None:
+    for value in arguments.values() if m.lent else ():
+        if type(value) is Unknown and value.site in m.lent:
+            m.lent.setdefault(result.site, {}).update(m.lent[value.site])
 
 
 def change(m: Machine, owner: Unknown) -> None:

@@ -9,8 +9,9 @@ from __future__ import annotations
 from enum import Enum
 from typing import NamedTuple
 
+from shapecheck._codes import CODES
 from shapecheck._engine.state.values import Site, Value
-from shapecheck._findings import CODES, Finding, Span
+from shapecheck._findings import Finding, Span
 
 
 class Entry(NamedTuple):

@@ -12,12 +12,13 @@ from importlib.util import decode_source
 from tokenize import detect_encoding
 from typing import NamedTuple
 
+from shapecheck._codes import CODES
 from shapecheck._engine.driver.report import Report
 from shapecheck._engine.driver.session import Session, Unit
 from shapecheck._engine.source.files import UNREADABLE
 from shapecheck._engine.source.project import importers, locate
 from shapecheck._engine.source.sources import Source
-from shapecheck._findings import CODES, Finding
+from shapecheck._findings import Finding
 from shapecheck._ignores import Ignores
 from shapecheck._tools.annotate.evidence import Collector, Evidence
 from shapecheck._tools.annotate.outline import Outline
