@@ -35,6 +35,7 @@ from shapecheck._engine.state.stretches import count_of
 from shapecheck._engine.state.values import (
     MISSING,
     Bound,
+    Choice,
     Class,
     Descriptor,
     Field,
@@ -70,7 +71,7 @@ def run_pass(m: Machine, loop: Loop, body: Callable[[], object]) -> None:
 
 def look_for_failures(m: Machine, loop: Loop, body: Callable[[], object], start: State) -> None:
     """Run one pass from `start` for its findings alone, which widening would blur."""
-    if not reporting.is_reportable(m):
+    if not reporting.may_be_reportable(m):
         return
     present, checkpoint = m.snapshot(), Checkpoint(m)
     m.restore(start)
@@ -126,6 +127,9 @@ def repeat(m: Machine, loop: Loop, body: Callable[[], object], count: Size) -> l
             look_for_failures(m, loop, body, end)
         if round_number == _MAX_ROUNDS - 1:
             _forget_changes(m, joiner, since)
+        for store, key, _, new in grown:
+            if type(new) is Choice and store.slots.get(key) is new:
+                m.heap.write(store, key, _renewed(m, new, new, since), is_join=True)
         m.facts = start.facts
         head = m.snapshot()
     _remember(m, loop, widened)
@@ -239,6 +243,8 @@ def _more_general(m: Machine, value: Value, last_time: Value) -> Value:
         return last_time.derived(last_time.kind if is_alike else None)
     if isinstance(value, Unknown):
         return value.derived(value.kind)
+    if type(value) is Choice and type(last_time) is Choice:
+        return _renewed(m, value, last_time, 0)
     if isinstance(value, float):
         return m.unknown(Cause.JOIN, "a loop keeps changing it", float)
     if isinstance(last_time, Expr) and is_size(value):
@@ -249,6 +255,28 @@ def _more_general(m: Machine, value: Value, last_time: Value) -> Value:
         if isinstance(last_time, Claim) and isinstance(value, (bool, Claim))
         else value
     )
+
+
+def _renewed(m: Machine, choice: Choice, model: Choice, since: int) -> Choice:
+    """`choice` on no condition, and with any size where `model` has one that came after `since`.
+
+    The next round would make it so, at the cost of a pass.
+    """
+    options = [option for _, option in choice.options]
+    for index, (own, (_, other)) in enumerate(zip(options, model.options, strict=False)):
+        if type(own) is TensorValue and type(other) is TensorValue and not own.has_run:
+            now = m.current(own)
+            if len(now.dims) == len(other.dims):
+                pairs = zip(now.dims, other.dims, strict=True)
+                dims = tuple([unknown_size() if _is_new(b, since) else a for a, b in pairs])
+                options[index] = twin = now.like(dims)
+                twin.source, twin.role, twin.is_data = now.source, now.role, now.is_data
+                m.tensor_aliases.add(twin, (own,))
+    return Choice.among(options)
+
+
+def _is_new(dim: object, since: int) -> bool:
+    return type(dim) is Expr and any(not s.name and s.born > since for s in dim.symbols)
 
 
 def _remember(m: Machine, loop: Loop, widened: list[Write]) -> None:

@@ -59,6 +59,15 @@ def is_reportable(m: Machine, raises: Exceptions = USUAL) -> bool:
     return counts
 
 
+def may_be_reportable(m: Machine) -> bool:
+    """As `is_reportable` once no caution is needed. Nothing has failed, so nothing is withheld."""
+    reporter = m.reporter
+    before, reporter.cautious = (reporter.cautious, reporter.withheld), 0
+    counts = is_reportable(m)
+    reporter.cautious, reporter.withheld = before
+    return counts
+
+
 def report(
     m: Machine,
     code: str,
