@@ -47,8 +47,10 @@ class _Modelled(Distribution):
     """`_model` has the batch axes, then `_event_rank` event axes, and the parameters' dtype."""
 
     def __init__(self, model: Tensor, event_rank: int = 0) -> None:
-        self._model, self._event_rank = model, event_rank
-        self._batch_shape, self._event_shape = self.__split__(model, event_rank)
+        batch, event = self.__split__(model, event_rank)
+        self.__dict__.update(
+            _model=model, _event_rank=event_rank, _batch_shape=batch, _event_shape=event
+        )
     def __setattr__(self, name: Any, value: Any) -> None:
         # With a parameter that is replaced, results no longer follow from the batch shape.
         if name[0] != "_" and name in self.__dict__ and not _is_like(value, getattr(self, name)):
