@@ -11,11 +11,10 @@ from shapecheck._algebra.shapes import Run
 from shapecheck._algebra.sizes import Expr, Symbol, symbols_of
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.evaluation import expressions
-from shapecheck._engine.objects import externals
 from shapecheck._engine.source import idioms, syntax
 from shapecheck._engine.state import catching, origins, raising, reporting
 from shapecheck._engine.state.machine import Machine
-from shapecheck._engine.state.registry import ASSERTIONS
+from shapecheck._engine.state.registry import ASSERTIONS, leaves_arguments
 from shapecheck._engine.state.values import (
     Arguments,
     External,
@@ -86,9 +85,7 @@ def note_call(m: Machine, callee: Value, arguments: Arguments) -> None:
     if not _has_declared_sizes(m):
         return
     if isinstance(callee, External):
-        is_inert = externals.leaves_arguments(callee.name) and not callee.name.startswith(
-            tuple(ASSERTIONS)
-        )
+        is_inert = leaves_arguments(callee.name) and not callee.name.startswith(tuple(ASSERTIONS))
     else:
         is_inert = isinstance(callee, Unknown) and callee.last_name in idioms.LOGGING_METHODS
     if not is_inert:

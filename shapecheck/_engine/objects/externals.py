@@ -13,8 +13,8 @@ from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import (
     CONSTANTS,
     EXPORTS,
-    LEAVES_ARGUMENTS,
     NATIVES,
+    leaves_arguments,
     load_for,
 )
 from shapecheck._engine.state.stretches import is_exact
@@ -70,14 +70,6 @@ def call(m: Machine, name: str, arguments: Arguments) -> Value:
         if isinstance(value, List) and iterators.is_iterator(value):
             iterators.abandon(m, value, cause)
     return cause
-
-
-@cache
-def leaves_arguments(name: str) -> bool:
-    """Whether a function that is not modelled is known to change nothing that it is given."""
-    while name and name not in LEAVES_ARGUMENTS:
-        name = name.rpartition(".")[0]
-    return LEAVES_ARGUMENTS.get(name, False)
 
 
 @cache

@@ -27,6 +27,8 @@ from shapecheck._engine.source.syntax import (
     walk_near,
 )
 
+_SETTERS = frozenset(("setattr", "delattr", "__setattr__", "__delattr__"))
+
 
 def changed_by(node: ast.AST) -> ast.expr | None:
     """The expression whose value one call or one store sets, or changes in place."""
@@ -37,9 +39,10 @@ def changed_by(node: ast.AST) -> ast.expr | None:
     name = getattr(node.func, "attr", None) or getattr(node.func, "id", "")
     receiver: ast.expr | None = getattr(node.func, "value", None)
     named = node.args[:1]
-    if name == "setattr" and node.args:
+    is_builtin = name in _SETTERS
+    if is_builtin and node.args and (receiver is None or last_name(receiver) == "object"):
         receiver, named = node.args[0], node.args[1:2]
-    if receiver is not None and name in idioms.ATTRIBUTE_SETTERS:
+    if receiver is not None and (is_builtin or name in idioms.ATTRIBUTE_SETTERS):
         text = getattr(named[0], "value", "") if named else ""
         return ast.Attribute(receiver, text if isinstance(text, str) else "")
     switch = idioms.CHANGING_IF_ASKED.get(name)

@@ -18,8 +18,14 @@ SETUP_HOOKS: set[str] = set()
 # Methods that change the length or the shape of their receiver.
 CHANGING_METHODS = {
     *("append", "extend", "insert", "update", "pop", "popitem"),
-    *("remove", "clear", "add", "setdefault", "sort", "reverse"),
+    *("remove", "clear", "add", "setdefault", "sort", "reverse", "discard", "move_to_end"),
+    *("difference_update", "intersection_update", "symmetric_difference_update"),
+    *("__setitem__", "__delitem__"),
 }
+# Methods that change how a model works, and functions that change a library's defaults. What one
+# does where it is not followed is left to `Library.allow_for`.
+SWITCHING_METHODS: set[str] = set()
+DEFAULT_SETTERS: set[str] = set()
 # Methods that change the shape of an array.
 RESHAPE_IN_PLACE: set[str] = set()
 # Attributes of an array that change its shape or its dtype when they are set.

@@ -72,9 +72,17 @@ def _uses_in(node: Any, paths: _Paths, is_augmented: bool) -> Sequence[Change | 
     method, receiver = getattr(node.func, "attr", "call"), getattr(node.func, "value", None)
     if isinstance(target, ast.Attribute) and target is not receiver:
         return [call, *[_change(owner, target.attr, method) for owner in paths.of(target.value)]]
-    if receiver and (target or method in idioms.RESHAPE_IN_PLACE):
+    if receiver and (target or method in idioms.RESHAPE_IN_PLACE or _switches(node, method)):
         return [call, *[_change(owner, None, method) for owner in paths.of(receiver)]]
     return [call]
+
+
+def _switches(call: ast.Call, method: str) -> bool:
+    if method not in idioms.CASTING_IF_ASKED:
+        return method in idioms.SWITCHING_METHODS
+    given = [*call.args, *[keyword.value for keyword in call.keywords]]
+    words = [syntax.last_name(node).lower() for node in given if type(node) is not ast.Constant]
+    return not all(any(part in word for part in idioms.INERT_NAMES) for word in words)
 
 
 def _change(owner: Path, attribute: str | None, method: str, is_augmented: bool = False) -> Change:
@@ -164,5 +172,10 @@ class _Paths:
             return [(own, BASES) for own in self._parameters[:1]]
         if name in _STEPS and type(call.func) is ast.Name and call.args:
             return [(*path, _STEPS[name]) for path in self.of(call.args[0])]
+        is_chained = name in idioms.SWITCHING_METHODS or (
+            name in idioms.MAY_GIVE_SELF and not call.args
+        )
+        if is_chained and type(call.func) is ast.Attribute:
+            return self.of(call.func.value)
         # A chain of several calls is nearly always of an array's methods.
         return [(*path, RESULT) for path in self.of(call.func) if RESULT not in path]

@@ -9,10 +9,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._engine.source import changes, syntax, uses
+from shapecheck._engine.source import changes, idioms, syntax, uses
 from shapecheck._engine.source.uses import Call, Change, Path
 from shapecheck._engine.state import iterators
 from shapecheck._engine.state.machine import Machine
+from shapecheck._engine.state.registry import leaves_arguments
 from shapecheck._engine.state.values import (
     CONSTANT_TYPES,
     Arguments,
@@ -36,12 +37,20 @@ from shapecheck._engine.state.values import (
     method,
     parts_of,
 )
+from shapecheck._rules.libraries import OUT
 
 # By position or keyword, as in `uses.Call`.
 Placed = Sequence[tuple[int | str | None, Value]]
 _USES_PER_STEP = 8
 _MAX_PASSED = 1000
 _OBJECTS = frozenset((Instance, List, Dict, Class, Function, Bound, Module, TensorValue))
+# These only read or store what they are given, whatever they are methods of.
+_HARMLESS_METHODS = (
+    idioms.ARRAY_ONLY_METHODS,
+    idioms.CHANGING_METHODS,
+    idioms.LOGGING_METHODS,
+    dir(dict),
+)
 
 
 class Footprint:
@@ -56,6 +65,8 @@ class Footprint:
         self.untraced: dict[int, Value] = {}
         # A check of little effort starts without those that change, and knows only what it sets.
         self._are_globals_known = m.policy.is_exhaustive or m.has_set_globals
+        # The tensors that take part in a call, which may write into them.
+        self.tensors: set[TensorValue] = set()
         self._passed = 0
         self._pending: dict[Function, None] = {}
         self._returned: dict[Function | Bound, list[Value]] = {}
@@ -153,6 +164,10 @@ class Footprint:
             if path[0] in variables:
                 for value in self._at(path, variables[path[0]]):
                     arguments.append((place, value))
+                    if type(value) is TensorValue:
+                        self.tensors.add(value)
+                        if place == OUT:
+                            self.changes[id(value), Change(path, None, OUT, False)] = value
         is_given_object = bool(arguments) and self._are_at_stake(arguments)
         callees: list[Value] = []
         for path in call.callees:
@@ -164,6 +179,38 @@ class Footprint:
             self._call(callee, arguments)
         if arguments and not callees:
             self._hand_over(arguments)
+            given = {id(v): v for _, v in arguments if type(v) in (Instance, List, Dict)}
+            if given and any(self._is_unreadable(caller, p, variables) for p in call.callees):
+                self.untraced.update(given)
+
+    def _is_unreadable(
+        self, caller: Function, path: Path, variables: dict[str, list[Value]]
+    ) -> bool:
+        """Whether a callee that is no object in sight may change what it is given."""
+        root, last = path[0], path[-1]
+        if caller.source.is_stub or any(last in names for names in _HARMLESS_METHODS):
+            return False
+        if root in variables:
+            owners = self._at(path[:2], variables[root]) if len(path) > 2 else []
+            holders = [one for one in (*variables[root], *owners) if type(one) is Instance]
+            return any(
+                type(one.slots.get(step)) is Unknown for one in holders for step in path[1:3]
+            )
+        if root in syntax.own_variables(caller.node):
+            return True
+        holder = _holder(caller.scope, root)
+        value = holder.slots[root] if holder else self._global(caller.scope, root)
+        if type(value) is Imported:
+            found = self._m.recall(self._m.modules.find(value.module, value.roots))
+            name = ".".join(filter(None, (value.module, value.name)))
+        elif type(value) is Module or type(value) is External:
+            found, name = value, value.name
+        else:
+            return type(value) is Unknown
+        verdict = leaves_arguments(".".join((name, *path[1:])))
+        source = found.source if type(found) is Module else None
+        is_unknown = source is None or (source.is_installed and not source.is_stub)
+        return is_unknown if verdict is None else not verdict
 
     def _hand_over(self, arguments: Placed) -> None:
         """Code that is not known may call whatever it is handed, and use up an iterator."""
@@ -219,6 +266,8 @@ class Footprint:
     def _attribute(self, owner: Value, name: str, is_inherited: bool) -> Value:
         if type(owner) is Module:
             return self._m.member(owner, name) if _is_readable(owner) else None
+        if type(owner) is TensorValue and name not in idioms.SIZE_ATTRIBUTES:
+            self.tensors.add(owner)
         if type(owner) is Instance and name in owner.slots:
             return owner.slots[name]
         cls = owner.cls if type(owner) is Instance else owner

@@ -18,6 +18,7 @@ from shapecheck._engine.state import iterators
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.footprint import Footprint
 from shapecheck._engine.state.machine import Machine
+from shapecheck._engine.state.registry import LIBRARIES
 from shapecheck._engine.state.stretches import unknown_items
 from shapecheck._engine.state.values import (
     CONSTANT_TYPES,
@@ -42,6 +43,7 @@ from shapecheck._engine.state.values import (
     Value,
     parts_of,
 )
+from shapecheck._rules.libraries import OUT
 
 _UNCHANGING = frozenset((*CONSTANT_TYPES, Unknown, Expr))
 
@@ -324,6 +326,7 @@ def _forget_run(
     footprint.add(function, arguments, perhaps)
     for reached in {function: None, **footprint.functions}:
         _forget_closure(m, reached, cause, pending)
+    _forget_defaults(m, function, cause)
     _forget_named(m, arguments.values(), _attributes_at_stake(function), cause)
     pending += forget_footprint(m, footprint, cause)
 
@@ -331,20 +334,35 @@ def _forget_run(
 def forget_footprint(m: Machine, footprint: Footprint, cause: Unknown) -> list[Value]:
     """Forget the attributes that it sets. Gives the containers that it fills, for `forget`."""
     filled: list[Value] = []
+    for function in footprint.functions:
+        _forget_defaults(m, function, cause)
+    for tensor in footprint.tensors:
+        forget_values(tensor)
     for (_, change), owner in footprint.changes.items():
         _forget_change(m, owner, change, cause, filled)
     forget(m, [v for v in footprint.untraced.values() if type(v) in (Instance, List, Dict)], cause)
     return filled
 
 
+def _forget_defaults(m: Machine, function: Function, cause: Unknown) -> None:
+    for name in idioms.DEFAULT_SETTERS & syntax.methods_called(function.node):
+        for library in LIBRARIES:
+            library.allow_for(m, name, None, cause)
+
+
 def _forget_change(
     m: Machine, owner: Value, change: Change, cause: Unknown, pending: list[Value]
 ) -> None:
     name = change.attribute
-    if type(owner) is TensorValue:
+    if change.method in idioms.SWITCHING_METHODS:
+        for library in LIBRARIES:
+            if type(owner) is Instance:
+                library.allow_for(m, change.method, owner, cause)
+    elif type(owner) is TensorValue:
         forget_values(owner)
         is_replaced = name in idioms.SHAPING_ATTRIBUTES and not change.is_augmented
-        if is_replaced or change.method in idioms.RESHAPE_IN_PLACE:
+        is_resized = change.method == OUT and owner.library.resizes_out
+        if is_replaced or is_resized or change.method in idioms.RESHAPE_IN_PLACE:
             forget_shape(m, owner, cause)
     elif type(owner) is Function and name in idioms.PATCHABLE:
         note_patch(m, owner)

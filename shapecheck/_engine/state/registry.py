@@ -8,6 +8,7 @@ syntax alone go to `source/idioms.py`.
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import cache
 from importlib import import_module
 from typing import NamedTuple, Protocol, TypeVar
 
@@ -25,6 +26,7 @@ from shapecheck._engine.state.values import (
     Dict,
     Function,
     Instance,
+    Unknown,
     Value,
 )
 from shapecheck._rules.op import Op
@@ -93,6 +95,9 @@ class Library:
 
     def set_training(self, m: Machine, model: Instance, is_training: Value) -> None:
         """Put a model, and all inside it, in or out of training."""
+
+    def allow_for(self, m: Machine, name: str, model: Instance | None, cause: Unknown) -> None:
+        """Code that is not followed may call a switching method of `model`, or a default setter."""
 
     def run_operator(self, m: Machine, operator: Operator) -> tuple[Op, object]:
         """Work out an operator on its `arrays`, as the present modes have it."""
@@ -165,6 +170,14 @@ def native(*names: str, raw: bool = False) -> Callable[[_Function], _Function]:
         return function
 
     return add
+
+
+@cache
+def leaves_arguments(name: str) -> bool | None:
+    """Whether a function that is not modelled changes nothing that it is given; None if unknown."""
+    while name and name not in LEAVES_ARGUMENTS:
+        name = name.rpartition(".")[0]
+    return LEAVES_ARGUMENTS.get(name)
 
 
 def load_for(name: str) -> None:

@@ -96,6 +96,12 @@ class Torch(Library):
     def set_training(self, m: Machine, model: Instance, is_training: Value) -> None:
         layers.set_training(m, model, is_training)
 
+    def allow_for(self, m: Machine, name: str, model: Instance | None, cause: Unknown) -> None:
+        if model is None:
+            m.heap.write(m.world, TORCH, cause.derived())
+        elif is_layer(model):
+            layers.allow_for(m, model, name, cause)
+
     def run_operator(self, m: Machine, operator: Operator) -> tuple[Op, object]:
         return modes.run_operator(m, operator)
 
@@ -148,6 +154,8 @@ idioms.CHANGING_METHODS.update(_RESHAPE_IN_PLACE)
 idioms.SHAPING_ATTRIBUTES.add("data")
 idioms.CASTING_METHODS.update(("float", "half", "bfloat16"))
 idioms.CASTING_IF_ASKED.update(("to", "type"))
+idioms.DEFAULT_SETTERS.update(("set_default_dtype", "set_default_tensor_type"))
+idioms.SWITCHING_METHODS.update(layers.SWITCHING_METHODS, hooks.KINDS)
 idioms.COPYING_OPERATORS.update(("clone", "tensor"))
 idioms.FACTORY_SUFFIXES.add("_like")
 idioms.GIVE_PLAIN_VALUES.update(("tensor", "as_tensor"))

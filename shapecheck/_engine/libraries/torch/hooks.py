@@ -20,6 +20,9 @@ from shapecheck._engine.state.values import (
     unknown_truth,
 )
 
+# The attribute that holds the hooks which each method adds.
+KINDS = {"register_forward_hook": "_output_hooks", "register_forward_pre_hook": "_input_hooks"}
+
 
 @native("torch.module.own_hooks")
 def _own_hooks(m: Machine, owner: Value, kind: str) -> Value:

@@ -37,12 +37,13 @@ from shapecheck._engine.state.values import (
     is_constant,
     is_layer,
     is_open,
+    unknown_truth,
 )
 from shapecheck._rules.attributes import moved_dtype
 
 # The link from a compiled module to the one that it wraps.
 ORIGINAL = "_orig_mod"
-_CHANGING_METHODS = frozenset(
+SWITCHING_METHODS = frozenset(
     ("eval", "train", "to", "type", "half", "float", "double", "bfloat16")
 )
 _LOADING_METHODS = ("_load_from_state_dict", "set_extra_state")
@@ -151,6 +152,17 @@ def _train(m: Machine, module: Value, mode: Value = True) -> Value:
         else:
             m.heap.write(inner, "training", mode)
     return module
+
+
+def allow_for(m: Machine, module: Instance, method: str, cause: Unknown) -> None:
+    """Code that is not followed may call a method that switches, casts or hooks `module`."""
+    if method in hooks.KINDS:
+        m.heap.write(module, hooks.KINDS[method], cause.derived())
+    elif method in ("eval", "train"):
+        set_training(m, module, unknown_truth())
+    else:
+        with m.silenced():
+            _cast(m, module, None, EVERY if method == "type" else INEXACT)
 
 
 def forget_state(m: Machine, module: Instance) -> None:
@@ -396,7 +408,7 @@ def _only_fills_in(function: Function) -> bool:
     node = function.node
     if changes.attributes_set(node) or any(changes.variables_changed(node)):
         return False
-    if syntax.methods_called(node) & _CHANGING_METHODS:
+    if syntax.methods_called(node) & SWITCHING_METHODS:
         return False
     # Whatever is handed the module, or is called on it, may change it.
     names = [parameter.arg for parameter in syntax.parameters_of(node)]
