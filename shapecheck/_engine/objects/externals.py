@@ -74,7 +74,7 @@ def call(m: Machine, name: str, arguments: Arguments) -> Value:
 
 @cache
 def _accepts(function: Callable[..., Value], count: int, *keywords: str) -> bool:
-    if isinstance(function, FunctionType) and not keywords:
+    if isinstance(function, FunctionType) and not (keywords or hasattr(function, "__wrapped__")):
         # The usual case, for which importing `inspect` would cost a small check a tenth more.
         code, optional = function.__code__, len(function.__defaults__ or ())
         missing = code.co_argcount - 1 - count

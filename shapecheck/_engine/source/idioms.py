@@ -26,6 +26,8 @@ CHANGING_METHODS = {
 # does where it is not followed is left to `Library.allow_for`.
 SWITCHING_METHODS: set[str] = set()
 DEFAULT_SETTERS: set[str] = set()
+# Methods that give something inside their receiver, or go through such things.
+ACCESSORS = {"get", "pop", "setdefault", "values", "items"}
 # Methods that change the shape of an array.
 RESHAPE_IN_PLACE: set[str] = set()
 # Attributes of an array that change its shape or its dtype when they are set.
@@ -34,6 +36,8 @@ SHAPING_ATTRIBUTES: set[str] = set()
 CHANGING_IF_ASKED: dict[str, str] = {}
 # Methods that set the attribute which their first argument names.
 ATTRIBUTE_SETTERS = {"setattr"}
+# Attributes that show an object's other attributes as a dict.
+ATTRIBUTE_TABLES = {"__dict__"}
 # Attributes that can be set without changing a shape.
 SHAPELESS_ATTRIBUTES: set[str] = set()
 # Attributes that hold an array, so that storing into one only fills in its values.

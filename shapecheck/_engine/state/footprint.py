@@ -101,6 +101,7 @@ class Footprint:
             self.untraced.update({id(value): value for _, value in arguments})
             arguments = ()
         if syntax.is_placeholder(function.node):
+            self._apply_inside(arguments)
             return
         is_direct = bool(arguments) and changes.changes_anything(function.node)
         if not (is_direct or self._has_outer_variables(function) or self._are_at_stake(arguments)):
@@ -120,6 +121,14 @@ class Footprint:
             for name in names:
                 if id(value) not in (held := variables.setdefault(name, {})):
                     held[id(value)], self._pending[function] = value, None
+
+    def _apply_inside(self, arguments: Placed) -> None:
+        """A stub may call the functions that it is given on any part of the objects."""
+        code = [value for _, value in arguments if type(value) in (Function, Bound)]
+        if code and self._passed <= _MAX_PASSED:
+            parts = inside([value for _, value in arguments])
+            for callback in code:
+                self._call(callback, [(None, part) for part in parts if type(part) is Instance])
 
     def _visit(self, function: Function) -> None:
         used = uses.uses_of(function.node).by_variable

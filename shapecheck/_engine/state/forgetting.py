@@ -16,7 +16,7 @@ from shapecheck._engine.source import changes, idioms, syntax
 from shapecheck._engine.source.uses import Change
 from shapecheck._engine.state import iterators
 from shapecheck._engine.state.causes import Cause
-from shapecheck._engine.state.footprint import Footprint
+from shapecheck._engine.state.footprint import Footprint, member_of
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import LIBRARIES
 from shapecheck._engine.state.stretches import unknown_items
@@ -57,7 +57,9 @@ def forget(
 ) -> None:
     """Forget the contents of `values` and of all that they lead to; of instances if `objects`."""
     given = list(values)
-    pending, seen = list(given), set()
+    changing = [value for value in given if type(value) not in _UNCHANGING]
+    # Functions are traced first, while the objects that they may be given are still known.
+    pending, seen = sorted(changing, key=lambda value: type(value) in (Function, Bound)), set()
     while pending:
         value = pending.pop()
         if type(value) in _UNCHANGING or id(value) in seen:
@@ -370,8 +372,9 @@ def _forget_change(
         pending += [owner] if isinstance(owner, (List, Dict, Instance)) else []
     elif type(owner) is Instance and not name:
         forget_slots(m, owner, cause)
-    elif type(owner) is Instance and (name in owner.slots or not owner.cls.is_stub):
-        m.heap.write(owner, name, cause.derived())
+    elif type(owner) is Instance:
+        if name in owner.slots or not owner.cls.is_stub or member_of(owner.cls.mro, name):
+            m.heap.write(owner, name, cause.derived())
     elif type(owner) is Class and not owner.is_stub:
         m.memos.clear()
         if name:

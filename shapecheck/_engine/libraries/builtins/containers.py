@@ -61,12 +61,15 @@ def _extend(m: Machine, target: Value, iterable: Value) -> Value:
 
 
 @native("builtins.list.insert")
-def _insert(m: Machine, target: List, index: Value, item: Value) -> None:
+def _insert(m: Machine, target: Value, index: Value, item: Value) -> Value:
+    if not isinstance(target, List):
+        return MISSING
     items = sequences.items_of(m, target)
     if type(index) is int and (index == 0 or is_exact(items)):
         m.heap.write(target, "items", (*items[:index], item, *items[index:]))
     else:
         m.heap.write(target, "items", sequences.summary(m, (*items, item), count_of(items) + 1))
+    return None
 
 
 @native("builtins.list.pop")
@@ -77,8 +80,11 @@ def _pop(m: Machine, target: List, index: Value = -1) -> Value:
 
 
 @native("builtins.list.reverse")
-def _reverse(m: Machine, target: List) -> None:
+def _reverse(m: Machine, target: Value) -> Value:
+    if not isinstance(target, List):
+        return MISSING
     m.heap.write(target, "items", iteration.reversed_items(m, target).items)
+    return None
 
 
 @native("builtins.list.sort")
@@ -92,13 +98,16 @@ def reorder(m: Machine, target: Value, **options: Value) -> None:
 
 
 @native("builtins.list.clear", "builtins.set.clear")
-def _clear(m: Machine, target: List) -> None:
+def _clear(m: Machine, target: Value) -> Value:
+    if not isinstance(target, List):
+        return MISSING
     refilled = (
         unknown_items(m.unknown(Cause.MAY_HAVE_CHANGED, "a callback fills it"))
         if target.is_shared
         else ()
     )
     m.heap.write(target, "items", refilled)
+    return None
 
 
 @native("builtins.set.add")
@@ -152,7 +161,7 @@ def new_dict(m: Machine, arguments: Arguments) -> Value:
 
 @native("builtins.dict.update", raw=True)
 def _update(m: Machine, arguments: Arguments) -> Value:
-    target, *others = arguments.positional
+    target, others = arguments.first, arguments.positional[1:]
     if not isinstance(target, Dict):
         return MISSING
     rest = m.unknown(Cause.UNDECIDED, "its keys are not known") if arguments.open else MISSING

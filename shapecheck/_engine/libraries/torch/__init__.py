@@ -152,10 +152,16 @@ _RESHAPE_IN_PLACE = (
 idioms.RESHAPE_IN_PLACE.update(_RESHAPE_IN_PLACE)
 idioms.CHANGING_METHODS.update(_RESHAPE_IN_PLACE)
 idioms.SHAPING_ATTRIBUTES.add("data")
+idioms.ATTRIBUTE_TABLES.update(("_modules", "_parameters", "_buffers"))
 idioms.CASTING_METHODS.update(("float", "half", "bfloat16"))
 idioms.CASTING_IF_ASKED.update(("to", "type"))
 idioms.DEFAULT_SETTERS.update(("set_default_dtype", "set_default_tensor_type"))
-idioms.SWITCHING_METHODS.update(layers.SWITCHING_METHODS, hooks.KINDS)
+idioms.SWITCHING_METHODS.update(
+    layers.SWITCHING_METHODS, hooks.KINDS, ("_apply", "load_state_dict")
+)
+idioms.CHANGING_IF_ASKED["load_state_dict"] = "assign"
+idioms.ACCESSORS.update(("children", "modules", "parameters", "buffers", "get_submodule"))
+idioms.ACCESSORS.update(("named_children", "named_modules", "named_parameters", "named_buffers"))
 idioms.COPYING_OPERATORS.update(("clone", "tensor"))
 idioms.FACTORY_SUFFIXES.add("_like")
 idioms.GIVE_PLAIN_VALUES.update(("tensor", "as_tensor"))

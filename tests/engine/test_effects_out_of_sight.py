@@ -1,0 +1,84 @@
+"""Each kind of change counts wherever it is made: in a callback, a helper or another function."""
+
+import pytest
+from marks import check
+from real_runs import agrees
+
+LAYER, STACK = "nn.Linear(2, 2)", "nn.Sequential(nn.Linear(2, 2))"
+BOX = "types.SimpleNamespace(n=1)"
+IS_DOUBLE, GIVES_THREE = "o(torch.zeros(2).double())", "o(torch.zeros(2)).view(3)"
+STARTS_WITH_THREE, HAS_THREE = "torch.zeros(o[0]).view(3)", "torch.zeros(o.n).view(3)"
+# An object, a change to it, and a use that works only after that change.
+CHANGES = [
+    (LAYER, "o.double()", IS_DOUBLE),
+    (LAYER, "o.cpu().requires_grad_(False).to(torch.double)", IS_DOUBLE),
+    (LAYER, "nn.Module.double(o)", IS_DOUBLE),
+    (LAYER, "o.apply(lambda layer: layer.double())", IS_DOUBLE),
+    (LAYER, "o.load_state_dict(nn.Linear(2, 2).double().state_dict(), assign=True)", IS_DOUBLE),
+    (LAYER, "o.register_forward_hook(lambda *given: torch.zeros(3))", GIVES_THREE),
+    (LAYER, "o.forward = lambda x: torch.zeros(3)", GIVES_THREE),
+    (STACK, "o._modules['0'] = nn.Linear(2, 3)", GIVES_THREE),
+    (STACK, "next(o.children()).double()", IS_DOUBLE),
+    (STACK, "dict(o.named_children())['0'].double()", IS_DOUBLE),
+    ("[5]", "heapq.heappush(o, 3)", STARTS_WITH_THREE),
+    ("[1]", "list.insert(o, 0, 3)", STARTS_WITH_THREE),
+    ("[1]", "put = o.insert; put(0, 3)", STARTS_WITH_THREE),
+    ("[1]", "o.__setitem__(0, 3)", STARTS_WITH_THREE),
+    ("[1]", "{'k': o}.copy().get('k').insert(0, 3)", STARTS_WITH_THREE),
+    (BOX, "object.__setattr__(o, 'n', 3)", HAS_THREE),
+    (BOX, "found = []; found.append(o); found[0].n = 3", HAS_THREE),
+    (BOX, "unreadable(o)", HAS_THREE),
+    ("torch.zeros(0)", "torch.ones(3, out=o)", "o.view(3)"),
+    ("torch.zeros(2)", "torch.Tensor.resize_(o, 3)", "o.view(3)"),
+    ("np.array([1])", "o.fill(3)", STARTS_WITH_THREE),
+]
+SETUP = """
+import heapq, types
+run = eval("lambda f, *arguments: f(*arguments)")
+unreadable = eval("lambda box: setattr(box, 'n', 3)")
+"""
+PLACES = {
+    "callback": "o = {0}\ndef f():\n    {1}\nrun(f)\n{2}",
+    "helper": "o = {0}\ndef g(o):\n    {1}\ndef f(box): g(box.part)\n"
+    "run(f, types.SimpleNamespace(part=o))\n{2}",
+    "function": "o = {0}\ndef f():\n    {1}\ndef g(): {2}\neval('f(), g()')",
+}
+
+
+@pytest.mark.parametrize("place", PLACES)
+@pytest.mark.parametrize("change", CHANGES, ids=lambda change: change[1])
+def test_a_change_is_allowed_for(change, place):
+    agrees(SETUP + PLACES[place].format(*change))
+
+
+def test_a_default_dtype_may_be_set():
+    agrees(f"""{SETUP}
+run(lambda: torch.set_default_dtype(torch.float64))
+torch.zeros(2) @ torch.zeros(2).double()
+torch.set_default_dtype(torch.float32)
+""")
+
+
+def test_a_move_and_a_change_to_a_copy_leave_the_objects_as_they_are():
+    check(f"""{SETUP}
+layer, sizes, table = nn.Linear(2, 2), [2], dict(n=3)
+def f(device):
+    layer.to(device).eval()
+    layer(torch.zeros(2)).double()
+    own, both = table.copy(), [sizes]
+    own.update(n=4)
+    both.append(list(sizes).pop())
+run(f, "cpu")
+reveal_type(layer(torch.zeros(table["n"], *sizes)))  # R: Tensor[float32, 3, 2]
+""")
+
+
+def test_a_list_method_may_be_called_through_its_class():
+    agrees("""
+        class Rows(list):
+            def renew(self):
+                list.insert(self, 0, 1)
+                list.reverse(self)
+                list.clear(self)
+        Rows().renew()
+    """)
