@@ -18,7 +18,7 @@ SETUP_HOOKS: set[str] = set()
 # Methods that change the length or the shape of their receiver.
 CHANGING_METHODS = {
     *("append", "extend", "insert", "update", "pop", "popitem"),
-    *("remove", "clear", "add", "setdefault", "sort", "reverse", "discard", "move_to_end"),
+    *("remove", "clear", "add", "setdefault", "sort", "reverse", "discard"),
     *("difference_update", "intersection_update", "symmetric_difference_update"),
     *("__setitem__", "__delitem__"),
 }

@@ -59,6 +59,7 @@ GENERIC_TYPES.extend(("typing.", "collections."))
 SYNONYMS["typing_extensions"] = "typing"
 idioms.MODELLED_PACKAGES.add("typing_extensions")
 idioms.CHANGING_METHODS.update(("add_argument", "set_defaults", "add_argument_group"))
+idioms.CHANGING_METHODS.add("move_to_end")
 idioms.KEEP_CONTRACTS.update(("beartype", "typechecked", "jaxtyped", "deprecated", "profile"))
 idioms.EXPECT_FAILURE.add("suppress")
 idioms.CATCH_ARGUMENTS.add("suppress")
