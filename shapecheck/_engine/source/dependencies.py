@@ -68,18 +68,20 @@ class Dependencies(NamedTuple):
 
     @staticmethod
     def of(reads: Reads) -> Dependencies:
-        found, seen, pending = Dependencies({}, {}, {}), set(reads), list(reads)
-        while pending:
-            read = pending.pop()
-            if isinstance(read, Memo):
-                pending += read.reads - seen
-                seen |= read.reads
-            elif isinstance(read, File):
-                found.files[read.path] = read.digest
-            elif isinstance(read, Search):
-                found.searches["\0".join(read.question)] = "\0".join(read.found)
-            else:
-                found.probes[read.stem] = read.found
+        found, seen = Dependencies({}, {}, {}), set(reads)
+        while reads:
+            inherited: Reads = set()
+            for read in reads:
+                if type(read) is Memo:
+                    inherited |= read.reads
+                elif type(read) is Probe:
+                    found.probes[read.stem] = read.found
+                elif type(read) is File:
+                    found.files[read.path] = read.digest
+                elif type(read) is Search:
+                    found.searches["\0".join(read.question)] = "\0".join(read.found)
+            reads = inherited - seen
+            seen |= reads
         return found
 
     def now(self, files: Files) -> Dependencies:

@@ -15,7 +15,7 @@ from functools import cached_property
 from importlib.util import decode_source, source_hash
 
 UNREADABLE = (OSError, SyntaxError, ValueError, LookupError)
-_TO_SPACES = bytes.maketrans(b".,;:()\\*#", b" " * 9)
+_TO_SPACES = str.maketrans(".,;:()\\*#", " " * 9)
 
 
 class File:
@@ -70,15 +70,16 @@ class File:
     def imported_words(self) -> frozenset[str]:
         """Every name in its import statements, and maybe more. It spares parsing."""
         data = self.data.removeprefix(BOM_UTF8) if self.digest else b""
-        found: list[bytes] = []
+        text = data.decode(errors="replace").replace("\r\n", "\n").replace("\r", "\n")
+        found: list[str] = []
         is_open = goes_on = False
-        for line in data.splitlines():
-            if goes_on or b"import" in line or line.endswith(b"\\"):
+        for line in text.split("\n"):
+            if goes_on or "import" in line or line[-1:] == "\\":
                 found.append(line)
-                code = line.partition(b"#")[0]
-                is_open = (is_open or b"(" in code) and b")" not in code
-                goes_on = is_open or line.endswith(b"\\")
-        return frozenset(b" ".join(found).translate(_TO_SPACES).decode(errors="replace").split())
+                code = line.partition("#")[0]
+                is_open = (is_open or "(" in code) and ")" not in code
+                goes_on = is_open or line.endswith("\\")
+        return frozenset(" ".join(found).translate(_TO_SPACES).split())
 
     @cached_property
     def may_import_star(self) -> bool:

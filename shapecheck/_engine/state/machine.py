@@ -45,6 +45,12 @@ _WRITES_PER_STEP = 2
 class Machine(PathState, CallStack, Evaluator):
     """With `is_importing` it runs a statement of an imported module, and reports nothing."""
 
+    # CPython finds attributes and methods more slowly on an object that has over 30 outside slots.
+    __slots__ = (
+        "budget", "default_run", "facts", "frame", "frames", "handlers", "heap", "memos", "modes",
+        "modules", "observer", "policy", "reads", "reporter", "steered", "world",
+    )  # fmt: skip
+
     def __init__(self, modules: Modules, policy: Policy, is_importing: bool = False) -> None:
         PathState.__init__(self)
         CallStack.__init__(self)

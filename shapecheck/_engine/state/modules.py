@@ -33,11 +33,12 @@ class Modules:
 
     def find(self, name: str, roots: Roots) -> Memo[Module | External | None]:
         """An `External` for a module that exists and is not followed."""
-        if (name, roots) not in self._by_name:
+        memo = self._by_name.get((name, roots))
+        if memo is None:
             found = self._finder.find(name, roots)
             reads: Reads = {found} if found.reads else set()
-            self._by_name[name, roots] = Memo(self._module(name, found.value, reads), reads)
-        return self._by_name[name, roots]
+            memo = self._by_name[name, roots] = Memo(self._module(name, found.value, reads), reads)
+        return memo
 
     def behind(self, name: str) -> Memo[Module | External | None]:
         """The installed module for which one of our stubs stands only in part."""
