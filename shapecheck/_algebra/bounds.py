@@ -35,10 +35,10 @@ def interval(size: Size, ranges: Ranges) -> Interval:
     for monomial, factor in size.terms:
         if len(monomial) == 1 and factor in (1, -1):
             least, most = atom_interval(monomial[0], ranges)
-            if (least == -inf or -_HUGE < least < _HUGE) and (most == inf or -_HUGE < most < _HUGE):
+            if (least == -inf or abs(least) < _HUGE) and (most == inf or abs(most) < _HUGE):
                 low, high = (low + least, high + most) if factor > 0 else (low - most, high - least)
                 continue
-        term = (factor, factor) if -_HUGE <= factor <= _HUGE else _clamp(factor, factor)
+        term = (factor, factor) if abs(factor) <= _HUGE else _clamp(factor, factor)
         for atom in monomial:
             term = _times(term, atom_interval(atom, ranges))
         low, high = low + term[0], high + term[1]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from math import gcd, inf
 
 from shapecheck._algebra import bounds
@@ -162,7 +162,7 @@ class Facts:
                 return True if low >= 0 else False if high < 0 else None
             return True if self._proves(size) else False if self._proves(-size - 1) else None
         if isinstance(condition, AllOf):
-            verdicts = [self.decide(claim) for claim in condition.claims]
+            verdicts = list(map(self.decide, condition.claims))
             if False in verdicts or (None in verdicts and self._denies(condition)):
                 return False
             return None if None in verdicts else True
@@ -229,7 +229,7 @@ class Facts:
 
     def since(self, earlier: Facts) -> list[Condition]:
         """What was assumed here and not on the way to `earlier`, oldest first."""
-        return [facts._claim for facts in self._chain(self._shared_with(earlier))][::-1]
+        return self._claims_after(self._shared_with(earlier))
 
     def extends(self, earlier: Facts) -> bool:
         """Whether these facts were reached from `earlier`, and so include them."""
@@ -238,7 +238,7 @@ class Facts:
     def join(self, other: Facts) -> Facts:
         """What holds on both paths."""
         joined = self._shared_with(other)
-        for claim in self.since(joined) if joined is not self else ():
+        for claim in self._claims_after(joined):
             for part in claim.claims if isinstance(claim, AllOf) else (claim,):
                 if other.decide(part):
                     joined = joined.assume(part) or joined
@@ -251,11 +251,13 @@ class Facts:
                 return True
         return False
 
-    def _chain(self, stop: Facts) -> Iterator[Facts]:
+    def _claims_after(self, ancestor: Facts) -> list[Condition]:
+        claims = []
         facts: Facts | None = self
-        while facts is not None and facts is not stop:
-            yield facts
+        while facts is not None and facts is not ancestor:
+            claims.append(facts._claim)
             facts = facts._parent
+        return claims[::-1]
 
     def _shared_with(self, other: Facts) -> Facts:
         left, right = self, other
@@ -300,6 +302,8 @@ class Facts:
     def _proves(self, size: Size) -> bool:
         if isinstance(size, int):
             return size >= 0
+        if self._only_ranges_bear_on(size):
+            return bounds.interval(size, self._ranges)[0] >= 0
         answers = self._answers.nonnegative
         if size.terms not in answers:
             answers[size.terms] = bounds.proves_nonnegative(
@@ -435,7 +439,9 @@ class Facts:
     def _add_equation(self, size: Expr) -> None:
         common = gcd(*[factor for _, factor in size.terms])
         if common > 1:
-            size = Expr(tuple([(monomial, factor // common) for monomial, factor in size.terms]))
+            size = size.with_factors(
+                [(monomial, factor // common) for monomial, factor in size.terms]
+            )
         if solution := solve(size):
             self._bind(*solution)
         elif multiple := as_multiple(size):

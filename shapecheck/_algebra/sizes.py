@@ -48,7 +48,7 @@ class Atom:
 
     @property
     def size(self) -> Expr:
-        return Expr((((self,), 1),))
+        return Expr((((self,), 1),), self.symbols, type(self) is Symbol)
 
 
 @final
@@ -98,17 +98,13 @@ class Expr:
 
     __slots__ = ("is_polynomial", "symbols", "terms")
 
-    def __init__(self, terms: Terms) -> None:
-        self.terms = terms
-        symbols = _NO_SYMBOLS
-        # Whether it has no `//`, `min` or `max`.
-        self.is_polynomial = True
-        for monomial, _ in terms:
-            for atom in monomial:
-                symbols = symbols | atom.symbols if symbols else atom.symbols
-                if type(atom) is not Symbol:
-                    self.is_polynomial = False
-        self.symbols = symbols
+    def __init__(self, terms: Terms, symbols: frozenset[Symbol], is_polynomial: bool) -> None:
+        """It `is_polynomial` if it has no `//`, `min` or `max`. See `from_terms` for any terms."""
+        self.terms, self.symbols, self.is_polynomial = terms, symbols, is_polynomial
+
+    def with_factors(self, terms: Iterable[tuple[Monomial, int]]) -> Expr:
+        """`terms` differ from its own only in their factors, none 0, and in the constant."""
+        return Expr(tuple(terms), self.symbols, self.is_polynomial)
 
     @property
     def is_linear(self) -> bool:
@@ -139,12 +135,12 @@ class Expr:
         terms, constant = (terms, int(other)) if last else (terms[:-1], constant + other)
         if constant.bit_length() > MAX_BITS:
             return unknown_int()
-        return Expr((*terms, ((), constant)) if constant else terms)
+        return self.with_factors((*terms, ((), constant)) if constant else terms)
 
     __radd__ = __add__
 
     def __neg__(self) -> Size:
-        return Expr(tuple([(monomial, -factor) for monomial, factor in self.terms]))
+        return self.with_factors([(monomial, -factor) for monomial, factor in self.terms])
 
     def __sub__(self, other: Size) -> Size:
         if type(other) is not Expr:
@@ -241,10 +237,13 @@ def from_terms(terms: Iterable[tuple[Monomial, int]]) -> Size:
         return 0
     if len(kept) == 1 and not kept[0][0]:
         return kept[0][1]
-    weight = 0
+    weight, symbols, is_polynomial = 0, _NO_SYMBOLS, True
     for monomial, factor in kept:
         for atom in monomial:
             weight += atom.weight
+            symbols = symbols | atom.symbols if symbols else atom.symbols
+            if type(atom) is not Symbol:
+                is_polynomial = False
         if weight > MAX_WEIGHT or factor.bit_length() > MAX_BITS:
             return unknown_int()
     if len(kept) == 2 and len(kept[0][0]) == len(kept[1][0]) == 1:
@@ -252,7 +251,7 @@ def from_terms(terms: Iterable[tuple[Monomial, int]]) -> Size:
             kept.reverse()
     elif len(kept) > 2 or (len(kept) == 2 and kept[1][0]):
         kept.sort(key=lambda term: (-len(term[0]), *map(_atom_key, term[0])))
-    return Expr(tuple(kept))
+    return Expr(tuple(kept), symbols, is_polynomial)
 
 
 def product(sizes: Iterable[Size]) -> Size:

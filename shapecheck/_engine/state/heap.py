@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, NamedTuple, TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 from shapecheck._algebra.sizes import tick
 from shapecheck._engine.state.aliases import Aliases
@@ -52,17 +52,6 @@ class Version:
         """Latest first."""
         self.writes = [write for write in self.writes if not write[0].is_dead]
         return self.writes[::-1]
-
-
-class Difference(NamedTuple):
-    """How the version just left differs from the present one."""
-
-    # What each slot that either side wrote held in the version left.
-    theirs: dict[Store[Any], dict[Any, Value]]
-    written_there: list[Write]
-    written_here: list[Write]
-    # When the two parted. An object born later exists on one side only.
-    parted: int
 
 
 class Heap:
@@ -210,19 +199,10 @@ class Heap:
         if self._open.parent is target and not self._open.writes:
             self._barrier = tick()
         else:
-            self._move(target)
+            self.move(target)
 
-    def switch(self, target: Version) -> Difference:
-        """Restore `target`, and tell how the state that was left differs from it."""
-        undone, redone, parted = self._move(target)
-        theirs: dict[Store[Any], dict[Any, Value]] = {}
-        for store, key, _, new in undone:
-            theirs.setdefault(store, {}).setdefault(key, new)
-        for store, key, old, _ in redone:
-            theirs.setdefault(store, {}).setdefault(key, old)
-        return Difference(theirs, undone, redone, parted)
-
-    def _move(self, target: Version) -> tuple[list[Write], list[Write], int]:
+    def move(self, target: Version) -> tuple[list[Write], list[Write], int]:
+        """As `restore`. Gives the writes undone, those redone, and when the two states parted."""
         undone: list[Write] = []
         redone: list[Write] = []
         here, there = self._open, target

@@ -1,7 +1,7 @@
 """Brings paths together again: the least state that covers two.
 
 Only the slots that either path wrote are looked at, so a join costs what the branches did, however
-large the heap is.
+large the heap is. `differences` finds them, and the algebra's `joining` covers sizes and dtypes.
 """
 
 from __future__ import annotations
@@ -11,16 +11,18 @@ from math import inf
 from operator import is_
 from typing import Any
 
-from shapecheck._algebra.conditions import Claim, Condition, Flag, at_least, equal, negate
-from shapecheck._algebra.dtypes import AnyDType, DType, DTypeVar, one_of
+from shapecheck._algebra.conditions import Claim, Condition, Flag, negate
+from shapecheck._algebra.dtypes import DType, DTypeVar
 from shapecheck._algebra.facts import Facts
+from shapecheck._algebra.joining import ShapeJoiner
 from shapecheck._algebra.library import ArrayLibrary
-from shapecheck._algebra.shapes import Dims, Run, split_at_run
-from shapecheck._algebra.sizes import Expr, Size, Symbol, tick, unknown_size
+from shapecheck._algebra.shapes import Run
+from shapecheck._algebra.sizes import Expr, tick, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.state.causes import Cause
+from shapecheck._engine.state.differences import Difference
 from shapecheck._engine.state.frames import PathEnds
-from shapecheck._engine.state.heap import Slot, Write
+from shapecheck._engine.state.heap import Write
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.path import State
 from shapecheck._engine.state.stretches import (
@@ -106,39 +108,33 @@ class Joiner:
     """
 
     merges_containers = False
-    _added: dict[Dict, dict[Any, Value]] | None = None
-    _new_writes: tuple[set[Slot], set[Slot]] | None = None
 
     def __init__(
         self, m: Machine, mine: State, mine_if: Condition | None = None, loop_start: float = inf
     ) -> None:
         self.m, self.mine_if, self.loop_start = m, mine_if, loop_start
         self.my_facts, self.their_facts = mine.facts, m.facts
-        self.difference = m.heap.switch(mine.version)
+        self.difference = Difference(m.heap, mine.version)
         self.grown: list[Write] = []
         # The lists that the other state only added to, and what it added.
         self.appended: dict[List, tuple[Value, ...]] = {}
         self._since = int(min(loop_start, self.difference.parted))
         self._memo: dict[Hashable, Value] = {}
-        self._sizes: dict[tuple[Size, Size], Size] = {}
+        self._shapes = ShapeJoiner(self.my_facts, self.their_facts, loop_start)
         # Each result is kept with its operands, whose ids must not be given to others.
         self._tuples: dict[tuple[int, int], tuple[Items, Items, Items]] = {}
-        self._covers: dict[Size, Size] = {}
         self._nesting = 0
 
     def join_heaps(self, garbage: Container[Store[Any]] = ()) -> None:
         """The other state has no way to `garbage`, so what that holds there does not count."""
-        theirs, _, _, parted = self.difference
-        if not theirs:
-            return
-        there, here = self._writes_to_new_objects()
         writes = []
-        for store, slots in theirs.items():
+        for store, slots in self.difference.theirs.items():
             if store in garbage:
                 continue
-            is_new = store.born > parted
+            is_new = store.born > self.difference.parted
+            there, here = self.difference.filled() if is_new else ((), ())
             if type(store) is Dict and len(slots) > 1:
-                added = self._added_there(store)
+                added = self.difference.added_there(store)
                 slots = added | slots
                 if not _keeps_order(store.slots, added):
                     store.has_lost_order = True
@@ -159,15 +155,6 @@ class Joiner:
                     writes.append((store, key, value))
         for store, key, value in writes:
             self.m.heap.write(store, key, value, is_join=True)
-
-    def _added_there(self, mapping: Dict) -> dict[Any, Value]:
-        """What the other side holds under the keys that it added, in their order."""
-        if self._added is None:
-            self._added = {}
-            for store, key, old, _ in reversed(self.difference.written_there):
-                if old is MISSING and type(store) is Dict:
-                    self._added.setdefault(store, {})[key] = self.difference.theirs[store][key]
-        return self._added.get(mapping, {})
 
     def join(self, mine: Value, other: Value) -> Value:
         """Gives `mine` itself if that covers both."""
@@ -217,10 +204,10 @@ class Joiner:
 
     def _widen_remaining(self, mine: Items, other: Items) -> Items:
         """What an iterator has left is tied to nothing else, or renewing it would never settle."""
-        outer = self._covers, self._sizes
-        self._covers, self._sizes = {}, {}
+        outer = self._shapes
+        self._shapes = ShapeJoiner(self.my_facts, self.their_facts, self.loop_start)
         items = self._join_items(mine, other)
-        self._covers, self._sizes = outer
+        self._shapes = outer
         if items is mine or not any(is_left_over(count_of(side)) for side in (mine, other)):
             return items
         # It may have been used up, however many passes there were.
@@ -283,7 +270,7 @@ class Joiner:
         if mine is other or family is None:
             return mine
         if is_size(mine) and is_size(other):
-            return self._join_sizes(mine, other)
+            return self._shapes.sizes(mine, other)
         if family is bool:
             if isinstance(mine, bool) and isinstance(other, bool) and self.mine_if is not None:
                 return self.mine_if if mine else negate(self.mine_if)
@@ -291,7 +278,7 @@ class Joiner:
             is_general = isinstance(key, int) and key > self.loop_start
             return mine if is_general or mine == other else unknown_truth()
         if isinstance(mine, (DType, DTypeVar)) and isinstance(other, (DType, DTypeVar)):
-            return self._join_dtypes(mine, other)
+            return self._shapes.dtypes(mine, other)
         if isinstance(mine, TensorValue) and isinstance(other, TensorValue):
             return self._join_tensors(mine, other)
         if isinstance(mine, tuple) and isinstance(other, tuple):
@@ -347,53 +334,13 @@ class Joiner:
             return Choice.among(options)
         return Choice(((first_if, options[0]), (negate(first_if), options[1])))
 
-    def _join_sizes(self, mine: Size, other: Size) -> Size:
-        if mine == other:
-            return mine
-        left, right = self.my_facts.resolve(mine), self.their_facts.resolve(other)
-        symbol = mine.atom if isinstance(mine, Expr) else None
-        if isinstance(symbol, Symbol) and symbol.born > self.loop_start and symbol.high == inf:
-            within = symbol.low == -inf or self.their_facts.decide(at_least(right, int(symbol.low)))
-            if within and self._covers.setdefault(mine, right) == right:
-                return mine
-        if not self._are_unrelated(mine, other):
-            if self.loop_start < inf and self.their_facts.decide(equal(mine, other)):
-                return mine
-            if left == right or self.their_facts.decide(equal(left, right)):
-                return mine if left == mine or self.loop_start < inf else left
-            if self.my_facts.decide(equal(left, right)):
-                return right
-        if (left, right) not in self._sizes:
-            bounds = (*self.my_facts.interval(left), *self.their_facts.interval(right))
-            low, high = min(bounds), max(bounds)
-            if self.loop_start < inf:
-                low, high = 0 if low >= 0 else -inf, inf
-            self._sizes[left, right] = unknown_size(low=low, high=high)
-        return self._sizes[left, right]
-
-    def _are_unrelated(self, mine: Size, other: Size) -> bool:
-        """A quick answer for the commonest pair: two counts of which nothing is known."""
-        here, there = self.my_facts.leaves_free, self.their_facts.leaves_free
-        return here(mine) and here(other) and there(mine) and there(other)
-
-    def _join_dtypes(self, mine: AnyDType, other: AnyDType) -> AnyDType:
-        left, right = self.my_facts.resolve_dtype(mine), self.their_facts.resolve_dtype(other)
-        if self.their_facts.resolve_dtype(left) is right:
-            return mine if self.loop_start < inf else left
-        is_general = isinstance(mine, DTypeVar) and mine.born > self.loop_start
-        if is_general and right.members <= mine.members:
-            return mine
-        if self.my_facts.resolve_dtype(right) is left:
-            return right
-        return one_of(left.members | right.members)
-
     def _join_tensors(self, mine: TensorValue, other: TensorValue) -> TensorValue:
         left = self.m.current(mine)
         right = self.difference.theirs.get(self.m.world, {}).get(other, self.m.current(other))
         if not isinstance(right, TensorValue):
             right = right.as_tensor(other.library) if type(right) is Unknown else other
-        dims = self._join_dims(left.dims, self.their_facts.resolve_dims(right.dims))
-        dtype = self._join_dtypes(left.dtype, right.dtype)
+        dims = self._shapes.dims(left.dims, self.their_facts.resolve_dims(right.dims))
+        dtype = self._shapes.dtypes(left.dtype, right.dtype)
         same = dims == left.dims and dtype is left.dtype
         layout, is_data = left.layout.join(right.layout), left.is_data and right.is_data
         is_weak = left.is_weak if left.is_weak is right.is_weak else None
@@ -411,36 +358,6 @@ class Joiner:
         joined.role = left.role if left.role == right.role else None
         self.m.tensor_aliases.add(joined, (mine, other))
         return joined
-
-    def _join_dims(self, mine: Dims, right: Dims) -> Dims:
-        left = self.my_facts.resolve_dims(mine)
-        if self.their_facts.resolve_dims(left) == right:
-            return left
-        if self.my_facts.resolve_dims(right) == left:
-            return right
-        (left_head, left_run, left_tail), (head, run, tail) = (
-            split_at_run(left),
-            split_at_run(right),
-        )
-        if left_run is run and len(left_head) == len(head) and len(left_tail) == len(tail):
-            pairs = zip(left, right, strict=True)
-            return tuple(
-                [
-                    a if isinstance(a, Run) or isinstance(b, Run) else self._join_sizes(a, b)
-                    for a, b in pairs
-                ]
-            )
-        back = min(len(left_tail), len(tail))
-        ends = [self._join_sizes(left_tail[i], tail[i]) for i in range(-back, 0)]
-        fronts = zip(
-            left_head if left_run else left_tail[: len(left_tail) - back],
-            head if run else tail[: len(tail) - back],
-            strict=False,
-        )
-        starts = [self._join_sizes(a, b) for a, b in fronts]
-        is_general = left_run and left_run.root is left_run and left_run.born > self.loop_start
-        unchanged = len(starts) == len(left_head) and back == len(left_tail)
-        return (*starts, left_run if left_run and is_general and unchanged else Run(), *ends)
 
     def _join_items(self, mine: tuple[Value, ...], other: tuple[Value, ...]) -> tuple[Value, ...]:
         are_exact = is_exact(mine) and is_exact(other)
@@ -468,10 +385,10 @@ class Joiner:
         self.merges_containers = outer
         left, right = count_of(mine[shared:]), count_of(other[shared:])
         covers = isinstance(last, Many) and shared == len(mine) - 1 and item is last.item
-        if covers and is_general and self._join_sizes(left, right) is left:
+        if covers and is_general and self._shapes.sizes(left, right) is left:
             return mine
         since = min([self._since, *[e.since for e in (*mine, *other) if isinstance(e, Many)]])
-        return (*mine[:shared], Many(item, self._join_sizes(left, right), since))
+        return (*mine[:shared], Many(item, self._shapes.sizes(left, right), since))
 
     def _on_both_sides(self, value: Value, is_merged: bool = False) -> Value:
         """What covers `value` in either state, if one of them has changed it in place."""
@@ -496,7 +413,7 @@ class Joiner:
             joined.plans = tuple(dict.fromkeys(mine.plans + other.plans))
         for side in (mine, other) if type(mine) is List else ():
             side.last_read = max(side.last_read, self._since)
-        ours, theirs = self._slots_of(mine, True), self._slots_of(other, False)
+        ours, theirs = self.difference.slots_of(mine, True), self.difference.slots_of(other, False)
         for key in {**ours, **theirs}:
             value = self._join_slot(joined, key, ours.get(key, MISSING), theirs.get(key, MISSING))
             if value is not MISSING:
@@ -507,35 +424,6 @@ class Joiner:
         if unchanged and mine.born > self.loop_start:
             self._memo[mine, other] = mine
         return self._memo[mine, other]
-
-    def _slots_of(self, store: Store[Any], is_mine: bool) -> dict[Any, Value]:
-        """What `store` holds on one side, or on the only side that has filled it.
-
-        Two options of one choice, or two items of one list, are joined though both are of one side.
-        """
-        theirs = self.difference.theirs.get(store)
-        if theirs and type(store) is Dict:
-            theirs = self._added_there(store) | theirs
-        if theirs and store.born > self.difference.parted:
-            there, here = self._writes_to_new_objects()
-            theirs = {
-                key: value
-                for key, value in theirs.items()
-                if (store, key) not in here or ((store, key) in there and not is_mine)
-            }
-        elif is_mine or not theirs:
-            return store.slots
-        return {**store.slots, **theirs}
-
-    def _writes_to_new_objects(self) -> tuple[set[Slot], set[Slot]]:
-        """The slots of objects born since the paths parted that were set there, and here."""
-        if self._new_writes is None:
-            _, there, here, parted = self.difference
-            self._new_writes = (
-                {write[:2] for write in there if write[0].born > parted},
-                {write[:2] for write in here if write[0].born > parted},
-            )
-        return self._new_writes
 
 
 def _keeps_order(ours: Mapping[Any, object], theirs: Mapping[Any, object]) -> bool:
