@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from abc import abstractmethod
 from collections.abc import Hashable, Iterable
 from typing import Any, TypeAlias, final
 
@@ -14,8 +15,9 @@ class Claim:
 
     __slots__ = ()
 
-    def parts(self) -> tuple[Hashable, ...]:
-        return tuple([getattr(self, name) for name in self.__slots__])  # type: ignore[var-annotated]
+    @abstractmethod
+    def parts(self) -> Hashable:
+        """What two claims of one kind must share to be equal."""
 
     def __eq__(self, other: object) -> bool:
         return self is other or (isinstance(other, type(self)) and self.parts() == other.parts())
@@ -39,6 +41,9 @@ class Zero(Claim):
     def __init__(self, size: Expr) -> None:
         self.size = size
 
+    def parts(self) -> Hashable:
+        return self.size.terms
+
 
 @final
 class NonNegative(Claim):
@@ -48,6 +53,9 @@ class NonNegative(Claim):
 
     def __init__(self, size: Expr) -> None:
         self.size = size
+
+    def parts(self) -> Hashable:
+        return self.size.terms
 
 
 @final
@@ -59,6 +67,9 @@ class Among(Claim):
     def __init__(self, variable: DTypeVar, members: frozenset[DType]) -> None:
         self.variable, self.members = variable, members
 
+    def parts(self) -> Hashable:
+        return self.variable, self.members
+
 
 @final
 class SameDType(Claim):
@@ -66,6 +77,9 @@ class SameDType(Claim):
 
     def __init__(self, left: DTypeVar, right: DTypeVar) -> None:
         self.left, self.right = left, right
+
+    def parts(self) -> Hashable:
+        return self.left, self.right
 
 
 @final
@@ -77,6 +91,9 @@ class Flag(Claim):
     def __init__(self, key: object) -> None:
         self.key: Any = key
 
+    def parts(self) -> Hashable:
+        return (self.key,)
+
 
 @final
 class Not(Claim):
@@ -84,6 +101,9 @@ class Not(Claim):
 
     def __init__(self, claim: Claim) -> None:
         self.claim = claim
+
+    def parts(self) -> Hashable:
+        return self.claim
 
 
 @final
@@ -95,7 +115,7 @@ class AllOf(Claim):
         self._flags: frozenset[Hashable] | None = None
         self._symbols: frozenset[Symbol] | None = None
 
-    def parts(self) -> tuple[Hashable, ...]:
+    def parts(self) -> Hashable:
         return self.claims
 
     @property

@@ -155,11 +155,9 @@ class Expr:
     def __mul__(self, other: Size) -> Size:
         if not isinstance(other, (int, Expr)):
             return NotImplemented
-        if isinstance(other, int) and other == 1:
-            return self
-        return from_terms(
-            [(_times(m, n), a * b) for m, a in self.terms for n, b in terms_of(other)]
-        )
+        if isinstance(other, int):
+            return self if other == 1 else from_terms([(m, a * other) for m, a in self.terms])
+        return from_terms([(_times(m, n), a * b) for m, a in self.terms for n, b in other.terms])
 
     __rmul__ = __mul__
 

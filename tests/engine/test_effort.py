@@ -4,7 +4,9 @@ from textwrap import dedent
 
 import pytest
 
+from shapecheck._engine.driver import policies
 from shapecheck._engine.driver.session import Session, Unit
+from shapecheck._engine.evaluation.interpreter import Interpreter
 from shapecheck._engine.state import joins
 from shapecheck._engine.state.machine import Machine
 
@@ -274,3 +276,8 @@ def test_a_tensor_with_many_possible_names_is_cheap_to_reshape(monkeypatch):
 def test_iterators_that_take_twice_from_one_another_do_not_double_the_work():
     links = "sizes = itertools.chain(sizes, sizes)\n" * 30
     assert error_lines(f"import itertools\nsizes = iter([2])\n{links}") == []
+
+
+def test_the_machine_has_few_enough_attributes_for_quick_lookups():
+    m = Interpreter(Session().checker.modules, policies.TOP_LEVEL)
+    assert len(vars(m)) < 30, "list more of them in Machine.__slots__"

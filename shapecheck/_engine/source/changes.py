@@ -20,6 +20,7 @@ from shapecheck._engine.source.syntax import (
     nested_statements,
     own_statements,
     own_variables,
+    parameter_names,
     parameters_of,
     remembered,
     statements_in,
@@ -79,7 +80,7 @@ def attributes_changed(function: Any) -> frozenset[str]:
 @remembered
 def own_attributes_set(method: Any) -> frozenset[str]:
     """The attributes that a method assigns on its own object."""
-    own = [parameter.arg for parameter in parameters_of(method)[:1]]
+    own = parameter_names(method)[:1]
     stores = [node for node in calls_and_stores(method) if type(node) is ast.Attribute]
     return frozenset(node.attr for node in stores if getattr(node.value, "id", None) in own)
 
@@ -90,8 +91,7 @@ def variables_changed(function: Any) -> tuple[set[str], set[str]]:
     outer = (ast.Nonlocal, ast.Global)
     rebound = {name for s in own_statements(function) if type(s) in outer for name in s.names}
     changed = set(filter(None, map(root_name, _changes(function))))
-    changed -= {parameter.arg for parameter in parameters_of(function)}
-    return rebound, changed and changed.difference(local_names(function))
+    return rebound, changed and changed.difference(parameter_names(function), local_names(function))
 
 
 def is_changed_in_place(name: str, body: ast.AST, text: str) -> bool:
@@ -160,7 +160,7 @@ def _builds_an_object(node: ast.expr) -> bool:
 @remembered
 def parameters_changed(function: Any) -> set[str]:
     """The parameters whose own items a function changes in place."""
-    return _items_changed(function) & {parameter.arg for parameter in parameters_of(function)}
+    return _items_changed(function).intersection(parameter_names(function))
 
 
 def _items_changed(code: ast.AST) -> set[str]:

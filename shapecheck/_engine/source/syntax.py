@@ -9,7 +9,7 @@ import ast
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterator
-from functools import wraps
+from functools import cache, wraps
 from typing import Any, NamedTuple, TypeGuard, TypeVar
 
 from shapecheck._engine.source import idioms
@@ -114,10 +114,15 @@ def walk_near(
 
 def nested_statements(statement: Any) -> list[Any]:
     """The statements, handlers and cases directly inside `statement`."""
-    if type(statement) in _SIMPLE:
-        return []
-    fields = statement.__dict__
-    return [inner for block in _BLOCKS if block in fields for inner in fields[block]]
+    found: list[Any] = []
+    for block in _blocks_of(statement.__class__):
+        found += getattr(statement, block)
+    return found
+
+
+@cache
+def _blocks_of(kind: type[ast.AST]) -> list[str]:
+    return [block for block in _BLOCKS if block in kind._fields]
 
 
 def statements_in(statement: Any, into_definitions: bool = False) -> list[Any]:
@@ -189,7 +194,7 @@ def own_imports(function: Any) -> list[ast.stmt]:
 def own_variables(function: Any) -> frozenset[str]:
     """The parameters and the local variables of a function."""
     outer = [s.names for s in own_statements(function) if type(s) in (ast.Global, ast.Nonlocal)]
-    names = [*[parameter.arg for parameter in parameters_of(function)], *local_names(function)]
+    names = [*parameter_names(function), *local_names(function)]
     return frozenset(names).difference(*outer)
 
 
@@ -212,6 +217,11 @@ def parameters_of(function: Any) -> list[ast.arg]:
     spec = function.args
     starred = [parameter for parameter in (spec.vararg, spec.kwarg) if parameter]
     return [*spec.posonlyargs, *spec.args, *spec.kwonlyargs, *starred]
+
+
+@remembered
+def parameter_names(function: Any) -> list[str]:
+    return [parameter.arg for parameter in parameters_of(function)]
 
 
 class Layout(NamedTuple):

@@ -89,7 +89,7 @@ def _paths_in(call: Call) -> list[Path]:
 
 class _Paths:
     def __init__(self, function: Any, nodes: list[Any]) -> None:
-        self._parameters = [parameter.arg for parameter in syntax.parameters_of(function)]
+        self._parameters = syntax.parameter_names(function)
         self._locals = syntax.own_variables(function).difference(self._parameters)
         self._known: dict[str, list[Path]] = {}
         # What each variable or attribute of one is given, and whether it gets only a part of that.

@@ -6,6 +6,7 @@ values that exist now, so a method that sets `self.size` touches only the object
 
 from __future__ import annotations
 
+import ast
 from collections.abc import Iterable, Sequence
 
 from shapecheck._algebra.tensors import TensorValue
@@ -98,7 +99,7 @@ class Footprint:
             self.functions[function], self._pending[function] = {}, None
         variables, spec = self.functions[function], function.node.args
         by_position = syntax.layout_of(function.node).by_position
-        every = [parameter.arg for parameter in syntax.parameters_of(function.node)]
+        every = syntax.parameter_names(function.node)
         for place, value in arguments:
             if isinstance(place, int):
                 names = by_position[place : place + 1] or [p.arg for p in [spec.vararg] if p]
@@ -311,7 +312,8 @@ class Footprint:
 
 @syntax.remembered
 def _outer_names(node: FunctionNode) -> list[str]:
-    return sorted(set(syntax.names_in(node)).difference(syntax.own_variables(node)))
+    names = {inner.id for inner in syntax.nodes_of(node) if type(inner) is ast.Name}
+    return sorted(names - syntax.own_variables(node))
 
 
 def _is_readable(module: Value) -> bool:

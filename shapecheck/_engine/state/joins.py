@@ -107,8 +107,6 @@ class Joiner:
     `grown` lists the slots of `mine` that had to change.
     """
 
-    merges_containers = False
-
     def __init__(
         self, m: Machine, mine: State, mine_if: Condition | None = None, loop_start: float = inf
     ) -> None:
@@ -116,6 +114,7 @@ class Joiner:
         self.my_facts, self.their_facts = mine.facts, m.facts
         self.difference = Difference(m.heap, mine.version)
         self.grown: list[Write] = []
+        self.merges_containers = False
         # The lists that the other state only added to, and what it added.
         self.appended: dict[List, tuple[Value, ...]] = {}
         self._since = int(min(loop_start, self.difference.parted))

@@ -114,12 +114,11 @@ class DescriptorKind(Enum):
 class Store(Generic[_Key]):
     """An object with mutable slots. Write to them only through a `Heap`."""
 
-    # Whether nothing can read it any more, so that its writes need not be undone or joined.
-    is_dead = False
-
     def __init__(self, slots: dict[_Key, Value] | None = None) -> None:
         self.slots: dict[_Key, Value] = {} if slots is None else slots
         self.born = tick()
+        # Whether nothing can read it any more, so that its writes need not be undone or joined.
+        self.is_dead = False
 
 
 class Site:
@@ -156,29 +155,21 @@ class Unknown:
     `detail` completes "the shape was lost because ...".
     """
 
+    # Few unknowns have these. The first to be set makes CPython build a dict for the object.
+
     # The int operation that made it, which holds if it turns out to be an int.
     recipe: tuple[Callable[[Size, Size], Size], Size | Unknown, Size | Unknown] | None = None
     depth = 0
     # The unknown operands that it was worked out from, if it is a float whenever they are numbers.
     float_of: tuple[Unknown, ...] = ()
-    # The object that this is an attribute of, which calling it may change.
-    owner: Value = None
     truth: Condition | None = None
     size: Size | None = None
     # Being compared with an int gives it a `size`, but does not show that it is one.
     is_only_compared = False
-    # Whether it is a number that comes from data or is random.
-    is_measured = False
     # For a float, whether it is an int on some path.
     may_be_int = False
-    # Whether it is the answer of a call that was given sizes and was not followed.
-    may_test_sizes = False
     # Whether it is certainly neither a dtype nor an array. None leaves that to its name.
     is_inert: bool | None = None
-    # Whether it may be an array with operators of its own, such as a matrix, or come from one.
-    overrides = False
-    # Above 0, an int here is a configured size. Its attributes and items have one less.
-    configured = 0
     # For a string, how it starts.
     prefix = ""
     # For the whole contents of a file, its path.
@@ -187,16 +178,10 @@ class Unknown:
     may_suppress = False
     # The functions that it was made with, which any of its methods may call.
     callbacks: Sequence[Value] = ()
-    # The objects that it may be, if it came of a join.
-    may_be: tuple[Value, ...] = ()
     # The instances that were stored in it, which any attribute or item of it may be.
     holds: tuple[Value, ...] = ()
     # Whether it came of an operator, and so is an array.
     is_array = False
-    # The values that it was made of or given. If one had lost its shape, that is the real cause.
-    operands: Sequence[Value] = ()
-    # Whether it is certainly not None.
-    is_present = False
     # For an array of a library that is not known, its shape.
     array_dims: Dims | None = None
     # For a callable, what an annotation promises of its calls.
@@ -216,16 +201,28 @@ class Unknown:
         self.born = tick()
         # Its attributes by name and its items by a tuple, so that asking twice gives one value.
         self.parts: dict[object, Unknown] = {}
+        # The object that this is an attribute of, which calling it may change.
+        self.owner: Value = None
+        # The objects that it may be, if it came of a join.
+        self.may_be: tuple[Value, ...] = ()
+        # The values that it was made of or given. If one had lost its shape, that is the cause.
+        self.operands: Sequence[Value] = ()
+        # Above 0, an int here is a configured size. Its attributes and items have one less.
+        self.configured = 0
+        # Whether it is certainly not None.
+        self.is_present = False
+        # Whether it is the answer of a call that was given sizes and was not followed.
+        self.may_test_sizes = False
+        # Whether it is a number that comes from data or is random.
+        self.is_measured = False
+        # Whether it may be an array with operators of its own, such as a matrix, or come from one.
+        self.overrides = False
 
     def derived(self, kind: type | None = None, name: str = "") -> Unknown:
         """Another value that is unknown for the same reason."""
         other = Unknown(self.cause, self.detail, self.site, kind, name)
-        if self.is_measured:
-            other.is_measured = True
-        if self.overrides:
-            other.overrides = True
-        if self.operands:
-            other.operands = self.operands
+        other.is_measured, other.overrides = self.is_measured, self.overrides
+        other.operands = self.operands
         return other
 
     def part(self, key: object, name: str = "") -> Unknown:
@@ -390,8 +387,6 @@ class List(Store[str]):
     is_shared = False
     # Whether items are replaced at a loop's counter, and so are those that the loop has had.
     is_set_by_counter = False
-    # When its items were last looked at. A loop that only appends to it need not run twice.
-    last_read = 0
     # For an iterator, how its items were worked out: in one way, or one for each path.
     plans: tuple[Plan, ...] = ()
     # For a view of a dict, the dict and the place in each entry; None for the whole entry.
@@ -400,6 +395,8 @@ class List(Store[str]):
     def __init__(self, items: Items, kind: ListKind = ListKind.LIST) -> None:
         super().__init__({"items": items})
         self.kind = kind
+        # When its items were last looked at. A loop that only appends to it need not run twice.
+        self.last_read = 0
 
     @property
     def items(self) -> Items:
@@ -439,11 +436,10 @@ class Dict(Store["Value | Rest"]):
 class Scope(Store[str]):
     """The variables of a module, a class body or a call."""
 
-    is_comprehension = is_captured = False
-
     def __init__(self, source: Source, parent: Scope | None = None, is_class: bool = False) -> None:
         super().__init__()
         self.source, self.parent, self.is_class = source, parent, is_class
+        self.is_comprehension = self.is_captured = False
         # Where names declared `global` or `nonlocal` live.
         self.redirects: dict[str, Scope] = {}
         # The modules behind `from ... import *`.
@@ -799,7 +795,7 @@ def builtin_type(value: Value) -> type | None:
 
 def parts_of(value: Value) -> Iterable[Value] | None:
     """What a container holds, or a choice is between. None for any other value."""
-    if isinstance(value, (List, Dict)):
+    if type(value) is List or type(value) is Dict:
         return value.slots.values()
     if type(value) is Choice:
         return [option for _, option in value.options]
