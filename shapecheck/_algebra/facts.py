@@ -238,6 +238,8 @@ class Facts:
     def join(self, other: Facts) -> Facts:
         """What holds on both paths."""
         joined = self._shared_with(other)
+        if joined is other:
+            return other
         for claim in self._claims_after(joined):
             for part in claim.claims if isinstance(claim, AllOf) else (claim,):
                 if other.decide(part):
