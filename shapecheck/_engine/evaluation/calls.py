@@ -7,6 +7,7 @@ summary and no annotation, and a mistake shows with the sizes that really reach 
 from __future__ import annotations
 
 import ast
+from functools import partial
 
 from shapecheck._algebra.sizes import tick
 from shapecheck._algebra.tensors import TensorValue
@@ -71,7 +72,7 @@ def call(m: Machine, callee: Value, arguments: Arguments, is_used: bool = True) 
     if type(callee) is Class:
         return _instantiate(m, callee, arguments)
     if type(callee) is Choice:
-        return branches.for_each_option(m, callee, lambda option: call(m, option, arguments))
+        return branches.for_each_option(m, callee, partial(call, m, arguments=arguments))
     if isinstance(callee, Instance):
         found = attributes.special_method(m, callee, "__call__")
         if found is not MISSING:

@@ -163,7 +163,8 @@ def parts_of_call(m: Machine, node: ast.Call) -> tuple[Value, Arguments]:
 
 
 def _call(m: Machine, node: ast.Call) -> Value:
-    return calls.call(m, *parts_of_call(m, node))
+    callee, arguments = parts_of_call(m, node)
+    return calls.call(m, callee, arguments)
 
 
 def _binary(m: Machine, node: ast.BinOp) -> Value:

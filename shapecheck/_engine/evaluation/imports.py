@@ -170,7 +170,9 @@ def global_of(m: Machine, module: Module, name: str) -> Value:
 
 def from_stars(m: Machine, scope: Scope, name: str) -> Value:
     """`name` as the star imports of `scope` give it, or MISSING."""
-    if name.startswith("_") or (hasattr(builtins, name) and scope.source.stars_only_declare):
+    if not scope.stars or name.startswith("_"):
+        return MISSING
+    if hasattr(builtins, name) and scope.source.stars_only_declare:
         return MISSING
     for module in _likeliest_first(m, scope, name):
         if isinstance(module, External):
