@@ -42,6 +42,10 @@ class Dict(_Holder):
         return self
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         self._held.update(*args, **kwargs)
+    def __getitem__(self, key: Any) -> Any:
+        if hasattr(type(self), "__missing__") and key not in self._held:
+            return self.__missing__(key)
+        return self._held[key]
     def update(self, *args: Any, **kwargs: Any) -> None:
         self._held.update(*args, **kwargs)
     def get(self, key: Any, default: Any = None) -> Any:

@@ -101,6 +101,13 @@ class TensorValue:
             self.layout = model.layout
         return self
 
+    def may_share(self, base: TensorValue) -> None:
+        """A write to this or to `base` may change the elements of the other."""
+        group = base.views = base.views or [base]
+        for member in (self.views or [self]) if self.views is not group else ():
+            member.views = group
+            group.append(member)
+
     def as_promised(self) -> TensorValue:
         """Stand for any tensor that an annotation admits, among which are contiguous ones."""
         if not self.has_run:

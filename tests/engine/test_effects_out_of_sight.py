@@ -62,7 +62,9 @@ torch.set_default_dtype(torch.float32)
 def test_a_move_and_a_change_to_a_copy_leave_the_objects_as_they_are():
     check(f"""{SETUP}
 layer, sizes, table = nn.Linear(2, 2), [2], dict(n=3)
+def rest(**options): options.pop("table")
 def f(device):
+    rest(table=table)
     layer.to(device).eval()
     layer(torch.zeros(2)).double()
     own, both = table.copy(), [sizes]
@@ -81,4 +83,34 @@ def test_a_list_method_may_be_called_through_its_class():
                 list.reverse(self)
                 list.clear(self)
         Rows().renew()
+    """)
+
+
+@pytest.mark.parametrize("write", ["either[0] = 3", "either.view(1).add_(2)"])
+def test_a_write_through_a_join_changes_the_elements_of_each_tensor(write):
+    agrees(f"""
+        count = torch.tensor([1])
+        either = count if eval("True") else torch.tensor([1])
+        {write}
+        torch.zeros(count.item()).view(3)
+    """)
+
+
+def test_a_missing_key_runs_the_method_for_it():
+    agrees("""
+        class Sizes(dict):
+            def __missing__(self, key):
+                self["n"] = 3
+                return 2
+        sizes = Sizes(n=1)
+        reveal_type(torch.zeros(sizes["other"], sizes["n"]))
+    """)
+
+
+def test_a_state_dict_may_hold_the_parameters_themselves():
+    agrees("""
+        layer = nn.Linear(2, 2)
+        for parameter in layer.state_dict(keep_vars=True).values():
+            parameter.data = parameter.data.double()
+        layer(torch.zeros(2).double())
     """)

@@ -100,3 +100,14 @@ def test_a_used_iterator_may_be_empty_though_the_loop_over_it_takes_more():
                 fit(3)
         main()
     """)
+
+
+def test_a_used_iterator_stays_so_when_its_list_has_changed():
+    agrees("""
+        sizes = [1, 2]
+        rest = iter(sizes)
+        for size in rest:
+            sizes.reverse()
+        for size in rest:
+            torch.zeros(2).view(7)
+    """)

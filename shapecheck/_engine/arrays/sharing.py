@@ -44,7 +44,4 @@ def link(base: TensorValue, result: Value) -> None:
             # What is written through it will not be seen.
             forgetting.forget_values(base)
         elif type(view) is TensorValue and view is not base:
-            group = base.views = base.views or [base]
-            for member in (view.views or [view]) if view.views is not group else ():
-                member.views = group
-                group.append(member)
+            view.may_share(base)

@@ -20,8 +20,11 @@ from shapecheck._engine.state.values import Arguments, Function, Instance, Scope
 
 def forget(
     m: Machine, scope: Scope, functions: Sequence[Function], instance: Instance | None
-) -> None:
-    """`functions` are all those of the module `scope`. `instance` stands for any of its class."""
+) -> bool:
+    """`functions` are all those of the module `scope`. `instance` stands for any of its class.
+
+    Tells whether a tensor has lost its elements, which the heap does not show.
+    """
     footprint, own = Footprint(m, instance), instance.cls.mro if instance else []
     for method in stability.later_methods(instance)[0] if instance else ():
         footprint.add(method, Arguments((instance,)))
@@ -37,9 +40,11 @@ def forget(
             # `stability` has weighed these.
             del footprint.changes[key]
     cause = m.unknown(Cause.MAY_HAVE_CHANGED, "other code of its module changes it")
-    if syntax.sets_globals(scope.source.tree):
+    if scope.source.file.may_use("globals") and syntax.sets_globals(scope.source.tree):
         forgetting.forget_data(m, scope, cause)
+    had_elements = any(tensor.data is not None for tensor in footprint.tensors)
     forgetting.forget(m, forgetting.forget_footprint(m, footprint, cause), cause, objects=False)
+    return had_elements
 
 
 @syntax.remembered

@@ -239,7 +239,7 @@ class ModuleCheck:
         from shapecheck._engine.driver import indirect_changes
 
         m, after, scope = self.m, self.m.snapshot(), function.scope.top
-        cut = m.budget.first_cut
+        cut, has_changed = m.budget.first_cut, False
         m.restore(start)
         with contained(m, Frame(scope), function.node):
             m.policy = policies.EXHAUSTIVE
@@ -249,8 +249,8 @@ class ModuleCheck:
                 instance = None
             if instance and self._replaced:
                 stability.forget_slots(m, instance, self._replaced(m, instance.cls))
-            indirect_changes.forget(m, scope, self._functions, instance)
-        has_changed = m.heap.has_changed(start.version)
+            has_changed = indirect_changes.forget(m, scope, self._functions, instance)
+        has_changed |= m.heap.has_changed(start.version)
         if not has_changed:
             m.restore(after)
             m.budget.first_cut = cut

@@ -146,6 +146,7 @@ class _Paths:
     def __init__(self, function: Any, nodes: list[Any]) -> None:
         self._parameters = syntax.parameter_names(function)
         self._locals = syntax.own_variables(function).difference(self._parameters)
+        self._starred = [one.arg for one in (function.args.vararg, function.args.kwarg) if one]
         self._known: dict[str, list[Path]] = {}
         # What each variable or attribute of one is given, and whether it gets only a part of that.
         self._given: dict[str, list[tuple[ast.expr, bool]]] = {}
@@ -228,6 +229,7 @@ class _Paths:
     def _of_variable(self, name: str) -> list[Path]:
         if name not in self._known:
             found: list[Path] = [] if name in self._locals or "." in name else [(name,)]
+            found = _after(found, _BOX) if name in self._starred else found
             # What is assigned may refer to the variable itself.
             self._known[name] = list(found)
             for value, is_part in self._given.get(name, ()):

@@ -116,7 +116,7 @@ class Footprint:
             if isinstance(place, int):
                 names = by_position[place : place + 1] or [p.arg for p in [spec.vararg] if p]
             elif place is None:
-                names = every
+                names = every[function.name == "__init__" :]
             else:
                 names = [place] if place in every else [p.arg for p in [spec.kwarg] if p]
             for name in names:

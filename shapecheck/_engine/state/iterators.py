@@ -17,7 +17,13 @@ from shapecheck._engine.state.frames import PathEnds
 from shapecheck._engine.state.heap import Slot, blurred
 from shapecheck._engine.state.machine import Checkpoint, Machine
 from shapecheck._engine.state.plans import Plan
-from shapecheck._engine.state.stretches import count_of, is_exact, unknown_items
+from shapecheck._engine.state.stretches import (
+    count_of,
+    is_exact,
+    is_left_over,
+    leftovers,
+    unknown_items,
+)
 from shapecheck._engine.state.values import (
     MISSING,
     Bound,
@@ -236,7 +242,9 @@ def _untouched(m: Machine, iterator: List) -> Plan | None:
     if is_stale(m, iterator):
         cause = m.unknown(Cause.MAY_HAVE_CHANGED, "an iterator reads what changes before it runs")
         rerun(m, iterator)
-        m.heap.write(iterator, "items", unknown_items(cause))
+        left = count_of(iterator.items)
+        is_used = left == 0 or is_left_over(left)
+        m.heap.write(iterator, "items", leftovers(cause) if is_used else unknown_items(cause))
         return None
     return plan if is_new else None
 

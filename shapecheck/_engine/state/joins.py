@@ -356,6 +356,9 @@ class Joiner:
             joined.source.operands = left, right
         joined.role = left.role if left.role == right.role else None
         self.m.tensor_aliases.add(joined, (mine, other))
+        for side in (mine, other):
+            if side.data is not None or side.views:
+                joined.may_share(side)
         return joined
 
     def _join_items(self, mine: tuple[Value, ...], other: tuple[Value, ...]) -> tuple[Value, ...]:

@@ -8,7 +8,7 @@ from shapecheck._algebra.conditions import equal
 from shapecheck._algebra.shapes import rank_of
 from shapecheck._algebra.tensors import Role, TensorValue
 from shapecheck._engine.libraries.torch import layers
-from shapecheck._engine.state import origins, reporting
+from shapecheck._engine.state import forgetting, origins, reporting
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import native
@@ -25,6 +25,9 @@ def _state_dict(m: Machine, module: Value, *given: Value, **options: Value) -> V
     for inner in layers.walk(m, module, set()):
         layers.forget_state(m, inner)
     state = m.unknown(Cause.NOT_MODELLED, "it is a state dict")
+    if options.get("keep_vars", False) is not False:
+        # These are the parameters themselves.
+        forgetting.forget(m, (module,), state)
     state.owner = None if given or options else module
     return state
 
