@@ -27,13 +27,14 @@ CHANGES = [
     ("[1]", "{'k': o}.copy().get('k').insert(0, 3)", STARTS_WITH_THREE),
     (BOX, "object.__setattr__(o, 'n', 3)", HAS_THREE),
     (BOX, "found = []; found.append(o); found[0].n = 3", HAS_THREE),
+    (BOX, "found = functools.reduce(getattr, [], o); found.n = 3", HAS_THREE),
     (BOX, "unreadable(o)", HAS_THREE),
     ("torch.zeros(0)", "torch.ones(3, out=o)", "o.view(3)"),
     ("torch.zeros(2)", "torch.Tensor.resize_(o, 3)", "o.view(3)"),
     ("np.array([1])", "o.fill(3)", STARTS_WITH_THREE),
 ]
 SETUP = """
-import heapq, types
+import functools, heapq, types
 run = eval("lambda f, *arguments: f(*arguments)")
 unreadable = eval("lambda box: setattr(box, 'n', 3)")
 """

@@ -143,7 +143,7 @@ def attributes_set(function: Any) -> frozenset[str]:
     built = {
         name
         for statement in own_statements(function)
-        if isinstance(statement, ast.Assign) and _builds_an_object(statement.value)
+        if isinstance(statement, ast.Assign) and builds_an_object(statement.value)
         for name in bound_names(statement)
     }
     links = [list(_chain(node)) for node in _changes(function)]
@@ -155,7 +155,7 @@ def attributes_set(function: Any) -> frozenset[str]:
     return frozenset(chain[0] for chain in chains if chain)
 
 
-def _builds_an_object(node: ast.expr) -> bool:
+def builds_an_object(node: ast.expr) -> bool:
     root = root_name(node.func) if isinstance(node, ast.Call) else ""
     return root in ("cls", "copy", "deepcopy") or root[:1].isupper()
 

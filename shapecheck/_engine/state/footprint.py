@@ -10,8 +10,9 @@ import ast
 from collections.abc import Iterable, Sequence
 
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._engine.source import changes, idioms, syntax, uses
-from shapecheck._engine.source.uses import Call, Change, Path
+from shapecheck._engine.source import changes, idioms, places, syntax, uses
+from shapecheck._engine.source.places import Path
+from shapecheck._engine.source.uses import Call, Change
 from shapecheck._engine.state import iterators
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import leaves_arguments
@@ -147,7 +148,8 @@ class Footprint:
         for use in relevant.values():
             if type(use) is Change:
                 for owner in self._at(use.owner, variables[use.owner[0]]):
-                    self._change(owner, use)
+                    if use.owner[-1] != places.HOLDER or _may_have(owner, use.attribute):
+                        self._change(owner, use)
             elif type(use) is Call:
                 self._follow(function, use, variables)
 
@@ -259,16 +261,16 @@ class Footprint:
     def _at(self, path: Path, values: list[Value]) -> list[Value]:
         for index in range(1, len(path)):
             step, before = path[index], path[index - 1]
-            if step == uses.INSIDE:
+            if step in (places.INSIDE, places.HOLDER):
                 values = inside(values)
-            elif step == uses.ITEM:
+            elif step == places.ITEM:
                 values = _items(values)
-            elif step == uses.RESULT:
+            elif step == places.RESULT:
                 values = [one for value in values for one in self._results(value)]
-            elif step != uses.BASES:
+            elif step != places.BASES:
                 owners, values = values, []
                 for owner in owners:
-                    values += _objects(self._attribute(owner, step, before == uses.BASES))
+                    values += _objects(self._attribute(owner, step, before == places.BASES))
             if not values:
                 break
         return values
@@ -394,6 +396,11 @@ def member_of(classes: Sequence[Class], name: str) -> Value:
         if name in cls.slots:
             return cls.slots[name]
     return None
+
+
+def _may_have(owner: Value, attribute: str | None) -> bool:
+    """An empty `attribute` is one whose name is computed."""
+    return type(owner) is Instance and (not attribute or attribute in owner.slots)
 
 
 def _placed(arguments: Arguments) -> Placed:

@@ -132,6 +132,9 @@ LEAVES_ARGUMENTS.update(
         False,
     )
 )
+# These replace the parameters of a layer.
+_REPARAMETRIZING = ("weight_norm", "spectral_norm", "parametrize", "parametrizations", "prune")
+LEAVES_ARGUMENTS.update({f"torch.nn.utils.{name}": False for name in _REPARAMETRIZING})
 idioms.MODELLED_PACKAGES.add("torch")
 idioms.LAYER_PACKAGES.add("torch")
 idioms.ARRAY_ATTRIBUTES.update(("data", "weight", "bias"))
