@@ -42,6 +42,11 @@ PLACES = {
     "callback": "o = {0}\ndef f():\n    {1}\nrun(f)\n{2}",
     "helper": "o = {0}\ndef g(o):\n    {1}\ndef f(box): g(box.part)\n"
     "run(f, types.SimpleNamespace(part=o))\n{2}",
+    "decorated": "@eval('lambda f: f')\ndef f():\n    {1}\no = {0}\nf()\n{2}",
+    "hook": "o = {0}\ndef f(*given):\n    {1}\nlayer = nn.ReLU()\n"
+    "layer.register_forward_hook(f)\nrun(lambda: layer(torch.zeros(1)))\n{2}",
+    "trainer": "o = {0}\nclass Log:\n    def on_end(self):\n        {1}\n"
+    "eval('lambda logs: logs[0].on_end()')([Log()])\n{2}",
     "function": "o = {0}\ndef f():\n    {1}\ndef g(): {2}\neval('f(), g()')",
 }
 
@@ -115,3 +120,39 @@ def test_a_state_dict_may_hold_the_parameters_themselves():
             parameter.data = parameter.data.double()
         layer(torch.zeros(2).double())
     """)
+
+
+def test_a_method_under_an_unreadable_decorator_changes_its_object():
+    agrees("""
+        class Box:
+            n = 1
+            @eval("lambda f: f")
+            def grow(self): self.n = 3
+        box = Box()
+        box.grow()
+        torch.zeros(box.n).view(3)
+    """)
+
+
+def test_an_iterator_sees_a_later_cast_of_its_layer():
+    agrees("""
+        layer = nn.Linear(2, 2)
+        results = map(lambda x: layer(x), [torch.zeros(2).double()])
+        layer.double()
+        next(results)
+    """)
+
+
+@pytest.mark.parametrize("use", ["box.size", "box[0]", "len(box)"])
+def test_syntax_may_run_a_property_or_a_special_method(use):
+    agrees(f"""{SETUP}
+class Box:
+    n = 1
+    @property
+    def size(self): self.n = 3
+    def __getitem__(self, index): self.n = 3
+    def __len__(self): self.n = 3; return 0
+box = Box()
+run(lambda: {use})
+torch.zeros(box.n).view(3)
+""")

@@ -105,13 +105,17 @@ def call(m: Machine, callee: Value, arguments: Arguments, is_used: bool = True) 
     if isinstance(owner, Unknown) and tensors.is_in_place(callee.last_name):
         for one in owner.may_be:
             tensors.become(m, one, None)
-    forgetting.hand_over(m, arguments.values(), callee)
+    callbacks = forgetting.hand_over(m, arguments.values(), callee)
+    if callee.callbacks:
+        keeping.call_wrapped(m, callee, arguments)
     forgetting.forget_receiver(m, owner)
     if callee.may_be:
         candidates.call(m, callee)
     if type(owner) is Unknown and (m.lent or m.heap.rewritten):
         keeping.call_method(m, owner, callee.last_name)
     result = keeping.give(m, callee.site, arguments, callee.derived())
+    if callbacks:
+        result.callbacks = callbacks
     return m.unseen(callee.last_name, result) if _is_operator(owner, callee.last_name) else result
 
 

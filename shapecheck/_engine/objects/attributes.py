@@ -146,7 +146,7 @@ def bound(m: Machine, member: Value, receiver: Value, cls: Class) -> Value:
         return branches.for_each_option(m, member, lambda option: bound(m, option, receiver, cls))
     if isinstance(member, Unknown) and isinstance(receiver, Instance):
         hidden = member.derived()
-        hidden.owner = receiver
+        hidden.owner, hidden.callbacks = receiver, member.callbacks
         return hidden
     return member
 

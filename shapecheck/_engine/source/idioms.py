@@ -13,6 +13,8 @@ STUB_COPIES: dict[str, str] = {}
 LAYER_PACKAGES: set[str] = set()
 # The methods that calling a layer runs.
 LAYER_METHODS: set[str] = set()
+# The attributes that hold what else it runs.
+HOOK_ATTRIBUTES: list[str] = []
 # Methods that a training framework calls before any batch.
 SETUP_HOOKS: set[str] = set()
 # Methods that change the length or the shape of their receiver.

@@ -46,6 +46,14 @@ Placed = Sequence[tuple[int | str | None, Value]]
 _USES_PER_STEP = 8
 _MAX_PASSED = 1000
 _OBJECTS = frozenset((Instance, List, Dict, Class, Function, Bound, Module, TensorValue))
+# Special methods that run only where `uses` shows it, or as an object is made.
+_CALLED_BY_NAME = frozenset(
+    f"__{name}__"
+    for name in (
+        *("init", "post_init", "new", "init_subclass", "setstate", "call", "enter", "exit"),
+        *("setattr", "delattr", "setitem", "delitem", "deepcopy", "copy"),
+    )
+)
 # These only read or store what they are given, whatever they are methods of.
 _HARMLESS_METHODS = (
     idioms.ARRAY_ONLY_METHODS,
@@ -135,14 +143,15 @@ class Footprint:
     def _visit(self, function: Function) -> None:
         used = uses.uses_of(function.node).by_variable
         variables = {name: list(held.values()) for name, held in self.functions[function].items()}
-        if self._has_outer_variables(function):
-            for name in used:
-                if held := _objects(self._outer(function, name)):
-                    variables[name] = held
-            # Any mention of an iterator may use it up.
-            for name in _outer_names(function.node):
-                if (holder := _holder(function.scope, name)) and self._is_live(holder):
-                    self._use_up(_objects(holder.slots[name]))
+        for name in _outer_names(function.node) if self._has_outer_variables(function) else ():
+            if held := _objects(self._outer(function, name)):
+                variables[name] = held
+                # Any mention of an iterator may use it up.
+                self._use_up(held)
+        for value in [value for held in variables.values() for value in held]:
+            if type(value) is Instance and not value.cls.is_stub:
+                for implicit in _implicit_methods(value.cls):
+                    self._enter(implicit, [(0, value)])
         relevant = {id(use): use for name in variables for use in used.get(name, ())}
         self._m.budget.steps += len(relevant) // _USES_PER_STEP
         for use in relevant.values():
@@ -247,6 +256,10 @@ class Footprint:
             if type(finish := member_of(callee.mro, "__post_init__")) is Function:
                 self._enter(finish, [(0, self._filled(callee, value)) for _, value in arguments])
         elif type(callee) is Instance:
+            for name in idioms.HOOK_ATTRIBUTES if callee.cls.layer_method else ():
+                for hook in _objects(callee.slots.get(name)):
+                    if type(hook) is not Instance:
+                        self._call(hook, [(0, callee)])
             for name in ("__call__", callee.cls.layer_method):
                 member = member_of(callee.cls.mro, name)
                 if not (type(member) is Function and syntax.is_placeholder(member.node)):
@@ -396,6 +409,28 @@ def member_of(classes: Sequence[Class], name: str) -> Value:
         if name in cls.slots:
             return cls.slots[name]
     return None
+
+
+def _implicit_methods(cls: Class) -> list[Function]:
+    """Its properties and special methods that change something. Syntax runs them without a call."""
+    return [
+        function
+        for base in cls.mro
+        if not base.is_stub
+        for function in base.methods
+        if _is_implicit(function.node)
+    ]
+
+
+@syntax.remembered
+def _is_implicit(node: FunctionNode) -> bool:
+    name, marks = getattr(node, "name", ""), getattr(node, "decorator_list", ())
+    is_special = name.startswith("__") and name.endswith("__") and name not in _CALLED_BY_NAME
+    is_property = any(syntax.last_name(mark).endswith("property") for mark in marks)
+    if not (is_special or is_property):
+        return False
+    found = [use for used in uses.uses_of(node).by_variable.values() for use in used]
+    return Change in map(type, found) or bool(changes.variables_changed(node)[0])
 
 
 def _may_have(owner: Value, attribute: str | None) -> bool:

@@ -328,6 +328,9 @@ def _reached(plan: Plan) -> set[int]:
             seen.add(id(value))
             if isinstance(value, Many):
                 pending.append(value.item)
+            elif isinstance(value, Instance) and (value.cls.is_stub or value.cls.layer_method):
+                # Rules read a layer's weights, which the plan does not note.
+                pending += value.slots.values()
             elif isinstance(value, Bound):
                 pending += value.arguments.values()
             else:

@@ -15,12 +15,14 @@ from shapecheck._engine.state import footprint, forgetting
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.values import (
     Arguments,
+    Bound,
     Class,
     Dict,
     Function,
     Instance,
     List,
     Unknown,
+    Value,
     method,
 )
 from shapecheck._rules.libraries import OUT
@@ -32,6 +34,11 @@ def give(m: Machine, keeper: Hashable, arguments: Arguments, result: Unknown) ->
     """Give up on a call of `keeper`, whose `result` has a way to the same objects."""
     _run(m, keeper, result)
     _pass_on(m, arguments, result)
+    for value in arguments.values():
+        held = value.items if type(value) is List else value
+        for one in held if isinstance(held, tuple) else (held,):
+            if type(one) is Instance:
+                forgetting.forget(m, _methods_of(one), result, objects=False)
     forgetting.give_up(m, arguments, result, kept_by=(keeper, result.site))
     for value in arguments.values():
         if type(value) is Class and not value.is_stub:
@@ -40,6 +47,18 @@ def give(m: Machine, keeper: Hashable, arguments: Arguments, result: Unknown) ->
     if type(out := arguments.keywords.get(OUT)) is TensorValue and out.library.resizes_out:
         forgetting.forget_shape(m, out, result.derived())
     return result
+
+
+def _methods_of(instance: Instance) -> list[Value]:
+    """Those that may change the variables of the checked module, as a trainer's callbacks do."""
+    own = [cls for cls in instance.cls.mro if cls.scope.top.module is None]
+    return [method(f, instance) for cls in own for f in cls.methods if f.name != "__init__"]
+
+
+def call_wrapped(m: Machine, wrapper: Unknown, arguments: Arguments) -> None:
+    """`wrapper` was made of functions, as by a decorator, and may hand them its arguments."""
+    given = arguments.after(wrapper.owner) if type(wrapper.owner) is Instance else arguments
+    forgetting.forget(m, [Bound(f, given) for f in wrapper.callbacks], wrapper, objects=False)
 
 
 def _run(m: Machine, keeper: Hashable, cause: Unknown) -> None:

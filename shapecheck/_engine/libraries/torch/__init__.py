@@ -168,6 +168,7 @@ idioms.ACCESSORS.update(("named_children", "named_modules", "named_parameters", 
 idioms.COPYING_OPERATORS.update(("clone", "tensor"))
 idioms.FACTORY_SUFFIXES.add("_like")
 idioms.GIVE_PLAIN_VALUES.update(("tensor", "as_tensor"))
+idioms.HOOK_ATTRIBUTES.extend(hooks.KINDS.values())
 idioms.INERT_NAMES.add("device")
 idioms.LAYER_METHODS.add("forward")
 idioms.LAYER_OPTIONS.update(("stride", "padding", "dilation", "kernel_size", "dim"))
