@@ -17,7 +17,7 @@ from shapecheck._algebra.sizes import (
     unknown_size,
 )
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._engine.objects import attributes, candidates, reflection, tensors
+from shapecheck._engine.objects import attributes, candidates, mappings, reflection, tensors
 from shapecheck._engine.state import (
     branches,
     chance,
@@ -59,7 +59,6 @@ from shapecheck._engine.state.values import (
     Sizes,
     Unknown,
     Value,
-    is_constant,
 )
 
 MAX_ITEMS = 4096
@@ -96,7 +95,7 @@ def extend_from(m: Machine, target: List, iterable: Value) -> None:
 
 
 def new_set(m: Machine, items: Items) -> List:
-    if all(map(is_constant, items)):
+    if all(map(mappings.is_key, items)):
         return List(tuple(dict.fromkeys(items)), ListKind.SET)
     if is_exact(items) and len({id(item) for item in items}) == 1:
         return List(items[:1], ListKind.SET)
