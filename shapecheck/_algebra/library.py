@@ -49,6 +49,8 @@ class ArrayLibrary:
     is_mutable: bool = True
     # Whether a 0-d result is a scalar of another class, which cannot change.
     has_scalars: bool = False
+    # Whether a shape is of a subclass of tuple, which its constructors tell from data.
+    has_shape_class: bool = False
     # Whether `items += x` adds to each item of a list and gives an array, instead of extending it.
     adds_to_lists: bool = False
     # Whether `x += y` gives `x` the shape and dtype of the result, whatever they were.

@@ -191,7 +191,7 @@ class Exporter:
             if Run in kinds:
                 return OPAQUE
             return Series([p if type(p) is Repeated else Repeated(p, p, 1) for p in parts])
-        if isinstance(value, Sizes):
+        if isinstance(value, Sizes) and not value.is_plain:
             return ShapeTuple(parts)
         return tuple(parts) if isinstance(value, tuple) else parts
 

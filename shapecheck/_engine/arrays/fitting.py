@@ -137,7 +137,7 @@ class Fitter:
         if all(new is old for new, old in zip(fitted, items, strict=True)):
             return value
         if isinstance(value, Sizes):
-            return Sizes(fitted)
+            return value.like(fitted)
         return fitted if isinstance(value, tuple) else List(fitted)
 
     def _fit_entry(self, spec: Spec, entry: Value) -> Value:

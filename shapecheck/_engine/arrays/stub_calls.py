@@ -371,6 +371,7 @@ class _Call:
         subject = self.values.get(self.first)
         if type(result) is LibraryTuple and op.gives_shape:
             result = Sizes(result)
+            result.is_plain = not self.library.has_shape_class
             result.tensor = subject if isinstance(subject, TensorValue) else None
         return result
 

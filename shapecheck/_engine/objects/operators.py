@@ -177,7 +177,8 @@ def _sequence(m: Machine, name: str, left: Items | List, right: Value, in_place:
     else:
         items = sequences.summary(m, items, unknown_size())
     if isinstance(left, tuple):
-        return Sizes(items) if Sizes in (type(left), type(right)) else items
+        shapes = [side for side in (left, right) if type(side) is Sizes]
+        return min(shapes, key=lambda shape: shape.is_plain).like(items) if shapes else items
     if not in_place:
         return List(items, left.kind)
     m.heap.write(left, "items", items)

@@ -146,7 +146,7 @@ def _item(m: Machine, owner: Value, index: Value) -> Value:
     if isinstance(index, slice):
         part = sequences.slice_of(m, items, index)
         if isinstance(owner, Sizes):
-            return Sizes(part)
+            return owner.like(part)
         return (
             part
             if isinstance(owner, tuple)

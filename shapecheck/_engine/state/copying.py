@@ -22,6 +22,7 @@ from shapecheck._engine.state.values import (
     Origin,
     Ratio,
     Record,
+    Sizes,
     Unknown,
     Value,
     is_layer,
@@ -147,7 +148,7 @@ class _Copier:
             items = tuple(map(self.copy, value))
             if isinstance(value, Record):
                 return new_record(value.cls, items)
-            return type(value)(items)
+            return value.like(items) if type(value) is Sizes else type(value)(items)
         if isinstance(value, Unknown):
             if not self._varies(value):
                 return value

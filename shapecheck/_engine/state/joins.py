@@ -307,8 +307,9 @@ class Joiner:
         items = self._join_items(mine, other)
         if items is not mine and isinstance(mine, Record) and len(items) == len(mine):
             return new_record(mine.cls, items)
-        if Sizes in (type(mine), type(other)) and type(items) is not Sizes:
-            return Sizes(items)
+        for side in (mine, other):
+            if type(side) is Sizes and type(items) is not Sizes:
+                return side.like(items)
         return items
 
     def _join_unlike(self, mine: Value, other: Value) -> Value:

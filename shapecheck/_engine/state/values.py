@@ -367,6 +367,13 @@ class Sizes(LibraryTuple):
 
     # The tensor whose whole shape this is.
     tensor: TensorValue | None = None
+    # Whether it is a mere tuple at run time, and not of a library's class of shapes.
+    is_plain = False
+
+    def like(self, items: Iterable[Value]) -> Sizes:
+        result = Sizes(items)
+        result.is_plain = self.is_plain
+        return result
 
 
 @final

@@ -28,7 +28,7 @@ class Torch(ArrayLibrary):
     module = functions = name
     class_suffixes, runtime_classes = ("Tensor", ".Parameter"), ("Tensor",)
     default_float = FLOAT32
-    resizes_out = mutators_return_self = True
+    resizes_out = mutators_return_self = has_shape_class = True
     # "autocast" is None where it is off, and True where code that is not seen may have it on.
     modes = MappingProxyType({"autocast": None, "no_grad": False})
     fixed_size_advice = (

@@ -132,7 +132,7 @@ def _is_of_foreign(m: Machine, value: Value, name: str) -> bool | None:
     if real is not None:
         return issubclass(kind, real)
     if name in SHAPE_CLASSES and isinstance(value, Sizes):
-        return True
+        return not value.is_plain
     is_vague = kind in (tuple, dict) or (value is not None and module == "typing")
     return None if is_vague else False
 
