@@ -20,7 +20,7 @@ from shapecheck._engine.objects import (
     strings,
     subscripts,
 )
-from shapecheck._engine.state import branches, iterators, joins
+from shapecheck._engine.state import branches, forgetting, iterators, joins
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.frames import YIELDED, PathEnds
 from shapecheck._engine.state.machine import Machine
@@ -333,6 +333,8 @@ def _yield(m: Machine, node: ast.Yield | ast.YieldFrom) -> Value:
 
 def _await(m: Machine, node: ast.Await) -> Value:
     value = evaluate(m, node.value)
+    if type(value) is Unknown:
+        forgetting.forget_other_tasks(m)
     return m.unknown(Cause.NOT_MODELLED, "it was awaited") if type(value) is Choice else value
 
 

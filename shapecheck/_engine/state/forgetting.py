@@ -40,6 +40,7 @@ from shapecheck._engine.state.values import (
     Store,
     Unknown,
     Value,
+    method,
     parts_of,
 )
 
@@ -225,6 +226,21 @@ def hand_over(m: Machine, values: Sequence[Value], cause: Unknown) -> list[Value
     return callbacks
 
 
+def forget_other_tasks(m: Machine) -> None:
+    """While a coroutine waits, others of its object or its module may run."""
+    tasks: list[Value] = []
+    for frame in m.frames:
+        tasks += [one for one in frame.scope.top.slots.values() if _is_coroutine(one)]
+        if type(owner := frame.receiver) is Instance:
+            members = [one for cls in owner.cls.mro for one in cls.methods]
+            tasks += [method(one, owner) for one in members if _is_coroutine(one)]
+    forget(m, tasks, m.unknown(Cause.MAY_HAVE_CHANGED, "another task may run"), objects=False)
+
+
+def _is_coroutine(value: Value) -> bool:
+    return type(value) is Function and type(value.node) is ast.AsyncFunctionDef
+
+
 def note_answer(m: Machine, arguments: Arguments, result: Unknown) -> None:
     """A call that is not followed may be a guard, which tells whether the sizes given to it fit."""
     result.may_test_sizes = result.cause is Cause.BUDGET
@@ -283,11 +299,11 @@ def forget_receiver(m: Machine, owner: Value) -> None:
 def _forget_overrides(m: Machine, owner: Instance, cause: Unknown) -> None:
     """A base that is not followed may call the methods of its subclass, as a thread does `run`."""
     for cls in owner.cls.mro:
-        for method in cls.methods if not cls.is_stub else ():
-            if method.name != "__init__":
-                for name in sorted(changes.attributes_set(method.node) & owner.slots.keys()):
+        for member in cls.methods if not cls.is_stub else ():
+            if member.name != "__init__":
+                for name in sorted(changes.attributes_set(member.node) & owner.slots.keys()):
                     m.heap.write(owner, name, cause.derived())
-                _forget_closure(m, method, cause, [])
+                _forget_closure(m, member, cause, [])
 
 
 def _attributes_at_stake(function: Function) -> set[str]:
