@@ -123,11 +123,12 @@ def stft(
         )
     # A signal that may be real is taken to be, since a complex one is seldom transformed.
     is_complex = dtype.members <= COMPLEX
+    # Only a real signal has a one-sided transform.
+    if return_complex is None and dtype.members & COMPLEX and (is_complex or onesided is not True):
+        return_complex = True
     if onesided is None:
         onesided = not is_complex
     bins = unknown_size() if isinstance(onesided, Opaque) else n_fft // 2 + 1 if onesided else n_fft
-    if return_complex is None and dtype.members & COMPLEX:
-        return_complex = True
     if return_complex is None:
         op.fail("needs return_complex for the real input {0}", input, code="shape-dtype")
     if return_complex:

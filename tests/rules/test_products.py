@@ -4,6 +4,7 @@ import pytest
 from conformance import agrees, array, statically, tensor
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from marks import check
 
 FEW = settings(derandomize=True, database=None, deadline=None, max_examples=150)
 SHAPES = st.lists(st.sampled_from([1, 2, 3, 3]), max_size=4)
@@ -152,3 +153,11 @@ def test_a_product_across_libraries_is_not_taken_for_an_array():
     errors, revealed = statically("x @ a", x=tensor(2, 3), a=array(3, 4))
     assert not errors
     assert "Array" not in revealed
+
+
+def test_a_one_sided_stft_needs_return_complex_whatever_the_dtype():
+    (error,) = check("""
+        def spectrum(wave):
+            return torch.stft(wave, 16, onesided=True).clamp(min=0)  # E: shape-dtype
+    """)
+    assert "needs return_complex" in error.message
