@@ -165,10 +165,9 @@ def _sequence(m: Machine, name: str, left: Items | List, right: Value, in_place:
         sequences.extend_from(m, left, right)
         return left
     items = sequences.items_of(m, left)
+    if type(right) is Unknown and not in_place and _may_be_elementwise(name, left, items, right):
+        return right.derived()
     if name == "add":
-        if not in_place and isinstance(right, Unknown) and isinstance(left, List):
-            # It may be an array, which would add to each item.
-            return right.derived()
         items = sequences.bounded(m, items + sequences.items_of(m, right))
     elif isinstance(right, (int, Expr)):
         items = sequences.repeated(m, items, right)
@@ -183,6 +182,15 @@ def _sequence(m: Machine, name: str, left: Items | List, right: Value, in_place:
         return List(items, left.kind)
     m.heap.write(left, "items", items)
     return left
+
+
+def _may_be_elementwise(name: str, left: Items | List, items: Items, right: Unknown) -> bool:
+    """Whether `right` may be an array that takes `left` for a vector, as in `[1, 0, 0] * image`."""
+    if name == "add":
+        return isinstance(left, List) or right.is_operand or float in map(type, items)
+    is_count = right.configured or (right.size is not None and not right.is_only_compared)
+    is_vector = len(items) > 1 and all(isinstance(item, (*_OPERANDS, float)) for item in items)
+    return is_vector and not is_count
 
 
 def _by_method(m: Machine, name: str, left: Value, right: Value, in_place: bool) -> Value:
