@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from shapecheck._algebra.conditions import Flag
+from shapecheck._algebra.conditions import Flag, unread_test
 from shapecheck._engine.libraries.builtins import kinds
 from shapecheck._engine.objects import attributes, mappings, reflection
 from shapecheck._engine.source import syntax
@@ -28,6 +28,8 @@ from shapecheck._engine.state.values import (
     unknown_truth,
 )
 
+_OF_CONTAINERS = ("__len__", "__iter__", "__contains__", "__setitem__")
+
 
 @native("builtins.type")
 def _type(m: Machine, value: Value) -> Value:
@@ -35,11 +37,11 @@ def _type(m: Machine, value: Value) -> Value:
         return value.cls
     kind = builtin_type(value)
     is_plain = kind is not None and (kind is not tuple or type(value) is tuple) and kind is not dict
-    return (
-        External(f"builtins.{kind.__name__}")
-        if kind and is_plain
-        else m.unknown(Cause.UNDECIDED, "its type is not known")
-    )
+    if kind and is_plain:
+        return External(f"builtins.{kind.__name__}")
+    cls = m.unknown(Cause.UNDECIDED, "its type is not known")
+    cls.may_test_sizes = kinds.may_be_scalar(value)
+    return cls
 
 
 @native("builtins.callable")
@@ -68,6 +70,8 @@ def _getattr(m: Machine, owner: Value, name: Value, default: Value = MISSING) ->
 def _hasattr(m: Machine, owner: Value, name: Value) -> Value:
     if not isinstance(name, str):
         return unknown_truth()
+    if kinds.may_be_scalar(owner) and name in _OF_CONTAINERS:
+        return unread_test((owner, name))
     found = _if_any(m, owner, name)
     return Flag(("has", found)) if isinstance(found, External) else mappings.presence(found)
 

@@ -6,9 +6,9 @@ import ast
 import builtins
 from collections import abc
 from enum import EnumMeta
-from typing import Any
+from typing import Any, TypeGuard
 
-from shapecheck._algebra.conditions import Condition, Flag, all_of, any_of, negate
+from shapecheck._algebra.conditions import Condition, Flag, all_of, any_of, negate, unread_test
 from shapecheck._algebra.dtypes import DType, DTypeVar
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.evaluation import expressions
@@ -52,11 +52,7 @@ def is_instance(m: Machine, value: Value, cls: Value) -> Condition:
         return comparisons.by_option(value, lambda option: is_instance(m, option, cls))
     if cls is None:
         return comparisons.is_none(m, value)
-    if (
-        isinstance(value, TensorValue)
-        and _may_be_scalar(value)
-        and _derives(m, value.dtype, cls) is False
-    ):
+    if may_be_scalar(value) and _derives(m, value.dtype, cls) is False:
         return False
     if not isinstance(cls, (Class, External)):
         return unknown_truth()
@@ -67,6 +63,8 @@ def is_instance(m: Machine, value: Value, cls: Value) -> Condition:
     )
     if verdict is not None:
         return verdict
+    if may_be_scalar(value):
+        return unread_test((value, cls))
     if isinstance(value, Unknown):
         return all_of([negate(comparisons.is_none(m, value)), Flag(("isinstance", value, cls))])
     return (
@@ -108,7 +106,7 @@ def _is_of_class(m: Machine, value: Value, cls: Class) -> bool | None:
 def _is_array_of(m: Machine, value: TensorValue, cls: Class) -> bool | None:
     if cls.is_array_class:
         is_same = cls.library is value.library
-        return None if is_same and _may_be_scalar(value) else is_same
+        return None if is_same and may_be_scalar(value) else is_same
     if cls.library and value.role and cls.name.lower() == value.role.value:
         return True
     return None if any(base.library for base in cls.mro) else False
@@ -172,7 +170,7 @@ def _is_object_of(m: Machine, value: Instance | TensorValue, name: str, real: An
             return issubclass(plain, real)
         is_abstract = real is not None and not name.startswith("builtins.")
         return None if is_abstract or name == "collections.OrderedDict" else name in stands_for
-    if isinstance(value, TensorValue) and _may_be_scalar(value):
+    if may_be_scalar(value):
         return None
     if (special := _PROTOCOLS.get(name.rpartition(".")[2])) is not None:
         if isinstance(value, TensorValue):
@@ -186,6 +184,6 @@ def _is_object_of(m: Machine, value: Instance | TensorValue, name: str, real: An
     return None if is_vague or (may_inherit and name != "functools.partial") else False
 
 
-def _may_be_scalar(value: TensorValue) -> bool:
-    """A scalar is held as a 0-d array."""
-    return value.library.has_scalars and not value.dims
+def may_be_scalar(value: Value) -> TypeGuard[TensorValue]:
+    """A scalar is held as a 0-d array, so a test that tells the two apart cannot be read."""
+    return type(value) is TensorValue and value.library.has_scalars and not value.dims

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from shapecheck._algebra.conditions import Condition
+from shapecheck._algebra.conditions import Condition, at_least, unread_test
 from shapecheck._algebra.dtypes import AnyDType, DType, DTypeVar
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.arrays import array_likes
@@ -21,6 +21,7 @@ from shapecheck._engine.state.registry import (
     native,
     register,
 )
+from shapecheck._engine.state.stretches import count_of
 from shapecheck._engine.state.values import (
     MISSING,
     Arguments,
@@ -50,10 +51,19 @@ def _matrix(m: Machine, arguments: Arguments) -> Value:
 @native("numpy.isscalar")
 def _is_scalar(m: Machine, value: Value) -> Value:
     if isinstance(value, TensorValue):
-        return value.library is NUMPY and may_be_scalar(m.current(value)) and unknown_truth()
+        return value.library is NUMPY and may_be_scalar(m.current(value)) and unread_test(value)
     if is_size(value) or isinstance(value, (int, float, complex, str)):
         return True
     return False if value is None or isinstance(value, (tuple, List)) else unknown_truth()
+
+
+@native("numpy.iterable")
+def _is_iterable(m: Machine, y: Value) -> Value:
+    if isinstance(y, TensorValue):
+        return at_least(count_of(m.current(y).dims), 1)
+    if y is None or is_size(y) or isinstance(y, (int, float, complex)):
+        return False
+    return isinstance(y, (str, tuple, List)) or unknown_truth()
 
 
 @native("numpy.shuffle")
