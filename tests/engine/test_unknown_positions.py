@@ -25,3 +25,36 @@ def test_an_attribute_is_set_through_an_unknown_index():
             boxes[which].n = 3
             torch.ones(boxes[0].n).view(3)
     """)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "grid = [[items]]; grid[key][key].append(x)",
+        "pairs = [(items, 1)]; pairs[key][0].append(x)",
+        "rows = [{'a': items}]; rows[key]['a'].append(x)",
+        "groups = {i: [] for i in range(40)}; groups[key].append(x); items = groups[1]",
+        "log = {'a': items}; log[key] = []; log['a'].append(x)",
+        "log = defaultdict(list); log[key].append(x); items = log['a']",
+        "getattr(SimpleNamespace(a=items), key).append(x)",
+    ],
+)
+def test_a_list_further_in_is_filled_too(change):
+    check(f"""
+        from collections import defaultdict
+        from types import SimpleNamespace
+        def gather(key):
+            items, x = [], torch.ones(2)
+            {change}
+            return torch.stack(items)
+    """)
+
+
+def test_a_default_does_not_hide_what_an_unknown_key_stored():
+    check("""
+        def look_up(key):
+            cache = {key: torch.ones(5)}
+            if "a" not in cache:
+                cache["a"] = torch.ones(3)
+            reveal_type(cache["a"])  # R: Tensor[float32, 3] | Any
+    """)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from shapecheck._engine.objects import reflection
 from shapecheck._engine.source import idioms
 from shapecheck._engine.state import forgetting, iterators, joins, keeping
@@ -9,15 +11,27 @@ from shapecheck._engine.state.heap import blurred
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.values import (
     MISSING,
+    Arguments,
     Bound,
     Descriptor,
+    Dict,
     Function,
     Instance,
     List,
+    Many,
     Unknown,
     Value,
     method,
 )
+
+
+def among(m: Machine, item: Unknown, entries: Iterable[Value]) -> Unknown:
+    """`item`, which is one of `entries`: a change to it, or inside it, may be a change to any."""
+    values = [entry.item if type(entry) is Many else entry for entry in entries]
+    inner = [part for value in values if isinstance(value, tuple) for part in value]
+    containers = [value for value in (*values, *inner) if isinstance(value, (List, Dict))]
+    keeping.lend(m, Arguments(tuple(containers)), item)
+    return joins.covering(item, values)
 
 
 def attributes(owner: Unknown, name: str) -> list[Value]:

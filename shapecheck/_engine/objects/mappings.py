@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any, TypeAlias, TypeGuard
 
-from shapecheck._algebra.conditions import Condition, Flag, any_of, negate
+from shapecheck._algebra.conditions import Condition, Flag, all_of, any_of, negate
 from shapecheck._algebra.dtypes import DType
-from shapecheck._engine.objects import attributes, sequences
+from shapecheck._engine.objects import attributes, candidates, sequences
 from shapecheck._engine.state import branches, forgetting, joins
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
@@ -54,7 +54,17 @@ def find(m: Machine, mapping: Dict, key: Value) -> Value:
     """The value under `key`: MISSING if there is none, and a choice if there may be none."""
     key = m.settle(key)
     if is_key(key) and (key in mapping.slots or not is_open(mapping)):
-        return m.settle(mapping.slots.get(key, MISSING))
+        found = m.settle(mapping.slots.get(key, MISSING))
+        if not (is_open(mapping) and (found is MISSING or may_be_absent(found))):
+            return found
+        # Where it was not stored by name, it may be among the rest.
+        among_rest = _among_rest(m, mapping, key)
+        if found is MISSING:
+            return among_rest
+        absent = negate(presence(found))
+        rows = [row for row in found.options if row[1] is not MISSING]
+        rows += [(all_of([absent, when]), value) for when, value in among_rest.options]
+        return m.settle(Choice(tuple(rows)))
     if not mapping.slots:
         return MISSING
     values = [m.present(value) for name, value in mapping.slots.items() if may_name(key, name)]
@@ -63,13 +73,18 @@ def find(m: Machine, mapping: Dict, key: Value) -> Value:
         # A vocabulary.
         values = [min(numbers), max(numbers)]
     if is_open(mapping) or not 0 < len(values) <= _MAX_JOINED:
-        rest = mapping.slots.get(REST)
-        if isinstance(rest, Unknown) and is_key(key):
-            return maybe(rest.part(("key", key), str(key)), Flag(("has", rest, key)))
-        return maybe(
-            m.unknown(Cause.UNDECIDED, "it is under a key that is not known"), unknown_truth()
-        )
+        if is_key(key):
+            return _among_rest(m, mapping, key)
+        item = m.unknown(Cause.UNDECIDED, "it is under a key that is not known")
+        return maybe(candidates.among(m, item, values), unknown_truth())
     return maybe(joins.join_values(m, values), unknown_truth())
+
+
+def _among_rest(m: Machine, mapping: Dict, key: Key) -> Choice:
+    rest = mapping.slots.get(REST)
+    if isinstance(rest, Unknown):
+        return maybe(rest.part(("key", key), str(key)), Flag(("has", rest, key)))
+    return maybe(m.unknown(Cause.UNDECIDED, "it is under a key that is not known"), unknown_truth())
 
 
 def maybe(value: Value, when: Any) -> Choice:
@@ -109,7 +124,7 @@ def store(m: Machine, mapping: Dict, key: Value, value: Value) -> None:
         # It may be taken out again, and changed, as an unknown.
         forgetting.forget(m, (value,), cause, objects=False)
     for name in [*[name for name in mapping.slots if may_name(key, name)], REST]:
-        _put(m, mapping, name, cause.derived())
+        _put(m, mapping, name, joins.covering(cause.derived(), [mapping.slots.get(name)]))
 
 
 def remove(m: Machine, mapping: Dict, key: Value) -> None:

@@ -7,7 +7,7 @@ from shapecheck._algebra.dtypes import DTypeVar
 from shapecheck._algebra.sizes import Expr, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.objects import attributes, candidates, labels, mappings, sequences, tensors
-from shapecheck._engine.state import branches, forgetting, joins, raising, reporting
+from shapecheck._engine.state import branches, forgetting, raising, reporting
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import GENERIC_TYPES, NATIVES
@@ -24,7 +24,6 @@ from shapecheck._engine.state.values import (
     Instance,
     List,
     ListKind,
-    Many,
     Range,
     Sizes,
     Unknown,
@@ -158,7 +157,7 @@ def _item(m: Machine, owner: Value, index: Value) -> Value:
     if isinstance(index, (Unknown, Choice, Instance)) and getattr(index, "size", None) is None:
         # It may be a slice.
         item = m.unknown(Cause.UNDECIDED, "it is an item at an unknown position")
-        return joins.covering(item, [one.item if type(one) is Many else one for one in items])
+        return candidates.among(m, item, items)
     shape_of = owner.tensor if isinstance(owner, Sizes) else None
     if shape_of is not None and type(index) is int:
         op = m.op()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from shapecheck._algebra.conditions import Flag, unread_test
 from shapecheck._engine.libraries.builtins import kinds
-from shapecheck._engine.objects import attributes, mappings, reflection
+from shapecheck._engine.objects import attributes, candidates, mappings, reflection
 from shapecheck._engine.source import syntax
 from shapecheck._engine.state import forgetting, raising
 from shapecheck._engine.state.causes import Cause
@@ -19,6 +19,7 @@ from shapecheck._engine.state.values import (
     DescriptorKind,
     External,
     Instance,
+    List,
     Module,
     Record,
     Super,
@@ -60,7 +61,9 @@ def _get_plainly(m: Machine, owner: Value, name: Value) -> Value:
 @native("builtins.getattr")
 def _getattr(m: Machine, owner: Value, name: Value, default: Value = MISSING) -> Value:
     if not isinstance(name, str):
-        return m.unknown(Cause.UNDECIDED, "it is an attribute of unknown name")
+        found = m.unknown(Cause.UNDECIDED, "it is an attribute of unknown name")
+        held = owner.slots.values() if isinstance(owner, Instance) else ()
+        return candidates.among(m, found, [value for value in held if type(value) is List])
     if default is MISSING:
         return attributes.get(m, owner, name)
     return mappings.or_else(m, _if_any(m, owner, name), default)
