@@ -34,6 +34,7 @@ def test_an_attribute_is_set_through_an_unknown_index():
         "pairs = [(items, 1)]; pairs[key][0].append(x)",
         "rows = [{'a': items}]; rows[key]['a'].append(x)",
         "groups = {i: [] for i in range(40)}; groups[key].append(x); items = groups[1]",
+        "d = {i: {0: []} for i in range(6)}; d[key][0].append(x); items = d[1][0]",
         "log = {'a': items}; log[key] = []; log['a'].append(x)",
         "log = defaultdict(list); log[key].append(x); items = log['a']",
         "getattr(SimpleNamespace(a=items), key).append(x)",

@@ -28,10 +28,13 @@ from shapecheck._engine.state.values import (
 def among(m: Machine, item: Unknown, entries: Iterable[Value]) -> Unknown:
     """`item`, which is one of `entries`: a change to it, or inside it, may be a change to any."""
     values = [entry.item if type(entry) is Many else entry for entry in entries]
-    inner = [part for value in values if isinstance(value, tuple) for part in value]
-    containers = [value for value in (*values, *inner) if isinstance(value, (List, Dict))]
-    keeping.lend(m, Arguments(tuple(containers)), item)
+    lend(m, item, [part for value in values if isinstance(value, tuple) for part in value])
     return joins.covering(item, values)
+
+
+def lend(m: Machine, owner: Unknown, values: Iterable[Value]) -> None:
+    """What is taken out of `owner` may lie in one of the lists or dicts among `values`."""
+    keeping.lend(m, Arguments(tuple([v for v in values if isinstance(v, (List, Dict))])), owner)
 
 
 def attributes(owner: Unknown, name: str) -> list[Value]:
@@ -52,6 +55,7 @@ def change(m: Machine, owner: Unknown, special_method: str) -> None:
 
 
 def take_items(m: Machine, source: Unknown) -> None:
+    lend(m, source, source.may_be)
     for one in source.may_be:
         if isinstance(one, List) and iterators.is_iterator(one):
             iterators.abandon(m, one, source)

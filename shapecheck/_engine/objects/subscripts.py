@@ -61,6 +61,8 @@ def get(m: Machine, owner: Value, index: Value) -> Value:
     elif isinstance(owner, Choice):
         return branches.for_each_option(m, owner, lambda option: get(m, option, index))
     elif isinstance(owner, Unknown):
+        if owner.may_be:
+            candidates.lend(m, owner, owner.may_be)
         if is_constant(index) or isinstance(index, Expr):
             is_named = owner.configured and owner.name and type(index) in (int, str)
             return owner.part(("item", index), f"{owner.name}[{index!r}]" if is_named else "")
