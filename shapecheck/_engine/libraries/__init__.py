@@ -62,6 +62,7 @@ for _module, _names in {
     "stdlib.arithmetic": ("math", "operator"),
     "stdlib.iterators": ("functools", "itertools"),
     "stdlib.managers": ("contextlib",),
+    "stdlib.matching": ("re", "fnmatch"),
     "stdlib.randomness": ("random", "time"),
     "stdlib.signatures": ("inspect",),
     "testing.patches": ("unittest",),

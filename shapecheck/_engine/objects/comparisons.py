@@ -246,7 +246,9 @@ def contains(m: Machine, container: Value, item: Value) -> Condition:
         if found is not MISSING:
             return truth(m, m.call(found, Arguments((item,))))
     if isinstance(container, Unknown) and (is_constant(item) or isinstance(item, Unknown)):
-        return Flag(("in", container.part(("in", item))))
+        is_unread = container.kind is str and container.may_test_sizes
+        answer = container.part(("in", item))
+        return unread_test(answer) if is_unread else Flag(("in", answer))
     return unknown_truth()
 
 

@@ -10,6 +10,7 @@ from shapecheck._engine.state import forgetting, raising
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import native
+from shapecheck._engine.state.stretches import may_be_absent
 from shapecheck._engine.state.values import (
     MISSING,
     Arguments,
@@ -41,7 +42,7 @@ def _type(m: Machine, value: Value) -> Value:
     if kind and is_plain:
         return External(f"builtins.{kind.__name__}")
     cls = m.unknown(Cause.UNDECIDED, "its type is not known")
-    cls.may_test_sizes = kinds.may_be_scalar(value)
+    cls.may_test_sizes = kinds.has_fixed_type(value)
     return cls
 
 
@@ -76,6 +77,8 @@ def _hasattr(m: Machine, owner: Value, name: Value) -> Value:
     if kinds.may_be_scalar(owner) and name in _OF_CONTAINERS:
         return unread_test((owner, name))
     found = _if_any(m, owner, name)
+    if kinds.has_fixed_type(owner) and may_be_absent(found):
+        return unread_test((owner, name))
     return Flag(("has", found)) if isinstance(found, External) else mappings.presence(found)
 
 

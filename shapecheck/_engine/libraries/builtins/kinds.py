@@ -10,6 +10,7 @@ from typing import Any, TypeGuard
 
 from shapecheck._algebra.conditions import Condition, Flag, all_of, any_of, negate, unread_test
 from shapecheck._algebra.dtypes import DType, DTypeVar
+from shapecheck._algebra.sizes import tick
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.evaluation import expressions
 from shapecheck._engine.objects import attributes, comparisons, tensors
@@ -55,7 +56,7 @@ def is_instance(m: Machine, value: Value, cls: Value) -> Condition:
     if may_be_scalar(value) and _derives(m, value.dtype, cls) is False:
         return False
     if not isinstance(cls, (Class, External)):
-        return unknown_truth()
+        return unread_test(tick()) if has_fixed_type(value) else unknown_truth()
     verdict = (
         _is_of_class(m, value, cls)
         if isinstance(cls, Class)
@@ -63,14 +64,12 @@ def is_instance(m: Machine, value: Value, cls: Value) -> Condition:
     )
     if verdict is not None:
         return verdict
-    if may_be_scalar(value):
+    if has_fixed_type(value):
         return unread_test((value, cls))
     if isinstance(value, Unknown):
         return all_of([negate(comparisons.is_none(m, value)), Flag(("isinstance", value, cls))])
     return (
-        Flag(("isinstance", value, cls))
-        if isinstance(value, (Instance, TensorValue, List))
-        else unknown_truth()
+        Flag(("isinstance", value, cls)) if isinstance(value, (Instance, List)) else unknown_truth()
     )
 
 
@@ -184,6 +183,13 @@ def _is_object_of(m: Machine, value: Instance | TensorValue, name: str, real: An
     return None if is_vague or (may_inherit and name != "functools.partial") else False
 
 
+def has_fixed_type(value: Value) -> TypeGuard[TensorValue | Instance]:
+    """Whether a test of its type has one answer in every run, though the stubs may not tell it."""
+    if type(value) is Instance:
+        return value.cls.is_stub and not value.is_sample
+    return type(value) is TensorValue
+
+
 def may_be_scalar(value: Value) -> TypeGuard[TensorValue]:
-    """A scalar is held as a 0-d array, so a test that tells the two apart cannot be read."""
+    """A scalar is held as a 0-d array."""
     return type(value) is TensorValue and value.library.has_scalars and not value.dims

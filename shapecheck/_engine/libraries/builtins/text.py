@@ -6,7 +6,9 @@ import os
 import re
 from functools import partial
 
+from shapecheck._algebra.conditions import unread_test
 from shapecheck._algebra.dtypes import DType
+from shapecheck._algebra.sizes import tick
 from shapecheck._engine.objects import sequences, strings
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
@@ -14,6 +16,8 @@ from shapecheck._engine.state.registry import DTYPE_PREFIXES, native
 from shapecheck._engine.state.values import (
     MISSING,
     Arguments,
+    Class,
+    Instance,
     List,
     Unknown,
     Value,
@@ -44,13 +48,17 @@ def _call_method(name: str, m: Machine, arguments: Arguments) -> Value:
             return List(sequences.bounded(m, tuple(result)))
         if is_constant(result):
             return strings.joined(m, [result]) if isinstance(result, str) else result
+    is_unread = isinstance(text, Unknown) and text.may_test_sizes
     if name.startswith(_TESTS):
-        return unknown_truth()
+        return unread_test(tick()) if is_unread else unknown_truth()
     if any(word in name for word in _NOT_TEXT):
-        return m.unknown(Cause.UNDECIDED, "it comes from a string that is not known")
-    return strings.joined(
-        m, [text.partition("{")[0] if name == "format" and isinstance(text, str) else "", None]
-    )
+        part: Value = m.unknown(Cause.UNDECIDED, "it comes from a string that is not known")
+    else:
+        start = text.partition("{")[0] if name == "format" and isinstance(text, str) else ""
+        part = strings.joined(m, [start, None])
+    if isinstance(part, Unknown):
+        part.may_test_sizes = is_unread
+    return part
 
 
 @native("builtins.str")
@@ -58,11 +66,15 @@ def _str(m: Machine, value: Value = "") -> Value:
     if isinstance(value, DType):
         # Dtypes are shared between libraries, each of which has a spelling of its own.
         return one_of_unread([prefix + value.name for prefix in DTYPE_PREFIXES])
-    return (
-        value
-        if isinstance(value, Unknown) and value.kind is str
-        else strings.joined(m, [strings.formatted(value, "")])
-    )
+    if isinstance(value, Unknown) and value.kind is str:
+        return value
+    text = strings.joined(m, [strings.formatted(value, "")])
+    if isinstance(text, Unknown):
+        # As in `"Conv" in str(layer)`, which no run answers differently.
+        text.may_test_sizes = isinstance(value, (Class, Instance)) or (
+            isinstance(value, Unknown) and value.may_test_sizes
+        )
+    return text
 
 
 @native("builtins.chr")
