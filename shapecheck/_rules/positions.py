@@ -19,7 +19,7 @@ from shapecheck._algebra.sizes import (
 )
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.axes import NO_AXIS, not_negative, require_axis, unknown_sizes
-from shapecheck._rules.elements import require_dtype
+from shapecheck._rules.elements import may_be_scalar, require_dtype
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
 from shapecheck._rules.values import Opaque, as_sequence
@@ -89,7 +89,7 @@ def index_array(op: Op, value: Any, name: str = "index", wide_only: bool = False
         return index.like(dtype=INT64)
     if op.follows_numpy:
         # NumPy converts Python's own numbers to integers, whatever their type.
-        if isinstance(value, TensorValue) and value.dims:
+        if isinstance(value, TensorValue) and not may_be_scalar(value):
             require_dtype(op, index, INTEGER | {BOOL}, "an integer", name)
     elif wide_only:
         require_dtype(op, index, INT64.members, "an int64", name)

@@ -284,6 +284,13 @@ def _is_number(item: Any) -> bool:
     return isinstance(item, (int, float, Expr, Scalar))
 
 
+def _converts_to_int(item: Any) -> bool:
+    """A tensor of one element has an `__index__`, which NumPy tries first."""
+    if not (isinstance(item, TensorValue) and item.library == TORCH):
+        return False
+    return item.dtype.members <= INTEGER | {BOOL} and all(size == 1 for size in item.dims)
+
+
 def _classify(op: Op, item: Any) -> Any:
     """One index as None, Ellipsis, a slice, an integer, an advanced index or `OPAQUE`."""
     if isinstance(item, Run):
@@ -296,6 +303,8 @@ def _classify(op: Op, item: Any) -> Any:
     if isinstance(item, Opaque) and not isinstance(item, (Scalar, Series)):
         return OPAQUE
     array = item if isinstance(item, TensorValue) else as_array(op, item)
+    if op.is_numpy and _converts_to_int(item):
+        return as_int(item)
     listed = isinstance(item, (tuple, list, Series))
     if listed and is_empty(array):
         return _Positions(array.dims, None)

@@ -2,6 +2,7 @@
 
 import pytest
 from conformance import agrees, array, statically, tensor
+from marks import check
 from templates import all_agree
 
 SUBSCRIPTS = ["x[$subscript]", "x[$subscript] = <1|$smaller|$vector>; x"]
@@ -139,3 +140,15 @@ def test_messages(code, kind, text):
     (error,), _ = statically(code, x='Tensor[float32, "B", 6]')
     assert error.code == kind
     assert text in error.message
+
+
+@pytest.mark.parametrize("index", ["one", "one[None]", ":, one", "one > 0", "one, one.repeat(2)"])
+def test_numpy_reads_a_tensor_of_one_element_as_an_int(index):
+    agrees(f"a[{index}]", a=array(3, 4), one=tensor(1, dtype="int64"))
+
+
+def test_a_float_of_unknown_rank_may_be_a_count():
+    check("""
+        def grid(points):
+            return np.arange(4).repeat(np.sqrt(points))
+    """)
