@@ -59,3 +59,31 @@ def test_a_default_does_not_hide_what_an_unknown_key_stored():
                 cache["a"] = torch.ones(3)
             reveal_type(cache["a"])  # R: Tensor[float32, 3] | Any
     """)
+
+
+def test_an_attribute_of_unknown_name_may_be_any_that_starts_so():
+    check("""
+        class Model:
+            def __init__(self): self.n, self.k = 2, 2
+            def fit_wide(self): self.n = 3
+            def reset(self): self.k = 3
+        def run(kind):
+            model = Model()
+            getattr(model, "fit_" + kind)()
+            torch.ones(model.n).view(3)
+            torch.ones(model.k).view(3)  # E: shape-mismatch
+    """)
+
+
+def test_a_part_of_unknown_name_is_changed():
+    check("""
+        from types import SimpleNamespace
+        def override(section, key):
+            config = SimpleNamespace(model=SimpleNamespace(n=2))
+            setattr(getattr(config, section), key, 3)
+            torch.ones(config.model.n).view(3)
+        def swap(name):
+            model = nn.Sequential(nn.Sequential(nn.Linear(2, 3)))
+            setattr(getattr(model, name), "0", nn.Linear(2, 5))
+            model(torch.ones(2)).view(5)
+    """)

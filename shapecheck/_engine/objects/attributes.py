@@ -164,7 +164,7 @@ def store(m: Machine, owner: Value, name: Value, value: Value, plainly: bool = F
         branches.for_each_option(m, owner, lambda option: store(m, option, name, value, plainly))
     elif not isinstance(name, str):
         cause = m.unknown(Cause.MAY_HAVE_CHANGED, "an attribute of unknown name was set")
-        forgetting.forget(m, (owner,), cause)
+        forgetting.forget(m, owner.may_be if isinstance(owner, Unknown) else (owner,), cause)
         if isinstance(owner, Class):
             forgetting.forget_data(m, owner, cause)
     elif isinstance(owner, Class):

@@ -28,7 +28,8 @@ from shapecheck._engine.state.values import (
 def among(m: Machine, item: Unknown, entries: Iterable[Value]) -> Unknown:
     """`item`, which is one of `entries`: a change to it, or inside it, may be a change to any."""
     values = [entry.item if type(entry) is Many else entry for entry in entries]
-    lend(m, item, [part for value in values if isinstance(value, tuple) for part in value])
+    parts = [part for value in values if isinstance(value, tuple) for part in value]
+    lend(m, item, (*values, *parts))
     return joins.covering(item, values)
 
 

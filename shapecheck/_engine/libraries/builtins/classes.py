@@ -20,13 +20,13 @@ from shapecheck._engine.state.values import (
     DescriptorKind,
     External,
     Instance,
-    List,
     Module,
     Record,
     Super,
     Unknown,
     Value,
     builtin_type,
+    method,
     unknown_truth,
 )
 
@@ -63,11 +63,20 @@ def _get_plainly(m: Machine, owner: Value, name: Value) -> Value:
 def _getattr(m: Machine, owner: Value, name: Value, default: Value = MISSING) -> Value:
     if not isinstance(name, str):
         found = m.unknown(Cause.UNDECIDED, "it is an attribute of unknown name")
-        held = owner.slots.values() if isinstance(owner, Instance) else ()
-        return candidates.among(m, found, [value for value in held if type(value) is List])
+        return candidates.among(m, found, _named_like(owner, name))
     if default is MISSING:
         return attributes.get(m, owner, name)
     return mappings.or_else(m, _if_any(m, owner, name), default)
+
+
+def _named_like(owner: Value, name: Value) -> list[Value]:
+    """The attributes and the checked code's own methods that an unknown `name` may pick."""
+    if not isinstance(owner, Instance):
+        return []
+    methods = [one for cls in owner.cls.mro if not cls.is_stub for one in cls.methods]
+    members = {one.name: method(one, owner) for one in methods[::-1] if one.name[:2] != "__"}
+    named = [*members.items(), *owner.slots.items()]
+    return [value for key, value in named if mappings.may_name(name, key)]
 
 
 @native("builtins.hasattr")
