@@ -72,9 +72,9 @@ def _code_cells(data: bytes) -> list[tuple[int, str]]:
 
 def _as_python(lines: list[str]) -> list[str]:
     # IPython takes pasted code with its indent or its prompts.
-    first = next((line for line in lines if line.strip()), "")
+    first = next((line for line in lines if line.strip()[:1] not in ("", "#")), "")
     indent, first = first.removesuffix(first.lstrip()), first.lstrip()
-    lines = [line.removeprefix("" if first.startswith("#") else indent) for line in lines]
+    lines = [line.removeprefix(indent) for line in lines]
     if first.startswith((">>>", "In [")):
         lines = [_PROMPT.sub("", line) for line in lines]
     filled = [index for index, line in enumerate(lines) if line.strip()]

@@ -61,6 +61,7 @@ def test_a_syntax_error_names_its_cell(tmp_path):
         ("torch.*norm*?", "pass"),
         ("\n  if x:\n    y = 1", "\nif x:\n  y = 1"),
         ("  # note\nif x:\n  y = 1", "  # note\nif x:\n  y = 1"),
+        (" # note\n x = 1\n x", "# note\nx = 1\nx"),
         (">>> if x:\n...     y = 1", "if x:\n    y = 1"),
     ],
 )
