@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from shapecheck._engine.objects import reflection
 from shapecheck._engine.source import idioms
 from shapecheck._engine.state import forgetting, iterators, joins, keeping
@@ -9,15 +11,31 @@ from shapecheck._engine.state.heap import blurred
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.values import (
     MISSING,
+    Arguments,
     Bound,
     Descriptor,
+    Dict,
     Function,
     Instance,
     List,
+    Many,
     Unknown,
     Value,
     method,
 )
+
+
+def among(m: Machine, item: Unknown, entries: Iterable[Value]) -> Unknown:
+    """`item`, which is one of `entries`: a change to it, or inside it, may be a change to any."""
+    values = [entry.item if type(entry) is Many else entry for entry in entries]
+    parts = [part for value in values if isinstance(value, tuple) for part in value]
+    lend(m, item, (*values, *parts))
+    return joins.covering(item, values)
+
+
+def lend(m: Machine, owner: Unknown, values: Iterable[Value]) -> None:
+    """What is taken out of `owner` may lie in one of the lists or dicts among `values`."""
+    keeping.lend(m, Arguments(tuple([v for v in values if isinstance(v, (List, Dict))])), owner)
 
 
 def attributes(owner: Unknown, name: str) -> list[Value]:
@@ -38,6 +56,7 @@ def change(m: Machine, owner: Unknown, special_method: str) -> None:
 
 
 def take_items(m: Machine, source: Unknown) -> None:
+    lend(m, source, source.may_be)
     for one in source.may_be:
         if isinstance(one, List) and iterators.is_iterator(one):
             iterators.abandon(m, one, source)

@@ -61,6 +61,8 @@ def get(m: Machine, owner: Value, index: Value) -> Value:
     elif isinstance(owner, Choice):
         return branches.for_each_option(m, owner, lambda option: get(m, option, index))
     elif isinstance(owner, Unknown):
+        if owner.may_be:
+            candidates.lend(m, owner, owner.may_be)
         if is_constant(index) or isinstance(index, Expr):
             is_named = owner.configured and owner.name and type(index) in (int, str)
             return owner.part(("item", index), f"{owner.name}[{index!r}]" if is_named else "")
@@ -146,7 +148,7 @@ def _item(m: Machine, owner: Value, index: Value) -> Value:
     if isinstance(index, slice):
         part = sequences.slice_of(m, items, index)
         if isinstance(owner, Sizes):
-            return Sizes(part)
+            return owner.like(part)
         return (
             part
             if isinstance(owner, tuple)
@@ -156,7 +158,8 @@ def _item(m: Machine, owner: Value, index: Value) -> Value:
         return m.unknown(Cause.ERROR, "of an earlier error")
     if isinstance(index, (Unknown, Choice, Instance)) and getattr(index, "size", None) is None:
         # It may be a slice.
-        return m.unknown(Cause.UNDECIDED, "it is an item at an unknown position")
+        item = m.unknown(Cause.UNDECIDED, "it is an item at an unknown position")
+        return candidates.among(m, item, items)
     shape_of = owner.tensor if isinstance(owner, Sizes) else None
     if shape_of is not None and type(index) is int:
         op = m.op()

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from shapecheck._algebra.conditions import Flag
+from shapecheck._algebra.conditions import Flag, unread_test
 from shapecheck._engine.libraries.builtins import kinds
-from shapecheck._engine.objects import attributes, mappings, reflection
+from shapecheck._engine.objects import attributes, candidates, mappings, reflection
 from shapecheck._engine.source import syntax
 from shapecheck._engine.state import forgetting, raising
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import native
+from shapecheck._engine.state.stretches import may_be_absent
 from shapecheck._engine.state.values import (
     MISSING,
     Arguments,
@@ -25,8 +26,11 @@ from shapecheck._engine.state.values import (
     Unknown,
     Value,
     builtin_type,
+    method,
     unknown_truth,
 )
+
+_OF_CONTAINERS = ("__len__", "__iter__", "__contains__", "__setitem__")
 
 
 @native("builtins.type")
@@ -35,11 +39,11 @@ def _type(m: Machine, value: Value) -> Value:
         return value.cls
     kind = builtin_type(value)
     is_plain = kind is not None and (kind is not tuple or type(value) is tuple) and kind is not dict
-    return (
-        External(f"builtins.{kind.__name__}")
-        if kind and is_plain
-        else m.unknown(Cause.UNDECIDED, "its type is not known")
-    )
+    if kind and is_plain:
+        return External(f"builtins.{kind.__name__}")
+    cls = m.unknown(Cause.UNDECIDED, "its type is not known")
+    cls.may_test_sizes = kinds.has_fixed_type(value)
+    return cls
 
 
 @native("builtins.callable")
@@ -58,17 +62,32 @@ def _get_plainly(m: Machine, owner: Value, name: Value) -> Value:
 @native("builtins.getattr")
 def _getattr(m: Machine, owner: Value, name: Value, default: Value = MISSING) -> Value:
     if not isinstance(name, str):
-        return m.unknown(Cause.UNDECIDED, "it is an attribute of unknown name")
+        found = m.unknown(Cause.UNDECIDED, "it is an attribute of unknown name")
+        return candidates.among(m, found, _named_like(owner, name))
     if default is MISSING:
         return attributes.get(m, owner, name)
     return mappings.or_else(m, _if_any(m, owner, name), default)
+
+
+def _named_like(owner: Value, name: Value) -> list[Value]:
+    """The attributes and the checked code's own methods that an unknown `name` may pick."""
+    if not isinstance(owner, Instance):
+        return []
+    methods = [one for cls in owner.cls.mro if not cls.is_stub for one in cls.methods]
+    members = {one.name: method(one, owner) for one in methods[::-1] if one.name[:2] != "__"}
+    named = [*members.items(), *owner.slots.items()]
+    return [value for key, value in named if mappings.may_name(name, key)]
 
 
 @native("builtins.hasattr")
 def _hasattr(m: Machine, owner: Value, name: Value) -> Value:
     if not isinstance(name, str):
         return unknown_truth()
+    if kinds.may_be_scalar(owner) and name in _OF_CONTAINERS:
+        return unread_test((owner, name))
     found = _if_any(m, owner, name)
+    if kinds.has_fixed_type(owner) and may_be_absent(found):
+        return unread_test((owner, name))
     return Flag(("has", found)) if isinstance(found, External) else mappings.presence(found)
 
 
