@@ -8,6 +8,7 @@ from shapecheck._engine.driver import policies
 from shapecheck._engine.driver.session import Session, Unit
 from shapecheck._engine.evaluation.interpreter import Interpreter
 from shapecheck._engine.state import joins
+from shapecheck._engine.state.footprint import Footprint
 from shapecheck._engine.state.machine import Machine
 
 HEADER = "import torch\nfrom torch import nn\n"
@@ -263,6 +264,15 @@ def test_a_loop_that_fills_and_replaces_a_buffer_settles_soon(monkeypatch):
     setup = "class Box: pass\nbox = Box()\nbox.rows = []\n"
     one_pass = count_steps(monkeypatch, f"{setup}for _ in [input()]:\n{body}")
     assert count_steps(monkeypatch, f"{setup}for _ in input():\n{body}") < 2.5 * one_pass
+
+
+def test_a_call_of_one_of_many_functions_traces_each_once(monkeypatch):
+    entered, enter = [], Footprint._enter
+    monkeypatch.setattr(Footprint, "_enter", lambda *given: (entered.append(1), enter(*given)))
+    functions = "".join(f"def f{n}(x): x.run(x)\n" for n in range(20))
+    table = ", ".join(f"f{n}" for n in range(20))
+    assert error_lines(f"{functions}import options\n[{table}][options.pick()](1)\n") == []
+    assert 20 <= len(entered) < 100
 
 
 def test_a_tensor_with_many_possible_names_is_cheap_to_reshape(monkeypatch):

@@ -44,8 +44,10 @@ def attributes(owner: Unknown, name: str) -> list[Value]:
 
 
 def call(m: Machine, callee: Unknown) -> None:
-    code = [one for one in callee.may_be if isinstance(one, (Function, Bound))]
-    forgetting.forget(m, code, callee, objects=False)
+    # One at a time, since functions that are forgotten together may be handed to one another.
+    for one in callee.may_be:
+        if isinstance(one, (Function, Bound)):
+            forgetting.forget(m, (one,), callee, objects=False)
 
 
 def change(m: Machine, owner: Unknown, special_method: str) -> None:

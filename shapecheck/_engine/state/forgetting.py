@@ -238,7 +238,9 @@ def forget_other_tasks(m: Machine) -> None:
         if type(owner := frame.receiver) is Instance:
             members = [one for cls in owner.cls.mro for one in cls.methods]
             tasks += [method(one, owner) for one in members if _is_coroutine(one)]
-    forget(m, tasks, m.unknown(Cause.MAY_HAVE_CHANGED, "another task may run"), objects=False)
+    cause = m.unknown(Cause.MAY_HAVE_CHANGED, "another task may run")
+    for task in tasks:
+        forget(m, (task,), cause, objects=False)
 
 
 def _is_coroutine(value: Value) -> bool:

@@ -37,8 +37,8 @@ def give(m: Machine, keeper: Hashable, arguments: Arguments, result: Unknown) ->
     for value in arguments.values():
         held = value.items if type(value) is List else value
         for one in held if isinstance(held, tuple) else (held,):
-            if type(one) is Instance:
-                forgetting.forget(m, _methods_of(one), result, objects=False)
+            for code in _methods_of(one) if type(one) is Instance else ():
+                forgetting.forget(m, (code,), result, objects=False)
     forgetting.give_up(m, arguments, result, kept_by=(keeper, result.site))
     for value in arguments.values():
         if type(value) is Class and not value.is_stub:
