@@ -17,10 +17,9 @@ def overrides(instance: Any, method: str) -> bool:
     """Whether a class that is not a stub's gives `instance` this method."""
 
 def unknown() -> Any: ...
+@native("_helpers.certainly")
 def certainly(value: Any, kind: Any) -> Any:
     """`isinstance`, but false where that cannot be decided."""
-    verdict = isinstance(value, kind)
-    return is_known(verdict) and verdict
 
 def surely(verdict: Any) -> Any:
     """A condition, but false where that cannot be decided."""

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from functools import cache
-from types import FunctionType
+from functools import cache, partial
+from typing import Any
 
 from shapecheck._engine.source import idioms
 from shapecheck._engine.state import forgetting, iterators, keeping
@@ -25,6 +24,9 @@ from shapecheck._engine.state.values import (
     List,
     Value,
 )
+
+# The flags of a code object that has `*args`, and `**kwargs`.
+_TAKES_ARGS, _TAKES_KEYWORDS = 4, 8
 
 
 def external(name: str) -> Value:
@@ -73,19 +75,19 @@ def call(m: Machine, name: str, arguments: Arguments) -> Value:
 
 
 @cache
-def _accepts(function: Callable[..., Value], count: int, *keywords: str) -> bool:
-    if isinstance(function, FunctionType) and not (keywords or hasattr(function, "__wrapped__")):
-        # The usual case, for which importing `inspect` would cost a small check a tenth more.
-        code, optional = function.__code__, len(function.__defaults__ or ())
-        missing = code.co_argcount - 1 - count
-        if 0 <= missing <= optional and code.co_kwonlyargcount == len(
-            function.__kwdefaults__ or ()
-        ):
-            return True
-    from inspect import signature
-
-    try:
-        signature(function).bind(*range(1 + count), **dict.fromkeys(keywords))
-    except TypeError:
+def _accepts(native: Any, count: int, *keywords: str) -> bool:
+    """Whether a call fits. Importing `inspect` would cost a small check a twentieth more."""
+    count, given = count + 1, set(keywords)
+    if isinstance(native, partial):
+        count, given, native = count + len(native.args), given.union(native.keywords), native.func
+    function = getattr(native, "__wrapped__", native)
+    code = function.__code__
+    names = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
+    filled, by_keyword = min(count, code.co_argcount), set(names[code.co_posonlyargcount :])
+    if count > filled and not code.co_flags & _TAKES_ARGS:
         return False
-    return True
+    if given - by_keyword and not code.co_flags & _TAKES_KEYWORDS:
+        return False
+    optional = names[code.co_argcount - len(function.__defaults__ or ()) : code.co_argcount]
+    missing = set(names[filled:]).difference(optional, function.__kwdefaults__ or ())
+    return missing <= given & by_keyword and (given & by_keyword).isdisjoint(names[:filled])

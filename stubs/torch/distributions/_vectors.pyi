@@ -8,8 +8,9 @@ class Categorical(_Modelled):
     def __init__(
         self, probs: object = None, logits: object = None, validate_args: object = None
     ) -> None:
-        self.probs = self.logits = self.__joined__(probs, logits)
-        super().__init__(self.probs.new_empty(self.__split__(self.probs, 1)[0]))
+        given = self.__joined__(probs, logits)
+        self.__dict__.update(probs=given, logits=given)
+        super().__init__(given.new_empty(self.__split__(given, 1)[0]))
     def sample(self, sample_shape: object = ()) -> Tensor:
         return super().sample(sample_shape).long()
     def log_prob(self, value: Tensor) -> Tensor:

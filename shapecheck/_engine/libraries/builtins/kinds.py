@@ -41,6 +41,11 @@ _NUMBER_TYPES = {"Number": (int, float, complex), "Real": (int, float), "Integra
 _PROTOCOLS = {"Callable": "__call__", "Iterable": "__iter__", "Sized": "__len__"}
 
 
+@native("_helpers.certainly")
+def _certainly(m: Machine, value: Value, cls: Value) -> bool:
+    return is_instance(m, value, cls) is True
+
+
 @native("builtins.isinstance")
 def is_instance(m: Machine, value: Value, cls: Value) -> Condition:
     value, cls = m.settle(value), m.settle(cls)
