@@ -77,11 +77,10 @@ def call(m: Machine, name: str, arguments: Arguments) -> Value:
 @cache
 def _accepts(native: Any, count: int, *keywords: str) -> bool:
     """Whether a call fits. Importing `inspect` would cost a small check a twentieth more."""
-    count, given = count + 1, set(keywords)
-    if isinstance(native, partial):
-        count, given, native = count + len(native.args), given.union(native.keywords), native.func
     function = getattr(native, "__wrapped__", native)
-    code = function.__code__
+    if isinstance(function, partial):
+        return _accepts(function.func, count + len(function.args), *keywords, *function.keywords)
+    count, given, code = count + 1, set(keywords), function.__code__
     names = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
     filled, by_keyword = min(count, code.co_argcount), set(names[code.co_posonlyargcount :])
     if count > filled and not code.co_flags & _TAKES_ARGS:
