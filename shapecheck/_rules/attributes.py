@@ -66,6 +66,11 @@ def numel(op: Op, input: TensorValue) -> Size:
     return input.numel
 
 
+def item_size(op: Op, input: TensorValue) -> Size:
+    bits = {member.bits for member in input.dtype.members}
+    return bits.pop() // 8 if len(bits) == 1 and 0 not in bits else unknown_size()
+
+
 def dtype(op: Op, input: TensorValue) -> AnyDType:
     return input.dtype
 

@@ -198,7 +198,8 @@ def clamp(
     a_max: Any = None,
     accepts: str = "any",
 ) -> TensorValue:
-    return _wrapped(op, apply(op, (as_array(op, input), min, max, a_min, a_max), accepts), input)
+    bounds = min, max, a_min, a_max
+    return _wrapped(op, apply(op, (as_array(op, input), *bounds), accepts), input, *bounds)
 
 
 def divide(op: Op, input: Any, other: Any, rounding_mode: Any = None) -> TensorValue:
@@ -270,7 +271,7 @@ def scale_by_power(op: Op, input: Any, other: Any) -> TensorValue:
     require_each(op, "bits", exponent)
     yields = number_kind(input) or promotes_by_value(op, (mantissa,))
     dtype = unknown_dtype() if yields and not number_kind(other) else mantissa.dtype
-    return op.tensor(broadcast(op, mantissa, exponent), dtype)
+    return _wrapped(op, op.tensor(broadcast(op, mantissa, exponent), dtype), input, other)
 
 
 def split_float(op: Op, input: Any, exponent: bool = False) -> tuple[TensorValue, TensorValue]:

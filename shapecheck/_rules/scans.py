@@ -25,12 +25,12 @@ from shapecheck._rules.axes import (
 )
 from shapecheck._rules.elements import promote
 from shapecheck._rules.layouts import results
-from shapecheck._rules.libraries import JAX
+from shapecheck._rules.libraries import JAX, TORCH
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
 from shapecheck._rules.operands import operand, require_each, result_dtype
 from shapecheck._rules.reductions import along, output_dtype
-from shapecheck._rules.values import Opaque
+from shapecheck._rules.values import OPAQUE, Opaque
 
 
 def kept_dims(op: Op, input: TensorValue, dim: Any) -> Dims:
@@ -142,7 +142,10 @@ def gradient(
 
 def trapezoid(
     op: Op, input: Any, x: Any, dx: Any, dim: Any, cumulative: bool = False
-) -> TensorValue:
+) -> TensorValue | Opaque:
+    if op.is_numpy and isinstance(dx, TensorValue) and dx.library is TORCH:
+        # It is not converted, so its own operators make the result.
+        return OPAQUE
     y = as_array(op, input)
     require_an_axis(op, y)
     before, size, after = along(op, y, dim)

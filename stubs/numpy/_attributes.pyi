@@ -64,9 +64,12 @@ def size(a: Any, axis: Any = None) -> Any:
 def astype(x: Array, dtype: object, /, *, copy: object = True, **options: object) -> Array: ...
 
 class AttributeMethods:
-    itemsize: int
-    nbytes: int
-
+    @property
+    def nbytes(self) -> Any:
+        return self.size * self.itemsize
+    @property
+    @rule("attributes.item_size")
+    def itemsize(self) -> int: ...
     @property
     @rule("attributes.size")
     def shape(self) -> Any: ...

@@ -40,7 +40,9 @@ def detach_copy(input: Tensor) -> Tensor:
 alias_copy = detach_copy
 
 def is_nonzero(input: Tensor) -> bool: ...
-def is_same_size(input: Tensor, other: Tensor) -> bool: ...
+def is_same_size(input: Any, other: Any) -> Any:
+    return input.shape == other.shape
+
 def sym_max(a: Any, b: Any) -> Any:
     return builtins.max(a, b)
 
@@ -62,10 +64,13 @@ class AttributeMethods:
     is_cpu: bool
     is_meta: bool
     is_leaf: bool
-    is_sparse: bool
-    itemsize: int
-    nbytes: int
 
+    @property
+    def nbytes(self) -> Any:
+        return self.numel() * self.element_size()
+    @property
+    @rule("attributes.item_size")
+    def itemsize(self) -> int: ...
     @property
     @rule("attributes.size")
     def shape(self) -> Any: ...
@@ -84,8 +89,10 @@ class AttributeMethods:
     @property
     @rule("attributes.dtype")
     def dtype(self) -> Any: ...
+    @rule("attributes.item_size")
     def element_size(self) -> int: ...
-    storage_offset = data_ptr = element_size
+    def data_ptr(self) -> int: ...
+    storage_offset = data_ptr
     def is_contiguous(self, memory_format: object = None) -> bool: ...
     @property
     @rule("attributes.itself")

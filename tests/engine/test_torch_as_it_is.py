@@ -1,6 +1,7 @@
 """Corners of torch and NumPy in which a simpler model would be wrong."""
 
 from marks import check
+from real_runs import agrees
 
 
 def test_a_buffer_stays_one_when_it_is_assigned():
@@ -186,4 +187,21 @@ def test_an_array_of_objects_may_hold_arrays():
         rows = np.empty(2, dtype=object)
         rows[0] = rows[1] = np.ones(3)
         rows.sum()[2]
+    """)
+
+
+def test_a_bias_that_is_added_in_place_may_have_another_dtype():
+    agrees("""
+        F.linear(torch.ones(4), torch.ones(4), torch.tensor(0))
+        F.linear(torch.ones(2, 4), torch.ones(5, 4), torch.tensor(0))  # E: shape-dtype
+    """)
+
+
+def test_numpy_hands_its_result_to_a_tensor_among_the_arguments():
+    agrees("""
+        a, x = np.ones(2), torch.ones(2)
+        reveal_type(np.clip(a, x, x))  # R: Tensor[Any, 2]
+        reveal_type(np.ldexp(x, 2))  # R: Tensor[Any, 2]
+        reveal_type(np.choose(x.long(), [a, a]))  # R: Any
+        reveal_type(np.trapezoid(a, dx=x[0]))  # R: Any
     """)

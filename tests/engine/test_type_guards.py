@@ -14,6 +14,14 @@ from real_runs import agrees
         "isinstance(x, torch.LongTensor)",
         "isinstance(x.numpy(), np.matrix)",
         "'Tuple' in str(type(x))",
+        "x.is_sparse",
+        "x.layout == torch.sparse_coo",
+        "x.nbytes > 12 or x.numpy().nbytes > 12",
+        "x.is_same_size(torch.ones(3, 3))",
+        "np.array_equal(x.shape, (3, 3))",
+        "np.allclose(x.shape, [2])",
+        "np.any(np.array(x.shape) == 1)",
+        "np.all(x.shape == (3, 3))",
     ],
 )
 def test_a_branch_for_another_type_is_not_blamed(guard):
@@ -37,6 +45,9 @@ def test_a_branch_for_another_type_is_not_blamed(guard):
         "re.search('^conv', name)",
         "re.match('conv', name, re.I) is not None",
         "fnmatch.fnmatch(name, 'conv*')",
+        "layer._get_name() == 'Conv1d'",
+        "any(word in name for word in {'conv', 'dense'})",
+        "any(name.startswith(word) for word in {'conv', 'dense', 'fc', 'proj', 'head'})",
     ],
 )
 def test_an_initialiser_is_not_blamed_for_the_layers_that_it_skips(guard):
@@ -46,4 +57,12 @@ def test_an_initialiser_is_not_blamed_for_the_layers_that_it_skips(guard):
         for name, layer in layers.items():
             if {guard}:
                 nn.init.xavier_normal_(layer.weight)
+    """)
+
+
+@pytest.mark.parametrize("guard", ["np.array_equal(x, x + 0)", "np.any(x > -1)"])
+def test_a_branch_on_data_is_still_blamed(guard):
+    agrees(f"""
+        x = np.random.rand(3)
+        if {guard}: x[:, 0]  # E: shape-mismatch
     """)

@@ -2,6 +2,7 @@
 
 import pytest
 from marks import check
+from real_runs import agrees
 
 
 @pytest.mark.parametrize("cells", ["[[], []]", "([], [])", "[[] for _ in range(count)]"])
@@ -38,6 +39,11 @@ def test_an_attribute_is_set_through_an_unknown_index():
         "log = {'a': items}; log[key] = []; log['a'].append(x)",
         "log = defaultdict(list); log[key].append(x); items = log['a']",
         "getattr(SimpleNamespace(a=items), key).append(x)",
+        "(key * [items])[0].append(x)",
+        "([items] + key)[0].append(x)",
+        "dict(zip(key, [items, []]))['a'].append(x)",
+        "locals()['items'].append(x)",
+        "items[key] = [x]",
     ],
 )
 def test_a_list_further_in_is_filled_too(change):
@@ -86,4 +92,23 @@ def test_a_part_of_unknown_name_is_changed():
             model = nn.Sequential(nn.Sequential(nn.Linear(2, 3)))
             setattr(getattr(model, name), "0", nn.Linear(2, 5))
             model(torch.ones(2)).view(5)
+    """)
+
+
+@pytest.mark.parametrize(
+    ("change", "use"),
+    [
+        ("m._modules[hide('0')] = nn.Linear(2, 5)", "m(x).view(5)"),
+        ("setattr(m, hide('0'), nn.Linear(2, 5))", "m(x).view(5)"),
+        ("m[hide(0)].weight.data = torch.ones(5, 2)", "m(x).view(5)"),
+        ("getattr(m, hide('double'))()", "m(x.double())"),
+        ("globals()['items'].append(x)", "torch.stack(items)"),
+    ],
+)
+def test_a_change_under_a_hidden_name(change, use):
+    agrees(f"""
+        hide = eval("lambda v: v")
+        m, x, items = nn.Sequential(nn.Linear(2, 3, bias=False)), torch.ones(2), []
+        {change}
+        {use}
     """)

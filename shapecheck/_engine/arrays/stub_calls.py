@@ -11,7 +11,7 @@ from collections.abc import Callable
 from itertools import takewhile
 from typing import Any
 
-from shapecheck._algebra.conditions import Flag
+from shapecheck._algebra.conditions import Flag, unread_test
 from shapecheck._algebra.dtypes import AnyDType
 from shapecheck._algebra.facts import Facts
 from shapecheck._algebra.library import ArrayLibrary
@@ -229,6 +229,14 @@ def _note_array(result: Value, name: str, is_on_arrays: bool) -> None:
         result.is_array = name not in idioms.GIVE_NO_ARRAY
 
 
+def _is_fixed(value: Value) -> bool:
+    """Whether it is the same in every run with the same sizes."""
+    if isinstance(value, (tuple, List)):
+        items = value.items if isinstance(value, List) else value
+        return all(type(item) in (int, Expr, Run) for item in items)
+    return value.data is not None if type(value) is TensorValue else isinstance(value, (int, float))
+
+
 def _outcome(op: Op, result: Value) -> Outcome:
     if type(result) is TensorValue:
         is_lost = result.has_run and any(
@@ -296,7 +304,8 @@ class _Call:
         reporting.accept(m, op, self.label)
         m.reporter.overruns += op.may_overrun
         operands = tuple(self.exporter.tensors.values())
-        origin = Origin(self.label, m.site, operands, self.layer, self.exporter.unknown)
+        label = self._public_label() if self.label.startswith("_") else self.label
+        origin = Origin(label, m.site, operands, self.layer, self.exporter.unknown)
         importer = conversion.Importer(m, origin, self.exporter.tensors)
         importer.since, importer.is_data = self.started, self._gives_data(op, raw)
         updates = raw if name == "__init__" and isinstance(raw, dict) else op.updates
@@ -313,6 +322,8 @@ class _Call:
         result = self._with_effects(self._result(op, raw, importer))
         if m.cases and (op.reads_values or type(result) is Flag):
             m.facts = m.facts.with_values_read()
+        if type(result) is Flag and self.values and all(map(_is_fixed, self.values.values())):
+            result = unread_test(tick())
         _note_array(result, name, bool(operands))
         m.reporter.operators.append(
             OperatorCall(origin.site, self.label, _outcome(op, result), result)

@@ -111,6 +111,8 @@ def call(m: Machine, callee: Value, arguments: Arguments, is_used: bool = True) 
     forgetting.forget_receiver(m, owner)
     if callee.may_be:
         candidates.call(m, callee)
+    if callee.may_be_method_of and not arguments.values():
+        candidates.call_any_method(m, callee.may_be_method_of)
     if type(owner) is Unknown and (m.lent or m.heap.rewritten):
         keeping.call_method(m, owner, callee.last_name)
     result = keeping.give(m, callee.site, arguments, callee.derived())

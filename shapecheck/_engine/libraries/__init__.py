@@ -14,6 +14,7 @@ from shapecheck._engine.libraries import (
     output,
     progress_bars,
     stdlib,
+    symbolic,
     testing,
     torch,
 )
@@ -31,6 +32,7 @@ __all__ = [
     "output",
     "progress_bars",
     "stdlib",
+    "symbolic",
     "testing",
     "torch",
 ]

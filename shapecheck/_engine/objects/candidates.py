@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.objects import reflection
 from shapecheck._engine.source import idioms
 from shapecheck._engine.state import forgetting, iterators, joins, keeping
@@ -48,6 +49,12 @@ def call(m: Machine, callee: Unknown) -> None:
     forgetting.forget(m, code, callee, objects=False)
 
 
+def call_any_method(m: Machine, owner: Instance) -> None:
+    """Its stub may say what a method of unknown name can do."""
+    if isinstance(effect := _attribute(owner, "_any_method"), Bound):
+        m.call(effect, Arguments())
+
+
 def change(m: Machine, owner: Unknown, special_method: str) -> None:
     """Syntax changes it in place, as `+=` and `del` do."""
     forgetting.forget_receiver(m, owner)
@@ -77,6 +84,8 @@ def set_attribute(m: Machine, owner: Unknown, name: str, value: Value) -> None:
     for one in owner.may_be:
         if isinstance(one, Function) and name in idioms.PATCHABLE:
             forgetting.note_patch(m, one)
+        if isinstance(one, TensorValue) and name not in idioms.SHAPELESS_ATTRIBUTES:
+            forgetting.forget_shape(m, one, owner.derived())
         if not isinstance(one, Instance):
             continue
         found = _attribute(one, name)

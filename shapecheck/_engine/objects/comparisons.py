@@ -226,6 +226,8 @@ def contains(m: Machine, container: Value, item: Value) -> Condition:
     container = m.present(container)
     if isinstance(container, str) and isinstance(item, str):
         return item in container
+    if isinstance(container, str) and isinstance(item, Unknown) and item.may_test_sizes:
+        return unread_test((container, item))
     if _is_choice_of_text(container):
         return by_option(container, lambda option: contains(m, option, item))
     if isinstance(container, str) and _is_choice_of_text(item):
@@ -286,6 +288,8 @@ def _object_truth(m: Machine, value: TensorValue | Instance) -> Condition:
         found = attributes.special_method(m, value, name)
         if found is not MISSING:
             answer = truth(m, m.call(found, Arguments()))
+            if isinstance(value, TensorValue) and chance.tests_sizes(value):
+                return unread_test(value)
             is_chance = isinstance(value, TensorValue) and chance.tests_values(value)
             return chance.truth() if is_chance else answer
     is_vague = isinstance(value, Instance) and (is_open(value) or value.cls.has_foreign_base)

@@ -120,9 +120,10 @@ def store(m: Machine, mapping: Dict, key: Value, value: Value) -> None:
         _put(m, mapping, key, value)
         return
     cause = m.unknown(Cause.MAY_HAVE_CHANGED, "it was stored under a key that is not known")
-    if isinstance(value, (List, Dict)):
-        # It may be taken out again, and changed, as an unknown.
-        forgetting.forget(m, (value,), cause, objects=False)
+    # A list or a dict may be taken out again, and changed, as an unknown.
+    for one in joins.covering(cause.derived(), (value,)).may_be:
+        if isinstance(one, (List, Dict)):
+            forgetting.forget(m, (one,), cause, objects=False)
     for name in [*[name for name in mapping.slots if may_name(key, name)], REST]:
         _put(m, mapping, name, joins.covering(cause.derived(), [mapping.slots.get(name)]))
 
@@ -181,7 +182,9 @@ def as_dict(m: Machine, value: Value) -> Dict:
         return result
     for pair in sequences.items_of(m, value):
         if is_stretch(pair):
-            store(m, result, m.unknown(Cause.UNDECIDED, "its keys are not known"), None)
+            row = getattr(pair, "item", None)
+            value = row[-1] if isinstance(row, tuple) and row else None
+            store(m, result, m.unknown(Cause.UNDECIDED, "its keys are not known"), value)
         else:
             store(m, result, *sequences.unpack(m, pair, 2, None))
     return result

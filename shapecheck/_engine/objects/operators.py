@@ -105,6 +105,9 @@ def binary(m: Machine, op: ast.AST, left: Value, right: Value, in_place: bool = 
             m, [left], m.unknown(Cause.MAY_HAVE_CHANGED, "a set was changed"), objects=False
         )
     result = _numeric(m, op, name, left, right)
+    if type(result) is Unknown and isinstance(right, (tuple, List)):
+        # It may be a longer sequence of the same items.
+        candidates.lend(m, result, right.items if isinstance(right, List) else right)
     if type(result) is Unknown and (name == "matmul" or _is_operand(left) or _is_operand(right)):
         return m.unseen(labels.label_of(f"__{'i' * in_place}{name}__", None), result)
     return result
@@ -166,6 +169,7 @@ def _sequence(m: Machine, name: str, left: Items | List, right: Value, in_place:
         return left
     items = sequences.items_of(m, left)
     if type(right) is Unknown and not in_place and _may_be_elementwise(name, left, items, right):
+        candidates.lend(m, right, items)
         return right.derived()
     if name == "add":
         items = sequences.bounded(m, items + sequences.items_of(m, right))

@@ -189,10 +189,16 @@ def take_items(m: Machine, source: List) -> Items:
         m.heap.write(source, "items", leftovers(cause))
         if m.planning:
             m.planning.given.append(source)
-    # A set's order is not known.
-    return (
-        summary(m, items, count_of(items)) if source.kind is ListKind.SET and items[1:] else items
-    )
+    return _in_any_order(m, items) if source.kind is ListKind.SET and items[1:] else items
+
+
+def _in_any_order(m: Machine, items: Items) -> Items:
+    mixed = summary(m, items, count_of(items))
+    word = getattr(mixed[0], "item", None)
+    if type(word) is Unknown and all(type(item) is str for item in items):
+        # Which of them pass a test is the same in every run.
+        word.may_test_sizes = True
+    return mixed
 
 
 def some_items_of(m: Machine, value: Value) -> Items:

@@ -92,6 +92,11 @@ def store(m: Machine, owner: Value, index: Value, value: Value) -> None:
         if owner.declared and isinstance(index, str):
             value = m.checked_member(owner, index, value)
         mappings.store(m, owner, index, value)
+    elif isinstance(owner, List) and _may_be_slice(index) and isinstance(value, (tuple, List)):
+        inner = value.items if isinstance(value, List) else value
+        items = (*sequences.items_of(m, owner), value, *inner)
+        raising.note_risk(m, "IndexError")
+        m.heap.write(owner, "items", sequences.summary(m, items, unknown_size()))
     elif isinstance(owner, List):
         _replace(
             m, owner, index, sequences.items_of(m, value) if type(index) is slice else (value,)
@@ -143,6 +148,10 @@ def _plain_index(m: Machine, index: Value) -> Value:
     return m.settle(index)
 
 
+def _may_be_slice(index: Value) -> bool:
+    return isinstance(index, (Unknown, Choice, Instance)) and getattr(index, "size", None) is None
+
+
 def _item(m: Machine, owner: Value, index: Value) -> Value:
     items, index = sequences.items_of(m, owner), _plain_index(m, index)
     if isinstance(index, slice):
@@ -156,8 +165,7 @@ def _item(m: Machine, owner: Value, index: Value) -> Value:
         )
     if isinstance(index, tuple) and reporting.report_tuple(m, owner, "Indexing with several axes"):
         return m.unknown(Cause.ERROR, "of an earlier error")
-    if isinstance(index, (Unknown, Choice, Instance)) and getattr(index, "size", None) is None:
-        # It may be a slice.
+    if _may_be_slice(index):
         item = m.unknown(Cause.UNDECIDED, "it is an item at an unknown position")
         return candidates.among(m, item, items)
     shape_of = owner.tensor if isinstance(owner, Sizes) else None

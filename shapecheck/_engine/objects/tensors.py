@@ -53,7 +53,8 @@ def attribute(m: Machine, tensor: TensorValue, name: str) -> Value:
     if is_in_place(name) and isinstance(plain := attribute(m, tensor, name[:-1]), Bound):
         return Bound(External("array.in_place"), Arguments((plain.function, tensor)))
     missing = m.unknown(Cause.NOT_MODELLED, f"{name} is not modelled")
-    missing.owner = tensor
+    # As with `is_sparse`, a branch on it may be one that no run takes.
+    missing.owner, missing.may_test_sizes = tensor, True
     return mappings.maybe(missing, Flag(("has", tensor.library, name)))
 
 

@@ -124,6 +124,8 @@ class Finder:
         places = found.folders or (found.path,)
         if any(os.path.dirname(place) in roots for place in places):
             return found._replace(roots=roots)
+        if name in idioms.UNREAD_PACKAGES:
+            return None
         is_compiled = (
             bool(found.path)
             and any(self._has_extensions(folder, reads) for folder in found.folders)

@@ -7,6 +7,8 @@ from __future__ import annotations
 
 # Packages that stubs and natives stand for. Their source is never followed.
 MODELLED_PACKAGES: set[str] = set()
+# Packages that are taken for unknown code even if they are installed.
+UNREAD_PACKAGES: set[str] = set()
 # Packages of stubs that are loaded once more under another name, and so in another library.
 STUB_COPIES: dict[str, str] = {}
 # Packages that models are built with.

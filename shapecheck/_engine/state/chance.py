@@ -6,10 +6,13 @@ cannot rule out one on a loss, a random number, the hardware or the number of th
 
 from __future__ import annotations
 
+import ast
+
 from shapecheck._algebra.conditions import Condition, Flag, flags_in, symbols_in
 from shapecheck._algebra.dtypes import BOOL, FLOATING
 from shapecheck._algebra.sizes import Expr, tick, unknown_size
 from shapecheck._algebra.tensors import TensorValue
+from shapecheck._engine.state.values import Origin
 
 _MARK = "by chance"
 _MAX_STEPS_BACK = 4
@@ -42,6 +45,19 @@ def tests_values(tensor: TensorValue) -> bool:
             break
         tensor = inputs[0]
     return tensor.dtype.members <= FLOATING
+
+
+def tests_sizes(tensor: TensorValue) -> bool:
+    """Whether `tensor` is a test of numbers that are known, as those of a shape are."""
+    for _ in range(_MAX_STEPS_BACK):
+        origin = tensor.source
+        if tensor.dtype is not BOOL or type(origin) is not Origin or origin.unknown:
+            return False
+        if all(one.data is not None for one in origin.inputs):
+            # An annotation has no inputs either.
+            return bool(origin.inputs) or type(origin.site.node) is ast.Call
+        tensor = origin.inputs[0]
+    return False
 
 
 def _is_by_chance(key: object) -> bool:

@@ -180,6 +180,8 @@ class Unknown:
     callbacks: Sequence[Value] = ()
     # The instances that were stored in it, which any attribute or item of it may be.
     holds: tuple[Value, ...] = ()
+    # The object from which it was taken by a name that is not known.
+    may_be_method_of: Instance | None = None
     # Whether it came of an operator, and so is an array.
     is_array = False
     # For an array of a library that is not known, its shape.

@@ -63,7 +63,9 @@ def linear(op: Op, input: TensorValue, weight: Any, bias: Any = None) -> TensorV
     dims: Dims = (*leading, *outputs)
     if isinstance(bias, TensorValue):
         require_expands(op, bias, dims, "bias")
-    return results.computed(op, input.like(dims, weights_dtype(op, input, weight, bias)), input)
+    # Only for a matrix is the bias always part of the product. Otherwise it may be added in place.
+    fused = bias if len(leading) == 1 and not input.has_run else None
+    return results.computed(op, input.like(dims, weights_dtype(op, input, weight, fused)), input)
 
 
 def new_lazy_linear(op: Op, out_features: Size, bias: Any, dtype: Any) -> Attributes:

@@ -255,6 +255,11 @@ class Module:
         return _cast_floats(self, torch.float32)
     def double(self) -> Self:
         return _cast_floats(self, torch.float64)
+    def _get_name(self) -> Any:
+        return self.__class__.__name__
+    def _any_method(self) -> None:
+        """What a method of unknown name may do if it is given nothing, as `double` is."""
+        Module.to(self, dtype=_anything())
     def _unchanged(self, *args: object, **options: object) -> Self: ...
     cpu = cuda = xpu = to_empty = share_memory = requires_grad_ = _unchanged
     def _inspects(self, *args: object, **options: object) -> Any: ...
@@ -290,7 +295,10 @@ class _Listing(Module):
         object.__setattr__(self, "_items", [] if items is None else list(items))
         object.__setattr__(self, "_positions", {})
     def __setattr__(self, name: str, value: Any) -> None:
-        if isinstance(value, Module) or (value is None and name in self._positions):
+        if not _is_known(name):
+            Module.__setattr__(self, name, value)
+            object.__setattr__(self, "_items", list(_anything()))
+        elif isinstance(value, Module) or (value is None and name in self._positions):
             self.add_module(name, value)
         else:
             Module.__setattr__(self, name, value)

@@ -63,6 +63,8 @@ def _get_plainly(m: Machine, owner: Value, name: Value) -> Value:
 def _getattr(m: Machine, owner: Value, name: Value, default: Value = MISSING) -> Value:
     if not isinstance(name, str):
         found = m.unknown(Cause.UNDECIDED, "it is an attribute of unknown name")
+        if isinstance(owner, Instance) and not getattr(name, "prefix", ""):
+            found.may_be_method_of = owner
         return candidates.among(m, found, _named_like(owner, name))
     if default is MISSING:
         return attributes.get(m, owner, name)
@@ -182,6 +184,13 @@ def _object(m: Machine) -> Value:
     return reflection.namespace(m, {})
 
 
+@native("builtins.locals")
+def _locals(m: Machine) -> Value:
+    variables = m.unknown(Cause.NOT_MODELLED, "locals is not modelled")
+    candidates.lend(m, variables, m.frame.scope.slots.values())
+    return variables
+
+
 @native("builtins.exec", "builtins.globals", raw=True)
 def _globals(m: Machine, arguments: Arguments) -> Value:
     """Scripts use these to override their settings."""
@@ -191,4 +200,6 @@ def _globals(m: Machine, arguments: Arguments) -> Value:
     )
     if scope.module is None and (arguments.positional or syntax.sets_globals(scope.source.tree)):
         forgetting.forget_data(m, scope, cause)
+    elif scope.module is None:
+        candidates.lend(m, cause, scope.slots.values())
     return cause

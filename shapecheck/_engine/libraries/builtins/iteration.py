@@ -7,7 +7,17 @@ from functools import partial, reduce, wraps
 from math import inf
 from typing import Any
 
-from shapecheck._algebra.conditions import Condition, all_of, any_of, at_least, equal
+from shapecheck._algebra.conditions import (
+    Claim,
+    Condition,
+    all_of,
+    any_of,
+    at_least,
+    equal,
+    flags_in,
+    is_unread,
+    unread_test,
+)
 from shapecheck._algebra.shapes import Run
 from shapecheck._algebra.sizes import Size, minimum, tick, unknown_int, unknown_size
 from shapecheck._algebra.tensors import TensorValue
@@ -340,7 +350,14 @@ def _quantified(
     combine: Callable[[list[Condition]], Condition], m: Machine, iterable: Value
 ) -> Value:
     items = sequences.some_items_of(m, iterable)
-    return combine([unknown_truth() if is_stretch(e) else comparisons.truth(m, e) for e in items])
+    return combine([_of_stretch(e) if is_stretch(e) else comparisons.truth(m, e) for e in items])
+
+
+def _of_stretch(entry: Value) -> Condition:
+    """What several items come to, which is as unread as the test that made each."""
+    item = getattr(entry, "item", None)
+    is_test = isinstance(item, Claim) and any(map(is_unread, flags_in(item)))
+    return unread_test(tick()) if is_test else unknown_truth()
 
 
 native("builtins.all")(partial(_quantified, all_of))

@@ -48,7 +48,7 @@ def _call_method(name: str, m: Machine, arguments: Arguments) -> Value:
             return List(sequences.bounded(m, tuple(result)))
         if is_constant(result):
             return strings.joined(m, [result]) if isinstance(result, str) else result
-    is_unread = isinstance(text, Unknown) and text.may_test_sizes
+    is_unread = any(type(v) is Unknown and v.may_test_sizes for v in arguments.positional)
     if name.startswith(_TESTS):
         return unread_test(tick()) if is_unread else unknown_truth()
     if any(word in name for word in _NOT_TEXT):

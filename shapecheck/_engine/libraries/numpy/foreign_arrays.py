@@ -18,7 +18,7 @@ _KEEP_THE_CLASS = frozenset(
 )
 # So do these, but only for some arguments, or the method means something else.
 _MAY_KEEP_THE_CLASS = frozenset(
-    """argwhere compress diff ediff1d linspace logspace lstsq nonzero qr searchsorted svd
+    """argwhere choose compress diff ediff1d linspace logspace lstsq nonzero qr searchsorted svd
     vecdot""".split()  # noqa: SIM905
 )
 # These share their rules with ufuncs, which keep the class, but convert their argument first.
