@@ -17,4 +17,5 @@ def test_an_array_times_an_expression_is_not_broadcast(imports, x, u):
     check(f"""
         {imports}
         np.ones((4, 4)) * {x} + np.ones((4, 2)) * {u}
+        reveal_type(np.ones(2))  # R: Array[float64, 2]
     """)

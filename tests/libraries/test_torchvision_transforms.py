@@ -223,3 +223,8 @@ def test_what_needs_the_extension(tmp_path, monkeypatch):
         ops.roi_align(maps, boxes[:, 1:], 3)  # E: shape-mismatch
     """
     (real_runs.agrees if HAS_EXTENSION else assert_marks)(IMPORTS + dedent(body))
+
+
+def test_a_note_names_the_function_that_read_an_image():
+    text = 'from torchvision import io\nio.read_image("a.png").mean()  # E: shape-dtype\n'
+    assert "comes from read_image" in assert_marks(text)[0].notes[0]

@@ -22,8 +22,12 @@ def _expression(m: Machine, arguments: Arguments) -> Value:
     return made
 
 
+def _exports(name: str) -> bool:
+    return not (hasattr(builtins, name) or name in ("reveal_type", "assert_type"))
+
+
 for _package in ("sympy", "cvxpy"):
     # Following their source takes seconds for each file, and gives no shape.
     idioms.UNREAD_PACKAGES.add(_package)
     # They have a `diag` or a `sin` of their own, which hides one that was imported earlier.
-    EXPORTS[_package] = lambda name: not hasattr(builtins, name)
+    EXPORTS[_package] = _exports
