@@ -250,3 +250,13 @@ def test_a_failure_of_ours_is_contained_and_reported(monkeypatch):
         def second():
             torch.ones(2) + torch.ones(3)  # E: shape-mismatch
     """)
+
+
+def test_a_loop_is_left_with_the_unknown_items_that_it_gathered():
+    check("""
+        def drain(queue):
+            items = []
+            while not queue.empty():
+                items.append(queue.get())
+            return torch.stack(items)
+    """)

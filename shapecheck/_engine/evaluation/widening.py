@@ -91,6 +91,7 @@ def repeat(m: Machine, loop: Loop, body: Callable[[], object], count: Size) -> l
     for round_number in range(_MAX_ROUNDS + 1):
         checkpoint, withheld = Checkpoint(m), m.reporter.withheld
         exits, first_read, began = _exits(m, loop), len(m.variables_read), tick()
+        returns = len(m.frame.returns)
         m.frame.repeats += 1
         # A join costs as much as many statements, and more the deeper loops nest.
         m.budget.steps += m.frame.repeats**2
@@ -114,7 +115,10 @@ def repeat(m: Machine, loop: Loop, body: Callable[[], object], count: Size) -> l
         grown = [w for w in joiner.grown if w[0] is not m.frame.scope or w[1] not in private]
         unread = [t for t in joiner.appended if t.last_read < began and _exits(m, loop) == exits]
         widened += grown
-        is_stable = all(w[0] in unread or _is_lost_unread(w[0], began) for w in grown)
+        lost = [
+            w for w in grown if len(m.frame.returns) == returns and _is_lost_unread(w[0], began)
+        ]
+        is_stable = {w[0] for w in grown}.issubset([*unread, *[w[0] for w in lost]])
         held_back = round_number == 0 and m.reporter.withheld > withheld
         if (is_stable and not held_back) or round_number == _MAX_ROUNDS:
             break
@@ -136,6 +140,8 @@ def repeat(m: Machine, loop: Loop, body: Callable[[], object], count: Size) -> l
     loop.may_fill += [one for one in filled if one not in growth or len(loop.breaks) > breaks]
     tallies = _tallies(joiner, widened, count, since) if is_stable else {}
     lists = {target: target.slots["items"] for target in (*growth, *unread)}
+    if lost:
+        loop.breaks[breaks:] = [_with_writes(m, state, lost) for state in loop.breaks[breaks:]]
     joins.merge(m, [end] if start.facts.decide(at_least(count, 1)) else [start, end])
     if isinstance(loop.node, ast.While) and len(grown) < len(joiner.grown):
         # It may be left just after a pass, with the private variables as that pass set them.
@@ -206,6 +212,16 @@ def _is_lost_unread(store: Store[Any], began: int) -> bool:
         case (Many(item=Unknown(kind=None), count=Expr(atom=Symbol() as count)),):
             return count.low == 0 and count.high == inf
     return False
+
+
+def _with_writes(m: Machine, way_out: State, writes: list[Write]) -> State:
+    """`way_out` as a later pass would leave by it, once those slots are widened."""
+    m.restore(way_out)
+    for store, key, _, new in writes:
+        m.heap.write(store, key, new, is_join=True)
+    state = m.snapshot()
+    state.is_doubtful = way_out.is_doubtful
+    return state
 
 
 def _exits(m: Machine, loop: Loop) -> int:

@@ -48,10 +48,10 @@ _MAX_PASSED = 1000
 _OBJECTS = frozenset((Instance, List, Dict, Class, Function, Bound, Module, TensorValue))
 # Special methods that run only where `uses` shows it, or as an object is made.
 _CALLED_BY_NAME = frozenset(
-    f"__{name}__"
-    for name in (
-        *("init", "post_init", "new", "init_subclass", "setstate", "call", "enter", "exit"),
-        *("setattr", "delattr", "setitem", "delitem", "deepcopy", "copy"),
+    (
+        *("__init__", "__post_init__", "__new__", "__init_subclass__", "__setstate__"),
+        *("__copy__", "__deepcopy__", "__call__", "__enter__", "__exit__"),
+        *("__setattr__", "__delattr__", "__setitem__", "__delitem__"),
     )
 )
 # These only read or store what they are given, whatever they are methods of.
