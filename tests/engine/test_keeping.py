@@ -59,3 +59,12 @@ reveal_type(torch.zeros(box.n))  # R: Tensor[float32, ...]
 def test_clean_up_code_runs_when_an_object_is_dropped(definition):
     steps = "job = start(); next(job); box.n = 1; job = None"
     agrees(f"{SETUP}{definition}\n{steps}\ntorch.zeros(box.n).view(3)\n")
+
+
+def test_asking_for_a_signature_does_not_hand_the_function_over():
+    agrees(f"""{SETUP}
+import inspect
+def change(*given): table["n"] = 3
+inspect.signature(change)
+reveal_type(torch.zeros(table["n"]))
+""")
