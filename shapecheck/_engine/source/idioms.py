@@ -30,8 +30,8 @@ CHANGING_METHODS = {
 # does where it is not followed is left to `Library.allow_for`.
 SWITCHING_METHODS: set[str] = set()
 DEFAULT_SETTERS: set[str] = set()
-# Methods that give something inside their receiver, or go through such things.
-ACCESSORS = {"get", "pop", "setdefault", "values", "items"}
+# Methods that give something from any depth inside their receiver, or go through such things.
+ACCESSORS: set[str] = set()
 # Methods that change the shape of an array.
 RESHAPE_IN_PLACE: set[str] = set()
 # Attributes of an array that change its shape or its dtype when they are set.

@@ -26,6 +26,7 @@ _STEPS = {
     **dict.fromkeys(("getattr", "next", "iter", "max", "min"), ITEM),
     **dict.fromkeys(("copy", "list", "tuple", "dict", "sorted", "reversed"), _COPY),
 }
+_TAKING = ("get", "pop", "setdefault", "values", "items")
 _PUTTING = ("append", "insert", "add", "setdefault")
 _DISPLAYS = (ast.Tuple, ast.List, ast.Set)
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.GeneratorExp)
@@ -167,7 +168,7 @@ class Paths:
             return after(self.of(node), ITEM)
         receivers = self.of(node.func.value) if type(node.func) is ast.Attribute else []
         found = [path for given in node.args for path in self._of_parts(given)]
-        return found + after(receivers, INSIDE)
+        return found + after(receivers, ITEM if syntax.last_name(node) in _TAKING else INSIDE)
 
     def _of_result(self, call: ast.Call) -> list[Path]:
         name = syntax.last_name(call)
@@ -179,6 +180,8 @@ class Paths:
         if name == "cast" and len(call.args) == 2:
             return self.of(call.args[1])
         if receiver is not None:
+            if name in _TAKING:
+                return after(self.of(receiver), ITEM)
             if name in idioms.ACCESSORS or name == "copy":
                 return after(self.of(receiver), _COPY if name == "copy" else INSIDE)
             is_own = name in idioms.MAY_GIVE_SELF and not call.args

@@ -456,7 +456,8 @@ def _objects(value: Value) -> list[Value]:
     if type(value) is Many:
         return _objects(value.item)
     if type(value) is Choice or isinstance(value, tuple):
-        return [one for part in parts_of(value) or () for one in _objects(part)]
+        parts = [part for part in parts_of(value) or () if type(part) not in CONSTANT_TYPES]
+        return [one for part in parts for one in _objects(part)]
     return []
 
 
