@@ -6,6 +6,7 @@ import pytest
 
 from shapecheck._engine.driver.checker import Checker
 from shapecheck._engine.driver.session import Session, Unit
+from shapecheck._engine.state.observer import Observer
 
 SIZES = ["WIDTH = 4", "WIDTH = 5", "from more import WIDTH", "WIDTH = (", ""]
 VERSIONS = {
@@ -102,3 +103,17 @@ def test_a_damaged_cache_costs_only_time(damage, folder, checked):
         entry.write_bytes(damage(entry.read_bytes()))
     assert reports(Session(cache_folder=str(cache)), folder) == expected
     assert len(checked) == len(CHECKED)
+
+
+@pytest.mark.parametrize(("line", "errors"), [(5, [5]), (7, []), (9, [9])])
+def test_a_preview_keeps_the_decorated_functions_that_are_edited_or_used(tmp_path, line, errors):
+    text = (
+        "import functools, torch\n"
+        "@functools.cache\ndef used(): return torch.ones(2)\n"
+        "@functools.cache\ndef edited(): torch.ones(2).view(3)\n"
+        "@functools.cache\ndef other(): pass\n"
+        "def user():\n    used().view(3)\n"
+    )
+    unit = Unit(str(tmp_path / "model.py"), "model", text=text)
+    report = Session().preview(unit, [line], Observer())
+    assert [found.span.line for found in report.findings] == errors

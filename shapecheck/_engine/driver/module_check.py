@@ -28,7 +28,7 @@ from shapecheck._engine.driver.refuting import Refuter
 from shapecheck._engine.driver.scripts import Script
 from shapecheck._engine.evaluation import calls, contexts
 from shapecheck._engine.evaluation.interpreter import Interpreter
-from shapecheck._engine.source import idioms, syntax
+from shapecheck._engine.source import changes, idioms, syntax
 from shapecheck._engine.source.sources import Source
 from shapecheck._engine.source.spans import holds_any
 from shapecheck._engine.state import joins
@@ -118,7 +118,22 @@ class ModuleCheck:
         return scope
 
     def _statements(self) -> list[ast.stmt]:
-        return self.source.tree.body
+        return [s for s in self.source.tree.body if not self._is_out_of_focus(s)]
+
+    def _is_out_of_focus(self, statement: ast.stmt) -> bool:
+        """Whether it defines a function that nothing here uses. Its decorators may be costly."""
+        if self._focus is None or type(statement) is not ast.FunctionDef:
+            return False
+        tree, text = self.source.tree, self.source.file.text
+        marks = {changes.root_name(getattr(m, "func", m)) for m in statement.decorator_list}
+        # A decorator of the module's own may fill one of its registries.
+        binders = [binder for mark in marks for binder in self.source.binders(mark)]
+        return (
+            bool(binders)
+            and all(isinstance(binder, syntax.IMPORTS) for binder in binders)
+            and not holds_any(statement, self._focus)
+            and not syntax.reads_variable(statement.name, tree, text)
+        )
 
     def _policy_for(self, function: Function) -> Policy:
         """Full effort goes where sizes are known: from annotations, or from the code alone."""
