@@ -18,7 +18,6 @@ from shapecheck._engine.evaluation import (
     import_effects,
     loops,
     names,
-    patterns,
 )
 from shapecheck._engine.objects import attributes, operators, subscripts
 from shapecheck._engine.source import syntax
@@ -170,6 +169,13 @@ def _import_from(m: Machine, node: ast.ImportFrom) -> None:
             )
 
 
+def _match(m: Machine, node: ast.Match) -> None:
+    # Most files have none.
+    from shapecheck._engine.evaluation import patterns
+
+    patterns.run_match(m, node)
+
+
 def _redirect(m: Machine, node: ast.Global | ast.Nonlocal) -> None:
     for name in node.names:
         names.redirect(m, name, to_module=isinstance(node, ast.Global))
@@ -201,7 +207,7 @@ _RUNNERS: dict[str, Callable[[Machine, Any], object]] = {
     "TryStar": lambda m, node: contexts.run_try(m, node),
     "With": lambda m, node: contexts.run_with(m, node),
     "AsyncWith": lambda m, node: contexts.run_with(m, node),
-    "Match": lambda m, node: patterns.run_match(m, node),
+    "Match": _match,
     "FunctionDef": lambda m, node: definitions.define_function(m, node),
     "UnparsedMethod": lambda m, node: definitions.define_function(m, node),
     "AsyncFunctionDef": lambda m, node: definitions.define_function(m, node),
