@@ -263,7 +263,7 @@ class ModuleCheck:
                 stability.forget_overridden(m, instance, self._classes)
                 instance = None
             if instance and self._replaced:
-                stability.forget_slots(m, instance, self._replaced(m, instance.cls))
+                stability.forget_present(m, instance, self._replaced(m, instance.cls))
             has_changed = indirect_changes.forget(m, scope, self._functions, instance)
         has_changed |= m.heap.has_changed(start.version)
         if not has_changed:

@@ -59,7 +59,7 @@ def forget_variables(m: Machine, scope: Scope, body: ast.AST) -> None:
         elif type(value) is Instance:
             set_training(m, value, unknown_truth())
             if not value.cls.is_stub:
-                forget_slots(m, value, _set_in_use(value.cls, is_called))
+                forget_present(m, value, _set_in_use(value.cls, is_called))
             _forget_in_parts(m, value, set(), is_called)
     for name in sorted(changing):
         is_definition = isinstance(scope.slots.get(name), (Function, Class, Imported))
@@ -164,7 +164,7 @@ def _forget_in_parts(
                 if value.cls not in changing:
                     changing[value.cls] = _set_in_use(value.cls, is_called)
                 empty = {name for name in set_outside if _is_blank(value.slots.get(name, MISSING))}
-                forget_slots(m, value, changing[value.cls] | empty)
+                forget_present(m, value, changing[value.cls] | empty)
         elif type(value) is Many:
             pending.append(value.item)
         elif type(value) in (tuple, List, Dict, Choice):
@@ -186,7 +186,7 @@ def _set_in_use(cls: Class, is_called: Callable[[str], bool]) -> set[str]:
     return set[str]().union(*[changes.own_attributes_set(method.node) for method in used])
 
 
-def forget_slots(m: Machine, instance: Instance, names: set[str]) -> None:
+def forget_present(m: Machine, instance: Instance, names: set[str]) -> None:
     for name in sorted(name for name in names if name in instance.slots):
         m.heap.write(instance, name, m.unknown(Cause.MAY_HAVE_CHANGED, f"{name} may be set later"))
 

@@ -84,6 +84,10 @@ def call(m: Machine, callee: Value, arguments: Arguments, is_used: bool = True) 
         return forgetting.give_up(
             m, arguments, m.unknown(Cause.UNDECIDED, "what is called is not known")
         )
+    return _call_unknown(m, callee, arguments)
+
+
+def _call_unknown(m: Machine, callee: Unknown, arguments: Arguments) -> Value:
     if callee.promise:
         result = checks.call_promised(m, callee.promise, arguments, callee)
         forgetting.give_up(m, arguments, callee.derived())

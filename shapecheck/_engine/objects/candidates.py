@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.objects import reflection
 from shapecheck._engine.source import idioms
-from shapecheck._engine.state import forgetting, iterators, joins, keeping
+from shapecheck._engine.state import footprint, forgetting, iterators, joins, keeping
 from shapecheck._engine.state.heap import blurred
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.values import (
@@ -106,5 +106,5 @@ def _attribute(owner: Instance, name: str) -> Value:
         return reflection.variables_of(owner)
     if name in owner.slots:
         return owner.slots[name]
-    found = next((cls.slots[name] for cls in owner.cls.mro if name in cls.slots), None)
+    found = footprint.member_of(owner.cls.mro, name)
     return method(found, owner) if isinstance(found, Function) else found

@@ -346,7 +346,8 @@ def _forget_run(
     footprint.add(function, arguments, perhaps)
     for reached in {function: None, **footprint.functions}:
         _forget_closure(m, reached, cause, pending)
-    _forget_defaults(m, function, cause)
+    if function not in footprint.functions:
+        _forget_defaults(m, function, cause)
     _forget_named(m, arguments.values(), _attributes_at_stake(function), cause)
     pending += forget_footprint(m, footprint, cause)
 
@@ -375,8 +376,8 @@ def _forget_change(
 ) -> None:
     name = change.attribute
     if change.method in idioms.SWITCHING_METHODS:
-        for library in LIBRARIES:
-            if type(owner) is Instance:
+        if type(owner) is Instance:
+            for library in LIBRARIES:
                 library.allow_for(m, change.method, owner, cause)
     elif type(owner) is TensorValue:
         forget_values(owner)
