@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from enum import Enum
-from typing import Any, cast, final
+from typing import Any, ClassVar, cast, final
 
 from shapecheck._algebra.dtypes import AnyDType, unknown_dtype
 from shapecheck._algebra.layouts import UNKNOWN_LAYOUT, contiguous
@@ -42,6 +42,8 @@ class TensorValue:
         "views",
         "within",
     )
+    # The latest `overwritten` of any tensor, which spares most searches for one.
+    last_overwritten: ClassVar[int] = 0
 
     def __init__(self, dims: Iterable[Size | Run], dtype: AnyDType, library: ArrayLibrary) -> None:
         self.dims: Dims = tuple(dims)

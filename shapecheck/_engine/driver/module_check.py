@@ -262,6 +262,8 @@ class ModuleCheck:
             if instance and function.name == "__init__":
                 stability.forget_overridden(m, instance, self._classes)
                 instance = None
+            if instance:
+                stability.forget_remodelled(m, instance, function)
             if instance and self._replaced:
                 stability.forget_present(m, instance, self._replaced(m, instance.cls))
             has_changed = indirect_changes.forget(m, scope, self._functions, instance)

@@ -177,13 +177,26 @@ def _is_blank(field: Value) -> bool:
 
 def _set_in_use(cls: Class, is_called: Callable[[str], bool]) -> set[str]:
     """The attributes that an object sets when it is called, or its methods are from outside."""
+    used = _run_in_use(cls, is_called)
+    return set[str]().union(*[changes.own_attributes_set(method.node) for method in used])
+
+
+def _run_in_use(cls: Class, is_called: Callable[[str], bool]) -> list[Function]:
     methods = [f for base in cls.mro if not base.is_stub for f in base.methods]
     methods = [method for method in methods if method.name not in _CONSTRUCTORS]
     used = [f for f in methods if f.name in (cls.layer_method, "__call__") or is_called(f.name)]
     for method in used:
         inner = syntax.methods_called(method.node)
         used += [other for other in methods if other.name in inner and other not in used]
-    return set[str]().union(*[changes.own_attributes_set(method.node) for method in used])
+    return used
+
+
+def forget_remodelled(m: Machine, instance: Instance, method: Function) -> None:
+    """A model runs as it was built, but its other methods may be meant for a remodelled one."""
+    if method not in _run_in_use(instance.cls, lambda name: False):
+        for other in later_methods(instance)[1]:
+            if other is not method:
+                forget_present(m, instance, set(changes.attributes_changed(other.node)))
 
 
 def forget_present(m: Machine, instance: Instance, names: set[str]) -> None:

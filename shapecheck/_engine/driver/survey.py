@@ -18,7 +18,7 @@ from shapecheck._engine.driver import policies
 from shapecheck._engine.driver.class_check import Build, ClassCheck, states_shapes
 from shapecheck._engine.driver.configurations import Configuration, Copier, key_of
 from shapecheck._engine.driver.module_check import ModuleCheck
-from shapecheck._engine.source import project, syntax
+from shapecheck._engine.source import changes, project, syntax
 from shapecheck._engine.source.dependencies import Memo, Reads, Search
 from shapecheck._engine.source.files import UNREADABLE, File, Files
 from shapecheck._engine.source.finder import Roots
@@ -66,9 +66,15 @@ class Survey:
         return found
 
     def attributes_replaced(self, m: Machine, cls: Class) -> set[str]:
-        """The attributes that other files set on what they make of `cls`, or of its users."""
-        users = self._users_of(cls.scope.source, frozenset((cls.name,)), m.reads)[1:]
-        return {name for user, names in users for name in _set_on_results(user.tree, names)}
+        """What other files set, or have a method set, on what they make of `cls` or its users."""
+        methods = [one for base in cls.mro if not base.is_stub for one in base.methods]
+        found: set[str] = set()
+        for user, names in self._users_of(cls.scope.source, frozenset((cls.name,)), m.reads)[1:]:
+            assigned, called = _done_to_results(user.tree, names)
+            found.update(
+                assigned, *[changes.attributes_changed(f.node) for f in methods if f.name in called]
+            )
+        return found
 
     def _users_of(self, source: Source, names: _Names, reads: Reads) -> list[tuple[Source, _Names]]:
         """`source` and the files that may lead to `names` in it, each with the names that do."""
@@ -115,17 +121,19 @@ def leading_to(names: _Names, source: Source) -> _Names:
     return names
 
 
-def _set_on_results(module: ast.Module, names: _Names) -> set[str]:
-    """The attributes that are set in or below the variables that get a value from `names`."""
+def _done_to_results(module: ast.Module, names: _Names) -> tuple[set[str], set[str]]:
+    """The attributes set, and the methods called, in or below what gets a value from `names`."""
     assignments = [s for s in syntax.statements_in(module, True) if type(s) is ast.Assign]
     made = [s for s in assignments if names & _mentioned(s.value)]
     holders = {syntax.last_name(target) for s in made for target in s.targets}
+
+    def on_results(nodes: list[ast.expr]) -> set[str]:
+        named = [node for node in nodes if type(node) is ast.Attribute]
+        return {node.attr for node in named if (holders | names) & _mentioned(node.value)}
+
     targets = [target for s in assignments for target in syntax.targets_of(s)]
-    return {
-        target.attr
-        for target in targets
-        if type(target) is ast.Attribute and holders & _mentioned(target.value)
-    }
+    callees = [node.func for node in syntax.calls_and_stores(module) if type(node) is ast.Call]
+    return on_results(targets), on_results(callees)
 
 
 @syntax.remembered

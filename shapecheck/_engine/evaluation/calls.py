@@ -105,16 +105,18 @@ def _call_unknown(m: Machine, callee: Unknown, arguments: Arguments) -> Value:
         and owner.kind is None
         and callee.last_name in idioms.LOGGING_METHODS
     ):
+        keeping.show(m, arguments.values())
         return callee.derived()
     if isinstance(owner, Unknown) and tensors.is_in_place(callee.last_name):
-        for one in owner.may_be:
-            tensors.become(m, one, None)
+        tensors.become(m, owner, None)
     callbacks = forgetting.hand_over(m, arguments.values(), callee)
     if callee.callbacks:
         keeping.call_wrapped(m, callee, arguments)
     forgetting.forget_receiver(m, owner)
+    if type(owner) is Unknown and (owner.may_be or owner.within):
+        candidates.call_method(m, owner, callee.last_name)
     if callee.may_be:
-        candidates.call(m, callee)
+        candidates.call(m, callee, arguments)
     if callee.may_be_method_of and not arguments.values():
         candidates.call_any_method(m, callee.may_be_method_of)
     if type(owner) is Unknown and (m.lent or m.heap.rewritten):

@@ -20,7 +20,7 @@ from shapecheck._engine.objects import (
     strings,
     subscripts,
 )
-from shapecheck._engine.state import branches, forgetting, iterators, joins
+from shapecheck._engine.state import branches, forgetting, iterators, joins, keeping
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.frames import YIELDED, PathEnds
 from shapecheck._engine.state.machine import Machine
@@ -310,6 +310,7 @@ def _formatted(m: Machine, node: ast.JoinedStr) -> Value:
     for part in node.values:
         if isinstance(part, ast.FormattedValue):
             value = evaluate(m, part.value)
+            keeping.show(m, (value,))
             spec = evaluate(m, part.format_spec) if part.format_spec else ""
             pieces.append(strings.formatted(value, spec) if part.conversion == -1 else None)
         else:

@@ -218,11 +218,8 @@ def _only_gathers(old: Items, new: Items) -> bool:
 
 def _is_missed(m: Machine, loop: Loop, name: str, old: Value) -> bool:
     """Whether a variable that no pass reads from another has lost what later code may need."""
-    frame = m.frame
-    if not _is_vaguer(old, frame.scope.slots.get(name, MISSING)):
-        return False
-    around = frame.function.node if frame.function else frame.source.tree
-    return name in frame.scope.redirects or liveness.is_read_outside(name, loop.node, around)
+    is_vaguer = _is_vaguer(old, m.frame.scope.slots.get(name, MISSING))
+    return is_vaguer and widening.is_read_later(m, loop, name)
 
 
 def _is_vaguer(old: Value, new: Value, depth: int = 2) -> bool:

@@ -25,7 +25,7 @@ from shapecheck._algebra.sizes import (
 )
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.source import liveness
-from shapecheck._engine.state import joins, reporting
+from shapecheck._engine.state import holdings, joins, reporting
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.frames import Loop, PathEnds
 from shapecheck._engine.state.heap import Slot, Write, blurred
@@ -137,6 +137,8 @@ def repeat(m: Machine, loop: Loop, body: Callable[[], object], count: Size) -> l
         m.facts = start.facts
         head = m.snapshot()
     _remember(m, loop, widened)
+    if filled:
+        _note_last_items(m, loop, joiner, since)
     loop.may_fill += [one for one in filled if one not in growth or len(loop.breaks) > breaks]
     tallies = _tallies(joiner, widened, count, since) if is_stable else {}
     lists = {target: target.slots["items"] for target in (*growth, *unread)}
@@ -154,6 +156,22 @@ def repeat(m: Machine, loop: Loop, body: Callable[[], object], count: Size) -> l
     for (store, key), total in tallies.items() if len(loop.breaks) == breaks else ():
         m.heap.write(store, key, total)
     return widened
+
+
+def _note_last_items(m: Machine, loop: Loop, joiner: joins.Joiner, since: int) -> None:
+    """What the last pass leaves in a variable or an attribute may be the item of a `Many` too."""
+    for store, slots in joiner.difference.theirs.items():
+        for key, value in slots.items() if type(store) is not List and store.born < since else ():
+            if store is not m.frame.scope or is_read_later(m, loop, str(key)):
+                parts = holdings.inside(holdings.objects_in(value))
+                m.heap.summaries.update([p for p in parts if getattr(p, "born", 0) > since])
+
+
+def is_read_later(m: Machine, loop: Loop, name: str) -> bool:
+    """Whether code outside `loop` may read the variable `name`."""
+    frame = m.frame
+    around = frame.function.node if frame.function else frame.source.tree
+    return name in frame.scope.redirects or liveness.is_read_outside(name, loop.node, around)
 
 
 def first_values(writes: list[Write]) -> dict[Slot, Value]:

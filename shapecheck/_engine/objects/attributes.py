@@ -242,11 +242,18 @@ def _store_on_instance(
     else:
         if type(value) in _MAY_HOLD_SHAPES and not owner.cls.is_stub:
             value = m.checked_member(owner, name, value)
-        m.heap.write(owner, name, value)
-        while owner.original is not None:
-            owner = owner.original
-            # It is one of many like objects, any of which may now have the new value.
-            m.heap.write(owner, name, joins.join_values(m, [owner.slots.get(name, value), value]))
+        if owner.is_copy or owner in m.heap.summaries:
+            _store_on_one_of_many(m, owner, name, value)
+        else:
+            m.heap.write(owner, name, value)
+
+
+def _store_on_one_of_many(m: Machine, owner: Instance, name: str, value: Value) -> None:
+    """Whatever `owner` may be has either kept its attribute, or now has the new value."""
+    for one in (owner, *m.heap.aliases.others(owner)):
+        is_sure = one is owner and owner not in m.heap.summaries
+        old = one.slots.get(name, MISSING)
+        m.heap.write_alone(one, name, value if is_sure else joins.join_values(m, [old, value]))
 
 
 def of_instance(m: Machine, owner: Instance, name: str, plainly: bool = False) -> Value:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import ast
 from collections.abc import Iterable
 
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.objects import reflection
-from shapecheck._engine.source import idioms
-from shapecheck._engine.state import footprint, forgetting, iterators, joins, keeping
+from shapecheck._engine.source import changes, idioms
+from shapecheck._engine.state import forgetting, holdings, iterators, joins, keeping
 from shapecheck._engine.state.heap import blurred
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.values import (
@@ -31,6 +32,10 @@ def among(m: Machine, item: Unknown, entries: Iterable[Value]) -> Unknown:
     values = [entry.item if type(entry) is Many else entry for entry in entries]
     parts = [part for value in values if isinstance(value, tuple) for part in value]
     lend(m, item, (*values, *parts))
+    for value in values:
+        if type(value) is TensorValue:
+            # A write through `item` would not be seen.
+            forgetting.forget_values(value)
     return joins.covering(item, values)
 
 
@@ -44,11 +49,29 @@ def attributes(owner: Unknown, name: str) -> list[Value]:
     return [_attribute(one, name) for one in owner.may_be if isinstance(one, Instance)]
 
 
-def call(m: Machine, callee: Unknown) -> None:
+def call(m: Machine, callee: Unknown, arguments: Arguments) -> None:
     # One at a time, since functions that are forgotten together may be handed to one another.
     for one in callee.may_be:
         if isinstance(one, (Function, Bound)):
-            forgetting.forget(m, (one,), callee, objects=False)
+            function, given = (
+                (one.function, one.arguments) if type(one) is Bound else (one, Arguments())
+            )
+            whole = Arguments(
+                given.positional + arguments.positional, given.keywords | arguments.keywords
+            )
+            forgetting.forget(m, (Bound(function, whole),), callee, objects=False)
+
+
+def call_method(m: Machine, owner: Unknown, name: str) -> None:
+    """Allow for what a library's method does to any object that `owner` may be, or lie within."""
+    node = m.frame.node
+    if name == "__init__":
+        forgetting.forget(m, owner.may_be, owner)
+    elif name in idioms.SWITCHING_METHODS and (
+        type(node) is not ast.Call or changes.switches(node, name)
+    ):
+        for one in (*owner.may_be, *owner.within):
+            forgetting.allow_for_switch(m, name, one, owner.derived())
 
 
 def call_any_method(m: Machine, owner: Instance) -> None:
@@ -61,6 +84,8 @@ def change(m: Machine, owner: Unknown, special_method: str) -> None:
     """Syntax changes it in place, as `+=` and `del` do."""
     forgetting.forget_receiver(m, owner)
     keeping.change(m, owner)
+    if owner.last_name in idioms.ATTRIBUTE_TABLES and type(owner.owner) is Unknown:
+        forgetting.forget(m, (owner.owner,), owner)
     forgetting.forget(m, attributes(owner, special_method), owner, objects=False)
 
 
@@ -106,5 +131,5 @@ def _attribute(owner: Instance, name: str) -> Value:
         return reflection.variables_of(owner)
     if name in owner.slots:
         return owner.slots[name]
-    found = footprint.member_of(owner.cls.mro, name)
+    found = holdings.member_of(owner.cls.mro, name)
     return method(found, owner) if isinstance(found, Function) else found

@@ -354,7 +354,7 @@ def _is_distinct(value: Value, by_identity: bool) -> bool:
         is_member = value.cls.style is ClassStyle.ENUM and (
             by_identity or not value.cls.has_foreign_base
         )
-        return not value.is_sample and value.original is None and (plain or is_member)
+        return not value.is_sample and not value.is_copy and (plain or is_member)
     if isinstance(value, External):
         return value.name.startswith("builtins.") or value.name in SENTINELS
     if isinstance(value, (float, TensorValue)):

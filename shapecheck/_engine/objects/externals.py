@@ -67,6 +67,7 @@ def call(m: Machine, name: str, arguments: Arguments) -> Value:
         has_state = package != "builtins" and package not in idioms.MODELLED_PACKAGES
         return keeping.give(m, package if has_state else cause.site, arguments, cause)
     forgetting.note_answer(m, arguments, cause)
+    keeping.show(m, arguments.values())
     keeping.lend(m, arguments, cause)
     for value in arguments.values():
         if isinstance(value, List) and iterators.is_iterator(value):

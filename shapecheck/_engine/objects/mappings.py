@@ -7,7 +7,7 @@ from typing import Any, TypeAlias, TypeGuard
 from shapecheck._algebra.conditions import Condition, Flag, all_of, any_of, negate
 from shapecheck._algebra.dtypes import DType
 from shapecheck._engine.objects import attributes, candidates, sequences
-from shapecheck._engine.state import branches, forgetting, joins
+from shapecheck._engine.state import branches, forgetting, joins, keeping
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import LIBRARIES
@@ -178,7 +178,10 @@ def as_dict(m: Machine, value: Value) -> Dict:
         value = value if items is MISSING else m.call(items, Arguments())
     result = Dict()
     if not isinstance(value, (tuple, List)):
-        result.slots[REST] = m.unknown(Cause.UNDECIDED, "it comes from a mapping that is not known")
+        rest = m.unknown(Cause.UNDECIDED, "it comes from a mapping that is not known")
+        if type(value) is Unknown:
+            keeping.lend(m, Arguments((value, *value.may_be)), rest)
+        result.slots[REST] = rest
         return result
     for pair in sequences.items_of(m, value):
         if is_stretch(pair):

@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from itertools import takewhile
 
+from shapecheck._engine.state import keeping
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.values import Instance, Value, is_constant
@@ -45,6 +46,7 @@ def combined(m: Machine, name: str, left: str, right: Value) -> Value:
         if isinstance(right, int) and right * len(left) <= _MAX_LENGTH:
             return left * right
         return joined(m, [None])
+    keeping.show(m, (right,))
     try:
         if is_constant(right) and not _LONG_NUMBER.search(left):
             return joined(m, [left % right])

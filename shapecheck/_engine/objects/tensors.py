@@ -80,6 +80,8 @@ def is_in_place(name: str) -> bool:
 
 def become(m: Machine, tensor: Value, model: Value) -> None:
     """Give `tensor`, under all its names, the shape and dtype of `model`."""
+    for one in tensor.may_be if type(tensor) is Unknown else ():
+        become(m, one, None)
     if not isinstance(tensor, TensorValue) or model is tensor:
         return
     forgetting.forget_values(tensor)
@@ -89,6 +91,9 @@ def become(m: Machine, tensor: Value, model: Value) -> None:
             tensor.library
         )
     model = m.current(model)
+    if tensor in m.heap.summaries:
+        either = joins.join_values(m, [m.current(tensor).like(), model.like()])
+        model = either if type(either) is TensorValue else model
     moved = model.like()
     moved.role, moved.source = tensor.role, model.source
     for twin in tensor.twins or ():
@@ -167,7 +172,7 @@ def write_out(m: Machine, out: Value, result: Value) -> Value:
             dtype = m.current(out).dtype
             become(m, out, result.like(dtype=dtype) if isinstance(result, TensorValue) else result)
         return out
-    for part in out if isinstance(out, tuple) else ():
+    for part in out if isinstance(out, tuple) else (out,):
         become(m, part, None)
     return result if out is None else m.unknown(Cause.MAY_HAVE_CHANGED, "it is written to out=")
 
@@ -186,9 +191,11 @@ def _in_place(m: Machine, arguments: Arguments) -> Value:
 def _call_method(m: Machine, arguments: Arguments) -> Value:
     """A method that is called through the class of arrays."""
     name, *given = arguments.positional
-    if not (given and isinstance(name, str)) or not isinstance(
-        tensor := m.present(given[0]), TensorValue
-    ):
+    if not (given and isinstance(name, str)):
+        return MISSING
+    if not isinstance(tensor := m.present(given[0]), TensorValue):
+        if is_in_place(name):
+            become(m, tensor, None)
         return MISSING
     return m.call(attribute(m, tensor, name), arguments.without_first(2))
 

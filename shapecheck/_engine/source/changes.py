@@ -37,6 +37,7 @@ def changed_by(node: ast.AST) -> ast.expr | None:
         return None if type(node.ctx) is ast.Load or _keeps_shapes(node) else node
     if type(node) is not ast.Call:
         return None
+    node = spelled_out(node)
     name = getattr(node.func, "attr", None) or getattr(node.func, "id", "")
     receiver: ast.expr | None = getattr(node.func, "value", None)
     named = node.args[:1]
@@ -49,6 +50,25 @@ def changed_by(node: ast.AST) -> ast.expr | None:
     switch = idioms.CHANGING_IF_ASKED.get(name)
     is_asked = switch is not None and any(keyword.arg == switch for keyword in node.keywords)
     return receiver if is_asked or name in idioms.CHANGING_METHODS else None
+
+
+def switches(call: ast.Call, method: str) -> bool:
+    """Whether a call of `method` may change how a model works, as a cast does and a move not."""
+    if method not in idioms.CASTING_IF_ASKED:
+        return method in idioms.SWITCHING_METHODS and method not in idioms.CHANGING_IF_ASKED
+    given = [*call.args, *[keyword.value for keyword in call.keywords]]
+    words = [last_name(node).lower() for node in given if type(node) is not ast.Constant]
+    return not all(any(part in word for part in idioms.INERT_NAMES) for word in words)
+
+
+def spelled_out(call: ast.Call) -> ast.Call:
+    """`x.f(y)` for `getattr(x, "f")(y)`, and any other call as it is."""
+    getter = call.func
+    if type(getter) is ast.Call and getattr(getter.func, "id", "") == "getattr":
+        match getter.args:
+            case [owner, ast.Constant(str(name)), *_]:
+                return ast.Call(ast.Attribute(owner, name, ast.Load()), call.args, call.keywords)
+    return call
 
 
 @remembered

@@ -34,6 +34,8 @@ DEFAULT_SETTERS: set[str] = set()
 ACCESSORS: set[str] = set()
 # Methods that change the shape of an array.
 RESHAPE_IN_PLACE: set[str] = set()
+# Functions that change the shapes of the arrays that they are given.
+RESHAPE_ARGUMENTS: set[str] = set()
 # Attributes of an array that change its shape or its dtype when they are set.
 SHAPING_ATTRIBUTES: set[str] = set()
 # Methods that do so only when they are given a certain keyword, each with that keyword.

@@ -17,6 +17,8 @@ ITEM, INSIDE = "<it, or an item of it>", "<it, or anything inside it>"
 RESULT, BASES = "<what it returns>", "<its bases>"
 # Only ever the last step to an object whose attribute is set.
 HOLDER = "<whatever inside it has that attribute>"
+# Ends the step to a method whose name is computed, after the known start of that name.
+ANY_ENDING = "*"
 # A path that ends in one of these leads to a new object. The next step goes on to the old ones.
 _BOX, _COPY = "<a container of it>", "<a shallow copy of it>"
 _MAX_PATHS = 16
@@ -26,6 +28,7 @@ _STEPS = {
     **dict.fromkeys(("getattr", "next", "iter", "max", "min"), ITEM),
     **dict.fromkeys(("copy", "list", "tuple", "dict", "sorted", "reversed"), _COPY),
 }
+_CONSTRUCTORS = ("__init__", "__post_init__")
 _TAKING = ("get", "pop", "setdefault", "values", "items")
 _PUTTING = ("append", "insert", "add", "setdefault")
 _DISPLAYS = (ast.Tuple, ast.List, ast.Set)
@@ -58,9 +61,21 @@ def unwrapped(path: Path) -> Path:
     return unwrapped(path[:-1]) if is_new(path) else path
 
 
+def _start_of(text: ast.expr) -> str:
+    """What a string is known to start with."""
+    if type(text) is ast.JoinedStr and text.values:
+        return _start_of(text.values[0])
+    if type(text) is ast.BinOp and type(text.op) in (ast.Add, ast.Mod):
+        return _start_of(text.left).partition("%")[0]
+    if type(text) is ast.Call and type(text.func) is ast.Attribute and text.func.attr == "format":
+        return _start_of(text.func.value).partition("{")[0]
+    return text.value if type(text) is ast.Constant and type(text.value) is str else ""
+
+
 class Paths:
     def __init__(self, function: Any, nodes: list[Any]) -> None:
         self._parameters = syntax.parameter_names(function)
+        self.is_of_constructor = getattr(function, "name", "") in _CONSTRUCTORS
         self._locals = syntax.own_variables(function).difference(self._parameters)
         self._starred = [one.arg for one in (function.args.vararg, function.args.kwarg) if one]
         self._known: dict[str, list[Path]] = {}
@@ -176,7 +191,10 @@ class Paths:
             return [(own, BASES) for own in self._parameters[:1]]
         receiver: ast.expr | None = getattr(call.func, "value", None)
         if name in _STEPS and call.args and (receiver is None or name == "copy"):
-            return after(self.of(call.args[0]), _STEPS[name])
+            owners = self.of(call.args[0])
+            named = call.args[1:2] if name == "getattr" else []
+            methods = [after(owners, _start_of(text) + ANY_ENDING) for text in named]
+            return sum(methods, after(owners, _STEPS[name]))
         if name == "cast" and len(call.args) == 2:
             return self.of(call.args[1])
         if receiver is not None:

@@ -6,6 +6,7 @@
 from __future__ import annotations
 
 import ast
+import builtins
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -13,6 +14,7 @@ from shapecheck._engine.source import changes, idioms, syntax
 from shapecheck._engine.source.places import Path, Paths, after, is_new, unwrapped
 
 _USING = frozenset((ast.Call, ast.Attribute, ast.Subscript, ast.AugAssign, ast.withitem))
+_READING_BUILTINS = frozenset(vars(builtins)).difference(("next", "eval", "exec"))
 
 
 class Change(NamedTuple):
@@ -34,18 +36,22 @@ class Uses(NamedTuple):
     # Each use, under every variable that it starts from.
     by_variable: dict[str, list[Change | Call]]
     returned: list[Path]
+    # The names of the attributes that it reads, any of which may be a property.
+    attributes: set[str]
 
 
 @syntax.remembered
 def uses_of(function: Any) -> Uses:
     nodes = syntax.nodes_of(function)
-    paths, found = Paths(function, nodes), Uses({}, [])
+    paths, found = Paths(function, nodes), Uses({}, [], set())
     augmented = {node.target for node in nodes if type(node) is ast.AugAssign}
     called = {node.func for node in syntax.calls_and_stores(function) if type(node) is ast.Call}
     for node in nodes:
         if type(node) is ast.Return and node.value:
             found.returned.extend(map(unwrapped, paths.of(node.value)))
         elif type(node) in _USING:
+            if type(node) is ast.Attribute:
+                found.attributes.add(node.attr)
             for use in _uses_in(node, paths, node in augmented, node in called):
                 if isinstance(use, Change) and is_new(use.owner):
                     continue
@@ -53,6 +59,24 @@ def uses_of(function: Any) -> Uses:
                 for name in dict.fromkeys([path[0] for path in starts]):
                     found.by_variable.setdefault(name, []).append(use)
     return found
+
+
+@syntax.remembered
+def may_change(function: Any) -> bool:
+    """Whether it changes something, or calls what may."""
+    found = [use for used in uses_of(function).by_variable.values() for use in used]
+    called = [path[-1] for use in found if type(use) is Call for path in use.callees]
+    return (
+        Change in map(type, found)
+        or bool(changes.variables_changed(function)[0])
+        or not all(name in _READING_BUILTINS or only_reads_or_stores(name) for name in called)
+    )
+
+
+def only_reads_or_stores(method: str) -> bool:
+    """Whether a method leaves what it is given as it is, whatever it is a method of."""
+    tables = idioms.ARRAY_ONLY_METHODS, idioms.CHANGING_METHODS, idioms.LOGGING_METHODS
+    return hasattr(dict, method) or any(method in names for names in tables)
 
 
 def _uses_in(
@@ -67,18 +91,27 @@ def _uses_in(
         # Whoever gets the bound method may call it.
         return [_change(owner, None, node.attr) for owner in paths.of(node.value)]
     if type(node) is not ast.Call:
-        if not changes.changed_by(node):
+        if type(node.ctx) is ast.Load or getattr(node, "attr", "") in idioms.SHAPELESS_ATTRIBUTES:
             return []
         owners = paths.of(node.value)
         if type(node) is ast.Attribute:
             owners = owners + paths.handed_back(node.value)
         return [_change(owner, getattr(node, "attr", None), "", is_augmented) for owner in owners]
+    return _uses_in_call(changes.spelled_out(node), paths)
+
+
+def _uses_in_call(node: ast.Call, paths: Paths) -> Sequence[Change | Call]:
     call, target = Call(paths.of(node.func), paths.of_arguments(node)), changes.changed_by(node)
     method, receiver = getattr(node.func, "attr", "call"), getattr(node.func, "value", None)
+    if (name := syntax.last_name(node)) in idioms.RESHAPE_ARGUMENTS:
+        return [call, *[_change(owner, None, name) for _, owner in call.arguments]]
+    if receiver and method == "__init__" and not paths.is_of_constructor:
+        owners = paths.of(node.args[0] if node.args and _is_class(receiver) else receiver)
+        return [call, *[_change(owner, "", method) for owner in owners]]
     if isinstance(target, ast.Attribute) and target is not receiver:
         owners = paths.of(target.value) + paths.handed_back(target.value)
         return [call, *[_change(owner, target.attr, method) for owner in owners]]
-    if receiver and (target or method in idioms.RESHAPE_IN_PLACE or _switches(node, method)):
+    if receiver and (target or method in idioms.RESHAPE_IN_PLACE or changes.switches(node, method)):
         owners = paths.of(receiver)
         if node.args and _is_class(receiver):
             owners = paths.of(node.args[0]) + owners
@@ -89,14 +122,6 @@ def _uses_in(
 def _is_class(node: ast.expr) -> bool:
     name = syntax.last_name(node) if type(node) is not ast.Call else ""
     return name in ("list", "dict", "set") or name.istitle()
-
-
-def _switches(call: ast.Call, method: str) -> bool:
-    if method not in idioms.CASTING_IF_ASKED:
-        return method in idioms.SWITCHING_METHODS and method not in idioms.CHANGING_IF_ASKED
-    given = [*call.args, *[keyword.value for keyword in call.keywords]]
-    words = [syntax.last_name(node).lower() for node in given if type(node) is not ast.Constant]
-    return not all(any(part in word for part in idioms.INERT_NAMES) for word in words)
 
 
 def _change(owner: Path, attribute: str | None, method: str, is_augmented: bool = False) -> Change:

@@ -38,9 +38,16 @@ def one_of_many(m: Machine, many: Many | Run) -> Value:
         return unknown_size()
     copier = _Copier(m, many.since, many.born, shared_before=many.since)
     item = copier.copy(many.item)
+    if copier.refreshed or (copier.pairs and not copier.made_layer):
+        for twin, original in copier.pairs:
+            if type(twin) is TensorValue:
+                m.tensor_aliases.add(twin, (original,))
+            else:
+                m.heap.aliases.add(twin, (original,))
+        return item
     # Like layers stay one object, by which the calls of a deep stack are recognised.
-    is_own = copier.made_mutable and not copier.made_layer
-    return item if copier.refreshed or is_own else many.item
+    m.heap.summaries.update([original for _, original in copier.pairs])
+    return many.item
 
 
 def template(m: Machine, value: Value, since: int) -> Many:
@@ -98,8 +105,9 @@ class _Copier:
         self.m, self.since, self.until, self.shared_before = m, since, until, shared_before
         # One item of many may not have the values of another, as a result given twice has.
         self._is_exact = resolves or origin is not None
-        self._is_one_of_many = bool(until) and not self._is_exact
-        self.refreshed = self.made_mutable = self.made_layer = False
+        self.refreshed = self.made_layer = False
+        # Each mutable object that was made, with its original.
+        self.pairs: list[tuple[Any, Any]] = []
         self.swaps: dict[object, Any] = {}
         self._copies: dict[int, Value] = {}
         # Kept alive, so that no other value is given one of their ids.
@@ -179,7 +187,6 @@ class _Copier:
             return Choice(tuple(zip([when for when, _ in value.options], options, strict=True)))
         if getattr(value, "born", 0) <= self.shared_before:
             return value
-        self.made_mutable |= isinstance(value, (TensorValue, Instance, List, Dict))
         self.made_layer |= is_layer(value)
         if isinstance(value, TensorValue):
             now = self.m.current(value)
@@ -193,8 +200,7 @@ class _Copier:
                 tensor.source = self._origin._replace(inputs=(*self._origin.inputs, now))
             is_kept = isinstance(now.data, Expr) or self._is_exact
             tensor.data = self.copy(now.data) if is_kept else None
-            if self._is_one_of_many:
-                self.m.tensor_aliases.add(tensor, (value,))
+            self.pairs.append((tensor, value))
             return tensor
         return self._copy_store(value) if isinstance(value, (Instance, List, Dict)) else value
 
@@ -208,8 +214,7 @@ class _Copier:
         self._copies[id(store)] = twin
         vars(twin).update(vars(store), slots={}, born=tick())
         if self.until and isinstance(twin, Instance):
-            twin.original = store
-        elif self._is_one_of_many and not self.made_layer:
-            self.m.heap.aliases.add(twin, (store,))
+            twin.is_copy = True
+        self.pairs.append((twin, store))
         twin.slots.update({key: self.copy(value) for key, value in store.slots.items()})
         return twin

@@ -14,13 +14,13 @@ from shapecheck._engine.source import changes, idioms, places, syntax, uses
 from shapecheck._engine.source.places import Path
 from shapecheck._engine.source.uses import Call, Change
 from shapecheck._engine.state import iterators
+from shapecheck._engine.state.holdings import inside, member_of, objects_in, with_items
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import leaves_arguments
 from shapecheck._engine.state.values import (
     CONSTANT_TYPES,
     Arguments,
     Bound,
-    Choice,
     Class,
     Descriptor,
     DescriptorKind,
@@ -31,13 +31,11 @@ from shapecheck._engine.state.values import (
     Imported,
     Instance,
     List,
-    Many,
     Module,
     Scope,
     Unknown,
     Value,
     method,
-    parts_of,
 )
 from shapecheck._rules.libraries import OUT
 
@@ -45,7 +43,6 @@ from shapecheck._rules.libraries import OUT
 Placed = Sequence[tuple[int | str | None, Value]]
 _USES_PER_STEP = 8
 _MAX_PASSED = 1000
-_OBJECTS = frozenset((Instance, List, Dict, Class, Function, Bound, Module, TensorValue))
 # Special methods that run only where `uses` shows it, or as an object is made.
 _CALLED_BY_NAME = frozenset(
     (
@@ -53,13 +50,6 @@ _CALLED_BY_NAME = frozenset(
         *("__copy__", "__deepcopy__", "__call__", "__enter__", "__exit__"),
         *("__setattr__", "__delattr__", "__setitem__", "__delitem__"),
     )
-)
-# These only read or store what they are given, whatever they are methods of.
-_HARMLESS_METHODS = (
-    idioms.ARRAY_ONLY_METHODS,
-    idioms.CHANGING_METHODS,
-    idioms.LOGGING_METHODS,
-    dir(dict),
 )
 
 
@@ -78,6 +68,7 @@ class Footprint:
         # The tensors that take part in a call, which may write into them.
         self.tensors: set[TensorValue] = set()
         self._passed = 0
+        self._implicit: dict[Class, list[Function]] = {}
         self._pending: dict[Function, None] = {}
         self._returned: dict[Function | Bound, list[Value]] = {}
         # Each is made once, or code that hands one round would find new values for ever.
@@ -85,7 +76,7 @@ class Footprint:
 
     def add(self, function: Function, arguments: Arguments, perhaps: Sequence[Value] = ()) -> None:
         """Any of `perhaps` may go to any parameter, as from code that is handed a callback."""
-        others = [(None, o) for value in perhaps for o in _objects(value) if o is not function]
+        others = [(None, o) for value in perhaps for o in objects_in(value) if o is not function]
         # Whoever gives up on a call forgets its lists and dicts, so only what they hold matters.
         given = [pair for pair in (*_placed(arguments), *others) if not _is_plain_data(pair[1])]
         self._passed = 0
@@ -141,17 +132,14 @@ class Footprint:
                 self._call(callback, [(None, part) for part in parts if type(part) is Instance])
 
     def _visit(self, function: Function) -> None:
-        used = uses.uses_of(function.node).by_variable
+        used, _, attributes = uses.uses_of(function.node)
         variables = {name: list(held.values()) for name, held in self.functions[function].items()}
         for name in _outer_names(function.node) if self._has_outer_variables(function) else ():
-            if held := _objects(self._outer(function, name)):
+            if held := objects_in(self._outer(function, name)):
                 variables[name] = held
                 # Any mention of an iterator may use it up.
                 self._use_up(held)
-        for value in [value for held in variables.values() for value in held]:
-            if type(value) is Instance and not value.cls.is_stub:
-                for implicit in _implicit_methods(value.cls):
-                    self._enter(implicit, [(0, value)])
+        self._run_implicit([value for held in variables.values() for value in held], attributes)
         relevant = {id(use): use for name in variables for use in used.get(name, ())}
         self._m.budget.steps += len(relevant) // _USES_PER_STEP
         for use in relevant.values():
@@ -161,6 +149,20 @@ class Footprint:
                         self._change(owner, use)
             elif type(use) is Call:
                 self._follow(function, use, variables)
+
+    def _run_implicit(self, values: list[Value], attributes: set[str]) -> None:
+        """Syntax runs properties and special methods without a call, on these and their parts."""
+        owners = [value for value in values if type(value) is Instance and not value.cls.is_stub]
+        for owner in owners:
+            if owner.cls not in self._implicit:
+                self._implicit[owner.cls] = _implicit_methods(owner.cls)
+            for function in self._implicit[owner.cls]:
+                if function.name in attributes or function.name.endswith("__"):
+                    self._enter(function, [(0, owner)])
+            for name in sorted(attributes.intersection(owner.slots)):
+                part = owner.slots[name]
+                if type(part) is Instance and not part.cls.is_stub and part not in owners:
+                    owners.append(part)
 
     def _use_up(self, values: Iterable[Value]) -> None:
         self.untraced.update({id(one): one for one in values if iterators.is_iterator(one)})
@@ -195,7 +197,7 @@ class Footprint:
             if path[0] in variables:
                 callees += self._at(path, variables[path[0]])
             elif is_given_object and path[0] not in syntax.own_variables(caller.node):
-                callees += self._at(path, _objects(self._global(caller.scope, path[0])))
+                callees += self._at(path, objects_in(self._global(caller.scope, path[0])))
         for callee in callees:
             self._call(callee, arguments)
         if arguments and not callees:
@@ -209,7 +211,7 @@ class Footprint:
     ) -> bool:
         """Whether a callee that is no object in sight may change what it is given."""
         root, last = path[0], path[-1]
-        if caller.source.is_stub or any(last in names for names in _HARMLESS_METHODS):
+        if caller.source.is_stub or uses.only_reads_or_stores(last):
             return False
         if root in variables:
             owners = self._at(path[:2], variables[root]) if len(path) > 2 else []
@@ -257,7 +259,7 @@ class Footprint:
                 self._enter(finish, [(0, self._filled(callee, value)) for _, value in arguments])
         elif type(callee) is Instance:
             for name in idioms.HOOK_ATTRIBUTES if callee.cls.layer_method else ():
-                for hook in _objects(callee.slots.get(name)):
+                for hook in objects_in(callee.slots.get(name)):
                     if type(hook) is not Instance:
                         self._call(hook, [(0, callee)])
             for name in ("__call__", callee.cls.layer_method):
@@ -277,16 +279,30 @@ class Footprint:
             if step in (places.INSIDE, places.HOLDER):
                 values = inside(values)
             elif step == places.ITEM:
-                values = _items(values)
+                values = with_items(values)
             elif step == places.RESULT:
                 values = [one for value in values for one in self._results(value)]
+            elif step.endswith(places.ANY_ENDING):
+                values = [one for v in values for one in self._methods(v, path[: index + 1])]
             elif step != places.BASES:
                 owners, values = values, []
                 for owner in owners:
-                    values += _objects(self._attribute(owner, step, before == places.BASES))
+                    values += objects_in(self._attribute(owner, step, before == places.BASES))
             if not values:
                 break
         return values
+
+    def _methods(self, owner: Value, path: Path) -> list[Value]:
+        """Those that a computed name may pick. Picking one of a list or a dict may change it."""
+        start = path[-1].removesuffix(places.ANY_ENDING)
+        if type(owner) is Instance:
+            own = [one for cls in owner.cls.mro if not cls.is_stub for one in cls.methods]
+            picked = [one for one in own if one.name.startswith(start) and one.name[:2] != "__"]
+            return [self._method(one, owner) for one in picked]
+        may_change = any(name.startswith(start) for name in idioms.CHANGING_METHODS)
+        if type(owner) in (List, Dict) and may_change and path[-2].isidentifier():
+            self._change(owner, Change(path[:-1], None, path[-1], False))
+        return []
 
     def _attribute(self, owner: Value, name: str, is_inherited: bool) -> Value:
         if type(owner) is Module:
@@ -338,7 +354,7 @@ class Footprint:
         found: dict[int, Value] = {}
         for path in uses.uses_of(function.node).returned:
             held = variables[path[0]] if path[0] in variables else self._outer(function, path[0])
-            found.update({id(value): value for value in self._at(path, _objects(held))})
+            found.update({id(value): value for value in self._at(path, objects_in(held))})
         return list(found.values())
 
     def _outer(self, function: Function, name: str) -> Value:
@@ -404,33 +420,17 @@ def _holder(start: Scope, name: str) -> Scope | None:
     return None
 
 
-def member_of(classes: Sequence[Class], name: str) -> Value:
-    for cls in classes:
-        if name in cls.slots:
-            return cls.slots[name]
-    return None
-
-
 def _implicit_methods(cls: Class) -> list[Function]:
-    """Its properties and special methods that change something. Syntax runs them without a call."""
-    return [
-        function
-        for base in cls.mro
-        if not base.is_stub
-        for function in base.methods
-        if _is_implicit(function.node)
-    ]
+    """Its properties and special methods that may change something."""
+    own = [function for base in cls.mro if not base.is_stub for function in base.methods]
+    return [one for one in own if _is_implicit(one.node) and uses.may_change(one.node)]
 
 
 @syntax.remembered
 def _is_implicit(node: FunctionNode) -> bool:
     name, marks = getattr(node, "name", ""), getattr(node, "decorator_list", ())
     is_special = name.startswith("__") and name.endswith("__") and name not in _CALLED_BY_NAME
-    is_property = any(syntax.last_name(mark).endswith("property") for mark in marks)
-    if not (is_special or is_property):
-        return False
-    found = [use for used in uses.uses_of(node).by_variable.values() for use in used]
-    return Change in map(type, found) or bool(changes.variables_changed(node)[0])
+    return is_special or any(syntax.last_name(mark).endswith("property") for mark in marks)
 
 
 def _may_have(owner: Value, attribute: str | None) -> bool:
@@ -440,47 +440,12 @@ def _may_have(owner: Value, attribute: str | None) -> bool:
 
 def _placed(arguments: Arguments) -> Placed:
     given: Placed = [*enumerate(arguments.positional), *arguments.keywords.items()]
-    return [(at, one) for at, v in given if type(v) not in CONSTANT_TYPES for one in _objects(v)]
+    return [(at, one) for at, v in given if type(v) not in CONSTANT_TYPES for one in objects_in(v)]
 
 
 def _shifted(arguments: Placed, count: int) -> Placed:
     return [(place + count if type(place) is int else place, value) for place, value in arguments]
 
 
-def _objects(value: Value) -> list[Value]:
-    """The objects that `value` may be, or that it holds in a way which cannot change."""
-    if type(value) in _OBJECTS:
-        return [value]
-    if type(value) is Unknown:
-        return list(value.may_be)
-    if type(value) is Many:
-        return _objects(value.item)
-    if type(value) is Choice or isinstance(value, tuple):
-        parts = [part for part in parts_of(value) or () if type(part) not in CONSTANT_TYPES]
-        return [one for part in parts for one in _objects(part)]
-    return []
-
-
 def _is_plain_data(value: Value) -> bool:
     return type(value) in (List, Dict) and all(type(v) in (List, Dict) for v in inside([value]))
-
-
-def _items(values: list[Value]) -> list[Value]:
-    """A container that is an instance keeps its items in attributes, or in a list or dict there."""
-    parts = [one for v in values if type(v) is Instance for one in _objects((*v.slots.values(),))]
-    tables = [value for value in (*values, *parts) if type(value) is List or type(value) is Dict]
-    items = [one for table in tables for one in _objects((*table.slots.values(),))]
-    return list({id(value): value for value in (*values, *parts, *items)}.values())
-
-
-def inside(values: Iterable[Value]) -> list[Value]:
-    found = {id(value): value for value in values}
-    pending = list(found.values())
-    for value in pending:
-        if type(value) is Instance or type(value) is List or type(value) is Dict:
-            for part in value.slots.values():
-                for one in _objects(part):
-                    if id(one) not in found:
-                        found[id(one)] = one
-                        pending.append(one)
-    return pending

@@ -16,7 +16,8 @@ from shapecheck._engine.source import changes, idioms, syntax
 from shapecheck._engine.source.uses import Change
 from shapecheck._engine.state import iterators
 from shapecheck._engine.state.causes import Cause
-from shapecheck._engine.state.footprint import Footprint, member_of
+from shapecheck._engine.state.footprint import Footprint
+from shapecheck._engine.state.holdings import member_of, objects_in
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import LIBRARIES
 from shapecheck._engine.state.stretches import unknown_items
@@ -58,6 +59,7 @@ def forget(
 ) -> None:
     """Forget the contents of `values` and of all that they lead to; of instances if `objects`."""
     given = list(values)
+    given += [one for value in given if type(value) is Unknown for one in value.may_be]
     changing = [value for value in given if type(value) not in _UNCHANGING]
     # Functions are traced first, while the objects that they may be given are still known.
     pending, seen = sorted(changing, key=lambda value: type(value) in (Function, Bound)), set()
@@ -136,7 +138,7 @@ def forget_values(tensor: TensorValue) -> None:
     for view in tensor.views or (tensor,):
         if view.data is not None or view.count is not None or view.within:
             view.data = view.count = view.within = None
-            view.overwritten = tick()
+            view.overwritten = TensorValue.last_overwritten = tick()
 
 
 def forget_shape(m: Machine, tensor: TensorValue, cause: Unknown) -> None:
@@ -325,6 +327,9 @@ def _attributes_at_stake(function: Function) -> set[str]:
 def forget_effects(m: Machine, function: Function, arguments: Arguments, cause: Unknown) -> None:
     """A call of `function` is not followed. Forget what its syntax shows that it may change."""
     outer: list[Value] = []
+    if function.source.is_stub and function.name in idioms.SWITCHING_METHODS:
+        for owner in objects_in(arguments.first):
+            allow_for_switch(m, function.name, owner, cause)
     forgets_all = function.name == "__init__" or "" in _attributes_at_stake(function)
     _forget_run(m, function, Arguments() if forgets_all else arguments, cause, outer)
     give_up(m, arguments, cause, objects=forgets_all)
@@ -371,19 +376,25 @@ def _forget_defaults(m: Machine, function: Function, cause: Unknown) -> None:
             library.allow_for(m, name, None, cause)
 
 
+def allow_for_switch(m: Machine, name: str, owner: Value, cause: Unknown) -> None:
+    """One of `idioms.SWITCHING_METHODS` may be called on `owner`."""
+    if type(owner) is Instance:
+        for library in LIBRARIES:
+            library.allow_for(m, name, owner, cause)
+
+
 def _forget_change(
     m: Machine, owner: Value, change: Change, cause: Unknown, pending: list[Value]
 ) -> None:
     name = change.attribute
     if change.method in idioms.SWITCHING_METHODS:
-        if type(owner) is Instance:
-            for library in LIBRARIES:
-                library.allow_for(m, change.method, owner, cause)
+        allow_for_switch(m, change.method, owner, cause)
     elif type(owner) is TensorValue:
         forget_values(owner)
         is_replaced = name in idioms.SHAPING_ATTRIBUTES and not change.is_augmented
         is_resized = change.method == OUT and owner.library.resizes_out
-        if is_replaced or is_resized or change.method in idioms.RESHAPE_IN_PLACE:
+        is_reshaped = change.method in idioms.RESHAPE_IN_PLACE | idioms.RESHAPE_ARGUMENTS
+        if is_replaced or is_resized or is_reshaped:
             forget_shape(m, owner, cause)
     elif type(owner) is Function and name in idioms.PATCHABLE:
         note_patch(m, owner)

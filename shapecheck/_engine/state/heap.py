@@ -67,6 +67,8 @@ class Heap:
         self.keepers: dict[Store[Any], set[Hashable]] = {}
         self.rewritten: dict[Store[Any], None] = {}
         self.aliases: Aliases[Store[Any]] = Aliases()
+        # The objects and tensors that each stand for many, of which a write changes only one.
+        self.summaries: set[object] = set()
         self._journal: Journal | None = None
         self._trail: list[Version] | None = None
         # The work, counted in writes, that other names of objects and iterators have cost so far
@@ -85,6 +87,8 @@ class Heap:
                 cause = Unknown(Cause.MAY_HAVE_CHANGED, "it may have changed under another name")
                 held = other.slots.get(key, MISSING), value
                 self._set(other, key, blurred(other, cause, held), is_join)
+        if store in self.summaries and not is_join:
+            value = _for_one_of_many(store, store.slots.get(key, MISSING), value)
         self._set(store, key, value, is_join)
 
     @contextmanager
@@ -95,12 +99,23 @@ class Heap:
             yield
         self._volatile.update(slot for slot in written if type(slot[0]) in _NAMED_SLOTS)
 
+    @contextmanager
+    def throughout(self, whole: object) -> Iterator[None]:
+        """The writes meanwhile go to every part of `whole`, and so to all of any many inside it."""
+        outer = self.summaries
+        self.summaries = outer if type(whole) is not Instance or whole in outer else set()
+        try:
+            yield
+        finally:
+            outer.update(self.summaries)
+            self.summaries = outer
+
     def keep(self, store: Store[Any], keepers: Sequence[Hashable]) -> None:
         if keepers:
             self.keepers.setdefault(store, set()).update(keepers)
 
     def write_alone(self, store: Store[_Key], key: _Key, value: Value) -> None:
-        """As `write`, for a caller that sees to the aliases of `store` itself."""
+        """As `write`, for a caller that sees to all else that `store` may be."""
         self._set(store, key, value, False)
 
     def _set(self, store: Store[_Key], key: _Key, value: Value, is_join: bool) -> None:
@@ -236,6 +251,14 @@ def blurred(store: Store[Any], cause: Unknown, values: Sequence[Value] = ()) -> 
         type(store) in (Instance, Class) and any(v is MISSING or may_be_absent(v) for v in values)
     )
     return Choice.among([cause, MISSING]) if is_optional else cause
+
+
+def _for_one_of_many(store: Store[Any], old: Value, new: Value) -> Value:
+    if new is old or (type(new) is Unknown and old is not MISSING):
+        return new
+    cause = Unknown(Cause.MAY_HAVE_CHANGED, "it was changed in one of many like objects")
+    cause.may_be = tuple([one for one in (old, new) if isinstance(one, Store)])
+    return blurred(store, cause, (old, new))
 
 
 def _overwritten(store: Store[Any], value: Value) -> Value:

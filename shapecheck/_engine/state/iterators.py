@@ -295,7 +295,11 @@ def _is_stale(m: Machine, plan: Plan, taken: int) -> bool:
         return False
     if m.modes is not plan.modes and m.modes != plan.modes:
         return True
-    reached: set[int] | None = None
+    reached: dict[int, Value] | None = None
+    if TensorValue.last_overwritten > (made := plan.since.sealed):
+        reached = _reached(plan)
+        if any(type(one) is TensorValue and one.overwritten > made for one in reached.values()):
+            return True
     written = m.heap.written(plan.since)
     m.heap.unpaid += len(written) // _VALUES_PER_WRITE
     for slot in dict.fromkeys(written):
@@ -318,14 +322,14 @@ def _is_stale(m: Machine, plan: Plan, taken: int) -> bool:
     return False
 
 
-def _reached(plan: Plan) -> set[int]:
-    """The ids of all that its code had in hand, and of what those containers hold."""
+def _reached(plan: Plan) -> dict[int, Value]:
+    """By id, all that its code had in hand, and what those containers hold."""
     pending = [*plan.given, *[value for slot in plan.slots_read for value in _values_in(slot)]]
-    seen: set[int] = set()
+    seen: dict[int, Value] = {}
     while pending:
         value = pending.pop()
         if id(value) not in seen:
-            seen.add(id(value))
+            seen[id(value)] = value
             if isinstance(value, Many):
                 pending.append(value.item)
             elif isinstance(value, Instance) and (value.cls.is_stub or value.cls.layer_method):

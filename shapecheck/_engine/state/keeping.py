@@ -7,11 +7,12 @@ is forgotten again.
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._engine.source import idioms
-from shapecheck._engine.state import footprint, forgetting
+from shapecheck._engine.source import idioms, uses
+from shapecheck._engine.state import forgetting, holdings
+from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.values import (
     Arguments,
@@ -24,10 +25,12 @@ from shapecheck._engine.state.values import (
     Unknown,
     Value,
     method,
+    parts_of,
 )
 from shapecheck._rules.libraries import OUT
 
 _CHANGEABLE = (List, Dict, Instance)
+_SHOWING = ("__repr__", "__str__", "__format__")
 
 
 def give(m: Machine, keeper: Hashable, arguments: Arguments, result: Unknown) -> Unknown:
@@ -44,8 +47,12 @@ def give(m: Machine, keeper: Hashable, arguments: Arguments, result: Unknown) ->
         if type(value) is Class and not value.is_stub:
             m.memos.clear()
             forgetting.forget_data(m, value, result)
-    if type(out := arguments.keywords.get(OUT)) is TensorValue and out.library.resizes_out:
-        forgetting.forget_shape(m, out, result.derived())
+    for value in arguments.values():
+        if type(value) is not TensorValue or not value.library.resizes_out:
+            continue
+        # An empty tensor is handed over to be filled.
+        if value is arguments.keywords.get(OUT) or 0 in m.current(value).dims:
+            forgetting.forget_shape(m, value, result.derived())
     return result
 
 
@@ -67,6 +74,18 @@ def _run(m: Machine, keeper: Hashable, cause: Unknown) -> None:
         forgetting.forget(m, [one for one in again if isinstance(one, _CHANGEABLE)], cause)
 
 
+def show(m: Machine, values: Iterable[Value]) -> None:
+    """`values` may be turned into text, by methods of their own that are not followed."""
+    for value in values:
+        for one in parts_of(value) or (value,):
+            if type(one) is not Instance or one.cls.is_stub:
+                continue
+            for found in [holdings.member_of(one.cls.mro, name) for name in _SHOWING]:
+                if type(found) is Function and uses.may_change(found.node):
+                    cause = m.unknown(Cause.MAY_HAVE_CHANGED, f"{found.title} may set it")
+                    forgetting.forget(m, (method(found, one),), cause, objects=False)
+
+
 def lend(m: Machine, arguments: Arguments, result: Unknown) -> None:
     """A call changes nothing, but its `result` may be one of the objects, or a view of one."""
     if given := [value for value in arguments.values() if isinstance(value, _CHANGEABLE)]:
@@ -75,9 +94,12 @@ def lend(m: Machine, arguments: Arguments, result: Unknown) -> None:
 
 
 def _pass_on(m: Machine, arguments: Arguments, result: Unknown) -> None:
-    for value in arguments.values() if m.lent else ():
-        if type(value) is Unknown and value.site in m.lent:
-            m.lent.setdefault(result.site, {}).update(m.lent[value.site])
+    for value in arguments.values():
+        if type(value) is Unknown:
+            if value.site in m.lent:
+                m.lent.setdefault(result.site, {}).update(m.lent[value.site])
+            if not result.within and (value.within or value.may_be):
+                result.within = value.within or value.may_be
 
 
 def change(m: Machine, owner: Unknown) -> None:
@@ -90,9 +112,9 @@ def call_method(m: Machine, owner: Unknown, name: str) -> None:
     """`owner` may be any object that was lent, or that lies inside one."""
     if name in idioms.CHANGING_METHODS:
         change(m, owner)
-    for one in footprint.inside(m.lent[owner.site]) if owner.site in m.lent else ():
+    for one in holdings.inside(m.lent[owner.site]) if owner.site in m.lent else ():
         if (
             type(one) is Instance
-            and type(found := footprint.member_of(one.cls.mro, name)) is Function
+            and type(found := holdings.member_of(one.cls.mro, name)) is Function
         ):
             forgetting.forget(m, (method(found, one),), owner, objects=False)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._engine.state import footprint, joins
+from shapecheck._engine.state import holdings, joins
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.frames import PathEnds
 from shapecheck._engine.state.heap import Journal, Version, blurred
@@ -69,7 +69,7 @@ def _holds_any(value: Value, ids: set[int]) -> bool:
     """Whether `value` is one of some objects, or has one as a part."""
     if not isinstance(value, (Store, TensorValue)):
         return any(id(part) in ids for part in parts_of(value) or ())
-    return any(id(part) in ids for part in footprint.inside([value]))
+    return any(id(part) in ids for part in holdings.inside([value]))
 
 
 def _any_of(m: Machine, store: Store[Any], values: list[Value]) -> Value:

@@ -180,6 +180,8 @@ class Unknown:
     callbacks: Sequence[Value] = ()
     # The instances that were stored in it, which any attribute or item of it may be.
     holds: tuple[Value, ...] = ()
+    # The objects that it was taken out of, if the way from them to it is not known.
+    within: tuple[Value, ...] = ()
     # The object from which it was taken by a name that is not known.
     may_be_method_of: Instance | None = None
     # Whether it came of an operator, and so is an array.
@@ -225,6 +227,8 @@ class Unknown:
         other = Unknown(self.cause, self.detail, self.site, kind, name)
         other.is_measured, other.overrides = self.is_measured, self.overrides
         other.operands = self.operands
+        if self.may_be or self.within:
+            other.within = self.within or self.may_be
         return other
 
     def part(self, key: object, name: str = "") -> Unknown:
@@ -655,8 +659,8 @@ class Instance(Store["str | Rest"]):
         self.is_definite = False
         # Whether one of them was a size.
         self.has_numbers = False
-        # The item of a `Many` that this is one copy of.
-        self.original: Instance | None = None
+        # Whether it is a copy of the item of a `Many`, and so may be the same as another such.
+        self.is_copy = False
 
 
 class Arguments:

@@ -116,7 +116,7 @@ def _set_plainly(m: Machine, owner: Value, name: Value, value: Value) -> None:
     attributes.store(m, owner, name, value, plainly=True)
 
 
-@native("builtins.object.__init__", "builtins.object.__init_subclass__", "builtins.print", raw=True)
+@native("builtins.object.__init__", "builtins.object.__init_subclass__", raw=True)
 def _nothing(m: Machine, arguments: Arguments) -> None:
     return None
 

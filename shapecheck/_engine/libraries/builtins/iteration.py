@@ -172,7 +172,11 @@ def _drop_first(m: Machine, source: List) -> None:
     for other in m.heap.aliases.others(source):
         if isinstance(other, List):
             m.heap.write_alone(other, "items", sequences.summary(m, other.items, unknown_size()))
-    m.heap.write_alone(source, "items", sequences.slice_of(m, source.items, slice(1, None)))
+    if source in m.heap.summaries:
+        left = sequences.summary(m, source.items, unknown_size())
+    else:
+        left = sequences.slice_of(m, source.items, slice(1, None))
+    m.heap.write_alone(source, "items", left)
 
 
 def _enumerate(m: Machine, iterable: Value, start: Value = 0) -> Value:

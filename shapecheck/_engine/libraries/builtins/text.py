@@ -10,6 +10,7 @@ from shapecheck._algebra.conditions import unread_test
 from shapecheck._algebra.dtypes import DType
 from shapecheck._algebra.sizes import tick
 from shapecheck._engine.objects import sequences, strings
+from shapecheck._engine.state import keeping
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import DTYPE_PREFIXES, native
@@ -35,6 +36,8 @@ def _call_method(name: str, m: Machine, arguments: Arguments) -> Value:
     values = [m.settle(value) for value in arguments.positional]
     if name == "join" and len(values) == 2:
         values[1] = sequences.items_of(m, values[1])
+    if name == "format":
+        keeping.show(m, arguments.values())
     text = values[0] if values else None
     is_safe = isinstance(text, str) and name not in _PADDING
     if is_safe and name == "format":
@@ -68,6 +71,7 @@ def _str(m: Machine, value: Value = "") -> Value:
         return one_of_unread([prefix + value.name for prefix in DTYPE_PREFIXES])
     if isinstance(value, Unknown) and value.kind is str:
         return value
+    keeping.show(m, (value,))
     text = strings.joined(m, [strings.formatted(value, "")])
     if isinstance(text, Unknown):
         # As in `"Conv" in str(layer)`, which no run answers differently.
@@ -75,6 +79,11 @@ def _str(m: Machine, value: Value = "") -> Value:
             isinstance(value, Unknown) and value.may_test_sizes
         )
     return text
+
+
+@native("builtins.print", raw=True)
+def _print(m: Machine, arguments: Arguments) -> None:
+    keeping.show(m, arguments.positional)
 
 
 @native("builtins.chr")

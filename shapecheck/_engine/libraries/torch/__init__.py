@@ -154,6 +154,7 @@ _RESHAPE_IN_PLACE = (
 )
 idioms.RESHAPE_IN_PLACE.update(_RESHAPE_IN_PLACE)
 idioms.CHANGING_METHODS.update(_RESHAPE_IN_PLACE)
+idioms.RESHAPE_ARGUMENTS.add("swap_tensors")
 idioms.SHAPING_ATTRIBUTES.add("data")
 idioms.ATTRIBUTE_TABLES.update(("_modules", "_parameters", "_buffers"))
 idioms.CASTING_METHODS.update(("float", "half", "bfloat16"))

@@ -14,11 +14,17 @@ from shapecheck._engine.libraries.builtins import iteration
 from shapecheck._engine.libraries.torch import hooks, registering
 from shapecheck._engine.objects import attributes, sequences, tensors
 from shapecheck._engine.source import changes, syntax
-from shapecheck._engine.state import forgetting
+from shapecheck._engine.state import branches, forgetting
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import native
-from shapecheck._engine.state.stretches import column, count_of, is_exact, unknown_items
+from shapecheck._engine.state.stretches import (
+    column,
+    count_of,
+    is_exact,
+    may_be_absent,
+    unknown_items,
+)
 from shapecheck._engine.state.values import (
     MISSING,
     REST,
@@ -37,6 +43,7 @@ from shapecheck._engine.state.values import (
     is_constant,
     is_layer,
     is_open,
+    parts_of,
     unknown_truth,
 )
 from shapecheck._rules.attributes import moved_dtype
@@ -137,8 +144,9 @@ def _overrides(m: Machine, module: Value, name: str) -> bool:
 
 
 def set_training(m: Machine, module: Value, mode: Value) -> None:
-    for inner in walk(m, module, set()):
-        m.heap.write(inner, "training", mode)
+    with m.heap.throughout(module):
+        for inner in walk(m, module, set()):
+            m.heap.write(inner, "training", mode)
 
 
 @native("torch.module.train")
@@ -150,7 +158,8 @@ def _train(m: Machine, module: Value, mode: Value = True) -> Value:
             m.call(attributes.get(m, inner, "train"), Arguments((mode,)))
             seen.update(walk(m, inner, set()))
         else:
-            m.heap.write(inner, "training", mode)
+            with m.heap.throughout(module):
+                m.heap.write(inner, "training", mode)
     return module
 
 
@@ -261,6 +270,21 @@ def _type(m: Machine, module: Value, dtype: Value) -> Value:
 
 def _cast(m: Machine, module: Value, dtype: AnyDType | None, affected: frozenset[DType]) -> Value:
     """Without a `dtype` it may be any of `affected`, or each tensor may stay as it is."""
+    if type(module) is Instance:
+        with m.heap.throughout(module):
+            _cast_parts(m, module, dtype, affected)
+    elif type(module) is Choice:
+        branches.for_each_option(m, module, lambda one: _cast(m, one, dtype, affected))
+    elif type(module) is Unknown:
+        _cast_parts(m, module.may_be, None, affected)
+    else:
+        _cast_parts(m, module, dtype, affected)
+    return module
+
+
+def _cast_parts(
+    m: Machine, module: Value, dtype: AnyDType | None, affected: frozenset[DType]
+) -> None:
     targets: dict[AnyDType, AnyDType] = {}
     doubted: set[Instance] = set()
     for inner in walk(m, module, set(), _children):
@@ -286,7 +310,6 @@ def _cast(m: Machine, module: Value, dtype: AnyDType | None, affected: frozenset
                     m.heap.write(inner, name, _recast(now, moved))
                 else:
                     tensors.become(m, tensor, _recast(now, moved))
-    return module
 
 
 @native("torch.module.convert")
@@ -362,7 +385,8 @@ def _listed(
         elif isinstance(member, (Many, Choice)):
             if _state_in(member) and what != "module":
                 _add_unknown_members(m, own)
-            if isinstance(member, Many) or any(walk(m, member, set())):
+            is_blurred = may_be_absent(member) and Unknown in map(type, parts_of(member) or ())
+            if is_blurred or isinstance(member, Many) or any(walk(m, member, set())):
                 _add_unknown_members(m, inner)
         elif isinstance(member, Unknown) and member.kind is None and may_be_member:
             _add_unknown_members(m, inner if what == "module" or inner else own)

@@ -1,0 +1,66 @@
+"""The objects that a value holds, found without running any code."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from shapecheck._algebra.tensors import TensorValue
+from shapecheck._engine.state.values import (
+    CONSTANT_TYPES,
+    Bound,
+    Choice,
+    Class,
+    Dict,
+    Function,
+    Instance,
+    List,
+    Many,
+    Module,
+    Unknown,
+    Value,
+    parts_of,
+)
+
+_OBJECTS = frozenset((Instance, List, Dict, Class, Function, Bound, Module, TensorValue))
+
+
+def member_of(classes: Sequence[Class], name: str) -> Value:
+    for cls in classes:
+        if name in cls.slots:
+            return cls.slots[name]
+    return None
+
+
+def objects_in(value: Value) -> list[Value]:
+    """The objects that `value` may be, or that it holds in a way which cannot change."""
+    if type(value) in _OBJECTS:
+        return [value]
+    if type(value) is Unknown:
+        return list(value.may_be)
+    if type(value) is Many:
+        return objects_in(value.item)
+    if type(value) is Choice or isinstance(value, tuple):
+        parts = [part for part in parts_of(value) or () if type(part) not in CONSTANT_TYPES]
+        return [one for part in parts for one in objects_in(part)]
+    return []
+
+
+def with_items(values: list[Value]) -> list[Value]:
+    """A container that is an instance keeps its items in attributes, or in a list or dict there."""
+    parts = [one for v in values if type(v) is Instance for one in objects_in((*v.slots.values(),))]
+    tables = [value for value in (*values, *parts) if type(value) is List or type(value) is Dict]
+    items = [one for table in tables for one in objects_in((*table.slots.values(),))]
+    return list({id(value): value for value in (*values, *parts, *items)}.values())
+
+
+def inside(values: Iterable[Value]) -> list[Value]:
+    found = {id(value): value for value in values}
+    pending = list(found.values())
+    for value in pending:
+        if type(value) is Instance or type(value) is List or type(value) is Dict:
+            for part in value.slots.values():
+                for one in objects_in(part):
+                    if id(one) not in found:
+                        found[id(one)] = one
+                        pending.append(one)
+    return pending
