@@ -108,7 +108,7 @@ def _call_unknown(m: Machine, callee: Unknown, arguments: Arguments) -> Value:
         keeping.show(m, arguments.values())
         return callee.derived()
     if isinstance(owner, Unknown) and tensors.is_in_place(callee.last_name):
-        tensors.become(m, owner, None)
+        tensors.change_in_place(m, owner, callee.last_name)
     callbacks = forgetting.hand_over(m, arguments.values(), callee)
     if callee.callbacks:
         keeping.call_wrapped(m, callee, arguments)

@@ -114,6 +114,7 @@ def go_over(
         checkpoint.roll_back()
         m.restore(start)
         cause = m.unknown(Cause.MAY_HAVE_CHANGED, "the loop changes what it goes over")
-        run(leftovers(cause) if is_left_over(count_of(items)) else unknown_items(cause), changed)
+        make = leftovers if is_left_over(count_of(items)) else unknown_items
+        run(make(cause, before=items), changed)
         iterators.rerun(m, source)
     iterators.pass_on(m, source)

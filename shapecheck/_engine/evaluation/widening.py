@@ -25,7 +25,7 @@ from shapecheck._algebra.sizes import (
 )
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.source import liveness
-from shapecheck._engine.state import holdings, joins, reporting
+from shapecheck._engine.state import copying, holdings, joins, reporting
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.frames import Loop, PathEnds
 from shapecheck._engine.state.heap import Slot, Write, blurred
@@ -137,7 +137,7 @@ def repeat(m: Machine, loop: Loop, body: Callable[[], object], count: Size) -> l
         m.facts = start.facts
         head = m.snapshot()
     _remember(m, loop, widened)
-    if filled:
+    if joiner.appended:
         _note_last_items(m, loop, joiner, since)
     loop.may_fill += [one for one in filled if one not in growth or len(loop.breaks) > breaks]
     tallies = _tallies(joiner, widened, count, since) if is_stable else {}
@@ -159,12 +159,16 @@ def repeat(m: Machine, loop: Loop, body: Callable[[], object], count: Size) -> l
 
 
 def _note_last_items(m: Machine, loop: Loop, joiner: joins.Joiner, since: int) -> None:
-    """What the last pass leaves in a variable or an attribute may be the item of a `Many` too."""
+    """What the last pass appended stands for many items, yet a variable may hold it too."""
+    added = holdings.objects_in(tuple(joiner.appended.values()))
+    inner = {id(part) for part in holdings.inside(added)}
     for store, slots in joiner.difference.theirs.items():
         for key, value in slots.items() if type(store) is not List and store.born < since else ():
-            if store is not m.frame.scope or is_read_later(m, loop, str(key)):
-                parts = holdings.inside(holdings.objects_in(value))
-                m.heap.summaries.update([p for p in parts if getattr(p, "born", 0) > since])
+            for one in holdings.objects_in(value):
+                if id(one) in inner and (
+                    store is not m.frame.scope or is_read_later(m, loop, str(key))
+                ):
+                    copying.note_summary(m, one, since)
 
 
 def is_read_later(m: Machine, loop: Loop, name: str) -> bool:

@@ -6,6 +6,7 @@ import ast
 
 from shapecheck._engine.objects import mappings, sequences
 from shapecheck._engine.source import changes, syntax
+from shapecheck._engine.state import copying, joins
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.stretches import is_exact, is_stretch, may_be_absent
@@ -36,7 +37,8 @@ def bind(m: Machine, function: Function, arguments: Arguments) -> dict[str, Valu
         if given is not MISSING and not may_be_absent(given):
             values[name] = given
         elif arguments.open or (is_spread and index < count):
-            values[name] = m.unknown(Cause.UNDECIDED, _NOT_KNOWN, name=name)
+            values[name] = any_one = m.unknown(Cause.UNDECIDED, _NOT_KNOWN, name=name)
+            joins.covering(any_one, copying.objects_among(m, (*positional[exact:], given)))
         elif given is MISSING and type(default) is ast.Constant:
             values[name] = default.value
         elif default is not None and _accumulates(function, name, default):

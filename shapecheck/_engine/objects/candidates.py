@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.objects import reflection
 from shapecheck._engine.source import changes, idioms
-from shapecheck._engine.state import forgetting, holdings, iterators, joins, keeping
+from shapecheck._engine.state import copying, forgetting, holdings, iterators, joins, keeping
 from shapecheck._engine.state.heap import blurred
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.values import (
@@ -29,7 +29,11 @@ from shapecheck._engine.state.values import (
 
 def among(m: Machine, item: Unknown, entries: Iterable[Value]) -> Unknown:
     """`item`, which is one of `entries`: a change to it, or inside it, may be a change to any."""
-    values = [entry.item if type(entry) is Many else entry for entry in entries]
+    values = []
+    for entry in entries:
+        if type(entry) is Many:
+            copying.note_summary(m, entry.item, entry.since)
+        values.append(entry.item if type(entry) is Many else entry)
     parts = [part for value in values if isinstance(value, tuple) for part in value]
     lend(m, item, (*values, *parts))
     for value in values:

@@ -141,7 +141,7 @@ def identical(m: Machine, left: Value, right: Value) -> Condition:
     if left is None or right is None:
         return is_none(m, right if left is None else left)
     if left is right:
-        return True
+        return unknown_truth() if type(left) is Instance and left in m.heap.summaries else True
     if isinstance(left, Choice):
         return by_option(left, lambda option: identical(m, option, right))
     if isinstance(right, Choice):

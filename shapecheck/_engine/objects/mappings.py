@@ -7,7 +7,7 @@ from typing import Any, TypeAlias, TypeGuard
 from shapecheck._algebra.conditions import Condition, Flag, all_of, any_of, negate
 from shapecheck._algebra.dtypes import DType
 from shapecheck._engine.objects import attributes, candidates, sequences
-from shapecheck._engine.state import branches, forgetting, joins, keeping
+from shapecheck._engine.state import branches, forgetting, holdings, joins, keeping
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import LIBRARIES
@@ -179,8 +179,7 @@ def as_dict(m: Machine, value: Value) -> Dict:
     result = Dict()
     if not isinstance(value, (tuple, List)):
         rest = m.unknown(Cause.UNDECIDED, "it comes from a mapping that is not known")
-        if type(value) is Unknown:
-            keeping.lend(m, Arguments((value, *value.may_be)), rest)
+        keeping.lend(m, Arguments((value, *holdings.objects_in(value))), rest)
         result.slots[REST] = rest
         return result
     for pair in sequences.items_of(m, value):

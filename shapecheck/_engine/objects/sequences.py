@@ -259,11 +259,13 @@ def index_into(m: Machine, items: Items, index: Value) -> Value:
             return peel(dims, 0, -index)[2][0]
         if type(entry) is Many and isinstance(entry.count, int):
             if place < entry.count:
-                return copying.one_of_many(m, entry)
+                return copying.one_of_many(m, entry, is_singled_out=True)
             place -= entry.count
         elif is_stretch(entry):
             within = m.decide(at_least(count_of((entry,)), place + 1))
-            return any_item(m, ordered[position : position + 1 if within else None])
+            if within or position == len(ordered) - 1:
+                return copying.one_of_many(m, entry, is_singled_out=True)
+            return any_item(m, ordered[position:])
         elif place == 0:
             return entry
         else:
@@ -350,7 +352,7 @@ def _settled(m: Machine, items: Items) -> Items:
         if type(entry) is Run:
             found += m.facts.resolve_dims((entry,))
         elif type(entry) is Many and (count := _small_count(m, entry)) is not None:
-            found += [copying.one_of_many(m, entry) for _ in range(count)]
+            found += [copying.one_of_many(m, entry, is_singled_out=True) for _ in range(count)]
         else:
             found.append(entry)
     return tuple(found)

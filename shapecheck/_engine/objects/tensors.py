@@ -92,6 +92,7 @@ def become(m: Machine, tensor: Value, model: Value) -> None:
         )
     model = m.current(model)
     if tensor in m.heap.summaries:
+        m.heap.uneven.add(tensor)
         either = joins.join_values(m, [m.current(tensor).like(), model.like()])
         model = either if type(either) is TensorValue else model
     moved = model.like()
@@ -114,9 +115,19 @@ def become(m: Machine, tensor: Value, model: Value) -> None:
         _change_aliases(m, tensor, moved)
 
 
+def change_in_place(m: Machine, owner: Unknown, method: str) -> None:
+    """An in-place method is called on what may be a known tensor, or a view of one."""
+    for one in (*owner.may_be, *owner.within):
+        if type(one) is TensorValue:
+            forgetting.forget_values(one)
+    if method in idioms.RESHAPE_IN_PLACE:
+        become(m, owner, None)
+
+
 def _change_aliases(m: Machine, tensor: TensorValue, moved: TensorValue) -> None:
     """Whatever `tensor` may be has either kept its shape, or is now like `moved`."""
     others = m.tensor_aliases.others(tensor)
+    m.heap.uneven.update(others)
     for other in others:
         m.step()
         if isinstance(m.world.slots.get(other), Unknown):
@@ -194,8 +205,8 @@ def _call_method(m: Machine, arguments: Arguments) -> Value:
     if not (given and isinstance(name, str)):
         return MISSING
     if not isinstance(tensor := m.present(given[0]), TensorValue):
-        if is_in_place(name):
-            become(m, tensor, None)
+        if type(tensor) is Unknown and is_in_place(name):
+            change_in_place(m, tensor, name)
         return MISSING
     return m.call(attribute(m, tensor, name), arguments.without_first(2))
 

@@ -47,6 +47,9 @@ def after(starts: list[Path], *steps: str) -> list[Path]:
 
 def _one_after(start: Path, step: str) -> Path:
     """Empty if the step leads to nothing that existed before."""
+    if start[-1].endswith(ANY_ENDING):
+        # A method matters only where it is called.
+        return ()
     if not is_new(start) or step == _BOX:
         return (*start, step)
     if step == _COPY:
@@ -59,6 +62,13 @@ def _one_after(start: Path, step: str) -> Path:
 def unwrapped(path: Path) -> Path:
     """Outside the function, an object stands for the containers and copies that were made of it."""
     return unwrapped(path[:-1]) if is_new(path) else path
+
+
+def _by_name(owners: list[Path], text: ast.expr) -> list[Path]:
+    start = _start_of(text)
+    if type(text) is ast.Constant and start.isidentifier():
+        return after(owners, start)
+    return after(owners, ITEM) + after(owners, start + ANY_ENDING)
 
 
 def _start_of(text: ast.expr) -> str:
@@ -142,6 +152,7 @@ class Paths:
             (place, unwrapped(path))
             for place, node in placed
             for path in (self.of(node) if place is not None else after(self.of(node), ITEM))
+            if not path[-1].endswith(ANY_ENDING)
         ]
 
     def _note(self, target: ast.expr, value: ast.expr, is_part: bool) -> None:
@@ -192,9 +203,9 @@ class Paths:
         receiver: ast.expr | None = getattr(call.func, "value", None)
         if name in _STEPS and call.args and (receiver is None or name == "copy"):
             owners = self.of(call.args[0])
-            named = call.args[1:2] if name == "getattr" else []
-            methods = [after(owners, _start_of(text) + ANY_ENDING) for text in named]
-            return sum(methods, after(owners, _STEPS[name]))
+            if name == "getattr" and len(call.args) > 1:
+                return _by_name(owners, call.args[1])
+            return after(owners, _STEPS[name])
         if name == "cast" and len(call.args) == 2:
             return self.of(call.args[1])
         if receiver is not None:

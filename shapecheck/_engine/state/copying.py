@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any
 
 from shapecheck._algebra.conditions import Claim, Flag, flags_in, is_unread, symbols_in, unread_test
@@ -10,6 +11,7 @@ from shapecheck._algebra.facts import Facts
 from shapecheck._algebra.shapes import Run
 from shapecheck._algebra.sizes import Expr, Size, Symbol, Undecided, substitute, tick, unknown_size
 from shapecheck._algebra.tensors import TensorValue
+from shapecheck._engine.state import holdings
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.stretches import new_record
@@ -32,22 +34,44 @@ from shapecheck._engine.state.values import (
 _NO_FACTS = Facts()
 
 
-def one_of_many(m: Machine, many: Many | Run) -> Value:
+def one_of_many(m: Machine, many: Many | Run, is_singled_out: bool = False) -> Value:
     """One item, with fresh unknowns for what differs from item to item."""
     if isinstance(many, Run):
         return unknown_size()
     copier = _Copier(m, many.since, many.born, shared_before=many.since)
     item = copier.copy(many.item)
-    if copier.refreshed or (copier.pairs and not copier.made_layer):
+    if m.heap.uneven and any(original in m.heap.uneven for _, original in copier.pairs):
+        # What was written to some of the items differs from one to the next too.
+        copier = _Copier(m, many.since, tick(), shared_before=many.since)
+        item = copier.copy(many.item)
+    if copier.refreshed or (copier.pairs and (is_singled_out or not copier.made_layer)):
         for twin, original in copier.pairs:
             if type(twin) is TensorValue:
                 m.tensor_aliases.add(twin, (original,))
+                if original.data is not None or original.views:
+                    twin.may_share(original)
             else:
                 m.heap.aliases.add(twin, (original,))
         return item
     # Like layers stay one object, by which the calls of a deep stack are recognised.
     m.heap.summaries.update([original for _, original in copier.pairs])
     return many.item
+
+
+def note_summary(m: Machine, item: Value, since: int) -> None:
+    """`item` is handed out as it is, though what was made of it after `since` stands for many."""
+    parts = holdings.inside(holdings.objects_in(item))
+    m.heap.summaries.update([part for part in parts if getattr(part, "born", 0) > since])
+
+
+def objects_among(m: Machine, entries: Iterable[Value]) -> list[Value]:
+    """What an unknown item of `entries` may be."""
+    found: list[Value] = []
+    for entry in entries:
+        if type(entry) is Many:
+            note_summary(m, entry.item, entry.since)
+        found += holdings.objects_in(entry)
+    return found
 
 
 def template(m: Machine, value: Value, since: int) -> Many:
@@ -86,7 +110,12 @@ def shallow_copy(value: Value) -> Value:
         twin.slots.update(value.slots)
         twin.is_sample = value.is_sample
         return twin
-    return value.derived(value.kind) if isinstance(value, Unknown) else value
+    if isinstance(value, Unknown):
+        # It holds the same parts as whatever `value` may be.
+        other = value.derived(value.kind)
+        other.may_be = value.may_be
+        return other
+    return value
 
 
 class _Copier:
@@ -162,6 +191,8 @@ class _Copier:
                 return value
             other = value.derived(float if value.is_float else value.kind, value.name)
             other.may_test_sizes, other.may_be_int = value.may_test_sizes, value.may_be_int
+            if value.may_be:
+                other.may_be, other.within = value.may_be, value.within
             return other
         if isinstance(value, (Run, DTypeVar)) and self._varies(value):
             twin: Value = self.swaps.get(value)

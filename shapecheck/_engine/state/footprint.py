@@ -287,7 +287,8 @@ class Footprint:
             elif step != places.BASES:
                 owners, values = values, []
                 for owner in owners:
-                    values += objects_in(self._attribute(owner, step, before == places.BASES))
+                    if (found := self._attribute(owner, step, before == places.BASES)) is not None:
+                        values += objects_in(found)
             if not values:
                 break
         return values

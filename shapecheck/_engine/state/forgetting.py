@@ -17,10 +17,10 @@ from shapecheck._engine.source.uses import Change
 from shapecheck._engine.state import iterators
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.footprint import Footprint
+from shapecheck._engine.state.heap import blurred
 from shapecheck._engine.state.holdings import member_of, objects_in
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import LIBRARIES
-from shapecheck._engine.state.stretches import unknown_items
 from shapecheck._engine.state.values import (
     CONSTANT_TYPES,
     REST,
@@ -87,7 +87,8 @@ def forget(
         elif isinstance(value, Module) and objects:
             _forget_globals(m, value, cause)
         elif isinstance(value, List):
-            pending.append(value.items)
+            # It is not read: nothing that follows depends on what it held.
+            pending.append(value.slots["items"])
             iterators.abandon(m, value, cause)
             m.heap.keep(value, kept_by)
         elif isinstance(value, Dict) or (
@@ -290,9 +291,8 @@ def forget_receiver(m: Machine, owner: Value) -> None:
         forget_slots(m, owner, m.unknown(Cause.MAY_HAVE_CHANGED, "a dict was changed"))
     elif isinstance(owner, List):
         iterators.advance(m, owner)
-        m.heap.write(
-            owner, "items", unknown_items(m.unknown(Cause.MAY_HAVE_CHANGED, "a list was changed"))
-        )
+        cause = m.unknown(Cause.MAY_HAVE_CHANGED, "a list was changed")
+        m.heap.write(owner, "items", blurred(owner, cause))
     elif isinstance(owner, Instance):
         cause = m.unknown(Cause.MAY_HAVE_CHANGED, "a method that is not followed may have set it")
         _forget_collected(m, owner, cause)

@@ -13,6 +13,7 @@ from typing import Any, TypeAlias, TypeVar
 from shapecheck._algebra.sizes import tick
 from shapecheck._engine.state.aliases import Aliases
 from shapecheck._engine.state.causes import Cause
+from shapecheck._engine.state.holdings import objects_in
 from shapecheck._engine.state.stretches import leftovers, may_be_absent, unknown_items
 from shapecheck._engine.state.values import (
     MISSING,
@@ -69,6 +70,8 @@ class Heap:
         self.aliases: Aliases[Store[Any]] = Aliases()
         # The objects and tensors that each stand for many, of which a write changes only one.
         self.summaries: set[object] = set()
+        # Those that have had such a write, or have had one under another name.
+        self.uneven: set[object] = set()
         self._journal: Journal | None = None
         self._trail: list[Version] | None = None
         # The work, counted in writes, that other names of objects and iterators have cost so far
@@ -87,7 +90,9 @@ class Heap:
                 cause = Unknown(Cause.MAY_HAVE_CHANGED, "it may have changed under another name")
                 held = other.slots.get(key, MISSING), value
                 self._set(other, key, blurred(other, cause, held), is_join)
+            self.uneven.update(others)
         if store in self.summaries and not is_join:
+            self.uneven.add(store)
             value = _for_one_of_many(store, store.slots.get(key, MISSING), value)
         self._set(store, key, value, is_join)
 
@@ -246,7 +251,11 @@ class Heap:
 def blurred(store: Store[Any], cause: Unknown, values: Sequence[Value] = ()) -> Value:
     """What a slot of `store` holds after writes of `values` that may or may not have happened."""
     if type(store) is List:
-        return leftovers(cause) if store.kind is ListKind.ITERATOR else unknown_items(cause)
+        if store.kind is ListKind.ITERATOR:
+            return leftovers(cause, store.slots["items"])
+        # Its lists and dicts are forgotten with it, and its instances need not be.
+        held = objects_in((store.slots["items"], *values))
+        return unknown_items(cause, before=tuple([one for one in held if type(one) is Instance]))
     is_optional = type(store) is Dict or (
         type(store) in (Instance, Class) and any(v is MISSING or may_be_absent(v) for v in values)
     )

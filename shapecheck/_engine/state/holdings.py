@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
+from shapecheck._algebra.sizes import Expr
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.state.values import (
     CONSTANT_TYPES,
@@ -22,6 +23,7 @@ from shapecheck._engine.state.values import (
 )
 
 _OBJECTS = frozenset((Instance, List, Dict, Class, Function, Bound, Module, TensorValue))
+_PLAIN = CONSTANT_TYPES | {Expr}
 
 
 def member_of(classes: Sequence[Class], name: str) -> Value:
@@ -40,27 +42,38 @@ def objects_in(value: Value) -> list[Value]:
     if type(value) is Many:
         return objects_in(value.item)
     if type(value) is Choice or isinstance(value, tuple):
-        parts = [part for part in parts_of(value) or () if type(part) not in CONSTANT_TYPES]
-        return [one for part in parts for one in objects_in(part)]
+        return _objects_among(parts_of(value) or ())
     return []
+
+
+def _objects_among(values: Iterable[Value]) -> list[Value]:
+    found = []
+    for value in values:
+        if type(value) in _OBJECTS:
+            found.append(value)
+        elif type(value) is Unknown:
+            found += value.may_be
+        elif type(value) not in _PLAIN:
+            found += objects_in(value)
+    return found
 
 
 def with_items(values: list[Value]) -> list[Value]:
     """A container that is an instance keeps its items in attributes, or in a list or dict there."""
-    parts = [one for v in values if type(v) is Instance for one in objects_in((*v.slots.values(),))]
+    parts = [one for v in values if type(v) is Instance for one in _objects_among(v.slots.values())]
     tables = [value for value in (*values, *parts) if type(value) is List or type(value) is Dict]
-    items = [one for table in tables for one in objects_in((*table.slots.values(),))]
+    items = [one for table in tables for one in _objects_among(table.slots.values())]
     return list({id(value): value for value in (*values, *parts, *items)}.values())
 
 
 def inside(values: Iterable[Value]) -> list[Value]:
+    """`values`, and the objects at any depth inside them."""
     found = {id(value): value for value in values}
     pending = list(found.values())
     for value in pending:
         if type(value) is Instance or type(value) is List or type(value) is Dict:
-            for part in value.slots.values():
-                for one in objects_in(part):
-                    if id(one) not in found:
-                        found[id(one)] = one
-                        pending.append(one)
+            for one in _objects_among(value.slots.values()):
+                if id(one) not in found:
+                    found[id(one)] = one
+                    pending.append(one)
     return pending

@@ -244,7 +244,8 @@ def _untouched(m: Machine, iterator: List) -> Plan | None:
         rerun(m, iterator)
         left = count_of(iterator.items)
         is_used = left == 0 or is_left_over(left)
-        m.heap.write(iterator, "items", leftovers(cause) if is_used else unknown_items(cause))
+        make = leftovers if is_used else unknown_items
+        m.heap.write(iterator, "items", make(cause, before=iterator.items))
         return None
     return plan if is_new else None
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, TypeGuard
 
 from shapecheck._algebra.shapes import Dims, Run
 from shapecheck._algebra.sizes import Size, symbols_of, tick, total, unknown_size
+from shapecheck._engine.state.holdings import objects_in
 from shapecheck._engine.state.values import (
     MISSING,
     Choice,
@@ -51,15 +52,18 @@ def new_record(cls: Class, items: Iterable[Value]) -> Record:
     return made
 
 
-def unknown_items(cause: Unknown, count: Size | None = None) -> Items:
+def unknown_items(cause: Unknown, count: Size | None = None, before: Value = ()) -> Items:
+    """Any of them may be one of the objects in `before`, which they replace."""
     since = tick()
     item = cause.derived(str if cause.kind is str else None)
+    if before:
+        item.may_be = tuple(dict.fromkeys(objects_in(before)))
     return (Many(item, unknown_size() if count is None else count, since),)
 
 
-def leftovers(cause: Unknown) -> Items:
+def leftovers(cause: Unknown, before: Value = ()) -> Items:
     """What an iterator has after others took from it. Being bounded, its count may well be 0."""
-    return unknown_items(cause, unknown_size(high=ENDLESS))
+    return unknown_items(cause, unknown_size(high=ENDLESS), before)
 
 
 def is_left_over(count: Size) -> bool:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ast
 from collections.abc import Callable, Iterator, Sequence
 from typing import cast
 
@@ -13,8 +12,8 @@ from shapecheck._engine.arrays import conversion
 from shapecheck._engine.libraries.builtins import iteration
 from shapecheck._engine.libraries.torch import hooks, registering
 from shapecheck._engine.objects import attributes, sequences, tensors
-from shapecheck._engine.source import changes, syntax
-from shapecheck._engine.state import branches, forgetting
+from shapecheck._engine.source import changes, idioms, syntax, uses
+from shapecheck._engine.state import branches, copying, forgetting, joins
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import native
@@ -276,7 +275,8 @@ def _cast(m: Machine, module: Value, dtype: AnyDType | None, affected: frozenset
     elif type(module) is Choice:
         branches.for_each_option(m, module, lambda one: _cast(m, one, dtype, affected))
     elif type(module) is Unknown:
-        _cast_parts(m, module.may_be, None, affected)
+        for one in module.may_be:
+            _cast(m, one, None, affected)
     else:
         _cast_parts(m, module, dtype, affected)
     return module
@@ -350,9 +350,23 @@ def _list(
     found = _listed(m, module, what, "", recurse, once, {id(module)})
     if what == "module" and recurse and not own_method(m, module, "named_modules"):
         found.insert(0, ("", module))
+    if not is_exact(tuple(found)):
+        _cover_unlisted(m, module, what, found)
     return iteration.iterator(
         sequences.bounded(m, tuple(found) if named else column(tuple(found), 1))
     )
+
+
+def _cover_unlisted(m: Machine, module: Instance, what: str, found: list[Value]) -> None:
+    """An unknown member may be any that is not listed on its own."""
+    layers = _hand_out(m, module)
+    state = [tensor for one in layers for member in _held(m, one) for tensor in _state_in(member)]
+    members = [getattr(entry, "item", entry) for entry in column(tuple(found), 1)]
+    listed = set(map(id, members))
+    others = [one for one in (layers if what == "module" else state) if id(one) not in listed]
+    for member in members:
+        if type(member) is Unknown:
+            joins.covering(member, others)
 
 
 def _listed(
@@ -388,7 +402,7 @@ def _listed(
             is_blurred = may_be_absent(member) and Unknown in map(type, parts_of(member) or ())
             if is_blurred or isinstance(member, Many) or any(walk(m, member, set())):
                 _add_unknown_members(m, inner)
-        elif isinstance(member, Unknown) and member.kind is None and may_be_member:
+        elif isinstance(member, Unknown) and may_be_member and not (member.kind or member.is_array):
             _add_unknown_members(m, inner if what == "module" or inner else own)
     if own and module.slots.get("_is_ordered", True) is not True:
         own = list(sequences.summary(m, tuple(own), len(own)))
@@ -413,10 +427,20 @@ def _apply(m: Machine, module: Value, function: Value) -> Value:
     if isinstance(target, Function) and _only_fills_in(target):
         # It only fills in values, as nearly all do.
         return module
+    _hand_out(m, module)
     with m.silenced():
         for inner in _children_first(m, module, set()):
             m.call(function, Arguments((inner,)))
     return module
+
+
+def _hand_out(m: Machine, module: Value) -> list[Instance]:
+    """All the modules in `module`, for code that may change some of them."""
+    layers = list(walk(m, module, set()))
+    for member in [member for inner in layers for member in _held(m, inner)]:
+        if type(member) is Many:
+            copying.note_summary(m, member.item, member.since)
+    return layers
 
 
 def _children_first(m: Machine, module: Value, seen: set[Instance]) -> Iterator[Instance]:
@@ -429,20 +453,22 @@ def _children_first(m: Machine, module: Value, seen: set[Instance]) -> Iterator[
 
 
 def _only_fills_in(function: Function) -> bool:
+    """Whether it does nothing to a module but look at it and write into its weights."""
     node = function.node
     if changes.attributes_set(node) or any(changes.variables_changed(node)):
         return False
-    if syntax.methods_called(node) & SWITCHING_METHODS:
-        return False
-    # Whatever is handed the module, or is called on it, may change it.
-    names = [parameter.arg for parameter in syntax.parameters_of(node)]
-    return not any(
-        getattr(given, "id", None) in names
-        for call in syntax.calls_and_stores(node)
-        if isinstance(call, ast.Call) and syntax.last_name(call) not in _INSPECTIONS
-        for given in (
-            getattr(call.func, "value", None),
-            *call.args,
-            *[k.value for k in call.keywords],
-        )
-    )
+    used = uses.uses_of(node).by_variable
+    for use in [use for name in syntax.parameter_names(node) for use in used.get(name, ())]:
+        if isinstance(use, uses.Change):
+            if use.method or use.attribute or not _is_within_weight(use.owner):
+                return False
+        elif not all(path[-1] in _INSPECTIONS for path in use.callees):
+            paths = [*use.callees, *[path for _, path in use.arguments]]
+            own = [path for path in paths if path[0] in syntax.parameter_names(node)]
+            if not all(_is_within_weight(path) or "__name__" in path for path in own):
+                return False
+    return True
+
+
+def _is_within_weight(path: Sequence[str]) -> bool:
+    return not idioms.ARRAY_ATTRIBUTES.isdisjoint(path[1:])
