@@ -11,6 +11,7 @@ from shapecheck._findings import Finding, Span
 from shapecheck._ignore_lines import IgnoreLines
 
 _IGNORE = re.compile(r"#\s*type:\s*ignore(?:\s*\[([^\]#]*)\])?\s*(?:#|$)")
+_OPTIONS = "# mypy: "
 _OPTION = re.compile(r'([\w-]+)\s*(?:=\s*("[^"]*"|[^,]*))?')
 _NOT_CODE = (tokenize.COMMENT, tokenize.NL, tokenize.NEWLINE)
 
@@ -23,11 +24,8 @@ class Ignores:
         self._enabled = set(enabled)
         self._lines = IgnoreLines(source)
         self._by_line: dict[int, set[str]] = {}
-        if re.search(r"type:\s*ignore", source):
-            self._read_ignores(source)
-        for options in re.findall(r"(?m)^# mypy: (.*)", source):
-            for name, value in _OPTION.findall(options):
-                self._set_option(name.replace("_", "-"), value.strip('" '))
+        if re.search(r"type:\s*ignore|# mypy: ", source):
+            self._read_comments(source)
 
     def hides(self, finding: Finding) -> bool:
         """Whether the finding's code is off, or a comment on one of its lines covers it."""
@@ -40,11 +38,14 @@ class Ignores:
         codes = self._by_line.get(line)
         return codes is not None and (not codes or code in codes)
 
-    def _read_ignores(self, source: str) -> None:
+    def _read_comments(self, source: str) -> None:
         code_has_begun = False
         for token in tokenize.generate_tokens(io.StringIO(source).readline):
             if token.type not in _NOT_CODE:
                 code_has_begun = True
+            elif token.string.startswith(_OPTIONS) and token.start[1] == 0:
+                for name, value in _OPTION.findall(token.string.removeprefix(_OPTIONS)):
+                    self._set_option(name.replace("_", "-"), value.strip('" '))
             elif match := _IGNORE.search(token.string):
                 self._by_line[token.start[0]] = _codes(match[1] or "")
                 self.whole_file |= not code_has_begun and match.start() == 0

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import argparse
+import ast
 import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from shapecheck._cli.environment import package_folders
 from shapecheck._cli.files import find_files, roots_of
@@ -18,6 +19,7 @@ from shapecheck._settings import load_settings
 from shapecheck._tools import saving
 from shapecheck._tools.annotate.comments import shapes_by_line
 from shapecheck._tools.annotate.evidence import AssignmentCollector, Collector
+from shapecheck._tools.annotate.outline import Outline
 from shapecheck._tools.annotate.spelling import Style
 from shapecheck._tools.annotate.workspace import File, Workspace, require_compiles
 from shapecheck._tools.errors import ToolError
@@ -73,7 +75,7 @@ def run(arguments: argparse.Namespace) -> int:
 
     wanted = {(path, n) for path in editable for n in range(len(start.outlines[path].functions))}
     style = Style.TENSOR if arguments.comments else arguments.style and Style(arguments.style)
-    annotated, refused = signatures.annotate(workspace, start, wanted - spared, style)
+    annotated, refused, scripted = signatures.annotate(workspace, start, wanted - spared, style)
     for (path, number), error in sorted(refused.items()) if not arguments.comments else ():
         function = start.outlines[path].functions[number]
         print(
@@ -86,6 +88,8 @@ def run(arguments: argparse.Namespace) -> int:
         old, new = contents[path], annotated.contents[path]
         if arguments.comments:
             new = editing.write_comments(old, shapes_by_line(path, start.outlines[path], annotated))
+        else:
+            _note_scripted(name, start.outlines[path], scripted)
         if new != old and arguments.write:
             try:
                 saving.replace(path, old, new)
@@ -131,6 +135,17 @@ def _read(
             files.append(File(os.path.realpath(name), source.module, roots_of(source), name))
             contents[files[-1].path] = data
     return files, contents
+
+
+def _note_scripted(name: str, outline: Outline, places: Mapping[ast.AST, str]) -> None:
+    """One note for the file, since one call may compile every model in it."""
+    found = [function.node for function in outline.functions if function.node in places]
+    if found:
+        print(
+            f"{name}:{found[0].lineno}: note: Not annotating {counted(len(found), 'function')} "
+            f"that TorchScript may compile at {places[found[0]]}",
+            file=sys.stderr,
+        )
 
 
 def _with_progress(files: Sequence[File]) -> Iterator[File]:

@@ -12,13 +12,14 @@ from bisect import bisect_right
 _PYTHON_CELL_MAGIC = re.compile(r"%%(time|capture|prun)\b")
 _PYTHON_LINE_MAGIC = re.compile(r"(\s*)%(?:time|prun) (.*)")
 _PROMPT = re.compile(r"^(?:>>>|\.\.\.|In \[\d+\]:|\s*\.\.\.+:)(?: |$)")
-_SHELL_OR_MAGIC = re.compile(
-    r"(\s*)(?:([\w, .:*()\[\]'\"]+=)\s*[%!]|[%!?]|[^#'\"]*[\w*\]]\?\??\s*$)"
-)
+_ESCAPE_OR_HELP = re.compile(r"\s*(?:[%!?]|[^#'\"]*[\w*\]]\?\??\s*$)")
+_ASSIGNED_ESCAPE = re.compile(r"=\s*[%!]")
 # Automagics, which IPython runs without their percent sign, and its escapes for calls.
-_BARE_MAGIC = re.compile(r"(\s*)()(?:(?:pip|conda|cd|ls)\s+[^\s=(]|[/,;]\w)")
+_BARE_MAGIC = re.compile(r"\s*(?:(?:pip|conda|cd|ls)\s+[^\s=(]|[/,;]\w)")
 # In a cell of one line, any name may be an automagic, since extensions and aliases add their own.
-_LONE_MAGIC = re.compile(rf"(\s*)()(?!(?:{'|'.join(keyword.kwlist)})\b)[A-Za-z_]\w*\s+[^\s=(]")
+_LONE_MAGIC = re.compile(rf"\s*(?!(?:{'|'.join(keyword.kwlist)})\b)[A-Za-z_]\w*\s+[^\s=(]")
+# A value of which nothing is known.
+_UNKNOWN = "eval('')"
 
 
 class Notebook:
@@ -85,22 +86,33 @@ def _as_python(lines: list[str]) -> list[str]:
         return [*lines[: filled[0]], "pass", *_as_python(lines[filled[0] + 1 :])]
     # Only a line that Python rejects is a magic: one inside a string or brackets may look alike.
     while (index := _rejected_line(lines)) is not None:
-        if (timed := _PYTHON_LINE_MAGIC.match(lines[index])) and (statement := _timed(timed[2])):
+        line = lines[index]
+        if (timed := _PYTHON_LINE_MAGIC.match(line)) and (statement := _timed(timed[2])):
             lines[index] = timed[1] + statement
             continue
-        magic = _SHELL_OR_MAGIC.match(lines[index]) or _BARE_MAGIC.match(lines[index])
-        if magic is None and len(filled) == 1:
-            magic = _LONE_MAGIC.match(lines[index])
-        if magic is None:
+        if _PROMPT.match(line):
+            lines[index] = _PROMPT.sub("", line)
+            continue
+        is_automagic = _BARE_MAGIC.match(line) or (len(filled) == 1 and _LONE_MAGIC.match(line))
+        if not (statement := _stand_in(line) or ("pass" if is_automagic else None)):
             break
+        if index and lines[index - 1].rstrip("\\ ").endswith("="):
+            statement = _UNKNOWN
         end = index + 1
         while end < len(lines) and lines[end - 1].endswith("\\"):
             end += 1
-        # `eval` gives an assigned name a value of which nothing is known.
-        statement = f"{magic[2]} eval('')" if magic[2] else "pass"
-        statement = statement if _parses([statement]) else "pass"
-        lines[index:end] = [magic[1] + statement, *[""] * (end - index - 1)]
+        lines[index:end] = [line.removesuffix(line.lstrip()) + statement, *[""] * (end - index - 1)]
     return lines
+
+
+def _stand_in(line: str) -> str | None:
+    """The statement to put for a shell line, a magic or a call for help. None for other lines."""
+    if _ESCAPE_OR_HELP.match(line):
+        return "pass"
+    targets = [line[: found.start()].lstrip() for found in _ASSIGNED_ESCAPE.finditer(line)]
+    statements = [f"{target}= {_UNKNOWN}" for target in targets if "#" not in target]
+    # The `if` is for an assignment that follows `else:` on its line.
+    return next((one for one in statements if _parses(["if 0: pass", one])), None)
 
 
 def _timed(code: str) -> str | None:
@@ -115,7 +127,7 @@ def _rejected_line(lines: list[str]) -> int | None:
         line = min(error.lineno or 1, len(lines))
         # An unclosed quote in a later magic can be reported before the first magic is.
         for index in range(line - 1):
-            if _SHELL_OR_MAGIC.match(lines[index]) and _parses(lines[:index]):
+            if _stand_in(lines[index]) and _parses(lines[:index]):
                 return index
         return line - 1
     return None

@@ -87,7 +87,9 @@ def _as_json(trace: Trace, shown: Sequence[Layer]) -> str:
 
 
 def _leaf_bytes(layers: Sequence[Layer]) -> Size | None:
-    """The outputs of the layers that call no others."""
+    """The outputs of the layers that call no others, if it is known how often each is called."""
+    if not all(layer.is_certain for layer in layers):
+        return None
     following = [*[layer.depth for layer in layers[1:]], -1]
     leaves = [
         layer for layer, depth in zip(layers, following, strict=False) if depth <= layer.depth

@@ -116,7 +116,7 @@ class _Step:
         dims = [Run()] if shape is None else [unknown_size() if n is None else n for n in shape]
         if not spec.library:
             spec = TensorSpec(library, spec.dtype, spec.dims)
-        tensor = TensorValue(dims, _dtype(real_dtype), library)
+        tensor = TensorValue(dims, _dtype(real_dtype, spec.dtype.members), library)
         self.matcher.match(self.op, spec, tensor, words, self.code)
 
     def _union(self, spec: UnionSpec, seen: Observation, words: str) -> None:
@@ -140,14 +140,16 @@ class _Step:
 
 
 @lru_cache(maxsize=256)
-def _dtype(real: Any) -> dtypes.AnyDType:
+def _dtype(real: Any, admitted: frozenset[dtypes.DType]) -> dtypes.AnyDType:
     name = dtype_name(real)
     if name in dtypes.BY_NAME:
         return dtypes.BY_NAME[name]
-    # The notation has no word for the likes of float8, so they pass for any of their family.
+    # The notation has no word for the likes of float8, so only their whole family admits them.
     families = {"float": dtypes.FLOATING, "complex": dtypes.COMPLEX}
     members = next((found for key, found in families.items() if name.startswith(key)), None)
-    return dtypes.DTypeVar(members or dtypes.OTHER.members, name)
+    return dtypes.DTypeVar(
+        members if members and members <= admitted else dtypes.OTHER.members, name
+    )
 
 
 def _describe(spec: Spec) -> str:

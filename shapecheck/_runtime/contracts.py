@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import dataclasses
 import inspect
 import re
 import textwrap
@@ -82,6 +83,18 @@ class Contract:
         return Clause("shape-return", [(words, self._read(read, annotation))])
 
     @cached_property
+    def made_fields(self) -> tuple[Clause, list[str]] | None:
+        """The shaped fields of a dataclass, if its `__init__` may make one of them itself."""
+        if self._record is None:
+            return None
+        specs = self._read(self.scope.read_fields, self._record)
+        fields = [f for f in dataclasses.fields(self._record) if specs[f.name].shaped]
+        if all(f.init and f.default_factory is dataclasses.MISSING for f in fields):
+            return None
+        subjects = [(f'field "{f.name}"', specs[f.name]) for f in fields]
+        return Clause("shape-arg", subjects), [f.name for f in fields]
+
+    @cached_property
     def _extremes(self) -> dict[str, str]:
         """The source of each annotation that calls `min` or `max`, whose evaluation loses sizes."""
         try:
@@ -98,7 +111,8 @@ class Contract:
     def _with_default(self, name: str) -> Getter:
         """A default is checked like an argument, unless it only marks that none was given."""
         get, default = self.getters[name], self.signature.parameters[name].default
-        if not (library_of(default.__class__) or (isinstance(default, tuple | list) and default)):
+        is_filled = isinstance(default, tuple | list | Mapping) and len(default) > 0
+        if not (is_filled or library_of(default.__class__) or dataclasses.is_dataclass(default)):
             return get
         return lambda args, kwargs: default if (value := get(args, kwargs)) is MISSING else value
 
@@ -141,7 +155,22 @@ class Call:
         clause = self.contract.result
         if (seen := observe(clause.subjects[0][1], value)) is not None:
             self._bind(self.known, clause, (seen,))
+        elif made := self.contract.made_fields:
+            self._check_fields(*made)
         return value
+
+    def _check_fields(self, clause: Clause, names: list[str]) -> None:
+        """A field that is still None, or not yet set, is to be filled in later."""
+        values = [getattr(self.args[0], name, None) for name in names]
+        seen = [
+            None if value is None else observe(spec, value)
+            for (_, spec), value in zip(clause.subjects, values, strict=True)
+        ]
+        self._bind(NOTHING_BOUND, clause, tuple(seen), self._find_field)
+
+    def _find_field(self, name: str) -> Any:
+        is_field = name in self.args[0].__dataclass_fields__ and hasattr(self.args[0], name)
+        return getattr(self.args[0], name) if is_field else self._find(name)
 
     def rewind(self, place: int) -> None:
         """Before an `expect`. In a loop, the names that the last round added are free again."""
@@ -149,8 +178,14 @@ class Call:
             _, self.known = self.earlier.pop()
         self.earlier.append((place, self.known))
 
-    def _bind(self, known: Bindings, clause: Clause, seen: tuple[Any, ...]) -> Bindings:
-        values = evaluate(clause.expressions, self._find) if clause.expressions else ()
+    def _bind(
+        self,
+        known: Bindings,
+        clause: Clause,
+        seen: tuple[Any, ...],
+        find: Callable[[str], Any] | None = None,
+    ) -> Bindings:
+        values = evaluate(clause.expressions, find or self._find) if clause.expressions else ()
         try:
             return bind(known, clause, seen, values)
         except ShapeError as error:

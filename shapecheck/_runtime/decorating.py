@@ -6,7 +6,7 @@ import functools
 import inspect
 import sys
 from collections.abc import AsyncGenerator, Callable, Generator
-from types import FrameType, ModuleType
+from types import FrameType, MethodType, ModuleType
 from typing import Any, TypeVar, TypeVarTuple, get_origin
 
 from shapecheck._notation import Shape, Size
@@ -27,6 +27,8 @@ def checked(target: Any, /) -> Any:
         return target
     if isinstance(target, (staticmethod, classmethod)):
         return type(target)(checked(target.__func__))
+    if isinstance(target, MethodType):
+        return MethodType(checked(target.__func__), target.__self__)
     if isinstance(target, property) and target.fget:
         target = target.getter(checked(target.fget))
         return target.setter(checked(target.fset)) if target.fset else target

@@ -135,10 +135,10 @@ def _record(spec: RecordSpec, value: Any) -> Observation:
 
 def field_reader(spec: RecordSpec, value: Any) -> Callable[[str], Any] | None:
     """Gives a field of `value` by name, if `value` is such a record."""
-    if issubclass(spec.cls, dict) and type(value) is dict:
-        return lambda name: value.get(name, MISSING)
     if spec.cls in type(value).__mro__:
         return lambda name: getattr(value, name, MISSING)
+    if issubclass(spec.cls, dict) and isinstance(value, Mapping):
+        return lambda name: value.get(name, MISSING)
     return None
 
 

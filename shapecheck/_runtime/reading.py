@@ -19,7 +19,7 @@ from inspect import get_annotations
 from math import inf
 from numbers import Integral
 from types import NoneType, UnionType
-from typing import Any, ForwardRef, TypeVar, TypeVarTuple, get_args, get_origin
+from typing import Any, ForwardRef, NewType, TypeVar, TypeVarTuple, get_args, get_origin
 
 from shapecheck import _notation
 from shapecheck._algebra import dtypes
@@ -33,7 +33,15 @@ from shapecheck._annotations.reader import (
     TypeName,
     dtype_members,
 )
-from shapecheck._annotations.specs import ANYTHING, ClassSpec, RunSpec, Spec, named_size
+from shapecheck._annotations.specs import (
+    ANYTHING,
+    ClassSpec,
+    RunSpec,
+    SequenceSpec,
+    Spec,
+    named_size,
+    options_of,
+)
 from shapecheck._rules.libraries import ARRAY_LIBRARIES
 
 MISSING: Any = object()
@@ -43,6 +51,7 @@ _LIBRARIES = {"builtins", "collections", "dataclasses", "jaxtyping", "numpy", "t
 # Where dtypes are instances, their class; and where they are classes, their module.
 _DTYPE_CLASSES = (("torch", "dtype"), ("numpy", "dtype"), ("mlx.core", "Dtype"))
 _DTYPE_MODULES = (_notation.__name__, "numpy", "jax.numpy")
+_STREAMS = "torch.utils.data."
 
 
 class RecordSpec(Spec):
@@ -75,10 +84,8 @@ class Scope:
 
     def read_yielded(self, annotation: object) -> Spec:
         """The `X` of a generator's `Iterator[X]` or `Generator[X, ...]`."""
-        node = self._whole(annotation)
-        if not isinstance(node, ast.Subscript):
-            return ANYTHING
-        return self._reader.read(getattr(node.slice, "elts", [node.slice])[0])
+        streams = [s for s in options_of(self.read(annotation)) if isinstance(s, SequenceSpec)]
+        return streams[0].item if len(streams) == 1 else ANYTHING
 
     def read_fields(self, cls: type) -> dict[str, Spec]:
         """Each field is read in the module of the class that declares it."""
@@ -98,18 +105,24 @@ class Scope:
         while isinstance(node, ast.Constant) and isinstance(node.value, str):
             node = try_parse(node.value) or ast.Constant(...)
         for part in ast.walk(node):
-            if isinstance(part, ast.Subscript) and self._hides_shape(part):
-                name = ast.unparse(part.value)
-                text = f"shapecheck cannot check {ast.unparse(part)}: {name} is not defined"
-                warnings.warn(f"{text} at run time; import it outside TYPE_CHECKING", stacklevel=2)
+            if isinstance(part, ast.Subscript) and (reason := self._why_unread(part)):
+                text = f"shapecheck cannot check {ast.unparse(part)}: {reason}"
+                warnings.warn(text, stacklevel=2)
         return node
 
-    def _hides_shape(self, node: ast.Subscript) -> bool:
-        if self._value_of(node.value) is not MISSING:
-            return False
-        parts = getattr(node.slice, "elts", [])
-        is_jaxtyping = len(parts) == 2 and isinstance(getattr(parts[1], "value", None), str)
-        return is_jaxtyping or ast.unparse(node.value).endswith(("Tensor", "Array", "Annotated"))
+    def _why_unread(self, node: ast.Subscript) -> str:
+        """Why a shape that is written in `node` would go unchecked, or ""."""
+        base, name = self._value_of(node.value), ast.unparse(node.value)
+        parts = getattr(node.slice, "elts", [node.slice])
+        if base is MISSING:
+            is_jaxtyping = len(parts) == 2 and isinstance(getattr(parts[1], "value", None), str)
+            is_shape = is_jaxtyping or name.endswith(("Tensor", "Array", "Annotated"))
+            return f"{name} is not defined at run time; import it outside TYPE_CHECKING" * is_shape
+        # Like an iterator, a data set or a loader gives its items only when it is run.
+        is_stream = any(c.__module__.startswith(_STREAMS) for c in getattr(base, "__mro__", ()))
+        inner = [self._reader.read(part) for part in parts if not isinstance(part, ast.Constant)]
+        is_lost = any(spec.shaped for spec in inner) and not self._reader.read(node).shaped
+        return "a shape in that place is not read" if is_lost and not is_stream else ""
 
     def _syntax(self, thing: Any) -> ast.expr:
         if isinstance(thing, ForwardRef):
@@ -118,6 +131,8 @@ class Scope:
             return ast.Constant(thing)
         if thing is NoneType:
             return ast.Constant(None)
+        if isinstance(thing, dataclasses.InitVar):
+            return self._syntax(thing.type)
         if isinstance(thing, _notation.Arithmetic):
             operator = _OPERATORS[thing.operator]()
             return ast.BinOp(self._syntax(thing.left), operator, self._syntax(thing.right))
@@ -179,6 +194,10 @@ class Scope:
             return None if isinstance(thing, bool) else int(thing)
         if isinstance(thing, TypeVarTuple):
             return RunSpec(thing.__name__)
+        if isinstance(thing, TypeVar | NewType):
+            base = getattr(thing, "__supertype__", None) or getattr(thing, "__bound__", None)
+            if isinstance(alias := self._alias(thing, base), AliasOf) and alias.spec.shaped:
+                return alias
         if isinstance(thing, TypeVar):
             limits = thing.__constraints__ or get_args(thing.__bound__) or (thing.__bound__,)
             members = [dtype_members(self._meaning(limit)) or dtypes.EVERY for limit in limits]

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 
 from shapecheck._algebra.conditions import at_least
 from shapecheck._algebra.printing import any_name
-from shapecheck._algebra.sizes import Size, symbols_of, total
+from shapecheck._algebra.sizes import Size, product, symbols_of, total
 from shapecheck._algebra.tensors import Role, TensorValue, unknown_tensor
 from shapecheck._engine.driver.target import tensors_in
 from shapecheck._engine.libraries.torch import layers, memory
@@ -89,7 +89,8 @@ class Recorder(Observer):
         # An in-place operator is followed as the plain one, whose result is then dropped.
         self._dropped: set[TensorValue] = set()
         self._step = 0
-        # Whether an operator was given a tensor that code which is not followed had made.
+        # Whether some tensors are not counted: those that code which is not followed has made, or
+        # those of a loop in which one pass stands for many.
         self._has_gap = False
         # For tensors whose values pick rows of an embedding, the fewest rows.
         self._rows: dict[TensorValue, int] = {}
@@ -120,7 +121,7 @@ class Recorder(Observer):
     def computed(self, m: Machine, origin: Origin, result: Value) -> None:
         self._step += 1
         self._use(origin.inputs)
-        self._has_gap |= any(
+        self._has_gap |= any(frame.repeats for frame in m.frames) or any(
             isinstance(tensor.source, Unknown) and tensor not in self._owners
             for tensor in origin.inputs
         )
@@ -245,15 +246,17 @@ def _name_modules(m: Machine, module: Value, path: str, paths: dict[Instance, st
 def _parameters(m: Machine, roots: Sequence[Value]) -> Iterator[tuple[TensorValue | None, Size]]:
     """Each parameter once, with how many copies there are. None stands for some not known."""
     seen: dict[int, Value] = {}
-    pending: list[tuple[Value, Size]] = [(root, 1) for root in roots]
+    pending: list[tuple[Value, tuple[Many, ...]]] = [(root, ()) for root in roots]
     while pending:
-        value, count = pending.pop()
+        value, around = pending.pop()
         if id(value) in seen:
             continue
         seen[id(value)] = value
+        # What was made before a stretch is shared by all its items, however deep in them it lies.
+        around = tuple([many for many in around if getattr(value, "born", 0) >= many.since])
+        count = product([many.count for many in around])
         if isinstance(value, Many):
-            is_shared = getattr(value.item, "born", 0) < value.since
-            pending.append((value.item, count if is_shared else count * value.count))
+            pending.append((value.item, (*around, value)))
         elif isinstance(value, TensorValue) and value.role is Role.PARAMETER:
             yield _resolved(m, value), count
         elif isinstance(value, TensorValue) and memory.may_be_parameter(value):
@@ -268,4 +271,6 @@ def _parameters(m: Machine, roots: Sequence[Value]) -> Iterator[tuple[TensorValu
                     value, name, getattr(member, "item", member)
                 ):
                     yield None, count
-                pending.append((member, count))
+                # `weight_norm` and pruning leave a weight that is computed from the parameters.
+                if f"_computed_{name}" not in value.slots:
+                    pending.append((member, around))

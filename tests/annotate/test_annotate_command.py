@@ -371,3 +371,60 @@ def test_hard_links_survive(project):
     assert main(["annotate", "net.py", "--write"]) == 0
     assert SIGNATURE in Path("other.txt").read_text()
     assert path.samefile("other.txt")
+
+
+LAYERS = """\
+import torch
+def helper(x):
+    return x.view(-1, 4)
+class Net(torch.nn.Module):
+    def forward(self, x):
+        return x.view(-1, 4)
+    @torch.jit.export
+    def other(self, x):
+        return helper(x)
+    def model(self):
+        pass
+def twice(x: torch.Tensor) -> torch.Tensor:
+    return x.view(-1, 4) * 2
+"""
+
+
+@pytest.mark.parametrize(
+    ("use", "left"),
+    [
+        ("model = layers.Net()\ntorch.jit.script(model)", ["helper", "forward", "other"]),
+        ("finish = torch.jit.script\nfinish(layers.Net())", ["helper", "forward", "other"]),
+        ("from layers import helper as act\ntorch.jit.script(act)", ["helper"]),
+        ("for f in [layers.twice]:\n    torch.library.custom_op('a::b', f)", ["twice"]),
+        ("layer.register_forward_hook(layers.helper)", ["helper"]),
+        ("losses = [layers.twice]", []),
+    ],
+)
+def test_files_that_are_not_given_may_read_annotations(project, capsys, use, left):
+    path = project.write("layers.py", LAYERS)
+    project.write("models.py", "import layers\n")
+    project.write("deploy.py", f"import torch\nfrom models import layers\n{use}\n")
+    assert main(["annotate", "layers.py", "--write"]) == 0
+    plain = {found.partition("(")[0] for found in signatures(path.read_text()) if "[" not in found}
+    assert plain == {*left, "other", "model"}
+    assert ("TorchScript may compile at deploy.py:" in capsys.readouterr().err) == ("jit" in use)
+
+
+def test_names_from_a_star_import_are_kept(project):
+    project.write("sizes.py", "B = 3\n")
+    path = project.write("net.py", f"from sizes import *\n{DOUBLE}from torch import *\n")
+    assert main(["annotate", "net.py", "--write"]) == 0
+    assert "x: shapecheck.Tensor[shapecheck.Floating, N, D]" in path.read_text()
+
+
+def test_a_method_may_hide_a_builtin(annotated):
+    text = annotated("""
+        class Box:
+            def tuple(self): ...
+            def bool(self): ...
+            def both(self, mask):
+                return ~mask, mask.T
+        Box().both(torch.ones(2, 3) > 0)
+    """)
+    assert "builtins.tuple[Tensor[builtins.bool, B, D]" in text

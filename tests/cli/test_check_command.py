@@ -122,6 +122,7 @@ def test_codes_are_switched_on_and_off(project):
         ("", "a @ a, '# type: ignore'", False),
         ("# type: ignore", "a @ a", True),
         ("# mypy: ignore-errors", "a @ a", True),
+        ("'''\n# mypy: ignore-errors\n'''", "a @ a", False),
         ("# mypy: ignore-errors=False", "a @ a", False),
         ('# mypy: allow-untyped-defs, disable-error-code="misc, shape-mismatch"', "a @ a", True),
     ],

@@ -170,7 +170,7 @@ def test_dataclass(load):
         @dataclass(frozen=True, slots=True)
         class Points:
             xy: Tensor[float32, N, 2]
-            mass: Row = field(default_factory=lambda: torch.zeros(1))
+            mass: Row = field(default_factory=lambda: torch.zeros(3))
     """)
     assert m.Points(zeros(3, 2)).xy.shape == (3, 2)
     with fails('"Points" expects field "mass"'):

@@ -1,8 +1,10 @@
 """No part of a signature that `checked` accepts goes unchecked."""
 
-from collections import deque
-from collections.abc import Sequence
+from collections import OrderedDict, deque
+from collections.abc import Iterator, Sequence
+from dataclasses import InitVar, dataclass, field
 from itertools import product
+from typing import NewType, TypedDict, TypeVar
 
 import pytest
 import torch
@@ -78,3 +80,76 @@ def test_runs_broadcast_as_in_jaxtyping(runs):
         else:
             with pytest.raises(ShapeCheckError, match=r"\*#?b"):
                 take(*tensors)
+
+
+Row = Tensor[float32, 3]
+Rows = Iterator[Row]
+
+
+class Batch(TypedDict):
+    row: Row
+
+
+def checker_of(annotation):
+    def take(x): ...
+
+    take.__annotations__ = {"x": annotation}
+    return checked(take)
+
+
+@pytest.mark.parametrize(
+    ("annotation", "good", "bad"),
+    [
+        (Row, THREE, THREE.to(torch.float8_e5m2)),
+        (NewType("Own", Row), THREE, THREE[1:]),
+        (TypeVar("Bounded", bound=Row), THREE, THREE[1:]),
+        (Batch, OrderedDict(row=THREE), OrderedDict(row=THREE[1:])),
+    ],
+)
+def test_less_usual_spellings(annotation, good, bad):
+    checker_of(annotation)(good)
+    with pytest.raises(ShapeCheckError):
+        checker_of(annotation)(bad)
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_shape_that_is_not_read_gives_a_warning():
+    checker_of(torch.utils.data.DataLoader[Row])([])
+    with pytest.warns(UserWarning, match="is not read"):
+        checker_of(dict[Row, int])({})
+
+
+def test_fields_that_a_dataclass_makes_itself():
+    @checked
+    @dataclass
+    class State:
+        seed: InitVar[Row]
+        width: int = 3
+        mean: Tensor[float32, "{width}"] = field(default_factory=THREE.clone)
+        later: Row = field(init=False, default=None)
+
+    State(THREE)
+    with pytest.raises(ShapeCheckError, match='field "mean"'):
+        State(THREE, 4)
+    with pytest.raises(ShapeCheckError, match='field "seed"'):
+        State(THREE[1:])
+
+
+def test_a_generator_with_an_alias():
+    @checked
+    def rows() -> "Rows | None":
+        yield THREE[1:]
+
+    with pytest.raises(ShapeCheckError):
+        next(rows())
+
+
+def test_a_bound_method():
+    class Head:
+        width = 3
+
+        def take(self, x: Tensor[float32, "{self.width}"]): ...  # noqa: F821
+
+    checked(Head().take)(THREE)
+    with pytest.raises(ShapeCheckError, match="is 3, not 2"):
+        checked(Head().take)(THREE[1:])

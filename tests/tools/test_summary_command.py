@@ -54,6 +54,7 @@ EXPRESSIONS = [
     "nn.Sequential(*[nn.Linear(8, 8)] * 100)",
     "nn.Sequential(nn.GroupNorm(1, 5), nn.LayerNorm(8), nn.InstanceNorm1d(5), nn.RMSNorm(8))",
     "nn.utils.parametrizations.weight_norm(nn.Linear(8, 3))",
+    "nn.utils.spectral_norm(nn.Linear(8, 3))",
 ]
 
 
@@ -256,3 +257,28 @@ def test_a_converted_parameter(cli, conversion, count):
             def forward(self, x: Tensor[float32, B, 7]): return x * self.scale
     """)
     assert cli.json("summary", "net.py:Net")["parameters"] == count
+
+
+def test_totals_are_unknown_where_one_pass_stands_for_many(cli):
+    cli.model("""
+        step = nn.Linear(4, 2)
+        def f(x: Tensor[float32, B, 4]):
+            return torch.stack([step(x[i]) for i in range(len(x))])
+    """)
+    summary = cli.json("summary", "net.py:f")
+    assert summary["activation_bytes"] is summary["peak_activation_bytes"] is None
+    assert cli.json("summary", "net.py:f", "--dim=B=3")["activation_bytes"] == 24
+
+
+def test_a_layer_that_many_blocks_share_counts_once(cli):
+    cli.model("""
+        class Net(nn.Module):
+            def __init__(self):
+                super().__init__()
+                shared, self.blocks = nn.Linear(4, 4), nn.ModuleList()
+                for _ in range(5000):
+                    self.blocks.append(nn.Sequential(shared, nn.Linear(4, 2)))
+            def forward(self, x: Tensor[float32, B, 4]):
+                return x
+    """)
+    assert cli.json("summary", "net.py:Net")["parameters"] == 20 + 5000 * 10

@@ -46,6 +46,7 @@ def write_signatures(
     module = _parsed(data).visit(_Signatures(signatures, _parsed(data)))
     body = list(module.body)
     for name in (
+        "builtins",
         "typing",
         *sorted(lib.module for lib in ARRAY_LIBRARIES.values()),
         "jaxtyping",

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import ast
-import builtins
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
 
 from shapecheck._engine.source import syntax
@@ -15,17 +14,10 @@ Def: TypeAlias = ast.FunctionDef | ast.AsyncFunctionDef
 Assignment: TypeAlias = ast.Assign | ast.AnnAssign | ast.AugAssign
 
 # Any other decorator may read the annotations, or call the function with other arguments.
-_PLAIN_DECORATORS = re.compile(
+PLAIN_DECORATORS = re.compile(
     r"(static|class|abstract)method|(cached_)?property|(lru_)?cache|(no|enable)_grad|inference_mode"
     r"|autocast|compile|override|final|checked|contextmanager|(filter_)?jit|compact"
 )
-# These only call the function that they are given.
-_PLAIN_CALLERS = re.compile(
-    r"partial|reduce|checkpoint|vmap|grad|jac(rev|fwd|obian)|hessian|apply|symbolic_trace|trace"
-    r"|DataLoader|register_\w*hook|append|value_and_grad|scan|cond"
-)
-_FX_TRACERS = ("symbolic_trace", "Tracer", "create_feature_extractor", "prepare_fx")
-_SCRIPTING = ("torch.jit.script", "torch.jit.script_method", "torch.jit.script_if_tracing")
 
 
 class Function(NamedTuple):
@@ -91,7 +83,7 @@ class Outline:
         header = self._lines[node.lineno - 1 : node.body[0].lineno]
         if any(re.search(r"#\s*type:(?!\s*ignore)", line) for line in header):
             return False
-        return all(_PLAIN_DECORATORS.fullmatch(syntax.last_name(d)) for d in node.decorator_list)
+        return all(PLAIN_DECORATORS.fullmatch(syntax.last_name(d)) for d in node.decorator_list)
 
     def sharing_names_with(self, number: int) -> list[int]:
         """The functions in which a size's name means the same: nested ones, and `__init__`."""
@@ -121,80 +113,14 @@ def imported(node: ast.Import | ast.ImportFrom) -> Iterator[tuple[str, str]]:
             yield (alias.asname, alias.name) if alias.asname else (top, top)
 
 
+def star_imports(source: Source) -> list[ast.ImportFrom]:
+    nested = [inner for top in source.binders("*") for inner in syntax.statements_in(top)]
+    return [s for s in nested if isinstance(s, ast.ImportFrom) and s.names[0].name == "*"]
+
+
 @syntax.remembered
 def words_in_annotations(node: ast.AST) -> set[str]:
     notes = [
         getattr(n, field, None) for n in syntax.walk(node) for field in ("annotation", "returns")
     ]
     return {word for note in notes if note for word in re.findall(r"\w+", ast.unparse(note))}
-
-
-def scripted(outlines: Iterable[Outline]) -> set[ast.AST]:
-    """The functions that TorchScript may compile, which cannot read shape annotations."""
-    by_name: dict[str, list[ast.AST]] = {}
-    outlines = list(outlines)
-    for outline in outlines:
-        for function in outline.functions:
-            by_name.setdefault(function.node.name, []).append(function.node)
-    pending: list[ast.AST] = []
-    for outline in outlines:
-        for node in ast.walk(outline.tree) if outline.source.file.may_use("jit") else ():
-            if any(outline.dotted(d) in _SCRIPTING for d in getattr(node, "decorator_list", ())):
-                pending.append(node)
-            elif isinstance(node, ast.Call) and outline.dotted(node.func) in _SCRIPTING:
-                # Whatever is not a function is taken for a module, of any class.
-                name = syntax.last_name(node.args[0]) if node.args else ""
-                pending += by_name.get(name) or by_name.get("forward", [])
-    found: set[ast.AST] = set()
-    while pending:
-        if (compiled := pending.pop()) not in found:
-            found.add(compiled)
-            for node in ast.walk(compiled):
-                if isinstance(node, ast.Name | ast.Attribute):
-                    pending += by_name.get(syntax.last_name(node), [])
-                elif isinstance(node, Def):
-                    pending.append(node)
-            if getattr(compiled, "name", "") == "forward":
-                pending += by_name["forward"]
-    return found
-
-
-def uses_fx(outlines: Iterable[Outline]) -> bool:
-    """Whether some file traces models with `torch.fx`, which writes their annotations out again."""
-    return any(
-        syntax.last_name(node) in _FX_TRACERS
-        for outline in outlines
-        if any(map(outline.source.file.may_use, _FX_TRACERS))
-        for node in syntax.walk(outline.tree)
-        if isinstance(node, ast.Name | ast.Attribute)
-    )
-
-
-def handed_over(outlines: Iterable[Outline]) -> set[ast.AST]:
-    """The functions given to outside code, which may read their annotations as a decorator may."""
-    outlines = list(outlines)
-    functions = [(outline, function) for outline in outlines for function in outline.functions]
-    ours = {function.title.partition(".")[0] for _, function in functions} | set(dir(builtins))
-    # Each as its name, with the file if it is local there, and whether it is a method.
-    given: set[tuple[str, Outline | None, bool]] = set()
-    for outline in outlines:
-        for call in syntax.walk(outline.tree):
-            if not isinstance(call, ast.Call):
-                continue
-            callee = syntax.last_name(call.func)
-            is_plain = _PLAIN_DECORATORS.fullmatch(callee) or _PLAIN_CALLERS.fullmatch(callee)
-            if is_plain or (isinstance(call.func, ast.Name) and callee in ours):
-                continue
-            for value in [*call.args, *[keyword.value for keyword in call.keywords]]:
-                if dotted := outline.dotted(value):
-                    given.add((dotted.rpartition(".")[2], None, False))
-                elif isinstance(value, ast.Name):
-                    given.add((value.id, outline, False))
-                elif isinstance(value, ast.Attribute):
-                    given.add((value.attr, outline, True))
-    return {
-        node
-        for outline, (node, parent, _) in functions
-        for file in (outline, None)
-        if (node.name, file, isinstance(parent, ast.ClassDef)) in given
-    }

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 from collections import Counter
 from collections.abc import Collection
 from typing import NamedTuple
@@ -10,8 +11,9 @@ from shapecheck._findings import Finding
 from shapecheck._tools.annotate.editing import write_signatures
 from shapecheck._tools.annotate.evidence import Key
 from shapecheck._tools.annotate.inference import Inference
-from shapecheck._tools.annotate.outline import handed_over, scripted, uses_fx
+from shapecheck._tools.annotate.outline import Outline
 from shapecheck._tools.annotate.proposals import Looseness, Proposal
+from shapecheck._tools.annotate.readers import handed_over, scripted, uses_fx
 from shapecheck._tools.annotate.spelling import Namespace, Needs, Style, style_of, visible_names
 from shapecheck._tools.annotate.workspace import Inspection, Workspace
 
@@ -21,6 +23,8 @@ class Outcome(NamedTuple):
     inspection: Inspection
     # The functions that were left as they are, each with the error that its shapes would add.
     refused: dict[Key, Finding]
+    # The functions that TorchScript may compile, each with the place that asks for it.
+    scripted: dict[ast.AST, str]
 
 
 def involved_in(inspection: Inspection, path: str, error: Finding) -> set[Key]:
@@ -50,24 +54,20 @@ def annotate(
     second run changes nothing. It ends because a shape, once written, is kept.
     """
     outlines = inspection.outlines
-    read_by_others = scripted(outlines.values()) | handed_over(outlines.values())
     paths = sorted({path for path, _ in wanted})
+    users = workspace.users_of(outlines[path].source for path in paths)
+    program = list(dict.fromkeys([*outlines.values(), *users]))
+    compiled = scripted(program)
+    read_by_others = compiled.keys() | handed_over(program)
     able = {
         (path, number)
         for path in paths
         for number, function in enumerate(outlines[path].functions)
         if function.node not in read_by_others and outlines[path].takes_annotations(function)
     }
-    reserved = {
-        path: {
-            name
-            for o in workspace.star_importers(outlines[path].source)
-            for name in visible_names(o)
-        }
-        for path in paths
-    }
+    reserved = {path: _names_shared_by_stars(workspace, outlines[path]) for path in paths}
     styles = {path: style or style_of(outlines[path]) for path in paths}
-    if uses_fx(outlines.values()):
+    if uses_fx(program):
         styles = {p: Style.TENSOR if s is Style.ANNOTATED else s for p, s in styles.items()}
     history = _History({}, set())
     known: dict[str, tuple[object, Namespace]] = {}
@@ -83,7 +83,14 @@ def annotate(
         # Callers that stay as they are have nothing new to tell in another round.
         if is_final or callers:
             break
-    return Outcome(inspection, history.refused)
+    return Outcome(inspection, history.refused, compiled)
+
+
+def _names_shared_by_stars(workspace: Workspace, outline: Outline) -> set[str]:
+    """A new global would overwrite these, in the file itself or in one that star-imports it."""
+    source = outline.source
+    others = [*workspace.starred_by(source), *workspace.users_of([source], by_star=True)]
+    return {name for other in others for name in visible_names(other)}
 
 
 class _History(NamedTuple):
@@ -199,7 +206,8 @@ def _spelled(proposal: Proposal, namespace: Namespace, needs: Needs) -> dict[str
                 if hole.path in shapes
                 else hole.plain or namespace.name("typing", "Any", needs)
                 for index, hole in enumerate(template.holes)
-            }
+            },
+            lambda: namespace.builtin("tuple", needs),
         )
         for name, template in proposal.templates.items()
         if any(hole.path in shapes for hole in template.holes)

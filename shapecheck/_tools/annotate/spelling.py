@@ -15,7 +15,14 @@ from itertools import count, takewhile
 
 from shapecheck._engine.source import syntax
 from shapecheck._rules.libraries import NUMPY, TORCH, library_of_module
-from shapecheck._tools.annotate.outline import Assignment, Def, Function, Outline, imported
+from shapecheck._tools.annotate.outline import (
+    Assignment,
+    Def,
+    Function,
+    Outline,
+    imported,
+    star_imports,
+)
 from shapecheck._tools.annotate.templates import Shape
 
 # A smaller number equals a constant of the file by chance too often.
@@ -47,7 +54,7 @@ class Needs:
 
 
 class Namespace:
-    """`reserved` are the names that a star import of this file could overwrite elsewhere."""
+    """`reserved` are the names that star imports share between this file and others."""
 
     def __init__(self, outline: Outline, style: Style, reserved: Iterable[str]) -> None:
         self._outline, self._style = outline, style
@@ -62,6 +69,8 @@ class Namespace:
         for name, times in Counter(alias.name.partition(".")[0] for alias in plain).items():
             bound[name] -= times - 1
         stable = {n for n in bound if bound[n] == 1} - _inner_names(outline)
+        # It would run after our imports, and `from torch import *` brings a `Tensor` of its own.
+        self._has_late_star = any(star not in prelude for star in star_imports(outline.source))
         self._imported: dict[str, str] = {}
         imports = [s for s in prelude if isinstance(s, ast.Import | ast.ImportFrom)]
         origins = {full for statement in imports for _, full in imported(statement)}
@@ -160,7 +169,8 @@ class Namespace:
 
     def _dtype(self, shape: Shape, needs: Needs) -> str:
         module = "typing" if shape.dtype == "Any" else "shapecheck"
-        return "bool" if shape.dtype == "bool" else self.name(module, shape.dtype, needs)
+        is_builtin = shape.dtype == "bool"
+        return self.builtin("bool", needs) if is_builtin else self.name(module, shape.dtype, needs)
 
     def _array_class(self, shape: Shape, needs: Needs) -> str:
         library = shape.library or NUMPY
@@ -173,10 +183,15 @@ class Namespace:
         """How to refer to `module.name`."""
         if known := self._imported.get(f"{module}.{name}"):
             return known
-        if name not in self._taken:
+        if name not in self._taken and not self._has_late_star:
             needs.imports.add((module, name, ""))
             return name
         return f"{self._module(module, needs)}.{name}"
+
+    def builtin(self, name: str, needs: Needs) -> str:
+        """How to refer to a builtin, which a global or a method such as `bool` may hide."""
+        is_hidden = self._outline.source.binders(name) or name in _inner_names(self._outline)
+        return f"{self._module('builtins', needs)}.{name}" if is_hidden else name
 
     def _module(self, module: str, needs: Needs) -> str:
         if module in self._imported:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import copy
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from shapecheck._algebra.dtypes import BOOL, EVERY, FLOATING, INTEGER, DType
@@ -50,14 +50,15 @@ class Hole(NamedTuple):
 
 
 class Template(NamedTuple):
-    """`text` has `_hole0_` for the first hole, and so on."""
+    """`text` has `_hole0_` for the first hole, and so on, and `_tuple_` for a new tuple."""
 
     text: str
     holes: list[Hole]
     is_optional: bool
 
-    def filled(self, texts: Mapping[int, str]) -> str:
-        return re.sub(r"\b_hole(\d+)_\b", lambda found: texts[int(found[1])], self.text)
+    def filled(self, texts: Mapping[int, str], name_tuple: Callable[[], str]) -> str:
+        text = re.sub(r"\b_tuple_\b", lambda _: name_tuple(), self.text)
+        return re.sub(r"\b_hole(\d+)_\b", lambda found: texts[int(found[1])], text)
 
 
 def from_annotation(outline: Outline, note: ast.expr, name: str) -> Template:
@@ -96,7 +97,7 @@ def from_values(options: Options, name: str) -> Template:
         if isinstance(first, tuple):
             columns = [[one for row in found for one in row[i]] for i in range(len(first))]
             items = [written(column, (*path, i)) for i, column in enumerate(columns)]
-            return f"tuple[{', '.join(items)}]{tail}"
+            return f"_tuple_[{', '.join(items)}]{tail}"
         library = first.library if isinstance(first, TensorValue) else None
         holes.append(Hole(path, library, ""))
         return f"_hole{len(holes) - 1}_{tail if library else ''}"

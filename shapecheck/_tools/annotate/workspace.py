@@ -16,12 +16,12 @@ from shapecheck._codes import CODES
 from shapecheck._engine.driver.report import Report
 from shapecheck._engine.driver.session import Session, Unit
 from shapecheck._engine.source.files import UNREADABLE
-from shapecheck._engine.source.project import importers, locate
+from shapecheck._engine.source.project import importers, locate, outermost
 from shapecheck._engine.source.sources import Source
 from shapecheck._findings import Finding
 from shapecheck._ignores import Ignores
 from shapecheck._tools.annotate.evidence import Collector, Evidence
-from shapecheck._tools.annotate.outline import Outline
+from shapecheck._tools.annotate.outline import Outline, star_imports
 from shapecheck._tools.annotate.probes import Workbench
 
 
@@ -75,6 +75,7 @@ class Workspace:
         self._checked: dict[str, tuple[Report, Evidence]] = {}
         self._outlines: dict[str, tuple[bytes, Outline]] = {}
         self._units: dict[str, Unit] = {}
+        self._neighbours: dict[str, Outline | None] = {}
         self._real_path = cache(os.path.realpath)
 
     def inspect(
@@ -105,21 +106,54 @@ class Workspace:
         modules = self._session.checker.modules
         return Workbench(modules, inspection.outlines[path], inspection.evidence, self._locate)
 
-    def star_importers(self, source: Source) -> list[Outline]:
-        """The files of the project, given or not, that star imports hand the module's names to."""
-        files, found, pending = self._session.files, {}, [source]
-        given = [outline.source for _, outline in self._outlines.values()]
+    def users_of(self, sources: Iterable[Source], by_star: bool = False) -> list[Outline]:
+        """The files of the project, given or not, that import these, directly or through others."""
+        files, pending = self._session.files, list(sources)
+        found: dict[str, Outline] = {}
+        searched: set[tuple[str, tuple[str, ...]]] = set()
+        given = [outline.source.path for _, outline in self._outlines.values()]
         while pending:
-            word = pending.pop().name.rpartition(".")[2]
-            paths = [path for root in source.roots for path in importers(files, root, word)]
-            for other in [*given, *[Source(files.get(p), locate(p).module) for p in paths]]:
-                if other.path not in found and word in other.starred_modules:
-                    with suppress(*UNREADABLE), warnings.catch_warnings(action="ignore"):
-                        # An importer that does not compile has no names to lose.
-                        compile(other.tree, other.path, "exec", dont_inherit=True)
-                        found[other.path] = Outline(other)
-                        pending.append(other)
+            used = pending.pop()
+            word, roots = used.name.rpartition(".")[2], used.roots
+            if (word, roots) in searched:
+                continue
+            searched.add((word, roots))
+            paths = [path for root in outermost(roots) for path in importers(files, root, word)]
+            paths += [path for path in given if word in files.get(path).imported_words]
+            for path in paths:
+                user = self._outline_of(Source(files.get(path), locate(path).module, roots))
+                if user and (not by_star or word in user.source.starred_modules):
+                    found[self._real_path(path)] = user
+                    pending.append(user.source)
         return list(found.values())
+
+    def starred_by(self, source: Source) -> list[Outline]:
+        """The modules whose names its star imports may bring in, but for modelled libraries."""
+        modules, pending = self._session.checker.modules, [source]
+        found: dict[str, Outline] = {}
+        while pending:
+            user = pending.pop()
+            for star in star_imports(user):
+                other = getattr(
+                    modules.find(user.absolute_name(star), user.roots).value, "source", None
+                )
+                is_new = other and not other.is_stub and other.path not in found
+                if other and is_new and (outline := self._outline_of(other)):
+                    found[other.path] = outline
+                    pending.append(other)
+        return list(found.values())
+
+    def _outline_of(self, source: Source) -> Outline | None:
+        """None for a file that does not compile, and so has no part in any run."""
+        path = self._real_path(source.path)
+        if path in self._outlines:
+            return self._outlines[path][1]
+        if path not in self._neighbours:
+            self._neighbours[path] = None
+            with suppress(*UNREADABLE, RecursionError), warnings.catch_warnings(action="ignore"):
+                compile(source.tree, source.path, "exec", dont_inherit=True)
+                self._neighbours[path] = Outline(source)
+        return self._neighbours[path]
 
     def _edit(self, file: File, data: bytes) -> Unit:
         self._session.update(file.given, data)
