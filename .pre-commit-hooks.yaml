@@ -1,9 +1,10 @@
 - id: shapecheck
   name: shapecheck
   description: Find tensor shape and dtype mistakes before the code runs
-  # A change can break a caller in any file, so all are checked; the cache skips the unaffected.
+  # A change to a module, a stub or a configuration file can break code in any file, so all are
+  # checked at each commit; the cache skips the unaffected.
   entry: shapecheck check .
   language: python
-  types_or: [python, jupyter]
+  always_run: true
   pass_filenames: false
   require_serial: true

@@ -48,7 +48,7 @@ class Ignores:
                     self._set_option(name.replace("_", "-"), value.strip('" '))
             elif match := _IGNORE.search(token.string):
                 self._by_line[token.start[0]] = _codes(match[1] or "")
-                self.whole_file |= not code_has_begun and match.start() == 0
+                self.whole_file |= not code_has_begun and match.start() == 0 and not match[1]
 
     def _set_option(self, name: str, value: str) -> None:
         if name == "ignore-errors":

@@ -19,6 +19,7 @@ from shapecheck._algebra.library import ArrayLibrary
 from shapecheck._engine.state.values import ClassStyle, Instance, Record, Value
 from shapecheck._rules.libraries import NUMPY, TORCH
 from shapecheck._runtime.observing import library_of
+from shapecheck._runtime.reading import dtype_name
 from shapecheck._tools.errors import ToolError
 from shapecheck._tools.extras import load_extra
 from shapecheck._tools.recording import by_path
@@ -200,9 +201,7 @@ def _tensors_in(value: Any, path: str, depth: int) -> Iterator[tuple[str, RealTe
     """With the paths that the static pass gives them."""
     parts: list[tuple[object, object]] = []
     if (library := library_of(value.__class__)) and not getattr(value, "is_nested", False):
-        # A dtype that has no `name` prints as its library's name and its own.
-        dtype = getattr(value.dtype, "name", None) or str(value.dtype).rpartition(".")[2]
-        yield path, RealTensor(library, dtype, tuple(value.shape))
+        yield path, RealTensor(library, dtype_name(value.dtype), tuple(value.shape))
     elif isinstance(value, (tuple, list)):
         # Named tuples have `__match_args__`, and so have the results of `torch.max` and its kin.
         names = getattr(value, "__match_args__", range(len(value)))

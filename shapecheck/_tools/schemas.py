@@ -11,7 +11,6 @@ from typing import Any, NamedTuple, TypeAlias
 
 from shapecheck._engine.driver.target import InputShape
 from shapecheck._tools.errors import ToolError
-from shapecheck._tools.extras import load_extra
 from shapecheck._tools.shape_strings import format_shape, parse_shape
 
 
@@ -72,7 +71,8 @@ def read_schema(path: str) -> tuple[list[Entry], list[Mistake]]:
 
 
 def write_schema(entries: Iterable[Entry]) -> str:
-    yaml = load_extra("yaml", "Writing a schema")
+    import yaml
+
     inputs = []
     for name, shape, compile_shape, data in entries:
         keys = {
@@ -82,7 +82,7 @@ def write_schema(entries: Iterable[Entry]) -> str:
             "data": data and _written(data),
         }
         inputs.append({key: value for key, value in keys.items() if value})
-    return str(yaml.safe_dump({"inputs": inputs}, sort_keys=False))
+    return yaml.safe_dump({"inputs": inputs}, sort_keys=False)
 
 
 def _written(data: Data) -> dict[str, object]:
@@ -102,7 +102,8 @@ class _Mapping(dict[Any, Any]):
 
 
 def _load(path: str) -> object:
-    yaml = load_extra("yaml", "Reading a schema")
+    # A run without a schema is spared the import.
+    import yaml
 
     def construct(loader: Any, node: Any) -> _Mapping:
         keys = Counter(key.value for key, _ in node.value if isinstance(key.value, str))

@@ -121,6 +121,7 @@ def test_codes_are_switched_on_and_off(project):
         ("", "a @ a  # noqa  # type: ignore", True),
         ("", "a @ a, '# type: ignore'", False),
         ("# type: ignore", "a @ a", True),
+        ("# type: ignore[misc]", "a @ a", False),
         ("# mypy: ignore-errors", "a @ a", True),
         ("'''\n# mypy: ignore-errors\n'''", "a @ a", False),
         ("# mypy: ignore-errors=False", "a @ a", False),

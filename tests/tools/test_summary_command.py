@@ -197,14 +197,14 @@ def test_only_verify_runs_code_or_needs_extras(tmp_path):
     project = Project(tmp_path)
     project.write_module("net.py", "open('ran', 'w')\ndef f(x: Tensor[float32, 3]): return x")
     program = (
-        "import sys; sys.modules.update(torch=None, numpy=None, yaml=None)\n"
+        "import sys; sys.modules.update(torch=None, numpy=None)\n"
         "from shapecheck._cli.main import main\n"
         "commands = 'summary', 'export --format=c', 'export --format=schema', 'verify'\n"
         "print([main([*command.split(), 'net.py:f']) for command in commands])"
     )
     run = project.python("-c", program)
-    assert run.out.endswith("[0, 0, 2, 2]\n")
-    assert 'pip install "PATH[yaml]"' in run.err and 'verify needs the extra "numpy"' in run.err
+    assert run.out.endswith("[0, 0, 0, 2]\n")
+    assert 'pip install "PATH[numpy]"' in run.err and 'verify needs the extra "numpy"' in run.err
     assert not (tmp_path / "ran").exists()
 
 
