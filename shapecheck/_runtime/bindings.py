@@ -147,9 +147,9 @@ def _dtype(real: Any, admitted: frozenset[dtypes.DType]) -> dtypes.AnyDType:
     # The notation has no word for the likes of float8, so only their whole family admits them.
     families = {"float": dtypes.FLOATING, "complex": dtypes.COMPLEX}
     members = next((found for key, found in families.items() if name.startswith(key)), None)
-    return dtypes.DTypeVar(
-        members if members and members <= admitted else dtypes.OTHER.members, name
-    )
+    if members is None or not members <= admitted:
+        members = dtypes.OTHER.members
+    return dtypes.DTypeVar(members, name)
 
 
 def _describe(spec: Spec) -> str:

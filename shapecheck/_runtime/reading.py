@@ -120,9 +120,11 @@ class Scope:
             return f"{name} is not defined at run time; import it outside TYPE_CHECKING" * is_shape
         # Like an iterator, a data set or a loader gives its items only when it is run.
         is_stream = any(c.__module__.startswith(_STREAMS) for c in getattr(base, "__mro__", ()))
+        if is_stream or (get_origin(base) or base) is type:
+            return ""
         inner = [self._reader.read(part) for part in parts if not isinstance(part, ast.Constant)]
         is_lost = any(spec.shaped for spec in inner) and not self._reader.read(node).shaped
-        return "a shape in that place is not read" if is_lost and not is_stream else ""
+        return "a shape in that place is not read" if is_lost else ""
 
     def _syntax(self, thing: Any) -> ast.expr:
         if isinstance(thing, ForwardRef):

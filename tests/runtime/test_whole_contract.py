@@ -115,6 +115,7 @@ def test_less_usual_spellings(annotation, good, bad):
 @pytest.mark.filterwarnings("error")
 def test_a_shape_that_is_not_read_gives_a_warning():
     checker_of(torch.utils.data.DataLoader[Row])([])
+    checker_of(type[Batch])(Batch)
     with pytest.warns(UserWarning, match="is not read"):
         checker_of(dict[Row, int])({})
 

@@ -134,11 +134,11 @@ class Workspace:
         while pending:
             user = pending.pop()
             for star in star_imports(user):
-                other = getattr(
-                    modules.find(user.absolute_name(star), user.roots).value, "source", None
-                )
-                is_new = other and not other.is_stub and other.path not in found
-                if other and is_new and (outline := self._outline_of(other)):
+                module = modules.find(user.absolute_name(star), user.roots).value
+                other: Source | None = getattr(module, "source", None)
+                if other is None or other.is_stub or other.path in found:
+                    continue
+                if outline := self._outline_of(other):
                     found[other.path] = outline
                     pending.append(other)
         return list(found.values())
