@@ -54,6 +54,7 @@ EXPRESSIONS = [
     "nn.Sequential(*[nn.Linear(8, 8)] * 100)",
     "nn.Sequential(nn.GroupNorm(1, 5), nn.LayerNorm(8), nn.InstanceNorm1d(5), nn.RMSNorm(8))",
     "nn.utils.parametrizations.weight_norm(nn.Linear(8, 3))",
+    "nn.utils.spectral_norm(nn.Linear(8, 3))",
 ]
 
 
@@ -196,14 +197,14 @@ def test_only_verify_runs_code_or_needs_extras(tmp_path):
     project = Project(tmp_path)
     project.write_module("net.py", "open('ran', 'w')\ndef f(x: Tensor[float32, 3]): return x")
     program = (
-        "import sys; sys.modules.update(torch=None, numpy=None, yaml=None)\n"
+        "import sys; sys.modules.update(torch=None, numpy=None)\n"
         "from shapecheck._cli.main import main\n"
         "commands = 'summary', 'export --format=c', 'export --format=schema', 'verify'\n"
         "print([main([*command.split(), 'net.py:f']) for command in commands])"
     )
     run = project.python("-c", program)
-    assert run.out.endswith("[0, 0, 2, 2]\n")
-    assert 'pip install "PATH[yaml]"' in run.err and 'verify needs the extra "numpy"' in run.err
+    assert run.out.endswith("[0, 0, 0, 2]\n")
+    assert 'pip install "PATH[numpy]"' in run.err and 'verify needs the extra "numpy"' in run.err
     assert not (tmp_path / "ran").exists()
 
 
@@ -256,3 +257,28 @@ def test_a_converted_parameter(cli, conversion, count):
             def forward(self, x: Tensor[float32, B, 7]): return x * self.scale
     """)
     assert cli.json("summary", "net.py:Net")["parameters"] == count
+
+
+def test_totals_are_unknown_where_one_pass_stands_for_many(cli):
+    cli.model("""
+        step = nn.Linear(4, 2)
+        def f(x: Tensor[float32, B, 4]):
+            return torch.stack([step(x[i]) for i in range(len(x))])
+    """)
+    summary = cli.json("summary", "net.py:f")
+    assert summary["activation_bytes"] is summary["peak_activation_bytes"] is None
+    assert cli.json("summary", "net.py:f", "--dim=B=3")["activation_bytes"] == 24
+
+
+def test_a_layer_that_many_blocks_share_counts_once(cli):
+    cli.model("""
+        class Net(nn.Module):
+            def __init__(self):
+                super().__init__()
+                shared, self.blocks = nn.Linear(4, 4), nn.ModuleList()
+                for _ in range(5000):
+                    self.blocks.append(nn.Sequential(shared, nn.Linear(4, 2)))
+            def forward(self, x: Tensor[float32, B, 4]):
+                return x
+    """)
+    assert cli.json("summary", "net.py:Net")["parameters"] == 20 + 5000 * 10
