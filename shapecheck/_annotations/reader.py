@@ -82,10 +82,12 @@ _PYTHON_DTYPES = {
     "builtins.complex": dtypes.COMPLEX,
 }
 # By last name in lower case, which makes `typing.List` and `builtins.list` one.
-_SEQUENCES = {"list": list, "sequence": None, "iterable": None, "collection": None}
+_SEQUENCES: dict[str, type | None] = {"list": list} | dict.fromkeys(
+    ("sequence", "mutablesequence", "iterable", "collection", "deque", "set", "frozenset")
+)
 _ITERATORS = {"iterator", "generator", "asynciterator", "asynciterable", "asyncgenerator"}
-_MAPPINGS = {"dict", "mapping", "mutablemapping", "ordereddict"}
-_WRAPPERS = {"final", "classvar", "required", "notrequired", "initvar"}
+_MAPPINGS = {"dict", "mapping", "mutablemapping", "ordereddict", "defaultdict", "chainmap"}
+_WRAPPERS = {"final", "classvar", "required", "notrequired", "readonly", "initvar"}
 _STANDARD = {"builtins", "typing", "collections", "dataclasses"}
 _MAX_ALIAS_WEIGHT = 500
 # How often one annotation may give arguments to an alias, counting those inside aliases.

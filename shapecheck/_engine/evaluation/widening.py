@@ -115,6 +115,7 @@ def repeat(m: Machine, loop: Loop, body: Callable[[], object], count: Size) -> l
         grown = [w for w in joiner.grown if w[0] is not m.frame.scope or w[1] not in private]
         unread = [t for t in joiner.appended if t.last_read < began and _exits(m, loop) == exits]
         widened += grown
+        m.heap.uneven.update([write[0] for write in grown if write[0].born > since])
         lost = [
             w for w in grown if len(m.frame.returns) == returns and _is_lost_unread(w[0], began)
         ]
@@ -165,9 +166,8 @@ def _note_last_items(m: Machine, loop: Loop, joiner: joins.Joiner, since: int) -
     for store, slots in joiner.difference.theirs.items():
         for key, value in slots.items() if type(store) is not List and store.born < since else ():
             for one in holdings.objects_in(value):
-                if id(one) in inner and (
-                    store is not m.frame.scope or is_read_later(m, loop, str(key))
-                ):
+                is_variable = store is m.frame.scope
+                if id(one) in inner and (not is_variable or is_read_later(m, loop, str(key))):
                     copying.note_summary(m, one, since)
 
 

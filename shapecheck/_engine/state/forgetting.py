@@ -8,7 +8,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Hashable, Iterable, Sequence
 from itertools import islice
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from shapecheck._algebra.sizes import Expr, tick
 from shapecheck._algebra.tensors import TensorValue
@@ -16,7 +16,6 @@ from shapecheck._engine.source import changes, idioms, syntax
 from shapecheck._engine.source.uses import Change
 from shapecheck._engine.state import iterators
 from shapecheck._engine.state.causes import Cause
-from shapecheck._engine.state.footprint import Footprint
 from shapecheck._engine.state.heap import blurred
 from shapecheck._engine.state.holdings import member_of, objects_in
 from shapecheck._engine.state.machine import Machine
@@ -46,6 +45,9 @@ from shapecheck._engine.state.values import (
     parts_of,
 )
 from shapecheck._rules.libraries import OUT
+
+if TYPE_CHECKING:
+    from shapecheck._engine.state.footprint import Footprint
 
 _UNCHANGING = frozenset((*CONSTANT_TYPES, Unknown, Expr))
 
@@ -347,6 +349,9 @@ def _forget_run(
     perhaps: Sequence[Value] = (),
 ) -> None:
     """`function` may run on `arguments` and any of `perhaps`. What it fills goes in `pending`."""
+    # A check that follows all its calls does not need it.
+    from shapecheck._engine.state.footprint import Footprint
+
     footprint = Footprint(m)
     footprint.add(function, arguments, perhaps)
     for reached in {function: None, **footprint.functions}:

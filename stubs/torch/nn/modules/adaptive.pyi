@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple
 
+from torch.nn import Linear, ModuleList, Sequential
 from torch.nn._containers import Module
 
 from shapecheck import Floating, Tensor, int64
@@ -15,12 +16,23 @@ class AdaptiveLogSoftmaxWithLoss(Module):
         self,
         in_features: int,
         n_classes: int,
-        cutoffs: object,
-        div_value: object = 4.0,
+        cutoffs: Any,
+        div_value: Any = 4.0,
         head_bias: object = False,
         device: object = None,
         dtype: object = None,
-    ) -> None: ...
+    ) -> None:
+        super().__init__()
+        self.in_features, self.n_classes = in_features, n_classes
+        ends = [*cutoffs, n_classes]
+        options = {"device": device, "dtype": dtype}
+        self.head = Linear(in_features, ends[0] + len(ends) - 1, bias=head_bias, **options)
+        self.tail = ModuleList()
+        for i in range(len(ends) - 1):
+            width = int(in_features // div_value ** (i + 1))
+            project = Linear(in_features, width, bias=False, **options)
+            score = Linear(width, ends[i + 1] - ends[i], bias=False, **options)
+            self.tail.append(Sequential(project, score))
     def forward(self, input_: Tensor, target_: Tensor) -> Any:
         assert input_.shape[-1] == self.in_features, "expects in_features as the last size"
         return _Output(input_.new_empty(target_.shape), input_.new_empty(()))
