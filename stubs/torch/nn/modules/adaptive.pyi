@@ -2,8 +2,8 @@
 
 from typing import Any, NamedTuple
 
-from torch.nn import Linear, ModuleList, Sequential
-from torch.nn._containers import Module
+from torch.nn._containers import Module, ModuleList, Sequential
+from torch.nn.modules.linear import Linear
 
 from shapecheck import Floating, Tensor, int64
 
