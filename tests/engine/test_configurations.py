@@ -57,6 +57,27 @@ def test_a_part_that_another_file_replaces_is_not_blamed(project, change, is_men
     assert bool(errors_in(Session(), project)) is not is_mended
 
 
+@pytest.mark.parametrize(("call", "is_mended"), [("block.fit(8)", True), ("block.eval()", False)])
+def test_nor_is_one_that_it_has_a_method_replace(project, call, is_mended):
+    method = "    def fit(self, width):\n        self.mix = nn.Linear(width, width)\n"
+    (project / "block.py").write_text(HEADER + RESIDUAL + method)
+    (project / "user.py").write_text(f"from block import Block\nblock = Block(8, 6)\n{call}\n")
+    assert bool(errors_in(Session(), project)) is not is_mended
+
+
+def test_a_method_may_be_meant_for_a_remodelled_model():
+    check("""
+        class Net(nn.Module):
+            def __init__(self):
+                super().__init__()
+                self.stem = nn.Linear(4, 8)
+            def widen(self):
+                self.stem = nn.Linear(9, 8)
+            def inpaint(self, x: Tensor[float32, B, 9]):
+                return self.stem(x)
+    """)
+
+
 def test_a_construction_is_followed_through_other_files(project):
     (project / "net.py").write_text(
         "from block import Block\nclass Net:\n    def __init__(self, a, b):\n"

@@ -32,11 +32,21 @@ CHANGES = [
     ("torch.zeros(0)", "torch.ones(3, out=o)", "o.view(3)"),
     ("torch.zeros(2)", "torch.Tensor.resize_(o, 3)", "o.view(3)"),
     ("np.array([1])", "o.fill(3)", STARTS_WITH_THREE),
+    (LAYER, "o.__init__(2, 3)", GIVES_THREE),
+    (LAYER, "getattr(o, 'double')()", IS_DOUBLE),
+    ("torch.zeros(2)", "torch.utils.swap_tensors(o, torch.zeros(3))", "o.view(3)"),
+    ("torch.tensor([1])", "o.data[0] = 3", "torch.zeros(o.item()).view(3)"),
+    ("types.SimpleNamespace(data=[1])", "o.data[0] = 3", "torch.zeros(o.data[0]).view(3)"),
+    ("[1]", "getattr(o, 'ins' + 'ert')(0, 3)", STARTS_WITH_THREE),
+    ("Box()", "getattr(o, f'gr{\"ow\"}')()", HAS_THREE),
 ]
 SETUP = """
 import functools, heapq, types
 run = eval("lambda f, *arguments: f(*arguments)")
 unreadable = eval("lambda box: setattr(box, 'n', 3)")
+class Box:
+    n = 1
+    def grow(self): self.n = 3
 """
 PLACES = {
     "callback": "o = {0}\ndef f():\n    {1}\nrun(f)\n{2}",
@@ -47,6 +57,8 @@ PLACES = {
     "layer.register_forward_hook(f)\nrun(lambda: layer(torch.zeros(1)))\n{2}",
     "trainer": "o = {0}\nclass Log:\n    def on_end(self):\n        {1}\n"
     "eval('lambda logs: logs[0].on_end()')([Log()])\n{2}",
+    "property": "o = {0}\nclass Part:\n    @property\n    def size(self):\n        {1}\n"
+    "whole = types.SimpleNamespace(part=Part())\nrun(lambda: whole.part.size)\n{2}",
     "function": "o = {0}\ndef f():\n    {1}\ndef g(): {2}\neval('f(), g()')",
 }
 
@@ -156,3 +168,47 @@ box = Box()
 run(lambda: {use})
 torch.zeros(box.n).view(3)
 """)
+
+
+@pytest.mark.parametrize(
+    "shown",
+    ["print(box)", "repr([box])", "str(box)", "f'{box!r}'", "'%s' % box", "'{}'.format(box)"],
+)
+def test_showing_an_object_runs_its_methods(shown):
+    agrees(f"""
+        class Box:
+            n = 1
+            def grow(self): self.n = 3
+            def __repr__(self): return str(self.grow())
+        box = Box()
+        {shown}
+        torch.zeros(box.n).view(3)
+    """)
+
+
+def test_unreadable_code_fills_an_empty_tensor_and_leaves_the_shapes_of_others():
+    agrees("""
+        x = torch.zeros(2)
+        result = x.new()
+        eval("lambda x, result: result.resize_(3)")(x, result)
+        result.view(3)
+        x.view(3)  # E: shape-mismatch
+    """)
+
+
+def test_a_method_caller_calls():
+    agrees("""
+        import operator
+        x = torch.zeros(2)
+        operator.methodcaller("resize_", 3)(x)
+        reveal_type(operator.methodcaller("unsqueeze", dim=0)(x))
+    """)
+
+
+def test_an_iterator_sees_elements_that_change_before_it_runs():
+    agrees("""
+        count = torch.tensor([1])
+        results = map(lambda _: torch.zeros(count.item()).view(3), [0])
+        count[0] = 3
+        next(results)
+    """)

@@ -10,7 +10,7 @@ from functools import partial
 from shapecheck._engine.evaluation import calls, expressions, imports, names, statements
 from shapecheck._engine.objects import attributes
 from shapecheck._engine.source import idioms, syntax
-from shapecheck._engine.state import forgetting, joins, raising, stages
+from shapecheck._engine.state import forgetting, joins, raising
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.frames import Catch, PathEnds
 from shapecheck._engine.state.machine import Machine
@@ -101,7 +101,7 @@ def _finally(
     earlier = len(raised)
     ends: list[State] = []
     if m.handlers and has_effects:
-        ends, midway = stages.run(m, start := m.snapshot(), body)
+        ends, midway = _in_stages(m, start := m.snapshot(), body)
         raised += [start, *midway, *ends]
     else:
         with suppress(PathEnds):
@@ -238,6 +238,15 @@ def _run_handled(m: Machine, node: ast.Try) -> None:
     joins.merge(m, exits)
 
 
+def _in_stages(
+    m: Machine, start: State, body: Callable[[], None]
+) -> tuple[list[State], list[State]]:
+    # Only a file with a `try` needs it.
+    from shapecheck._engine.state import stages
+
+    return stages.run(m, start, body)
+
+
 def _attempt(
     m: Machine, body: Callable[[], None], catch: Catch | None
 ) -> tuple[list[State], list[State]]:
@@ -247,7 +256,7 @@ def _attempt(
     outer, m.catches = m.catches, [*m.catches, catch] if catch else m.catches
     try:
         with m.silenced(bool(catch)):
-            ends, midway = stages.run(m, raised[0], body)
+            ends, midway = _in_stages(m, raised[0], body)
         raised += midway
         return ends, raised
     finally:

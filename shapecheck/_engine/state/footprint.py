@@ -152,7 +152,7 @@ class Footprint:
 
     def _run_implicit(self, values: list[Value], attributes: set[str]) -> None:
         """Syntax runs properties and special methods without a call, on these and their parts."""
-        owners = [value for value in values if type(value) is Instance and not value.cls.is_stub]
+        owners = [value for value in values if type(value) is Instance]
         for owner in owners:
             if owner.cls not in self._implicit:
                 self._implicit[owner.cls] = _implicit_methods(owner.cls)
@@ -161,7 +161,7 @@ class Footprint:
                     self._enter(function, [(0, owner)])
             for name in sorted(attributes.intersection(owner.slots)):
                 part = owner.slots[name]
-                if type(part) is Instance and not part.cls.is_stub and part not in owners:
+                if type(part) is Instance and part not in owners:
                     owners.append(part)
 
     def _use_up(self, values: Iterable[Value]) -> None:

@@ -77,7 +77,7 @@ def _run(m: Machine, keeper: Hashable, cause: Unknown) -> None:
 def show(m: Machine, values: Iterable[Value]) -> None:
     """`values` may be turned into text, by methods of their own that are not followed."""
     for value in values:
-        for one in parts_of(value) or (value,):
+        for one in holdings.objects_in(tuple(parts_of(value) or (value,))):
             if type(one) is not Instance or one.cls.is_stub:
                 continue
             for found in [holdings.member_of(one.cls.mro, name) for name in _SHOWING]:

@@ -12,6 +12,7 @@ from shapecheck._engine.objects import subscripts
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import CONSTANTS, native
+from shapecheck._engine.state.stretches import is_exact
 from shapecheck._engine.state.values import MISSING, Arguments, Bound, External, Value
 
 _FLOAT_FUNCTIONS = "sqrt log log2 log10 log1p exp pow sin cos tan tanh atan atan2 erf fabs radians"
@@ -51,6 +52,20 @@ def _item_getter(m: Machine, key: Value) -> Value:
 @native("operator.item_of")
 def _item_of(m: Machine, key: Value, owner: Value) -> Value:
     return subscripts.get(m, owner, key)
+
+
+@native("operator.methodcaller", raw=True)
+def _method_caller(m: Machine, arguments: Arguments) -> Value:
+    return Bound(External("operator.call_method_of"), arguments)
+
+
+@native("operator.call_method_of", raw=True)
+def _call_method_of(m: Machine, arguments: Arguments) -> Value:
+    if len(arguments.positional) < 2 or not is_exact(arguments.positional):
+        return MISSING
+    name, *given, owner = arguments.positional
+    found = m.call(External("builtins.getattr"), Arguments((owner, name)))
+    return m.call(found, Arguments(tuple(given), arguments.keywords, arguments.open))
 
 
 CONSTANTS.update({f"math.{name}": getattr(math, name) for name in ("pi", "e", "tau", "inf", "nan")})

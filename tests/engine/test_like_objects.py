@@ -1,0 +1,77 @@
+"""One abstract object may stand for many. A change to one of them is not a change to all."""
+
+import pytest
+from marks import check
+from real_runs import agrees
+
+LAYER, STACK = "nn.Linear(2, 2)", "nn.Sequential(nn.Linear(2, 2))"
+GIVES_TWO, GIVES_THREE = "o(torch.zeros(2)).view(2)", "o(torch.zeros(2)).view(3)"
+# An object, a change to it, a use that needs the change, and one that needs it not to be made.
+CHANGES = [
+    (LAYER, "o.double()", "o(torch.zeros(2).double())", GIVES_TWO),
+    (LAYER, "o.weight = nn.Parameter(torch.zeros(2, 3))", "o(torch.zeros(3))", GIVES_TWO),
+    (LAYER, "o.register_forward_hook(lambda *given: torch.zeros(3))", GIVES_THREE, GIVES_TWO),
+    (STACK, "o.append(nn.Linear(2, 3))", GIVES_THREE, GIVES_TWO),
+    ("[1]", "o.extend([1, 1])", "torch.tensor(o).view(3)", "torch.tensor(o).view(1)"),
+]
+SETUP = """
+import copy, itertools
+N = eval("3")
+class Block(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.part, self.gate = {0}, nn.ReLU()
+"""
+MANY, BLOCKS = "xs = [{0} for _ in range(N)]\n", "bs = nn.ModuleList(Block() for _ in range(N))\n"
+FIRST_ONLY = "\no = xs[0]\n{2}\no = xs[1]\n{3}"
+FIRST_BLOCK_ONLY = "\no = bs[0].part\n{2}\no = bs[1].part\n{3}"
+WAYS = {
+    "index": MANY + "o = xs[0]\n{1}" + FIRST_ONLY,
+    "unknown index": "xs = [{0}, {0}]\no = xs[eval('0')]\n{1}" + FIRST_ONLY,
+    "slice": MANY + "for o in xs[:1]:\n    {1}" + FIRST_ONLY,
+    "counter": MANY + "for i, o in enumerate(xs):\n    if i == 0: {1}" + FIRST_ONLY,
+    "unpacking": MANY + "o, other, _ = xs\n{1}\n{2}\no = other\n{3}",
+    "spread": MANY + "def f(o, *rest): {1}\nf(*xs)" + FIRST_ONLY,
+    "each": "xs = [{0} for _ in range(200)]\nfor o in xs:\n    {3}\n    {1}\no = xs[7]\n{2}",
+    "last made": "xs = []\nfor _ in range(N):\n    o = {0}\n    xs.append(o)\n{1}\no = xs[0]\n{3}",
+    "chain": MANY + "x = {0}\nfor o in itertools.chain([x], xs):\n    {1}\no = x\n{2}",
+    "child": BLOCKS + "o = next(bs.children()).part\n{1}" + FIRST_BLOCK_ONLY,
+    "name": BLOCKS + "for name, b in bs.named_modules():\n    if name == '0':\n"
+    "        o = b.part\n        {1}" + FIRST_BLOCK_ONLY,
+    "apply": BLOCKS + "def f(b):\n    if b is bs[0]:\n        o = b.part\n        {1}\n"
+    "bs.apply(f)" + FIRST_BLOCK_ONLY,
+}
+
+
+@pytest.mark.parametrize("way", WAYS)
+@pytest.mark.parametrize("change", CHANGES, ids=lambda change: change[1])
+def test_a_change_to_some_is_allowed_for(change, way):
+    agrees((SETUP + WAYS[way]).format(*change))
+
+
+def test_the_last_layer_of_a_stack_may_be_replaced():
+    check("""
+        class Block(nn.Module):
+            def __init__(self):
+                super().__init__()
+                self.mix = nn.Linear(8, 8)
+            def forward(self, x):
+                return self.mix(x)
+        class Net(nn.Module):
+            def __init__(self, depth):
+                super().__init__()
+                self.blocks = nn.Sequential(*[Block() for _ in range(depth)])
+                self.blocks[-1].mix = nn.Linear(8, 2)
+            def forward(self, x: Tensor[float32, B, 8]):
+                return self.blocks(x)
+    """)
+
+
+def test_a_cast_of_the_whole_reaches_every_layer():
+    agrees("""
+        model = nn.Sequential(*[nn.Linear(2, 2) for _ in range(200)])
+        model(torch.zeros(2))
+        model.double()
+        reveal_type(model(torch.zeros(2).double()))
+        model(torch.zeros(2))  # E: shape-dtype
+    """)
