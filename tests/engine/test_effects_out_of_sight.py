@@ -212,3 +212,42 @@ def test_an_iterator_sees_elements_that_change_before_it_runs():
         count[0] = 3
         next(results)
     """)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "graph.update()",
+        "graph()",
+        "eval('lambda graph: graph.update()')(graph)",
+        "next(graph)",
+        "graph.__dict__.update(x=torch.zeros(5))",
+        "setattr(graph, eval('chr(120)'), torch.zeros(5))",
+        "graph.x.resize_(5)",
+        "graph.x.data = torch.zeros(5)",
+        "torch.ones(5, out=graph.x)",
+    ],
+)
+def test_what_an_unknown_was_taken_for_does_not_outlast_a_change(change):
+    agrees(f"""
+        class Graph:
+            def update(self): self.x = torch.zeros(5)
+            __call__ = __next__ = update
+        graph = eval("Graph()")
+        graph.x = torch.zeros(3)
+        nn.Linear(3, 1)(graph.x)
+        {change}
+        nn.Linear(5, 1)(graph.x)
+    """)
+
+
+def test_nor_does_its_length_or_its_truth():
+    agrees("""
+        rows = eval("[1]")
+        while rows:
+            rows.pop()
+            torch.zeros(2 if rows else 3).view(3)
+        assert len(rows) == 0
+        eval("lambda rows: rows.extend([1, 1])")(rows)
+        torch.zeros(len(rows)).view(2)
+    """)

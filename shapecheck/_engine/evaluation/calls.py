@@ -112,6 +112,7 @@ def _call_unknown(m: Machine, callee: Unknown, arguments: Arguments) -> Value:
     callbacks = forgetting.hand_over(m, arguments.values(), callee)
     if callee.callbacks:
         keeping.call_wrapped(m, callee, arguments)
+    callee.forget_state()
     forgetting.forget_receiver(m, owner)
     if type(owner) is Unknown and (owner.may_be or owner.within):
         candidates.call_method(m, owner, callee.last_name)

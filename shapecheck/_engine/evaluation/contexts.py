@@ -335,6 +335,8 @@ def _special(m: Machine, manager: Value, name: str, *arguments: Value) -> Value:
     cause = m.unknown(Cause.NOT_MODELLED, "a context manager gave it")
     if isinstance(manager, List):
         raising.note_risk(m, "TypeError")
+    elif isinstance(manager, Unknown):
+        manager.forget_state()
     for option in _candidates(manager):
         # Modes are not joined, so one of several managers is not followed.
         if option.cls.is_stub:

@@ -88,7 +88,8 @@ def find(m: Machine, owner: Value, name: str) -> Value:
     if isinstance(owner, Unknown):
         if owner.kind is str:
             return method(External(f"builtins.str.{name}"), owner)
-        return mappings.maybe(_of_unknown(owner, name), Flag(("has", owner, name)))
+        part = _of_unknown(owner, name)
+        return mappings.maybe(part, Flag(("has", part)))
     if isinstance(owner, Class):
         return _of_class(m, owner, name)
     if isinstance(owner, Super):
@@ -164,7 +165,7 @@ def store(m: Machine, owner: Value, name: Value, value: Value, plainly: bool = F
         branches.for_each_option(m, owner, lambda option: store(m, option, name, value, plainly))
     elif not isinstance(name, str):
         cause = m.unknown(Cause.MAY_HAVE_CHANGED, "an attribute of unknown name was set")
-        forgetting.forget(m, owner.may_be if isinstance(owner, Unknown) else (owner,), cause)
+        forgetting.forget(m, (owner,), cause)
         if isinstance(owner, Class):
             forgetting.forget_data(m, owner, cause)
     elif isinstance(owner, Class):

@@ -88,12 +88,11 @@ def change(m: Machine, owner: Unknown, special_method: str) -> None:
     """Syntax changes it in place, as `+=` and `del` do."""
     forgetting.forget_receiver(m, owner)
     keeping.change(m, owner)
-    if owner.last_name in idioms.ATTRIBUTE_TABLES and type(owner.owner) is Unknown:
-        forgetting.forget(m, (owner.owner,), owner)
     forgetting.forget(m, attributes(owner, special_method), owner, objects=False)
 
 
 def take_items(m: Machine, source: Unknown) -> None:
+    source.forget_state()
     lend(m, source, source.may_be)
     for one in source.may_be:
         if isinstance(one, List) and iterators.is_iterator(one):
@@ -108,7 +107,11 @@ def put_into(owner: Unknown, value: Value) -> None:
 
 def set_attribute(m: Machine, owner: Unknown, name: str, value: Value) -> None:
     """MISSING deletes it."""
-    owner.parts.pop(name, None)
+    # It may be a dict whose items are its attributes.
+    for key in (name, ("item", name)):
+        owner.parts.pop(key, None)
+    if name in idioms.SHAPING_ATTRIBUTES and owner.is_operand:
+        owner.forget_shape()
     put_into(owner, value)
     keeping.change(m, owner)
     hook = "__delattr__" if value is MISSING else "__setattr__"

@@ -67,7 +67,7 @@ def truth(m: Machine, value: Value) -> Condition:
             return value.truth
         if value.may_test_sizes:
             return unread_test(value)
-        return all_of([negate(is_none(m, value)), Flag(("true", value))])
+        return all_of([negate(is_none(m, value)), Flag(("true", value, value.changes))])
     if isinstance(value, Choice):
         return by_option(value, lambda option: truth(m, option))
     if isinstance(value, (Expr, Ratio)):

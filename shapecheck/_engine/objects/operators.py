@@ -86,6 +86,8 @@ def binary(m: Machine, op: ast.AST, left: Value, right: Value, in_place: bool = 
         candidates.change(m, left, f"__i{name}__")
         forgetting.forget(m, (right,) if iterators.is_iterator(right) else (), left)
         return joins.covering(left.derived(), (left,))
+    if in_place and type(left) is Unknown and isinstance(right, (List, Dict, tuple)):
+        left.forget_items()
     if isinstance(left, (tuple, List)) and name in ("add", "mul") and _is_plain(right, in_place):
         return _sequence(m, name, left, right, in_place)
     if isinstance(right, (tuple, List)) and name == "mul" and is_size(left):

@@ -80,11 +80,15 @@ def is_in_place(name: str) -> bool:
 
 def become(m: Machine, tensor: Value, model: Value) -> None:
     """Give `tensor`, under all its names, the shape and dtype of `model`."""
-    for one in tensor.may_be if type(tensor) is Unknown else ():
-        become(m, one, None)
+    if type(tensor) is Unknown:
+        tensor.forget_shape()
+        for one in tensor.may_be:
+            become(m, one, None)
     if not isinstance(tensor, TensorValue) or model is tensor:
         return
     forgetting.forget_values(tensor)
+    if type(whole := tensor.source) is Unknown and whole.is_taken_for(tensor):
+        whole.forget_shape()
     model = m.present(model)
     if not isinstance(model, TensorValue):
         model = m.unknown(Cause.MAY_HAVE_CHANGED, "a tensor was changed in place").as_tensor(

@@ -61,7 +61,9 @@ def forget(
 ) -> None:
     """Forget the contents of `values` and of all that they lead to; of instances if `objects`."""
     given = list(values)
-    given += [one for value in given if type(value) is Unknown for one in value.may_be]
+    for unknown in [value for value in given if type(value) is Unknown]:
+        given += unknown.may_be
+        unknown.forget_state()
     changing = [value for value in given if type(value) not in _UNCHANGING]
     # Functions are traced first, while the objects that they may be given are still known.
     pending, seen = sorted(changing, key=lambda value: type(value) in (Function, Bound)), set()
@@ -280,6 +282,9 @@ def forget_receiver(m: Machine, owner: Value) -> None:
     """A method that is not followed was called on `owner`."""
     if isinstance(owner, Unknown):
         owner.forget_items()
+        owner.forget_state()
+        if owner.last_name in idioms.ATTRIBUTE_TABLES and type(owner.owner) is Unknown:
+            forget(m, (owner.owner,), owner)
         if owner.callbacks or owner.may_be:
             held = [one for one in owner.may_be if isinstance(one, Store)]
             forget(m, (*owner.callbacks, *held), owner, objects=False)

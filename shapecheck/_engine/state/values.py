@@ -54,7 +54,7 @@ from shapecheck._algebra.tensors import TensorValue
 from shapecheck._annotations.matching import Matcher
 from shapecheck._annotations.reader import Meaning
 from shapecheck._annotations.specs import CallableSpec, Spec
-from shapecheck._engine.source import syntax
+from shapecheck._engine.source import idioms, syntax
 from shapecheck._engine.source.dependencies import Memo, Reads
 from shapecheck._engine.source.finder import Roots
 from shapecheck._engine.source.outline import UnparsedMethod
@@ -163,6 +163,8 @@ class Unknown:
     # The unknown operands that it was worked out from, if it is a float whenever they are numbers.
     float_of: tuple[Unknown, ...] = ()
     truth: Condition | None = None
+    # How often it may have changed as a container, and so become empty or ceased to be.
+    changes = 0
     size: Size | None = None
     # Being compared with an int gives it a `size`, but does not show that it is one.
     is_only_compared = False
@@ -281,12 +283,32 @@ class Unknown:
         """Whether its length has been asked for, and it has not been taken for an array."""
         return self._length is not None and not self._tensors
 
+    def is_taken_for(self, tensor: TensorValue) -> bool:
+        return self._tensors.get(tensor.library) is tensor
+
     def forget_items(self) -> None:
         """It may be a container that has changed. An array would have kept its shape."""
         self.parts = {key: part for key, part in self.parts.items() if type(key) is not tuple}
-        self._length = None
+        self._length, self.changes = None, self.changes + 1
         if self.array_dims is not None:
             self.array_dims, self._tensors = None, {}
+
+    def forget_shape(self) -> None:
+        """It may be an array that was reshaped in place."""
+        self.is_array = self.is_operand
+        self.parts, self._tensors, self._length, self.array_dims = {}, {}, None, None
+
+    def forget_state(self) -> None:
+        """Code may have replaced its attributes and items. Settings and an array's sizes stay."""
+        if self._length is not None and not (self.configured or self.is_operand):
+            self._length = None
+        if self.parts and not self.is_operand:
+            before, self.parts = self.parts, {}
+            for key, part in before.items():
+                if key in idioms.SIZE_ATTRIBUTES or (self.configured and not part._tensors):
+                    self.parts[key] = part
+                if key not in idioms.SIZE_ATTRIBUTES:
+                    part.forget_state()
 
     def as_size(self) -> Size:
         """This value where an int is needed."""
