@@ -100,7 +100,7 @@ class Checker:
         exhaustive: bool = False,
         focus: Collection[int] | None = None,
     ) -> ModuleCheck:
-        replaced = self._survey.attributes_replaced
+        replaced = self._survey.replaced
         return ModuleCheck(self.modules, source, exhaustive, constructions, focus, replaced)
 
     def _report(self, check: ModuleCheck) -> Report:

@@ -50,10 +50,7 @@ def forget(
 @syntax.remembered
 def _as_function(module: ast.Module) -> ast.FunctionDef:
     """The top level without its definitions, as the body of a function."""
-    wrapper = ast.parse("def _(): pass").body[0]
-    assert isinstance(wrapper, ast.FunctionDef)
-    wrapper.body += [s for s in module.body if not isinstance(s, syntax.DEFINITIONS)]
-    return wrapper
+    return syntax.as_function([s for s in module.body if not isinstance(s, syntax.DEFINITIONS)])
 
 
 def _taken_for(function: Function, instance: Instance) -> list[str]:

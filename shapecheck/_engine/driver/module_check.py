@@ -46,9 +46,9 @@ _MAX_MOMENTS = 6
 class ModuleCheck:
     """With `exhaustive`, functions that state no shapes get as much effort as those that do.
 
-    `constructions` tells how the project builds a class, and `replaced` which of its attributes
-    other files then set. With a `focus`, only the outermost definitions that hold one of those
-    lines get checks of their own.
+    `constructions` tells how the project builds a class, and `replaced` which of its attributes,
+    or of the module's globals, other files change. With a `focus`, only the outermost definitions
+    that hold one of those lines get checks of their own.
     """
 
     def __init__(
@@ -58,7 +58,7 @@ class ModuleCheck:
         exhaustive: bool = False,
         constructions: Callable[[Machine, Class], list[Configuration]] | None = None,
         focus: Collection[int] | None = None,
-        replaced: Callable[[Machine, Class], set[str]] | None = None,
+        replaced: Callable[[Machine, Class | Scope], set[str]] | None = None,
     ) -> None:
         self._focus, self._replaced = focus, replaced
         self.source, self._exhaustive, self._constructions = source, exhaustive, constructions
@@ -266,6 +266,8 @@ class ModuleCheck:
                 stability.forget_remodelled(m, instance, function)
             if instance and self._replaced:
                 stability.forget_present(m, instance, self._replaced(m, instance.cls))
+            if self._replaced:
+                stability.forget_present(m, scope, self._replaced(m, scope))
             has_changed = indirect_changes.forget(m, scope, self._functions, instance)
         has_changed |= m.heap.has_changed(start.version)
         if not has_changed:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 from collections import Counter
 from collections.abc import Callable, Sequence
+from typing import Any
 
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.arrays import conversion
@@ -24,6 +25,7 @@ from shapecheck._engine.state.values import (
     List,
     Many,
     Scope,
+    Store,
     Value,
     is_layer,
     parts_of,
@@ -199,9 +201,9 @@ def forget_remodelled(m: Machine, instance: Instance, method: Function) -> None:
                 forget_present(m, instance, set(changes.attributes_changed(other.node)))
 
 
-def forget_present(m: Machine, instance: Instance, names: set[str]) -> None:
-    for name in sorted(name for name in names if name in instance.slots):
-        m.heap.write(instance, name, m.unknown(Cause.MAY_HAVE_CHANGED, f"{name} may be set later"))
+def forget_present(m: Machine, owner: Store[Any], names: set[str]) -> None:
+    for name in sorted(name for name in names if name in owner.slots):
+        m.heap.write(owner, name, m.unknown(Cause.MAY_HAVE_CHANGED, f"{name} may be set later"))
 
 
 def _only_remodels(method: Function, instance: Instance) -> bool:

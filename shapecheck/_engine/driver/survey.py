@@ -18,10 +18,11 @@ from shapecheck._engine.driver import policies
 from shapecheck._engine.driver.class_check import Build, ClassCheck, states_shapes
 from shapecheck._engine.driver.configurations import Configuration, Copier, key_of
 from shapecheck._engine.driver.module_check import ModuleCheck
-from shapecheck._engine.source import changes, project, syntax
+from shapecheck._engine.source import changes, project, syntax, uses
 from shapecheck._engine.source.dependencies import Memo, Reads, Search
 from shapecheck._engine.source.files import UNREADABLE, File, Files
 from shapecheck._engine.source.finder import Roots
+from shapecheck._engine.source.places import Path
 from shapecheck._engine.source.sources import Source
 from shapecheck._engine.state import likeness, reporting
 from shapecheck._engine.state.frames import Frame
@@ -30,7 +31,16 @@ from shapecheck._engine.state.modules import Modules
 from shapecheck._engine.state.observer import Observer
 from shapecheck._engine.state.path import State
 from shapecheck._engine.state.policy import Policy
-from shapecheck._engine.state.values import Class, Function, Instance, Value
+from shapecheck._engine.state.values import (
+    Alias,
+    Class,
+    Function,
+    Imported,
+    Instance,
+    Notation,
+    Scope,
+    Value,
+)
 from shapecheck._settings import Settings
 
 _MAX_FILES = 16
@@ -41,6 +51,7 @@ _MAX_STEPS = 5000
 
 _Found: TypeAlias = dict[tuple[str, str], list[Configuration]]
 _Names: TypeAlias = frozenset[str]
+_DECLARED = (Class, Function, Imported, Notation, Alias)
 _DEFINITIONS = (ast.ClassDef, ast.FunctionDef)
 
 
@@ -65,15 +76,34 @@ class Survey:
             found += m.recall(self._found[key]).get(key_of(cls), [])
         return found
 
-    def attributes_replaced(self, m: Machine, cls: Class) -> set[str]:
-        """What other files set, or have a method set, on what they make of `cls` or its users."""
+    def replaced(self, m: Machine, owner: Class | Scope) -> set[str]:
+        """What other files change among a module's globals, or in what they make of a class."""
+        if isinstance(owner, Class):
+            return self._attributes_replaced(m, owner)
+        data = frozenset(k for k, v in owner.slots.items() if type(v) not in _DECLARED)
+        users = self._users_of(owner.source, data, m.reads)[1:] if data else []
+        module = owner.source.name.rpartition(".")[2]
+        return {
+            name
+            for user, _ in users
+            for path in _paths_changed(user.tree)
+            for name in data.intersection(path[1:2] if path[0] == module else path[:1])
+        }
+
+    def _attributes_replaced(self, m: Machine, cls: Class) -> set[str]:
         methods = [one for base in cls.mro if not base.is_stub for one in base.methods]
         found: set[str] = set()
         for user, names in self._users_of(cls.scope.source, frozenset((cls.name,)), m.reads)[1:]:
-            assigned, called = _done_to_results(user.tree, names)
-            found.update(
-                assigned, *[changes.attributes_changed(f.node) for f in methods if f.name in called]
-            )
+            holders = _holders_of(user.tree, names)
+            for path in _paths_changed(user.tree):
+                if holders.intersection(path[:-1]):
+                    found.update(path[1:])
+            for node in syntax.nodes_of(user.tree):
+                if type(node) is ast.ClassDef and any(names & _mentioned(b) for b in node.bases):
+                    found.update(step for path in _paths_changed(node) for step in path[1:])
+                elif type(node) is ast.Call and holders & _mentioned(node.func):
+                    called = [one for one in methods if one.name == syntax.last_name(node)]
+                    found.update(*[changes.attributes_changed(one.node) for one in called])
         return found
 
     def _users_of(self, source: Source, names: _Names, reads: Reads) -> list[tuple[Source, _Names]]:
@@ -121,19 +151,22 @@ def leading_to(names: _Names, source: Source) -> _Names:
     return names
 
 
-def _done_to_results(module: ast.Module, names: _Names) -> tuple[set[str], set[str]]:
-    """The attributes set, and the methods called, in or below what gets a value from `names`."""
+def _holders_of(module: ast.Module, names: _Names) -> _Names:
+    """`names`, and the variables and attributes that get a value from them."""
     assignments = [s for s in syntax.statements_in(module, True) if type(s) is ast.Assign]
     made = [s for s in assignments if names & _mentioned(s.value)]
-    holders = {syntax.last_name(target) for s in made for target in s.targets}
+    return names | {syntax.last_name(target) for s in made for target in s.targets}
 
-    def on_results(nodes: list[ast.expr]) -> set[str]:
-        named = [node for node in nodes if type(node) is ast.Attribute]
-        return {node.attr for node in named if (holders | names) & _mentioned(node.value)}
 
-    targets = [target for s in assignments for target in syntax.targets_of(s)]
-    callees = [node.func for node in syntax.calls_and_stores(module) if type(node) is ast.Call]
-    return on_results(targets), on_results(callees)
+@syntax.remembered
+def _paths_changed(code: Any) -> list[Path]:
+    """The way to all that a module or a class changes. Each ends in the attribute, or in ""."""
+    # Inside two functions no variable is local, so each starts paths of its own.
+    used = uses.uses_of(syntax.as_function([syntax.as_function(code.body)])).by_variable
+    found = [
+        use for uses_of_one in used.values() for use in uses_of_one if type(use) is uses.Change
+    ]
+    return [(*change.owner, change.attribute or "") for change in found]
 
 
 @syntax.remembered

@@ -14,24 +14,29 @@ from contextlib import nullcontext
 from functools import partial
 from typing import Any
 
+from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.evaluation import definitions
 from shapecheck._engine.objects import externals
 from shapecheck._engine.source import changes, idioms, syntax
 from shapecheck._engine.source.dependencies import Memo
 from shapecheck._engine.source.finder import Roots
 from shapecheck._engine.source.sources import Source
+from shapecheck._engine.state import forgetting
 from shapecheck._engine.state.budget import OutOfSteps
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.frames import Frame, PathEnds
+from shapecheck._engine.state.holdings import objects_in
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import SYNONYMS, VARIABLES
 from shapecheck._engine.state.values import (
     MISSING,
     Arguments,
     Choice,
+    Class,
     Deferred,
     Dict,
     External,
+    Function,
     Imported,
     Instance,
     List,
@@ -46,6 +51,7 @@ from shapecheck._engine.state.values import (
 )
 
 _MANY_STARS = 40
+_DATA = (List, Dict, Instance, TensorValue)
 
 
 def find(m: Machine, name: str, roots: Roots) -> Module | External | Missing:
@@ -222,10 +228,20 @@ def run_apart(m: Machine, scope: Scope, action: Callable[[Machine], Value]) -> M
     with m.heap.imports_untouched():
         memo = sub.track(scope, run)
         # What else has been loaded by now is an accident, which must leave no trace.
+        _settle_tensors(sub)
         sub.heap.revert_imports()
     m.heap.log_all_writes()
     _backdate(memo.value)
     return memo
+
+
+def _settle_tensors(m: Machine) -> None:
+    """What became of a new tensor is known only to this machine, which is about to be dropped."""
+    for tensor in m.world.slots:
+        if type(tensor) is TensorValue and tensor.born:
+            now = m.current(tensor)
+            tensor.dims, tensor.has_run, tensor.dtype = now.dims, now.has_run, now.dtype
+            tensor.layout = now.layout
 
 
 def evaluate_apart(m: Machine, node: ast.expr, scope: Scope) -> Value:
@@ -263,7 +279,13 @@ def _load(m: Machine, module: Module, scope: Scope, name: str) -> Value:
     # An empty list or dict is there for other modules to fill.
     is_empty = isinstance(value, (List, Dict)) and not getattr(value, "items", value.slots)
     if mutable and (is_empty or changes.is_changed_in_place(name, source.tree, source.file.text)):
-        return Unknown(Cause.MAY_HAVE_CHANGED, f"{module.name}.{name} changes as the program runs")
+        changing = Unknown(
+            Cause.MAY_HAVE_CHANGED, f"{module.name}.{name} changes as the program runs"
+        )
+        if all(isinstance(binder, syntax.IMPORTS) for binder in binders):
+            # Its own module may not change it, and so takes it for known.
+            changing.may_be = (value,)
+        return changing
     _backdate(value)
     return value
 
@@ -281,8 +303,27 @@ def _run(statement: ast.stmt, m: Machine) -> None:
     is_conditional = isinstance(statement, (ast.If, ast.Try)) and not m.frame.source.is_stub
     with m.incidentally() if is_conditional else nullcontext():
         m.execute(statement)
-    if isinstance(statement, (ast.Assign, ast.AnnAssign)) and m.frame.source.is_installed:
+    if m.frame.source.is_stub:
+        return
+    if not m.frame.source.is_installed:
+        _allow_for_its_module(m, statement)
+    elif isinstance(statement, (ast.Assign, ast.AnnAssign)):
         _fill_registries(m, statement)
+
+
+def _allow_for_its_module(m: Machine, statement: ast.stmt) -> None:
+    """The module's other code does not run, and may change the objects that this has made."""
+    scope = m.frame.scope
+    for name in syntax.bound_names(statement):
+        made = scope.slots.get(name)
+        parts = made.slots.values() if type(made) is Class else (made,)
+        if not any(isinstance(one, _DATA) and one.born for one in objects_in(tuple(parts))):
+            continue
+        if code := changes.code_that_uses(
+            name, statement, scope.source.tree, scope.source.file.text
+        ):
+            cause = m.unknown(Cause.MAY_HAVE_CHANGED, f"its module may change {name}")
+            forgetting.forget_traced(m, Function(code, scope, ""), Arguments((made,)), cause)
 
 
 def _fill_registries(m: Machine, statement: ast.stmt) -> None:

@@ -12,9 +12,13 @@ from typing import Any
 
 from shapecheck._engine.source import idioms
 from shapecheck._engine.source.syntax import (
+    DEFINITIONS,
     FUNCTIONS,
+    IMPORTS,
+    as_function,
     bound_names,
     calls_and_stores,
+    is_main_block,
     last_name,
     local_names,
     nested_statements,
@@ -125,6 +129,23 @@ def is_changed_in_place(name: str, body: ast.AST, text: str) -> bool:
 
     changed = filter(None, map(changed_by, walk_near(name, body, text, has_its_own)))
     return any(root_name(node) == name for node in changed)
+
+
+def code_that_uses(
+    name: str, binder: ast.stmt, module: ast.Module, text: str
+) -> ast.FunctionDef | None:
+    """A function of the global `name`, whose body is the rest of its module that may reach it."""
+    others = [s for s in module.body if type(s) not in IMPORTS and not is_main_block(s)]
+    others = [s for s in others if s is not binder]
+    lines = [
+        node.lineno for node in walk_near(name, module, text) if getattr(node, "id", "") == name
+    ]
+    users = [s for s in others if any(s.lineno <= line <= (s.end_lineno or 0) for line in lines)]
+    if not users:
+        return None
+    function = as_function([s for s in others if s in users or not isinstance(s, DEFINITIONS)])
+    function.args.args = [ast.arg(name)]
+    return function
 
 
 @remembered

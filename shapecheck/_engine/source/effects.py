@@ -82,7 +82,13 @@ def _has_effects(node: Any, imported: set[str]) -> bool:
 
 def _acted_on(statement: ast.stmt) -> list[ast.expr]:
     if isinstance(statement, ast.Expr) and isinstance(call := statement.value, ast.Call):
-        return call.args[:1] if getattr(call.func, "id", "") == "setattr" else [call.func]
+        return call.args[:1] if getattr(call.func, "id", "") == "setattr" else [_first_callee(call)]
     is_simple = isinstance(statement, (ast.Assign, ast.AnnAssign, ast.AugAssign))
     targets = targets_of(statement) if is_simple else []
     return [] if any(type(target) is ast.Name for target in targets) else targets
+
+
+def _first_callee(call: ast.Call) -> ast.expr:
+    """`model.cpu` for `model.cpu().double()`."""
+    inner = getattr(call.func, "value", None)
+    return _first_callee(inner) if isinstance(inner, ast.Call) else call.func

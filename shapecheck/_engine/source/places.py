@@ -86,7 +86,8 @@ class Paths:
     def __init__(self, function: Any, nodes: list[Any]) -> None:
         self._parameters = syntax.parameter_names(function)
         self.is_of_constructor = getattr(function, "name", "") in _CONSTRUCTORS
-        self._locals = syntax.own_variables(function).difference(self._parameters)
+        imported = [syntax.bound_names(statement) for statement in syntax.own_imports(function)]
+        self._locals = syntax.own_variables(function).difference(self._parameters, *imported)
         self._starred = [one.arg for one in (function.args.vararg, function.args.kwarg) if one]
         self._known: dict[str, list[Path]] = {}
         # What each variable or attribute of one is given, and whether it gets only a part of that.

@@ -574,5 +574,13 @@ def _is_literal(statement: ast.stmt) -> bool:
     )
 
 
+def as_function(statements: list[ast.stmt]) -> ast.FunctionDef:
+    """Code of a top level as the body of a function, of which more questions can be asked."""
+    wrapper = ast.parse("def _(): pass").body[0]
+    assert isinstance(wrapper, ast.FunctionDef)
+    wrapper.body += statements
+    return wrapper
+
+
 def is_main_block(statement: ast.stmt) -> TypeGuard[ast.If]:
     return isinstance(statement, ast.If) and "__name__" in names_in(statement.test)

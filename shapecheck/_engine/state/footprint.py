@@ -74,11 +74,19 @@ class Footprint:
         # Each is made once, or code that hands one round would find new values for ever.
         self._made: dict[tuple[int, int], Value] = {}
 
-    def add(self, function: Function, arguments: Arguments, perhaps: Sequence[Value] = ()) -> None:
+    def add(
+        self,
+        function: Function,
+        arguments: Arguments,
+        perhaps: Sequence[Value] = (),
+        traces_data: bool = False,
+    ) -> None:
         """Any of `perhaps` may go to any parameter, as from code that is handed a callback."""
         others = [(None, o) for value in perhaps for o in objects_in(value) if o is not function]
-        # Whoever gives up on a call forgets its lists and dicts, so only what they hold matters.
-        given = [pair for pair in (*_placed(arguments), *others) if not _is_plain_data(pair[1])]
+        given = [*_placed(arguments), *others]
+        if not traces_data:
+            # Whoever gives up on a call forgets its lists and dicts. Only what they hold matters.
+            given = [pair for pair in given if not _is_plain_data(pair[1])]
         self._passed = 0
         self._enter(function, given)
         if not self._pending:
@@ -220,7 +228,8 @@ class Footprint:
                 type(one.slots.get(step)) is Unknown for one in holders for step in path[1:3]
             )
         if root in syntax.own_variables(caller.node):
-            return True
+            # It is a parameter, or was imported here.
+            return not leaves_arguments(".".join(path))
         holder = _holder(caller.scope, root)
         value = holder.slots[root] if holder else self._global(caller.scope, root)
         if type(value) is Imported:

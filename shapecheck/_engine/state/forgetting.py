@@ -354,17 +354,34 @@ def _forget_run(
     perhaps: Sequence[Value] = (),
 ) -> None:
     """`function` may run on `arguments` and any of `perhaps`. What it fills goes in `pending`."""
-    # A check that follows all its calls does not need it.
-    from shapecheck._engine.state.footprint import Footprint
-
-    footprint = Footprint(m)
-    footprint.add(function, arguments, perhaps)
+    footprint = _trace(m, function, arguments, perhaps)
     for reached in {function: None, **footprint.functions}:
         _forget_closure(m, reached, cause, pending)
     if function not in footprint.functions:
         _forget_defaults(m, function, cause)
     _forget_named(m, arguments.values(), _attributes_at_stake(function), cause)
     pending += forget_footprint(m, footprint, cause)
+
+
+def forget_traced(m: Machine, function: Function, arguments: Arguments, cause: Unknown) -> None:
+    """Forget just what `function` is seen to change in its arguments, be they lists or dicts."""
+    footprint = _trace(m, function, arguments, traces_data=True)
+    forget(m, forget_footprint(m, footprint, cause), cause, objects=False)
+
+
+def _trace(
+    m: Machine,
+    function: Function,
+    arguments: Arguments,
+    perhaps: Sequence[Value] = (),
+    traces_data: bool = False,
+) -> Footprint:
+    # A check that follows all its calls does not need it.
+    from shapecheck._engine.state.footprint import Footprint
+
+    footprint = Footprint(m)
+    footprint.add(function, arguments, perhaps, traces_data)
+    return footprint
 
 
 def forget_footprint(m: Machine, footprint: Footprint, cause: Unknown) -> list[Value]:

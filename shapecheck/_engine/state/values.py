@@ -305,10 +305,15 @@ class Unknown:
         if self.parts and not self.is_operand:
             before, self.parts = self.parts, {}
             for key, part in before.items():
-                if key in idioms.SIZE_ATTRIBUTES or (self.configured and not part._tensors):
-                    self.parts[key] = part
-                if key not in idioms.SIZE_ATTRIBUTES:
+                is_size = key in idioms.SIZE_ATTRIBUTES
+                if not is_size:
                     part.forget_state()
+                if is_size or part._leads_to_objects or (self.configured and not part._tensors):
+                    self.parts[key] = part
+
+    @property
+    def _leads_to_objects(self) -> bool:
+        return bool(self.holds) or any(part._leads_to_objects for part in self.parts.values())
 
     def as_size(self) -> Size:
         """This value where an int is needed."""

@@ -1,0 +1,76 @@
+"""An object of one module is changed by that module as it is imported, or by another."""
+
+import subprocess
+import sys
+
+import pytest
+from marks import HEADER
+
+from shapecheck._codes import CODES
+from shapecheck._engine.driver.session import Session, Unit
+
+LAYER = "nn.Linear(2, 2)"
+# An object, a change to it, and a use that works only after that change.
+CHANGES = [
+    (LAYER, "o.cpu().double()", "o(torch.zeros(2).double())"),
+    (LAYER, "o.weight = nn.Parameter(torch.zeros(2, 3))", "o(torch.zeros(3))"),
+    ("[1]", "list.insert(o, 0, 3)", "torch.zeros(o[0]).view(3)"),
+]
+MODEL = "class Net:\n    def __init__(self): self.o = {0}\n"
+MODEL += "    def run(self):\n        o = self.o\n        {2}"
+IMPORTER = "from base import o\n{2}"
+PROJECTS = {
+    "statement": {"base": "o = {0}\n{1}", "main": IMPORTER},
+    "factory": {"base": "def make(o):\n    {1}\n    return o\no = make({0})", "main": IMPORTER},
+    "function": {"base": "o = {0}\ndef fix():\n    {1}\nfix()", "main": IMPORTER},
+    "method": {
+        "base": "class Box:\n    def __init__(self): self.o = {0}\n"
+        "    def fix(self):\n        o = self.o\n        {1}\nbox = Box()\nbox.fix()",
+        "main": "from base import box\no = box.o\n{2}",
+    },
+    "class": {
+        "base": "class Box: o = {0}\no = Box.o\n{1}",
+        "main": "from base import Box\no = Box.o\n{2}",
+    },
+    "global": {
+        "base": "o = {0}\ndef run(): {2}",
+        "main": "import base\no = base.o\n{1}\nbase.run()",
+    },
+    "user": {"base": MODEL, "main": "from base import Net\nnet = Net()\no = net.o\n{1}\nnet.run()"},
+    "subclass": {
+        "base": MODEL,
+        "main": "from base import Net\nclass Wide(Net):\n    def __init__(self):\n"
+        "        super().__init__()\n        o = self.o\n        {1}\nWide().run()",
+    },
+}
+
+
+def errors_in(folder, files):
+    folder.mkdir(exist_ok=True)
+    for name, text in files.items():
+        (folder / f"{name}.py").write_text(HEADER + text)
+    session = Session()
+    reports = [session.check(Unit(str(folder / f"{n}.py"), n, (str(folder),))) for n in files]
+    return [f.message for report in reports for f in report.findings if CODES[f.code].is_mistake]
+
+
+def test_changes_are_allowed_for(tmp_path):
+    for way, files in PROJECTS.items():
+        for index, change in enumerate(CHANGES):
+            filled = {name: text.format(*change) for name, text in files.items()}
+            assert not errors_in(tmp_path / f"{way}{index}", filled), (way, change)
+    run_all = """if True:
+        import os, runpy, sys
+        for folder in os.listdir():
+            sys.path.insert(0, folder)
+            sys.modules.pop("base", None)
+            runpy.run_path(f"{folder}/main.py")
+    """
+    subprocess.run([sys.executable, "-c", run_all], cwd=tmp_path, check=True)
+
+
+@pytest.mark.parametrize("way", PROJECTS)
+def test_without_the_change_the_use_is_an_error(way, tmp_path):
+    made, _, use = CHANGES[1]
+    files = {name: text.format(made, "o.zero_grad()", use) for name, text in PROJECTS[way].items()}
+    assert errors_in(tmp_path, files)
