@@ -220,12 +220,15 @@ class Facts:
 
     def stands_for_configured(self, symbol: Symbol) -> bool:
         """Whether a configured size has been tied to `symbol`, and so goes by its name."""
-        return any(
-            type(atom) is Symbol
-            and atom.kind is Kind.CONFIGURED
-            and self.resolve(value) == symbol.size
+        return any(other.kind is Kind.CONFIGURED for other in self.tied_to(symbol))
+
+    def tied_to(self, symbol: Symbol) -> list[Symbol]:
+        """The symbols that `symbol` has replaced."""
+        return [
+            atom
             for atom, value in self._bindings.items()
-        )
+            if type(atom) is Symbol and self.resolve(value) == symbol.size
+        ]
 
     def since(self, earlier: Facts) -> list[Condition]:
         """What was assumed here and not on the way to `earlier`, oldest first."""

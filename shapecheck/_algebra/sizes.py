@@ -62,7 +62,7 @@ class Symbol(Atom):
     ) -> None:
         self.name, self.kind, self.low, self.high = name, kind, low, high
         self.born = tick()
-        # Where it comes from, if that matters: a `Run`, a `Selection`, or the mark of chance.
+        # Where it comes from, if that matters: a `Run`, a `Selection`, chance or annotations.
         self.owner: object = None
         self.key = (0, "" if kind in FREE else name, self.born)
         self.symbols = frozenset((self,))

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Iterable
 from math import inf
 from typing import NamedTuple, NoReturn
 
-from shapecheck._algebra.conditions import among, at_least, divisible, equal, same_dtype
+from shapecheck._algebra.conditions import Condition, among, at_least, divisible, equal, same_dtype
 from shapecheck._algebra.dtypes import AnyDType, DTypeVar, one_of
+from shapecheck._algebra.naming import note_named
 from shapecheck._algebra.printing import format_size
 from shapecheck._algebra.shapes import Dims, Run, peel, rank_of
 from shapecheck._algebra.sizes import (
@@ -23,7 +24,7 @@ from shapecheck._algebra.sizes import (
     unknown_size,
 )
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._annotations.specs import DimSpec, RunSpec, SizeOrOne, TensorSpec
+from shapecheck._annotations.specs import DimSpec, RunSpec, SizeOrOne, Spec, TensorSpec, size_names
 from shapecheck._rules.axes import aligned, broadcast, may_be_one, require_expands
 from shapecheck._rules.libraries import DEFAULT_LIBRARY
 from shapecheck._rules.op import Op, ShapeError
@@ -46,6 +47,8 @@ class Matcher:
         self.sizes: dict[str, Size] = {}
         self.runs: dict[str, Dims] = {}
         self.dtypes: dict[str, AnyDType] = {}
+        # The sizes that only optional parameters name, with when all of those are None.
+        self.absent_when: dict[str, Condition] = {}
         self._bound_by: dict[str, str] = {}
         # For each name, the broadcast of the runs that were given as `*#name`.
         self._broadcasts: dict[str, Dims] = {}
@@ -60,6 +63,12 @@ class Matcher:
     def take_names(self, other: Matcher) -> None:
         """Bind just the names that `other` has bound, to the same sizes, runs and dtypes."""
         self.sizes, self.runs, self.dtypes = {**other.sizes}, {**other.runs}, {**other.dtypes}
+
+    def note_signature(self, signature: Hashable, specs: Iterable[Spec]) -> None:
+        """Note that `specs`, whose names it has declared, annotate one function or class."""
+        note_named(
+            [self.sizes[name] for name in size_names(specs) if name in self.sizes], signature
+        )
 
     def match(self, op: Op, spec: TensorSpec, tensor: TensorValue, words: str, code: str) -> None:
         """Raises `ShapeError` with `code`, or with shape-dtype. Call `finish` after the last."""
@@ -222,7 +231,8 @@ class Matcher:
             return
         is_result, subject = subject.code == "shape-return", subject._replace(code="shape-dtype")
         if not op.admits(among(dtype, members)):
-            _fail(op, subject, "")
+            is_nameless = op.text("{0}", dtype) == "Any"
+            _fail(op, subject, "its dtype is not known, but cannot be that" if is_nameless else "")
         known = self.dtypes.setdefault(name, dtype) if name else dtype
         # A result cannot be of one dtype for every dtype that the caller may choose.
         wanted, got = op.facts.resolve_dtype(known), op.facts.resolve_dtype(dtype)

@@ -82,7 +82,7 @@ class TensorSpec(Spec):
         members, name = self.dtype
         dtype = next(iter(members)) if len(members) == 1 else DTypeVar(members, name)
         parts = [format_dtype(dtype), *map(_format_dim, self.dims)]
-        if parts[0] == "Any" and members != EVERY:
+        if dtype is OTHER or (parts[0] == "Any" and members != EVERY):
             names = ["key" if member is OTHER else member.name for member in members]
             parts[0] = " | ".join(sorted(names))
         return f"{(self.library or DEFAULT_LIBRARY).notation}[{', '.join(parts)}]"
@@ -192,12 +192,16 @@ def tensor_specs(spec: Spec) -> Iterator[TensorSpec]:
         yield from tensor_specs(spec.leaf)
 
 
-def expressions_in(specs: Iterable[Spec]) -> tuple[str, ...]:
-    """The text of each `{...}` size."""
+def size_names(specs: Iterable[Spec]) -> dict[str, Kind]:
+    """The names that the sizes in `specs` are written over."""
     dims = [dim for spec in specs for tensor in tensor_specs(spec) for dim in tensor.dims]
     sizes = [dim.size if isinstance(dim, SizeOrOne) else dim for dim in dims]
-    names = {symbol.name for size in sizes if isinstance(size, Expr) for symbol in size.symbols}
-    return tuple(sorted(name[1:-1] for name in names if name.startswith("{")))
+    return {s.name: s.kind for size in sizes if isinstance(size, Expr) for s in size.symbols}
+
+
+def expressions_in(specs: Iterable[Spec]) -> tuple[str, ...]:
+    """The text of each `{...}` size."""
+    return tuple(sorted(name[1:-1] for name in size_names(specs) if name.startswith("{")))
 
 
 @cache

@@ -219,14 +219,19 @@ def may_be_one(op: Op, size: Size) -> bool:
     if isinstance(size, int):
         return size == 1
     undeclared = any(symbol.kind in FREE for symbol in size.symbols)
-    return undeclared and op.decide(equal(size, 1)) is not False
+    return (undeclared or _is_one_or_none(op, size)) and op.decide(equal(size, 1)) is not False
+
+
+def _is_one_or_none(op: Op, size: Size) -> bool:
+    """True of a slice such as `x[1:2]`, which is empty only if it lies past the end."""
+    return isinstance(size, Expr) and not size.is_polynomial and op.facts.interval(size)[1] == 1
 
 
 def may_stretch(op: Op, size: Size) -> bool:
     """Whether a broadcast may take `size` for 1. A configured size needs evidence of that."""
     if not may_be_one(op, size):
         return False
-    if op.independence is None or not is_configured(size):
+    if op.independence is None or not is_configured(size) or _is_one_or_none(op, size):
         return True
     return op.independence.is_stated(op.facts, size - 1)
 

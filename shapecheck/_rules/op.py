@@ -25,6 +25,7 @@ from shapecheck._algebra.equations import pins_declared_names
 from shapecheck._algebra.facts import Facts
 from shapecheck._algebra.independence import Independence, needs_empty_data, ties_one_name
 from shapecheck._algebra.library import ArrayLibrary
+from shapecheck._algebra.naming import are_unrelated
 from shapecheck._algebra.printing import any_name, format_dims, format_dtype, format_tensor
 from shapecheck._algebra.shapes import Dims, Run
 from shapecheck._algebra.sizes import Expr, Kind, Selection, Size, Symbol, Undecided, unknown_size
@@ -236,6 +237,7 @@ class Op:
         if self._empties_declared_run(gap) or needs_empty_data(facts, gap):
             return False
         pins = pins_declared_names(gap, self.is_stated) and not facts.may_limit(gap.symbols)
+        pins = pins and not are_unrelated(facts, gap)
         if pins and not (independence and ties_one_name(facts, gap)):
             return False
         return independence is None or independence.allows(facts, gap)

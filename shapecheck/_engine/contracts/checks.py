@@ -8,6 +8,7 @@ from contextlib import suppress
 
 from shapecheck._algebra import dtypes
 from shapecheck._algebra.conditions import equal
+from shapecheck._algebra.naming import note_named
 from shapecheck._algebra.shapes import Dims, Run
 from shapecheck._algebra.sizes import FREE, Expr, Kind, Size, Symbol, unknown_size
 from shapecheck._algebra.tensors import TensorValue
@@ -31,6 +32,7 @@ from shapecheck._annotations.specs import (
     TypedDictSpec,
     UnionSpec,
     options_of,
+    size_names,
 )
 from shapecheck._engine.contracts import reading, references, samples, trust
 from shapecheck._engine.objects import sequences
@@ -369,15 +371,20 @@ def check_return(m: Machine, value: Value) -> Value:
     spec = reading.signature_of(m, frame.function).get(reading.RETURN, NONE)
     if not spec.shaped:
         return value
-    check = Check(m, _with_hints(frame), "shape-return")
+    check = Check(m, _with_hints(m), "shape-return")
     known = [tensor for tensor in trust.tensors_in(value) if trust.has_rank(m, tensor)]
-    result = checked(check, spec, value, f'"{frame.function.title}"', "its result")
-    if len(m.frames) > 1 and type(result) is Unknown and result.cause is Cause.ERROR:
+    label = f'"{frame.function.title}"'
+    result = value if _has_failed(value) else checked(check, spec, value, label, "its result")
+    if len(m.frames) > 1 and _has_failed(result):
         # The mistake may be in the annotation, so the caller must not go on from it.
         frame.matcher = None
     elif len(m.frames) > 1:
         trust.mark(m, frame.function, result, known)
     return result
+
+
+def _has_failed(value: Value) -> bool:
+    return type(value) is Unknown and value.cause is Cause.ERROR
 
 
 def check_yield(m: Machine, items: Items) -> Items:
@@ -391,7 +398,7 @@ def check_yield(m: Machine, items: Items) -> Items:
     label, found = f'"{frame.function.title}"', []
     for item in items:
         one = copying.one_of_many(m, item) if is_stretch(item) else item
-        check = Check(m, _with_hints(frame), "shape-return")
+        check = Check(m, _with_hints(m), "shape-return")
         result = checked(check, stream.item, one, label, "what it yields")
         found.append(result if one is item else item)
     return tuple(found)
@@ -423,7 +430,7 @@ def check_assignment(
     frame = m.frame
     if not spec.shaped:
         return value
-    known = _with_hints(frame, without=node)
+    known = _with_hints(m, without=node)
     if isinstance(node, ast.AnnAssign) and frame.function and len(m.frames) == 1:
         references.check(m, node.annotation, spec)
     if isinstance(spec, TypedDictSpec) and isinstance(value, Dict) and type(node.value) is ast.Dict:
@@ -439,7 +446,7 @@ def check_assignment(
             checked(check, spec, default, "The annotation", words)
         return value
     value = checked(check, spec, value, "The annotation", words)
-    _keep_new_names(m, node, known, check.matcher)
+    _keep_new_names(m, node, spec, known, check.matcher)
     return value
 
 
@@ -450,27 +457,27 @@ def check_expected(m: Machine, node: ast.Call, value: Value) -> Value:
     except AnnotationError as error:
         reporting.remark(m, "shape-annotation", str(error))
         return value
-    known = _with_hints(m.frame, without=node)
+    known = _with_hints(m, without=node)
     check = Check(m, known.copy(), "shape-mismatch")
     check.op.is_assertion = True
     value = checked(check, spec, value, "This check", f'"{ast.unparse(node.args[0])}"')
-    _keep_new_names(m, node, known, check.matcher)
+    _keep_new_names(m, node, spec, known, check.matcher)
     return value
 
 
-def _keep_new_names(m: Machine, node: ast.AST, known: Matcher, matched: Matcher) -> None:
+def _keep_new_names(
+    m: Machine, node: ast.AST, spec: Spec, known: Matcher, matched: Matcher
+) -> None:
     for name, size in matched.sizes.items():
         if name not in known.sizes:
             m.frame.hints[name] = node
-            m.heap.write(m.frame.scope, _hint_slot(name), _declared(m, name, size))
+            m.heap.write(m.frame.scope, _hint_slot(name), _declared(m, name, size, spec))
 
 
 def check_asserted(m: Machine, value: Value, annotation: ast.expr) -> None:
     """`assert_type`."""
     spec = read_reporting(m, annotation, m.frame.scope)
-    checked(
-        Check(m, _with_hints(m.frame), "shape-assign"), spec, value, "assert_type", "its argument"
-    )
+    checked(Check(m, _with_hints(m), "shape-assign"), spec, value, "assert_type", "its argument")
 
 
 def trusted(m: Machine, annotation: ast.expr, value: Value) -> Value:
@@ -478,9 +485,7 @@ def trusted(m: Machine, annotation: ast.expr, value: Value) -> Value:
     spec = read_reporting(m, annotation, m.frame.scope)
     if not spec.shaped:
         return value
-    return samples.Sampler(m, _with_hints(m.frame), m.unknown(Cause.INPUT, "of a cast")).sample(
-        spec
-    )
+    return samples.Sampler(m, _with_hints(m), m.unknown(Cause.INPUT, "of a cast")).sample(spec)
 
 
 def read_reporting(m: Machine, annotation: ast.expr, scope: Scope) -> Spec:
@@ -511,9 +516,13 @@ def checked(check: Check, spec: Spec, value: Value, label: str, words: str) -> V
     return value
 
 
-def _with_hints(frame: Frame, without: ast.AST | None = None) -> Matcher:
-    """The names of the signature, and those that hints have added on this path."""
+def _with_hints(m: Machine, without: ast.AST | None = None) -> Matcher:
+    """The names that the arguments bind on this path, and those that hints have added."""
+    frame = m.frame
     matcher = frame.matcher.copy() if frame.matcher else samples.plain_matcher()
+    for name, when in frame.matcher.absent_when.items() if frame.matcher else ():
+        if m.facts.decide(when):
+            matcher.sizes.pop(name, None)
     for name, statement in frame.hints.items():
         size = frame.scope.slots.get(_hint_slot(name))
         if is_size(size) and statement is not without:
@@ -521,13 +530,20 @@ def _with_hints(frame: Frame, without: ast.AST | None = None) -> Matcher:
     return matcher
 
 
-def _declared(m: Machine, name: str, size: Size) -> Size:
+def _declared(m: Machine, name: str, size: Size, spec: Spec) -> Size:
     """In the function being checked, a hint makes a size that nothing constrains a declared one."""
     size = m.facts.resolve(size)
     symbol = size.atom if isinstance(size, Expr) else None
     if len(m.frames) > 1 or not isinstance(symbol, Symbol) or symbol.kind not in FREE:
         return size
-    named = Symbol(name, Kind.DECLARED, low=1).size
+    function, kind = m.frame.function, size_names([spec]).get(name, Kind.DECLARED)
+    if function and function.name == "__init__":
+        # It outlives the call, and the methods have their own names for it.
+        if symbol.kind is Kind.CONFIGURED:
+            return size
+        kind = Kind.CONFIGURED
+    named = Symbol(name, kind if function else Kind.DESCRIBED, low=1).size
+    note_named([named], function.node if function else m.frame.scope)
     m.facts = m.facts.assume(equal(size, named)) or m.facts
     return size
 

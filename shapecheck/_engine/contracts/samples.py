@@ -95,13 +95,14 @@ class Sampler:
         if cls.style is ClassStyle.ENUM or cls.is_array_subclass or self._depth >= _MAX_DEPTH:
             return self._unknown(name)
         self._depth += 1
-        fields = {
-            key: self.sample(
-                self._field_spec(cls, key, reading.field_spec(self.m, *field)), f"{name}.{key}"
-            )
+        specs = {
+            key: self._field_spec(cls, key, reading.field_spec(self.m, *field))
             for key, field in reflection.fields_of(cls).items()
         }
+        fields = {key: self.sample(spec, f"{name}.{key}") for key, spec in specs.items()}
         self._depth -= 1
+        if self.declare:
+            self.matcher.note_signature(cls.node, specs.values())
         if cls.style is ClassStyle.NAMED_TUPLE:
             return new_record(cls, fields.values())
         if cls.style is ClassStyle.TYPED_DICT:

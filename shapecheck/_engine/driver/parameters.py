@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import ast
+from collections.abc import Container
 
+from shapecheck._algebra.conditions import Condition, all_of
 from shapecheck._annotations.matching import Matcher
-from shapecheck._annotations.specs import ANYTHING, NONE, PlainSpec, Spec, UnionSpec
+from shapecheck._annotations.specs import ANYTHING, NONE, PlainSpec, Spec, UnionSpec, size_names
 from shapecheck._engine.contracts import checks, members, reading, references, samples
 from shapecheck._engine.driver.configurations import FIELDS_DEEP
 from shapecheck._engine.objects import binding
@@ -13,7 +15,17 @@ from shapecheck._engine.source import syntax
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.frames import Frame
 from shapecheck._engine.state.machine import Machine
-from shapecheck._engine.state.values import MISSING, REST, Dict, Function, Instance, Site, Unknown
+from shapecheck._engine.state.values import (
+    MISSING,
+    REST,
+    Choice,
+    Dict,
+    Function,
+    Instance,
+    Site,
+    Unknown,
+    Value,
+)
 
 
 def sample_parameters(m: Machine, frame: Frame, function: Function, names: Matcher | None) -> None:
@@ -53,6 +65,10 @@ def sample_parameters(m: Machine, frame: Frame, function: Function, names: Match
         slots[name] = value
     frame.matcher = checks.matcher_for(m, frame.scope)
     frame.matcher.take_names(matcher)
+    if function.has_contract:
+        matcher.note_signature(node, [*specs.values(), result])
+        given = [(spec, slots[parameter.arg]) for parameter, spec in specs.items()]
+        frame.matcher.absent_when = _absences(given, names.sizes if names else ())
     for parameter, spec in specs.items():
         if spec.shaped and parameter.annotation:
             references.check(m, parameter.annotation, spec)
@@ -62,6 +78,18 @@ def sample_parameters(m: Machine, frame: Frame, function: Function, names: Match
             checks.check_default(m, f'"{function.title}"', spec, value, parameter.arg)
     if result.shaped and returns:
         references.check(m, returns, result)
+
+
+def _absences(given: list[tuple[Spec, Value]], outer: Container[str]) -> dict[str, Condition]:
+    """For each size name that may be left unbound, when no argument binds it."""
+    needs: dict[str, list[Condition]] = {}
+    for spec, value in given:
+        options = value.options if isinstance(value, Choice) else ()
+        is_none = next((when for when, option in options if option is None), False)
+        for name in size_names([spec]):
+            needs.setdefault(name, []).append(is_none)
+    found = {name: all_of(claims) for name, claims in needs.items() if name not in outer}
+    return {name: when for name, when in found.items() if when is not False}
 
 
 def _annotation(m: Machine, function: Function, name: str, note: ast.expr | None) -> Spec:

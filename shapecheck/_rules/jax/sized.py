@@ -78,6 +78,9 @@ def histogram(op: Op, input: Any, bins: Any, range: Any, weights: Any) -> tuple[
 
 
 def repeat(op: Op, input: Any, repeats: Any, dim: Any, total_repeat_length: Any) -> TensorValue:
+    if isinstance(repeats, TensorValue) and len(repeats.dims) > 1:
+        # Unlike NumPy, it flattens the counts.
+        repeats = repeats.like((repeats.numel,))
     result = repeating.repeat_elements(op, input, repeats, dim)
     return _fixed(op, result, total_repeat_length, dim)
 
