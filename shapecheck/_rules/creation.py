@@ -36,7 +36,8 @@ from shapecheck._rules.layouts import results
 from shapecheck._rules.libraries import JAX
 from shapecheck._rules.literals import MAX_DATA, as_array
 from shapecheck._rules.op import Op
-from shapecheck._rules.values import Opaque, Series, ShapeTuple, as_sequence
+from shapecheck._rules.positions import as_int
+from shapecheck._rules.values import Opaque, Series, ShapeTuple, as_items, as_sequence
 
 
 def new_size(op: Op, value: Any) -> Size:
@@ -117,7 +118,7 @@ def like(
 
 def permuted(op: Op, size: Any, physical_layout: Any, dtype: Any = None) -> TensorValue:
     result = filled(op, shape=size, dtype=dtype)
-    if sorted(physical_layout) != list(range(result.ndim)):
+    if sorted(map(as_int, as_items(physical_layout))) != list(range(result.ndim)):
         op.fail("expects an order of the axes of {0}, got {1}", result, physical_layout)
     return results.fresh(op, result, is_contiguous=False)
 

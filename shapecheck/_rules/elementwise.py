@@ -45,7 +45,7 @@ from shapecheck._rules.libraries import TORCH
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
 from shapecheck._rules.operands import operand, require_accepted, require_each, result_dtype
-from shapecheck._rules.values import OPAQUE, Opaque, Scalar, Series, may_be_anything
+from shapecheck._rules.values import OPAQUE, Opaque, Scalar, Series, as_items, may_be_anything
 
 
 def apply(
@@ -309,8 +309,8 @@ def positions(op: Op, condition: Any) -> tuple[TensorValue, ...] | Opaque:
 def select(op: Op, condlist: Any, choicelist: Any, default: Any = 0) -> TensorValue:
     if isinstance(condlist, TensorValue) or isinstance(choicelist, TensorValue):
         raise Undecided
-    masks = [as_array(op, value) for value in condlist]
-    choices = [operand(op, value) for value in (*choicelist, default)]
+    masks = [as_array(op, value) for value in as_items(condlist)]
+    choices = [operand(op, value) for value in (*as_items(choicelist), default)]
     op.require_equal(len(masks), len(choices) - 1, "got {0} conditions but {1} choices")
     require_each(op, "mask", *masks)
     dtype = promote(op, *choices)

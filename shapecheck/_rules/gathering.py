@@ -39,6 +39,7 @@ from shapecheck._rules.positions import (
 )
 from shapecheck._rules.reshaping import resize
 from shapecheck._rules.subscripts import count_set, require_fills
+from shapecheck._rules.values import as_items
 
 _SAME_RANK = "expects {0} with as many axes as {1}, got {2}"
 
@@ -233,7 +234,7 @@ def choose(op: Op, input: object, choices: Any) -> TensorValue:
         options = [choices.like(around(op, choices, 0)[2])]
         dtype = choices.dtype
     else:
-        options = [as_array(op, choice) for choice in choices]
+        options = [as_array(op, choice) for choice in as_items(choices)]
         dtype = promote(op, *_promotable(op, choices))
     return op.tensor(broadcast(op, index, *options), dtype)
 
@@ -255,7 +256,8 @@ def unravel_index(op: Op, indices: Any, shape: Any) -> tuple[TensorValue, ...]:
 def ravel_index(op: Op, multi_index: Any) -> TensorValue:
     if isinstance(multi_index, TensorValue):
         return op.tensor(around(op, multi_index, 0)[2], INT64)
-    return op.tensor(broadcast(op, *[_whole_numbers(op, index) for index in multi_index]), INT64)
+    indices = [_whole_numbers(op, index) for index in as_items(multi_index)]
+    return op.tensor(broadcast(op, *indices), INT64)
 
 
 def open_mesh(op: Op, args: Any) -> tuple[TensorValue, ...]:

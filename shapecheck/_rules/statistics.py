@@ -87,7 +87,7 @@ def covariance(
     aweights: Any = None,
     dtype: Any = None,
 ) -> TensorValue:
-    arrays = given_arrays(op, input, y)
+    arrays = given_arrays(op, as_array(op, input), y)
     may_turn = arrays[0].ndim == 2
     if may_turn and not rowvar and op.is_numpy_before(2, 2):
         # A single row was one variable, whatever `rowvar` said.

@@ -90,11 +90,18 @@ def as_sequence(value: Any) -> Sequence[Any]:
     return value if isinstance(value, (tuple, list)) else (value,)
 
 
+def as_items(value: Any) -> Iterable[Any]:
+    """An argument that must hold items. An exercise may leave `...` or None in its place."""
+    if not isinstance(value, Iterable):
+        raise Undecided
+    return value
+
+
 def parts_of(sequence: Sequence[Any] | Series) -> tuple[Repeated, ...]:
     """Any sequence as stretches of like items."""
     if isinstance(sequence, Series):
         return sequence.parts
-    return tuple([Repeated(item, item, 1) for item in sequence])
+    return tuple([Repeated(item, item, 1) for item in as_items(sequence)])
 
 
 class Written(Enum):

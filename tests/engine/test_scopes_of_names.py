@@ -61,18 +61,20 @@ def test_fields_closures_and_the_top_level_have_names_of_their_own():
     """)
 
 
-def test_the_name_in_a_hint_may_describe_a_constant():
+def test_a_new_name_in_a_hint_may_be_a_constant_or_another_name():
     check("""
     def f(load, y: Float[Tensor, "n"]):
         x: Float[Tensor, "b channels"] = load()
         nn.Linear(3, 8)(x)
-        x[:, 0] + y  # E: shape-mismatch
+        x[:, 0] + y
+        z: Float[Tensor, "n k"] = load()
+        z[0] + y  # E: shape-mismatch
     """)
 
 
 def test_an_argument_that_is_none_binds_no_name():
     check("""
-    def gram(x: Float[Tensor, "p m"], y: Float[Tensor, "r m"] | None = None) -> Float[Tensor, "p r"]:
+    def gram(x: Float[Tensor, "p m"], y: Float[Tensor, "r m"] | None) -> Float[Tensor, "p r"]:
         if y is None:
             y = x
         return x @ y.T

@@ -192,3 +192,32 @@ def test_an_error_names_the_result_annotation_that_it_rests_on():
         jnp.exp(draw(absent.source).T) @ jnp.ones(4)  # E: shape-mismatch
     """)
     assert error.notes[-1] == 'this takes the result annotation of "draw" on trust (line 6)'
+
+
+def test_a_field_that_is_annotated_as_a_number_may_be_mapped_over():
+    check("""
+        from typing import NamedTuple
+
+        class State(NamedTuple):
+            best: float
+            step: int
+
+        def each(state: State):
+            jax.vmap(lambda state: state)(state)
+            jax.vmap(lambda n: n)(1.5)  # E: shape-mismatch
+
+        def rows(x: Float[Array, "n"]):
+            jax.vmap(lambda n: n)(len(x))  # E: shape-mismatch
+    """)
+
+
+def test_an_equinox_module_has_no_training_flag():
+    check("""
+        import equinox as eqx
+
+        class Rows(eqx.Module):
+            values: Array
+
+            def doubled(self):
+                return jax.vmap(lambda rows: rows.values * 2)(self)
+    """)

@@ -125,7 +125,7 @@ jnp.take(x, <$positions|$column|0><|, $axis|, axis=$axis, mode='clip'>)
 jnp.take_along_axis(x, $index, $axis)
 jnp.put_along_axis(x, $index, 1, $axis, inplace=False)
 jnp.<put(x, 0, 1|place(x, x == 0, 1|fill_diagonal(x, 1>, inplace=False)
-jnp.<unravel_index($positions, $shape)|ix_($positions, $positions)|choose($positions, [1, 2], mode='clip')>
+jnp.<unravel_index($positions<| * 1.0>, $shape)|ix_($positions, $positions)|choose($positions, [1, 2], mode='clip')>
 jnp.<nonzero|argwhere|flatnonzero|where|unique|unique_counts|unique_all>(x, size=$n)
 jnp.unique(x, <True|False>, <True|False>, <True|False>, <None|$axis>, size=$n)
 jnp.<union1d|intersect1d|setdiff1d|setxor1d|extract>(x, $like, size=1)

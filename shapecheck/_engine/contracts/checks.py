@@ -472,6 +472,10 @@ def _keep_new_names(
         if name not in known.sizes:
             m.frame.hints[name] = node
             m.heap.write(m.frame.scope, _hint_slot(name), _declared(m, name, size, spec))
+    if len(m.frames) == 1:
+        # A name that is new in a hint may be one more name for any other size.
+        named = [matched.sizes[name] for name in size_names([spec]) if name in matched.sizes]
+        note_named(map(m.facts.resolve, named), node)
 
 
 def check_asserted(m: Machine, value: Value, annotation: ast.expr) -> None:
@@ -543,7 +547,6 @@ def _declared(m: Machine, name: str, size: Size, spec: Spec) -> Size:
             return size
         kind = Kind.CONFIGURED
     named = Symbol(name, kind if function else Kind.DESCRIBED, low=1).size
-    note_named([named], function.node if function else m.frame.scope)
     m.facts = m.facts.assume(equal(size, named)) or m.facts
     return size
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from shapecheck._algebra.dtypes import INT32
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules import gathering, subscripts
 from shapecheck._rules.axes import require_expands
@@ -49,8 +50,10 @@ def take(op: Op, input: Any, indices: Any, dim: Any, mode: Any, fill_value: Any)
 
 
 def unravel(op: Op, indices: Any, shape: Any) -> tuple[TensorValue, ...]:
-    dtype = promote(op, as_array(op, indices), 0)
-    return tuple([part.like(dtype=dtype) for part in gathering.unravel_index(op, indices, shape)])
+    """It divides and takes remainders, which works on floats too."""
+    array = as_array(op, indices)
+    parts = gathering.unravel_index(op, array.like(dtype=INT32), shape)
+    return tuple([part.like(dtype=promote(op, array, 0)) for part in parts])
 
 
 def take_along(op: Op, input: Any, indices: Any, dim: Any) -> TensorValue:

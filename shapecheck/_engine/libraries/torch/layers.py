@@ -138,7 +138,9 @@ def _overrides(m: Machine, module: Value, name: str) -> bool:
 
 def set_training(m: Machine, module: Value, mode: Value) -> None:
     for inner in walk(m, module, set()):
-        m.heap.write(inner, "training", mode)
+        # The layers of other libraries have no such flag, and would take it for a field.
+        if any(cls.scope.source.name == "torch.nn._containers" for cls in inner.cls.mro):
+            m.heap.write(inner, "training", mode)
 
 
 @native("torch.module.train")

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from math import inf
+
 from shapecheck._algebra.conditions import at_least
 from shapecheck._algebra.shapes import Dims, peel, rank_of
-from shapecheck._algebra.sizes import Size, unknown_size
+from shapecheck._algebra.sizes import Expr, Size, unknown_size
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._engine.libraries.transforms.pytrees import is_none
+from shapecheck._engine.libraries.transforms.pytrees import is_none, is_number
 from shapecheck._engine.libraries.transforms.transform import Transform
+from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.stretches import is_exact
 from shapecheck._engine.state.values import Arguments, List, Unknown, Value, is_size
 
@@ -39,6 +42,8 @@ class MappedAxis:
 
         def below(path: str, axis: Value, part: Value) -> Value:
             def one(rest: str, leaf: Value) -> Value:
+                if _may_be_batched(leaf):
+                    return transform.unknown(leaf)
                 array = transform.array(leaf)
                 if array is not None and type(axis) is int:
                     return self._sliced(array, axis, name + path + rest)
@@ -111,3 +116,10 @@ def vmap(
     keywords = {name: axis.take(value, 0, name) for name, value in arguments.keywords.items()}
     result = transform.m.call(function, Arguments(sliced, keywords))
     return axis.put(result, out_axes)
+
+
+def _may_be_batched(leaf: Value) -> bool:
+    """Whether all that is known is `int` or `float`, which people also write for an array."""
+    if type(leaf) is Unknown:
+        return leaf.cause is Cause.INPUT and is_number(leaf)
+    return type(leaf) is Expr and any(symbol.low == -inf for symbol in leaf.symbols)
