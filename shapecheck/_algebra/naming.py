@@ -1,7 +1,7 @@
 """Which annotations name a size.
 
 jaxtyping binds its names anew at each call. So two of them stand for different sizes only if one
-signature, one hint or the fields of one class have both.
+signature, one hint or the fields of one instance have both.
 """
 
 from __future__ import annotations
@@ -13,7 +13,7 @@ from shapecheck._algebra.sizes import Expr, Kind, Size, Symbol, symbols_of
 
 
 class _Signatures(set[Hashable]):
-    """The owner of a named size: the functions, hints and classes that name it."""
+    """The owner of a named size: the functions, hints and instances that name it."""
 
 
 def note_named(sizes: Iterable[Size], signature: Hashable) -> None:

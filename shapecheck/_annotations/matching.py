@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
+from contextlib import contextmanager
 from math import inf
-from typing import NamedTuple, NoReturn
+from typing import NamedTuple, NoReturn, TypeVar
 
 from shapecheck._algebra.conditions import Condition, among, at_least, divisible, equal, same_dtype
 from shapecheck._algebra.dtypes import AnyDType, DTypeVar, one_of
@@ -24,10 +25,20 @@ from shapecheck._algebra.sizes import (
     unknown_size,
 )
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._annotations.specs import DimSpec, RunSpec, SizeOrOne, Spec, TensorSpec, size_names
+from shapecheck._annotations.specs import (
+    DimSpec,
+    RunSpec,
+    SizeOrOne,
+    Spec,
+    TensorSpec,
+    size_names,
+    tensor_specs,
+)
 from shapecheck._rules.axes import aligned, broadcast, may_be_one, require_expands
 from shapecheck._rules.libraries import DEFAULT_LIBRARY
 from shapecheck._rules.op import Op, ShapeError
+
+_Bound = TypeVar("_Bound")
 
 
 class _Subject(NamedTuple):
@@ -63,6 +74,19 @@ class Matcher:
     def take_names(self, other: Matcher) -> None:
         """Bind just the names that `other` has bound, to the same sizes, runs and dtypes."""
         self.sizes, self.runs, self.dtypes = {**other.sizes}, {**other.runs}, {**other.dtypes}
+
+    @contextmanager
+    def apart_from(self, specs: Collection[Spec]) -> Iterator[None]:
+        """Inside, the jaxtyping names of `specs` start unbound. What they bind ends there too."""
+        sizes = {name for name, kind in size_names(specs).items() if kind is Kind.DESCRIBED}
+        dims = [dim for spec in specs for tensor in tensor_specs(spec) for dim in tensor.dims]
+        runs = {dim.name for dim in dims if isinstance(dim, RunSpec) and dim.kind is Kind.DESCRIBED}
+        outer_sizes, outer_runs = _taken(self.sizes, sizes), _taken(self.runs, runs)
+        yield
+        _taken(self.sizes, sizes)
+        _taken(self.runs, runs)
+        self.sizes.update(outer_sizes)
+        self.runs.update(outer_runs)
 
     def note_signature(self, signature: Hashable, specs: Iterable[Spec]) -> None:
         """Note that `specs`, whose names it has declared, annotate one function or class."""
@@ -241,6 +265,10 @@ class Matcher:
             _fail(op, subject, op.text("{0} is {1}, not {2}", name, known, dtype))
 
 
+def _taken(bound: dict[str, _Bound], names: set[str]) -> dict[str, _Bound]:
+    return {name: bound.pop(name) for name in names if name in bound}
+
+
 def _only_if_one(op: Op, want: Size, got: Size, subject: _Subject) -> bool:
     """A jaxtyping name may describe a constant, but a result that needs it to be 1 lost an axis."""
     gap = op.resolve(want - got) if subject.code == "shape-return" else 0
@@ -256,6 +284,9 @@ def _only_if_all_selected(op: Op, want: Size, got: Size, subject: _Subject) -> b
         return False
     gap = op.resolve(want - got)
     wholes = {s: s.owner.whole for s in symbols_of(gap) if isinstance(s.owner, Selection)}
+    if not (isinstance(gap, Expr) and gap.is_polynomial):
+        # A slice of what was selected may be as long as another for many counts.
+        return False
     if len(wholes) != 1 or op.facts.may_limit(symbols_of(gap)) or op.knows(equal(gap, 0)):
         return False
     try:

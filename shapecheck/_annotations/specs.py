@@ -7,7 +7,7 @@ from functools import cache
 from math import inf
 from typing import Any, NamedTuple, TypeAlias
 
-from shapecheck._algebra.dtypes import EVERY, OTHER, DType, DTypeVar
+from shapecheck._algebra.dtypes import EVERY, FAMILIES, OTHER, DType, DTypeVar
 from shapecheck._algebra.library import ArrayLibrary
 from shapecheck._algebra.printing import format_dtype, format_size
 from shapecheck._algebra.sizes import Expr, Kind, Size, Symbol
@@ -83,8 +83,7 @@ class TensorSpec(Spec):
         dtype = next(iter(members)) if len(members) == 1 else DTypeVar(members, name)
         parts = [format_dtype(dtype), *map(_format_dim, self.dims)]
         if dtype is OTHER or (parts[0] == "Any" and members != EVERY):
-            names = ["key" if member is OTHER else member.name for member in members]
-            parts[0] = " | ".join(sorted(names))
+            parts[0] = _format_members(members)
         return f"{(self.library or DEFAULT_LIBRARY).notation}[{', '.join(parts)}]"
 
 
@@ -208,6 +207,16 @@ def expressions_in(specs: Iterable[Spec]) -> tuple[str, ...]:
 def named_size(name: str, kind: Kind = Kind.DECLARED, low: float = 1, high: float = inf) -> Expr:
     """The placeholder for a name in specs. A name in braces is the value of that expression."""
     return Symbol(name, kind, low, high).size
+
+
+def _format_members(members: frozenset[DType]) -> str:
+    names = []
+    for name, family in FAMILIES.items():
+        if family <= members:
+            names.append(name)
+            members -= family
+    names += ["key" if member is OTHER else member.name for member in members]
+    return " | ".join(sorted(names))
 
 
 def _format_dim(dim: DimSpec) -> str:

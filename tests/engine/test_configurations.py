@@ -277,3 +277,14 @@ def test_a_count_is_tried_as_it_is_built(use, mark):
                 return self.head(self.body(x))  {mark}
         {use}
     """)
+
+
+def test_a_list_that_is_unpacked_as_a_shape_may_have_two_sizes():
+    check("""
+        class Image(nn.Module):
+            def __init__(self, width: int, grid: list[int]):
+                super().__init__()
+                self.grid, self.pixels = grid, nn.Linear(width, grid[0] * grid[1])
+            def forward(self, x: Tensor[float32, B, C]) -> Tensor[float32, B, Any, Any]:
+                return self.pixels(x).view(len(x), *self.grid)
+    """)

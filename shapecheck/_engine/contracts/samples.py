@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from contextlib import nullcontext
+
 from shapecheck._algebra.sizes import configured_int, tick, unknown_int, unknown_size
 from shapecheck._annotations.matching import Matcher
 from shapecheck._annotations.specs import (
@@ -90,8 +92,11 @@ class Sampler:
             unknown.promise, unknown.is_present = Promise(spec, self.matcher), True
         return unknown
 
-    def instance(self, cls: Class, name: str) -> Value:
-        """Any instance of `cls`, of which only the annotated fields are known."""
+    def instance(self, cls: Class, name: str, shares_names: bool = False) -> Value:
+        """Any instance of `cls`, of which only the annotated fields are known.
+
+        Each instance binds the jaxtyping names of its fields for itself, unless it `shares_names`.
+        """
         if cls.style is ClassStyle.ENUM or cls.is_array_subclass or self._depth >= _MAX_DEPTH:
             return self._unknown(name)
         self._depth += 1
@@ -99,10 +104,12 @@ class Sampler:
             key: self._field_spec(cls, key, reading.field_spec(self.m, *field))
             for key, field in reflection.fields_of(cls).items()
         }
-        fields = {key: self.sample(spec, f"{name}.{key}") for key, spec in specs.items()}
+        own = [spec for spec in specs.values() if spec.shaped]
+        with self.matcher.apart_from(own) if own and not shares_names else nullcontext():
+            fields = {key: self.sample(spec, f"{name}.{key}") for key, spec in specs.items()}
+            if self.declare and own:
+                self.matcher.note_signature(object(), own)
         self._depth -= 1
-        if self.declare:
-            self.matcher.note_signature(cls.node, specs.values())
         if cls.style is ClassStyle.NAMED_TUPLE:
             return new_record(cls, fields.values())
         if cls.style is ClassStyle.TYPED_DICT:

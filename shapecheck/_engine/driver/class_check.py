@@ -235,11 +235,8 @@ class ClassCheck:
                 names, site = samples.plain_matcher(), Site(cls.scope.source, cls.node)
                 cause = Unknown(Cause.INPUT, "it is an attribute of any instance", site)
                 cause.configured = FIELDS_DEEP
-                return (
-                    samples.Sampler(m, names, cause, declare=True).instance(cls, "self"),
-                    names,
-                    True,
-                )
+                sampler = samples.Sampler(m, names, cause, declare=True)
+                return sampler.instance(cls, "self", shares_names=True), names, True
             return instance, None, True
         # The instance may have been cast to another precision since it was built.
         usual = m.world.slots.get(DEFAULT_LIBRARY, MISSING)

@@ -6,6 +6,7 @@ lengths, since a loop of unknown length forgets which layer follows which.
 
 from __future__ import annotations
 
+import ast
 from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import TypeAlias
@@ -187,6 +188,9 @@ def outlines(
         {name: length + (name == extra) for name in names}
         for extra, length in product(longer, _LENGTHS)
     ]
+    if shapes := _unpacked_in_calls(init).intersection(lists):
+        # Its length is a number of axes, and most often that of an image.
+        tried.append(tried[0] | dict.fromkeys(shapes, 2))
     for construction in constructions:
         known = {name: n for name in names if (n := _length(construction.given.get(name)))}
         if (lengths := tried[0] | known) not in tried:
@@ -200,6 +204,13 @@ def outlines(
         words = ", ".join(f"len({name}) == {lengths[name]}" for name in lists)
         found.append(Configuration(fixed | given, words or "few layers"))
     return found
+
+
+def _unpacked_in_calls(init: Function) -> set[str]:
+    """The variables and attributes that its class passes as in `x.view(-1, *self.shape)`."""
+    nodes = syntax.walk((init.owner and init.owner.node) or init.node)
+    given = [argument for node in nodes if type(node) is ast.Call for argument in node.args]
+    return {syntax.last_name(part.value) for part in given if type(part) is ast.Starred}
 
 
 def _length(value: Value) -> int:

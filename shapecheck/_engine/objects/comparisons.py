@@ -303,15 +303,22 @@ def _unknown_equals(unknown: Unknown, other: Value) -> Condition:
         # One int stands for the string, so that equal to one rules out the others.
         return equal(unknown.part(str).as_size(), zlib.crc32(other.encode(errors="replace")))
     if is_size(other) and unknown.kind is None:
-        if unknown.size is None:
-            # Being compared does not make it an int, as being used for a size does.
-            unknown.is_only_compared = True
+        _note_compared(unknown)
         return equal(unknown.as_size(), other)
     if isinstance(other, Unknown) and unknown.size is not None and other.size is not None:
         return equal(unknown.size, other.size)
     if isinstance(other, Unknown):
         return Flag(("equal", *sorted((unknown, other), key=lambda value: value.born)))
     return Flag(("equal", unknown, other)) if mappings.is_key(other) else unknown_truth()
+
+
+def _note_compared(unknown: Unknown) -> None:
+    """Being compared makes no int of it or of its operands, as being used for a size does."""
+    if unknown.size is None and not unknown.is_only_compared:
+        unknown.is_only_compared = True
+        for operand in unknown.recipe[1:] if unknown.recipe else ():
+            if isinstance(operand, Unknown) and not operand.is_setting:
+                _note_compared(operand)
 
 
 def _sequences_equal(m: Machine, left: Any, right: Any) -> Condition:

@@ -1,4 +1,4 @@
-"""A size name binds only as far as its annotation reaches."""
+"""jaxtyping as people write it. Above all, a name binds only as far as its annotation reaches."""
 
 from textwrap import dedent
 
@@ -135,4 +135,37 @@ def test_a_slice_of_one_element_broadcasts():
         reveal_type(x[1:2] + x.new_zeros(2))  # R: Tensor[Floating, 2]
         y[:] = x[3:4]
         x[1:3] + torch.zeros(4)  # E: shape-mismatch
+    """)
+
+
+def test_each_instance_binds_the_names_of_its_fields():
+    check("""
+    @dataclass
+    class Affine:
+        weights: Float[Tensor, "n_in n_out"]
+        def forward(self, x: Float[Tensor, "n_in"]) -> Float[Tensor, "n_out"]:
+            return x @ self.weights
+        def backward(self, y: Float[Tensor, "n_out"]):
+            return y @ self.weights  # E: shape-mismatch
+
+    @dataclass
+    class Two:
+        first: Affine
+        second: Affine
+        def forward(self, x: Float[Tensor, "d"]):
+            return self.second.forward(self.first.forward(x))
+
+    def chain(a: Affine, b: Affine, x: Float[Tensor, "n_out"]):
+        x @ a.weights @ b.weights
+        a.weights @ a.weights  # E: shape-mismatch
+    """)
+
+
+def test_slices_of_a_selection_may_share_a_name():
+    check("""
+    def pieces(edges: Float[Tensor, "m+1"], values: Float[Tensor, "m"]): ...
+
+    x = nn.Linear(3, 1)(torch.randn(30, 3))[:, 0]
+    x = x[x > 0]
+    pieces(x[:10], torch.zeros(len(x) - 1)[:9])
     """)
