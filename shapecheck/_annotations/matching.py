@@ -58,7 +58,7 @@ class Matcher:
         self.sizes: dict[str, Size] = {}
         self.runs: dict[str, Dims] = {}
         self.dtypes: dict[str, AnyDType] = {}
-        # The sizes that only optional parameters name, with when all of those are None.
+        # For a name that only unions have, when none of their arguments is a tensor.
         self.absent_when: dict[str, Condition] = {}
         self._bound_by: dict[str, str] = {}
         # For each name, the broadcast of the runs that were given as `*#name`.

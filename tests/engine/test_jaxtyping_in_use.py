@@ -72,7 +72,7 @@ def test_a_new_name_in_a_hint_may_be_a_constant_or_another_name():
     """)
 
 
-def test_an_argument_that_is_none_binds_no_name():
+def test_an_argument_that_is_no_tensor_binds_no_name():
     check("""
     def gram(x: Float[Tensor, "p m"], y: Float[Tensor, "r m"] | None) -> Float[Tensor, "p r"]:
         if y is None:
@@ -83,6 +83,9 @@ def test_an_argument_that_is_none_binds_no_name():
         if y is None:
             return x @ x.T
         return x @ x.T  # E: shape-return
+
+    def scaled(x: Float[Tensor, "n"], w: float | Float[Tensor, "k"]) -> Float[Tensor, "k"]:
+        return x * w if isinstance(w, float) else x[0] * w
 
     def bound(x: Float[Tensor, "p m"], y: Float[Tensor, "m"] = None) -> Float[Tensor, "m"]:
         if y is None:

@@ -5,7 +5,8 @@ from __future__ import annotations
 import ast
 from collections.abc import Container
 
-from shapecheck._algebra.conditions import Condition, all_of
+from shapecheck._algebra.conditions import Condition, all_of, any_of
+from shapecheck._algebra.tensors import TensorValue
 from shapecheck._annotations.matching import Matcher
 from shapecheck._annotations.specs import ANYTHING, NONE, PlainSpec, Spec, UnionSpec, size_names
 from shapecheck._engine.contracts import checks, members, reading, references, samples
@@ -22,6 +23,7 @@ from shapecheck._engine.state.values import (
     Dict,
     Function,
     Instance,
+    List,
     Site,
     Unknown,
     Value,
@@ -85,11 +87,15 @@ def _absences(given: list[tuple[Spec, Value]], outer: Container[str]) -> dict[st
     needs: dict[str, list[Condition]] = {}
     for spec, value in given:
         options = value.options if isinstance(value, Choice) else ()
-        is_none = next((when for when, option in options if option is None), False)
+        is_plain = any_of([when for when, option in options if not _may_hold_tensors(option)])
         for name in size_names([spec]):
-            needs.setdefault(name, []).append(is_none)
+            needs.setdefault(name, []).append(is_plain)
     found = {name: all_of(claims) for name, claims in needs.items() if name not in outer}
     return {name: when for name, when in found.items() if when is not False}
+
+
+def _may_hold_tensors(value: Value) -> bool:
+    return isinstance(value, (TensorValue, tuple, List, Dict))
 
 
 def _annotation(m: Machine, function: Function, name: str, note: ast.expr | None) -> Spec:
