@@ -108,3 +108,9 @@ def a_batch_of_one(load, heads: int):
     keys = torch.relu(load())
     _, length, _ = keys.shape
     return keys.reshape(1, length, heads, -1)
+
+
+def groups_of_channels() -> None:
+    x = nn.Conv2d(3, 6, 1)(torch.randn(2, 3, 4, 5))
+    n, c, h, w = x.shape
+    x.reshape(n * 2, -1).relu().reshape(n, c, h, w)

@@ -65,7 +65,11 @@ def get(m: Machine, owner: Value, index: Value) -> Value:
             candidates.lend(m, owner, owner.may_be)
         if is_constant(index) or isinstance(index, Expr):
             is_named = owner.configured and owner.name and type(index) in (int, str)
-            return owner.part(("item", index), f"{owner.name}[{index!r}]" if is_named else "")
+            item = owner.part(("item", index), f"{owner.name}[{index!r}]" if is_named else "")
+            if isinstance(index, Expr):
+                # It differs from one pass of a loop to the next if its index does.
+                item.born = max(item.born, *[symbol.born for symbol in index.symbols])
+            return item
         item = owner.derived(str if owner.kind is str else None)
         item.may_be = owner.holds
         # Only an array takes several indices of which one is a slice.

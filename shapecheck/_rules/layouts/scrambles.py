@@ -116,13 +116,15 @@ def _is_slip(
     if not is_certain and axis > 0 and product(target[:axis]) == 1:
         # The code expects a batch of one, and then the axis stays where it is.
         return False
+    is_swap = Counter(old) == Counter([target[new] for new in group.new])
+    if not is_swap and _splits_off_batch(source, target, group, size):
+        return False
     # `x.view(batch, -1)` only says that the first axis is to be the batch.
     if written[axis] is Written.MEASURED and (axis > 0 or is_spelled_out):
         return True
     if not is_certain:
         return False
     if _may_regroup(source, target, group, type(size) is int):
-        is_swap = Counter(old) == Counter([target[new] for new in group.new])
         # Unless the first axis is regrouped, or the sizes repeat, chance is a poor explanation.
         is_telling = group.old[0] > 0 and old.count(size) == 1
         return is_spelled_out and (is_swap or is_telling)
@@ -131,6 +133,14 @@ def _is_slip(
         is_named = any(not may_be_one(op, s.size) for other in old for s in symbols_of(other))
         return is_named and written[axis] is not Written.DERIVED
     return True
+
+
+def _splits_off_batch(source: Shape, target: Shape, group: Group, size: Size) -> bool:
+    """As (N * G, -1) into (N, C, H, W) does, where N * G may be H by chance."""
+    first, batch = source[0], target[0]
+    if not (type(first) is int and type(batch) is int and group.old[0] == 0 and size == first):
+        return False
+    return 1 < batch < first and first % batch == 0 and _may_regroup(source, target, group, False)
 
 
 def _may_regroup(source: Shape, target: Shape, group: Group, by_chance: bool) -> bool:
