@@ -221,3 +221,11 @@ def test_an_equinox_module_has_no_training_flag():
             def doubled(self):
                 return jax.vmap(lambda rows: rows.values * 2)(self)
     """)
+
+
+def test_calls_that_numpy_would_refuse():
+    agrees("""
+        import jax.numpy as jnp
+        reveal_type(jnp.repeat(jnp.ones((2, 3)), jnp.array([[1], [4]]), 0, total_repeat_length=5))
+        reveal_type(jnp.unravel_index(jnp.ones(4), (2, 3))[0])
+    """)

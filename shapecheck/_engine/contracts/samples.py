@@ -95,7 +95,7 @@ class Sampler:
     def instance(self, cls: Class, name: str, shares_names: bool = False) -> Value:
         """Any instance of `cls`, of which only the annotated fields are known.
 
-        Each instance binds the jaxtyping names of its fields for itself, unless it `shares_names`.
+        Unless it `shares_names`, the described sizes of its fields are its own.
         """
         if cls.style is ClassStyle.ENUM or cls.is_array_subclass or self._depth >= _MAX_DEPTH:
             return self._unknown(name)
