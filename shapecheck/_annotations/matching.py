@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
+from contextlib import contextmanager
 from math import inf
-from typing import NamedTuple, NoReturn
+from typing import NamedTuple, NoReturn, TypeVar
 
-from shapecheck._algebra.conditions import among, at_least, divisible, equal, same_dtype
+from shapecheck._algebra.conditions import Condition, among, at_least, divisible, equal, same_dtype
 from shapecheck._algebra.dtypes import AnyDType, DTypeVar, one_of
+from shapecheck._algebra.naming import note_named
 from shapecheck._algebra.printing import format_size
 from shapecheck._algebra.shapes import Dims, Run, peel, rank_of
 from shapecheck._algebra.sizes import (
@@ -23,10 +25,20 @@ from shapecheck._algebra.sizes import (
     unknown_size,
 )
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._annotations.specs import DimSpec, RunSpec, SizeOrOne, TensorSpec
+from shapecheck._annotations.specs import (
+    DimSpec,
+    RunSpec,
+    SizeOrOne,
+    Spec,
+    TensorSpec,
+    size_names,
+    tensor_specs,
+)
 from shapecheck._rules.axes import aligned, broadcast, may_be_one, require_expands
 from shapecheck._rules.libraries import DEFAULT_LIBRARY
 from shapecheck._rules.op import Op, ShapeError
+
+_Bound = TypeVar("_Bound")
 
 
 class _Subject(NamedTuple):
@@ -46,6 +58,8 @@ class Matcher:
         self.sizes: dict[str, Size] = {}
         self.runs: dict[str, Dims] = {}
         self.dtypes: dict[str, AnyDType] = {}
+        # For a name that only unions have, when none of their arguments is a tensor.
+        self.absent_when: dict[str, Condition] = {}
         self._bound_by: dict[str, str] = {}
         # For each name, the broadcast of the runs that were given as `*#name`.
         self._broadcasts: dict[str, Dims] = {}
@@ -60,6 +74,25 @@ class Matcher:
     def take_names(self, other: Matcher) -> None:
         """Bind just the names that `other` has bound, to the same sizes, runs and dtypes."""
         self.sizes, self.runs, self.dtypes = {**other.sizes}, {**other.runs}, {**other.dtypes}
+
+    @contextmanager
+    def apart_from(self, specs: Collection[Spec]) -> Iterator[None]:
+        """Inside, the jaxtyping names of `specs` start unbound. What they bind ends there too."""
+        sizes = {name for name, kind in size_names(specs).items() if kind is Kind.DESCRIBED}
+        dims = [dim for spec in specs for tensor in tensor_specs(spec) for dim in tensor.dims]
+        runs = {dim.name for dim in dims if isinstance(dim, RunSpec) and dim.kind is Kind.DESCRIBED}
+        outer_sizes, outer_runs = _taken(self.sizes, sizes), _taken(self.runs, runs)
+        yield
+        _taken(self.sizes, sizes)
+        _taken(self.runs, runs)
+        self.sizes.update(outer_sizes)
+        self.runs.update(outer_runs)
+
+    def note_signature(self, signature: Hashable, specs: Iterable[Spec]) -> None:
+        """Note that `specs`, whose names it has declared, annotate one function or class."""
+        note_named(
+            [self.sizes[name] for name in size_names(specs) if name in self.sizes], signature
+        )
 
     def match(self, op: Op, spec: TensorSpec, tensor: TensorValue, words: str, code: str) -> None:
         """Raises `ShapeError` with `code`, or with shape-dtype. Call `finish` after the last."""
@@ -222,13 +255,18 @@ class Matcher:
             return
         is_result, subject = subject.code == "shape-return", subject._replace(code="shape-dtype")
         if not op.admits(among(dtype, members)):
-            _fail(op, subject, "")
+            is_nameless = op.text("{0}", dtype) == "Any"
+            _fail(op, subject, "its dtype is not known, but cannot be that" if is_nameless else "")
         known = self.dtypes.setdefault(name, dtype) if name else dtype
         # A result cannot be of one dtype for every dtype that the caller may choose.
         wanted, got = op.facts.resolve_dtype(known), op.facts.resolve_dtype(dtype)
         is_pinned = is_result and isinstance(wanted, DTypeVar) and wanted.name == name != ""
         if (is_pinned and len(got.members) == 1) or not op.admits(same_dtype(known, dtype)):
             _fail(op, subject, op.text("{0} is {1}, not {2}", name, known, dtype))
+
+
+def _taken(bound: dict[str, _Bound], names: set[str]) -> dict[str, _Bound]:
+    return {name: bound.pop(name) for name in names if name in bound}
 
 
 def _only_if_one(op: Op, want: Size, got: Size, subject: _Subject) -> bool:
@@ -246,6 +284,9 @@ def _only_if_all_selected(op: Op, want: Size, got: Size, subject: _Subject) -> b
         return False
     gap = op.resolve(want - got)
     wholes = {s: s.owner.whole for s in symbols_of(gap) if isinstance(s.owner, Selection)}
+    if not (isinstance(gap, Expr) and gap.is_polynomial):
+        # A slice of what was selected may be as long as another for many counts.
+        return False
     if len(wholes) != 1 or op.facts.may_limit(symbols_of(gap)) or op.knows(equal(gap, 0)):
         return False
     try:

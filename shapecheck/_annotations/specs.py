@@ -7,7 +7,7 @@ from functools import cache
 from math import inf
 from typing import Any, NamedTuple, TypeAlias
 
-from shapecheck._algebra.dtypes import EVERY, OTHER, DType, DTypeVar
+from shapecheck._algebra.dtypes import EVERY, FAMILIES, OTHER, DType, DTypeVar
 from shapecheck._algebra.library import ArrayLibrary
 from shapecheck._algebra.printing import format_dtype, format_size
 from shapecheck._algebra.sizes import Expr, Kind, Size, Symbol
@@ -82,9 +82,8 @@ class TensorSpec(Spec):
         members, name = self.dtype
         dtype = next(iter(members)) if len(members) == 1 else DTypeVar(members, name)
         parts = [format_dtype(dtype), *map(_format_dim, self.dims)]
-        if parts[0] == "Any" and members != EVERY:
-            names = ["key" if member is OTHER else member.name for member in members]
-            parts[0] = " | ".join(sorted(names))
+        if dtype is OTHER or (parts[0] == "Any" and members != EVERY):
+            parts[0] = _format_members(members)
         return f"{(self.library or DEFAULT_LIBRARY).notation}[{', '.join(parts)}]"
 
 
@@ -192,18 +191,32 @@ def tensor_specs(spec: Spec) -> Iterator[TensorSpec]:
         yield from tensor_specs(spec.leaf)
 
 
-def expressions_in(specs: Iterable[Spec]) -> tuple[str, ...]:
-    """The text of each `{...}` size."""
+def size_names(specs: Iterable[Spec]) -> dict[str, Kind]:
+    """The names that the sizes in `specs` are written over."""
     dims = [dim for spec in specs for tensor in tensor_specs(spec) for dim in tensor.dims]
     sizes = [dim.size if isinstance(dim, SizeOrOne) else dim for dim in dims]
-    names = {symbol.name for size in sizes if isinstance(size, Expr) for symbol in size.symbols}
-    return tuple(sorted(name[1:-1] for name in names if name.startswith("{")))
+    return {s.name: s.kind for size in sizes if isinstance(size, Expr) for s in size.symbols}
+
+
+def expressions_in(specs: Iterable[Spec]) -> tuple[str, ...]:
+    """The text of each `{...}` size."""
+    return tuple(sorted(name[1:-1] for name in size_names(specs) if name.startswith("{")))
 
 
 @cache
 def named_size(name: str, kind: Kind = Kind.DECLARED, low: float = 1, high: float = inf) -> Expr:
     """The placeholder for a name in specs. A name in braces is the value of that expression."""
     return Symbol(name, kind, low, high).size
+
+
+def _format_members(members: frozenset[DType]) -> str:
+    names = []
+    for name, family in FAMILIES.items():
+        if family <= members:
+            names.append(name)
+            members -= family
+    names += ["key" if member is OTHER else member.name for member in members]
+    return " | ".join(sorted(names))
 
 
 def _format_dim(dim: DimSpec) -> str:

@@ -57,7 +57,10 @@ def test_a_part_that_another_file_replaces_is_not_blamed(project, change, is_men
     assert bool(errors_in(Session(), project)) is not is_mended
 
 
-@pytest.mark.parametrize(("call", "is_mended"), [("block.fit(8)", True), ("block.eval()", False)])
+@pytest.mark.parametrize(
+    ("call", "is_mended"),
+    [("block.fit(8)", True), ("if input(): block.fit(8)", False), ("block.mix.eval()", False)],
+)
 def test_nor_is_one_that_it_has_a_method_replace(project, call, is_mended):
     method = "    def fit(self, width):\n        self.mix = nn.Linear(width, width)\n"
     (project / "block.py").write_text(HEADER + RESIDUAL + method)
@@ -297,4 +300,15 @@ def test_a_count_is_tried_as_it_is_built(use, mark):
             def forward(self, x: Tensor[float32, B, 32]):
                 return self.head(self.body(x))  {mark}
         {use}
+    """)
+
+
+def test_a_list_that_is_unpacked_as_a_shape_may_have_two_sizes():
+    check("""
+        class Image(nn.Module):
+            def __init__(self, width: int, grid: list[int]):
+                super().__init__()
+                self.grid, self.pixels = grid, nn.Linear(width, grid[0] * grid[1])
+            def forward(self, x: Tensor[float32, B, C]) -> Tensor[float32, B, Any, Any]:
+                return self.pixels(x).view(len(x), *self.grid)
     """)

@@ -209,3 +209,12 @@ def test_a_selection_is_not_the_whole():
         def e(x: Tensor[float32, B, C], one_hot: Tensor[bool, B, C]) -> Tensor[float32, B]:
             return x[one_hot]
     """)
+
+
+def test_a_helper_does_not_choose_the_length_of_what_is_not_annotated():
+    check("""
+        def grid(shape):
+            return torch.zeros(4, 2) if len(shape) == 2 else torch.zeros(4, 4, 3)
+        def plane(config) -> Tensor[float32, 4, 2]:
+            return grid(config.shape)
+    """)

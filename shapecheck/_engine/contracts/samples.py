@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from contextlib import nullcontext
+
 from shapecheck._algebra.sizes import configured_int, tick, unknown_int, unknown_size
 from shapecheck._annotations.matching import Matcher
 from shapecheck._annotations.specs import (
@@ -90,17 +92,23 @@ class Sampler:
             unknown.promise, unknown.is_present = Promise(spec, self.matcher), True
         return unknown
 
-    def instance(self, cls: Class, name: str) -> Value:
-        """Any instance of `cls`, of which only the annotated fields are known."""
+    def instance(self, cls: Class, name: str, shares_names: bool = False) -> Value:
+        """Any instance of `cls`, of which only the annotated fields are known.
+
+        Unless it `shares_names`, the described sizes of its fields are its own.
+        """
         if cls.style is ClassStyle.ENUM or cls.is_array_subclass or self._depth >= _MAX_DEPTH:
             return self._unknown(name)
         self._depth += 1
-        fields = {
-            key: self.sample(
-                self._field_spec(cls, key, reading.field_spec(self.m, *field)), f"{name}.{key}"
-            )
+        specs = {
+            key: self._field_spec(cls, key, reading.field_spec(self.m, *field))
             for key, field in reflection.fields_of(cls).items()
         }
+        own = [spec for spec in specs.values() if spec.shaped]
+        with self.matcher.apart_from(own) if own and not shares_names else nullcontext():
+            fields = {key: self.sample(spec, f"{name}.{key}") for key, spec in specs.items()}
+            if self.declare and own:
+                self.matcher.note_signature(object(), own)
         self._depth -= 1
         if cls.style is ClassStyle.NAMED_TUPLE:
             return new_record(cls, fields.values())

@@ -29,6 +29,7 @@ from shapecheck._engine.driver.scripts import Script
 from shapecheck._engine.evaluation import calls, contexts
 from shapecheck._engine.evaluation.interpreter import Interpreter
 from shapecheck._engine.source import changes, idioms, syntax
+from shapecheck._engine.source.places import Path
 from shapecheck._engine.source.sources import Source
 from shapecheck._engine.source.spans import holds_any
 from shapecheck._engine.state import joins
@@ -58,7 +59,7 @@ class ModuleCheck:
         exhaustive: bool = False,
         constructions: Callable[[Machine, Class], list[Configuration]] | None = None,
         focus: Collection[int] | None = None,
-        replaced: Callable[[Machine, Class | Scope], set[str]] | None = None,
+        replaced: Callable[[Machine, Class | Scope], list[Path]] | None = None,
     ) -> None:
         self._focus, self._replaced = focus, replaced
         self.source, self._exhaustive, self._constructions = source, exhaustive, constructions
@@ -265,9 +266,9 @@ class ModuleCheck:
             if instance:
                 stability.forget_remodelled(m, instance, function)
             if instance and self._replaced:
-                stability.forget_present(m, instance, self._replaced(m, instance.cls))
+                stability.forget_along(m, instance, self._replaced(m, instance.cls))
             if self._replaced:
-                stability.forget_present(m, scope, self._replaced(m, scope))
+                stability.forget_along(m, scope, self._replaced(m, scope))
             has_changed = indirect_changes.forget(m, scope, self._functions, instance)
         has_changed |= m.heap.has_changed(start.version)
         if not has_changed:

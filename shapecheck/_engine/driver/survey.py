@@ -18,7 +18,7 @@ from shapecheck._engine.driver import policies
 from shapecheck._engine.driver.class_check import Build, ClassCheck, states_shapes
 from shapecheck._engine.driver.configurations import Configuration, Copier, key_of
 from shapecheck._engine.driver.module_check import ModuleCheck
-from shapecheck._engine.source import changes, project, syntax, uses
+from shapecheck._engine.source import idioms, project, syntax, uses
 from shapecheck._engine.source.dependencies import Memo, Reads, Search
 from shapecheck._engine.source.files import UNREADABLE, File, Files
 from shapecheck._engine.source.finder import Roots
@@ -76,35 +76,30 @@ class Survey:
             found += m.recall(self._found[key]).get(key_of(cls), [])
         return found
 
-    def replaced(self, m: Machine, owner: Class | Scope) -> set[str]:
-        """What other files change among a module's globals, or in what they make of a class."""
+    def replaced(self, m: Machine, owner: Class | Scope) -> list[Path]:
+        """The ways to what other files change, from a module or from an instance of a class."""
         if isinstance(owner, Class):
-            return self._attributes_replaced(m, owner)
-        data = frozenset(k for k, v in owner.slots.items() if type(v) not in _DECLARED)
+            return self._replaced_in_instances(m, owner)
+        data = frozenset(name for name, one in owner.slots.items() if type(one) not in _DECLARED)
         users = self._users_of(owner.source, data, m.reads)[1:] if data else []
         module = owner.source.name.rpartition(".")[2]
-        return {
-            name
-            for user, _ in users
-            for path in _paths_changed(user.tree)
-            for name in data.intersection(path[1:2] if path[0] == module else path[:1])
-        }
+        paths = [_path_to(change) for user, _ in users for change in _changes_in(user.tree)]
+        return [path[path[0] == module :] for path in paths]
 
-    def _attributes_replaced(self, m: Machine, cls: Class) -> set[str]:
+    def _replaced_in_instances(self, m: Machine, cls: Class) -> list[Path]:
         methods = [one for base in cls.mro if not base.is_stub for one in base.methods]
-        found: set[str] = set()
+        found: list[uses.Change] = []
         for user, names in self._users_of(cls.scope.source, frozenset((cls.name,)), m.reads)[1:]:
-            holders = _holders_of(user.tree, names)
-            for path in _paths_changed(user.tree):
-                if holders.intersection(path[:-1]):
-                    found.update(path[1:])
-            for node in syntax.nodes_of(user.tree):
+            holders, called = _made_of(user.tree, names)
+            found += [change for change in _changes_in(user.tree) if holders & {*change.owner}]
+            code: list[ast.AST] = [one.node for one in methods if one.name in called]
+            for node in syntax.statements_in(user.tree, True):
                 if type(node) is ast.ClassDef and any(names & _mentioned(b) for b in node.bases):
-                    found.update(step for path in _paths_changed(node) for step in path[1:])
-                elif type(node) is ast.Call and holders & _mentioned(node.func):
-                    called = [one for one in methods if one.name == syntax.last_name(node)]
-                    found.update(*[changes.attributes_changed(one.node) for one in called])
-        return found
+                    code.append(node)
+            found += [change for node in code for change in _changes_in(node)]
+        # An own check allows for casts and modes anyway. The instance may be any part on the way.
+        paths = [_path_to(one) for one in found if one.method not in idioms.SWITCHING_METHODS]
+        return [path[start:] for path in paths for start in range(1, len(path))]
 
     def _users_of(self, source: Source, names: _Names, reads: Reads) -> list[tuple[Source, _Names]]:
         """`source` and the files that may lead to `names` in it, each with the names that do."""
@@ -151,22 +146,38 @@ def leading_to(names: _Names, source: Source) -> _Names:
     return names
 
 
-def _holders_of(module: ast.Module, names: _Names) -> _Names:
-    """`names`, and the variables and attributes that get a value from them."""
-    assignments = [s for s in syntax.statements_in(module, True) if type(s) is ast.Assign]
-    made = [s for s in assignments if names & _mentioned(s.value)]
-    return names | {syntax.last_name(target) for s in made for target in s.targets}
+def _made_of(module: ast.Module, names: _Names) -> tuple[_Names, set[str]]:
+    """`names` with what gets a value from them, and the methods that are then called on it.
+
+    A call under a condition does not count, since the object may also be used as it was built.
+    """
+    holders, called = set(names), set[str]()
+    for outer in syntax.statements_in(module, True):
+        own = set(names)
+        for statement in syntax.nested_statements(outer):
+            value = getattr(statement, "value", None)
+            if type(statement) is ast.Assign and names & _mentioned(statement.value):
+                own.update(map(syntax.last_name, statement.targets))
+            while type(value) is ast.Call and own & _mentioned(value.func):
+                called.add(syntax.last_name(value))
+                value = getattr(value.func, "value", None)
+        holders |= own
+    return frozenset(holders), called
 
 
 @syntax.remembered
-def _paths_changed(code: Any) -> list[Path]:
-    """The way to all that a module or a class changes. Each ends in the attribute, or in ""."""
+def _changes_in(code: Any) -> list[uses.Change]:
+    """What a module, a class or a function changes, other than the elements of arrays."""
     # Inside two functions no variable is local, so each starts paths of its own.
     used = uses.uses_of(syntax.as_function([syntax.as_function(code.body)])).by_variable
-    found = [
-        use for uses_of_one in used.values() for use in uses_of_one if type(use) is uses.Change
+    found = [use for some in used.values() for use in some if type(use) is uses.Change]
+    return [
+        c for c in found if c.attribute or c.method or c.owner[-1] not in idioms.ARRAY_ATTRIBUTES
     ]
-    return [(*change.owner, change.attribute or "") for change in found]
+
+
+def _path_to(change: uses.Change) -> Path:
+    return (*change.owner, change.attribute) if change.attribute else change.owner
 
 
 @syntax.remembered

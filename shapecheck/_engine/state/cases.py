@@ -78,7 +78,7 @@ class Cases:
         # An object's flags may leave no way past the last of several tests.
         is_free = is_given and (made > self.born[0] or not self._has_turned)
         # A callee's branch may be one that this caller never takes.
-        if not self._ahead and (is_given or len(frames) == 1):
+        if not self._ahead and (len(frames) == 1 or (is_given and not _reads_data(test))):
             site = Site(frames[-1].source, node)
             self.turns.append(Turn(site, True))
             if is_whole or (is_free and not _picks_an_option(test)):
@@ -147,6 +147,11 @@ def _latest(test: Condition) -> float:
         )
         ticks += [key] if type(key) is int else subjects or [inf]
     return max(ticks, default=inf)
+
+
+def _reads_data(test: Condition) -> bool:
+    """Whether `test` is about a size that no annotation describes, and so is whatever works."""
+    return any(s.kind is Kind.UNDECLARED and s.high == inf for s in symbols_in(test))
 
 
 def _picks_an_option(test: Condition) -> bool:
