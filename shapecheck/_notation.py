@@ -146,8 +146,12 @@ class Size(_Record):
 _compared: list[tuple[CodeType, tuple[object, object]]] = []
 
 
+class Guess:
+    """In a shape, stands for a size that the evaluation of a `min` or a `max` may have lost."""
+
+
 def without_guesses(dims: tuple[object, ...]) -> tuple[object, ...]:
-    """`dims`, with `Any` for each size that may be the stand-in for a `min` or a `max`."""
+    """`dims`, with `Guess` for each size that may be the stand-in for a `min` or a `max`."""
     if not _compared:
         return dims
     frame = sys._getframe(1)
@@ -162,7 +166,7 @@ def without_guesses(dims: tuple[object, ...]) -> tuple[object, ...]:
 
     # Arithmetic on a constant that `min(8, H)` gave leaves no trace, so no constant is safe.
     constants = (int,) if any(isinstance(suspect, int) for suspect in suspects) else ()
-    return tuple([Any if is_guess(dim) or isinstance(dim, constants) else dim for dim in dims])
+    return tuple([Guess if is_guess(dim) or isinstance(dim, constants) else dim for dim in dims])
 
 
 class Arithmetic(Size):
@@ -217,7 +221,7 @@ class Shape(_Record):
 
 def _spell(part: object) -> str:
     if isinstance(part, type | TypeVar):
-        return part.__name__
+        return "Any" if part is Guess else part.__name__
     return "..." if part is ... else repr(part)
 
 

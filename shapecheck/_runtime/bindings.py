@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextvars import ContextVar
 from functools import lru_cache
 from typing import Any
@@ -21,11 +21,11 @@ from shapecheck._annotations.specs import (
     TreeSpec,
     TupleSpec,
     UnionSpec,
-    expressions_in,
 )
 from shapecheck._rules.op import Op, ShapeError
 from shapecheck._runtime.observing import Observation, Values
-from shapecheck._runtime.reading import RecordSpec, dtype_name
+from shapecheck._runtime.reading import OpenTupleSpec, RecordSpec, dtype_name, size_expressions
+from shapecheck._runtime.unchecked import warn_unchecked
 
 REMEMBERED = 4096
 
@@ -34,11 +34,16 @@ _values: ContextVar[Values] = ContextVar("values")
 
 
 class Clause:
-    """Specs that are matched together, each with the words that name its value in a message."""
+    """Specs that are matched together, each with the words that name its value in a message.
 
-    def __init__(self, code: str, subjects: Sequence[tuple[str, Spec]]) -> None:
-        self.code, self.subjects = code, subjects
-        self.expressions = expressions_in(spec for _, spec in subjects)
+    The sizes named in `nonzero` may not be 0.
+    """
+
+    def __init__(
+        self, code: str, subjects: Sequence[tuple[str, Spec]], nonzero: Collection[str] = ()
+    ) -> None:
+        self.code, self.subjects, self.nonzero = code, subjects, nonzero
+        self.expressions = size_expressions([spec for _, spec in subjects])
 
 
 class Bindings:
@@ -52,6 +57,8 @@ def _value_of(text: str) -> Size:
     value = dict(_values.get()).get(text)
     if isinstance(value, str):
         raise ShapeError("shape-annotation", f"cannot read the size {{{text}}}: {value}")
+    if value is None:
+        warn_unchecked(f"the size {{{text}}}", "it is no integer, or calls something but len")
     return unknown_size() if value is None else value
 
 
@@ -66,6 +73,11 @@ def bind(known: Bindings, clause: Clause, seen: Observation, values: Values) -> 
     for (words, spec), one in zip(clause.subjects, seen, strict=True):
         step.match(spec, one, words)
     step.finish()
+    for name, size in step.matcher.sizes.items():
+        if size == 0 and name in clause.nonzero:
+            raise ShapeError(clause.code, f"expects {name} to be at least 1, got 0")
+        if not (isinstance(size, int) or step.is_symbolic or name in known.matcher.sizes):
+            warn_unchecked(f"a size with {name} in it", f"no axis says what {name} is")
     return Bindings(step.matcher, step.op.facts)
 
 
@@ -73,6 +85,8 @@ class _Step:
     def __init__(self, matcher: Matcher, facts: Facts, code: str) -> None:
         self.matcher, self.op, self.code = matcher.copy(), Op(facts), code
         self.op.is_assertion = True
+        # Whether some tensor's size was not a number.
+        self.is_symbolic = False
         self._unions: list[tuple[list[tuple[Spec, Observation]], str]] = []
 
     def match(self, spec: Spec, seen: Observation, words: str) -> None:
@@ -95,6 +109,8 @@ class _Step:
         elif isinstance(spec, TreeSpec):
             for leaf in seen:
                 self.match(spec.leaf, leaf, f"a leaf of {words}")
+        elif isinstance(spec, OpenTupleSpec):
+            self.match(spec.of_length(len(seen)), seen, words)
         elif isinstance(spec, (TupleSpec, SequenceSpec)):
             for index, item in enumerate(seen):
                 inner = spec.items[index] if isinstance(spec, TupleSpec) else spec.item
@@ -114,6 +130,7 @@ class _Step:
     def _tensor(self, spec: TensorSpec, seen: Observation, words: str) -> None:
         library, shape, real_dtype = seen
         dims = [Run()] if shape is None else [unknown_size() if n is None else n for n in shape]
+        self.is_symbolic |= shape is None or None in shape
         if not spec.library:
             spec = TensorSpec(library, spec.dtype, spec.dims)
         tensor = TensorValue(dims, _dtype(real_dtype, spec.dtype.members), library)
@@ -155,6 +172,8 @@ def _dtype(real: Any, admitted: frozenset[dtypes.DType]) -> dtypes.AnyDType:
 def _describe(spec: Spec) -> str:
     if isinstance(spec, TupleSpec):
         return f"a tuple of length {len(spec.items)}"
+    if isinstance(spec, OpenTupleSpec):
+        return f"a tuple of length {len(spec.head) + len(spec.tail)} or more"
     if isinstance(spec, SequenceSpec):
         return f"a {spec.kind.__name__ if spec.kind else 'sequence'}"
     if isinstance(spec, RecordSpec):

@@ -73,14 +73,14 @@ class Contract:
         noun = "field" if self._record else "argument"
         subjects = [(f'{noun} "{name}"', spec) for name, spec in self.specs.items()]
         getters = [(spec, self._with_default(name)) for name, spec in self.specs.items()]
-        return Clause("shape-arg", subjects), getters
+        return Clause("shape-arg", subjects, self.scope.nonzero), getters
 
     @cached_property
     def result(self) -> Clause:
         read = self.scope.read_yielded if self._yields else self.scope.read
         words = "what it yields" if self._yields else "its result"
         annotation = self._extremes.get("return", self.signature.return_annotation)
-        return Clause("shape-return", [(words, self._read(read, annotation))])
+        return Clause("shape-return", [(words, self._read(read, annotation))], self.scope.nonzero)
 
     @cached_property
     def made_fields(self) -> tuple[Clause, list[str]] | None:
@@ -92,7 +92,7 @@ class Contract:
         if all(f.init and f.default_factory is dataclasses.MISSING for f in fields):
             return None
         subjects = [(f'field "{f.name}"', specs[f.name]) for f in fields]
-        return Clause("shape-arg", subjects), [f.name for f in fields]
+        return Clause("shape-arg", subjects, self.scope.nonzero), [f.name for f in fields]
 
     @cached_property
     def _extremes(self) -> dict[str, str]:

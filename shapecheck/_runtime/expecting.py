@@ -80,5 +80,6 @@ def _clause(variables: tuple[tuple[str, Any], ...], dtype: object, *dims: object
     for dim in dims:
         if isinstance(dim, (tuple, list)):
             raise AnnotationError("Sizes are separate arguments, as in expect(x, *y.shape)")
-    spec = Scope({}, dict(variables)).read(Shape(*dims, dtype=dtype))
-    return Clause("shape-mismatch", [("its argument", spec)])
+    scope = Scope({}, dict(variables))
+    spec = scope.read(Shape(*dims, dtype=dtype))
+    return Clause("shape-mismatch", [("its argument", spec)], scope.nonzero)

@@ -32,11 +32,11 @@ from shapecheck._runtime.bindings import NOTHING_BOUND, Clause, bind
 from shapecheck._runtime.contracts import Call, Contract
 from shapecheck._runtime.decorating import contract_of
 from shapecheck._runtime.observing import field_reader, library_of, observe
-from shapecheck._runtime.reading import MISSING, RecordSpec
+from shapecheck._runtime.reading import MISSING, OpenTupleSpec, RecordSpec
 
 # torch 2.13 fails with a KeyError on a size such as `N - 1` unless `N` has a maximum.
 _SOME_MAX = 2**31 - 1
-_CONTAINERS = (TupleSpec, SequenceSpec, MappingSpec, RecordSpec)
+_CONTAINERS = (TupleSpec, OpenTupleSpec, SequenceSpec, MappingSpec, RecordSpec)
 
 
 def dynamic_shapes(
@@ -118,6 +118,8 @@ def _tensors(spec: Spec, value: Any) -> Iterator[tuple[TensorSpec, Any]]:
         return
     spec = options[0]
     parts: list[tuple[Spec, Any]] = []
+    if isinstance(spec, OpenTupleSpec) and isinstance(value, (tuple, list)):
+        spec = spec.of_length(len(value))
     if isinstance(spec, TensorSpec) and library_of(value.__class__) == TORCH:
         yield spec, value
     elif isinstance(spec, RecordSpec) and (fields := field_reader(spec, value)):

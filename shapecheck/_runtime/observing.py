@@ -38,10 +38,10 @@ from shapecheck._annotations.specs import (
     TreeSpec,
     TupleSpec,
     UnionSpec,
-    expressions_in,
 )
-from shapecheck._rules.libraries import ARRAY_LIBRARIES
-from shapecheck._runtime.reading import MISSING, RecordSpec
+from shapecheck._rules.libraries import ARRAY_LIBRARIES, DEFAULT_LIBRARY
+from shapecheck._runtime.reading import MISSING, OpenTupleSpec, RecordSpec, size_expressions
+from shapecheck._runtime.unchecked import warn_unchecked
 
 Observation: TypeAlias = Any
 # What each `{...}` size stands for: a number, None if unknown, or why it cannot be read.
@@ -56,7 +56,7 @@ def observe(spec: Spec, value: Any) -> Observation:
     if isinstance(spec, TensorSpec):
         return _tensor(spec, value)
     if isinstance(spec, (CallableSpec, StreamSpec)):
-        # What these give cannot be seen without running them.
+        # Reading the annotation has given a warning.
         return None
     if isinstance(spec, UnionSpec):
         return tuple([_option(option, value) for option in spec.options])
@@ -69,6 +69,8 @@ def observe(spec: Spec, value: Any) -> Observation:
         # Other keys may be large or be tensors, so they are not kept.
         keys = [key if isinstance(key, (str, int)) else ... for key in value]
         return tuple(zip(keys, map(partial(observe, spec.value), value.values()), strict=True))
+    if isinstance(spec, OpenTupleSpec) and isinstance(value, (tuple, list)):
+        spec = spec.of_length(len(value))
     if isinstance(spec, TupleSpec) and isinstance(value, (tuple, list)):
         if len(value) != len(spec.items):
             return f"a {type(value).__name__} of length {len(value)}"
@@ -76,8 +78,11 @@ def observe(spec: Spec, value: Any) -> Observation:
     if isinstance(spec, SequenceSpec):
         if isinstance(value, (Sequence, Set, ValuesView) if spec.kind is None else (tuple, list)):
             return tuple([observe(spec.item, item) for item in value])
-        # To look into any other iterable might use it up.
+        if spec.kind is None and library_of(value.__class__) and value.ndim:
+            # The rows of an array are alike.
+            return tuple([observe(spec.item, row) for row in value[:1]])
         if spec.kind is None and isinstance(value, Iterable):
+            warn_unchecked(f"the items of a {type(value).__name__}", "that might use it up")
             return None
     return _wrong_kind(value)
 
@@ -95,6 +100,9 @@ def _tensor(spec: TensorSpec, value: Any) -> Observation:
     library = library_of(value.__class__)
     if not library and spec.likes and isinstance(value, Number):
         return spec.library, (), _NUMBERS.get(type(value), "")
+    if not (library or spec.library) and hasattr(value, "shape") and hasattr(value, "dtype"):
+        # An array of some other library, where any is admitted.
+        return DEFAULT_LIBRARY, tuple(value.shape), value.dtype
     if not (library and spec.admits(library)):
         return _wrong_kind(value)
     try:
@@ -153,7 +161,7 @@ def _wrong_kind(value: object) -> str | None:
 
 @lru_cache(maxsize=256)
 def _field_expressions(spec: RecordSpec) -> tuple[str, ...]:
-    return expressions_in(spec.fields.values())
+    return size_expressions([*spec.fields.values()])
 
 
 def evaluate(texts: tuple[str, ...], find: Callable[[str], Any]) -> Values:

@@ -11,9 +11,8 @@ import builtins
 import dataclasses
 import sys
 import typing
-import warnings
 from collections import ChainMap
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import reduce
 from inspect import get_annotations
 from math import inf
@@ -35,14 +34,22 @@ from shapecheck._annotations.reader import (
 )
 from shapecheck._annotations.specs import (
     ANYTHING,
+    CallableSpec,
     ClassSpec,
+    MappingSpec,
     RunSpec,
     SequenceSpec,
     Spec,
+    StreamSpec,
+    TensorSpec,
+    TupleSpec,
+    UnionSpec,
+    expressions_in,
     named_size,
     options_of,
 )
 from shapecheck._rules.libraries import ARRAY_LIBRARIES
+from shapecheck._runtime.unchecked import warn_unchecked
 
 MISSING: Any = object()
 
@@ -51,7 +58,7 @@ _LIBRARIES = {"builtins", "collections", "dataclasses", "jaxtyping", "numpy", "t
 # Where dtypes are instances, their class; and where they are classes, their module.
 _DTYPE_CLASSES = (("torch", "dtype"), ("numpy", "dtype"), ("mlx.core", "Dtype"))
 _DTYPE_MODULES = (_notation.__name__, "numpy", "jax.numpy")
-_STREAMS = "torch.utils.data."
+_LAZY = "what a callable or an iterator gives is seen only by running it"
 
 
 class RecordSpec(Spec):
@@ -63,29 +70,57 @@ class RecordSpec(Spec):
         self.shaped = bool(self.fields)
 
 
+class OpenTupleSpec(Spec):
+    """A tuple with any number of `item` between fixed items, as `tuple[A, *tuple[B, ...]]`."""
+
+    def __init__(self, head: list[Spec], item: Spec, tail: list[Spec]) -> None:
+        self.head, self.item, self.tail = head, item, tail
+        self.shaped = any(part.shaped for part in (*head, item, *tail))
+
+    def of_length(self, length: int) -> TupleSpec:
+        """Longer than `length` if that is too short."""
+        middle = [self.item] * (length - len(self.head) - len(self.tail))
+        return TupleSpec((*self.head, *middle, *self.tail))
+
+
 class Scope:
     """The names that are visible where an annotation was written."""
 
-    def __init__(self, module: dict[str, Any], local: Mapping[str, Any]) -> None:
+    def __init__(
+        self, module: dict[str, Any], local: Mapping[str, Any], outer: Scope | None = None
+    ) -> None:
         self._module, self._local = module, local
         self._names = ChainMap(dict(local), module, vars(builtins))
         self._reader = Reader(self._resolve)
         # The objects behind the names in syntax that was made from objects.
         self._objects: dict[ast.expr, object] = {}
         # The classes and aliases being read, so that one that refers to itself ends.
-        self._open: tuple[object, ...] = ()
+        self._open: tuple[object, ...] = outer._open if outer else ()
+        # Those of them that do refer to themselves.
+        self._recursive: list[object] = outer._recursive if outer else []
+        # The sizes that were given `min=1`, which a spec does not tell from no bound.
+        self.nonzero: set[str] = outer.nonzero if outer else set()
 
     def find(self, name: str) -> Any:
         return self._names.get(name, MISSING)
 
     def read(self, annotation: object) -> Spec:
         """Raises `AnnotationError` for a malformed shape."""
-        return self._reader.read(self._whole(annotation))
+        node = self._whole(annotation)
+        spec = self._reader.read(node)
+        if _is_lazy(spec):
+            warn_unchecked(ast.unparse(node), _LAZY)
+        return spec
 
     def read_yielded(self, annotation: object) -> Spec:
         """The `X` of a generator's `Iterator[X]` or `Generator[X, ...]`."""
-        streams = [s for s in options_of(self.read(annotation)) if isinstance(s, SequenceSpec)]
-        return streams[0].item if len(streams) == 1 else ANYTHING
+        node = self._whole(annotation)
+        whole = self._reader.read(node)
+        streams = [spec for spec in options_of(whole) if isinstance(spec, SequenceSpec)]
+        item = streams[0].item if len(streams) == 1 else ANYTHING
+        if _is_lazy(item) or item.shaped != whole.shaped:
+            warn_unchecked(ast.unparse(node), _LAZY)
+        return item
 
     def read_fields(self, cls: type) -> dict[str, Spec]:
         """Each field is read in the module of the class that declares it."""
@@ -95,8 +130,8 @@ class Scope:
             local = {**self._local} if "<locals>" in owner.__qualname__ else {}
             local |= {key: value for key, value in vars(owner).items() if key not in annotations}
             local |= type_parameters(owner)
-            scope = Scope(getattr(sys.modules.get(owner.__module__), "__dict__", {}), local)
-            scope._open = (*self._open, cls)
+            scope = Scope(getattr(sys.modules.get(owner.__module__), "__dict__", {}), local, self)
+            scope._open += (cls,)
             fields |= {name: scope.read(annotation) for name, annotation in annotations.items()}
         return fields
 
@@ -104,11 +139,29 @@ class Scope:
         node = self._syntax(annotation)
         while isinstance(node, ast.Constant) and isinstance(node.value, str):
             node = try_parse(node.value) or ast.Constant(...)
-        for part in ast.walk(node):
-            if isinstance(part, ast.Subscript) and (reason := self._why_unread(part)):
-                text = f"shapecheck cannot check {ast.unparse(part)}: {reason}"
-                warnings.warn(text, stacklevel=2)
+        subscripts = [part for part in ast.walk(node) if isinstance(part, ast.Subscript)]
+        for part in subscripts:
+            self._admit_any_array(part)
+        node = self._with_open_tuples(node)
+        for part in subscripts:
+            if reason := self._why_unread(part):
+                warn_unchecked(ast.unparse(part), reason)
         return node
+
+    def _shape_string(self, node: ast.Subscript) -> str | None:
+        """The "b n" of jaxtyping's `Float[array, "b n"]`."""
+        match node.slice:
+            case ast.Tuple([_, ast.Constant(str(text))]):
+                name = _library_name(self._value_of(node.value)) or ""
+                return text if name.startswith("jaxtyping.") and "PyTree" not in name else None
+        return None
+
+    def _admit_any_array(self, node: ast.Subscript) -> None:
+        """The static pass must know an array's library. Here the value says which it is."""
+        if self._shape_string(node) is not None and isinstance(node.slice, ast.Tuple):
+            array = self._value_of(node.slice.elts[0])
+            if array is Any or (isinstance(array, TypeVar) and not array.__bound__):
+                node.slice.elts[0] = self._name(TensorSpec(None), "Any")
 
     def _why_unread(self, node: ast.Subscript) -> str:
         """Why a shape that is written in `node` would go unchecked, or ""."""
@@ -118,19 +171,58 @@ class Scope:
             is_jaxtyping = len(parts) == 2 and isinstance(getattr(parts[1], "value", None), str)
             is_shape = is_jaxtyping or name.endswith(("Tensor", "Array", "Annotated"))
             return f"{name} is not defined at run time; import it outside TYPE_CHECKING" * is_shape
-        # Like an iterator, a data set or a loader gives its items only when it is run.
-        is_stream = any(c.__module__.startswith(_STREAMS) for c in getattr(base, "__mro__", ()))
-        if is_stream or (get_origin(base) or base) is type:
+        if (get_origin(base) or base) is type or base is typing.Unpack:
             return ""
+        if (text := self._shape_string(node)) is not None:
+            return _why_axes_unread(text, self._reader.read(node))
         inner = [self._reader.read(part) for part in parts if not isinstance(part, ast.Constant)]
         is_lost = any(spec.shaped for spec in inner) and not self._reader.read(node).shaped
         return "a shape in that place is not read" if is_lost else ""
+
+    def _with_open_tuples(self, node: ast.expr) -> ast.expr:
+        """`node`, with a spec of our own for each tuple that has a starred part."""
+        for field, child in ast.iter_fields(node):
+            if isinstance(child, ast.expr):
+                setattr(node, field, self._with_open_tuples(child))
+            elif field == "elts":
+                child[:] = map(self._with_open_tuples, child)
+        if not isinstance(node, ast.Subscript):
+            return node
+        base = self._value_of(node.value)
+        parts = getattr(node.slice, "elts", [node.slice])
+        if (get_origin(base) or base) is not tuple or not any(map(self._unpacked, parts)):
+            return node
+        items: list[Spec] = []
+        rest = []
+        for part in parts:
+            spec = self._reader.read(self._unpacked(part) or part)
+            if not self._unpacked(part):
+                items.append(spec)
+            elif isinstance(spec, TupleSpec):
+                items += spec.items
+            else:
+                rest.append((len(items), getattr(spec, "item", ANYTHING)))
+                if isinstance(spec, OpenTupleSpec):
+                    rest[-1] = len(items) + len(spec.head), spec.item
+                    items += [*spec.head, *spec.tail]
+        whole: Spec = TupleSpec(tuple(items))
+        for at, item in rest[:1]:
+            whole = OpenTupleSpec(items[:at], item, items[at:])
+        return self._name(whole, ast.unparse(node))
+
+    def _unpacked(self, node: ast.expr) -> ast.expr | None:
+        if isinstance(node, ast.Subscript) and self._value_of(node.value) is typing.Unpack:
+            return node.slice
+        return node.value if isinstance(node, ast.Starred) else None
 
     def _syntax(self, thing: Any) -> ast.expr:
         if isinstance(thing, ForwardRef):
             return ast.Constant(thing.__forward_arg__)
         if thing is None or thing is ... or isinstance(thing, (str, int, float)):
             return ast.Constant(thing)
+        if thing is _notation.Guess:
+            warn_unchecked("a size", 'write min and max in quotes here, as in "min(T, 8)"')
+            return self._name(Any)
         if thing is NoneType:
             return ast.Constant(None)
         if isinstance(thing, dataclasses.InitVar):
@@ -157,15 +249,16 @@ class Scope:
             scalar = self._name(get_args(arguments[-1])[0])
             return ast.Subscript(self._name("numpy.typing.NDArray"), scalar)
         if getattr(thing, "__unpacked__", False):
-            return ast.Starred(self._name(origin))
+            return ast.Starred(self._subscript(origin, arguments))
         return self._subscript(origin, arguments)
 
     def _subscript(self, base: object, arguments: tuple[object, ...]) -> ast.expr:
         parts = [self._syntax(argument) for argument in arguments]
         return ast.Subscript(self._name(base), parts[0] if len(parts) == 1 else ast.Tuple(parts))
 
-    def _name(self, thing: object) -> ast.expr:
-        node = ast.Name(getattr(thing, "__name__", type(thing).__name__))
+    def _name(self, thing: object, text: str = "") -> ast.expr:
+        text = text or (thing if isinstance(thing, str) else "")
+        node = ast.Name(text or getattr(thing, "__name__", None) or type(thing).__name__)
         self._objects[node] = thing
         return node
 
@@ -184,8 +277,11 @@ class Scope:
         return UNDEFINED if thing is MISSING else self._meaning(thing)
 
     def _meaning(self, thing: Any) -> Meaning:
+        if isinstance(thing, Spec):
+            return thing
         if isinstance(thing, _notation.Dim):
             low, high = thing.min, thing.max
+            self.nonzero.update([thing.name] if low == 1 else [])
             return named_size(
                 thing.name, low=1 if low is None else low, high=inf if high is None else high
             )
@@ -208,8 +304,7 @@ class Scope:
             return "numpy.typing.NDArray"
         if type(thing).__name__ == "TypeAliasType":
             own = type_parameters(thing)
-            scope = Scope(self._module, {**self._local, **own})
-            scope._open = self._open
+            scope = Scope(self._module, {**self._local, **own}, self)
             names = [f"*{name}" if type(own[name]) is TypeVarTuple else name for name in own]
             return scope._alias(thing, thing.__value__, tuple(names))
         is_shaped = isinstance(thing, _notation.Shape) or _shape_of(thing) or _is_jaxtyping(thing)
@@ -232,21 +327,67 @@ class Scope:
         if name := _library_name(cls):
             return name
         is_record = dataclasses.is_dataclass(cls) or issubclass(cls, (tuple, dict))
-        if is_record and not any(cls is other for other in self._open):
-            return RecordSpec(cls, self.read_fields(cls))
+        if is_record and not self._is_open(cls):
+            record = RecordSpec(cls, self.read_fields(cls))
+            self._warn_if_recursive(cls, record)
+            return record
         return ClassSpec(cls)
+
+    def _is_open(self, thing: object) -> bool:
+        is_open = any(thing is other for other in self._open)
+        self._recursive += [thing] * is_open
+        return is_open
+
+    def _warn_if_recursive(self, thing: object, spec: Spec) -> None:
+        if spec.shaped and any(thing is other for other in self._recursive):
+            name = getattr(thing, "__name__", "an alias")
+            warn_unchecked(f"{name} inside itself", "only its outermost level is read")
 
     def _alias(
         self, alias: object, value: object, parameters: tuple[str, ...] | None = None
     ) -> Spec | AliasOf:
-        if any(alias is other for other in self._open):
+        if self._is_open(alias):
             return ANYTHING
         outer, self._open = self._open, (*self._open, alias)
         try:
             node = self._whole(value)
-            return AliasOf(self._reader.read(node), node, self._resolve, parameters)
+            self._warn_if_recursive(alias, spec := self._reader.read(node))
+            return AliasOf(spec, node, self._resolve, parameters)
         finally:
             self._open = outer
+
+
+def parts_of(spec: Spec) -> Sequence[Spec]:
+    """The specs directly inside a union or a container."""
+    if isinstance(spec, OpenTupleSpec):
+        return [*spec.head, spec.item, *spec.tail]
+    if isinstance(spec, TupleSpec | UnionSpec):
+        return spec.items if isinstance(spec, TupleSpec) else spec.options
+    if isinstance(spec, SequenceSpec | MappingSpec):
+        return [spec.item if isinstance(spec, SequenceSpec) else spec.value]
+    return []
+
+
+def size_expressions(specs: Sequence[Spec]) -> tuple[str, ...]:
+    """The text of each `{...}` size."""
+    found = set(expressions_in(specs))
+    for spec in specs:
+        found.update(size_expressions(parts_of(spec)))
+    return tuple(sorted(found))
+
+
+def _is_lazy(spec: Spec) -> bool:
+    is_own = spec.shaped and isinstance(spec, CallableSpec | StreamSpec)
+    return is_own or any(map(_is_lazy, parts_of(spec)))
+
+
+def _why_axes_unread(text: str, spec: Spec) -> str:
+    """For jaxtyping's shape string `text`, which was read as `spec`."""
+    if not spec.shaped:
+        return "its array class is not one that shapecheck knows"
+    pairs = zip(text.split(), spec.dims, strict=False) if isinstance(spec, TensorSpec) else ()
+    lost = [axis for axis, dim in pairs if dim is None and axis.rpartition("=")[2][:1] != "_"]
+    return f'the axis "{lost[0]}" is read as Any' if lost else ""
 
 
 def dtype_name(dtype: object) -> str:

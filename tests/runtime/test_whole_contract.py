@@ -1,14 +1,17 @@
 """No part of a signature that `checked` accepts goes unchecked."""
 
-from collections import OrderedDict, deque
-from collections.abc import Iterator, Sequence
+from collections import OrderedDict, defaultdict, deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import InitVar, dataclass, field
+from decimal import Decimal
 from itertools import product
-from typing import NewType, TypedDict, TypeVar
+from types import SimpleNamespace
+from typing import Any, NewType, TypedDict, TypeVar, Unpack  # noqa: F401
 
 import pytest
 import torch
 from jaxtyping import Float, jaxtyped
+from typing_extensions import ReadOnly
 
 from shapecheck import Dim, ShapeCheckError, Tensor, checked, dynamic_shapes, float32
 
@@ -114,7 +117,6 @@ def test_less_usual_spellings(annotation, good, bad):
 
 @pytest.mark.filterwarnings("error")
 def test_a_shape_that_is_not_read_gives_a_warning():
-    checker_of(torch.utils.data.DataLoader[Row])([])
     checker_of(type[Batch])(Batch)
     with pytest.warns(UserWarning, match="is not read"):
         checker_of(dict[Row, int])({})
@@ -154,3 +156,60 @@ def test_a_bound_method():
     checked(Head().take)(THREE)
     with pytest.raises(ShapeCheckError, match="is 3, not 2"):
         checked(Head().take)(THREE[1:])
+
+
+TWO = THREE[1:]
+Many = tuple[Row, ...]
+Sized = Tensor[float32, "{len(x)}"]
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("annotation", "good", "bad"),
+    [
+        (deque[Row], deque([THREE]), deque([TWO])),
+        (set[Row], {THREE}, {TWO}),
+        (defaultdict[str, Row], defaultdict(list, a=THREE), defaultdict(list, a=TWO)),
+        (TypedDict("Fixed", {"row": ReadOnly[Row]}), {"row": THREE}, {"row": TWO}),
+        (tuple[int, *Many], (1, THREE, THREE), (1, THREE, TWO)),
+        ("tuple[*Many, int]", (1,), (TWO, 1)),
+        ("list[tuple[Row, Unpack[tuple[int, ...]]]]", [(THREE, 1, 2)], [()]),
+        (tuple[int, *tuple[Row, int]], (1, THREE, 2), (1, TWO, 2)),
+        (tuple[int, *tuple[Sized, ...]], (1, TWO), (1, THREE)),
+        (Float[Any, "3"], THREE.numpy(), TWO),
+        ("Float[Any, '3']", SimpleNamespace(shape=(3,), dtype="float32"), THREE.long()),
+        (Iterable[Row], torch.zeros(2, 3), torch.zeros(3, 2)),
+        (Tensor[float32, Dim("N", min=1)], THREE, THREE[:0]),
+    ],
+)
+def test_containers_and_any_array(annotation, good, bad):
+    checker_of(annotation)(good)
+    with pytest.raises(ShapeCheckError):
+        checker_of(annotation)(bad)
+
+
+@dataclass
+class Link:
+    row: Row
+    rest: "Link | None" = None
+
+
+@pytest.mark.parametrize(
+    ("annotation", "value", "words"),
+    [
+        (Callable[[], Row], print, "running it"),
+        (list[Rows], [], "running it"),
+        (torch.utils.data.DataLoader[Row], [], "is not read"),
+        (Iterable[Row], iter([]), "use it up"),
+        (Link, Link(THREE), "Link inside itself"),
+        (Tensor[float32, B * B], THREE, "what B is"),
+        (Float[torch.Tensor, "2**n"], THREE, "read as Any"),
+        (Float[Decimal, "n"], THREE, "array class"),
+        (Tensor[float32, "{x.numel()}"], THREE, "calls something"),
+        (Tensor[float32, min(B, 8)], THREE, "in quotes"),
+    ],
+)
+def test_what_cannot_be_enforced_gives_a_warning(annotation, value, words):
+    with pytest.warns(UserWarning, match=f"shapecheck cannot check.*{words}") as caught:
+        checker_of(annotation)(value)
+    assert {warning.filename for warning in caught} == {__file__}
