@@ -1,5 +1,6 @@
 """What `annotate` writes on models is what their authors would, and is true when they run."""
 
+import ast
 import re
 import runpy
 import textwrap
@@ -260,3 +261,50 @@ def test_an_error_that_shapes_would_bring_is_told(project, capsys):
     assert main(["annotate", ".", "--write"]) == 0
     assert 'Leaving shapes out of "Net.forward"' in capsys.readouterr().err
     assert path.read_text() == textwrap.dedent(source)
+
+
+UNSEEN = """
+import sys
+import torch
+from torch import nn
+def inner(x):
+    return x @ torch.ones(3, 2)
+def project(x):
+    return inner(x) + 1
+class Net(nn.Module):
+    def forward(self, x):
+        return x @ torch.ones(3, 2)
+def seen(x):
+    return x @ torch.ones(3, 2)
+project(torch.ones(5, 3)), Net()(torch.ones(5, 3)), seen(torch.ones(5, 3))
+"""
+
+
+@pytest.mark.parametrize(
+    ("use", "open_ranks"),
+    [
+        ("getattr(net, input())(x)", {"project", "inner", "seen"}),
+        ("for name in ['seen', input()]: getattr(net, name)(x)", {"project", "inner", "seen"}),
+        ("getattr(net, input())()(x)", {"project", "inner", "seen", "forward"}),
+        ("getattr(torch, input())(x)", set()),
+        ("{'a': net.project, 'b': abs}[input()](x)", {"project", "inner"}),
+        ("def later(f, y): return f(y)\nprint(later, lambda: later(net.inner, x))", {"inner"}),
+    ],
+)
+def test_callers_that_were_not_seen_leave_the_rank_open(project, use, open_ranks):
+    path = project.write("net.py", UNSEEN)
+    project.write("use.py", f"import torch, net\nx = torch.ones(4, 5, 3)\n{use}\n")
+    assert main(["annotate", ".", "--write"]) == 0
+    assert open_in(path) == open_ranks
+
+
+def test_callers_in_files_that_are_not_given(project):
+    path = project.write("net.py", UNSEEN)
+    project.write("use.py", "from net import Net\ndef run(m, x): m(x)\nrun(Net().eval(), 0)\n")
+    assert main(["annotate", "net.py", "--write"]) == 0
+    assert open_in(path) == {"forward"}
+
+
+def open_in(path):
+    functions = [n for n in ast.walk(ast.parse(path.read_text())) if type(n) is ast.FunctionDef]
+    return {f.name for f in functions if ", B, " not in ast.unparse(f.args)}

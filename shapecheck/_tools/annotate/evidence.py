@@ -16,7 +16,8 @@ from shapecheck._engine.state.frames import Frame
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.observer import Observer
 from shapecheck._engine.state.stretches import is_exact
-from shapecheck._engine.state.values import Choice, Instance, LibraryTuple, Unknown, Value
+from shapecheck._engine.state.values import Choice, Instance, LibraryTuple, Origin, Unknown, Value
+from shapecheck._findings import Span
 from shapecheck._tools.annotate.outline import Def, Outline, place
 
 # A file's real path, and the number of a function in it.
@@ -38,9 +39,15 @@ class Opaque(Enum):
 
 
 class CallSite(NamedTuple):
-    module: str
-    line: int
-    column: int
+    path: str
+    span: Span
+    # Set where the calls that one function's own run makes there are to be judged apart.
+    root: Key | None = None
+
+    @staticmethod
+    def of(source: Source, node: Any) -> CallSite:
+        fields = ("lineno", "col_offset", "end_lineno", "end_col_offset")
+        return CallSite(source.path, Span(*[getattr(node, name, 0) for name in fields]))
 
 
 class Call(NamedTuple):
@@ -56,6 +63,8 @@ class Call(NamedTuple):
 class Evidence:
     # By the function whose own check led to them, or None for a top level.
     calls: dict[Key | None, list[Call]] = field(default_factory=lambda: defaultdict(list))
+    # The places at which a check came into some function, layer or operator.
+    reached: set[CallSite] = field(default_factory=set)
     # The arguments with which each class is built, where they hold numbers.
     constructions: dict[tuple[str, str], list[Given]] = field(
         default_factory=lambda: defaultdict(list)
@@ -72,6 +81,7 @@ class Evidence:
     def add(self, other: Evidence) -> None:
         for root, calls in other.calls.items():
             self.calls[root] += calls
+        self.reached |= other.reached
         for cls, found in other.constructions.items():
             self.constructions[cls] = (self.constructions[cls] + found)[:_MAX_CONSTRUCTIONS]
         for target, options in other.assigned.items():
@@ -88,13 +98,14 @@ class Collector(Observer):
 
     def entered(self, m: Machine) -> None:
         frame = m.frame
-        if len(m.frames) == 1 or (key := key_of_frame(frame, self._locate)) is None:
+        if len(m.frames) == 1:
+            return
+        site = self._reach(m.frames[:-1])
+        if (key := key_of_frame(frame, self._locate)) is None:
             return
         given = {name: v for name, v in frame.scope.slots.items() if isinstance(name, str)}
-        caller = next((f for f in reversed(m.frames[:-1]) if not f.source.is_stub), m.frames[0])
-        where = place(caller.node) if hasattr(caller.node, "lineno") else (0, 0)
         values = {name: options_of(m, value) for name, value in given.items()}
-        call = Call(key, CallSite(caller.source.name, *where), values)
+        call = Call(key, site, values)
         self.evidence.calls[key_of_frame(m.frames[0], self._locate)].append(call)
         function, made = frame.function, frame.receiver
         if function and function.name == "__init__" and isinstance(made, Instance):
@@ -102,6 +113,18 @@ class Collector(Observer):
             if function.owner is made.cls and len(found) < _MAX_CONSTRUCTIONS:
                 arguments = Copier(m).copy_all(dict(list(given.items())[1:]))
                 found += [arguments] if any(numbers_in(arguments)) else []
+
+    def layer_entered(self, m: Machine, layer: Instance) -> None:
+        self._reach(m.frames)
+
+    def computed(self, m: Machine, origin: Origin, result: Value) -> None:
+        self._reach(m.frames)
+
+    def _reach(self, frames: list[Frame]) -> CallSite:
+        caller = next((f for f in reversed(frames) if not f.source.is_stub), frames[0])
+        site = CallSite.of(caller.source, caller.node)
+        self.evidence.reached.add(site)
+        return site
 
 
 class AssignmentCollector(Collector):

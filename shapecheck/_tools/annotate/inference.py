@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import ast
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
 
 from shapecheck._algebra.printing import any_name, format_dims
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._tools.annotate.evidence import Call, Key
-from shapecheck._tools.annotate.outline import words_in_annotations
+from shapecheck._engine.source import syntax
+from shapecheck._tools.annotate.callers import Callers
+from shapecheck._tools.annotate.evidence import Call, CallSite, Key
+from shapecheck._tools.annotate.outline import Outline, words_in_annotations
 from shapecheck._tools.annotate.probes import Workbench
 from shapecheck._tools.annotate.proposals import Proposal
 from shapecheck._tools.annotate.spelling import Namespace
@@ -20,8 +23,14 @@ _MAX_SWEEPS = 3
 
 
 class Inference:
+    """`others` are the files that may call into those of `inspection`, and were not checked."""
+
     def __init__(
-        self, workspace: Workspace, inspection: Inspection, namespaces: Mapping[str, Namespace]
+        self,
+        workspace: Workspace,
+        inspection: Inspection,
+        namespaces: Mapping[str, Namespace],
+        others: Sequence[Outline],
     ) -> None:
         self._workspace, self._inspection, self._namespaces = workspace, inspection, namespaces
         self._proposals: dict[Key, Proposal] = {}
@@ -31,6 +40,13 @@ class Inference:
         self._callees: dict[Key | None, set[Key]] = {}
         for root, calls in inspection.evidence.calls.items():
             self._set_calls(root, calls)
+        self._reached = set(inspection.evidence.reached)
+        self._callers = Callers([*inspection.outlines.values(), *others]).of
+        self._keys: dict[ast.AST, Key] = {
+            function.node: (path, number)
+            for path, outline in inspection.outlines.items()
+            for number, function in enumerate(outline.functions)
+        }
 
     def run(self, keys: Collection[Key]) -> dict[Key, Proposal]:
         for path, number in self._callers_first(keys):
@@ -42,7 +58,7 @@ class Inference:
         inferred_from: dict[Key, object] = {}
         for _ in range(_MAX_SWEEPS):
             for key, proposal in self._proposals.items():
-                calls = [call for found in self._calls[key].values() for call in found]
+                calls = self._calls_of(key, proposal.function.node)
                 if inferred_from.get(key) != (gist := _gist(calls)):
                     inferred_from[key] = gist
                     self._infer(key, proposal, calls)
@@ -58,7 +74,46 @@ class Inference:
                     self._namespaces[path].note_layers()
                 proposal.infer(bench, calls)
         if proposal.made is not None:
-            self._set_calls(key, proposal.made)
+            self._set_calls(key, [call for made in proposal.made.calls.values() for call in made])
+            self._reached |= proposal.made.reached
+
+    def _calls_of(self, key: Key, function: ast.AST) -> list[Call]:
+        """Those that were seen, and one with unknown arguments for each that may not have been."""
+        calls = [call for found in self._calls[key].values() for call in found]
+        calls += [Call(key, site, {}) for site in self._unseen(function)]
+        seen_at = self._seen_at(function)
+        for site, inside, _ in self._callers[function]:
+            if site in seen_at and inside and self._has_unseen_callers(inside):
+                # Only that function's own run stands for all that it may be given.
+                root = self._keys.get(inside)
+                own = [call for call in self._calls[key].get(root, ()) if call.site == site]
+                own = own if root and own else [Call(key, site, {})]
+                calls += [call._replace(site=site._replace(root=root)) for call in own]
+        return calls
+
+    def _seen_at(self, function: ast.AST) -> set[CallSite]:
+        by_root = self._calls[self._keys[function]] if function in self._keys else {}
+        return {call.site for calls in by_root.values() for call in calls}
+
+    def _unseen(self, function: ast.AST) -> list[CallSite]:
+        seen_at = self._seen_at(function)
+        return [
+            site
+            for site, _, is_computed in self._callers[function]
+            if site not in (seen_at if is_computed else self._reached)
+        ]
+
+    def _has_unseen_callers(self, function: ast.AST) -> bool:
+        """Whether it, or one that hands it arguments, may be called where no check came."""
+        pending, seen = [function], {function}
+        while pending:
+            if self._unseen(callee := pending.pop()):
+                return True
+            for _, inside, _ in self._callers[callee]:
+                if inside and inside not in seen and syntax.parameters_of(inside):
+                    seen.add(inside)
+                    pending.append(inside)
+        return False
 
     def _set_calls(self, root: Key | None, calls: list[Call]) -> None:
         for callee in self._callees.get(root, ()):

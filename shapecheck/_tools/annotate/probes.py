@@ -42,7 +42,6 @@ from shapecheck._engine.state.values import (
 )
 from shapecheck._tools.annotate import naming
 from shapecheck._tools.annotate.evidence import (
-    Call,
     Collector,
     Evidence,
     Locate,
@@ -95,7 +94,7 @@ class Probe(NamedTuple):
     # What it asserted or assumed on every path.
     learnt: list[Condition]
     result: Options
-    calls: list[Call]
+    evidence: Evidence
     # What the code calls sizes, with how many calls deep it does so.
     names: dict[Size, tuple[int, str]]
     # What the body assigns to each parameter.
@@ -274,7 +273,6 @@ class Bench:
         works = has_returned and not any(entry.is_error for entry in reporter.entries[known:])
         computes = len(reporter.operators) > operators
         checkpoint.roll_back()
-        made = [call for found in watcher.evidence.calls.values() for call in found]
         has_failures = reporter.failures > failures
         return Probe(
             works,
@@ -283,7 +281,7 @@ class Bench:
             m.facts,
             m.facts.since(self._entry.facts),
             result,
-            made,
+            watcher.evidence,
             watcher.names,
             watcher.rebound,
         )
@@ -361,6 +359,7 @@ class _Watcher(Collector):
             self._note(m, value, target.id)
 
     def computed(self, m: Machine, origin: Origin, result: Value) -> None:
+        super().computed(m, origin, result)
         for size, name in naming.in_pattern(origin):
             self._note(m, size, name)
 

@@ -18,6 +18,7 @@ from shapecheck._tools.annotate import naming, seeds, templates
 from shapecheck._tools.annotate.evidence import (
     RESULT,
     Call,
+    Evidence,
     Opaque,
     Options,
     Path,
@@ -59,8 +60,8 @@ class Proposal:
         self._is_free = is_free
         self.templates: dict[str, Template] = {}
         self.looseness = Looseness.WHOLE
-        # The calls that the body makes when it is given the proposed tensors.
-        self.made: list[Call] | None = None
+        # What the body calls when it is given the proposed tensors.
+        self.made: Evidence | None = None
         self._shapes: dict[Path, Shape] = {}
         # How each size and run is written.
         self._texts: dict[Size | Run, str] = {}
@@ -99,7 +100,7 @@ class Proposal:
             solution = Solver(bench, found, optional, calls).solve()
         if solution is None or not (solution.probe.computes or self._is_about_tensors()):
             return
-        self.made = solution.probe.calls if solution.tensors else None
+        self.made = solution.probe.evidence if solution.tensors else None
         self._name_axes(bench, solution, calls)
         for path, tensor in solution.tensors.items():
             dims = tuple(map(self._text, tensor.dims))

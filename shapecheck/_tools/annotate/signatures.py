@@ -34,7 +34,7 @@ def involved_in(inspection: Inspection, path: str, error: Finding) -> set[Key]:
         call.callee
         for calls in inspection.evidence.calls.values()
         for call in calls
-        if call.site.module == outline.source.name and call.site.line in lines
+        if call.site.path == outline.source.path and call.site.span.line in lines
     }
     return called | {(path, number) for number in outline.around_line(error.span.line)}
 
@@ -58,6 +58,7 @@ def annotate(
     users = workspace.users_of(outlines[path].source for path in paths)
     program = list(dict.fromkeys([*outlines.values(), *users]))
     compiled = scripted(program)
+    others = [user for user in program if user not in outlines.values()]
     read_by_others = compiled.keys() | handed_over(program)
     able = {
         (path, number)
@@ -76,7 +77,8 @@ def annotate(
             if known.get(path, (None,))[0] is not (outline := inspection.outlines[path]):
                 known[path] = outline, Namespace(outline, styles[path], reserved[path])
         namespaces = {path: namespace for path, (_, namespace) in known.items()}
-        proposals = Inference(workspace, inspection, namespaces).run(able & {*wanted, *callers})
+        inference = Inference(workspace, inspection, namespaces, others)
+        proposals = inference.run(able & {*wanted, *callers})
         proposals = {key: proposal for key, proposal in proposals.items() if key in wanted}
         after = _Round(workspace, inspection, namespaces, proposals, history).run()
         is_final, inspection = after.contents == inspection.contents, after
