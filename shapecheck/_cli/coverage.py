@@ -64,7 +64,7 @@ def run(arguments: argparse.Namespace) -> int:
         sightings = Sightings(file.path for file in files)
         results = map(partial(checker.watch, check=sightings.watch), files)
     try:
-        for messages, operators, losses in results:
+        for messages, operators, losses, _ in results:
             problems += [message for message in messages if message.is_fatal]
             coverage.add(operators, losses)
             progress.advance()

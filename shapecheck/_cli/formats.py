@@ -102,20 +102,26 @@ def as_github(message: Message) -> str:
     An error that was found through a call is also noted where it happens, which is the line that a
     pull request is likely to have changed.
     """
-    callees = [note.places[0] for note in message.explanation if note.is_callee]
-    # A library's file is not in the repository.
-    callees = [place for place in callees if not place.file or os.path.isfile(place.file)]
-    if not callees or message.span is None or message.cell is not None:
+    if message.callee is None or message.span is None or message.cell is not None:
         return _command(message)
-    line, path = callees[-1].line, callees[-1].file or message.path
-    text = f"{message.text}\nwhen called from line {message.span.line} of {message.path}"
+    path, line = message.callee
+    caller = f"line {message.span.line} of {_in_repository(message.path)}"
+    text = f"{message.text}\nwhen called from {caller}"
     inner = Message(path, text, Span(line, 0, line, 0), severity="note")
     return f"{_command(message)}\n{_command(inner, columns=False)}"
 
 
+def _in_repository(path: str) -> str:
+    """GitHub takes a path from the top of the checkout, whatever folder a step runs in."""
+    top, full = os.environ.get("GITHUB_WORKSPACE"), os.path.abspath(path)
+    if top and full.startswith(top := os.path.join(os.path.realpath(top), "")):
+        path = full.removeprefix(top)
+    return path.replace(os.sep, "/")
+
+
 def _command(message: Message, columns: bool = True) -> str:
     span, text = message.span, "\n".join((message.text, *message.notes))
-    fields: dict[str, object] = {"file": message.path.replace(os.sep, "/")}
+    fields: dict[str, object] = {"file": _in_repository(message.path)}
     if span is not None and message.cell is not None:
         # A cell's line is not a line of the notebook's file.
         text = f"cell {message.cell}, line {span.line}: {text}"

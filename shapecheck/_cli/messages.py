@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import os
+import sys
 import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from shapecheck._cli.files import roots_of
@@ -14,7 +15,7 @@ from shapecheck._engine.driver.report import Loss, Operator, Report
 from shapecheck._engine.driver.session import Session, Unit
 from shapecheck._engine.source.files import UNREADABLE, Files
 from shapecheck._engine.source.project import SourceFile
-from shapecheck._findings import Finding, Note, Reveal, Span, lines_of
+from shapecheck._findings import Finding, Note, Place, Reveal, Span, lines_of
 from shapecheck._settings import Settings
 
 if TYPE_CHECKING:
@@ -37,6 +38,8 @@ class Message(NamedTuple):
     cell: int | None = None
     # Whether it is in another file than was checked, whose own check does not find it.
     is_from_call: bool = False
+    # If it was found through a call, the innermost line of the project at which that fails.
+    callee: Place | None = None
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -54,6 +57,8 @@ class Result(NamedTuple):
     messages: list[Message]
     operators: Mapping[str, Sequence[Operator]] = {}
     losses: Sequence[Loss] = ()
+    # The project's modules that the check imported.
+    imports: Sequence[str] = ()
 
 
 class FileChecker:
@@ -68,11 +73,11 @@ class FileChecker:
         files: Files | None = None,
     ) -> None:
         self.session = Session(environment, settings, cache_folder, files)
-        self._has_stubs, self._enabled = bool(settings.stub_paths), enabled
+        self._settings, self._enabled, self._cache_folder = settings, enabled, cache_folder
 
     def stub_messages(self) -> list[Message]:
         """The mistakes in the user's own stubs."""
-        if not self._has_stubs:
+        if not self._settings.stub_paths:
             return []
         return [
             Message(os.path.relpath(path), found.message, found.span, found.code, found.explanation)
@@ -107,7 +112,32 @@ class FileChecker:
         for path, finding in report.elsewhere:
             text = self.session.files.get(path).text
             messages += self._messages(os.path.relpath(path), text, [finding], ())
-        return Result(messages, report.operators, report.losses)
+        read = _of_project(report.dependencies.files, file)
+        messages = [message._replace(callee=_callee(message, read)) for message in messages]
+        found = {stem + suffix for stem, suffix in report.dependencies.probes.items()}
+        return Result(messages, report.operators, report.losses, [p for p in read if p in found])
+
+    def import_notes(self, paths: Iterable[str]) -> Iterator[Message]:
+        """One for each imported module that cannot be parsed, and so gives no shapes."""
+        store = None
+        if self._cache_folder:
+            from shapecheck._engine.driver.store import Store
+
+            # A run that is answered from the cache parses nothing.
+            store = Store(os.path.join(self._cache_folder, "shapecheck-parsed"))
+        for path in paths:
+            file, shown = self.session.files.get(path), os.path.relpath(path)
+            if self._settings.excludes(shown) or (store and store.read(file.digest, sys.version)):
+                continue
+            try:
+                _ = file.tree
+            except UNREADABLE as error:
+                message = _unreadable(shown, error)
+                text = f"This imported module was not checked: {message.text}"
+                yield message._replace(text=text, severity="note")
+            else:
+                if store:
+                    store.write(file.digest, sys.version, b"parses")
 
     def _placed(
         self, file: SourceFile, source: str, report: Report
@@ -163,6 +193,24 @@ class FileChecker:
             message = Message(path, text, in_characters(span, lines), code, notes, severity, line)
             messages.setdefault((span.line, text), message)
         return list(messages.values())
+
+
+def _of_project(paths: Iterable[str], file: SourceFile) -> list[str]:
+    roots = tuple([os.path.join(root, "") for root in roots_of(file)])
+    return [p for p in paths if p.startswith(roots) and p.endswith(".py") and "-packages" not in p]
+
+
+def _callee(message: Message, project: Sequence[str]) -> Place | None:
+    """A note calls a file outside the working folder by its path from the import root."""
+    for name, line in reversed([note.places[0] for note in message.explanation if note.is_callee]):
+        if not name:
+            return Place(message.path, line)
+        name = os.path.normpath(name)
+        alike = [path for path in project if path.endswith(os.sep + name)]
+        alike = [path for path in alike if path == os.path.abspath(name)] or alike
+        if len(alike) == 1:
+            return Place(os.path.relpath(alike[0]), line)
+    return None
 
 
 def _notebook(data: bytes) -> Notebook:

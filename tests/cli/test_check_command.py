@@ -293,3 +293,25 @@ def test_github_also_marks_the_operator_in_a_callee(project):
     assert notice.startswith("::notice file=ops.py,line=2,")
     # The cache keeps the places of notes.
     assert project.check("--output=github", ".").out.splitlines()[:2] == [error, notice]
+
+
+def test_github_from_a_subfolder(project, monkeypatch, tmp_path):
+    project.write("pyproject.toml", "")
+    project.write("ops.py", "def square(x):\n    return x @ x\n")
+    project.write("sub/use.py", "import torch\nimport ops\nops.square(torch.zeros(2, 3))\n")
+    monkeypatch.chdir(tmp_path / "sub")
+    monkeypatch.setenv("GITHUB_WORKSPACE", str(tmp_path))
+    error, notice, _ = project.check("--output=github", ".").out.splitlines()
+    assert error.startswith("::error file=sub/use.py,line=3,")
+    assert notice.startswith("::notice file=ops.py,line=2,")
+
+
+def test_an_unlisted_import_that_does_not_parse(project):
+    project.write("ops.py", "def square(x:\n")
+    project.write("unused.py", "import use\ndef (\n")
+    project.write("use.py", "import torch\nimport ops\nops.square(torch.zeros(2, 3))\n")
+    for _ in ("afresh", "from the cache"):
+        note, verdict = project.check("use.py").out.splitlines()
+        assert note.startswith("ops.py:1: note: This imported module was not checked: ")
+        assert verdict.startswith("Success")
+    assert "note" not in project.check("use.py", "ops.py").out

@@ -75,6 +75,20 @@ def test_parameters_and_shapes_equal_torchs(cli, expression):
     assert run.status == 0, run.out
 
 
+@pytest.mark.parametrize("options", ["", "div_value=2.0, head_bias=True"])
+def test_the_adaptive_softmax_counts_as_in_torch(cli, options):
+    cli.model(f"""
+        class Net(nn.Module):
+            def __init__(self):
+                super().__init__()
+                self.head = nn.AdaptiveLogSoftmaxWithLoss(32, 50, [5, 20], {options})
+            def forward(self, x: Tensor[float32, B, 32]):
+                return self.head.log_prob(x)
+    """)
+    real = sum(p.numel() for p in runpy.run_path("net.py")["Net"]().parameters())
+    assert cli.json("summary", "net.py:Net")["parameters"] == real
+
+
 @pytest.mark.parametrize("member", ["missing.Layer()", "Foreign()", "nn.LazyLinear(3)"])
 def test_parameters_that_cannot_be_counted_are_unknown(cli, member):
     cli.model(f"""
