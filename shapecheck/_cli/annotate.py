@@ -44,7 +44,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     """Print the diff or write the files. The status is 2 if some file had to be left out."""
     load_extra("libcst", "annotate")
-    from shapecheck._tools.annotate import editing, signatures
+    from shapecheck._tools.annotate import editing, linting, signatures
 
     collect_rarely()
     settings = load_settings(arguments.config_file)
@@ -89,6 +89,7 @@ def run(arguments: argparse.Namespace) -> int:
         if arguments.comments:
             new = editing.write_comments(old, shapes_by_line(path, start.outlines[path], annotated))
         else:
+            new = linting.with_noqa(old, new)
             _note_scripted(name, start.outlines[path], scripted)
         if new != old and arguments.write:
             try:

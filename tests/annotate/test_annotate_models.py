@@ -308,3 +308,39 @@ def test_callers_in_files_that_are_not_given(project):
 def open_in(path):
     functions = [n for n in ast.walk(ast.parse(path.read_text())) if type(n) is ast.FunctionDef]
     return {f.name for f in functions if ", B, " not in ast.unparse(f.args)}
+
+
+def test_only_attributes_that_the_real_layer_has(annotated):
+    text = annotated(
+        """
+        class Wide(nn.Linear):
+            def __call__(self, x):
+                return super().__call__(x) * 2
+        class Stem(nn.Module):
+            def __init__(self, channels):
+                super().__init__()
+                self.conv, self.wide = nn.Conv2d(channels, 4, 3), Wide(4, 2)
+            def __call__(self, x):
+                return self.wide(self.conv(x))
+        Stem(3)(mx.ones((2, 8, 8, 3)))
+        """,
+        header="import mlx.core as mx\nimport mlx.nn as nn\n",
+    )
+    assert "Shape(B, H, W, channels, " in text
+    assert "{self." not in text
+
+
+@pytest.mark.parametrize("style", ["tensor", "annotated", "jaxtyping"])
+def test_the_output_is_as_clean_for_ruff(annotated, project, style):
+    source = """
+        def pad(x: Tensor, n) -> Tensor:  # noqa: E501
+            return x.sum(dim=(0, 1)) + torch.zeros(n)
+        def project(x):  # é
+            return x.unsqueeze(0) @ torch.ones(3, 2)
+        pad(torch.ones(2, 3), 4), project(torch.ones(2, 3)), project(torch.ones(1, 2, 3))
+    """
+    text = annotated(source, "--style", style, header="import torch\nfrom torch import Tensor\n")
+    assert "{n}" in text
+    assert ("F821" in text) == (style == "tensor")
+    run = project.python("-m", "ruff", "check", "--isolated", "--no-cache", "--select=F", "net.py")
+    assert run.status == 0, run.out

@@ -9,7 +9,8 @@ def signatures(text):
     lines, found = text.splitlines(), []
     functions = [node for node in ast.walk(ast.parse(text)) if isinstance(node, ast.FunctionDef)]
     for node in sorted(functions, key=lambda node: node.lineno):
-        header = " ".join(map(str.strip, lines[node.lineno - 1 : node.body[0].lineno - 1]))
+        written = lines[node.lineno - 1 : node.body[0].lineno - 1]
+        header = " ".join(line.partition("# noqa")[0].strip() for line in written)
         header = re.sub(r",? (?=[)\]])|(?<=[(\[]) ", "", header)
         found.append(header.removeprefix("def ").rpartition(":")[0])
     return found

@@ -25,7 +25,7 @@ def edits_for(session: Session, unit: Unit, line: int) -> str | None:
     """
     load_extra("libcst", "annotate")
     from shapecheck._engine.source.files import UNREADABLE
-    from shapecheck._tools.annotate import editing, signatures
+    from shapecheck._tools.annotate import editing, linting, signatures
     from shapecheck._tools.annotate.workspace import Buffer, require_compiles
 
     try:
@@ -43,5 +43,5 @@ def edits_for(session: Session, unit: Unit, line: int) -> str | None:
     }
     sound = {(path, n) for n in range(len(start.outlines[path].functions))} - spared
     outcome = signatures.annotate(workspace, start, sound & {(path, around[0])}, callers=sound)
-    new = outcome.inspection.contents[path]
+    new = linting.with_noqa(workspace.data, outcome.inspection.contents[path])
     return None if new == workspace.data else workspace.text_of(new)

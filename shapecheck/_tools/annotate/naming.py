@@ -58,6 +58,8 @@ def usual(tensor: TensorValue, axis: int, function: ast.AST) -> str:
         return "BT"[axis]
     if tensor.ndim == 4 and _is_attention(function):
         return "BHTD"[axis]
+    if tensor.ndim == 4 and tensor.library != TORCH:
+        return "BHWC"[axis]
     return _USUAL.get(tensor.ndim, "B")[axis : axis + 1]
 
 

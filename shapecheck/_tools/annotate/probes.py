@@ -24,6 +24,7 @@ from shapecheck._engine.driver.containment import contained
 from shapecheck._engine.driver.module_check import ModuleCheck
 from shapecheck._engine.driver.parameters import sample_parameters
 from shapecheck._engine.evaluation import calls
+from shapecheck._engine.source import syntax
 from shapecheck._engine.state.frames import Frame
 from shapecheck._engine.state.machine import Checkpoint, Machine
 from shapecheck._engine.state.modules import Modules
@@ -70,6 +71,8 @@ _LAYER_SIZES = frozenset(
         "hidden_size",
     )
 )
+# The layers that keep none of these for sure, by package and class.
+_WITHOUT_SIZES = ("mlx.", "flax.GroupNorm", "torch.LinearCrossEntropyLoss")
 
 
 class _Start(NamedTuple):
@@ -318,8 +321,14 @@ def _members(value: Value) -> list[tuple[str, Value]]:
     members: dict[object, Value] = {}
     if isinstance(value, Instance):
         members.update(value.slots.items())
-        if value.cls.is_stub:
-            members = {name: v for name, v in members.items() if name in _LAYER_SIZES}
+        stubs = [cls for cls in value.cls.mro if cls.is_stub]
+        places = [f"{cls.scope.source.name.partition('.')[0]}.{cls.name}" for cls in stubs]
+        kept = () if any(place.startswith(_WITHOUT_SIZES) for place in places) else _LAYER_SIZES
+        # A stub keeps all its arguments, where the real layer may not.
+        inits = [method for cls in stubs for method in cls.methods if method.name == "__init__"]
+        arguments = {name for init in inits for name in syntax.parameter_names(init.node)}
+        doubtful = members.keys() if value.cls.is_stub else arguments
+        members = {name: v for name, v in members.items() if name in kept or name not in doubtful}
     elif isinstance(value, Unknown) and value.configured:
         members.update(value.parts.items())
     return [

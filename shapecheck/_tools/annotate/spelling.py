@@ -28,6 +28,7 @@ from shapecheck._tools.annotate.templates import Shape
 # A smaller number equals a constant of the file by chance too often.
 _LEAST_CONSTANT = 4
 _OWN_NOTATION = (None, TORCH, NUMPY)
+_USUAL_ALIASES = {"mlx.core": "mx"}
 _JAXTYPING_DTYPES = {
     "Any": "Shaped",
     "Floating": "Float",
@@ -196,7 +197,8 @@ class Namespace:
     def _module(self, module: str, needs: Needs) -> str:
         if module in self._imported:
             return self._imported[module]
-        aliases = (module.replace(".", "_") + "_" * n for n in count())
+        usual = _USUAL_ALIASES.get(module, module.replace(".", "_"))
+        aliases = (usual + "_" * n for n in count())
         alias = next(alias for alias in aliases if alias not in self._taken)
         needs.imports.add((module, "", "" if alias == module else alias))
         return alias
