@@ -54,7 +54,7 @@ def _as_table(trace: Trace, shown: Sequence[Layer]) -> str:
         **{f"Result {name}": type_of(tensor) for name, tensor in trace.outputs.items()},
         "Parameters": _text(trace.parameters),
         "Parameter bytes": _text(trace.parameter_bytes),
-        "Activation bytes": _text(_leaf_bytes(trace.layers)),
+        "Activation bytes": _text(_leaf_bytes(trace)),
         "Peak activation bytes": _text(peak_of(trace)),
     }
     lines = [f"{name}: {text}" for name, text in totals.items()]
@@ -80,15 +80,16 @@ def _as_json(trace: Trace, shown: Sequence[Layer]) -> str:
         "layers": layers,
         "parameters": number_of(trace.parameters),
         "parameter_bytes": number_of(trace.parameter_bytes),
-        "activation_bytes": number_of(_leaf_bytes(trace.layers)),
+        "activation_bytes": number_of(_leaf_bytes(trace)),
         "peak_activation_bytes": peak_of(trace),
     }
     return json.dumps(summary, indent=2)
 
 
-def _leaf_bytes(layers: Sequence[Layer]) -> Size | None:
+def _leaf_bytes(trace: Trace) -> Size | None:
     """The outputs of the layers that call no others, if it is known how often each is called."""
-    if not all(layer.is_certain for layer in layers):
+    layers = trace.layers
+    if not (trace.has_all_layers and all(layer.is_certain for layer in layers)):
         return None
     following = [*[layer.depth for layer in layers[1:]], -1]
     leaves = [

@@ -81,7 +81,7 @@ def _with_dtypes(plan: Plan, inputs: Inputs) -> Inputs:
     if not all(isinstance(tensor.dtype, DType) for tensor in needed.values()):
         with suppress(CallFails):
             needed = plan.trace().inputs
-    tensors = {k: v.like(dtype=usual_dtype(needed[k].dtype)) for k, v in inputs.tensors.items()}
+    tensors = {k: v.like(dtype=usual_dtype(needed[k])) for k, v in inputs.tensors.items()}
     return inputs._replace(tensors=tensors)
 
 

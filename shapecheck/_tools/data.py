@@ -7,8 +7,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from shapecheck._algebra import dtypes
-from shapecheck._algebra.dtypes import AnyDType, DType
+from shapecheck._algebra.dtypes import DType
+from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.driver.target import InputShape
+from shapecheck._rules.libraries import JAX
 from shapecheck._tools.extras import load_extra
 from shapecheck._tools.schemas import Constant, Data, Uniform
 
@@ -17,12 +19,15 @@ _LARGEST = {
     dtypes.BFLOAT16: (2 - 2**-7) * 2.0**127,
     dtypes.FLOAT32: (2 - 2**-23) * 2.0**127,
 }
-_USUAL = (dtypes.FLOAT32, dtypes.INT64, dtypes.UINT8, dtypes.COMPLEX64)
+_USUAL = (dtypes.INT64, dtypes.UINT8, dtypes.COMPLEX64)
 
 
-def usual_dtype(dtype: AnyDType) -> DType:
-    """The member of a family that an input is given."""
-    return next(d for d in (*_USUAL, *dtypes.BY_NAME.values()) if d in dtype.members)
+def usual_dtype(tensor: TensorValue) -> DType:
+    """The member of its family that an input is given."""
+    # JAX has no 64-bit integers unless they are switched on.
+    first = dtypes.INT32 if tensor.library is JAX else tensor.library.default_int
+    usual = (dtypes.FLOAT32, first, *_USUAL, *dtypes.BY_NAME.values())
+    return next(dtype for dtype in usual if dtype in tensor.dtype.members)
 
 
 def data_mistakes(data: Data | None, dtype: DType) -> Iterator[tuple[str, str]]:

@@ -31,7 +31,7 @@ def example_entries(plan: Plan) -> list[Entry]:
     facts, entries = _with_least_sizes(trace, generated), []
     for path, entry in listed.items():
         tensor, spec = trace.inputs[path], specs.get(path)
-        dtype = usual_dtype(tensor.dtype)
+        dtype = usual_dtype(tensor)
         shape = shape_of(tensor.like(facts.resolve_dims(tensor.dims), dtype))
         dims = shape_of(tensor).dims
         if isinstance(spec, TensorSpec) and len(spec.dims) == len(dims) and spec.shaped:
@@ -56,7 +56,7 @@ def example_entries(plan: Plan) -> list[Entry]:
 
 def fitting_data(trace: Trace, path: str) -> Uniform | None:
     """An embedding refuses nearly all of an integer type's range."""
-    dtype = usual_dtype(trace.inputs[path].dtype)
+    dtype = usual_dtype(trace.inputs[path])
     is_narrower = path in trace.rows and trace.rows[path] < 1 << dtype.bits - 1
     return Uniform(0, trace.rows[path] - 1) if is_narrower else None
 

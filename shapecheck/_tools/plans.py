@@ -153,9 +153,9 @@ class Plan:
                 self._complain(path, self._keys.get(path, "--input"), reason)
         for path, entry in self.entries.items():
             shape, tensor = self._given[path], inputs.tensors.get(path)
-            dtype = (shape and shape.dtype) or (tensor and tensor.dtype)
+            dtype = (shape and shape.dtype) or (tensor and usual_dtype(tensor))
             if dtype and (shape or path not in inputs.problems):
-                for key, reason in data_mistakes(entry.data, usual_dtype(dtype)):
+                for key, reason in data_mistakes(entry.data, dtype):
                     self._complain(path, key, reason)
         return inputs
 

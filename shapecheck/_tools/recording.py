@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
 from shapecheck._algebra.conditions import at_least
+from shapecheck._algebra.library import ArrayLibrary
 from shapecheck._algebra.printing import any_name
 from shapecheck._algebra.sizes import Size, product, symbols_of, total
 from shapecheck._algebra.tensors import Role, TensorValue, unknown_tensor
@@ -24,7 +25,7 @@ from shapecheck._engine.state.values import (
     Value,
     is_layer,
 )
-from shapecheck._rules.libraries import DEFAULT_LIBRARY
+from shapecheck._rules.libraries import DEFAULT_LIBRARY, NUMPY, TORCH, library_of_module
 
 T = TypeVar("T")
 
@@ -61,6 +62,12 @@ def resolved_tensors(m: Machine, value: Value, name: str) -> dict[str, TensorVal
     }
 
 
+def library_of_layer(value: Value) -> ArrayLibrary | None:
+    """The library whose kind of module `value` is, if it is one."""
+    bases = [cls for cls in value.cls.mro if cls.is_stub] if is_layer(value) else []
+    return next(filter(None, [library_of_module(c.scope.source.name) for c in bases[::-1]]), None)
+
+
 def by_path(found: Iterable[tuple[str, T]]) -> dict[str, T]:
     """Keeps apart what reads alike, as the keys 1 and "1" do."""
     named: dict[str, T] = {}
@@ -89,6 +96,8 @@ class Recorder(Observer):
         # An in-place operator is followed as the plain one, whose result is then dropped.
         self._dropped: set[TensorValue] = set()
         self._step = 0
+        # Only torch's modules tell of their calls and their parameters.
+        self.sees_layers = library_of_layer(root) in (None, TORCH)
         # Whether some tensors are not counted: those that code which is not followed has made, or
         # those of a loop in which one pass stands for many.
         self._has_gap = False
@@ -121,6 +130,7 @@ class Recorder(Observer):
     def computed(self, m: Machine, origin: Origin, result: Value) -> None:
         self._step += 1
         self._use(origin.inputs)
+        self.sees_layers &= all(tensor.library in (TORCH, NUMPY) for tensor in origin.inputs)
         self._has_gap |= any(frame.repeats for frame in m.frames) or any(
             isinstance(tensor.source, Unknown) and tensor not in self._owners
             for tensor in origin.inputs
@@ -174,7 +184,8 @@ class Recorder(Observer):
         is_module = is_layer(self._root)
         roots = [self._root] if is_module else [call.layer for call in self._calls]
         found = list(_parameters(self._m, roots))
-        if not is_module and getattr(getattr(self._root, "cls", None), "has_foreign_base", False):
+        is_foreign = getattr(getattr(self._root, "cls", None), "has_foreign_base", False)
+        if not self.sees_layers or (is_foreign and not is_module):
             return None, None
         sizes = [(None if p is None else byte_size(p), count) for p, count in found]
         return (

@@ -9,6 +9,7 @@ import os
 import random
 import sys
 import traceback
+import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from importlib import import_module
@@ -62,7 +63,7 @@ class Runner:
         for name, value in inputs.values.items():
             _require_buildable(value, name, inputs)
         load_extra(NUMPY.name, "verify")
-        if target.is_torch_module or any(t.library == TORCH for t in inputs.tensors.values()):
+        if target.library == TORCH or any(t.library == TORCH for t in inputs.tensors.values()):
             load_extra(TORCH.name, "verify")
         sys.path[:] = dict.fromkeys([*target.roots, *sys.path])
         # A script that parses its arguments must not see ours.
@@ -74,12 +75,14 @@ class Runner:
             _seed()
             built = eval(compile(target.expression.strip(), "<TARGET>", "eval"), namespace)
             self._callee = built() if isinstance(built, type) else built
-            root = self._callee.__self__ if inspect.ismethod(self._callee) else self._callee
+            root: Any = self._callee.__self__ if inspect.ismethod(self._callee) else self._callee
             # By each of its paths, since a module may be registered more than once.
             self.modules: dict[str, Any] = {}
             if TORCH.name in sys.modules and isinstance(root, sys.modules[TORCH.name].nn.Module):
                 root.eval()
                 self.modules = dict(root.named_modules(remove_duplicate=False))
+            elif target.library and hasattr(type(root), "eval"):
+                root.eval()
 
     def run(self, arrays: Mapping[str, Any]) -> tuple[list[RealCall], dict[str, RealTensor]]:
         """The calls of modules in the order in which they start, and the result."""
@@ -94,9 +97,7 @@ class Runner:
             if tensor.library == NUMPY:
                 return arrays[path]
             if tensor.library != TORCH:
-                functions, name = import_module(tensor.library.functions), tensor.dtype.name
-                dtype = getattr(functions, "bool_" if name == "bool" else name)
-                return functions.array(arrays[path]).astype(dtype)
+                return _converted(arrays[path], tensor.library, tensor.dtype.name, path)
             torch = sys.modules[TORCH.name]
             return torch.from_numpy(arrays[path]).to(getattr(torch, tensor.dtype.name))
         parts = {
@@ -105,6 +106,18 @@ class Runner:
         if isinstance(value, (Record, Instance)):
             return getattr(import_module(value.cls.scope.source.name), value.cls.name)(**parts)
         return tuple(parts.values()) if isinstance(value, tuple) else value
+
+
+def _converted(array: Any, library: ArrayLibrary, dtype: str, path: str) -> Any:
+    functions = import_module(library.functions)
+    with warnings.catch_warnings(action="ignore"):
+        made = functions.array(array).astype(getattr(functions, dtype.replace("bool", "bool_")))
+    if (real := dtype_name(made.dtype)) != dtype:
+        raise ToolError(
+            f'input "{path}": {library.name} makes {real} of {dtype}; '
+            "give it 32 bits, or switch 64 on in the file"
+        )
+    return made
 
 
 def _parts(value: Value) -> dict[str, Value]:
@@ -151,7 +164,7 @@ def _seed() -> None:
 def _users_code(doing: str) -> Iterator[None]:
     try:
         yield
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, ToolError):
         raise
     except BaseException as error:  # `sys.exit` too, whose status is not ours.
         frames = [

@@ -18,10 +18,10 @@ from shapecheck._engine.driver.target import (
     tensors_in,
 )
 from shapecheck._engine.state.losses import cause_of
-from shapecheck._engine.state.values import REST, Unknown, Value, is_layer
+from shapecheck._engine.state.values import REST, Unknown, Value
 from shapecheck._settings import Settings
 from shapecheck._tools.errors import ToolError
-from shapecheck._tools.recording import Layer, Recorder, by_path, resolved_tensors
+from shapecheck._tools.recording import Layer, Recorder, by_path, library_of_layer, resolved_tensors
 
 
 class CallFails(ToolError):
@@ -48,6 +48,8 @@ class Trace(NamedTuple):
     outputs: dict[str, TensorValue]
     # Each call of a module, in the order in which they start. The target itself is first.
     layers: list[Layer]
+    # False if modules of another library than torch may have run, which are not among those.
+    has_all_layers: bool
     # How many elements the parameters hold, and how many bytes. None if not known.
     parameters: Size | None
     parameter_bytes: Size | None
@@ -90,7 +92,8 @@ class Target:
             raise ToolError(f"{path}: Cannot parse file: {error}") from None
         # The inputs in order, without `self`.
         self.parameters: list[Parameter] = self._unused.parameters
-        self.is_torch_module = is_layer(self._unused.receiver)
+        # That of the module which is called, if it is one.
+        self.library = library_of_layer(self._unused.receiver)
         # A function that needs no arguments, as `resnet18`, is easily taken for its result.
         self.may_build_model = (
             isinstance(self._tree, ast.Name)
@@ -123,6 +126,7 @@ class Target:
             _tensors_of(invocation, inputs.values),
             by_path((output_name(path), tensor) for path, tensor in outputs.items()),
             recorder.layers(),
+            recorder.sees_layers,
             *recorder.totals(),
             recorder.peaks(result) if is_built else [],
             recorder.rows(),

@@ -334,7 +334,7 @@ def test_only_attributes_that_the_real_layer_has(annotated):
 def test_the_output_is_as_clean_for_ruff(annotated, project, style):
     source = """
         def pad(x: Tensor, n) -> Tensor:  # noqa: E501
-            return x.sum(dim=(0, 1)) + torch.zeros(n)
+            return x.sum(dim=1).expand(n, -1)
         def project(x):  # é
             return x.unsqueeze(0) @ torch.ones(3, 2)
         pad(torch.ones(2, 3), 4), project(torch.ones(2, 3)), project(torch.ones(1, 2, 3))
