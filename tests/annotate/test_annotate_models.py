@@ -287,6 +287,8 @@ project(torch.ones(5, 3)), Net()(torch.ones(5, 3)), seen(torch.ones(5, 3))
         ("for name in ['seen', input()]: getattr(net, name)(x)", {"project", "inner", "seen"}),
         ("getattr(net, input())()(x)", {"project", "inner", "seen", "forward"}),
         ("getattr(torch, input())(x)", set()),
+        ("vars(net)[input()](x)", {"project", "inner", "seen"}),
+        ("sorted([x], key=net.inner)", {"inner"}),
         ("{'a': net.project, 'b': abs}[input()](x)", {"project", "inner"}),
         ("def later(f, y): return f(y)\nprint(later, lambda: later(net.inner, x))", {"inner"}),
     ],

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ast
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
@@ -12,7 +11,7 @@ from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.source import syntax
 from shapecheck._tools.annotate.callers import Callers
 from shapecheck._tools.annotate.evidence import Call, CallSite, Key
-from shapecheck._tools.annotate.outline import Outline, words_in_annotations
+from shapecheck._tools.annotate.outline import Def, Outline, words_in_annotations
 from shapecheck._tools.annotate.probes import Workbench
 from shapecheck._tools.annotate.proposals import Proposal
 from shapecheck._tools.annotate.spelling import Namespace
@@ -41,8 +40,8 @@ class Inference:
         for root, calls in inspection.evidence.calls.items():
             self._set_calls(root, calls)
         self._reached = set(inspection.evidence.reached)
-        self._callers = Callers([*inspection.outlines.values(), *others]).of
-        self._keys: dict[ast.AST, Key] = {
+        self._callers = Callers([*inspection.outlines.values(), *others])
+        self._keys: dict[Def, Key] = {
             function.node: (path, number)
             for path, outline in inspection.outlines.items()
             for number, function in enumerate(outline.functions)
@@ -77,12 +76,12 @@ class Inference:
             self._set_calls(key, [call for made in proposal.made.calls.values() for call in made])
             self._reached |= proposal.made.reached
 
-    def _calls_of(self, key: Key, function: ast.AST) -> list[Call]:
-        """Those that were seen, and one with unknown arguments for each that may not have been."""
+    def _calls_of(self, key: Key, function: Def) -> list[Call]:
+        """Those that were seen, and one with unknown arguments if some may not have been."""
         calls = [call for found in self._calls[key].values() for call in found]
-        calls += [Call(key, site, {}) for site in self._unseen(function)]
+        calls += [Call(key, site, {}) for site in self._unseen(function)[:1]]
         seen_at = self._seen_at(function)
-        for site, inside, _ in self._callers[function]:
+        for site, inside, _ in self._callers.of(function):
             if site in seen_at and inside and self._has_unseen_callers(inside):
                 # Only that function's own run stands for all that it may be given.
                 root = self._keys.get(inside)
@@ -91,25 +90,25 @@ class Inference:
                 calls += [call._replace(site=site._replace(root=root)) for call in own]
         return calls
 
-    def _seen_at(self, function: ast.AST) -> set[CallSite]:
+    def _seen_at(self, function: Def) -> set[CallSite]:
         by_root = self._calls[self._keys[function]] if function in self._keys else {}
         return {call.site for calls in by_root.values() for call in calls}
 
-    def _unseen(self, function: ast.AST) -> list[CallSite]:
+    def _unseen(self, function: Def) -> list[CallSite]:
         seen_at = self._seen_at(function)
         return [
             site
-            for site, _, is_computed in self._callers[function]
+            for site, _, is_computed in self._callers.of(function)
             if site not in (seen_at if is_computed else self._reached)
         ]
 
-    def _has_unseen_callers(self, function: ast.AST) -> bool:
+    def _has_unseen_callers(self, function: Def) -> bool:
         """Whether it, or one that hands it arguments, may be called where no check came."""
         pending, seen = [function], {function}
         while pending:
             if self._unseen(callee := pending.pop()):
                 return True
-            for _, inside, _ in self._callers[callee]:
+            for _, inside, _ in self._callers.of(callee):
                 if inside and inside not in seen and syntax.parameters_of(inside):
                     seen.add(inside)
                     pending.append(inside)
