@@ -16,7 +16,7 @@ from ._written import items_of, last_name
 
 Place = tuple[int, int]
 
-_TENSOR = re.compile(r"\b(?:Tensor|Parameter|ndarray|NDArray)\b")
+_TENSOR = re.compile(r"\b(?:Tensor|Parameter|ndarray|NDArray|Array|array)\b")
 _ASSERT_FAILURE = re.compile(r'Expression is of type "(.*)", not "(.*)"')
 
 
@@ -74,7 +74,7 @@ def _has_bare_class(written: Expression) -> bool:
     if isinstance(written, IndexExpr):
         is_annotated = last_name(written.base) == "Annotated"
         return not is_annotated and any(map(_has_bare_class, items_of(written.index)))
-    return last_name(written) in ("Tensor", "ndarray")
+    return last_name(written) in ("Tensor", "ndarray", "Array", "array")
 
 
 def _differs_in_tensors(message: str) -> bool:

@@ -47,13 +47,17 @@ class Contract:
         self.signature = inspect.signature(function)
         self.scope = Scope(inner.__globals__, {**local, **type_parameters(inner)})
         self._record = record
+        # Whether the parameters are the fields, as in an `__init__` that is not written out.
+        self._has_fields = (
+            record is not None and self.code.co_qualname != f"{record.__qualname__}.__init__"
+        )
         self._yields = inspect.isgeneratorfunction(function) or inspect.isasyncgenfunction(function)
         self.getters = {name: self._getter(name) for name in self.signature.parameters}
 
     @cached_property
     def specs(self) -> dict[str, Spec]:
         """Those of the parameters that have shapes."""
-        fields = self._read(self.scope.read_fields, self._record) if self._record else {}
+        fields = self._read(self.scope.read_fields, self._record) if self._has_fields else {}
         specs = {}
         for name, parameter in self.signature.parameters.items():
             annotation = self._extremes.get(name, parameter.annotation)
@@ -70,7 +74,7 @@ class Contract:
 
     @cached_property
     def arguments(self) -> tuple[Clause, list[tuple[Spec, Getter]]]:
-        noun = "field" if self._record else "argument"
+        noun = "field" if self._has_fields else "argument"
         subjects = [(f'{noun} "{name}"', spec) for name, spec in self.specs.items()]
         getters = [(spec, self._with_default(name)) for name, spec in self.specs.items()]
         return Clause("shape-arg", subjects, self.scope.nonzero), getters
@@ -89,7 +93,10 @@ class Contract:
             return None
         specs = self._read(self.scope.read_fields, self._record)
         fields = [f for f in dataclasses.fields(self._record) if specs[f.name].shaped]
-        if all(f.init and f.default_factory is dataclasses.MISSING for f in fields):
+        # An `__init__` that is written out may make any of them.
+        if self._has_fields and all(
+            f.init and f.default_factory is dataclasses.MISSING for f in fields
+        ):
             return None
         subjects = [(f'field "{f.name}"', specs[f.name]) for f in fields]
         return Clause("shape-arg", subjects, self.scope.nonzero), [f.name for f in fields]

@@ -5,6 +5,7 @@ import json
 import pytest
 from mypy.options import Options
 from projects import MISMATCH
+from shapecheck.mypy_plugin._answers import _differs_in_tensors
 
 FOUND = [("net.py", 5, "shape-mismatch")]
 
@@ -153,6 +154,11 @@ def test_assert_type_with_a_shape_is_left_to_the_shape_pass(project):
         (14, "assert-type"),
         (15, "shape-assign"),
     ]
+
+
+@pytest.mark.parametrize("array", ["Array", "mlx.core.array"])
+def test_assert_type_on_the_arrays_of_jax_and_mlx(array):
+    assert _differs_in_tensors(f'Expression is of type "Any", not "{array}"')
 
 
 @pytest.mark.skipif(not hasattr(Options(), "num_workers"), reason="this mypy has no workers")

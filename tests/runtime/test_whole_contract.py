@@ -213,3 +213,17 @@ def test_what_cannot_be_enforced_gives_a_warning(annotation, value, words):
     with pytest.warns(UserWarning, match=f"shapecheck cannot check.*{words}") as caught:
         checker_of(annotation)(value)
     assert {warning.filename for warning in caught} == {__file__}
+
+
+def test_a_dataclass_with_its_own_init():
+    @checked
+    @dataclass
+    class State:
+        row: Row
+
+        def __init__(self, row):
+            self.row = torch.zeros(row)
+
+    State(3)
+    with pytest.raises(ShapeCheckError, match='field "row"'):
+        State(4)
