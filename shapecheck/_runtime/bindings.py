@@ -24,7 +24,8 @@ from shapecheck._annotations.specs import (
 )
 from shapecheck._rules.op import Op, ShapeError
 from shapecheck._runtime.observing import Observation, Values
-from shapecheck._runtime.reading import OpenTupleSpec, RecordSpec, dtype_name, size_expressions
+from shapecheck._runtime.reading import dtype_name
+from shapecheck._runtime.specs import OpenTupleSpec, RecordSpec, size_expressions
 from shapecheck._runtime.unchecked import warn_unchecked
 
 REMEMBERED = 4096

@@ -32,7 +32,8 @@ from shapecheck._runtime.bindings import NOTHING_BOUND, Clause, bind
 from shapecheck._runtime.contracts import Call, Contract
 from shapecheck._runtime.decorating import contract_of
 from shapecheck._runtime.observing import field_reader, library_of, observe
-from shapecheck._runtime.reading import MISSING, OpenTupleSpec, RecordSpec
+from shapecheck._runtime.reading import MISSING
+from shapecheck._runtime.specs import OpenTupleSpec, RecordSpec
 
 # torch 2.13 fails with a KeyError on a size such as `N - 1` unless `N` has a maximum.
 _SOME_MAX = 2**31 - 1

@@ -40,7 +40,8 @@ from shapecheck._annotations.specs import (
     UnionSpec,
 )
 from shapecheck._rules.libraries import ARRAY_LIBRARIES, DEFAULT_LIBRARY
-from shapecheck._runtime.reading import MISSING, OpenTupleSpec, RecordSpec, size_expressions
+from shapecheck._runtime.reading import MISSING
+from shapecheck._runtime.specs import OpenTupleSpec, RecordSpec, size_expressions
 from shapecheck._runtime.unchecked import warn_unchecked
 
 Observation: TypeAlias = Any
@@ -100,7 +101,7 @@ def _tensor(spec: TensorSpec, value: Any) -> Observation:
     library = library_of(value.__class__)
     if not library and spec.likes and isinstance(value, Number):
         return spec.library, (), _NUMBERS.get(type(value), "")
-    if not (library or spec.library) and hasattr(value, "shape") and hasattr(value, "dtype"):
+    if not (library or spec.library) and _is_like_an_array(value):
         # An array of some other library, where any is admitted.
         return DEFAULT_LIBRARY, tuple(value.shape), value.dtype
     if not (library and spec.admits(library)):
@@ -115,6 +116,10 @@ def _tensor(spec: TensorSpec, value: Any) -> Observation:
             # To hash or compare a symbolic size would fix it to its example's value.
             return library, tuple([n if type(n) is int else None for n in shape]), value.dtype
     return library, shape, value.dtype
+
+
+def _is_like_an_array(value: object) -> bool:
+    return isinstance(getattr(value, "shape", None), tuple) and hasattr(value, "dtype")
 
 
 def _option(spec: Spec, value: Any) -> Observation:

@@ -12,7 +12,7 @@ import dataclasses
 import sys
 import typing
 from collections import ChainMap
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import reduce
 from inspect import get_annotations
 from math import inf
@@ -34,21 +34,17 @@ from shapecheck._annotations.reader import (
 )
 from shapecheck._annotations.specs import (
     ANYTHING,
-    CallableSpec,
     ClassSpec,
-    MappingSpec,
     RunSpec,
     SequenceSpec,
     Spec,
-    StreamSpec,
     TensorSpec,
     TupleSpec,
-    UnionSpec,
-    expressions_in,
     named_size,
     options_of,
 )
 from shapecheck._rules.libraries import ARRAY_LIBRARIES
+from shapecheck._runtime.specs import RecordSpec, is_lazy, joined
 from shapecheck._runtime.unchecked import warn_unchecked
 
 MISSING: Any = object()
@@ -59,28 +55,6 @@ _LIBRARIES = {"builtins", "collections", "dataclasses", "jaxtyping", "numpy", "t
 _DTYPE_CLASSES = (("torch", "dtype"), ("numpy", "dtype"), ("mlx.core", "Dtype"))
 _DTYPE_MODULES = (_notation.__name__, "numpy", "jax.numpy")
 _LAZY = "what a callable or an iterator gives is seen only by running it"
-
-
-class RecordSpec(Spec):
-    """A dataclass, a named tuple or a typed dict, with those of its fields that have shapes."""
-
-    def __init__(self, cls: type, fields: dict[str, Spec]) -> None:
-        self.cls = cls
-        self.fields = {name: spec for name, spec in fields.items() if spec.shaped}
-        self.shaped = bool(self.fields)
-
-
-class OpenTupleSpec(Spec):
-    """A tuple with any number of `item` between fixed items, as `tuple[A, *tuple[B, ...]]`."""
-
-    def __init__(self, head: list[Spec], item: Spec, tail: list[Spec]) -> None:
-        self.head, self.item, self.tail = head, item, tail
-        self.shaped = any(part.shaped for part in (*head, item, *tail))
-
-    def of_length(self, length: int) -> TupleSpec:
-        """Longer than `length` if that is too short."""
-        middle = [self.item] * (length - len(self.head) - len(self.tail))
-        return TupleSpec((*self.head, *middle, *self.tail))
 
 
 class Scope:
@@ -108,7 +82,7 @@ class Scope:
         """Raises `AnnotationError` for a malformed shape."""
         node = self._whole(annotation)
         spec = self._reader.read(node)
-        if _is_lazy(spec):
+        if is_lazy(spec):
             warn_unchecked(ast.unparse(node), _LAZY)
         return spec
 
@@ -118,7 +92,7 @@ class Scope:
         whole = self._reader.read(node)
         streams = [spec for spec in options_of(whole) if isinstance(spec, SequenceSpec)]
         item = streams[0].item if len(streams) == 1 else ANYTHING
-        if _is_lazy(item) or item.shaped != whole.shaped:
+        if is_lazy(item) or item.shaped != whole.shaped:
             warn_unchecked(ast.unparse(node), _LAZY)
         return item
 
@@ -192,22 +166,10 @@ class Scope:
         parts = getattr(node.slice, "elts", [node.slice])
         if (get_origin(base) or base) is not tuple or not any(map(self._unpacked, parts)):
             return node
-        items: list[Spec] = []
-        rest = []
+        whole: Spec = TupleSpec(())
         for part in parts:
             spec = self._reader.read(self._unpacked(part) or part)
-            if not self._unpacked(part):
-                items.append(spec)
-            elif isinstance(spec, TupleSpec):
-                items += spec.items
-            else:
-                rest.append((len(items), getattr(spec, "item", ANYTHING)))
-                if isinstance(spec, OpenTupleSpec):
-                    rest[-1] = len(items) + len(spec.head), spec.item
-                    items += [*spec.head, *spec.tail]
-        whole: Spec = TupleSpec(tuple(items))
-        for at, item in rest[:1]:
-            whole = OpenTupleSpec(items[:at], item, items[at:])
+            whole = joined(whole, spec if self._unpacked(part) else TupleSpec((spec,)))
         return self._name(whole, ast.unparse(node))
 
     def _unpacked(self, node: ast.expr) -> ast.expr | None:
@@ -257,8 +219,8 @@ class Scope:
         return ast.Subscript(self._name(base), parts[0] if len(parts) == 1 else ast.Tuple(parts))
 
     def _name(self, thing: object, text: str = "") -> ast.expr:
-        text = text or (thing if isinstance(thing, str) else "")
-        node = ast.Name(text or getattr(thing, "__name__", None) or type(thing).__name__)
+        own = thing if isinstance(thing, str) else getattr(thing, "__name__", None)
+        node = ast.Name(text or (own if isinstance(own, str) else type(thing).__name__))
         self._objects[node] = thing
         return node
 
@@ -355,30 +317,6 @@ class Scope:
             return AliasOf(spec, node, self._resolve, parameters)
         finally:
             self._open = outer
-
-
-def parts_of(spec: Spec) -> Sequence[Spec]:
-    """The specs directly inside a union or a container."""
-    if isinstance(spec, OpenTupleSpec):
-        return [*spec.head, spec.item, *spec.tail]
-    if isinstance(spec, TupleSpec | UnionSpec):
-        return spec.items if isinstance(spec, TupleSpec) else spec.options
-    if isinstance(spec, SequenceSpec | MappingSpec):
-        return [spec.item if isinstance(spec, SequenceSpec) else spec.value]
-    return []
-
-
-def size_expressions(specs: Sequence[Spec]) -> tuple[str, ...]:
-    """The text of each `{...}` size."""
-    found = set(expressions_in(specs))
-    for spec in specs:
-        found.update(size_expressions(parts_of(spec)))
-    return tuple(sorted(found))
-
-
-def _is_lazy(spec: Spec) -> bool:
-    is_own = spec.shaped and isinstance(spec, CallableSpec | StreamSpec)
-    return is_own or any(map(_is_lazy, parts_of(spec)))
 
 
 def _why_axes_unread(text: str, spec: Spec) -> str:
