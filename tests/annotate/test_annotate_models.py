@@ -1,5 +1,6 @@
 """What `annotate` writes on models is what their authors would, and is true when they run."""
 
+import ast
 import re
 import runpy
 import textwrap
@@ -260,3 +261,88 @@ def test_an_error_that_shapes_would_bring_is_told(project, capsys):
     assert main(["annotate", ".", "--write"]) == 0
     assert 'Leaving shapes out of "Net.forward"' in capsys.readouterr().err
     assert path.read_text() == textwrap.dedent(source)
+
+
+UNSEEN = """
+import sys
+import torch
+from torch import nn
+def inner(x):
+    return x @ torch.ones(3, 2)
+def project(x):
+    return inner(x) + 1
+class Net(nn.Module):
+    def forward(self, x):
+        return x @ torch.ones(3, 2)
+def seen(x):
+    return x @ torch.ones(3, 2)
+project(torch.ones(5, 3)), Net()(torch.ones(5, 3)), seen(torch.ones(5, 3))
+"""
+
+
+@pytest.mark.parametrize(
+    ("use", "open_ranks"),
+    [
+        ("getattr(net, input())(x)", {"project", "inner", "seen"}),
+        ("for name in ['seen', input()]: getattr(net, name)(x)", {"project", "inner", "seen"}),
+        ("getattr(net, input())()(x)", {"project", "inner", "seen", "forward"}),
+        ("getattr(torch, input())(x)", set()),
+        ("vars(net)[input()](x)", {"project", "inner", "seen"}),
+        ("sorted([x], key=net.inner)", {"inner"}),
+        ("{'a': net.project, 'b': abs}[input()](x)", {"project", "inner"}),
+        ("def later(f, y): return f(y)\nprint(later, lambda: later(net.inner, x))", {"inner"}),
+    ],
+)
+def test_callers_that_were_not_seen_leave_the_rank_open(project, use, open_ranks):
+    path = project.write("net.py", UNSEEN)
+    project.write("use.py", f"import torch, net\nx = torch.ones(4, 5, 3)\n{use}\n")
+    assert main(["annotate", ".", "--write"]) == 0
+    assert open_in(path) == open_ranks
+
+
+def test_callers_in_files_that_are_not_given(project):
+    path = project.write("net.py", UNSEEN)
+    project.write("use.py", "from net import Net\ndef run(m, x): m(x)\nrun(Net().eval(), 0)\n")
+    assert main(["annotate", "net.py", "--write"]) == 0
+    assert open_in(path) == {"forward"}
+
+
+def open_in(path):
+    functions = [n for n in ast.walk(ast.parse(path.read_text())) if type(n) is ast.FunctionDef]
+    return {f.name for f in functions if ", B, " not in ast.unparse(f.args)}
+
+
+def test_only_attributes_that_the_real_layer_has(annotated):
+    text = annotated(
+        """
+        class Wide(nn.Linear):
+            def __call__(self, x):
+                return super().__call__(x) * 2
+        class Stem(nn.Module):
+            def __init__(self, channels):
+                super().__init__()
+                self.conv, self.wide = nn.Conv2d(channels, 4, 3), Wide(4, 2)
+            def __call__(self, x):
+                return self.wide(self.conv(x))
+        Stem(3)(mx.ones((2, 8, 8, 3)))
+        """,
+        header="import mlx.core as mx\nimport mlx.nn as nn\n",
+    )
+    assert "Shape(B, H, W, channels, " in text
+    assert "{self." not in text
+
+
+@pytest.mark.parametrize("style", ["tensor", "annotated", "jaxtyping"])
+def test_the_output_is_as_clean_for_ruff(annotated, project, style):
+    source = """
+        def pad(x: Tensor, n) -> Tensor:  # noqa: E501
+            return x.sum(dim=1).expand(n, -1)
+        def project(x):  # é
+            return x.unsqueeze(0) @ torch.ones(3, 2)
+        pad(torch.ones(2, 3), 4), project(torch.ones(2, 3)), project(torch.ones(1, 2, 3))
+    """
+    text = annotated(source, "--style", style, header="import torch\nfrom torch import Tensor\n")
+    assert "{n}" in text
+    assert ("F821" in text) == (style == "tensor")
+    run = project.python("-m", "ruff", "check", "--isolated", "--no-cache", "--select=F", "net.py")
+    assert run.status == 0, run.out
