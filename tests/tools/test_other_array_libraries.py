@@ -38,3 +38,15 @@ def test_jax_inputs_have_32_bits(cli):
     assert "3xsi32" in cli("export", "net.py:double", "--format=schema").out
     run = cli("verify", "net.py:same", "--input=x=3xf64")
     assert (run.status, "makes float32 of float64" in run.err) == (2, True)
+
+
+def test_an_input_without_annotation_is_of_the_models_library(cli):
+    (cli.folder / "net.py").write_text("import numpy\n" + MLX.replace("x: mx.array", "x"))
+    for target in ("net.py:Net", "net.py:through"):
+        assert cli("verify", target, "--input=x=4x3xf32").status == 0
+
+
+def test_a_filtered_jit_traces_numpy_arrays(cli):
+    source = "import equinox, numpy\nf = equinox.filter_jit(lambda x: x * 2)\n"
+    (cli.folder / "net.py").write_text(source + "def g(): return f(numpy.ones(3))\n")
+    assert cli("verify", "net.py:g").status == 0

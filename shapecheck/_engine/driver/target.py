@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeVar
 
 from shapecheck._algebra.conditions import at_least
 from shapecheck._algebra.dtypes import DType, unknown_dtype
+from shapecheck._algebra.library import ArrayLibrary
 from shapecheck._algebra.sizes import Expr, Symbol, symbols_of, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._annotations.matching import Matcher
@@ -56,7 +57,7 @@ from shapecheck._engine.state.values import (
     is_layer,
     is_size,
 )
-from shapecheck._rules.libraries import ARRAY_LIBRARIES, DEFAULT_LIBRARY
+from shapecheck._rules.libraries import DEFAULT_LIBRARY, NUMPY, library_of_module
 from shapecheck._rules.op import ShapeError
 
 _Result = TypeVar("_Result")
@@ -123,9 +124,7 @@ class Invocation:
         if isinstance(function.node, ast.AsyncFunctionDef):
             raise CannotInvoke(f"{self._text} is async, which a TARGET cannot be")
         self._function, self._site = function, Site(function.source, function.node)
-        imported = [a for n, a in ARRAY_LIBRARIES.items() if n in function.source.imported_packages]
-        is_plain = len(imported) == 1 and not is_layer(self.receiver)
-        self._library = imported[0] if is_plain else DEFAULT_LIBRARY
+        self._library = _library_of(self.receiver, function.source)
         self.parameters: list[Parameter] = self._run(lambda: list(self._parameters()), [])
 
     def inputs(
@@ -299,6 +298,16 @@ def tensors_in(m: Machine, value: Value, name: str = "") -> Iterator[tuple[str, 
         yield name, value if isinstance(value, Unknown) else m.unknown(Cause.JOIN, "it varies")
     for key, part in parts:
         yield from tensors_in(m, part, f"{name}.{key}" if name else str(key))
+
+
+def _library_of(receiver: Value, source: Source) -> ArrayLibrary:
+    """That of an input whose annotation names none: its layer's, or else its file's."""
+    bases = [cls for cls in receiver.cls.mro if cls.is_stub] if is_layer(receiver) else []
+    names = [cls.scope.source.name for cls in bases] or source.imported_packages
+    found = {library for library in map(library_of_module, names) if library}
+    # Code for any other library imports NumPy too.
+    found = found - {NUMPY} or found
+    return found.pop() if len(found) == 1 else DEFAULT_LIBRARY
 
 
 def _no_result() -> Value:

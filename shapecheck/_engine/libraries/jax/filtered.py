@@ -5,6 +5,7 @@ They are Equinox's `filter_jit` and its like, and NNX's `jit` and `vmap`.
 
 from __future__ import annotations
 
+from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.libraries.jax import tracing
 from shapecheck._engine.libraries.stdlib.functions import wrapper
 from shapecheck._engine.libraries.transforms import captures, gradients, mapping
@@ -32,6 +33,15 @@ def _jit(m: Machine, arguments: Arguments) -> Value:
     given = arguments.without_first(2)
     if captures.have_changed(m, function, record):
         return captures.give_up(m, function, given)
+    transform = Transform(m, JAX, "jit", only_arrays=True)
+
+    def traced(tree: Value) -> Value:
+        """NumPy's arrays are traced too. A module is not walked, since it may be changed."""
+        is_foreign = type(tree) is TensorValue and tree.library is not JAX
+        return transform.array(tree) if is_foreign else tree
+
+    keywords = {name: traced(value) for name, value in given.keywords.items()}
+    given = Arguments(tuple(map(traced, given.positional)), keywords, given.open)
     return tracing.call(m, function, given)
 
 
