@@ -17,6 +17,8 @@ class ArrayLibrary:
     # The package, and the others whose stubs work on its arrays alone.
     name: str
     companions: tuple[str, ...] = ()
+    # Whether code for any other library imports it too.
+    is_used_beside_others: bool = False
     # The module that defines `array_class`, and the one whose functions are also its methods.
     module: str
     functions: str
