@@ -24,6 +24,7 @@ from shapecheck._engine.state import branches, forgetting, iterators, joins, kee
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.frames import YIELDED, PathEnds
 from shapecheck._engine.state.machine import Machine
+from shapecheck._engine.state.stretches import unknown_items
 from shapecheck._engine.state.values import (
     MISSING,
     REST,
@@ -262,15 +263,17 @@ def _comprehension(m: Machine, node: Any) -> Value:
 
 def _gather(m: Machine, node: Any, first: Value) -> Value:
     result, is_lazy = List(()), type(node) is ast.GeneratorExp
+    has_item = False
 
     def level(depth: int, iterable: Value) -> None:
         generator = node.generators[depth]
 
         def emit() -> None:
+            nonlocal has_item
             if depth + 1 < len(node.generators):
                 level(depth + 1, evaluate(m, node.generators[depth + 1].iter))
                 return
-            is_entry = isinstance(node, ast.DictComp)
+            has_item, is_entry = True, isinstance(node, ast.DictComp)
             item = items_in(m, (node.key, node.value)) if is_entry else evaluate(m, node.elt)
             sequences.extend(m, result, (item,))
             if is_lazy:
@@ -288,6 +291,9 @@ def _gather(m: Machine, node: Any, first: Value) -> Value:
     with m.in_scope(scope):
         level(0, first)
     scope.end()
+    if has_item and not is_lazy and not result.items:
+        # Only a run with no items got here, and the code after must not be blamed for that.
+        result = List(unknown_items(m.unknown(Cause.ERROR, "every pass of its loop raises")))
     if isinstance(node, ast.DictComp):
         return mappings.as_dict(m, result)
     if isinstance(node, ast.SetComp):

@@ -10,6 +10,7 @@ from shapecheck._algebra.independence import needs_empty_data
 from shapecheck._algebra.shapes import Run
 from shapecheck._algebra.sizes import Expr, Symbol, symbols_of
 from shapecheck._algebra.tensors import TensorValue
+from shapecheck._engine.contracts import trust
 from shapecheck._engine.evaluation import expressions
 from shapecheck._engine.source import idioms, syntax
 from shapecheck._engine.state import catching, origins, raising, reporting
@@ -18,14 +19,17 @@ from shapecheck._engine.state.registry import ASSERTIONS, leaves_arguments
 from shapecheck._engine.state.values import (
     Arguments,
     External,
+    Instance,
     List,
     Unknown,
     Value,
     is_layer,
     is_size,
 )
+from shapecheck._findings import Note
 
 _MAX_QUOTED = 80
+_PRINTABLE = (int, float, tuple, Expr, Run, TensorValue)
 
 
 def run_assert(m: Machine, node: ast.Assert) -> None:
@@ -144,21 +148,34 @@ def _report(m: Machine, test: ast.expr, headline: str, exception: str) -> None:
     source = ast.unparse(test)
     source = source if len(source) <= _MAX_QUOTED else source[: _MAX_QUOTED - 3] + "..."
     shown = [value for value in m.compared if _is_numeric(value)]
-    sides = f" (it compares {m.op().text('{0} with {1}', *shown)})" if len(shown) == 2 else ""
+    sides = " with ".join([_format_side(m, value) for value in shown])
+    sides = f" (it compares {sides})" if len(shown) == 2 else ""
     is_remainder = isinstance(getattr(getattr(test, "left", None), "op", None), ast.Mod)
     if sides and is_remainder:
         sides = m.op().text(" (the remainder is {0})", shown[0])
     values = {name: m.settle(frame.scope.slots.get(name)) for name in syntax.names_in(test)}
     tensors = {name: value for name, value in values.items() if isinstance(value, TensorValue)}
+    notes: list[Note | str]
     notes = [m.op().text("{0} is {1}", name, m.current(value)) for name, value in tensors.items()]
     traced = origins.explain(m, list(filter(is_size, shown)), list(tensors.values()), None)
-    reporting.report(
-        m,
-        "shape-mismatch",
-        f"{headline}: {source}{sides}",
-        notes + traced,
-        catching.named(exception),
-    )
+    notes += [*traced, *trust.notes_on(m, _tensors_read(m, test))]
+    message = f"{headline}: {source}{sides}"
+    reporting.report(m, "shape-mismatch", message, notes, catching.named(exception))
+
+
+def _tensors_read(m: Machine, test: ast.expr) -> list[TensorValue]:
+    """Those in the variables of `test`, and in the attributes that it reads of them."""
+    values = [m.settle(m.frame.scope.slots.get(name)) for name in syntax.names_in(test)]
+    keys = [node.attr for node in syntax.walk(test) if type(node) is ast.Attribute]
+    values += [owner.slots.get(key) for owner in values if type(owner) is Instance for key in keys]
+    return list(trust.tensors_in(tuple(values)))
+
+
+def _format_side(m: Machine, value: Value) -> str:
+    items = value.items if isinstance(value, List) else value
+    if isinstance(items, tuple):
+        items = tuple([item if isinstance(item, _PRINTABLE) else "Any" for item in items])
+    return m.op().text("{0}", items)
 
 
 def _is_about_sizes(m: Machine, test: ast.expr) -> bool:

@@ -24,14 +24,14 @@ from shapecheck._algebra.sizes import (
     unknown_size,
 )
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._engine.source import liveness
+from shapecheck._engine.source import liveness, syntax
 from shapecheck._engine.state import copying, holdings, joins, reporting
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.frames import Loop, PathEnds
 from shapecheck._engine.state.heap import Slot, Write, blurred
 from shapecheck._engine.state.machine import Checkpoint, Machine
 from shapecheck._engine.state.path import State
-from shapecheck._engine.state.stretches import count_of
+from shapecheck._engine.state.stretches import count_of, unknown_items
 from shapecheck._engine.state.values import (
     MISSING,
     Bound,
@@ -103,6 +103,8 @@ def repeat(m: Machine, loop: Loop, body: Callable[[], object], count: Size) -> l
             if m.facts.decide(at_least(count, 1)) and round_number == 0:
                 raise
             m.restore(head)
+            if len(loop.breaks) == breaks and len(m.frame.returns) == returns:
+                _forget_unfilled(m, loop, count)
             return widened
         finally:
             m.frame.repeats -= 1
@@ -157,6 +159,16 @@ def repeat(m: Machine, loop: Loop, body: Callable[[], object], count: Size) -> l
     for (store, key), total in tallies.items() if len(loop.breaks) == breaks else ():
         m.heap.write(store, key, total)
     return widened
+
+
+def _forget_unfilled(m: Machine, loop: Loop, count: Size) -> None:
+    """Every pass raises. The code after must not be blamed for lists that no pass could fill."""
+    if loop.node is None or m.facts.decide(at_least(count, 1)) is False:
+        return
+    for target in map(m.frame.scope.slots.get, syntax.names_in(loop.node)):
+        if type(target) is List and not target.items:
+            cause = m.unknown(Cause.ERROR, "every pass of its loop raises")
+            m.heap.write(target, "items", unknown_items(cause))
 
 
 def _note_last_items(m: Machine, loop: Loop, joiner: joins.Joiner, since: int) -> None:
