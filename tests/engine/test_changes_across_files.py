@@ -37,6 +37,16 @@ PROJECTS = {
         "main": "import base\no = base.o\n{1}\nbase.run()",
     },
     "user": {"base": MODEL, "main": "from base import Net\nnet = Net()\no = net.o\n{1}\nnet.run()"},
+    "helper": {
+        "base": MODEL,
+        "tools": "def fix(net):\n    o = net.o\n    {1}\n    return net",
+        "main": "from base import Net\nfrom tools import fix\nfix(Net()).run()",
+    },
+    "loop": {
+        "base": "o = {0}",
+        "tools": "import base\nfor o in [base.o]:\n    {1}",
+        "main": "from base import o\nimport tools\n{2}",
+    },
     "subclass": {
         "base": MODEL,
         "main": "from base import Net\nclass Wide(Net):\n    def __init__(self):\n"
@@ -63,7 +73,7 @@ def test_changes_are_allowed_for(tmp_path):
         import os, runpy, sys
         for folder in os.listdir():
             sys.path.insert(0, folder)
-            sys.modules.pop("base", None)
+            sys.modules.pop("base", None), sys.modules.pop("tools", None)
             runpy.run_path(f"{folder}/main.py")
     """
     subprocess.run([sys.executable, "-c", run_all], cwd=tmp_path, check=True)

@@ -100,8 +100,8 @@ class Checker:
         exhaustive: bool = False,
         focus: Collection[int] | None = None,
     ) -> ModuleCheck:
-        replaced = self._survey.replaced
-        return ModuleCheck(self.modules, source, exhaustive, constructions, focus, replaced)
+        users = self._survey.users
+        return ModuleCheck(self.modules, source, exhaustive, constructions, focus, users)
 
     def _report(self, check: ModuleCheck) -> Report:
         reporter, own = check.m.reporter, _errors_of(check)

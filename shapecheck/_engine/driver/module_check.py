@@ -9,8 +9,10 @@ from __future__ import annotations
 import ast
 from collections.abc import Callable, Collection
 from functools import partial
+from typing import TYPE_CHECKING
 
 from shapecheck._algebra.sizes import tick
+from shapecheck._algebra.tensors import TensorValue
 from shapecheck._annotations.matching import Matcher
 from shapecheck._engine.contracts import checks
 from shapecheck._engine.driver import (
@@ -29,7 +31,6 @@ from shapecheck._engine.driver.scripts import Script
 from shapecheck._engine.evaluation import calls, contexts
 from shapecheck._engine.evaluation.interpreter import Interpreter
 from shapecheck._engine.source import changes, idioms, syntax
-from shapecheck._engine.source.places import Path
 from shapecheck._engine.source.sources import Source
 from shapecheck._engine.source.spans import holds_any
 from shapecheck._engine.state import joins
@@ -43,13 +44,15 @@ from shapecheck._engine.state.values import MISSING, Class, Function, Instance, 
 
 _MAX_MOMENTS = 6
 
+if TYPE_CHECKING:
+    from shapecheck._engine.driver.confirming import Users
+
 
 class ModuleCheck:
     """With `exhaustive`, functions that state no shapes get as much effort as those that do.
 
-    `constructions` tells how the project builds a class, and `replaced` which of its attributes,
-    or of the module's globals, other files change. With a `focus`, only the outermost definitions
-    that hold one of those lines get checks of their own.
+    `constructions` tells how the project builds a class, and `users` which files use a name. With a
+    `focus`, only the outermost definitions that hold one of those lines get checks of their own.
     """
 
     def __init__(
@@ -59,9 +62,9 @@ class ModuleCheck:
         exhaustive: bool = False,
         constructions: Callable[[Machine, Class], list[Configuration]] | None = None,
         focus: Collection[int] | None = None,
-        replaced: Callable[[Machine, Class | Scope], list[Path]] | None = None,
+        users: Users | None = None,
     ) -> None:
-        self._focus, self._replaced = focus, replaced
+        self._focus, self._users = focus, users
         self.source, self._exhaustive, self._constructions = source, exhaustive, constructions
         self.m = Interpreter(modules, policies.EXHAUSTIVE if exhaustive else policies.TOP_LEVEL)
         self._checked: set[ast.AST | None] = set()
@@ -252,10 +255,10 @@ class ModuleCheck:
     def _start_less_sure(self, start: State, function: Function, receiver: Value) -> bool:
         """Go back to `start` and forget what other code may change, unless that is nothing."""
         # A file without errors does not need it.
-        from shapecheck._engine.driver import indirect_changes
+        from shapecheck._engine.driver import confirming
 
         m, after, scope = self.m, self.m.snapshot(), function.scope.top
-        cut, has_changed = m.budget.first_cut, False
+        cut, began = m.budget.first_cut, tick()
         m.restore(start)
         with contained(m, Frame(scope), function.node):
             m.policy = policies.EXHAUSTIVE
@@ -265,12 +268,13 @@ class ModuleCheck:
                 instance = None
             if instance:
                 stability.forget_remodelled(m, instance, function)
-            if instance and self._replaced:
-                stability.forget_along(m, instance, self._replaced(m, instance.cls))
-            if self._replaced:
-                stability.forget_along(m, scope, self._replaced(m, scope))
-            has_changed = indirect_changes.forget(m, scope, self._functions, instance)
-        has_changed |= m.heap.has_changed(start.version)
+            if self._users:
+                confirming.forget_globals(m, scope, self._users)
+            if instance and self._users:
+                confirming.forget_attributes(m, instance, self._users)
+            confirming.forget_own_changes(m, scope, self._functions, instance)
+        # The heap does not show that a tensor has lost its elements.
+        has_changed = m.heap.has_changed(start.version) or TensorValue.last_overwritten > began
         if not has_changed:
             m.restore(after)
             m.budget.first_cut = cut

@@ -10,9 +10,7 @@ from typing import Any
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.arrays import conversion
 from shapecheck._engine.source import changes, idioms, syntax
-from shapecheck._engine.source.places import Path
 from shapecheck._engine.state.causes import Cause
-from shapecheck._engine.state.holdings import member_of
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import LIBRARIES
 from shapecheck._engine.state.values import (
@@ -206,19 +204,6 @@ def forget_remodelled(m: Machine, instance: Instance, method: Function) -> None:
 def forget_present(m: Machine, owner: Store[Any], names: set[str]) -> None:
     for name in sorted(name for name in names if name in owner.slots):
         m.heap.write(owner, name, m.unknown(Cause.MAY_HAVE_CHANGED, f"{name} may be set later"))
-
-
-def forget_along(m: Machine, start: Scope | Instance, paths: Sequence[Path]) -> None:
-    """Forget the last slot that each path leads to."""
-    for name, *rest in dict.fromkeys(paths):
-        part = start.slots.get(name)
-        if type(part) is Instance and rest and rest[0].isidentifier():
-            is_member = rest[0] not in part.slots and member_of(part.cls.mro, rest[0]) is not None
-            if not is_member:
-                forget_along(m, part, [tuple(rest)])
-                continue
-        if type(part) not in (Function, Class, Imported):
-            forget_present(m, start, {name})
 
 
 def _only_remodels(method: Function, instance: Instance) -> bool:

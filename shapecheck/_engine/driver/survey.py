@@ -18,11 +18,10 @@ from shapecheck._engine.driver import policies
 from shapecheck._engine.driver.class_check import Build, ClassCheck, states_shapes
 from shapecheck._engine.driver.configurations import Configuration, Copier, key_of
 from shapecheck._engine.driver.module_check import ModuleCheck
-from shapecheck._engine.source import idioms, project, syntax, uses
+from shapecheck._engine.source import project, syntax
 from shapecheck._engine.source.dependencies import Memo, Reads, Search
 from shapecheck._engine.source.files import UNREADABLE, File, Files
 from shapecheck._engine.source.finder import Roots
-from shapecheck._engine.source.places import Path
 from shapecheck._engine.source.sources import Source
 from shapecheck._engine.state import likeness, reporting
 from shapecheck._engine.state.frames import Frame
@@ -32,13 +31,9 @@ from shapecheck._engine.state.observer import Observer
 from shapecheck._engine.state.path import State
 from shapecheck._engine.state.policy import Policy
 from shapecheck._engine.state.values import (
-    Alias,
     Class,
     Function,
-    Imported,
     Instance,
-    Notation,
-    Scope,
     Value,
 )
 from shapecheck._settings import Settings
@@ -51,7 +46,6 @@ _MAX_STEPS = 5000
 
 _Found: TypeAlias = dict[tuple[str, str], list[Configuration]]
 _Names: TypeAlias = frozenset[str]
-_DECLARED = (Class, Function, Imported, Notation, Alias)
 _DEFINITIONS = (ast.ClassDef, ast.FunctionDef)
 
 
@@ -66,7 +60,7 @@ class Survey:
         # All the module's classes at once, so that they share one run of each file.
         classes = frozenset(s.name for s in source.tree.body if isinstance(s, ast.ClassDef))
         for builder, names in self._users_of(source, classes, m.reads):
-            if not (names := names & _mentioned(builder.tree)):
+            if not (names := names & mentioned(builder.tree)):
                 continue
             key = builder.file, builder.name, builder.roots, names
             if key not in self._found:
@@ -76,30 +70,9 @@ class Survey:
             found += m.recall(self._found[key]).get(key_of(cls), [])
         return found
 
-    def replaced(self, m: Machine, owner: Class | Scope) -> list[Path]:
-        """The ways to what other files change, from a module or from an instance of a class."""
-        if isinstance(owner, Class):
-            return self._replaced_in_instances(m, owner)
-        data = frozenset(name for name, one in owner.slots.items() if type(one) not in _DECLARED)
-        users = self._users_of(owner.source, data, m.reads)[1:] if data else []
-        module = owner.source.name.rpartition(".")[2]
-        paths = [_path_to(change) for user, _ in users for change in _changes_in(user.tree)]
-        return [path[path[0] == module :] for path in paths]
-
-    def _replaced_in_instances(self, m: Machine, cls: Class) -> list[Path]:
-        methods = [one for base in cls.mro if not base.is_stub for one in base.methods]
-        found: list[uses.Change] = []
-        for user, names in self._users_of(cls.scope.source, frozenset((cls.name,)), m.reads)[1:]:
-            holders, called = _made_of(user.tree, names)
-            found += [change for change in _changes_in(user.tree) if holders & {*change.owner}]
-            code: list[ast.AST] = [one.node for one in methods if one.name in called]
-            for node in syntax.statements_in(user.tree, True):
-                if type(node) is ast.ClassDef and any(names & _mentioned(b) for b in node.bases):
-                    code.append(node)
-            found += [change for node in code for change in _changes_in(node)]
-        # An own check allows for casts and modes anyway. The instance may be any part on the way.
-        paths = [_path_to(one) for one in found if one.method not in idioms.SWITCHING_METHODS]
-        return [path[start:] for path in paths for start in range(1, len(path))]
+    def users(self, m: Machine, source: Source, names: _Names) -> list[tuple[Source, _Names]]:
+        """The other files that may lead to `names` in `source`, each with the names that do."""
+        return self._users_of(source, names, m.reads)[1:]
 
     def _users_of(self, source: Source, names: _Names, reads: Reads) -> list[tuple[Source, _Names]]:
         """`source` and the files that may lead to `names` in it, each with the names that do."""
@@ -141,47 +114,13 @@ def leading_to(names: _Names, source: Source) -> _Names:
     imports = [alias for s in body if isinstance(s, ast.ImportFrom) for alias in s.names]
     names |= {alias.asname for alias in imports if alias.asname and alias.name in names}
     definitions = [s for s in body if isinstance(s, _DEFINITIONS)]
-    while more := {d.name for d in definitions if names & _mentioned(d)} - names:
+    while more := {d.name for d in definitions if names & mentioned(d)} - names:
         names |= more
     return names
 
 
-def _made_of(module: ast.Module, names: _Names) -> tuple[_Names, set[str]]:
-    """`names` with what gets a value from them, and the methods that are then called on it.
-
-    A call under a condition does not count, since the object may also be used as it was built.
-    """
-    holders, called = set(names), set[str]()
-    for outer in syntax.statements_in(module, True):
-        own = set(names)
-        for statement in syntax.nested_statements(outer):
-            value = getattr(statement, "value", None)
-            if type(statement) is ast.Assign and names & _mentioned(statement.value):
-                own.update(map(syntax.last_name, statement.targets))
-            while type(value) is ast.Call and own & _mentioned(value.func):
-                called.add(syntax.last_name(value))
-                value = getattr(value.func, "value", None)
-        holders |= own
-    return frozenset(holders), called
-
-
 @syntax.remembered
-def _changes_in(code: Any) -> list[uses.Change]:
-    """What a module, a class or a function changes, other than the elements of arrays."""
-    # Inside two functions no variable is local, so each starts paths of its own.
-    used = uses.uses_of(syntax.as_function([syntax.as_function(code.body)])).by_variable
-    found = [use for some in used.values() for use in some if type(use) is uses.Change]
-    return [
-        c for c in found if c.attribute or c.method or c.owner[-1] not in idioms.ARRAY_ATTRIBUTES
-    ]
-
-
-def _path_to(change: uses.Change) -> Path:
-    return (*change.owner, change.attribute) if change.attribute else change.owner
-
-
-@syntax.remembered
-def _mentioned(code: Any) -> _Names:
+def mentioned(code: Any) -> _Names:
     """The names and attributes that code reads, other than in `super(Name, self)`."""
     nodes = syntax.walk(code)
     supers = [
@@ -242,9 +181,9 @@ class _BuildingRun(ModuleCheck):
         return policies.SURVEY
 
     def _check_class(self, cls: Class) -> None:
-        if self._names & _mentioned(cls.node):
+        if self._names & mentioned(cls.node):
             check = ClassCheck(self.m, cls, self._classes, self._check_function)
-            check.build([f for f in cls.methods if self._names & _mentioned(f.node)])
+            check.build([f for f in cls.methods if self._names & mentioned(f.node)])
 
     def _check_function(
         self,
@@ -267,7 +206,7 @@ class _BuildingRun(ModuleCheck):
 
     def _up_to_last_use(self, body: list[ast.stmt]) -> list[ast.stmt]:
         """What follows the last construction is mostly training, which would cost the most."""
-        uses = [index for index, s in enumerate(body) if self._names & _mentioned(s)]
+        uses = [index for index, s in enumerate(body) if self._names & mentioned(s)]
         if not uses:
             return []
         last = body[uses[-1]]

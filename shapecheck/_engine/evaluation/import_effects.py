@@ -15,11 +15,19 @@ from shapecheck._engine.evaluation import imports
 from shapecheck._engine.source import syntax
 from shapecheck._engine.source.finder import Roots
 from shapecheck._engine.source.sources import Source
-from shapecheck._engine.state import branches
+from shapecheck._engine.state import branches, forgetting
+from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.default_run import DefaultRun
 from shapecheck._engine.state.frames import Frame, PathEnds
 from shapecheck._engine.state.machine import Machine
-from shapecheck._engine.state.values import Function, ImportSteps, Module, Scope, unknown_truth
+from shapecheck._engine.state.values import (
+    Arguments,
+    Function,
+    ImportSteps,
+    Module,
+    Scope,
+    unknown_truth,
+)
 
 # The modules that one check looks into, besides those that its own code imports.
 _MAX_INDIRECT = 64
@@ -61,11 +69,20 @@ def _load(m: Machine, module: Module, is_sure: bool, depth: int) -> None:
     for step, must_run in scope.source.effects if is_around else _steps_of(m, module, scope):
         if type(step) is Module:
             _load(m, step, is_sure and must_run, depth + 1)
+        elif type(step) is ast.FunctionDef:
+            _trace(m, step, scope)
         elif not isinstance(step, syntax.IMPORTS):
             runs = is_sure and must_run and earlier is None
             with m.aside(scope), m.incidentally():
                 action = partial(_run_one, m, step)
                 branches.branch(m, runs or unknown_truth(), action, lambda: None)
+
+
+def _trace(m: Machine, code: ast.FunctionDef, scope: Scope) -> None:
+    with m.aside(scope):
+        found = [m.look_up(name, scope) for name in syntax.parameter_names(code)]
+        cause = m.unknown(Cause.MAY_HAVE_CHANGED, f"{scope.source.name} may change it on import")
+        forgetting.forget_traced(m, Function(code, scope, ""), Arguments(tuple(found)), cause)
 
 
 def _steps_of(m: Machine, module: Module, scope: Scope) -> ImportSteps:

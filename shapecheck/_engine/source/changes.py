@@ -143,9 +143,7 @@ def code_that_uses(
     users = [s for s in others if any(s.lineno <= line <= (s.end_lineno or 0) for line in lines)]
     if not users:
         return None
-    function = as_function([s for s in others if s in users or not isinstance(s, DEFINITIONS)])
-    function.args.args = [ast.arg(name)]
-    return function
+    return as_function([s for s in others if s in users or type(s) not in DEFINITIONS], [name])
 
 
 @remembered

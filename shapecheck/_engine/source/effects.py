@@ -6,11 +6,13 @@ import ast
 import warnings
 from typing import Any
 
-from shapecheck._engine.source import changes
+from shapecheck._engine.source import changes, uses
 from shapecheck._engine.source.files import UNREADABLE, File
 from shapecheck._engine.source.syntax import (
+    DEFINITIONS,
     FUNCTIONS,
     IMPORTS,
+    as_function,
     bound_names,
     names_in,
     own_statements,
@@ -24,7 +26,7 @@ _NOT_ON_IMPORT = frozenset(("__name__", "TYPE_CHECKING"))
 
 
 def of_module(file: File) -> list[tuple[ast.stmt, bool]]:
-    """Its imports and whatever acts on them, with whether each must run.
+    """Its imports and whatever acts on them, with whether each must run. A `def` is only traced.
 
     Most modules do no more than import and define, which their outline shows without a full parse.
     """
@@ -35,17 +37,32 @@ def of_module(file: File) -> list[tuple[ast.stmt, bool]]:
             statements = _run_on_import(file.tree)
     except UNREADABLE:
         return []
-    found, acting = [], set[str]()
+    found, acting, is_indirect = [], set[str](), False
     called = {changes.root_name(node) for one, _ in statements for node in _acted_on(one)}
     for statement, is_sure in statements:
         roots = [changes.root_name(node) for node in _acted_on(statement)]
         if isinstance(statement, IMPORTS) or (roots and acting.issuperset(roots)):
             found.append((statement, is_sure))
+        elif roots:
+            is_indirect = True
         if isinstance(statement, IMPORTS) or (
             getattr(statement, "name", None) in called and _has_effects(statement, acting)
         ):
             acting.update(bound_names(statement))
+    if is_indirect and (rest := _indirect_changes(statements, found, acting)):
+        found.append((rest, False))
     return found
+
+
+def _indirect_changes(
+    statements: list[tuple[ast.stmt, bool]], run: list[tuple[ast.stmt, bool]], imported: set[str]
+) -> ast.FunctionDef | None:
+    """The rest of the top level, as a function of the imported names whose objects it changes."""
+    done = {statement for statement, _ in run}
+    top = [s for s, is_top in statements if is_top and s not in done and type(s) not in DEFINITIONS]
+    used = uses.uses_of(as_function(top)).by_variable
+    names = [n for n in sorted(imported) if uses.Change in map(type, used.get(n, ()))]
+    return as_function(top, names) if names else None
 
 
 def _outline(text: str) -> ast.Module | None:

@@ -7,7 +7,7 @@ import os
 from functools import cached_property
 from importlib import import_module
 
-from shapecheck._engine.source import changes, effects, project, syntax
+from shapecheck._engine.source import changes, project, syntax
 from shapecheck._engine.source.files import UNREADABLE, File
 from shapecheck._engine.source.outline import Outline
 
@@ -133,6 +133,9 @@ class Source:
     @cached_property
     def effects(self) -> list[tuple[ast.stmt, bool]]:
         """The statements by which importing it may change others, and whether each must run."""
+        # A file that imports nothing of its project does not need it.
+        from shapecheck._engine.source import effects
+
         return effects.of_module(self.file)
 
     def may_bind(self, name: str) -> bool:

@@ -8,7 +8,7 @@ from __future__ import annotations
 import ast
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache, wraps
 from typing import Any, NamedTuple, TypeGuard, TypeVar
 
@@ -574,11 +574,12 @@ def _is_literal(statement: ast.stmt) -> bool:
     )
 
 
-def as_function(statements: list[ast.stmt]) -> ast.FunctionDef:
+def as_function(statements: list[ast.stmt], parameters: Iterable[str] = ()) -> ast.FunctionDef:
     """Code of a top level as the body of a function, of which more questions can be asked."""
     wrapper = ast.parse("def _(): pass").body[0]
     assert isinstance(wrapper, ast.FunctionDef)
     wrapper.body += statements
+    wrapper.args.args = [ast.arg(name) for name in parameters]
     return wrapper
 
 
