@@ -54,7 +54,8 @@ def test_a_list_that_no_pass_lives_to_fill_is_not_blamed():
         x @ x  # E: shape-mismatch
 
     def refuse(x):
-        raise ValueError
+        assert x.ndim == 3
+        return x
 
     def gathered(counts: list[int], flag: bool):
         x = torch.zeros(2, 3)
