@@ -104,3 +104,21 @@ def test_revealing_a_type_does_not_change_what_is_folded(passes):
         return [f.message for f in Session().check(Unit("a.py", "a", text=source)).findings]
 
     assert findings("reveal_type(x)") == findings("")
+
+
+def test_a_loop_settles_though_each_pass_changes_a_tensor_of_its_own():
+    check("""
+    import absent
+
+    def f(count: int):
+        last = torch.zeros(1, 3)
+        for _ in range(count):
+            reveal_type(last)  # R: Tensor[float32, 1, 3]
+            absent.fill(torch.zeros(0))
+            torch.zeros(3).unsqueeze_(0)
+            last = last + 1
+        for _ in range(count):
+            reveal_type(last)  # R: Tensor[float32, ..., 1, 3]
+            last = torch.zeros(3)
+            last.unsqueeze_(0).unsqueeze_(0)
+    """)

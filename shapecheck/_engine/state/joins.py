@@ -147,13 +147,19 @@ class Joiner:
                     continue
                 else:
                     value = self._join_slot(store, key, mine, other)
-                    is_new_variable = mine is MISSING and (type(store) is Scope or key is REST)
-                    if value is not mine and not is_new_variable:
+                    if value is not mine and not (mine is MISSING and self._is_new(store, key)):
                         self.grown.append((store, key, mine, value))
                 if value is not mine:
                     writes.append((store, key, value))
         for store, key, value in writes:
             self.m.heap.write(store, key, value, is_join=True)
+
+    def _is_new(self, store: Store[Any], key: Hashable) -> bool:
+        """Whether filling this empty slot changes nothing that the next pass can rely on."""
+        if store is self.m.world and type(key) is TensorValue:
+            # The next pass makes a tensor of its own.
+            return key.born > self.difference.parted
+        return type(store) is Scope or key is REST
 
     def join(self, mine: Value, other: Value) -> Value:
         """Gives `mine` itself if that covers both."""
