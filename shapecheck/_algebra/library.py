@@ -37,6 +37,8 @@ class ArrayLibrary:
     other_dtype: str = OTHER.name
     # Whether its operators are modelled on NumPy's, and not on torch's.
     follows_numpy: bool = False
+    # Whether code that is written for another library imports it too.
+    is_used_with_others: bool = False
     # Whether any character may be a subscript of `einsum`, and not only a letter.
     has_free_subscripts: bool = False
     # Whether an array made from Python numbers yields in promotion as they do.

@@ -80,6 +80,12 @@ def _taken_for(function: Function, instance: Instance) -> list[str]:
     ]
 
 
+def forget_remodelled(m: Machine, instance: Instance, method: Function) -> None:
+    for other in stability.remodellers_before(instance, method):
+        cause = m.unknown(Cause.MAY_HAVE_CHANGED, f"{other.title} may have changed it")
+        forgetting.forget_traced(m, other, Arguments((instance,)), cause)
+
+
 def forget_globals(m: Machine, scope: Scope, users: Users) -> None:
     """Forget those that other files change."""
     data = frozenset(name for name, value in scope.slots.items() if type(value) not in _DECLARED)

@@ -267,7 +267,7 @@ class ModuleCheck:
                 stability.forget_overridden(m, instance, self._classes)
                 instance = None
             if instance:
-                stability.forget_remodelled(m, instance, function)
+                confirming.forget_remodelled(m, instance, function)
             if self._users:
                 confirming.forget_globals(m, scope, self._users)
             if instance and self._users:

@@ -193,12 +193,11 @@ def _run_in_use(cls: Class, is_called: Callable[[str], bool]) -> list[Function]:
     return used
 
 
-def forget_remodelled(m: Machine, instance: Instance, method: Function) -> None:
+def remodellers_before(instance: Instance, method: Function) -> list[Function]:
     """A model runs as it was built, but its other methods may be meant for a remodelled one."""
-    if method not in _run_in_use(instance.cls, lambda name: False):
-        for other in later_methods(instance)[1]:
-            if other is not method:
-                forget_present(m, instance, set(changes.attributes_changed(other.node)))
+    if method in _run_in_use(instance.cls, lambda name: False):
+        return []
+    return [other for other in later_methods(instance)[1] if other is not method]
 
 
 def forget_present(m: Machine, owner: Store[Any], names: set[str]) -> None:

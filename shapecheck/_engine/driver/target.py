@@ -57,7 +57,7 @@ from shapecheck._engine.state.values import (
     is_layer,
     is_size,
 )
-from shapecheck._rules.libraries import DEFAULT_LIBRARY, NUMPY, library_of_module
+from shapecheck._rules.libraries import DEFAULT_LIBRARY, library_of_module
 from shapecheck._rules.op import ShapeError
 
 _Result = TypeVar("_Result")
@@ -305,8 +305,7 @@ def _library_of(receiver: Value, source: Source) -> ArrayLibrary:
     bases = [cls for cls in receiver.cls.mro if cls.is_stub] if is_layer(receiver) else []
     names = [cls.scope.source.name for cls in bases] or source.imported_packages
     found = {library for library in map(library_of_module, names) if library}
-    # Code for any other library imports NumPy too.
-    found = found - {NUMPY} or found
+    found = {library for library in found if not library.is_used_with_others} or found
     return found.pop() if len(found) == 1 else DEFAULT_LIBRARY
 
 
