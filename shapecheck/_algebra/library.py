@@ -17,8 +17,6 @@ class ArrayLibrary:
     # The package, and the others whose stubs work on its arrays alone.
     name: str
     companions: tuple[str, ...] = ()
-    # Whether code for any other library imports it too.
-    is_used_beside_others: bool = False
     # The module that defines `array_class`, and the one whose functions are also its methods.
     module: str
     functions: str
@@ -39,6 +37,8 @@ class ArrayLibrary:
     other_dtype: str = OTHER.name
     # Whether its operators are modelled on NumPy's, and not on torch's.
     follows_numpy: bool = False
+    # Whether code that is written for another library imports it too.
+    is_used_with_others: bool = False
     # Whether any character may be a subscript of `einsum`, and not only a letter.
     has_free_subscripts: bool = False
     # Whether an array made from Python numbers yields in promotion as they do.
