@@ -22,7 +22,7 @@ class NumPy(ArrayLibrary):
     module = functions = name
     class_suffixes, runtime_classes = (".ndarray", ".NDArray"), ("ndarray", "generic")
     default_float = FLOAT64
-    follows_numpy = has_scalars = adds_to_lists = True
+    follows_numpy = has_scalars = adds_to_lists = is_used_with_others = True
     fixed_size_advice = (
         "the result is reduced, so np.where(mask, values, neutral) can keep a fixed shape",
         "np.where(mask, values, neutral) keeps a fixed shape",
