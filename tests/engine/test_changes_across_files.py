@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 import pytest
-from marks import HEADER
+from marks import HEADER, assert_marks
 
 from shapecheck._codes import CODES
 from shapecheck._engine.driver.session import Session, Unit
@@ -84,3 +84,33 @@ def test_without_the_change_the_use_is_an_error(way, tmp_path):
     made, _, use = CHANGES[1]
     files = {name: text.format(made, "o.zero_grad()", use) for name, text in PROJECTS[way].items()}
     assert errors_in(tmp_path, files)
+
+
+def test_a_constructor_that_calls_its_base_changes_no_global(tmp_path):
+    base = """
+import enum
+class Axis(enum.Enum):
+    TIME = 2
+class Net(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.axis = Axis.TIME
+"""
+    main = "from base import Axis\ntorch.zeros(Axis.TIME.value).view(3)"
+    assert errors_in(tmp_path, {"base": base, "main": main})
+
+
+def test_a_model_is_not_lost_to_an_installed_base_that_may_save_it(tmp_path):
+    (tmp_path / "hub.py").write_text(
+        "import absent\nclass Saves:\n    def save(self): absent.write(self)"
+    )
+    source = """
+import hub
+class Net(nn.Module, hub.Saves):
+    def __init__(self):
+        super().__init__()
+        self.head = nn.Linear(3, 4)
+    def forward(self):
+        return self.head(torch.zeros(5))  # E: shape-mismatch
+"""
+    assert_marks(HEADER + source, Session([str(tmp_path), *sys.path]))

@@ -43,7 +43,12 @@ def forget_own_changes(
 ) -> None:
     """`functions` are all those of the module `scope`. `instance` stands for any of its class."""
     footprint, own = Footprint(m, instance), instance.cls.mro if instance else []
-    for method in stability.later_methods(instance)[0] if instance else ():
+    methods = stability.later_methods(instance)[0] if instance else []
+    for method in [one for one in methods if one.source.is_installed]:
+        footprint.add(method, Arguments((instance,)))
+    # A library's base class hands the model to code that is not read, as to save it.
+    footprint.untraced.clear()
+    for method in [one for one in methods if not one.source.is_installed]:
         footprint.add(method, Arguments((instance,)))
     for function in (*functions, Function(_as_function(scope.source.tree), scope, "")):
         marks = map(syntax.last_name, getattr(function.node, "decorator_list", ()))

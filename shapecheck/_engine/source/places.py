@@ -86,6 +86,7 @@ class Paths:
     def __init__(self, function: Any, nodes: list[Any]) -> None:
         self._parameters = syntax.parameter_names(function)
         self.is_of_constructor = getattr(function, "name", "") in _CONSTRUCTORS
+        self._is_wrapper = getattr(function, "name", "") == syntax.WRAPPER
         imported = [syntax.bound_names(statement) for statement in syntax.own_imports(function)]
         self._locals = syntax.own_variables(function).difference(self._parameters, *imported)
         self._starred = [one.arg for one in (function.args.vararg, function.args.kwarg) if one]
@@ -94,6 +95,7 @@ class Paths:
         self._given: dict[str, list[tuple[ast.expr, bool]]] = {}
         # What is put into each.
         self._put: dict[str, list[ast.expr]] = {}
+        self._classes: list[ast.ClassDef] = []
         inner = {s.name: s for s in syntax.own_statements(function) if type(s) is ast.FunctionDef}
         for node in nodes:
             if type(node) is ast.Assign:
@@ -105,6 +107,8 @@ class Paths:
                 self._note(node.target, node.value, False)
             elif type(node) is ast.Call and node.args:
                 self._note_call(node, inner)
+            elif type(node) is ast.ClassDef:
+                self._classes.append(node)
 
     def of(self, node: ast.expr) -> list[Path]:
         """The places whose value `node` may be."""
@@ -197,10 +201,15 @@ class Paths:
         found = [path for given in node.args for path in self._of_parts(given)]
         return found + after(receivers, ITEM if syntax.last_name(node) in _TAKING else INSIDE)
 
+    def _is_own_super(self, call: ast.Call) -> bool:
+        """Whether this `super()` stands for the first parameter, and not for some other object."""
+        is_inner = any(call in syntax.nodes_of(cls) for cls in self._classes)
+        return bool(self._parameters) and not (is_inner or self._is_wrapper)
+
     def _of_result(self, call: ast.Call) -> list[Path]:
         name = syntax.last_name(call)
         if name == "super" and type(call.func) is ast.Name:
-            return [(own, BASES) for own in self._parameters[:1]]
+            return [(self._parameters[0], BASES)] if self._is_own_super(call) else []
         receiver: ast.expr | None = getattr(call.func, "value", None)
         if name in _STEPS and call.args and (receiver is None or name == "copy"):
             owners = self.of(call.args[0])

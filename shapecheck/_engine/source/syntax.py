@@ -16,6 +16,8 @@ from shapecheck._engine.source import idioms
 
 _Answer = TypeVar("_Answer")
 _NOT_ASKED: Any = object()
+# The name of a function that `as_function` has made.
+WRAPPER = "<statements>"
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 IMPORTS = (ast.Import, ast.ImportFrom)
 # More `elif`s or `case`s than this would take too deep a recursion.
@@ -578,6 +580,7 @@ def as_function(statements: list[ast.stmt], parameters: Iterable[str] = ()) -> a
     """Code of a top level as the body of a function, of which more questions can be asked."""
     wrapper = ast.parse("def _(): pass").body[0]
     assert isinstance(wrapper, ast.FunctionDef)
+    wrapper.name = WRAPPER
     wrapper.body += statements
     wrapper.args.args = [ast.arg(name) for name in parameters]
     return wrapper
