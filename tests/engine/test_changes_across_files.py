@@ -102,7 +102,7 @@ class Net(nn.Module):
 
 def test_a_model_is_not_lost_to_an_installed_base_that_may_save_it(tmp_path):
     (tmp_path / "hub.py").write_text(
-        "import absent\nclass Saves:\n    def save(self): absent.write(self)"
+        "class Saves:\n    def save(self):\n        import absent\n        absent.write(self)"
     )
     source = """
 import hub
