@@ -33,17 +33,6 @@ def are_unrelated(facts: Facts, gap: Expr) -> bool:
     return bool(left and right) and left.isdisjoint(right)
 
 
-def are_namesakes(left: Size, right: Size) -> bool:
-    """Whether two jaxtyping names are spelled alike, so that neither is meant to be stretched."""
-    one, other = getattr(left, "atom", None), getattr(right, "atom", None)
-    return (
-        type(one) is Symbol
-        and type(other) is Symbol
-        and one.kind is other.kind is Kind.DESCRIBED
-        and one.name == other.name
-    )
-
-
 def _signatures(facts: Facts, symbol: Symbol) -> set[Hashable]:
     owners = [alias.owner for alias in (symbol, *facts.tied_to(symbol))]
     return {signature for owner in owners if isinstance(owner, _Signatures) for signature in owner}

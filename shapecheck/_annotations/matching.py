@@ -78,18 +78,15 @@ class Matcher:
     @contextmanager
     def apart_from(self, specs: Collection[Spec]) -> Iterator[None]:
         """Inside, the jaxtyping names of `specs` start unbound. What they bind ends there too."""
-        outer_sizes, outer_runs = self.unbind_described(specs)
-        yield
-        self.unbind_described(specs)
-        self.sizes.update(outer_sizes)
-        self.runs.update(outer_runs)
-
-    def unbind_described(self, specs: Collection[Spec]) -> tuple[dict[str, Size], dict[str, Dims]]:
-        """Unbind the jaxtyping names of `specs`, and give the sizes and runs that they had."""
         sizes = {name for name, kind in size_names(specs).items() if kind is Kind.DESCRIBED}
         dims = [dim for spec in specs for tensor in tensor_specs(spec) for dim in tensor.dims]
         runs = {dim.name for dim in dims if isinstance(dim, RunSpec) and dim.kind is Kind.DESCRIBED}
-        return _taken(self.sizes, sizes), _taken(self.runs, runs)
+        outer_sizes, outer_runs = _taken(self.sizes, sizes), _taken(self.runs, runs)
+        yield
+        _taken(self.sizes, sizes)
+        _taken(self.runs, runs)
+        self.sizes.update(outer_sizes)
+        self.runs.update(outer_runs)
 
     def note_signature(self, signature: Hashable, specs: Iterable[Spec]) -> None:
         """Note that `specs`, whose names it has declared, annotate one function or class."""

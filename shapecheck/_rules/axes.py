@@ -7,7 +7,6 @@ from typing import Any
 
 from shapecheck._algebra.conditions import at_least, equal
 from shapecheck._algebra.independence import is_configured
-from shapecheck._algebra.naming import are_namesakes
 from shapecheck._algebra.shapes import Dims, Run, Shape, peel, rank_of, split_at_run
 from shapecheck._algebra.sizes import (
     FREE,
@@ -263,8 +262,6 @@ def broadcast_size(op: Op, left: Size, right: Size, *shown: object) -> Size:
         return op.resolve(right if isinstance(right, int) else left)
     if op.knows(equal(left, right)):
         return right if isinstance(right, int) else left
-    if are_namesakes(left, right) and op.admits(equal(left, right)):
-        return op.resolve(left)
     if not (may_stretch(op, left) or may_stretch(op, right) or op.allows(equal(left, right))):
         op.clash(left, right, _BROADCAST, *shown)
     # That the two may be equal does not make them so, since one may be 1 instead.

@@ -29,10 +29,12 @@ def test_a_method_may_have_its_own_name_for_a_size_of_the_constructor():
         def same(self, x: Float[Tensor, "b width"]) -> Float[Tensor, "b width"]:
             return x @ self.basis  # E: shape-return
         def turned(self, x: Float[Tensor, "b m"]):
-            return x @ self.basis @ self.basis  # E: shape-mismatch
+            return x @ self.basis.T  # E: shape-mismatch
         def mixed(self, x: Float[Tensor, "b width"]):
             x @ self.basis
             return x.T @ self.basis  # E: shape-mismatch
+        def flipped(self, x: Float[Tensor, "b m"]) -> Float[Tensor, "n b"]:
+            return x @ self.basis  # E: shape-return
     """)
 
 
@@ -147,7 +149,7 @@ def test_each_instance_binds_the_names_of_its_fields():
         def forward(self, x: Float[Tensor, "n_in"]) -> Float[Tensor, "n_out"]:
             return x @ self.weights
         def backward(self, y: Float[Tensor, "n_out"]):
-            return y @ self.weights.T @ self.weights.T  # E: shape-mismatch
+            return y @ self.weights  # E: shape-mismatch
 
     @dataclass
     class Two:
@@ -169,39 +171,4 @@ def test_slices_of_a_selection_may_share_a_name():
     x = nn.Linear(3, 1)(torch.randn(30, 3))[:, 0]
     x = x[x > 0]
     pieces(x[:10], torch.zeros(len(x) - 1)[:9])
-    """)
-
-
-def test_a_name_of_the_constructor_may_be_another_size_in_a_method():
-    check("""
-    class Project(nn.Module):
-        def __init__(self, basis: Float[Tensor, "m n"]):
-            super().__init__()
-            self.basis = basis
-        def forward(self, x: Float[Tensor, "b n"]) -> Float[Tensor, "b m"]:
-            return x @ self.basis
-        def turned(self) -> Float[Tensor, "m n"]:
-            column: Float[Tensor, "n"] = self.basis[:, 0]
-            return self.basis.T
-        def shifted(self, x: Float[Tensor, "m n"]) -> Float[Tensor, "m n"]:
-            return (x + self.basis).T  # E: shape-return
-    """)
-
-
-def test_so_may_a_name_of_a_field_or_of_the_function_around():
-    check("""
-    @dataclass
-    class Rays:
-        origins: Float[Tensor, "*batch 3"]
-        keys: Float[Tensor, "n d"]
-        def scores(self, x: Float[Tensor, "d n"]) -> Float[Tensor, "d k"]:
-            return x @ self.keys.T
-        def stacked(self) -> Float[Tensor, "*batch 3"]:
-            return self.origins[None]
-
-    def outer(a: Float[Tensor, "n k"]):
-        def inner(v: Float[Tensor, "n"]) -> Float[Tensor, "k"]:
-            return a @ v
-        def both(v: Float[Tensor, "n"]):
-            return a @ v, a.T @ v  # E: shape-mismatch
     """)

@@ -92,10 +92,10 @@ class Sampler:
             unknown.promise, unknown.is_present = Promise(spec, self.matcher), True
         return unknown
 
-    def instance(self, cls: Class, name: str) -> Value:
+    def instance(self, cls: Class, name: str, shares_names: bool = False) -> Value:
         """Any instance of `cls`, of which only the annotated fields are known.
 
-        The described sizes of its fields are its own.
+        Unless it `shares_names`, the described sizes of its fields are its own.
         """
         if cls.style is ClassStyle.ENUM or cls.is_array_subclass or self._depth >= _MAX_DEPTH:
             return self._unknown(name)
@@ -105,7 +105,7 @@ class Sampler:
             for key, field in reflection.fields_of(cls).items()
         }
         own = [spec for spec in specs.values() if spec.shaped]
-        with self.matcher.apart_from(own) if own else nullcontext():
+        with self.matcher.apart_from(own) if own and not shares_names else nullcontext():
             fields = {key: self.sample(spec, f"{name}.{key}") for key, spec in specs.items()}
             if self.declare and own:
                 self.matcher.note_signature(object(), own)

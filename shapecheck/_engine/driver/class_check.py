@@ -26,7 +26,6 @@ from shapecheck._engine.driver.configurations import (
     numbers_in,
 )
 from shapecheck._engine.driver.containment import contained
-from shapecheck._engine.driver.parameters import lasting_names
 from shapecheck._engine.objects import attributes
 from shapecheck._engine.source import syntax
 from shapecheck._engine.state.causes import Cause
@@ -237,7 +236,7 @@ class ClassCheck:
                 cause = Unknown(Cause.INPUT, "it is an attribute of any instance", site)
                 cause.configured = FIELDS_DEEP
                 sampler = samples.Sampler(m, names, cause, declare=True)
-                return sampler.instance(cls, "self"), names, True
+                return sampler.instance(cls, "self", shares_names=True), names, True
             return instance, None, True
         # The instance may have been cast to another precision since it was built.
         usual = m.world.slots.get(DEFAULT_LIBRARY, MISSING)
@@ -249,7 +248,7 @@ class ClassCheck:
         if end is None:
             lost = Unknown(Cause.NOT_FOLLOWED, "its constructor was not followed")
             m.heap.write(instance, REST, lost)
-        return instance, lasting_names(m, frame), end is not None
+        return instance, frame.matcher, end is not None
 
     def _set_up(
         self,

@@ -25,7 +25,7 @@ from shapecheck._engine.driver import (
 from shapecheck._engine.driver.class_check import Build, ClassCheck, states_shapes
 from shapecheck._engine.driver.configurations import Configuration, numbers_in
 from shapecheck._engine.driver.containment import contained, report_cut, report_failure
-from shapecheck._engine.driver.parameters import lasting_names, sample_parameters
+from shapecheck._engine.driver.parameters import sample_parameters
 from shapecheck._engine.driver.refuting import Refuter
 from shapecheck._engine.driver.scripts import Script
 from shapecheck._engine.evaluation import calls, contexts
@@ -220,7 +220,7 @@ class ModuleCheck:
         self._report_cut(function, receiver, quietly)
         if quietly or (build and build.given):
             m.definitions = []
-        self._check_definitions(None, lasting_names(m, frame) if m.definitions else None)
+        self._check_definitions(None, frame.matcher)
         m.definitions = waiting
         return frame, end
 

@@ -11,7 +11,6 @@ from shapecheck._annotations.matching import Matcher
 from shapecheck._annotations.specs import ANYTHING, NONE, PlainSpec, Spec, UnionSpec, size_names
 from shapecheck._engine.contracts import checks, members, reading, references, samples
 from shapecheck._engine.driver.configurations import FIELDS_DEEP
-from shapecheck._engine.driver.containment import contained
 from shapecheck._engine.objects import binding
 from shapecheck._engine.source import syntax
 from shapecheck._engine.state.causes import Cause
@@ -81,19 +80,6 @@ def sample_parameters(m: Machine, frame: Frame, function: Function, names: Match
             checks.check_default(m, f'"{function.title}"', spec, value, parameter.arg)
     if result.shaped and returns:
         references.check(m, returns, result)
-
-
-def lasting_names(m: Machine, frame: Frame) -> Matcher | None:
-    """The names of a checked function that mean the same in its closures, or in other methods.
-
-    A described name does not last: it is bound anew at each call.
-    """
-    names = frame.matcher
-    if names and frame.function and (names.sizes or names.runs):
-        names = names.copy()
-        with contained(m, Frame(frame.function.scope), frame.function.node):
-            names.unbind_described(reading.signature_of(m, frame.function).values())
-    return names
 
 
 def _absences(given: list[tuple[Spec, Value]], outer: Container[str]) -> dict[str, Condition]:
