@@ -34,6 +34,8 @@ WAYS = {
     "spread": MANY + "def f(o, *rest): {1}\nf(*xs)" + FIRST_ONLY,
     "each": "xs = [{0} for _ in range(200)]\nfor o in xs:\n    {3}\n    {1}\no = xs[7]\n{2}",
     "last made": "xs = []\nfor _ in range(N):\n    o = {0}\n    xs.append(o)\n{1}\no = xs[0]\n{3}",
+    "first made": "xs = []\nfor i in range(N):\n    o = {0}\n    if i == 0: {1}\n    xs.append(o)"
+    + FIRST_ONLY,
     "chain": MANY + "x = {0}\nfor o in itertools.chain([x], xs):\n    {1}\no = x\n{2}",
     "child": BLOCKS + "o = next(bs.children()).part\n{1}" + FIRST_BLOCK_ONLY,
     "name": BLOCKS + "for name, b in bs.named_modules():\n    if name == '0':\n"

@@ -153,6 +153,9 @@ class Joiner:
                     writes.append((store, key, value))
         for store, key, value in writes:
             self.m.heap.write(store, key, value, is_join=True)
+            if type(key) is TensorValue and key.born > self.loop_start:
+                # It may be part of a list's item, and have changed in only some passes.
+                self.m.heap.uneven.add(key)
 
     def _is_new(self, store: Store[Any], key: Hashable) -> bool:
         """Whether filling this empty slot changes nothing that the next pass can rely on."""
