@@ -115,7 +115,9 @@ class FileChecker:
         read = _of_project(report.dependencies.files, file)
         messages = [message._replace(callee=_callee(message, read)) for message in messages]
         found = {stem + suffix for stem, suffix in report.dependencies.probes.items()}
-        return Result(messages, report.operators, report.losses, [p for p in read if p in found])
+        # What this process has parsed, the one that shows the results need not.
+        doubted = [p for p in read if p in found and not self.session.files.get(p).is_parsed]
+        return Result(messages, report.operators, report.losses, doubted)
 
     def import_notes(self, paths: Iterable[str]) -> Iterator[Message]:
         """One for each imported module that cannot be parsed, and so gives no shapes."""

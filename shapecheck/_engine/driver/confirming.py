@@ -94,7 +94,8 @@ def forget_remodelled(m: Machine, instance: Instance, method: Function) -> None:
 def forget_globals(m: Machine, scope: Scope, users: Users) -> None:
     """Forget those that other files change."""
     data = frozenset(name for name, value in scope.slots.items() if type(value) not in _DECLARED)
-    data -= {"__name__", "__file__"}
+    code = [s for s in scope.source.tree.body if isinstance(s, syntax.DEFINITIONS)]
+    data &= frozenset().union(*map(mentioned, code)) - {"__name__", "__file__"}
     module = scope.source.name.rpartition(".")[2]
     for user, _ in users(m, scope.source, data) if data else ():
         for path in map(_path_to, _changes_in(user.tree)):

@@ -57,6 +57,10 @@ class File:
         except (RecursionError, MemoryError):
             raise SyntaxError("the code is nested too deeply to parse") from None
 
+    @property
+    def is_parsed(self) -> bool:
+        return "tree" in vars(self)
+
     def may_use(self, name: str) -> bool:
         """False only if the code cannot contain `name`. It spares parsing, and decides nothing."""
         if name not in self._uses:
