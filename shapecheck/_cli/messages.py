@@ -57,7 +57,7 @@ class Result(NamedTuple):
     messages: list[Message]
     operators: Mapping[str, Sequence[Operator]] = {}
     losses: Sequence[Loss] = ()
-    # The project's modules that the check imported.
+    # The project's modules that the check imported, and that are not known to parse.
     imports: Sequence[str] = ()
 
 

@@ -33,7 +33,7 @@ from shapecheck._engine.state.values import (
 
 _NO_FACTS = Facts()
 # A write through an item that joins more objects than this would blur a whole model in each pass.
-_MAX_CANDIDATES = 32
+_MAX_CANDIDATES = 8
 
 
 def one_of_many(m: Machine, many: Many | Run, is_singled_out: bool = False) -> Value:
