@@ -17,6 +17,7 @@ CHANGES = [
 SETUP = """
 import copy, itertools
 N = eval("3")
+UNLIKE = "ReLU", "Tanh", "ELU", "GELU", "SiLU", "Mish", "SELU", "CELU", "PReLU", "Sigmoid"
 class Block(nn.Module):
     def __init__(self):
         super().__init__()
@@ -37,6 +38,8 @@ WAYS = {
     "first made": "xs = []\nfor i in range(N):\n    o = {0}\n    if i == 0: {1}\n    xs.append(o)"
     + FIRST_ONLY,
     "chain": MANY + "x = {0}\nfor o in itertools.chain([x], xs):\n    {1}\no = x\n{2}",
+    "unlike": "x = {0}\nxs = [x, *[getattr(nn, name)() for name in UNLIKE]]\n"
+    "for o in [one for one in xs if eval('1')]:\n    if o is x: {1}\no = x\n{2}",
     "child": BLOCKS + "o = next(bs.children()).part\n{1}" + FIRST_BLOCK_ONLY,
     "name": BLOCKS + "for name, b in bs.named_modules():\n    if name == '0':\n"
     "        o = b.part\n        {1}" + FIRST_BLOCK_ONLY,

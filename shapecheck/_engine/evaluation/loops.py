@@ -25,7 +25,7 @@ from shapecheck._engine.evaluation import (
     widening,
 )
 from shapecheck._engine.objects import sequences
-from shapecheck._engine.source import syntax
+from shapecheck._engine.source import changes, syntax
 from shapecheck._engine.state import copying, iterators, joins
 from shapecheck._engine.state.frames import YIELDED, Loop, Nest, PathEnds
 from shapecheck._engine.state.heap import Write
@@ -236,11 +236,13 @@ def _has_run_long(m: Machine, loop: Loop, pending: list[Value], are_alike: bool)
         return False
     if not folding.is_counted(pending[-1]):
         # A training loop goes over its model's parameters on each pass, and they do not change.
+        # A loop that sets attributes stays unrolled, or each write would blur all the items.
         is_again = loop.node in loop.nest.finished and any(frame.repeats for frame in m.frames)
         if (
             is_again
             and len(pending) > _SEVERAL
             and _spent(m, loop.first_step) > _MAX_STEPS_OF_TABLE
+            and not changes.attributes_set(loop.node)
         ):
             return True
         # A constructor may be setting the sizes of a configuration one by one.

@@ -32,8 +32,6 @@ from shapecheck._engine.state.values import (
 )
 
 _NO_FACTS = Facts()
-# A write through an item that joins more objects than this would blur a whole model in each pass.
-_MAX_CANDIDATES = 8
 
 
 def one_of_many(m: Machine, many: Many | Run, is_singled_out: bool = False) -> Value:
@@ -193,8 +191,7 @@ class _Copier:
                 return value
             other = value.derived(float if value.is_float else value.kind, value.name)
             other.may_test_sizes, other.may_be_int = value.may_test_sizes, value.may_be_int
-            is_too_wide = value.cause is Cause.JOIN and len(value.may_be) > _MAX_CANDIDATES
-            if value.may_be and not is_too_wide:
+            if value.may_be:
                 other.may_be, other.within = value.may_be, value.within
             return other
         if isinstance(value, (Run, DTypeVar)) and self._varies(value):
