@@ -60,22 +60,22 @@ def run(arguments: argparse.Namespace) -> int:
     if errors:
         return 2
     show(problems)
-    checked, imported = 0, set[str]()
+    checked, broken = 0, set[str]()
     coverage = _coverage(files) if on_terminal and arguments.output == "text" else None
     try:
         results = check_files(checker, files, arguments.num_workers)
-        for messages, operators, losses, imports in _once_each(files, results):
+        for messages, operators, losses, unparsed in _once_each(files, results):
             show(messages)
-            imported.update(imports)
+            broken.update(unparsed)
             if coverage is not None:
                 coverage.add(operators, losses)
             checked += not any(message.is_fatal for message in messages)
             progress.advance()
     finally:
         progress.clear()
-    if unlisted := imported.difference(os.path.abspath(file.path) for file in files):
+    if broken:
         listed = {os.path.realpath(file.path) for file in files}
-        show(checker.import_notes(p for p in sorted(unlisted) if os.path.realpath(p) not in listed))
+        show(checker.import_notes(p for p in sorted(broken) if os.path.realpath(p) not in listed))
     if arguments.output != "json":
         print(text.summary(errors, checked))
     if coverage is not None:

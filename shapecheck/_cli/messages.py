@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import sys
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
@@ -57,8 +56,8 @@ class Result(NamedTuple):
     messages: list[Message]
     operators: Mapping[str, Sequence[Operator]] = {}
     losses: Sequence[Loss] = ()
-    # The project's modules that the check imported, and that are not known to parse.
-    imports: Sequence[str] = ()
+    # The project's modules that the check imported, and that cannot be parsed.
+    unparsed: Sequence[str] = ()
 
 
 class FileChecker:
@@ -73,7 +72,7 @@ class FileChecker:
         files: Files | None = None,
     ) -> None:
         self.session = Session(environment, settings, cache_folder, files)
-        self._settings, self._enabled, self._cache_folder = settings, enabled, cache_folder
+        self._settings, self._enabled = settings, enabled
 
     def stub_messages(self) -> list[Message]:
         """The mistakes in the user's own stubs."""
@@ -114,32 +113,16 @@ class FileChecker:
             messages += self._messages(os.path.relpath(path), text, [finding], ())
         read = _of_project(report.dependencies.files, file)
         messages = [message._replace(callee=_callee(message, read)) for message in messages]
-        found = {stem + suffix for stem, suffix in report.dependencies.probes.items()}
-        # What this process has parsed, the one that shows the results need not.
-        doubted = [p for p in read if p in found and not self.session.files.get(p).is_parsed]
-        return Result(messages, report.operators, report.losses, doubted)
+        return Result(messages, report.operators, report.losses, report.dependencies.unparsed)
 
     def import_notes(self, paths: Iterable[str]) -> Iterator[Message]:
         """One for each imported module that cannot be parsed, and so gives no shapes."""
-        store = None
-        if self._cache_folder:
-            from shapecheck._engine.driver.store import Store
-
-            # A run that is answered from the cache parses nothing.
-            store = Store(os.path.join(self._cache_folder, "shapecheck-parsed"))
         for path in paths:
-            file, shown = self.session.files.get(path), os.path.relpath(path)
-            if self._settings.excludes(shown) or (store and store.read(file.digest, sys.version)):
-                continue
-            try:
-                _ = file.tree
-            except UNREADABLE as error:
+            shown, error = os.path.relpath(path), self.session.files.get(path).error
+            if error and not self._settings.excludes(shown):
                 message = _unreadable(shown, error)
                 text = f"This imported module was not checked: {message.text}"
                 yield message._replace(text=text, severity="note")
-            else:
-                if store:
-                    store.write(file.digest, sys.version, b"parses")
 
     def _placed(
         self, file: SourceFile, source: str, report: Report

@@ -18,7 +18,7 @@ from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.evaluation import definitions
 from shapecheck._engine.objects import externals
 from shapecheck._engine.source import changes, idioms, syntax
-from shapecheck._engine.source.dependencies import Memo
+from shapecheck._engine.source.dependencies import UNPARSED, Memo, Search
 from shapecheck._engine.source.finder import Roots
 from shapecheck._engine.source.sources import Source
 from shapecheck._engine.state import forgetting
@@ -227,8 +227,8 @@ def run_apart(m: Machine, scope: Scope, action: Callable[[Machine], Value]) -> M
 
     with m.heap.imports_untouched():
         memo = sub.track(scope, run)
-        # What else has been loaded by now is an accident, which must leave no trace.
         _settle_tensors(sub)
+        # What else has been loaded by now is an accident, which must leave no trace.
         sub.heap.revert_imports()
     m.heap.log_all_writes()
     _backdate(memo.value)
@@ -259,6 +259,8 @@ def _load(m: Machine, module: Module, scope: Scope, name: str) -> Value:
     _note_read(m, source)
     if not source.may_bind(name):
         return MISSING
+    if not (source.is_readable or source.is_stub or source.is_installed):
+        m.reads.add(Search.run(m.modules.files, UNPARSED, source.path))
     binders = source.binders(name)
     if not binders and source.is_package and not source.is_stub:
         inner = _submodule(m, module, name)

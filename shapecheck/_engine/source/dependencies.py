@@ -18,11 +18,13 @@ from shapecheck._engine.source import project
 from shapecheck._engine.source.files import File, Files
 
 _Result = TypeVar("_Result", covariant=True)
+UNPARSED = "unparsed"
 _SEARCHES: dict[str, Callable[..., list[str]]] = {
     "importers": project.importers,
     "extensions": project.extensions,
     "editable": project.editable,
     "version": project.version,
+    UNPARSED: lambda files, path: [path] if files.get(path).error else [],
 }
 
 
@@ -91,6 +93,11 @@ class Dependencies(NamedTuple):
             {stem: suffix_at(files, stem) for stem in self.probes},
             {key: "\0".join(Search.run(files, *key.split("\0")).found) for key in self.searches},
         )
+
+    @property
+    def unparsed(self) -> list[str]:
+        """The imported files in which a name was sought, and that cannot be parsed."""
+        return [path for key, path in self.searches.items() if key == f"{UNPARSED}\0{path}"]
 
     def hold(self, files: Files) -> bool:
         return self == self.now(files)

@@ -58,8 +58,13 @@ class File:
             raise SyntaxError("the code is nested too deeply to parse") from None
 
     @property
-    def is_parsed(self) -> bool:
-        return "tree" in vars(self)
+    def error(self) -> Exception | None:
+        """Why it has no tree, if it has none."""
+        try:
+            _ = self.tree
+        except UNREADABLE as error:
+            return error
+        return None
 
     def may_use(self, name: str) -> bool:
         """False only if the code cannot contain `name`. It spares parsing, and decides nothing."""
