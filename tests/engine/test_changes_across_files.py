@@ -19,6 +19,13 @@ CHANGES = [
 MODEL = "class Net:\n    def __init__(self): self.o = {0}\n"
 MODEL += "    def run(self):\n        o = self.o\n        {2}"
 IMPORTER = "from base import o\n{2}"
+
+
+def mended_by(use):
+    base = MODEL + "\n    def fix(self):\n        o = self.o\n        {1}"
+    return {"base": base, "main": "from base import Net\nnet = Net()\n" + use}
+
+
 PROJECTS = {
     "statement": {"base": "o = {0}\n{1}", "main": IMPORTER},
     "factory": {"base": "def make(o):\n    {1}\n    return o\no = make({0})", "main": IMPORTER},
@@ -47,6 +54,20 @@ PROJECTS = {
         "tools": "import base\nfor o in [base.o]:\n    {1}",
         "main": "from base import o\nimport tools\n{2}",
     },
+    "helper on import": {
+        "base": "o = {0}",
+        "tools": "import base\ndef fix(o):\n    {1}\ndone = fix(base.o)",
+        "main": "from base import o\nimport tools\n{2}",
+    },
+    "comprehension on import": {
+        "base": "o = {0}",
+        "tools": "import base\ndef fix(o):\n    {1}\n[fix(o) for o in [base.o]]",
+        "main": "from base import o\nimport tools\n{2}",
+    },
+    "context": mended_by("with torch.no_grad():\n    net.fix()\nnet.run()"),
+    "try": mended_by("try:\n    net.fix()\nexcept OSError:\n    raise\nnet.run()"),
+    "each branch": mended_by("if eval('1'):\n    net.fix()\nelse:\n    net.fix()\nnet.run()"),
+    "one condition": mended_by("on = eval('1')\nif on:\n    net.fix()\nif on:\n    net.run()"),
     "subclass": {
         "base": MODEL,
         "main": "from base import Net\nclass Wide(Net):\n    def __init__(self):\n"
@@ -84,6 +105,29 @@ def test_without_the_change_the_use_is_an_error(way, tmp_path):
     made, _, use = CHANGES[1]
     files = {name: text.format(made, "o.zero_grad()", use) for name, text in PROJECTS[way].items()}
     assert errors_in(tmp_path, files)
+
+
+def test_a_model_that_is_mended_on_one_path_fails_on_the_other(tmp_path):
+    base = """
+class Net(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.head = nn.Linear(2, 2)
+    def widen(self):
+        self.head = nn.Linear(3, 2)
+    def forward(self):
+        return self.head(torch.zeros(3))
+"""
+    main = "from base import Net\nnet = Net()\nif eval('0'):\n    net.widen()\nnet()"
+    assert errors_in(tmp_path, {"base": base, "main": main})
+
+
+def test_a_change_at_the_end_of_a_long_chain_of_imports(tmp_path):
+    made, change, use = CHANGES[1]
+    files = {f"link{index}": f"import link{index + 1}" for index in range(80)}
+    files |= {"base": f"o = {made}", "main": f"from base import o\nimport link0\n{use}"}
+    assert not errors_in(tmp_path / "changed", files | {"link80": f"from base import o\n{change}"})
+    assert errors_in(tmp_path / "unchanged", files | {"link80": ""})
 
 
 def test_a_constructor_that_calls_its_base_changes_no_global(tmp_path):

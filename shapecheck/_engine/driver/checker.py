@@ -69,6 +69,11 @@ class Checker:
         check.m.observer = observer
         if not syntax.only_imports(source.tree):
             with_room(check.run)
+        if check.m.has_skipped_imports and (_errors_of(check) or check.m.reporter.reveals):
+            # Reading every import is too slow for all files, but what is said must allow for them.
+            check = self._new_check(source, constructions, exhaustive)
+            check.m.may_skip_imports = False
+            with_room(check.run)
         self._built[source.path] = built
         if not self.modules.is_imported(source.path):
             self._files.release(source.path)

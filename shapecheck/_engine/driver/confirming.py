@@ -35,6 +35,7 @@ from shapecheck._engine.state.values import (
 
 _Names: TypeAlias = frozenset[str]
 Users: TypeAlias = Callable[[Machine, Source, _Names], list[tuple[Source, _Names]]]
+_DECLARING = (*syntax.DEFINITIONS, *syntax.IMPORTS)
 _DECLARED = (Class, Function, Imported, Notation, Alias)
 
 
@@ -122,14 +123,34 @@ def forget_attributes(m: Machine, instance: Instance, users: Users) -> None:
 
 
 def _sequels(module: ast.Module, names: _Names) -> Iterator[tuple[list[str], list[ast.stmt]]]:
-    """For each block that uses `names`: what it keeps their results in, and its plain statements.
-
-    A call under a condition does not count, since the object may also be used as it was built.
-    """
+    """For each block that uses `names`: what it keeps their results in, and its code."""
     for outer in syntax.statements_in(module, True):
-        plain = [s for s in syntax.nested_statements(outer) if type(s) in (ast.Assign, ast.Expr)]
+        block = [s for s in syntax.nested_statements(outer) if type(s) not in _DECLARING]
+        plain = [s for s in block if type(s) in (ast.Assign, ast.Expr)]
         if making := [s for s in plain if names & mentioned(s.value)]:
-            yield [syntax.last_name(t) for s in making for t in getattr(s, "targets", ())], plain
+            own = [syntax.last_name(t) for s in making for t in getattr(s, "targets", ())]
+            yield own, list(_unavoidable(block, frozenset(own)))
+
+
+def _unavoidable(block: list[ast.stmt], own: _Names) -> Iterator[ast.stmt]:
+    """`block`, less each branch that a run can go around, to use the objects in `own` as built."""
+    for index, statement in enumerate(block):
+        if isinstance(statement, (ast.If, ast.Try)):
+            others = statement.orelse
+            if isinstance(statement, ast.Try):
+                usual = [*statement.body, *statement.orelse, *statement.finalbody]
+                if _use(usual, own):
+                    yield from _unavoidable(usual, own)
+                    continue
+            later = [s for s in block[index + 1 :] if type(s) is not ast.If]
+            if _use(later, own) and not (_use(statement.body, own) and _use(others, own)):
+                continue
+        if isinstance(statement, ast.stmt):
+            yield statement
+
+
+def _use(code: Sequence[ast.stmt], names: _Names) -> bool:
+    return any(names & mentioned(statement) for statement in code)
 
 
 def _trace(

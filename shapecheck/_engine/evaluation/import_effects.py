@@ -29,7 +29,7 @@ from shapecheck._engine.state.values import (
     unknown_truth,
 )
 
-# The modules that one check looks into, besides those that its own code imports.
+# The modules that a check looks into at first, besides those that its own code imports.
 _MAX_INDIRECT = 64
 
 
@@ -59,7 +59,8 @@ def _load(m: Machine, module: Module, is_sure: bool, depth: int) -> None:
     if earlier is True or (earlier is not None and not is_sure):
         return
     if depth and module not in m.indirect_imports:
-        if len(m.indirect_imports) >= _MAX_INDIRECT:
+        if len(m.indirect_imports) >= _MAX_INDIRECT and m.may_skip_imports:
+            m.has_skipped_imports = True
             return
         m.indirect_imports.add(module)
     m.heap.write(m.world, (module, ""), is_sure)

@@ -33,11 +33,12 @@ def of_module(file: File) -> list[tuple[ast.stmt, bool]]:
     try:
         outline = _outline(file.text)
         statements = _run_on_import(outline or file.tree)
-        if outline and any(_acted_on(statement) for statement, _ in statements):
+        is_indirect = _may_hand_over_imports([statement for statement, _ in statements])
+        if outline and (is_indirect or any(_acted_on(statement) for statement, _ in statements)):
             statements = _run_on_import(file.tree)
     except UNREADABLE:
         return []
-    found, acting, is_indirect = [], set[str](), False
+    found, acting = [], set[str]()
     called = {changes.root_name(node) for one, _ in statements for node in _acted_on(one)}
     for statement, is_sure in statements:
         roots = [changes.root_name(node) for node in _acted_on(statement)]
@@ -61,8 +62,34 @@ def _indirect_changes(
     done = {statement for statement, _ in run}
     top = [s for s, is_top in statements if is_top and s not in done and type(s) not in DEFINITIONS]
     used = uses.uses_of(as_function(top)).by_variable
-    names = [n for n in sorted(imported) if uses.Change in map(type, used.get(n, ()))]
+    helpers = {s.name: s for s, _ in statements if type(s) is ast.FunctionDef}
+
+    def may_change(name: str, use: uses.Change | uses.Call) -> bool:
+        if isinstance(use, uses.Change):
+            return True
+        called = [helpers[path[0]] for path in use.callees if path[0] in helpers]
+        return any(path[0] == name for _, path in use.arguments) and any(
+            map(uses.may_change, called)
+        )
+
+    names = [n for n in sorted(imported) if any(may_change(n, use) for use in used.get(n, ()))]
     return as_function(top, names) if names else None
+
+
+def _may_hand_over_imports(statements: list[ast.stmt]) -> bool:
+    """Whether one is a comprehension or a call that may give something imported to a helper."""
+    imported = {name for s in statements if isinstance(s, IMPORTS) for name in bound_names(s)}
+    for value in [getattr(statement, "value", None) for statement in statements]:
+        if isinstance(value, (ast.ListComp, ast.DictComp)):
+            given = names_in(value)
+        elif type(value) is ast.Call and changes.root_name(value.func) not in imported:
+            arguments = [*value.args, *[keyword.value for keyword in value.keywords]]
+            given = [] if changes.builds_an_object(value) else [*map(changes.root_name, arguments)]
+        else:
+            continue
+        if not imported.isdisjoint(given):
+            return True
+    return False
 
 
 def _outline(text: str) -> ast.Module | None:

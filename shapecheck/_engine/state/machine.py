@@ -61,6 +61,8 @@ class Machine(PathState, CallStack, Evaluator):
         self.unfollowed = 0
         # Whether the piece being checked has set an outer variable or an attribute of a class.
         self.has_set_globals = False
+        # Whether the effects of distant imports may be left out, and whether some were.
+        self.may_skip_imports, self.has_skipped_imports = True, False
         self.begin(None)
 
     def begin(self, default_run: DefaultRun | None) -> None:
