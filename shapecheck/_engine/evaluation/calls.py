@@ -54,13 +54,7 @@ def call(m: Machine, callee: Value, arguments: Arguments, is_used: bool = True) 
     """`is_used` is false where the result is dropped."""
     m.step()
     while type(callee := m.present(callee)) is Bound:
-        given = callee.arguments
-        keywords = given.keywords | arguments.keywords if given.keywords else arguments.keywords
-        positional = given.positional + arguments.positional
-        callee, arguments = (
-            callee.function,
-            Arguments(positional, keywords, given.open or arguments.open),
-        )
+        callee, arguments = callee.with_more(arguments)
     if type(callee) is Function:
         if callee.source.is_stub and syntax.is_placeholder(callee.node):
             return stub_calls.call(m, callee, arguments)

@@ -175,12 +175,11 @@ def _note_last_items(m: Machine, loop: Loop, joiner: joins.Joiner, since: int) -
     """What the last pass appended stands for many items, yet a variable may hold it too."""
     added = holdings.objects_in(tuple(joiner.appended.values()))
     inner = {id(part) for part in holdings.inside(added)}
-    for store, slots in joiner.difference.theirs.items():
+    for store, slots in joiner.difference.theirs.items() if inner else ():
         for key, value in slots.items() if type(store) is not List and store.born < since else ():
-            for one in holdings.objects_in(value):
-                is_variable = store is m.frame.scope
-                if id(one) in inner and (not is_variable or is_read_later(m, loop, str(key))):
-                    copying.note_summary(m, one, since)
+            held = [one for one in holdings.objects_in(value) if id(one) in inner]
+            if held and (store is not m.frame.scope or is_read_later(m, loop, str(key))):
+                copying.note_summary(m, tuple(held), since)
 
 
 def is_read_later(m: Machine, loop: Loop, name: str) -> bool:

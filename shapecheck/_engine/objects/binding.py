@@ -38,7 +38,8 @@ def bind(m: Machine, function: Function, arguments: Arguments) -> dict[str, Valu
             values[name] = given
         elif arguments.open or (is_spread and index < count):
             values[name] = any_one = m.unknown(Cause.UNDECIDED, _NOT_KNOWN, name=name)
-            joins.covering(any_one, copying.objects_among(m, (*positional[exact:], given)))
+            if is_spread or given is not MISSING:
+                joins.covering(any_one, copying.objects_among(m, (*positional[exact:], given)))
         elif given is MISSING and type(default) is ast.Constant:
             values[name] = default.value
         elif default is not None and _accumulates(function, name, default):

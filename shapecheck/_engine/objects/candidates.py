@@ -20,7 +20,6 @@ from shapecheck._engine.state.values import (
     Function,
     Instance,
     List,
-    Many,
     Unknown,
     Value,
     method,
@@ -29,11 +28,7 @@ from shapecheck._engine.state.values import (
 
 def among(m: Machine, item: Unknown, entries: Iterable[Value]) -> Unknown:
     """`item`, which is one of `entries`: a change to it, or inside it, may be a change to any."""
-    values = []
-    for entry in entries:
-        if type(entry) is Many:
-            copying.note_summary(m, entry.item, entry.since)
-        values.append(entry.item if type(entry) is Many else entry)
+    values = copying.hand_out(m, entries)
     parts = [part for value in values if isinstance(value, tuple) for part in value]
     lend(m, item, (*values, *parts))
     for value in values:
@@ -57,13 +52,8 @@ def call(m: Machine, callee: Unknown, arguments: Arguments) -> None:
     # One at a time, since functions that are forgotten together may be handed to one another.
     for one in callee.may_be:
         if isinstance(one, (Function, Bound)):
-            function, given = (
-                (one.function, one.arguments) if type(one) is Bound else (one, Arguments())
-            )
-            whole = Arguments(
-                given.positional + arguments.positional, given.keywords | arguments.keywords
-            )
-            forgetting.forget(m, (Bound(function, whole),), callee, objects=False)
+            called = one.with_more(arguments) if type(one) is Bound else (one, arguments)
+            forgetting.forget(m, (Bound(*called),), callee, objects=False)
 
 
 def call_method(m: Machine, owner: Unknown, name: str) -> None:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from shapecheck._engine.source.syntax import (
     bound_names,
     chain_of,
+    children,
     names_in,
     own_variables,
     remembered,
@@ -47,19 +48,19 @@ def is_read_outside(name: str, loop: Any, around: Any) -> bool:
 @remembered
 def _reads_of(code: Any) -> Counter[str]:
     """How often each name is read, leaving out the variables of the functions inside."""
-    reads: Counter[str] = Counter()
+    reads: list[str] = []
     pending: list[tuple[Any, frozenset[str]]] = [(code, frozenset())]
     for node, hidden in pending:
         if type(node) is ast.AugAssign and type(node.target) is ast.Name:
-            reads[node.target.id] += node.target.id not in hidden
+            reads += [] if node.target.id in hidden else [node.target.id]
         if type(node) is ast.Name:
-            reads[node.id] += type(node.ctx) is ast.Load and node.id not in hidden
+            reads += [node.id] if type(node.ctx) is ast.Load and node.id not in hidden else []
         elif node is not code and isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef)):
             pending += [(part, hidden) for part in (node.args, *node.decorator_list)]
             pending += [(part, hidden | own_variables(node)) for part in node.body]
         else:
-            pending += [(part, hidden) for part in ast.iter_child_nodes(node)]
-    return reads
+            pending += [(part, hidden) for part in children(node)]
+    return Counter(reads)
 
 
 def _scan(block: list[ast.stmt], assigned: set[str], exposed: set[str]) -> set[str]:
@@ -72,7 +73,7 @@ def _scan(block: list[ast.stmt], assigned: set[str], exposed: set[str]) -> set[s
                 ends.append(_scan(link.body, assigned, exposed))
             assigned = _scan(links[-1].orelse, assigned, exposed).intersection(*ends)
         elif isinstance(statement, (ast.For, ast.While, ast.With)):
-            for head in ast.iter_child_nodes(statement):
+            for head in children(statement):
                 exposed |= set() if isinstance(head, ast.stmt) else _read_in(head) - assigned
             _scan(statement.body, assigned | _assigned_by(statement), exposed)
             _scan(getattr(statement, "orelse", []), assigned, exposed)

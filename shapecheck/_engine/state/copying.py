@@ -64,14 +64,19 @@ def note_summary(m: Machine, item: Value, since: int) -> None:
     m.heap.summaries.update([part for part in parts if getattr(part, "born", 0) > since])
 
 
-def objects_among(m: Machine, entries: Iterable[Value]) -> list[Value]:
-    """What an unknown item of `entries` may be."""
-    found: list[Value] = []
+def hand_out(m: Machine, entries: Iterable[Value]) -> list[Value]:
+    """The item of each entry, for code that may change it without taking a copy."""
+    items: list[Value] = []
     for entry in entries:
         if type(entry) is Many:
             note_summary(m, entry.item, entry.since)
-        found += holdings.objects_in(entry)
-    return found
+        items.append(entry.item if type(entry) is Many else entry)
+    return items
+
+
+def objects_among(m: Machine, entries: Iterable[Value]) -> list[Value]:
+    """What an unknown item of `entries` may be."""
+    return holdings.objects_in(tuple(hand_out(m, entries)))
 
 
 def template(m: Machine, value: Value, since: int) -> Many:

@@ -306,8 +306,7 @@ class Footprint:
         """Those that a computed name may pick. Picking one of a list or a dict may change it."""
         start = path[-1].removesuffix(places.ANY_ENDING)
         if type(owner) is Instance:
-            own = [one for cls in owner.cls.mro if not cls.is_stub for one in cls.methods]
-            picked = [one for one in own if one.name.startswith(start) and one.name[:2] != "__"]
+            picked = [one for one in owner.cls.plain_methods if one.name.startswith(start)]
             return [self._method(one, owner) for one in picked]
         may_change = any(name.startswith(start) for name in idioms.CHANGING_METHODS)
         if type(owner) in (List, Dict) and may_change and path[-2].isidentifier():

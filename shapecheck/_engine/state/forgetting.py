@@ -420,8 +420,8 @@ def _forget_change(
         forget_values(owner)
         is_replaced = name in idioms.SHAPING_ATTRIBUTES and not change.is_augmented
         is_resized = change.method == OUT and owner.library.resizes_out
-        is_reshaped = change.method in idioms.RESHAPE_IN_PLACE | idioms.RESHAPE_ARGUMENTS
-        if is_replaced or is_resized or is_reshaped:
+        reshapers = idioms.RESHAPE_IN_PLACE, idioms.RESHAPE_ARGUMENTS
+        if is_replaced or is_resized or any(change.method in names for names in reshapers):
             forget_shape(m, owner, cause)
     elif type(owner) is Function and name in idioms.PATCHABLE:
         note_patch(m, owner)

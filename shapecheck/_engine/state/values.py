@@ -667,6 +667,12 @@ class Class(Store[str]):
         """Whether it is the class of all a library's arrays."""
         return self.library is not None and self.name == self.library.array_class
 
+    @property
+    def plain_methods(self) -> list[Function]:
+        """Those of the checked code, own or inherited, that are not special. Nearest first."""
+        own = [one for cls in self.mro if not cls.is_stub for one in cls.methods]
+        return [one for one in own if not one.name.startswith("__")]
+
     def extends(self, *library_classes: str) -> bool:
         return any(cls.is_stub and cls.name in library_classes for cls in self.mro)
 
@@ -726,6 +732,13 @@ class Bound:
         self.function, self.arguments, self.is_partial = function, arguments, is_partial
         # Whether it stands for a decorated function, and so binds as one does in a class.
         self.is_wrapper = False
+
+    def with_more(self, more: Arguments) -> tuple[Value, Arguments]:
+        """What calling it with `more` calls, and with what."""
+        given = self.arguments
+        keywords = given.keywords | more.keywords if given.keywords else more.keywords
+        positional = given.positional + more.positional
+        return self.function, Arguments(positional, keywords, given.open or more.open)
 
 
 @final

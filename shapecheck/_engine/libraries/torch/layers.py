@@ -439,9 +439,7 @@ def _apply(m: Machine, module: Value, function: Value) -> Value:
 def _hand_out(m: Machine, module: Value) -> list[Instance]:
     """All the modules in `module`, for code that may change some of them."""
     layers = list(walk(m, module, set()))
-    for member in [member for inner in layers for member in _held(m, inner)]:
-        if type(member) is Many:
-            copying.note_summary(m, member.item, member.since)
+    copying.hand_out(m, [member for inner in layers for member in _held(m, inner)])
     return layers
 
 
