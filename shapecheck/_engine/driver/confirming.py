@@ -135,22 +135,22 @@ def _sequels(module: ast.Module, names: _Names) -> Iterator[tuple[list[str], lis
 def _unavoidable(block: list[ast.stmt], own: _Names) -> Iterator[ast.stmt]:
     """`block`, less each branch that a run can go around, to use the objects in `own` as built."""
     for index, statement in enumerate(block):
-        if isinstance(statement, (ast.If, ast.Try)):
-            others = statement.orelse
-            if isinstance(statement, ast.Try):
-                usual = [*statement.body, *statement.orelse, *statement.finalbody]
-                if _use(usual, own):
-                    yield from _unavoidable(usual, own)
-                    continue
-            later = [s for s in block[index + 1 :] if type(s) is not ast.If]
-            if _use(later, own) and not (_use(statement.body, own) and _use(others, own)):
-                continue
-        if isinstance(statement, ast.stmt):
+        if isinstance(statement, ast.Try):
+            yield from _unavoidable([*statement.body, *statement.orelse, *statement.finalbody], own)
+        elif isinstance(statement, ast.If):
+            taken, other, later = (
+                _using(code, own) for code in (statement.body, statement.orelse, block[index + 1 :])
+            )
+            # Every use is under some condition, which may be this one.
+            is_guarded = len(taken + other + later) > 1 and all(type(s) is ast.If for s in later)
+            if is_guarded or (taken and other):
+                yield statement
+        elif isinstance(statement, ast.stmt):
             yield statement
 
 
-def _use(code: Sequence[ast.stmt], names: _Names) -> bool:
-    return any(names & mentioned(statement) for statement in code)
+def _using(code: Sequence[ast.stmt], names: _Names) -> list[ast.stmt]:
+    return [statement for statement in code if names & mentioned(statement)]
 
 
 def _trace(
