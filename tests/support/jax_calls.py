@@ -76,7 +76,7 @@ jnp.<sum|mean|max|std|ptp|median|array|asarray|copy|zeros_like|atleast_1d|real>(
 jnp.<stack|concatenate|array|hstack>([{_WEAK}[None]] * 2) * {_NARROW}
 jnp.<dot|outer|kron|append|clip>({_WEAK}, <2|2.5>) * {_NARROW}
 jnp.<array([1.0])|array([1])|arange(3)|arange(3.0)|linspace(0, 1, 3)|where(True, 1, 0.0)|eye(2)> * {_NARROW}
-jax.nn.<relu|sigmoid|softplus|gelu>(<{_WEAK[1:-1]}|2.5>) * {_NARROW}
+jax.nn.<relu|relu6|elu|sigmoid|silu|softplus|tanh|gelu|logsumexp>(<{_WEAK[1:-1]}|2.5>) * {_NARROW}
 jnp.<zeros|ones|empty>($shape<|, {_DTYPE[1:-1].replace("|", "|, ")}>)
 jnp.full($shape, <1|1.5|True|x>)
 jnp.<zeros_like|ones_like|empty_like>(x<|, jnp.int8|, None, $shape|, shape=$shape>)
@@ -152,6 +152,8 @@ jnp.linalg.<solve|lstsq>($square, <$matrix|$vector|$square>)
 jnp.linalg.<matrix_power($square, $int)|multi_dot([$matrix, $matrix, $matrix])|svd(x, False)|qr(x, 'r')>
 jnp.fft.<fft|ifft|rfft|irfft|hfft|ihfft>(x<|, $n|, axis=$axis>)
 jnp.fft.<fft2|ifftn|rfft2|irfft2|rfftn|fftshift>(x)
+jax.nn.<softmax|log_softmax|standardize|logmeanexp>({_WEAK}[None]) * {_NARROW}
+jax.nn.<leaky_relu|elu|celu>(x, $other * 1.0)
 jnp.fft.<fftfreq|rfftfreq>($n)
 jax.nn.<relu|relu6|sigmoid|log_sigmoid|hard_sigmoid|sparse_sigmoid|tanh|hard_tanh|selu|mish|identity>(x)
 jax.nn.<silu|hard_swish|softplus|sparse_plus|soft_sign|log1mexp|elu|celu|gelu|leaky_relu|squareplus>(x)
@@ -190,7 +192,6 @@ einops.einsum(x, $other, '... a, ... a -\\x3e ...')
 if __name__ == "__main__":
     seed, count, *text = sys.argv[1:]
     chosen = [template for template in TEMPLATES if "".join(text) in template]
-    for backend in (JAX, JAX_X64):
-        print(
-            survey(backend, chosen, seed, int(count), ("vague", "wrong", "false alarm", "missed"))
-        )
+    shown = "vague", "wrong", "false alarm", "missed"
+    for name, backend in {"32 bits": JAX, "64 bits": JAX_X64}.items():
+        print(name, survey(backend, chosen, seed, int(count), shown))

@@ -19,21 +19,35 @@ from shapecheck._rules.positions import around, with_new_axis
 from shapecheck._rules.values import Opaque
 
 
-def rectify(op: Op, input: Any) -> TensorValue:
-    """`maximum(input, 0)`, as far as shapes and dtypes go."""
-    return elementwise.apply(op, (as_array(op, input), 0))
+def activate(
+    op: Op, input: Any, meets: float | None = None, gives: str = "same", factor: Any = None
+) -> TensorValue:
+    """`meets` is a Python number that the function combines its input with, if any.
+
+    `factor` is a parameter such as a slope, which counts if it is an array.
+    """
+    learnt = factor if isinstance(factor, TensorValue) else None
+    return elementwise.apply(op, (as_array(op, input), learnt, meets), gives=gives)
 
 
-def activate(op: Op, input: Any) -> TensorValue:
-    return elementwise.unary(op, input, gives="inexact")
+def gelu(op: Op, input: Any) -> TensorValue:
+    return _strong(activate(op, input, gives="inexact"))
 
 
-def normalize(op: Op, input: Any, dim: Any, where: Any = None) -> TensorValue:
-    """`softmax` and its kin, which keep the axes that they work along."""
+def _strong(array: TensorValue) -> TensorValue:
+    array.is_weak = False
+    return array
+
+
+def normalize(
+    op: Op, input: Any, dim: Any, where: Any = None, filler: float | None = None
+) -> TensorValue:
+    """`softmax` and its kin. `filler` is a Python number that stands in for what is masked."""
     array = as_array(op, input)
     if not isinstance(dim, Opaque):
         reductions.reduced_dims(op, array, dim, keepdim=True)
-    return elementwise.apply(op, (array,), gives="inexact", where=where)
+    operands = array, None if where is None else filler
+    return _strong(elementwise.apply(op, operands, gives="inexact", where=where))
 
 
 def log_sum_exp(
@@ -45,7 +59,8 @@ def log_sum_exp(
     b: Any = None,
     return_sign: Any = False,
 ) -> TensorValue | tuple[TensorValue, TensorValue]:
-    terms = elementwise.apply(op, (as_array(op, input), b), gives="inexact", where=where)
+    operands = as_array(op, input), b, None if where is None else 0
+    terms = _strong(elementwise.apply(op, operands, gives="inexact", where=where))
     result = terms.like(reductions.reduced_dims(op, terms, dim, keepdim))
     if return_sign:
         return result.like(dtype=map_dtype(result.dtype, real_part)), result
@@ -82,7 +97,9 @@ def attention(
             # One that stretches the scores is accepted, with a result of no use.
             if not same_dims(op, broadcast(op, scores, extra), scores):
                 raise Undecided
-    return query.like()
+    result = query.like()
+    result.is_weak = False if query.is_weak is False else None
+    return result
 
 
 def _four_axes(op: Op, array: TensorValue) -> tuple[Any, ...]:
@@ -97,5 +114,8 @@ def resize(op: Op, input: Any, shape: Any, method: Any) -> TensorValue:
     op.require(equal(rank_of(image.dims), rank_of(dims)), template, image, dims)
     inexact = to_inexact(op, image.dtype)
     if isinstance(method, str):
-        return op.tensor(dims, image.dtype if method == "nearest" else inexact)
-    return op.tensor(dims, inexact if inexact is image.dtype else unknown_dtype())
+        result = op.tensor(dims, image.dtype if method == "nearest" else inexact)
+    else:
+        result = op.tensor(dims, inexact if inexact is image.dtype else unknown_dtype())
+    result.is_weak = False if image.is_weak is False else None
+    return result

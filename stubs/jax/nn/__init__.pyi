@@ -6,31 +6,36 @@ from _markers import Ints, rule
 
 from shapecheck import Array
 
-@rule("jax.nn.rectify")
-def relu(x: object) -> Array: ...
 @rule("elementwise.unary")
 def identity(x: object) -> Array: ...
-@rule("jax.nn.activate")
-def _activation(x: object) -> Array: ...
-@rule("jax.nn.activate")
+@rule("jax.nn.activate", meets=0)
+def relu(x: object) -> Array: ...
+@rule("jax.nn.activate", meets=0.0)
+def relu6(x: object) -> Array: ...
+@rule("jax.nn.activate", {"factor": "alpha"}, meets=0.0)
 def elu(x: object, alpha: object = 1.0) -> Array: ...
-@rule("jax.nn.activate")
-def gelu(x: object, approximate: object = True) -> Array: ...
-@rule("jax.nn.activate")
+@rule("jax.nn.activate", {"factor": "negative_slope"}, meets=0.0)
 def leaky_relu(x: object, negative_slope: object = 0.01) -> Array: ...
-@rule("jax.nn.activate")
+@rule("jax.nn.activate", meets=0, gives="inexact")
+def softplus(x: object) -> Array: ...
+@rule("jax.nn.activate", gives="inexact")
+def tanh(x: object) -> Array: ...
+@rule("jax.nn.activate", gives="inexact")
 def squareplus(x: object, b: object = 4) -> Array: ...
+@rule("jax.nn.gelu")
+def gelu(x: object, approximate: object = True) -> Array: ...
 
 celu = elu
 hard_tanh = relu
-sigmoid = log_sigmoid = hard_sigmoid = sparse_sigmoid = tanh = relu6 = selu = mish = _activation
-silu = swish = hard_silu = hard_swish = softplus = sparse_plus = soft_sign = log1mexp = _activation
+selu = hard_sigmoid = hard_silu = hard_swish = sparse_plus = sparse_sigmoid = relu6
+mish = soft_sign = softplus
+sigmoid = log_sigmoid = silu = swish = log1mexp = tanh
 
 @rule("jax.nn.glu")
 def glu(x: object, axis: int = -1) -> Array: ...
-@rule("jax.nn.normalize")
+@rule("jax.nn.normalize", filler=0.0)
 def softmax(x: object, axis: Ints | None = -1, where: object = None) -> Array: ...
-@rule("jax.nn.normalize")
+@rule("jax.nn.normalize", filler=0.0)
 def log_softmax(x: object, axis: Ints | None = -1, where: object = None) -> Array: ...
 @rule("jax.nn.normalize")
 def standardize(

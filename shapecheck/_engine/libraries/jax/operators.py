@@ -16,7 +16,9 @@ from shapecheck._rules.op import Op, ShapeError
 from shapecheck._rules.values import Series
 
 # The families of rules that say whether their results are weak, or hand that on with the dtype.
-_TRACK_WEAKNESS = frozenset(("elementwise", "creation", "reshaping", "reordering", "attributes"))
+_TRACK_WEAKNESS = frozenset(
+    ("elementwise", "creation", "reshaping", "reordering", "attributes", "jax.nn")
+)
 # Those that give a weak result just if all their operands are weak.
 _JOIN_WEAKNESS = frozenset(("joining", "jax.indexing", "jax.products"))
 _NEVER_WEAK = frozenset(("ranges", "jax.random", "fourier"))
@@ -28,7 +30,7 @@ _TAKE_LISTS = frozenset(("multi_dot", "select", "result_type", "promote_types"))
 _SIZES = ("shape", "slice_sizes", "slice_size")
 # By function, the argument that decides a size and is not staged if it has values.
 _READ_AT_ONCE = {"repeat": "repeats", "delete": "obj"}
-_EITHER_WIDTH = ("logspace", "unwrap", "trapezoid", "norm", "vector_norm", "matrix_norm")
+_EITHER_WIDTH = ("logspace", "unwrap", "trapezoid", "vector_norm")
 _OPERANDS = ("other", "x2", "b")
 
 
@@ -119,9 +121,7 @@ def _has_traced_operand(m: Machine, op: Op, operator: Operator) -> bool:
 
 def _is_of_either_width(op: Op, operator: Operator) -> bool:
     """Where 64 bits are enabled, these make floats of narrow integers in no one way."""
-    name = operator.function.name
-    is_listed = name in _EITHER_WIDTH or (operator.family == "jax.nn" and name != "one_hot")
-    return is_listed and any(
+    return operator.function.name in _EITHER_WIDTH and any(
         given.dtype.members.isdisjoint(INEXACT) for given in list(op.shown)[:1]
     )
 
