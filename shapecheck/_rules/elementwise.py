@@ -83,6 +83,9 @@ def apply(
         ):
             # Powers are computed in several ways, of which only some keep a weak dtype.
             result.is_weak = None
+            if dtype_of(op, operands[0]) is BOOL and number_kind(operands[-1]) is int:
+                # A constant power multiplies the base by itself, and takes no part in promotion.
+                result.dtype = INT32
     if where is not None:
         return result
     results.elementwise(op, result, operands)
@@ -280,10 +283,10 @@ def split_float(op: Op, input: Any, exponent: bool = False) -> tuple[TensorValue
     return part, part.like(dtype=INT32 if exponent else None)
 
 
-def quotient_and_remainder(op: Op, input: Any, other: Any) -> tuple[TensorValue, TensorValue]:
-    quotient, remainder = (
-        binary(op, input, other, "real", "bool as int8", fold) for fold in ("//", "%")
-    )
+def quotient_and_remainder(
+    op: Op, input: Any, other: Any, gives: str = "bool as int8"
+) -> tuple[TensorValue, TensorValue]:
+    quotient, remainder = (binary(op, input, other, "real", gives, fold) for fold in ("//", "%"))
     return quotient, quotient.like().holding(remainder.data)
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from shapecheck._algebra.conditions import at_least
 from shapecheck._algebra.dtypes import (
     COMPLEX,
+    COMPLEX64,
     EVERY,
     FLOAT16,
     FLOAT64,
@@ -23,7 +24,14 @@ from shapecheck._algebra.shapes import Dims, rank_of
 from shapecheck._algebra.sizes import Size, Undecided, minimum, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.axes import as_size, broadcast, expect_shape, trailing
-from shapecheck._rules.elements import dtype_of, either_dtype, require_dtype, same_dtype, to_inexact
+from shapecheck._rules.elements import (
+    dtype_of,
+    either_dtype,
+    promote,
+    require_dtype,
+    same_dtype,
+    to_inexact,
+)
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
 from shapecheck._rules.positions import is_empty
@@ -105,6 +113,8 @@ def eig(op: Op, input: Any, vectors: bool, hermitian: bool = False) -> Any:
     a = Matrices(op, input, square=True)
     if not hermitian and not a.dtype.members <= COMPLEX:
         complex_dtype = map_dtype(a.dtype, complex_over)
+        if op.follows_numpy:
+            complex_dtype = promote(op, complex_dtype, COMPLEX64)
         # NumPy returns real arrays if all the eigenvalues happen to be real.
         a.dtype = either_dtype(a.dtype, complex_dtype) if op.is_numpy else complex_dtype
     values = a.each(a.rows, dtype=a.real if hermitian else a.dtype)

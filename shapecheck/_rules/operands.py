@@ -63,7 +63,6 @@ _CHANGES: dict[str, Callable[[DType], DType]] = {
     "double": lambda dtype: COMPLEX128 if dtype.kind == "c" else FLOAT64,
     "bool as int8": lambda dtype: INT8 if dtype is BOOL else dtype,
     "exact as float64": lambda dtype: dtype if dtype in INEXACT else FLOAT64,
-    "real or float64": lambda dtype: real_part(dtype) if dtype in INEXACT else FLOAT64,
     "bool as int32": lambda dtype: INT32 if dtype is BOOL else dtype,
     "bool as int64": lambda dtype: INT64 if dtype is BOOL else dtype,
     "bool as float16": lambda dtype: FLOAT16 if dtype is BOOL else dtype,

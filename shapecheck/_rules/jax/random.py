@@ -8,13 +8,13 @@ from __future__ import annotations
 from typing import Any
 
 from shapecheck._algebra.conditions import at_least
-from shapecheck._algebra.dtypes import INT64, OTHER, UINT32, AnyDType, unknown_dtype
+from shapecheck._algebra.dtypes import FLOATING, INT64, OTHER, UINT32, AnyDType, unknown_dtype
 from shapecheck._algebra.shapes import Dims, Run, rank_of
 from shapecheck._algebra.sizes import unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.axes import broadcast, expect_shape, require_expands, same_dims, trailing
 from shapecheck._rules.creation import new_shape, new_size
-from shapecheck._rules.elements import as_dtype, promote, to_inexact
+from shapecheck._rules.elements import as_dtype, promote, require_dtype, to_inexact
 from shapecheck._rules.layouts import results
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
@@ -75,7 +75,9 @@ def uniform(op: Op, key: Any, shape: Any, dtype: Any, minval: Any, maxval: Any) 
 
 def categorical(op: Op, key: Any, logits: Any, dim: Any, shape: Any) -> TensorValue:
     _one_key(op, key)
-    before, _, after = around(op, as_array(op, logits), dim)
+    scores = as_array(op, logits)
+    require_dtype(op, scores, FLOATING, "floating", "logits")
+    before, _, after = around(op, scores, dim)
     return op.tensor(_with_batch(op, shape, (*before, *after)), INT64)
 
 
