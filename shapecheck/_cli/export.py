@@ -11,10 +11,10 @@ from shapecheck._cli.target_arguments import (
     load_target,
     plan_inputs,
 )
-from shapecheck._tools.c_header import c_header
-from shapecheck._tools.descriptions import described, peak_of
-from shapecheck._tools.examples import example_entries
-from shapecheck._tools.schemas import write_schema
+from shapecheck._tools.models.c_header import c_header
+from shapecheck._tools.models.descriptions import described, peak_of
+from shapecheck._tools.models.examples import example_entries
+from shapecheck._tools.models.schemas import write_schema
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

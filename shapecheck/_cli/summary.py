@@ -14,9 +14,9 @@ from shapecheck._cli.target_arguments import (
     load_target,
     plan_inputs,
 )
-from shapecheck._tools.descriptions import described, number_of, peak_of, type_of
-from shapecheck._tools.recording import Layer, byte_size
-from shapecheck._tools.targets import Trace, output_name
+from shapecheck._tools.models.descriptions import described, number_of, peak_of, type_of
+from shapecheck._tools.models.recording import Layer, byte_size
+from shapecheck._tools.models.targets import Trace, output_name
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -14,9 +14,9 @@ from shapecheck._engine.driver.target import InputShape
 from shapecheck._engine.source.project import locate
 from shapecheck._settings import load_settings
 from shapecheck._tools.errors import ToolError
-from shapecheck._tools.plans import Plan
-from shapecheck._tools.shape_strings import parse_shape
-from shapecheck._tools.targets import Target, Trace
+from shapecheck._tools.models.plans import Plan
+from shapecheck._tools.models.shape_strings import parse_shape
+from shapecheck._tools.models.targets import Target, Trace
 
 
 def add_target_arguments(parser: argparse.ArgumentParser) -> None:

@@ -9,15 +9,15 @@ from typing import Any
 
 from shapecheck._algebra.dtypes import INTEGER, DType
 from shapecheck._cli.target_arguments import add_target_arguments, load_target, plan_inputs
-from shapecheck._tools.comparing import Comparison
-from shapecheck._tools.data import generate, usual_dtype
 from shapecheck._tools.errors import ToolError
-from shapecheck._tools.examples import fitting_data
 from shapecheck._tools.extras import load_extra
-from shapecheck._tools.plans import Plan, shape_of
-from shapecheck._tools.running import SEED, RunFails, Runner
-from shapecheck._tools.schemas import Constant, Data, Uniform
-from shapecheck._tools.targets import CallFails, Inputs, Trace
+from shapecheck._tools.models.comparing import Comparison
+from shapecheck._tools.models.data import generate, usual_dtype
+from shapecheck._tools.models.examples import fitting_data
+from shapecheck._tools.models.plans import Plan, shape_of
+from shapecheck._tools.models.running import SEED, RunFails, Runner
+from shapecheck._tools.models.schemas import Constant, Data, Uniform
+from shapecheck._tools.models.targets import CallFails, Inputs, Trace
 from shapecheck._tools.wording import counted
 
 

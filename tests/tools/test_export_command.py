@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from shapecheck._tools.shape_strings import DTYPES
+from shapecheck._tools.models.shape_strings import DTYPES
 
 needs_gcc = pytest.mark.skipif(not shutil.which("gcc"), reason="gcc is not installed")
 

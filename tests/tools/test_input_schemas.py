@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import yaml
 
-from shapecheck._tools.shape_strings import DTYPES
+from shapecheck._tools.models.shape_strings import DTYPES
 
 KEEP = """
 seen = []

@@ -12,7 +12,7 @@ from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.driver.target import InputShape
 from shapecheck._rules.libraries import JAX
 from shapecheck._tools.extras import load_extra
-from shapecheck._tools.schemas import Constant, Data, Uniform
+from shapecheck._tools.models.schemas import Constant, Data, Uniform
 
 _LARGEST = {
     dtypes.FLOAT16: 65504.0,

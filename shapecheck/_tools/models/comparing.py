@@ -9,10 +9,10 @@ from typing import Any
 from shapecheck._algebra import dtypes
 from shapecheck._algebra.shapes import split_at_run
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._tools.descriptions import open_sizes, type_of
-from shapecheck._tools.recording import Layer, by_path
-from shapecheck._tools.running import RealCall, RealTensor
-from shapecheck._tools.targets import Trace, output_name
+from shapecheck._tools.models.descriptions import open_sizes, type_of
+from shapecheck._tools.models.recording import Layer, by_path
+from shapecheck._tools.models.running import RealCall, RealTensor
+from shapecheck._tools.models.targets import Trace, output_name
 
 
 class Comparison:

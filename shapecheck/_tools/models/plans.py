@@ -8,11 +8,11 @@ from typing import Any
 from shapecheck._algebra.dtypes import DType
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.driver.target import InputShape
-from shapecheck._tools.data import data_mistakes, read_samples, usual_dtype
-from shapecheck._tools.descriptions import open_sizes
 from shapecheck._tools.errors import ToolError
-from shapecheck._tools.schemas import DataFile, Entry, Mistake, read_schema, title_of
-from shapecheck._tools.targets import Inputs, Target, Trace
+from shapecheck._tools.models.data import data_mistakes, read_samples, usual_dtype
+from shapecheck._tools.models.descriptions import open_sizes
+from shapecheck._tools.models.schemas import DataFile, Entry, Mistake, read_schema, title_of
+from shapecheck._tools.models.targets import Inputs, Target, Trace
 
 
 def shape_of(tensor: TensorValue) -> InputShape:

@@ -21,7 +21,13 @@ from shapecheck._engine.state.losses import cause_of
 from shapecheck._engine.state.values import REST, Unknown, Value
 from shapecheck._settings import Settings
 from shapecheck._tools.errors import ToolError
-from shapecheck._tools.recording import Layer, Recorder, by_path, library_of_layer, resolved_tensors
+from shapecheck._tools.models.recording import (
+    Layer,
+    Recorder,
+    by_path,
+    library_of_layer,
+    resolved_tensors,
+)
 
 
 class CallFails(ToolError):

@@ -9,10 +9,10 @@ from collections.abc import Iterator
 from shapecheck._algebra import dtypes
 from shapecheck._algebra.dtypes import DType
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._tools.descriptions import open_sizes, peak_of
 from shapecheck._tools.errors import ToolError
-from shapecheck._tools.recording import byte_size
-from shapecheck._tools.targets import Trace
+from shapecheck._tools.models.descriptions import open_sizes, peak_of
+from shapecheck._tools.models.recording import byte_size
+from shapecheck._tools.models.targets import Trace
 
 # C has no portable 16-bit floats, so those are given as their bits.
 _C_TYPES = {

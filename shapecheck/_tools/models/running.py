@@ -23,8 +23,8 @@ from shapecheck._runtime.observing import library_of
 from shapecheck._runtime.reading import dtype_name
 from shapecheck._tools.errors import ToolError
 from shapecheck._tools.extras import load_extra
-from shapecheck._tools.recording import by_path
-from shapecheck._tools.targets import Inputs, Target
+from shapecheck._tools.models.recording import by_path
+from shapecheck._tools.models.targets import Inputs, Target
 
 SEED = 0
 _OUR_FOLDER = os.path.dirname(shapecheck.__file__) + os.sep

@@ -7,13 +7,13 @@ from shapecheck._algebra.facts import Facts
 from shapecheck._algebra.sizes import Symbol, symbols_of
 from shapecheck._annotations.specs import TensorSpec
 from shapecheck._engine.driver.target import InputShape
-from shapecheck._tools.data import usual_dtype
-from shapecheck._tools.descriptions import open_sizes
 from shapecheck._tools.errors import ToolError
-from shapecheck._tools.plans import Plan, shape_of
-from shapecheck._tools.schemas import DataFile, Entry, Uniform, title_of
-from shapecheck._tools.shape_strings import format_shape
-from shapecheck._tools.targets import Trace
+from shapecheck._tools.models.data import usual_dtype
+from shapecheck._tools.models.descriptions import open_sizes
+from shapecheck._tools.models.plans import Plan, shape_of
+from shapecheck._tools.models.schemas import DataFile, Entry, Uniform, title_of
+from shapecheck._tools.models.shape_strings import format_shape
+from shapecheck._tools.models.targets import Trace
 
 # How many values are tried for a size that is open.
 _TRIES = 2048

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from shapecheck._engine.driver.target import InputShape
 from shapecheck._tools.errors import ToolError
-from shapecheck._tools.shape_strings import format_shape, parse_shape
+from shapecheck._tools.models.shape_strings import format_shape, parse_shape
 
 
 class Uniform(NamedTuple):

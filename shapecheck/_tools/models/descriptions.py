@@ -9,8 +9,8 @@ from shapecheck._algebra.facts import Facts
 from shapecheck._algebra.printing import any_name, format_size, format_tensor
 from shapecheck._algebra.sizes import Size, symbols_of
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._tools.recording import byte_size
-from shapecheck._tools.targets import Trace
+from shapecheck._tools.models.recording import byte_size
+from shapecheck._tools.models.targets import Trace
 
 
 def type_of(tensor: TensorValue) -> str:
