@@ -8,8 +8,9 @@ import sys
 from typing import NamedTuple
 
 from shapecheck._cli.environment import package_folders
+from shapecheck._cli.file_checker import FileChecker
 from shapecheck._cli.files import find_files
-from shapecheck._cli.messages import FileChecker, Message
+from shapecheck._cli.messages import Message
 from shapecheck._cli.project_arguments import add_project_arguments
 from shapecheck._engine.source.project import SourceFile
 from shapecheck._settings import load_settings

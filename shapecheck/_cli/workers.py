@@ -13,7 +13,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 
-from shapecheck._cli.messages import FileChecker, Message, Result
+from shapecheck._cli.file_checker import FileChecker
+from shapecheck._cli.messages import Message, Result
 from shapecheck._engine.source.project import SourceFile
 
 # Each process loads the stubs again, which less source than this does not repay.

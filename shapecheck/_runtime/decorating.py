@@ -10,7 +10,8 @@ from types import FrameType, MethodType, ModuleType
 from typing import Any, TypeVar, TypeVarTuple, get_origin
 
 from shapecheck._notation import Shape, Size
-from shapecheck._runtime.contracts import Call, Contract
+from shapecheck._runtime.calls import Call
+from shapecheck._runtime.contracts import Contract
 from shapecheck._runtime.switch import DISABLED, is_tracing
 
 # How many frames of other decorators may stand between ours and a function or its definition.

@@ -12,7 +12,8 @@ from shapecheck._annotations.specs import AnnotationError
 from shapecheck._notation import Shape, Size, without_guesses
 from shapecheck._rules.op import ShapeError
 from shapecheck._runtime.bindings import NOTHING_BOUND, REMEMBERED, Clause, bind
-from shapecheck._runtime.contracts import broken, malformed
+from shapecheck._runtime.calls import broken
+from shapecheck._runtime.contracts import malformed
 from shapecheck._runtime.decorating import call_running_in
 from shapecheck._runtime.observing import evaluate, observe
 from shapecheck._runtime.reading import MISSING, Scope

@@ -29,7 +29,8 @@ from shapecheck._notation import ShapeCheckError
 from shapecheck._rules.libraries import TORCH
 from shapecheck._rules.op import ShapeError
 from shapecheck._runtime.bindings import NOTHING_BOUND, Clause, bind
-from shapecheck._runtime.contracts import Call, Contract
+from shapecheck._runtime.calls import Call
+from shapecheck._runtime.contracts import Contract
 from shapecheck._runtime.decorating import contract_of
 from shapecheck._runtime.observing import field_reader, library_of, observe
 from shapecheck._runtime.reading import MISSING

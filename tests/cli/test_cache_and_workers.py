@@ -87,9 +87,9 @@ def test_workers_end_when_their_parent_is_killed(project):
         project.write(f"{name}.py", "")
     script = """if True:
         import multiprocessing, time
-        from shapecheck._cli import main, messages
+        from shapecheck._cli import file_checker, main
         multiprocessing.set_start_method("fork")
-        messages.FileChecker.check = lambda *_: (print(flush=True), time.sleep(60))
+        file_checker.FileChecker.check = lambda *_: (print(flush=True), time.sleep(60))
         main.main(["check", "-n2", "."])
     """
     parent = subprocess.Popen(

@@ -7,8 +7,9 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from shapecheck._cli.environment import package_folders
+from shapecheck._cli.file_checker import FileChecker
 from shapecheck._cli.files import roots_of
-from shapecheck._cli.messages import FileChecker, Message
+from shapecheck._cli.messages import Message
 from shapecheck._cli.server.disk import WatchedFiles
 from shapecheck._cli.server.watching import Interruptible, Signal
 from shapecheck._engine.driver.report import Report
