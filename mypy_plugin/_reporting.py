@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from shapecheck._codes import CODES
-from shapecheck._columns import in_characters
 from shapecheck._engine.driver.report import Report
 from shapecheck._engine.source.files import Files
-from shapecheck._ignore_lines import IgnoreLines
-from shapecheck._ignores import Ignores, innermost_places
+from shapecheck._findings import in_characters
+from shapecheck._ignores import IgnoreLines, Ignores, innermost_places
 
 from ._codes import ERROR_CODES
 from ._internals import ModuleCheck

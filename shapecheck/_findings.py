@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 
@@ -14,6 +14,18 @@ class Span(NamedTuple):
     column: int
     end_line: int
     end_column: int
+
+
+def in_characters(span: Span, lines: Sequence[str]) -> Span:
+    """The span with its columns counted in characters, where `ast` counts UTF-8 bytes."""
+
+    def column(line: int, offset: int) -> int:
+        before = "".join(lines[line - 1 : line]).encode()[:offset]
+        return offset - len(before) + len(before.decode(errors="ignore"))
+
+    return span._replace(
+        column=column(span.line, span.column), end_column=column(span.end_line, span.end_column)
+    )
 
 
 class Place(NamedTuple):

@@ -2,18 +2,54 @@
 
 from __future__ import annotations
 
+import ast
 import io
 import re
 import tokenize
+import warnings
 from collections.abc import Callable, Iterable
+from functools import cached_property
 
 from shapecheck._findings import Finding, Span
-from shapecheck._ignore_lines import IgnoreLines
 
 _IGNORE = re.compile(r"#\s*type:\s*ignore(?:\s*\[([^\]#]*)\])?\s*(?:#|$)")
 _OPTIONS = "# mypy: "
 _OPTION = re.compile(r'([\w-]+)\s*(?:=\s*("[^"]*"|[^,]*))?')
 _NOT_CODE = (tokenize.COMMENT, tokenize.NL, tokenize.NEWLINE)
+
+
+class IgnoreLines:
+    """The lines of one file on which a `# type: ignore` comment covers a finding.
+
+    The file is parsed only if it has both a finding and such a comment.
+    """
+
+    def __init__(self, source: str) -> None:
+        self._source = source
+
+    def of(self, finding: Finding) -> list[int]:
+        return [*self._of(finding.span), *(self._of(finding.call) if finding.call else ())]
+
+    def _of(self, span: Span) -> range:
+        """The span's lines; for the whole value of a `return` or an assignment, the statement's.
+
+        A formatter that wraps a long value in brackets leaves the comment on a bracket's line.
+        """
+        return self._statements.get(span, range(span.line, span.end_line + 1))
+
+    @cached_property
+    def _statements(self) -> dict[Span, range]:
+        if "ignore" not in self._source:
+            return {}
+        with warnings.catch_warnings(action="ignore"):
+            tree = ast.parse(self._source)
+        lines = {}
+        for node in ast.walk(tree):
+            if isinstance(node, ast.Return | ast.Assign | ast.AnnAssign) and (value := node.value):
+                end = value.end_lineno or value.lineno, value.end_col_offset or 0
+                span = Span(value.lineno, value.col_offset, *end)
+                lines[span] = range(node.lineno, (node.end_lineno or node.lineno) + 1)
+        return lines
 
 
 class Ignores:

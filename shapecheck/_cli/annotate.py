@@ -11,7 +11,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from shapecheck._cli.environment import package_folders
 from shapecheck._cli.files import find_files, roots_of
 from shapecheck._cli.progress import Progress
-from shapecheck._cli.project_arguments import add_project_arguments
+from shapecheck._cli.shared_arguments import add_project_arguments
 from shapecheck._cli.workers import collect_rarely
 from shapecheck._engine.driver.session import Session
 from shapecheck._engine.source.project import SourceFile

@@ -8,11 +8,11 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from shapecheck._cli.error_codes import add_code_arguments, enabled_codes
 from shapecheck._cli.formats import TextFormat, as_github, as_json
 from shapecheck._cli.messages import Message, Result
 from shapecheck._cli.progress import Progress
 from shapecheck._cli.run_arguments import add_run_arguments, prepare_run
+from shapecheck._cli.shared_arguments import add_code_arguments, enabled_codes
 from shapecheck._cli.workers import check_files, collect_rarely
 from shapecheck._engine.source.project import SourceFile
 from shapecheck._findings import Span

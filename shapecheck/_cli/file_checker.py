@@ -10,12 +10,11 @@ from typing import TYPE_CHECKING
 from shapecheck._cli.files import roots_of
 from shapecheck._cli.messages import Message, Result
 from shapecheck._codes import CODES
-from shapecheck._columns import in_characters
 from shapecheck._engine.driver.report import Report
 from shapecheck._engine.driver.session import Session, Unit
 from shapecheck._engine.source.files import UNREADABLE, Files
 from shapecheck._engine.source.project import SourceFile
-from shapecheck._findings import Finding, Place, Reveal, Span
+from shapecheck._findings import Finding, Place, Reveal, Span, in_characters
 from shapecheck._settings import Settings
 
 if TYPE_CHECKING:

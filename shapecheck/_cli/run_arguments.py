@@ -11,7 +11,7 @@ from shapecheck._cli.environment import package_folders
 from shapecheck._cli.file_checker import FileChecker
 from shapecheck._cli.files import find_files
 from shapecheck._cli.messages import Message
-from shapecheck._cli.project_arguments import add_project_arguments
+from shapecheck._cli.shared_arguments import add_project_arguments
 from shapecheck._engine.source.project import SourceFile
 from shapecheck._settings import load_settings
 from shapecheck._tools.errors import ToolError

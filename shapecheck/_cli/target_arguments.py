@@ -9,7 +9,7 @@ from typing import Any
 
 from shapecheck._cli.environment import package_folders
 from shapecheck._cli.files import roots_of
-from shapecheck._cli.project_arguments import add_project_arguments
+from shapecheck._cli.shared_arguments import add_project_arguments
 from shapecheck._engine.driver.target import InputShape
 from shapecheck._engine.source.project import locate
 from shapecheck._settings import load_settings

@@ -11,8 +11,11 @@ import os
 from importlib.util import find_spec
 
 from shapecheck._cli.environment import package_folders
-from shapecheck._cli.error_codes import add_code_arguments, enabled_codes
-from shapecheck._cli.project_arguments import add_project_arguments
+from shapecheck._cli.shared_arguments import (
+    add_code_arguments,
+    add_project_arguments,
+    enabled_codes,
+)
 from shapecheck._tools.errors import ToolError
 
 

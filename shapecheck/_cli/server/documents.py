@@ -18,9 +18,8 @@ from typing import NamedTuple
 from lsprotocol import types as lsp
 
 from shapecheck._cli.notebooks import Notebook
-from shapecheck._columns import in_characters
 from shapecheck._engine.source.files import UNREADABLE, File
-from shapecheck._findings import Span
+from shapecheck._findings import Span, in_characters
 
 # Unlike `str.splitlines`, neither Python's parser nor the protocol ends a line at a form feed.
 _LINE_END = re.compile(r"\r\n?|\n")

@@ -8,8 +8,7 @@ from typing import NamedTuple
 from lsprotocol import types as lsp
 
 from shapecheck._cli.server.documents import Document, matching_lines
-from shapecheck._columns import in_characters
-from shapecheck._findings import Span
+from shapecheck._findings import Span, in_characters
 from shapecheck._tools.sightings import Occasion, Seen
 
 _MAX_RUNS = 3

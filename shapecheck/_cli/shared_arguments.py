@@ -1,10 +1,19 @@
-"""The options that switch error codes on and off."""
+"""The options that many commands take: where the settings and packages are, and error codes."""
 
 from __future__ import annotations
 
 import argparse
 
 from shapecheck._codes import CODES
+
+
+def add_project_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--config-file", metavar="FILE", help="read the settings from this file")
+    parser.add_argument(
+        "--python-executable",
+        metavar="PYTHON",
+        help="look for packages where this Python does (default: the active or local environment)",
+    )
 
 
 def add_code_arguments(parser: argparse.ArgumentParser) -> None:
