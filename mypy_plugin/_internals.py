@@ -63,7 +63,6 @@ class ModuleStart:
         self._analyser = analyser
         self.tree = analyser.cur_mod_node
         self.modules = analyser.modules
-        self.options = analyser.options
 
     @classmethod
     def detect(cls, ctx: AnalyzeTypeContext) -> ModuleStart | None:

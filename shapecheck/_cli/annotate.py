@@ -15,11 +15,12 @@ from shapecheck._cli.shared_arguments import add_project_arguments
 from shapecheck._cli.workers import collect_rarely
 from shapecheck._engine.driver.session import Session
 from shapecheck._engine.source.project import SourceFile
+from shapecheck._findings import Finding
 from shapecheck._settings import load_settings
 from shapecheck._tools import saving
 from shapecheck._tools.annotate.comments import shapes_by_line
 from shapecheck._tools.annotate.evidence import AssignmentCollector, Collector
-from shapecheck._tools.annotate.outline import Outline
+from shapecheck._tools.annotate.outline import Function, Outline
 from shapecheck._tools.annotate.spelling import Style
 from shapecheck._tools.annotate.workspace import File, Workspace, require_compiles
 from shapecheck._tools.errors import ToolError
@@ -58,31 +59,19 @@ def run(arguments: argparse.Namespace) -> int:
         files, session, _with_progress, AssignmentCollector if arguments.comments else Collector
     )
     start = workspace.inspect(contents)
-    editable, spared = {}, set()
+    editable = {}
     for file in files:
-        for error in start.reported(file.path):
-            # Shapes inferred from a mistake would set the mistake in stone.
-            spared |= signatures.involved_in(start, file.path, error)
-            print(
-                f"{file.given}:{error.span.line}: note: Not annotating the functions involved in "
-                f"this error: {error.message}  [{error.code}]",
-                file=sys.stderr,
-            )
+        _note_errors(file.given, start.reported(file.path))
         if not editing.can_edit(contents[file.path]):
             problems.append(f"{file.given}: error: libcst cannot reproduce this file exactly")
         else:
             editable[file.path] = file.given
 
-    wanted = {(path, n) for path in editable for n in range(len(start.outlines[path].functions))}
+    wanted = signatures.sound_functions(start, editable)
     style = Style.TENSOR if arguments.comments else arguments.style and Style(arguments.style)
-    annotated, refused, scripted = signatures.annotate(workspace, start, wanted - spared, style)
+    annotated, refused, scripted = signatures.annotate(workspace, start, wanted, style)
     for (path, number), error in sorted(refused.items()) if not arguments.comments else ():
-        function = start.outlines[path].functions[number]
-        print(
-            f"{editable[path]}:{function.node.lineno}: note: Leaving shapes out of "
-            f'"{function.title}", as they would bring this error: {error.message}  [{error.code}]',
-            file=sys.stderr,
-        )
+        _note_refused(editable[path], start.outlines[path].functions[number], error)
     changed = 0
     for path, name in editable.items():
         old, new = contents[path], annotated.contents[path]
@@ -138,15 +127,27 @@ def _read(
     return files, contents
 
 
+def _note(name: str, line: int, text: str, error: Finding | None = None) -> None:
+    cause = f": {error.message}  [{error.code}]" if error else ""
+    print(f"{name}:{line}: note: {text}{cause}", file=sys.stderr)
+
+
+def _note_errors(name: str, errors: Sequence[Finding]) -> None:
+    for error in errors:
+        _note(name, error.span.line, "Not annotating the functions involved in this error", error)
+
+
+def _note_refused(name: str, function: Function, error: Finding) -> None:
+    text = f'Leaving shapes out of "{function.title}", as they would bring this error'
+    _note(name, function.node.lineno, text, error)
+
+
 def _note_scripted(name: str, outline: Outline, places: Mapping[ast.AST, str]) -> None:
     """One note for the file, since one call may compile every model in it."""
     found = [function.node for function in outline.functions if function.node in places]
     if found:
-        print(
-            f"{name}:{found[0].lineno}: note: Not annotating {counted(len(found), 'function')} "
-            f"that TorchScript may compile at {places[found[0]]}",
-            file=sys.stderr,
-        )
+        text = f"Not annotating {counted(len(found), 'function')} that TorchScript may compile"
+        _note(name, found[0].lineno, f"{text} at {places[found[0]]}")
 
 
 def _with_progress(files: Sequence[File]) -> Iterator[File]:

@@ -116,14 +116,13 @@ _Shapes: TypeAlias = dict[_Place, dict[Occasion, Short]]
 
 
 class Sightings(Observer):
-    """Watches the files at `paths`: their assignments and results, or `every_expression`."""
+    """Watches the files at `paths`: their assignments, and the values that they return."""
 
     sees_configurations = True
     log: list[Sighting]
 
-    def __init__(self, paths: Iterable[str], every_expression: bool = False) -> None:
+    def __init__(self, paths: Iterable[str]) -> None:
         self.log = []
-        self._every_expression = every_expression
         self._shapes: dict[str, _Shapes] = {os.path.realpath(path): {} for path in paths}
         # The functions that state shapes, by their files and first lines.
         self._contracts: set[tuple[str, int]] = set()
@@ -131,10 +130,10 @@ class Sightings(Observer):
         self._visits: dict[Frame, Visit | None] = {}
         self._configuration: str | None = None
 
-    def watch(self, session: Session, unit: Unit, exhaustive: bool = False) -> Report:
+    def watch(self, session: Session, unit: Unit) -> Report:
         """Check `unit`, and keep nothing of the run but the shapes."""
         try:
-            return session.watch(unit, self, exhaustive)
+            return session.watch(unit, self)
         finally:
             self.settle()
 
@@ -171,7 +170,7 @@ class Sightings(Observer):
 
     def wants(self, node: ast.expr | ast.arg) -> bool:
         """Whether to keep an expression or a parameter, beside the assignments and results."""
-        return self._every_expression
+        return False
 
     def see(self, m: Machine, visit: Visit, node: ast.expr | ast.arg, value: Value) -> None:
         frame = m.frame

@@ -21,6 +21,11 @@ ENVIRONMENT = [*sys.path]
 SESSION = Session(ENVIRONMENT)
 
 
+class EveryExpression(Sightings):
+    def wants(self, node):
+        return True
+
+
 def shown(source):
     """The text of each hint, by the line that it is on."""
     unit = Unit(os.path.abspath("seen.py"), "seen", text=code(source))
@@ -123,7 +128,7 @@ def real_shapes(path, spans):
 @pytest.mark.parametrize("path", CORPUS[1::8], ids=lambda path: path.stem)
 def test_each_number_and_rank_shown_is_so_in_the_real_run(path, monkeypatch):
     monkeypatch.setattr(sys, "argv", [path.name])
-    sightings = Sightings([str(path)], every_expression=True)
+    sightings = EveryExpression([str(path)])
     sightings.watch(SESSION, Unit(str(path), path.stem))
     shapes = {span: seen.short for span, seen in sightings.shapes(str(path)).items()}
     arrays = {span: one for span, one in shapes.items() if type(one) is Array and one.has_rank}
@@ -151,4 +156,4 @@ def test_a_session_is_as_good_after_checks_that_were_stopped(path):
     for count in sorted(rng.sample(range(20), 8)):
         with pytest.raises(Interrupted):
             session.watch(unit, Interruptible([], After(count)))
-    assert Sightings([unit.path], every_expression=True).watch(session, unit) == expected
+    assert EveryExpression([unit.path]).watch(session, unit) == expected

@@ -38,10 +38,7 @@ def edits_for(session: Session, unit: Unit, line: int) -> str | None:
     around = start.outlines[path].around_line(line)
     if not (around and editing.can_edit(workspace.data)):
         return None
-    spared = {
-        key for error in start.reported(path) for key in signatures.involved_in(start, path, error)
-    }
-    sound = {(path, n) for n in range(len(start.outlines[path].functions))} - spared
+    sound = signatures.sound_functions(start, [path])
     outcome = signatures.annotate(workspace, start, sound & {(path, around[0])}, callers=sound)
     new = linting.with_noqa(workspace.data, outcome.inspection.contents[path])
     return None if new == workspace.data else workspace.text_of(new)

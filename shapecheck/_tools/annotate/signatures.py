@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from shapecheck._findings import Finding
@@ -27,7 +27,14 @@ class Outcome(NamedTuple):
     scripted: dict[ast.AST, str]
 
 
-def involved_in(inspection: Inspection, path: str, error: Finding) -> set[Key]:
+def sound_functions(inspection: Inspection, paths: Iterable[str]) -> set[Key]:
+    """The functions in `paths` that no error involves: their shapes would set it in stone."""
+    errors = [(path, error) for path in inspection.errors for error in inspection.reported(path)]
+    found = {(path, n) for path in paths for n in range(len(inspection.outlines[path].functions))}
+    return found.difference(*[_involved_in(inspection, path, error) for path, error in errors])
+
+
+def _involved_in(inspection: Inspection, path: str, error: Finding) -> set[Key]:
     """The functions that hold an error, and those that its lines call."""
     outline, lines = inspection.outlines[path], range(error.span.line, error.span.end_line + 1)
     called = {
@@ -169,7 +176,7 @@ class _Round:
         near = [key for key in suspects if key[0] == path]
         if blamed := [key for key in named if key in near] or named or inside:
             return blamed
-        involved = involved_in(inspection, path, error)
+        involved = _involved_in(inspection, path, error)
         # One annotated method gets its whole class checked more closely.
         functions = self._start.outlines[path].functions
         owners = [functions[number].parent for _, number in around]

@@ -63,7 +63,7 @@ class Namespace:
         self._taken = self._globals | _inner_names(outline)
         body = outline.tree.body
         # The statements that run before any annotation is evaluated.
-        prelude = list(takewhile(lambda s: not any(map(_is_def, ast.walk(s))), body))
+        prelude = list(takewhile(lambda s: not _holds_function(s), body))
         bound = Counter(name for s in body for name in syntax.bound_names(s))
         # `import torch` and `import torch.nn` bind one name to one thing.
         plain = [a for s in body if isinstance(s, ast.Import) for a in s.names if not a.asname]
@@ -107,9 +107,7 @@ class Namespace:
         self._loaded.add(TORCH)
 
     def can_name_size(self, name: str, function: Function) -> bool:
-        if self._style is Style.JAXTYPING:
-            return True
-        return self._can_be_dim(name, function)
+        return self._style is Style.JAXTYPING or self._can_be_dim(name, function)
 
     def _can_be_dim(self, name: str, function: Function) -> bool:
         around = [self._outline.functions[number] for number in function.around]
@@ -279,8 +277,8 @@ def _tables(outline: Outline) -> Iterator[symtable.SymbolTable]:
         pending += table.get_children()
 
 
-def _is_def(node: ast.AST) -> bool:
-    return isinstance(node, Def)
+def _holds_function(statement: ast.stmt) -> bool:
+    return any(isinstance(node, Def) for node in ast.walk(statement))
 
 
 def _definitions(statement: ast.stmt) -> list[tuple[str, ast.expr]]:
