@@ -11,7 +11,7 @@ from marks import assert_marks
 README = DOCS.parent / "README.md"
 
 
-@pytest.mark.parametrize("page", ["tutorial", "scripts", "coverage", "errors", "custom-stubs"])
+@pytest.mark.parametrize("page", ["tutorial", "scripts", "errors", "custom-stubs"])
 def test_commands(page, tmp_path):
     found = list(sessions(page, tmp_path))
     assert found

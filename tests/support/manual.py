@@ -1,6 +1,6 @@
 """Runs the examples of a manual page.
 
-A code block that starts with `# name` is that file. A `console` block is a command and its output.
+A code block that starts with `# name` is that file. A `console` block has commands and output.
 """
 
 import re
@@ -11,7 +11,7 @@ from pathlib import Path
 
 DOCS = Path(__file__).parents[2] / "docs"
 _FILE = re.compile(r"```\w+\n(# (\S+\.\w+)\n.*?)```", re.S)
-_SESSION = re.compile(r"```console\n\$ shapecheck (.*?)\n(.*?)```", re.S)
+_SESSION = re.compile(r"^\$ shapecheck (.*?)\n(.*?)^(?=\$ |```)", re.M | re.S)
 
 
 def sessions(page, folder):
@@ -22,8 +22,5 @@ def sessions(page, folder):
         (folder / name).write_text(source)
     for command, shown in _SESSION.findall(text):
         arguments = [sys.executable, "-m", "shapecheck", *shlex.split(command)]
-        yield (
-            command,
-            shown,
-            subprocess.run(arguments, cwd=folder, capture_output=True, text=True).stdout,
-        )
+        streams = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+        yield command, shown, subprocess.run(arguments, cwd=folder, text=True, **streams).stdout
