@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import ast
 from functools import partial
+from typing import Any
 
 from shapecheck._algebra.sizes import tick
 from shapecheck._algebra.tensors import TensorValue
@@ -93,14 +94,17 @@ def _call_unknown(m: Machine, callee: Unknown, arguments: Arguments) -> Value:
     ):
         for name in arguments.positional[1:2]:
             attributes.store(m, arguments.first, name, callee.derived())
-    owner = callee.owner
-    if (
-        isinstance(owner, Unknown)
-        and owner.kind is None
-        and callee.last_name in idioms.LOGGING_METHODS
-    ):
+    owner, name = callee.owner, callee.last_name
+    if isinstance(owner, Unknown) and owner.kind is None and name in idioms.LOGGING_METHODS:
         keeping.show(m, arguments.values())
         return callee.derived()
+    result = _allow_for_unknown(m, callee, arguments)
+    return m.unseen(name, result) if _is_operator(owner, name) else result
+
+
+def _allow_for_unknown(m: Machine, callee: Unknown, arguments: Arguments) -> Unknown:
+    """Forget what a call may change: its receiver, its arguments, and what they may alias."""
+    owner = callee.owner
     if isinstance(owner, Unknown) and tensors.is_in_place(callee.last_name):
         tensors.change_in_place(m, owner, callee.last_name)
     callbacks = forgetting.hand_over(m, arguments.values(), callee)
@@ -119,7 +123,7 @@ def _call_unknown(m: Machine, callee: Unknown, arguments: Arguments) -> Value:
     result = keeping.give(m, callee.site, arguments, callee.derived())
     if callbacks:
         result.callbacks = callbacks
-    return m.unseen(callee.last_name, result) if _is_operator(owner, callee.last_name) else result
+    return result
 
 
 def _is_operator(owner: Value, method: str) -> bool:
@@ -193,7 +197,7 @@ def _follow(m: Machine, function: Function, arguments: Arguments, is_used: bool)
             values.values(),
             lambda: _enter(m, function, new_frame(function, values), arguments, is_used),
         )
-        if syntax.cleans_up(function.node):
+        if _cleans_up(function.node):
             # Python closes a generator whenever the last reference to it goes.
             with m.heap.at_any_time():
                 iterators.pass_on(m, made)
@@ -208,14 +212,30 @@ def _follow(m: Machine, function: Function, arguments: Arguments, is_used: bool)
     return result
 
 
+@syntax.remembered
+def _cleans_up(generator: Any) -> bool:
+    """Whether code of a generator runs if it is closed half way."""
+    return any(
+        (type(s) is ast.With or getattr(s, "finalbody", None) or getattr(s, "handlers", None))
+        and syntax.has_yield(s)
+        for s in syntax.own_statements(generator)
+    )
+
+
+@syntax.remembered
+def _awaited(function: Any) -> set[ast.expr]:
+    return {node.value for node in syntax.nodes_of(function) if type(node) is ast.Await}
+
+
 def _is_awaited(m: Machine) -> bool:
     caller = m.frame.function
-    return caller is not None and m.frame.node in syntax.awaited(caller.node)
+    return caller is not None and m.frame.node in _awaited(caller.node)
 
 
 def _enter(
     m: Machine, function: Function, frame: Frame, arguments: Arguments, is_used: bool
 ) -> Value:
+    """Check the arguments, then run the call, answer it from a memo, or give it up."""
     reported, frame.arguments = m.reporter.reported, arguments
     if m.reporter.quiet and following.only_documents(function, frame.receiver):
         return frame.receiver
@@ -227,15 +247,20 @@ def _enter(
         m.meant_to_fail.add(function.node)
     if reason := following.reason_to_stop(m, frame, arguments, is_used):
         return _given_up(m, function, frame, arguments, reason)
-    # An iterator has to see all that its code reads.
+    # An iterator's plan must record all that its code reads, which a memo would skip.
     may_recall = function in m.memos and not m.planning
     known = memoisation.recall(m, frame, arguments) if may_recall else MISSING
     if isinstance(known, following.Stop):
         return _given_up(m, function, frame, arguments, known)
-    if known is not MISSING:
-        return known
+    return _run_call(m, function, frame, arguments, reported) if known is MISSING else known
+
+
+def _run_call(
+    m: Machine, function: Function, frame: Frame, arguments: Arguments, reported: int
+) -> Value:
+    """Run the body. `reported` is the count of errors from before the arguments were checked."""
     began, allowed = memoisation.Start.now(m), frame.deadline - m.budget.speculated
-    # The call's own variables are no part of the state that it began in.
+    # Born after `start`, the callee's variables need no undo log and do not count as side effects.
     start, frame.scope.born = began.state, tick()
     if m.frame.function is None and function.scope is m.frames[0].scope:
         m.first_calls.setdefault(function, start)
@@ -249,11 +274,7 @@ def _enter(
         del m.reporter.operators[began.operators :]
         return _given_up(m, function, frame, arguments, following.Stop.NOT_WORTH_IT)
     except PathEnds:
-        # Where the caller has a way on without this path, it is the one taken.
-        has_other_way = m.handlers or any(outer.forks for outer in m.frames)
-        is_lazy = syntax.is_generator(function.node)
-        is_refusal = m.raised == "SystemExit" and m.default_run and m.default_run.is_particular
-        if (has_other_way or is_refusal) and m.raised != "NotImplementedError" and not is_lazy:
+        if _ends_callers_path(m, function):
             raise
         m.restore(start)
         result = forgetting.give_up(
@@ -267,6 +288,19 @@ def _enter(
         following.note_outcome(m, function, arguments, began.steps, began.operators, result)
         memoisation.keep(m, frame, arguments, began, result)
     return result
+
+
+def _ends_callers_path(m: Machine, function: Function) -> bool:
+    """Whether a call that always raises ends its caller's path, or only gives an unknown.
+
+    Ending the caller's only path would leave the rest of its code unchecked. An abstract method is
+    overridden in a real run, and a generator raises only once its items are asked for.
+    """
+    if m.raised == "NotImplementedError" or syntax.is_generator(function.node):
+        return False
+    has_other_way = m.handlers or any(outer.forks for outer in m.frames)
+    is_refusal = m.raised == "SystemExit" and m.default_run and m.default_run.is_particular
+    return bool(has_other_way or is_refusal)
 
 
 def _run_in(m: Machine, frame: Frame, function: Function) -> Value:
@@ -322,7 +356,7 @@ def _instantiate(m: Machine, cls: Class, arguments: Arguments) -> Value:
         forgetting.hand_over(m, (finaliser,), cause)
     reported, instance.is_definite = m.reporter.reported, following.are_definite(arguments)
     instance.has_numbers = following.has_numbers(arguments)
-    initialise(m, instance, arguments)
+    _initialise(m, instance, arguments)
     return (
         m.unknown(Cause.ERROR, "of an earlier error")
         if m.reporter.reported > reported
@@ -330,11 +364,11 @@ def _instantiate(m: Machine, cls: Class, arguments: Arguments) -> Value:
     )
 
 
-def initialise(m: Machine, instance: Instance, arguments: Arguments) -> None:
+def _initialise(m: Machine, instance: Instance, arguments: Arguments) -> None:
     found = attributes.special_method(m, instance, "__init__")
     if found is not MISSING:
         call(m, found, arguments)
-    if found is MISSING and (arguments.values() or arguments.open):
+    elif arguments.values() or arguments.open:
         cause = m.unknown(
             Cause.NOT_FOLLOWED, f"the constructor of {instance.cls.name} is not followed"
         )

@@ -10,7 +10,7 @@ from functools import partial
 from shapecheck._engine.evaluation import calls, expressions, imports, names, statements
 from shapecheck._engine.objects import attributes
 from shapecheck._engine.source import idioms, syntax
-from shapecheck._engine.state import forgetting, joins, raising
+from shapecheck._engine.state import forgetting, joins, raising, stages
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.frames import Catch, PathEnds
 from shapecheck._engine.state.machine import Machine
@@ -31,24 +31,14 @@ from shapecheck._engine.state.values import (
 )
 
 # No wrong shape or dtype raises one of these.
-_UNRELATED = frozenset(
-    [
-        "ImportError",
-        "ModuleNotFoundError",
-        "KeyboardInterrupt",
-        "StopIteration",
-        "FileNotFoundError",
-        "OSError",
-        "IOError",
-        "TimeoutError",
-        "MemoryError",
-        "SystemExit",
-    ]
-)
+_UNRELATED = {
+    *("ImportError", "ModuleNotFoundError", "KeyboardInterrupt", "StopIteration", "SystemExit"),
+    *("FileNotFoundError", "OSError", "IOError", "TimeoutError", "MemoryError"),
+}
 
 
-# The attribute by which a manager that a library made says that it may swallow an exception.
-# None leaves that to the managers that its block hands it.
+# The attribute in which a library's context manager says whether it may swallow an exception. None
+# means that this depends on the managers that its block hands it, as for an `ExitStack`.
 MAY_SUPPRESS = "<may suppress>"
 
 
@@ -90,42 +80,57 @@ def _finally(
 ) -> None:
     """Run `last` at the end of `body`, and wherever it returns, jumps or raises.
 
-    After an exception a context manager runs `on_error` instead, and perhaps only a part of it.
-    Where that `has_effects` which a handler may see, the exception may come from anywhere.
+    After an exception a context manager runs `on_error` instead. If that `has_effects` which an
+    outer handler may see, the exception is taken to come from any point of `body`.
     """
     frame = m.frame
-    pending = [frame.returns]
-    pending += [frame.loops[-1].breaks, frame.loops[-1].continues] if frame.loops else []
-    counts = [len(states) for states in pending]
+    exits = [frame.returns]
+    exits += [frame.loops[-1].breaks, frame.loops[-1].continues] if frame.loops else []
+    counts = [len(states) for states in exits]
     raised = m.handlers[-1] if m.handlers else []
     earlier = len(raised)
     ends: list[State] = []
     if m.handlers and has_effects:
-        ends, midway = _in_stages(m, start := m.snapshot(), body)
+        ends, midway = stages.run(m, start := m.snapshot(), body)
         raised += [start, *midway, *ends]
     else:
         with suppress(PathEnds):
             body()
             ends.append(m.snapshot())
     if len(raised) > earlier:
-        leaving, raised[earlier:] = raised[earlier:], []
-        exception = m.raised
-        joins.merge(m, leaving)
-        raised += [m.snapshot()] if on_error else []
-        with suppress(PathEnds), m.forked(), m.silenced():
-            (on_error or last)()
-            raised.append(m.snapshot())
-        m.raised = exception
-    for states, count in zip(pending, counts, strict=True):
-        leaving, states[count:] = states[count:], []
-        for state in leaving:
-            m.restore(state)
-            with suppress(PathEnds):
-                last()
-                states.append(after := m.snapshot(state.value))
-                after.is_doubtful = state.is_doubtful
+        _before_raising(m, raised, earlier, on_error or last, may_fail=bool(on_error))
+    for states, count in zip(exits, counts, strict=True):
+        _before_leaving(m, states, count, last)
     joins.merge(m, ends)
     last()
+
+
+def _before_raising(
+    m: Machine, raised: list[State], first: int, action: Callable[[], None], may_fail: bool
+) -> None:
+    """Run `action` once on the paths in `raised[first:]`, which then go on to their handler.
+
+    If it `may_fail` itself, the handler may also meet the state from before it.
+    """
+    leaving, raised[first:] = raised[first:], []
+    exception = m.raised
+    joins.merge(m, leaving)
+    if may_fail:
+        raised.append(m.snapshot())
+    with suppress(PathEnds), m.forked(), m.silenced():
+        action()
+        raised.append(m.snapshot())
+    m.raised = exception
+
+
+def _before_leaving(m: Machine, exits: list[State], first: int, action: Callable[[], None]) -> None:
+    """Run `action` on each return or jump in `exits[first:]`, which then goes on its way."""
+    leaving, exits[first:] = exits[first:], []
+    for state in leaving:
+        m.restore(state)
+        with suppress(PathEnds):
+            action()
+            exits.append(m.same_exit(state))
 
 
 def run_with(m: Machine, node: ast.With, index: int = 0) -> None:
@@ -148,7 +153,7 @@ def run_with(m: Machine, node: ast.With, index: int = 0) -> None:
             _suppressing(m, body, catch)
 
     try:
-        entered = _special(m, manager, "__enter__")
+        entered = _call_special(m, manager, "__enter__")
         switch_modes(m, None if syntax.last_name(item.context_expr) == "open" else manager)
         if item.optional_vars:
             names.assign(m, item.optional_vars, entered)
@@ -169,15 +174,15 @@ def _runs_code_on_exit(m: Machine, manager: Value) -> bool:
 
 
 def enter(m: Machine, manager: Value) -> Value:
-    """The modes that this sets are the caller's to put back."""
-    entered = _special(m, manager, "__enter__")
+    """Enter `manager` outside a `with` statement. The caller must restore `m.modes`."""
+    entered = _call_special(m, manager, "__enter__")
     switch_modes(m, manager)
     return entered
 
 
 def leave(m: Machine, manager: Value, may_have_raised: bool = False) -> None:
     error = m.unknown(Cause.ERROR, "it is an exception") if may_have_raised else None
-    _special(m, manager, "__exit__", *[error and error.derived() for _ in range(3)])
+    _call_special(m, manager, "__exit__", *[error and error.derived() for _ in range(3)])
 
 
 def switch_modes(m: Machine, manager: Value) -> None:
@@ -238,15 +243,6 @@ def _run_handled(m: Machine, node: ast.Try) -> None:
     joins.merge(m, exits)
 
 
-def _in_stages(
-    m: Machine, start: State, body: Callable[[], None]
-) -> tuple[list[State], list[State]]:
-    # Only a file with a `try` needs it.
-    from shapecheck._engine.state import stages
-
-    return stages.run(m, start, body)
-
-
 def _attempt(
     m: Machine, body: Callable[[], None], catch: Catch | None
 ) -> tuple[list[State], list[State]]:
@@ -256,7 +252,7 @@ def _attempt(
     outer, m.catches = m.catches, [*m.catches, catch] if catch else m.catches
     try:
         with m.silenced(bool(catch)):
-            ends, midway = _in_stages(m, raised[0], body)
+            ends, midway = stages.run(m, raised[0], body)
         raised += midway
         return ends, raised
     finally:
@@ -306,9 +302,9 @@ def _may_suppress(m: Machine, manager: Value, node: ast.With, item: ast.withitem
         return any(_may_suppress(m, option, node, item) for _, option in manager.options)
     if isinstance(manager, Unknown):
         # A test may be given the failure that it is to expect.
-        parameters = syntax.parameters_of(m.frame.function.node) if m.frame.function else []
+        parameters = syntax.parameter_names(m.frame.function.node) if m.frame.function else []
         name = getattr(item.context_expr, "id", "")
-        return manager.may_suppress or any(parameter.arg == name for parameter in parameters)
+        return manager.may_suppress or name in parameters
     if not isinstance(manager, Instance):
         return False
     if manager.slots.get(MAY_SUPPRESS, False) is None:
@@ -324,7 +320,8 @@ def _may_suppress(m: Machine, manager: Value, node: ast.With, item: ast.withitem
     )
 
 
-def _special(m: Machine, manager: Value, name: str, *arguments: Value) -> Value:
+def _call_special(m: Machine, manager: Value, name: str, *arguments: Value) -> Value:
+    """Call `__enter__` or `__exit__`, or else forget what it may change."""
     found = (
         attributes.special_method(m, manager, name) if isinstance(manager, Instance) else MISSING
     )
@@ -338,7 +335,7 @@ def _special(m: Machine, manager: Value, name: str, *arguments: Value) -> Value:
     elif isinstance(manager, Unknown):
         manager.forget_state()
     for option in _candidates(manager):
-        # Modes are not joined, so one of several managers is not followed.
+        # A join cannot merge modes, so a manager that is one of several is not followed.
         if option.cls.is_stub:
             code = option.slots.get("__enter__")
         else:

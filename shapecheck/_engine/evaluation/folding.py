@@ -46,6 +46,7 @@ from shapecheck._engine.state.values import (
 
 # A loop with no more steps than this to go is simply unrolled.
 _CHEAP = 100
+# The vagueness of a call whose shape is unknown, which exceeds that of any other.
 _LOST = 1000
 
 Vagueness: TypeAlias = dict[ast.AST, int]
@@ -134,12 +135,13 @@ def attempt(
             and all(
                 _is_harmless(s, old, s.slots.get(k, MISSING)) for (s, k), old in widened.items()
             )
-            and not any(_is_missed(m, loop, name, old) for name, old in before.items())
+            and not any(_has_lost_what_is_read(m, loop, name, old) for name, old in before.items())
             and _is_as_exact(reporter.operators[recorded:], exact, since)
         ):
             loop.nest.alike[loop.node] = exact
             return True
-    # The passes still to run are not blamed for what the trial cost, or showed of inner loops.
+    # Unrolling goes on, with its allowance of steps and its knowledge of inner loops as before the
+    # trial.
     loop.nest.alike = alike
     loop.first_step += m.budget.steps - began
     # A first pass often does more than the others, as under `if i == 0`. The next may be like them.
@@ -155,11 +157,11 @@ def attempt(
 
 def _exits(m: Machine, loop: Loop) -> int:
     """How many paths have left the loop. Only single passes can tell whether the rest go on."""
-    return len(loop.breaks) + len(m.frame.returns) + sum(map(len, m.handlers))
+    return widening.exits_of(m, loop) + sum(map(len, m.handlers))
 
 
 def _end_on(m: Machine, variables: list[str], item: Value, last: Value) -> None:
-    """Give the numbers that each pass works out from its `item` the values of the last pass."""
+    """After the loop, its counter and what is derived from that have their last values."""
     facts, scope, pairs = m.facts, m.frame.scope, [(item, last)]
     for general, particular in pairs:
         if isinstance(general, tuple) and isinstance(particular, tuple):
@@ -216,8 +218,8 @@ def _only_gathers(old: Items, new: Items) -> bool:
     return isinstance(item, (float, Unknown)) and (bool(old) or not is_length_lost)
 
 
-def _is_missed(m: Machine, loop: Loop, name: str, old: Value) -> bool:
-    """Whether a variable that no pass reads from another has lost what later code may need."""
+def _has_lost_what_is_read(m: Machine, loop: Loop, name: str, old: Value) -> bool:
+    """Whether a variable that is private to each pass is now vaguer, and is read after the loop."""
     is_vaguer = _is_vaguer(old, m.frame.scope.slots.get(name, MISSING))
     return is_vaguer and widening.is_read_later(m, loop, name)
 

@@ -7,10 +7,12 @@ abandoned if it needs more. The policy gives the numbers.
 
 from __future__ import annotations
 
+import ast
 import sys
 from collections.abc import Callable
 from enum import Enum
 from itertools import islice
+from typing import Any
 
 from shapecheck._algebra.dtypes import DType
 from shapecheck._algebra.shapes import Run
@@ -74,7 +76,7 @@ def is_speculative(m: Machine, function: Function, arguments: Arguments, is_used
     caller = m.frame
     if function.source.is_stub:
         return caller.is_speculative
-    if syntax.is_one_step(function.node) or any(map(_has_telling_shape, arguments.values())):
+    if _is_one_step(function.node) or any(map(_has_telling_shape, arguments.values())):
         return False
     # No failure could be reported from these.
     in_branch = len(m.frames) > 1 and not caller.is_likely
@@ -97,7 +99,10 @@ def has_lost_patience(m: Machine, since: int = 0) -> bool:
 
 
 def deadline(m: Machine, function: Function) -> int:
-    """A call inside a speculative one may use a part of what is left, so the rest can run."""
+    """The count of speculative steps at which a call of `function` is abandoned.
+
+    Inside another speculative call it gets half of what is left, so that the rest can still run.
+    """
     if not m.frame.is_speculative:
         return m.budget.speculated + m.policy.speculation
     left = m.frame.deadline - m.budget.speculated
@@ -118,15 +123,16 @@ def only_documents(function: Function, first: Value) -> bool:
 
 
 def hands_back(function: Function, first: Value) -> bool:
+    """Whether `function` is a decorator that returns `first`, the very thing it decorates."""
     is_decorated = isinstance(first, (Function, Bound, Class)) and function.owner is None
-    return is_decorated and syntax.returns_its_argument(function.node)
+    return is_decorated and _returns_its_argument(function.node)
 
 
 def reason_to_stop(m: Machine, entered: Frame, arguments: Arguments, is_used: bool) -> Stop | None:
     """Why the call that would run in `entered` is not followed, if it is not."""
     function = entered.function
     assert function is not None
-    if syntax.is_placeholder(function.node) and function.name not in ("__init__", "__post_init__"):
+    if syntax.is_placeholder(function.node) and function.name not in syntax.CONSTRUCTORS:
         return Stop.NO_BODY
     if m.budget.is_exhausted or (m.budget.steps > m.policy.steps_without_layers and _no_layers(m)):
         return Stop.OUT_OF_STEPS
@@ -134,6 +140,13 @@ def reason_to_stop(m: Machine, entered: Frame, arguments: Arguments, is_used: bo
         return Stop.TOO_DEEP
     if function.source.is_stub:
         return None
+    return _reason_to_skip(m, entered, function, arguments, is_used) or _recursion(m, entered)
+
+
+def _reason_to_skip(
+    m: Machine, entered: Frame, function: Function, arguments: Arguments, is_used: bool
+) -> Stop | None:
+    """Why a call that could be followed is not worth its steps."""
     if m.policy.only_builds and _runs_a_finished_model(m, entered):
         return Stop.NO_SHAPES
     if not (is_used or arguments.values()) and _is_another_modules_program(m, function):
@@ -150,8 +163,12 @@ def reason_to_stop(m: Machine, entered: Frame, arguments: Arguments, is_used: bo
         return Stop.NO_SHAPES
     if entered.is_speculative and not _is_worth_speculating(m, entered, function, arguments):
         return Stop.NOT_WORTH_IT
-    # Recursion is followed while known values steer it. One wrapper may serve many functions.
-    is_sure = True
+    return None
+
+
+def _recursion(m: Machine, entered: Frame) -> Stop | None:
+    """Recursion is followed while known values steer it. A call on another object is not one."""
+    function, is_sure = entered.function, True
     for frame in reversed(m.frames):
         is_sure &= frame.is_certain and not frame.repeats
         if frame.function is function and not _are_two_objects(frame.receiver, entered.receiver):
@@ -199,7 +216,7 @@ def note_outcome(
 
 
 def _may_bear_fruit(arguments: Arguments) -> bool:
-    """Whether a call is given a shape, a number, a layer or a function."""
+    """Whether a call may lead to a shape: it is given one, a number, a layer or a function."""
     return any(
         type(value) is int
         or is_layer(value)
@@ -224,7 +241,10 @@ def _is_shaped(value: Value) -> bool:
 
 
 def _is_another_modules_program(m: Machine, function: Function) -> bool:
-    """Whether a function that is checked by itself only starts one that is too, as a test does."""
+    """Whether an own check calls another module's function of no parameters, as a test does.
+
+    The check of that module runs the function in just the same way.
+    """
     is_closed = function.scope.module is not None and not syntax.parameters_of(function.node)
     return is_closed and m.frames[0].function is not None and not function.source.rebound_globals
 
@@ -265,7 +285,7 @@ def _only_fills_a_table(m: Machine, function: Function, arguments: Arguments) ->
         or not m.policy.takes_shortcuts
     ):
         return False
-    name = syntax.globals_assigned(source.tree).get(frame.node)
+    name = _globals_assigned(source.tree).get(frame.node)
     return bool(
         name
         and function.owner is None
@@ -307,6 +327,7 @@ def has_numbers(arguments: Arguments) -> bool:
 
 
 def _has_telling_shape(value: Value) -> bool:
+    """Whether `value` is a tensor with a size that an operator could find to be wrong."""
     if type(value) is not TensorValue:
         return False
     return all(type(dim) is int for dim in value.dims) or any(
@@ -335,3 +356,27 @@ def _are_two_objects(first: Value, second: Value) -> bool:
         and not second.is_sample
         and bool(second.slots)
     )
+
+
+@syntax.remembered
+def _is_one_step(function: Any) -> bool:
+    """Whether a function is a statement or two that calls nothing, like `def exists(x)`."""
+    is_short = len(syntax.own_statements(function)) < 4
+    return is_short and not any(type(node) is ast.Call for node in syntax.nodes_of(function))
+
+
+@syntax.remembered
+def _returns_its_argument(function: Any) -> bool:
+    """Whether a function hands back the very thing that it was given first."""
+    parameters = syntax.parameter_names(function)
+    results = [s.value for s in syntax.own_statements(function) if isinstance(s, ast.Return)]
+    if not results or not parameters or parameters[0] in syntax.rebound_names(function):
+        return False
+    return all(getattr(result, "id", None) == parameters[0] for result in results)
+
+
+@syntax.remembered
+def _globals_assigned(module: Any) -> dict[ast.AST | None, str]:
+    """The name that each value is given, for the plain assignments of the top level."""
+    single = [s for s in module.body if type(s) is ast.Assign and len(s.targets) == 1]
+    return {s.value: s.targets[0].id for s in single if type(s.targets[0]) is ast.Name}

@@ -65,7 +65,8 @@ def _load(m: Machine, module: Module, is_sure: bool, depth: int) -> None:
         m.indirect_imports.add(module)
     m.heap.write(m.world, (module, ""), is_sure)
     m.reads.add(scope.source.file)
-    # A package's other modules may be loaded before one of its own, or after it.
+    # The imports of a package around the checked module are passed over, since they may run before
+    # or after that module.
     is_around = checked.name.startswith(f"{module.name}.")
     for step, must_run in scope.source.effects if is_around else _steps_of(m, module, scope):
         if type(step) is Module:

@@ -79,7 +79,7 @@ def resolved(m: Machine, value: Value) -> Value:
             # A decorator may use the very member that it decorates.
             value.loaded = Memo(value.function, set())
             parts = value.node, value.function, resolved(m, value.earlier)
-            value.loaded = run_apart(m, value.scope, lambda sub: definitions.decorate(sub, *parts))
+            value.loaded = _run_apart(m, value.scope, lambda sub: definitions.decorate(sub, *parts))
         return m.recall(value.loaded)
     if type(value) is Choice and any(type(option) is Imported for _, option in value.options):
         return Choice(tuple([(when, resolved(m, option)) for when, option in value.options]))
@@ -93,7 +93,7 @@ def member(m: Machine, module: Module | External, name: str) -> Value:
             return value
         is_set = (module, name) in m.world.slots
         return m.world.slots[module, name] if is_set else VARIABLES[dotted](m)
-    if m.default_run and (scope := scope_of(m, module)):
+    if m.default_run and (scope := _scope_of(m, module)):
         value = m.look_up(name, scope) if name in scope.slots or scope.stars else MISSING
         if value is not MISSING or (value := _submodule(m, module, name)) is not MISSING:
             return value
@@ -120,7 +120,7 @@ def member(m: Machine, module: Module | External, name: str) -> Value:
     return m.unknown(Cause.NOT_FOUND, f"{module.name}.{name} was not found")
 
 
-def scope_of(m: Machine, module: Module) -> Scope | None:
+def _scope_of(m: Machine, module: Module) -> Scope | None:
     """The globals of a module that this run has imported for real."""
     return m.default_run.scopes.get(module) if m.default_run else None
 
@@ -158,7 +158,7 @@ def global_of(m: Machine, module: Module, name: str) -> Value:
         if (scope := module.scope) is None:
             return MISSING
         if name in module.loading:
-            return _plain(m, scope.slots.get(name, MISSING), module, name)
+            return _resolved_global(m, scope.slots.get(name, MISSING), module, name)
         module.loading.add(name)
         try:
             # What is kept for every check must not come from the modules of one run.
@@ -187,7 +187,7 @@ def from_stars(m: Machine, scope: Scope, name: str) -> Value:
             _note_read(m, module.source)
             if not module.source.exports(name):
                 continue
-            loaded = scope_of(m, module)
+            loaded = _scope_of(m, module)
             is_bound = loaded is not None and name in loaded.slots
             value = member(m, module, name) if is_bound else _exported(m, module, name)
             note_global(m, module, value)
@@ -214,7 +214,7 @@ def _exported(m: Machine, module: Module, name: str) -> Value:
         module.loading.discard(name)
 
 
-def run_apart(m: Machine, scope: Scope, action: Callable[[Machine], Value]) -> Memo[Value]:
+def _run_apart(m: Machine, scope: Scope, action: Callable[[Machine], Value]) -> Memo[Value]:
     """Run code of an imported module, whose result does not depend on who asked first."""
     sub = type(m)(m.modules, m.modules.policy, is_importing=True)
     sub.start(Frame(scope))
@@ -228,7 +228,8 @@ def run_apart(m: Machine, scope: Scope, action: Callable[[Machine], Value]) -> M
     with m.heap.imports_untouched():
         memo = sub.track(scope, run)
         _settle_tensors(sub)
-        # What else has been loaded by now is an accident, which must leave no trace.
+        # Which other imported objects it wrote to depends on what is loaded by now, so those writes
+        # are undone.
         sub.heap.revert_imports()
     m.heap.log_all_writes()
     _backdate(memo.value)
@@ -236,7 +237,7 @@ def run_apart(m: Machine, scope: Scope, action: Callable[[Machine], Value]) -> M
 
 
 def _settle_tensors(m: Machine) -> None:
-    """What became of a new tensor is known only to this machine, which is about to be dropped."""
+    """Write in-place changes into the new tensors themselves, as `m.world` is about to go."""
     for tensor in m.world.slots:
         if type(tensor) is TensorValue and tensor.born:
             now = m.current(tensor)
@@ -245,7 +246,7 @@ def _settle_tensors(m: Machine) -> None:
 
 
 def evaluate_apart(m: Machine, node: ast.expr, scope: Scope) -> Value:
-    return m.recall(run_apart(m, scope, lambda sub: sub.evaluate(node)))
+    return m.recall(_run_apart(m, scope, lambda sub: sub.evaluate(node)))
 
 
 def _note_read(m: Machine, source: Source) -> None:
@@ -255,6 +256,7 @@ def _note_read(m: Machine, source: Source) -> None:
 
 
 def _load(m: Machine, module: Module, scope: Scope, name: str) -> Value:
+    """Run the statements that bind `name`. It is unknown if its module goes on to change it."""
     source = scope.source
     _note_read(m, source)
     if not source.may_bind(name):
@@ -271,32 +273,41 @@ def _load(m: Machine, module: Module, scope: Scope, name: str) -> Value:
     is_reassigned = bool(assigned) and len(binders) > 1
     is_rebound = name in source.rebound_globals
     if not source.is_stub and binders and (is_reassigned or is_rebound):
-        return Unknown(Cause.MAY_HAVE_CHANGED, f"{module.name}.{name} changes as the program runs")
+        return _changing(module, name)
     _run_once(m, module, scope, binders or source.binders("*"))
     value = scope.slots.get(name, MISSING)
     if value is MISSING:
         return from_stars(m, scope, name)
-    value = _plain(m, value, module, name)
-    mutable = isinstance(value, (List, Dict, Instance)) and not source.is_stub
-    # An empty list or dict is there for other modules to fill.
-    is_empty = isinstance(value, (List, Dict)) and not getattr(value, "items", value.slots)
-    if mutable and (is_empty or changes.is_changed_in_place(name, source.tree, source.file.text)):
-        changing = Unknown(
-            Cause.MAY_HAVE_CHANGED, f"{module.name}.{name} changes as the program runs"
-        )
+    value = _resolved_global(m, value, module, name)
+    if _is_filled_later(source, name, value):
+        changing = _changing(module, name)
         if all(isinstance(binder, syntax.IMPORTS) for binder in binders):
-            # Its own module may not change it, and so takes it for known.
+            # The module that defines it still takes it for known, so writes through this name must
+            # reach it.
             changing.may_be = (value,)
         return changing
     _backdate(value)
     return value
 
 
+def _is_filled_later(source: Source, name: str, value: Value) -> bool:
+    """Whether the global `name` is an object that is changed in place after it is made."""
+    # An empty list or dict is there for other modules to fill.
+    is_empty = isinstance(value, (List, Dict)) and not getattr(value, "items", value.slots)
+    if source.is_stub or not isinstance(value, (List, Dict, Instance)):
+        return False
+    return is_empty or changes.is_changed_in_place(name, source.tree, source.file.text)
+
+
+def _changing(module: Module, name: str) -> Unknown:
+    return Unknown(Cause.MAY_HAVE_CHANGED, f"{module.name}.{name} changes as the program runs")
+
+
 def _run_once(m: Machine, module: Module, scope: Scope, statements: list[ast.stmt]) -> None:
     for statement in statements:
         if statement not in module.started:
             module.started[statement] = Memo(None, set())
-            module.started[statement] = run_apart(m, scope, partial(_run, statement))
+            module.started[statement] = _run_apart(m, scope, partial(_run, statement))
         m.recall(module.started[statement])
 
 
@@ -346,8 +357,8 @@ def _fill_registries(m: Machine, statement: ast.stmt) -> None:
                 m.call(m.evaluate(call), Arguments((added,)))
 
 
-def _plain(m: Machine, value: Value, module: Module, name: str) -> Value:
-    """A package that imports its own submodule must not look the name up again."""
+def _resolved_global(m: Machine, value: Value, module: Module, name: str) -> Value:
+    """As `resolved`, without looping when a package imports its own submodule, or on a cycle."""
     if type(value) is Imported and (value.module, value.name) == (module.name, name):
         return _submodule(m, module, name)
     if type(value) is Imported and name in module.resolving:
@@ -360,7 +371,11 @@ def _plain(m: Machine, value: Value, module: Module, name: str) -> Value:
 
 
 def _likeliest_first(m: Machine, scope: Scope, name: str) -> list[Module | External]:
-    """The star imports to search. The last wins, but a package of hundreds repeats no name."""
+    """The star imports in the order to search them, which is last first, as the last one wins.
+
+    A package with hundreds of them repeats no name, so there a module named like `name` comes
+    first.
+    """
     stars = [module_named(m, module, scope.source.roots) for module in reversed(scope.stars)]
     if len(stars) <= _MANY_STARS:
         return stars

@@ -1,4 +1,8 @@
-"""Loops whose body runs between the steps of what they go over, and so may change those steps."""
+"""Loops over something that their own body may change: a list, a dict's view or an iterator.
+
+The items are worked out before the first pass. If a pass turns out to change those still to come,
+the loop is run again on unknown items.
+"""
 
 from __future__ import annotations
 
@@ -66,7 +70,7 @@ def go_over(
     plan = iterators.advance(m, source)
     items = sequences.take_items(m, source)
     left, taken = source.slots["items"], 0
-    # Whether some path has left the latest pass by a `continue`, and so was not looked at.
+    # Whether some path has left the latest pass by a jump, and so missed `check_items`.
     has_jumped = False
     start, checkpoint = m.snapshot(), Checkpoint(m)
     is_lazy = iterators.is_iterator(source)
@@ -75,7 +79,7 @@ def go_over(
 
     viewed = _values_viewed(source)
 
-    def look() -> None:
+    def check_items() -> None:
         if viewed and iterators.differ(_values_viewed(source)[taken:], viewed[taken:]):
             raise _Disturbed(source)
         now = source.slots["items"]
@@ -87,24 +91,24 @@ def go_over(
     def watched(item: Value) -> None:
         nonlocal taken, has_jumped
         if has_jumped:
-            look()
+            check_items()
         taken, has_jumped = taken + 1, True
         resumed(item)
         has_jumped = bool(m.frame.loops[-1].continues)
-        look()
+        check_items()
 
     def resumed(item: Value) -> None:
         iterators.pass_on(m, source)
         body(item)
 
-    def changed(item: Value) -> None:
+    def after_change(item: Value) -> None:
         iterators.rerun(m, source)
         resumed(item)
 
     try:
         run(items, watched)
         if has_jumped:
-            look()
+            check_items()
         # One without a plan may stand for a library's view, which can be gone over again.
         if source.plans and is_exact(items) and not may_stop():
             m.heap.write(source, "items", ())
@@ -114,7 +118,7 @@ def go_over(
         checkpoint.roll_back()
         m.restore(start)
         cause = m.unknown(Cause.MAY_HAVE_CHANGED, "the loop changes what it goes over")
-        make = leftovers if is_left_over(count_of(items)) else unknown_items
-        run(make(cause, before=items), changed)
+        replace = leftovers if is_left_over(count_of(items)) else unknown_items
+        run(replace(cause, before=items), after_change)
         iterators.rerun(m, source)
     iterators.pass_on(m, source)

@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from math import inf
+from typing import Any
 
 from shapecheck._algebra.conditions import Claim, at_least, negate
 from shapecheck._algebra.sizes import Symbol
@@ -64,7 +65,7 @@ def run_for(m: Machine, node: ast.For) -> None:
         statements.run_block(m, node.body)
 
     run = partial(_run_for, m, node, iterable)
-    laziness.go_over(m, iterable, run_pass, run, partial(syntax.may_leave, node))
+    laziness.go_over(m, iterable, run_pass, run, partial(_may_leave, node))
 
 
 def _run_for(
@@ -76,7 +77,9 @@ def _run_for(
         and m.cases.at_loop(m, m.frames, node.iter, count_of(items))
     ):
         items = sequences.items_of(m, iterable if isinstance(iterable, Range) else items)
-    # The highest value that the counter of a long range has, and that a pass was found to allow.
+    # `last` is the final counter of a range that is too long to unroll. `allowed` is the highest
+    # counter that agrees with what the passes assumed, as when one indexes an axis of known size
+    # with it.
     last = allowed = _last_of(m, iterable) if not is_exact(items) else None
 
     def body(item: Value) -> None:
@@ -87,15 +90,29 @@ def _run_for(
 
     start, overruns = m.snapshot(), m.reporter.overruns
     with _loop(m, node) as loop:
-        _run_passes(m, loop, items, body, not syntax.indexes_by_counter(node))
+        _run_passes(m, loop, items, body, not _indexes_by_counter(node))
         is_in_doubt = allowed != last or m.reporter.overruns > overruns
         if last is not None and is_in_doubt and not loop.breaks:
-            # Some pass held only for a lower counter than there will be.
+            # The last pass may be out of range, so it is run on its own.
             before_last = State(m.heap.snapshot(), start.facts)
             widening.look_for_failures(m, loop, partial(body, int(last)), before_last)
         if node.orelse:
             iterators.pass_on(m, iterable)
-        _finish(m, loop, node.orelse)
+        _run_else(m, loop, node.orelse)
+
+
+@syntax.remembered
+def _may_leave(loop: Any) -> bool:
+    """Whether a loop holds a statement that may end it early."""
+    return any(type(s) in (ast.Break, ast.Return, ast.Raise) for s in syntax.statements_in(loop))
+
+
+@syntax.remembered
+def _indexes_by_counter(loop: Any) -> bool:
+    """Whether a `for` uses its variables in a subscript."""
+    subscripts = [node for node in syntax.walk(loop) if type(node) is ast.Subscript]
+    counters = set(syntax.names_in(loop.target))
+    return any(counters.intersection(syntax.names_in(node.slice)) for node in subscripts)
 
 
 def run_over(
@@ -125,7 +142,7 @@ def run_while(m: Machine, node: ast.While) -> None:
             if leaving is not None:
                 start, m.facts = m.snapshot(), leaving
                 with suppress(PathEnds), m.forked(staying is not None):
-                    _finish(m, loop, node.orelse)
+                    _run_else(m, loop, node.orelse)
                     loop.breaks.append(m.snapshot())
                 m.restore(start)
             if staying is None:
@@ -169,15 +186,6 @@ def _run_passes(
 ) -> None:
     """`are_alike` says that an item does not pick what its pass works on."""
 
-    def run_stretch(entry: Stretch) -> list[Write]:
-        count = count_of((entry,))
-        # A bounded count that may be 0 comes of a branch, and its items are as doubtful as that.
-        low, high = m.facts.interval(count)
-        is_doubtful = low == 0 and high < inf and isinstance(getattr(count, "atom", 0), Symbol)
-        # What others have left of an iterator is most often nothing.
-        with m.forked(is_doubtful), m.silenced(low == 0 and is_left_over(count)):
-            return widening.repeat(m, loop, lambda: body(copying.one_of_many(m, entry)), count)
-
     def fold(exact: folding.Vagueness) -> bool:
         (rest,) = folding.together(m, tuple(reversed(pending)))
         is_early = len(pending) == len(items) - 1
@@ -196,17 +204,18 @@ def _run_passes(
             exact = None
         is_counted = type(pending[-1]) is int
         # Once two passes may have left the loop, more of the same tell nothing new.
-        may_have_left = len(loop.breaks) + len(m.frame.returns) - returns > 1
+        may_have_left = widening.exits_of(m, loop) - returns > 1
         is_spent = may_have_left and is_counted and len(pending) > _FEW
         if is_spent or (len(pending) > 1 and _has_run_long(m, loop, pending, are_alike)):
             pending = list(folding.together(m, tuple(reversed(pending))))
         entry, began, recorded = pending.pop(), m.budget.steps, len(operators)
-        # After a pass that may have broken off, the next may be one that never happens.
-        # Chance does not always stop a loop at its first pass, though.
-        is_second = len(loop.breaks) == 1 and not loop.breaks[0].is_doubtful
-        with m.silenced(may_have_ended or (bool(loop.breaks) and not is_second)):
+        # Once a pass may have left the loop, later ones may never run, so nothing in them is
+        # reported. A single `break` that only chance decides is the exception: some run gets past
+        # it.
+        is_by_chance = len(loop.breaks) == 1 and not loop.breaks[0].is_doubtful
+        with m.silenced(may_have_ended or (bool(loop.breaks) and not is_by_chance)):
             if is_stretch(entry):
-                widened = run_stretch(entry)
+                widened = _run_stretch(m, loop, entry, body)
                 may_have_ended = len(m.frame.returns) > returns
                 may_have_ended |= progress.may_have_stopped(loop, widened)
                 if pending and not (may_have_ended or loop.breaks):
@@ -216,6 +225,17 @@ def _run_passes(
         if may_fold and pending and folding.is_worth_trying(m, loop, began, len(pending)):
             exact = folding.vagueness(operators[recorded:])
     loop.nest.finished.add(loop.node)
+
+
+def _run_stretch(m: Machine, loop: Loop, entry: Stretch, body: laziness.Body) -> list[Write]:
+    """Run the passes for all the items that `entry` stands for. Gives the widened slots."""
+    count = count_of((entry,))
+    low, high = m.facts.interval(count)
+    # A count with bounds from 0 comes of a join, so its items exist on some paths only.
+    is_doubtful = low == 0 and high < inf and isinstance(getattr(count, "atom", 0), Symbol)
+    # An iterator that other code has taken from is most often empty.
+    with m.forked(is_doubtful), m.silenced(low == 0 and is_left_over(count)):
+        return widening.repeat(m, loop, lambda: body(copying.one_of_many(m, entry)), count)
 
 
 def _last_of(m: Machine, iterable: Value) -> float | None:
@@ -235,36 +255,42 @@ def _has_run_long(m: Machine, loop: Loop, pending: list[Value], are_alike: bool)
     if not m.policy.takes_shortcuts:
         return False
     if not folding.is_counted(pending[-1]):
-        # A training loop goes over its model's parameters on each pass, and they do not change.
-        # A loop that sets attributes stays unrolled, or each write would blur all the items.
-        is_again = loop.node in loop.nest.finished and any(frame.repeats for frame in m.frames)
-        if (
-            is_again
-            and len(pending) > _SEVERAL
-            and _spent(m, loop.first_step) > _MAX_STEPS_OF_TABLE
-            and not changes.attributes_set(loop.node)
-        ):
-            return True
-        # A constructor may be setting the sizes of a configuration one by one.
-        is_building = any(
-            frame.function and frame.function.name == "__init__" for frame in m.frames
-        )
-        # So may any code that was given a file of them, or that turns options into arguments.
-        is_building |= (
-            bool(m.default_run and m.default_run.has_read_files) or m.frame.source.is_stub
-        )
-        is_long = len(pending) > (MAX_UNROLL if is_building else _FEW)
-        since = max(loop.first_step, budget.last_operator)
-        return (
-            is_long
-            and not folding.holds_model(pending[-1])
-            and _spent(m, since) > _MAX_STEPS_OF_TABLE
-        )
+        return _is_revisit(m, loop, pending) or _is_long_table(m, loop, pending)
     if _spent(m, loop.first_step) > _MAX_STEPS_OF_COUNTING:
         return True
     # A short loop may be growing a shape, and is not made to pay for the loops around it.
     since = loop.nest.first_step if len(pending) > _SEVERAL else loop.first_step
     return _spent(m, since) > _MAX_STEPS_OF_NEST or (are_alike and _is_repeating(m, since))
+
+
+def _is_revisit(m: Machine, loop: Loop, pending: list[Value]) -> bool:
+    """Whether a loop goes over many objects again, as each training step does over the weights.
+
+    One that sets attributes stays unrolled, or each write would blur all the items.
+    """
+    return (
+        loop.node in loop.nest.finished
+        and any(frame.repeats for frame in m.frames)
+        and len(pending) > _SEVERAL
+        and _spent(m, loop.first_step) > _MAX_STEPS_OF_TABLE
+        and not changes.attributes_set(loop.node)
+    )
+
+
+def _is_long_table(m: Machine, loop: Loop, pending: list[Value]) -> bool:
+    """Whether a loop over plain data has many items to go, and has long met no operator."""
+    # These may be setting the sizes of a configuration one by one: a constructor, code that has
+    # read a configuration file, and a stub that turns options into arguments.
+    is_building = (
+        any(frame.function and frame.function.name == "__init__" for frame in m.frames)
+        or (m.default_run and m.default_run.has_read_files)
+        or m.frame.source.is_stub
+    )
+    return (
+        len(pending) > (MAX_UNROLL if is_building else _FEW)
+        and not folding.holds_model(pending[-1])
+        and _spent(m, max(loop.first_step, m.budget.last_operator)) > _MAX_STEPS_OF_TABLE
+    )
 
 
 def _is_repeating(m: Machine, since: int) -> bool:
@@ -300,14 +326,14 @@ def _loop(m: Machine, node: ast.AST) -> Iterator[Loop]:
 
 
 def _doubt_layers(m: Machine, target: List) -> None:
-    """Layers that only some passes add are as doubtful as a branch, which a bound signifies."""
+    """Bound the count of layers that only some passes add: `_run_stretch` then doubts them."""
     items = target.slots["items"]
     for entry in items[-1:] if isinstance(items, tuple) else ():
         if type(entry) is Many and any(map(is_layer, parts_of(entry.item) or [entry.item])):
             m.facts = m.facts.assume(at_least(ENDLESS // 2 - entry.count, 0)) or m.facts
 
 
-def _finish(m: Machine, loop: Loop, otherwise: list[ast.stmt] | None) -> None:
+def _run_else(m: Machine, loop: Loop, otherwise: list[ast.stmt]) -> None:
     """Run a loop's `else`, where `break` belongs to the loop around it."""
     if otherwise:
         frame = m.frame

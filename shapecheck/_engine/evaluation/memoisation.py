@@ -64,6 +64,7 @@ class _Memo(NamedTuple):
     facts: Facts
     # One item, of which each use takes a copy. None if the result cannot be given twice.
     result: Many | None
+    # Whether the result holds no size and no tensor.
     is_blank: bool
     # Whether a branch was ruled out by what was known of something unknown.
     was_steered: bool
@@ -75,7 +76,7 @@ class Start(NamedTuple):
 
     state: State
     steps: int
-    traces: tuple[int, ...]
+    side_effects: tuple[int, ...]
     variables: int
     operators: int
     steered: int
@@ -83,7 +84,7 @@ class Start(NamedTuple):
     @staticmethod
     def now(m: Machine) -> Start:
         counts = len(m.variables_read), len(m.reporter.operators), m.steered
-        return Start(m.snapshot(), m.budget.steps, _traces(m), *counts)
+        return Start(m.snapshot(), m.budget.steps, _side_effects(m), *counts)
 
 
 def recall(m: Machine, frame: Frame, arguments: Arguments) -> Value | Stop:
@@ -118,7 +119,7 @@ def keep(m: Machine, frame: Frame, arguments: Arguments, start: Start, result: V
         m.variables_read += _variables_of_defaults(frame.function)
     if m.budget.steps - start.steps < _LEAST_STEPS or not m.policy.takes_shortcuts:
         return
-    if m.budget.is_exhausted or _traces(m) != start.traces:
+    if m.budget.is_exhausted or _side_effects(m) != start.side_effects:
         return
     born = start.state.version.sealed
     is_reusable, is_blank = _is_reusable(result, born), _is_blank(result)
@@ -182,7 +183,7 @@ def _key(m: Machine, frame: Frame, given: Likeness) -> object:
     return given.form, modes, effort, len(frame.scope.top.stars)
 
 
-def _traces(m: Machine) -> tuple[int, ...]:
+def _side_effects(m: Machine) -> tuple[int, ...]:
     """Counts of what a call may leave behind, besides facts and writes."""
     reporter = m.reporter
     return (

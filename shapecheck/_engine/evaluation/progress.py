@@ -1,7 +1,8 @@
-"""Tests of how far a loop has come.
+"""Conditions on how far a loop has come, such as `if step == last`.
 
 An item that follows many others, as a short last batch does, has a pass of its own. The passes
-before it were taken together, so whether a run gets to it, or to a branch in it, may be lost.
+before it were widened, which loses their counters and flags. So it may not be known whether a run
+gets to that pass, or to a branch in it, and nothing there may be reported.
 """
 
 from __future__ import annotations
@@ -19,7 +20,7 @@ from shapecheck._engine.state.values import List, is_size
 
 
 def note_blurred(loop: Loop, widened: list[Write]) -> None:
-    """The flags, counts and lengths in these slots have one value, which widening has lost."""
+    """Note the flags, counts and lengths that are exact in a real run but were widened here."""
     for store, key, _, _ in widened:
         value = count_of(store.items) if isinstance(store, List) else store.slots.get(key)
         if isinstance(value, Claim):

@@ -1,8 +1,9 @@
 """Runs the body of a loop for any number of passes, by widening the state to a fixed point.
 
-Each round costs a pass, and rounds multiply when loops nest. So a round is not repeated for what no
-pass can see: a variable that each sets before using it, or a list that they only append to. And
-what is sure to be widened is widened before the first round.
+A round runs one pass from the state at the loop's head, and joins the result into that state.
+Rounds multiply when loops nest, so none is repeated for a change that no pass can see: a variable
+that each sets before using it, or a list that they only append to. And what is sure to be widened
+is widened before the first round.
 """
 
 from __future__ import annotations
@@ -11,7 +12,7 @@ import ast
 from collections.abc import Callable
 from contextlib import suppress
 from math import inf
-from typing import Any
+from typing import Any, NamedTuple
 
 from shapecheck._algebra.conditions import Claim, at_least
 from shapecheck._algebra.sizes import (
@@ -57,6 +58,7 @@ _MAX_ROUNDS = 5
 
 
 def run_pass(m: Machine, loop: Loop, body: Callable[[], object]) -> None:
+    """Run `body` once, and continue from its end and from each `continue`."""
     m.pay_for_writes()
     try:
         body()
@@ -83,82 +85,145 @@ def look_for_failures(m: Machine, loop: Loop, body: Callable[[], object], start:
 
 def repeat(m: Machine, loop: Loop, body: Callable[[], object], count: Size) -> list[Write]:
     """Run `body` `count` times. Gives the slots that had to be widened."""
-    start, since, breaks = m.snapshot(), tick(), len(loop.breaks)
-    widened = _widen_early(m, loop)
-    head = m.snapshot()
-    growth: dict[List, Size] = {}
-    filled: list[List] = []
-    for round_number in range(_MAX_ROUNDS + 1):
-        checkpoint, withheld = Checkpoint(m), m.reporter.withheld
-        exits, first_read, began = _exits(m, loop), len(m.variables_read), tick()
-        returns = len(m.frame.returns)
+    return _FixedPoint(m, loop, body, count).run()
+
+
+class _Round(NamedTuple):
+    """What one pass did, compared with the head that it started from."""
+
+    end: State
+    joiner: joins.Joiner
+    # The slots of the head that had to be widened, other than private variables.
+    grown: list[Write]
+    # The lists that it only appended to, and the writes to lists that it never read and of which
+    # nothing is known any more. Neither can change the next pass.
+    unread: list[List]
+    lost: list[Write]
+    is_stable: bool
+
+
+class _FixedPoint:
+    def __init__(self, m: Machine, loop: Loop, body: Callable[[], object], count: Size) -> None:
+        self.m, self._loop, self._body, self._count = m, loop, body, count
+        self._start, self._since, self._breaks = m.snapshot(), tick(), len(loop.breaks)
+        self._widened = _widen_early(m, loop)
+        # The lists that gain the same number of items in every pass, with that number.
+        self._growth: dict[List, Size] = {}
+        # The lists that some pass appends to.
+        self._filled: list[List] = []
+
+    def run(self) -> list[Write]:
+        m = self.m
+        for number in range(_MAX_ROUNDS + 1):
+            head, checkpoint, withheld = m.snapshot(), Checkpoint(m), m.reporter.withheld
+            latest = self._run_round(head, is_first=number == 0)
+            if latest is None:
+                return self._widened
+            # A finding that the careful first round withheld may count in the next.
+            has_withheld = number == 0 and m.reporter.withheld > withheld
+            if (latest.is_stable and not has_withheld) or number == _MAX_ROUNDS:
+                break
+            checkpoint.roll_back(keep_findings=number == 0)
+            self._prepare_next(latest, number)
+        assert latest is not None
+        self._finish(latest)
+        return self._widened
+
+    @property
+    def _may_break(self) -> bool:
+        return len(self._loop.breaks) != self._breaks
+
+    def _run_round(self, head: State, is_first: bool) -> _Round | None:
+        """Run a pass, and widen `head` to cover its end. None if no path gets to that end."""
+        m, loop, since = self.m, self._loop, self._since
+        exits, returns = exits_of(m, loop), len(m.frame.returns)
+        first_read, began = len(m.variables_read), tick()
+        if not self._completes_pass(head, is_first):
+            return None
+        end, garbage = m.snapshot(), _garbage(m, self._start, head, since)
+        joiner = joins.Joiner(m, head, loop_start=since)
+        joiner.join_heaps(garbage)
+        self._growth = _steady_growth(None if is_first else self._growth, joiner.appended, since)
+        self._filled = self._filled or list(joiner.appended)
+        private = _private_variables(m, loop, first_read)
+        grown = [w for w in joiner.grown if w[0] is not m.frame.scope or w[1] not in private]
+        self._widened += grown
+        m.heap.note_uneven(*[store for store, _, _, _ in grown if store.born > since])
+        # Code after an exit may read what the pass itself did not.
+        may_exit, may_return = exits_of(m, loop) != exits, len(m.frame.returns) != returns
+        unread = [] if may_exit else [one for one in joiner.appended if one.last_read < began]
+        lost = [] if may_return else [w for w in grown if _is_lost_unread(w[0], began)]
+        is_stable = {w[0] for w in grown}.issubset([*unread, *[w[0] for w in lost]])
+        return _Round(end, joiner, grown, unread, lost, is_stable)
+
+    def _completes_pass(self, head: State, is_first: bool) -> bool:
+        """Run a pass. If every path leaves it, go back to `head`, as a loop of no passes does."""
+        m, returns = self.m, len(self.m.frame.returns)
         m.frame.repeats += 1
         # A join costs as much as many statements, and more the deeper loops nest.
         m.budget.steps += m.frame.repeats**2
         try:
-            # The first pass pairs the first state with any item, so a branch may be impossible.
-            with m.careful(round_number == 0):
-                run_pass(m, loop, body)
+            # The first round pairs the initial state with any item, so a branch may be impossible.
+            with m.careful(is_first):
+                run_pass(m, self._loop, self._body)
         except PathEnds:
-            if m.facts.decide(at_least(count, 1)) and round_number == 0:
+            if m.facts.decide(at_least(self._count, 1)) and is_first:
                 raise
             m.restore(head)
-            if len(loop.breaks) == breaks and len(m.frame.returns) == returns:
-                _forget_unfilled(m, loop, count)
-            return widened
+            if not self._may_break and len(m.frame.returns) == returns:
+                _forget_unfilled(m, self._loop, self._count)
+            return False
         finally:
             m.frame.repeats -= 1
-        end, garbage = m.snapshot(), _garbage(m, start, head, since)
-        joiner = joins.Joiner(m, head, loop_start=since)
-        joiner.join_heaps(garbage)
-        growth = _steady_growth(growth if round_number else None, joiner.appended, since)
-        filled = filled or list(joiner.appended)
-        private = _private_variables(m, loop, first_read)
-        grown = [w for w in joiner.grown if w[0] is not m.frame.scope or w[1] not in private]
-        unread = [t for t in joiner.appended if t.last_read < began and _exits(m, loop) == exits]
-        widened += grown
-        m.heap.uneven.update([write[0] for write in grown if write[0].born > since])
-        lost = [
-            w for w in grown if len(m.frame.returns) == returns and _is_lost_unread(w[0], began)
-        ]
-        is_stable = {w[0] for w in grown}.issubset([*unread, *[w[0] for w in lost]])
-        held_back = round_number == 0 and m.reporter.withheld > withheld
-        if (is_stable and not held_back) or round_number == _MAX_ROUNDS:
-            break
-        checkpoint.roll_back(keep_findings=round_number == 0)
+        return True
+
+    def _prepare_next(self, latest: _Round, number: int) -> None:
+        """Make the present state the head of the round after `number`."""
+        m, facts = self.m, self._start.facts
         if (
-            round_number == 0
-            and any(_is_reshaped(*write[2:]) for write in grown)
-            and start.facts.decide(at_least(count, 2))
+            number == 0
+            and any(_is_reshaped(old, new) for _, _, old, new in latest.grown)
+            and facts.decide(at_least(self._count, 2))
         ):
-            look_for_failures(m, loop, body, end)
-        if round_number == _MAX_ROUNDS - 1:
-            _forget_changes(m, joiner, since)
-        for store, key, _, new in grown:
+            # The second pass gets exact shapes from the first, which widening has just lost.
+            look_for_failures(m, self._loop, self._body, latest.end)
+        if number == _MAX_ROUNDS - 1:
+            _forget_changes(m, latest.joiner, self._since)
+        for store, key, _, new in latest.grown:
             if type(new) is Choice and store.slots.get(key) is new:
-                m.heap.write(store, key, _renewed(m, new, new, since), is_join=True)
-        m.facts = start.facts
-        head = m.snapshot()
-    _remember(m, loop, widened)
-    if joiner.appended:
-        _note_last_items(m, loop, joiner, since)
-    loop.may_fill += [one for one in filled if one not in growth or len(loop.breaks) > breaks]
-    tallies = _tallies(joiner, widened, count, since) if is_stable else {}
-    lists = {target: target.slots["items"] for target in (*growth, *unread)}
-    if lost:
-        loop.breaks[breaks:] = [_with_writes(m, state, lost) for state in loop.breaks[breaks:]]
-    joins.merge(m, [end] if start.facts.decide(at_least(count, 1)) else [start, end])
-    if isinstance(loop.node, ast.While) and len(grown) < len(joiner.grown):
-        # It may be left just after a pass, with the private variables as that pass set them.
-        loop.breaks.append(m.snapshot())
-    for target, items in lists.items() if len(loop.breaks) == breaks else ():
-        *before, last = items if isinstance(items, tuple) else ()
-        if isinstance(last, Many) and last.born > since:
-            last = last.with_count(growth[target] * count) if target in growth else last
-            m.heap.write(target, "items", (*before, last))
-    for (store, key), total in tallies.items() if len(loop.breaks) == breaks else ():
-        m.heap.write(store, key, total)
-    return widened
+                m.heap.write(store, key, _generalised(m, new, new, self._since), is_join=True)
+        m.facts = facts
+
+    def _finish(self, last: _Round) -> None:
+        """Move from the widened head to the state after the loop."""
+        m, loop, joiner, since = self.m, self._loop, last.joiner, self._since
+        _remember(m, loop, self._widened)
+        if joiner.appended:
+            _note_last_items(m, loop, joiner, since)
+        loop.may_fill += [one for one in self._filled if one not in self._growth or self._may_break]
+        totals = _totals(joiner, self._widened, self._count, since) if last.is_stable else {}
+        lists = {target: target.slots["items"] for target in (*self._growth, *last.unread)}
+        if last.lost:
+            breaks = loop.breaks[self._breaks :]
+            loop.breaks[self._breaks :] = [_with_writes(m, state, last.lost) for state in breaks]
+        is_entered = self._start.facts.decide(at_least(self._count, 1))
+        joins.merge(m, [last.end] if is_entered else [self._start, last.end])
+        if isinstance(loop.node, ast.While) and len(last.grown) < len(joiner.grown):
+            # It may be left just after a pass, with the private variables as that pass set them.
+            loop.breaks.append(m.snapshot())
+        if not self._may_break:
+            self._write_totals(lists, totals)
+
+    def _write_totals(self, lists: dict[List, Value], totals: dict[Slot, Size]) -> None:
+        """Every pass has run, so what grows by a fixed amount in each ends at a known size."""
+        for target, items in lists.items():
+            *before, last = items if isinstance(items, tuple) else ()
+            if isinstance(last, Many) and last.born > self._since:
+                if target in self._growth:
+                    last = last.with_count(self._growth[target] * self._count)
+                self.m.heap.write(target, "items", (*before, last))
+        for (store, key), total in totals.items():
+            self.m.heap.write(store, key, total)
 
 
 def _forget_unfilled(m: Machine, loop: Loop, count: Size) -> None:
@@ -194,7 +259,7 @@ def first_values(writes: list[Write]) -> dict[Slot, Value]:
     return {(store, key): old for store, key, old, _ in reversed(writes)}
 
 
-def _tallies(
+def _totals(
     joiner: joins.Joiner, widened: list[Write], count: Size, since: int
 ) -> dict[Slot, Size]:
     """The final value of each number to which every pass adds the same amount."""
@@ -210,9 +275,10 @@ def _tallies(
 
 
 def _garbage(m: Machine, start: State, head: State, since: int) -> set[Store[Any]]:
-    """What earlier passes made, and the pass from `head` has changed and left no way to.
+    """The objects that earlier passes made, and that the pass from `head` changed and dropped.
 
-    No later pass sees those changes. A buffer that each pass fills and replaces is one such object.
+    They are unreachable, so those changes need not be joined. One example is a buffer that each
+    pass fills and then replaces.
     """
     garbage = {store for store, _ in m.heap.written(head.version) if store.born > since}
     if not garbage:
@@ -238,7 +304,7 @@ def _garbage(m: Machine, start: State, head: State, since: int) -> set[Store[Any
 
 
 def _is_lost_unread(store: Store[Any], began: int) -> bool:
-    """Whether it is a list that can lose no more, and that no pass looks at, as an old alias is."""
+    """Whether it is a list of unknown items and length, which the pass did not read."""
     if type(store) is not List or store.last_read > began or store.kind is ListKind.ITERATOR:
         return False
     match store.slots["items"]:
@@ -248,16 +314,15 @@ def _is_lost_unread(store: Store[Any], began: int) -> bool:
 
 
 def _with_writes(m: Machine, way_out: State, writes: list[Write]) -> State:
-    """`way_out` as a later pass would leave by it, once those slots are widened."""
+    """The state in which a later pass would take this `break`, once those slots are widened."""
     m.restore(way_out)
     for store, key, _, new in writes:
         m.heap.write(store, key, new, is_join=True)
-    state = m.snapshot()
-    state.is_doubtful = way_out.is_doubtful
-    return state
+    return m.same_exit(way_out)
 
 
-def _exits(m: Machine, loop: Loop) -> int:
+def exits_of(m: Machine, loop: Loop) -> int:
+    """How many paths have left `loop` by `break` or `return`."""
     return len(loop.breaks) + len(m.frame.returns)
 
 
@@ -293,7 +358,7 @@ def _more_general(m: Machine, value: Value, last_time: Value) -> Value:
     if isinstance(value, Unknown):
         return value.derived(value.kind)
     if type(value) is Choice and type(last_time) is Choice:
-        return _renewed(m, value, last_time, 0)
+        return _generalised(m, value, last_time, 0)
     if isinstance(value, float):
         return m.unknown(Cause.JOIN, "a loop keeps changing it", float)
     if isinstance(last_time, Expr) and is_size(value):
@@ -306,10 +371,11 @@ def _more_general(m: Machine, value: Value, last_time: Value) -> Value:
     )
 
 
-def _renewed(m: Machine, choice: Choice, model: Choice, since: int) -> Choice:
-    """`choice` on no condition, and with any size where `model` has one that came after `since`.
+def _generalised(m: Machine, choice: Choice, model: Choice, since: int) -> Choice:
+    """`choice` without its conditions, and with fresh sizes where `model` has widened ones.
 
-    The next round would make it so, at the cost of a pass.
+    Those are the unnamed sizes born after `since`. The next round would do the same, but cost a
+    pass.
     """
     options = [option for _, option in choice.options]
     for index, (own, (_, other)) in enumerate(zip(options, model.options, strict=False)):
@@ -329,6 +395,7 @@ def _is_new(dim: object, since: int) -> bool:
 
 
 def _remember(m: Machine, loop: Loop, widened: list[Write]) -> None:
+    """Let the next run of this loop, inside the same outer loop, widen these slots at once."""
     scope = m.frame.scope
     loop.nest.widened[loop.node] = {
         (None if store is scope else store, key): new for store, key, _, new in widened
@@ -359,6 +426,7 @@ def _steady_growth(
 
 
 def _forget_changes(m: Machine, joiner: joins.Joiner, since: int) -> None:
+    """Force a fixed point: make unknown every older slot that the last pass wrote."""
     cause = m.unknown(Cause.JOIN, "a loop keeps changing it")
     for store, slots in joiner.difference.theirs.items():
         for key in slots if store.born < since else ():

@@ -254,7 +254,7 @@ def _store_on_one_of_many(m: Machine, owner: Instance, name: str, value: Value) 
     for one in (owner, *m.heap.aliases.others(owner)):
         is_sure = one is owner and owner not in m.heap.summaries
         old = one.slots.get(name, MISSING)
-        m.heap.uneven.add(one)
+        m.heap.note_uneven(one)
         m.heap.write_alone(one, name, value if is_sure else joins.join_values(m, [old, value]))
 
 

@@ -20,6 +20,7 @@ _NOT_ASKED: Any = object()
 WRAPPER = "<statements>"
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 IMPORTS = (ast.Import, ast.ImportFrom)
+CONSTRUCTORS = ("__init__", "__post_init__")
 # More `elif`s or `case`s than this would take too deep a recursion.
 LONG_CHAIN = 32
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
@@ -281,21 +282,6 @@ def is_generator(function: Any) -> bool:
 
 
 @remembered
-def cleans_up(generator: Any) -> bool:
-    """Whether code of a generator runs if it is closed half way."""
-    return any(
-        (type(s) is ast.With or getattr(s, "finalbody", None) or getattr(s, "handlers", None))
-        and has_yield(s)
-        for s in own_statements(generator)
-    )
-
-
-@remembered
-def awaited(function: Any) -> set[ast.expr]:
-    return {node.value for node in nodes_of(function) if type(node) is ast.Await}
-
-
-@remembered
 def is_placeholder(function: Any) -> bool:
     """Whether the body is only a docstring, `...`, `pass` or a `raise`."""
     return not isinstance(function, ast.Lambda) and all(
@@ -303,23 +289,6 @@ def is_placeholder(function: Any) -> bool:
         or (isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant))
         for statement in function.body
     )
-
-
-@remembered
-def is_one_step(function: Any) -> bool:
-    """Whether a function is a statement or two that calls nothing, like `def exists(x)`."""
-    is_short = len(own_statements(function)) < 4
-    return is_short and not any(type(node) is ast.Call for node in nodes_of(function))
-
-
-@remembered
-def returns_its_argument(function: Any) -> bool:
-    """Whether a function hands back the very thing that it was given first."""
-    parameters = parameters_of(function)
-    results = [s.value for s in own_statements(function) if isinstance(s, ast.Return)]
-    if not results or not parameters or parameters[0].arg in rebound_names(function):
-        return False
-    return all(getattr(result, "id", None) == parameters[0].arg for result in results)
 
 
 @remembered
@@ -346,13 +315,6 @@ def names_attribute(name: str, module: ast.Module, text: str) -> bool:
 def reads_variable(name: str, module: ast.Module, text: str) -> bool:
     names = (node for node in walk_near(name, module, text) if type(node) is ast.Name)
     return any(node.id == name and type(node.ctx) is ast.Load for node in names)
-
-
-@remembered
-def globals_assigned(module: Any) -> dict[ast.AST | None, str]:
-    """The name that each value is given, for the plain assignments of the top level."""
-    single = [s for s in module.body if type(s) is ast.Assign and len(s.targets) == 1]
-    return {s.value: s.targets[0].id for s in single if type(s.targets[0]) is ast.Name}
 
 
 @remembered
@@ -387,14 +349,6 @@ def iterated_names(function: Any) -> set[str]:
         ):
             pending += node.args
     return found
-
-
-@remembered
-def indexes_by_counter(loop: Any) -> bool:
-    """Whether a `for` uses its variables in a subscript."""
-    subscripts = [node for node in walk(loop) if type(node) is ast.Subscript]
-    counters = set(names_in(loop.target))
-    return any(counters.intersection(names_in(node.slice)) for node in subscripts)
 
 
 def concerns_sizes(test: ast.expr, function: Any) -> bool:
@@ -544,12 +498,6 @@ def only_takes_note(node: Any) -> bool:
         or (type(s) is ast.Expr and last_name(s.value) in idioms.CHANGING_METHODS)
         for s in node.body
     )
-
-
-@remembered
-def may_leave(loop: Any) -> bool:
-    """Whether a loop holds a statement that may end it early."""
-    return any(type(s) in (ast.Break, ast.Return, ast.Raise) for s in statements_in(loop))
 
 
 @remembered

@@ -68,9 +68,11 @@ class Heap:
         self.keepers: dict[Store[Any], set[Hashable]] = {}
         self.rewritten: dict[Store[Any], None] = {}
         self.aliases: Aliases[Store[Any]] = Aliases()
-        # The objects and tensors that each stand for many, of which a write changes only one.
+        # Summary objects and tensors: each stands for all the items of a `Many`. A write reaches
+        # only one of those items at run time, so it must be joined with the old value (a weak
+        # update).
         self.summaries: set[object] = set()
-        # Those that have had such a write, or have had one under another name.
+        # See `note_uneven`, which alone adds to it.
         self.uneven: set[object] = set()
         self._journal: Journal | None = None
         self._trail: list[Version] | None = None
@@ -90,11 +92,18 @@ class Heap:
                 cause = Unknown(Cause.MAY_HAVE_CHANGED, "it may have changed under another name")
                 held = other.slots.get(key, MISSING), value
                 self._set(other, key, blurred(other, cause, held), is_join)
-            self.uneven.update(others)
+            self.note_uneven(*others)
         if store in self.summaries and not is_join:
-            self.uneven.add(store)
+            self.note_uneven(store)
             value = _for_one_of_many(store, store.slots.get(key, MISSING), value)
         self._set(store, key, value, is_join)
+
+    def note_uneven(self, *changed: object) -> None:
+        """Each of these objects or tensors may have changed in only some items of its `Many`.
+
+        `copying.one_of_many` then gives every item its own unknowns for what was written.
+        """
+        self.uneven.update(changed)
 
     @contextmanager
     def at_any_time(self) -> Iterator[None]:

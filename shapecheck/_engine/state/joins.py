@@ -155,7 +155,7 @@ class Joiner:
             self.m.heap.write(store, key, value, is_join=True)
             if type(key) is TensorValue and key.born > self.loop_start:
                 # It may be part of a list's item, and have changed in only some passes.
-                self.m.heap.uneven.add(key)
+                self.m.heap.note_uneven(key)
 
     def _is_new(self, store: Store[Any], key: Hashable) -> bool:
         """Whether filling this empty slot changes nothing that the next pass can rely on."""

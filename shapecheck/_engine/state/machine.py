@@ -161,6 +161,12 @@ class Machine(PathState, CallStack, Evaluator):
         state.is_doubtful = not self.frame.forks or self.frame.forks > self.frame.chances
         return state
 
+    def same_exit(self, earlier: State) -> State:
+        """The present state in place of `earlier`, an `exit_state` from which more has been run."""
+        state = self.snapshot(earlier.value)
+        state.is_doubtful = earlier.is_doubtful
+        return state
+
     @contextmanager
     def aside(self, scope: Scope) -> Iterator[None]:
         """Evaluate a default or an annotation where it was written, reporting nothing."""
