@@ -77,11 +77,6 @@ class FunctionCheck(Protocol):
     ) -> tuple[Frame, State | None]: ...
 
 
-def states_shapes(m: Machine, whole: Class | Function) -> bool:
-    functions = whole.methods if isinstance(whole, Class) else [whole]
-    return any(checks.has_contract(m, function) for function in functions)
-
-
 class ClassCheck:
     """`neighbours` are the module's classes, which may derive from it."""
 
@@ -107,6 +102,7 @@ class ClassCheck:
         self._run(Build(), self._cls.methods)
 
     def for_configurations(self, constructions: Stated) -> None:
+        """Check with any arguments, then with the defaults, each flag and the `constructions`."""
         m, self._is_annotated = self.m, True
         if self._init is None:
             self.for_any_arguments()
@@ -122,12 +118,7 @@ class ClassCheck:
         found = m.reporter.entries
         built = stated()[1:]
         if any(numbers_in(defaults.given)):
-            errors = self._errors_with(defaults, blames_constructor=True, is_stated=True) or []
-            usable = trials.without_placeholders(m, defaults, built) if errors else None
-            # With no construction to go by, a placeholder is what the constructor fails on.
-            if usable and (built or self._errors_with(defaults) is None):
-                defaults = usable
-                errors = self._errors_with(defaults, blames_constructor=True) or []
+            defaults, errors = self._try_defaults(defaults, built)
             found += errors
         for turned in trials.with_flags_turned(m, defaults):
             errors = self._errors_with_flag(turned, stated)
@@ -135,20 +126,28 @@ class ClassCheck:
             if errors and (used := trials.as_built(m, turned, defaults, built)):
                 errors = _among(errors, self._errors_with_flag(used, stated))
             found += errors
-        real = [c for c in built if c.is_sure and any(numbers_in(c.given))]
-        distinct = {repr(list(numbers_in(c.given))): c for c in reversed(real)}
-        distinct.pop(repr(list(numbers_in(defaults.given))), None)
-        for construction in list(distinct.values())[::-1][:_MAX_CONSTRUCTIONS]:
+        for construction in _with_other_numbers(built, defaults)[:_MAX_CONSTRUCTIONS]:
             found += self._errors_with(construction, is_stated=True) or []
         outlines = trials.outlines(self._init, general.arguments, defaults, built)
         found += self._errors_with_all(outlines, stated)
 
-    def build(self, methods: list[Function]) -> None:
+    def for_survey(self, methods: list[Function]) -> None:
         """Run only `methods` and the constructor, which also runs with its defaults."""
         m = self.m
         self._run(Build(), methods)
         if self._init and (given := trials.defaults(m, self._init).given):
             self._run(Build(Copier(m, self._neighbours).copy_all(given), is_general=False), [])
+
+    def _try_defaults(
+        self, defaults: Configuration, built: Sequence[Configuration]
+    ) -> tuple[Configuration, list[Entry]]:
+        """The defaults, less any placeholders such as `vocab_size=-1`, and their errors."""
+        errors = self._errors_with(defaults, blames_constructor=True, is_stated=True) or []
+        usable = trials.without_placeholders(self.m, defaults, built) if errors else None
+        # If the project never builds the class, only a failing constructor shows a placeholder.
+        if usable and (built or self._errors_with(defaults) is None):
+            return usable, self._errors_with(usable, blames_constructor=True) or []
+        return defaults, errors
 
     def _errors_with_flag(self, turned: Configuration, stated: Stated) -> list[Entry]:
         # With no numbers to go by, the sizes are as open as they were.
@@ -184,13 +183,13 @@ class ClassCheck:
         checkpoint, known = Checkpoint(m), len(m.reporter.entries)
         note = configuration.note(self._cls.scope.source)
         if is_stated and observer and observer.sees_configurations:
-            # Only now, so that what it sees outlives the checkpoint.
+            # It is attached after the checkpoint, so that rolling back keeps what it has seen.
             m.observer = observer
             observer.configured(m, note.text)
         is_built = self._run(Build(given, stated or tuple, is_general=stated is not None), methods)
         if m.observer:
             m.observer.configured(m, None)
-        errors = [entry for entry in m.reporter.entries[known:] if entry.is_error]
+        errors = m.reporter.errors_since(known)
         checkpoint.roll_back()
         m.observer = observer
         if not (is_built or blames_constructor):
@@ -280,13 +279,23 @@ class ClassCheck:
                 m.heap.write(instance, key, Choice.among([value, None]))
 
 
+def _with_other_numbers(
+    built: Sequence[Configuration], defaults: Configuration
+) -> list[Configuration]:
+    """The sure constructions whose numbers differ from the defaults, and from each other."""
+    real = [c for c in built if c.is_sure and any(numbers_in(c.given))]
+    distinct = {repr(list(numbers_in(c.given))): c for c in reversed(real)}
+    distinct.pop(repr(list(numbers_in(defaults.given))), None)
+    return list(distinct.values())[::-1]
+
+
 def _among(errors: list[Entry], others: list[Entry]) -> list[Entry]:
     spans = {entry.finding.span for entry in others}
     return [entry for entry in errors if entry.finding.span in spans]
 
 
 def _receiver_of(function: Function, instance: Value) -> Value:
-    marks = {syntax.last_name(mark) for mark in getattr(function.node, "decorator_list", ())}
+    marks = syntax.decorator_names(function.node)
     if "classmethod" in marks or function.name in _TAKE_THE_CLASS:
         return Unknown(Cause.INPUT, "it may be a subclass")
     return MISSING if "staticmethod" in marks else instance

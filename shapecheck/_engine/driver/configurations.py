@@ -159,7 +159,7 @@ def key_of(cls: Class) -> tuple[str, str]:
 
 
 def settings(sample: Value, value: Value, depth: int = FIELDS_DEEP) -> Iterator[Condition]:
-    """What it says of the configured sizes in `sample` that it is `value`."""
+    """The equations on the configured sizes in `sample` that follow if it is `value`."""
     if isinstance(sample, Choice):
         for _, option in sample.options:
             yield from settings(option, value, depth)

@@ -40,7 +40,7 @@ def contained(m: Machine, frame: Frame, node: ast.AST | None) -> Iterator[None]:
     except Exception as error:
         report_failure(m, frame.node, error, "here, and skipped the rest of this function")
     if m.budget.is_exhausted:
-        # Its neighbours likely call the same code, and should not each spend as much.
+        # The next pieces likely call the same code, and should not each spend as much.
         m.budget.limit = max(m.budget.limit // 8, _LEAST_BUDGET)
 
 

@@ -53,7 +53,7 @@ def run(m: Machine, function: Function, since: int) -> None:
         calls.run_body(m, function)
         return
     entry, reported = m.snapshot(), m.reporter.reported
-    families = list(_families(m))
+    dtypes = list(_dtypes(m))
     first = m.cases = Cases((since, entry.version.sealed))
     try:
         calls.run_body(m, function)
@@ -61,9 +61,9 @@ def run(m: Machine, function: Function, since: int) -> None:
         m.cases = None
     if m.reporter.reported > reported:
         return
-    pending = [*_ones(m, _Case(), first), *_ranks(m, function)]
+    pending = [*_sizes_of_one(m, _Case(), first), *_ranks(m, function)]
     if first.is_in_doubt:
-        pending += [*families, *[_Case(route=(turn,)) for turn in _distinct(first.turns, set())]]
+        pending += [*dtypes, *[_Case(route=(turn,)) for turn in _distinct(first.turns, set())]]
     end, seen = m.snapshot(), {turn.site.node for turn in first.turns}
     for _ in range(_MAX_RERUNS):
         if not pending or m.budget.steps > m.budget.limit // _BUDGET_SHARE:
@@ -74,7 +74,7 @@ def run(m: Machine, function: Function, since: int) -> None:
             break
         if case.is_strict:
             # The axes of a run have only now been seen.
-            pending += _ones(m, case, cases)
+            pending += _sizes_of_one(m, case, cases)
         if case.route and cases.is_in_doubt:
             inner = _distinct(cases.turns, seen)
             pending += [_Case(route=(*case.route, turn)) for turn in inner]
@@ -101,7 +101,7 @@ def _fails(m: Machine, function: Function, entry: State, case: _Case, cases: Cas
     finally:
         (m.frames, m.frame, m.observer, m.memos), m.cases = outer, None
         m.budget.first_cut = cut
-    errors = [found for found in reporter.entries[known:] if found.is_error][:1]
+    errors = reporter.errors_since(known)
     checkpoint.roll_back()
     if not errors or not (case.is_strict or errors[0] in cases.breaches):
         return False
@@ -123,7 +123,8 @@ def _spelled(turn: Turn, place: Place) -> str:
     return f"the loop at {place} makes {turn.way} pass{'es' * (turn.way > 1)}"
 
 
-def _ones(m: Machine, within: _Case, noted: Cases) -> Iterator[_Case]:
+def _sizes_of_one(m: Machine, within: _Case, noted: Cases) -> Iterator[_Case]:
+    """A case for each named size that the `noted` run assumed not to be 1, as in a broadcast."""
     for size in dict.fromkeys(noted.not_one):
         if all(s.kind in _NAMED for s in size.symbols) and not m.facts.may_limit(size.symbols):
             words = " and ".join(filter(None, [within.words, f"{format_size(size)} is 1"]))
@@ -149,7 +150,7 @@ def _ranks(m: Machine, function: Function) -> Iterator[_Case]:
         yield _Case(words, all_of(claims), is_strict=is_strict)
 
 
-def _families(m: Machine) -> Iterator[_Case]:
+def _dtypes(m: Machine) -> Iterator[_Case]:
     """The narrowest and the widest dtype of each kind that a parameter admits."""
     seen = set()
     for name, value in m.frame.scope.slots.items():

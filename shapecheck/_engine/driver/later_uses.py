@@ -29,17 +29,17 @@ def of(callers: Sequence[Frame]) -> LaterUses:
         holders = {
             ast.unparse(target)
             for statement in assignments
-            if _holds(statement, frame.node)
+            if _contains(statement, frame.node)
             for target in syntax.targets_of(statement)
         }
         is_meant_to_fail |= not holders.isdisjoint(failing)
         if frame.function and frame.function.name == "__init__":
-            holders.update(parameter.arg for parameter in syntax.parameters_of(code)[:1])
-        is_cast |= any(_holds(one, frame.node) or ast.unparse(one) in holders for one in cast)
+            holders.update(syntax.parameter_names(code)[:1])
+        is_cast |= any(_contains(one, frame.node) or ast.unparse(one) in holders for one in cast)
     return LaterUses(is_cast, is_meant_to_fail)
 
 
-def _holds(outer: Any, inner: Any) -> bool:
+def _contains(outer: Any, inner: Any) -> bool:
     start, end = (outer.lineno, outer.col_offset), (outer.end_lineno, outer.end_col_offset)
     return bool(start <= (inner.lineno, inner.col_offset) < end)
 
@@ -51,7 +51,7 @@ def _code_around(node: ast.AST, module: ast.Module) -> Any:
         s
         for top in around.body
         for s in syntax.statements_in(top)
-        if isinstance(s, syntax.DEFINITIONS) and _holds(s, node)
+        if isinstance(s, syntax.DEFINITIONS) and _contains(s, node)
     ]:
         around = inner[0]
     return around

@@ -12,17 +12,9 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from shapecheck._algebra.sizes import tick
-from shapecheck._algebra.tensors import TensorValue
 from shapecheck._annotations.matching import Matcher
 from shapecheck._engine.contracts import checks
-from shapecheck._engine.driver import (
-    each_case,
-    evidence,
-    policies,
-    scripts,
-    stability,
-)
-from shapecheck._engine.driver.class_check import Build, ClassCheck, states_shapes
+from shapecheck._engine.driver import each_case, evidence, policies, scripts, stability
 from shapecheck._engine.driver.configurations import Configuration, numbers_in
 from shapecheck._engine.driver.containment import contained, report_cut, report_failure
 from shapecheck._engine.driver.parameters import sample_parameters
@@ -42,17 +34,19 @@ from shapecheck._engine.state.policy import Policy
 from shapecheck._engine.state.registry import LIBRARIES
 from shapecheck._engine.state.values import MISSING, Class, Function, Instance, Scope, Value
 
-_MAX_MOMENTS = 6
-
 if TYPE_CHECKING:
-    from shapecheck._engine.driver.confirming import Users
+    from shapecheck._engine.driver.class_check import Build
+    from shapecheck._engine.driver.importers import Importers
+
+# How many first calls of the module's functions count as states that an own check may start from.
+_MAX_MOMENTS = 6
 
 
 class ModuleCheck:
     """With `exhaustive`, functions that state no shapes get as much effort as those that do.
 
-    `constructions` tells how the project builds a class, and `users` which files use a name. With a
-    `focus`, only the outermost definitions that hold one of those lines get checks of their own.
+    `constructions` tells how the project builds a class. With a `focus`, only the outermost
+    definitions that hold one of those lines get checks of their own.
     """
 
     def __init__(
@@ -62,9 +56,9 @@ class ModuleCheck:
         exhaustive: bool = False,
         constructions: Callable[[Machine, Class], list[Configuration]] | None = None,
         focus: Collection[int] | None = None,
-        users: Users | None = None,
+        importers: Importers | None = None,
     ) -> None:
-        self._focus, self._users = focus, users
+        self._focus, self._importers = focus, importers
         self.source, self._exhaustive, self._constructions = source, exhaustive, constructions
         self.m = Interpreter(modules, policies.EXHAUSTIVE if exhaustive else policies.TOP_LEVEL)
         self._checked: set[ast.AST | None] = set()
@@ -181,6 +175,9 @@ class ModuleCheck:
             self._functions += value.methods if isinstance(value, Class) else [value]
 
     def _check_class(self, cls: Class) -> None:
+        # A file without classes does not need it, nor all that it imports.
+        from shapecheck._engine.driver.class_check import ClassCheck
+
         m, is_annotated = self.m, False
         check = ClassCheck(m, cls, self._classes, self._check_function)
         with contained(m, Frame(cls.scope), cls.node):
@@ -198,24 +195,20 @@ class ModuleCheck:
         quietly: bool = False,
         build: Build | None = None,
     ) -> tuple[Frame, State | None]:
-        """Gives the frame, and the state on return if it returns."""
+        """Run the own check of `function`. Gives its frame, and its final state if it returns."""
         m, check = self.m, partial(self._run_function, function, receiver, names, quietly, build)
         waiting, m.definitions = m.definitions, []
         start, checkpoint = m.snapshot(), Checkpoint(m)
         known, reported = len(m.reporter.entries), m.reporter.reported
         recorded = len(m.reporter.operators)
         frame, end = check()
-        has_failed = any(entry.is_error for entry in m.reporter.entries[known:])
-        if (
-            has_failed
-            and not m.policy.only_builds
-            and self._start_less_sure(start, function, receiver)
-        ):
+        has_failed = m.reporter.errors_since(known) and not m.policy.only_builds
+        if has_failed and self._start_again(start, function, receiver):
             checkpoint.roll_back()
             m.reporter.reported = reported
             frame, end = check()
         is_plain = not self._states_shapes.get(function.owner or function)
-        errors = [entry for entry in m.reporter.entries[known:] if entry.is_error and is_plain]
+        errors = m.reporter.errors_since(known) if is_plain else []
         self._refuter.note(errors, m.reporter.operators[recorded:], receiver is not MISSING)
         self._report_cut(function, receiver, quietly)
         if quietly or (build and build.given):
@@ -241,7 +234,7 @@ class ModuleCheck:
             m.policy = self._policy_for(function)
             since = tick()
             sample_parameters(m, frame, function, names)
-            self._configure(frame, function, build or Build())
+            self._configure(frame, function, build)
             for library in LIBRARIES:
                 m.modes = {**m.modes, **library.modes_of_callers(function, receiver)}
             if m.policy.only_builds or (build and build.given):
@@ -252,36 +245,19 @@ class ModuleCheck:
         m.independence, m.is_stated = None, False
         return frame, end
 
-    def _start_less_sure(self, start: State, function: Function, receiver: Value) -> bool:
-        """Go back to `start` and forget what other code may change, unless that is nothing."""
+    def _start_again(self, start: State, function: Function, receiver: Value) -> bool:
         # A file without errors does not need it.
         from shapecheck._engine.driver import confirming
 
-        m, after, scope = self.m, self.m.snapshot(), function.scope.top
-        cut, began = m.budget.first_cut, tick()
-        m.restore(start)
-        with contained(m, Frame(scope), function.node):
-            m.policy = policies.EXHAUSTIVE
-            instance = receiver if isinstance(receiver, Instance) else None
-            if instance and function.name == "__init__":
-                stability.forget_overridden(m, instance, self._classes)
-                instance = None
-            if instance:
-                confirming.forget_remodelled(m, instance, function)
-            if self._users:
-                confirming.forget_globals(m, scope, self._users)
-            if instance and self._users:
-                confirming.forget_attributes(m, instance, self._users)
-            confirming.forget_own_changes(m, scope, self._functions, instance)
-        # The heap does not show that a tensor has lost its elements.
-        has_changed = m.heap.has_changed(start.version) or TensorValue.last_overwritten > began
-        if not has_changed:
-            m.restore(after)
-            m.budget.first_cut = cut
-        return has_changed
+        return confirming.start_again(
+            self.m, start, function, receiver, self._classes, self._functions, self._importers
+        )
 
     def _report_cut(self, function: Function, receiver: Value, is_borrowed: bool) -> None:
-        """Annotated methods rest on their constructor. A trial run takes the note back."""
+        """Say so if a limit cut short annotated code, or the constructor that such code rests on.
+
+        A constructor `is_borrowed` if it is inherited, and then the note goes on the class.
+        """
         if function.has_contract and not is_borrowed:
             report_cut(self.m, function.node, function.title)
         elif function.name == "__init__" and isinstance(receiver, Instance):
@@ -289,18 +265,17 @@ class ModuleCheck:
             if self._states_shapes.get(cls):
                 report_cut(self.m, cls.node if is_borrowed else function.node, function.title)
 
-    def _configure(self, frame: Frame, function: Function, build: Build) -> None:
+    def _configure(self, frame: Frame, function: Function, build: Build | None) -> None:
+        """Give a constructor the arguments of `build`, and say how configured sizes are treated."""
         m, slots = self.m, frame.scope.slots
-        if function.name == "__init__":
+        if build and function.name == "__init__":
             slots.update({name: build.given[name] for name in slots if name in build.given})
             build.arguments.update(list(slots.items())[1:])
-        m.is_stated = any(numbers_in(build.given))
-        if (
-            self._constructions
-            and build.is_general
-            and self._is_annotated(function.owner or function)
-        ):
-            m.independence = evidence.independence_in(m, frame, build.arguments, build.stated)
+        m.is_stated = build is not None and any(numbers_in(build.given))
+        is_general = build is None or build.is_general
+        if self._constructions and is_general and self._is_annotated(function.owner or function):
+            built_with, stated = (build.arguments, build.stated) if build else ({}, tuple)
+            m.independence = evidence.independence_in(m, frame, built_with, stated)
 
     def _is_meant_to_fail(self, function: Function) -> bool:
         """A test may define a function only to see it raise, and a decorator may catch it."""
@@ -312,3 +287,8 @@ class ModuleCheck:
         if any(syntax.last_name(part) in idioms.PATCHERS for part in parts):
             return True
         return any(contexts.expects_failure(self.m, mark) for mark in marks)
+
+
+def states_shapes(m: Machine, whole: Class | Function) -> bool:
+    functions = whole.methods if isinstance(whole, Class) else [whole]
+    return any(checks.has_contract(m, function) for function in functions)

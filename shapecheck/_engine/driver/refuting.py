@@ -18,7 +18,8 @@ class Refuter:
     def __init__(self, source: Source) -> None:
         self._source = source
         self._errors: list[Entry] = []
-        # The calls that were made on a sample, or beside such an error, and so refute nothing.
+        # Operator calls that prove nothing: those of a method's own check, and those of a check
+        # with errors.
         self._suspect: list[OperatorCall] = []
 
     def note(self, errors: list[Entry], calls: list[OperatorCall], is_sample: bool) -> None:

@@ -86,9 +86,9 @@ class Script:
         return body[:first], body[first:]
 
     def _starts_the_program(self, statement: ast.stmt) -> bool:
-        """Whether it calls one of the script's functions, which each default run went through.
+        """Whether it calls one of the script's functions, and each default run went through that.
 
-        With any options, only the path that this must take is blamed, and they took that too.
+        A run with any options would report only on the path that the call must take, as those did.
         """
         match statement:
             case ast.Expr(value=ast.Call(func=ast.Name(id=name))):
@@ -133,6 +133,7 @@ class Script:
         steps = max(run.steps_to.values(), default=inf) * 3 / 2 + _SPARE_STEPS
 
         def matter(settings: list[Setting]) -> bool:
+            """Whether the error goes away in a run where these are unknown."""
             key = run.picks, frozenset(settings)
             if key not in self._trials and settings and len(self._trials) < _MAX_TRIALS:
                 self._run_once(DefaultRun(run.picks, run.has_real_imports, key[1]), steps)

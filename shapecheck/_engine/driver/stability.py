@@ -32,10 +32,9 @@ from shapecheck._engine.state.values import (
     unknown_truth,
 )
 
-_CONSTRUCTORS = ("__init__", "__post_init__")
-
 
 def forget_enclosing(m: Machine, scope: Scope | None) -> None:
+    """Forget the changing variables of each function around a nested definition."""
     while scope is not None:
         if scope.function is not None:
             forget_variables(m, scope, scope.function)
@@ -81,7 +80,8 @@ def set_training(m: Machine, model: Instance, is_training: Value) -> None:
 def forget_attributes(
     m: Machine, instance: Instance, neighbours: Sequence[Class]
 ) -> dict[Function, list[str]]:
-    """Keep what holds whenever a method is called. `neighbours` are the module's classes.
+    """Forget the attributes that may differ from call to call. `neighbours` are the module's
+    classes.
 
     Gives the attributes that have no value yet and that only one method sets, by that method.
     """
@@ -95,17 +95,8 @@ def forget_attributes(
         elsewhere.update(*[changes.attributes_changed(method.node) for method in other.methods])
     changers = Counter(name for f in methods for name in changes.attributes_changed(f.node))
     as_built = {name for method in optional for name in changes.own_attributes_set(method.node)}
-    first_set = {
-        method: names
-        for method in methods
-        if (
-            names := [
-                name
-                for name in sorted(changes.own_attributes_set(method.node) - elsewhere - as_built)
-                if changers[name] == 1 and slots.get(name, cls.slots.get(name)) is None
-            ]
-        )
-    }
+    set_once = {name for name, count in changers.items() if count == 1} - elsewhere - as_built
+    first_set = _first_setters(instance, methods, set_once)
     own = [name for name in slots if name is not REST]
     # A number in the class's body is only the value that its instances start with.
     own += [
@@ -114,8 +105,8 @@ def forget_attributes(
         if any(type(base.slots.get(name)) in (int, tuple) for base in cls.mro if not base.is_stub)
     ]
     for name in [*own, *sorted(overridden.intersection(cls.slots))]:
-        is_placeholder = name not in as_built and _is_unset(slots.get(name, MISSING))
-        if name in changers or name in elsewhere or name in overridden or is_placeholder:
+        is_awaited = name not in as_built and _is_unset(slots.get(name, MISSING))
+        if name in changers or name in elsewhere or name in overridden or is_awaited:
             later = m.unknown(
                 Cause.MAY_HAVE_CHANGED, f"self.{name} may be set later", name=f"self.{name}"
             )
@@ -126,8 +117,20 @@ def forget_attributes(
     return first_set
 
 
+def _first_setters(
+    instance: Instance, methods: list[Function], set_once: set[str]
+) -> dict[Function, list[str]]:
+    """By method, the attributes among `set_once` that it sets and that have no value yet."""
+    slots, found = instance.slots, {}
+    for method in methods:
+        own = sorted(changes.own_attributes_set(method.node) & set_once)
+        if unset := [name for name in own if slots.get(name, instance.cls.slots.get(name)) is None]:
+            found[method] = unset
+    return found
+
+
 def forget_overridden(m: Machine, instance: Instance, neighbours: Sequence[Class]) -> None:
-    """A constructor may be meant only for the subclasses, and for what they put in its way."""
+    """Forget what subclasses override, since a constructor may be meant only for them."""
     for name in sorted(_overridden(instance.cls, neighbours).intersection(instance.cls.slots)):
         m.heap.write(instance, name, m.unknown(Cause.INPUT, f"a subclass replaces {name}"))
 
@@ -165,7 +168,9 @@ def _forget_in_parts(
             if not value.cls.is_stub:
                 if value.cls not in changing:
                     changing[value.cls] = _set_in_use(value.cls, is_called)
-                empty = {name for name in set_outside if _is_blank(value.slots.get(name, MISSING))}
+                empty = {
+                    name for name in set_outside if _is_placeholder(value.slots.get(name, MISSING))
+                }
                 forget_present(m, value, changing[value.cls] | empty)
         elif type(value) is Many:
             pending.append(value.item)
@@ -173,7 +178,7 @@ def _forget_in_parts(
             pending += parts_of(value) or ()
 
 
-def _is_blank(field: Value) -> bool:
+def _is_placeholder(field: Value) -> bool:
     return field is None or (type(field) is int and field <= 0)
 
 
@@ -185,7 +190,7 @@ def _set_in_use(cls: Class, is_called: Callable[[str], bool]) -> set[str]:
 
 def _run_in_use(cls: Class, is_called: Callable[[str], bool]) -> list[Function]:
     methods = [f for base in cls.mro if not base.is_stub for f in base.methods]
-    methods = [method for method in methods if method.name not in _CONSTRUCTORS]
+    methods = [method for method in methods if method.name not in syntax.CONSTRUCTORS]
     used = [f for f in methods if f.name in (cls.layer_method, "__call__") or is_called(f.name)]
     for method in used:
         inner = syntax.methods_called(method.node)
@@ -194,7 +199,10 @@ def _run_in_use(cls: Class, is_called: Callable[[str], bool]) -> list[Function]:
 
 
 def remodellers_before(instance: Instance, method: Function) -> list[Function]:
-    """A model runs as it was built, but its other methods may be meant for a remodelled one."""
+    """The methods that may replace layers or weights of `instance` before `method` is called.
+
+    There are none for the forward pass and what it calls, which must work as the model was built.
+    """
     if method in _run_in_use(instance.cls, lambda name: False):
         return []
     return [other for other in later_methods(instance)[1] if other is not method]
@@ -231,7 +239,7 @@ def is_part(value: Value) -> bool:
 
 def _not_just_building(methods: list[Function]) -> list[Function]:
     """The methods other than the constructor and the helpers that only it would call."""
-    building = set(_CONSTRUCTORS)
+    building = set(syntax.CONSTRUCTORS)
     calls = [(method, syntax.methods_called(method.node)) for method in methods]
     while True:
         called = set[str]().union(*[names for method, names in calls if method.name in building])

@@ -1,26 +1,22 @@
 """Finds where a project builds its annotated classes, and with what.
 
-A class's findings rest on how it is built, and must not rest on which files one run is given. So
-the project is searched for the files that import it, directly or through others, and each of those
-is run once for its constructions alone.
+Each file that may use a class is run once, for its constructions alone.
 """
 
 from __future__ import annotations
 
 import ast
-import os
-from contextlib import suppress
 from copy import copy
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 from shapecheck._annotations.matching import Matcher
-from shapecheck._engine.driver import policies
-from shapecheck._engine.driver.class_check import Build, ClassCheck, states_shapes
+from shapecheck._engine.driver import later_uses, policies
+from shapecheck._engine.driver.class_check import Build, ClassCheck
 from shapecheck._engine.driver.configurations import Configuration, Copier, key_of
-from shapecheck._engine.driver.module_check import ModuleCheck
-from shapecheck._engine.source import project, syntax
-from shapecheck._engine.source.dependencies import Memo, Reads, Search
-from shapecheck._engine.source.files import UNREADABLE, File, Files
+from shapecheck._engine.driver.importers import Importers, Names, leading_to, mentioned
+from shapecheck._engine.driver.module_check import ModuleCheck, states_shapes
+from shapecheck._engine.source.dependencies import Memo
+from shapecheck._engine.source.files import File
 from shapecheck._engine.source.finder import Roots
 from shapecheck._engine.source.sources import Source
 from shapecheck._engine.state import likeness, reporting
@@ -30,36 +26,28 @@ from shapecheck._engine.state.modules import Modules
 from shapecheck._engine.state.observer import Observer
 from shapecheck._engine.state.path import State
 from shapecheck._engine.state.policy import Policy
-from shapecheck._engine.state.values import (
-    Class,
-    Function,
-    Instance,
-    Value,
-)
-from shapecheck._settings import Settings
+from shapecheck._engine.state.values import Class, Function, Instance, Value
 
-_MAX_FILES = 16
-_MAX_IMPORTS_BETWEEN = 4
 _MAX_PER_FILE = 12
 # Past this many steps in one file, no more of its functions are run.
 _MAX_STEPS = 5000
 
 _Found: TypeAlias = dict[tuple[str, str], list[Configuration]]
-_Names: TypeAlias = frozenset[str]
 _DEFINITIONS = (ast.ClassDef, ast.FunctionDef)
 
 
 class Survey:
-    def __init__(self, modules: Modules, files: Files, settings: Settings) -> None:
-        self._modules, self._files, self._settings = modules, files, settings
-        self._found: dict[tuple[File, str, Roots, _Names], Memo[_Found]] = {}
+    def __init__(self, modules: Modules, importers: Importers) -> None:
+        self._modules, self._importers = modules, importers
+        self._found: dict[tuple[File, str, Roots, Names], Memo[_Found]] = {}
 
     def constructions(self, m: Machine, cls: Class) -> list[Configuration]:
         """The configurations with which the project builds `cls`. `m` comes to depend on them."""
         source, found = cls.scope.source, []
         # All the module's classes at once, so that they share one run of each file.
         classes = frozenset(s.name for s in source.tree.body if isinstance(s, ast.ClassDef))
-        for builder, names in self._users_of(source, classes, m.reads):
+        others = self._importers.of(source, classes, m.reads)
+        for builder, names in [(source, leading_to(classes, source)), *others]:
             if not (names := names & mentioned(builder.tree)):
                 continue
             key = builder.file, builder.name, builder.roots, names
@@ -70,68 +58,10 @@ class Survey:
             found += m.recall(self._found[key]).get(key_of(cls), [])
         return found
 
-    def users(self, m: Machine, source: Source, names: _Names) -> list[tuple[Source, _Names]]:
-        """The other files that may lead to `names` in `source`, each with the names that do."""
-        return self._users_of(source, names, m.reads)[1:]
-
-    def _users_of(self, source: Source, names: _Names, reads: Reads) -> list[tuple[Source, _Names]]:
-        """`source` and the files that may lead to `names` in it, each with the names that do."""
-        users = {source.path: (source, leading_to(names, source))}
-
-        def search(used: str, word: str) -> list[str]:
-            return self._importers(users[used][0], word, source.roots, reads)
-
-        def admit(used: str, path: str) -> bool:
-            names = users[used][1]
-            reads.add(file := self._files.get(path))
-            passes_on = path.endswith("__init__.py") and file.may_import_star
-            if passes_on or any(map(file.may_use, names)):
-                _, module, root = project.locate(path)
-                user = Source(file, module, tuple(dict.fromkeys((root, *source.roots))))
-                with suppress(*UNREADABLE):
-                    users[path] = user, leading_to(names, user)
-            return path in users
-
-        if self._settings.is_in_project(source.path):
-            project.nearest_importers(source.path, search, admit, _MAX_IMPORTS_BETWEEN, _MAX_FILES)
-        return list(users.values())
-
-    def _importers(self, used: Source, word: str, roots: Roots, reads: Reads) -> list[str]:
-        # Packages that are installed side by side are not one project.
-        package = used.name.partition(".")[0]
-        tops = [
-            os.path.join(top, package) if project.holds_installed(self._files, top) else top
-            for top in project.outermost(roots)
-        ]
-        searches = [Search.run(self._files, "importers", top, word) for top in tops]
-        reads.update(searches)
-        return [path for s in searches for path in s.found if self._settings.is_in_project(path)]
-
-
-def leading_to(names: _Names, source: Source) -> _Names:
-    """`names`, and those under which a module imports them or defines something that uses them."""
-    body = source.tree.body
-    imports = [alias for s in body if isinstance(s, ast.ImportFrom) for alias in s.names]
-    names |= {alias.asname for alias in imports if alias.asname and alias.name in names}
-    definitions = [s for s in body if isinstance(s, _DEFINITIONS)]
-    while more := {d.name for d in definitions if names & mentioned(d)} - names:
-        names |= more
-    return names
-
-
-@syntax.remembered
-def mentioned(code: Any) -> _Names:
-    """The names and attributes that code reads, other than in `super(Name, self)`."""
-    nodes = syntax.walk(code)
-    supers = [
-        node for node in nodes if type(node) is ast.Call and syntax.last_name(node) == "super"
-    ]
-    ignored = {argument for call in supers for argument in call.args}
-    read = [n for n in nodes if type(n) in (ast.Name, ast.Attribute) and n not in ignored]
-    return frozenset(map(syntax.last_name, read))
-
 
 class _Recorder(Observer):
+    """Notes the arguments of each constructor of an annotated class that is called."""
+
     def __init__(self) -> None:
         self.found: _Found = {}
         self._built: set[Instance] = set()
@@ -150,9 +80,6 @@ class _Recorder(Observer):
             return
         given = Copier(m).copy_all(dict(list(frame.scope.slots.items())[1:]))
         form = likeness.of(m, tuple(given.values()))
-        # Most checks never get this far.
-        from shapecheck._engine.driver import later_uses
-
         is_cast, is_meant_to_fail = later_uses.of(m.frames[:-1])
         is_sure = is_first and reporting.is_reportable(m) and not is_meant_to_fail
         key = cls, is_sure, is_cast, form and form.form
@@ -166,7 +93,7 @@ class _Recorder(Observer):
 class _BuildingRun(ModuleCheck):
     """Runs the code of a module as far as it uses `names`, and keeps none of its findings."""
 
-    def __init__(self, modules: Modules, source: Source, names: _Names) -> None:
+    def __init__(self, modules: Modules, source: Source, names: Names) -> None:
         super().__init__(modules, source)
         self._names, self._steps = names, 0
         self.m.policy, self.m.budget.limit = policies.SURVEY, policies.SURVEY.steps
@@ -183,7 +110,7 @@ class _BuildingRun(ModuleCheck):
     def _check_class(self, cls: Class) -> None:
         if self._names & mentioned(cls.node):
             check = ClassCheck(self.m, cls, self._classes, self._check_function)
-            check.build([f for f in cls.methods if self._names & mentioned(f.node)])
+            check.for_survey([f for f in cls.methods if self._names & mentioned(f.node)])
 
     def _check_function(
         self,

@@ -23,7 +23,6 @@ from shapecheck._annotations.specs import (
     TensorSpec,
     options_of,
 )
-from shapecheck._codes import CODES
 from shapecheck._engine.contracts import checks, reading, samples
 from shapecheck._engine.driver import policies, stability
 from shapecheck._engine.driver.module_check import ModuleCheck
@@ -166,9 +165,9 @@ class Invocation:
             value = action()
         except (PathEnds, OutOfSteps, RecursionError):
             value = otherwise
-        for finding in (entry.finding for entry in entries):
-            if CODES[finding.code].is_mistake:
-                raise CannotInvoke("\n  ".join([finding.message, *finding.notes]))
+        for entry in entries:
+            if entry.is_error:
+                raise CannotInvoke("\n  ".join([entry.finding.message, *entry.finding.notes]))
         return value
 
     def _parameters(self) -> Iterator[Parameter]:
@@ -191,38 +190,68 @@ class Invocation:
         given: Mapping[str, InputShape | None],
         problems: dict[str, str],
     ) -> dict[str, Value]:
-        m, function = self.m, self._function
-        numbers = [
-            p.name for p in self.parameters if isinstance(p.spec, PlainSpec) or p.spec is ANYTHING
-        ]
-        specs = [spec for p in self.parameters for spec in (p.spec, *p.leaves.values())]
-        known = sorted({*numbers, *filter(str.isidentifier, _size_names(tuple(specs)))})
-        for name in sorted(set(dims) - set(known)):
-            there = f"; there are: {', '.join(known)}" if known else ""
-            raise CannotInvoke(f"No input has a size called {name}{there}")
-        values: dict[str, Value] = {name: dims[name] for name in numbers if name in dims}
+        m, values = self.m, self._numbers(dims)
         wanted = [
             p
             for p in self.parameters
             if p.is_required or p.name in values or p.leaves.keys() & given
         ]
-        frame = calls.new_frame(function, dict.fromkeys(_names(function), self.receiver))
+        frame = self._plain_frame(wanted, values)
+        matcher = checks.matcher_for(m, frame.scope)
+        matcher.sizes.update(dims)
+        leaves = [leaf for p in wanted if p.name not in values for leaf in p.leaves.items()]
+        sampler = self._sampler_with(matcher, leaves, given, problems)
+        for parameter in wanted:
+            if parameter.name not in values:
+                values[parameter.name] = sampler.sample(parameter.spec, parameter.name)
+        tensors = [found for name in values for found in tensors_in(m, values[name], name)]
+        for path, tensor in tensors:
+            for size in getattr(tensor, "dims", ()):
+                if is_size(size) and m.facts.decide(at_least(size, 0)) is False:
+                    problems[path] = "the other sizes make one of its own negative"
+        if not problems:
+            # This holds `dims` to the bounds of their names.
+            frame.scope.slots.update(values)
+            checks.check_arguments(m, frame)
+        return {parameter.name: values[parameter.name] for parameter in wanted}
+
+    def _numbers(self, dims: Mapping[str, int]) -> dict[str, Value]:
+        """Those of `dims` that are parameters. Each of the rest must name a size."""
+        numbers = [
+            p.name for p in self.parameters if isinstance(p.spec, PlainSpec) or p.spec is ANYTHING
+        ]
+        specs = [spec for p in self.parameters for spec in (p.spec, *p.leaves.values())]
+        known = sorted({*numbers, *filter(str.isidentifier, _size_names(tuple(specs)))})
+        if strays := set(dims) - set(known):
+            there = f"; there are: {', '.join(known)}" if known else ""
+            raise CannotInvoke(f"No input has a size called {min(strays)}{there}")
+        return {name: dims[name] for name in numbers if name in dims}
+
+    def _plain_frame(self, wanted: list[Parameter], values: dict[str, Value]) -> Frame:
+        """A frame with the plain parameters, which shapes may refer to. They join `values`."""
+        m, function = self.m, self._function
+        names = syntax.parameter_names(function.node)
+        frame = calls.new_frame(function, dict.fromkeys(names, self.receiver))
         for parameter in self.parameters:
-            name = parameter.name
-            if parameter in wanted and isinstance(parameter.spec, PlainSpec) and name not in values:
-                values[name] = _InputSampler(m, samples.plain_matcher(), {}).sample(
-                    parameter.spec, name
-                )
+            name, spec = parameter.name, parameter.spec
+            if parameter in wanted and isinstance(spec, PlainSpec) and name not in values:
+                values[name] = _InputSampler(m, samples.plain_matcher(), {}).sample(spec, name)
             frame.scope.slots[name] = values.get(name, m.unknown(Cause.INPUT, "it is an input"))
             if parameter not in wanted and (default := syntax.defaults_of(function.node)[name]):
                 with m.aside(function.scope):
                     frame.scope.slots[name] = m.evaluate(default)
-        matcher = checks.matcher_for(m, frame.scope)
-        matcher.sizes.update(dims)
+        return frame
+
+    def _sampler_with(
+        self,
+        matcher: Matcher,
+        leaves: list[tuple[str, Spec]],
+        given: Mapping[str, InputShape | None],
+        problems: dict[str, str],
+    ) -> _InputSampler:
+        """A sampler that gives the `given` shapes, and knows the sizes that they bind."""
         ready: dict[str, Value] = {}
-        for path, spec in [
-            leaf for p in wanted if p.name not in values for leaf in p.leaves.items()
-        ]:
+        for path, spec in leaves:
             if shape := given.get(path):
                 trial = matcher.copy()
                 try:
@@ -233,21 +262,7 @@ class Invocation:
                 problems[path] = (
                     "it has no shape: annotate it, or give one, such as 8x3x224x224xf32"
                 )
-        sampler = _InputSampler(m, matcher, ready, self._site)
-        for parameter in wanted:
-            if parameter.name not in values:
-                values[parameter.name] = sampler.sample(parameter.spec, parameter.name)
-        for path, tensor in [
-            found for name in values for found in tensors_in(m, values[name], name)
-        ]:
-            for size in getattr(tensor, "dims", ()):
-                if is_size(size) and m.facts.decide(at_least(size, 0)) is False:
-                    problems[path] = "the other sizes make one of its own negative"
-        if not problems:
-            # This holds `dims` to the bounds of their names.
-            frame.scope.slots.update(values)
-            checks.check_arguments(m, frame)
-        return {parameter.name: values[parameter.name] for parameter in wanted}
+        return _InputSampler(self.m, matcher, ready, self._site)
 
     def _matched(self, matcher: Matcher, path: str, spec: Spec, given: InputShape) -> TensorValue:
         m, stem = self.m, path.replace(".", "_")
@@ -315,7 +330,7 @@ def _no_result() -> Value:
 
 def _receiver_of(callee: Value) -> Instance | None:
     if isinstance(callee, Bound) and not callee.is_partial:
-        callee = next(iter(callee.arguments.positional), None)
+        callee = callee.arguments.first
     return callee if isinstance(callee, Instance) else None
 
 
@@ -329,10 +344,6 @@ def _function_of(callee: Value, written: Function | None) -> Function | None:
     names = [*sorted(idioms.LAYER_METHODS), name] if callee.cls.has_foreign_base else [name]
     methods = [function for cls in callee.cls.mro for function in cls.methods[::-1]]
     return next((f for name in names for f in methods if f.name == name), None)
-
-
-def _names(function: Function) -> list[str]:
-    return [parameter.arg for parameter in syntax.parameters_of(function.node)]
 
 
 def _when_present(spec: Spec) -> Spec:

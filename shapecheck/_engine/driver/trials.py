@@ -9,7 +9,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator, Sequence
 from itertools import product
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from shapecheck._algebra.sizes import Expr
 from shapecheck._annotations.specs import ClassSpec
@@ -39,6 +39,7 @@ from shapecheck._engine.state.values import (
 _MAX_FLAGS = 4
 # Long enough to have a first layer, a last one and one between.
 _LENGTHS = (3, 4)
+_ITERATING = ("zip", "enumerate", "reversed", "pairwise")
 
 # A parameter, and a field of it or "".
 _Path: TypeAlias = tuple[str, str]
@@ -49,8 +50,8 @@ def defaults(m: Machine, init: Function) -> Configuration:
     given: dict[str, Value] = {}
     written = syntax.defaults_of(init.node)
     with contained(m, Frame(init.scope), init.node), m.silenced():
-        for parameter in syntax.parameters_of(init.node)[1:]:
-            name, spec = parameter.arg, reading.signature_of(m, init).get(parameter.arg)
+        for name in syntax.parameter_names(init.node)[1:]:
+            spec = reading.signature_of(m, init).get(name)
             if node := written.get(name):
                 given[name] = binding.default_of(m, init, node)
             elif isinstance(spec, ClassSpec) and not (spec.cls.is_stub or spec.cls.layer_method):
@@ -111,6 +112,7 @@ def without_placeholders(
 
 
 def with_flags_turned(m: Machine, stated: Configuration) -> Iterator[Configuration]:
+    """`stated` with one boolean argument negated, for each of the first few."""
     flags = [
         (path, value)
         for path, value in _fields(stated.given).items()
@@ -169,7 +171,7 @@ def outlines(
     `constructions` too. `samples` are the arguments on which the class was checked for any
     configuration, and show which were used as lists.
     """
-    counts = [name for name in samples if name in syntax.loop_counts(init.node)]
+    counts = [name for name in samples if name in _loop_counts(init.node)]
     fixed = {
         name: value
         for name, value in stated.given.items()
@@ -181,22 +183,9 @@ def outlines(
     lists = [name for name in samples if name not in fixed and _is_list(init, name, samples[name])]
     if not (counts or lists):
         return [Configuration(fixed, "the defaults that choose its layers")] if fixed else []
-    # Lists go side by side, or one has an item more, as widths have beside strides.
-    names = lists + counts
-    longer = ["", *names] if len(names) > 1 else [""]
-    tried = [
-        {name: length + (name == extra) for name in names}
-        for extra, length in product(longer, _LENGTHS)
-    ]
-    if shapes := _unpacked_in_calls(init).intersection(lists):
-        # Its length is a number of axes, and most often that of an image.
-        tried.append(tried[0] | dict.fromkeys(shapes, 2))
-    for construction in constructions:
-        known = {name: n for name in names if (n := _length(construction.given.get(name)))}
-        if (lengths := tried[0] | known) not in tried:
-            tried.append(lengths)
     found = []
-    for lengths in tried:
+    shapes = _unpacked_in_calls(init).intersection(lists)
+    for lengths in _lengths_to_try(lists + counts, shapes, constructions):
         given: dict[str, Value] = {name: lengths[name] for name in counts}
         for name in lists:
             items = tuple([_setting(f"{name}[{index}]") for index in range(lengths[name])])
@@ -204,6 +193,26 @@ def outlines(
         words = ", ".join(f"len({name}) == {lengths[name]}" for name in lists)
         found.append(Configuration(fixed | given, words or "few layers"))
     return found
+
+
+def _lengths_to_try(
+    names: list[str], shapes: set[str], constructions: Sequence[Configuration]
+) -> list[dict[str, int]]:
+    """Lengths for the lists and counts called `names`, of which `shapes` are lists of sizes."""
+    # Lists are equally long, or one has an item more, as widths have beside strides.
+    longer = ["", *names] if len(names) > 1 else [""]
+    tried = [
+        {name: length + (name == extra) for name in names}
+        for extra, length in product(longer, _LENGTHS)
+    ]
+    if shapes:
+        # The length of a shape is a number of axes, most often the two of an image.
+        tried.append(tried[0] | dict.fromkeys(shapes, 2))
+    for construction in constructions:
+        known = {name: n for name in names if (n := _length(construction.given.get(name)))}
+        if (lengths := tried[0] | known) not in tried:
+            tried.append(lengths)
+    return tried
 
 
 def _unpacked_in_calls(init: Function) -> set[str]:
@@ -233,6 +242,36 @@ def _may_be_count(sample: Value) -> bool:
 
 def _is_list(init: Function, name: str, sample: Value) -> bool:
     if isinstance(sample, Unknown):
-        return sample.is_counted or name in syntax.iterated_names(init.node)
+        return sample.is_counted or name in _iterated_names(init.node)
     items = sample.items if isinstance(sample, List) else sample
     return isinstance(items, tuple) and any(isinstance(v, Many) and is_size(v.item) for v in items)
+
+
+def _calls_of(name: str, nodes: list[Any]) -> list[ast.Call]:
+    return [node for node in nodes if type(node) is ast.Call and syntax.last_name(node) == name]
+
+
+@syntax.remembered
+def _loop_counts(function: Any) -> set[str]:
+    """The variables that a function gives to `range` as they are, or with a number added."""
+    calls = _calls_of("range", syntax.nodes_of(function))
+    bounds = [getattr(bound, "left", bound) for call in calls for bound in call.args]
+    return {bound.id for bound in bounds if type(bound) is ast.Name}
+
+
+@syntax.remembered
+def _iterated_names(function: Any) -> set[str]:
+    """The variables whose items, slices or length a function's loops go over."""
+    loops = [n for n in syntax.nodes_of(function) if type(n) in (ast.For, ast.comprehension)]
+    found, pending = set(), [loop.iter for loop in loops]
+    while pending:
+        node = pending.pop()
+        if type(node) is ast.Name:
+            found.add(node.id)
+        elif type(node) is ast.Subscript and type(node.slice) is ast.Slice:
+            pending.append(node.value)
+        elif type(node) is ast.Call and syntax.last_name(node) == "range":
+            pending += [one for call in _calls_of("len", syntax.walk(node)) for one in call.args]
+        elif type(node) is ast.Call and syntax.last_name(node) in _ITERATING:
+            pending += node.args
+    return found

@@ -28,7 +28,6 @@ _STEPS = {
     **dict.fromkeys(("getattr", "next", "iter", "max", "min"), ITEM),
     **dict.fromkeys(("copy", "list", "tuple", "dict", "sorted", "reversed"), _COPY),
 }
-_CONSTRUCTORS = ("__init__", "__post_init__")
 _TAKING = ("get", "pop", "setdefault", "values", "items")
 _PUTTING = ("append", "insert", "add", "setdefault")
 _DISPLAYS = (ast.Tuple, ast.List, ast.Set)
@@ -85,7 +84,7 @@ def _start_of(text: ast.expr) -> str:
 class Paths:
     def __init__(self, function: Any, nodes: list[Any]) -> None:
         self._parameters = syntax.parameter_names(function)
-        self.is_of_constructor = getattr(function, "name", "") in _CONSTRUCTORS
+        self.is_of_constructor = getattr(function, "name", "") in syntax.CONSTRUCTORS
         self._is_wrapper = getattr(function, "name", "") == syntax.WRAPPER
         imported = [syntax.bound_names(statement) for statement in syntax.own_imports(function)]
         self._locals = syntax.own_variables(function).difference(self._parameters, *imported)

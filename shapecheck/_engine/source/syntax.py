@@ -56,6 +56,9 @@ def remembered(question: Callable[[Any], _Answer]) -> Callable[[Any], _Answer]:
     return ask
 
 
+# Walking a tree
+
+
 def walk(root: ast.AST) -> list[Any]:
     """As `ast.walk`, several times faster, and without operators and contexts."""
     found: list[Any] = [root]
@@ -145,6 +148,84 @@ def own_statements(function: Any) -> list[Any]:
     return [inner for statement in body_of(function) for inner in statements_in(statement)]
 
 
+def body_of(function: Any) -> list[ast.stmt]:
+    return [] if isinstance(function, ast.Lambda) else list(function.body)
+
+
+def chain_of(node: ast.If) -> list[ast.If]:
+    """An `if` and each of its `elif`s."""
+    links = [node]
+    while len(rest := links[-1].orelse) == 1 and isinstance(rest[0], ast.If):
+        links.append(rest[0])
+    return links
+
+
+@remembered
+def calls_and_stores(function: Any) -> list[Any]:
+    return [
+        node
+        for node in nodes_of(function)
+        if (kind := type(node)) is ast.Call or (kind in _STORES and type(node.ctx) is not ast.Load)
+    ]
+
+
+def as_function(statements: list[ast.stmt], parameters: Iterable[str] = ()) -> ast.FunctionDef:
+    """Code of a top level as the body of a function, of which more questions can be asked."""
+    wrapper = ast.parse("def _(): pass").body[0]
+    assert isinstance(wrapper, ast.FunctionDef)
+    wrapper.name = WRAPPER
+    wrapper.body += statements
+    wrapper.args.args = [ast.arg(name) for name in parameters]
+    return wrapper
+
+
+# The names that code reads
+
+
+def last_name(node: ast.expr | None) -> str:
+    """`c` for `a.b.c` and for `a.b.c(...)`."""
+    while type(node) is ast.Call:
+        node = node.func
+    return str(getattr(node, "attr", None) or getattr(node, "id", ""))
+
+
+def decorator_names(definition: Any) -> list[str]:
+    """The `last_name` of each decorator."""
+    return [last_name(mark) for mark in getattr(definition, "decorator_list", ())]
+
+
+@remembered
+def text_of(mark: ast.expr) -> str:
+    """`text` for a stub's decorator `@name("text")`."""
+    return (
+        str(getattr(mark.args[0], "value", "")) if isinstance(mark, ast.Call) and mark.args else ""
+    )
+
+
+def names_in(node: ast.AST) -> list[str]:
+    return [inner.id for inner in walk(node) if isinstance(inner, ast.Name)]
+
+
+@remembered
+def methods_called(function: Any) -> set[str]:
+    called = [node.func for node in calls_and_stores(function) if type(node) is ast.Call]
+    return {node.attr for node in called if type(node) is ast.Attribute}
+
+
+def names_attribute(name: str, module: ast.Module, text: str) -> bool:
+    # The text has a private name as it was before it was mangled.
+    nodes = walk_near(name.rpartition("__")[2], module, text)
+    return any(type(node) is ast.Attribute and node.attr == name for node in nodes)
+
+
+def reads_variable(name: str, module: ast.Module, text: str) -> bool:
+    names = (node for node in walk_near(name, module, text) if type(node) is ast.Name)
+    return any(node.id == name and type(node.ctx) is ast.Load for node in names)
+
+
+# The names that code binds
+
+
 def targets_of(statement: Any) -> list[ast.expr]:
     """The names, attributes and subscripts that one statement assigns to."""
     if type(statement) in _WITHOUT_TARGETS:
@@ -216,6 +297,41 @@ def all_bound_names(module: Any) -> set[str]:
 
 
 @remembered
+def rebound_names(function: Any) -> list[str]:
+    """The variables of a function or module that may hold different values over time."""
+    parameters = [] if isinstance(function, ast.Module) else parameters_of(function)
+    counts = Counter(parameter.arg for parameter in parameters)
+    counts.update(local_names(function))
+    for statement in own_statements(function):
+        if isinstance(statement, (ast.For, ast.While)):
+            counts.update(bound_names(statement))
+        elif isinstance(statement, DEFINITIONS):
+            inner = statements_in(statement, into_definitions=True)
+            counts.update(name for s in inner if type(s) is ast.Nonlocal for name in s.names)
+    return [name for name, count in counts.items() if count > 1]
+
+
+@remembered
+def last_assignments(function: Any) -> dict[str, ast.expr]:
+    """The expression that each variable of a function is last assigned."""
+    assignments = [s for s in own_statements(function) if type(s) is ast.Assign]
+    return {name: statement.value for statement in assignments for name in bound_names(statement)}
+
+
+def sets_globals(module: ast.Module) -> bool:
+    """Whether a module stores into `globals()`."""
+    for node in calls_and_stores(module):
+        is_update = type(node) is ast.Call and last_name(node) == "update"
+        owner = getattr(node.func if is_update else node, "value", None)
+        if isinstance(owner, ast.Call) and last_name(owner) == "globals":
+            return True
+    return False
+
+
+# Functions and their parameters
+
+
+@remembered
 def parameters_of(function: Any) -> list[ast.arg]:
     spec = function.args
     starred = [parameter for parameter in (spec.vararg, spec.kwarg) if parameter]
@@ -225,6 +341,16 @@ def parameters_of(function: Any) -> list[ast.arg]:
 @remembered
 def parameter_names(function: Any) -> list[str]:
     return [parameter.arg for parameter in parameters_of(function)]
+
+
+@remembered
+def defaults_of(function: Any) -> dict[str, ast.expr | None]:
+    spec = function.args
+    positional = zip(
+        reversed([*spec.posonlyargs, *spec.args]), reversed(spec.defaults), strict=False
+    )
+    pairs = [*positional, *zip(spec.kwonlyargs, spec.kw_defaults, strict=True)]
+    return {parameter.arg: default for parameter, default in pairs}
 
 
 class Layout(NamedTuple):
@@ -241,25 +367,6 @@ def layout_of(function: Any) -> Layout:
     by_position = [parameter.arg for parameter in (*spec.posonlyargs, *spec.args)]
     names = by_position + [parameter.arg for parameter in spec.kwonlyargs]
     return Layout(by_position, [(i, name, defaults.get(name)) for i, name in enumerate(names)])
-
-
-@remembered
-def rebound_names(function: Any) -> list[str]:
-    """The variables of a function or module that may hold different values over time."""
-    parameters = [] if isinstance(function, ast.Module) else parameters_of(function)
-    counts = Counter(parameter.arg for parameter in parameters)
-    counts.update(local_names(function))
-    for statement in own_statements(function):
-        if isinstance(statement, (ast.For, ast.While)):
-            counts.update(bound_names(statement))
-        elif isinstance(statement, DEFINITIONS):
-            inner = statements_in(statement, into_definitions=True)
-            counts.update(name for s in inner if type(s) is ast.Nonlocal for name in s.names)
-    return [name for name, count in counts.items() if count > 1]
-
-
-def body_of(function: Any) -> list[ast.stmt]:
-    return [] if isinstance(function, ast.Lambda) else list(function.body)
 
 
 @remembered
@@ -291,98 +398,22 @@ def is_placeholder(function: Any) -> bool:
     )
 
 
-@remembered
-def calls_and_stores(function: Any) -> list[Any]:
-    return [
-        node
-        for node in nodes_of(function)
-        if (kind := type(node)) is ast.Call or (kind in _STORES and type(node.ctx) is not ast.Load)
-    ]
+# What an `if` or an `assert` is for
+
+
+def is_main_block(statement: ast.stmt) -> TypeGuard[ast.If]:
+    return isinstance(statement, ast.If) and "__name__" in names_in(statement.test)
 
 
 @remembered
-def methods_called(function: Any) -> set[str]:
-    called = [node.func for node in calls_and_stores(function) if type(node) is ast.Call]
-    return {node.attr for node in called if type(node) is ast.Attribute}
-
-
-def names_attribute(name: str, module: ast.Module, text: str) -> bool:
-    # The text has a private name as it was before it was mangled.
-    nodes = walk_near(name.rpartition("__")[2], module, text)
-    return any(type(node) is ast.Attribute and node.attr == name for node in nodes)
-
-
-def reads_variable(name: str, module: ast.Module, text: str) -> bool:
-    names = (node for node in walk_near(name, module, text) if type(node) is ast.Name)
-    return any(node.id == name and type(node.ctx) is ast.Load for node in names)
+def is_for_type_checkers(node: Any) -> bool:
+    """Whether an `if` tests `TYPE_CHECKING` alone."""
+    return last_name(node.test) == "TYPE_CHECKING"
 
 
 @remembered
-def loop_counts(function: Any) -> set[str]:
-    """The variables that a function gives to `range` as they are, or with a number added."""
-    calls = [
-        node for node in nodes_of(function) if type(node) is ast.Call and last_name(node) == "range"
-    ]
-    bounds = [getattr(bound, "left", bound) for call in calls for bound in call.args]
-    return {bound.id for bound in bounds if type(bound) is ast.Name}
-
-
-@remembered
-def iterated_names(function: Any) -> set[str]:
-    """The variables whose items, slices or length a function's loops go over."""
-    loops = [node for node in nodes_of(function) if type(node) in (ast.For, ast.comprehension)]
-    found, pending = set(), [loop.iter for loop in loops]
-    while pending:
-        node = pending.pop()
-        if type(node) is ast.Name:
-            found.add(node.id)
-        elif type(node) is ast.Subscript and type(node.slice) is ast.Slice:
-            pending.append(node.value)
-        elif type(node) is ast.Call and last_name(node) == "range":
-            lengths = [n for n in walk(node) if type(n) is ast.Call and last_name(n) == "len"]
-            pending += [argument for call in lengths for argument in call.args]
-        elif type(node) is ast.Call and last_name(node) in (
-            "zip",
-            "enumerate",
-            "reversed",
-            "pairwise",
-        ):
-            pending += node.args
-    return found
-
-
-def concerns_sizes(test: ast.expr, function: Any) -> bool:
-    """Whether `test` reads a tensor's size, itself or through a variable of `function`."""
-    return _reads_sizes(test, _size_variables(function))
-
-
-def may_read_sizes(test: ast.expr, function: Any) -> bool:
-    """As `concerns_sizes`, or it calls something that may look at the sizes of its arguments."""
-    calls = [node for node in walk(test) if isinstance(node, ast.Call) and node.args]
-    named = [call.func for call in calls if getattr(call.func, "id", "") not in _BLIND_TO_SIZES]
-    return bool(named) or concerns_sizes(test, function)
-
-
-def names_in(node: ast.AST) -> list[str]:
-    return [inner.id for inner in walk(node) if isinstance(inner, ast.Name)]
-
-
-@remembered
-def _size_variables(function: Any) -> set[str]:
-    names: set[str] = set()
-    for statement in own_statements(function):
-        value = statement.value if isinstance(statement, (ast.Assign, ast.AnnAssign)) else None
-        if value and _reads_sizes(value, names):
-            names |= set(bound_names(statement))
-    return names
-
-
-def _reads_sizes(expression: ast.expr, variables: set[str]) -> bool:
-    return any(
-        getattr(node, "attr", None) in idioms.SIZE_ATTRIBUTES
-        or getattr(node, "id", None) in variables
-        for node in walk(expression)
-    )
+def is_long_chain(node: Any) -> bool:
+    return len(chain_of(node)) > LONG_CHAIN
 
 
 def only_raises(block: list[ast.stmt]) -> bool:
@@ -404,11 +435,6 @@ def works_and_exits(block: list[ast.stmt]) -> bool:
     return bool(called - idioms.EXITS - idioms.OUTPUT_FUNCTIONS - idioms.LOGGING_METHODS)
 
 
-@remembered
-def takes_remainder(test: Any) -> bool:
-    return any(type(node) is ast.BinOp and type(node.op) is ast.Mod for node in walk(test))
-
-
 def only_skips(node: ast.If) -> bool:
     """Whether an `if` does nothing but `continue` or return nothing."""
     last = node.body[-1]
@@ -416,78 +442,6 @@ def only_skips(node: ast.If) -> bool:
         isinstance(last, ast.Return) and getattr(last.value, "value", last.value) is None
     )
     return len(node.body) == 1 and not node.orelse and (gives_nothing or type(last) is ast.Continue)
-
-
-def last_name(node: ast.expr | None) -> str:
-    """`c` for `a.b.c` and for `a.b.c(...)`."""
-    while type(node) is ast.Call:
-        node = node.func
-    return str(getattr(node, "attr", None) or getattr(node, "id", ""))
-
-
-@remembered
-def defaults_of(function: Any) -> dict[str, ast.expr | None]:
-    spec = function.args
-    positional = zip(
-        reversed([*spec.posonlyargs, *spec.args]), reversed(spec.defaults), strict=False
-    )
-    pairs = [*positional, *zip(spec.kwonlyargs, spec.kw_defaults, strict=True)]
-    return {parameter.arg: default for parameter, default in pairs}
-
-
-def is_reduced(node: ast.AST, around: ast.AST) -> bool:
-    """Whether the value of `node`, somewhere in `around`, goes straight into a reduction."""
-    return any(
-        type(outer) is ast.Attribute and outer.value is node and outer.attr in idioms.REDUCTIONS
-        for outer in walk(around)
-    )
-
-
-def sets_globals(module: ast.Module) -> bool:
-    """Whether a module stores into `globals()`."""
-    for node in calls_and_stores(module):
-        is_update = type(node) is ast.Call and last_name(node) == "update"
-        owner = getattr(node.func if is_update else node, "value", None)
-        if isinstance(owner, ast.Call) and last_name(owner) == "globals":
-            return True
-    return False
-
-
-@remembered
-def text_of(mark: ast.expr) -> str:
-    """`text` for a stub's decorator `@name("text")`."""
-    return (
-        str(getattr(mark.args[0], "value", "")) if isinstance(mark, ast.Call) and mark.args else ""
-    )
-
-
-def chain_of(node: ast.If) -> list[ast.If]:
-    """An `if` and each of its `elif`s."""
-    links = [node]
-    while len(rest := links[-1].orelse) == 1 and isinstance(rest[0], ast.If):
-        links.append(rest[0])
-    return links
-
-
-@remembered
-def is_long_chain(node: Any) -> bool:
-    return len(chain_of(node)) > LONG_CHAIN
-
-
-@remembered
-def is_for_type_checkers(node: Any) -> bool:
-    """Whether an `if` tests `TYPE_CHECKING` alone."""
-    return last_name(node.test) == "TYPE_CHECKING"
-
-
-@remembered
-def measures_difference(test: Any) -> bool:
-    """Whether a test uses a function whose result says little about its operands."""
-    return any(
-        type(node) in (ast.Set, ast.SetComp)
-        or (type(node) is ast.Call and last_name(node) in ("abs", "max", "min", "set"))
-        for node in walk(test)
-    )
 
 
 @remembered
@@ -501,38 +455,45 @@ def only_takes_note(node: Any) -> bool:
 
 
 @remembered
-def last_assignments(function: Any) -> dict[str, ast.expr]:
-    """The expression that each variable of a function is last assigned."""
-    assignments = [s for s in own_statements(function) if type(s) is ast.Assign]
-    return {name: statement.value for statement in assignments for name in bound_names(statement)}
+def takes_remainder(test: Any) -> bool:
+    return any(type(node) is ast.BinOp and type(node.op) is ast.Mod for node in walk(test))
 
 
-def only_imports(module: ast.Module) -> bool:
-    """Whether a module does no more than pass on the names of others, as many packages do."""
-    return all(
-        isinstance(s, (ast.Import, ast.ImportFrom))
-        or (isinstance(s, (ast.Expr, ast.Assign)) and _is_literal(s))
-        for s in module.body
+@remembered
+def measures_difference(test: Any) -> bool:
+    """Whether a test uses a function whose result says little about its operands."""
+    return any(
+        type(node) in (ast.Set, ast.SetComp)
+        or (type(node) is ast.Call and last_name(node) in ("abs", "max", "min", "set"))
+        for node in walk(test)
     )
 
 
-def _is_literal(statement: ast.stmt) -> bool:
-    return all(
-        type(node) in (ast.Constant, ast.List, ast.Tuple)
-        or (type(node) is ast.Name and type(node.ctx) is ast.Store)
-        for node in walk(statement)[1:]
+def concerns_sizes(test: ast.expr, function: Any) -> bool:
+    """Whether `test` reads a tensor's size, itself or through a variable of `function`."""
+    return _reads_sizes(test, _size_variables(function))
+
+
+def may_read_sizes(test: ast.expr, function: Any) -> bool:
+    """As `concerns_sizes`, or it calls something that may look at the sizes of its arguments."""
+    calls = [node for node in walk(test) if isinstance(node, ast.Call) and node.args]
+    named = [call.func for call in calls if getattr(call.func, "id", "") not in _BLIND_TO_SIZES]
+    return bool(named) or concerns_sizes(test, function)
+
+
+@remembered
+def _size_variables(function: Any) -> set[str]:
+    names: set[str] = set()
+    for statement in own_statements(function):
+        value = statement.value if isinstance(statement, (ast.Assign, ast.AnnAssign)) else None
+        if value and _reads_sizes(value, names):
+            names |= set(bound_names(statement))
+    return names
+
+
+def _reads_sizes(expression: ast.expr, variables: set[str]) -> bool:
+    return any(
+        getattr(node, "attr", None) in idioms.SIZE_ATTRIBUTES
+        or getattr(node, "id", None) in variables
+        for node in walk(expression)
     )
-
-
-def as_function(statements: list[ast.stmt], parameters: Iterable[str] = ()) -> ast.FunctionDef:
-    """Code of a top level as the body of a function, of which more questions can be asked."""
-    wrapper = ast.parse("def _(): pass").body[0]
-    assert isinstance(wrapper, ast.FunctionDef)
-    wrapper.name = WRAPPER
-    wrapper.body += statements
-    wrapper.args.args = [ast.arg(name) for name in parameters]
-    return wrapper
-
-
-def is_main_block(statement: ast.stmt) -> TypeGuard[ast.If]:
-    return isinstance(statement, ast.If) and "__name__" in names_in(statement.test)

@@ -123,7 +123,7 @@ def _blame_all(m: Machine, start: State, paths: list[tuple[Facts, Callable[[], V
         checkpoint, known = Checkpoint(m), len(log.entries)
         with suppress(PathEnds):
             action()
-        firsts += [entry for entry in log.entries[known:] if entry.is_error][:1]
+        firsts += log.errors_since(known)[:1]
         checkpoint.roll_back()
     m.reporter.reported = reported
     if len(firsts) == len(paths):

@@ -6,7 +6,6 @@ values that exist now, so a method that sets `self.size` touches only the object
 
 from __future__ import annotations
 
-import ast
 from collections.abc import Iterable, Sequence
 
 from shapecheck._algebra.tensors import TensorValue
@@ -16,6 +15,7 @@ from shapecheck._engine.source.uses import Call, Change
 from shapecheck._engine.state import iterators
 from shapecheck._engine.state.holdings import inside, member_of, objects_in, with_items
 from shapecheck._engine.state.machine import Machine
+from shapecheck._engine.state.outer_names import OuterNames, free_names, is_in_project
 from shapecheck._engine.state.registry import leaves_arguments
 from shapecheck._engine.state.values import (
     CONSTANT_TYPES,
@@ -28,11 +28,9 @@ from shapecheck._engine.state.values import (
     External,
     Function,
     FunctionNode,
-    Imported,
     Instance,
     List,
     Module,
-    Scope,
     Unknown,
     Value,
     method,
@@ -57,21 +55,22 @@ class Footprint:
     """`sample` stands for every instance that the code makes of its class."""
 
     def __init__(self, m: Machine, sample: Instance | None = None) -> None:
-        self._m, self._sample = m, sample
+        self._m, self._sample, self._outer = m, sample, OuterNames(m)
         # Each function that may run, and by id the objects that each of its variables may hold.
         self.functions: dict[Function, dict[str, dict[int, Value]]] = {}
         self.changes: dict[tuple[int, Change], Value] = {}
         # What may change in any way: an iterator, or what was handed to code beyond the limits.
         self.untraced: dict[int, Value] = {}
-        # A check of little effort starts without those that change, and knows only what it sets.
-        self._are_globals_known = m.policy.is_exhaustive or m.has_set_globals
         # The tensors that take part in a call, which may write into them.
         self.tensors: set[TensorValue] = set()
+        # How many arguments have been passed since the last `add`, which bounds the work.
         self._passed = 0
         self._implicit: dict[Class, list[Function]] = {}
+        # The functions whose variables have gained objects since their last visit.
         self._pending: dict[Function, None] = {}
         self._returned: dict[Function | Bound, list[Value]] = {}
-        # Each is made once, or code that hands one round would find new values for ever.
+        # Bound methods and instances are made once each, or the search would never reach a fixed
+        # point.
         self._made: dict[tuple[int, int], Value] = {}
 
     def add(
@@ -105,6 +104,7 @@ class Footprint:
         self._pending.clear()
 
     def _enter(self, function: Function, arguments: Placed) -> None:
+        """Bind `arguments` to the parameters, and queue a visit if any of them is new."""
         self._passed += len(arguments)
         if self._passed > _MAX_PASSED:
             self.untraced.update({id(value): value for _, value in arguments})
@@ -113,7 +113,7 @@ class Footprint:
             self._apply_inside(arguments)
             return
         is_direct = bool(arguments) and changes.changes_anything(function.node)
-        if not (is_direct or self._has_outer_variables(function) or self._are_at_stake(arguments)):
+        if not (is_direct or self._outer.has_variables(function) or self._are_at_stake(arguments)):
             return
         if function not in self.functions:
             self.functions[function], self._pending[function] = {}, None
@@ -140,10 +140,11 @@ class Footprint:
                 self._call(callback, [(None, part) for part in parts if type(part) is Instance])
 
     def _visit(self, function: Function) -> None:
+        """Record each change, and follow each call, that starts from the function's objects."""
         used, _, attributes = uses.uses_of(function.node)
         variables = {name: list(held.values()) for name, held in self.functions[function].items()}
-        for name in _outer_names(function.node) if self._has_outer_variables(function) else ():
-            if held := objects_in(self._outer(function, name)):
+        for name in free_names(function.node) if self._outer.has_variables(function) else ():
+            if held := objects_in(self._outer.variable(function, name)):
                 variables[name] = held
                 # Any mention of an iterator may use it up.
                 self._use_up(held)
@@ -205,7 +206,7 @@ class Footprint:
             if path[0] in variables:
                 callees += self._at(path, variables[path[0]])
             elif is_given_object and path[0] not in syntax.own_variables(caller.node):
-                callees += self._at(path, objects_in(self._global(caller.scope, path[0])))
+                callees += self._at(path, objects_in(self._outer.look_up(caller.scope, path[0])))
         for callee in callees:
             self._call(callee, arguments)
         if arguments and not callees:
@@ -217,7 +218,7 @@ class Footprint:
     def _is_unreadable(
         self, caller: Function, path: Path, variables: dict[str, list[Value]]
     ) -> bool:
-        """Whether a callee that is no object in sight may change what it is given."""
+        """Whether a callee that `_at` could not find may change what it is given."""
         root, last = path[0], path[-1]
         if caller.source.is_stub or uses.only_reads_or_stores(last):
             return False
@@ -230,19 +231,7 @@ class Footprint:
         if root in syntax.own_variables(caller.node):
             # It is a parameter, or was imported here.
             return not leaves_arguments(".".join(path))
-        holder = _holder(caller.scope, root)
-        value = holder.slots[root] if holder else self._global(caller.scope, root)
-        if type(value) is Imported:
-            found = self._m.recall(self._m.modules.find(value.module, value.roots))
-            name = ".".join(filter(None, (value.module, value.name)))
-        elif type(value) is Module or type(value) is External:
-            found, name = value, value.name
-        else:
-            return type(value) is Unknown
-        verdict = leaves_arguments(".".join((name, *path[1:])))
-        source = found.source if type(found) is Module else None
-        is_unknown = source is None or (source.is_installed and not source.is_stub)
-        return is_unknown if verdict is None else not verdict
+        return self._outer.is_unreadable(caller.scope, path)
 
     def _hand_over(self, arguments: Placed) -> None:
         """Code that is not known may call whatever it is handed, and use up an iterator."""
@@ -283,6 +272,7 @@ class Footprint:
         return self._made.setdefault((id(record), id(value)), made)
 
     def _at(self, path: Path, values: list[Value]) -> list[Value]:
+        """The objects at the end of `path`, where its first step holds any of `values`."""
         for index in range(1, len(path)):
             step, before = path[index], path[index - 1]
             if step in (places.INSIDE, places.HOLDER):
@@ -303,7 +293,7 @@ class Footprint:
         return values
 
     def _methods(self, owner: Value, path: Path) -> list[Value]:
-        """Those that a computed name may pick. Picking one of a list or a dict may change it."""
+        """The methods that a computed name may pick. For a list or a dict, that may be a change."""
         start = path[-1].removesuffix(places.ANY_ENDING)
         if type(owner) is Instance:
             picked = [one for one in owner.cls.plain_methods if one.name.startswith(start)]
@@ -315,7 +305,7 @@ class Footprint:
 
     def _attribute(self, owner: Value, name: str, is_inherited: bool) -> Value:
         if type(owner) is Module:
-            return self._m.member(owner, name) if _is_readable(owner) else None
+            return self._m.member(owner, name) if is_in_project(owner) else None
         if type(owner) is TensorValue and name not in idioms.SIZE_ATTRIBUTES:
             self.tensors.add(owner)
         if type(owner) is Instance and name in owner.slots:
@@ -362,71 +352,26 @@ class Footprint:
         variables = dict(zip(syntax.layout_of(function.node).by_position, given, strict=False))
         found: dict[int, Value] = {}
         for path in uses.uses_of(function.node).returned:
-            held = variables[path[0]] if path[0] in variables else self._outer(function, path[0])
+            held = (
+                variables[path[0]]
+                if path[0] in variables
+                else self._outer.variable(function, path[0])
+            )
             found.update({id(value): value for value in self._at(path, objects_in(held))})
         return list(found.values())
 
-    def _outer(self, function: Function, name: str) -> Value:
-        is_own = name in syntax.own_variables(function.node)
-        holder = None if is_own else _holder(function.scope, name)
-        return holder.slots[name] if holder and self._is_live(holder) else None
-
     def _method(self, function: Value, owner: Value) -> Value:
         return self._made.setdefault((id(function), id(owner)), method(function, owner))
-
-    def _global(self, scope: Scope, name: str) -> Value:
-        """A name from the project's own modules, which may have to be loaded."""
-        m, holder = self._m, _holder(scope, name)
-        if holder is None:
-            is_defined = _is_readable(scope.top.module) and scope.source.binders(name)
-            return m.look_up(name, scope) if is_defined else None
-        value = holder.slots[name]
-        if type(value) is Imported:
-            module = m.recall(m.modules.find(value.module, value.roots))
-            return m.resolved(value) if _is_readable(module) else None
-        return value
 
     def _are_at_stake(self, arguments: Placed) -> bool:
         """Whether any of them may change, or may change something else if it is called."""
         for _, value in arguments:
             if type(value) is Function:
-                if self._has_outer_variables(value):
+                if self._outer.has_variables(value):
                     return True
-            elif type(value) not in (Class, Module) or self._are_globals_known:
+            elif type(value) not in (Class, Module) or self._outer.are_globals_known:
                 return True
         return False
-
-    def _has_outer_variables(self, function: Function) -> bool:
-        scope = function.scope.parent if function.scope.is_class else function.scope
-        return scope is not None and self._is_live(scope)
-
-    def _is_live(self, scope: Scope) -> bool:
-        """Whether its variables may be known, and yet change.
-
-        Those that an imported module changes are unknown from the start.
-        """
-        return scope.module is None and (scope.parent is not None or self._are_globals_known)
-
-
-@syntax.remembered
-def _outer_names(node: FunctionNode) -> list[str]:
-    names = {inner.id for inner in syntax.nodes_of(node) if type(inner) is ast.Name}
-    return sorted(names - syntax.own_variables(node))
-
-
-def _is_readable(module: Value) -> bool:
-    source = module.source if type(module) is Module else None
-    return source is not None and not (source.is_installed or source.is_stub)
-
-
-def _holder(start: Scope, name: str) -> Scope | None:
-    """The scope of an outer variable, unless that is an imported module's."""
-    scope: Scope | None = start
-    while scope is not None and scope.module is None:
-        if name in scope.slots and not scope.is_class:
-            return scope
-        scope = scope.parent
-    return None
 
 
 def _implicit_methods(cls: Class) -> list[Function]:
@@ -437,9 +382,9 @@ def _implicit_methods(cls: Class) -> list[Function]:
 
 @syntax.remembered
 def _is_implicit(node: FunctionNode) -> bool:
-    name, marks = getattr(node, "name", ""), getattr(node, "decorator_list", ())
+    name = getattr(node, "name", "")
     is_special = name.startswith("__") and name.endswith("__") and name not in _CALLED_BY_NAME
-    return is_special or any(syntax.last_name(mark).endswith("property") for mark in marks)
+    return is_special or any(mark.endswith("property") for mark in syntax.decorator_names(node))
 
 
 def _may_have(owner: Value, attribute: str | None) -> bool:

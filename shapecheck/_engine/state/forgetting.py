@@ -360,13 +360,12 @@ def _forget_run(
     if function not in footprint.functions:
         _forget_defaults(m, function, cause)
     _forget_named(m, arguments.values(), _attributes_at_stake(function), cause)
-    pending += forget_footprint(m, footprint, cause)
+    pending += _forget_writes(m, footprint, cause)
 
 
 def forget_traced(m: Machine, function: Function, arguments: Arguments, cause: Unknown) -> None:
     """Forget just what `function` is seen to change in its arguments, be they lists or dicts."""
-    footprint = _trace(m, function, arguments, traces_data=True)
-    forget(m, forget_footprint(m, footprint, cause), cause, objects=False)
+    forget_footprint(m, _trace(m, function, arguments, traces_data=True), cause)
 
 
 def _trace(
@@ -384,7 +383,12 @@ def _trace(
     return footprint
 
 
-def forget_footprint(m: Machine, footprint: Footprint, cause: Unknown) -> list[Value]:
+def forget_footprint(m: Machine, footprint: Footprint, cause: Unknown) -> None:
+    """Forget the attributes that it sets, and the contents of the containers that it fills."""
+    forget(m, _forget_writes(m, footprint, cause), cause, objects=False)
+
+
+def _forget_writes(m: Machine, footprint: Footprint, cause: Unknown) -> list[Value]:
     """Forget the attributes that it sets. Gives the containers that it fills, for `forget`."""
     filled: list[Value] = []
     for function in footprint.functions:

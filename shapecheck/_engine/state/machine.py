@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from copy import copy
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.source.dependencies import Memo, Reads
@@ -22,7 +22,6 @@ from shapecheck._engine.state.default_run import DefaultRun
 from shapecheck._engine.state.evaluator import Evaluator
 from shapecheck._engine.state.frames import CallStack, Frame, Increment
 from shapecheck._engine.state.modules import Modules
-from shapecheck._engine.state.observer import Observer
 from shapecheck._engine.state.path import PathState, State
 from shapecheck._engine.state.plans import Plan
 from shapecheck._engine.state.policy import Policy
@@ -38,6 +37,8 @@ from shapecheck._engine.state.values import (
     Value,
 )
 
+if TYPE_CHECKING:
+    from shapecheck._engine.state.observer import Observer
 _Result = TypeVar("_Result")
 _WRITES_PER_STEP = 2
 

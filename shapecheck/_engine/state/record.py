@@ -59,3 +59,7 @@ class Reporter:
         self.overruns = 0
         # How many findings were held back only because their path was not certain.
         self.withheld = 0
+
+    def errors_since(self, count: int) -> list[Entry]:
+        """The errors after the first `count` entries."""
+        return [entry for entry in self.entries[count:] if entry.is_error]

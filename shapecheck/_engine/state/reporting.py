@@ -7,6 +7,7 @@ a top level in the default run, since a user who takes another path may pass oth
 
 from __future__ import annotations
 
+import ast
 from collections.abc import Sequence
 
 from shapecheck._algebra.conditions import symbols_in
@@ -17,7 +18,7 @@ from shapecheck._algebra.printing import any_name, format_condition, format_size
 from shapecheck._algebra.shapes import Run
 from shapecheck._algebra.sizes import FREE, Kind, Size, Symbol, symbols_of
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._engine.source import mangling, syntax
+from shapecheck._engine.source import idioms, mangling, syntax
 from shapecheck._engine.source.sources import Source
 from shapecheck._engine.source.spans import blamed_span
 from shapecheck._engine.state import catching, losses, origins, raising
@@ -242,7 +243,15 @@ def fixed_size_advice(m: Machine, library: ArrayLibrary) -> str:
     frame = m.frames[0]
     around = frame.function.node if frame.function else frame.source.tree
     before_reduction, elsewhere = library.fixed_size_advice
-    return before_reduction if syntax.is_reduced(frame.node, around) else elsewhere
+    return before_reduction if _is_reduced(frame.node, around) else elsewhere
+
+
+def _is_reduced(node: ast.AST, around: ast.AST) -> bool:
+    """Whether the value of `node`, somewhere in `around`, goes straight into a reduction."""
+    return any(
+        type(outer) is ast.Attribute and outer.value is node and outer.attr in idioms.REDUCTIONS
+        for outer in syntax.walk(around)
+    )
 
 
 def _body_of(frame: Frame) -> str:
