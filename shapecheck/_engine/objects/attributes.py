@@ -291,6 +291,11 @@ def of_instance(m: Machine, owner: Instance, name: str, plainly: bool = False) -
         return _of_class(m, owner.cls, name)
     if not is_open(owner) and (found := _by_hook(m, owner, "__getattr__", name)) is not MISSING:
         return found
+    return _among_rest(m, owner, name)
+
+
+def _among_rest(m: Machine, owner: Instance, name: str) -> Value:
+    """An attribute that was not found, which `owner` may still have if it is not fully known."""
     is_partial = owner.cls.is_stub and not owner.cls.is_complete
     if not (is_open(owner) or owner.is_sample or owner.cls.has_foreign_base or is_partial):
         return MISSING
@@ -336,10 +341,8 @@ def _may_be_overridden(owner: Instance, member: Value) -> bool:
     if is_open(owner) and not owner.cls.is_stub:
         return True
     # An empty value in a class is there for subclasses to replace.
-    is_empty = (is_constant(member) and not member) or getattr(member, "slots", None) in (
-        {},
-        {"items": ()},
-    )
+    slots = getattr(member, "slots", None)
+    is_empty = (is_constant(member) and not member) or slots in ({}, {"items": ()})
     return owner.is_sample and is_empty
 
 

@@ -18,11 +18,9 @@ _NOT_KNOWN = "it may come from arguments that are not known"
 def bind(m: Machine, function: Function, arguments: Arguments) -> dict[str, Value] | None:
     """The value of each parameter, or None if the arguments do not fit."""
     spec, layout = function.node.args, syntax.layout_of(function.node)
-    positional, keywords, count = (
-        arguments.positional,
-        {**arguments.keywords},
-        len(layout.by_position),
-    )
+    positional, keywords = arguments.positional, {**arguments.keywords}
+    count = len(layout.by_position)
+    # How many arguments have a known position, before any `*args` of unknown length.
     exact = len(positional)
     if is_spread := not is_exact(positional):
         exact = next(i for i, value in enumerate(positional) if is_stretch(value))
@@ -65,6 +63,7 @@ def bind(m: Machine, function: Function, arguments: Arguments) -> dict[str, Valu
 
 
 def _accumulates(function: Function, name: str, default: ast.expr) -> bool:
+    """Whether a parameter has a mutable default that the function changes in place."""
     is_mutable = type(default) in (ast.List, ast.Dict, ast.Set, ast.Call)
     return is_mutable and name in changes.parameters_changed(function.node)
 

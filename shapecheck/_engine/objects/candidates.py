@@ -1,4 +1,4 @@
-"""What is done to an unknown is done to one of the objects that it may be, if it came of a join."""
+"""Applies what is done to an unknown to each object that it may be, as after a join."""
 
 from __future__ import annotations
 

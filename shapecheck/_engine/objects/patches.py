@@ -9,7 +9,7 @@ from shapecheck._engine.source import syntax
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.values import MISSING, External, Function, Module, Value
 
-# With the name of a rule, the key in the world of the functions of that rule that are replaced.
+# `m.world` maps this and the name of a rule to the names of that rule's replaced functions.
 _PATCHED = External("patched operators")
 
 

@@ -26,8 +26,6 @@ from shapecheck._engine.state.values import (
     Value,
 )
 
-# The attributes of a function that decide what a call of it does.
-
 
 def stand_in(m: Machine, value: Value) -> Value:
     """`value`, or the class of a stub that stands in for it."""
@@ -82,7 +80,7 @@ def of_function(m: Machine, function: Function, name: str) -> Value:
         return MISSING
     node = function.node
     spec = node.args
-    names = [parameter.arg for parameter in syntax.parameters_of(node)]
+    names = [*syntax.parameter_names(node)]
     if spec.vararg:
         names.remove(spec.vararg.arg)
         names.insert(len(names) - bool(spec.kwarg), spec.vararg.arg)

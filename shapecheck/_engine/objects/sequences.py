@@ -61,13 +61,13 @@ from shapecheck._engine.state.values import (
     Value,
 )
 
-MAX_ITEMS = 4096
+_MAX_ITEMS = 4096
 _MAX_STRETCHES = 8
 
 
 def bounded(m: Machine, items: Items) -> Items:
-    """`items`, or less of them if they are too many to hold apart."""
-    if len(items) > MAX_ITEMS:
+    """`items`, or one stretch for them all if they are too many to track one by one."""
+    if len(items) > _MAX_ITEMS:
         return unknown_items(
             m.unknown(Cause.BUDGET, "it is an item of a very long sequence"), count_of(items)
         )
@@ -104,7 +104,7 @@ def new_set(m: Machine, items: Items) -> List:
 
 def repeated(m: Machine, items: Items, times: Size) -> Items:
     """`items * times`."""
-    if isinstance(times, int) and times * len(items) <= MAX_ITEMS:
+    if isinstance(times, int) and times * len(items) <= _MAX_ITEMS:
         return items * max(times, 0)
     count = count_of(items) * m.facts.resolve(maximum(times, 0))
     return summary(m, items, count)
@@ -137,7 +137,7 @@ def items_of(m: Machine, value: Value) -> Items:
             iterators.exhaust(m, value)
         return take_items(m, value)
     if isinstance(value, Range):
-        return range_items(m, value)
+        return _range_items(m, value)
     if isinstance(value, str):
         if len(value) <= MAX_UNROLL:
             return tuple(value)
@@ -196,7 +196,8 @@ def _in_any_order(m: Machine, items: Items) -> Items:
     mixed = summary(m, items, count_of(items))
     word = getattr(mixed[0], "item", None)
     if type(word) is Unknown and all(type(item) is str for item in items):
-        # Which of them pass a test is the same in every run.
+        # The words are constants, so a test of one has a fixed outcome that is not known here. As
+        # after a guard that was not followed, its branches are then not reported.
         word.may_test_sizes = True
     return mixed
 
@@ -232,7 +233,7 @@ def entries_of(m: Machine, mapping: Dict) -> Items:
     return tuple(found)
 
 
-def range_items(m: Machine, span: Range) -> Items:
+def _range_items(m: Machine, span: Range) -> Items:
     start, stop, step = map(m.facts.resolve, (span.start, span.stop, span.step))
     since = tick()
     forward = m.decide(at_least(step, 0)) is not False

@@ -26,9 +26,10 @@ _NOT_ON_IMPORT = frozenset(("__name__", "TYPE_CHECKING"))
 
 
 def of_module(file: File) -> list[tuple[ast.stmt, bool]]:
-    """Its imports and whatever acts on them, with whether each must run. A `def` is only traced.
+    """A module's imports and the statements that act on them, each with whether it must run.
 
-    Most modules do no more than import and define, which their outline shows without a full parse.
+    A `def` among them wraps statements that are only to be traced. Most modules do no more than
+    import and define, which their outline shows without a full parse.
     """
     try:
         outline = _outline(file.text)

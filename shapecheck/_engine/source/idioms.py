@@ -15,7 +15,7 @@ STUB_COPIES: dict[str, str] = {}
 LAYER_PACKAGES: set[str] = set()
 # The methods that calling a layer runs.
 LAYER_METHODS: set[str] = set()
-# The attributes that hold what else it runs.
+# The attributes of a layer that hold its hooks.
 HOOK_ATTRIBUTES: list[str] = []
 # Methods that a training framework calls before any batch.
 SETUP_HOOKS: set[str] = set()
@@ -38,7 +38,7 @@ RESHAPE_IN_PLACE: set[str] = set()
 RESHAPE_ARGUMENTS: set[str] = set()
 # Attributes of an array that change its shape or its dtype when they are set.
 SHAPING_ATTRIBUTES: set[str] = set()
-# Methods that do so only when they are given a certain keyword, each with that keyword.
+# Methods that change their receiver only when given a certain keyword, each with that keyword.
 CHANGING_IF_ASKED: dict[str, str] = {}
 # Methods that set the attribute which their first argument names.
 ATTRIBUTE_SETTERS = {"setattr"}

@@ -19,7 +19,8 @@ RESULT, BASES = "<what it returns>", "<its bases>"
 HOLDER = "<whatever inside it has that attribute>"
 # Ends the step to a method whose name is computed, after the known start of that name.
 ANY_ENDING = "*"
-# A path that ends in one of these leads to a new object. The next step goes on to the old ones.
+# A path that ends in one of these leads to a new container. A further step leads to what it holds,
+# which existed before.
 _BOX, _COPY = "<a container of it>", "<a shallow copy of it>"
 _MAX_PATHS = 16
 # What the builtins that stand for a step give.
@@ -138,7 +139,9 @@ class Paths:
         return after(starts, *steps) if starts else starts
 
     def handed_back(self, node: ast.expr) -> list[Path]:
-        """A call may give a part of an argument, as `unwrap(model)` does. So may `node` be one."""
+        """The objects that `node` may be if a call returned part of an argument, as `unwrap(model)`
+        does.
+        """
         while type(node) is ast.Attribute or type(node) is ast.Subscript:
             node = node.value
         values = [value for value, _ in self._given.get(getattr(node, "id", ""), ())] or [node]

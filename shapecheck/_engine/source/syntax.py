@@ -1,4 +1,4 @@
-"""Questions about code that its syntax alone answers.
+"""Questions about code that its syntax alone answers, and that several modules ask.
 
 They read the tree and never the text, so comments and layout cannot change an answer.
 """
@@ -43,7 +43,10 @@ _INNER_FIELDS: dict[type, list[str]] = {
 
 
 def remembered(question: Callable[[Any], _Answer]) -> Callable[[Any], _Answer]:
-    """Keep the answer on the node, so that it is freed with the tree."""
+    """Cache the answer on the node, so that it is freed with the tree.
+
+    The attribute is named after `question`, so no two remembered functions may share a name.
+    """
     key = f"_{question.__name__}"
 
     @wraps(question)

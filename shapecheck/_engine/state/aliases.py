@@ -10,7 +10,8 @@ _Object = TypeVar("_Object")
 
 class Aliases(Generic[_Object]):
     def __init__(self) -> None:
-        # What each value may really be. One that others stand for is listed too.
+        # For each stand-in, the values that it may be. Those are keys too, so one look-up tells
+        # whether a value has any alias.
         self.originals: dict[_Object, tuple[_Object, ...]] = {}
         self._stand_ins: dict[_Object, list[_Object]] = {}
 

@@ -31,7 +31,7 @@ def branch(
 
 
 def on_route(m: Machine, node: ast.AST, test: Condition, is_whole: bool = True) -> Condition:
-    """`test`, or its outcome where one case of a function is being run. See `Cases.at_test`."""
+    """`test`, or its fixed outcome if one case of a contract is being run. See `Cases.at_test`."""
     if m.cases is None or m.reporter.quiet:
         return test
     return m.cases.at_test(m, m.frames, node, test, is_whole)
@@ -66,7 +66,8 @@ def explore(
             m.reporter.quiet -= quiet
             failed += m.reporter.failures > failures
     if possible and failed == len(possible) and m.reporter.reported == reported:
-        # The returns that these paths made would put each other in doubt.
+        # Each path is run again as if it were certain, which the returns of the others would
+        # prevent.
         theirs, frame.returns[returned:] = frame.returns[returned:], []
         try:
             _blame_all(m, start, possible)
@@ -101,7 +102,7 @@ def first_of(
 
 
 def for_each_option(m: Machine, choice: Choice, action: Callable[[Value], Value]) -> Value:
-    """Apply `action` to every option. One alone is not blamed, as it may not be the one."""
+    """Apply `action` to every option. A failure is reported only if it comes with all of them."""
     result = explore(m, [(when, partial(action, v)) for when, v in choice.options], quiet=True)
     if len(choice.options) > 2 and any(map(is_unread, flags_in(choice.options[0][0]))):
         # A join of more than two paths does not keep what tells them apart.

@@ -32,7 +32,7 @@ class Budget:
         self.abandoned: dict[FunctionNode, int] = {}
         # The steps that calls of each function have spent without coming near a shape.
         self.fruitless: Counter[FunctionNode] = Counter()
-        # The steps that checks of little effort have spent in each function of another module.
+        # The steps that checks of little effort have spent in each function of an imported module.
         self.borrowed: Counter[FunctionNode] = Counter()
         # The functions whose effects could not be traced, each with the allowance that it overran.
         self.untraceable: set[tuple[FunctionNode, int]] = set()
@@ -55,7 +55,7 @@ class Budget:
         return self._earlier + self.steps
 
     def end_at(self, total: float) -> None:
-        """`ceiling` is the count of `steps` past which evaluation is broken off."""
+        """Stop all work at `total` steps. `ceiling` is the count of `steps` that raises."""
         self._end, self.ceiling = total, min(2 * self.limit, total - self._earlier)
 
     def note_cut(self, node: ast.AST | None, reason: str) -> None:

@@ -1,8 +1,8 @@
-"""What a function's own check lumps together, noted so that it can be run again on each case.
+"""Notes the branches and loops that an own check joins, so that it can be run again on each way.
 
-A join covers two paths with sizes that are not known, and those fit any annotation. A rerun goes
-one way at one fork, and joins the others as usual. So it never pairs the outcomes of two tests,
-which might be related in a way that is not seen.
+A join covers two paths with sizes that are not known, and those fit any annotation, so it may hide
+a broken contract. A rerun goes one way at one fork, and joins the others as usual. So it never
+pairs the outcomes of two tests, which might be related in a way that is not seen.
 """
 
 from __future__ import annotations
@@ -45,7 +45,7 @@ _MAX_BOUND = 8
 
 
 class Cases:
-    """One run. The parameters were made between the two ticks of `born`."""
+    """What one run meets along `route`. The parameters were made between the two ticks `born`."""
 
     def __init__(self, born: tuple[int, int], route: Route | None = None) -> None:
         self.born, self.is_rerun = born, route is not None
@@ -53,6 +53,7 @@ class Cases:
         self._ahead = {turn.site.node: turn.way for turn in route or ()}
         # The turns that could have been taken, once those of the route were.
         self.turns: list[Turn] = []
+        # The sizes that an operator assumed not to be 1.
         self.not_one: list[Expr] = []
         # Whether some annotation held only by assumption.
         self.is_in_doubt = False
@@ -68,14 +69,15 @@ class Cases:
         is_whole: bool,
     ) -> Condition:
         """`test`, or its outcome on this route. `is_whole` says that both ways have code."""
-        if not _is_single(frames) or path.facts.decide(test) is not None:
+        if not _is_reached_once(frames) or path.facts.decide(test) is not None:
             return test
         if (way := self._ahead.pop(node, None)) is not None:
             _assume(path, test if way else negate(test))
             return bool(way)
         made = _latest(test)
         is_given = made < self.born[1]
-        # An object's flags may leave no way past the last of several tests.
+        # A test of a parameter can go either way. An object's flags may be tied to each other, so
+        # after one turn the next test of them may have only one outcome.
         is_free = is_given and (made > self.born[0] or not self._has_turned)
         # A callee's branch may be one that this caller never takes.
         if not self._ahead and (len(frames) == 1 or (is_given and not _reads_data(test))):
@@ -88,10 +90,11 @@ class Cases:
     def at_loop(self, path: PathState, frames: Sequence[Frame], node: ast.AST, count: Size) -> bool:
         """Whether this route settles `count`, a number of passes that the caller chooses."""
         count = path.facts.resolve(count)
-        if not (_is_single(frames) and isinstance(count, Expr)):
+        if not (_is_reached_once(frames) and isinstance(count, Expr)):
             return False
         if (way := self._ahead.pop(node, None)) is not None:
-            # Setting what it is made of leaves no doubt that there can be so many.
+            # Find values of its symbols that give this count, which proves that the count is
+            # possible.
             for value in range(_MAX_BOUND):
                 setting = all_of([equal(symbol.size, value) for symbol in count.symbols])
                 if (facts := path.facts.assume(setting)) and facts.resolve(count) == way:
@@ -105,7 +108,7 @@ class Cases:
         self, path: PathState, frames: Sequence[Frame], node: ast.AST, test: Condition
     ) -> Condition:
         """`test`, or its outcome on this route, if the caller's numbers alone decide it."""
-        if not _is_single(frames) or flags_in(test) or path.facts.decide(test) is not None:
+        if not _is_reached_once(frames) or flags_in(test) or path.facts.decide(test) is not None:
             return test
         if node not in self._ahead or not self._are_chosen(symbols_in(test)):
             self._offer_passes(frames, node, symbols_in(test))
@@ -126,7 +129,7 @@ class Cases:
         return bool(symbols) and all(self.born[0] < s.born < self.born[1] for s in symbols)
 
 
-def _is_single(frames: Sequence[Frame]) -> bool:
+def _is_reached_once(frames: Sequence[Frame]) -> bool:
     return all(frame.is_certain and not frame.repeats for frame in frames)
 
 
@@ -150,12 +153,12 @@ def _latest(test: Condition) -> float:
 
 
 def _reads_data(test: Condition) -> bool:
-    """Whether `test` is about a size that no annotation describes, and so is whatever works."""
+    """Whether `test` is about an unbounded size that no annotation describes."""
     return any(s.kind is Kind.UNDECLARED and s.high == inf for s in symbols_in(test))
 
 
 def _picks_an_option(test: Condition) -> bool:
-    """Whether `test` may be the last of a list, such as of modes, that leaves nothing else."""
+    """Whether `test` may end a chain of options, as of modes, and so is never false there."""
     if isinstance(test, Zero):
         # A choice between None and a value is one of two.
         return any(s.kind is not Kind.DECLARED and s.high > 1 for s in test.size.symbols)

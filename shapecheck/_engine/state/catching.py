@@ -31,7 +31,7 @@ def named(name: str) -> Exceptions:
 
 
 def is_hidden(m: Machine, raises: Exceptions) -> bool:
-    """Whether nothing is to be reported of a failure that raises one of `raises`."""
+    """Whether a failure that raises one of `raises` is silenced, or would be caught."""
     if m.reporter.quiet > len(m.catches):
         return True
     return bool(raises) and any(_catches(m, catch, raises) for catch in m.catches)
@@ -40,7 +40,7 @@ def is_hidden(m: Machine, raises: Exceptions) -> bool:
 def _catches(m: Machine, catch: Catch, raises: Exceptions) -> bool:
     with m.aside(catch.scope):
         classes = tuple([m.evaluate(node) if node else None for node in catch.classes])
-    # A check that was not understood may have raised before the failure was reached.
+    # A `raise` under an undecided test may have left the block before this failure was reached.
     earlier = [cls for name in catch.raised for cls in named(name)]
     return _covers(classes, (*raises, *earlier))
 

@@ -19,11 +19,12 @@ _MAX_STEPS_BACK = 4
 
 
 def truth(subject: object = None) -> Flag:
-    """Tests of one `subject` agree."""
+    """A flag that only chance decides. Those for one `subject` are the same flag."""
     return Flag((_MARK, subject or tick()))
 
 
 def count(high: float) -> Expr:
+    """A size up to `high` that only chance decides."""
     size = unknown_size(high=high)
     next(iter(size.symbols)).owner = _MARK
     return size

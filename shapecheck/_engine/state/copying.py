@@ -53,13 +53,14 @@ def one_of_many(m: Machine, many: Many | Run, is_singled_out: bool = False) -> V
             else:
                 m.heap.aliases.add(twin, (original,))
         return item
-    # Like layers stay one object, by which the calls of a deep stack are recognised.
+    # The item is not copied, so it now stands for all of them. That keeps a stack of like layers
+    # one object, whose calls memoisation recognises.
     m.heap.summaries.update([original for _, original in copier.pairs])
     return many.item
 
 
 def note_summary(m: Machine, item: Value, since: int) -> None:
-    """`item` is handed out as it is, though what was made of it after `since` stands for many."""
+    """`item` is used without a copy, so its parts born after `since` are summary objects."""
     parts = holdings.inside(holdings.objects_in(item))
     m.heap.summaries.update([part for part in parts if getattr(part, "born", 0) > since])
 
@@ -124,7 +125,11 @@ def shallow_copy(value: Value) -> Value:
 
 
 class _Copier:
-    """Copies objects born after `shared_before`, renewing unknowns born between two times."""
+    """Copies the objects born after `shared_before`.
+
+    Unknowns born between `since` and `until` are replaced by fresh ones. `until` is 0 for a deep
+    copy, which replaces none.
+    """
 
     def __init__(
         self,
@@ -137,7 +142,7 @@ class _Copier:
     ) -> None:
         self._facts, self._origin = m.facts if resolves else _NO_FACTS, origin
         self.m, self.since, self.until, self.shared_before = m, since, until, shared_before
-        # One item of many may not have the values of another, as a result given twice has.
+        # A memoised result keeps its known elements. The items of a `Many` may differ in theirs.
         self._is_exact = resolves or origin is not None
         self.refreshed = self.made_layer = False
         # Each mutable object that was made, with its original.

@@ -9,7 +9,7 @@ from shapecheck._engine.state.values import MISSING, Dict, Store, Value
 
 
 class Difference:
-    """Moves `heap` to the version `here`, and tells how the one that it left, "there", differs."""
+    """Moves `heap` to the version `here`, and compares that with the one that it left, "there"."""
 
     def __init__(self, heap: Heap, here: Version) -> None:
         # An object born after the two `parted` exists on one side only.
@@ -39,9 +39,10 @@ class Difference:
         return self._filled
 
     def slots_of(self, store: Store[Any], is_mine: bool) -> dict[Any, Value]:
-        """What `store` holds on one side, or on the only side that has filled it.
+        """The slots of `store` here if `is_mine`, and otherwise there.
 
-        Two options of one choice, or two items of one list, are joined though both are of one side.
+        A new object that only one side has filled has those contents on both, since a join may pair
+        two objects of the same side, such as two items of one list.
         """
         theirs = self.theirs.get(store)
         if theirs and type(store) is Dict:

@@ -59,7 +59,11 @@ def forget(
     objects: bool = True,
     kept_by: Sequence[Hashable] = (),
 ) -> None:
-    """Forget the contents of `values` and of all that they lead to; of instances if `objects`."""
+    """Forget the contents of `values`, and of all that can be reached from them.
+
+    Instances and modules are spared unless `objects`. `kept_by` may keep them, as `keeping`
+    describes.
+    """
     given = list(values)
     for unknown in [value for value in given if type(value) is Unknown]:
         given += unknown.may_be
@@ -91,7 +95,7 @@ def forget(
         elif isinstance(value, Module) and objects:
             _forget_globals(m, value, cause)
         elif isinstance(value, List):
-            # It is not read: nothing that follows depends on what it held.
+            # `slots` and not `items`, which would count as a read: nothing depends on what it held.
             pending.append(value.slots["items"])
             iterators.abandon(m, value, cause)
             m.heap.keep(value, kept_by)
@@ -229,7 +233,7 @@ def give_up(
 
 
 def hand_over(m: Machine, values: Sequence[Value], cause: Unknown) -> list[Value]:
-    """Unknown code may keep the functions among `values`, and run them at any time. Gives those."""
+    """Unknown code may keep the functions among `values` and run them at any time. Gives them."""
     callbacks: list[Value] = [v for v in values if type(v) is Function or type(v) is Bound]
     if callbacks:
         with m.heap.at_any_time():
@@ -255,7 +259,9 @@ def _is_coroutine(value: Value) -> bool:
 
 
 def note_answer(m: Machine, arguments: Arguments, result: Unknown) -> None:
-    """A call that is not followed may be a guard, which tells whether the sizes given to it fit."""
+    """Mark `result` if the call, which is not followed, may be a test of the sizes that it is
+    given.
+    """
     result.may_test_sizes = result.cause is Cause.BUDGET
     for value in arguments.values():
         # A number that is written out, as in `options.get("debug", 0)`, is not one under test.
@@ -322,7 +328,7 @@ def _forget_overrides(m: Machine, owner: Instance, cause: Unknown) -> None:
 
 
 def _attributes_at_stake(function: Function) -> set[str]:
-    """The attributes that a function sets on whatever it gets hold of; "" for a computed name."""
+    """The attributes that a function sets on any object. "" stands for a computed name."""
     found = set(changes.attributes_set(function.node))
     # A decorator's wrapper holds the function that does the work.
     for inner in function.scope.slots.values() if function.scope.parent else ():
@@ -353,7 +359,10 @@ def _forget_run(
     pending: list[Value],
     perhaps: Sequence[Value] = (),
 ) -> None:
-    """`function` may run on `arguments` and any of `perhaps`. What it fills goes in `pending`."""
+    """Forget what `function` may change, given `arguments` and any of `perhaps`.
+
+    The containers that it fills are added to `pending`, for the caller to forget.
+    """
     footprint = _trace(m, function, arguments, perhaps)
     for reached in {function: None, **footprint.functions}:
         _forget_closure(m, reached, cause, pending)
@@ -402,6 +411,7 @@ def _forget_writes(m: Machine, footprint: Footprint, cause: Unknown) -> list[Val
 
 
 def _forget_defaults(m: Machine, function: Function, cause: Unknown) -> None:
+    """Allow for calls in `function` that change a library's defaults, such as its float type."""
     for name in idioms.DEFAULT_SETTERS & syntax.methods_called(function.node):
         for library in LIBRARIES:
             library.allow_for(m, name, None, cause)

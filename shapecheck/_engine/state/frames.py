@@ -46,12 +46,12 @@ class Loop:
         self.may_have_stopped = False
         # The variables and attributes that were tested on the way to raising or exiting.
         self.stop_names: set[str] = set()
-        # The symbols and flags that stand for what passes taken together have left behind.
+        # The symbols and flags that widening has put in place of exact values. See `progress`.
         self.blurred: set[object] = set()
 
 
 class Nest:
-    """What the inner loops showed when they last ran, which spares their next runs a pass."""
+    """What the loops inside one outermost loop showed when they last ran, which saves passes."""
 
     def __init__(self, first_step: int) -> None:
         self.first_step = first_step
@@ -99,7 +99,7 @@ class Frame:
 
     @property
     def is_likely(self) -> bool:
-        """Like `is_certain`, but taking it that chance sooner or later leads here."""
+        """As `is_certain`, but a branch that only chance decides counts as taken by some run."""
         if self.forks > self.chances:
             return False
         exits = [*self.returns, *[state for loop in self.loops for state in loop.continues]]
@@ -137,7 +137,7 @@ class CallStack:
         self.frame: Frame
         # For each enclosing `try`, the paths that raised into it.
         self.handlers: list[list[State]] = []
-        # Those that may expect a wrong shape. Each also counts once in `Reporter.quiet`.
+        # The handlers that may catch a shape error. Each also counts once in `Reporter.quiet`.
         self.catches: list[Catch] = []
         # The operands of the latest comparison and the name of the latest exception, for guards.
         self.compared: Items = ()
@@ -162,7 +162,7 @@ class CallStack:
         return Site(frame.source, frame.node)
 
     def forked(self, active: bool = True) -> Increment:
-        """Run code that some runs of the present call skip."""
+        """A context for code that some runs of the present call skip."""
         return Increment(self.frame, "forks", active)
 
     @contextmanager

@@ -39,7 +39,10 @@ _Key = TypeVar("_Key")
 
 
 class Version:
-    """The state after the writes logged here, on top of `parent`."""
+    """A node of the undo log: the state after `writes`, on top of `parent`.
+
+    `sealed` is the tick of the snapshot that ended it.
+    """
 
     __slots__ = ("depth", "parent", "sealed", "writes")
 
@@ -50,7 +53,7 @@ class Version:
         self.sealed = 0
 
     def live_writes(self) -> list[Write]:
-        """Latest first."""
+        """Latest first. Writes to scopes that have ended are dropped for good."""
         self.writes = [write for write in self.writes if not write[0].is_dead]
         return self.writes[::-1]
 
@@ -58,13 +61,15 @@ class Version:
 class Heap:
     def __init__(self) -> None:
         self._open = Version(None)
-        # No other version has seen an object born after this, so its writes need no log.
+        # The tick of the latest snapshot or move. No other version can see an object born after it,
+        # so writes to such an object need no log.
         self._barrier = tick()
         # What each slot of an imported object held before this heap first wrote to it.
         self._as_imported: dict[Slot, Value] = {}
         # The slots that a callback or another thread may write at any time.
         self._volatile: set[Slot] = set()
-        # Who may have kept each object, and those among them that were written to since.
+        # The unreadable code that may have kept each object, and those of the objects that were
+        # written to since. See `keeping`.
         self.keepers: dict[Store[Any], set[Hashable]] = {}
         self.rewritten: dict[Store[Any], None] = {}
         self.aliases: Aliases[Store[Any]] = Aliases()
@@ -76,12 +81,16 @@ class Heap:
         self.uneven: set[object] = set()
         self._journal: Journal | None = None
         self._trail: list[Version] | None = None
-        # The work, counted in writes, that other names of objects and iterators have cost so far
-        # without a step being charged for it.
+        # Writes that aliases and iterators have caused, which the budget has not been charged for
+        # yet.
         self.unpaid = 0
 
     def write(self, store: Store[_Key], key: _Key, value: Value, is_join: bool = False) -> None:
-        """Set a slot, or empty it with `MISSING`. A join only sums up writes that were made."""
+        """Set a slot, or empty it with `MISSING`. Whatever may alias `store` loses that slot.
+
+        With `is_join` the value only merges writes that were already made, so nothing else is
+        affected.
+        """
         if store in self.keepers and type(value) is not Unknown and not is_join:
             self.rewritten[store] = None
         if store in self.aliases.originals and not is_join:
@@ -95,7 +104,7 @@ class Heap:
             self.note_uneven(*others)
         if store in self.summaries and not is_join:
             self.note_uneven(store)
-            value = _for_one_of_many(store, store.slots.get(key, MISSING), value)
+            value = _weakly_updated(store, store.slots.get(key, MISSING), value)
         self._set(store, key, value, is_join)
 
     def note_uneven(self, *changed: object) -> None:
@@ -107,7 +116,7 @@ class Heap:
 
     @contextmanager
     def at_any_time(self) -> Iterator[None]:
-        """The slots that are written meanwhile may change again, whatever is put in them."""
+        """Make the slots written meanwhile volatile: no later value of theirs is trusted."""
         self.log_all_writes()
         with self.journal() as written:
             yield
@@ -115,7 +124,10 @@ class Heap:
 
     @contextmanager
     def throughout(self, whole: object) -> Iterator[None]:
-        """The writes meanwhile go to every part of `whole`, and so to all of any many inside it."""
+        """Make the writes meanwhile strong updates, since they reach every part of `whole`.
+
+        They stay weak if `whole` is itself one of many.
+        """
         outer = self.summaries
         self.summaries = outer if type(whole) is not Instance or whole in outer else set()
         try:
@@ -129,12 +141,12 @@ class Heap:
             self.keepers.setdefault(store, set()).update(keepers)
 
     def write_alone(self, store: Store[_Key], key: _Key, value: Value) -> None:
-        """As `write`, for a caller that sees to all else that `store` may be."""
+        """As `write`, for a caller that updates the aliases of `store` itself."""
         self._set(store, key, value, False)
 
     def _set(self, store: Store[_Key], key: _Key, value: Value, is_join: bool) -> None:
         if self._volatile and not is_join and (store, key) in self._volatile:
-            value = _overwritten(store, value)
+            value = _volatile_value(store, value)
         if store.born < self._barrier:
             old = store.slots.get(key, MISSING)
             self._open.writes.append((store, key, old, value))
@@ -142,6 +154,7 @@ class Heap:
                 self._as_imported.setdefault((store, key), old)
             if self._journal is not None and not is_join:
                 self._journal.setdefault((store, key), [old]).append(value)
+        # This is `_put`, inlined because every assignment comes here.
         if value is MISSING:
             store.slots.pop(key, None)
         else:
@@ -271,7 +284,7 @@ def blurred(store: Store[Any], cause: Unknown, values: Sequence[Value] = ()) -> 
     return Choice.among([cause, MISSING]) if is_optional else cause
 
 
-def _for_one_of_many(store: Store[Any], old: Value, new: Value) -> Value:
+def _weakly_updated(store: Store[Any], old: Value, new: Value) -> Value:
     if new is old or (type(new) is Unknown and old is not MISSING):
         return new
     cause = Unknown(Cause.MAY_HAVE_CHANGED, "it was changed in one of many like objects")
@@ -279,7 +292,7 @@ def _for_one_of_many(store: Store[Any], old: Value, new: Value) -> Value:
     return blurred(store, cause, (old, new))
 
 
-def _overwritten(store: Store[Any], value: Value) -> Value:
+def _volatile_value(store: Store[Any], value: Value) -> Value:
     cause = Unknown(Cause.MAY_HAVE_CHANGED, "a callback may set it at any time")
     cause.may_be = (value,) if isinstance(value, Store) else ()
     return blurred(store, cause)

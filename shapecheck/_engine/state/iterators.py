@@ -1,8 +1,8 @@
-"""Iterators, whose code is run at once though Python runs it as their items are asked for.
+"""Iterators, whose code is run eagerly here though Python runs it lazily.
 
-A `Plan` keeps what that early run read, wrote and found. Its findings, its facts and the values
-that it wrote count only once a consumer is seen to get that far, and its items only while nothing
-that it read has changed.
+A `Plan` records what the eager run read, wrote and found. Its findings, facts and writes take
+effect only once a consumer is seen to get that far. Its items hold only while nothing that it read
+has changed.
 """
 
 from __future__ import annotations
@@ -93,7 +93,7 @@ def make(
 
 
 def as_of_now(m: Machine, item: Value) -> Value:
-    """A generator's own list or dict as its consumer first sees it, before it is filled anew."""
+    """A copy of a list or dict that a generator yields, and may refill before its next `yield`."""
     if is_iterator(item) or not isinstance(item, Store):
         return item
     twin = copying.shallow_copy(item)
@@ -118,14 +118,14 @@ def note_given(m: Machine, item: Value) -> None:
 
 
 def note_item(m: Machine) -> None:
-    """The iterator being made has its first item, or another."""
+    """The iterator being made gives an item. Later findings count only if more are taken."""
     if (plan := m.planning) and plan.before_first is None:
         plan.before_first = len(m.reporter.entries) - plan.logged
 
 
 def exhaust(m: Machine, iterator: List) -> None:
     """All its items are taken, with nothing else run in between."""
-    plan = _untouched(m, iterator)
+    plan = _fresh_plan(m, iterator)
     is_exact_end = plan and plan.is_whole and all(map(plan.has_blurred, plan.written))
     if plan:
         reach_end(m, plan)
@@ -143,7 +143,7 @@ def advance(m: Machine, iterator: Value) -> Plan | None:
     """Its next item is asked for, and perhaps others. Gives the plan if that is its first."""
     if not (isinstance(iterator, List) and iterator.plans):
         return None
-    plan = _untouched(m, iterator)
+    plan = _fresh_plan(m, iterator)
     if plan:
         _report(m, plan, plan.before_first)
     _resume(m, iterator)
@@ -159,25 +159,25 @@ def abandon(m: Machine, iterator: List, cause: Unknown) -> None:
 
 
 def hand_over(m: Machine, iterator: List) -> None:
-    """The checked function returns it, to callers that may take every item."""
-    if plan := _untouched(m, iterator):
+    """The checked function returns `iterator`, so its callers may take every item."""
+    if plan := _fresh_plan(m, iterator):
         reach_end(m, plan)
 
 
 def reach_end(m: Machine, plan: Plan) -> None:
-    """Every item will be asked for."""
+    """Every item will be asked for, so all the plan's facts and findings take effect."""
     if m.facts is plan.facts_before:
         m.facts = plan.facts_after
     if plan.findings:
         if m.planning and m.planning.is_in_step:
             _report(m, plan, plan.before_first)
-        # An iterator around this one fails only as late as this one does.
+        # These findings come after the first item of any iterator that is being made from this one.
         note_item(m)
         _report(m, plan, None)
 
 
 def pass_on(m: Machine, iterator: Value) -> None:
-    """Its code runs on for one more item."""
+    """The iterator's code may have run further, so what it writes is unknown again."""
     for plan in plans_of(iterator):
         _blur_writes(m, plan)
         if plan.rerun:
@@ -185,7 +185,7 @@ def pass_on(m: Machine, iterator: Value) -> None:
 
 
 def rerun(m: Machine, iterator: Value) -> None:
-    """Code that reads what has changed may write elsewhere too. Another run shows where."""
+    """Run the iterator's code again if what it reads has changed, to see where it now writes."""
     for plan in plans_of(iterator):
         # Once for each iterator of a chain, or each would multiply the runs of those inside it.
         if plan in m.reruns or not _is_stale(m, plan.rerun or plan, 0):
@@ -235,8 +235,8 @@ def differ(now: Items, before: Items) -> bool:
     return list(map(id, now)) != list(map(id, before))
 
 
-def _untouched(m: Machine, iterator: List) -> Plan | None:
-    """Its plan, if no item has been taken and all still hold."""
+def _fresh_plan(m: Machine, iterator: List) -> Plan | None:
+    """Its plan, if no item has been taken. If it is stale, its items are forgotten instead."""
     plan = iterator.plans[0]
     is_new = len(iterator.plans) == 1 and iterator.slots["items"] is plan.items
     if is_stale(m, iterator):
@@ -244,13 +244,14 @@ def _untouched(m: Machine, iterator: List) -> Plan | None:
         rerun(m, iterator)
         left = count_of(iterator.items)
         is_used = left == 0 or is_left_over(left)
-        make = leftovers if is_used else unknown_items
-        m.heap.write(iterator, "items", make(cause, before=iterator.items))
+        replace = leftovers if is_used else unknown_items
+        m.heap.write(iterator, "items", replace(cause, before=iterator.items))
         return None
     return plan if is_new else None
 
 
 def _resume(m: Machine, iterator: List) -> None:
+    """A consumer runs the iterator's code. An iterator being made inherits what that reads."""
     pass_on(m, iterator)
     for exception in {risk for plan in iterator.plans for risk in plan.risks}:
         raising.note_risk(m, exception)
@@ -273,7 +274,7 @@ def _report(m: Machine, plan: Plan, count: int | None) -> None:
 
 
 def _blur_writes(m: Machine, plan: Plan) -> None:
-    """The consumer may see any stage of what the iterator's code writes."""
+    """Make unknown each slot that the iterator's code writes, as a consumer may see any stage."""
     for store, key in plan.written:
         if is_iterator(store) and plan.has_blurred((store, key)):
             continue
@@ -324,7 +325,7 @@ def _is_stale(m: Machine, plan: Plan, taken: int) -> bool:
 
 
 def _reached(plan: Plan) -> dict[int, Value]:
-    """By id, all that its code had in hand, and what those containers hold."""
+    """By id, the values that its code was given or read, and what those hold."""
     pending = [*plan.given, *[value for slot in plan.slots_read for value in _values_in(slot)]]
     seen: dict[int, Value] = {}
     while pending:

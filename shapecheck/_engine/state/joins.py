@@ -63,7 +63,7 @@ MAX_OPTIONS = 4
 _MAX_NESTING = 40
 _CHANGEABLE = (Store, TensorValue, Function, Bound)
 _DIFFERS = "its value differs from one path to another"
-# The kinds of value that two of are described by one, and not by a choice between them.
+# Two values of one family join into one value. Those of different families make a `Choice`.
 _FAMILIES: dict[type, type] = {
     **dict.fromkeys((int, Expr), int),
     **dict.fromkeys((float, Ratio), float),
@@ -103,8 +103,9 @@ def join_values(m: Machine, values: Sequence[Value], are_like: bool = False) -> 
 class Joiner:
     """Moves the machine to `mine`, and joins into it the state that the machine was in.
 
-    With `loop_start` this widens: what was made since then stands for any value of its kind, and
-    `grown` lists the slots of `mine` that had to change.
+    `mine_if` is the condition that tells `mine` from the other. With `loop_start` this widens: a
+    value born since that tick stands for any of its kind, and `grown` lists the slots of `mine`
+    that had to change.
     """
 
     def __init__(
@@ -125,7 +126,7 @@ class Joiner:
         self._nesting = 0
 
     def join_heaps(self, garbage: Container[Store[Any]] = ()) -> None:
-        """The other state has no way to `garbage`, so what that holds there does not count."""
+        """Join each slot that differs, except in `garbage`, which the other state cannot reach."""
         writes = []
         for store, slots in self.difference.theirs.items():
             if store in garbage:
@@ -211,7 +212,11 @@ class Joiner:
         return self.join(mine, other)
 
     def _widen_remaining(self, mine: Items, other: Items) -> Items:
-        """What an iterator has left is tied to nothing else, or renewing it would never settle."""
+        """Widen the items that an iterator has left.
+
+        Their sizes are joined apart from all others. A relation between them would break each time
+        that the iterator is made anew, and the loop would never reach a fixed point.
+        """
         outer = self._shapes
         self._shapes = ShapeJoiner(self.my_facts, self.their_facts, self.loop_start)
         items = self._join_items(mine, other)
@@ -266,7 +271,7 @@ class Joiner:
         if isinstance(mine, TensorValue) and isinstance(other, TensorValue):
             return mine.library is other.library
         if isinstance(mine, Store) and isinstance(other, Store) and family:
-            # Objects that existed before the paths parted may have other names, so stay apart.
+            # Objects from before the branch may have aliases, so they stay distinct options.
             new = [value.born > self._since for value in (mine, other)]
             same_class = getattr(mine, "cls", None) is getattr(other, "cls", None)
             is_merged = all(new) if family is Instance else any(new) or self.merges_containers
@@ -290,7 +295,7 @@ class Joiner:
         if isinstance(mine, TensorValue) and isinstance(other, TensorValue):
             return self._join_tensors(mine, other)
         if isinstance(mine, tuple) and isinstance(other, tuple):
-            # Tuples share their parts, so that a few of them can spell out a very large tree.
+            # Tuples share their parts, so without a memo a few of them could take exponential time.
             if (pair := (id(mine), id(other))) not in self._tuples:
                 self._tuples[pair] = self._join_tuples(mine, other), mine, other
             return self._tuples[pair][0]
@@ -372,6 +377,9 @@ class Joiner:
         return joined
 
     def _join_items(self, mine: tuple[Value, ...], other: tuple[Value, ...]) -> tuple[Value, ...]:
+        """Join item by item if the lengths agree. Otherwise all after a shared start becomes a
+        `Many`.
+        """
         are_exact = is_exact(mine) and is_exact(other)
         if len(mine) == len(other) and are_exact:
             items = tuple(map(self.join, mine, other))
@@ -385,10 +393,8 @@ class Joiner:
         is_general = isinstance(last, Many) and last.born > self.loop_start
         shared = min(shared, len(mine) - 1) if is_general else shared
         item, *others = (_item_of(entry) for entry in (*mine[shared:], *other[shared:]))
-        outer, self.merges_containers = (
-            self.merges_containers,
-            self.merges_containers or not are_exact,
-        )
+        outer = self.merges_containers
+        self.merges_containers = outer or not are_exact
         # `join` reads its first operand as it is here, and its second as it is there.
         count = len(mine) - shared
         item = self._on_both_sides(item) if others and not count else item
@@ -464,7 +470,7 @@ def _family(value: Value) -> type | None:
 
 
 def covering(unknown: Unknown, values: Sequence[Value]) -> Unknown:
-    """`unknown`, through which any object among `values` may now be changed, or called."""
+    """`unknown`, marked as a possible alias of each object or function among `values`."""
     objects: list[Value] = []
     for value in values:
         if type(value) is Unknown:
@@ -490,6 +496,7 @@ def _unknown_for(value: Value, options: list[Value]) -> int | None:
 
 
 def _is_telling(value: Value) -> bool:
+    """Whether a choice between `value` and None says more than a plain unknown would."""
     return type(value) is not Unknown or value.array_dims is not None or value.promise is not None
 
 

@@ -1,8 +1,8 @@
 """What code that cannot be read does with the objects that it is given, then and later.
 
-It may keep them. A keeper is a package, or the place that an unknown comes from, which all that is
-derived from that unknown shares. Whenever a keeper runs, whatever was learnt of its objects since
-is forgotten again.
+It may keep references to them, and change them on any later call. A keeper is a package, or else
+the site of an unknown, which all unknowns derived from it share. Whenever a keeper runs, whatever
+has been written to its objects since is forgotten again.
 """
 
 from __future__ import annotations
@@ -34,8 +34,8 @@ _SHOWING = ("__repr__", "__str__", "__format__")
 
 
 def give(m: Machine, keeper: Hashable, arguments: Arguments, result: Unknown) -> Unknown:
-    """Give up on a call of `keeper`, whose `result` has a way to the same objects."""
-    _run(m, keeper, result)
+    """Give up on a call of `keeper`. It may keep the arguments, and so may its `result`."""
+    _forget_kept(m, keeper, result)
     _pass_on(m, arguments, result)
     for value in arguments.values():
         held = value.items if type(value) is List else value
@@ -68,7 +68,7 @@ def call_wrapped(m: Machine, wrapper: Unknown, arguments: Arguments) -> None:
     forgetting.forget(m, [Bound(f, given) for f in wrapper.callbacks], wrapper, objects=False)
 
 
-def _run(m: Machine, keeper: Hashable, cause: Unknown) -> None:
+def _forget_kept(m: Machine, keeper: Hashable, cause: Unknown) -> None:
     if m.heap.rewritten:
         again = [one for one in m.heap.rewritten if keeper in m.heap.keepers[one]]
         forgetting.forget(m, [one for one in again if isinstance(one, _CHANGEABLE)], cause)
@@ -94,6 +94,7 @@ def lend(m: Machine, arguments: Arguments, result: Unknown) -> None:
 
 
 def _pass_on(m: Machine, arguments: Arguments, result: Unknown) -> None:
+    """`result` may lead to any object that an unknown argument leads to."""
     for value in arguments.values():
         if type(value) is Unknown:
             if value.site in m.lent:
@@ -104,7 +105,7 @@ def _pass_on(m: Machine, arguments: Arguments, result: Unknown) -> None:
 
 def change(m: Machine, owner: Unknown) -> None:
     """Something is stored in `owner`."""
-    _run(m, owner.site, owner)
+    _forget_kept(m, owner.site, owner)
     forgetting.forget(m, m.lent.get(owner.site, ()), owner)
 
 

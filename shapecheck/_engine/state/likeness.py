@@ -43,9 +43,10 @@ class Likeness(NamedTuple):
 
 
 def of(m: Machine, root: Value, start: State | None = None) -> Likeness | None:
-    """None if there is no saying. With `start`, it describes what a call was given at that moment.
+    """The likeness of `root`, or None if it is too large or cannot be described.
 
-    That has the shapes which the call required, and the bounds which were known before it.
+    With `start`, it describes what a call was given at that moment: with the shapes that the call
+    went on to require, and the bounds that were known before it.
     """
     since, earlier = (start.version.sealed, start.facts) if start else (inf, m.facts)
     seen: dict[int, int] = {}

@@ -46,7 +46,8 @@ _WRITES_PER_STEP = 2
 class Machine(PathState, CallStack, Evaluator):
     """With `is_importing` it runs a statement of an imported module, and reports nothing."""
 
-    # CPython finds attributes and methods more slowly on an object that has over 30 outside slots.
+    # CPython reads an instance's dict more slowly once it has over 30 keys, so the busiest are
+    # slots.
     __slots__ = (
         "budget", "default_run", "facts", "frame", "frames", "handlers", "heap", "memos", "modes",
         "modules", "observer", "policy", "reads", "reporter", "steered", "world",
@@ -114,7 +115,7 @@ class Machine(PathState, CallStack, Evaluator):
             raise OutOfSteps
 
     def pay_for_writes(self) -> None:
-        """A step of a loop or an iterator, which also pays for the writes that they multiply."""
+        """Take a step of a loop or an iterator, and charge the budget for `Heap.unpaid`."""
         self.budget.steps += self.heap.unpaid // _WRITES_PER_STEP
         self.heap.unpaid = 0
         self.step()
@@ -175,14 +176,16 @@ class Machine(PathState, CallStack, Evaluator):
             yield
 
     def silenced(self, active: bool = True) -> Increment:
+        """A context in which nothing is reported."""
         return Increment(self.reporter, "quiet", active)
 
     def careful(self, active: bool = True) -> Increment:
+        """A context in which failures are reported only on a path that is certain."""
         return Increment(self.reporter, "cautious", active)
 
     @contextmanager
     def incidentally(self) -> Iterator[None]:
-        """Run code that only leads up to what is checked, on the policy's allowance for that."""
+        """Run code that only leads up to what is checked, such as a decorator, at less effort."""
         outer, speculated = self.policy, self.budget.speculated
         self.policy, self.budget.speculated = outer.incidental or outer, 0
         try:

@@ -49,15 +49,16 @@ class State:
 class PathState:
     def __init__(self) -> None:
         self.heap, self.facts = Heap(), Facts()
-        # What belongs to no object. By a library, its default float; by a tensor, what it became
-        # in place; by a module and a name, a global that was set from outside; by a function,
-        # that its defaults or its code were replaced.
+        # State that belongs to no object. A library maps to its default float, a tensor to what it
+        # became in place, a module and a name to a global that was set from outside, and a function
+        # to True once its defaults or its code are replaced.
         self.world: Store[ArrayLibrary | TensorValue | tuple[Module | External, str] | Function] = (
             Store()
         )
         # The modes that the `with` blocks around have switched. It is replaced, never changed.
         self.modes: Modes = {}
-        # How often the facts have settled which way the code goes.
+        # How often the facts have decided a branch. A memo of such a call holds only for the same
+        # unknowns.
         self.steered = 0
         # How configured sizes are treated. See the fields of `Op` that have these names.
         self.independence: Independence | None = None
@@ -79,7 +80,7 @@ class PathState:
         self.facts = state.facts
 
     def settle(self, value: Value) -> Value:
-        """`value` as it is by now: what the facts make of a size, a dtype or a choice."""
+        """`value`, simplified by the present facts if it is a size, a dtype or a choice."""
         if type(value) not in _UNSETTLED:
             return value
         if type(value) is Choice:

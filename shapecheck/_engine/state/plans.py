@@ -1,4 +1,4 @@
-"""The record of one early run of an iterator's code. `iterators` makes and uses it."""
+"""The record of one eager run of an iterator's code. `iterators` makes and uses it."""
 
 from __future__ import annotations
 
@@ -26,7 +26,8 @@ class Plan:
     node: ast.AST
     # A later run of that code, made because what it reads had changed.
     rerun: Plan | None = None
-    # Whether it took items from one that was due such a run, which waits for a real consumer.
+    # Whether it took items from a stale iterator, whose rerun is put off until a real consumer
+    # comes.
     owes_rerun = False
 
     def __init__(self, given: list[Value], facts: Facts, modes: Modes) -> None:
@@ -34,6 +35,7 @@ class Plan:
         self.given, self.modes = given, modes
         self.slots_read: set[Slot] = set()
         self.lists: list[tuple[List, Items]] = []
+        # Whether it takes one item from its sources for each that it gives, as `map` does.
         self.is_in_step = False
         # What it leaves behind at its end, and whether it was followed that far.
         self.facts_before = self.facts_after = facts

@@ -19,7 +19,7 @@ class Entry(NamedTuple):
 
     finding: Finding
     trace: tuple[Site, ...]
-    # Whether the line that leads to it has no part in it, so that it is best shown where it fails.
+    # Whether the calling line has no part in the mistake, so that it is best shown where it fails.
     is_inner: bool = False
 
     @property

@@ -61,7 +61,7 @@ def is_reportable(m: Machine, raises: Exceptions = USUAL) -> bool:
 
 
 def may_be_reportable(m: Machine) -> bool:
-    """As `is_reportable` once no caution is needed. Nothing has failed, so nothing is withheld."""
+    """Whether a failure here could count, even under `careful`. It counts nothing as withheld."""
     reporter = m.reporter
     before, reporter.cautious = (reporter.cautious, reporter.withheld), 0
     counts = is_reportable(m)
@@ -104,7 +104,7 @@ def remark(
     finding = Finding(blamed_span(m.frames[0].node), code, message, tuple(lines))
     if m.default_run:
         m.default_run.steps_to.setdefault(finding.span, m.budget.total)
-    # A reshape of this file scrambles whoever calls it.
+    # A scrambling reshape in this file is wrong for every caller, so it is shown where it is.
     is_own = code == "shape-scramble" and all(frame.source.path == here.path for frame in inner)
     is_inner = bool(inner) and (is_own or _only_starts(m, m.frames[1]))
     sites = tuple([Site(frame.source, frame.node) for frame in inner])

@@ -21,7 +21,8 @@ _AT_ANY_POINT = "an exception may come at any point"
 def run(m: Machine, start: State, block: Callable[[], None]) -> tuple[list[State], list[State]]:
     """Run `block` from `start`, which is the latest snapshot.
 
-    Gives the state at its end if it gets there, and one for the stages that neither covers.
+    Gives two lists of at most one state: that at the end of the block, and one that covers the
+    stages in between, unless `start` and the end already do.
     """
     with m.heap.trail() as trail:
         try:
@@ -39,7 +40,8 @@ def run(m: Machine, start: State, block: Callable[[], None]) -> tuple[list[State
         if store.born > start.version.sealed or _holds_any(first, changed):
             values.append(first)
         if type(store) is List and any(_is_shorter(value, first) for value in values):
-            # Only a run that fails still has those items, and nothing says that any run does.
+            # The block has removed items. They remain only if it raises first, which may never
+            # happen, so they count as leftovers, on which nothing is reported.
             values.append(leftovers(m.unknown(Cause.JOIN, _AT_ANY_POINT)))
         values = list({id(value): value for value in values}.values())
         if not (ends and len(values) == 1 and values[0] is store.slots.get(key, MISSING)):

@@ -62,7 +62,10 @@ def unknown_items(cause: Unknown, count: Size | None = None, before: Value = ())
 
 
 def leftovers(cause: Unknown, before: Value = ()) -> Items:
-    """What an iterator has after others took from it. Being bounded, its count may well be 0."""
+    """What an iterator has left after other code took from it, which may well be nothing.
+
+    The bound `ENDLESS` on the count marks it, for `is_left_over`.
+    """
     return unknown_items(cause, unknown_size(high=ENDLESS), before)
 
 
@@ -82,7 +85,7 @@ def as_dims(items: Items) -> Dims | None:
     return tuple(dims) if is_shape else None
 
 
-def map_entry(entry: Value, change: Callable[[Value], Value]) -> Value:
+def _map_entry(entry: Value, change: Callable[[Value], Value]) -> Value:
     """`entry` with `change` applied to each item that it stands for."""
     return (
         Many(change(entry.item), entry.count, entry.since) if type(entry) is Many else change(entry)
@@ -92,5 +95,8 @@ def map_entry(entry: Value, change: Callable[[Value], Value]) -> Value:
 def column(pairs: Items, index: int) -> Items:
     """The first or the second of each pair."""
     return tuple(
-        [map_entry(e, lambda pair: pair[index] if isinstance(pair, tuple) else pair) for e in pairs]
+        [
+            _map_entry(e, lambda pair: pair[index] if isinstance(pair, tuple) else pair)
+            for e in pairs
+        ]
     )

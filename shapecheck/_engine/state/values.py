@@ -5,8 +5,9 @@ known constant, tuple or slice is Python's own, which makes the commonest work c
 that is not known is an `Expr`, and such a bool is a `Claim`. Tensors and dtypes come from the
 algebra. The rest are defined here.
 
-Whatever can stand for several things carries the tick at which it was `born`. That one number tells
-what a loop or a branch made from what was there before.
+A tick is a reading of one global counter. Objects and unknowns carry the tick at which they were
+`born`, so one comparison tells whether a loop or a branch made them. What an import made is born at
+0.
 """
 
 from __future__ import annotations
@@ -803,7 +804,7 @@ def unknown_truth() -> Flag:
 
 
 def one_of_unread(values: Sequence[Value]) -> Value:
-    """One of `values`, the same in every run, so that a branch on which it is cannot be blamed."""
+    """One of `values`, picked by a test that was not understood. No branch on it is reported."""
     options, left = [], cast("Condition", True)
     for value in values[:-1]:
         test = unread_test(tick())
