@@ -31,22 +31,13 @@ from shapecheck._engine.state.values import (
 
 
 def sample_parameters(m: Machine, frame: Frame, function: Function, names: Matcher | None) -> None:
+    """Give each parameter in `frame` a value. `names` are the size names from around it."""
     node, slots = function.node, frame.scope.slots
     matcher = frame.matcher = checks.matcher_for(m, frame.scope)
     if names is not None:
         matcher.take_names(names)
     parameters = syntax.parameters_of(node)
-    defaults = syntax.defaults_of(node)
-    specs = {}
-    for parameter in parameters:
-        spec = _annotation(m, function, parameter.arg, parameter.annotation)
-        spec = ANYTHING if spec is NONE else spec
-        default = defaults.get(parameter.arg)
-        if isinstance(spec, PlainSpec) and isinstance(default, (ast.Tuple, ast.List)):
-            spec = ANYTHING
-        if getattr(default, "value", ...) is None:
-            spec = UnionSpec((spec, NONE))
-        specs[parameter] = checks.starred(function, parameter.arg, spec)
+    specs = {parameter: _admitted(m, function, parameter) for parameter in parameters}
     returns = getattr(node, "returns", None)
     result = _annotation(m, function, reading.RETURN, returns)
     if isinstance(frame.receiver, Instance):
@@ -54,17 +45,9 @@ def sample_parameters(m: Machine, frame: Frame, function: Function, names: Match
     if frame.receiver is not MISSING and (node.args.posonlyargs or node.args.args):
         slots[parameters[0].arg] = frame.receiver
         del specs[parameters[0]]
-    # A shape may refer to the value of a plain parameter.
+    # A shape may refer to the value of a plain parameter, so those come first.
     for parameter, spec in sorted(specs.items(), key=lambda pair: pair[1].shaped):
-        name = parameter.arg
-        cause = Unknown(
-            Cause.INPUT, f'"{name}" has no shape annotation', Site(function.source, parameter)
-        )
-        cause.configured = FIELDS_DEEP if function.name == "__init__" else function.has_contract
-        value = samples.Sampler(m, matcher, cause, declare=True).sample(spec, name)
-        if parameter is node.args.kwarg and not isinstance(value, Dict):
-            value = Dict({REST: cause})
-        slots[name] = value
+        slots[parameter.arg] = _sample(m, matcher, function, parameter, spec)
     frame.matcher = checks.matcher_for(m, frame.scope)
     frame.matcher.take_names(matcher)
     if function.has_contract:
@@ -72,14 +55,46 @@ def sample_parameters(m: Machine, frame: Frame, function: Function, names: Match
         given = [(spec, slots[parameter.arg]) for parameter, spec in specs.items()]
         frame.matcher.absent_when = _absences(given, names.sizes if names else ())
     for parameter, spec in specs.items():
-        if spec.shaped and parameter.annotation:
-            references.check(m, parameter.annotation, spec)
-        if spec.shaped and (default := defaults.get(parameter.arg)):
-            value = binding.default_of(m, function, default)
-            frame.node = default
-            checks.check_default(m, f'"{function.title}"', spec, value, parameter.arg)
+        if spec.shaped:
+            _check_parameter(m, frame, function, parameter, spec)
     if result.shaped and returns:
         references.check(m, returns, result)
+
+
+def _admitted(m: Machine, function: Function, parameter: ast.arg) -> Spec:
+    """The annotation of a parameter, widened where its default shows that it admits more."""
+    spec = _annotation(m, function, parameter.arg, parameter.annotation)
+    spec = ANYTHING if spec is NONE else spec
+    default = syntax.defaults_of(function.node).get(parameter.arg)
+    if isinstance(spec, PlainSpec) and isinstance(default, (ast.Tuple, ast.List)):
+        spec = ANYTHING
+    if getattr(default, "value", ...) is None:
+        spec = UnionSpec((spec, NONE))
+    return checks.starred(function, parameter.arg, spec)
+
+
+def _sample(
+    m: Machine, matcher: Matcher, function: Function, parameter: ast.arg, spec: Spec
+) -> Value:
+    name, site = parameter.arg, Site(function.source, parameter)
+    cause = Unknown(Cause.INPUT, f'"{name}" has no shape annotation', site)
+    cause.configured = FIELDS_DEEP if function.name == "__init__" else function.has_contract
+    value = samples.Sampler(m, matcher, cause, declare=True).sample(spec, name)
+    if parameter is function.node.args.kwarg and not isinstance(value, Dict):
+        return Dict({REST: cause})
+    return value
+
+
+def _check_parameter(
+    m: Machine, frame: Frame, function: Function, parameter: ast.arg, spec: Spec
+) -> None:
+    """Check the names that its annotation refers to, and that its default fits."""
+    if parameter.annotation:
+        references.check(m, parameter.annotation, spec)
+    if default := syntax.defaults_of(function.node).get(parameter.arg):
+        value = binding.default_of(m, function, default)
+        frame.node = default
+        checks.check_default(m, f'"{function.title}"', spec, value, parameter.arg)
 
 
 def _absences(given: list[tuple[Spec, Value]], outer: Container[str]) -> dict[str, Condition]:

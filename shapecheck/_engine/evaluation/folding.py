@@ -114,30 +114,13 @@ def attempt(
 
     With `may_retry`, `exact` comes from the first pass, and the second may be tried in its place.
     """
-    reporter, scope = m.reporter, m.frame.scope
+    reporter = m.reporter
     start, checkpoint, recorded = m.snapshot(), Checkpoint(m), len(reporter.operators)
-    failures, reported, last_built = reporter.failures, reporter.reported, m.budget.last_built
-    exits, raised, since = _exits(m, loop), list(map(len, m.handlers)), tick()
-    alike, began = {**loop.nest.alike}, m.budget.steps
-    private = sorted(liveness.variables_of(loop.node).private)
-    before, items = {name: scope.slots.get(name, MISSING) for name in private}, []
-
-    def run_pass() -> None:
-        items.append(copying.one_of_many(m, rest))
-        body(items[-1])
-
+    failures, reported, raised = reporter.failures, reporter.reported, list(map(len, m.handlers))
+    alike, began, since = {**loop.nest.alike}, m.budget.steps, tick()
     with suppress(PathEnds):
-        widened = widening.first_values(widening.repeat(m, loop, run_pass, count_of((rest,))))
-        _end_on(m, private, items[-1], last)
-        if (
-            (reporter.failures, m.budget.last_built) == (failures, last_built)
-            and _exits(m, loop) == exits
-            and all(
-                _is_harmless(s, old, s.slots.get(k, MISSING)) for (s, k), old in widened.items()
-            )
-            and not any(_has_lost_what_is_read(m, loop, name, old) for name, old in before.items())
-            and _is_as_exact(reporter.operators[recorded:], exact, since)
-        ):
+        is_state_kept = _run_together(m, loop, body, rest, last)
+        if is_state_kept and _is_as_exact(reporter.operators[recorded:], exact, since):
             loop.nest.alike[loop.node] = exact
             return True
     # Unrolling goes on, with its allowance of steps and its knowledge of inner loops as before the
@@ -153,6 +136,27 @@ def attempt(
     m.restore(start)
     reporter.failures, reporter.reported = failures, reported
     return False
+
+
+def _run_together(
+    m: Machine, loop: Loop, body: Callable[[Value], object], rest: Stretch, last: Value
+) -> bool:
+    """Run the trial. True if it failed nowhere, built no layer, took no exit and lost no state."""
+    events = m.reporter.failures, m.budget.last_built, _exits(m, loop)
+    private = sorted(liveness.variables_of(loop.node).private)
+    before, items = {name: m.frame.scope.slots.get(name, MISSING) for name in private}, []
+
+    def run_pass() -> None:
+        items.append(copying.one_of_many(m, rest))
+        body(items[-1])
+
+    widened = widening.first_values(widening.repeat(m, loop, run_pass, count_of((rest,))))
+    _end_on(m, private, items[-1], last)
+    return (
+        (m.reporter.failures, m.budget.last_built, _exits(m, loop)) == events
+        and all(_is_harmless(s, old, s.slots.get(k, MISSING)) for (s, k), old in widened.items())
+        and not any(_has_lost_what_is_read(m, loop, name, old) for name, old in before.items())
+    )
 
 
 def _exits(m: Machine, loop: Loop) -> int:

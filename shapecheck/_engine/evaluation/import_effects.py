@@ -41,10 +41,10 @@ def run(m: Machine, node: ast.stmt, source: Source, is_sure: bool = True, depth:
             _load(m, module, is_sure, depth)
 
 
-def load(m: Machine, name: str, roots: Roots, is_sure: bool = True) -> None:
+def load(m: Machine, name: str, roots: Roots) -> None:
     """Carry out the effects of the module `name`, after those of the packages around it."""
     for module in _modules_on_the_way(m, name, roots):
-        _load(m, module, is_sure, 0)
+        _load(m, module, is_sure=True, depth=0)
 
 
 def _load(m: Machine, module: Module, is_sure: bool, depth: int) -> None:

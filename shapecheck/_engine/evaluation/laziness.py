@@ -33,6 +33,7 @@ from shapecheck._engine.state.values import (
 )
 
 Body: TypeAlias = Callable[[Value], object]
+Runner: TypeAlias = Callable[[Items, Body], object]
 
 
 class _Disturbed(Exception):
@@ -53,12 +54,42 @@ def _values_viewed(source: List) -> Items:
     return () if mapping is None or place == 0 else tuple(mapping.slots.values())
 
 
+class _Watch:
+    """Runs the passes over `source`, and raises `_Disturbed` if one changes the later `items`."""
+
+    def __init__(self, m: Machine, source: List, items: Items, body: Body) -> None:
+        self.m, self._source, self._items, self._body = m, source, items, body
+        self._left, self._viewed = source.slots["items"], _values_viewed(source)
+        self._taken = 0
+        # Whether some path has left the latest pass by a jump, and so was not checked.
+        self._has_jumped = False
+
+    def run_pass(self, item: Value) -> None:
+        self.check_jumps()
+        self._taken, self._has_jumped = self._taken + 1, True
+        iterators.pass_on(self.m, self._source)
+        self._body(item)
+        self._has_jumped = bool(self.m.frame.loops[-1].continues)
+        self._check()
+
+    def check_jumps(self) -> None:
+        if self._has_jumped:
+            self._check()
+
+    def _check(self) -> None:
+        source, taken, viewed = self._source, self._taken, self._viewed
+        if viewed and iterators.differ(_values_viewed(source)[taken:], viewed[taken:]):
+            raise _Disturbed(source)
+        if source.slots["items"] is not self._left and (
+            iterators.is_iterator(source) or iterators.has_changed(source, self._items, taken)
+        ):
+            raise _Disturbed(source)
+        if iterators.is_stale(self.m, source, taken):
+            raise _Disturbed(source)
+
+
 def go_over(
-    m: Machine,
-    iterable: Value,
-    body: Body,
-    run: Callable[[Items, Body], object],
-    may_stop: Callable[[], bool] = bool,
+    m: Machine, iterable: Value, body: Body, run: Runner, may_stop: Callable[[], bool] = bool
 ) -> None:
     """Have `run` apply `body` to the items of `iterable`, to the last unless it `may_stop`."""
     source = m.present(iterable)
@@ -69,46 +100,12 @@ def go_over(
         return
     plan = iterators.advance(m, source)
     items = sequences.take_items(m, source)
-    left, taken = source.slots["items"], 0
-    # Whether some path has left the latest pass by a jump, and so missed `check_items`.
-    has_jumped = False
-    start, checkpoint = m.snapshot(), Checkpoint(m)
-    is_lazy = iterators.is_iterator(source)
+    watch, start, checkpoint = _Watch(m, source, items, body), m.snapshot(), Checkpoint(m)
     if plan and (plan.findings or plan.facts_after is not plan.facts_before) and not may_stop():
         iterators.reach_end(m, plan)
-
-    viewed = _values_viewed(source)
-
-    def check_items() -> None:
-        if viewed and iterators.differ(_values_viewed(source)[taken:], viewed[taken:]):
-            raise _Disturbed(source)
-        now = source.slots["items"]
-        if now is not left and (is_lazy or iterators.has_changed(source, items, taken)):
-            raise _Disturbed(source)
-        if iterators.is_stale(m, source, taken):
-            raise _Disturbed(source)
-
-    def watched(item: Value) -> None:
-        nonlocal taken, has_jumped
-        if has_jumped:
-            check_items()
-        taken, has_jumped = taken + 1, True
-        resumed(item)
-        has_jumped = bool(m.frame.loops[-1].continues)
-        check_items()
-
-    def resumed(item: Value) -> None:
-        iterators.pass_on(m, source)
-        body(item)
-
-    def after_change(item: Value) -> None:
-        iterators.rerun(m, source)
-        resumed(item)
-
     try:
-        run(items, watched)
-        if has_jumped:
-            check_items()
+        run(items, watch.run_pass)
+        watch.check_jumps()
         # One without a plan may stand for a library's view, which can be gone over again.
         if source.plans and is_exact(items) and not may_stop():
             m.heap.write(source, "items", ())
@@ -117,8 +114,19 @@ def go_over(
             raise
         checkpoint.roll_back()
         m.restore(start)
-        cause = m.unknown(Cause.MAY_HAVE_CHANGED, "the loop changes what it goes over")
-        replace = leftovers if is_left_over(count_of(items)) else unknown_items
-        run(replace(cause, before=items), after_change)
-        iterators.rerun(m, source)
+        _run_on_unknowns(m, source, items, body, run)
     iterators.pass_on(m, source)
+
+
+def _run_on_unknowns(m: Machine, source: List, items: Items, body: Body, run: Runner) -> None:
+    """Run the loop on any number of unknown items, in place of the `items` that it disturbs."""
+
+    def run_pass(item: Value) -> None:
+        iterators.rerun(m, source)
+        iterators.pass_on(m, source)
+        body(item)
+
+    cause = m.unknown(Cause.MAY_HAVE_CHANGED, "the loop changes what it goes over")
+    replace = leftovers if is_left_over(count_of(items)) else unknown_items
+    run(replace(cause, before=items), run_pass)
+    iterators.rerun(m, source)

@@ -124,6 +124,14 @@ def shallow_copy(value: Value) -> Value:
     return value
 
 
+def _another_like(unknown: Unknown) -> Unknown:
+    other = unknown.derived(float if unknown.is_float else unknown.kind, unknown.name)
+    other.may_test_sizes, other.may_be_int = unknown.may_test_sizes, unknown.may_be_int
+    if unknown.may_be:
+        other.may_be, other.within = unknown.may_be, unknown.within
+    return other
+
+
 class _Copier:
     """Copies the objects born after `shared_before`.
 
@@ -197,26 +205,12 @@ class _Copier:
                 return new_record(value.cls, items)
             return value.like(items) if type(value) is Sizes else type(value)(items)
         if isinstance(value, Unknown):
-            if not self._varies(value):
-                return value
-            other = value.derived(float if value.is_float else value.kind, value.name)
-            other.may_test_sizes, other.may_be_int = value.may_test_sizes, value.may_be_int
-            if value.may_be:
-                other.may_be, other.within = value.may_be, value.within
-            return other
+            return _another_like(value) if self._varies(value) else value
         if isinstance(value, (Run, DTypeVar)) and self._varies(value):
             twin: Value = self.swaps.get(value)
             return twin or (Run() if isinstance(value, Run) else DTypeVar(value.members))
         if isinstance(value, Claim):
-            fixed = self.until == 0 or (
-                not isinstance(value, Flag)
-                and not any(map(self._varies, symbols_in(value)))
-                and bool(symbols_in(value))
-            )
-            self.refreshed |= not fixed
-            if fixed:
-                return value
-            return unread_test(tick()) if any(map(is_unread, flags_in(value))) else unknown_truth()
+            return self._copy_claim(value)
         if isinstance(value, Ratio):
             return Ratio(self._size(value.top), self._size(value.bottom))
         if isinstance(value, Many):
@@ -230,20 +224,35 @@ class _Copier:
             return value
         self.made_layer |= is_layer(value)
         if isinstance(value, TensorValue):
-            now = self.m.current(value)
-            dtype = self.copy(self._facts.resolve_dtype(now.dtype))
-            tensor = now.like(
-                map(self._dim, self._facts.resolve_dims(now.dims)),
-                dtype if isinstance(dtype, (DType, DTypeVar)) else None,
-            ).laid_out_as(now)
-            tensor.role, tensor.source = value.role, now.source
-            if self._origin:
-                tensor.source = self._origin._replace(inputs=(*self._origin.inputs, now))
-            is_kept = isinstance(now.data, Expr) or self._is_exact
-            tensor.data = self.copy(now.data) if is_kept else None
-            self.pairs.append((tensor, value))
-            return tensor
+            return self._copy_tensor(value)
         return self._copy_store(value) if isinstance(value, (Instance, List, Dict)) else value
+
+    def _copy_claim(self, claim: Claim) -> Value:
+        """A comparison of sizes that are the same in every item stays. Any other truth is new."""
+        is_fixed = self.until == 0 or (
+            not isinstance(claim, Flag)
+            and not any(map(self._varies, symbols_in(claim)))
+            and bool(symbols_in(claim))
+        )
+        if is_fixed:
+            return claim
+        self.refreshed = True
+        return unread_test(tick()) if any(map(is_unread, flags_in(claim))) else unknown_truth()
+
+    def _copy_tensor(self, original: TensorValue) -> TensorValue:
+        now = self.m.current(original)
+        dtype = self.copy(self._facts.resolve_dtype(now.dtype))
+        tensor = now.like(
+            map(self._dim, self._facts.resolve_dims(now.dims)),
+            dtype if isinstance(dtype, (DType, DTypeVar)) else None,
+        ).laid_out_as(now)
+        tensor.role, tensor.source = original.role, now.source
+        if self._origin:
+            tensor.source = self._origin._replace(inputs=(*self._origin.inputs, now))
+        is_kept = isinstance(now.data, Expr) or self._is_exact
+        tensor.data = self.copy(now.data) if is_kept else None
+        self.pairs.append((tensor, original))
+        return tensor
 
     def _copy_store(self, store: Any) -> Value:
         self.m.budget.steps += 1
