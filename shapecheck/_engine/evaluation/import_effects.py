@@ -41,10 +41,10 @@ def run(m: Machine, node: ast.stmt, source: Source, is_sure: bool = True, depth:
             _load(m, module, is_sure, depth)
 
 
-def load(m: Machine, name: str, roots: Roots, is_sure: bool = True) -> None:
+def load(m: Machine, name: str, roots: Roots) -> None:
     """Carry out the effects of the module `name`, after those of the packages around it."""
     for module in _modules_on_the_way(m, name, roots):
-        _load(m, module, is_sure, 0)
+        _load(m, module, is_sure=True, depth=0)
 
 
 def _load(m: Machine, module: Module, is_sure: bool, depth: int) -> None:
@@ -65,7 +65,8 @@ def _load(m: Machine, module: Module, is_sure: bool, depth: int) -> None:
         m.indirect_imports.add(module)
     m.heap.write(m.world, (module, ""), is_sure)
     m.reads.add(scope.source.file)
-    # A package's other modules may be loaded before one of its own, or after it.
+    # The imports of a package around the checked module are passed over, since they may run before
+    # or after that module.
     is_around = checked.name.startswith(f"{module.name}.")
     for step, must_run in scope.source.effects if is_around else _steps_of(m, module, scope):
         if type(step) is Module:

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from copy import copy
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.source.dependencies import Memo, Reads
@@ -22,7 +22,6 @@ from shapecheck._engine.state.default_run import DefaultRun
 from shapecheck._engine.state.evaluator import Evaluator
 from shapecheck._engine.state.frames import CallStack, Frame, Increment
 from shapecheck._engine.state.modules import Modules
-from shapecheck._engine.state.observer import Observer
 from shapecheck._engine.state.path import PathState, State
 from shapecheck._engine.state.plans import Plan
 from shapecheck._engine.state.policy import Policy
@@ -38,6 +37,8 @@ from shapecheck._engine.state.values import (
     Value,
 )
 
+if TYPE_CHECKING:
+    from shapecheck._engine.state.observer import Observer
 _Result = TypeVar("_Result")
 _WRITES_PER_STEP = 2
 
@@ -45,7 +46,8 @@ _WRITES_PER_STEP = 2
 class Machine(PathState, CallStack, Evaluator):
     """With `is_importing` it runs a statement of an imported module, and reports nothing."""
 
-    # CPython finds attributes and methods more slowly on an object that has over 30 outside slots.
+    # CPython reads an instance's dict more slowly once it has over 30 keys, so the busiest are
+    # slots.
     __slots__ = (
         "budget", "default_run", "facts", "frame", "frames", "handlers", "heap", "memos", "modes",
         "modules", "observer", "policy", "reads", "reporter", "steered", "world",
@@ -113,7 +115,7 @@ class Machine(PathState, CallStack, Evaluator):
             raise OutOfSteps
 
     def pay_for_writes(self) -> None:
-        """A step of a loop or an iterator, which also pays for the writes that they multiply."""
+        """Take a step of a loop or an iterator, and charge the budget for `Heap.unpaid`."""
         self.budget.steps += self.heap.unpaid // _WRITES_PER_STEP
         self.heap.unpaid = 0
         self.step()
@@ -161,6 +163,12 @@ class Machine(PathState, CallStack, Evaluator):
         state.is_doubtful = not self.frame.forks or self.frame.forks > self.frame.chances
         return state
 
+    def same_exit(self, earlier: State) -> State:
+        """The present state in place of `earlier`, an `exit_state` from which more has been run."""
+        state = self.snapshot(earlier.value)
+        state.is_doubtful = earlier.is_doubtful
+        return state
+
     @contextmanager
     def aside(self, scope: Scope) -> Iterator[None]:
         """Evaluate a default or an annotation where it was written, reporting nothing."""
@@ -168,14 +176,16 @@ class Machine(PathState, CallStack, Evaluator):
             yield
 
     def silenced(self, active: bool = True) -> Increment:
+        """A context in which nothing is reported."""
         return Increment(self.reporter, "quiet", active)
 
     def careful(self, active: bool = True) -> Increment:
+        """A context in which failures are reported only on a path that is certain."""
         return Increment(self.reporter, "cautious", active)
 
     @contextmanager
     def incidentally(self) -> Iterator[None]:
-        """Run code that only leads up to what is checked, on the policy's allowance for that."""
+        """Run code that only leads up to what is checked, such as a decorator, at less effort."""
         outer, speculated = self.policy, self.budget.speculated
         self.policy, self.budget.speculated = outer.incidental or outer, 0
         try:

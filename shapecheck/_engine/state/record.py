@@ -19,7 +19,7 @@ class Entry(NamedTuple):
 
     finding: Finding
     trace: tuple[Site, ...]
-    # Whether the line that leads to it has no part in it, so that it is best shown where it fails.
+    # Whether the calling line has no part in the mistake, so that it is best shown where it fails.
     is_inner: bool = False
 
     @property
@@ -59,3 +59,7 @@ class Reporter:
         self.overruns = 0
         # How many findings were held back only because their path was not certain.
         self.withheld = 0
+
+    def errors_since(self, count: int) -> list[Entry]:
+        """The errors after the first `count` entries."""
+        return [entry for entry in self.entries[count:] if entry.is_error]

@@ -7,6 +7,7 @@ a top level in the default run, since a user who takes another path may pass oth
 
 from __future__ import annotations
 
+import ast
 from collections.abc import Sequence
 
 from shapecheck._algebra.conditions import symbols_in
@@ -17,7 +18,7 @@ from shapecheck._algebra.printing import any_name, format_condition, format_size
 from shapecheck._algebra.shapes import Run
 from shapecheck._algebra.sizes import FREE, Kind, Size, Symbol, symbols_of
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._engine.source import mangling, syntax
+from shapecheck._engine.source import idioms, mangling, syntax
 from shapecheck._engine.source.sources import Source
 from shapecheck._engine.source.spans import blamed_span
 from shapecheck._engine.state import catching, losses, origins, raising
@@ -60,7 +61,7 @@ def is_reportable(m: Machine, raises: Exceptions = USUAL) -> bool:
 
 
 def may_be_reportable(m: Machine) -> bool:
-    """As `is_reportable` once no caution is needed. Nothing has failed, so nothing is withheld."""
+    """Whether a failure here could count, even under `careful`. It counts nothing as withheld."""
     reporter = m.reporter
     before, reporter.cautious = (reporter.cautious, reporter.withheld), 0
     counts = is_reportable(m)
@@ -103,7 +104,7 @@ def remark(
     finding = Finding(blamed_span(m.frames[0].node), code, message, tuple(lines))
     if m.default_run:
         m.default_run.steps_to.setdefault(finding.span, m.budget.total)
-    # A reshape of this file scrambles whoever calls it.
+    # A scrambling reshape in this file is wrong for every caller, so it is shown where it is.
     is_own = code == "shape-scramble" and all(frame.source.path == here.path for frame in inner)
     is_inner = bool(inner) and (is_own or _only_starts(m, m.frames[1]))
     sites = tuple([Site(frame.source, frame.node) for frame in inner])
@@ -242,7 +243,15 @@ def fixed_size_advice(m: Machine, library: ArrayLibrary) -> str:
     frame = m.frames[0]
     around = frame.function.node if frame.function else frame.source.tree
     before_reduction, elsewhere = library.fixed_size_advice
-    return before_reduction if syntax.is_reduced(frame.node, around) else elsewhere
+    return before_reduction if _is_reduced(frame.node, around) else elsewhere
+
+
+def _is_reduced(node: ast.AST, around: ast.AST) -> bool:
+    """Whether the value of `node`, somewhere in `around`, goes straight into a reduction."""
+    return any(
+        type(outer) is ast.Attribute and outer.value is node and outer.attr in idioms.REDUCTIONS
+        for outer in syntax.walk(around)
+    )
 
 
 def _body_of(frame: Frame) -> str:
