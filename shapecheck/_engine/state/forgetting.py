@@ -87,11 +87,11 @@ def forget(
         elif type(value) is Bound:
             pending += value.arguments.values()
             if type(value.function) is Function:
-                _forget_run(m, value.function, value.arguments, cause, pending, given)
+                _forget_run(m, value.function, value.arguments, cause, pending, given, objects)
             else:
                 pending.append(value.function)
         elif type(value) is Function:
-            _forget_run(m, value, Arguments(), cause, pending, given)
+            _forget_run(m, value, Arguments(), cause, pending, given, objects)
         elif isinstance(value, Module) and objects:
             _forget_globals(m, value, cause)
         elif isinstance(value, List):
@@ -358,12 +358,17 @@ def _forget_run(
     cause: Unknown,
     pending: list[Value],
     perhaps: Sequence[Value] = (),
+    are_forgotten: bool = False,
 ) -> None:
     """Forget what `function` may change, given `arguments` and any of `perhaps`.
 
-    The containers that it fills are added to `pending`, for the caller to forget.
+    The containers that it fills are added to `pending`, for the caller to forget. `are_forgotten`
+    says that it also forgets the whole of each of `perhaps`.
     """
     footprint = _trace(m, function, arguments, perhaps)
+    # Each callback inside a large model would otherwise forget all of that model once more.
+    for value in perhaps if are_forgotten and footprint.untraced else ():
+        footprint.untraced.pop(id(value), None)
     for reached in {function: None, **footprint.functions}:
         _forget_closure(m, reached, cause, pending)
     if function not in footprint.functions:
