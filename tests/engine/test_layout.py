@@ -92,7 +92,7 @@ def test_the_core_spells_no_name_from_a_librarys_stubs():
     theirs -= {*pythons, *OWN_WORDS, *markers}
     found = {
         (path.name, text)
-        for path in (*CORE, ENGINE.parent / "_tools" / "recording.py")
+        for path in (*CORE, ENGINE.parent / "_tools" / "models" / "recording.py")
         for text in strings_in(path)
         if text in theirs and len(text) > 1 and not text.startswith("_")
     }

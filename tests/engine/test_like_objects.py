@@ -40,6 +40,8 @@ WAYS = {
     "chain": MANY + "x = {0}\nfor o in itertools.chain([x], xs):\n    {1}\no = x\n{2}",
     "unlike": "x = {0}\nxs = [x, *[getattr(nn, name)() for name in UNLIKE]]\n"
     "for o in [one for one in xs if eval('1')]:\n    if o is x: {1}\no = x\n{2}",
+    "unknown key": "x = {0}\nd = {{id(x): x}}\no = d[id(x)]\n{1}\no = x\n{2}",
+    "values": "x = {0}\nd = {{**{{eval('1'): x}}}}\nfor o in d.values():\n    {1}\no = x\n{2}",
     "child": BLOCKS + "o = next(bs.children()).part\n{1}" + FIRST_BLOCK_ONLY,
     "name": BLOCKS + "for name, b in bs.named_modules():\n    if name == '0':\n"
     "        o = b.part\n        {1}" + FIRST_BLOCK_ONLY,
@@ -52,6 +54,18 @@ WAYS = {
 @pytest.mark.parametrize("change", CHANGES, ids=lambda change: change[1])
 def test_a_change_to_some_is_allowed_for(change, way):
     agrees((SETUP + WAYS[way]).format(*change))
+
+
+@pytest.mark.parametrize("change", CHANGES[:-1], ids=lambda change: change[1])
+def test_an_object_may_be_changed_as_the_key_of_a_dict(change):
+    made, changing, use, _ = change
+    agrees(f"x = {made}\nfor o in dict.fromkeys([x]):\n    {changing}\no = x\n{use}")
+
+
+@pytest.mark.parametrize("change", CHANGES[:-1], ids=lambda change: change[1])
+def test_an_object_may_be_changed_through_a_dict_that_was_forgotten(change):
+    made, changing, use, _ = change
+    agrees(f"x = {made}\nd = dict(a=x)\nd.__ior__([])\no = d['a']\n{changing}\no = x\n{use}")
 
 
 def test_the_last_layer_of_a_stack_may_be_replaced():

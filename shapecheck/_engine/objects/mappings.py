@@ -7,7 +7,7 @@ from typing import Any, TypeAlias, TypeGuard
 from shapecheck._algebra.conditions import Condition, Flag, all_of, any_of, negate
 from shapecheck._algebra.dtypes import DType
 from shapecheck._engine.objects import attributes, candidates, sequences
-from shapecheck._engine.state import branches, forgetting, holdings, joins, keeping
+from shapecheck._engine.state import branches, copying, forgetting, holdings, joins, keeping
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import LIBRARIES
@@ -76,14 +76,15 @@ def find(m: Machine, mapping: Dict, key: Value) -> Value:
         if is_key(key):
             return _among_rest(m, mapping, key)
         item = m.unknown(Cause.UNDECIDED, "it is under a key that is not known")
-        return maybe(candidates.among(m, item, values), unknown_truth())
+        return maybe(candidates.among(m, item, [*values, mapping.slots.get(REST)]), unknown_truth())
     return maybe(joins.join_values(m, values), unknown_truth())
 
 
 def _among_rest(m: Machine, mapping: Dict, key: Key) -> Choice:
     rest = mapping.slots.get(REST)
     if isinstance(rest, Unknown):
-        return maybe(rest.part(("key", key), str(key)), Flag(("has", rest, key)))
+        item = rest.part(("key", key), str(key))
+        return maybe(joins.covering(item, (item, rest)), Flag(("has", rest, key)))
     return maybe(m.unknown(Cause.UNDECIDED, "it is under a key that is not known"), unknown_truth())
 
 
@@ -121,11 +122,15 @@ def store(m: Machine, mapping: Dict, key: Value, value: Value) -> None:
         return
     cause = m.unknown(Cause.MAY_HAVE_CHANGED, "it was stored under a key that is not known")
     # A list or a dict may be taken out again, and changed, as an unknown.
-    for one in joins.covering(cause.derived(), (value,)).may_be:
-        if isinstance(one, (List, Dict)):
-            forgetting.forget(m, (one,), cause, objects=False)
+    stored = holdings.objects_in((key, value))
+    tables: list[Value] = [one for one in stored if isinstance(one, (List, Dict))]
+    instances = [one for one in (*stored, *holdings.with_items(tables)) if type(one) is Instance]
+    if tables:
+        forgetting.forget(m, tables, cause, objects=False)
+    # Instances stay known, since whatever is taken out again says that it may be one of them.
     for name in [*[name for name in mapping.slots if may_name(key, name)], REST]:
-        _put(m, mapping, name, joins.covering(cause.derived(), [mapping.slots.get(name)]))
+        held = [mapping.slots.get(name), *instances]
+        _put(m, mapping, name, joins.covering(cause.derived(), held))
 
 
 def remove(m: Machine, mapping: Dict, key: Value) -> None:
@@ -141,7 +146,7 @@ def update(m: Machine, mapping: Dict, other: Value) -> None:
     if source.has_lost_order:
         mapping.has_lost_order = True
     if REST in entries:
-        store(m, mapping, m.unknown(Cause.UNDECIDED, "its keys are not known"), None)
+        store(m, mapping, m.unknown(Cause.UNDECIDED, "its keys are not known"), entries[REST])
     for key, value in list(entries.items()):
         if may_be_absent(value) and key in mapping.slots:
             value = or_else(m, value, mapping.slots[key])
@@ -184,9 +189,8 @@ def as_dict(m: Machine, value: Value) -> Dict:
         return result
     for pair in sequences.items_of(m, value):
         if is_stretch(pair):
-            row = getattr(pair, "item", None)
-            value = row[-1] if isinstance(row, tuple) and row else None
-            store(m, result, m.unknown(Cause.UNDECIDED, "its keys are not known"), value)
+            (row,) = copying.hand_out(m, (pair,))
+            store(m, result, m.unknown(Cause.UNDECIDED, "its keys are not known"), row)
         else:
             store(m, result, *sequences.unpack(m, pair, 2, None))
     return result

@@ -221,7 +221,8 @@ def entries_of(m: Machine, mapping: Dict) -> Items:
         return summary(m, tuple(pairs), len(pairs)) if mapping.has_lost_order else tuple(pairs)
     since = tick()
     cause = m.unknown(Cause.UNDECIDED, "it is an entry of a dict whose keys are not all known")
-    others = cause, cause.derived()
+    held = list(mapping.slots.values())
+    others = joins.covering(cause.derived(), [mapping.slots.get(REST)]), joins.covering(cause, held)
     if mapping.has_lost_order:
         return (Many(others, unknown_size(), since),)
     found: list[Value] = []

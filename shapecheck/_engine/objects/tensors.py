@@ -96,7 +96,7 @@ def become(m: Machine, tensor: Value, model: Value) -> None:
         )
     model = m.current(model)
     if tensor in m.heap.summaries:
-        m.heap.uneven.add(tensor)
+        m.heap.note_uneven(tensor)
         either = joins.join_values(m, [m.current(tensor).like(), model.like()])
         model = either if type(either) is TensorValue else model
     moved = model.like()
@@ -131,7 +131,7 @@ def change_in_place(m: Machine, owner: Unknown, method: str) -> None:
 def _change_aliases(m: Machine, tensor: TensorValue, moved: TensorValue) -> None:
     """Whatever `tensor` may be has either kept its shape, or is now like `moved`."""
     others = m.tensor_aliases.others(tensor)
-    m.heap.uneven.update(others)
+    m.heap.note_uneven(*others)
     for other in others:
         m.step()
         if isinstance(m.world.slots.get(other), Unknown):

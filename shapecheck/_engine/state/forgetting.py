@@ -187,8 +187,13 @@ def note_patch(m: Machine, function: Function) -> None:
 
 def forget_slots(m: Machine, store: Dict | Instance, cause: Unknown) -> None:
     open_store: Store[Any] = store
+    # The instances in a dict may stay known, and so a change to any entry must still reach them.
+    held = objects_in(tuple(store.slots.values())) if type(store) is Dict else ()
+    instances = tuple(dict.fromkeys([one for one in held if type(one) is Instance]))
     for key in [*store.slots, REST]:
-        m.heap.write(open_store, key, cause.derived())
+        entry = cause.derived()
+        entry.may_be = instances
+        m.heap.write(open_store, key, entry)
 
 
 def _forget_closure(m: Machine, function: Function, cause: Unknown, pending: list[Value]) -> None:

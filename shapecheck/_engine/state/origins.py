@@ -72,7 +72,10 @@ def explain_shapes(m: Machine, tensors: Sequence[TensorValue]) -> list[Note]:
 
 
 def explain_dtypes(m: Machine, tensors: Sequence[TensorValue]) -> list[Note]:
-    return _first_with(m, tensors, "dtype", lambda tensor: m.op().text("{0}", tensor.dtype))
+    def show(tensor: TensorValue) -> str:
+        return m.op().text("{0}", tensor.dtype)
+
+    return _first_with(m, [tensor for tensor in tensors if show(tensor) != "Any"], "dtype", show)
 
 
 def _first_with(
