@@ -291,7 +291,7 @@ def require_dtype(
 ) -> None:
     """Require a dtype among `members`, which `wanted` describes, as in "a floating"."""
     if not op.admits(conditions.among(tensor.dtype, members)):
-        op.fail("expects {0} {1}, got {2}", wanted, name, tensor, code="shape-dtype")
+        op.refuse_dtype(tensor, "expects {1} {2}, got {0}", wanted, name)
 
 
 def require_floating(op: Op, tensor: TensorValue, name: str = "input") -> AnyDType:

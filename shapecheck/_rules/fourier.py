@@ -130,7 +130,7 @@ def stft(
         onesided = not is_complex
     bins = unknown_size() if isinstance(onesided, Opaque) else n_fft // 2 + 1 if onesided else n_fft
     if return_complex is None:
-        op.fail("needs return_complex for the real input {0}", input, code="shape-dtype")
+        op.refuse_dtype(input, "needs return_complex for the real input {0}")
     if return_complex:
         return op.tensor((*batch, bins, frames), map_dtype(dtype, complex_over))
     return op.tensor((*batch, bins, frames, 2), map_dtype(dtype, real_part))

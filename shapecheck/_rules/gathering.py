@@ -33,6 +33,7 @@ from shapecheck._rules.positions import (
     as_int,
     index_array,
     is_empty,
+    may_go_unused,
     require_in_range,
     require_sizes,
     slice_length,
@@ -62,7 +63,8 @@ def narrow(op: Op, input: TensorValue, dim: Any, start: Any, length: Any) -> Ten
     if forward is False and not op.admits(at_least(-start, length)):
         op.clash(size, length, template, length, start, input)
     needed = length if forward is None else start + length if forward else -start
-    op.require_at_least(size, needed, template, length, start, input)
+    if not may_go_unused(op, start, size):
+        op.require_at_least(size, needed, template, length, start, input)
     return results.along(op, input.like((*before, length, *after)), input, len(before))
 
 

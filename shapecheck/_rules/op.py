@@ -59,6 +59,8 @@ class ShapeError(Exception):
         self.may_be_counts = True
         # What to do instead, for a note.
         self.advice = ""
+        # The one operand that is at fault, if the others have no part in it.
+        self.culprit: TensorValue | None = None
 
 
 class Op:
@@ -167,6 +169,12 @@ class Op:
     def fail(self, template: str, *values: object, code: str = "shape-mismatch") -> NoReturn:
         raise ShapeError(code, self.text(template, *values))
 
+    def refuse_dtype(self, culprit: TensorValue, template: str, *values: object) -> NoReturn:
+        """Fail over the dtype of one operand, which is `{0}`, whatever those of the others are."""
+        error = ShapeError("shape-dtype", self.text(template, culprit, *values))
+        error.culprit = culprit
+        raise error
+
     def warn(self, code: str, template: str, *values: object) -> None:
         self.warning = code, self.text(template, *values)
 
@@ -220,10 +228,22 @@ class Op:
             "shape-mismatch", self.text(template, left, right, *extra), (left, right)
         )
         error.may_be_counts = not self.fits_windows
+        error.advice = self._bound_between(left, right) or self._bound_between(right, left)
         raise error
 
     def text(self, template: str, *values: object) -> str:
         return re.sub(_ONE_OF_MANY, _singular, template.format(*map(self._show, values)))
+
+    def _bound_between(self, number: Size, other: Size) -> str:
+        """Why a size that has no name to show cannot be `number`, if a bound is the reason."""
+        number = self.resolve(number)
+        if type(number) is not int or self._show(other) != "Any":
+            return ""
+        low, high = self.facts.interval(self.resolve(other))
+        if low <= number <= high:
+            return ""
+        bound = f"most {high:.0f}" if high < number else f"least {low:.0f}"
+        return f"the size that is not known is at {bound}"
 
     def _needs_no_features(self, gap: Size) -> bool:
         """Whether only a layer without features closes `gap`, as with `4 * d == d`."""

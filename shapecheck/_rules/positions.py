@@ -10,6 +10,7 @@ from shapecheck._algebra.dtypes import BOOL, INT32, INT64, INTEGER
 from shapecheck._algebra.shapes import Dims, RankUnknown, Run, Shape, peel, rank_of, split_at_run
 from shapecheck._algebra.sizes import (
     Expr,
+    Kind,
     Size,
     Undecided,
     ceil_divide,
@@ -21,7 +22,7 @@ from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.axes import NO_AXIS, not_negative, require_axis, unknown_sizes
 from shapecheck._rules.elements import may_be_scalar, require_dtype
 from shapecheck._rules.literals import as_array
-from shapecheck._rules.op import Op
+from shapecheck._rules.op import Op, ShapeError
 from shapecheck._rules.values import Opaque, as_sequence
 
 _OUT_OF_RANGE = "got index {0} for an axis of size {1} in {2}"
@@ -108,11 +109,26 @@ def require_in_range(op: Op, index: Any, size: Size, tensor: TensorValue) -> Non
         elif isinstance(position, Expr):
             # Nothing is assumed of a symbolic position, which is often a loop's counter.
             fits = not (op.knows(at_least(position, size)) or _is_negative(op, position + size))
+            fits = fits or may_go_unused(op, position, size)
             op.may_overrun |= type(size) is int and size <= op.facts.interval(position)[1] < inf
         else:
             continue
         if not fits:
-            op.clash(position, size, _OUT_OF_RANGE, tensor)
+            # A position is no size of the tensor, though it may equal one.
+            text = op.text(_OUT_OF_RANGE, position, size, tensor)
+            raise ShapeError("shape-mismatch", text, (size,))
+
+
+def may_go_unused(op: Op, position: Size, size: Size) -> bool:
+    """Whether a position past a fixed `size` may be the counter of a loop that makes no pass.
+
+    `for i in range(1, n)` is sound on an axis of size 1, if the unknown `n` is that size.
+    """
+    if type(size) is not int or not isinstance(position, Expr):
+        return False
+    low, high = op.facts.interval(position)
+    is_undeclared = all(symbol.kind is Kind.UNDECLARED for symbol in position.symbols)
+    return is_undeclared and ((size <= low and high == inf) or (high < -size and low == -inf))
 
 
 def require_values_below(op: Op, indices: TensorValue, size: Size, template: str) -> None:

@@ -322,7 +322,7 @@ def _classify(op: Op, item: Any) -> Any:
             listed or (isinstance(item, TensorValue) and item.library != TORCH)
         ):
             return _Positions(array.dims, None)
-        op.fail("expects integer or bool indices, got {0}", array, code="shape-dtype")
+        op.refuse_dtype(array, "expects integer or bool indices, got {0}")
     # A family of integers is taken for positions, though torch reads one member as a mask.
     if BOOL in members:
         return _Either(array.numel) if len(array.dims) == 1 and not array.has_run else OPAQUE

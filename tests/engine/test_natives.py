@@ -4,6 +4,8 @@ from importlib import import_module
 from inspect import signature
 from itertools import combinations
 
+from marks import check
+
 from shapecheck._engine.objects.externals import _accepts
 from shapecheck._engine.state.registry import NATIVES, ON_DEMAND
 
@@ -26,3 +28,14 @@ def test_a_call_is_accepted_just_when_python_would_bind_it():
         for keywords in [(), *combinations(names, 1), *combinations(names[-3:], 2)]:
             for count in range(4):
                 assert _accepts(function, count, *keywords) == binds(function, count, keywords)
+
+
+def test_a_method_of_property_may_be_given_something_else():
+    check("""
+        class Logged(property):
+            pass
+        def extend(other):
+            property.setter(other, print)
+            property.deleter(Logged(print), print)
+            torch.ones(2).view(3)  # E: shape-mismatch
+    """)

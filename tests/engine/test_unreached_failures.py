@@ -132,3 +132,17 @@ def test_a_field_may_be_filled_in_after_construction():
         model = Heads(config)
         config.head = 4
     """)
+
+
+@pytest.mark.parametrize("use", ["words[i]", "words[-1 - i]", "words.narrow(0, i, 1)"])
+def test_a_loop_over_further_rows_may_make_no_pass(use):
+    check(f"""
+        def unknown(state):
+            words = torch.zeros(1, 8)
+            for i in range(1, state.count):
+                {use}
+        def known():
+            words = torch.zeros(1, 8)
+            for i in range(1, 500):
+                {use}  # E: shape-mismatch
+    """)

@@ -286,7 +286,8 @@ class _Call:
         try:
             op, raw = BY_ARRAYS[self.library].run_operator(m, self) if is_wrapped else self.solve()
         except ShapeError as error:
-            inputs = list(self.exporter.tensors.values())
+            given = self.exporter.tensors
+            inputs = [given[error.culprit]] if error.culprit in given else list(given.values())
             failure = reporting.report_error(
                 m,
                 self.label,

@@ -23,6 +23,10 @@ _MOVED = (
     "cannot move axis {0} of {1} to axis {4} of shape {2}, and scrambles the elements instead;"
     " use {3}"
 )
+_PASSED = (
+    "cannot move other axes past axis {0} of {1} to make shape {2}, and scrambles the elements"
+    " instead; use {3}"
+)
 _MERGED = (
     "splits {1} into shape {2}, but its axes were merged in the order {0}, so this scrambles the"
     " elements; split them in that order, and reorder them with {3}"
@@ -53,7 +57,8 @@ def check(op: Op, input: TensorValue, source: Shape, target: Shape, groups: list
     for group in tangled:
         for start, axis, is_certain in _moved(op, source, target, group, written):
             if _is_slip(op, source, target, group, axis, is_certain, written):
-                op.warn("shape-scramble", _MOVED, start, input, target, cure, axis)
+                template = _PASSED if start == axis else _MOVED
+                op.warn("shape-scramble", template, start, input, target, cure, axis)
                 return
     # Blocks and grids are cut from one axis in either order, but not by sizes read off a shape.
     for group in finely if parts else ():

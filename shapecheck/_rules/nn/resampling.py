@@ -54,11 +54,14 @@ def interpolate(
     amount = (known or given)[0]
     require_dtype(op, input, FLOATING | {UINT8}, "a floating")
     rank_between(op, input, 3, 5)
-    if isinstance(mode, str) and mode in _RANK_FOR_MODE:
-        with_rank(op, input, _RANK_FOR_MODE[mode], f'input in mode "{mode}"')
+    rank = _RANK_FOR_MODE.get(mode) if isinstance(mode, str) else None
+    if rank:
+        with_rank(op, input, rank, f'input in mode "{mode}"')
     if isinstance(amount, (tuple, list)):
         if Run in map(type, amount):
             return input.like((*channels_first(op, input)[:2], *amount))
+        if rank and rank != len(amount) + 2:
+            op.fail('resizes {0} axes in mode "{1}", got {2}', rank - 2, mode, amount)
         with_rank(op, input, len(amount) + 2, op.text("input to resize by {0}", amount))
     shape = resolved(op, input).shape
     amounts = amount if isinstance(amount, (tuple, list)) else (amount,) * (len(shape) - 2)

@@ -154,12 +154,16 @@ def _property(m: Machine, fget: Value, fset: Value = None, **options: Value) -> 
 
 
 @native("builtins.property.setter")
-def _setter(m: Machine, original: Descriptor, setter: Value) -> Value:
+def _setter(m: Machine, original: Value, setter: Value) -> Value:
+    if not isinstance(original, Descriptor):
+        return MISSING
     return Descriptor(DescriptorKind.PROPERTY, original.function, setter, original.deleter)
 
 
 @native("builtins.property.deleter")
-def _deleter(m: Machine, original: Descriptor, deleter: Value) -> Value:
+def _deleter(m: Machine, original: Value, deleter: Value) -> Value:
+    if not isinstance(original, Descriptor):
+        return MISSING
     return Descriptor(DescriptorKind.PROPERTY, original.function, original.setter, deleter)
 
 
