@@ -20,7 +20,7 @@ from shapecheck._algebra.conditions import (
     divisible,
     equal,
 )
-from shapecheck._algebra.dtypes import AnyDType, DType, DTypeVar
+from shapecheck._algebra.dtypes import BY_NAME, AnyDType, DType, DTypeVar
 from shapecheck._algebra.equations import pins_declared_names
 from shapecheck._algebra.facts import Facts
 from shapecheck._algebra.independence import Independence, needs_empty_data, ties_one_name
@@ -172,7 +172,10 @@ class Op:
     def refuse_dtype(self, culprit: TensorValue, template: str, *values: object) -> NoReturn:
         """Fail over the dtype of one operand, which is `{0}`, whatever those of the others are."""
         error = ShapeError("shape-dtype", self.text(template, culprit, *values))
-        error.culprit = culprit
+        error.culprit, dtype = culprit, self.facts.resolve_dtype(culprit.dtype)
+        if format_dtype(dtype) == "Any":
+            names = [name for name, member in BY_NAME.items() if member in dtype.members]
+            error.advice = f"its dtype is one of {', '.join(names)}" if names else ""
         raise error
 
     def warn(self, code: str, template: str, *values: object) -> None:

@@ -2,6 +2,7 @@
 
 import pytest
 from conformance import agrees, statically
+from marks import check
 
 OBJECTS = "a = np.empty(2, object); a[0] = a[1] = np.ones(3); "
 MATRIX = "m = np.matrix([[1, 2, 3], [4, 5, 6]]); x = np.ones((4, 2)); "
@@ -105,3 +106,19 @@ def test_a_branch_on_a_dtype_is_decided(test):
 )
 def test_an_operand_may_take_over_an_operator(body):
     assert statically(f"{body}; np.ones(3) * Other()") == ([], "Any")
+
+
+@pytest.mark.parametrize(("make", "mark"), [("np.asmatrix", ""), ("np.array", "# E: {}")])
+def test_a_parameter_may_be_a_matrix_in_a_file_that_makes_them(make, mark):
+    check(f"""
+        def load(rows):
+            return {make}(rows)
+        def drift(points):
+            centres = np.reshape(points, (-1, 2)).mean(axis=0).T
+            return abs(centres - np.random.rand(2, 1)).sum()  {mark.format("shape-broadcast")}
+        def project(points):
+            return np.reshape(points, (5, 2)) * np.ones((2, 3))  {mark.format("shape-mismatch")}
+        def plain(points, count):
+            np.asarray(points).reshape(5, 2) * np.ones((2, 3))  # E: shape-mismatch
+            np.zeros((count, 2)) * np.ones((2, 3))  # E: shape-mismatch
+    """)

@@ -70,3 +70,29 @@ def test_what_no_such_guard_protects_is_blamed(guard):
             {guard}
             x * y  # E: shape-mismatch
     """)
+
+
+@pytest.mark.parametrize("test", ["w.any()", "(w > 0).any()", "w.sum() > 0", "not (w == 0).all()"])
+@pytest.mark.parametrize(
+    ("weights", "mark"),
+    [
+        ("torch.empty(0)", ""),
+        ("torch.zeros(3)", ""),
+        ("torch.rand(3) + 1", "# E: shape-mismatch"),
+        ("nn.Linear(2, 3)(torch.ones(2)).exp()", "# E: shape-mismatch"),
+    ],
+)
+def test_a_test_of_values_may_tell_a_placeholder(test, weights, mark):
+    agrees(f"""
+        def weigh(x, w):
+            return x * w if {test} else x
+        weigh(torch.ones(5, 4), {weights})  {mark}
+    """)
+
+
+def test_nothing_is_set_in_an_empty_array():
+    agrees("""
+        w = np.empty(0)
+        if w.any():
+            np.ones(4) * w
+    """)

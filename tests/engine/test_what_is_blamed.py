@@ -46,3 +46,11 @@ def test_a_size_without_a_name_is_told_by_its_bound():
             row[: table.count()] = np.ones(20)  # E: shape-mismatch
     """)
     assert notes[-1] == "the size that is not known is at most 18"
+
+
+def test_a_dtype_without_a_name_is_told_by_its_members():
+    _, notes = said("""
+        def pick(table):
+            np.ones(4)[np.sqrt(np.ones(2) * table)[:, None]]  # E: shape-dtype
+    """)
+    assert notes[-1].startswith("its dtype is one of ") and "int" not in notes[-1]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from shapecheck._algebra.library import ArrayLibrary
 from shapecheck._algebra.tensors import TensorValue
@@ -22,6 +22,8 @@ from shapecheck._engine.state.values import (
 
 # By library, what becomes of a function's result when its first argument is another's array.
 RESULTS: dict[ArrayLibrary, Callable[[Machine, Function, TensorValue, Value], Value]] = {}
+# By library, whether the operands of a call that failed may be of a class with other operators.
+DOUBTS: dict[ArrayLibrary, Callable[[Machine, Iterable[TensorValue]], bool]] = {}
 
 
 def converted(m: Machine, mark: ast.expr, arguments: Arguments) -> Arguments:

@@ -286,6 +286,11 @@ class _Call:
         try:
             op, raw = BY_ARRAYS[self.library].run_operator(m, self) if is_wrapped else self.solve()
         except ShapeError as error:
+            if self._may_be_overridden():
+                doubt = m.unknown(Cause.UNDECIDED, "an operand may have operators of its own")
+                doubt.overrides = True
+                _record(m, self.label, Outcome.UNKNOWN, doubt)
+                return doubt
             given = self.exporter.tensors
             inputs = [given[error.culprit]] if error.culprit in given else list(given.values())
             failure = reporting.report_error(
@@ -333,7 +338,13 @@ class _Call:
             m.observer.computed(m, origin, result)
         return result
 
+    def _may_be_overridden(self) -> bool:
+        doubts = array_likes.DOUBTS.get(self.library)
+        return doubts is not None and doubts(self.m, self.exporter.tensors.values())
+
     def _warn(self, code: str, text: str) -> None:
+        if self._may_be_overridden():
+            return
         m, notes = self.m, []
         source = m.site.source
         if code == "shape-scramble" and source.is_installed and source is not m.frames[0].source:

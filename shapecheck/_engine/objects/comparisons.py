@@ -41,6 +41,7 @@ from shapecheck._engine.state.values import (
     Instance,
     List,
     ListKind,
+    Origin,
     Range,
     Ratio,
     Unknown,
@@ -53,6 +54,8 @@ from shapecheck._engine.state.values import (
 from shapecheck._rules.axes import aligned
 
 _NAMES = {ast.Eq: "eq", ast.NotEq: "ne", ast.Lt: "lt", ast.LtE: "le", ast.Gt: "gt", ast.GtE: "ge"}
+# How many tensors behind a test are looked at: for being empty, and for being constants.
+_MAX_NEAR, _MAX_LINEAGE = 4, 8
 _MIRRORED = {"eq": "eq", "ne": "ne", "lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
 _DTYPES = (DType, DTypeVar)
 _NUMBERS = (Unknown, Expr, int, float)
@@ -288,12 +291,34 @@ def _object_truth(m: Machine, value: TensorValue | Instance) -> Condition:
         found = attributes.special_method(m, value, name)
         if found is not MISSING:
             answer = truth(m, m.call(found, Arguments()))
-            if isinstance(value, TensorValue) and chance.tests_sizes(value):
-                return unread_test(value)
-            is_chance = isinstance(value, TensorValue) and chance.tests_values(value)
-            return chance.truth() if is_chance else answer
+            return _tensor_truth(value, answer) if isinstance(value, TensorValue) else answer
     is_vague = isinstance(value, Instance) and (is_open(value) or value.cls.has_foreign_base)
     return Flag(("true", value)) if is_vague else True
+
+
+def _tensor_truth(test: TensorValue, answer: Condition) -> Condition:
+    """Chance decides a test of floating data, but not one that tells it from a placeholder."""
+    tested = _lineage(test)
+    # Whether any or all of no elements are set is a matter of sizes.
+    if chance.tests_sizes(test) or any(0 in tensor.dims for tensor in tested[:_MAX_NEAR]):
+        return unread_test(test)
+    is_fixed = len(tested) <= _MAX_LINEAGE and not any(map(_may_vary, tested))
+    return chance.truth() if chance.tests_values(test) and not is_fixed else answer
+
+
+def _lineage(tensor: TensorValue) -> list[TensorValue]:
+    """A tensor and those that it was computed from, the nearest first."""
+    found = [tensor]
+    for one in found:
+        if type(one.source) is Origin and len(found) <= _MAX_LINEAGE:
+            found += one.source.inputs
+    return found
+
+
+def _may_vary(tensor: TensorValue) -> bool:
+    origin = tensor.source
+    is_seen = type(origin) is Origin and origin.unknown is None
+    return tensor.is_data or tensor.layout.is_noise or not is_seen
 
 
 def _unknown_equals(unknown: Unknown, other: Value) -> Condition:

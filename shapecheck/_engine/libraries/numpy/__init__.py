@@ -7,7 +7,7 @@ from shapecheck._algebra.dtypes import AnyDType, DType, DTypeVar
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.arrays import array_likes
 from shapecheck._engine.libraries.builtins import containers
-from shapecheck._engine.libraries.numpy import element_types, foreign_arrays
+from shapecheck._engine.libraries.numpy import element_types, foreign_arrays, matrices
 from shapecheck._engine.objects import attributes, tensors
 from shapecheck._engine.source import idioms
 from shapecheck._engine.state import forgetting
@@ -33,19 +33,6 @@ from shapecheck._engine.state.values import (
 )
 from shapecheck._rules.elements import may_be_scalar
 from shapecheck._rules.libraries import NUMPY
-
-
-@native(
-    "numpy.matrix", "numpy.asmatrix", "numpy.mat", "numpy.bmat", "numpy.sparse_matrix", raw=True
-)
-def _matrix(m: Machine, arguments: Arguments) -> Value:
-    matrix = m.unknown(Cause.NOT_MODELLED, "a matrix has operators of its own")
-    matrix.overrides = matrix.is_present = True
-    for value in arguments.values():
-        # It may be a view, through which they change.
-        if isinstance(value, TensorValue):
-            forgetting.forget_values(value)
-    return matrix
 
 
 @native("numpy.isscalar")
@@ -104,6 +91,7 @@ class NumPy(Library):
 
 register(NumPy())
 array_likes.RESULTS[NUMPY] = foreign_arrays.result_for
+array_likes.DOUBTS[NUMPY] = matrices.may_be_among
 ASSERTIONS.append("numpy.testing.")
 GENERIC_TYPES.append("numpy.typing.")
 LEAVES_ARGUMENTS["numpy"] = True
