@@ -54,9 +54,11 @@ from shapecheck._engine.state.values import (
 from shapecheck._rules.axes import aligned
 
 _NAMES = {ast.Eq: "eq", ast.NotEq: "ne", ast.Lt: "lt", ast.LtE: "le", ast.Gt: "gt", ast.GtE: "ge"}
-# How many tensors behind a test are looked at: for being empty, and for being constants.
-_MAX_NEAR, _MAX_LINEAGE = 4, 8
 _MIRRORED = {"eq": "eq", "ne": "ne", "lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
+# The operators that make a tensor of zeros, which often stands for one that was not given.
+PLACEHOLDERS: set[str] = set()
+# How many tensors behind a test are looked at: for being empty, and for being a placeholder.
+_MAX_NEAR, _MAX_LINEAGE = 4, 8
 _DTYPES = (DType, DTypeVar)
 _NUMBERS = (Unknown, Expr, int, float)
 
@@ -317,8 +319,9 @@ def _lineage(tensor: TensorValue) -> list[TensorValue]:
 
 def _may_vary(tensor: TensorValue) -> bool:
     origin = tensor.source
-    is_seen = type(origin) is Origin and origin.unknown is None
-    return tensor.is_data or tensor.layout.is_noise or not is_seen
+    if tensor.is_data or tensor.layout.is_noise or type(origin) is not Origin or origin.unknown:
+        return True
+    return not origin.inputs and origin.label not in PLACEHOLDERS
 
 
 def _unknown_equals(unknown: Unknown, other: Value) -> Condition:

@@ -8,7 +8,7 @@ from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.arrays import array_likes
 from shapecheck._engine.libraries.builtins import containers
 from shapecheck._engine.libraries.numpy import element_types, foreign_arrays, matrices
-from shapecheck._engine.objects import attributes, tensors
+from shapecheck._engine.objects import attributes, comparisons, tensors
 from shapecheck._engine.source import idioms
 from shapecheck._engine.state import forgetting
 from shapecheck._engine.state.causes import Cause
@@ -92,6 +92,7 @@ class NumPy(Library):
 register(NumPy())
 array_likes.RESULTS[NUMPY] = foreign_arrays.result_for
 array_likes.DOUBTS[NUMPY] = matrices.may_be_among
+comparisons.PLACEHOLDERS.add("zeros")
 ASSERTIONS.append("numpy.testing.")
 GENERIC_TYPES.append("numpy.typing.")
 LEAVES_ARGUMENTS["numpy"] = True
