@@ -205,7 +205,7 @@ def is_unread(key: Hashable) -> bool:
     """Whether a flag is an `unread_test`, or compares the answer of one with something."""
     if type(key) is not tuple or key[0] not in ("unread", "none", "equal", "gt"):
         return False
-    return key[0] == "unread" or any(getattr(part, "may_test_sizes", False) for part in key)
+    return key[0] == "unread" or any(getattr(part, "is_unread_answer", False) for part in key)
 
 
 def flags_in(condition: Condition) -> frozenset[Hashable]:

@@ -255,8 +255,7 @@ class Matcher:
             return
         is_result, subject = subject.code == "shape-return", subject._replace(code="shape-dtype")
         if not op.admits(among(dtype, members)):
-            is_nameless = op.text("{0}", dtype) == "Any"
-            _fail(op, subject, "its dtype is not known, but cannot be that" if is_nameless else "")
+            _fail(op, subject, op.spell_out(dtype))
         known = self.dtypes.setdefault(name, dtype) if name else dtype
         # A result cannot be of one dtype for every dtype that the caller may choose.
         wanted, got = op.facts.resolve_dtype(known), op.facts.resolve_dtype(dtype)

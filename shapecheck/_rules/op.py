@@ -172,11 +172,15 @@ class Op:
     def refuse_dtype(self, culprit: TensorValue, template: str, *values: object) -> NoReturn:
         """Fail over the dtype of one operand, which is `{0}`, whatever those of the others are."""
         error = ShapeError("shape-dtype", self.text(template, culprit, *values))
-        error.culprit, dtype = culprit, self.facts.resolve_dtype(culprit.dtype)
-        if format_dtype(dtype) == "Any":
-            names = [name for name, member in BY_NAME.items() if member in dtype.members]
-            error.advice = f"its dtype is one of {', '.join(names)}" if names else ""
+        error.culprit, error.advice = culprit, self.spell_out(culprit.dtype)
         raise error
+
+    def spell_out(self, dtype: AnyDType) -> str:
+        """A clause that lists what a dtype may be, if it would otherwise print as `Any`."""
+        dtype = self.facts.resolve_dtype(dtype)
+        names = [name for name, member in BY_NAME.items() if member in dtype.members]
+        is_nameless = format_dtype(dtype) == "Any"
+        return f"its dtype is one of {', '.join(names)}" if names and is_nameless else ""
 
     def warn(self, code: str, template: str, *values: object) -> None:
         self.warning = code, self.text(template, *values)

@@ -15,7 +15,8 @@ from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.state.frames import Frame
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.stretches import is_exact
-from shapecheck._engine.state.values import MISSING, Choice, List, ListKind, Many, Unknown, Value
+from shapecheck._engine.state.unknowns import Unknown
+from shapecheck._engine.state.values import MISSING, Choice, List, ListKind, Many, Value
 from shapecheck._tools import short_shapes
 from shapecheck._tools.short_shapes import UNKNOWN, Compound, Short
 

@@ -21,7 +21,8 @@ from shapecheck._engine.source.sources import Source
 from shapecheck._engine.source.spans import span_of
 from shapecheck._engine.state import losses, origins
 from shapecheck._engine.state.machine import Machine
-from shapecheck._engine.state.values import Sizes, Unknown, Value, is_size
+from shapecheck._engine.state.unknowns import Unknown
+from shapecheck._engine.state.values import Sizes, Value, is_size
 from shapecheck._findings import Note, Span
 from shapecheck._tools.short_shapes import RUN, UNKNOWN, VARIES, Array, text_of
 from shapecheck._tools.sightings import Basis, Occasion, Seen, Visit

@@ -23,6 +23,7 @@ from shapecheck._engine.state import copying
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.stretches import new_record
+from shapecheck._engine.state.unknowns import Unknown
 from shapecheck._engine.state.values import (
     CONSTANT_TYPES,
     MISSING,
@@ -40,7 +41,6 @@ from shapecheck._engine.state.values import (
     Range,
     Ratio,
     Sizes,
-    Unknown,
     Value,
     is_open,
     unknown_truth,

@@ -21,6 +21,7 @@ from shapecheck._engine.objects import sequences
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.stretches import is_exact
+from shapecheck._engine.state.unknowns import Unknown
 from shapecheck._engine.state.values import (
     MISSING,
     Arguments,
@@ -33,7 +34,6 @@ from shapecheck._engine.state.values import (
     Range,
     Ratio,
     Sizes,
-    Unknown,
     Value,
     is_open,
 )

@@ -7,7 +7,8 @@ from collections.abc import Mapping
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.source import idioms
 from shapecheck._engine.state import forgetting
-from shapecheck._engine.state.values import List, Unknown, Value
+from shapecheck._engine.state.unknowns import Unknown
+from shapecheck._engine.state.values import List, Value
 from shapecheck._rules.libraries import INDEX
 
 # The families of rules that may give a view.

@@ -47,6 +47,7 @@ from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.record import OperatorCall, Outcome
 from shapecheck._engine.state.registry import BY_ARRAYS
 from shapecheck._engine.state.stretches import is_exact
+from shapecheck._engine.state.unknowns import Unknown
 from shapecheck._engine.state.values import (
     MISSING,
     REST,
@@ -58,7 +59,6 @@ from shapecheck._engine.state.values import (
     List,
     Origin,
     Sizes,
-    Unknown,
     Value,
     is_layer,
     is_open,

@@ -42,6 +42,7 @@ from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.frames import YIELDED, Frame, PathEnds
 from shapecheck._engine.state.machine import Checkpoint, Machine
 from shapecheck._engine.state.stretches import is_exact, is_stretch
+from shapecheck._engine.state.unknowns import Unknown
 from shapecheck._engine.state.values import (
     MISSING,
     Arguments,
@@ -56,7 +57,6 @@ from shapecheck._engine.state.values import (
     List,
     Promise,
     Scope,
-    Unknown,
     Value,
     is_size,
 )

@@ -11,16 +11,8 @@ from shapecheck._engine.objects import reflection
 from shapecheck._engine.source import syntax
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
-from shapecheck._engine.state.values import (
-    MISSING,
-    Class,
-    Dict,
-    Function,
-    Instance,
-    Scope,
-    Unknown,
-    Value,
-)
+from shapecheck._engine.state.unknowns import Unknown
+from shapecheck._engine.state.values import MISSING, Class, Dict, Function, Instance, Scope, Value
 
 
 def checked_member(m: Machine, owner: Instance | Dict, name: str, value: Value) -> Value:

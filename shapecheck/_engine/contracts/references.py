@@ -13,16 +13,8 @@ from shapecheck._engine.source import idioms, syntax
 from shapecheck._engine.state import reporting
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
-from shapecheck._engine.state.values import (
-    MISSING,
-    REST,
-    Class,
-    Instance,
-    Scope,
-    Unknown,
-    Value,
-    is_size,
-)
+from shapecheck._engine.state.unknowns import Unknown
+from shapecheck._engine.state.values import MISSING, REST, Class, Instance, Scope, Value, is_size
 
 _DYNAMIC_LOOKUPS = ("__getattr__", "__getattribute__")
 _DYNAMIC_STORES = frozenset(("__dict__", "vars", "__setattr__"))

@@ -24,6 +24,7 @@ from shapecheck._engine.objects import mappings, reflection
 from shapecheck._engine.state import joins
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.stretches import new_record
+from shapecheck._engine.state.unknowns import Unknown
 from shapecheck._engine.state.values import (
     MISSING,
     REST,
@@ -37,7 +38,6 @@ from shapecheck._engine.state.values import (
     Many,
     Origin,
     Promise,
-    Unknown,
     Value,
     unknown_truth,
 )

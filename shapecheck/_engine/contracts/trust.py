@@ -9,7 +9,8 @@ from shapecheck._algebra.shapes import Run
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.state import losses, origins
 from shapecheck._engine.state.machine import Machine
-from shapecheck._engine.state.values import Function, Origin, Site, Unknown, Value
+from shapecheck._engine.state.unknowns import Unknown
+from shapecheck._engine.state.values import Function, Origin, Site, Value
 from shapecheck._findings import Note
 
 _MAX_ANCESTORS = 100

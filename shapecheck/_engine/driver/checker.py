@@ -61,23 +61,21 @@ class Checker:
         self._own_errors.clear()
         self._survey = None
 
-    def check(
-        self, source: Source, observer: Observer | None = None, exhaustive: bool = False
-    ) -> Report:
+    def check(self, source: Source, observer: Observer | None = None) -> Report:
         built: dict[str, list[Configuration]] = {}
 
         def constructions(m: Machine, cls: Class) -> list[Configuration]:
             built[cls.name] = self._constructions(m, cls)
             return built[cls.name]
 
-        check = self._new_check(source, constructions, exhaustive)
+        check = self._new_check(source, constructions)
         check.m.observer = observer
         if not _only_imports(source.tree):
             with_room(check.run)
         if check.m.has_skipped_imports and (_errors_of(check) or check.m.reporter.reveals):
             # Running the effects of every indirect import is too slow for all files. One that has
             # something to report is checked again with them, since they may explain it.
-            check = self._new_check(source, constructions, exhaustive)
+            check = self._new_check(source, constructions)
             check.m.may_skip_imports = False
             with_room(check.run)
         self._built[source.path] = built
@@ -115,10 +113,9 @@ class Checker:
         self,
         source: Source,
         constructions: Callable[[Machine, Class], list[Configuration]],
-        exhaustive: bool = False,
         focus: Collection[int] | None = None,
     ) -> ModuleCheck:
-        return ModuleCheck(self.modules, source, exhaustive, constructions, focus, self._importers)
+        return ModuleCheck(self.modules, source, constructions, focus, self._importers)
 
     def _report(self, check: ModuleCheck) -> Report:
         reporter, own = check.m.reporter, _errors_of(check)

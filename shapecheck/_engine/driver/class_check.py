@@ -33,6 +33,7 @@ from shapecheck._engine.state.frames import Frame
 from shapecheck._engine.state.machine import Checkpoint, Machine
 from shapecheck._engine.state.path import State
 from shapecheck._engine.state.record import Entry
+from shapecheck._engine.state.unknowns import Unknown
 from shapecheck._engine.state.values import (
     MISSING,
     REST,
@@ -41,7 +42,6 @@ from shapecheck._engine.state.values import (
     Function,
     Instance,
     Site,
-    Unknown,
     Value,
 )
 from shapecheck._rules.libraries import DEFAULT_LIBRARY

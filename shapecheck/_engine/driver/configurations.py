@@ -27,6 +27,7 @@ from shapecheck._engine.state import origins
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.stretches import is_exact
+from shapecheck._engine.state.unknowns import Unknown
 from shapecheck._engine.state.values import (
     CONSTANT_TYPES,
     MISSING,
@@ -39,7 +40,6 @@ from shapecheck._engine.state.values import (
     Instance,
     List,
     Site,
-    Unknown,
     Value,
     is_layer,
     is_size,

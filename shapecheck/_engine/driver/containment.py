@@ -15,7 +15,7 @@ from shapecheck._engine.state.frames import Frame, PathEnds
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.record import Entry
 from shapecheck._engine.state.registry import LIBRARIES
-from shapecheck._engine.state.values import Unknown
+from shapecheck._engine.state.unknowns import Unknown
 from shapecheck._findings import Finding, Note, Span
 
 _LEAST_BUDGET = 1000

@@ -53,10 +53,10 @@ class ModuleCheck:
         self,
         modules: Modules,
         source: Source,
-        exhaustive: bool = False,
         constructions: Callable[[Machine, Class], list[Configuration]] | None = None,
         focus: Collection[int] | None = None,
         importers: Importers | None = None,
+        exhaustive: bool = False,
     ) -> None:
         self._focus, self._importers = focus, importers
         self.source, self._exhaustive, self._constructions = source, exhaustive, constructions

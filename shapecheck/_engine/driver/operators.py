@@ -12,7 +12,8 @@ from shapecheck._engine.source.sources import Source
 from shapecheck._engine.source.spans import blamed_span
 from shapecheck._engine.state import losses
 from shapecheck._engine.state.record import OperatorCall, Outcome
-from shapecheck._engine.state.values import List, Many, Site, Unknown, Value
+from shapecheck._engine.state.unknowns import Unknown
+from shapecheck._engine.state.values import List, Many, Site, Value
 
 _FAILED, _PROVED, _ASSUMED, _UNKNOWN = range(len(OUTCOMES))
 _MAX_LOSSES = 8

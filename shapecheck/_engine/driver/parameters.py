@@ -16,6 +16,7 @@ from shapecheck._engine.source import syntax
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.frames import Frame
 from shapecheck._engine.state.machine import Machine
+from shapecheck._engine.state.unknowns import Unknown
 from shapecheck._engine.state.values import (
     MISSING,
     REST,
@@ -25,7 +26,6 @@ from shapecheck._engine.state.values import (
     Instance,
     List,
     Site,
-    Unknown,
     Value,
 )
 

@@ -72,9 +72,9 @@ class Session:
             report = self._cache.load(source.path, key) if self._cache else None
         return report if report and report.dependencies.hold(self.files) else None
 
-    def watch(self, unit: Unit, observer: Observer, exhaustive: bool = False) -> Report:
-        """Check afresh. With `exhaustive`, functions that state no shapes get full effort too."""
-        return self.checker.check(self.source(unit), observer, exhaustive)
+    def watch(self, unit: Unit, observer: Observer) -> Report:
+        """Check afresh. `observer` is told of each step."""
+        return self.checker.check(self.source(unit), observer)
 
     def preview(self, unit: Unit, lines: Collection[int], observer: Observer) -> Report:
         """A quick answer after an edit: the findings at and around the definitions at `lines`.

@@ -37,6 +37,7 @@ from shapecheck._engine.state.losses import cause_of
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.modules import Modules
 from shapecheck._engine.state.stretches import is_exact
+from shapecheck._engine.state.unknowns import Unknown
 from shapecheck._engine.state.values import (
     REST,
     Arguments,
@@ -51,7 +52,6 @@ from shapecheck._engine.state.values import (
     Origin,
     Record,
     Site,
-    Unknown,
     Value,
     is_layer,
     is_size,

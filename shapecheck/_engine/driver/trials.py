@@ -22,6 +22,7 @@ from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.frames import Frame
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.policy import MAX_UNROLL
+from shapecheck._engine.state.unknowns import Unknown
 from shapecheck._engine.state.values import (
     MISSING,
     Arguments,
@@ -31,7 +32,6 @@ from shapecheck._engine.state.values import (
     Instance,
     List,
     Many,
-    Unknown,
     Value,
     is_size,
 )

@@ -29,6 +29,7 @@ from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.frames import YIELDED, Frame, PathEnds
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import LIBRARIES
+from shapecheck._engine.state.unknowns import Unknown
 from shapecheck._engine.state.values import (
     MISSING,
     REST,
@@ -43,7 +44,6 @@ from shapecheck._engine.state.values import (
     ListKind,
     Module,
     Scope,
-    Unknown,
     Value,
 )
 
@@ -240,7 +240,7 @@ def _enter(
     if m.reporter.quiet and following.only_documents(function, frame.receiver):
         return frame.receiver
     if not checks.check_arguments(m, frame):
-        return m.unknown(Cause.ERROR, "of an earlier error")
+        return m.after_error()
     frame.is_speculative = following.is_speculative(m, function, arguments, is_used)
     frame.deadline = following.deadline(m, function)
     if m.handlers and m.reporter.quiet:
@@ -283,7 +283,7 @@ def _run_call(
         return checks.declared_result(m, frame, result)
     # The items of a generator that come before its failure are as good as ever.
     if m.reporter.reported > reported and YIELDED not in frame.scope.slots:
-        return checks.declared_result(m, frame, m.unknown(Cause.ERROR, "of an earlier error"))
+        return checks.declared_result(m, frame, m.after_error())
     if not function.source.is_stub:
         following.note_outcome(m, function, arguments, began.steps, began.operators, result)
         memoisation.keep(m, frame, arguments, began, result)
@@ -357,11 +357,7 @@ def _instantiate(m: Machine, cls: Class, arguments: Arguments) -> Value:
     reported, instance.is_definite = m.reporter.reported, following.are_definite(arguments)
     instance.has_numbers = following.has_numbers(arguments)
     _initialise(m, instance, arguments)
-    return (
-        m.unknown(Cause.ERROR, "of an earlier error")
-        if m.reporter.reported > reported
-        else instance
-    )
+    return m.after_error() if m.reporter.reported > reported else instance
 
 
 def _initialise(m: Machine, instance: Instance, arguments: Arguments) -> None:

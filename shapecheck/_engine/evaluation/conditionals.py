@@ -8,7 +8,7 @@ from functools import partial
 
 from shapecheck._algebra.conditions import Condition, flags_in, negate, unread_test
 from shapecheck._engine.evaluation import expressions, guards, progress, statements
-from shapecheck._engine.source import syntax
+from shapecheck._engine.source import intents, syntax
 from shapecheck._engine.state import branches, chance
 from shapecheck._engine.state.frames import PathEnds
 from shapecheck._engine.state.machine import Machine
@@ -34,22 +34,22 @@ def run_if(m: Machine, node: ast.If) -> None:
         return
     if type(test) is not bool:
         _note_guard(m, node)
-    if m.cases and not syntax.only_raises(node.body):
+    if m.cases and not intents.only_raises(node.body):
         is_whole = bool(node.orelse) or isinstance(node.body[-1], (ast.Return, ast.Continue))
         test = _on_route(m, node.test, test, is_whole)
     verdict = m.decide(test)
     if verdict is not None:
         block = node.body if verdict else node.orelse
-        if syntax.only_raises(block):
+        if intents.only_raises(block):
             guards.trips(m, node.test, verdict, block)
         statements.run_block(m, block)
         return
     progress.note_stop(m, node, test)
     if flags_in(test):
         guards.note_check(m, node.test)
-        if not m.handlers and any(map(syntax.only_raises, (node.body, node.orelse))):
+        if not m.handlers and any(map(intents.only_raises, (node.body, node.orelse))):
             m.facts = m.facts.having_passed(test)
-    if syntax.only_raises(node.body):
+    if intents.only_raises(node.body):
         # Every run that goes on takes the other branch, so that one is certain.
         branches.explore(
             m, [(test, lambda: statements.run_block(m, node.body)), (negate(test), lambda: None)]
@@ -62,11 +62,11 @@ def run_if(m: Machine, node: ast.If) -> None:
     ]
     # Code that skips a batch that is empty, or too small, is there for the others.
     # A script's own loop sooner or later comes to every nth pass, however it counts them.
-    is_periodic = len(m.frames) == 1 and bool(m.frame.loops) and syntax.takes_remainder(node.test)
-    is_reached = is_periodic or syntax.only_skips(node)
+    is_periodic = len(m.frames) == 1 and bool(m.frame.loops) and intents.takes_remainder(node.test)
+    is_reached = is_periodic or intents.only_skips(node)
     branches.explore(m, cases, by_chance=is_reached and chance.decides(test, True))
     is_choice = m.default_run and m.default_run.is_particular and not chance.decides(test)
-    if is_choice and any(map(syntax.works_and_exits, (node.body, node.orelse))):
+    if is_choice and any(map(intents.works_and_exits, (node.body, node.orelse))):
         # What follows is in effect the other branch, which the default run need not take.
         m.facts = m.facts.assume(unread_test(node)) or m.facts
 
@@ -74,7 +74,7 @@ def run_if(m: Machine, node: ast.If) -> None:
 def _note_guard(m: Machine, node: ast.If) -> None:
     if isinstance(node.body[-1], (ast.Raise, ast.Return)):
         guards.note_measure(m, node.test)
-    elif syntax.only_takes_note(node):
+    elif intents.only_takes_note(node):
         guards.note_check(m, node.test)
 
 

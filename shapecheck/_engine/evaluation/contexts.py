@@ -9,7 +9,7 @@ from functools import partial
 
 from shapecheck._engine.evaluation import calls, expressions, imports, names, statements
 from shapecheck._engine.objects import attributes
-from shapecheck._engine.source import idioms, syntax
+from shapecheck._engine.source import idioms, intents, syntax
 from shapecheck._engine.state import forgetting, joins, raising, stages
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.frames import Catch, PathEnds
@@ -17,6 +17,7 @@ from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.path import State
 from shapecheck._engine.state.record import Outcome
 from shapecheck._engine.state.registry import LIBRARIES
+from shapecheck._engine.state.unknowns import Unknown
 from shapecheck._engine.state.values import (
     MISSING,
     Arguments,
@@ -25,7 +26,6 @@ from shapecheck._engine.state.values import (
     Function,
     Instance,
     List,
-    Unknown,
     Value,
     parts_of,
 )
@@ -277,7 +277,7 @@ def _imports_succeed(m: Machine, body: list[ast.stmt]) -> bool:
 
 def _may_catch_shape_errors(handler: ast.ExceptHandler) -> bool:
     kinds = handler.type.elts if isinstance(handler.type, ast.Tuple) else [handler.type]
-    passes_on = syntax.only_raises(handler.body)
+    passes_on = intents.only_raises(handler.body)
     return not passes_on and bool(
         {*map(syntax.last_name, kinds)} - _UNRELATED - idioms.UNRELATED_EXCEPTIONS
     )

@@ -25,6 +25,7 @@ from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.frames import YIELDED, PathEnds
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.stretches import unknown_items
+from shapecheck._engine.state.unknowns import Unknown
 from shapecheck._engine.state.values import (
     MISSING,
     REST,
@@ -37,7 +38,6 @@ from shapecheck._engine.state.values import (
     List,
     ListKind,
     Scope,
-    Unknown,
     Value,
     unknown_truth,
 )

@@ -26,6 +26,7 @@ from shapecheck._engine.state.frames import Loop, PathEnds
 from shapecheck._engine.state.machine import Checkpoint, Machine
 from shapecheck._engine.state.record import OperatorCall, Outcome
 from shapecheck._engine.state.stretches import count_of
+from shapecheck._engine.state.unknowns import Unknown
 from shapecheck._engine.state.values import (
     MISSING,
     Bound,
@@ -38,7 +39,6 @@ from shapecheck._engine.state.values import (
     Many,
     Store,
     Stretch,
-    Unknown,
     Value,
     is_size,
     parts_of,

@@ -12,16 +12,16 @@ from shapecheck._algebra.sizes import Expr, Symbol, symbols_of
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.contracts import trust
 from shapecheck._engine.evaluation import expressions
-from shapecheck._engine.source import idioms, syntax
+from shapecheck._engine.source import idioms, intents, syntax
 from shapecheck._engine.state import catching, origins, raising, reporting
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import ASSERTIONS, leaves_arguments
+from shapecheck._engine.state.unknowns import Unknown
 from shapecheck._engine.state.values import (
     Arguments,
     External,
     Instance,
     List,
-    Unknown,
     Value,
     is_layer,
     is_size,
@@ -67,9 +67,9 @@ def require(m: Machine, holds: Condition, test: ast.expr) -> None:
 def note_measure(m: Machine, test: ast.expr) -> None:
     """A guard may compare sizes through a measure, in `test` or in a variable that it reads."""
     if m.frame.function and _has_declared_sizes(m):
-        assigned = syntax.last_assignments(m.frame.function.node)
+        assigned = intents.last_assignments(m.frame.function.node)
         for part in (test, *[assigned[n] for n in syntax.names_in(test) if n in assigned]):
-            if syntax.measures_difference(part):
+            if intents.measures_difference(part):
                 note_check(m, part)
 
 
@@ -79,7 +79,7 @@ def note_check(m: Machine, test: ast.expr) -> None:
     if (
         frame.function
         and _has_declared_sizes(m)
-        and syntax.may_read_sizes(test, frame.function.node)
+        and intents.may_read_sizes(test, frame.function.node)
     ):
         _guard(m, [frame.scope.slots.get(name) for name in syntax.names_in(test)])
 
@@ -182,7 +182,7 @@ def _is_about_sizes(m: Machine, test: ast.expr) -> bool:
     frame = m.frame
     body = frame.function.node if frame.function else frame.source.tree
     numeric = bool(m.compared) and all(map(_is_numeric, m.compared))
-    if numeric and syntax.concerns_sizes(test, body):
+    if numeric and intents.concerns_sizes(test, body):
         return True
     builds_module = any(
         outer.function is not None

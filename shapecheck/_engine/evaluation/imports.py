@@ -28,6 +28,7 @@ from shapecheck._engine.state.frames import Frame, PathEnds
 from shapecheck._engine.state.holdings import objects_in
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import SYNONYMS, VARIABLES
+from shapecheck._engine.state.unknowns import Unknown
 from shapecheck._engine.state.values import (
     MISSING,
     Arguments,
@@ -44,7 +45,6 @@ from shapecheck._engine.state.values import (
     Module,
     Scope,
     Store,
-    Unknown,
     Value,
     is_layer,
     is_open,

@@ -28,6 +28,7 @@ from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.path import State
 from shapecheck._engine.state.record import OperatorCall
 from shapecheck._engine.state.registry import BY_ARRAYS
+from shapecheck._engine.state.unknowns import Unknown
 from shapecheck._engine.state.values import (
     MISSING,
     Arguments,
@@ -43,7 +44,6 @@ from shapecheck._engine.state.values import (
     Module,
     Origin,
     Scope,
-    Unknown,
     Value,
     is_constant,
     is_layer,

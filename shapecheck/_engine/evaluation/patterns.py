@@ -13,6 +13,7 @@ from shapecheck._engine.state import branches
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.stretches import count_of
+from shapecheck._engine.state.unknowns import Unknown
 from shapecheck._engine.state.values import (
     MISSING,
     Arguments,
@@ -22,7 +23,6 @@ from shapecheck._engine.state.values import (
     External,
     Instance,
     List,
-    Unknown,
     Value,
     unknown_truth,
 )

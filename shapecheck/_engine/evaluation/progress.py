@@ -11,7 +11,7 @@ import ast
 
 from shapecheck._algebra.conditions import Claim, Condition, flags_in, symbols_in, unread_test
 from shapecheck._algebra.sizes import symbols_of, tick
-from shapecheck._engine.source import idioms, syntax
+from shapecheck._engine.source import idioms, intents, syntax
 from shapecheck._engine.state.frames import Loop
 from shapecheck._engine.state.heap import Write
 from shapecheck._engine.state.machine import Machine
@@ -32,7 +32,7 @@ def note_blurred(loop: Loop, widened: list[Write]) -> None:
 def unless_blurred(m: Machine, node: ast.expr, test: Condition) -> Condition:
     """`test`, or one under which nothing is blamed if it asks for a value that was lost."""
     blurred = [loop.blurred for loop in m.frame.loops if loop.blurred]
-    if not blurred or m.facts.decide(test) is not None or syntax.takes_remainder(node):
+    if not blurred or m.facts.decide(test) is not None or intents.takes_remainder(node):
         return test
     asked = {*flags_in(test), *symbols_in(test)}
     return unread_test(tick()) if any(asked & lost for lost in blurred) else test

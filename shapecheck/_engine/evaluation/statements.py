@@ -25,16 +25,8 @@ from shapecheck._engine.state import iterators
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.frames import PathEnds
 from shapecheck._engine.state.machine import Machine
-from shapecheck._engine.state.values import (
-    MISSING,
-    Alias,
-    External,
-    Imported,
-    List,
-    Store,
-    Unknown,
-    Value,
-)
+from shapecheck._engine.state.unknowns import Unknown
+from shapecheck._engine.state.values import MISSING, Alias, External, Imported, List, Store, Value
 
 
 def execute(m: Machine, node: ast.stmt) -> None:

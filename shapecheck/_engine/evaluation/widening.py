@@ -33,6 +33,7 @@ from shapecheck._engine.state.heap import Slot, Write, blurred
 from shapecheck._engine.state.machine import Checkpoint, Machine
 from shapecheck._engine.state.path import State
 from shapecheck._engine.state.stretches import count_of, unknown_items
+from shapecheck._engine.state.unknowns import Unknown
 from shapecheck._engine.state.values import (
     MISSING,
     Bound,
@@ -47,7 +48,6 @@ from shapecheck._engine.state.values import (
     Many,
     Store,
     Super,
-    Unknown,
     Value,
     is_size,
     parts_of,

@@ -16,6 +16,7 @@ from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.path import State
 from shapecheck._engine.state.registry import BY_ARRAYS, DTYPE_ATTRIBUTES, NATIVES, VARIABLES
 from shapecheck._engine.state.stretches import may_be_absent
+from shapecheck._engine.state.unknowns import Unknown
 from shapecheck._engine.state.values import (
     LAZY_TYPES,
     MISSING,
@@ -35,7 +36,6 @@ from shapecheck._engine.state.values import (
     Module,
     Record,
     Super,
-    Unknown,
     Value,
     builtin_type,
     is_constant,
@@ -63,7 +63,7 @@ def get(m: Machine, owner: Value, name: str) -> Value:
         and name in idioms.ARRAY_ONLY_ATTRIBUTES
         and reporting.report_tuple(m, owner, f'"{name}"')
     ):
-        return m.unknown(Cause.ERROR, "of an earlier error")
+        return m.after_error()
     if found is MISSING:
         return raising.fails(m, "AttributeError", f"the attribute {name} was not found")
     if m.catches and may_be_absent(found):

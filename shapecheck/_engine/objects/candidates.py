@@ -11,6 +11,7 @@ from shapecheck._engine.source import changes, idioms
 from shapecheck._engine.state import copying, forgetting, holdings, iterators, joins, keeping
 from shapecheck._engine.state.heap import blurred
 from shapecheck._engine.state.machine import Machine
+from shapecheck._engine.state.unknowns import Unknown
 from shapecheck._engine.state.values import (
     MISSING,
     Arguments,
@@ -20,7 +21,6 @@ from shapecheck._engine.state.values import (
     Function,
     Instance,
     List,
-    Unknown,
     Value,
     method,
 )

@@ -29,6 +29,7 @@ from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import LIBRARIES, SENTINELS
 from shapecheck._engine.state.stretches import as_dims, count_of, is_exact, is_stretch
+from shapecheck._engine.state.unknowns import Unknown
 from shapecheck._engine.state.values import (
     MISSING,
     Arguments,
@@ -44,7 +45,6 @@ from shapecheck._engine.state.values import (
     Origin,
     Range,
     Ratio,
-    Unknown,
     Value,
     is_constant,
     is_open,
@@ -70,7 +70,7 @@ def truth(m: Machine, value: Value) -> Condition:
     if isinstance(value, Unknown):
         if value.truth is not None:
             return value.truth
-        if value.may_test_sizes:
+        if value.is_unread_answer:
             return unread_test(value)
         return all_of([negate(is_none(m, value)), Flag(("true", value, value.changes))])
     if isinstance(value, Choice):
@@ -231,7 +231,7 @@ def contains(m: Machine, container: Value, item: Value) -> Condition:
     container = m.present(container)
     if isinstance(container, str) and isinstance(item, str):
         return item in container
-    if isinstance(container, str) and isinstance(item, Unknown) and item.may_test_sizes:
+    if isinstance(container, str) and isinstance(item, Unknown) and item.is_unread_answer:
         return unread_test((container, item))
     if _is_choice_of_text(container):
         return by_option(container, lambda option: contains(m, option, item))
@@ -253,7 +253,7 @@ def contains(m: Machine, container: Value, item: Value) -> Condition:
         if found is not MISSING:
             return truth(m, m.call(found, Arguments((item,))))
     if isinstance(container, Unknown) and (is_constant(item) or isinstance(item, Unknown)):
-        is_unread = container.kind is str and container.may_test_sizes
+        is_unread = container.kind is str and container.is_unread_answer
         answer = container.part(("in", item))
         return unread_test(answer) if is_unread else Flag(("in", answer))
     return unknown_truth()
@@ -325,7 +325,7 @@ def _may_vary(tensor: TensorValue) -> bool:
 
 
 def _unknown_equals(unknown: Unknown, other: Value) -> Condition:
-    if unknown.may_test_sizes and unknown.size is None and type(other) in (int, str):
+    if unknown.is_unread_answer and unknown.size is None and type(other) in (int, str):
         return Flag(("equal", unknown, other))
     if isinstance(other, str):
         # One int stands for the string, so that equal to one rules out the others.

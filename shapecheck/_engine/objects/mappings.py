@@ -12,6 +12,7 @@ from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import LIBRARIES
 from shapecheck._engine.state.stretches import is_stretch, may_be_absent
+from shapecheck._engine.state.unknowns import Unknown
 from shapecheck._engine.state.values import (
     MISSING,
     REST,
@@ -26,7 +27,6 @@ from shapecheck._engine.state.values import (
     Instance,
     Items,
     List,
-    Unknown,
     Value,
     is_constant,
     is_open,

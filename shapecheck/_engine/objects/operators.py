@@ -32,6 +32,7 @@ from shapecheck._engine.state import branches, forgetting, iterators, joins
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.policy import MAX_UNROLL
+from shapecheck._engine.state.unknowns import Unknown
 from shapecheck._engine.state.values import (
     MISSING,
     Arguments,
@@ -44,7 +45,6 @@ from shapecheck._engine.state.values import (
     Ratio,
     Sizes,
     Store,
-    Unknown,
     Value,
     is_size,
 )

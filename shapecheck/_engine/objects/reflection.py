@@ -11,6 +11,7 @@ from shapecheck._engine.state import forgetting
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import STAND_INS
+from shapecheck._engine.state.unknowns import Unknown
 from shapecheck._engine.state.values import (
     MISSING,
     REST,
@@ -22,7 +23,6 @@ from shapecheck._engine.state.values import (
     Module,
     Rest,
     Scope,
-    Unknown,
     Value,
 )
 

@@ -41,6 +41,7 @@ from shapecheck._engine.state.stretches import (
     may_be_absent,
     unknown_items,
 )
+from shapecheck._engine.state.unknowns import Unknown
 from shapecheck._engine.state.values import (
     MISSING,
     REST,
@@ -57,7 +58,6 @@ from shapecheck._engine.state.values import (
     Many,
     Range,
     Sizes,
-    Unknown,
     Value,
 )
 
@@ -198,7 +198,7 @@ def _in_any_order(m: Machine, items: Items) -> Items:
     if type(word) is Unknown and all(type(item) is str for item in items):
         # The words are constants, so a test of one has a fixed outcome that is not known here. As
         # after a guard that was not followed, its branches are then not reported.
-        word.may_test_sizes = True
+        word.is_unread_answer = True
     return mixed
 
 

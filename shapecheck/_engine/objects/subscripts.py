@@ -12,6 +12,7 @@ from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import GENERIC_TYPES, NATIVES
 from shapecheck._engine.state.stretches import count_of, is_exact, may_be_absent
+from shapecheck._engine.state.unknowns import Unknown
 from shapecheck._engine.state.values import (
     MISSING,
     Alias,
@@ -26,7 +27,6 @@ from shapecheck._engine.state.values import (
     ListKind,
     Range,
     Sizes,
-    Unknown,
     Value,
     is_constant,
 )
@@ -168,7 +168,7 @@ def _item(m: Machine, owner: Value, index: Value) -> Value:
             else List(part, getattr(owner, "kind", ListKind.SEQUENCE))
         )
     if isinstance(index, tuple) and reporting.report_tuple(m, owner, "Indexing with several axes"):
-        return m.unknown(Cause.ERROR, "of an earlier error")
+        return m.after_error()
     if _may_be_slice(index):
         item = m.unknown(Cause.UNDECIDED, "it is an item at an unknown position")
         return candidates.among(m, item, items)
@@ -178,7 +178,7 @@ def _item(m: Machine, owner: Value, index: Value) -> Value:
         if not op.admits(at_least(count_of(items), max(index + 1, -index))):
             text = op.text("Axis {0} is out of range for the shape of {1}", index, shape_of)
             reporting.report(m, "shape-mismatch", text, raises=(IndexError,))
-            return m.unknown(Cause.ERROR, "of an earlier error")
+            return m.after_error()
         m.facts = op.facts
     is_watched = (m.catches or m.planning) and shape_of is None
     if is_watched and not (is_exact(items) and type(index) is int):

@@ -12,6 +12,7 @@ from shapecheck._engine.state import forgetting, joins, reporting
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import native
+from shapecheck._engine.state.unknowns import Unknown
 from shapecheck._engine.state.values import (
     MISSING,
     Arguments,
@@ -21,7 +22,6 @@ from shapecheck._engine.state.values import (
     Function,
     Instance,
     Origin,
-    Unknown,
     Value,
     method,
 )
@@ -54,7 +54,7 @@ def attribute(m: Machine, tensor: TensorValue, name: str) -> Value:
         return Bound(External("array.in_place"), Arguments((plain.function, tensor)))
     missing = m.unknown(Cause.NOT_MODELLED, f"{name} is not modelled")
     # As with `is_sparse`, a branch on it may be one that no run takes.
-    missing.owner, missing.may_test_sizes = tensor, True
+    missing.owner, missing.is_unread_answer = tensor, True
     return mappings.maybe(missing, Flag(("has", tensor.library, name)))
 
 

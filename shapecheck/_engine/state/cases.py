@@ -28,7 +28,8 @@ from shapecheck._algebra.sizes import Expr, Kind, Size, Symbol
 from shapecheck._engine.state.frames import Frame, PathEnds
 from shapecheck._engine.state.path import PathState
 from shapecheck._engine.state.record import Entry
-from shapecheck._engine.state.values import Site, Unknown
+from shapecheck._engine.state.unknowns import Unknown
+from shapecheck._engine.state.values import Site
 
 
 class Turn(NamedTuple):

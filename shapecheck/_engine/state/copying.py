@@ -15,6 +15,7 @@ from shapecheck._engine.state import holdings
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.stretches import new_record
+from shapecheck._engine.state.unknowns import Unknown
 from shapecheck._engine.state.values import (
     Choice,
     Dict,
@@ -25,7 +26,6 @@ from shapecheck._engine.state.values import (
     Ratio,
     Record,
     Sizes,
-    Unknown,
     Value,
     is_layer,
     unknown_truth,
@@ -126,7 +126,7 @@ def shallow_copy(value: Value) -> Value:
 
 def _another_like(unknown: Unknown) -> Unknown:
     other = unknown.derived(float if unknown.is_float else unknown.kind, unknown.name)
-    other.may_test_sizes, other.may_be_int = unknown.may_test_sizes, unknown.may_be_int
+    other.is_unread_answer, other.may_be_int = unknown.is_unread_answer, unknown.may_be_int
     if unknown.may_be:
         other.may_be, other.within = unknown.may_be, unknown.within
     return other

@@ -12,7 +12,8 @@ from itertools import chain, repeat
 from typing import NamedTuple
 
 from shapecheck._engine.state.causes import Cause
-from shapecheck._engine.state.values import Module, Scope, Unknown, Value
+from shapecheck._engine.state.unknowns import Unknown
+from shapecheck._engine.state.values import Module, Scope, Value
 from shapecheck._findings import Span
 
 

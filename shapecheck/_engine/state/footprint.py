@@ -17,6 +17,7 @@ from shapecheck._engine.state.holdings import inside, member_of, objects_in, wit
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.outer_names import OuterNames, free_names, is_in_project
 from shapecheck._engine.state.registry import leaves_arguments
+from shapecheck._engine.state.unknowns import Unknown
 from shapecheck._engine.state.values import (
     CONSTANT_TYPES,
     Arguments,
@@ -31,7 +32,6 @@ from shapecheck._engine.state.values import (
     Instance,
     List,
     Module,
-    Unknown,
     Value,
     method,
 )

@@ -20,6 +20,7 @@ from shapecheck._engine.state.heap import blurred
 from shapecheck._engine.state.holdings import member_of, objects_in
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import LIBRARIES
+from shapecheck._engine.state.unknowns import Unknown
 from shapecheck._engine.state.values import (
     CONSTANT_TYPES,
     REST,
@@ -39,7 +40,6 @@ from shapecheck._engine.state.values import (
     Notation,
     Scope,
     Store,
-    Unknown,
     Value,
     method,
     parts_of,
@@ -267,11 +267,11 @@ def note_answer(m: Machine, arguments: Arguments, result: Unknown) -> None:
     """Mark `result` if the call, which is not followed, may be a test of the sizes that it is
     given.
     """
-    result.may_test_sizes = result.cause is Cause.BUDGET
+    result.is_unread_answer = result.cause is Cause.BUDGET
     for value in arguments.values():
         # A number that is written out, as in `options.get("debug", 0)`, is not one under test.
         if value not in _literals(m.frame.node) if type(value) is int else _holds_sizes(value):
-            result.may_test_sizes = True
+            result.is_unread_answer = True
             return
 
 

@@ -15,6 +15,7 @@ from shapecheck._engine.state.aliases import Aliases
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.holdings import objects_in
 from shapecheck._engine.state.stretches import leftovers, may_be_absent, unknown_items
+from shapecheck._engine.state.unknowns import Unknown
 from shapecheck._engine.state.values import (
     MISSING,
     Choice,
@@ -25,7 +26,6 @@ from shapecheck._engine.state.values import (
     ListKind,
     Scope,
     Store,
-    Unknown,
     Value,
 )
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from shapecheck._algebra.sizes import Expr
 from shapecheck._algebra.tensors import TensorValue
+from shapecheck._engine.state.unknowns import Unknown
 from shapecheck._engine.state.values import (
     CONSTANT_TYPES,
     Bound,
@@ -17,7 +18,6 @@ from shapecheck._engine.state.values import (
     List,
     Many,
     Module,
-    Unknown,
     Value,
     parts_of,
 )

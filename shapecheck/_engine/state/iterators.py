@@ -24,6 +24,7 @@ from shapecheck._engine.state.stretches import (
     leftovers,
     unknown_items,
 )
+from shapecheck._engine.state.unknowns import Unknown
 from shapecheck._engine.state.values import (
     MISSING,
     Bound,
@@ -36,7 +37,6 @@ from shapecheck._engine.state.values import (
     Many,
     Scope,
     Store,
-    Unknown,
     Value,
     parts_of,
 )

@@ -33,6 +33,7 @@ from shapecheck._engine.state.stretches import (
     may_be_absent,
     new_record,
 )
+from shapecheck._engine.state.unknowns import Unknown
 from shapecheck._engine.state.values import (
     CONSTANT_TYPES,
     MISSING,
@@ -52,7 +53,6 @@ from shapecheck._engine.state.values import (
     Scope,
     Sizes,
     Store,
-    Unknown,
     Value,
     is_constant,
     is_size,
@@ -256,8 +256,8 @@ class Joiner:
             if type(value) is Unknown:
                 if value.may_suppress:
                     joined.may_suppress = True
-                if value.may_test_sizes:
-                    joined.may_test_sizes = True
+                if value.is_unread_answer:
+                    joined.is_unread_answer = True
                 if value.may_be_int and kind is float:
                     joined.may_be_int = True
         if self.loop_start == inf and nones == (False, False):

@@ -14,6 +14,7 @@ from shapecheck._engine.source import idioms, uses
 from shapecheck._engine.state import forgetting, holdings
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
+from shapecheck._engine.state.unknowns import Unknown
 from shapecheck._engine.state.values import (
     Arguments,
     Bound,
@@ -22,7 +23,6 @@ from shapecheck._engine.state.values import (
     Function,
     Instance,
     List,
-    Unknown,
     Value,
     method,
     parts_of,

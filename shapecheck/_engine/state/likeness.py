@@ -10,6 +10,7 @@ from shapecheck._algebra.sizes import Expr, Size, is_undeclared
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.path import State
+from shapecheck._engine.state.unknowns import Unknown
 from shapecheck._engine.state.values import (
     CONSTANT_TYPES,
     Bound,
@@ -25,7 +26,6 @@ from shapecheck._engine.state.values import (
     Missing,
     Module,
     Store,
-    Unknown,
     Value,
 )
 

@@ -13,7 +13,8 @@ from shapecheck._algebra.shapes import Run
 from shapecheck._algebra.sizes import Expr, Selection, Size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.state.causes import Cause
-from shapecheck._engine.state.values import Origin, Unknown, Value
+from shapecheck._engine.state.unknowns import Unknown
+from shapecheck._engine.state.values import Origin, Value
 
 Causes: TypeAlias = dict[TensorValue | Unknown, Unknown | None]
 

@@ -26,6 +26,7 @@ from shapecheck._engine.state.path import PathState, State
 from shapecheck._engine.state.plans import Plan
 from shapecheck._engine.state.policy import Policy
 from shapecheck._engine.state.record import OperatorCall, Outcome, Reporter
+from shapecheck._engine.state.unknowns import Unknown
 from shapecheck._engine.state.values import (
     Class,
     Function,
@@ -33,7 +34,6 @@ from shapecheck._engine.state.values import (
     Module,
     Scope,
     Site,
-    Unknown,
     Value,
 )
 
@@ -125,6 +125,10 @@ class Machine(PathState, CallStack, Evaluator):
     ) -> Unknown:
         """`detail` completes "the shape was lost because ..."."""
         return Unknown(cause, detail, self.site, kind, name)
+
+    def after_error(self) -> Unknown:
+        """The result of what has failed. It is unknown, so that one mistake gives one error."""
+        return self.unknown(Cause.ERROR, "of an earlier error")
 
     def unseen(self, label: str, result: Unknown) -> Unknown:
         """Record an operator whose operand is unknown, and give its `result`."""

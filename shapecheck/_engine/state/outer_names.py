@@ -12,6 +12,7 @@ from shapecheck._engine.source import syntax
 from shapecheck._engine.source.places import Path
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import leaves_arguments
+from shapecheck._engine.state.unknowns import Unknown
 from shapecheck._engine.state.values import (
     External,
     Function,
@@ -19,7 +20,6 @@ from shapecheck._engine.state.values import (
     Imported,
     Module,
     Scope,
-    Unknown,
     Value,
 )
 

@@ -17,6 +17,7 @@ from shapecheck._algebra.sizes import Expr
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.heap import Heap, Version
+from shapecheck._engine.state.unknowns import Unknown
 from shapecheck._engine.state.values import (
     MISSING,
     Choice,
@@ -24,7 +25,6 @@ from shapecheck._engine.state.values import (
     Function,
     Module,
     Store,
-    Unknown,
     Value,
 )
 from shapecheck._rules.libraries import DEFAULT_LIBRARY

@@ -7,7 +7,7 @@ from typing import NoReturn
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.frames import PathEnds
 from shapecheck._engine.state.machine import Machine
-from shapecheck._engine.state.values import Unknown
+from shapecheck._engine.state.unknowns import Unknown
 
 
 def raises(m: Machine, exception: str) -> NoReturn:

@@ -18,6 +18,7 @@ from shapecheck._algebra.library import ArrayLibrary
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.path import Modes
+from shapecheck._engine.state.unknowns import Unknown
 from shapecheck._engine.state.values import (
     MISSING,
     Arguments,
@@ -26,7 +27,6 @@ from shapecheck._engine.state.values import (
     Dict,
     Function,
     Instance,
-    Unknown,
     Value,
 )
 from shapecheck._rules.op import Op

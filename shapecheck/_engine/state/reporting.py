@@ -23,17 +23,16 @@ from shapecheck._engine.source.sources import Source
 from shapecheck._engine.source.spans import blamed_span
 from shapecheck._engine.state import catching, losses, origins, raising
 from shapecheck._engine.state.catching import USUAL, Exceptions
-from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.frames import Frame
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.record import Entry
+from shapecheck._engine.state.unknowns import Unknown
 from shapecheck._engine.state.values import (
     Instance,
     LibraryTuple,
     List,
     Record,
     Site,
-    Unknown,
     Value,
     is_layer,
 )
@@ -154,7 +153,7 @@ def report_error(
         notes += [_advice_on(m, conflict)] if conflict else []
     notes += [error.advice] if error.advice else []
     report(m, error.code, f"{label} {error.text}", [*notes, *more_notes], raises)
-    return m.unknown(Cause.ERROR, "of an earlier error")
+    return m.after_error()
 
 
 def report_tuple(m: Machine, value: Value, use: str) -> bool:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, TypeGuard
 from shapecheck._algebra.shapes import Dims, Run
 from shapecheck._algebra.sizes import Size, symbols_of, tick, total, unknown_size
 from shapecheck._engine.state.holdings import objects_in
+from shapecheck._engine.state.unknowns import Unknown
 from shapecheck._engine.state.values import (
     MISSING,
     Choice,
@@ -16,7 +17,6 @@ from shapecheck._engine.state.values import (
     Many,
     Record,
     Stretch,
-    Unknown,
     Value,
     is_size,
 )

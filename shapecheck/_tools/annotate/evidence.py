@@ -16,7 +16,8 @@ from shapecheck._engine.state.frames import Frame
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.observer import Observer
 from shapecheck._engine.state.stretches import is_exact
-from shapecheck._engine.state.values import Choice, Instance, LibraryTuple, Origin, Unknown, Value
+from shapecheck._engine.state.unknowns import Unknown
+from shapecheck._engine.state.values import Choice, Instance, LibraryTuple, Origin, Value
 from shapecheck._findings import Span
 from shapecheck._tools.annotate.outline import Def, Outline, place
 

@@ -30,6 +30,7 @@ from shapecheck._engine.state.machine import Checkpoint, Machine
 from shapecheck._engine.state.modules import Modules
 from shapecheck._engine.state.path import State
 from shapecheck._engine.state.registry import LIBRARIES
+from shapecheck._engine.state.unknowns import Unknown
 from shapecheck._engine.state.values import (
     Choice,
     Class,
@@ -37,7 +38,6 @@ from shapecheck._engine.state.values import (
     Instance,
     Origin,
     Scope,
-    Unknown,
     Value,
     is_layer,
 )

@@ -9,7 +9,8 @@ from typing import TypeVar
 from shapecheck._algebra.dtypes import EVERY, DType
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.source import syntax
-from shapecheck._engine.state.values import Unknown, Value
+from shapecheck._engine.state.unknowns import Unknown
+from shapecheck._engine.state.values import Value
 from shapecheck._rules.libraries import TORCH
 from shapecheck._tools.annotate.evidence import Call, Opaque, Options, tensors_among
 from shapecheck._tools.annotate.merging import widened

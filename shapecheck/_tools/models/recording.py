@@ -15,16 +15,8 @@ from shapecheck._engine.driver.target import tensors_in
 from shapecheck._engine.libraries.torch import layers, memory
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.observer import Observer
-from shapecheck._engine.state.values import (
-    REST,
-    Choice,
-    Instance,
-    Many,
-    Origin,
-    Unknown,
-    Value,
-    is_layer,
-)
+from shapecheck._engine.state.unknowns import Unknown
+from shapecheck._engine.state.values import REST, Choice, Instance, Many, Origin, Value, is_layer
 from shapecheck._rules.libraries import DEFAULT_LIBRARY, NUMPY, TORCH, library_of_module
 
 T = TypeVar("T")

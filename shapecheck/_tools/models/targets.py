@@ -18,7 +18,8 @@ from shapecheck._engine.driver.target import (
     tensors_in,
 )
 from shapecheck._engine.state.losses import cause_of
-from shapecheck._engine.state.values import REST, Unknown, Value
+from shapecheck._engine.state.unknowns import Unknown
+from shapecheck._engine.state.values import REST, Value
 from shapecheck._settings import Settings
 from shapecheck._tools.errors import ToolError
 from shapecheck._tools.models.recording import (

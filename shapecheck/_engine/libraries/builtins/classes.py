@@ -11,6 +11,7 @@ from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import native
 from shapecheck._engine.state.stretches import may_be_absent
+from shapecheck._engine.state.unknowns import Unknown
 from shapecheck._engine.state.values import (
     MISSING,
     Arguments,
@@ -23,7 +24,6 @@ from shapecheck._engine.state.values import (
     Module,
     Record,
     Super,
-    Unknown,
     Value,
     builtin_type,
     method,
@@ -42,7 +42,7 @@ def _type(m: Machine, value: Value) -> Value:
     if kind and is_plain:
         return External(f"builtins.{kind.__name__}")
     cls = m.unknown(Cause.UNDECIDED, "its type is not known")
-    cls.may_test_sizes = kinds.has_fixed_type(value)
+    cls.is_unread_answer = kinds.has_fixed_type(value)
     return cls
 
 
@@ -75,8 +75,7 @@ def _named_like(owner: Value, name: Value) -> list[Value]:
     """The attributes and the checked code's own methods that an unknown `name` may pick."""
     if not isinstance(owner, Instance):
         return []
-    methods = [one for cls in owner.cls.mro if not cls.is_stub for one in cls.methods]
-    members = {one.name: method(one, owner) for one in methods[::-1] if one.name[:2] != "__"}
+    members = {one.name: method(one, owner) for one in owner.cls.plain_methods[::-1]}
     named = [*members.items(), *owner.slots.items()]
     return [value for key, value in named if mappings.may_name(name, key)]
 

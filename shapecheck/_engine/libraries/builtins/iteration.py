@@ -34,6 +34,7 @@ from shapecheck._engine.state.stretches import (
     is_stretch,
     unknown_items,
 )
+from shapecheck._engine.state.unknowns import Unknown
 from shapecheck._engine.state.values import (
     MISSING,
     Arguments,
@@ -48,7 +49,6 @@ from shapecheck._engine.state.values import (
     ListKind,
     Many,
     Range,
-    Unknown,
     Value,
     is_size,
     unknown_truth,

@@ -18,6 +18,7 @@ from shapecheck._engine.source import idioms
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import DTYPE_CLASSES, LIBRARIES, SHAPE_CLASSES, native
 from shapecheck._engine.state.stretches import is_exact
+from shapecheck._engine.state.unknowns import Unknown
 from shapecheck._engine.state.values import (
     MISSING,
     Alias,
@@ -31,7 +32,6 @@ from shapecheck._engine.state.values import (
     List,
     Record,
     Sizes,
-    Unknown,
     Value,
     builtin_type,
     unknown_truth,

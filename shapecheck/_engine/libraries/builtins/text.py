@@ -14,13 +14,13 @@ from shapecheck._engine.state import keeping
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import DTYPE_PREFIXES, native
+from shapecheck._engine.state.unknowns import Unknown
 from shapecheck._engine.state.values import (
     MISSING,
     Arguments,
     Class,
     Instance,
     List,
-    Unknown,
     Value,
     is_constant,
     one_of_unread,
@@ -51,7 +51,7 @@ def _call_method(name: str, m: Machine, arguments: Arguments) -> Value:
             return List(sequences.bounded(m, tuple(result)))
         if is_constant(result):
             return strings.joined(m, [result]) if isinstance(result, str) else result
-    is_unread = any(type(v) is Unknown and v.may_test_sizes for v in arguments.positional)
+    is_unread = any(type(v) is Unknown and v.is_unread_answer for v in arguments.positional)
     if name.startswith(_TESTS):
         return unread_test(tick()) if is_unread else unknown_truth()
     if any(word in name for word in _NOT_TEXT):
@@ -60,7 +60,7 @@ def _call_method(name: str, m: Machine, arguments: Arguments) -> Value:
         start = text.partition("{")[0] if name == "format" and isinstance(text, str) else ""
         part = strings.joined(m, [start, None])
     if isinstance(part, Unknown):
-        part.may_test_sizes = is_unread
+        part.is_unread_answer = is_unread
     return part
 
 
@@ -75,8 +75,8 @@ def _str(m: Machine, value: Value = "") -> Value:
     text = strings.joined(m, [strings.formatted(value, "")])
     if isinstance(text, Unknown):
         # As in `"Conv" in str(layer)`, which no run answers differently.
-        text.may_test_sizes = isinstance(value, (Class, Instance)) or (
-            isinstance(value, Unknown) and value.may_test_sizes
+        text.is_unread_answer = isinstance(value, (Class, Instance)) or (
+            isinstance(value, Unknown) and value.is_unread_answer
         )
     return text
 

@@ -20,6 +20,7 @@ from shapecheck._engine.state import copying
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import native
+from shapecheck._engine.state.unknowns import Unknown
 from shapecheck._engine.state.values import (
     MISSING,
     Arguments,
@@ -30,7 +31,6 @@ from shapecheck._engine.state.values import (
     Function,
     Instance,
     List,
-    Unknown,
     Value,
     unknown_truth,
 )

@@ -22,6 +22,7 @@ from shapecheck._engine.state.frames import Frame
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import native
 from shapecheck._engine.state.stretches import is_exact
+from shapecheck._engine.state.unknowns import Unknown
 from shapecheck._engine.state.values import (
     MISSING,
     REST,
@@ -33,7 +34,6 @@ from shapecheck._engine.state.values import (
     List,
     ListKind,
     Origin,
-    Unknown,
     Value,
     is_constant,
     is_open,
@@ -393,7 +393,7 @@ def _parameter(m: Machine, module: Instance, name: object, made: Value) -> Value
     scope, stored = _scope_of(m, module), _stored(m, module, "params", key)
     if type(stored) is TensorValue:
         if type(made) is TensorValue and not _is_like(m, module, str(key), made, stored):
-            return m.unknown(Cause.ERROR, "of an earlier error")
+            return m.after_error()
         return stored
     if scope is None or scope.is_initializing is not False:
         _store(m, module, "params", key, made)

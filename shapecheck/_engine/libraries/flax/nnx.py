@@ -13,6 +13,7 @@ from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import native
 from shapecheck._engine.state.stretches import is_exact
+from shapecheck._engine.state.unknowns import Unknown
 from shapecheck._engine.state.values import (
     MISSING,
     REST,
@@ -23,7 +24,6 @@ from shapecheck._engine.state.values import (
     Instance,
     Items,
     List,
-    Unknown,
     Value,
     is_open,
 )

@@ -9,16 +9,8 @@ from shapecheck._engine.libraries.transforms.pytrees import is_number
 from shapecheck._engine.libraries.transforms.transform import Transform
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import native
-from shapecheck._engine.state.values import (
-    MISSING,
-    Arguments,
-    Bound,
-    Class,
-    Dict,
-    External,
-    Unknown,
-    Value,
-)
+from shapecheck._engine.state.unknowns import Unknown
+from shapecheck._engine.state.values import MISSING, Arguments, Bound, Class, Dict, External, Value
 from shapecheck._rules.axes import broadcast
 from shapecheck._rules.libraries import JAX
 from shapecheck._rules.op import ShapeError

@@ -18,6 +18,7 @@ from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import native
 from shapecheck._engine.state.stretches import is_exact
+from shapecheck._engine.state.unknowns import Unknown
 from shapecheck._engine.state.values import (
     MISSING,
     Arguments,
@@ -26,7 +27,6 @@ from shapecheck._engine.state.values import (
     Function,
     Instance,
     Items,
-    Unknown,
     Value,
 )
 from shapecheck._findings import Note
@@ -109,7 +109,7 @@ def _apply(m: Machine, transform: _Transform, image: Value) -> Value:
         got = _WORDS[kind] if kind == "image" else describing.describe(m, image)
         text = f"{transform.label} expects {wanted}, got {got}"
         reporting.report(m, "shape-dtype", text, raises=(TypeError, AttributeError))
-        return m.unknown(Cause.ERROR, "of an earlier error")
+        return m.after_error()
     result = _run(m, transform, data)
     if (transform.gives or kind) != "image":
         return result

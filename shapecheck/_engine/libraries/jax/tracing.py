@@ -15,7 +15,8 @@ from shapecheck._engine.libraries.transforms import pytrees
 from shapecheck._engine.libraries.transforms.transform import Transform
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import native
-from shapecheck._engine.state.values import Arguments, Instance, Unknown, Value
+from shapecheck._engine.state.unknowns import Unknown
+from shapecheck._engine.state.values import Arguments, Instance, Value
 from shapecheck._rules.axes import aligned
 from shapecheck._rules.libraries import JAX
 

@@ -12,6 +12,7 @@ from shapecheck._engine.state import forgetting
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import native
 from shapecheck._engine.state.stretches import is_exact, unknown_items
+from shapecheck._engine.state.unknowns import Unknown
 from shapecheck._engine.state.values import (
     MISSING,
     Arguments,
@@ -20,7 +21,6 @@ from shapecheck._engine.state.values import (
     External,
     Instance,
     List,
-    Unknown,
     Value,
     is_constant,
 )

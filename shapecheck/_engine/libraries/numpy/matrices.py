@@ -13,7 +13,8 @@ from shapecheck._engine.state import forgetting
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import native
-from shapecheck._engine.state.values import Arguments, Origin, Unknown, Value
+from shapecheck._engine.state.unknowns import Unknown
+from shapecheck._engine.state.values import Arguments, Origin, Value
 
 _MAKERS = ("matrix", "asmatrix", "mat", "bmat")
 _MAX_ANCESTORS = 100

@@ -17,6 +17,7 @@ from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.default_run import Setting
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import native
+from shapecheck._engine.state.unknowns import Unknown
 from shapecheck._engine.state.values import (
     MISSING,
     Arguments,
@@ -25,7 +26,6 @@ from shapecheck._engine.state.values import (
     Instance,
     List,
     Site,
-    Unknown,
     Value,
     is_constant,
     is_open,
@@ -264,7 +264,7 @@ def _default(m: Machine, option: _Option) -> Value:
     if option.is_needed or (default is None and _is_taken_as_given(m, option)):
         # What it selects may come with other options, so its branches are no part of the promise.
         needed = _any_setting(m)
-        needed.may_test_sizes = True
+        needed.is_unread_answer = True
         return needed
     text = _shown(default)
     if isinstance(default, str) and "is_converted" not in settings:

@@ -20,15 +20,8 @@ from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.default_run import DefaultRun, Setting
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import native
-from shapecheck._engine.state.values import (
-    CONSTANT_TYPES,
-    Arguments,
-    Dict,
-    Instance,
-    List,
-    Unknown,
-    Value,
-)
+from shapecheck._engine.state.unknowns import Unknown
+from shapecheck._engine.state.values import CONSTANT_TYPES, Arguments, Dict, Instance, List, Value
 
 _MAX_BYTES = 256 * 1024
 # YAML's aliases can make a small file stand for a huge value.

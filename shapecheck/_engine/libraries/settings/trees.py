@@ -15,6 +15,7 @@ from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import native
 from shapecheck._engine.state.stretches import is_exact
+from shapecheck._engine.state.unknowns import Unknown
 from shapecheck._engine.state.values import (
     MISSING,
     REST,
@@ -25,7 +26,6 @@ from shapecheck._engine.state.values import (
     Dict,
     Instance,
     List,
-    Unknown,
     Value,
     is_open,
 )

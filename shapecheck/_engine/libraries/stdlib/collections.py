@@ -10,16 +10,8 @@ from shapecheck._engine.state import branches, copying
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import STAND_INS, native
-from shapecheck._engine.state.values import (
-    REST,
-    Arguments,
-    Choice,
-    Dict,
-    External,
-    Instance,
-    Unknown,
-    Value,
-)
+from shapecheck._engine.state.unknowns import Unknown
+from shapecheck._engine.state.values import REST, Arguments, Choice, Dict, External, Instance, Value
 
 
 def _build(name: str, m: Machine, arguments: Arguments) -> Value:

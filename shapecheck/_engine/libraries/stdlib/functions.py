@@ -13,6 +13,7 @@ from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.path import State
 from shapecheck._engine.state.registry import native
 from shapecheck._engine.state.stretches import may_be_absent
+from shapecheck._engine.state.unknowns import Unknown
 from shapecheck._engine.state.values import (
     MISSING,
     REST,
@@ -26,7 +27,6 @@ from shapecheck._engine.state.values import (
     Function,
     Instance,
     Scope,
-    Unknown,
     Value,
     is_constant,
     is_size,

@@ -16,13 +16,13 @@ from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.frames import Frame, PathEnds
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import native
+from shapecheck._engine.state.unknowns import Unknown
 from shapecheck._engine.state.values import (
     Arguments,
     Bound,
     External,
     Function,
     Instance,
-    Unknown,
     Value,
     method,
 )

@@ -16,5 +16,5 @@ def _match(m: Machine, first: Value, second: Value, flags: Value = 0) -> Value:
     if not (isinstance(first, str) and isinstance(second, str)):
         return MISSING
     answer = m.unknown(Cause.NOT_MODELLED, "patterns are not matched")
-    answer.may_test_sizes = True
+    answer.is_unread_answer = True
     return answer

@@ -30,6 +30,7 @@ from shapecheck._engine.state.registry import (
     Operator,
     register,
 )
+from shapecheck._engine.state.unknowns import Unknown
 from shapecheck._engine.state.values import (
     MISSING,
     Arguments,
@@ -38,7 +39,6 @@ from shapecheck._engine.state.values import (
     Function,
     Instance,
     List,
-    Unknown,
     Value,
     is_layer,
 )

@@ -16,6 +16,7 @@ from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import native
 from shapecheck._engine.state.stretches import is_exact, new_record
+from shapecheck._engine.state.unknowns import Unknown
 from shapecheck._engine.state.values import (
     MISSING,
     Arguments,
@@ -27,7 +28,6 @@ from shapecheck._engine.state.values import (
     Many,
     Origin,
     Record,
-    Unknown,
     Value,
     builtin_type,
 )

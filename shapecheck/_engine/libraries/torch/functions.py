@@ -14,7 +14,8 @@ from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import native
 from shapecheck._engine.state.stretches import is_stretch
-from shapecheck._engine.state.values import MISSING, Arguments, Sizes, Unknown, Value
+from shapecheck._engine.state.unknowns import Unknown
+from shapecheck._engine.state.values import MISSING, Arguments, Sizes, Value
 from shapecheck._rules.elements import require_differentiable
 from shapecheck._rules.libraries import TORCH
 from shapecheck._rules.op import ShapeError

@@ -24,6 +24,7 @@ from shapecheck._engine.state.stretches import (
     may_be_absent,
     unknown_items,
 )
+from shapecheck._engine.state.unknowns import Unknown
 from shapecheck._engine.state.values import (
     MISSING,
     REST,
@@ -37,7 +38,6 @@ from shapecheck._engine.state.values import (
     List,
     Many,
     Rest,
-    Unknown,
     Value,
     is_constant,
     is_layer,

@@ -9,7 +9,8 @@ import ast
 
 from shapecheck._algebra.tensors import Role, TensorValue
 from shapecheck._engine.state.machine import Machine
-from shapecheck._engine.state.values import Instance, Origin, Unknown, Value, is_layer
+from shapecheck._engine.state.unknowns import Unknown
+from shapecheck._engine.state.values import Instance, Origin, Value, is_layer
 
 # These give their input back when there is nothing to convert.
 _CONVERTING = frozenset(("to", "cpu", "cuda", "xpu", "type", "type_as", "contiguous"))

@@ -12,7 +12,8 @@ from shapecheck._engine.state import forgetting, origins, reporting
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import native
-from shapecheck._engine.state.values import Instance, Many, Unknown, Value, is_layer
+from shapecheck._engine.state.unknowns import Unknown
+from shapecheck._engine.state.values import Instance, Many, Value, is_layer
 
 # A module with one of these decides for itself what it saves or accepts.
 _OWN_METHODS = ("state_dict", "_save_to_state_dict", "_load_from_state_dict")

@@ -19,6 +19,7 @@ from shapecheck._engine.source import syntax
 from shapecheck._engine.state import forgetting
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
+from shapecheck._engine.state.unknowns import Unknown
 from shapecheck._engine.state.values import (
     MISSING,
     Arguments,
@@ -28,7 +29,6 @@ from shapecheck._engine.state.values import (
     Instance,
     Many,
     Store,
-    Unknown,
     Value,
     parts_of,
 )

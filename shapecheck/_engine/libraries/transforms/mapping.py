@@ -12,7 +12,8 @@ from shapecheck._engine.libraries.transforms.pytrees import is_none, is_number
 from shapecheck._engine.libraries.transforms.transform import Transform
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.stretches import is_exact
-from shapecheck._engine.state.values import Arguments, List, Unknown, Value, is_size
+from shapecheck._engine.state.unknowns import Unknown
+from shapecheck._engine.state.values import Arguments, List, Value, is_size
 
 _DIFFER = "maps over axes of different sizes, {0} and {1}: {2} and {3}"
 

@@ -21,6 +21,7 @@ from shapecheck._engine.objects import attributes, sequences
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.stretches import is_exact, may_be_absent, new_record
+from shapecheck._engine.state.unknowns import Unknown
 from shapecheck._engine.state.values import (
     MISSING,
     REST,
@@ -34,7 +35,6 @@ from shapecheck._engine.state.values import (
     ListKind,
     Ratio,
     Record,
-    Unknown,
     Value,
     is_constant,
     is_open,

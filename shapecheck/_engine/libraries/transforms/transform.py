@@ -16,7 +16,8 @@ from shapecheck._engine.state import forgetting, reporting
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.record import OperatorCall, Outcome
-from shapecheck._engine.state.values import MISSING, Arguments, Origin, Unknown, Value
+from shapecheck._engine.state.unknowns import Unknown
+from shapecheck._engine.state.values import MISSING, Arguments, Origin, Value
 from shapecheck._rules.op import Op, ShapeError
 
 
