@@ -29,7 +29,7 @@ OWN_WORDS_IN_FILES = {
     ("origins.py", "out"),
     ("target.py", "options"),
     ("origins.py", "dtype"),
-    ("values.py", "shape"),
+    ("unknowns.py", "shape"),
 }
 
 
