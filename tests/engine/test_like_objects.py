@@ -68,6 +68,44 @@ def test_an_object_may_be_changed_through_a_dict_that_was_forgotten(change):
     agrees(f"x = {made}\nd = dict(a=x)\nd.__ior__([])\no = d['a']\n{changing}\no = x\n{use}")
 
 
+@pytest.mark.parametrize("change", CHANGES[:-1], ids=lambda change: change[1])
+@pytest.mark.parametrize(
+    "way",
+    [
+        "_, o = {eval('1'): x}.popitem()",
+        "o = {eval('1'): [x]}[1][0]",
+        "o = (eval('{}') | {'a': x})['a']",
+        "o = (eval('[]') + [x])[0]",
+        "(o,) = {x} - {1}",
+        "o = weakref.ref(x)()",
+        "owner = nn.Module(); owner.add_module(eval('\"a\"'), x); o = owner.a",
+    ],
+)
+def test_an_object_may_be_changed_through_an_unknown_that_holds_it(way, change):
+    made, changing, use, _ = change
+    agrees(f"import weakref\nx = {made}\n{way}\n{changing}\no = x\n{use}")
+
+
+def test_a_cast_reaches_a_member_of_unknown_name():
+    agrees("""
+        layer, owner = nn.Linear(2, 2), nn.Module()
+        owner.add_module(eval('"a"'), layer)
+        owner.double()
+        layer(torch.zeros(2).double())
+    """)
+
+
+@pytest.mark.parametrize("name", ["'head'", "eval('\"head\"')"])
+def test_a_layer_may_be_replaced_under_a_path_that_is_not_known(name):
+    agrees(f"""
+        model = nn.Module()
+        model.body = nn.Module()
+        model.body.head = nn.Linear(2, 2)
+        setattr(model.get_submodule(eval('"body"')), {name}, nn.Linear(3, 2))
+        model.body.head(torch.zeros(3))
+    """)
+
+
 def test_the_last_layer_of_a_stack_may_be_replaced():
     check("""
         class Block(nn.Module):

@@ -9,7 +9,15 @@ from shapecheck._algebra.dtypes import DType, DTypeVar
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.objects import candidates, mappings, patches, reflection, tensors
 from shapecheck._engine.source import idioms
-from shapecheck._engine.state import branches, forgetting, iterators, joins, raising, reporting
+from shapecheck._engine.state import (
+    branches,
+    forgetting,
+    holdings,
+    iterators,
+    joins,
+    raising,
+    reporting,
+)
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.frames import PathEnds
 from shapecheck._engine.state.machine import Machine
@@ -165,7 +173,7 @@ def store(m: Machine, owner: Value, name: Value, value: Value, plainly: bool = F
         branches.for_each_option(m, owner, lambda option: store(m, option, name, value, plainly))
     elif not isinstance(name, str):
         cause = m.unknown(Cause.MAY_HAVE_CHANGED, "an attribute of unknown name was set")
-        forgetting.forget(m, (owner,), cause)
+        forgetting.forget(m, (owner, *owner.within) if type(owner) is Unknown else (owner,), cause)
         if isinstance(owner, Class):
             forgetting.forget_data(m, owner, cause)
     elif isinstance(owner, Class):
@@ -235,7 +243,8 @@ def _store_on_instance(
     elif not isinstance(name, str):
         cause = m.unknown(Cause.MAY_HAVE_CHANGED, "an attribute of unknown name was set")
         for key in [*[key for key in owner.slots if mappings.may_name(name, key)], REST]:
-            m.heap.write(owner, key, cause.derived())
+            held = holdings.instances_in((owner.slots.get(key), value))
+            m.heap.write(owner, key, joins.covering(cause.derived(), held))
     elif isinstance(found := in_classes(m, owner.cls.mro, name), Descriptor) and found.setter:
         m.call(found.setter, Arguments((owner, value)))
     elif type(found) is Instance and (put := special_method(m, found, "__set__")) is not MISSING:

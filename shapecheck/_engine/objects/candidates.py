@@ -29,8 +29,7 @@ from shapecheck._engine.state.values import (
 def among(m: Machine, item: Unknown, entries: Iterable[Value]) -> Unknown:
     """`item`, which is one of `entries`: a change to it, or inside it, may be a change to any."""
     values = copying.hand_out(m, entries)
-    parts = [part for value in values if isinstance(value, tuple) for part in value]
-    lend(m, item, (*values, *parts))
+    lend(m, item, values)
     for value in values:
         if type(value) is TensorValue:
             # A write through `item` would not be seen.
@@ -39,8 +38,11 @@ def among(m: Machine, item: Unknown, entries: Iterable[Value]) -> Unknown:
 
 
 def lend(m: Machine, owner: Unknown, values: Iterable[Value]) -> None:
-    """What is taken out of `owner` may lie in one of the lists or dicts among `values`."""
-    keeping.lend(m, Arguments(tuple([v for v in values if isinstance(v, (List, Dict))])), owner)
+    """What is taken out of `owner` may be one of `values`, or lie in one."""
+    if objects := holdings.objects_in(tuple(values)):
+        tables = [one for one in objects if isinstance(one, (List, Dict))]
+        keeping.lend(m, Arguments(tuple(tables)), owner)
+        owner.may_lie_within([one for one in objects if type(one) is Instance])
 
 
 def attributes(owner: Unknown, name: str) -> list[Value]:
@@ -57,7 +59,7 @@ def call(m: Machine, callee: Unknown, arguments: Arguments) -> None:
 
 
 def call_method(m: Machine, owner: Unknown, name: str) -> None:
-    """Allow for what a library's method does to any object that `owner` may be, or lie within."""
+    """Allow for what a method does to any object that `owner` may be, or lie within."""
     node = m.frame.node
     if name == "__init__":
         forgetting.forget(m, owner.may_be, owner)
@@ -66,6 +68,10 @@ def call_method(m: Machine, owner: Unknown, name: str) -> None:
     ):
         for one in (*owner.may_be, *owner.within):
             forgetting.allow_for_switch(m, name, one, owner.derived())
+    elif not owner.may_be:
+        for one in owner.within:
+            if type(one) is Instance and type(found := _attribute(one, name)) is Bound:
+                forgetting.forget(m, (found,), owner, objects=False)
 
 
 def call_any_method(m: Machine, owner: Instance) -> None:
@@ -105,7 +111,7 @@ def set_attribute(m: Machine, owner: Unknown, name: str, value: Value) -> None:
     put_into(owner, value)
     keeping.change(m, owner)
     hook = "__delattr__" if value is MISSING else "__setattr__"
-    for one in owner.may_be:
+    for one in owner.may_be or [one for one in holdings.inside(owner.within) if _has(one, name)]:
         if isinstance(one, Function) and name in idioms.PATCHABLE:
             forgetting.note_patch(m, one)
         if isinstance(one, TensorValue) and name not in idioms.SHAPELESS_ATTRIBUTES:
@@ -121,6 +127,10 @@ def set_attribute(m: Machine, owner: Unknown, name: str, value: Value) -> None:
             forgetting.forget(m, (_attribute(one, hook),), owner, objects=False)
         held = one.slots.get(name, MISSING), value
         m.heap.write(one, name, blurred(one, joins.covering(owner.derived(), held), held))
+
+
+def _has(owner: Value, name: str) -> bool:
+    return type(owner) is Instance and (name in owner.slots or _attribute(owner, name) is not None)
 
 
 def _attribute(owner: Instance, name: str) -> Value:

@@ -122,10 +122,8 @@ def store(m: Machine, mapping: Dict, key: Value, value: Value) -> None:
         return
     cause = m.unknown(Cause.MAY_HAVE_CHANGED, "it was stored under a key that is not known")
     # A list or a dict may be taken out again, and changed, as an unknown.
-    stored = holdings.objects_in((key, value))
-    tables: list[Value] = [one for one in stored if isinstance(one, (List, Dict))]
-    instances = [one for one in (*stored, *holdings.with_items(tables)) if type(one) is Instance]
-    if tables:
+    instances = holdings.instances_in((key, value))
+    if tables := [one for one in holdings.objects_in(value) if isinstance(one, (List, Dict))]:
         forgetting.forget(m, tables, cause, objects=False)
     # Instances stay known, since whatever is taken out again says that it may be one of them.
     for name in [*[name for name in mapping.slots if may_name(key, name)], REST]:

@@ -47,6 +47,7 @@ from shapecheck._engine.state.values import (
     Store,
     Value,
     is_size,
+    parts_of,
 )
 
 _NAMES: dict[type, str] = {
@@ -107,9 +108,9 @@ def binary(m: Machine, op: ast.AST, left: Value, right: Value, in_place: bool = 
             m, [left], m.unknown(Cause.MAY_HAVE_CHANGED, "a set was changed"), objects=False
         )
     result = _numeric(m, op, name, left, right)
-    if type(result) is Unknown and isinstance(right, (tuple, List)):
-        # It may be a longer sequence of the same items.
-        candidates.lend(m, result, right.items if isinstance(right, List) else right)
+    if type(result) is Unknown and (held := [*(parts_of(left) or ()), *(parts_of(right) or ())]):
+        # It may be another collection of the same items.
+        candidates.lend(m, result, held)
     if type(result) is Unknown and (name == "matmul" or _is_operand(left) or _is_operand(right)):
         return m.unseen(labels.label_of(f"__{'i' * in_place}{name}__", None), result)
     return result

@@ -17,7 +17,7 @@ from shapecheck._engine.source.uses import Change
 from shapecheck._engine.state import iterators
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.heap import blurred
-from shapecheck._engine.state.holdings import member_of, objects_in
+from shapecheck._engine.state.holdings import instances_in, member_of, objects_in
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import LIBRARIES
 from shapecheck._engine.state.unknowns import Unknown
@@ -73,6 +73,8 @@ def forget(
     pending, seen = sorted(changing, key=lambda value: type(value) in (Function, Bound)), set()
     while pending:
         value = pending.pop()
+        if type(value) is Unknown and value.may_be:
+            pending += value.may_be
         if type(value) in _UNCHANGING or id(value) in seen:
             continue
         seen.add(id(value))
@@ -188,8 +190,7 @@ def note_patch(m: Machine, function: Function) -> None:
 def forget_slots(m: Machine, store: Dict | Instance, cause: Unknown) -> None:
     open_store: Store[Any] = store
     # The instances in a dict may stay known, and so a change to any entry must still reach them.
-    held = objects_in(tuple(store.slots.values())) if type(store) is Dict else ()
-    instances = tuple(dict.fromkeys([one for one in held if type(one) is Instance]))
+    instances = tuple(dict.fromkeys(instances_in((store,)))) if type(store) is Dict else ()
     for key in [*store.slots, REST]:
         entry = cause.derived()
         entry.may_be = instances

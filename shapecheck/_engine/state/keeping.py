@@ -90,6 +90,7 @@ def lend(m: Machine, arguments: Arguments, result: Unknown) -> None:
     """A call changes nothing, but its `result` may be one of the objects, or a view of one."""
     if given := [value for value in arguments.values() if isinstance(value, _CHANGEABLE)]:
         m.lent.setdefault(result.site, {}).update(dict.fromkeys(given))
+        result.may_lie_within(holdings.instances_in(given))
     _pass_on(m, arguments, result)
 
 
@@ -99,8 +100,7 @@ def _pass_on(m: Machine, arguments: Arguments, result: Unknown) -> None:
         if type(value) is Unknown:
             if value.site in m.lent:
                 m.lent.setdefault(result.site, {}).update(m.lent[value.site])
-            if not result.within and (value.within or value.may_be):
-                result.within = value.within or value.may_be
+            result.may_lie_within(value.within or value.may_be)
 
 
 def change(m: Machine, owner: Unknown) -> None:

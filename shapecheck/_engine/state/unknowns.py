@@ -118,6 +118,10 @@ class Unknown:
             other.within = self.within or self.may_be
         return other
 
+    def may_lie_within(self, objects: Sequence[Value]) -> None:
+        if objects:
+            self.within = tuple(dict.fromkeys((*(self.within or self.may_be), *objects)))
+
     def part(self, key: object, name: str = "") -> Unknown:
         if key not in self.parts:
             part = self.parts[key] = self.derived(name=name)

@@ -65,6 +65,8 @@ def _getattr(m: Machine, owner: Value, name: Value, default: Value = MISSING) ->
         found = m.unknown(Cause.UNDECIDED, "it is an attribute of unknown name")
         if isinstance(owner, Instance) and not getattr(name, "prefix", ""):
             found.may_be_method_of = owner
+        elif isinstance(owner, Unknown):
+            found.may_lie_within(owner.within or owner.may_be)
         return candidates.among(m, found, _named_like(owner, name))
     if default is MISSING:
         return attributes.get(m, owner, name)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from shapecheck._algebra.sizes import unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.libraries.builtins import iteration
-from shapecheck._engine.objects import comparisons, mappings, sequences, subscripts
+from shapecheck._engine.objects import candidates, comparisons, mappings, sequences, subscripts
 from shapecheck._engine.state import copying, forgetting, raising
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
@@ -128,13 +128,10 @@ def _add_all(m: Machine, target: Value, iterable: Value) -> Value:
 def _from_keys(m: Machine, keys: Value, value: Value = None) -> Value:
     result = Dict()
     for key in sequences.items_of(m, keys):
-        is_one = not is_stretch(key)
-        mappings.store(
-            m,
-            result,
-            key if is_one else m.unknown(Cause.UNDECIDED, "its keys are not known"),
-            value,
-        )
+        if is_stretch(key):
+            any_key = m.unknown(Cause.UNDECIDED, "its keys are not known")
+            key = candidates.among(m, any_key, (key,))
+        mappings.store(m, result, key, value)
     return result
 
 

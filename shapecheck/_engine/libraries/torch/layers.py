@@ -289,7 +289,15 @@ def _cast_parts(
 ) -> None:
     targets: dict[AnyDType, AnyDType] = {}
     doubted: set[Instance] = set()
-    for inner in walk(m, module, set(), _children):
+
+    def inside(m: Machine, outer: Instance) -> Sequence[Value]:
+        children = _children(m, outer)
+        # A member under a name that is not known may be used through another name too.
+        hidden = [one for child in children if type(child) is Unknown for one in child.may_be]
+        doubted.update([part for one in hidden for part in walk(m, one, set())])
+        return [*children, *hidden]
+
+    for inner in walk(m, module, set(), inside):
         if _has_doubtful_members(inner):
             doubted.update(walk(m, inner, set()))
         # Such an override is there to convert tensors that are not registered, or to spare some.
