@@ -361,7 +361,12 @@ def _of_unknown(owner: Unknown, name: str) -> Value:
     if part.overrides and name in idioms.GIVE_PLAIN_VALUES:
         part.overrides = False
     if owner.may_be:
-        joins.covering(part, candidates.attributes(owner, name))
+        found = candidates.attributes(owner, name)
+        plain = [one for one in found if one is not None and type(one) is not Descriptor]
+        if not owner.within and len(plain) == len(owner.may_be):
+            # The way from each candidate to it is known.
+            part.within = ()
+        joins.covering(part, found)
     return part
 
 

@@ -68,8 +68,8 @@ def call_method(m: Machine, owner: Unknown, name: str) -> None:
     ):
         for one in (*owner.may_be, *owner.within):
             forgetting.allow_for_switch(m, name, one, owner.derived())
-    elif not owner.may_be:
-        for one in owner.within:
+    else:
+        for one in [one for one in owner.within if one not in owner.may_be]:
             if type(one) is Instance and type(found := _attribute(one, name)) is Bound:
                 forgetting.forget(m, (found,), owner, objects=False)
 
@@ -111,7 +111,8 @@ def set_attribute(m: Machine, owner: Unknown, name: str, value: Value) -> None:
     put_into(owner, value)
     keeping.change(m, owner)
     hook = "__delattr__" if value is MISSING else "__setattr__"
-    for one in owner.may_be or [one for one in holdings.inside(owner.within) if _has(one, name)]:
+    inner = [one for one in holdings.inside(owner.within) if _has(one, name)]
+    for one in dict.fromkeys((*owner.may_be, *inner)):
         if isinstance(one, Function) and name in idioms.PATCHABLE:
             forgetting.note_patch(m, one)
         if isinstance(one, TensorValue) and name not in idioms.SHAPELESS_ATTRIBUTES:

@@ -475,6 +475,8 @@ def covering(unknown: Unknown, values: Sequence[Value]) -> Unknown:
     for value in values:
         if type(value) is Unknown:
             objects += value.may_be
+            if value.within:
+                unknown.may_lie_within(value.within)
         elif type(value) is Choice:
             objects += [option for _, option in value.options if isinstance(option, _CHANGEABLE)]
         elif isinstance(value, _CHANGEABLE):

@@ -100,7 +100,7 @@ def _pass_on(m: Machine, arguments: Arguments, result: Unknown) -> None:
         if type(value) is Unknown:
             if value.site in m.lent:
                 m.lent.setdefault(result.site, {}).update(m.lent[value.site])
-            result.may_lie_within(value.within or value.may_be)
+            result.may_lie_within(value.roots)
 
 
 def change(m: Machine, owner: Unknown) -> None:

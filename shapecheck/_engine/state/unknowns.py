@@ -115,12 +115,19 @@ class Unknown:
         other.is_measured, other.overrides = self.is_measured, self.overrides
         other.operands = self.operands
         if self.may_be or self.within:
-            other.within = self.within or self.may_be
+            other.within = self.roots
         return other
 
+    @property
+    def roots(self) -> tuple[Value, ...]:
+        """The objects that whatever is taken out of it may lie within."""
+        if self.within and self.may_be:
+            return tuple(dict.fromkeys(self.within + self.may_be))
+        return self.within or self.may_be
+
     def may_lie_within(self, objects: Sequence[Value]) -> None:
-        if objects:
-            self.within = tuple(dict.fromkeys((*(self.within or self.may_be), *objects)))
+        if objects and objects is not self.within:
+            self.within = tuple(dict.fromkeys((*self.within, *objects)))
 
     def part(self, key: object, name: str = "") -> Unknown:
         if key not in self.parts:

@@ -66,7 +66,7 @@ def _getattr(m: Machine, owner: Value, name: Value, default: Value = MISSING) ->
         if isinstance(owner, Instance) and not getattr(name, "prefix", ""):
             found.may_be_method_of = owner
         elif isinstance(owner, Unknown):
-            found.may_lie_within(owner.within or owner.may_be)
+            found.may_lie_within(owner.roots)
         return candidates.among(m, found, _named_like(owner, name))
     if default is MISSING:
         return attributes.get(m, owner, name)
