@@ -112,7 +112,8 @@ def items_in(m: Machine, nodes: Sequence[ast.expr]) -> tuple[Value, ...]:
 def arguments_in(m: Machine, node: ast.Call) -> Arguments:
     arguments = Arguments(items_in(m, node.args) if node.args else ())
     for keyword in node.keywords:
-        value = evaluate(m, keyword.value)
+        given = keyword.value
+        value = given.value if type(given) is ast.Constant else evaluate(m, given)
         if keyword.arg:
             arguments.keywords[keyword.arg] = value
             continue

@@ -274,8 +274,13 @@ class Footprint:
     def _at(self, path: Path, values: list[Value]) -> list[Value]:
         """The objects at the end of `path`, where its first step holds any of `values`."""
         for index in range(1, len(path)):
-            step, before = path[index], path[index - 1]
-            if step in (places.INSIDE, places.HOLDER):
+            step = path[index]
+            if step.isidentifier():
+                owners, values, is_inherited = values, [], path[index - 1] == places.BASES
+                for owner in owners:
+                    if (found := self._attribute(owner, step, is_inherited)) is not None:
+                        values += objects_in(found)
+            elif step in (places.INSIDE, places.HOLDER):
                 values = inside(values)
             elif step == places.ITEM:
                 values = with_items(values)
@@ -283,11 +288,6 @@ class Footprint:
                 values = [one for value in values for one in self._results(value)]
             elif step.endswith(places.ANY_ENDING):
                 values = [one for v in values for one in self._methods(v, path[: index + 1])]
-            elif step != places.BASES:
-                owners, values = values, []
-                for owner in owners:
-                    if (found := self._attribute(owner, step, before == places.BASES)) is not None:
-                        values += objects_in(found)
             if not values:
                 break
         return values

@@ -370,10 +370,12 @@ def _list(
 def _cover_unlisted(m: Machine, module: Instance, what: str, found: list[Value]) -> None:
     """An unknown member may be any that is not listed on its own."""
     layers = _hand_out(m, module)
-    state = [tensor for one in layers for member in _held(m, one) for tensor in _state_in(member)]
+    every: Sequence[Value] = layers
+    if what != "module":
+        every = [tensor for one in layers for held in _held(m, one) for tensor in _state_in(held)]
     members = [getattr(entry, "item", entry) for entry in column(tuple(found), 1)]
     listed = set(map(id, members))
-    others = [one for one in (layers if what == "module" else state) if id(one) not in listed]
+    others = [one for one in every if id(one) not in listed]
     for member in members:
         if type(member) is Unknown:
             joins.covering(member, others)
