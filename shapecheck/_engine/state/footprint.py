@@ -39,6 +39,8 @@ from shapecheck._rules.libraries import OUT
 
 # By position or keyword, as in `uses.Call`.
 Placed = Sequence[tuple[int | str | None, Value]]
+# The objects at the end of each path that one visit has followed, from its variables on.
+_Reached = dict[Path, list[Value]]
 _USES_PER_STEP = 8
 _MAX_PASSED = 1000
 # Special methods that run only where `uses` shows it, or as an object is made.
@@ -151,13 +153,14 @@ class Footprint:
         self._run_implicit([value for held in variables.values() for value in held], attributes)
         relevant = {id(use): use for name in variables for use in used.get(name, ())}
         self._m.budget.steps += len(relevant) // _USES_PER_STEP
+        reached: _Reached = {(name,): held for name, held in variables.items()}
         for use in relevant.values():
             if type(use) is Change:
-                for owner in self._at(use.owner, variables[use.owner[0]]):
+                for owner in self._at(use.owner, reached):
                     if use.owner[-1] != places.HOLDER or _may_have(owner, use.attribute):
                         self._change(owner, use)
             elif type(use) is Call:
-                self._follow(function, use, variables)
+                self._follow(function, use, reached)
 
     def _run_implicit(self, values: list[Value], attributes: set[str]) -> None:
         """Syntax runs properties and special methods without a call, on these and their parts."""
@@ -190,11 +193,11 @@ class Footprint:
             # A container may keep its attributes among its items.
             self._call(member_of(classes, "__setattr__"), [(0, owner)])
 
-    def _follow(self, caller: Function, call: Call, variables: dict[str, list[Value]]) -> None:
+    def _follow(self, caller: Function, call: Call, reached: _Reached) -> None:
         arguments: list[tuple[int | str | None, Value]] = []
         for place, path in call.arguments:
-            if path[0] in variables:
-                for value in self._at(path, variables[path[0]]):
+            if path[:1] in reached:
+                for value in self._at(path, reached):
                     arguments.append((place, value))
                     if type(value) is TensorValue:
                         self.tensors.add(value)
@@ -203,28 +206,27 @@ class Footprint:
         is_given_object = bool(arguments) and self._are_at_stake(arguments)
         callees: list[Value] = []
         for path in call.callees:
-            if path[0] in variables:
-                callees += self._at(path, variables[path[0]])
+            if path[:1] in reached:
+                callees += self._at(path, reached)
             elif is_given_object and path[0] not in syntax.own_variables(caller.node):
-                callees += self._at(path, objects_in(self._outer.look_up(caller.scope, path[0])))
+                start = objects_in(self._outer.look_up(caller.scope, path[0]))
+                callees += self._at(path, {path[:1]: start})
         for callee in callees:
             self._call(callee, arguments)
         if arguments and not callees:
             self._hand_over(arguments)
             given = {id(v): v for _, v in arguments if type(v) in (Instance, List, Dict)}
-            if given and any(self._is_unreadable(caller, p, variables) for p in call.callees):
+            if given and any(self._is_unreadable(caller, p, reached) for p in call.callees):
                 self.untraced.update(given)
 
-    def _is_unreadable(
-        self, caller: Function, path: Path, variables: dict[str, list[Value]]
-    ) -> bool:
+    def _is_unreadable(self, caller: Function, path: Path, reached: _Reached) -> bool:
         """Whether a callee that `_at` could not find may change what it is given."""
         root, last = path[0], path[-1]
         if caller.source.is_stub or uses.only_reads_or_stores(last):
             return False
-        if root in variables:
-            owners = self._at(path[:2], variables[root]) if len(path) > 2 else []
-            holders = [one for one in (*variables[root], *owners) if type(one) is Instance]
+        if (root,) in reached:
+            owners = self._at(path[:2], reached) if len(path) > 2 else []
+            holders = [one for one in (*reached[root,], *owners) if type(one) is Instance]
             return any(
                 type(one.slots.get(step)) is Unknown for one in holders for step in path[1:3]
             )
@@ -271,26 +273,30 @@ class Footprint:
         made.slots.update({name: value for base in record.mro for name in base.fields})
         return self._made.setdefault((id(record), id(value)), made)
 
-    def _at(self, path: Path, values: list[Value]) -> list[Value]:
-        """The objects at the end of `path`, where its first step holds any of `values`."""
-        for index in range(1, len(path)):
-            step = path[index]
-            if step.isidentifier():
-                owners, values, is_inherited = values, [], path[index - 1] == places.BASES
-                for owner in owners:
-                    if (found := self._attribute(owner, step, is_inherited)) is not None:
-                        values += objects_in(found)
-            elif step in (places.INSIDE, places.HOLDER):
-                values = inside(values)
-            elif step == places.ITEM:
-                values = with_items(values)
-            elif step == places.RESULT:
-                values = [one for value in values for one in self._results(value)]
-            elif step.endswith(places.ANY_ENDING):
-                values = [one for v in values for one in self._methods(v, path[: index + 1])]
-            if not values:
-                break
+    def _at(self, path: Path, reached: _Reached) -> list[Value]:
+        """The objects at the end of `path`. `reached` holds its start, and keeps each answer."""
+        if (values := reached.get(path)) is None:
+            owners = self._at(path[:-1], reached)
+            values = reached[path] = owners and self._last_step(path, owners)
         return values
+
+    def _last_step(self, path: Path, owners: list[Value]) -> list[Value]:
+        step = path[-1]
+        if step.isidentifier():
+            values, is_inherited = [], path[-2] == places.BASES
+            for owner in owners:
+                if (found := self._attribute(owner, step, is_inherited)) is not None:
+                    values += objects_in(found)
+            return values
+        if step in (places.INSIDE, places.HOLDER):
+            return inside(owners)
+        if step == places.ITEM:
+            return with_items(owners)
+        if step == places.RESULT:
+            return [one for owner in owners for one in self._results(owner)]
+        if step.endswith(places.ANY_ENDING):
+            return [one for owner in owners for one in self._methods(owner, path)]
+        return owners
 
     def _methods(self, owner: Value, path: Path) -> list[Value]:
         """The methods that a computed name may pick. For a list or a dict, that may be a change."""
@@ -357,7 +363,9 @@ class Footprint:
                 if path[0] in variables
                 else self._outer.variable(function, path[0])
             )
-            found.update({id(value): value for value in self._at(path, objects_in(held))})
+            found.update(
+                {id(value): value for value in self._at(path, {path[:1]: objects_in(held)})}
+            )
         return list(found.values())
 
     def _method(self, function: Value, owner: Value) -> Value:
