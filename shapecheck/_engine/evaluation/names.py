@@ -19,7 +19,13 @@ from shapecheck._engine.state.values import (
     Value,
 )
 
-_BUILTINS = {name: External(f"builtins.{name}") for name in dir(builtins) if name[0] != "_"}
+_BUILTINS: dict[str, Value] = {
+    # `IOError` is only another name for `OSError`.
+    name: External(f"builtins.{'OSError' if value is OSError else name}")
+    for name, value in vars(builtins).items()
+    if name[0] != "_"
+}
+_BUILTINS["Ellipsis"] = ...
 # mypy knows these two without an import.
 _BUILTINS |= {name: External(f"typing.{name}") for name in ("reveal_type", "assert_type")}
 

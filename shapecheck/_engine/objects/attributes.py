@@ -42,6 +42,7 @@ from shapecheck._engine.state.values import (
     LibraryTuple,
     List,
     Module,
+    Range,
     Record,
     Super,
     Value,
@@ -55,6 +56,8 @@ from shapecheck._engine.state.values import (
 _OBJECT_METHODS = frozenset(
     ("__init__", "__new__", "__setattr__", "__getattribute__", "__init_subclass__")
 )
+# Such as `__call__` and `__name__`, which `str` has and a string does not.
+_OF_CLASSES_ONLY = frozenset(dir(type)).difference(dir(object), ("__or__", "__ror__"))
 # Set on a dict that is its own `__dict__`.
 _ITEMS_AS_ATTRIBUTES = "<items>"
 _MAY_HOLD_SHAPES = frozenset((TensorValue, tuple, List, Dict))
@@ -430,7 +433,7 @@ def _of_builtin(m: Machine, owner: Value, name: str) -> Value:
         return owner.function
     if isinstance(owner, Bound) and owner.is_partial and name in ("func", "keywords"):
         return owner.function if name == "func" else Dict.of(owner.arguments.keywords)
-    if isinstance(owner, slice) and name in ("start", "stop", "step"):
+    if isinstance(owner, (slice, Range)) and name in ("start", "stop", "step"):
         limit: Value = getattr(owner, name)
         return limit
     if name == "close" and iterators.is_iterator(owner):
@@ -440,7 +443,9 @@ def _of_builtin(m: Machine, owner: Value, name: str) -> Value:
     if kind is not None:
         qualified = f"builtins.{kind.__name__}.{name}"
         is_extra = isinstance(owner, (List, Dict, LibraryTuple)) and qualified in NATIVES
-        if hasattr(kind, name) or is_extra:
+        if name in ("real", "imag", "numerator", "denominator") and hasattr(kind, name):
+            return m.unknown(Cause.NOT_MODELLED, "it is a part of a number")
+        if (hasattr(kind, name) and name not in _OF_CLASSES_ONLY) or is_extra:
             return method(External(qualified), owner)
         if not isinstance(owner, (List, Dict, Record)):
             return MISSING

@@ -46,7 +46,9 @@ from shapecheck._engine.state.values import (
     Range,
     Ratio,
     Value,
+    builtin_type,
     is_constant,
+    is_layer,
     is_open,
     is_size,
     unknown_truth,
@@ -60,6 +62,8 @@ PLACEHOLDERS: set[str] = set()
 # How many tensors behind a test are looked at: for being empty, and for being a placeholder.
 _MAX_NEAR, _MAX_LINEAGE = 4, 8
 _DTYPES = (DType, DTypeVar)
+# `1 == 1.0`, and yet they are two objects.
+_EQUAL_ACROSS_TYPES = frozenset((bool, int, float, complex))
 _NUMBERS = (Unknown, Expr, int, float)
 
 
@@ -151,8 +155,6 @@ def identical(m: Machine, left: Value, right: Value) -> Condition:
         return by_option(left, lambda option: identical(m, option, right))
     if isinstance(right, Choice):
         return identical(m, right, left)
-    if {type(left), type(right)} in ({bool, int}, {bool, Expr}):
-        return False
     if type(left) is type(right) is TensorValue:
         # An operator may hand back its input.
         return unknown_truth()
@@ -162,12 +164,16 @@ def identical(m: Machine, left: Value, right: Value) -> Condition:
         return all_of([Flag(("bool", left)), truth(m, left) if right else negate(truth(m, left))])
     if isinstance(left, tuple) and isinstance(right, tuple):
         return unknown_truth()
+    kinds = builtin_type(left), builtin_type(right)
+    is_known = type(left) is not Unknown and type(right) is not Unknown
+    if is_known and kinds[0] is not kinds[1] and _EQUAL_ACROSS_TYPES.issuperset(kinds):
+        return False
     return equals(m, left, right, by_identity=True)
 
 
 def equals(m: Machine, left: Value, right: Value, by_identity: bool = False) -> Condition:
     left, right = m.settle(left), m.settle(right)
-    if left is right:
+    if left is right and type(left) is not float:
         return True
     if is_constant(left) and is_constant(right):
         return bool(left == right)
@@ -205,6 +211,10 @@ def equals(m: Machine, left: Value, right: Value, by_identity: bool = False) -> 
             return left == right
         return Flag(("equal", *sorted((left.name, right.name))))
     by_contents = type(left) is type(right) and isinstance(left, (Dict, slice))
+    for one, other in () if by_identity else ((left, right), (right, left)):
+        # A stub may leave out the `__eq__` of a class of values, such as devices or tables.
+        if type(one) is Instance and one.cls.is_stub and not is_layer(one):
+            by_contents |= isinstance(other, (Dict, List)) or getattr(other, "cls", 0) is one.cls
     differ = _is_distinct(left, by_identity) and _is_distinct(right, by_identity)
     return False if differ and not by_contents else unknown_truth()
 
@@ -261,7 +271,9 @@ def contains(m: Machine, container: Value, item: Value) -> Condition:
 
 def _is_item(m: Machine, item: Value, entry: Value) -> Condition:
     """A search asks `==`, which a class may define."""
-    if item is not entry and Instance in (type(item), type(entry)):
+    if item is entry:
+        return True
+    if Instance in (type(item), type(entry)):
         return truth(m, compare(m, ast.Eq(), entry, item))
     return equals(m, item, entry)
 

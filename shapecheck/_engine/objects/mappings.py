@@ -53,6 +53,8 @@ def may_name(pattern: Value, key: Any) -> bool:
 def find(m: Machine, mapping: Dict, key: Value) -> Value:
     """The value under `key`: MISSING if there is none, and a choice if there may be none."""
     key = m.settle(key)
+    if is_key(key) and key not in mapping.slots:
+        key = _equal_key(mapping, key)
     if is_key(key) and (key in mapping.slots or not is_open(mapping)):
         found = m.settle(mapping.slots.get(key, MISSING))
         if not (is_open(mapping) and (found is MISSING or may_be_absent(found))):
@@ -78,6 +80,19 @@ def find(m: Machine, mapping: Dict, key: Value) -> Value:
         item = m.unknown(Cause.UNDECIDED, "it is under a key that is not known")
         return maybe(candidates.among(m, item, [*values, mapping.slots.get(REST)]), unknown_truth())
     return maybe(joins.join_values(m, values), unknown_truth())
+
+
+def _equal_key(mapping: Dict, key: Value) -> Value:
+    """A member of an enum of strings or ints finds its value, and the value finds the member."""
+    if type(key) is not Instance and Instance not in map(type, mapping.slots):
+        return key
+    return next((k for k in mapping.slots if k is not REST and _plain(k) == _plain(key)), key)
+
+
+def _plain(key: Value) -> Value:
+    if type(key) is Instance and key.cls.has_foreign_base:
+        return key.slots.get("value", key)
+    return key
 
 
 def _among_rest(m: Machine, mapping: Dict, key: Key) -> Choice:

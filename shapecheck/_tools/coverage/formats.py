@@ -23,7 +23,7 @@ def as_text(summary: Summary) -> str:
     first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
     lines = ["  ".join([name.ljust(first), *map(str.rjust, rest, widths)]) for name, *rest in rows]
     if summary.losses:
-        lines += ["", "Where shapes were lost, by the operators that each loss blinds"]
+        lines += ["", "Where shapes were lost, with the number of operators left unchecked"]
     for loss in summary.losses[:_LOSSES_SHOWN]:
         lines += [f"{loss.operators:5}  {loss.place}: {loss.reason}", f"{'':7}{loss.advice}"]
     if rest := summary.losses[_LOSSES_SHOWN:]:

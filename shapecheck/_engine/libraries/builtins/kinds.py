@@ -25,6 +25,7 @@ from shapecheck._engine.state.values import (
     Bound,
     Choice,
     Class,
+    ClassStyle,
     Dict,
     External,
     Function,
@@ -123,7 +124,9 @@ def _is_of_foreign(m: Machine, value: Value, name: str) -> bool | None:
     if real is object:
         return True
     if isinstance(value, (DType, DTypeVar)):
-        return True if name in DTYPE_CLASSES else None if real in (None, type) else False
+        # Some are classes, as `np.float32` is.
+        is_vague = real in (None, type) or _is_structural(real)
+        return True if name in DTYPE_CLASSES else None if is_vague else False
     if isinstance(value, (Function, Bound, Class)):
         return _is_callable_of(value, name, real)
     if isinstance(value, (Instance, TensorValue)):
@@ -154,6 +157,11 @@ def _real_class(module: str, name: str) -> Any:
     return found if isinstance(found, type) else None
 
 
+def _is_structural(real: Any) -> bool:
+    """Whether a class has for instances all objects with certain methods, as `Hashable` does."""
+    return isinstance(real, type) and "__subclasshook__" in vars(real)
+
+
 def _is_callable_of(value: Function | Bound | Class, name: str, real: Any) -> bool | None:
     if real in (abc.Callable, abc.Hashable):
         return True
@@ -168,6 +176,8 @@ def _is_object_of(m: Machine, value: Instance | TensorValue, name: str, real: An
     cls = value.cls if isinstance(value, Instance) else tensors.class_of(m, value)
     if any(name in base.foreign_bases for base in cls.mro):
         return True
+    if cls.style is ClassStyle.ENUM and name.startswith("enum.") and real is None:
+        return name == "enum.Enum" or None
     if isinstance(stands_for := attributes.in_classes(m, cls.mro, "_is_a"), tuple):
         plain = _real_class(*str(stands_for[0]).rsplit(".", 1))
         if plain and real:
@@ -183,7 +193,7 @@ def _is_object_of(m: Machine, value: Instance | TensorValue, name: str, real: An
             return True
         is_whole = not (value.is_sample or any(c.is_stub or c.foreign_bases for c in cls.mro))
         return False if is_whole else None
-    is_vague = cls.has_foreign_base or getattr(value, "is_sample", False) or real is abc.Hashable
+    is_vague = cls.has_foreign_base or getattr(value, "is_sample", False) or _is_structural(real)
     may_inherit = real is None and (cls.is_stub or name.partition(".")[0] in idioms.LAYER_PACKAGES)
     return None if is_vague or (may_inherit and name != "functools.partial") else False
 

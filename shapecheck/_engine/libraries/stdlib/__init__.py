@@ -53,6 +53,7 @@ register(_Managers())
 LEAVES_ARGUMENTS.update(dict.fromkeys(sys.stdlib_module_names, True))
 LEAVES_ARGUMENTS.update(dict.fromkeys(_CHANGE_ARGUMENTS, False))
 BASES.update(dict.fromkeys(("abc.ABC", "typing.Generic", "typing.Protocol")))
+CONSTANTS["builtins.Ellipsis"] = ...
 CONSTANTS.update({"typing.TYPE_CHECKING": False, "sys.maxsize": 2**63 - 1})
 EXPORTS["typing"] = lambda name: name[0].isupper()
 GENERIC_TYPES.extend(("typing.", "collections."))

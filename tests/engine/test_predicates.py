@@ -1,0 +1,59 @@
+"""A test of a value is decided as Python decides it, or is left open. It prunes a branch."""
+
+import itertools
+
+import pytest
+from marks import HEADER, shared_session
+
+from shapecheck._engine.driver.session import Unit
+
+SETUP = """
+import builtins, collections.abc as abc, enum, math, types
+class Mode(str, enum.Enum):
+    A = "a"
+class Plain: pass
+"""
+VALUES = [
+    *("None", "...", "Ellipsis", "builtins.Ellipsis", "False", "0", "1.0", "math.nan", "'a'"),
+    *("(1,)", "[1]", "{1: 1}", "range(2)", "slice(1)", "Mode.A", "Plain()", "Plain", "len"),
+    *("IOError", "OSError", "torch.Size([1])", "torch.ones(1)", "np.ones(1)", "nn.ReLU()"),
+    *("torch.device('cpu')", "types.SimpleNamespace()", "nn.ReLU()._modules", "{}"),
+]
+CLASSES = ["int", "tuple", "type(...)", "enum.Enum", "abc.Collection", "abc.Hashable"]
+ATTRIBUTES = ["__call__", "__name__", "__len__", "__iter__", "shape"]
+pytestmark = pytest.mark.filterwarnings("ignore")
+
+
+def verdicts(tests):
+    """Each test that runs, with its real answer and what the checker reveals."""
+    exec(HEADER + SETUP, scope := {})
+    real = {}
+    for test in tests:
+        try:
+            real[test] = bool(eval(test, scope))
+        except (TypeError, ValueError, RuntimeError):
+            continue
+    source = HEADER + SETUP + "".join(f"reveal_type(1 if {test} else 0)\n" for test in real)
+    reveals = shared_session().check(Unit("case.py", "case", text=source)).reveals
+    return [(*row, found.text) for row, found in zip(real.items(), reveals, strict=True)]
+
+
+@pytest.mark.parametrize(
+    ("template", "others"),
+    [
+        ("{} is {}", VALUES),
+        ("{} == {}", VALUES),
+        ("{} in [{}]", VALUES),
+        ("{} in {{{}: 1}}", VALUES),
+        ("isinstance({}, {})", CLASSES),
+        ("hasattr({}, '{}')", ATTRIBUTES),
+    ],
+)
+def test_no_test_is_decided_wrongly(template, others):
+    found = verdicts(template.format(*pair) for pair in itertools.product(VALUES, others))
+    assert not [test for test, real, text in found if text == f"Literal[{int(not real)}]"]
+
+
+def test_these_are_decided():
+    tests = ["... is Ellipsis", "'a' in {Mode.A: 1}", "range(1, 5).stop == 5", "0.0 is not False"]
+    assert {text for _, _, text in verdicts(tests)} == {"Literal[1]"}
