@@ -3,15 +3,24 @@
 import itertools
 
 import pytest
-from marks import HEADER, shared_session
+from marks import HEADER, check, shared_session
 
 from shapecheck._engine.driver.session import Unit
 
 SETUP = """
-import builtins, collections.abc as abc, enum, math, types
+import builtins, collections, collections.abc as abc, enum, math, types
 class Mode(str, enum.Enum):
     A = "a"
+class Level(enum.IntEnum):
+    LOW = 0
+Layers = collections.OrderedDict(a=nn.ReLU(), b=nn.ReLU())
 class Plain: pass
+class Agrees:
+    def __eq__(self, other): return True
+class Welcoming(type):
+    def __instancecheck__(cls, value): return True
+class Anything(metaclass=Welcoming):
+    def __class_getitem__(cls, key): return key
 """
 VALUES = [
     *("None", "...", "Ellipsis", "builtins.Ellipsis", "False", "0", "1.0", "math.nan", "'a'"),
@@ -19,7 +28,7 @@ VALUES = [
     *("IOError", "OSError", "torch.Size([1])", "torch.ones(1)", "np.ones(1)", "nn.ReLU()"),
     *("torch.device('cpu')", "types.SimpleNamespace()", "nn.ReLU()._modules", "{}"),
 ]
-CLASSES = ["int", "tuple", "type(...)", "enum.Enum", "abc.Collection", "abc.Hashable"]
+CLASSES = ["int", "tuple", "type(...)", "enum.Enum", "abc.Collection", "abc.Hashable", "Anything"]
 ATTRIBUTES = ["__call__", "__name__", "__len__", "__iter__", "shape"]
 pytestmark = pytest.mark.filterwarnings("ignore")
 
@@ -55,5 +64,19 @@ def test_no_test_is_decided_wrongly(template, others):
 
 
 def test_these_are_decided():
-    tests = ["... is Ellipsis", "'a' in {Mode.A: 1}", "range(1, 5).stop == 5", "0.0 is not False"]
+    tests = ["not (Agrees() != 1)", "Anything[2] == 2"]
+    tests += ["... is Ellipsis", "'a' in {Mode.A: 1}", "range(1, 5).stop == 5", "0.0 is not False"]
     assert {text for _, _, text in verdicts(tests)} == {"Literal[1]"}
+
+
+def test_these_are_left_open():
+    tests = ["isinstance(Level.LOW, Level)", "len(nn.Sequential(eval('Layers'))) == 2"]
+    assert {text for _, _, text in verdicts(tests)} == {"int"}
+
+
+def test_a_star_import_of_typing_hides_only_its_own_names():
+    check("""
+        from torch.nn import *
+        from typing import *
+        Linear(2, 3)(torch.zeros(4))  # E: shape-mismatch
+    """)

@@ -112,6 +112,8 @@ def compare(m: Machine, op: ast.cmpop, left: Value, right: Value) -> Value:
             found = attributes.special_method(m, owner, f"__{method}__")
             if found is not MISSING:
                 return _with_verdict(m.call(found, Arguments((other,))), method, owner, other)
+            if name == "ne" and attributes.special_method(m, owner, "__eq__") is not MISSING:
+                return negate(truth(m, compare(m, ast.Eq(), left, right)))
     if name in ("eq", "ne"):
         claim = equals(m, left, right) if name == "eq" else negate(equals(m, left, right))
     else:

@@ -10,6 +10,7 @@ from shapecheck._engine.state import forgetting, iterators, keeping
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import (
+    BASES,
     CONSTANTS,
     EXPORTS,
     NATIVES,
@@ -39,7 +40,7 @@ def exported(module: str, name: str) -> Value:
     """`name` as `from module import *` gives it, or MISSING."""
     dotted = f"{module}.{name}"
     load_for(dotted)
-    is_there = dotted in NATIVES or dotted in CONSTANTS
+    is_there = dotted in NATIVES or dotted in CONSTANTS or dotted in BASES
     return (
         external(dotted) if is_there or (module in EXPORTS and EXPORTS[module](name)) else MISSING
     )

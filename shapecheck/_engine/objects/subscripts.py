@@ -84,7 +84,10 @@ def get(m: Machine, owner: Value, index: Value) -> Value:
     elif isinstance(owner, str):
         return _character(m, owner, index)
     elif isinstance(owner, Class) and owner.style is not ClassStyle.ENUM:
-        return owner
+        found = attributes.in_classes(m, owner.mro, "__class_getitem__")
+        if found is MISSING:
+            return owner
+        return m.call(getattr(found, "function", found), Arguments((owner, index)))
     elif isinstance(owner, Class) and isinstance(index, str):
         return attributes.get(m, owner, index)
     return m.unknown(Cause.NOT_FOLLOWED, "it is an item of something that is not followed")

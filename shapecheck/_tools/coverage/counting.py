@@ -86,9 +86,9 @@ class Coverage:
         return Counts.of(seen for found in self._found.values() for seen in found.values())
 
     def ranked_losses(self) -> list[tuple[Loss, int]]:
-        """The losses, with how many operators each blinds, most first.
+        """The losses, with how many operators each leaves unknown, most first.
 
-        An operator that several leave unknown counts for the one that blinds the most in all.
+        An operator that several leave unknown counts for the one with the most in all.
         """
         causes = [seen.losses for found in self._found.values() for seen in found.values()]
         reach = Counter(loss for losses in causes for loss in losses)

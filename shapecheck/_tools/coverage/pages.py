@@ -106,8 +106,8 @@ def _source(
     for span, shape in shapes.items():
         notes.setdefault(span.line, []).append(_shape(span, shape, lines))
     for loss in losses:
-        blinds = counted(loss.operators, "operator")
-        words = escape(f"{loss.reason} (blinds {blinds})")
+        count = counted(loss.operators, "operator")
+        words = escape(f"{loss.reason} ({count} unchecked)")
         notes.setdefault(loss.line, []).append(
             f'<span class="loss" title="{escape(loss.advice)}">{words}</span>'
         )

@@ -4,6 +4,7 @@ from random import shuffle
 from typing import Any, Self
 
 import torch
+from _helpers import unknown
 from _markers import complete, layer, native
 from torch._gradients import add_backward_hook as _add_backward_hook
 
@@ -388,8 +389,11 @@ class Sequential(_Listing):
             _Listing.__init__(self)
             for name, module in args[0].items():
                 _Listing.add_module(self, name, module)
-        else:
+        elif _is_known(is_named):
             _Listing.__init__(self, args)
+        else:
+            # It is one layer, or a dict of any number.
+            _Listing.__init__(self, [args[0] for _ in unknown()])
     def forward(self, input: Any) -> Any:
         for module in self._items:
             input = module(input)

@@ -92,6 +92,8 @@ def _derives(m: Machine, dtype: DType | DTypeVar, base: Value) -> Condition:
 
 
 def _is_of_class(m: Machine, value: Value, cls: Class) -> bool | None:
+    if cls.metaclass and any("__instancecheck__" in base.slots for base in cls.metaclass.mro):
+        return None
     if isinstance(value, TensorValue):
         return _is_array_of(m, value, cls)
     if isinstance(value, (Instance, Record)):
@@ -104,7 +106,8 @@ def _is_of_class(m: Machine, value: Value, cls: Class) -> bool | None:
         return None if is_vague else False
     if isinstance(value, (Unknown, External)):
         return False if getattr(value, "kind", None) else None
-    is_vague = cls.is_protocol or (isinstance(value, Dict) and cls.has_foreign_base)
+    # A member of an `IntEnum` or a `StrEnum` is held as its value.
+    is_vague = cls.is_protocol or (isinstance(value, (Dict, int, str)) and cls.has_foreign_base)
     return None if is_vague else False
 
 

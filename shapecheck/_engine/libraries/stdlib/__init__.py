@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+import typing
 
 from shapecheck._engine.libraries.builtins import classes
 from shapecheck._engine.libraries.stdlib import collections, functions, records
@@ -55,7 +56,7 @@ LEAVES_ARGUMENTS.update(dict.fromkeys(_CHANGE_ARGUMENTS, False))
 BASES.update(dict.fromkeys(("abc.ABC", "typing.Generic", "typing.Protocol")))
 CONSTANTS["builtins.Ellipsis"] = ...
 CONSTANTS.update({"typing.TYPE_CHECKING": False, "sys.maxsize": 2**63 - 1})
-EXPORTS["typing"] = lambda name: name[0].isupper()
+EXPORTS["typing"] = lambda name: name in typing.__all__
 GENERIC_TYPES.extend(("typing.", "collections."))
 SYNONYMS["typing_extensions"] = "typing"
 idioms.MODELLED_PACKAGES.add("typing_extensions")
