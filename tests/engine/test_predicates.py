@@ -17,6 +17,9 @@ Layers = collections.OrderedDict(a=nn.ReLU(), b=nn.ReLU())
 class Plain: pass
 class Agrees:
     def __eq__(self, other): return True
+    def __add__(self, other): return NotImplemented
+class Adds:
+    def __radd__(self, other): return 6
 class Welcoming(type):
     def __instancecheck__(cls, value): return True
 class Anything(metaclass=Welcoming):
@@ -64,7 +67,7 @@ def test_no_test_is_decided_wrongly(template, others):
 
 
 def test_these_are_decided():
-    tests = ["not (Agrees() != 1)", "Anything[2] == 2"]
+    tests = ["not (Agrees() != 1)", "Anything[2] == 2", "Agrees() + Adds() == 6"]
     tests += ["... is Ellipsis", "'a' in {Mode.A: 1}", "range(1, 5).stop == 5", "0.0 is not False"]
     assert {text for _, _, text in verdicts(tests)} == {"Literal[1]"}
 

@@ -443,10 +443,11 @@ def _of_builtin(m: Machine, owner: Value, name: str) -> Value:
     if kind is not None:
         qualified = f"builtins.{kind.__name__}.{name}"
         is_extra = isinstance(owner, (List, Dict, LibraryTuple)) and qualified in NATIVES
-        if name in ("real", "imag", "numerator", "denominator") and hasattr(kind, name):
-            return m.unknown(Cause.NOT_MODELLED, "it is a part of a number")
-        if (hasattr(kind, name) and name not in _OF_CLASSES_ONLY) or is_extra:
+        is_own = hasattr(kind, name) and name not in _OF_CLASSES_ONLY
+        if is_extra or (is_own and callable(getattr(kind, name))):
             return method(External(qualified), owner)
+        if is_own:
+            return m.unknown(Cause.NOT_MODELLED, f"{kind.__name__}.{name} is not modelled")
         if not isinstance(owner, (List, Dict, Record)):
             return MISSING
     missing = m.unknown(Cause.UNDECIDED, f"the attribute {name} is not known")

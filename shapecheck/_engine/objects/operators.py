@@ -38,6 +38,7 @@ from shapecheck._engine.state.values import (
     Arguments,
     Choice,
     Dict,
+    External,
     Instance,
     Items,
     List,
@@ -210,6 +211,8 @@ def _by_method(m: Machine, name: str, left: Value, right: Value, in_place: bool)
         if found is MISSING:
             continue
         result = m.call(found, Arguments((other,)))
+        if type(result) is External and result.name == "builtins.NotImplemented":
+            continue
         if in_place and owner is left and isinstance(left, TensorValue) and name != "matmul":
             if _is_declined(left, right):
                 return result

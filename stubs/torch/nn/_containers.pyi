@@ -389,7 +389,7 @@ class Sequential(_Listing):
             _Listing.__init__(self)
             for name, module in args[0].items():
                 _Listing.add_module(self, name, module)
-        elif _is_known(is_named):
+        elif _is_known(is_named) or not _is_known(len(args)):
             _Listing.__init__(self, args)
         else:
             # It is one layer, or a dict of any number.
