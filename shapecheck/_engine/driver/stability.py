@@ -90,8 +90,9 @@ def forget_attributes(
     by_functions, by_methods = changes.attributes_set_from_outside(module)
     # A model that ties or swaps the weights of its parts starts from parts that work.
     elsewhere = set(by_functions) | {n for n in by_methods if not is_part(slots.get(n))}
-    overridden = by_functions | _overridden(cls, neighbours)
-    for other in _added_by_subclasses(cls, neighbours):
+    added = _added_by_subclasses(cls, neighbours)
+    overridden = by_functions | _defined_by(added)
+    for other in added:
         elsewhere.update(*[changes.attributes_changed(method.node) for method in other.methods])
     changers = Counter(name for f in methods for name in changes.attributes_changed(f.node))
     as_built = {name for method in optional for name in changes.own_attributes_set(method.node)}
@@ -131,18 +132,18 @@ def _first_setters(
 
 def forget_overridden(m: Machine, instance: Instance, neighbours: Sequence[Class]) -> None:
     """Forget what subclasses override, since a constructor may be meant only for them."""
-    for name in sorted(_overridden(instance.cls, neighbours).intersection(instance.cls.slots)):
+    overridden = _defined_by(_added_by_subclasses(instance.cls, neighbours))
+    for name in sorted(overridden.intersection(instance.cls.slots)):
         m.heap.write(instance, name, m.unknown(Cause.INPUT, f"a subclass replaces {name}"))
 
 
-def _overridden(cls: Class, neighbours: Sequence[Class]) -> set[str]:
-    added = _added_by_subclasses(cls, neighbours)
-    return {name for other in added for name in other.slots if not name.startswith("__")}
+def _defined_by(classes: list[Class]) -> set[str]:
+    return {name for cls in classes for name in cls.slots if not name.startswith("__")}
 
 
 def _added_by_subclasses(cls: Class, neighbours: Sequence[Class]) -> list[Class]:
     """Its subclasses among `neighbours`, and the classes that they mix in."""
-    bases = [base for other in neighbours if cls in other.mro[1:] for base in other.mro]
+    bases = [base for other in neighbours if cls in other.mro for base in other.mro]
     return [base for base in bases if not (base.is_stub or base in cls.mro)]
 
 

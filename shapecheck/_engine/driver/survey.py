@@ -15,7 +15,7 @@ from shapecheck._engine.driver.class_check import Build, ClassCheck
 from shapecheck._engine.driver.configurations import Configuration, Copier, key_of
 from shapecheck._engine.driver.importers import Importers, Names, leading_to, mentioned
 from shapecheck._engine.driver.module_check import ModuleCheck, states_shapes
-from shapecheck._engine.source.dependencies import Memo
+from shapecheck._engine.source.dependencies import Memo, Reads
 from shapecheck._engine.source.files import File
 from shapecheck._engine.source.finder import Roots
 from shapecheck._engine.source.sources import Source
@@ -40,13 +40,21 @@ class Survey:
     def __init__(self, modules: Modules, importers: Importers) -> None:
         self._modules, self._importers = modules, importers
         self._found: dict[tuple[File, str, Roots, Names], Memo[_Found]] = {}
+        # Each class of a module asks in turn, and a search for each would take quadratic time.
+        self._latest: tuple[Source, Memo[list[_Found]]] | None = None
 
     def constructions(self, m: Machine, cls: Class) -> list[Configuration]:
         """The configurations with which the project builds `cls`. `m` comes to depend on them."""
-        source, found = cls.scope.source, []
-        # All the module's classes at once, so that they share one run of each file.
+        source = cls.scope.source
+        if self._latest is None or self._latest[0] is not source:
+            reads: Reads = set()
+            self._latest = source, Memo(self._runs_for(source, reads), reads)
+        return [one for found in m.recall(self._latest[1]) for one in found.get(key_of(cls), [])]
+
+    def _runs_for(self, source: Source, reads: Reads) -> list[_Found]:
+        """What each file builds. All the module's classes share one run of each."""
         classes = frozenset(s.name for s in source.tree.body if isinstance(s, ast.ClassDef))
-        others = self._importers.of(source, classes, m.reads)
+        others, runs = self._importers.of(source, classes, reads), []
         for builder, names in [(source, leading_to(classes, source)), *others]:
             if not (names := names & mentioned(builder.tree)):
                 continue
@@ -55,8 +63,9 @@ class Survey:
                 run = _BuildingRun(self._modules, builder, names)
                 run.run()
                 self._found[key] = Memo(run.recorder.found, run.m.reads)
-            found += m.recall(self._found[key]).get(key_of(cls), [])
-        return found
+            reads.add(self._found[key])
+            runs.append(self._found[key].value)
+        return runs
 
 
 class _Recorder(Observer):
