@@ -32,6 +32,9 @@ class _Holder:
         return self._held.pop(*args)
     def clear(self) -> None:
         self._held.clear()
+    def _changes(self, *args: Any, **kwargs: Any) -> Any:
+        object.__setattr__(self, "_held", _anything())
+        return _anything()
 
 class Dict(_Holder):
     _is_a = ("builtins.dict", "collections.OrderedDict")
@@ -58,10 +61,7 @@ class Dict(_Holder):
         return self._held.values()
     def items(self) -> Any:
         return self._held.items()
-    def _changes(self, *args: Any, **kwargs: Any) -> Any:
-        object.__setattr__(self, "_held", _anything())
-        return _anything()
-    popitem = move_to_end = __ior__ = _changes
+    popitem = move_to_end = __ior__ = _Holder._changes
 
 class defaultdict(Dict):
     _is_a = ("builtins.dict", "collections.defaultdict")
@@ -87,10 +87,7 @@ class List(_Holder):
         self._held.append(item)
     def extend(self, items: Any) -> None:
         self._held.extend(items)
-    def _changes(self, *args: Any, **kwargs: Any) -> Any:
-        object.__setattr__(self, "_held", _anything())
-        return _anything()
-    insert = remove = sort = reverse = __iadd__ = __imul__ = _changes
+    insert = remove = sort = reverse = __iadd__ = __imul__ = _Holder._changes
 
 class deque(List):
     _is_a = ("collections.deque",)
@@ -110,7 +107,7 @@ class deque(List):
             self._held.pop()
     def popleft(self) -> Any:
         return self._held.pop(0)
-    rotate = extendleft = List._changes
+    rotate = extendleft = _Holder._changes
 
 class Passing:
     """Stands for a progress bar, or anything else that passes on the items that it is given."""

@@ -8,7 +8,7 @@ from marks import HEADER, check, shared_session
 from shapecheck._engine.driver.session import Unit
 
 SETUP = """
-import builtins, collections, collections.abc as abc, enum, math, types
+import builtins, collections, collections.abc as abc, dataclasses, enum, functools, math, types
 class Mode(str, enum.Enum):
     A = "a"
 class Level(enum.IntEnum):
@@ -22,16 +22,42 @@ class Adds:
     def __radd__(self, other): return 6
 class Welcoming(type):
     def __instancecheck__(cls, value): return True
+    def __len__(cls): return 0
 class Anything(metaclass=Welcoming):
     def __class_getitem__(cls, key): return key
+class Box:
+    __class_getitem__ = classmethod(types.GenericAlias)
+    __match_args__ = ("last",)
+    size = last = 3
+    def __add__(self, other): return 1
+    def __lt__(self, other): return False
+class Crate(Box):
+    def __radd__(self, other): return 2
+    def __gt__(self, other): return True
+class Row(list): pass
+@dataclasses.dataclass
+class Options:
+    sizes: list
+    seed: dataclasses.InitVar[int] = 0
+    width: int = dataclasses.field(default=1, init=False)
+options = Options([1])
+dataclasses.asdict(options)["sizes"].append(2)
+def form(value):
+    match value:
+        case [_, _]: return "pair"
+        case Box(3): return "box"
+        case Mode.A: return "mode"
+    return "other"
 """
 VALUES = [
     *("None", "...", "Ellipsis", "builtins.Ellipsis", "False", "0", "1.0", "math.nan", "'a'"),
     *("(1,)", "[1]", "{1: 1}", "range(2)", "slice(1)", "Mode.A", "Plain()", "Plain", "len"),
     *("IOError", "OSError", "torch.Size([1])", "torch.ones(1)", "np.ones(1)", "nn.ReLU()"),
     *("torch.device('cpu')", "types.SimpleNamespace()", "nn.ReLU()._modules", "{}"),
+    *("{1, 2}", "frozenset()", "Row([1, 2])", "iter([1, 2])", "Box()", "Anything", "Agrees()"),
 ]
 CLASSES = ["int", "tuple", "type(...)", "enum.Enum", "abc.Collection", "abc.Hashable", "Anything"]
+CLASSES += ["set", "frozenset"]
 ATTRIBUTES = ["__call__", "__name__", "__len__", "__iter__", "shape"]
 pytestmark = pytest.mark.filterwarnings("ignore")
 
@@ -59,6 +85,8 @@ def verdicts(tests):
         ("{} in {{{}: 1}}", VALUES),
         ("isinstance({}, {})", CLASSES),
         ("hasattr({}, '{}')", ATTRIBUTES),
+        ("form({}) == '{}'", ["pair", "box", "mode"]),
+        ("{1}({0})", ["bool"]),
     ],
 )
 def test_no_test_is_decided_wrongly(template, others):
@@ -69,7 +97,11 @@ def test_no_test_is_decided_wrongly(template, others):
 def test_these_are_decided():
     tests = ["not (Agrees() != 1)", "Anything[2] == 2", "Agrees() + Adds() == 6"]
     tests += ["... is Ellipsis", "'a' in {Mode.A: 1}", "range(1, 5).stop == 5", "0.0 is not False"]
-    assert {text for _, _, text in verdicts(tests)} == {"Literal[1]"}
+    tests += ["Box[int]().size == 3", "Box() + Crate() == 2", "Box() < Crate()", "Mode.A == 'a'"]
+    tests += ["functools.reduce(lambda a, b: a is None, [1], None) is True"]
+    tests += ["list(dataclasses.asdict(options)) == ['sizes', 'width']", "options.sizes == [1]"]
+    tests += ["form(range(2)) == 'pair'", "form({1, 2}) != 'pair'"]
+    assert [(test, text) for test, _, text in verdicts(tests)] == [(t, "Literal[1]") for t in tests]
 
 
 def test_these_are_left_open():

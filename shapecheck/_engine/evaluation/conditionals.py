@@ -49,22 +49,18 @@ def run_if(m: Machine, node: ast.If) -> None:
         guards.note_check(m, node.test)
         if not m.handlers and any(map(intents.only_raises, (node.body, node.orelse))):
             m.facts = m.facts.having_passed(test)
+    body, orelse = (partial(statements.run_block, m, part) for part in (node.body, node.orelse))
     if intents.only_raises(node.body):
         # Every run that goes on takes the other branch, so that one is certain.
-        branches.explore(
-            m, [(test, lambda: statements.run_block(m, node.body)), (negate(test), lambda: None)]
-        )
-        statements.run_block(m, node.orelse)
+        branches.explore(m, [(test, body), (negate(test), lambda: None)])
+        orelse()
         return
-    cases = [
-        (test, lambda: statements.run_block(m, node.body)),
-        (negate(test), lambda: statements.run_block(m, node.orelse)),
-    ]
     # Code that skips a batch that is empty, or too small, is there for the others.
     # A script's own loop sooner or later comes to every nth pass, however it counts them.
     is_periodic = len(m.frames) == 1 and bool(m.frame.loops) and intents.takes_remainder(node.test)
     is_reached = is_periodic or intents.only_skips(node)
-    branches.explore(m, cases, by_chance=is_reached and chance.decides(test, True))
+    by_chance = is_reached and chance.decides(test, True)
+    branches.explore(m, [(test, body), (negate(test), orelse)], by_chance=by_chance)
     is_choice = m.default_run and m.default_run.is_particular and not chance.decides(test)
     if is_choice and any(map(intents.works_and_exits, (node.body, node.orelse))):
         # What follows is in effect the other branch, which the default run need not take.

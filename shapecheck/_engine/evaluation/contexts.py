@@ -322,9 +322,7 @@ def _may_suppress(m: Machine, manager: Value, node: ast.With, item: ast.withitem
 
 def _call_special(m: Machine, manager: Value, name: str, *arguments: Value) -> Value:
     """Call `__enter__` or `__exit__`, or else forget what it may change."""
-    found = (
-        attributes.special_method(m, manager, name) if isinstance(manager, Instance) else MISSING
-    )
+    found = attributes.special_method(m, manager, name)
     if found is MISSING and isinstance(manager, Instance) and manager.cls.is_stub:
         found = manager.slots.get(name, MISSING)
     if found is not MISSING:

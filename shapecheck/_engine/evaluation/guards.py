@@ -1,4 +1,4 @@
-"""Asserts, `raise`, and conditions that guard one. Each adds a fact, or ends the path."""
+"""Asserts, and conditions that guard a `raise`. Each adds a fact, or ends the path."""
 
 from __future__ import annotations
 
@@ -130,10 +130,6 @@ def trips(m: Machine, test: ast.expr, verdict: bool, block: list[ast.stmt]) -> N
         _report(m, test, f"This check always raises, since it is {str(verdict).lower()}", exception)
 
 
-def run_raise(m: Machine, node: ast.Raise) -> None:
-    raising.raises(m, syntax.last_name(node.exc))
-
-
 def _report(m: Machine, test: ast.expr, headline: str, exception: str) -> None:
     frame = m.frame
     if m.cases and m.cases.is_rerun:
@@ -158,14 +154,13 @@ def _report(m: Machine, test: ast.expr, headline: str, exception: str) -> None:
     notes: list[Note | str]
     notes = [m.op().text("{0} is {1}", name, m.current(value)) for name, value in tensors.items()]
     traced = origins.explain(m, list(filter(is_size, shown)), list(tensors.values()), None)
-    notes += [*traced, *trust.notes_on(m, _tensors_read(m, test))]
+    notes += [*traced, *trust.notes_on(m, _tensors_read(test, list(values.values())))]
     message = f"{headline}: {source}{sides}"
     reporting.report(m, "shape-mismatch", message, notes, catching.named(exception))
 
 
-def _tensors_read(m: Machine, test: ast.expr) -> list[TensorValue]:
-    """Those in the variables of `test`, and in the attributes that it reads of them."""
-    values = [m.settle(m.frame.scope.slots.get(name)) for name in syntax.names_in(test)]
+def _tensors_read(test: ast.expr, values: list[Value]) -> list[TensorValue]:
+    """Those in the `values` of the variables of `test`, and in the attributes that it reads."""
     keys = [node.attr for node in syntax.walk(test) if type(node) is ast.Attribute]
     values += [owner.slots.get(key) for owner in values if type(owner) is Instance for key in keys]
     return list(trust.tensors_in(tuple(values)))

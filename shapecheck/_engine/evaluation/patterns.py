@@ -23,6 +23,8 @@ from shapecheck._engine.state.values import (
     External,
     Instance,
     List,
+    ListKind,
+    Range,
     Value,
     unknown_truth,
 )
@@ -63,7 +65,7 @@ def _matches(m: Machine, pattern: ast.pattern, value: Value) -> Condition:
     """When `value` matches. The names in the pattern are bound either way."""
     value = m.settle(value)
     if isinstance(pattern, ast.MatchValue):
-        return comparisons.equals(m, value, expressions.evaluate(m, pattern.value))
+        return comparisons.matches(m, value, expressions.evaluate(m, pattern.value))
     if isinstance(pattern, ast.MatchSingleton):
         return comparisons.identical(m, value, pattern.value)
     if isinstance(pattern, ast.MatchAs):
@@ -72,21 +74,35 @@ def _matches(m: Machine, pattern: ast.pattern, value: Value) -> Condition:
         return _matches(m, pattern.pattern, value) if pattern.pattern else True
     if isinstance(pattern, ast.MatchOr) and not _captures(pattern):
         return any_of([_matches(m, option, value) for option in pattern.patterns])
-    if isinstance(pattern, ast.MatchSequence) and not isinstance(value, (Unknown, Choice)):
-        return isinstance(value, (tuple, List)) and _matches_items(m, pattern.patterns, value)
+    if isinstance(pattern, ast.MatchSequence) and (is_sequence := _is_sequence(value)) is not None:
+        return is_sequence and _matches_items(m, pattern.patterns, value)
     if isinstance(pattern, ast.MatchClass):
         return _matches_class(m, pattern, value)
-    is_mapping = isinstance(pattern, ast.MatchMapping)
-    if is_mapping and not isinstance(value, (Dict, Instance, Unknown, Choice)):
-        return False
-    if isinstance(pattern, ast.MatchMapping) and isinstance(value, Dict) and not pattern.rest:
-        found = [mappings.find(m, value, expressions.evaluate(m, key)) for key in pattern.keys]
-        if any(entry is MISSING for entry in found):
-            return False
-        pairs = zip(pattern.patterns, found, strict=True)
-        inner = [_matches(m, part, mappings.if_there(m, entry)) for part, entry in pairs]
-        return all_of([*map(mappings.presence, found), *inner])
+    if isinstance(pattern, ast.MatchMapping):
+        return _matches_entries(m, pattern, value)
     return _undecided(m, pattern)
+
+
+def _matches_entries(m: Machine, pattern: ast.MatchMapping, value: Value) -> Condition:
+    if not isinstance(value, (Dict, Instance, Unknown, Choice, External)):
+        return False
+    if not isinstance(value, Dict) or pattern.rest:
+        return _undecided(m, pattern)
+    found = [mappings.find(m, value, expressions.evaluate(m, key)) for key in pattern.keys]
+    if any(entry is MISSING for entry in found):
+        return False
+    pairs = zip(pattern.patterns, found, strict=True)
+    inner = [_matches(m, part, mappings.if_there(m, entry)) for part, entry in pairs]
+    return all_of([*map(mappings.presence, found), *inner])
+
+
+def _is_sequence(value: Value) -> bool | None:
+    """Whether a sequence pattern looks at its items; None if that is not known."""
+    if isinstance(value, List):
+        return None if value.kind is ListKind.SEQUENCE else value.kind is ListKind.LIST
+    if isinstance(value, (Unknown, Choice, Instance, External)):
+        return None
+    return isinstance(value, (tuple, Range))
 
 
 def _matches_class(m: Machine, pattern: ast.MatchClass, value: Value) -> Condition:
@@ -95,7 +111,7 @@ def _matches_class(m: Machine, pattern: ast.MatchClass, value: Value) -> Conditi
     if is_one is False:
         return False
     count = len(pattern.patterns)
-    fields = list(reflection.fields_of(cls))[:count] if isinstance(cls, Class) else []
+    fields = _positional_names(m, cls)[:count] if isinstance(cls, Class) else []
     # `int(n)` and its like capture the whole value.
     whole = [value] if count == 1 and getattr(cls, "name", "").startswith("builtins.") else []
     if len(whole + fields) != count:
@@ -103,6 +119,13 @@ def _matches_class(m: Machine, pattern: ast.MatchClass, value: Value) -> Conditi
     parts = whole + [attributes.get(m, value, name) for name in fields + pattern.kwd_attrs]
     pairs = zip(pattern.patterns + pattern.kwd_patterns, parts, strict=True)
     return all_of([is_one, *[_matches(m, inner, part) for inner, part in pairs]])
+
+
+def _positional_names(m: Machine, cls: Class) -> list[str]:
+    stated = attributes.in_classes(m, cls.mro, "__match_args__")
+    if stated is MISSING:
+        return list(reflection.fields_of(cls))
+    return [name for name in stated if type(name) is str] if isinstance(stated, tuple) else []
 
 
 def _undecided(m: Machine, pattern: ast.pattern) -> Condition:

@@ -21,7 +21,7 @@ from shapecheck._engine.evaluation import (
 )
 from shapecheck._engine.objects import attributes, operators, subscripts
 from shapecheck._engine.source import syntax
-from shapecheck._engine.state import iterators
+from shapecheck._engine.state import iterators, raising
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.frames import PathEnds
 from shapecheck._engine.state.machine import Machine
@@ -140,11 +140,8 @@ def _import(m: Machine, node: ast.Import) -> None:
     import_effects.run(m, node, m.frame.source)
     for alias in node.names:
         top = alias.name.partition(".")[0]
-        names.bind(
-            m,
-            alias.asname or top,
-            Imported(alias.name if alias.asname else top, import_effects.roots_now(m)),
-        )
+        module = Imported(alias.name if alias.asname else top, import_effects.roots_now(m))
+        names.bind(m, alias.asname or top, module)
 
 
 def _import_from(m: Machine, node: ast.ImportFrom) -> None:
@@ -154,11 +151,8 @@ def _import_from(m: Machine, node: ast.ImportFrom) -> None:
         if alias.name == "*":
             m.frame.scope.stars.append(module)
         else:
-            names.bind(
-                m,
-                alias.asname or alias.name,
-                Imported(module, import_effects.roots_now(m), alias.name),
-            )
+            member = Imported(module, import_effects.roots_now(m), alias.name)
+            names.bind(m, alias.asname or alias.name, member)
 
 
 def _match(m: Machine, node: ast.Match) -> None:
@@ -194,7 +188,7 @@ _RUNNERS: dict[str, Callable[[Machine, Any], object]] = {
     "AsyncFor": lambda m, node: loops.run_for(m, node),
     "While": lambda m, node: loops.run_while(m, node),
     "Assert": lambda m, node: guards.run_assert(m, node),
-    "Raise": lambda m, node: guards.run_raise(m, node),
+    "Raise": lambda m, node: raising.raises(m, syntax.last_name(node.exc)),
     "Try": lambda m, node: contexts.run_try(m, node),
     "TryStar": lambda m, node: contexts.run_try(m, node),
     "With": lambda m, node: contexts.run_with(m, node),

@@ -129,11 +129,25 @@ def in_classes(m: Machine, classes: Sequence[Class], name: str) -> Value:
     return MISSING
 
 
-def special_method(m: Machine, owner: Instance | TensorValue, name: str) -> Value:
-    """A method that syntax calls, which Python looks up on the class alone. MISSING if none."""
-    cls = tensors.class_of(m, owner) if type(owner) is TensorValue else owner.cls
+def special_method(m: Machine, owner: Value, name: str) -> Value:
+    """A method that syntax calls, which Python looks up on the class alone.
+
+    MISSING if there is none, or if `owner` is neither an instance nor a tensor.
+    """
+    if type(owner) is Instance:
+        cls = owner.cls
+    elif type(owner) is TensorValue:
+        cls = tensors.class_of(m, owner)
+    else:
+        return MISSING
     found = in_classes(m, cls.mro, name)
     return found if found is MISSING else bound(m, found, owner, cls)
+
+
+def call_special(m: Machine, owner: Value, name: str, *arguments: Value) -> Value:
+    """The result of `special_method`, or MISSING if there is no such method."""
+    found = special_method(m, owner, name)
+    return found if found is MISSING else m.call(found, Arguments(arguments))
 
 
 def bound(m: Machine, member: Value, receiver: Value, cls: Class) -> Value:
@@ -147,9 +161,9 @@ def bound(m: Machine, member: Value, receiver: Value, cls: Class) -> Value:
             return member
         return m.call(member.function, Arguments((receiver,)))
     if type(member) is Instance and not member.cls.is_stub:
-        getter = special_method(m, member, "__get__")
-        if getter is not MISSING:
-            return m.call(getter, Arguments((None if receiver is MISSING else receiver, cls)))
+        got = call_special(m, member, "__get__", None if receiver is MISSING else receiver, cls)
+        if got is not MISSING:
+            return got
     if receiver is MISSING:
         return member
     if isinstance(member, Function) or (isinstance(member, Bound) and member.is_wrapper):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import operator
 import zlib
+from collections.abc import Callable
 from typing import Any, TypeGuard
 
 from shapecheck._algebra.conditions import (
@@ -23,7 +24,8 @@ from shapecheck._algebra.dtypes import DType, DTypeVar
 from shapecheck._algebra.shapes import Dims, split_at_run
 from shapecheck._algebra.sizes import Expr
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._engine.objects import attributes, mappings, operators, sequences
+from shapecheck._engine.objects import attributes, mappings, operators, reflection, sequences
+from shapecheck._engine.source import idioms
 from shapecheck._engine.state import chance
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
@@ -32,7 +34,6 @@ from shapecheck._engine.state.stretches import as_dims, count_of, is_exact, is_s
 from shapecheck._engine.state.unknowns import Unknown
 from shapecheck._engine.state.values import (
     MISSING,
-    Arguments,
     Choice,
     Class,
     ClassStyle,
@@ -57,10 +58,9 @@ from shapecheck._rules.axes import aligned
 
 _NAMES = {ast.Eq: "eq", ast.NotEq: "ne", ast.Lt: "lt", ast.LtE: "le", ast.Gt: "gt", ast.GtE: "ge"}
 _MIRRORED = {"eq": "eq", "ne": "ne", "lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
-# The operators that make a tensor of zeros, which often stands for one that was not given.
-PLACEHOLDERS: set[str] = set()
 # How many tensors behind a test are looked at: for being empty, and for being a placeholder.
 _MAX_NEAR, _MAX_LINEAGE = 4, 8
+_TRUTH_HOOKS = ("__bool__", "__len__")
 _DTYPES = (DType, DTypeVar)
 # `1 == 1.0`, and yet they are two objects.
 _EQUAL_ACROSS_TYPES = frozenset((bool, int, float, complex))
@@ -91,6 +91,9 @@ def truth(m: Machine, value: Value) -> Condition:
         return _object_truth(m, value)
     if isinstance(value, External):
         return Flag(("true", value))
+    if type(value) is Class and value.metaclass:
+        hooks = [attributes.in_classes(m, value.metaclass.mro, name) for name in _TRUTH_HOOKS]
+        return all(hook is MISSING for hook in hooks) or unread_test(value)
     return value is not MISSING and (not is_constant(value) or bool(value))
 
 
@@ -106,12 +109,15 @@ def compare(m: Machine, op: ast.cmpop, left: Value, right: Value) -> Value:
     has_tensor = TensorValue in map(type, (m.present(left), m.present(right)))
     if (has_tensor or name not in ("eq", "ne")) and left is not None and right is not None:
         left, right = m.present(left), m.present(right)
-    for owner, method, other in ((left, name, right), (right, _MIRRORED[name], left)):
+    attempts = (left, name, right), (right, _MIRRORED[name], left)
+    for owner, method, other in (
+        attempts[::-1] if operators.is_more_derived(right, left) else attempts
+    ):
         may_be_numeric = other is not None and type(other) is not str
         if type(owner) is Instance or (type(owner) is TensorValue and may_be_numeric):
-            found = attributes.special_method(m, owner, f"__{method}__")
-            if found is not MISSING:
-                return _with_verdict(m.call(found, Arguments((other,))), method, owner, other)
+            answer = attributes.call_special(m, owner, f"__{method}__", other)
+            if answer is not MISSING:
+                return _with_verdict(answer, method, owner, other)
             if name == "ne" and attributes.special_method(m, owner, "__eq__") is not MISSING:
                 return negate(truth(m, compare(m, ast.Eq(), left, right)))
     if name in ("eq", "ne"):
@@ -181,11 +187,10 @@ def equals(m: Machine, left: Value, right: Value, by_identity: bool = False) -> 
         return bool(left == right)
     if left is None or right is None:
         return identical(m, left, right)
-    for member, other in ((left, right), (right, left)):
-        if type(member) is not Instance or member.cls.style is not ClassStyle.ENUM or by_identity:
-            continue
-        if "builtins.str" in member.cls.foreign_bases and isinstance(other, str):
-            return equals(m, member.slots.get("value", member), other, by_identity=True)
+    if not by_identity and {type(left), type(right)} == {Instance, str}:
+        plain = reflection.plain_value(left), reflection.plain_value(right)
+        if Instance not in map(type, plain):
+            return equals(m, *plain)
     if isinstance(right, (Choice, Unknown, Claim)) and not isinstance(left, (Choice, Unknown)):
         left, right = right, left
     if isinstance(left, Choice):
@@ -258,12 +263,12 @@ def contains(m: Machine, container: Value, item: Value) -> Condition:
         else:
             items = sequences.some_items_of(m, container)
         # A set goes by hashes first, so a class's own `==` does not settle it.
-        test = equals if getattr(container, "kind", None) is ListKind.SET else _is_item
+        test = equals if getattr(container, "kind", None) is ListKind.SET else matches
         return any_of([unknown_truth() if is_stretch(e) else test(m, item, e) for e in items])
     if isinstance(container, Instance):
-        found = attributes.special_method(m, container, "__contains__")
+        found = attributes.call_special(m, container, "__contains__", item)
         if found is not MISSING:
-            return truth(m, m.call(found, Arguments((item,))))
+            return truth(m, found)
     if isinstance(container, Unknown) and (is_constant(item) or isinstance(item, Unknown)):
         is_unread = container.kind is str and container.is_unread_answer
         answer = container.part(("in", item))
@@ -271,8 +276,8 @@ def contains(m: Machine, container: Value, item: Value) -> Condition:
     return unknown_truth()
 
 
-def _is_item(m: Machine, item: Value, entry: Value) -> Condition:
-    """A search asks `==`, which a class may define."""
+def matches(m: Machine, item: Value, entry: Value) -> Condition:
+    """The test of a search: `is`, and then `==`, which a class may define."""
     if item is entry:
         return True
     if Instance in (type(item), type(entry)):
@@ -291,7 +296,7 @@ def _ratio(value: Value) -> Ratio | None:
     return operators.as_ratio(value)
 
 
-def by_option(choice: Choice, test: Any) -> Condition:
+def by_option(choice: Choice, test: Callable[[Any], Condition]) -> Condition:
     results = [(when, test(option)) for when, option in choice.options]
     if all(result is True for _, result in results):
         return True
@@ -303,10 +308,10 @@ def by_option(choice: Choice, test: Any) -> Condition:
 def _object_truth(m: Machine, value: TensorValue | Instance) -> Condition:
     if isinstance(value, TensorValue) and isinstance(value.data, (int, float, Expr)):
         return truth(m, value.data)
-    for name in ("__bool__", "__len__"):
-        found = attributes.special_method(m, value, name)
+    for name in _TRUTH_HOOKS:
+        found = attributes.call_special(m, value, name)
         if found is not MISSING:
-            answer = truth(m, m.call(found, Arguments()))
+            answer = truth(m, found)
             return _tensor_truth(value, answer) if isinstance(value, TensorValue) else answer
     is_vague = isinstance(value, Instance) and (is_open(value) or value.cls.has_foreign_base)
     return Flag(("true", value)) if is_vague else True
@@ -335,7 +340,7 @@ def _may_vary(tensor: TensorValue) -> bool:
     origin = tensor.source
     if tensor.is_data or tensor.layout.is_noise or type(origin) is not Origin or origin.unknown:
         return True
-    return not origin.inputs and origin.label not in PLACEHOLDERS
+    return not origin.inputs and origin.label not in idioms.PLACEHOLDERS
 
 
 def _unknown_equals(unknown: Unknown, other: Value) -> Condition:

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias, TypeGuard
 
 from shapecheck._algebra.conditions import Condition, Flag, all_of, any_of, negate
 from shapecheck._algebra.dtypes import DType
-from shapecheck._engine.objects import attributes, candidates, sequences
+from shapecheck._engine.objects import attributes, candidates, reflection, sequences
 from shapecheck._engine.state import branches, copying, forgetting, holdings, joins, keeping
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
@@ -86,13 +86,9 @@ def _equal_key(mapping: Dict, key: Value) -> Value:
     """A member of an enum of strings or ints finds its value, and the value finds the member."""
     if type(key) is not Instance and Instance not in map(type, mapping.slots):
         return key
-    return next((k for k in mapping.slots if k is not REST and _plain(k) == _plain(key)), key)
-
-
-def _plain(key: Value) -> Value:
-    if type(key) is Instance and key.cls.has_foreign_base:
-        return key.slots.get("value", key)
-    return key
+    plain = reflection.plain_value(key)
+    others = (other for other in mapping.slots if other is not REST)
+    return next((other for other in others if reflection.plain_value(other) == plain), key)
 
 
 def _among_rest(m: Machine, mapping: Dict, key: Key) -> Choice:
@@ -192,8 +188,8 @@ def as_dict(m: Machine, value: Value) -> Dict:
     if isinstance(value, Dict):
         return value
     if isinstance(value, Instance) and (value.cls.is_stub or value.cls.extends("Dict")):
-        items = attributes.special_method(m, value, "items")
-        value = value if items is MISSING else m.call(items, Arguments())
+        items = attributes.call_special(m, value, "items")
+        value = value if items is MISSING else items
     result = Dict()
     if not isinstance(value, (tuple, List)):
         rest = m.unknown(Cause.UNDECIDED, "it comes from a mapping that is not known")

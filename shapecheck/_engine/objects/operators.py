@@ -35,7 +35,6 @@ from shapecheck._engine.state.policy import MAX_UNROLL
 from shapecheck._engine.state.unknowns import Unknown
 from shapecheck._engine.state.values import (
     MISSING,
-    Arguments,
     Choice,
     Dict,
     External,
@@ -70,6 +69,7 @@ _NAMES: dict[type, str] = {
     ast.Invert: "invert",
 }
 _NUMBERS = (bool, int, float, complex)
+_NOT_IMPLEMENTED = External("builtins.NotImplemented")
 _OPERANDS = (int, Expr, Unknown)
 # A float such as 0.25 is exact, so a size times it is too. With 0.1 rounding decides the result.
 _MAX_DENOMINATOR = 1024
@@ -126,9 +126,8 @@ def unary(m: Machine, op: ast.AST, operand: Value) -> Value:
     if type(operand) in _NUMBERS:
         return _fold(m, name, operand)
     if isinstance(operand, (TensorValue, Instance)):
-        found = attributes.special_method(m, operand, f"__{name}__")
-        if found is not MISSING:
-            return m.call(found, Arguments())
+        if (result := attributes.call_special(m, operand, f"__{name}__")) is not MISSING:
+            return result
     elif name != "invert":
         return binary(m, ast.Mult(), operand, -1 if name == "neg" else 1)
     return (
@@ -136,6 +135,11 @@ def unary(m: Machine, op: ast.AST, operand: Value) -> Value:
         if isinstance(operand, Unknown)
         else m.unknown(Cause.NOT_MODELLED, "of this operator")
     )
+
+
+def is_more_derived(right: Value, left: Value) -> bool:
+    """Whether the right operand is of a subclass of the left's, and so is asked first."""
+    return type(right) is Instance and type(left) is Instance and left.cls in right.cls.mro[1:]
 
 
 def as_ratio(value: Value) -> Ratio | None:
@@ -202,16 +206,14 @@ def _may_be_elementwise(name: str, left: Items | List, items: Items, right: Unkn
 
 
 def _by_method(m: Machine, name: str, left: Value, right: Value, in_place: bool) -> Value:
-    attempts = [(left, f"__i{name}__", right)] if in_place else []
-    attempts += [(left, f"__{name}__", right), (right, f"__r{name}__", left)]
+    attempts = [(left, f"__{name}__", right), (right, f"__r{name}__", left)]
+    if is_more_derived(right, left) and _overrides(m, right, left, f"__r{name}__"):
+        attempts.reverse()
+    if in_place:
+        attempts.insert(0, (left, f"__i{name}__", right))
     for owner, method, other in attempts:
-        if not isinstance(owner, (TensorValue, Instance)):
-            continue
-        found = attributes.special_method(m, owner, method)
-        if found is MISSING:
-            continue
-        result = m.call(found, Arguments((other,)))
-        if type(result) is External and result.name == "builtins.NotImplemented":
+        result = attributes.call_special(m, owner, method, other)
+        if result is MISSING or (type(result) is External and result == _NOT_IMPLEMENTED):
             continue
         if in_place and owner is left and isinstance(left, TensorValue) and name != "matmul":
             if _is_declined(left, right):
@@ -219,6 +221,11 @@ def _by_method(m: Machine, name: str, left: Value, right: Value, in_place: bool)
             return tensors.write_into(m, left, result, f"__i{name}__")
         return result
     return m.unknown(Cause.NOT_MODELLED, "of an operator that is not followed")
+
+
+def _overrides(m: Machine, derived: Any, base: Any, name: str) -> bool:
+    own, inherited = (attributes.in_classes(m, one.cls.mro, name) for one in (derived, base))
+    return own is not inherited
 
 
 def _is_declined(target: TensorValue, operand: Value) -> bool:

@@ -16,6 +16,7 @@ from shapecheck._engine.state.values import (
     MISSING,
     REST,
     Class,
+    ClassStyle,
     Dict,
     External,
     Function,
@@ -115,6 +116,17 @@ def patched_names(module: ast.Module) -> frozenset[str]:
 def members_of(cls: Class) -> list[Instance]:
     found = [v for v in cls.slots.values() if isinstance(v, Instance) and v.cls is cls]
     return list(dict.fromkeys(found))
+
+
+def plain_value(value: Value) -> Value:
+    """A member of an enum of strings or ints equals its value. Anything else stands for itself."""
+    if (
+        type(value) is Instance
+        and value.cls.style is ClassStyle.ENUM
+        and value.cls.has_foreign_base
+    ):
+        return value.slots.get("value", value)
+    return value
 
 
 def fields_of(cls: Class) -> dict[str, tuple[ast.expr | None, Scope]]:

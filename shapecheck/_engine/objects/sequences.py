@@ -45,7 +45,6 @@ from shapecheck._engine.state.unknowns import Unknown
 from shapecheck._engine.state.values import (
     MISSING,
     REST,
-    Arguments,
     Choice,
     Class,
     ClassStyle,
@@ -396,9 +395,9 @@ def _rows(m: Machine, tensor: TensorValue) -> Items:
 
 
 def _object_items(m: Machine, instance: Instance, take: Callable[[Machine, Value], Items]) -> Items:
-    iterate = attributes.special_method(m, instance, "__iter__")
-    if iterate is not MISSING:
-        iterator = m.present(m.call(iterate, Arguments()))
+    iterator = attributes.call_special(m, instance, "__iter__")
+    if iterator is not MISSING:
+        iterator = m.present(iterator)
         if not isinstance(iterator, Instance):
             return take(m, iterator)
         step = attributes.special_method(m, iterator, "__next__")

@@ -46,9 +46,9 @@ def is_type(value: Value) -> bool:
 def get(m: Machine, owner: Value, index: Value) -> Value:
     owner, index = m.present(owner), m.settle(index)
     if isinstance(owner, (TensorValue, Instance)):
-        found = attributes.special_method(m, owner, "__getitem__")
+        found = attributes.call_special(m, owner, "__getitem__", index)
         if found is not MISSING:
-            return tensors.as_element(m, m.call(found, Arguments((index,))))
+            return tensors.as_element(m, found)
     elif isinstance(owner, (tuple, List, Range)):
         return _item(m, owner, index)
     elif isinstance(owner, Dict):
@@ -84,10 +84,7 @@ def get(m: Machine, owner: Value, index: Value) -> Value:
     elif isinstance(owner, str):
         return _character(m, owner, index)
     elif isinstance(owner, Class) and owner.style is not ClassStyle.ENUM:
-        found = attributes.in_classes(m, owner.mro, "__class_getitem__")
-        if found is MISSING:
-            return owner
-        return m.call(getattr(found, "function", found), Arguments((owner, index)))
+        return _of_class(m, owner, index)
     elif isinstance(owner, Class) and isinstance(index, str):
         return attributes.get(m, owner, index)
     return m.unknown(Cause.NOT_FOLLOWED, "it is an item of something that is not followed")
@@ -132,11 +129,7 @@ def delete(m: Machine, owner: Value, index: Value) -> None:
 
 
 def _by_method(m: Machine, owner: Value, name: str, *arguments: Value) -> None:
-    found: Value = MISSING
-    if isinstance(owner, (TensorValue, Instance)):
-        found = attributes.special_method(m, owner, name)
-    if found is not MISSING:
-        m.call(found, Arguments(arguments))
+    if attributes.call_special(m, owner, name, *arguments) is not MISSING:
         return
     if isinstance(owner, Unknown):
         owner.parts.clear()
@@ -145,6 +138,15 @@ def _by_method(m: Machine, owner: Value, name: str, *arguments: Value) -> None:
     cause = m.unknown(Cause.MAY_HAVE_CHANGED, "it was stored in something that is not followed")
     forgetting.forget(m, (owner,), cause)
     forgetting.forget(m, arguments, cause, objects=False)
+
+
+def _of_class(m: Machine, cls: Class, index: Value) -> Value:
+    """A generic class stands for each of its specialisations."""
+    found = attributes.in_classes(m, cls.mro, "__class_getitem__")
+    hook = getattr(found, "function", found)
+    if hook is MISSING or hook == External("types.GenericAlias"):
+        return cls
+    return m.call(hook, Arguments((cls, index)))
 
 
 def _plain_index(m: Machine, index: Value) -> Value:

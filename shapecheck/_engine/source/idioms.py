@@ -63,6 +63,8 @@ COPYING_OPERATORS: set[str] = set()
 COPY_KEYWORDS: set[str] = set()
 # How the names end of operators that make a new array on the model of another.
 FACTORY_SUFFIXES: set[str] = set()
+# Operators that make an array of zeros, which often stands for one that was not given.
+PLACEHOLDERS: set[str] = set()
 # Words in the name of a parameter or an attribute that is neither a dtype nor an array.
 INERT_NAMES: set[str] = set()
 # Methods that give an array the shape that they are given.

@@ -38,8 +38,9 @@ def _type(m: Machine, value: Value) -> Value:
     if isinstance(value, (Instance, Record)) and not getattr(value, "is_sample", False):
         return value.cls
     kind = builtin_type(value)
-    is_plain = kind is not None and (kind is not tuple or type(value) is tuple) and kind is not dict
-    if kind and is_plain:
+    # These also stand for an `OrderedDict`, a frozen set, and a library's own class of tuples.
+    is_vague = kind in (dict, set) or (kind is tuple and type(value) is not tuple)
+    if kind and not is_vague:
         return External(f"builtins.{kind.__name__}")
     cls = m.unknown(Cause.UNDECIDED, "its type is not known")
     cls.is_unread_answer = kinds.has_fixed_type(value)
@@ -199,10 +200,8 @@ def _locals(m: Machine) -> Value:
 @native("builtins.exec", "builtins.globals", raw=True)
 def _globals(m: Machine, arguments: Arguments) -> Value:
     """Scripts use these to override their settings."""
-    scope, cause = (
-        m.frame.scope.top,
-        m.unknown(Cause.MAY_HAVE_CHANGED, "the module's variables may be set by name"),
-    )
+    scope = m.frame.scope.top
+    cause = m.unknown(Cause.MAY_HAVE_CHANGED, "the module's variables may be set by name")
     if scope.module is None and (arguments.positional or syntax.sets_globals(scope.source.tree)):
         forgetting.forget_data(m, scope, cause)
     elif scope.module is None:

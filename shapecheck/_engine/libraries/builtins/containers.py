@@ -138,7 +138,7 @@ def _from_keys(m: Machine, keys: Value, value: Value = None) -> Value:
 @native("builtins.list.index", "builtins.tuple.index")
 def _index(m: Machine, source: Value, item: Value) -> Value:
     for position, entry in enumerate(sequences.items_of(m, source)):
-        is_it = None if is_stretch(entry) else m.decide(comparisons.equals(m, entry, item))
+        is_it = None if is_stretch(entry) else m.decide(comparisons.matches(m, item, entry))
         if is_it is not False:
             return position if is_it else unknown_size()
     return raising.fails(m, "ValueError")

@@ -100,8 +100,7 @@ def length(m: Machine, value: Value) -> Value:
     if isinstance(value, Choice):
         return branches.for_each_option(m, value, partial(length, m))
     if isinstance(value, (TensorValue, Instance)):
-        found = attributes.special_method(m, value, "__len__")
-        value = value if found is MISSING else m.call(found, Arguments())
+        value = attributes.call_special(m, value, "__len__")
         return value if is_size(value) else unknown_size()
     return m.facts.resolve(value.length()) if isinstance(value, Unknown) else unknown_size()
 
@@ -122,12 +121,10 @@ def _iter(m: Machine, value: Value) -> Value:
     if iterators.is_iterator(value):
         return value
     if isinstance(value, Instance):
-        found = attributes.special_method(m, value, "__iter__")
-        if found is not MISSING and isinstance(
-            made := m.call(found, Arguments()), (List, Instance)
-        ):
+        made = attributes.call_special(m, value, "__iter__")
+        if isinstance(made, (List, Instance)):
             return made
-        return iterator(sequences.items_of(m, value if found is MISSING else made))
+        return iterator(sequences.items_of(m, value if made is MISSING else made))
     return iterators.make(m, (), lambda: iterator(sequences.items_of(m, value)), (value,))
 
 
@@ -136,13 +133,8 @@ def _next(m: Machine, source: Value, default: Value = MISSING) -> Value:
     if isinstance(source, Unknown):
         candidates.take_items(m, source)
     if not isinstance(source, List):
-        found = (
-            attributes.special_method(m, source, "__next__")
-            if isinstance(source, Instance)
-            else MISSING
-        )
         m.stops += default is MISSING
-        return MISSING if found is MISSING else m.call(found, Arguments())
+        return attributes.call_special(m, source, "__next__")
     iterators.advance(m, source)
     items = source.items
     if default is MISSING and not m.facts.decide(at_least(count_of(items), 1)):

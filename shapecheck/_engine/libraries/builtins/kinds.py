@@ -31,6 +31,7 @@ from shapecheck._engine.state.values import (
     Function,
     Instance,
     List,
+    ListKind,
     Record,
     Sizes,
     Value,
@@ -70,7 +71,7 @@ def is_instance(m: Machine, value: Value, cls: Value) -> Condition:
     )
     if verdict is not None:
         return verdict
-    if has_fixed_type(value):
+    if has_fixed_type(value) or (type(value) is List and value.kind is ListKind.SET):
         return unread_test((value, cls))
     if isinstance(value, Unknown):
         return all_of([negate(comparisons.is_none(m, value)), Flag(("isinstance", value, cls))])
@@ -93,6 +94,8 @@ def _derives(m: Machine, dtype: DType | DTypeVar, base: Value) -> Condition:
 
 def _is_of_class(m: Machine, value: Value, cls: Class) -> bool | None:
     if cls.metaclass and any("__instancecheck__" in base.slots for base in cls.metaclass.mro):
+        return None
+    if "__subclasshook__" in cls.slots:
         return None
     if isinstance(value, TensorValue):
         return _is_array_of(m, value, cls)
@@ -138,7 +141,9 @@ def _is_of_foreign(m: Machine, value: Value, name: str) -> bool | None:
     if kind is None:
         return True if isinstance(value, List) and last == "Iterable" else None
     if real is not None:
-        return issubclass(kind, real)
+        # A frozen set is held as a set.
+        is_vague = kind is set and issubclass(set, real) != issubclass(frozenset, real)
+        return None if is_vague else issubclass(kind, real)
     if name in SHAPE_CLASSES and isinstance(value, Sizes):
         return not value.is_plain
     is_vague = kind in (tuple, dict) or (value is not None and module == "typing")

@@ -32,8 +32,6 @@ from shapecheck._engine.state.stretches import is_stretch
 from shapecheck._engine.state.unknowns import Unknown
 from shapecheck._engine.state.values import (
     MISSING,
-    Arguments,
-    Instance,
     Many,
     Ratio,
     Value,
@@ -61,15 +59,6 @@ def plain_number(m: Machine, value: Value) -> Value:
     return data if isinstance(data, (int, float, Expr)) else value
 
 
-def by_method(m: Machine, value: Value, name: str) -> Value:
-    found = (
-        attributes.special_method(m, value, name)
-        if isinstance(value, (TensorValue, Instance))
-        else MISSING
-    )
-    return found if found is MISSING else m.call(found, Arguments())
-
-
 def rounded(real: Callable[[Any], Any], m: Machine, value: Value) -> Value:
     value = plain_number(m, value)
     if (known := concretely(real, value)) is not MISSING or is_size(value):
@@ -88,7 +77,7 @@ def rounded(real: Callable[[Any], Any], m: Machine, value: Value) -> Value:
             pass
     if isinstance(value, Unknown) and value.recipe is None and real is int:
         return value.part(int, value.name).as_size()
-    found = by_method(m, value, "__int__") if real is int else MISSING
+    found = attributes.call_special(m, value, "__int__") if real is int else MISSING
     return found if is_size(found) else unknown_int()
 
 
@@ -110,7 +99,7 @@ def _float(m: Machine, value: Value = 0.0) -> Value:
     value = plain_number(m, value)
     if (known := concretely(float, value)) is not MISSING:
         return known
-    by_method(m, value, "__float__")
+    attributes.call_special(m, value, "__float__")
     return operators.as_ratio(value) or m.unknown(Cause.DATA, "it is a float", float)
 
 
@@ -124,7 +113,7 @@ def _abs(m: Machine, value: Value) -> Value:
     if isinstance(value, Expr):
         return m.facts.resolve(maximum(value, -value))
     found = concretely(abs, value)
-    return by_method(m, value, "__abs__") if found is MISSING else found
+    return attributes.call_special(m, value, "__abs__") if found is MISSING else found
 
 
 def _extreme(
@@ -142,7 +131,7 @@ def _extreme(
     for number in numbers if len(values) > 1 else ():
         if isinstance(number, TensorValue):
             # Comparing it asks for one truth value.
-            by_method(m, number, "__bool__")
+            attributes.call_special(m, number, "__bool__")
     if are_sizes(numbers):
         return m.facts.resolve(reduce(minimum if name == "min" else maximum, numbers))
     if any(isinstance(number, (float, Ratio)) for number in numbers):

@@ -8,7 +8,7 @@ from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.arrays import array_likes
 from shapecheck._engine.libraries.builtins import containers
 from shapecheck._engine.libraries.numpy import element_types, foreign_arrays, matrices
-from shapecheck._engine.objects import attributes, comparisons, tensors
+from shapecheck._engine.objects import attributes, tensors
 from shapecheck._engine.source import idioms
 from shapecheck._engine.state import forgetting
 from shapecheck._engine.state.causes import Cause
@@ -92,7 +92,6 @@ class NumPy(Library):
 register(NumPy())
 array_likes.RESULTS[NUMPY] = foreign_arrays.result_for
 array_likes.DOUBTS[NUMPY] = matrices.may_be_among
-comparisons.PLACEHOLDERS.add("zeros")
 ASSERTIONS.append("numpy.testing.")
 GENERIC_TYPES.append("numpy.typing.")
 LEAVES_ARGUMENTS["numpy"] = True
@@ -119,6 +118,7 @@ idioms.MAY_GIVE_SELF.update(("array", "squeeze", "nan_to_num"))
 idioms.OVERRIDING_HOOKS.update(
     ("__array_ufunc__", "__array_function__", "__array_priority__", "__array_wrap__")
 )
+idioms.PLACEHOLDERS.add("zeros")
 idioms.REDUCTIONS.update(("sum", "mean", "prod", "max", "min", "any", "all"))
 idioms.RESHAPE_IN_PLACE.add("resize")
 idioms.RESHAPING_METHODS.add("reshape")

@@ -8,29 +8,30 @@ from functools import partial
 
 from shapecheck._algebra.sizes import unknown_int
 from shapecheck._engine.libraries.builtins import numbers
-from shapecheck._engine.objects import subscripts
+from shapecheck._engine.objects import attributes, subscripts
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import CONSTANTS, native
 from shapecheck._engine.state.stretches import is_exact
 from shapecheck._engine.state.values import MISSING, Arguments, Bound, External, Value
 
-_FLOAT_FUNCTIONS = "sqrt log log2 log10 log1p exp pow sin cos tan tanh atan atan2 erf fabs radians"
-_INT_FUNCTIONS = "gcd lcm isqrt"
+_FLOAT_FUNCTIONS = (
+    *("sqrt", "log", "log2", "log10", "log1p", "exp", "pow", "erf", "fabs"),
+    *("sin", "cos", "tan", "tanh", "atan", "atan2", "radians"),
+)
+_INT_FUNCTIONS = ("gcd", "lcm", "isqrt")
 
 
 def _math(name: str, m: Machine, *values: Value) -> Value:
     for value in values:
-        numbers.by_method(m, value, "__float__")
+        attributes.call_special(m, value, "__float__")
     known = numbers.concretely(
         getattr(math, name), *[numbers.plain_number(m, value) for value in values]
     )
     if known is not MISSING:
         return known
     return (
-        unknown_int()
-        if name in _INT_FUNCTIONS.split()
-        else m.unknown(Cause.DATA, "it is a float", float)
+        unknown_int() if name in _INT_FUNCTIONS else m.unknown(Cause.DATA, "it is a float", float)
     )
 
 
@@ -73,7 +74,7 @@ native("math.floor")(partial(numbers.rounded, math.floor))
 native("math.ceil")(partial(numbers.rounded, math.ceil))
 native("math.trunc", "operator.index")(partial(numbers.rounded, int))
 native("math.prod")(numbers.prod)
-for _name in f"{_FLOAT_FUNCTIONS} {_INT_FUNCTIONS}".split():
+for _name in (*_FLOAT_FUNCTIONS, *_INT_FUNCTIONS):
     native(f"math.{_name}")(partial(_math, _name))
 for _name, _operator in _OPERATORS.items():
     native(f"operator.{_name}")(partial(numbers.apply_operator, _operator()))

@@ -70,7 +70,7 @@ def _partial(m: Machine, arguments: Arguments) -> Value:
 )
 def unchanged(m: Machine, arguments: Arguments) -> Value:
     """A decorator, with or without options, that leaves shapes as they are."""
-    first = m.present(arguments.positional[0]) if arguments.positional else None
+    first = m.present(arguments.first)
     is_option = first is None or isinstance(first, (str, int))
     return _UNCHANGED if is_option else first
 

@@ -32,15 +32,19 @@ from shapecheck._engine.state.values import (
 
 @native("functools.reduce")
 def _reduce(m: Machine, function: Value, iterable: Value, initial: Value = MISSING) -> Value:
-    start = None if initial is MISSING else initial
-    return _accumulate(m, iterable, function, initial=start, keep=False)
+    return _fold(m, iterable, function, initial, keep=False)
 
 
-def _accumulate(
-    m: Machine, iterable: Value, func: Value = None, *, initial: Value = None, keep: bool = True
-) -> Value:
+@native("itertools.accumulate")
+@iteration.lazy
+def _accumulate(m: Machine, iterable: Value, func: Value = None, *, initial: Value = None) -> Value:
+    return _fold(m, iterable, func, MISSING if initial is None else initial, keep=True)
+
+
+def _fold(m: Machine, iterable: Value, func: Value, initial: Value, keep: bool) -> Value:
+    """The last total, or with `keep` an iterator over them all."""
     items = sequences.items_of(m, iterable)
-    items = items if initial is None else (initial, *items)
+    items = items if initial is MISSING else (initial, *items)
     if not items:
         return iteration.iterator(()) if keep else MISSING
     state = Store({"total": sequences.index_into(m, items, 0)})
@@ -63,9 +67,6 @@ def _accumulate(
     if keep and not m.decide(at_least(count_of(items), 1)):
         return iteration.iterator(sequences.summary(m, result.items, count_of(items)))
     return result if keep else state.slots["total"]
-
-
-native("itertools.accumulate")(iteration.lazy(_accumulate))
 
 
 @native("itertools.chain")

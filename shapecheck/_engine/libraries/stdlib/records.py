@@ -5,6 +5,7 @@ from __future__ import annotations
 from shapecheck._engine.contracts import checks
 from shapecheck._engine.libraries.stdlib import functions
 from shapecheck._engine.objects import attributes, mappings, reflection, sequences
+from shapecheck._engine.state import copying, holdings
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import BASES, SENTINELS, Library, native, register
@@ -23,6 +24,7 @@ from shapecheck._engine.state.values import (
     Field,
     Function,
     Instance,
+    List,
     Scope,
     Value,
     is_constant,
@@ -54,7 +56,7 @@ def _finish(cls: Class) -> None:
 def _build(m: Machine, cls: Class, arguments: Arguments) -> Value:
     """Call a class that is a named tuple, a typed dict or an enum."""
     if cls.style is ClassStyle.TYPED_DICT:
-        result = mappings.as_dict(m, ())
+        result = Dict()
         for other in arguments.positional:
             mappings.update(m, result, other)
         fields, result.declared = reflection.fields_of(cls), cls
@@ -68,7 +70,7 @@ def _build(m: Machine, cls: Class, arguments: Arguments) -> Value:
             )
         return result
     if cls.style is ClassStyle.ENUM:
-        wanted = arguments.positional[0] if arguments.positional else MISSING
+        wanted = arguments.first if arguments.positional else MISSING
         for member in reflection.members_of(cls):
             value = member.slots["value"]
             if member is wanted or (is_constant(wanted) and is_constant(value) and value == wanted):
@@ -88,17 +90,21 @@ def _initialise(m: Machine, cls: Class, instance: Instance, arguments: Arguments
             instance, REST, m.unknown(Cause.BAD_ARGUMENTS, f"the arguments do not fit {cls.name}")
         )
         return
-    passing = [
-        name
-        for name, field in reflection.fields_of(cls).items()
-        if field[0] and reflection.wrapper_of(field[0]) == "InitVar"
-    ]
+    kept = _kept_fields(cls)
     for name, value in values.items():
-        if name not in passing:
+        if name in kept:
             attributes.store(m, instance, name, value)
-    after = attributes.special_method(m, instance, "__post_init__")
-    if after is not MISSING:
-        m.call(after, Arguments(tuple([values[name] for name in passing])))
+    passed = [value for name, value in values.items() if name not in kept]
+    attributes.call_special(m, instance, "__post_init__", *passed)
+
+
+def _kept_fields(cls: Class) -> list[str]:
+    """An `InitVar` is only passed on to `__post_init__`."""
+    return [
+        name
+        for name, (annotation, _) in reflection.fields_of(cls).items()
+        if not (annotation and reflection.wrapper_of(annotation) == "InitVar")
+    ]
 
 
 def _bind(m: Machine, cls: Class, arguments: Arguments) -> dict[str, Value] | None:
@@ -174,7 +180,7 @@ def _replace(m: Machine, original: Value, /, **changes: Value) -> Value:
     kept = {
         name: original.slots[name]
         for name in reflection.fields_of(original.cls)
-        if name in original.slots
+        if name in original.slots and default_of(m, original.cls, name).in_init
     }
     return m.call(original.cls, Arguments((), kept | changes))
 
@@ -183,15 +189,16 @@ def _replace(m: Machine, original: Value, /, **changes: Value) -> Value:
 def _as_dict(m: Machine, instance: Value) -> Value:
     if not isinstance(instance, Instance):
         return MISSING
-    values = {
-        name: attributes.get(m, instance, name) for name in reflection.fields_of(instance.cls)
-    }
-    return Dict(
-        {
-            k: m.unknown(Cause.NOT_MODELLED, "it is a copy") if isinstance(v, Instance) else v
-            for k, v in values.items()
-        }
+    return Dict.of(
+        {name: _copied(m, attributes.get(m, instance, name)) for name in _kept_fields(instance.cls)}
     )
+
+
+def _copied(m: Machine, value: Value) -> Value:
+    """`asdict` copies deeply, and turns the dataclasses that it meets into dicts."""
+    if any(type(one) is Instance for one in holdings.inside(holdings.objects_in(value))):
+        return m.unknown(Cause.NOT_MODELLED, "it is a copy")
+    return copying.deep_copy(m, value) if isinstance(value, (List, Dict, tuple)) else value
 
 
 @native("collections.namedtuple")
@@ -232,7 +239,7 @@ def _fields(m: Machine, value: Value) -> Value:
     ):
         return MISSING
     found = []
-    for name in reflection.fields_of(cls):
+    for name in _kept_fields(cls):
         field = default_of(m, cls, name)
         slots: dict[str, Value] = {
             "name": name,

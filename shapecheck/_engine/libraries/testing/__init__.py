@@ -8,6 +8,5 @@ from shapecheck._engine.state.registry import LEAVES_ARGUMENTS
 LEAVES_ARGUMENTS["unittest.mock.patch"] = False
 idioms.MODELLED_PACKAGES.add("pytest")
 idioms.EXPECT_FAILURE.update(("raises", "xfail", "expectedFailure", "assertRaises"))
-idioms.EXPECT_FAILURE.update(("assertRaisesRegex", "assertRaisesRegexp"))
-idioms.EXPECT_FAILURE.update(("RaisesGroup", "assert_raises", "assert_raises_regex"))
+idioms.EXPECT_FAILURE.update(("assertRaisesRegex", "assertRaisesRegexp", "RaisesGroup"))
 idioms.PATCHERS.add("patch")
