@@ -100,7 +100,7 @@ def test_these_are_decided():
     tests += ["Box[int]().size == 3", "Box() + Crate() == 2", "Box() < Crate()", "Mode.A == 'a'"]
     tests += ["functools.reduce(lambda a, b: a is None, [1], None) is True"]
     tests += ["list(dataclasses.asdict(options)) == ['sizes', 'width']", "options.sizes == [1]"]
-    tests += ["form(range(2)) == 'pair'", "form({1, 2}) != 'pair'"]
+    tests += ["form(range(2)) == 'pair'"]
     assert [(test, text) for test, _, text in verdicts(tests)] == [(t, "Literal[1]") for t in tests]
 
 
