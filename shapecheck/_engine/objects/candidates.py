@@ -42,7 +42,7 @@ def lend(m: Machine, owner: Unknown, values: Iterable[Value]) -> None:
     if objects := holdings.objects_in(tuple(values)):
         tables = [one for one in objects if isinstance(one, (List, Dict))]
         keeping.lend(m, Arguments(tuple(tables)), owner)
-        owner.may_lie_within([one for one in objects if type(one) is Instance])
+        owner.may_lie_within(tuple({one: None for one in objects if type(one) is Instance}))
 
 
 def attributes(owner: Unknown, name: str) -> list[Value]:

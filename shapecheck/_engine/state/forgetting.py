@@ -190,7 +190,7 @@ def note_patch(m: Machine, function: Function) -> None:
 def forget_slots(m: Machine, store: Dict | Instance, cause: Unknown) -> None:
     open_store: Store[Any] = store
     # The instances in a dict may stay known, and so a change to any entry must still reach them.
-    instances = tuple(dict.fromkeys(instances_in((store,)))) if type(store) is Dict else ()
+    instances = instances_in((store,)) if type(store) is Dict else ()
     for key in [*store.slots, REST]:
         entry = cause.derived()
         entry.may_be = instances

@@ -66,12 +66,12 @@ def with_items(values: list[Value]) -> list[Value]:
     return list({id(value): value for value in (*values, *parts, *items)}.values())
 
 
-def instances_in(values: Iterable[Value]) -> list[Value]:
+def instances_in(values: Iterable[Value]) -> tuple[Value, ...]:
     """The instances among `values`, and among the items of those that are lists or dicts."""
     found = _objects_among(values)
     tables = [value for value in found if type(value) is List or type(value) is Dict]
     found += [one for table in tables for one in _objects_among(table.slots.values())]
-    return [one for one in found if type(one) is Instance]
+    return tuple({one: None for one in found if type(one) is Instance})
 
 
 def inside(values: Iterable[Value]) -> list[Value]:

@@ -32,6 +32,14 @@ if TYPE_CHECKING:
     from shapecheck._engine.state.values import Instance, Items, Promise, Site, Value
 
 
+def _union(first: tuple[Value, ...], second: tuple[Value, ...]) -> tuple[Value, ...]:
+    """The objects of two tuples that each have no repeats."""
+    # The entries of a forgotten table all have the same objects, and there may be hundreds.
+    if not second or first == second:
+        return first
+    return tuple(dict.fromkeys(first + second)) if first else second
+
+
 @final
 class Unknown:
     """One particular value, of which little is known but why. `kind` is its type, if known.
@@ -121,13 +129,11 @@ class Unknown:
     @property
     def roots(self) -> tuple[Value, ...]:
         """The objects that whatever is taken out of it may lie within."""
-        if self.within and self.may_be:
-            return tuple(dict.fromkeys(self.within + self.may_be))
-        return self.within or self.may_be
+        return _union(self.within, self.may_be)
 
-    def may_lie_within(self, objects: Sequence[Value]) -> None:
-        if objects and objects is not self.within:
-            self.within = tuple(dict.fromkeys((*self.within, *objects)))
+    def may_lie_within(self, objects: tuple[Value, ...]) -> None:
+        if objects:
+            self.within = _union(self.within, objects)
 
     def part(self, key: object, name: str = "") -> Unknown:
         if key not in self.parts:
