@@ -9,6 +9,7 @@ from shapecheck._engine.driver.session import Unit
 
 SETUP = """
 import builtins, collections, collections.abc as abc, dataclasses, enum, functools, math, types
+from abc import ABC
 class Mode(str, enum.Enum):
     A = "a"
 class Level(enum.IntEnum):
@@ -35,6 +36,8 @@ class Crate(Box):
     def __radd__(self, other): return 2
     def __gt__(self, other): return True
 class Row(list): pass
+class Shaped(ABC): pass
+Shaped.register(Plain)
 @dataclasses.dataclass
 class Options:
     sizes: list
@@ -57,7 +60,7 @@ VALUES = [
     *("{1, 2}", "frozenset()", "Row([1, 2])", "iter([1, 2])", "Box()", "Anything", "Agrees()"),
 ]
 CLASSES = ["int", "tuple", "type(...)", "enum.Enum", "abc.Collection", "abc.Hashable", "Anything"]
-CLASSES += ["set", "frozenset"]
+CLASSES += ["set", "frozenset", "Shaped"]
 ATTRIBUTES = ["__call__", "__name__", "__len__", "__iter__", "shape"]
 pytestmark = pytest.mark.filterwarnings("ignore")
 
@@ -115,3 +118,20 @@ def test_a_star_import_of_typing_hides_only_its_own_names():
         from typing import *
         Linear(2, 3)(torch.zeros(4))  # E: shape-mismatch
     """)
+
+
+@pytest.mark.parametrize(
+    ("statement", "revealed"),
+    [
+        ("from torch import nn, compile, zeros", "Literal[3]"),
+        ("from typing_extensions import Self", "Literal[3]"),
+        ("from functools import cache", "Literal[3]"),
+        ("from numpy import float_", "int"),
+        ("from torch.nn import Linear, OfTheNextRelease", "int"),
+        ("from pytest import of_the_next_release", "int"),
+    ],
+)
+def test_the_fallback_of_an_import_runs_unless_the_name_is_there(statement, revealed):
+    source = f"try:\n    {statement}\n    n = 3\nexcept ImportError:\n    n = 4\nreveal_type(n)\n"
+    (found,) = shared_session().check(Unit("case.py", "case", text=source)).reveals
+    assert found.text == revealed

@@ -264,15 +264,17 @@ def _attempt(
 
 
 def _imports_succeed(m: Machine, body: list[ast.stmt]) -> bool:
-    modules = []
+    """Whether `body` only imports what is known to be there, and sets flags that say so."""
+    source = m.frame.source
+    wanted: list[tuple[str, str]] = []
     for node in body:
         if isinstance(node, ast.Import):
-            modules += [alias.name for alias in node.names]
+            wanted += [(alias.name, "*") for alias in node.names]
         elif isinstance(node, ast.ImportFrom):
-            modules.append(m.frame.source.absolute_name(node))
+            wanted += [(source.absolute_name(node), alias.name) for alias in node.names]
         elif not (isinstance(node, ast.Assign) and isinstance(node.value, ast.Constant)):
             return False
-    return bool(modules) and all(imports.exists(m, name, m.frame.source.roots) for name in modules)
+    return bool(wanted) and all(imports.exists(m, *pair, source.roots) for pair in wanted)
 
 
 def _may_catch_shape_errors(handler: ast.ExceptHandler) -> bool:

@@ -63,11 +63,20 @@ def module_named(m: Machine, name: str, roots: Roots) -> Module | External:
     return External(SYNONYMS.get(name, name)) if found is MISSING else found
 
 
-def exists(m: Machine, name: str, roots: Roots) -> bool:
-    """Whether importing `name` works, as far as can be told."""
-    top = name.partition(".")[0]
-    is_known = top in idioms.MODELLED_PACKAGES or top in sys.stdlib_module_names
-    return is_known or find(m, name, roots) is not MISSING
+def exists(m: Machine, module: str, name: str, roots: Roots) -> bool:
+    """Whether `from module import name` is known to work. `name` may be a star."""
+    top = module.partition(".")[0]
+    if top in sys.stdlib_module_names:
+        return True
+    if top not in idioms.MODELLED_PACKAGES and find(m, module, roots) is MISSING:
+        return False
+    if name == "*":
+        return True
+    value = member(m, module_named(m, module, roots), name)
+    # A name that the stubs lack may be one that this release lacks too.
+    if type(value) is External and value.name == f"{module}.{name}":
+        return externals.exported(module, name) is not MISSING
+    return not (type(value) is Unknown and value.cause is Cause.NOT_FOUND)
 
 
 def resolved(m: Machine, value: Value) -> Value:

@@ -14,7 +14,7 @@ from shapecheck._algebra.sizes import tick
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.evaluation import expressions
 from shapecheck._engine.objects import attributes, comparisons, tensors
-from shapecheck._engine.source import idioms
+from shapecheck._engine.source import idioms, syntax
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import DTYPE_CLASSES, LIBRARIES, SHAPE_CLASSES, native
 from shapecheck._engine.state.stretches import is_exact
@@ -95,7 +95,7 @@ def _derives(m: Machine, dtype: DType | DTypeVar, base: Value) -> Condition:
 def _is_of_class(m: Machine, value: Value, cls: Class) -> bool | None:
     if cls.metaclass and any("__instancecheck__" in base.slots for base in cls.metaclass.mro):
         return None
-    if "__subclasshook__" in cls.slots:
+    if "__subclasshook__" in cls.slots or _has_virtual_subclasses(m, cls):
         return None
     if isinstance(value, TensorValue):
         return _is_array_of(m, value, cls)
@@ -112,6 +112,18 @@ def _is_of_class(m: Machine, value: Value, cls: Class) -> bool | None:
     # A member of an `IntEnum` or a `StrEnum` is held as its value.
     is_vague = cls.is_protocol or (isinstance(value, (Dict, int, str)) and cls.has_foreign_base)
     return None if is_vague else False
+
+
+def _has_virtual_subclasses(m: Machine, cls: Class) -> bool:
+    """Whether its own module or the running one names `cls.register`, as of an abstract class."""
+    sources = () if cls.is_stub else {cls.scope.source, m.frame.source}
+    return any(
+        type(node) is ast.Attribute
+        and (syntax.last_name(node.value), node.attr) == (cls.name, "register")
+        for source in sources
+        if f"{cls.name}.register" in source.file.text
+        for node in syntax.walk_near("register", source.tree, source.file.text)
+    )
 
 
 def _is_array_of(m: Machine, value: TensorValue, cls: Class) -> bool | None:
