@@ -6,7 +6,12 @@ from _helpers import certainly, surely
 from _markers import native
 
 class Option:
-    """An option or a positional argument. `settings` are those of argparse's `add_argument`."""
+    """An option or a positional argument. `settings` are those of argparse's `add_argument`.
+
+    There are three more. With `is_converted`, a default that is a string stays one. `denials` lists
+    the flags that turn off the action "switch". With `is_vague`, the library may give the option
+    other words than argparse would, so a line that does not fit is unknown and is not reported.
+    """
 
     def __init__(self, flags: Any, settings: Any) -> None: ...
 
@@ -69,7 +74,11 @@ def has_own_defaults(settings: Any) -> Any:
     """False if the settings of a click context bring defaults from a map or the environment."""
     return surely("default_map" not in settings and "auto_envvar_prefix" not in settings)
 
-def spellings(name: Any) -> Any:
+def refuses_extras(options: Any) -> Any:
+    """Whether a click command that is made with these options fails on words that are left over."""
+    return surely("allow_extra_args" not in (options.get("context_settings") or ()))
+
+def _spellings(name: Any) -> Any:
     return ["--" + name.replace("_", "-"), "--" + name]
 
 def call_with_options(target: Any, args: Any = None) -> Any:
@@ -86,7 +95,10 @@ def _declared(target: Any, prefix: Any) -> Any:
         if _is_dataclass(kind):
             found += _declared(default[0] if default else kind, f"{prefix}{name}.")
         else:
-            found.append(typed_option(spellings(prefix + name), prefix + name, kind, default))
+            option = typed_option(_spellings(prefix + name), prefix + name, kind, default)
+            denials = [*_spellings(f"{prefix}no_{name}"), *_spellings(f"no{prefix}{name}")]
+            option.settings.update(denials=denials, is_vague=True)
+            found.append(option)
     return found
 
 def _built(target: Any, prefix: Any, values: Any) -> Any:

@@ -16,6 +16,8 @@ from _command_line import (
 from _helpers import certainly, overrides, surely, unknown
 from _python import SimpleNamespace
 
+OPTIONAL, ZERO_OR_MORE, ONE_OR_MORE, REMAINDER = "?", "*", "+", "..."
+
 class _Action:
     """What `add_argument` returns, through which the option can still be changed."""
 

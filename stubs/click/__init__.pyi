@@ -10,6 +10,7 @@ from _command_line import (
     is_followed,
     kept,
     parse,
+    refuses_extras,
     words,
 )
 from _command_line import command as _pick
@@ -76,7 +77,8 @@ class option:
         dest = [name for name in names if not name.startswith("-")] or long
         settings = self._settings(given, dest[0].lstrip("-"), False)
         if any("/" in name for name in names):
-            settings.update(action="switch", default=given.get("default", False))
+            denials = [name.split("/")[1].strip() for name in names if "/" in name]
+            settings.update(action="switch", denials=denials, default=given.get("default", False))
         elif given.get("is_flag"):
             action = "store_false" if given.get("default") else "store_true"
             settings.update(action=action, default=given.get("default", False))
@@ -89,18 +91,23 @@ class option:
             is_plain = is_plain and word not in given
         settings = {"dest": name.replace("-", "_").lower(), "type": converter(kind)}
         if not is_plain:
-            return {**settings, "type": converter(None), "required": True}
+            return {**settings, "type": converter(None), "required": True, "is_vague": True}
         if default is None:
             return {**settings, "required": given.get("required", is_required or "prompt" in given)}
-        return {**settings, "default": default if kind is bool else kind(default)}
+        return {
+            **settings,
+            "required": False,
+            "default": default if kind is bool else kind(default),
+        }
 
 class argument(option):
     def _declare(self, names: Any, given: Any) -> Any:
-        return Option(names[:1], {**self._settings(given, names[0], True), "nargs": "?"})
+        return Option(names[:1], self._settings(given, names[0], True))
 
 class Command:
     def __init__(self, name: Any = None, callback: Any = None, **options: Any) -> None:
         self.name, self.callback, self.commands = name, _callback(callback), {}
+        self._is_strict = refuses_extras(options)
         _note_defaults(options.get("context_settings") or ())
     def __call__(self, args: Any = None, *rest: Any, **options: Any) -> Any:
         if not is_followed():
@@ -110,7 +117,8 @@ class Command:
         while chain[-1].commands:
             chain.append(chain[-1].commands[_pick(list(chain[-1].commands), given)])
         for command in chain:
-            values, given = parse(command.callback.options, given, command is chain[-1])
+            is_strict = command is chain[-1] and command._is_strict
+            values, given = parse(command.callback.options, given, is_strict)
             if "has_other_defaults" in kept("click"):
                 values = {name: any_setting() for name in values}
             result = command.callback(**values)

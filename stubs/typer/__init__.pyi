@@ -8,6 +8,7 @@ from _command_line import (
     is_followed,
     options_of,
     parse,
+    refuses_extras,
     typed_option,
     words,
 )
@@ -31,16 +32,18 @@ def _declared(name: Any, kind: Any, default: Any, extras: Any) -> Any:
             default = []
     is_positional = certainly(infos[0], Argument) if infos else not default
     is_plain = surely(kind in (int, float, str, bool))
-    for word in ("callback", "default_factory", "parser", "envvar"):
+    for word in ("callback", "default_factory", "parser", "envvar", "count"):
         if infos and word in infos[0].settings:
-            default, kind = [], None
+            default, kind, is_plain = [], None, False
     if default and not is_plain and certainly(default[0], str):
         # It is converted, as to a path or a member of an enum.
         default = []
-    flags = [flag.split("/")[0] for flag in names] or ["--" + name.replace("_", "-")]
+    flags = [flag.split("/")[0].strip() for flag in names] or ["--" + name.replace("_", "-")]
     option = typed_option([name] if is_positional else flags, name, kind, default)
-    if is_positional:
-        option.settings["nargs"] = "?"
+    if names:
+        option.settings["denials"] = [flag.split("/")[1].strip() for flag in names if "/" in flag]
+    if not is_plain:
+        option.settings["is_vague"] = True
     return option
 
 def _call(function: Any, given: Any, is_strict: Any) -> Any:
@@ -61,9 +64,10 @@ class _Adder:
 
 class Typer:
     def __init__(self, **options: Any) -> None:
-        self._commands, self._callbacks = {}, {}
+        self._commands, self._callbacks, self._is_strict = {}, {}, refuses_extras(options)
         self._has_own_defaults = has_own_defaults(options.get("context_settings") or ())
     def command(self, name: Any = None, **options: Any) -> Any:
+        self._is_strict = self._is_strict and refuses_extras(options)
         return _Adder(self._commands, name)
     def callback(self, **options: Any) -> Any:
         return _Adder(self._callbacks, "callback")
@@ -75,8 +79,8 @@ class Typer:
         given = words(args)
         chosen = self._commands[_pick(list(self._commands), given)] if self._commands else None
         for callback in self._callbacks.values():
-            given = _call(callback, given, chosen is None)
+            given = _call(callback, given, chosen is None and self._is_strict)
         if certainly(chosen, Typer):
             chosen(given)
         elif chosen is not None:
-            _call(chosen, given, True)
+            _call(chosen, given, self._is_strict)

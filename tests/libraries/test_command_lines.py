@@ -71,6 +71,70 @@ def test_defaults_and_given_options(tmp_path, library):
     assert_shows(tmp_path, 22, "--base-width", "7", "--depth=3", "--wide")
 
 
+def with_argparse(size, *arguments):
+    declared = "".join(f"parser.add_argument({text})\n" for text in arguments)
+    start = "import argparse\nparser = argparse.ArgumentParser()\n"
+    return f"{start}{declared}args = parser.parse_args()\nshow({size})\n"
+
+
+def with_click(size, *parameters, settings=None):
+    declared = "".join(f"@click.{text}\n" for text in parameters)
+    start = f"import click\n@click.command(context_settings={settings})\n"
+    return f"{start}{declared}def main(**args):\n    show({size})\nmain()\n"
+
+
+def with_types(call, size, parameters):
+    library = call.partition(".")[0]
+    return f"import {library}\ndef main({parameters}):\n    show({size})\n{call}(main)\n"
+
+
+ABSL = """
+    from absl import app, flags
+    WIDE, DEPTH = flags.DEFINE_bool("wide", True, ""), flags.DEFINE_integer("depth", 3, "")
+    app.run(lambda argv: show(DEPTH.value + WIDE.value))
+"""
+LENIENT = {"ignore_unknown_options": True, "allow_extra_args": True}
+NUMBER = "argument('{}', type=int)".format
+
+
+@pytest.mark.parametrize(
+    ("program", "line", "size"),
+    [
+        (with_argparse("args.b", "'a'", "'b', type=int", "'--c'"), "1 --c 2 4", 4),
+        (with_argparse("len(args.a)", "'a', nargs=2", "'b', nargs=2"), "1 2 3 4", 2),
+        (with_argparse("len(args.a)", "'a', nargs='+'", "'b'"), "1 2 3 4", 3),
+        (with_argparse("len(args.a)", "'--a', nargs=argparse.REMAINDER"), "--a abc --d", 2),
+        (with_click("args['b']", NUMBER("a"), NUMBER("b"), "option('--c')"), "1 --c 2 4", 4),
+        (with_click("3 + args['up']", "option('--up/--down', default=True)"), "--down", 3),
+        (with_click("args['a']", "option('--a', default=2)", settings=LENIENT), "--b 4", 2),
+        (ABSL, "--nowide -depth 5", 5),
+    ],
+)
+def test_words_are_shared_out_as_the_library_does(tmp_path, program, line, size):
+    write(tmp_path, {"train.py": program})
+    assert_shows(tmp_path, size, *line.split())
+
+
+@pytest.mark.parametrize(
+    ("program", "line"),
+    [
+        (with_click("args['a']", "option('--a', default=2)", "option('-v', count=True)"), "-v"),
+        (with_click("args['b']", "argument('a', nargs=-1)", NUMBER("b")), "1 3 2"),
+        (with_types("tyro.cli", "b", "a: tuple[int, int] = (1, 2), b: int = 2"), "--a 3 4"),
+        (with_types("typer.run", "b", "a: list[int], b: int = 2"), "3 4"),
+        (ABSL, "--wide=false"),
+    ],
+)
+def test_a_line_in_a_grammar_that_argparse_lacks_is_unknown(tmp_path, program, line):
+    write(tmp_path, {"train.py": program})
+    assert errors_of(tmp_path, *line.split()) == []
+
+
+def test_a_misspelt_flag_is_refused_in_any_grammar(tmp_path):
+    write(tmp_path, {"train.py": with_types("tyro.cli", "width", "width: int = 2")})
+    assert [error.code for error in errors_of(tmp_path, "--widht", "3")] == ["shape-options"]
+
+
 def test_a_dataclass_inside_another(tmp_path):
     program = """
         from dataclasses import dataclass, field

@@ -45,7 +45,9 @@ def _define(name: Any, kind: Any, default: Any, options: Any) -> Any:
         return any_setting()
     is_given = kind is not None and not options.get("required") and "flag_values" not in options
     default = [default if default is None or kind is bool else kind(default)] if is_given else []
-    kept("absl options")[name] = typed_option(["--" + name], name, kind, default)
+    option = typed_option([f"--{name}", f"-{name}"], name, kind, default)
+    option.settings.update(denials=[f"--no{name}", f"-no{name}"], is_vague=True)
+    kept("absl options")[name] = option
     return FlagHolder(name)
 
 def DEFINE_integer(name: Any, default: Any, *args: Any, **options: Any) -> Any:

@@ -33,7 +33,7 @@ from shapecheck._engine.state.values import (
 
 _CONSTANT_ACTIONS: dict[Value, Value] = {"store_true": True, "store_false": False}
 _TAKE_NO_VALUE = (*_CONSTANT_ACTIONS, "store_const", "append_const", "count", "help", "version")
-# Each has a second flag, which starts with `--no-`.
+# Each has further flags, its `denials`.
 _SWITCHES = ("switch", External("argparse.BooleanOptionalAction"))
 _SUPPRESS = External("argparse.SUPPRESS")
 
@@ -58,15 +58,23 @@ class _Option(NamedTuple):
 
     @property
     def is_needed(self) -> bool:
-        if self.is_positional and self.settings.get("nargs") not in ("?", "*"):
-            return True
-        return self.settings.get("required", False) is not False
+        usual = self.is_positional and self.settings.get("nargs") not in ("?", "*")
+        return self.settings.get("required", usual) is not False
 
     @property
     def has_own_action(self) -> bool:
         """Such an action may set any option, as one that loads a file does."""
         action = self.settings.get("action", "store")
         return not (action is None or isinstance(action, str) or action in _SWITCHES)
+
+    @property
+    def has_unknown_count(self) -> bool:
+        return not isinstance(self.settings.get("nargs"), int | str | None)
+
+    @property
+    def is_vague(self) -> bool:
+        """Whether it may take other words than argparse would give it."""
+        return self.has_own_action or self.has_unknown_count or "is_vague" in self.settings
 
 
 native("command_line.is_followed")(lambda m: m.default_run is not None)
@@ -135,22 +143,29 @@ def _parse(
     texts = [word for word in given if isinstance(word, str)]
     is_known = all(isinstance(entry, (Dict, _Option, str)) for entry in declared)
     if not (m.default_run and is_known and len(texts) == len(given)):
-        return _any_setting(m), _any_setting(m)
+        return _unparsed(m)
     m.default_run.is_particular = True
     known = [option for option in declared if isinstance(option, _Option)]
     if not isinstance(abbreviates, bool) and _has_abbreviation(known, texts):
-        return _any_setting(m), _any_setting(m)
+        return _unparsed(m)
     found, rest = _split(m, known, texts, is_strict is True, abbreviates is not False)
     if found is None:
-        return _any_setting(m), _any_setting(m)
-    used = [known[index] for index, _ in found] + [option for option in known if option.is_needed]
-    if any(option.has_own_action for option in used):
-        return _any_setting(m), _any_setting(m)
+        return _unparsed(m)
+    used = [option for option, _ in found]
+    if any(option.has_own_action for option in used + [o for o in known if o.is_needed]):
+        return _unparsed(m)
     values = _defaults(m, declared)
-    for index, text in found:
-        option = known[index]
+    for option, text in found:
         values.slots[option.dest] = _given(m, option, text, values.slots.get(option.dest))
+    for option in known:
+        # A vague option may have taken the words of a positional one, or left it some of its own.
+        if option.is_positional and any(o.is_vague and o is not option for o in used):
+            values.slots[option.dest] = _any_setting(m)
     return values, List(tuple(rest))
+
+
+def _unparsed(m: Machine) -> Value:
+    return _any_setting(m), _any_setting(m)
 
 
 def _option(m: Machine, declared: Instance) -> _Option | None:
@@ -171,56 +186,64 @@ def _has_abbreviation(options: list[_Option], words: list[str]) -> bool:
 
 def _split(
     m: Machine, options: list[_Option], words: list[str], is_strict: bool, abbreviates: bool
-) -> tuple[list[tuple[int, Any]] | None, list[str]]:
-    """The place of each option that is given, with its strings, and the words that are left."""
+) -> tuple[list[tuple[_Option, Any]] | None, list[str]]:
+    """Each option that is given, with its strings, and the words that are left."""
     if not words:
         return [], []
-    found: list[tuple[int, Any]] = []
+    found: list[tuple[_Option, Any]] = []
 
     class Keep(argparse.Action):
         def __call__(self, parser: object, _: object, values: Any, flag: str | None = None) -> None:
             if flag or values not in (None, []):
-                found.append((int(self.const), flag if self.nargs == 0 else values))
+                found.append((options[self.const], flag if self.nargs == 0 else values))
 
     class Parser(argparse.ArgumentParser):
         def error(self, message: str) -> NoReturn:
             raise ValueError(message)
 
     parser = Parser(add_help=False, conflict_handler="resolve", allow_abbrev=abbreviates)
+    is_sure = not any(option.is_vague for option in options)
     try:
         for index, option in enumerate(options):
-            action, count, flags = (
-                option.settings.get("action"),
-                option.settings.get("nargs"),
-                option.flags,
-            )
+            action, flags = option.settings.get("action"), option.flags
+            count: Any = "*" if option.has_unknown_count else option.settings.get("nargs")
             if action in _SWITCHES:
-                flags = [*flags, *[f"--no-{flag[2:]}" for flag in flags if flag.startswith("--")]]
+                flags = [*flags, *_denials(m, option)]
             if action in _SWITCHES or action in _TAKE_NO_VALUE:
                 count = 0
-            elif option.is_positional:
-                # One that is left out stays unknown.
-                count = "?" if count in (None, "?") else "*"
-            nargs = count if isinstance(count, (int, str)) else None
-            parser.add_argument(
-                *dict.fromkeys(flags), action=Keep, nargs=nargs, const=index, default=None
+            added = parser.add_argument(
+                *dict.fromkeys(flags), action=Keep, nargs=count, const=index
             )
+            # One that is left out stays unknown.
+            added.required = False
         rest = parser.parse_known_args(words)[1]
-        if rest and is_strict:
-            parser.error(_complaint(m, rest))
     except (ValueError, TypeError) as error:
-        if m.modules.command_line:
-            reporting.remark(
-                m, "shape-options", f"The command line does not fit: {error}", raises=()
-            )
-        return None, []
-    return found, rest
+        complaint = str(error) if is_sure else ""
+    else:
+        if not (rest and is_strict):
+            return found, rest
+        complaint = _complaint(m, rest, is_sure)
+    if complaint and m.modules.command_line:
+        text = f"The command line does not fit: {complaint}"
+        reporting.remark(m, "shape-options", text, raises=())
+    return None, []
 
 
-def _complaint(m: Machine, rest: list[str]) -> str:
-    """Why words are left over. If the run had to choose a command, the first was meant as one."""
+def _denials(m: Machine, option: _Option) -> list[str]:
+    """The flags that turn a switch off."""
+    if "denials" in option.settings:
+        return [f for f in sequences.items_of(m, option.settings["denials"]) if isinstance(f, str)]
+    return [f"--no-{flag[2:]}" for flag in option.flags if flag.startswith("--")]
+
+
+def _complaint(m: Machine, rest: list[str], is_sure: bool) -> str:
+    """Why words are left over. If the run had to choose a command, the first was meant as one.
+
+    Unless the split `is_sure`, any word but a long flag may belong to a vague option.
+    """
     if not (m.default_run and m.default_run.choices) or rest[0].startswith("-"):
-        return f"unrecognized arguments: {' '.join(rest)}"
+        is_refused = is_sure or rest[0].startswith("--")
+        return f"unrecognized arguments: {' '.join(rest)}" if is_refused else ""
     names = ", ".join(map(repr, m.default_run.choices[0]))
     # The script runs none of them.
     m.default_run.choices.clear()
@@ -248,8 +271,8 @@ def _defaults(m: Machine, declared: list[Any]) -> Dict:
             if (default := _default(m, entry)) is not MISSING:
                 owners[entry.dest] = entry
                 # Defaults that were not read may have been meant for this option.
-                is_vague = is_open(values) and "default" not in entry.settings
-                values.slots[entry.dest] = _any_setting(m) if is_vague else default
+                is_unread = is_open(values) and "default" not in entry.settings
+                values.slots[entry.dest] = _any_setting(m) if is_unread else default
     return values
 
 
@@ -306,7 +329,7 @@ def _given(m: Machine, option: _Option, text: Any, old: Value) -> Value:
         value = _CONSTANT_ACTIONS.get(action, text in option.flags)
     elif action == "store_const" or (action == "store" and text is None):
         value = option.settings.get("const")
-    elif action not in ("store", "append"):
+    elif action not in ("store", "append") or option.has_unknown_count:
         return _any_setting(m)
     elif isinstance(text, list):
         value = List(tuple([_converted(m, option, word) for word in text]))
