@@ -268,7 +268,10 @@ class Reader:
             plain = all(value is None or type(value) in _PLAIN.values() for value in values)
             options = [PlainSpec(type(v), v if isinstance(v, (int, str)) else None) for v in values]
             return UnionSpec(tuple(options)) if plain else ANYTHING
-        return _generic(name, arguments, [self.read(argument, depth) for argument in arguments])
+        specs = [self.read(argument, depth) for argument in arguments]
+        if name == "tuple" and any(map(self._unpacked, arguments)):
+            return SequenceSpec(ANYTHING, tuple)
+        return _generic(name, arguments, specs)
 
     def _array(self, node: ast.expr, depth: int) -> Spec:
         """The type that is about to be given a shape."""
@@ -384,10 +387,8 @@ def _generic(name: str, arguments: list[ast.expr], specs: list[Spec]) -> Spec:
     if name in ("optional", "union"):
         return UnionSpec((*specs, NONE) if name == "optional" else tuple(specs))
     if name == "tuple":
-        if getattr(arguments[-1], "value", None) is ...:
-            return SequenceSpec(specs[0], tuple)
-        unpacked = any(isinstance(argument, ast.Starred) for argument in arguments)
-        return SequenceSpec(ANYTHING, tuple) if unpacked else TupleSpec(tuple(specs))
+        is_open = getattr(arguments[-1], "value", None) is ...
+        return SequenceSpec(specs[0], tuple) if is_open else TupleSpec(tuple(specs))
     if name in _SEQUENCES:
         return SequenceSpec(specs[0], _SEQUENCES[name])
     if name in _ITERATORS and specs[0].shaped:

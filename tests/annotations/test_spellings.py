@@ -108,6 +108,12 @@ def test_a_malformed_annotation_is_reported_once_and_then_admits_anything():
     """)
 
 
+@pytest.mark.parametrize("rest", ["*Batch", "Unpack[Batch]", "Unpack[tuple[int, ...]]"])
+def test_a_tuple_with_an_unpacked_part_has_any_length(rest):
+    body = "reveal_type(torch.zeros(sizes))  # R: Tensor[float32, ...]"
+    check(f"{NAMES}def f(x: Image, sizes: tuple[int, {rest}]):\n    {body}\n")
+
+
 def test_sizes_of_values():
     check("""
         class Net(nn.Module):
