@@ -263,3 +263,15 @@ def test_a_loader_that_converts_numbers_is_not_followed(tmp_path):
     script = "import json\nshow(json.load(open('conf/a.json'), parse_int=len)['model']['width'])"
     write(tmp_path, {**FILES, "train.py": script})
     assert not shown(tmp_path)
+
+
+def test_arguments_of_the_wrong_kind_are_left_to_mypy(tmp_path):
+    program = """
+        import json, torch
+        def parse(count: int):
+            json.loads(count)
+        def build():
+            torch.nn.Linear.__init__()
+    """
+    write(tmp_path, {"train.py": program})
+    assert errors_of(tmp_path) == []

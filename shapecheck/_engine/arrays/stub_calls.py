@@ -106,8 +106,8 @@ def call(m: Machine, function: Function, arguments: Arguments) -> Value:
         # The last may be `out`, given by position.
         if len(arguments.positional) > 1 and type(last := arguments.positional[-1]) is TensorValue:
             forgetting.forget_values(last)
-        if function.name == "__init__" and isinstance(arguments.positional[0], Instance):
-            m.heap.write(arguments.positional[0], REST, result)
+        if function.name == "__init__" and isinstance(arguments.first, Instance):
+            m.heap.write(arguments.first, REST, result)
         elif function.owner and function.name == function.owner.layer_method:
             _reject_input(m, function, *arguments.positional)
         elif "mutates" in function.marks and arguments.positional:

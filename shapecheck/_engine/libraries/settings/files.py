@@ -148,7 +148,7 @@ def _file_behind(m: Machine, stream: Value) -> File | None:
 
 
 def _load(kind: str, m: Machine, arguments: Arguments) -> Value:
-    stream = m.settle(arguments.first or next(iter(arguments.keywords.values()), None))
+    stream = m.settle(next(iter(arguments.values()), None))
     if any("hook" in name or name in _CUSTOMISING for name in arguments.keywords):
         hook = arguments.keywords.get("object_hook")
         data = read(m, _file_behind(m, stream) if hook else None, PARSERS[kind])
