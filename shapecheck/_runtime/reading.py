@@ -140,12 +140,12 @@ class Scope:
     def _why_unread(self, node: ast.Subscript) -> str:
         """Why a shape that is written in `node` would go unchecked, or ""."""
         base, name = self._value_of(node.value), ast.unparse(node.value)
-        parts = getattr(node.slice, "elts", [node.slice])
+        parts = _arguments_of(node)
         if base is MISSING:
             is_jaxtyping = len(parts) == 2 and isinstance(getattr(parts[1], "value", None), str)
             is_shape = is_jaxtyping or name.endswith(("Tensor", "Array", "Annotated"))
             return f"{name} is not defined at run time; import it outside TYPE_CHECKING" * is_shape
-        if (get_origin(base) or base) is type or base is typing.Unpack:
+        if (get_origin(base) or base) is type or base is typing.Unpack or self._is_open_tuple(node):
             return ""
         if (text := self._shape_string(node)) is not None:
             return _why_axes_unread(text, self._reader.read(node))
@@ -160,17 +160,17 @@ class Scope:
                 setattr(node, field, self._with_open_tuples(child))
             elif field == "elts":
                 child[:] = map(self._with_open_tuples, child)
-        if not isinstance(node, ast.Subscript):
-            return node
-        base = self._value_of(node.value)
-        parts = getattr(node.slice, "elts", [node.slice])
-        if (get_origin(base) or base) is not tuple or not any(map(self._unpacked, parts)):
+        if not (isinstance(node, ast.Subscript) and self._is_open_tuple(node)):
             return node
         whole: Spec = TupleSpec(())
-        for part in parts:
+        for part in _arguments_of(node):
             spec = self._reader.read(self._unpacked(part) or part)
             whole = joined(whole, spec if self._unpacked(part) else TupleSpec((spec,)))
         return self._name(whole, ast.unparse(node))
+
+    def _is_open_tuple(self, node: ast.Subscript) -> bool:
+        base = self._value_of(node.value)
+        return (get_origin(base) or base) is tuple and any(map(self._unpacked, _arguments_of(node)))
 
     def _unpacked(self, node: ast.expr) -> ast.expr | None:
         if isinstance(node, ast.Subscript) and self._value_of(node.value) is typing.Unpack:
@@ -317,6 +317,10 @@ class Scope:
             return AliasOf(spec, node, self._resolve, parameters)
         finally:
             self._open = outer
+
+
+def _arguments_of(node: ast.Subscript) -> list[ast.expr]:
+    return getattr(node.slice, "elts", [node.slice])
 
 
 def _why_axes_unread(text: str, spec: Spec) -> str:

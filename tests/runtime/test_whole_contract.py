@@ -174,6 +174,7 @@ Sized = Tensor[float32, "{len(x)}"]
         (tuple[int, *Many], (1, THREE, THREE), (1, THREE, TWO)),
         ("tuple[*Many, int]", (1,), (TWO, 1)),
         ("list[tuple[Row, Unpack[tuple[int, ...]]]]", [(THREE, 1, 2)], [()]),
+        (tuple[Row, *Many], (THREE, THREE), (TWO, THREE)),
         (tuple[int, *tuple[Row, int]], (1, THREE, 2), (1, TWO, 2)),
         (tuple[int, *tuple[Sized, ...]], (1, TWO), (1, THREE)),
         (Float[Any, "3"], THREE.numpy(), TWO),
