@@ -3,7 +3,7 @@
 import os
 from typing import Any
 
-from _helpers import is_known, unknown
+from _helpers import is_known, surely, unknown
 from _python import _text_in
 
 class Path:
@@ -38,7 +38,9 @@ class Path:
         return _Parents(self)
     @property
     def name(self) -> Any:
-        return os.path.basename(self)
+        name = os.path.basename(self)
+        # The folder that a run starts in is not known.
+        return unknown() if surely(name in (".", "..")) else name
     @property
     def suffix(self) -> Any:
         return os.path.splitext(self)[1]

@@ -18,8 +18,8 @@ def _put(node: Any, key: Any, value: Any) -> None:
     old = node.get(key)
     if certainly(old, Node):
         _lay_over(old, value)
-    elif certainly(value, str) and not certainly(old, str):
-        # It is read as a literal of Python's.
+    elif certainly(value, str) != certainly(old, str):
+        # yacs reads a string as a literal of Python's, which YAML's reading need not match.
         node[key] = any_setting()
     else:
         node[key] = tuple(value) if certainly(old, tuple) else value

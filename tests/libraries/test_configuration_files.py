@@ -275,3 +275,16 @@ def test_arguments_of_the_wrong_kind_are_left_to_mypy(tmp_path):
     """
     write(tmp_path, {"train.py": program})
     assert errors_of(tmp_path) == []
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "from pathlib import Path\nname = Path('a.yaml').resolve().parent.name",
+        "from yacs.config import CfgNode\nnode = CfgNode({'name': 'net'})\n"
+        "node.merge_from_list(['name', '[a,b]'])\nname = node.name",
+    ],
+)
+def test_a_name_that_cannot_be_worked_out_is_unknown(tmp_path, lines):
+    write(tmp_path, {"train.py": f"{lines}\nshow(len(name))\n"})
+    assert shown(tmp_path) == []
