@@ -25,6 +25,16 @@ class Spec:
     shaped = False
     # How many specs this is made of. Aliases can double it at each step.
     weight = 1
+    # The specs directly inside a union or a container.
+    parts: tuple[Spec, ...] = ()
+
+    def _made_of(self, parts: Iterable[Spec]) -> tuple[Spec, ...]:
+        """Take on whether `parts` are shaped, and their weight. Gives them back."""
+        parts = tuple(parts)
+        for part in parts:
+            self.shaped |= part.shaped
+            self.weight += part.weight
+        return parts
 
 
 ANYTHING = Spec()
@@ -110,8 +120,7 @@ class TypedDictSpec(ClassSpec):
     def __init__(self, cls: Any, fields: dict[str, Spec]) -> None:
         super().__init__(cls)
         self.fields = {name: spec for name, spec in fields.items() if spec.shaped}
-        self.shaped = bool(self.fields)
-        self.weight += sum(spec.weight for spec in self.fields.values())
+        self._made_of(self.fields.values())
 
 
 class CallableSpec(Spec):
@@ -119,24 +128,19 @@ class CallableSpec(Spec):
 
     def __init__(self, parameters: tuple[Spec, ...] | None, result: Spec) -> None:
         self.parameters, self.result = parameters, result
-        parts = (*(parameters or ()), result)
-        self.shaped = any(part.shaped for part in parts)
-        self.weight += sum(part.weight for part in parts)
+        self._made_of((*(parameters or ()), result))
 
 
 class TupleSpec(Spec):
     def __init__(self, items: tuple[Spec, ...]) -> None:
-        self.items = items
-        self.shaped = any(item.shaped for item in items)
-        self.weight += sum(item.weight for item in items)
+        self.items = self.parts = self._made_of(items)
 
 
 class SequenceSpec(Spec):
     """Any number of like items. `kind` is `list`, `tuple`, or None where it is left open."""
 
     def __init__(self, item: Spec, kind: type | None) -> None:
-        self.item, self.kind, self.shaped = item, kind, item.shaped
-        self.weight += item.weight
+        self.item, self.kind, self.parts = item, kind, self._made_of((item,))
 
 
 class StreamSpec(SequenceSpec):
@@ -149,16 +153,14 @@ class StreamSpec(SequenceSpec):
 
 class MappingSpec(Spec):
     def __init__(self, value: Spec) -> None:
-        self.value, self.shaped = value, value.shaped
-        self.weight += value.weight
+        self.value, self.parts = value, self._made_of((value,))
 
 
 class TreeSpec(Spec):
     """A pytree whose leaves are all like `leaf`."""
 
     def __init__(self, leaf: Spec) -> None:
-        self.leaf, self.shaped = leaf, leaf.shaped
-        self.weight += leaf.weight
+        self.leaf, self.parts = leaf, self._made_of((leaf,))
 
 
 class UnionSpec(Spec):
@@ -166,9 +168,8 @@ class UnionSpec(Spec):
 
     def __init__(self, options: tuple[Spec, ...], cover: Spec | None = None) -> None:
         self.cover = cover
-        self.options = tuple([inner for option in options for inner in options_of(option)])
-        self.shaped = any(option.shaped for option in options)
-        self.weight += sum(option.weight for option in options)
+        flat = [inner for option in options for inner in options_of(option)]
+        self.options = self.parts = self._made_of(flat)
 
 
 NONE = PlainSpec(type(None))
@@ -179,16 +180,11 @@ def options_of(spec: Spec) -> tuple[Spec, ...]:
 
 
 def tensor_specs(spec: Spec) -> Iterator[TensorSpec]:
-    """Those in `spec`, but for the fields of classes and the parts of callables."""
+    """Those in `spec`, but for those in the fields of classes and in callables."""
     if isinstance(spec, TensorSpec):
         yield spec
-    elif isinstance(spec, (TupleSpec, UnionSpec)):
-        for inner in spec.items if isinstance(spec, TupleSpec) else spec.options:
-            yield from tensor_specs(inner)
-    elif isinstance(spec, (SequenceSpec, MappingSpec)):
-        yield from tensor_specs(spec.item if isinstance(spec, SequenceSpec) else spec.value)
-    elif isinstance(spec, TreeSpec):
-        yield from tensor_specs(spec.leaf)
+    for part in spec.parts:
+        yield from tensor_specs(part)
 
 
 def size_names(specs: Iterable[Spec]) -> dict[str, Kind]:
@@ -203,9 +199,14 @@ def expressions_in(specs: Iterable[Spec]) -> tuple[str, ...]:
     return tuple(sorted(name[1:-1] for name in size_names(specs) if name.startswith("{")))
 
 
-@cache
 def named_size(name: str, kind: Kind = Kind.DECLARED, low: float = 1, high: float = inf) -> Expr:
     """The placeholder for a name in specs. A name in braces is the value of that expression."""
+    return _placeholder(name, kind, low, high)
+
+
+# Apart from `named_size`, since a cache tells an argument that is left out from its default.
+@cache
+def _placeholder(name: str, kind: Kind, low: float, high: float) -> Expr:
     return Symbol(name, kind, low, high).size
 
 

@@ -21,11 +21,12 @@ from shapecheck._annotations.specs import (
     TreeSpec,
     TupleSpec,
     UnionSpec,
+    expressions_in,
 )
 from shapecheck._rules.op import Op, ShapeError
 from shapecheck._runtime.observing import Observation, Values
 from shapecheck._runtime.reading import dtype_name
-from shapecheck._runtime.specs import OpenTupleSpec, RecordSpec, size_expressions
+from shapecheck._runtime.specs import OpenTupleSpec, RecordSpec
 from shapecheck._runtime.unchecked import warn_unchecked
 
 REMEMBERED = 4096
@@ -44,7 +45,7 @@ class Clause:
         self, code: str, subjects: Sequence[tuple[str, Spec]], nonzero: Collection[str] = ()
     ) -> None:
         self.code, self.subjects, self.nonzero = code, subjects, nonzero
-        self.expressions = size_expressions([spec for _, spec in subjects])
+        self.expressions = expressions_in([spec for _, spec in subjects])
 
 
 class Bindings:

@@ -38,10 +38,11 @@ from shapecheck._annotations.specs import (
     TreeSpec,
     TupleSpec,
     UnionSpec,
+    expressions_in,
 )
 from shapecheck._rules.libraries import ARRAY_LIBRARIES, DEFAULT_LIBRARY
 from shapecheck._runtime.reading import MISSING
-from shapecheck._runtime.specs import OpenTupleSpec, RecordSpec, size_expressions
+from shapecheck._runtime.specs import OpenTupleSpec, RecordSpec
 from shapecheck._runtime.unchecked import warn_unchecked
 
 Observation: TypeAlias = Any
@@ -166,7 +167,7 @@ def _wrong_kind(value: object) -> str | None:
 
 @lru_cache(maxsize=256)
 def _field_expressions(spec: RecordSpec) -> tuple[str, ...]:
-    return size_expressions([*spec.fields.values()])
+    return expressions_in(spec.fields.values())
 
 
 def evaluate(texts: tuple[str, ...], find: Callable[[str], Any]) -> Values:

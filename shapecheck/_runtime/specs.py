@@ -1,19 +1,14 @@
-"""The specs that only the checks at run time use, and walks that know of them."""
+"""The specs that only the checks at run time use."""
 
 from __future__ import annotations
-
-from collections.abc import Sequence
 
 from shapecheck._annotations.specs import (
     ANYTHING,
     CallableSpec,
-    MappingSpec,
     SequenceSpec,
     Spec,
     StreamSpec,
     TupleSpec,
-    UnionSpec,
-    expressions_in,
 )
 
 
@@ -31,7 +26,7 @@ class OpenTupleSpec(Spec):
 
     def __init__(self, head: list[Spec], item: Spec, tail: list[Spec]) -> None:
         self.head, self.item, self.tail = head, item, tail
-        self.shaped = any(part.shaped for part in (*head, item, *tail))
+        self.parts = self._made_of((*head, item, *tail))
 
     def of_length(self, length: int) -> TupleSpec:
         """Longer than `length` if that is too short."""
@@ -43,7 +38,7 @@ def joined(first: Spec, second: Spec) -> Spec:
     """The tuple of the items of two others, of which at most one is of any length."""
     left, right = _as_tuple(first), _as_tuple(second)
     if isinstance(left, OpenTupleSpec):
-        return OpenTupleSpec(left.head, left.item, [*left.tail, *_parts_of(right)])
+        return OpenTupleSpec(left.head, left.item, [*left.tail, *right.parts])
     if isinstance(right, OpenTupleSpec):
         return OpenTupleSpec([*left.items, *right.head], right.item, right.tail)
     return TupleSpec(left.items + right.items)
@@ -55,26 +50,7 @@ def _as_tuple(spec: Spec) -> TupleSpec | OpenTupleSpec:
     return OpenTupleSpec([], spec.item if isinstance(spec, SequenceSpec) else ANYTHING, [])
 
 
-def _parts_of(spec: Spec) -> Sequence[Spec]:
-    """The specs directly inside a union or a container."""
-    if isinstance(spec, OpenTupleSpec):
-        return [*spec.head, spec.item, *spec.tail]
-    if isinstance(spec, TupleSpec | UnionSpec):
-        return spec.items if isinstance(spec, TupleSpec) else spec.options
-    if isinstance(spec, SequenceSpec | MappingSpec):
-        return [spec.item if isinstance(spec, SequenceSpec) else spec.value]
-    return []
-
-
-def size_expressions(specs: Sequence[Spec]) -> tuple[str, ...]:
-    """The text of each `{...}` size."""
-    found = set(expressions_in(specs))
-    for spec in specs:
-        found.update(size_expressions(_parts_of(spec)))
-    return tuple(sorted(found))
-
-
 def is_lazy(spec: Spec) -> bool:
     """Whether it has a shape that only calling or iterating a value would show."""
     is_own = spec.shaped and isinstance(spec, CallableSpec | StreamSpec)
-    return is_own or any(map(is_lazy, _parts_of(spec)))
+    return is_own or any(map(is_lazy, spec.parts))

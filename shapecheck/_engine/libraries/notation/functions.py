@@ -21,9 +21,7 @@ def _dim(m: Machine, name: Value, *, min: Value = None, max: Value = None) -> Va
     if not isinstance(name, str):
         return MISSING
     low, high = min if type(min) is int else 1, max if type(max) is int else inf
-    return Notation(
-        named_size(name, low=low, high=high) if (low, high) != (1, inf) else named_size(name)
-    )
+    return Notation(named_size(name, low=low, high=high))
 
 
 @native("shapecheck.Shape", raw=True)
