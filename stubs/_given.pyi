@@ -5,7 +5,7 @@ A public module says `_given.array`, so that a star import of it does not hide N
 
 from typing import Any
 
-from _helpers import is_known, unknown
+from _helpers import surely, unknown
 from _markers import rule
 
 from shapecheck import Array
@@ -20,10 +20,6 @@ def some_float() -> float: ...
 def some_flag() -> bool: ...
 def some_shape() -> Any:
     return array(unknown()).shape
-
-def surely(verdict: Any) -> Any:
-    """False where `verdict` cannot be decided."""
-    return is_known(verdict) and verdict
 
 def rank_is(values: Any, rank: Any) -> Any:
     return surely(values.ndim == rank)

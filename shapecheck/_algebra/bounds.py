@@ -152,10 +152,8 @@ def _value_at(size: Size, point: dict[Atom, int], ranges: Ranges) -> int:
         for atom in monomial:
             if atom not in point:
                 assert isinstance(atom, Compound)
-                left, right = (
-                    _value_at(atom.left, point, ranges),
-                    _value_at(atom.right, point, ranges),
-                )
+                left = _value_at(atom.left, point, ranges)
+                right = _value_at(atom.right, point, ranges)
                 value = point[atom] = _OPERATORS[atom.operator](left, right)
                 low, high = ranges.get(atom, (-inf, inf))
                 if not low <= value <= high:

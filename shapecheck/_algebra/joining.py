@@ -64,15 +64,14 @@ class ShapeJoiner:
         return one_of(left.members | right.members)
 
     def dims(self, mine: Dims, right: Dims) -> Dims:
+        """`right` is the other path's shape, which its facts have resolved already."""
         left = self.my_facts.resolve_dims(mine)
         if self.their_facts.resolve_dims(left) == right:
             return left
         if self.my_facts.resolve_dims(right) == left:
             return right
-        (left_head, left_run, left_tail), (head, run, tail) = (
-            split_at_run(left),
-            split_at_run(right),
-        )
+        left_head, left_run, left_tail = split_at_run(left)
+        head, run, tail = split_at_run(right)
         if left_run is run and len(left_head) == len(head) and len(left_tail) == len(tail):
             pairs = zip(left, right, strict=True)
             return tuple(

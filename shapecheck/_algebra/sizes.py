@@ -217,7 +217,7 @@ def terms_of(size: Size) -> Terms:
 
 
 def symbols_of(size: Size) -> frozenset[Symbol]:
-    return size.symbols if isinstance(size, Expr) else frozenset()
+    return size.symbols if isinstance(size, Expr) else _NO_SYMBOLS
 
 
 def is_undeclared(size: Size) -> bool:
@@ -227,10 +227,10 @@ def is_undeclared(size: Size) -> bool:
 
 def from_terms(terms: Iterable[tuple[Monomial, int]]) -> Size:
     """The sum of `terms`, highest degree first and the constant last."""
-    total: dict[Monomial, int] = {}
+    sums: dict[Monomial, int] = {}
     for monomial, factor in terms:
-        total[monomial] = total.get(monomial, 0) + factor
-    kept = [term for term in total.items() if term[1]] if 0 in total.values() else [*total.items()]
+        sums[monomial] = sums.get(monomial, 0) + factor
+    kept = [term for term in sums.items() if term[1]] if 0 in sums.values() else [*sums.items()]
     if not kept:
         return 0
     if len(kept) == 1 and not kept[0][0]:

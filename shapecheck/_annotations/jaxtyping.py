@@ -80,10 +80,11 @@ def _libraries(spec: Spec) -> tuple[ArrayLibrary, ...]:
 
 def read(dtype_name: str, array: Spec, shape: object) -> Spec:
     """`Float[array, shape]`, where `array` may be a union of shapes, as `PRNGKeyArray` is."""
+    if not isinstance(shape, str):
+        return TensorSpec(array.library) if isinstance(array, TensorSpec) else ANYTHING
     if isinstance(array, TensorSpec):
-        is_read = isinstance(shape, str)
-        return _shaped(dtype_name, array, str(shape)) if is_read else TensorSpec(array.library)
-    if JAX not in _libraries(array) or not isinstance(shape, str):
+        return _shaped(dtype_name, array, shape)
+    if JAX not in _libraries(array):
         return ANYTHING
     members = _DTYPES.get(dtype_name.lower(), dtypes.EVERY)
     options = [

@@ -13,7 +13,6 @@ from shapecheck._algebra.naming import note_named
 from shapecheck._algebra.printing import format_size
 from shapecheck._algebra.shapes import Dims, Run, peel, rank_of
 from shapecheck._algebra.sizes import (
-    Compound,
     Expr,
     Kind,
     Selection,
@@ -222,8 +221,8 @@ class Matcher:
         if known == dims:
             return
         fits = op.admits(equal(rank_of(known), rank_of(dims)))
-        pairs = aligned(op.facts.resolve_dims(known), op.facts.resolve_dims(dims))
         known = op.facts.resolve_dims(known)
+        pairs = aligned(known, op.facts.resolve_dims(dims))
         if not (fits and all(op.admits(equal(left, right)) for left, right in pairs)):
             _fail(op, subject, op.text("*{0} is {1}, not {2}", name, known, dims))
 
@@ -240,11 +239,8 @@ class Matcher:
                 require_expands(op, self._broadcasts[name], whole)
         except ShapeError:
             if not spec.broadcasts_to:
-                _fail(
-                    op,
-                    subject,
-                    op.text("*#{0} is {1}, which does not broadcast to {2}", name, earlier, dims),
-                )
+                template = "*#{0} is {1}, which does not broadcast to {2}"
+                _fail(op, subject, op.text(template, name, earlier, dims))
             link, known = ("with", earlier) if whole is None else ("to", whole)
             _fail(op, subject, op.text("{0} does not broadcast {1} {2}", dims, link, known))
 
@@ -273,8 +269,8 @@ def _only_if_one(op: Op, want: Size, got: Size, subject: _Subject) -> bool:
     gap = op.resolve(want - got) if subject.code == "shape-return" else 0
     if not isinstance(gap, Expr) or [s.kind for s in gap.symbols] != [Kind.DESCRIBED]:
         return False
-    is_linear = all(len(m) < 2 and Compound not in map(type, m) for m, _ in gap.terms)
-    return is_linear and substitute(gap, lambda _: 1) == 0 and not op.facts.may_limit(gap.symbols)
+    needs_one = gap.is_linear and substitute(gap, lambda _: 1) == 0
+    return needs_one and not op.facts.may_limit(gap.symbols)
 
 
 def _only_if_all_selected(op: Op, want: Size, got: Size, subject: _Subject) -> bool:

@@ -10,15 +10,7 @@ from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.objects import attributes
 from shapecheck._engine.source import syntax
 from shapecheck._engine.state.machine import Machine
-from shapecheck._engine.state.values import (
-    MISSING,
-    Arguments,
-    Function,
-    Instance,
-    List,
-    Many,
-    Value,
-)
+from shapecheck._engine.state.values import Arguments, Function, Instance, List, Many, Value
 
 # By library, what becomes of a function's result when its first argument is another's array.
 RESULTS: dict[ArrayLibrary, Callable[[Machine, Function, TensorValue, Value], Value]] = {}
@@ -29,6 +21,7 @@ DOUBTS: dict[ArrayLibrary, Callable[[Machine, Iterable[TensorValue]], bool]] = {
 def converted(m: Machine, mark: ast.expr, arguments: Arguments) -> Arguments:
     """The arguments of a stub with the `@converts` mark, as its rule is to see them."""
     first = arguments.first
+    # The mark's one keyword is `only_items`.
     if type(first) is Instance and not getattr(mark, "keywords", None):
         new = _array_of(m, first, syntax.text_of(mark))
     elif isinstance(first, (tuple, List)):
@@ -46,6 +39,5 @@ def converted(m: Machine, mark: ast.expr, arguments: Arguments) -> Arguments:
 def _array_of(m: Machine, value: Value, method: str) -> Value:
     if isinstance(value, Many):
         return Many(_array_of(m, value.item, method), value.count, value.since)
-    found = attributes.special_method(m, value, method) if type(value) is Instance else MISSING
-    array = value if found is MISSING else m.call(found, Arguments())
+    array = attributes.call_special(m, value, method) if type(value) is Instance else value
     return array if type(array) is TensorValue else value

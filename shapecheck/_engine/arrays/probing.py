@@ -58,11 +58,8 @@ def probe(facts: Facts, run: Run, attempt: Callable[[Facts], tuple[Op, Any]]) ->
     if len(trials) == 1 and (trials[0].length < last or facts.interval(run.length)[1] == last):
         return op, trials[0].result
     result = _Generaliser(run, trials).common([trial.result for trial in trials])
-    op.facts, op.assumed, op.updates = (
-        facts.assume(at_least(run.length, trials[0].length)) or facts,
-        [],
-        {},
-    )
+    op.facts = facts.assume(at_least(run.length, trials[0].length)) or facts
+    op.assumed, op.updates = [], {}
     op.warning = op.warning if all(trial.op.warning for trial in trials) else None
     return op, result
 

@@ -29,8 +29,6 @@ class Rule(NamedTuple):
 
 
 class Signature:
-    """What every call needs to know of one signature, worked out once."""
-
     def __init__(self, function: Function, specs: dict[str, Spec]) -> None:
         spec = function.node.args
         self.result = specs.get(reading.RETURN, ANYTHING)

@@ -16,7 +16,7 @@ from shapecheck._algebra.dtypes import AnyDType
 from shapecheck._algebra.facts import Facts
 from shapecheck._algebra.library import ArrayLibrary
 from shapecheck._algebra.shapes import RankUnknown, Run
-from shapecheck._algebra.sizes import Expr, Size, Undecided, tick, unknown_size
+from shapecheck._algebra.sizes import Expr, Size, Undecided, tick
 from shapecheck._algebra.tensors import Role, TensorValue
 from shapecheck._annotations.matching import Matcher
 from shapecheck._annotations.specs import SELF, TensorSpec
@@ -62,7 +62,6 @@ from shapecheck._engine.state.values import (
     Value,
     is_layer,
     is_open,
-    is_size,
 )
 from shapecheck._rules.libraries import (
     ARRAY_LIBRARIES,
@@ -244,13 +243,9 @@ def _outcome(op: Op, result: Value) -> Outcome:
         )
     else:
         is_lost = type(result) is Unknown and result.kind is None
-    return (
-        Outcome.UNKNOWN
-        if is_lost
-        else Outcome.ASSUMED
-        if op.assumed or op.may_overrun
-        else Outcome.PROVED
-    )
+    if is_lost:
+        return Outcome.UNKNOWN
+    return Outcome.ASSUMED if op.assumed or op.may_overrun else Outcome.PROVED
 
 
 class _Call:
@@ -269,7 +264,8 @@ class _Call:
         if type(other) is TensorValue and self.library.name in other.library.adopts:
             self.library = other.library
         self.default_float: AnyDType | None = None
-        # Each attempt at the call sets these afresh.
+        # Solving the call sets these afresh.
+        self.started: int
         self.exporter: conversion.Exporter
         self.matcher: Matcher | None
 
@@ -382,9 +378,8 @@ class _Call:
             cause = self.m.unknown(
                 Cause.UNDECIDED, f"the result of {self._public_label()} could not be worked out"
             )
-            result = samples.Sampler(self.m, self.matcher or Matcher(self._size_of), cause).sample(
-                declared
-            )
+            matcher = self.matcher or Matcher(self._size_of)
+            result = samples.Sampler(self.m, matcher, cause).sample(declared)
             if isinstance(result, TensorValue):
                 result.source, result.is_data = importer.origin, importer.is_data
                 if self.library is not self.signature.library and not declared.shaped:
@@ -433,7 +428,7 @@ class _Call:
         if "writes_if" in marks:
             asked = self._argument(syntax.text_of(marks["writes_if"]))
             return asked is not False and asked is not MISSING
-        return "writes" in marks or name[-1] == "_" != name[-2]
+        return "writes" in marks or (name[-1] == "_" and name[-2:] != "__")
 
     def _update(self, layer: Instance, updates: dict[str, Value]) -> None:
         m = self.m
@@ -544,13 +539,10 @@ class _Call:
         return value
 
     def _attribute(self, owner: Value, name: str) -> Value:
-        owner = self.m.settle(owner)
+        if (owner := self.m.settle(owner)) is MISSING:
+            return MISSING
         if not isinstance(owner, Instance):
-            return (
-                MISSING
-                if owner is MISSING
-                else self.m.unknown(Cause.UNDECIDED, f"{name} is not known")
-            )
+            return self.m.unknown(Cause.UNDECIDED, f"{name} is not known")
         found = owner.slots.get(name, MISSING)
         if found is MISSING:
             found = attributes.in_classes(self.m, owner.cls.mro, name)
@@ -563,10 +555,4 @@ class _Call:
         return found
 
     def _size_of(self, text: str) -> Size:
-        try:
-            value = self.m.settle(self._argument(text.removeprefix("self.")))
-        except KeyError:
-            return unknown_size()
-        if isinstance(value, Unknown):
-            return value.as_size()
-        return value if is_size(value) else unknown_size()
+        return samples.size_from(self.m.settle(self._argument(text.removeprefix("self."))))

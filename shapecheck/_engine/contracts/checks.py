@@ -10,7 +10,7 @@ from shapecheck._algebra import dtypes
 from shapecheck._algebra.conditions import equal
 from shapecheck._algebra.naming import note_named
 from shapecheck._algebra.shapes import Dims, Run
-from shapecheck._algebra.sizes import FREE, Expr, Kind, Size, Symbol, unknown_size
+from shapecheck._algebra.sizes import FREE, Expr, Kind, Size, Symbol
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._annotations.arithmetic import parse
 from shapecheck._annotations.matching import Matcher
@@ -169,8 +169,7 @@ class Check:
             checkpoint.roll_back()
             m.restore(start)
         for item in items:
-            one = copying.one_of_many(m, item) if is_stretch(item) else item
-            self._apart().match(spec.item, one, f"an item of {words}")
+            self._apart().match(spec.item, _one_of(m, item), f"an item of {words}")
 
     def _try_call(self, spec: CallableSpec, function: Value, words: str) -> None:
         """Call `function` as its annotation allows, and take the call back."""
@@ -239,7 +238,7 @@ class Check:
             return value
         matched = []
         for index, (inner, item) in enumerate(zip(specs, items, strict=True)):
-            one = copying.one_of_many(self.m, item) if is_stretch(item) else item
+            one = _one_of(self.m, item)
             found = self.match(inner, one, f"item {index} of {words}")
             matched.append(found if one is item else item)
         return tuple(matched) if type(value) is tuple else value
@@ -287,9 +286,7 @@ def matcher_for(m: Machine, scope: Scope) -> Matcher:
     def value_of(text: str) -> Size:
         with m.aside(scope if scope.parent is None else _overlay(scope, entry)):
             value = m.present(m.evaluate(parse(text)))
-        if isinstance(value, Unknown):
-            return value.as_size()
-        return value if is_size(value) else unknown_size()
+        return samples.size_from(value)
 
     return Matcher(value_of)
 
@@ -383,6 +380,10 @@ def check_return(m: Machine, value: Value) -> Value:
     return result
 
 
+def _one_of(m: Machine, entry: Value) -> Value:
+    return copying.one_of_many(m, entry) if is_stretch(entry) else entry
+
+
 def _has_failed(value: Value) -> bool:
     return type(value) is Unknown and value.cause is Cause.ERROR
 
@@ -397,7 +398,7 @@ def check_yield(m: Machine, items: Items) -> Items:
         return items
     label, found = f'"{frame.function.title}"', []
     for item in items:
-        one = copying.one_of_many(m, item) if is_stretch(item) else item
+        one = _one_of(m, item)
         check = Check(m, _with_hints(m), "shape-return")
         result = checked(check, stream.item, one, label, "what it yields")
         found.append(result if one is item else item)

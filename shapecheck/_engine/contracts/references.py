@@ -55,8 +55,7 @@ def _problem(m: Machine, node: ast.AST) -> str:
 def _value_of(m: Machine, node: ast.expr) -> Value:
     if isinstance(node, ast.Name):
         return m.look_up(node.id, m.frame.scope)
-    owner = _value_of(m, node.value) if isinstance(node, ast.Attribute) else MISSING
-    if isinstance(node, ast.Attribute) and isinstance(owner, Instance):
+    if isinstance(node, ast.Attribute) and isinstance(owner := _value_of(m, node.value), Instance):
         return owner.slots.get(node.attr, MISSING)
     return MISSING
 

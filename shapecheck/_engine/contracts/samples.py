@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from contextlib import nullcontext
 
-from shapecheck._algebra.sizes import configured_int, tick, unknown_int, unknown_size
+from shapecheck._algebra.sizes import Size, configured_int, tick, unknown_int, unknown_size
 from shapecheck._annotations.matching import Matcher
 from shapecheck._annotations.specs import (
     NONE,
@@ -39,6 +39,7 @@ from shapecheck._engine.state.values import (
     Origin,
     Promise,
     Value,
+    is_size,
     unknown_truth,
 )
 
@@ -47,6 +48,13 @@ _MAX_DEPTH = 3
 
 def plain_matcher() -> Matcher:
     return Matcher(lambda _: unknown_size())
+
+
+def size_from(value: Value) -> Size:
+    """What a `"{expression}"` size stands for, given the value of the expression."""
+    if isinstance(value, Unknown):
+        return value.as_size()
+    return value if is_size(value) else unknown_size()
 
 
 class Sampler:
@@ -164,9 +172,7 @@ class Sampler:
         is_exact = self.declare and function is not None and function.has_contract
         if is_exact and len(spec.options) == len(listed) <= joins.MAX_OPTIONS:
             return Choice.among([*listed]) if len(listed) > 1 else listed[0]
-        distinct = {
-            getattr(o, "kind", o) if isinstance(o, PlainSpec) else o: o for o in spec.options
-        }
+        distinct = {o.kind if isinstance(o, PlainSpec) else o: o for o in spec.options}
         options = [self.sample(option, name) for option in distinct.values()]
         is_vague = any(isinstance(o, Unknown) and not (o.kind or o.promise) for o in options)
         if is_vague or len(options) > joins.MAX_OPTIONS:

@@ -61,11 +61,7 @@ PARSERS: dict[str, Callable[[str], object]] = {
 def find(m: Machine, path: Value) -> File | None:
     """The file at `path`. A relative one may start at the script or at the top of its project."""
     text, run, script = paths.text_of(m, path), m.default_run, m.frames[0].source
-    if not text or run is None or f"wrote {os.path.basename(text)}" in run.kept:
-        return None
-    if f"copied to {os.path.normpath(text)}" in run.kept:
-        return None
-    if paths.HAS_MOVED in run.kept and not os.path.isabs(text):
+    if not text or run is None or not paths.is_as_on_disk(run, text):
         return None
     found: dict[str, File] = {}
     for folder in (os.path.dirname(script.path), *script.roots):
@@ -149,11 +145,10 @@ def _file_behind(m: Machine, stream: Value) -> File | None:
 
 def _load(kind: str, m: Machine, arguments: Arguments) -> Value:
     stream = m.settle(next(iter(arguments.values()), None))
-    if any("hook" in name or name in _CUSTOMISING for name in arguments.keywords):
-        hook = arguments.keywords.get("object_hook")
-        data = read(m, _file_behind(m, stream) if hook else None, PARSERS[kind])
-        return _with_hook(m, data, hook)
-    return read(m, _file_behind(m, stream), PARSERS[kind])
+    changes = {name for name in arguments.keywords if "hook" in name or name in _CUSTOMISING}
+    data = read(m, None if changes - {"object_hook"} else _file_behind(m, stream), PARSERS[kind])
+    hook = arguments.keywords.get("object_hook")
+    return data if hook is None else _with_hook(m, data, hook)
 
 
 def _with_hook(m: Machine, data: Value, hook: Value) -> Value:

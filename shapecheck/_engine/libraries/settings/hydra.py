@@ -33,9 +33,7 @@ def _compose(m: Machine, folder: Value, name: Value, overrides: Value) -> Value:
     if not (isinstance(folder, str) and isinstance(name, str) and len(words) == len(given)):
         return m.unknown(Cause.SETTING, "the configuration is not known")
     pairs = [word.lstrip("+").partition("=")[::2] for word in words]
-    chosen = {
-        key: option for key, option in pairs if m.modules.files.listing(os.path.join(folder, key))
-    }
+    chosen = {key: option for key, option in pairs if _is_group(m, folder, key)}
     composer = _Composer(m, folder, chosen)
     for _ in range(_MAX_ROUNDS):
         before, tree = {**composer.overrides}, composer.compose(name)
@@ -111,7 +109,8 @@ class _Composer:
     ) -> None:
         path, at, place = key.partition("@")
         whole = _joined(group, path)
-        if whole.partition("/")[0] == "hydra" and not at and not self._exists(whole):
+        is_hydras = whole.partition("/")[0] == "hydra" and not at
+        if is_hydras and not _is_group(self._m, self._folder, whole):
             return
         package = _package(package, place if at else path.strip("/").replace("/", "."))
         for option in options.items if isinstance(options, List) else [options]:
@@ -121,11 +120,12 @@ class _Composer:
                 # Its header may put it anywhere.
                 self._merge("", self._m.unknown(Cause.SETTING, "an option is not known"))
 
-    def _exists(self, group: str) -> bool:
-        return bool(self._m.modules.files.listing(os.path.join(self._folder, group)))
-
     def _merge(self, package: str, content: Value) -> None:
         self._tree = trees.merge(self._m, self._tree, trees.nested(package, content))
+
+
+def _is_group(m: Machine, folder: str, name: str) -> bool:
+    return bool(m.modules.files.listing(os.path.join(folder, name)))
 
 
 def _joined(group: str, path: str) -> str:
@@ -159,12 +159,11 @@ def _has_target(m: Machine, value: Value) -> bool:
 
 @native("hydra_configs.locate")
 def _locate(m: Machine, path: Value) -> Value:
-    parts = path.split(".") if isinstance(path, str) else [""]
-    if not all(part.isidentifier() for part in parts):
+    if not (isinstance(path, str) and paths.is_dotted_name(path)):
         return MISSING
-    roots = m.frames[0].source.roots
+    parts, roots = path.split("."), m.frames[0].source.roots
     if not m.is_importing:
-        import_effects.load(m, str(path), roots)
+        import_effects.load(m, path, roots)
     found: Value = imports.module_named(m, parts[0], roots)
     for part in parts[1:]:
         found = attributes.get(m, found, part)

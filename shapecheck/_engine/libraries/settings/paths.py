@@ -10,12 +10,13 @@ from importlib.util import resolve_name
 from shapecheck._engine.evaluation import import_effects, imports
 from shapecheck._engine.objects import strings
 from shapecheck._engine.state.causes import Cause
+from shapecheck._engine.state.default_run import DefaultRun
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import CONSTANTS, VARIABLES, native
 from shapecheck._engine.state.values import MISSING, Instance, List, Value
 
 # Kept by a default run that has left the folders in which its relative paths are sought.
-HAS_MOVED = "has moved"
+_HAS_MOVED = "has moved"
 
 
 def text_of(m: Machine, value: Value) -> str | None:
@@ -58,7 +59,7 @@ def _change_folder(m: Machine, path: Value) -> None:
     text, script = text_of(m, path), m.frames[0].source
     usual = map(os.path.normpath, (os.path.dirname(script.path), *script.roots))
     if m.default_run and (text is None or os.path.normpath(text) not in usual):
-        m.default_run.kept[HAS_MOVED] = True
+        m.default_run.kept[_HAS_MOVED] = True
 
 
 @native("shutil.copy", "shutil.copy2", "shutil.copyfile", "shutil.move", "os.rename", "os.replace")
@@ -71,6 +72,13 @@ def _copy_file(m: Machine, src: Value, dst: Value, **options: Value) -> Value:
             inside = os.path.normpath(os.path.join(target, os.path.basename(source)))
             m.default_run.kept[f"copied to {inside}"] = True
     return MISSING
+
+
+def is_as_on_disk(run: DefaultRun, path: str) -> bool:
+    """False if the run may have written the file, or may seek it in another folder."""
+    changes = (f"wrote {os.path.basename(path)}", f"copied to {os.path.normpath(path)}")
+    is_elsewhere = _HAS_MOVED in run.kept and not os.path.isabs(path)
+    return not is_elsewhere and run.kept.keys().isdisjoint(changes)
 
 
 def _add_folder(m: Machine, path: Value, is_first: bool) -> None:
@@ -95,15 +103,14 @@ def _arguments(m: Machine) -> Value:
 VARIABLES["sys.argv"] = _arguments
 
 
-def _is_dotted_name(name: str) -> bool:
+def is_dotted_name(name: str) -> bool:
     return all(part.isidentifier() for part in name.split("."))
 
 
 @native("sys.modules.__getitem__")
 def _loaded_module(m: Machine, name: Value) -> Value:
-    if not isinstance(name, str) or name in ("__main__", m.frames[0].source.name):
-        return MISSING
-    if not _is_dotted_name(name):
+    own = ("__main__", m.frames[0].source.name)
+    if not isinstance(name, str) or name in own or not is_dotted_name(name):
         return MISSING
     return imports.module_named(m, name, import_effects.roots_now(m))
 
@@ -116,7 +123,7 @@ def _import_module(m: Machine, name: Value, package: Value = None) -> Value:
         name = resolve_name(name, package)
     except ImportError:
         return MISSING
-    if not _is_dotted_name(name):
+    if not is_dotted_name(name):
         return MISSING
     roots = import_effects.roots_now(m)
     if not m.is_importing:

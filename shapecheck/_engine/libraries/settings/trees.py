@@ -71,8 +71,9 @@ def wrap(m: Machine, value: Value, maps: Value, lists: Value = None, parent: Val
 
 def contents(value: Value) -> Value:
     """The dict or the list that a node holds. Any other value is itself."""
-    is_node = isinstance(value, Instance) and value.cls.extends("Node")
-    return value.slots.get("_held", value) if isinstance(value, Instance) and is_node else value
+    if isinstance(value, Instance) and value.cls.extends("Node"):
+        return value.slots.get("_held", value)
+    return value
 
 
 @native("trees.plain")
