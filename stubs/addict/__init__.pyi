@@ -6,9 +6,12 @@ from _settings import DeepAttributeDict, merge, plain, wrap
 class Dict(DeepAttributeDict):
     def __getattr__(self, name: Any) -> Any:
         # A key that is missing gives an empty one, which is kept once something is put in it.
-        if name not in self._held:
-            self._held[name] = unknown()
-        return self._held[name]
+        if name in self._held:
+            return self._held[name]
+        empty = unknown()
+        if unknown():
+            self._held[name] = empty
+        return empty
     def __setitem__(self, key: Any, value: Any) -> None:
         self._held[key] = value
     def update(self, other: Any = (), **kwargs: Any) -> None:
