@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from shapecheck._engine.libraries.stdlib import functions
-from shapecheck._engine.libraries.torch import layers
+from shapecheck._engine.libraries.torch import hooks, layers
 from shapecheck._engine.objects import attributes, mappings
 from shapecheck._engine.state import copying, forgetting
 from shapecheck._engine.state.causes import Cause
@@ -75,7 +75,7 @@ def _run_unseen(m: Machine, arguments: Arguments) -> Value:
         for inner in layers.walk(m, m.present(value), seen):
             if forward := layers.own_method(m, inner, "forward"):
                 code.append(method(forward, inner))
-            for kind in ("_input_hooks", "_output_hooks"):
+            for kind in hooks.KINDS.values():
                 code += inner.slots.get(kind), attributes.in_classes(m, inner.cls.mro, kind)
     forgetting.forget(m, code, cause, objects=False)
     return MISSING

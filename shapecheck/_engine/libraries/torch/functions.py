@@ -15,10 +15,16 @@ from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import native
 from shapecheck._engine.state.stretches import is_stretch
 from shapecheck._engine.state.unknowns import Unknown
-from shapecheck._engine.state.values import MISSING, Arguments, Sizes, Value
+from shapecheck._engine.state.values import MISSING, Arguments, Sizes, Value, is_constant
 from shapecheck._rules.elements import require_differentiable
 from shapecheck._rules.libraries import TORCH
 from shapecheck._rules.op import ShapeError
+
+
+@native("torch.is_known")
+def _is_known(m: Machine, value: Value) -> bool:
+    """Lets a stub take the usual case for granted where the checker cannot tell."""
+    return is_constant(value)
 
 
 @native("torch._assert", "torch._check")
@@ -32,10 +38,9 @@ def _assert(m: Machine, condition: Value, message: Value = None) -> None:
 def with_role(m: Machine, value: Value, role: Value) -> Value:
     """`value` as a parameter or a buffer, which follows its module's dtype, or as neither."""
     kind = Role(role) if role else None
-    value = m.present(value) if kind is Role.PARAMETER else value
-    value = (
-        value.as_tensor(TORCH) if isinstance(value, Unknown) and kind is Role.PARAMETER else value
-    )
+    if kind is Role.PARAMETER:
+        value = m.present(value)
+        value = value.as_tensor(TORCH) if isinstance(value, Unknown) else value
     if not isinstance(value, TensorValue):
         return value
     now = m.current(value)

@@ -1,4 +1,4 @@
-"""`torch.nn.Module`: calling one, and walking the tree of modules inside it."""
+"""`torch.nn.Module`: calling one, and the methods that go through the tree of modules inside it."""
 
 from __future__ import annotations
 
@@ -6,24 +6,16 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import cast
 
 from shapecheck._algebra.dtypes import EVERY, FLOATING, INEXACT, AnyDType, DType, DTypeVar, one_of
-from shapecheck._algebra.sizes import tick, unknown_size
 from shapecheck._algebra.tensors import Role, TensorValue
 from shapecheck._engine.arrays import conversion
-from shapecheck._engine.libraries.builtins import iteration
 from shapecheck._engine.libraries.torch import hooks, registering
 from shapecheck._engine.objects import attributes, sequences, tensors
 from shapecheck._engine.source import changes, idioms, syntax, uses
-from shapecheck._engine.state import branches, copying, forgetting, joins
+from shapecheck._engine.state import branches, copying, forgetting
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import native
-from shapecheck._engine.state.stretches import (
-    column,
-    count_of,
-    is_exact,
-    may_be_absent,
-    unknown_items,
-)
+from shapecheck._engine.state.stretches import count_of, is_exact, unknown_items
 from shapecheck._engine.state.unknowns import Unknown
 from shapecheck._engine.state.values import (
     MISSING,
@@ -41,8 +33,6 @@ from shapecheck._engine.state.values import (
     Value,
     is_constant,
     is_layer,
-    is_open,
-    parts_of,
     unknown_truth,
 )
 from shapecheck._rules.attributes import moved_dtype
@@ -52,7 +42,6 @@ ORIGINAL = "_orig_mod"
 SWITCHING_METHODS = frozenset(
     ("eval", "train", "to", "type", "half", "float", "double", "bfloat16")
 )
-_LOADING_METHODS = ("_load_from_state_dict", "set_extra_state")
 # Calls that are given a module and leave it as it is.
 _INSPECTIONS = frozenset(("isinstance", "type", "hasattr", "getattr", "print", "reset_parameters"))
 
@@ -81,25 +70,25 @@ def members(m: Machine, module: Instance) -> list[tuple[str | Rest, Value]]:
     ]
 
 
-def _has_doubtful_members(module: Instance) -> bool:
+def has_doubtful_members(module: Instance) -> bool:
     """Whether it has an attribute that is registered on some paths only."""
     return not is_constant(module.slots.get(registering.UNREGISTERED))
 
 
-def _held(m: Machine, module: Instance) -> Sequence[Value]:
+def member_values(m: Machine, module: Instance) -> Sequence[Value]:
     return [member for _, member in members(m, module)]
 
 
 def _children(m: Machine, module: Instance) -> Sequence[Value]:
     """What `to`, `train` and `apply` go on to. They ask `children`, which a subclass may change."""
     if not (own_method(m, module, "children") or own_method(m, module, "named_children")):
-        return _held(m, module)
+        return member_values(m, module)
     with m.silenced():
         found = sequences.items_of(m, m.call(attributes.get(m, module, "children"), Arguments()))
     if is_exact(found) and all(map(is_layer, found)):
         return found
     cause = m.unknown(Cause.MAY_HAVE_CHANGED, "the children of its module are not known")
-    forgetting.forget(m, _held(m, module), cause)
+    forgetting.forget(m, member_values(m, module), cause)
     return ()
 
 
@@ -107,7 +96,7 @@ def walk(
     m: Machine,
     module: Value,
     seen: set[Instance],
-    inside: Callable[[Machine, Instance], Sequence[Value]] = _held,
+    inside: Callable[[Machine, Instance], Sequence[Value]] = member_values,
 ) -> Iterator[Instance]:
     """`module` and every module that may be inside it, each once."""
     if type(module) is Many:
@@ -120,12 +109,6 @@ def walk(
         yield module
         for member in inside(m, module):
             yield from walk(m, member, seen, inside)
-
-
-@native("torch.is_known")
-def _is_known(m: Machine, value: Value) -> bool:
-    """Lets a stub take the usual case for granted where the checker cannot tell."""
-    return is_constant(value)
 
 
 def own_method(m: Machine, module: Instance, name: str) -> Value:
@@ -175,34 +158,6 @@ def allow_for(m: Machine, module: Instance, method: str, cause: Unknown) -> None
             _cast(m, module, None, EVERY if method == "type" else INEXACT)
 
 
-def forget_state(m: Machine, module: Instance) -> None:
-    """Its own parameters and buffers may have new values."""
-    for member in _held(m, module):
-        for tensor in _state_in(member):
-            forgetting.forget_values(tensor)
-
-
-@native("torch.module.load")
-def _load(m: Machine, module: Value) -> None:
-    """All state gets new values. A module that loads its own may give it new shapes too."""
-    cause = m.unknown(Cause.MAY_HAVE_CHANGED, "it was loaded from a checkpoint")
-    for inner in walk(m, module, set()):
-        forget_state(m, inner)
-        added = inner.slots.get("_load_hooks", ())
-        loaders = [own_method(m, inner, name) for name in _LOADING_METHODS]
-        names: set[str] = set()
-        for loader in (*loaders, *(added if isinstance(added, tuple) else ())):
-            function = loader.function if isinstance(loader, Bound) else loader
-            if isinstance(function, Function):
-                names.update(changes.attributes_set(function.node))
-        for name, member in members(m, inner) if names else ():
-            if name in names or _state_in(member):
-                m.heap.write(inner, name, cause.derived())
-        for name in sorted(names):
-            if any(name in cls.slots and not cls.is_stub for cls in inner.cls.mro):
-                m.heap.write(inner, name, cause.derived())
-
-
 @native("torch.module.call", raw=True)
 def _call(m: Machine, arguments: Arguments) -> Value:
     module = arguments.first
@@ -233,10 +188,8 @@ def _forward(m: Machine, module: Instance, given: Items, arguments: Arguments) -
         cause = m.unknown(Cause.MAY_HAVE_CHANGED, "a hook may replace it")
         given = unknown_items(cause, count_of(given))
         keywords = {name: cause.derived() for name in keywords}
-    result = m.call(
-        attributes.get(m, module, "forward"),
-        Arguments(given, keywords, arguments.open),
-    )
+    forward = attributes.get(m, module, "forward")
+    result = m.call(forward, Arguments(given, keywords, arguments.open))
     return (
         m.unknown(Cause.MAY_HAVE_CHANGED, "a hook may replace it")
         if hooks.may_replace(m, module, "_output_hooks", given, result)
@@ -298,14 +251,14 @@ def _cast_parts(
         return [*children, *hidden]
 
     for inner in walk(m, module, set(), inside):
-        if _has_doubtful_members(inner):
+        if has_doubtful_members(inner):
             doubted.update(walk(m, inner, set()))
         # Such an override is there to convert tensors that are not registered, or to spare some.
         override = own_method(m, inner, "_apply")
         if isinstance(override, Function) and "_apply" not in syntax.methods_called(override.node):
             doubted.update(walk(m, inner, set()))
         for name, member in members(m, inner):
-            state = _state_in(member)
+            state = state_in(member)
             is_plain = override and not state
             for tensor in [member] if is_plain and isinstance(member, TensorValue) else state:
                 now = m.current(tensor)
@@ -325,8 +278,8 @@ def _cast_parts(
 @native("torch.module.convert")
 def _convert(m: Machine, module: Value, function: Value) -> Value:
     for inner in walk(m, module, set(), _children):
-        for _, member in members(m, inner):
-            for tensor in _state_in(member):
+        for member in member_values(m, inner):
+            for tensor in state_in(member):
                 with m.silenced():
                     tensors.become(m, tensor, m.call(function, Arguments((tensor,))))
     return module
@@ -338,7 +291,8 @@ def _recast(tensor: TensorValue, dtype: AnyDType) -> TensorValue:
     return moved
 
 
-def _state_in(member: Value) -> list[TensorValue]:
+def state_in(member: Value) -> list[TensorValue]:
+    """The parameters and buffers that one member may be."""
     options = (
         [v for _, v in member.options]
         if isinstance(member, Choice)
@@ -347,109 +301,23 @@ def _state_in(member: Value) -> list[TensorValue]:
     return [value for value in options if isinstance(value, TensorValue) and value.role]
 
 
-@native("torch.module.list")
-def _list(
-    m: Machine, module: Value, what: str, named: Value, recurse: Value, once: Value = True
-) -> Value:
-    """The modules, parameters or buffers in `module`, as `what` says.
-
-    Without `once` a shared one is listed under each name. None for it also lists empty names.
-    """
-    if not isinstance(module, Instance) or type(recurse) is not bool or not is_constant(once):
-        return MISSING
-    found = _listed(m, module, what, "", recurse, once, {id(module)})
-    if what == "module" and recurse and not own_method(m, module, "named_modules"):
-        found.insert(0, ("", module))
-    if not is_exact(tuple(found)):
-        _cover_unlisted(m, module, what, found)
-    return iteration.iterator(
-        sequences.bounded(m, tuple(found) if named else column(tuple(found), 1))
-    )
-
-
-def _cover_unlisted(m: Machine, module: Instance, what: str, found: list[Value]) -> None:
-    """An unknown member may be any that is not listed on its own."""
-    layers = _hand_out(m, module)
-    every: Sequence[Value] = layers
-    if what != "module":
-        every = [tensor for one in layers for held in _held(m, one) for tensor in _state_in(held)]
-    members = [getattr(entry, "item", entry) for entry in column(tuple(found), 1)]
-    listed = set(map(id, members))
-    others = [one for one in every if id(one) not in listed]
-    for member in members:
-        if type(member) is Unknown:
-            joins.covering(member, others)
-
-
-def _listed(
-    m: Machine, module: Instance, what: str, prefix: str, recurse: bool, once: Value, seen: set[int]
-) -> list[Value]:
-    own: list[Value] = []
-    inner: list[Value] = []
-    if _has_doubtful_members(module) or (recurse and own_method(m, module, "named_modules")):
-        _add_unknown_members(m, own)
-        return own
-    is_parametrized = "parametrizations" in module.slots
-    # What a stub's layer holds and is not known is one of its options.
-    may_be_member = is_parametrized or not module.cls.is_stub
-    for name, member in members(m, module):
-        if id(member) in seen or name is REST or f"_computed_{name}" in module.slots:
-            continue
-        if member is None:
-            if once is None and registering.reserved_for(module, name) == what:
-                (inner if what == "module" else own).append((name, None))
-        elif is_layer(member) or (
-            isinstance(member, TensorValue) and member.role and member.role.value == what
-        ):
-            if once and (what == "module" or recurse or not is_layer(member)):
-                seen.add(id(member))
-            if is_layer(member) == (what == "module"):
-                (inner if what == "module" else own).append((f"{prefix}{name}", member))
-            if is_layer(member) and recurse:
-                above = seen if once else seen | {id(member)}
-                inner += _listed(m, member, what, f"{prefix}{name}.", recurse, once, above)
-        elif isinstance(member, (Many, Choice)):
-            if _state_in(member) and what != "module":
-                _add_unknown_members(m, own)
-            is_blurred = may_be_absent(member) and Unknown in map(type, parts_of(member) or ())
-            if is_blurred or isinstance(member, Many) or any(walk(m, member, set())):
-                _add_unknown_members(m, inner)
-        elif isinstance(member, Unknown) and may_be_member and not (member.kind or member.is_array):
-            _add_unknown_members(m, inner if what == "module" or inner else own)
-    if own and module.slots.get("_is_ordered", True) is not True:
-        own = list(sequences.summary(m, tuple(own), len(own)))
-    if is_parametrized and what != "module":
-        own = []
-        _add_unknown_members(m, own)
-    if is_open(module) or module.is_sample:
-        _add_unknown_members(m, inner)
-    return own + inner
-
-
-def _add_unknown_members(m: Machine, listed: list[Value]) -> None:
-    if not (listed and isinstance(listed[-1], Many)):
-        since = tick()
-        cause = m.unknown(Cause.UNDECIDED, "the module's members are not all known")
-        listed.append(Many((cause.derived(str), cause), unknown_size(), since))
-
-
 @native("torch.module.apply")
 def _apply(m: Machine, module: Value, function: Value) -> Value:
     target = function.function if isinstance(function, Bound) else function
     if isinstance(target, Function) and _only_fills_in(target):
-        # It only fills in values, as nearly all do.
+        # Nearly all do, and running one for each layer would be slow.
         return module
-    _hand_out(m, module)
+    hand_out(m, module)
     with m.silenced():
         for inner in _children_first(m, module, set()):
             m.call(function, Arguments((inner,)))
     return module
 
 
-def _hand_out(m: Machine, module: Value) -> list[Instance]:
+def hand_out(m: Machine, module: Value) -> list[Instance]:
     """All the modules in `module`, for code that may change some of them."""
     layers = list(walk(m, module, set()))
-    copying.hand_out(m, [member for inner in layers for member in _held(m, inner)])
+    copying.hand_out(m, [member for inner in layers for member in member_values(m, inner)])
     return layers
 
 

@@ -37,10 +37,8 @@ _KEEP_PRECISION = (
 _ARITHMETIC = ("__add__", "__mul__", "__sub__", "__truediv__")
 
 
-def _may_be_cast(function: Function) -> bool:
-    mark = function.marks.get("rule")
-    rule = getattr(mark.args[0], "value", "") if isinstance(mark, ast.Call) else ""
-    return not rule.startswith(_KEEP_PRECISION) and function.name not in _ARITHMETIC
+def _may_be_cast(operator: Operator) -> bool:
+    return operator.family not in _KEEP_PRECISION and operator.function.name not in _ARITHMETIC
 
 
 @native("torch.set_default_dtype", "torch.set_default_tensor_type")
@@ -122,7 +120,7 @@ def of_callers(function: Function, receiver: Value) -> Modes:
 
 def run_operator(m: Machine, operator: Operator) -> tuple[Op, object]:
     mode = m.mode(TORCH, "autocast")
-    if mode == _ENTERED and _may_be_cast(operator.function):
+    if mode == _ENTERED and _may_be_cast(operator):
         return operator.solve(_recast)
     try:
         return operator.solve()
