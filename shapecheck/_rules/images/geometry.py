@@ -7,9 +7,9 @@ from typing import Any
 from shapecheck._algebra.conditions import equal
 from shapecheck._algebra.sizes import Expr, Size, unknown_size
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._rules.axes import as_size
-from shapecheck._rules.images.layout import is_pillow, sides, with_sides
+from shapecheck._rules.images.layout import as_side, is_pillow, sides, with_sides
 from shapecheck._rules.op import Op
+from shapecheck._rules.values import flag
 
 
 def unchanged(op: Op, input: TensorValue) -> TensorValue:
@@ -22,7 +22,7 @@ def any_sides(op: Op, input: TensorValue) -> TensorValue:
 
 
 def rotate(op: Op, input: TensorValue, expand: Any) -> TensorValue:
-    return unchanged(op, input) if expand is False or expand is None else any_sides(op, input)
+    return unchanged(op, input) if flag(expand) is False else any_sides(op, input)
 
 
 def resize(op: Op, input: TensorValue, size: Any, max_size: Any = None) -> TensorValue:
@@ -89,4 +89,4 @@ def _sizes(op: Op, size: Any) -> tuple[Size, ...]:
         return unknown_size(), unknown_size()
     if len(size) not in (1, 2):
         op.fail("expects a size of one number or (height, width), got {0}", size)
-    return tuple([unknown_size() if isinstance(side, float) else as_size(side) for side in size])
+    return tuple(map(as_side, size))

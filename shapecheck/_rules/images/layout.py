@@ -5,15 +5,22 @@ A Pillow image reaches a rule as an array of three axes, even if it has one band
 
 from __future__ import annotations
 
-from shapecheck._algebra.sizes import Size
+from typing import Any
+
+from shapecheck._algebra.sizes import Size, unknown_size
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._rules.axes import trailing, with_rank
+from shapecheck._rules.axes import as_size, trailing, with_rank
 from shapecheck._rules.libraries import NUMPY
 from shapecheck._rules.op import Op
 
 
 def is_pillow(image: TensorValue) -> bool:
     return image.library is NUMPY
+
+
+def as_side(side: Any) -> Size:
+    """A length in pixels. Whether a float is rounded or refused depends on the function."""
+    return unknown_size() if isinstance(side, float) else as_size(side)
 
 
 def sides(op: Op, image: TensorValue) -> tuple[Size, Size]:

@@ -15,7 +15,7 @@ from shapecheck._rules.images.layout import require_among
 from shapecheck._rules.images.pillow import height_and_width
 from shapecheck._rules.libraries import NUMPY
 from shapecheck._rules.op import Op
-from shapecheck._rules.values import Scalar
+from shapecheck._rules.values import Scalar, flag
 
 # By the number of their depth. Other dtypes are converted on the way in, or refused.
 _DEPTHS = (UINT8, dtypes.INT8, UINT16, dtypes.INT16, dtypes.INT32, FLOAT32, FLOAT64)
@@ -100,7 +100,7 @@ def convert_colour(op: Op, input: TensorValue, code: Any, channels: Any) -> Tens
         require_among(op, count, takes, text, input)
     allowed = frozenset((UINT8, UINT16, FLOAT32))
     require_dtype(op, input, allowed, "a uint8, uint16 or float32", "image")
-    return _image(op, height, width, gives if _is_zero(channels) else None, input.dtype)
+    return _image(op, height, width, gives if flag(channels) is False else None, input.dtype)
 
 
 def split(op: Op, input: TensorValue) -> tuple[TensorValue, ...]:
@@ -164,7 +164,3 @@ def _scaled(size: Size, factor: Any) -> Size:
     if isinstance(size, int) and isinstance(factor, (int, float)):
         return round(size * factor)
     return size * factor if isinstance(factor, (int, Expr)) else unknown_size()
-
-
-def _is_zero(value: Any) -> bool:
-    return isinstance(value, (int, float)) and value == 0

@@ -17,9 +17,8 @@ from shapecheck._algebra.dtypes import (
 from shapecheck._algebra.shapes import Run
 from shapecheck._algebra.sizes import Expr, Size, unknown_size
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._rules.axes import as_size
 from shapecheck._rules.elements import require_dtype
-from shapecheck._rules.images.layout import channels, require_among, sides, with_sides
+from shapecheck._rules.images.layout import as_side, channels, require_among, sides, with_sides
 from shapecheck._rules.libraries import NUMPY
 from shapecheck._rules.op import Op
 
@@ -30,7 +29,7 @@ _BANDS = {
     **dict.fromkeys(("RGBA", "RGBa", "RGBX", "CMYK"), 4),
 }
 _DTYPES = {"1": BOOL, "I": INT32, "F": FLOAT32}
-_FROM_GREY = {BOOL: BOOL, UINT8: UINT8, INT32: INT32, FLOAT32: FLOAT32, FLOAT64: FLOAT32}
+_GREY = (UINT8, *_DTYPES.values())
 
 
 def pixels(height: Size, width: Size, bands: Size, dtype: AnyDType) -> TensorValue:
@@ -49,7 +48,7 @@ def height_and_width(op: Op, size: Any) -> tuple[Size, Size]:
         return unknown_size(), unknown_size()
     if len(size) != 2:
         op.fail("expects a size of (width, height), got {0}", size)
-    width, height = [unknown_size() if isinstance(side, float) else as_size(side) for side in size]
+    width, height = map(as_side, size)
     return height, width
 
 
@@ -100,8 +99,8 @@ def from_array(op: Op, input: Any, mode: Any) -> TensorValue:
         # The bytes are then read as that mode has them, whatever the array's dtype.
         return in_mode(height, width, mode)
     if input.ndim < 3:
-        dtype = next((new for old, new in _FROM_GREY.items() if old is input.dtype), None)
-        return pixels(height, width, 1, dtype or unknown_dtype())
+        dtype = FLOAT32 if input.dtype is FLOAT64 else input.dtype
+        return pixels(height, width, 1, dtype if dtype in _GREY else unknown_dtype())
     text = "expects 2, 3 or 4 channels in the last axis, got {0} in {1}"
     require_among(op, input.shape[2], (2, 3, 4), text, input)
     require_dtype(op, input, UINT8.members, "a uint8", "colour image")

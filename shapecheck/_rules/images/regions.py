@@ -5,15 +5,14 @@ from __future__ import annotations
 from typing import Any
 
 from shapecheck._algebra.dtypes import INT64
-from shapecheck._algebra.sizes import total, unknown_size
+from shapecheck._algebra.sizes import Size, total, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.axes import per_axis, with_rank
 from shapecheck._rules.op import Op
 
 
 def suppress(op: Op, boxes: TensorValue, scores: TensorValue) -> TensorValue:
-    count, corners = with_rank(op, boxes, 2, "tensor of boxes")
-    op.require_equal(4, corners, "expects {0} values for each box, got {1} in {2}", boxes)
+    count = _box_count(op, boxes, 4)
     (scored,) = with_rank(op, scores, 1, "tensor of scores")
     op.require_equal(count, scored, "expects a score for each of {0} boxes, got {1}")
     return op.tensor((op.data_size(),), INT64)
@@ -21,14 +20,17 @@ def suppress(op: Op, boxes: TensorValue, scores: TensorValue) -> TensorValue:
 
 def pool(op: Op, input: TensorValue, boxes: Any, output_size: Any) -> TensorValue:
     """One tensor of boxes has the image's index in front. A list has a tensor for each image."""
-    is_one = isinstance(boxes, TensorValue)
-    parts = [boxes] if is_one else boxes if isinstance(boxes, (tuple, list)) else [None]
-    counts = []
-    for part in parts:
-        if isinstance(part, TensorValue):
-            count, columns = with_rank(op, part, 2, "tensor of boxes")
-            text = "expects {0} values for each box, got {1} in {2}"
-            op.require_equal(5 if is_one else 4, columns, text, part)
-        counts.append(count if isinstance(part, TensorValue) else unknown_size())
+    if isinstance(boxes, (tuple, list)):
+        count = total([_box_count(op, part, 4) for part in boxes])
+    else:
+        count = _box_count(op, boxes, 5)
     bands = with_rank(op, input, 4)[1]
-    return input.like((total(counts), bands, *per_axis(op, output_size, 2, "output_size")))
+    return input.like((count, bands, *per_axis(op, output_size, 2, "output_size")))
+
+
+def _box_count(op: Op, boxes: Any, width: int) -> Size:
+    if not isinstance(boxes, TensorValue):
+        return unknown_size()
+    count, columns = with_rank(op, boxes, 2, "tensor of boxes")
+    op.require_equal(width, columns, "expects {0} values for each box, got {1} in {2}", boxes)
+    return count

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import Any
 
-from shapecheck._algebra.shapes import Shape
 from shapecheck._algebra.sizes import Size, maximum, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.axes import (
@@ -12,7 +11,6 @@ from shapecheck._rules.axes import (
     bounded,
     expect_optional,
     per_axis,
-    size_list,
     unknown_sizes,
     with_rank,
 )
@@ -29,7 +27,7 @@ from shapecheck._rules.nn.state import (
     spread,
     state_dtype,
 )
-from shapecheck._rules.nn.windows import window_counts
+from shapecheck._rules.nn.windows import NO_OUTPUT, requested_sizes, require_within, window_counts
 from shapecheck._rules.op import Op
 from shapecheck._rules.values import OPAQUE, as_sequence, may_be_anything
 
@@ -159,27 +157,9 @@ def convolve_transposed(
             op.require_at_least(maximum(steps[i], gaps[i]), extras[i] + 1, template, extras)
         sizes.append(wanted[i] if wanted else least + extras[i])
         # Some kernels give an empty result where others raise.
-        op.require_at_least(sizes[i], 0, "would give an output of size {0} for {2}", input)
+        op.require_at_least(sizes[i], 0, NO_OUTPUT, input)
     result = input.like((*batch, channels, *sizes), weights_dtype(op, input, weight))
     return results.filtered(op, result, input)
-
-
-def requested_sizes(op: Op, output_size: Any, spatial: int) -> Shape:
-    """The last `spatial` sizes of an `output_size` argument, or none if it is None."""
-    if output_size is None:
-        return ()
-    if not isinstance(output_size, (tuple, list)):
-        return unknown_sizes(spatial)
-    sizes = size_list(output_size)
-    if not spatial <= len(sizes) <= spatial + 2:
-        op.fail("expects {0} values for output_size, got {1}", spatial, sizes)
-    return sizes[-spatial:]
-
-
-def require_within(op: Op, input: TensorValue, size: Size, low: Size, high: Size) -> None:
-    template = "can give sizes from {3} to {4} for {2}, but output_size asks for {5}"
-    op.require_at_least(size, low, template, input, low, high, size)
-    op.require_at_least(high, size, template, input, low, high, size)
 
 
 def _group_count(op: Op, groups: Any) -> Size:

@@ -16,7 +16,7 @@ from shapecheck._algebra.dtypes import (
     one_of,
     real_part,
 )
-from shapecheck._algebra.shapes import Dims, Run, peel, rank_of
+from shapecheck._algebra.shapes import Dims, Run, numel_of, peel, rank_of
 from shapecheck._algebra.sizes import Size
 from shapecheck._algebra.tensors import Role, TensorValue, unknown_tensor
 from shapecheck._rules.axes import (
@@ -75,7 +75,7 @@ def elementwise(
 ) -> TensorValue:
     """A loss of each element of two tensors that broadcast. `dtypes` says how theirs combine."""
     dims = broadcast(op, input, target)
-    if isinstance(reduction, str) and reduction != "none" and input.dims != target.dims:
+    if _is_reducing(reduction) and input.dims != target.dims:
         check_reduced(op, input if input.layout.pairs else target)
     _warn_if_both_stretch(op, input, target, dims, reduction)
     expect_optional(op, weight, input.dims, "weight")
@@ -324,7 +324,7 @@ def ctc(
     reduction: Any,
 ) -> TensorValue:
     _, batch, _ = peel(rank_between(op, log_probs, 2, 3, "log_probs"), 1, 1)
-    samples = log_probs.like(batch).numel
+    samples = numel_of(batch)
     rank_between(op, targets, 1, 2, "tensor of targets")
     template = "expects {0} {2} for {3}, got {1}"
     if not targets.has_run and targets.ndim == 2:
@@ -358,9 +358,13 @@ def _reduction(reduction: Any, size_average: Any, reduce: Any) -> Any:
     if reduces is False:
         return "none"
     if reduces is None or averages is None:
-        keeps_none = reduce is None and isinstance(reduction, str) and reduction != "none"
-        return "sum" if keeps_none else OPAQUE
+        # An unknown `size_average` may be None. Either way a scalar results, as from a sum.
+        return "sum" if reduce is None and _is_reducing(reduction) else OPAQUE
     return "mean" if averages else "sum"
+
+
+def _is_reducing(reduction: Any) -> bool:
+    return isinstance(reduction, str) and reduction != "none"
 
 
 def _combined_dtype(op: Op, input: TensorValue, target: TensorValue, dtypes: str) -> AnyDType:
@@ -378,7 +382,7 @@ def _combined_dtype(op: Op, input: TensorValue, target: TensorValue, dtypes: str
         require_floating(op, input)
         require_floating(op, target, "target")
         return promote(op, input, target)
-    # The remaining losses broadcast first, after which a 0-d operand counts like any other.
+    # "promoted" losses broadcast first, after which a 0-d operand counts like any other.
     return require_floating(op, input.like(dtype=promote(op, input.dtype, target.dtype)))
 
 
@@ -388,7 +392,7 @@ def _warn_if_both_stretch(
     if input.has_run or target.has_run:
         return
     # Keeping every pair of two tensors given the same rank is how a cost matrix is made.
-    if input.ndim == target.ndim and not (isinstance(reduction, str) and reduction != "none"):
+    if input.ndim == target.ndim and not _is_reducing(reduction):
         return
     rank = len(dims)
     left, right = (with_leading_ones(each.shape, rank) for each in (input, target))

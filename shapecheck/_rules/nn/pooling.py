@@ -12,10 +12,9 @@ from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.axes import bounded, expect_shape, per_axis, trailing, unknown_sizes
 from shapecheck._rules.elements import dtype_of, require_dtype, require_floating, to_inexact
 from shapecheck._rules.layouts import results
-from shapecheck._rules.nn.convolution import requested_sizes, require_within
 from shapecheck._rules.nn.resampling import scaled
 from shapecheck._rules.nn.state import Attributes, batched, spread
-from shapecheck._rules.nn.windows import window_counts
+from shapecheck._rules.nn.windows import NO_OUTPUT, requested_sizes, require_within, window_counts
 from shapecheck._rules.op import Op
 from shapecheck._rules.values import OPAQUE, Opaque, flag
 
@@ -120,7 +119,7 @@ def unpool(
     for asked, size, step in zip(wanted, sizes, steps, strict=False):
         require_within(op, input, asked, size - step + 1, size + step - 1)
     for size in wanted or sizes:
-        op.require_at_least(size, 0, "would give an output of size {0} for {2}", input)
+        op.require_at_least(size, 0, NO_OUTPUT, input)
     return input.like((*batch, sample[0], *(wanted or sizes)), require_floating(op, input))
 
 

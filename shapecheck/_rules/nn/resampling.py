@@ -22,6 +22,7 @@ from shapecheck._rules.axes import (
 )
 from shapecheck._rules.elements import dtype_of, promote, require_dtype, require_floating
 from shapecheck._rules.nn.state import channels_first, mixed_precision
+from shapecheck._rules.nn.windows import NO_OUTPUT
 from shapecheck._rules.op import Op
 from shapecheck._rules.values import Opaque
 
@@ -69,7 +70,7 @@ def interpolate(
     # Mode "area" is adaptive pooling, whose result may be empty.
     least = 1 if isinstance(mode, str) and mode != "area" else 0
     for new in sizes:
-        op.require_at_least(new, least, "would give an output of size {0} for {2}", input)
+        op.require_at_least(new, least, NO_OUTPUT, input)
     return input.like((*shape[:2], *sizes), dtype_of(op, input))
 
 

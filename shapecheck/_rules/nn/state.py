@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from typing import Any, TypeAlias
 
-from shapecheck._algebra.conditions import at_least
 from shapecheck._algebra.dtypes import FLOAT64, FLOATING, AnyDType, one_of
-from shapecheck._algebra.shapes import Dims, RankUnknown, Run, Shape, numel_of, peel, rank_of
+from shapecheck._algebra.shapes import Dims, RankUnknown, Run, Shape, peel
 from shapecheck._algebra.sizes import Expr, Size
 from shapecheck._algebra.tensors import Role, TensorValue, unknown_tensor
-from shapecheck._rules.axes import axis, rank_between, replaced
+from shapecheck._rules.axes import rank_between, trailing
 from shapecheck._rules.elements import as_dtype, require_floating
 from shapecheck._rules.libraries import TORCH
 from shapecheck._rules.op import Op
@@ -52,34 +51,6 @@ def resized(tensor: Any, dims: Dims) -> Any:
     return result
 
 
-def magnitudes(op: Op, weight: Any, dim: Any) -> TensorValue | Opaque | None:
-    """The parameter that weight normalisation adds: one norm for each index along `dim`."""
-    if not isinstance(weight, TensorValue):
-        return OPAQUE
-    # torch reads -1 as it does None: one norm of the whole weight.
-    if dim is None or dim == -1:
-        return parameter(op, (), weight.dtype)
-    kept = axis(op, dim, weight)
-    shape = tuple([size if index == kept else 1 for index, size in enumerate(weight.shape)])
-    return parameter(op, shape, weight.dtype)
-
-
-def singular_vectors(op: Op, weight: Any, dim: Any) -> tuple[Any, Any]:
-    """The buffers that spectral normalisation adds, for the weight as a matrix with rows `dim`."""
-    if not isinstance(weight, TensorValue):
-        return OPAQUE, OPAQUE
-    kept = axis(op, dim, weight)
-    columns = numel_of(replaced(weight.shape, kept))
-    return weight.like((weight.shape[kept],)), weight.like((columns,))
-
-
-def with_fans(op: Op, input: TensorValue) -> TensorValue:
-    """An initialiser that scales by the numbers of inputs and outputs."""
-    if not input.has_run and input.ndim < 2 and op.knows(at_least(input.numel, 1)):
-        op.fail("expects a weight with at least 2 axes, got {0}", input)
-    return input
-
-
 def is_unset(size: Any) -> bool:
     """Whether a lazy layer has yet to see an input. Until then torch gives its size as 0."""
     return isinstance(size, int) and size == 0
@@ -104,8 +75,7 @@ def batched(op: Op, tensor: TensorValue, count: int) -> tuple[Dims, Shape]:
 
 def channels_first(op: Op, tensor: TensorValue, least: int = 2) -> tuple[Size, Size, Dims]:
     """The batch size, the channels and the other axes of a tensor with `least` axes or more."""
-    if not op.admits(at_least(rank_of(tensor.dims), least)):
-        op.fail("expects input with at least {0} axes, got {1}", least, tensor)
+    trailing(op, tensor, least)
     (batch, channels), rest, _ = peel(op.facts.resolve_dims(tensor.dims), 2, 0)
     return batch, channels, rest
 

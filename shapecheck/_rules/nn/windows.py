@@ -6,14 +6,15 @@ from typing import Any
 
 from shapecheck._algebra.dtypes import BOOL, INEXACT
 from shapecheck._algebra.shapes import Shape
-from shapecheck._algebra.sizes import ceil_divide, minimum, product
+from shapecheck._algebra.sizes import Size, ceil_divide, minimum, product
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._rules.axes import bounded, unknown_sizes
+from shapecheck._rules.axes import bounded, size_list, unknown_sizes
 from shapecheck._rules.elements import require_dtype
 from shapecheck._rules.nn.state import batched
 from shapecheck._rules.op import Op
 from shapecheck._rules.values import Opaque, flag
 
+NO_OUTPUT = "would give an output of size {0} for {2}"
 _TOO_SMALL = "needs a size of at least {1} to fit its kernel, got {0} in {2}"
 
 
@@ -30,7 +31,7 @@ def window_counts(
     """How many windows fit along each of `sizes`, which belong to `shown`."""
     count, rounds_up = len(sizes), flag(ceil_mode)
     if rounds_up is None or any(isinstance(each, Opaque) for each in (stride, padding, dilation)):
-        return unknown_sizes(len(sizes))
+        return unknown_sizes(count)
     steps, gaps = bounded(op, stride, count, "stride"), bounded(op, dilation, count, "dilation")
     pads = bounded(op, padding, count, "padding", least=0)
     counts, op.fits_windows = [], True
@@ -45,6 +46,24 @@ def window_counts(
             counts.append((size - least) // step + 1)
     op.fits_windows = False
     return tuple(counts)
+
+
+def requested_sizes(op: Op, output_size: Any, spatial: int) -> Shape:
+    """The last `spatial` sizes of an `output_size` argument, or none if it is None."""
+    if output_size is None:
+        return ()
+    if not isinstance(output_size, (tuple, list)):
+        return unknown_sizes(spatial)
+    sizes = size_list(output_size)
+    if not spatial <= len(sizes) <= spatial + 2:
+        op.fail("expects {0} values for output_size, got {1}", spatial, sizes)
+    return sizes[-spatial:]
+
+
+def require_within(op: Op, input: TensorValue, size: Size, low: Size, high: Size) -> None:
+    template = "can give sizes from {3} to {4} for {2}, but output_size asks for {5}"
+    op.require_at_least(size, low, template, input, low, high, size)
+    op.require_at_least(high, size, template, input, low, high, size)
 
 
 def unfold(

@@ -25,7 +25,7 @@ from shapecheck._rules.given import in_numpy
 from shapecheck._rules.linalg import Matrices
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
-from shapecheck._rules.values import Opaque, parts_of
+from shapecheck._rules.values import OPAQUE, Opaque, parts_of
 
 _COMPUTED = frozenset((FLOAT32, FLOAT64, COMPLEX64, COMPLEX128))
 
@@ -92,7 +92,7 @@ def solve_factored(op: Op, input: Any, b: Any) -> Any:
 
 def factor(op: Op, input: Any, pivots: bool) -> Any:
     a = Matrices(op, _matrix(op, input), square=not pivots)
-    return a.same(), a.each(a.least, dtype=one_of((INT32, INT64))) if pivots else Opaque()
+    return a.same(), a.each(a.least, dtype=one_of((INT32, INT64))) if pivots else OPAQUE
 
 
 def basis(op: Op, input: Any, of_rows: bool) -> TensorValue:
@@ -121,7 +121,8 @@ def riccati(op: Op, a: Any, b: Any, q: Any, r: Any) -> TensorValue:
     _require_size(op, system.rows, inputs.rows, "b", inputs.tensor, system.tensor)
     _require_size(op, system.rows, state.rows, "q", state.tensor, system.tensor)
     _require_size(op, inputs.columns, effort.rows, "r", effort.tensor, inputs.tensor)
-    return op.tensor((system.rows, system.rows), _double(op, system, inputs, state, effort))
+    dtype = promote(op, FLOAT64, system.dtype, inputs.dtype, state.dtype, effort.dtype)
+    return op.tensor((system.rows, system.rows), dtype)
 
 
 def lyapunov(op: Op, a: Any, q: Any) -> TensorValue:
@@ -133,10 +134,6 @@ def lyapunov(op: Op, a: Any, q: Any) -> TensorValue:
 
 def _require_size(op: Op, expected: Size, got: Size, name: str, *arrays: TensorValue) -> None:
     op.require_equal(expected, got, "expects {2} with {0} rows for {4}, got {3}", name, *arrays)
-
-
-def _double(op: Op, *matrices: Matrices) -> Any:
-    return promote(op, FLOAT64, *[matrix.dtype for matrix in matrices])
 
 
 def _inexact(op: Op, value: Any) -> TensorValue:

@@ -13,7 +13,7 @@ def _fill(tensor: Any, *args: object, **options: object) -> Any:
     return tensor
 
 @writes
-@rule("nn.state.with_fans")
+@rule("nn.weights.with_fans")
 def _fill_by_fans(tensor: Tensor, *args: object, **options: object) -> Tensor: ...
 
 uniform_ = normal_ = trunc_normal_ = constant_ = ones_ = zeros_ = eye_ = dirac_ = sparse_ = _fill

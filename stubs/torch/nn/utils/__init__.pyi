@@ -8,9 +8,9 @@ from torch.nn.modules.conv import ConvTranspose1d, ConvTranspose2d, ConvTranspos
 
 from shapecheck import Tensor
 
-@rule("nn.state.magnitudes")
+@rule("nn.weights.magnitudes")
 def _magnitudes(weight: object, dim: object) -> Any: ...
-@rule("nn.state.singular_vectors")
+@rule("nn.weights.singular_vectors")
 def _singular_vectors(weight: object, dim: object) -> Any: ...
 def _compute_from(module: Any, name: str, suffix: str) -> None:
     """Move a parameter to a new name. The old one follows casts as before, but is not listed."""
