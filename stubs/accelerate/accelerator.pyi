@@ -3,7 +3,7 @@
 from typing import Any
 
 import torch
-from _helpers import certainly, is_known, unknown
+from _helpers import certainly, is_known, surely, unknown
 from torch.nn import Module
 from torch.utils.data import DataLoader
 
@@ -18,7 +18,7 @@ def _each_tensor(change: Any, data: Any) -> Any:
         return change(data)
     if certainly(data, list):
         return [_each_tensor(change, part) for part in data]
-    if is_known(kind := type(data) is tuple) and kind:
+    if surely(type(data) is tuple):
         return tuple([_each_tensor(change, part) for part in data])
     if certainly(data, dict):
         return {key: _each_tensor(change, part) for key, part in data.items()}

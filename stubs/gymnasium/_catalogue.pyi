@@ -3,7 +3,7 @@
 from typing import Any
 
 from _given import FLOAT
-from _helpers import is_known
+from _helpers import is_known, surely
 from gymnasium._spaces import AnySpace, Box, Discrete
 
 # Observations and actions: a tuple is the shape of a box, and an int the size of a discrete space.
@@ -49,8 +49,7 @@ _BY_CONTINUOUS = {"LunarLander": (4, (2,)), "CarRacing": (5, (3,))}
 
 def spaces_of(id: Any, options: Any, is_recent: Any = True) -> Any:
     """The name of a known environment or "", its observation space and its action space."""
-    is_plain = all(option in _HARMLESS for option in options)
-    if not (is_known(id) and is_known(is_plain) and is_plain):
+    if not (is_known(id) and surely(all(option in _HARMLESS for option in options))):
         return "", AnySpace(), AnySpace()
     name, _, version = str(id).partition("-v")
     if name in _MUJOCO and version in ("4", "5"):

@@ -3,8 +3,8 @@
 from typing import Any
 
 import numpy
-from _given import array, surely
-from _helpers import certainly, unknown
+from _given import array
+from _helpers import certainly, surely, unknown
 
 sample = observation = array
 
@@ -27,6 +27,8 @@ class Space:
 class _Arrays(Space):
     def _draw(self, make: Any = observation) -> Any:
         return make(self.shape, self.dtype)
+    def _repeated(self, *counts: Any) -> Any:
+        return Box(0, 0, (*counts, *self.shape), self.dtype) if counts else self
 
 class Box(_Arrays):
     def __init__(
@@ -51,14 +53,10 @@ class MultiDiscrete(_Arrays):
     ) -> None:
         self.nvec = numpy.array(nvec, dtype)
         self._shape, self.dtype = self.nvec.shape, self.nvec.dtype
-    def _repeated(self, *counts: Any) -> Any:
-        return Box(0, 0, (*counts, *self.shape), self.dtype) if counts else self
 
 class MultiBinary(_Arrays):
     def __init__(self, n: Any, seed: object = None) -> None:
         self.n, self._shape, self.dtype = n, sample(n).shape, numpy.int8
-    def _repeated(self, *counts: Any) -> Any:
-        return Box(0, 0, (*counts, *self.shape), self.dtype) if counts else self
 
 class AnySpace(Space, unknown()):
     """One of unknown class, whose elements may be dicts or tuples.

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from _given import FLOAT, array, surely
-from _helpers import certainly, unknown
+from _given import FLOAT, array
+from _helpers import certainly, surely, unknown
 from gymnasium._spaces import AnySpace, Box
 from gymnasium.core import Wrapper
 from gymnasium.vector.vector_env import Batched
@@ -14,7 +14,7 @@ class _Unchanged(Wrapper):
     _is_vector = False
 
     def __init__(self, env: Any, *args: object, **options: object) -> None:
-        self.env, self._observation_space, self._action_space = env, None, None
+        Wrapper.__init__(self, env)
         # Before version 1, the same wrappers served vector environments.
         if certainly(env, Batched) or (certainly(env, _Unchanged) and surely(env._is_vector)):
             self._is_vector, self.num_envs = True, env.num_envs

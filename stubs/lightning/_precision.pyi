@@ -3,7 +3,7 @@
 from typing import Any
 
 import torch
-from _helpers import certainly, is_known, unknown
+from _helpers import certainly, is_known, surely, unknown
 
 _FULL = (None, 32, "32", "32-true")
 _MIXED = (16, "16", "16-mixed", "bf16", "bf16-mixed")
@@ -24,7 +24,7 @@ def cast(data: Any, dtype: Any) -> Any:
         return data.to(dtype=dtype) if is_float else data
     if certainly(data, list):
         return [cast(part, dtype) for part in data]
-    if is_known(kind := type(data) is tuple) and kind:
+    if surely(type(data) is tuple):
         return tuple([cast(part, dtype) for part in data])
     if certainly(data, dict):
         return {key: cast(part, dtype) for key, part in data.items()}

@@ -4,7 +4,7 @@ from typing import Any
 
 from _helpers import certainly, is_known, unknown
 from _markers import native
-from lightning._modules import LightningDataModule, LightningModule, Rest
+from lightning._modules import LightningDataModule, LightningModule, Rest, _allow_for_hooks
 from lightning._precision import Precision
 from torch.utils.data import DataLoader
 
@@ -14,8 +14,6 @@ def _defines(owner: Any, name: str) -> bool: ...
 def _run_hook(owner: Any, name: str, *given: Any) -> Any: ...
 @native("_lightning.announce")
 def _announce(trainer: Any, model: Any, name: str, *given: Any) -> Any: ...
-@native("_lightning.allow_for_hooks")
-def _allow_for_hooks(trainer: Any, model: Any) -> None: ...
 @native("_lightning.knows_callbacks")
 def _knows_callbacks(trainer: Any) -> bool: ...
 @native("_lightning.member")

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from _given import array, some_count, surely
-from _helpers import certainly, is_known, unknown
+from _given import array, some_count
+from _helpers import certainly, is_known, surely, unknown
 from pandas import _results
 from pandas._tables import DataFrame, Series, table
 

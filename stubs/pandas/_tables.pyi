@@ -7,8 +7,8 @@ which it does not if labels repeat or have several levels.
 from typing import Any
 
 import numpy
-from _given import array, rank_is, some_count, surely
-from _helpers import certainly, is_known, unknown
+from _given import array, rank_is, some_count
+from _helpers import certainly, is_known, surely, unknown
 from pandas import _checks
 
 values = Indexing = array

@@ -3,8 +3,8 @@
 from typing import Any
 
 import _given
-from _given import some_count, surely
-from _helpers import unknown
+from _given import some_count
+from _helpers import surely, unknown
 from _markers import rule
 
 @rule("scientific.filters.same_shape", {"each": "sigma"})

@@ -4,8 +4,7 @@ from typing import Any
 
 import _given
 import numpy
-from _given import surely
-from _helpers import certainly, unknown
+from _helpers import certainly, surely, unknown
 from numpy._arithmetic import _inexact
 
 def _unary(x: Any, /, *args: Any, **options: Any) -> Any:

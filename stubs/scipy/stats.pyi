@@ -4,8 +4,8 @@ from typing import Any
 
 import _given
 import numpy
-from _given import rank_is, surely
-from _helpers import certainly, is_known, unknown
+from _given import rank_is
+from _helpers import certainly, is_known, surely, unknown
 from scipy import _checks
 
 pdf = rvs = _given.array

@@ -3,8 +3,8 @@
 from typing import Any
 
 import numpy
-from _given import FLOAT, array, rank_is, some_count, some_float, some_shape, surely
-from _helpers import certainly, unknown
+from _given import FLOAT, array, rank_is, some_count, some_float, some_shape
+from _helpers import certainly, surely, unknown
 from pandas._tables import DataFrame
 from sklearn import _checks, _output
 

@@ -3,8 +3,8 @@
 from typing import Any
 
 import numpy
-from _given import rank_is, some_count, surely
-from _helpers import certainly, is_known, unknown
+from _given import rank_is, some_count
+from _helpers import certainly, is_known, surely, unknown
 from pandas._tables import table
 from sklearn import _results
 

@@ -1,11 +1,6 @@
 """Forests and boosting."""
 
-from sklearn._estimators import (
-    Classifier,
-    Regressor,
-    SingleClassifier,
-    SingleRegressor,
-)
+from sklearn._estimators import Classifier, Regressor, SingleClassifier, SingleRegressor
 
 class RandomForestClassifier(Classifier): ...
 class ExtraTreesClassifier(Classifier): ...

@@ -1,8 +1,6 @@
 """Naive Bayes."""
 
-from sklearn._estimators import (
-    SingleClassifier,
-)
+from sklearn._estimators import SingleClassifier
 
 class GaussianNB(SingleClassifier): ...
 class MultinomialNB(SingleClassifier): ...

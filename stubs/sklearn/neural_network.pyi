@@ -3,10 +3,7 @@
 from typing import Any
 
 from _given import some_count
-from sklearn._estimators import (
-    Classifier,
-    Regressor,
-)
+from sklearn._estimators import Classifier, Regressor
 
 class MLPRegressor(Regressor): ...
 

@@ -4,20 +4,23 @@ from typing import Any
 
 import _given
 import numpy
-from _given import FLOAT, some_count, surely
-from _helpers import is_known, unknown
+from _given import FLOAT, some_count
+from _helpers import is_known, surely, unknown
 from sklearn import _checks
 from sklearn._estimators import Estimator, Transformer, is_dense
 
 fit = transform = inverse_transform = _given.array
 
+def _scaled_dtype(values: Any) -> Any:
+    if surely(values.dtype in (numpy.float32, numpy.float64)):
+        return values.dtype
+    return "float64" if surely(values.dtype == numpy.int64) else "float16 | " + FLOAT
+
 class _Scaler(Transformer):
     _keeps_sparse = True
 
     def _result_dtype(self, values: Any) -> Any:
-        if surely(values.dtype in (numpy.float32, numpy.float64)):
-            return values.dtype
-        return "float64" if surely(values.dtype == numpy.int64) else "float16 | " + FLOAT
+        return _scaled_dtype(values)
     def inverse_transform(self, X: Any, *args: object, **options: object) -> Any:
         # What it accepts differs between versions, and one column may be broadcast.
         values = numpy.asarray(X)
@@ -94,15 +97,11 @@ def normalize(X: Any, norm: object = "l2", **options: Any) -> Any:
     shape = _checks.normalize(values)
     if not (is_dense(X) and surely("return_norm" not in options)):
         return unknown()
-    return _given.array(shape, _Scaler._result_dtype(None, values))
+    return _given.array(shape, _scaled_dtype(values))
 
 def scale(X: Any, *args: object, **options: object) -> Any:
     values = numpy.asarray(X)
-    return (
-        _given.array(values.shape, _Scaler._result_dtype(None, values))
-        if is_dense(X)
-        else unknown()
-    )
+    return _given.array(values.shape, _scaled_dtype(values)) if is_dense(X) else unknown()
 
 def minmax_scale(X: Any, *args: object, **options: object) -> Any:
     return scale(X)

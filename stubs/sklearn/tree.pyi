@@ -1,9 +1,6 @@
 """Decision trees."""
 
-from sklearn._estimators import (
-    Classifier,
-    Regressor,
-)
+from sklearn._estimators import Classifier, Regressor
 
 class DecisionTreeClassifier(Classifier): ...
 class DecisionTreeRegressor(Regressor): ...

@@ -2,10 +2,10 @@
 
 from typing import Any
 
+from _given import some_count
 from _helpers import certainly, unknown
 from torch import Tensor
 
-def _some_number() -> int: ...
 def _group(options: Any) -> Any:
     params = options["params"]
     return {**unknown(), "params": [params] if isinstance(params, Tensor) else list(params)}
@@ -28,7 +28,7 @@ class _Optimizer:
 class LBFGS(_Optimizer):
     def step(self, closure: Any = None) -> Any:
         loss = closure()
-        for _ in range(_some_number()):
+        for _ in range(some_count()):
             closure()
         return loss
 

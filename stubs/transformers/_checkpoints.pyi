@@ -3,8 +3,8 @@
 from typing import Any
 
 import torch
-from _helpers import certainly, is_known, unknown
-from transformers._natives import made_by, saved_size, some_size, stand_in, surely
+from _helpers import certainly, is_known, surely, unknown
+from transformers._natives import made_by, saved_size, some_size, stand_in
 from transformers.configuration_utils import PreTrainedConfig
 from transformers.generation.utils import GenerationMixin
 from transformers.modeling_utils import PreTrainedModel

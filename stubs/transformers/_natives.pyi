@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from _helpers import is_known, unknown
+from _helpers import unknown
 from _markers import native
 
 # As a base, it makes whatever a stub leaves out unknown on subclasses too.
@@ -22,6 +22,3 @@ def stand_in(instance: Any) -> None: ...
 def made_by(maker: str, tensor: Any) -> Any: ...
 def some_size() -> Any:
     return len(unknown())
-
-def surely(verdict: Any) -> Any:
-    return is_known(verdict) and verdict

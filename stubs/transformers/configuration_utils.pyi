@@ -2,11 +2,10 @@
 
 from typing import Any, ClassVar
 
+from _given import some_float
 from _helpers import certainly, is_known, unknown
 from transformers import _checkpoints
 from transformers._natives import set_fields
-
-def _some_float() -> float: ...
 
 # What the real class has besides, in one version or another. Models ask for others by `getattr`.
 _INHERITED = (
@@ -62,7 +61,7 @@ class PreTrainedConfig:
         # There may be a dict for each kind of layer.
         for part in [part for part in given.values() if certainly(part, dict)] or [given]:
             part.setdefault("rope_type", part.get("type", "default"))
-            part.setdefault("rope_theta", _some_float())
+            part.setdefault("rope_theta", some_float())
             part.setdefault("original_max_position_embeddings", unknown())
     def __setattr__(self, name: Any, value: Any) -> None:
         if is_known(name):

@@ -3,7 +3,7 @@
 from typing import Any
 
 import torch
-from _helpers import certainly, is_known, unknown
+from _helpers import certainly, is_known, surely, unknown
 from torch.nn import Module
 from transformers import _checkpoints
 from transformers._natives import Rest, is_theirs
@@ -29,13 +29,11 @@ class PreTrainedModel(Module, Rest):
         config = _checkpoints.config_for(options)
         if is_theirs(cls):
             return _checkpoints.model_for(cls.__name__, config, options)
-        is_plain = all(name in _LOADING for name in options)
-        if not (is_known(is_plain) and is_plain):
+        if not surely(all(name in _LOADING for name in options)):
             return unknown()
         return Module.to(cls(config, *args), dtype=unknown())
     def loss_function(self, *args: object, **options: object) -> Any:
-        is_words = "vocab_size" in options
-        return torch.empty(()) if is_known(is_words) and is_words else unknown()
+        return torch.empty(()) if surely("vocab_size" in options) else unknown()
     def _remodels(self, *args: object, **options: object) -> Any:
         return unknown()(self)
     resize_token_embeddings = resize_position_embeddings = prune_heads = _remodels

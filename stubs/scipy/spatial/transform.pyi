@@ -4,8 +4,8 @@ from typing import Any
 
 import _given
 import numpy
-from _given import rank_is, some_shape, surely
-from _helpers import certainly, unknown
+from _given import rank_is, some_shape
+from _helpers import certainly, surely, unknown
 from _markers import rule
 
 from shapecheck import Array

@@ -3,8 +3,8 @@
 from typing import Any
 
 import numpy
-from _given import some_count, some_float, surely
-from _helpers import certainly, unknown
+from _given import some_count, some_float
+from _helpers import certainly, surely, unknown
 from sklearn import _results
 from sklearn.metrics import _checks
 

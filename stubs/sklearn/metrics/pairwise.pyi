@@ -3,18 +3,15 @@
 from typing import Any
 
 import numpy
-from _given import FLOAT, surely
-from _helpers import unknown
+from _given import FLOAT
+from _helpers import surely, unknown
 from _markers import rule
 from sklearn import _results
 
 from shapecheck import Array
 
 @rule("scientific.distances.between", {"XA": "X", "XB": "Y"})
-def _check(X: Array, Y: Array) -> Array: ...
-
-pairwise = _check
-
+def pairwise(X: Array, Y: Array) -> Array: ...
 def _pairs(X: Any, Y: Any = None, *args: object, **options: Any) -> Any:
     if not surely("dense_output" not in options):
         return unknown()

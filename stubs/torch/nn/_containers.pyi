@@ -4,6 +4,8 @@ from random import shuffle
 from typing import Any, Self
 
 import torch
+from _helpers import is_known as _is_known
+from _helpers import overrides as _overrides
 from _helpers import unknown
 from _markers import complete, layer, native
 from torch._gradients import add_backward_hook as _add_backward_hook
@@ -12,8 +14,6 @@ from torch._gradients import add_backward_hook as _add_backward_hook
 def _with_role(value: Any, role: str) -> Any: ...
 @native("torch.parameter")
 def _parameter(data: Any, requires_grad: Any) -> Any: ...
-@native("torch.module.overrides")
-def _overrides(module: Any, method: str) -> bool: ...
 @native("torch.module.own_hooks")
 def _own_hooks(owner: Any, kind: str) -> Any: ...
 @native("torch.module.list")
@@ -32,9 +32,6 @@ def _is_plain_tensor(value: Any) -> bool: ...
 def _load(module: Any) -> None: ...
 @native("torch.module.check_state")
 def _check_state(module: Any, state_dict: Any) -> None: ...
-@native("torch.is_known")
-def _is_known(value: Any) -> bool: ...
-def _anything() -> Any: ...
 
 class Parameter:
     def __new__(cls, data: Any = None, requires_grad: object = True) -> Any:
@@ -48,7 +45,7 @@ def _as_parameter(value: Any) -> Any:
 
 def _hook(hook: Any, options: Any) -> Any:
     """One that takes keywords may change them in place, so it is not followed."""
-    return _anything()(hook) if options.get("with_kwargs") else hook
+    return unknown()(hook) if options.get("with_kwargs") else hook
 
 class _Handle:
     """A hook is kept as a pair with its handle, so that code given the handle reaches no more."""
@@ -96,8 +93,8 @@ class _Members:
     def __len__(self) -> Any:
         return len(self.keys())
     def pop(self, name: Any, default: Any = None) -> Any:
-        setattr(self.module, name, _anything())
-        return _anything()
+        setattr(self.module, name, unknown())
+        return unknown()
     __delitem__ = pop
 
 class _Hooks:
@@ -106,7 +103,7 @@ class _Hooks:
     def __init__(self, module: Any, kind: str) -> None:
         self.module, self.kind = module, kind
     def __setitem__(self, key: Any, hook: Any) -> None:
-        _add_hook(self.module, self.kind, _anything()(hook))
+        _add_hook(self.module, self.kind, unknown()(hook))
     def clear(self) -> None:
         setattr(self.module, self.kind, ())
     def replace(self, hooks: Any) -> None:
@@ -117,8 +114,8 @@ class _Hooks:
             self[None] = hooks
     def pop(self, key: Any = None, default: Any = None) -> Any:
         for _, handle in _own_hooks(self.module, self.kind):
-            handle.is_active = _anything()
-        return _anything()
+            handle.is_active = unknown()
+        return unknown()
     __delitem__ = popitem = pop
     def __len__(self) -> int: ...
     def __iter__(self) -> Any: ...
@@ -199,15 +196,15 @@ class Module:
             _check_state(self, state_dict)
         _load(self)
         if assign is not False:
-            Module.to(self, dtype=_anything())
-        return _anything()
+            Module.to(self, dtype=unknown())
+        return unknown()
     def modules(self, remove_duplicate: object = True) -> Any:
         return _list(self, "module", False, True, remove_duplicate)
     def named_modules(
         self, memo: Any = None, prefix: str = "", remove_duplicate: Any = True
     ) -> Any:
         if memo is not None or prefix != "":
-            return _anything()
+            return unknown()
         return _list(self, "module", True, True, remove_duplicate)
     def children(self) -> Any:
         if _overrides(self, "named_children"):
@@ -222,11 +219,9 @@ class Module:
     def named_parameters(
         self, prefix: str = "", recurse: Any = True, remove_duplicate: Any = True
     ) -> Any:
-        return (
-            _list(self, "parameter", True, recurse, remove_duplicate)
-            if prefix == ""
-            else _anything()
-        )
+        if prefix != "":
+            return unknown()
+        return _list(self, "parameter", True, recurse, remove_duplicate)
     def buffers(self, recurse: Any = True) -> Any:
         if _overrides(self, "named_buffers"):
             return (tensor for _, tensor in self.named_buffers(recurse=recurse))
@@ -234,9 +229,9 @@ class Module:
     def named_buffers(
         self, prefix: str = "", recurse: Any = True, remove_duplicate: Any = True
     ) -> Any:
-        return (
-            _list(self, "buffer", True, recurse, remove_duplicate) if prefix == "" else _anything()
-        )
+        if prefix != "":
+            return unknown()
+        return _list(self, "buffer", True, recurse, remove_duplicate)
     @native("torch.module.apply")
     def apply(self, fn: Any) -> Self: ...
     @native("torch.module.train")
@@ -260,25 +255,25 @@ class Module:
         return self.__class__.__name__
     def _any_method(self) -> None:
         """What a method of unknown name may do if it is given nothing, as `double` is."""
-        Module.to(self, dtype=_anything())
+        Module.to(self, dtype=unknown())
     def _unchanged(self, *args: object, **options: object) -> Self: ...
     cpu = cuda = xpu = to_empty = share_memory = requires_grad_ = _unchanged
     def _inspects(self, *args: object, **options: object) -> Any: ...
     zero_grad = compile = extra_repr = _inspects
     def recompile(self) -> Any:
         """A traced module stands for its original, until an edited graph becomes its code."""
-        self.forward = _anything()
-        return _anything()
+        self.forward = unknown()
+        return unknown()
     def register_backward_hook(self, hook: Any, prepend: object = False) -> Any:
         return _add_backward_hook(hook)
     register_full_backward_hook = register_full_backward_pre_hook = register_backward_hook
     def _register_state_dict_hook(self, hook: Any) -> Any:
         self._save_hooks += (hook,)
-        return _anything()
+        return unknown()
     register_state_dict_pre_hook = register_state_dict_post_hook = _register_state_dict_hook
     def _register_load_state_dict_pre_hook(self, hook: Any, with_module: object = False) -> Any:
         self._load_hooks += (hook,)
-        return _anything()
+        return unknown()
     def register_load_state_dict_pre_hook(self, hook: Any) -> Any:
         return self._register_load_state_dict_pre_hook(hook)
     register_load_state_dict_post_hook = register_load_state_dict_pre_hook
@@ -298,7 +293,7 @@ class _Listing(Module):
     def __setattr__(self, name: str, value: Any) -> None:
         if not _is_known(name):
             Module.__setattr__(self, name, value)
-            object.__setattr__(self, "_items", list(_anything()))
+            object.__setattr__(self, "_items", list(unknown()))
         elif isinstance(value, Module) or (value is None and name in self._positions):
             self.add_module(name, value)
         else:
@@ -373,7 +368,7 @@ class _Listing(Module):
         """It moves layers by their numbers, whichever other names there are."""
         self._items.insert(index, module)
         if self._positions:
-            self._items[:] = _anything()
+            self._items[:] = unknown()
         return self
     def pop(self, key: Any) -> Any:
         found = self[key]

@@ -2,8 +2,9 @@
 
 from typing import Any
 
+from _given import some_count
 from PIL import Image
-from torchvision.datasets._shared import any_of, names, overrides, some_number, some_text
+from torchvision.datasets._shared import any_of, names, overrides, some_text
 from torchvision.datasets.vision import VisionDataset, _Images
 
 def pil_loader(path: Any) -> Any:
@@ -25,9 +26,9 @@ class DatasetFolder(_Images):
         VisionDataset.__init__(self, root, None, transform, target_transform)
         self.loader = loader
         if not overrides(self, "make_dataset", "find_classes"):
-            self.classes = names(some_number())
-            self.samples = [(some_text(), some_number()) for _ in range(some_number())]
-            self.targets = [some_number() for _ in self.samples]
+            self.classes = names(some_count())
+            self.samples = [(some_text(), some_count()) for _ in range(some_count())]
+            self.targets = [some_count() for _ in self.samples]
     def __getitem__(self, index: object) -> Any:
         path, target = any_of(self.samples)
         return self._transformed(self.loader(path), target)

@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from _given import some_count
 from PIL import Image
-from torchvision.datasets._shared import some_number
 from torchvision.datasets.vision import VisionDataset, _Images
 
 class LSUN(_Images):
@@ -15,9 +15,9 @@ class LSUN(_Images):
         target_transform: Any = None,
     ) -> None:
         VisionDataset.__init__(self, root, None, transform, target_transform)
-        self.length = some_number()
+        self.length = some_count()
     def __getitem__(self, index: object) -> Any:
-        return self._transformed(Image.new("RGB", None), some_number())
+        return self._transformed(Image.new("RGB", None), some_count())
     def __len__(self) -> int:
         return self.length
 

@@ -2,9 +2,10 @@
 
 from typing import Any
 
+from _given import some_count
 from _helpers import is_known, unknown
 from PIL import Image
-from torchvision.datasets._shared import any_of, labels, look_up, names, overrides, some_number
+from torchvision.datasets._shared import any_of, look_up, names, overrides
 from torchvision.datasets.vision import VisionDataset, _Images
 
 from shapecheck import Tensor, int64, uint8
@@ -39,7 +40,7 @@ class MNIST(_Images):
         self.data = self.__images__(count)
         self.targets, self.classes = self.__labels__(len(self.data)), names(classes)
     def __getitem__(self, index: object) -> Any:
-        return self._transformed(Image.fromarray(any_of(self.data).numpy(), "L"), some_number())
+        return self._transformed(Image.fromarray(any_of(self.data).numpy(), "L"), some_count())
     @property
     def train_data(self) -> Any:
         return self.data
@@ -83,4 +84,4 @@ class QMNIST(MNIST):
         target = any_of(self.targets)
         if self.target_transform is not None:
             target = self.target_transform(target)
-        return image, some_number() if self.compat else target
+        return image, some_count() if self.compat else target

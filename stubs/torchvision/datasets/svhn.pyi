@@ -2,8 +2,9 @@
 
 from typing import Any
 
+from _given import some_count
 from PIL import Image
-from torchvision.datasets._shared import any_of, look_up, overrides, some_number
+from torchvision.datasets._shared import any_of, look_up, overrides
 from torchvision.datasets.vision import VisionDataset, _Images
 
 from shapecheck import Array, int64, uint8
@@ -28,4 +29,4 @@ class SVHN(_Images):
     def __labels__(self, count: int) -> Array[int64, "{count}"]: ...
     def __getitem__(self, index: object) -> Any:
         image = Image.fromarray(any_of(self.data).transpose(1, 2, 0))
-        return self._transformed(image, some_number())
+        return self._transformed(image, some_count())

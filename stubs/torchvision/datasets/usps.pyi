@@ -2,8 +2,9 @@
 
 from typing import Any
 
+from _given import some_count
 from PIL import Image
-from torchvision.datasets._shared import any_of, labels, overrides, some_number
+from torchvision.datasets._shared import any_of, labels, overrides
 from torchvision.datasets.vision import VisionDataset, _Images
 
 from shapecheck import Array, uint8
@@ -23,4 +24,4 @@ class USPS(_Images):
             self.targets = labels(len(self.data), 10)
     def __images__(self, count: int) -> Array[uint8, "{count}", 16, 16]: ...
     def __getitem__(self, index: object) -> Any:
-        return self._transformed(Image.fromarray(any_of(self.data), "L"), some_number())
+        return self._transformed(Image.fromarray(any_of(self.data), "L"), some_count())

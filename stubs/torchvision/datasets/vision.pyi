@@ -3,8 +3,8 @@
 from random import randrange
 from typing import Any
 
+from _given import some_count
 from torch.utils.data import ConcatDataset, Dataset
-from torchvision.datasets._shared import some_number
 
 class StandardTransform:
     def __init__(self, transform: Any = None, target_transform: Any = None) -> None:
@@ -39,6 +39,6 @@ class _Images(VisionDataset):
 
     def __iter__(self) -> Any:
         """Python indexes until that fails, which a subclass's `__len__` has no say in."""
-        return iter([self[randrange(len(self))] for _ in range(some_number())])
+        return iter([self[randrange(len(self))] for _ in range(some_count())])
     def __len__(self) -> int:
         return len(self.data)

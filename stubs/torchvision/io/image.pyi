@@ -3,6 +3,7 @@
 from enum import Enum
 from typing import Any
 
+from _given import some_count as _some_count
 from _helpers import certainly as _certainly
 from _helpers import is_known as _is_known
 from _helpers import unknown as _unknown
@@ -17,7 +18,6 @@ class ImageReadMode(Enum):
     RGB_ALPHA = 4
     RGBA = 4
 
-def _some_number() -> int: ...
 def _decoded(channels: int) -> Tensor[Integer, "{channels}", Any, Any]:
     """A PNG file may have 16 bits for each value."""
 
@@ -31,7 +31,7 @@ def decode_image(
         count = {"GRAY": 1, "GRAY_ALPHA": 2, "RGB": 3, "RGB_ALPHA": 4, "RGBA": 4}.get(mode.upper())
     else:
         count = mode.value if _certainly(mode, ImageReadMode) else None
-    return _decoded(count if _is_known(count) and count else _some_number())
+    return _decoded(count if _is_known(count) and count else _some_count())
 
 decode_png = decode_image
 

@@ -3,6 +3,7 @@
 from random import choice as _choice
 from typing import Any
 
+from _given import some_count as _some_count
 from _helpers import certainly as _certainly
 from _helpers import surely as _surely
 from _helpers import unknown as _unknown
@@ -13,7 +14,6 @@ from torchvision.transforms.functional import InterpolationMode
 
 from shapecheck import Array, Tensor
 
-def _some_number() -> int: ...
 def _pair(size: Any) -> Any:
     """A crop keeps its size as a height and a width, which its subclasses rely on."""
     if _certainly(size, int):
@@ -141,7 +141,7 @@ class RandomCrop(_Crop):
     def __kernel__(self, img: Pixels) -> Any: ...
     @staticmethod
     def get_params(img: object, output_size: Any) -> Any:
-        return _some_number(), _some_number(), output_size[0], output_size[1]
+        return _some_count(), _some_count(), output_size[0], output_size[1]
 
 class FiveCrop(_Crop):
     @rule("images.geometry.several_crops", count=5)

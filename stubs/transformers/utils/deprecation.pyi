@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from _helpers import is_known
+from _helpers import surely
 
 def deprecate_kwarg(
     old_name: str, version: object, new_name: Any = None, *args: object, **options: object
 ) -> Any:
     def decorate(function: Any) -> Any:
         def renaming(*args: Any, **kwargs: Any) -> Any:
-            if is_known(is_given := old_name in kwargs) and is_given:
+            if surely(old_name in kwargs):
                 kwargs.setdefault(new_name, kwargs.pop(old_name))
             return function(*args, **kwargs)
 

@@ -4,7 +4,7 @@ from copy import deepcopy
 from typing import Any
 
 import torch
-from _markers import N, native
+from _markers import native
 from torch.nn._containers import Module, ModuleList, _is_known, _overrides
 from torch.nn.functional import relu
 from torch.nn.modules.activation import MultiheadAttention

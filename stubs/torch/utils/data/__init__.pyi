@@ -5,15 +5,14 @@ from random import choice, randrange
 from typing import Any
 
 import torch
-from _helpers import certainly, is_known, surely
+from _given import some_count as _some_count
+from _helpers import certainly, is_known, surely, unknown
 from _markers import native
 
 @native("torch.data.batches")
 def _batches(dataset: Any, count: Any, size: Any, drop_last: Any, collate: Any) -> Any: ...
 @native("torch.data.is_customised")
 def _is_customised(worker_init_fn: Any) -> bool: ...
-def _some_number() -> int: ...
-def _anything() -> Any: ...
 def _is_several(index: Any) -> Any:
     """Whether an index is seen to be something other than one position."""
     rank = getattr(index, "ndim", 0)
@@ -26,14 +25,13 @@ def _is_position(index: Any) -> Any:
 def _fetches_batches(dataset: Any) -> Any:
     if certainly(dataset, Subset) and _fetches_batches(dataset.dataset):
         return True
-    verdict = hasattr(dataset, "__getitems__")
-    return is_known(verdict) and verdict
+    return surely(hasattr(dataset, "__getitems__"))
 
 class _Positions:
     """A sampler that gives one position at a time."""
 
     def __iter__(self) -> Any:
-        return iter([_some_number() for _ in range(_some_number())])
+        return iter([_some_count() for _ in range(_some_count())])
     def __len__(self) -> int: ...
 
 class SequentialSampler(_Positions):
@@ -58,7 +56,7 @@ class SubsetRandomSampler:
     def __init__(self, indices: Any, generator: object = None) -> None:
         self.indices = indices
     def __iter__(self) -> Any:
-        return iter([choice(self.indices) for _ in range(_some_number())])
+        return iter([choice(self.indices) for _ in range(_some_count())])
     def __len__(self) -> int:
         return len(self.indices)
 
@@ -67,8 +65,8 @@ class BatchSampler:
         self.sampler, self.batch_size, self.drop_last = sampler, batch_size, drop_last
     def __iter__(self) -> Any:
         index = choice(list(self.sampler))
-        batch = [_some_number() if _is_position(index) else index for _ in range(_some_number())]
-        return iter([batch for _ in range(_some_number())])
+        batch = [_some_count() if _is_position(index) else index for _ in range(_some_count())]
+        return iter([batch for _ in range(_some_count())])
     def __len__(self) -> int: ...
 
 class Dataset: ...
@@ -80,7 +78,7 @@ class _AtAnyIndex:
     def __init__(self, dataset: Any) -> None:
         self.dataset = dataset
     def __getitem__(self, idx: Any) -> Any:
-        return self.dataset[_anything()]
+        return self.dataset[unknown()]
     def __len__(self) -> int:
         return len(self.dataset)
 
@@ -102,9 +100,9 @@ class Subset(Dataset):
     def __getitem__(self, idx: Any) -> Any:
         index = choice(self.indices)
         if _is_several(idx) or _is_several(index):
-            return _anything()
+            return unknown()
         if not (_is_position(idx) and _is_position(index)):
-            return self.dataset[_anything()]
+            return self.dataset[unknown()]
         return self.dataset[randrange(len(self.dataset))]
     def __len__(self) -> int:
         return len(self.indices)
@@ -128,7 +126,7 @@ def random_split(dataset: Any, lengths: Any, generator: object = None) -> Any:
         assert sum(lengths) == len(dataset), (
             f"has lengths that add up to {sum(lengths)}, for {len(dataset)} samples"
         )
-    counts = [n if isinstance(n, int) else _some_number() for n in lengths]
+    counts = [n if isinstance(n, int) else _some_count() for n in lengths]
     return [Subset(dataset, torch.empty(n, dtype=torch.int64).tolist()) for n in counts]
 
 def default_collate(batch: Any) -> Any: ...
@@ -164,14 +162,14 @@ class DataLoader:
         return self._size if self._batch_sampler is None else None
     @property
     def sampler(self) -> Any:
-        return _anything() if self._sampler is None else self._sampler
+        return unknown() if self._sampler is None else self._sampler
     @property
     def batch_sampler(self) -> Any:
         if self._replacement is not None:
             return self._replacement
         if self._batch_sampler is not None:
             return self._batch_sampler
-        return self._batching if certainly(self._size, int) else _anything()
+        return self._batching if certainly(self._size, int) else unknown()
     @batch_sampler.setter
     def batch_sampler(self, value: Any) -> None:
         self._replacement = value
@@ -179,27 +177,26 @@ class DataLoader:
         return self._get_iterator()
     def _get_iterator(self) -> Any:
         if self._size is None or _fetches_batches(self.dataset):
-            return _anything()
+            return unknown()
         if self._replacement is not None or _is_customised(self.worker_init_fn):
-            return _anything()
+            return unknown()
         dataset, size, drop_last = self.dataset, self._batching.batch_size, self._batching.drop_last
         if self._sampler is not None:
             dataset = _as_sampled(dataset, choice(list(self._sampler)))
         if self._batch_sampler is not None:
             dataset = _as_sampled(dataset, choice(choice(list(self._batch_sampler))))
         if dataset is None:
-            return _anything()
-        is_default = self.collate_fn is default_collate
-        collate = None if is_known(is_default) and is_default else self.collate_fn
+            return unknown()
+        collate = None if surely(self.collate_fn is default_collate) else self.collate_fn
         if isinstance(self.dataset, IterableDataset):
             samples = list(self.dataset)
-            return _batches(samples, _some_number(), size, drop_last, collate)
-        size = size if self._batch_sampler is None else _some_number()
-        count = len(self.dataset) if self._sampler is None else _some_number()
+            return _batches(samples, _some_count(), size, drop_last, collate)
+        size = size if self._batch_sampler is None else _some_count()
+        count = len(self.dataset) if self._sampler is None else _some_count()
         return _batches(dataset, count, size, drop_last, collate)
     def __len__(self) -> Any:
         size, drop_last = self._batching.batch_size, self._batching.drop_last
         is_plain = self._sampler is None and self.batch_sampler is self._batching
         if not (surely(is_plain) and certainly(size, int) and is_known(drop_last)):
-            return _some_number()
+            return _some_count()
         return (len(self.dataset) + (0 if drop_last else size - 1)) // size
