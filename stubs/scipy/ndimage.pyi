@@ -23,7 +23,7 @@ prewitt = sobel
 def median_filter(input: object, size: object = None, *args: object, **options: object) -> Any: ...
 
 maximum_filter = minimum_filter = grey_erosion = grey_dilation = uniform_filter1d = median_filter
-gaussian_filter1d = convolve1d = correlate1d = median_filter
+gaussian_filter1d = median_filter
 
 @rule("scientific.filters.same_shape")
 def laplace(input: object, *args: object, **options: object) -> Any: ...
@@ -42,6 +42,13 @@ def distance_transform_edt(input: object, sampling: object = None, **options: ob
 def convolve(input: object, weights: object, *args: object, **options: object) -> Any: ...
 
 correlate = convolve
+
+@rule("scientific.filters.weighted", one_axis=True)
+def convolve1d(
+    input: object, weights: object, axis: object = -1, *args: object, **options: object
+) -> Any: ...
+
+correlate1d = convolve1d
 
 @rule("scientific.filters.zoom")
 def zoom(input: object, zoom: object, *args: object, **options: object) -> Any: ...

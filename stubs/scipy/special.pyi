@@ -9,7 +9,7 @@ from numpy._arithmetic import _inexact
 
 def _unary(x: Any, /, *args: Any, **options: Any) -> Any:
     found = _inexact(x, *args, **options)
-    if certainly(x, numpy.ndarray) and surely(x.dtype in _NARROW):
+    if certainly(x, _PLAIN) and surely(numpy.asarray(x).dtype in _NARROW):
         # These have no loops for half precision, and differ in which they take instead.
         return _given.array(found.shape, _given.FLOAT)
     return found
@@ -50,6 +50,9 @@ def log_softmax(x: Any, axis: Any = None) -> Any:
 def logsumexp(
     a: Any, axis: Any = None, b: Any = None, keepdims: Any = False, return_sign: Any = False
 ) -> Any:
-    values = numpy.exp(numpy.atleast_1d(numpy.asarray(a)))
-    total = numpy.sum(values if b is None else values * numpy.asarray(b), axis, keepdims=keepdims)
+    # Integers of any width become doubles, and a Python number changes no precision.
+    values = numpy.atleast_1d(numpy.asarray(a)) * 1.0
+    if not (b is None or certainly(b, (int, float))):
+        values = values * numpy.asarray(b)
+    total = numpy.sum(values, axis, keepdims=keepdims)
     return (total, total.copy()) if return_sign else total

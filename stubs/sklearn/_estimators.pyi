@@ -94,6 +94,11 @@ class Classifier(_Predictor):
 
     def _learn(self, X: Any, y: Any, rows: Any, features: Any) -> None:
         self._outputs, self._dtype, self._classes = self._shape_of_one(y), y.dtype, some_count()
+    def partial_fit(self, X: Any, y: Any, *args: object, **options: object) -> Any:
+        Estimator.fit(self, X, y)
+        # Its labels are the `classes` of the first call, whose dtype may not be that of `y`.
+        self._dtype = None
+        return self
     def predict_proba(self, X: Any) -> Any:
         rows = _checks.predict_proba(numpy.asarray(X), self._features)[0]
         # With several outputs, it may be a list with an array for each.

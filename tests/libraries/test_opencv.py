@@ -6,6 +6,7 @@ from textwrap import dedent
 
 import cv2
 import real_runs
+from marks import check
 
 START = """
 import cv2
@@ -86,4 +87,11 @@ def test_files_and_the_rest(tmp_path, monkeypatch):
         reveal_type(cv2.applyColorMap(grey, cv2.COLORMAP_JET))
         reveal_type(cv2.getRotationMatrix2D((1, 1), 30, 1))
         reveal_type(cv2.getStructuringElement(cv2.MORPH_RECT, (3, 5)))
+    """)
+
+
+def test_an_infinite_factor_gives_an_unknown_size():
+    check("""
+        import cv2
+        reveal_type(cv2.resize(np.ones((2, 3)), None, fx=1e999, fy=2))  # R: Array[float64, 4, Any]
     """)

@@ -64,6 +64,9 @@ def test_special_and_fft():
         reveal_type(special.logsumexp(x))
         reveal_type(special.logsumexp(x, axis=0, keepdims=True))
         reveal_type(special.logsumexp(np.ones(3), 1, b=x))
+        reveal_type(special.logsumexp(x.astype(np.uint8), 0))
+        reveal_type(special.logsumexp(x.astype(np.float32), 0, b=2.0))
+        reveal_type(special.expit([True]))  # R: Array[Any, 1]
         reveal_type(fft.rfft(x))
         special.expit(torch.ones(3)).unsqueeze(0) @ torch.ones(3)
         special.softmax(x, axis=2)  # E: shape-mismatch
@@ -129,6 +132,9 @@ def test_filters():
         reveal_type(ndimage.gaussian_filter(image.astype(np.uint8), sigma=(1, 2)))
         reveal_type(ndimage.median_filter(image, size=3))
         reveal_type(ndimage.convolve(image, kernel, mode="constant"))
+        reveal_type(ndimage.convolve1d(image, [1, 2], 0))
+        reveal_type(ndimage.convolve(image, kernel * 1j))  # R: Array[Any, 9, 40]
+        reveal_type(ndimage.correlate1d(image, kernel[0] * 1j))  # R: Array[Any, 9, 40]
         reveal_type(ndimage.binary_dilation(image, iterations=2))
         reveal_type(ndimage.distance_transform_edt(image > 0))
         reveal_type(ndimage.zoom(image, (0.5, 2), order=1))

@@ -136,6 +136,9 @@ def test_what_estimators_learn():
         LinearRegression().fit(X, y).coef_ @ np.ones(3)  # E: shape-mismatch
         LogisticRegression().fit(X, y).predict_proba(X)[:, 1] @ y
         LogisticRegression().fit(X, X > 0)  # E: shape-mismatch
+        from sklearn.linear_model import SGDClassifier
+        online = SGDClassifier().partial_fit(X, y * 1.0, classes=[0, 1])
+        reveal_type(online.predict(X))  # R: Array[Any, 40]
         means = KMeans(3).fit(X)
         reveal_type(means.cluster_centers_)
         reveal_type(means.labels_)

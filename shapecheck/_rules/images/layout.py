@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from shapecheck._algebra.sizes import Size, unknown_size
+from shapecheck._algebra.sizes import Expr, Size, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.axes import as_size, trailing, with_rank
 from shapecheck._rules.libraries import NUMPY
@@ -21,6 +21,14 @@ def is_pillow(image: TensorValue) -> bool:
 def as_side(side: Any) -> Size:
     """A length in pixels. Whether a float is rounded or refused depends on the function."""
     return unknown_size() if isinstance(side, float) else as_size(side)
+
+
+def zoomed(side: Size, factor: Any) -> Size:
+    """`side * factor`, to the nearest pixel."""
+    if isinstance(factor, (int, Expr)):
+        return side * factor
+    is_known = isinstance(factor, float) and isinstance(side, int) and 0 <= factor < 2**31
+    return round(side * factor) if is_known else unknown_size()
 
 
 def sides(op: Op, image: TensorValue) -> tuple[Size, Size]:

@@ -7,11 +7,11 @@ from typing import Any
 from shapecheck._algebra import dtypes
 from shapecheck._algebra.dtypes import FLOAT32, FLOAT64, UINT8, UINT16, AnyDType, unknown_dtype
 from shapecheck._algebra.shapes import Run, peel
-from shapecheck._algebra.sizes import Expr, Size, Undecided, total, unknown_size
+from shapecheck._algebra.sizes import Size, Undecided, total, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.axes import expect_shape, may_be_one
 from shapecheck._rules.elements import require_dtype
-from shapecheck._rules.images.layout import require_among
+from shapecheck._rules.images.layout import require_among, zoomed
 from shapecheck._rules.images.pillow import height_and_width
 from shapecheck._rules.libraries import NUMPY
 from shapecheck._rules.op import Op
@@ -57,7 +57,7 @@ def threshold(op: Op, input: TensorValue) -> tuple[Any, TensorValue]:
 def resize(op: Op, input: TensorValue, dsize: Any, fx: Any, fy: Any) -> TensorValue:
     height, width, count = _parts(op, input, is_strict=True)
     sides = _given_sides(op, dsize)
-    sides = sides or (_scaled(height, fy), _scaled(width, fx))
+    sides = sides or (zoomed(height, fy), zoomed(width, fx))
     return _image(op, *sides, count, _dtype(input))
 
 
@@ -158,9 +158,3 @@ def _given_sides(op: Op, dsize: Any) -> tuple[Size, Size] | None:
         return None
     sides = height_and_width(op, dsize)
     return None if 0 in sides else sides
-
-
-def _scaled(size: Size, factor: Any) -> Size:
-    if isinstance(size, int) and isinstance(factor, (int, float)):
-        return round(size * factor)
-    return size * factor if isinstance(factor, (int, Expr)) else unknown_size()

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from typing import Any
 
-from shapecheck._algebra.dtypes import FLOAT64, unknown_dtype
+from shapecheck._algebra.dtypes import COMPLEX, FLOAT64, unknown_dtype
 from shapecheck._algebra.sizes import Size, Undecided, maximum, minimum, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules import axes
 from shapecheck._rules.elements import as_dtype, dtype_of
 from shapecheck._rules.given import in_numpy
+from shapecheck._rules.images.layout import zoomed
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
 
@@ -28,18 +29,21 @@ def same_shape(
     return array.like(dtype=unknown_dtype() if may_have_output else as_dtype(dtype, array.dtype))
 
 
-def weighted(op: Op, input: Any, weights: Any, args: Any, options: Any) -> TensorValue:
+def weighted(
+    op: Op, input: Any, weights: Any, args: Any, options: Any, one_axis: bool = False
+) -> TensorValue:
     result, kernel = same_shape(op, input, args, options), as_array(op, weights)
-    if "axes" not in options and not (result.has_run or kernel.has_run):
+    if not (one_axis or "axes" in options or result.has_run or kernel.has_run):
         template = "expects weights with the {0} axes of {2}, got {3}"
         op.require_equal(result.ndim, kernel.ndim, template, result, kernel)
-    return result
+    # Complex weights make the result complex.
+    return result.like(dtype=unknown_dtype()) if dtype_of(op, kernel).members & COMPLEX else result
 
 
 def zoom(op: Op, input: Any, zoom: Any, args: Any, options: Any) -> TensorValue:
     result = same_shape(op, input, args, options, each=zoom)
     factors = zoom if isinstance(zoom, (list, tuple)) else [zoom] * result.ndim
-    return result.like(map(_zoomed, result.shape, factors))
+    return result.like(map(zoomed, result.shape, factors))
 
 
 def along(op: Op, input: Any, dim: Any = -1, length: Any = None) -> TensorValue:
@@ -67,10 +71,3 @@ def _convolved(first: Size, second: Size, mode: Any) -> Size:
     valid = maximum(first, second) - minimum(first, second) + 1
     by_mode = {"full": first + second - 1, "same": first, "valid": valid}
     return by_mode[mode] if isinstance(mode, str) and mode in by_mode else unknown_size()
-
-
-def _zoomed(size: Size, factor: Any) -> Size:
-    if type(factor) is int:
-        return size * factor
-    is_known = type(factor) is float and isinstance(size, int) and 0 <= factor < 2**31
-    return round(size * factor) if is_known else unknown_size()
