@@ -201,3 +201,12 @@ def test_squeeze_keeps_a_last_axis_that_is_not_1():
             assert x.shape[1] != 3
             nn.Linear(3, 4)(x.squeeze())
     """)
+
+
+def test_a_sequence_runs_its_layers_as_it_iterates_them():
+    agrees("""
+        class Backwards(nn.Sequential):
+            def __iter__(self):
+                return reversed(list(self.children()))
+        reveal_type(Backwards(nn.Linear(2, 3), nn.Linear(4, 2))(torch.ones(4)))
+    """)

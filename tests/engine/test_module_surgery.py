@@ -131,3 +131,17 @@ def test_layers_that_no_pass_may_add_are_not_blamed():
             net.append(nn.Linear(3, 2))
         net(torch.zeros(2))
     """)
+
+
+def test_containers_that_are_edited_in_less_usual_ways():
+    agrees("""
+        heads = nn.ModuleDict({"a": nn.Linear(2, 3), "b": nn.Linear(4, 5)})
+        del heads.a
+        heads.b = None
+        reveal_type(torch.zeros(len(heads), 2 if heads["b"] is None else 3))
+        listed = nn.ParameterList([torch.ones(2), torch.ones(3)])[1:]
+        reveal_type(listed.append(torch.ones(4)).double()[1])
+        net = nn.Sequential(nn.Linear(4, 2), nn.Linear(2, 3))
+        net._modules.popitem()
+        net(torch.ones(4)).view(2)
+    """)

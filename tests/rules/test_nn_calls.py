@@ -190,3 +190,33 @@ def test_rejection(code):
 def test_state_has_the_names_and_shapes_of_torch(layer):
     names = eval(f"torch.nn.{layer}", {"torch": torch}).state_dict()
     agrees(f"m = nn.{layer}; [{', '.join(f'm.{name}' for name in names)}]")
+
+
+@pytest.mark.parametrize(
+    "layer",
+    [
+        "TransformerDecoderLayer(8, 2, 16)",
+        "Transformer(8, 2, 1, 1, 16, custom_decoder=nn.Linear(7, 9))",
+        "Embedding.from_pretrained(nn.Parameter(torch.zeros(3, 4)))",
+    ],
+)
+def test_parameters_are_listed_as_in_torch(layer):
+    agrees(f"tuple(nn.{layer}.parameters())")
+
+
+@pytest.mark.parametrize(
+    "sizes",
+    [
+        "nn.AvgPool1d(2).kernel_size + nn.AvgPool1d(3).stride + nn.AvgPool1d(4, 1, 1).padding",
+        "nn.AvgPool2d(2).stride",
+        "nn.MaxUnpool2d(2).stride",
+        "nn.FractionalMaxPool2d(2, 3).kernel_size + nn.FractionalMaxPool3d(2, 3).output_size",
+        "nn.ZeroPad2d(1).padding",
+        "2 if isinstance(nn.ZeroPad2d(1), nn.ConstantPad2d) else 3",
+        "2 if isinstance(nn.CrossMapLRN2d(1), nn.LocalResponseNorm) else 3",
+        "2 if issubclass(nn.parallel.DistributedDataParallel, nn.DataParallel) else 3",
+        "list(nn.TransformerEncoderLayer(4, 2, 8).children())[3].weight.shape",
+    ],
+)
+def test_what_a_layer_tells_of_itself(sizes):
+    agrees(f"torch.zeros({sizes})")

@@ -25,6 +25,8 @@ PARAMETERS = {
         ("nn.MaxPool2d(3, 2, ceil_mode=True)(image)", "float32, B, 4, H // 2, W // 2"),
         ("F.interpolate(image, scale_factor=0.5)", "float32, B, 4, H // 2, W // 2"),
         ("F.interpolate(image, scale_factor=0.29)", "float32, B, 4, Any, Any"),
+        ("F.interpolate(torch.zeros(1, 2, 3), scale_factor=1e308)", "float32, 1, 2, Any"),
+        ("torch.zeros(2 if hasattr(nn.MultiheadAttention(8, 2), 'bias') else 3)", "float32, Any"),
         ("F.pad(image, (1, 2))", "float32, B, 4, H, W + 3"),
         ("nn.Conv2d(4, 4, 2 * n + 1, padding=n, groups=4)(image)", "float32, B, 4, H, W"),
         ("nn.Conv2d(n, n, 1, groups=n)(image)", "float32, B, 4, H, W"),

@@ -127,10 +127,24 @@ def new_pool(op: Op, kernel_size: Any, stride: Any) -> Attributes:
     return {"stride": kernel_size} if stride is None else {}
 
 
-def new_unpool(op: Op, kernel_size: Any, stride: Any, padding: Any, spatial: int) -> Attributes:
-    given = {"kernel_size": kernel_size, "stride": stride, "padding": padding}
-    attributes = given | new_pool(op, kernel_size, stride)
-    return {name: spread(op, value, spatial) for name, value in attributes.items()}
+def new_pool_of_tuples(
+    op: Op, kernel_size: Any, stride: Any, padding: Any, spatial: int
+) -> Attributes:
+    stride = kernel_size if stride is None else stride
+    return _as_tuples(op, spatial, kernel_size=kernel_size, stride=stride, padding=padding)
+
+
+def new_fractional_pool(
+    op: Op, kernel_size: Any, output_size: Any, output_ratio: Any, spatial: int
+) -> Attributes:
+    return _as_tuples(
+        op, spatial, kernel_size=kernel_size, output_size=output_size, output_ratio=output_ratio
+    )
+
+
+def _as_tuples(op: Op, spatial: int, **given: Any) -> Attributes:
+    """Some layers keep each option as a tuple, where the others keep it as it was given."""
+    return {name: spread(op, value, spatial) for name, value in given.items() if value is not None}
 
 
 def _stride_or(stride: Any, kernel: Shape) -> Any:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from fractions import Fraction
-from math import floor, isfinite
+from math import floor
 from typing import Any
 
 from shapecheck._algebra.dtypes import FLOATING, UINT8
@@ -33,7 +33,7 @@ def scaled(size: Size, factor: Any) -> Size:
     """`floor(size * factor)` as torch computes it, in floating point."""
     if isinstance(factor, (int, Expr)):
         return size * factor
-    if not isinstance(factor, float) or not isfinite(factor) or factor <= 0:
+    if not isinstance(factor, float) or not 0 < factor < 2**31:
         return unknown_size()
     if isinstance(size, int):
         return floor(size * factor)

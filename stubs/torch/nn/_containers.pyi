@@ -96,6 +96,10 @@ class _Members:
         setattr(self.module, name, unknown())
         return unknown()
     __delitem__ = pop
+    def popitem(self, last: object = True) -> Any:
+        for name in self.keys():
+            self.pop(name)
+        return unknown()
 
 class _Hooks:
     """`_forward_hooks` or `_forward_pre_hooks`. A hook that is put there is not followed."""
@@ -278,11 +282,13 @@ class Module:
         return self._register_load_state_dict_pre_hook(hook)
     register_load_state_dict_post_hook = register_load_state_dict_pre_hook
 
-class DataParallel(Module):
+class _Replicated(Module):
     def __init__(self, module: Any, *args: object, **options: object) -> None:
         self.module = module
     def forward(self, *inputs: Any, **kwargs: Any) -> Any:
         return self.module(*inputs, **kwargs)
+
+class DataParallel(_Replicated): ...
 
 class _Listing(Module):
     """`_items` are in order, and `_positions` says where those with a name are."""
@@ -390,7 +396,7 @@ class Sequential(_Listing):
             # It is one layer, or a dict of any number.
             _Listing.__init__(self, [args[0] for _ in unknown()])
     def forward(self, input: Any) -> Any:
-        for module in self._items:
+        for module in self if _overrides(self, "__iter__") else self._items:
             input = module(input)
         return input
     def extend(self, sequential: Any) -> Self:
@@ -418,6 +424,8 @@ class ParameterList(_Listing):
         return _Listing.append(self, _as_parameter(value))
     def extend(self, values: Any) -> Self:
         return _Listing.extend(self, [_as_parameter(value) for value in values])
+    def _like(self, items: Any) -> Any:
+        return ParameterList(items)
 
 class _Mapping(Module):
     def __init__(self, items: Any = None) -> None:
@@ -425,10 +433,12 @@ class _Mapping(Module):
     def __getattr__(self, name: str) -> Any:
         return self._items[name]
     def __setattr__(self, name: str, value: Any) -> None:
-        if isinstance(value, Module):
+        if isinstance(value, Module) or (value is None and name in self._items):
             self._items[name] = value
         else:
             Module.__setattr__(self, name, value)
+    def __delattr__(self, name: str) -> None:
+        self._items.pop(name, None)
     def __getitem__(self, key: Any) -> Any:
         return self._items[key]
     def __setitem__(self, key: Any, module: Any) -> None:

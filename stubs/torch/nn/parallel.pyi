@@ -1,5 +1,5 @@
 """Wrappers that run one module on several devices."""
 
-from torch.nn._containers import DataParallel
+from torch.nn._containers import DataParallel, _Replicated
 
-class DistributedDataParallel(DataParallel): ...
+class DistributedDataParallel(_Replicated): ...

@@ -25,17 +25,13 @@ class ConstantPad2d(_ConstantPadNd):
 class ConstantPad3d(_ConstantPadNd):
     _spatial = 3
 
-class ZeroPad1d(_PadNd):
-    _spatial = 1
-    _mode = "constant"
+class _ZeroPadNd(_ConstantPadNd):
+    @rule("nn.padding.new_padding", {"spatial": "_spatial"})
+    def __init__(self, padding: Ints) -> None: ...
 
-class ZeroPad2d(_PadNd):
-    _spatial = 2
-    _mode = "constant"
-
-class ZeroPad3d(_PadNd):
-    _spatial = 3
-    _mode = "constant"
+class ZeroPad1d(_ZeroPadNd, ConstantPad1d): ...
+class ZeroPad2d(_ZeroPadNd, ConstantPad2d): ...
+class ZeroPad3d(_ZeroPadNd, ConstantPad3d): ...
 
 class ReflectionPad1d(_PadNd):
     _spatial = 1

@@ -57,6 +57,7 @@ class _AdaptiveMaxPoolNd(Module):
     def forward(self, input: Tensor) -> Any: ...
 
 class _FractionalMaxPoolNd(Module):
+    @rule("nn.pooling.new_fractional_pool", {"spatial": "_spatial"})
     def __init__(
         self,
         kernel_size: Ints,
@@ -69,7 +70,7 @@ class _FractionalMaxPoolNd(Module):
     def forward(self, input: Tensor) -> Any: ...
 
 class _MaxUnpoolNd(Module):
-    @rule("nn.pooling.new_unpool", {"spatial": "_spatial"})
+    @rule("nn.pooling.new_pool_of_tuples", {"spatial": "_spatial"})
     def __init__(
         self, kernel_size: Ints, stride: Ints | None = None, padding: Ints = 0
     ) -> None: ...
@@ -87,6 +88,15 @@ class MaxPool3d(_MaxPoolNd):
 
 class AvgPool1d(_AvgPoolNd):
     _spatial = 1
+    @rule("nn.pooling.new_pool_of_tuples", spatial=1)
+    def __init__(
+        self,
+        kernel_size: Ints,
+        stride: Ints | None = None,
+        padding: Ints = 0,
+        ceil_mode: object = False,
+        count_include_pad: object = True,
+    ) -> None: ...
 
 class AvgPool2d(_AvgPoolNd):
     _spatial = 2

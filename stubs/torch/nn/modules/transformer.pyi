@@ -20,6 +20,9 @@ def _get_clones(module: Any, N: int) -> Any:
     return ModuleList([deepcopy(module) for _ in range(N)])
 
 class _Layer(Module):
+    """Its parts are set in torch's order, in which `children` and `parameters` list them."""
+
+    _decodes = False
     def __init__(
         self,
         d_model: int,
@@ -38,13 +41,19 @@ class _Layer(Module):
         self.self_attn = MultiheadAttention(
             d_model, nhead, dropout, bias, batch_first=batch_first, dtype=dtype
         )
+        if self._decodes:
+            self.multihead_attn = deepcopy(self.self_attn)
         self.linear1 = Linear(d_model, dim_feedforward, bias, dtype=dtype)
+        self.dropout = Dropout(dropout)
         self.linear2 = Linear(dim_feedforward, d_model, bias, dtype=dtype)
         self.norm1 = LayerNorm(d_model, bias=bias, dtype=dtype)
         self.norm2 = LayerNorm(d_model, bias=bias, dtype=dtype)
-        self.dropout = Dropout(dropout)
+        if self._decodes:
+            self.norm3 = LayerNorm(d_model, bias=bias, dtype=dtype)
         self.dropout1 = Dropout(dropout)
         self.dropout2 = Dropout(dropout)
+        if self._decodes:
+            self.dropout3 = Dropout(dropout)
         self.norm_first = norm_first
         # Either name that torch knows stands for a function that keeps the shape.
         self.activation = relu if isinstance(activation, str) else activation
@@ -109,36 +118,7 @@ class TransformerEncoderLayer(_Layer):
         return self.norm2(self.norm1(src))
 
 class TransformerDecoderLayer(_Layer):
-    def __init__(
-        self,
-        d_model: int,
-        nhead: int,
-        dim_feedforward: int = 2048,
-        dropout: object = 0.1,
-        activation: Any = relu,
-        layer_norm_eps: object = 1e-5,
-        batch_first: object = False,
-        norm_first: object = False,
-        bias: object = True,
-        device: object = None,
-        dtype: object = None,
-    ) -> None:
-        super().__init__(
-            d_model,
-            nhead,
-            dim_feedforward,
-            dropout,
-            activation,
-            layer_norm_eps,
-            batch_first,
-            norm_first,
-            bias,
-            device,
-            dtype,
-        )
-        self.multihead_attn = deepcopy(self.self_attn)
-        self.norm3 = LayerNorm(d_model, bias=bias, dtype=dtype)
-        self.dropout3 = Dropout(dropout)
+    _decodes = True
     def forward(
         self,
         tgt: Tensor,
@@ -253,12 +233,13 @@ class Transformer(Module):
     ) -> None:
         super().__init__()
         self.d_model, self.nhead, self.batch_first = d_model, nhead, batch_first
-        self.encoder, self.decoder = custom_encoder, custom_decoder
         sizes = (d_model, nhead, dim_feedforward)
         options = (dropout, activation, layer_norm_eps, batch_first, norm_first, bias, None, dtype)
+        self.encoder = custom_encoder
         if custom_encoder is None:
             layer = TransformerEncoderLayer(*sizes, *options)
             self.encoder = TransformerEncoder(layer, num_encoder_layers, deepcopy(layer.norm1))
+        self.decoder = custom_decoder
         if custom_decoder is None:
             layer = TransformerDecoderLayer(*sizes, *options)
             self.decoder = TransformerDecoder(layer, num_decoder_layers, deepcopy(layer.norm1))
