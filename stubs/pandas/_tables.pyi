@@ -44,9 +44,7 @@ def _is_range(key: Any) -> Any:
     return certainly(key, slice) and certainly(key.start, ends) and certainly(key.stop, ends)
 
 def _is_number(value: Any) -> Any:
-    return certainly(value, (int, float)) or (
-        certainly(value, (numpy.ndarray, numpy.generic)) and rank_is(value, 0)
-    )
+    return certainly(value, (int, float)) or surely(getattr(value, "ndim", None) == 0)
 
 def _is_row(row: Any) -> Any:
     is_sequence = certainly(row, (list, tuple))
