@@ -1,6 +1,7 @@
 """`nn.Module` and what surrounds it."""
 
 from marks import check
+from real_runs import agrees
 
 
 def test_a_method_is_checked_on_any_instance():
@@ -230,4 +231,15 @@ def test_a_split_by_shares_hands_out_the_remainder():
     check("""
         parts = torch.utils.data.random_split(torch.ones(11), [0.5, 0.3, 0.2])
         reveal_type(torch.ones([len(part) for part in parts]))  # R: Tensor[float32, 6, 3, 2]
+    """)
+
+
+def test_a_size_in_a_class_that_a_method_replaces():
+    agrees("""
+        class Growing(nn.Module):
+            width = 4
+            def grow(self):
+                self.width = 6
+            def score(self):
+                return torch.ones(self.width) @ torch.ones(6)
     """)

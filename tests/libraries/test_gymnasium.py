@@ -1,10 +1,9 @@
 """Gymnasium's spaces, environments and wrappers, and Gym's two interfaces."""
 
-from textwrap import dedent
-
 import pytest
-from marks import HEADER, assert_marks
+from marks import check
 from real_runs import agrees
+from scripts import shown, write
 
 pytest.importorskip("gymnasium")
 
@@ -125,12 +124,8 @@ def test_vector_environments():
     """)
 
 
-def _check(body):
-    assert_marks(HEADER + dedent(body))
-
-
 def test_an_unknown_environment_agrees_with_itself():
-    _check("""
+    check("""
         import gymnasium as gym
         env = gym.make("Custom-v0")
         first, second = env.reset()[0]
@@ -146,7 +141,7 @@ def test_an_unknown_environment_agrees_with_itself():
 
 
 def test_environments_that_need_an_engine():
-    _check("""
+    check("""
         import gymnasium as gym
         reveal_type(gym.make("Hopper-v4").reset()[0])  # R: Array[float64, 11]
         reveal_type(gym.make("Ant-v5").reset()[0])  # R: Array[float64, 105]
@@ -160,7 +155,7 @@ def test_environments_that_need_an_engine():
     ("start", "results"), [("state", "reward, done, _"), ("state, _", "reward, done, cut, _")]
 )
 def test_gym_follows_the_interface_that_the_file_uses(start, results):
-    _check(f"""
+    check(f"""
         import gym
         env = gym.wrappers.TimeLimit(gym.make("CartPole-v1"), 9)
         {start} = env.reset()
@@ -171,7 +166,7 @@ def test_gym_follows_the_interface_that_the_file_uses(start, results):
 
 
 def test_gym_resets_to_anything_where_the_file_does_not_tell():
-    _check("""
+    check("""
         import gym
         env = gym.make("MountainCar-v0")
         position, velocity = env.reset()
@@ -179,3 +174,27 @@ def test_gym_resets_to_anything_where_the_file_does_not_tell():
         state, reward, done, _ = env.step(0)
         env.reset()[0] @ np.zeros(2)
     """)
+
+
+def test_an_action_in_a_list_may_add_an_axis():
+    agrees("""
+        import gymnasium
+        env = gymnasium.make("Pendulum-v1", disable_env_checker=True)
+        env.reset()
+        reveal_type(env.step([0.5])[0])
+        env.step([np.ones(1)])[0][:, 0]
+    """)
+
+
+def test_a_wrapper_for_early_versions_of_gym(tmp_path):
+    program = """
+        import gym
+        class Doubled(gym.Wrapper):
+            def _step(self, action):
+                state, *rest = self.env.step(action)
+                return np.concatenate([state, state]), *rest
+        state, reward, done, info = Doubled(gym.make("CartPole-v0")).step(0)
+        state @ np.ones(8)
+    """
+    write(tmp_path, {"train.py": program})
+    assert shown(tmp_path) == []

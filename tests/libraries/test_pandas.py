@@ -38,6 +38,7 @@ def test_selection():
         reveal_type(frame.drop([0]).values)  # R: Array[float64, Any, 4]
         reveal_type(frame.sample(frac=1).reset_index(drop=True).tail(2).T.values)
         reveal_type((frame / 2).astype("float32").values)
+        reveal_type((frame - frame.values.mean()).astype("float32").values)
         reveal_type(frame["a"].to_frame().values)
         reveal_type(np.zeros((len(frame), frame.shape[1], frame["a"].size)))
         reveal_type(torch.tensor(frame.values))
@@ -146,4 +147,69 @@ def test_a_call_that_is_not_followed_may_change_the_frame():
                 narrow(table)
         narrow(frame)
         frame.values @ np.ones(2)
+    """)
+
+
+def test_numpy_gives_tables_back():
+    agrees("""
+        import pandas as pd
+        frame = pd.DataFrame(np.ones((6, 4)))
+        np.asarray((np.ones((6, 4)) * frame)[0]) + np.ones(6)
+        np.asarray(np.cumsum(frame))[:, 0]
+        reveal_type(np.asarray(frame))
+    """)
+
+
+def test_columns_under_several_levels_of_labels():
+    agrees("""
+        import pandas as pd
+        levels = pd.MultiIndex.from_product([["x", "y"], ["p", "q"]])
+        pd.DataFrame(np.ones((6, 4)), columns=levels)["x"].values[:, 1]
+        pd.DataFrame(np.ones((6, 2)), columns=[["x", "x"], ["p", "q"]])["x"].values[:, 1]
+        pd.DataFrame({("x", "p"): [1, 2], ("x", "q"): [3, 4]})["x"].values[:, 1]
+        frame = pd.DataFrame(np.ones((6, 4)))
+        frame.columns = levels
+        frame["x"].values[:, 1]
+        frame.drop(columns="x").values @ np.ones(2)
+    """)
+
+
+@pytest.mark.parametrize(
+    "twice",
+    [
+        'pd.DataFrame(np.ones((6, 3)), columns=["a", "a", "b"])',
+        'pd.DataFrame(np.ones((6, 3)), columns=list("a a b".title().lower().split()))',
+        'pd.concat([frame, frame[["a"]]], axis=1).drop(columns="c")',
+        'frame.rename(columns={"c": "a"})',
+        'frame.set_axis(["a", "a", "b"], axis=1).copy().dropna().head(6)',
+        'frame[["a", "a", "b"]]',
+        "frame.iloc[:, [0, 0, 1]]",
+        'frame.iloc[:3].set_axis(["a", "a", "b"]).T',
+        'frame; frame.columns = ["a", "a", "b"]',
+        'frame; frame.rename(columns={"c": "a"}, inplace=True)',
+        'frame; frame.insert(0, "a", 1.0, allow_duplicates=True); del frame["c"]',
+        'frame; frame.columns = pd.Index([("a", 1), ("a", 2), ("b", 1)])',
+    ],
+)
+def test_a_label_that_names_two_columns(twice):
+    agrees(f"""
+        import pandas as pd
+        frame = pd.DataFrame(np.ones((6, 3)), columns=["a", "b", "c"])
+        twice = {twice}
+        twice["a"].values[:, 1], twice.loc[:, "a"].values[:, 1]
+        twice[["a", "b"]].values @ np.ones(3)
+        twice.drop(columns="a").values @ np.ones(1)
+        twice.pop("a").values[:, 1]
+        twice.values @ np.ones(1)
+    """)
+
+
+def test_the_first_column_of_an_empty_frame_brings_its_rows():
+    agrees("""
+        import pandas as pd
+        frame = pd.DataFrame()
+        before = len(frame)
+        frame["a"] = [1.0, 2.0, 3.0]
+        np.ones(len(frame) - before) @ np.ones(3)
+        frame.values.T @ np.ones(before + 3)
     """)

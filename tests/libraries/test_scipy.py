@@ -163,3 +163,11 @@ def test_a_star_import_hides_none_of_numpy():
         from scipy.ndimage import *
         reveal_type(inv(array([[1.0, 0.0], [0.0, 1.0]])))
     """)
+
+
+def test_special_functions_have_no_half_precision():
+    agrees("""
+        from scipy import special
+        found = special.expit(np.ones(3, np.uint8))
+        torch.from_numpy(found) @ torch.ones(3, dtype=torch.float64)
+    """)

@@ -1,9 +1,7 @@
 """scikit-learn's data sets, splits, estimators and scores."""
 
-from textwrap import dedent
-
 import pytest
-from marks import HEADER, assert_marks
+from marks import check
 from real_runs import agrees
 
 pytest.importorskip("sklearn")
@@ -193,4 +191,76 @@ def test_data_of_unknown_size_agrees_with_itself():
         model.predict(frame)  # E: shape-mismatch
         Ridge().fit(X_train, y)  # E: shape-mismatch
     """
-    assert_marks(HEADER + dedent(body))
+    check(body)
+
+
+def test_estimators_out_of_the_ordinary():
+    agrees("""
+        from sklearn import datasets, decomposition, svm
+        iris = datasets.load_iris()
+        kernel = lambda A, B: np.einsum("aij,bij->ab", A, B)
+        svm.SVC(kernel=kernel).fit(np.ones((4, 3, 3)), [0, 1, 0, 1])
+        svm.SVC(kernel="linear").fit(np.ones((4, 3, 3)), [0, 1, 0, 1])  # E: shape-mismatch
+        decomposition.FastICA(2, whiten=False).fit_transform(iris.data) @ np.ones(4)
+        pca = decomposition.PCA(3).fit(iris.data)
+        pca.components_ = pca.components_[:2]
+        reveal_type(pca.transform(iris.data))
+        iris.update(data=np.ones((3, 3)))
+        reveal_type(iris.data)
+    """)
+
+
+_SCALER = """
+        import sklearn
+        from sklearn import decomposition, linear_model, manifold, pipeline, preprocessing
+        narrow, wide = np.random.rand(6, 3), np.random.rand(6, 5)
+        scaler = preprocessing.StandardScaler()
+"""
+
+
+@pytest.mark.parametrize(
+    "refit",
+    [
+        'scaler.fit(narrow); pipeline.Pipeline([("s", scaler)]).fit(wide)',
+        'steps = pipeline.Pipeline([("s", scaler)]); scaler.fit(narrow); steps.fit(wide)',
+        "steps = pipeline.make_pipeline(scaler); scaler.fit(narrow); steps.fit(wide)",
+        "steps = pipeline.make_union(scaler); scaler.fit(narrow); steps.fit(wide)",
+        'later = eval("lambda s: s.fit")(scaler); scaler.fit(narrow); later(wide)',
+        "scaler.fit(narrow); scaler.n_features_in_ = 5; scaler.mean_ = scaler.scale_ = np.ones(5)",
+        "scaler.fit(narrow); vars(scaler).update(vars(sklearn.clone(scaler).fit(wide)))",
+    ],
+)
+def test_an_estimator_that_is_fitted_again(refit):
+    agrees(f"""{_SCALER}
+        {refit}
+        scaler.transform(wide) @ np.ones(5)
+    """)
+
+
+def test_weights_that_are_set_by_hand():
+    agrees(f"""{_SCALER}
+        model = linear_model.LinearRegression().fit(narrow, np.ones(6))
+        model.coef_ = np.ones((2, 3))
+        model.predict(narrow)[:, 1]
+    """)
+
+
+@pytest.mark.parametrize(
+    "asking",
+    [
+        'sklearn.set_config(transform_output="pandas")',
+        'context = sklearn.config_context(transform_output="pandas"); context.__enter__()',
+        'pipeline.make_pipeline(scaler, embedding).set_output(transform="pandas")',
+        'scaler.set_output(transform="pandas"), embedding.set_output(transform="pandas")',
+    ],
+)
+def test_transformers_that_give_frames(asking):
+    agrees(f"""{_SCALER}
+        embedding = manifold.Isomap(n_components=2, n_neighbors=3)
+        {asking}
+        reveal_type(np.asarray(scaler.fit_transform(narrow)["x0"]))  # R: Array[Any, ...]
+        (scaler.fit_transform(narrow).T * 2).mean().values @ np.ones(6)
+        embedding.fit_transform(narrow).mean().values @ np.ones(2)
+        np.ones(2) @ embedding.fit_transform(narrow).sum()
+        sklearn.set_config(transform_output="default")
+    """)

@@ -228,3 +228,13 @@ def test_what_needs_the_extension(tmp_path, monkeypatch):
 def test_a_note_names_the_function_that_read_an_image():
     text = 'from torchvision import io\nio.read_image("a.png").mean()  # E: shape-dtype\n'
     assert "comes from read_image" in assert_marks(text)[0].notes[0]
+
+
+def test_a_crop_keeps_its_size_as_a_pair():
+    agrees("""
+        class Whole(T.RandomResizedCrop):
+            def forward(self, image):
+                return TF.resized_crop(image, 0, 0, 6, 12, self.size)
+        reveal_type(Whole(4)(torch.ones(3, 6, 12)))
+        reveal_type(torch.zeros(T.RandomCrop([4]).size))
+    """)

@@ -5,6 +5,7 @@ from textwrap import dedent
 import pytest
 from marks import check
 from real_runs import agrees
+from scripts import shown, write
 
 # transformers imports torchvision, which needs help beside a torch that is built for the CPU.
 pytest.importorskip("vision")
@@ -229,3 +230,17 @@ def test_a_text_may_have_no_tokens(saved):
         """,
         saved,
     )
+
+
+def test_a_pooler_that_is_changed_has_a_width_of_its_own(tmp_path):
+    program = """
+        import torch
+        from transformers import BertModel
+        model = BertModel.from_pretrained("saved")
+        model.pooler.dense = torch.nn.Linear(8, 3)
+        output = model(torch.ones(2, 5, dtype=torch.long))
+        output.pooler_output @ torch.ones(3)
+        output.last_hidden_state @ torch.ones(8)
+    """
+    write(tmp_path, {"train.py": program})
+    assert shown(tmp_path) == []

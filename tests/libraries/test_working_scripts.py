@@ -1,8 +1,6 @@
-"""Programs that work, though the usual reading of a library would find fault with them."""
+"""Scripts that work, though the plain reading of their options would find fault with them."""
 
 import pytest
-import vision  # noqa: F401
-from real_runs import agrees
 from scripts import assert_shows, errors_of, shown, write
 
 _PARSER = """
@@ -106,104 +104,6 @@ def test_a_map_of_defaults(tmp_path, settings, body):
         def fit(width):
             show(width)
         main()
-    """
-    write(tmp_path, {"train.py": program})
-    assert shown(tmp_path) == []
-
-
-def test_numpy_gives_tables_back():
-    agrees("""
-        import pandas as pd
-        frame = pd.DataFrame(np.ones((6, 4)))
-        np.asarray((np.ones((6, 4)) * frame)[0]) + np.ones(6)
-        np.asarray(np.cumsum(frame))[:, 0]
-        reveal_type(np.asarray(frame))
-    """)
-
-
-def test_columns_under_several_levels_of_labels():
-    agrees("""
-        import pandas as pd
-        levels = pd.MultiIndex.from_product([["x", "y"], ["p", "q"]])
-        pd.DataFrame(np.ones((6, 4)), columns=levels)["x"].values[:, 1]
-        pd.DataFrame(np.ones((6, 2)), columns=[["x", "x"], ["p", "q"]])["x"].values[:, 1]
-        pd.DataFrame({("x", "p"): [1, 2], ("x", "q"): [3, 4]})["x"].values[:, 1]
-        frame = pd.DataFrame(np.ones((6, 4)))
-        frame.columns = levels
-        frame["x"].values[:, 1]
-        frame.drop(columns="x").values @ np.ones(2)
-    """)
-
-
-def test_estimators_out_of_the_ordinary():
-    agrees("""
-        from sklearn import datasets, decomposition, svm
-        iris = datasets.load_iris()
-        kernel = lambda A, B: np.einsum("aij,bij->ab", A, B)
-        svm.SVC(kernel=kernel).fit(np.ones((4, 3, 3)), [0, 1, 0, 1])
-        svm.SVC(kernel="linear").fit(np.ones((4, 3, 3)), [0, 1, 0, 1])  # E: shape-mismatch
-        decomposition.FastICA(2, whiten=False).fit_transform(iris.data) @ np.ones(4)
-        pca = decomposition.PCA(3).fit(iris.data)
-        pca.components_ = pca.components_[:2]
-        reveal_type(pca.transform(iris.data))
-        iris.update(data=np.ones((3, 3)))
-        reveal_type(iris.data)
-    """)
-
-
-def test_an_action_in_a_list_may_add_an_axis():
-    agrees("""
-        import gymnasium
-        env = gymnasium.make("Pendulum-v1", disable_env_checker=True)
-        env.reset()
-        reveal_type(env.step([0.5])[0])
-        env.step([np.ones(1)])[0][:, 0]
-    """)
-
-
-def test_a_wrapper_for_early_versions_of_gym(tmp_path):
-    program = """
-        import gym
-        class Doubled(gym.Wrapper):
-            def _step(self, action):
-                state, *rest = self.env.step(action)
-                return np.concatenate([state, state]), *rest
-        state, reward, done, info = Doubled(gym.make("CartPole-v0")).step(0)
-        state @ np.ones(8)
-    """
-    write(tmp_path, {"train.py": program})
-    assert shown(tmp_path) == []
-
-
-def test_a_crop_keeps_its_size_as_a_pair():
-    agrees("""
-        from torchvision import transforms as T
-        from torchvision.transforms import functional as TF
-        class Whole(T.RandomResizedCrop):
-            def forward(self, image):
-                return TF.resized_crop(image, 0, 0, 6, 12, self.size)
-        reveal_type(Whole(4)(torch.ones(3, 6, 12)))
-        reveal_type(torch.zeros(T.RandomCrop([4]).size))
-    """)
-
-
-def test_special_functions_have_no_half_precision():
-    agrees("""
-        from scipy import special
-        found = special.expit(np.ones(3, np.uint8))
-        torch.from_numpy(found) @ torch.ones(3, dtype=torch.float64)
-    """)
-
-
-def test_a_pooler_that_is_changed_has_a_width_of_its_own(tmp_path):
-    program = """
-        import torch
-        from transformers import BertModel
-        model = BertModel.from_pretrained("saved")
-        model.pooler.dense = torch.nn.Linear(8, 3)
-        output = model(torch.ones(2, 5, dtype=torch.long))
-        output.pooler_output @ torch.ones(3)
-        output.last_hidden_state @ torch.ones(8)
     """
     write(tmp_path, {"train.py": program})
     assert shown(tmp_path) == []
@@ -313,103 +213,6 @@ def test_a_command_that_does_not_exist(tmp_path):
     assert_shows(tmp_path, 5, "bee")
 
 
-@pytest.mark.parametrize(
-    "twice",
-    [
-        'pd.DataFrame(np.ones((6, 3)), columns=["a", "a", "b"])',
-        'pd.DataFrame(np.ones((6, 3)), columns=list("a a b".title().lower().split()))',
-        'pd.concat([frame, frame[["a"]]], axis=1).drop(columns="c")',
-        'frame.rename(columns={"c": "a"})',
-        'frame.set_axis(["a", "a", "b"], axis=1).copy().dropna().head(6)',
-        'frame[["a", "a", "b"]]',
-        "frame.iloc[:, [0, 0, 1]]",
-        'frame.iloc[:3].set_axis(["a", "a", "b"]).T',
-        'frame; frame.columns = ["a", "a", "b"]',
-        'frame; frame.rename(columns={"c": "a"}, inplace=True)',
-        'frame; frame.insert(0, "a", 1.0, allow_duplicates=True); del frame["c"]',
-        'frame; frame.columns = pd.Index([("a", 1), ("a", 2), ("b", 1)])',
-    ],
-)
-def test_a_label_that_names_two_columns(twice):
-    agrees(f"""
-        import pandas as pd
-        frame = pd.DataFrame(np.ones((6, 3)), columns=["a", "b", "c"])
-        twice = {twice}
-        twice["a"].values[:, 1], twice.loc[:, "a"].values[:, 1]
-        twice[["a", "b"]].values @ np.ones(3)
-        twice.drop(columns="a").values @ np.ones(1)
-        twice.pop("a").values[:, 1]
-        twice.values @ np.ones(1)
-    """)
-
-
-def test_the_first_column_of_an_empty_frame_brings_its_rows():
-    agrees("""
-        import pandas as pd
-        frame = pd.DataFrame()
-        before = len(frame)
-        frame["a"] = [1.0, 2.0, 3.0]
-        np.ones(len(frame) - before) @ np.ones(3)
-        frame.values.T @ np.ones(before + 3)
-    """)
-
-
-_SCALER = """
-        import sklearn
-        from sklearn import decomposition, linear_model, manifold, pipeline, preprocessing
-        narrow, wide = np.random.rand(6, 3), np.random.rand(6, 5)
-        scaler = preprocessing.StandardScaler()
-"""
-
-
-@pytest.mark.parametrize(
-    "refit",
-    [
-        'scaler.fit(narrow); pipeline.Pipeline([("s", scaler)]).fit(wide)',
-        'steps = pipeline.Pipeline([("s", scaler)]); scaler.fit(narrow); steps.fit(wide)',
-        "steps = pipeline.make_pipeline(scaler); scaler.fit(narrow); steps.fit(wide)",
-        "steps = pipeline.make_union(scaler); scaler.fit(narrow); steps.fit(wide)",
-        'later = eval("lambda s: s.fit")(scaler); scaler.fit(narrow); later(wide)',
-        "scaler.fit(narrow); scaler.n_features_in_ = 5; scaler.mean_ = scaler.scale_ = np.ones(5)",
-        "scaler.fit(narrow); vars(scaler).update(vars(sklearn.clone(scaler).fit(wide)))",
-    ],
-)
-def test_an_estimator_that_is_fitted_again(refit):
-    agrees(f"""{_SCALER}
-        {refit}
-        scaler.transform(wide) @ np.ones(5)
-    """)
-
-
-def test_weights_that_are_set_by_hand():
-    agrees(f"""{_SCALER}
-        model = linear_model.LinearRegression().fit(narrow, np.ones(6))
-        model.coef_ = np.ones((2, 3))
-        model.predict(narrow)[:, 1]
-    """)
-
-
-@pytest.mark.parametrize(
-    "asking",
-    [
-        'sklearn.set_config(transform_output="pandas")',
-        'context = sklearn.config_context(transform_output="pandas"); context.__enter__()',
-        'pipeline.make_pipeline(scaler, embedding).set_output(transform="pandas")',
-        'scaler.set_output(transform="pandas"), embedding.set_output(transform="pandas")',
-    ],
-)
-def test_transformers_that_give_frames(asking):
-    agrees(f"""{_SCALER}
-        embedding = manifold.Isomap(n_components=2, n_neighbors=3)
-        {asking}
-        reveal_type(np.asarray(scaler.fit_transform(narrow)["x0"]))  # R: Array[Any, ...]
-        (scaler.fit_transform(narrow).T * 2).mean().values @ np.ones(6)
-        embedding.fit_transform(narrow).mean().values @ np.ones(2)
-        np.ones(2) @ embedding.fit_transform(narrow).sum()
-        sklearn.set_config(transform_output="default")
-    """)
-
-
 _TREE = "model:\n  width: 5\n  same: ${model.width}\n  sizes: [5, 5]\n"
 
 
@@ -456,14 +259,3 @@ def test_the_usual_loaders_are_followed(tmp_path, loader):
     program = f'import yaml\nshow(yaml.load(open("net.yaml"), Loader={loader})["model"]["width"])'
     write(tmp_path, {"net.yaml": _TREE, "train.py": program})
     assert_shows(tmp_path, 5)
-
-
-def test_a_size_in_a_class_that_a_method_replaces():
-    agrees("""
-        class Growing(nn.Module):
-            width = 4
-            def grow(self):
-                self.width = 6
-            def score(self):
-                return torch.ones(self.width) @ torch.ones(6)
-    """)
