@@ -12,10 +12,9 @@ from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.axes import bounded, expect_shape, per_axis, trailing, unknown_sizes
 from shapecheck._rules.elements import dtype_of, require_dtype, require_floating, to_inexact
 from shapecheck._rules.layouts import results
-from shapecheck._rules.nn.convolution import requested_sizes, require_within
 from shapecheck._rules.nn.resampling import scaled
 from shapecheck._rules.nn.state import Attributes, batched, spread
-from shapecheck._rules.nn.windows import window_counts
+from shapecheck._rules.nn.windows import NO_OUTPUT, requested_sizes, require_within, window_counts
 from shapecheck._rules.op import Op
 from shapecheck._rules.values import OPAQUE, Opaque, flag
 
@@ -120,7 +119,7 @@ def unpool(
     for asked, size, step in zip(wanted, sizes, steps, strict=False):
         require_within(op, input, asked, size - step + 1, size + step - 1)
     for size in wanted or sizes:
-        op.require_at_least(size, 0, "would give an output of size {0} for {2}", input)
+        op.require_at_least(size, 0, NO_OUTPUT, input)
     return input.like((*batch, sample[0], *(wanted or sizes)), require_floating(op, input))
 
 
@@ -128,10 +127,24 @@ def new_pool(op: Op, kernel_size: Any, stride: Any) -> Attributes:
     return {"stride": kernel_size} if stride is None else {}
 
 
-def new_unpool(op: Op, kernel_size: Any, stride: Any, padding: Any, spatial: int) -> Attributes:
-    given = {"kernel_size": kernel_size, "stride": stride, "padding": padding}
-    attributes = given | new_pool(op, kernel_size, stride)
-    return {name: spread(op, value, spatial) for name, value in attributes.items()}
+def new_pool_of_tuples(
+    op: Op, kernel_size: Any, stride: Any, padding: Any, spatial: int
+) -> Attributes:
+    stride = kernel_size if stride is None else stride
+    return _as_tuples(op, spatial, kernel_size=kernel_size, stride=stride, padding=padding)
+
+
+def new_fractional_pool(
+    op: Op, kernel_size: Any, output_size: Any, output_ratio: Any, spatial: int
+) -> Attributes:
+    return _as_tuples(
+        op, spatial, kernel_size=kernel_size, output_size=output_size, output_ratio=output_ratio
+    )
+
+
+def _as_tuples(op: Op, spatial: int, **given: Any) -> Attributes:
+    """Some layers keep each option as a tuple, where the others keep it as it was given."""
+    return {name: spread(op, value, spatial) for name, value in given.items() if value is not None}
 
 
 def _stride_or(stride: Any, kernel: Shape) -> Any:

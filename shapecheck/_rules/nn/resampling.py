@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from fractions import Fraction
-from math import floor, isfinite
+from math import floor
 from typing import Any
 
 from shapecheck._algebra.dtypes import FLOATING, UINT8
@@ -22,6 +22,7 @@ from shapecheck._rules.axes import (
 )
 from shapecheck._rules.elements import dtype_of, promote, require_dtype, require_floating
 from shapecheck._rules.nn.state import channels_first, mixed_precision
+from shapecheck._rules.nn.windows import NO_OUTPUT
 from shapecheck._rules.op import Op
 from shapecheck._rules.values import Opaque
 
@@ -32,7 +33,7 @@ def scaled(size: Size, factor: Any) -> Size:
     """`floor(size * factor)` as torch computes it, in floating point."""
     if isinstance(factor, (int, Expr)):
         return size * factor
-    if not isinstance(factor, float) or not isfinite(factor) or factor <= 0:
+    if not isinstance(factor, float) or not 0 < factor < 2**31:
         return unknown_size()
     if isinstance(size, int):
         return floor(size * factor)
@@ -69,7 +70,7 @@ def interpolate(
     # Mode "area" is adaptive pooling, whose result may be empty.
     least = 1 if isinstance(mode, str) and mode != "area" else 0
     for new in sizes:
-        op.require_at_least(new, least, "would give an output of size {0} for {2}", input)
+        op.require_at_least(new, least, NO_OUTPUT, input)
     return input.like((*shape[:2], *sizes), dtype_of(op, input))
 
 
