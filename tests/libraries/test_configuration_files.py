@@ -283,6 +283,7 @@ def test_arguments_of_the_wrong_kind_are_left_to_mypy(tmp_path):
         "from pathlib import Path\nname = Path('a.yaml').resolve().parent.name",
         "from yacs.config import CfgNode\nnode = CfgNode({'name': 'net'})\n"
         "node.merge_from_list(['name', '[a,b]'])\nname = node.name",
+        "from addict import Dict\nname = Dict(a=1)\nname.missing",
     ],
 )
 def test_a_name_that_cannot_be_worked_out_is_unknown(tmp_path, lines):

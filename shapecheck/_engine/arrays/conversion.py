@@ -165,9 +165,7 @@ class Exporter:
 
     def _is_argument(self, tensor: TensorValue) -> bool:
         """Whether the function being run holds `tensor` in a variable, and did not make it."""
-        scope = next(
-            (f for f in reversed(self.m.frames) if not f.source.is_stub), self.m.frame
-        ).scope
+        scope = self.m.caller.scope
         return tensor.born < scope.born and any(value is tensor for value in scope.slots.values())
 
     def _sequence(self, value: Items | List | Range, depth: int) -> Any:

@@ -13,7 +13,7 @@ _MAX_DEPTH = 4
 
 def of_sizes(m: Machine, count: int) -> list[Written]:
     """The last `count` arguments of the call being evaluated, or the items of its last."""
-    frame = next((f for f in reversed(m.frames) if not f.source.is_stub), m.frame)
+    frame = m.caller
     call, around = frame.node, frame.function.node if frame.function else frame.source.tree
     given: list[ast.expr] = []
     if isinstance(call, ast.Call):

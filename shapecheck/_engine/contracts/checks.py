@@ -35,7 +35,7 @@ from shapecheck._annotations.specs import (
     size_names,
 )
 from shapecheck._engine.contracts import reading, references, samples, trust
-from shapecheck._engine.objects import sequences
+from shapecheck._engine.objects import reflection, sequences
 from shapecheck._engine.source import syntax
 from shapecheck._engine.state import catching, copying, losses, reporting
 from shapecheck._engine.state.causes import Cause
@@ -44,7 +44,6 @@ from shapecheck._engine.state.machine import Checkpoint, Machine
 from shapecheck._engine.state.stretches import is_exact, is_stretch
 from shapecheck._engine.state.unknowns import Unknown
 from shapecheck._engine.state.values import (
-    MISSING,
     Arguments,
     Bound,
     Choice,
@@ -441,10 +440,7 @@ def check_assignment(
     words = f'"{ast.unparse(target)}"'
     if isinstance(value, Field):
         if len(m.frames) == 1 and not m.is_importing:
-            default = (
-                value.default if value.factory is MISSING else m.call(value.factory, Arguments())
-            )
-            checked(check, spec, default, "The annotation", words)
+            checked(check, spec, reflection.initial_value(m, value), "The annotation", words)
         return value
     value = checked(check, spec, value, "The annotation", words)
     _keep_new_names(m, node, spec, known, check.matcher)

@@ -15,10 +15,12 @@ from shapecheck._engine.state.unknowns import Unknown
 from shapecheck._engine.state.values import (
     MISSING,
     REST,
+    Arguments,
     Class,
     ClassStyle,
     Dict,
     External,
+    Field,
     Function,
     Instance,
     Module,
@@ -139,6 +141,11 @@ def fields_of(cls: Class) -> dict[str, tuple[ast.expr | None, Scope]]:
         for name, field in merged.items()
         if name != "_" and not (field[0] and wrapper_of(field[0]) == "ClassVar")
     }
+
+
+def initial_value(m: Machine, field: Field) -> Value:
+    """What a field holds when it is given nothing, or MISSING."""
+    return field.default if field.factory is MISSING else m.call(field.factory, Arguments())
 
 
 @syntax.remembered

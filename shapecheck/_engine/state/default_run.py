@@ -54,6 +54,8 @@ class DefaultRun:
         self.scopes: dict[Module, Scope] = {}
         # The statements of the script's own top level that it came to.
         self.reached: set[ast.stmt] = set()
+        # The names, without their folders, of the files that it may have written.
+        self.written: set[str] = set()
         # What libraries keep for the length of one run.
         self.kept: dict[str, Value] = {}
 

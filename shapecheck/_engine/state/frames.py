@@ -154,11 +154,17 @@ class CallStack:
         self.frame = self.frames[-1]
 
     @property
-    def site(self) -> Site:
-        """The innermost place being evaluated that is not in a stub."""
+    def caller(self) -> Frame:
+        """The innermost frame that is not a stub's."""
         for frame in reversed(self.frames):
             if not frame.source.is_stub:
                 break
+        return frame
+
+    @property
+    def site(self) -> Site:
+        """The place being evaluated in `caller`."""
+        frame = self.caller
         return Site(frame.source, frame.node)
 
     def forked(self, active: bool = True) -> Increment:

@@ -104,7 +104,7 @@ def _open(m: Machine, arguments: Arguments) -> Value:
     if m.default_run and path and isinstance(mode, str):
         if not set(mode) & set("wax+"):
             return m.call(m.stub_member("_python", "OpenFile"), Arguments((path,)))
-        m.default_run.kept[f"wrote {os.path.basename(path)}"] = True
+        m.default_run.written.add(os.path.basename(path))
     return m.unknown(Cause.DATA, "it is a file")
 
 

@@ -12,8 +12,7 @@ from shapecheck._engine.state.registry import native
 @native("gym_versions.interface")
 def _interface(m: Machine) -> str:
     """Which versions the calling file is written for. The one installed here may be another."""
-    caller = next((frame for frame in reversed(m.frames) if not frame.source.is_stub), None)
-    return _written_for(caller.source.tree) if caller else "unclear"
+    return _written_for(m.caller.source.tree)
 
 
 @syntax.remembered

@@ -67,7 +67,7 @@ def _copy_file(m: Machine, src: Value, dst: Value, **options: Value) -> Value:
     """What is on disk at `dst`, or under the same name in a folder `dst`, is not what is read."""
     source, target = text_of(m, src), text_of(m, dst)
     if m.default_run and target:
-        m.default_run.kept[f"wrote {os.path.basename(target)}"] = True
+        m.default_run.written.add(os.path.basename(target))
         if source:
             inside = os.path.normpath(os.path.join(target, os.path.basename(source)))
             m.default_run.kept[f"copied to {inside}"] = True
@@ -76,9 +76,9 @@ def _copy_file(m: Machine, src: Value, dst: Value, **options: Value) -> Value:
 
 def is_as_on_disk(run: DefaultRun, path: str) -> bool:
     """False if the run may have written the file, or may seek it in another folder."""
-    changes = (f"wrote {os.path.basename(path)}", f"copied to {os.path.normpath(path)}")
+    is_copied = f"copied to {os.path.normpath(path)}" in run.kept
     is_elsewhere = _HAS_MOVED in run.kept and not os.path.isabs(path)
-    return not is_elsewhere and run.kept.keys().isdisjoint(changes)
+    return not (is_elsewhere or is_copied or os.path.basename(path) in run.written)
 
 
 def _add_folder(m: Machine, path: Value, is_first: bool) -> None:

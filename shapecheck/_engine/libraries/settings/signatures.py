@@ -12,7 +12,6 @@ from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import native
 from shapecheck._engine.state.values import (
     MISSING,
-    Arguments,
     Class,
     ClassStyle,
     External,
@@ -47,11 +46,7 @@ def _options(m: Machine, target: Value) -> Value:
             if isinstance(target, Instance):
                 default = attributes.get(m, target, name)
             else:
-                default = (
-                    field.default
-                    if field.factory is MISSING
-                    else m.call(field.factory, Arguments())
-                )
+                default = reflection.initial_value(m, field)
             rows += [_row(m, name, annotation, scope, default)] if field.in_init else []
     else:
         return m.unknown(Cause.SETTING, "its options are not known")

@@ -122,10 +122,8 @@ def _bind(m: Machine, cls: Class, arguments: Arguments) -> dict[str, Value] | No
     values: dict[str, Value] = {}
     for name, field in defaults.items():
         value = given.get(name, MISSING)
-        if value is MISSING and field.factory is not MISSING and not arguments.open:
-            value = m.call(field.factory, Arguments())
-        elif value is MISSING and not arguments.open:
-            value = field.default
+        if value is MISSING and not arguments.open:
+            value = reflection.initial_value(m, field)
         values[name] = (
             m.unknown(Cause.UNDECIDED, f"the field {name} is not known")
             if value is MISSING

@@ -10,7 +10,6 @@ from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import native
 from shapecheck._engine.state.values import (
     MISSING,
-    Arguments,
     Class,
     Dict,
     Field,
@@ -34,8 +33,7 @@ def _set_fields(m: Machine, config: Value, given: Value) -> Value:
         if value is MISSING and name not in config.slots:
             value = attributes.in_classes(m, config.cls.mro, name)
         if isinstance(value, Field):
-            is_made = value.factory is not MISSING
-            value = m.call(value.factory, Arguments()) if is_made else value.default
+            value = reflection.initial_value(m, value)
         if value is not MISSING:
             m.heap.write(config, name, value)
     return Dict(left)
