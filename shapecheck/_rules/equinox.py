@@ -6,7 +6,7 @@ from typing import Any
 
 from shapecheck._algebra.conditions import equal
 from shapecheck._algebra.shapes import Dims, Shape, rank_of
-from shapecheck._algebra.sizes import Size, Undecided, ceil_divide, unknown_size
+from shapecheck._algebra.sizes import Size, Undecided, ceil_divide
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.axes import (
     as_size,
@@ -19,12 +19,12 @@ from shapecheck._rules.axes import (
     with_rank,
 )
 from shapecheck._rules.elements import number_kind, promote, to_inexact
-from shapecheck._rules.flax.layers import computed_dtype
+from shapecheck._rules.flax.layers import computed_dtype, weight_shape
 from shapecheck._rules.nn.convolution import CHANNELS
 from shapecheck._rules.nn.linear import FEATURES
 from shapecheck._rules.nn.state import Attributes, parameter, state_dtype
 from shapecheck._rules.op import Op, ShapeError
-from shapecheck._rules.padded_windows import padded_counts, paddings
+from shapecheck._rules.padded_windows import dilated, padded_counts, paddings
 from shapecheck._rules.values import OPAQUE, Opaque
 
 _USE_VMAP = "; it takes one sample, so map it over a batch with jax.vmap"
@@ -36,15 +36,6 @@ def _sample(op: Op, input: TensorValue, rank: int, name: str = "input") -> Shape
         advice = _USE_VMAP if len(input.dims) > rank else ""
         op.fail("expects a {0}-d {1}, got {2}" + advice, rank, name, input)
     return with_rank(op, input, rank)
-
-
-def _shape_of(weight: Any, rank: int) -> Shape:
-    """A weight may have been replaced by anything, or stacked with others."""
-    if not isinstance(weight, TensorValue):
-        return unknown_sizes(rank)
-    if weight.ndim != rank:
-        raise Undecided
-    return weight.shape
 
 
 def _is_scalar(features: Any) -> bool:
@@ -65,7 +56,7 @@ def linear(
     op: Op, input: Any, weight: Any, bias: Any, in_features: Any, out_features: Any
 ) -> TensorValue:
     """`weight @ input + bias`, which also takes a matrix whose columns are samples."""
-    rows, columns = _shape_of(weight, 2)
+    rows, columns = weight_shape(weight, 2)
     dims: Dims = (rows,)
     if not isinstance(input, TensorValue):
         if not (_is_scalar(in_features) or _is_scalar(out_features)):
@@ -123,7 +114,7 @@ def _convolved(
     if type(count) is not int:
         raise Undecided
     channels, *sizes = _sample(op, input, count + 1)
-    outputs, expected, *window = _shape_of(weight, count + 2)
+    outputs, expected, *window = weight_shape(weight, count + 2)
     op.require_equal(expected * as_size(groups), channels, CHANNELS, input)
     return outputs, sizes, window
 
@@ -160,17 +151,13 @@ def conv_transpose(
     steps, gaps = per_axis(op, stride, count, "stride"), per_axis(op, dilation, count, "dilation")
     extras = per_axis(op, output_padding, count, "output_padding")
     if padding_mode.upper() != "ZEROS" or isinstance(padding, Opaque):
-        counts: list[Size] = [unknown_size() for _ in sizes]
+        counts = list(unknown_sizes(count))
     elif name in ("SAME", "SAME_LOWER"):
         counts = [n * step - extra for n, step, extra in zip(sizes, steps, extras, strict=True)]
     else:
         pads = paddings(0 if name == "VALID" else padding, count)
-        counts = [
-            (size - 1) * step + gap * (width - 1) + 1 - sum(pad) + extra
-            for size, step, gap, width, pad, extra in zip(
-                sizes, steps, gaps, window, pads, extras, strict=True
-            )
-        ]
+        each = zip(sizes, steps, dilated(window, gaps), pads, extras, strict=True)
+        counts = [(n - 1) * step + span - sum(pad) + extra for n, step, span, pad, extra in each]
     return op.tensor((outputs, *counts), computed_dtype(op, None, input, weight))
 
 
@@ -209,7 +196,7 @@ def new_embedding(
     if weight is None:
         sizes = as_size(num_embeddings), as_size(embedding_size)
         return {"weight": parameter(op, sizes, state_dtype(op, dtype))}
-    count, size = _shape_of(weight, 2)
+    count, size = weight_shape(weight, 2)
     return {"num_embeddings": count, "embedding_size": size}
 
 
@@ -218,7 +205,7 @@ def embedding(op: Op, input: Any, weight: Any) -> TensorValue:
         _sample(op, input, 0, "index")
     elif not (isinstance(input, Opaque) or number_kind(input)):
         raise Undecided
-    return op.tensor(_shape_of(weight, 2)[1:], computed_dtype(op, None, weight))
+    return op.tensor(weight_shape(weight, 2)[1:], computed_dtype(op, None, weight))
 
 
 def new_layer_norm(op: Op, shape: Any, use_weight: Any, use_bias: Any, dtype: Any) -> Attributes:
@@ -248,7 +235,7 @@ def new_channel_norm(
 
 
 def channel_norm(op: Op, input: TensorValue, weight: Any, groups: Any = 1) -> TensorValue:
-    if input.ndim and isinstance(weight, TensorValue) and _shape_of(weight, 1) != (1,):
+    if input.ndim and isinstance(weight, TensorValue) and weight_shape(weight, 1) != (1,):
         op.require_equal(weight.shape[0], input.shape[0], CHANNELS, input)
     if input.ndim:
         template = "expects channels that its {1} groups divide, got {0} in {2}"
@@ -273,14 +260,14 @@ def attention(
     for name, (tensor, weight) in given.items():
         length, features = _sample(op, tensor, 2, name)
         template = "expects {0} {3} features, got {1} in {2}"
-        op.require_equal(_shape_of(weight, 2)[1], features, template, tensor, name)
+        op.require_equal(weight_shape(weight, 2)[1], features, template, tensor, name)
         lengths.append(length)
     op.require_equal(lengths[1], lengths[2], "expects as many values as its {0} keys, got {1}")
     if isinstance(mask, TensorValue) and not mask.has_run:
         heads = (as_size(num_heads),) if mask.ndim == 3 else ()
         expect_shape(op, mask, (*heads, *lengths[:2]), "mask")
     dtype = computed_dtype(op, None, query, key, value, to_output)
-    return op.tensor((lengths[0], _shape_of(to_output, 2)[0]), dtype)
+    return op.tensor((lengths[0], weight_shape(to_output, 2)[0]), dtype)
 
 
 def new_cell(
@@ -300,7 +287,7 @@ def cell(op: Op, input: TensorValue, hidden: TensorValue, weight_ih: Any, weight
         # A matrix is taken for columns of samples, as by a linear layer.
         size = tensor.shape[-2] if tensor.ndim > 1 else _sample(op, tensor, 1, name)[0]
         template = "expects {0} {3} features, got {1} in {2}" + _USE_VMAP * (tensor.ndim > 1)
-        op.require_equal(_shape_of(weight, 2)[1], size, template, tensor, name)
+        op.require_equal(weight_shape(weight, 2)[1], size, template, tensor, name)
     if input.ndim > 1 or hidden.ndim > 1:
         raise Undecided
     return op.tensor(hidden.dims, computed_dtype(op, None, input, hidden, weight_ih))

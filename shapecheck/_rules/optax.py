@@ -5,22 +5,13 @@ from __future__ import annotations
 from typing import Any
 
 from shapecheck._algebra.dtypes import INTEGER
-from shapecheck._algebra.shapes import Dims
 from shapecheck._algebra.sizes import Undecided
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._rules.axes import axes, broadcast, expect_shape, trailing, with_rank, without_axes
+from shapecheck._rules.axes import broadcast, expect_shape, with_rank
 from shapecheck._rules.elements import number_kind, promote, require_dtype, require_floating
 from shapecheck._rules.elementwise import binary
 from shapecheck._rules.op import Op
-
-
-def _without(op: Op, tensor: TensorValue, axis: Any) -> Dims:
-    if axis is None:
-        return ()
-    if axis == -1:
-        return trailing(op, tensor, 1)[0]
-    summed = axes(op, axis, tensor)
-    return without_axes(tensor.shape, summed)
+from shapecheck._rules.reductions import reduced_dims
 
 
 def elementwise(op: Op, input: TensorValue, targets: Any, casts_targets: bool = False) -> Any:
@@ -44,11 +35,11 @@ def squared_error(op: Op, input: TensorValue, targets: Any) -> Any:
 
 def summed(op: Op, input: TensorValue, targets: TensorValue, axis: Any = -1) -> TensorValue:
     dtype = promote(op, require_floating(op, input, "prediction"), targets)
-    return op.tensor(_without(op, input.like(broadcast(op, input, targets)), axis), dtype)
+    return op.tensor(reduced_dims(op, input.like(broadcast(op, input, targets)), axis), dtype)
 
 
 def with_integer_labels(op: Op, input: TensorValue, labels: Any, axis: Any) -> TensorValue:
-    dtype, batch = require_floating(op, input, "logits"), _without(op, input, axis)
+    dtype, batch = require_floating(op, input, "logits"), reduced_dims(op, input, axis)
     if not isinstance(labels, TensorValue):
         return op.tensor(batch, dtype)
     require_dtype(op, labels, INTEGER, "an integer", "labels")

@@ -48,8 +48,8 @@ def padded_counts(
     if name in ("SAME", "SAME_LOWER"):
         return tuple(map(ceil_divide, sizes, steps))
     pads = paddings(0 if name == "VALID" else padding, count)
-    gaps, counts = for_each_axis(op, dilation, count, "dilation"), []
-    for size, width, step, pad, gap in zip(sizes, window, steps, pads, gaps, strict=True):
-        room = size + sum(pad) - gap * (width - 1) - 1
+    spans, counts = dilated(window, for_each_axis(op, dilation, count, "dilation")), []
+    for size, span, step, pad in zip(sizes, spans, steps, pads, strict=True):
+        room = size + sum(pad) - span
         counts.append(room // step + 1 if op.admits(at_least(room, 0)) else 0)
     return tuple(counts)

@@ -36,18 +36,18 @@ def computed_dtype(op: Op, dtype: Any, *operands: Any) -> AnyDType:
     return to_inexact(op, promote(op, *known))
 
 
-def _shape_of(kernel: Any, rank: int) -> Shape:
-    """A kernel may have been replaced by anything."""
-    if not isinstance(kernel, TensorValue) or kernel.has_run:
+def weight_shape(weight: Any, rank: int) -> Shape:
+    """A weight may have been replaced by anything, or stacked with others."""
+    if not isinstance(weight, TensorValue) or weight.has_run:
         return unknown_sizes(rank)
-    if kernel.ndim != rank:
+    if weight.ndim != rank:
         raise Undecided
-    return kernel.shape
+    return weight.shape
 
 
 def linear(op: Op, input: TensorValue, kernel: Any, dtype: Any) -> TensorValue:
     leading, (features,) = trailing(op, input, 1)
-    expected, outputs = _shape_of(kernel, 2)
+    expected, outputs = weight_shape(kernel, 2)
     op.require_equal(expected, features, FEATURES, input)
     return op.tensor((*leading, outputs), computed_dtype(op, dtype, input, kernel))
 
@@ -79,7 +79,7 @@ def conv(
 ) -> TensorValue:
     count = len(size_list(kernel_size))
     batch, (*sizes, features) = trailing(op, input, count + 1)
-    *window, expected, outputs = _shape_of(kernel, count + 2)
+    *window, expected, outputs = weight_shape(kernel, count + 2)
     op.require_equal(expected * as_size(feature_group_count), features, FEATURES, input)
     gaps = for_each_axis(op, input_dilation, count, "input_dilation")
     if isinstance(padding, str) and padding in _KEEP_SIZE:
@@ -104,7 +104,7 @@ def conv_transpose(
 ) -> TensorValue:
     count = len(size_list(kernel_size))
     batch, (*sizes, features) = trailing(op, input, count + 1)
-    *window, expected, outputs = _shape_of(kernel, count + 2)
+    *window, expected, outputs = weight_shape(kernel, count + 2)
     if transpose_kernel:
         expected, outputs = outputs, expected
     op.require_equal(expected, features, FEATURES, input)
@@ -134,12 +134,12 @@ def pool(
 def embed(op: Op, input: TensorValue, embedding: Any, dtype: Any) -> TensorValue:
     require_dtype(op, input, INTEGER, "an integer")
     stored = embedding.dtype if isinstance(embedding, TensorValue) else one_of(FLOATING)
-    return op.tensor((*input.dims, _shape_of(embedding, 2)[1]), as_dtype(dtype, stored))
+    return op.tensor((*input.dims, weight_shape(embedding, 2)[1]), as_dtype(dtype, stored))
 
 
 def attend(op: Op, input: TensorValue, embedding: Any, dtype: Any) -> TensorValue:
     leading, (features,) = trailing(op, input, 1)
-    count, expected = _shape_of(embedding, 2)
+    count, expected = weight_shape(embedding, 2)
     op.require_equal(expected, features, FEATURES, input)
     return op.tensor((*leading, count), computed_dtype(op, dtype, input, embedding))
 

@@ -39,6 +39,12 @@ def _strong(array: TensorValue) -> TensorValue:
     return array
 
 
+def _maybe_weak(array: TensorValue, source: TensorValue) -> TensorValue:
+    """A result that is strong if its `source` is, and otherwise may be either."""
+    array.is_weak = False if source.is_weak is False else None
+    return array
+
+
 def normalize(
     op: Op, input: Any, dim: Any, where: Any = None, filler: float | None = None
 ) -> TensorValue:
@@ -97,9 +103,7 @@ def attention(
             # One that stretches the scores is accepted, with a result of no use.
             if not same_dims(op, broadcast(op, scores, extra), scores):
                 raise Undecided
-    result = query.like()
-    result.is_weak = False if query.is_weak is False else None
-    return result
+    return _maybe_weak(query.like(), query)
 
 
 def _four_axes(op: Op, array: TensorValue) -> tuple[Any, ...]:
@@ -114,8 +118,7 @@ def resize(op: Op, input: Any, shape: Any, method: Any) -> TensorValue:
     op.require(equal(rank_of(image.dims), rank_of(dims)), template, image, dims)
     inexact = to_inexact(op, image.dtype)
     if isinstance(method, str):
-        result = op.tensor(dims, image.dtype if method == "nearest" else inexact)
+        dtype = image.dtype if method == "nearest" else inexact
     else:
-        result = op.tensor(dims, inexact if inexact is image.dtype else unknown_dtype())
-    result.is_weak = False if image.is_weak is False else None
-    return result
+        dtype = inexact if inexact is image.dtype else unknown_dtype()
+    return _maybe_weak(op.tensor(dims, dtype), image)

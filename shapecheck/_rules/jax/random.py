@@ -12,7 +12,14 @@ from shapecheck._algebra.dtypes import FLOATING, INT64, OTHER, UINT32, AnyDType,
 from shapecheck._algebra.shapes import Dims, Run, rank_of
 from shapecheck._algebra.sizes import unknown_size
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._rules.axes import broadcast, expect_shape, require_expands, same_dims, trailing
+from shapecheck._rules.axes import (
+    broadcast,
+    expect_optional,
+    expect_shape,
+    require_expands,
+    same_dims,
+    trailing,
+)
 from shapecheck._rules.creation import new_shape, new_size
 from shapecheck._rules.elements import as_dtype, promote, require_dtype, to_inexact
 from shapecheck._rules.layouts import results
@@ -35,7 +42,7 @@ def new_key(op: Op, seed: Any, is_old: bool, impl: Any) -> TensorValue:
 def split(op: Op, key: Any, num: Any = ()) -> TensorValue:
     one = _one_key(op, key)
     # A count that is not known is hardly ever a shape.
-    counts = (new_size(op, num),) if type(num) is not tuple and isinstance(num, Opaque) else num
+    counts = (new_size(op, num),) if isinstance(num, Opaque) else num
     return op.tensor((*new_shape(op, counts), *one.dims), one.dtype)
 
 
@@ -106,8 +113,7 @@ def choice(op: Op, key: Any, a: Any, shape: Any, replace: Any, p: Any, dim: Any)
     if replace is False:
         template = "cannot draw {1} of {0} elements without replacement"
         op.require_at_least(size, drawn.numel, template)
-    if isinstance(p, TensorValue):
-        expect_shape(op, p, (size,), "p")
+    expect_optional(op, p, (size,), "p")
     return pool.like((*before, *drawn.dims, *after))
 
 

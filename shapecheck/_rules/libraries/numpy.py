@@ -14,7 +14,7 @@ from shapecheck._algebra.dtypes import (
     real_part,
 )
 from shapecheck._algebra.library import ArrayLibrary
-from shapecheck._algebra.promotion import CATEGORY
+from shapecheck._algebra.promotion import CATEGORY, promote_by_category
 
 
 class NumPy(ArrayLibrary):
@@ -45,8 +45,7 @@ class NumPy(ArrayLibrary):
             return COMPLEX128 if self.promote(real_part(high), low) is FLOAT64 else high
         if high.kind == "f":
             return BY_NAME[f"float{min(64, max(high.bits, 2 * low.bits))}"]
-        signed, unsigned = (low, high) if low.kind == "i" else (high, low)
-        return BY_NAME.get(f"int{max(signed.bits, 2 * unsigned.bits)}", FLOAT64)
+        return promote_by_category(low, high, beyond_int64=FLOAT64)
 
     def promote_weak(self, strong: DType, weak: DType) -> DType:
         """A Python number counts only if it is of a higher category."""

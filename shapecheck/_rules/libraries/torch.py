@@ -5,9 +5,8 @@ from __future__ import annotations
 from types import MappingProxyType
 
 from shapecheck._algebra.dtypes import (
-    BOOL,
     FLOAT32,
-    INT16,
+    INTEGER,
     OTHER,
     UINT8,
     DType,
@@ -15,7 +14,7 @@ from shapecheck._algebra.dtypes import (
     real_part,
 )
 from shapecheck._algebra.library import ArrayLibrary
-from shapecheck._algebra.promotion import CATEGORY
+from shapecheck._algebra.promotion import CATEGORY, promote_by_category
 
 # The operators whose sizes no Python code looks at first.
 _CHECKED_BY_KERNELS = frozenset(
@@ -47,17 +46,12 @@ class Torch(ArrayLibrary):
     def promote(self, left: DType, right: DType) -> DType:
         """`torch.promote_types`."""
         low, high = sorted((left, right), key=lambda dtype: (CATEGORY[dtype.kind], dtype.bits))
-        if low is high or low is BOOL:
-            return high
-        if high.kind == "c" and low.kind == "f":
+        if (low.kind, high.kind) == ("f", "c"):
             return complex_over(self.promote(real_part(high), low))
-        if CATEGORY[low.kind] < CATEGORY[high.kind]:
-            return high
-        if high.kind == "f":
-            return FLOAT32 if low.bits == high.bits else high
-        if any(dtype.kind == "u" and dtype is not UINT8 for dtype in (low, high)):
+        are_integers = low is not high and low in INTEGER and high in INTEGER
+        if are_integers and any(one.kind == "u" and one is not UINT8 for one in (low, high)):
             return OTHER
-        return INT16 if low.bits == high.bits else high
+        return promote_by_category(low, high, beyond_int64=OTHER)
 
     def promote_weak(self, strong: DType, weak: DType) -> DType:
         """A 0-d tensor or a Python number counts only if it is of a higher category."""

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cache, reduce
 from itertools import product
-from math import isfinite
+from math import isfinite, prod
 from typing import NamedTuple
 
 from shapecheck._algebra.dtypes import (
@@ -106,7 +106,7 @@ def _outcomes(
     operands: tuple[frozenset[_Case], ...], inexact: bool
 ) -> tuple[frozenset[DType], list[int]]:
     """The possible results, and the operands whose dtype each of them is."""
-    if reduce(lambda count, cases: count * len(cases), operands, 1) > _MAX_CASES:
+    if prod(map(len, operands)) > _MAX_CASES:
         return OTHER.members, []
     rows = [(row, result) for row in product(*operands) for result in _common(row, inexact)]
     winners = [i for i in range(len(operands)) if all(row[i].dtype is r for row, r in rows)]

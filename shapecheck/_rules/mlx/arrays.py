@@ -1,4 +1,4 @@
-"""Making arrays, and the elementwise operators, scans and regroupings that are MLX's own way."""
+"""Making arrays, and the elementwise operators, scans and regroupings that differ from NumPy's."""
 
 from __future__ import annotations
 
@@ -40,6 +40,7 @@ from shapecheck._rules.elements import (
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.mlx.refusals import is_foreign
 from shapecheck._rules.op import Op
+from shapecheck._rules.positions import around_or_flat
 from shapecheck._rules.values import as_sequence
 
 _SINGLE = {FLOAT64: FLOAT32, COMPLEX128: COMPLEX64}
@@ -162,8 +163,7 @@ def extremes(op: Op, input: Any, dim: Any, keepdim: Any) -> tuple[TensorValue, T
 
 def top(op: Op, input: Any, k: Any, dim: Any) -> TensorValue:
     array = as_array(op, input)
-    array, dim = (array.like((array.numel,)), 0) if dim is None else (array, dim)
-    before, size, after = reductions.along(op, array, dim)
+    before, size, after = around_or_flat(op, array, dim)
     count = creation.new_size(op, k)
     op.require_at_least(size, count, "cannot take {1} of {0} elements along an axis of {2}", array)
     return array.like((*before, count, *after))

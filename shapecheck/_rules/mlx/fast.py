@@ -8,7 +8,7 @@ from shapecheck._algebra.dtypes import INTEGER
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.axes import (
     as_size,
-    expect_shape,
+    expect_optional,
     require_expands,
     require_rank_at_most,
     trailing,
@@ -43,8 +43,7 @@ def rope(op: Op, input: Any, dims: Any, offset: Any = 0, freqs: Any = None) -> T
     require_each(op, "floating", x)
     op.require_divisible(rotated, 2, "expects even dims, got {0}")
     op.require_at_least(width, rotated, "cannot rotate {1} of the {0} features of {2}", x)
-    if isinstance(freqs, TensorValue):
-        expect_shape(op, freqs, (rotated // 2,), "freqs")
+    expect_optional(op, freqs, (rotated // 2,), "freqs")
     if isinstance(offset, TensorValue):
         require_dtype(op, offset, INTEGER, "an integer", "offset")
         require_rank_at_most(op, offset, 1, "an offset")
@@ -69,6 +68,5 @@ def attention(op: Op, q: Any, k: Any, v: Any, mask: Any = None, sinks: Any = Non
         if promote(op, dtype, mask).members.isdisjoint(dtype.members):
             template = "expects a mask no wider than {0}, got {1}"
             op.fail(template, dtype, mask, code="shape-dtype")
-    if isinstance(sinks, TensorValue):
-        expect_shape(op, sinks, (heads,), "sinks")
+    expect_optional(op, sinks, (heads,), "sinks")
     return results.computed(op, op.tensor((batch, heads, length, values[3]), dtype), q)

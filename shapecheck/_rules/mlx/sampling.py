@@ -8,7 +8,13 @@ from shapecheck._algebra.dtypes import BOOL, BY_NAME, UINT32
 from shapecheck._algebra.shapes import Dims
 from shapecheck._algebra.sizes import Expr
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._rules.axes import axis, broadcast, expect_shape, require_expands, trailing
+from shapecheck._rules.axes import (
+    axis,
+    broadcast,
+    expect_optional,
+    require_expands,
+    trailing,
+)
 from shapecheck._rules.creation import new_shape, new_size
 from shapecheck._rules.elements import as_dtype
 from shapecheck._rules.layouts import results
@@ -82,5 +88,4 @@ def permutation(op: Op, input: Any, dim: Any) -> TensorValue:
 
 
 def _require_key(op: Op, key: Any) -> None:
-    if isinstance(key, TensorValue):
-        expect_shape(op, key, (2,), "one key")
+    expect_optional(op, key, (2,), "one key")

@@ -8,7 +8,7 @@ from shapecheck._algebra.dtypes import FLOAT32
 from shapecheck._algebra.shapes import Shape
 from shapecheck._algebra.sizes import Size
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._rules.axes import as_size, bounded, per_axis, trailing, unknown_sizes, with_rank
+from shapecheck._rules.axes import as_size, bounded, per_axis, trailing, with_rank
 from shapecheck._rules.elements import promote
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.mlx.refusals import own_array
@@ -17,7 +17,7 @@ from shapecheck._rules.nn.resampling import scaled
 from shapecheck._rules.nn.windows import window_counts
 from shapecheck._rules.op import Op
 from shapecheck._rules.operands import require_each, result_dtype
-from shapecheck._rules.values import Opaque
+from shapecheck._rules.padded_windows import dilated
 
 
 def convolve(
@@ -51,11 +51,10 @@ def convolve(
     op.require_divisible(outputs, groups, GROUPS, "output")
     steps, gaps = bounded(op, stride, count, "stride"), bounded(op, dilation, count, "dilation")
     margins = _margins(op, padding, count)
-    spans = [gap * (width - 1) + 1 for gap, width in zip(gaps, kernel, strict=True)]
+    spans = dilated(kernel, gaps)
     if output_padding is None:
-        holes = bounded(op, input_dilation, count, "input_dilation")
-        sizes = [(size - 1) * hole + 1 for size, hole in zip(sizes, holes, strict=True)]
-        counts = [_fitted(op, x, *row) for row in zip(sizes, spans, steps, margins, strict=True)]
+        spread = dilated(sizes, bounded(op, input_dilation, count, "input_dilation"))
+        counts = [_fitted(op, x, *row) for row in zip(spread, spans, steps, margins, strict=True)]
     else:
         extras = per_axis(op, output_padding, count, "output_padding")
         rows = zip(sizes, spans, steps, margins, extras, strict=True)
@@ -100,8 +99,6 @@ def _margins(op: Op, padding: Any, count: int) -> Shape:
     """What padding adds to each axis. It may be a pair, of all that goes before and after."""
     is_pair = isinstance(padding, (tuple, list)) and len(padding) == 2
     sides = padding if is_pair and isinstance(padding[0], (tuple, list)) else (padding, padding)
-    if isinstance(padding, Opaque):
-        return unknown_sizes(count)
     low, high = (per_axis(op, side, count, "padding") for side in sides)
     return tuple([before + after for before, after in zip(low, high, strict=True)])
 

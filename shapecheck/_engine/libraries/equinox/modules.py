@@ -14,6 +14,7 @@ from shapecheck._engine.libraries.transforms.pytrees import (
     is_leaf,
     is_none,
     is_number,
+    unlisted,
 )
 from shapecheck._engine.objects import attributes, reflection
 from shapecheck._engine.state import copying
@@ -30,7 +31,6 @@ from shapecheck._engine.state.values import (
     External,
     Function,
     Instance,
-    List,
     Value,
     unknown_truth,
 )
@@ -139,8 +139,8 @@ def _tree_at(
     unknown = m.unknown(Cause.UNDECIDED, "what tree_at replaces is not known")
     copy = trees.walk(lambda _, v: copying.deep_copy(m, v) if is_leaf(v) else v, pytree)
     chosen = m.settle(m.call(where, Arguments((copy,))))
-    targets = chosen.items if type(chosen) is List else chosen
-    given = replace.items if type(replace) is List else replace
+    targets = unlisted(chosen)
+    given = unlisted(replace)
     if not isinstance(targets, tuple):
         targets, given = (chosen,), (replace,)
     if replace is MISSING:

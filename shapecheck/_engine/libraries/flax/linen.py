@@ -14,6 +14,7 @@ from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.libraries.flax import structs
 from shapecheck._engine.libraries.stdlib.functions import wrapper
 from shapecheck._engine.libraries.transforms import fields
+from shapecheck._engine.libraries.transforms.pytrees import unlisted
 from shapecheck._engine.objects import attributes, externals, labels, mappings, reflection
 from shapecheck._engine.source import syntax
 from shapecheck._engine.state import copying, origins, reporting
@@ -171,8 +172,7 @@ def _set_up(m: Machine, module: Instance, scope: _Scope) -> None:
     """Flax runs `setup` when an attribute is first needed. Running it at once gives the same."""
     m.heap.write(module, _SCOPE, tuple(scope))
     _adopt_attributes(m, module, scope)
-    if (setup := attributes.special_method(m, module, "setup")) is not MISSING:
-        m.call(setup, Arguments())
+    if attributes.call_special(m, module, "setup") is not MISSING:
         _adopt_attributes(m, module, scope)
 
 
@@ -218,7 +218,7 @@ def _twin(m: Machine, module: Instance) -> Instance:
         # Flax builds each copy anew, so a field that this changes again depends on their number.
         again = Instance(module.cls, module.site)
         again.slots = {**twin.slots, "parent": None}
-        m.call(attributes.special_method(m, again, "__post_init__"), Arguments())
+        attributes.call_special(m, again, "__post_init__")
         for name in reflection.fields_of(module.cls).keys() & twin.slots.keys():
             old, new = twin.slots[name], again.slots.get(name)
             if old is not new and not (is_constant(old) and is_constant(new) and old == new):
@@ -265,7 +265,7 @@ def _run(
 
 
 @native("_linen.bind")
-def _bound(m: Machine, module: Value, variables: Value, **options: Value) -> Value:
+def _bind_root(m: Machine, module: Value, variables: Value, **options: Value) -> Value:
     if not isinstance(module, Instance):
         return MISSING
     root = _twin(m, module)
@@ -311,7 +311,7 @@ def _allow_for_more(m: Machine, variables: Dict, with_params: bool = True) -> No
 def _collections(m: Machine, variables: Dict, mutable: Value) -> Value:
     if mutable is True:
         return variables
-    names = mutable.items if type(mutable) is List else mutable
+    names = unlisted(mutable)
     names = (names,) if isinstance(names, str) else names
     if not (is_constant(names) and isinstance(names, tuple)):
         return _not_known(m)
@@ -334,7 +334,7 @@ def _stored(m: Machine, module: Value, collection: Value, name: Value) -> Value:
 
 
 @native("_linen.stored")
-def _value(m: Machine, module: Value, collection: Value, name: Value) -> Value:
+def _variable(m: Machine, module: Value, collection: Value, name: Value) -> Value:
     found = _stored(m, module, collection, name)
     return _not_known(m) if found is MISSING else mappings.if_there(m, found)
 

@@ -7,6 +7,7 @@ from typing import TypeAlias
 
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.libraries.transforms import gradients
+from shapecheck._engine.libraries.transforms.pytrees import unlisted
 from shapecheck._engine.libraries.transforms.transform import Transform
 from shapecheck._engine.state import copying
 from shapecheck._engine.state.causes import Cause
@@ -177,11 +178,7 @@ def _value_and_grad(m: Machine, arguments: Arguments) -> Value:
     def gradient(place: Value) -> Value:
         if isinstance(place, tuple):
             return tuple(map(gradient, place))
-        if (
-            type(place) is not int
-            or not -len(rest) <= place < len(rest)
-            or not is_exact(given.positional)
-        ):
+        if type(place) is not int or not -len(rest) <= place < len(rest) or not is_exact(rest):
             return _not_known(m)
         tree = rest[place]
         if _is_a(tree, "Pytree"):
@@ -192,14 +189,10 @@ def _value_and_grad(m: Machine, arguments: Arguments) -> Value:
         return gradients.gradient_of(transform, tree)
 
     def run() -> Value:
-        result = m.call(function, given)
-        if type(has_aux) is not bool:
-            return transform.unknown(has_aux)
-        value, aux = gradients.split_aux(transform, result) if has_aux else (result, None)
-        gradients.require_scalar(transform, value)
-        slopes = gradient(m.settle(argnums))
+        result = gradients.call_for_scalar(transform, function, given, has_aux)
+        slopes = gradient(unlisted(m.settle(argnums)))
         if label == "grad":
-            return (slopes, aux) if has_aux else slopes
-        return (value, aux) if has_aux else value, slopes
+            return gradients.in_place_of_value(transform, result, slopes, has_aux)
+        return result, slopes
 
     return transform.run(run)

@@ -35,7 +35,7 @@ class Jax(Library):
             case ast.Call(func=ast.Attribute(value=ast.Name(id=name))):
                 module = m.look_up(name, m.frame.scope)
                 if type(module) is Module and module.name == JAX.functions:
-                    convert = m.stub_member(JAX.functions, "asarray")
+                    convert = m.stub_member(JAX.functions, JAX.converter)
                     return m.call(convert, Arguments((*arguments.positional, callee)))
         return MISSING
 

@@ -11,7 +11,6 @@ from shapecheck._engine.libraries.stdlib.functions import wrapper
 from shapecheck._engine.libraries.transforms import captures, gradients, mapping
 from shapecheck._engine.libraries.transforms.transform import Transform
 from shapecheck._engine.source import changes
-from shapecheck._engine.state import forgetting
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import native
 from shapecheck._engine.state.values import Arguments, Dict, Function, Value
@@ -51,10 +50,7 @@ def _vmap(m: Machine, arguments: Arguments) -> Value:
     transform, given = Transform(m, JAX, str(label), only_arrays=True), arguments.without_first(5)
     if type(in_axes) is Dict or given.keywords or _sets_attributes(function):
         # Axes and arguments by name are not matched up, and a change to a slice is not put back.
-        cause = transform.give_up(function, given)
-        if type(function) is Function:
-            forgetting.forget_effects(m, function, given, cause)
-        return cause
+        return transform.give_up(function, given)
     return transform.run(lambda: mapping.vmap(transform, function, given, in_axes, out_axes, size))
 
 

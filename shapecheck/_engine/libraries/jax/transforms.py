@@ -9,6 +9,7 @@ from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.libraries.jax import tracing
 from shapecheck._engine.libraries.stdlib.functions import wrapper
 from shapecheck._engine.libraries.transforms import captures, gradients, mapping
+from shapecheck._engine.libraries.transforms.pytrees import unlisted
 from shapecheck._engine.libraries.transforms.transform import Transform, call_wrapper
 from shapecheck._engine.source import syntax
 from shapecheck._engine.state.machine import Machine
@@ -21,7 +22,6 @@ from shapecheck._engine.state.values import (
     Dict,
     External,
     Function,
-    List,
     Value,
     is_constant,
 )
@@ -81,7 +81,7 @@ def _static_parameters(function: Value, count: int, *options: Value) -> set[Valu
     """The positions and names of the static arguments, or None if they are not known."""
     found: set[Value] = set()
     for option in options:
-        listed = option.items if type(option) is List else option
+        listed = unlisted(option)
         if not is_constant(listed):
             return None
         found.update(listed if isinstance(listed, tuple) else () if listed is None else (listed,))

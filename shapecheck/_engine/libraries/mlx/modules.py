@@ -9,7 +9,6 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from shapecheck._algebra.dtypes import FLOATING, AnyDType, DType, DTypeVar, one_of, unknown_dtype
-from shapecheck._algebra.shapes import Run
 from shapecheck._algebra.sizes import unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.libraries.transforms.transform import Transform
@@ -33,7 +32,7 @@ from shapecheck._engine.state.values import (
     is_layer,
     is_open,
 )
-from shapecheck._rules.axes import expect_shape
+from shapecheck._rules.axes import expect_shape, unknown_dims
 from shapecheck._rules.libraries import MLX
 
 # The parameters of a larger model are not listed, since each would cost a call.
@@ -119,7 +118,7 @@ def _loosen(m: Machine, root: Value, keeps_shapes: bool = False) -> None:
     def loosened(old: TensorValue) -> TensorValue:
         new = _like(old, one_of(FLOATING) if old.dtype.members <= FLOATING else unknown_dtype())
         if not keeps_shapes:
-            new = new.like([Run() if type(d) is Run else unknown_size() for d in old.dims])
+            new = new.like(unknown_dims(old.dims))
             new.source, new.role = cause, old.role
         return new
 
@@ -172,10 +171,8 @@ def _tree(m: Machine, value: Value, only_trainable: bool, above: tuple[Value, ..
 @native("_mlx_modules.update")
 def _update(m: Machine, holder: Value, tree: Value) -> None:
     tree = m.settle(tree)
-    if not (isinstance(tree, (List, Dict)) or is_layer(tree)) or _is_open(tree):
-        _loosen(m, holder)
-        return
-    if isinstance(holder, Choice) or (isinstance(holder, List) and _is_open(holder)):
+    is_known = (isinstance(tree, (List, Dict)) or is_layer(tree)) and not _is_open(tree)
+    if not is_known or (isinstance(holder, (Choice, List)) and _is_open(holder)):
         _loosen(m, holder)
         return
     held = _entries(m, holder)

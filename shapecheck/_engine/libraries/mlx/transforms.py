@@ -9,7 +9,7 @@ from shapecheck._engine.libraries.mlx import modules
 from shapecheck._engine.libraries.stdlib.functions import wrapper
 from shapecheck._engine.libraries.transforms import captures, gradients
 from shapecheck._engine.libraries.transforms.mapping import MappedAxis
-from shapecheck._engine.libraries.transforms.pytrees import Trees, is_leaf, is_none
+from shapecheck._engine.libraries.transforms.pytrees import Trees, is_leaf, is_none, unlisted
 from shapecheck._engine.libraries.transforms.transform import Transform, call_wrapper
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import native
@@ -82,19 +82,20 @@ def _mapped(
 
 def _for_one(axes: Value, tree: Value) -> Value:
     """The axes of a lone argument or result are its own, which may be wrapped in a tuple."""
-    is_wrapped = isinstance(axes, tuple) and len(axes) == 1 and not isinstance(tree, tuple)
-    return axes[0] if isinstance(axes, tuple) and is_wrapped else axes
+    if isinstance(axes, tuple) and len(axes) == 1 and not isinstance(tree, tuple):
+        return axes[0]
+    return axes
 
 
 def _with_gradient(
     transform: Transform, function: Value, arguments: Arguments, argnums: Value, argnames: Value
 ) -> tuple[Value, Value]:
-    numbers: Any = argnums.items if type(argnums) is List else 0 if argnums is None else argnums
+    numbers: Any = 0 if argnums is None else unlisted(argnums)
     if isinstance(numbers, tuple) and all(type(number) is int for number in numbers):
         numbers = numbers[0] if len(numbers) == 1 else tuple(sorted(numbers))
     arguments, chosen = gradients.differentiated(transform, arguments, numbers, needs_floats=False)
     result = _evaluated(transform, function, arguments)
-    if (argnames.items if type(argnames) is List else argnames) != ():
+    if unlisted(argnames) != ():
         return result, transform.unknown(argnames)
     return result, transform.map_arrays(transform.like, chosen)
 

@@ -15,9 +15,8 @@ from shapecheck._algebra.printing import any_name, format_size
 from shapecheck._algebra.shapes import Run
 from shapecheck._algebra.sizes import Expr
 from shapecheck._algebra.tensors import TensorValue
+from shapecheck._engine.libraries.transforms.transform import leave_unfollowed
 from shapecheck._engine.source import syntax
-from shapecheck._engine.state import forgetting
-from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.unknowns import Unknown
 from shapecheck._engine.state.values import (
@@ -59,12 +58,8 @@ def have_changed(m: Machine, function: Value, record: Value, inputs: Value = Non
 
 def give_up(m: Machine, function: Value, arguments: Arguments) -> Unknown:
     """The result of a call that may reuse an old trace, or may make a new one."""
-    cause = m.unknown(Cause.UNDECIDED, "what the function captured has changed since it was traced")
-    if type(function) is Function:
-        forgetting.forget_effects(m, function, arguments, cause)
-    else:
-        forgetting.forget(m, (function,), cause, objects=False)
-    return forgetting.give_up(m, arguments, cause, objects=False)
+    why = "what the function captured has changed since it was traced"
+    return leave_unfollowed(m, function, arguments, why)
 
 
 def _describe(m: Machine, root: Value, seen: set[int]) -> str:

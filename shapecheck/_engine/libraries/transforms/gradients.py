@@ -6,7 +6,7 @@ from shapecheck._algebra.conditions import equal
 from shapecheck._algebra.dtypes import INEXACT, unknown_dtype
 from shapecheck._algebra.shapes import rank_of
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._engine.libraries.transforms.pytrees import is_leaf
+from shapecheck._engine.libraries.transforms.pytrees import is_leaf, unlisted
 from shapecheck._engine.libraries.transforms.transform import Transform
 from shapecheck._engine.objects.describing import describe
 from shapecheck._engine.state.stretches import is_exact
@@ -25,11 +25,7 @@ def value_and_grad(
 ) -> tuple[Value, Value]:
     """What `function` gives, with any auxiliary data, and the gradient of its scalar."""
     arguments, chosen = differentiated(transform, arguments, argnums, needs_floats)
-    result = transform.m.call(function, arguments)
-    if type(has_aux) is bool:
-        value, aux = split_aux(transform, result) if has_aux else (result, None)
-        require_scalar(transform, value, needs_floats)
-        result = (value, aux) if has_aux else value
+    result = call_for_scalar(transform, function, arguments, has_aux, needs_floats)
     return result, gradient_of(transform, chosen)
 
 
@@ -45,6 +41,29 @@ def grad(
     result, gradient = value_and_grad(
         transform, function, arguments, argnums, has_aux, needs_floats
     )
+    return in_place_of_value(transform, result, gradient, has_aux)
+
+
+def call_for_scalar(
+    transform: Transform,
+    function: Value,
+    arguments: Arguments,
+    has_aux: Value,
+    needs_floats: bool = True,
+) -> Value:
+    """What `function` gives, which must be a scalar, or with `has_aux` a pair that starts so."""
+    result = transform.m.call(function, arguments)
+    if type(has_aux) is not bool:
+        return result
+    value, aux = split_aux(transform, result) if has_aux else (result, None)
+    require_scalar(transform, value, needs_floats)
+    return (value, aux) if has_aux else value
+
+
+def in_place_of_value(
+    transform: Transform, result: Value, gradient: Value, has_aux: Value
+) -> Value:
+    """The `result` of a function, with `gradient` for its scalar."""
     if has_aux is True:
         return gradient, split_aux(transform, result)[1]
     return gradient if has_aux is False else transform.unknown(has_aux)
@@ -54,12 +73,11 @@ def differentiated(
     transform: Transform, arguments: Arguments, argnums: Value, needs_floats: bool = True
 ) -> tuple[Arguments, Value]:
     """The arguments as the function gets them, and the one or the tuple that `argnums` picks."""
-    argnums, given = transform.m.settle(argnums), list(arguments.positional)
-    listed = argnums.items if type(argnums) is List else argnums
+    listed, given = unlisted(transform.m.settle(argnums)), list(arguments.positional)
     wanted = listed if isinstance(listed, tuple) else (listed,)
     places = [n for n in wanted if type(n) is int and -len(given) <= n < len(given)]
     if len(places) < len(wanted) or not is_exact(arguments.positional):
-        return arguments, transform.unknown(argnums)
+        return arguments, transform.unknown(listed)
 
     def traced(_: str, leaf: Value) -> Value:
         array = transform.array(leaf)

@@ -8,12 +8,12 @@ from shapecheck._algebra.conditions import at_least
 from shapecheck._algebra.shapes import Dims, peel, rank_of
 from shapecheck._algebra.sizes import Expr, Size, unknown_size
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._engine.libraries.transforms.pytrees import is_none, is_number
+from shapecheck._engine.libraries.transforms.pytrees import is_none, is_number, unlisted
 from shapecheck._engine.libraries.transforms.transform import Transform
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.stretches import is_exact
 from shapecheck._engine.state.unknowns import Unknown
-from shapecheck._engine.state.values import Arguments, List, Value, is_size
+from shapecheck._engine.state.values import Arguments, Value, is_size
 
 _DIFFER = "maps over axes of different sizes, {0} and {1}: {2} and {3}"
 
@@ -110,8 +110,7 @@ def vmap(
     if arguments.open or not is_exact(arguments.positional):
         return transform.give_up(function, arguments)
     axis = MappedAxis(transform, size)
-    axes = transform.m.settle(in_axes)
-    sliced = axis.take(arguments.positional, axes.items if type(axes) is List else axes)
+    sliced = axis.take(arguments.positional, unlisted(transform.m.settle(in_axes)))
     if not isinstance(sliced, tuple):
         return transform.give_up(function, arguments)
     keywords = {name: axis.take(value, 0, name) for name, value in arguments.keywords.items()}

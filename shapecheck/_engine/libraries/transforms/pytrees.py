@@ -75,6 +75,11 @@ def is_none(value: Value) -> bool:
     return value is None
 
 
+def unlisted(value: Value) -> Value:
+    """An option that may be a list or a tuple, with a tuple in place of the list."""
+    return value.items if type(value) is List else value
+
+
 class Trees:
     """With `sorts_keys`, the entries of a plain dict are taken, and put back, in order of key."""
 

@@ -17,7 +17,7 @@ from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.record import OperatorCall, Outcome
 from shapecheck._engine.state.unknowns import Unknown
-from shapecheck._engine.state.values import MISSING, Arguments, Origin, Value
+from shapecheck._engine.state.values import MISSING, Arguments, Function, Origin, Value
 from shapecheck._rules.op import Op, ShapeError
 
 
@@ -62,9 +62,8 @@ class Transform(Trees):
 
     def give_up(self, function: Value, arguments: Arguments) -> Unknown:
         """Leave a call unfollowed, since the options of its transform are not known."""
-        cause = self.m.unknown(Cause.UNDECIDED, f"the options of {self.label} are not known")
-        forgetting.forget(self.m, (function,), cause, objects=False)
-        return forgetting.give_up(self.m, arguments, cause, objects=False)
+        why = f"the options of {self.label} are not known"
+        return leave_unfollowed(self.m, function, arguments, why)
 
     def array(self, leaf: Value) -> TensorValue | None:
         """A leaf as an array of the library, if it is one or is made one."""
@@ -96,6 +95,16 @@ class Transform(Trees):
     def map_arrays(self, change: Callable[[TensorValue], Value], tree: Value) -> Value:
         """As `map`, for the leaves that are arrays or are made so. The others stay."""
         return self.map(lambda v: v if (array := self.array(v)) is None else change(array), tree)
+
+
+def leave_unfollowed(m: Machine, function: Value, arguments: Arguments, why: str) -> Unknown:
+    """Forget what a call may change, and give the unknown that stands for its result."""
+    cause = m.unknown(Cause.UNDECIDED, why)
+    if type(function) is Function:
+        forgetting.forget_effects(m, function, arguments, cause)
+        return cause
+    forgetting.forget(m, (function,), cause, objects=False)
+    return forgetting.give_up(m, arguments, cause, objects=False)
 
 
 def call_wrapper(
