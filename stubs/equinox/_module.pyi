@@ -6,8 +6,6 @@ from _markers import layer, native
 
 @native("_equinox.define")
 def _define(cls: Any) -> None: ...
-@native("_equinox.with_inference")
-def with_inference(pytree: Any, value: Any) -> Any: ...
 
 @layer("__call__")
 class Module:

@@ -3,8 +3,8 @@
 from typing import Any
 
 from _helpers import unknown
-from _markers import rule
-from equinox._module import Module, with_inference
+from _markers import native, rule
+from equinox._module import Module
 from jax.nn import relu
 
 from shapecheck import Array
@@ -87,12 +87,8 @@ class MLP(_Layer):
         scan: Any = False,
         key: Any = None,
     ) -> None:
-        self.in_size, self.out_size, self.width_size, self.depth = (
-            in_size,
-            out_size,
-            width_size,
-            depth,
-        )
+        self.in_size, self.out_size = in_size, out_size
+        self.width_size, self.depth = width_size, depth
         sizes = [in_size, *[width_size] * depth]
         layers = [Linear(size, width_size, use_bias, dtype) for size in sizes[:-1]]
         self.layers = (
@@ -147,8 +143,10 @@ class ConvTranspose(_Layer):
     @rule("equinox.conv_transpose")
     def __call__(self, x: Array, *, key: object = None) -> Array: ...
 
-class Conv1d(Conv):
-    @rule("equinox.new_conv", num_spatial_dims=1)
+class _FixedConv(Conv):
+    """Its class gives the number of spatial axes."""
+
+    @rule("equinox.new_conv")
     def __init__(
         self,
         in_channels: int,
@@ -165,8 +163,10 @@ class Conv1d(Conv):
         key: object = None,
     ) -> None: ...
 
-class ConvTranspose1d(ConvTranspose):
-    @rule("equinox.new_conv", num_spatial_dims=1)
+class _FixedConvTranspose(ConvTranspose):
+    """Unlike its base, it takes `output_padding` before `padding`."""
+
+    @rule("equinox.new_conv")
     def __init__(
         self,
         in_channels: int,
@@ -184,79 +184,23 @@ class ConvTranspose1d(ConvTranspose):
         key: object = None,
     ) -> None: ...
 
-class Conv2d(Conv):
-    @rule("equinox.new_conv", num_spatial_dims=2)
-    def __init__(
-        self,
-        in_channels: int,
-        out_channels: int,
-        kernel_size: object,
-        stride: object = 1,
-        padding: object = 0,
-        dilation: object = 1,
-        groups: int = 1,
-        use_bias: object = True,
-        padding_mode: object = "ZEROS",
-        dtype: object = None,
-        *,
-        key: object = None,
-    ) -> None: ...
+class Conv1d(_FixedConv):
+    num_spatial_dims = 1
 
-class ConvTranspose2d(ConvTranspose):
-    @rule("equinox.new_conv", num_spatial_dims=2)
-    def __init__(
-        self,
-        in_channels: int,
-        out_channels: int,
-        kernel_size: object,
-        stride: object = 1,
-        output_padding: object = 0,
-        padding: object = 0,
-        dilation: object = 1,
-        groups: int = 1,
-        use_bias: object = True,
-        padding_mode: object = "ZEROS",
-        dtype: object = None,
-        *,
-        key: object = None,
-    ) -> None: ...
+class Conv2d(_FixedConv):
+    num_spatial_dims = 2
 
-class Conv3d(Conv):
-    @rule("equinox.new_conv", num_spatial_dims=3)
-    def __init__(
-        self,
-        in_channels: int,
-        out_channels: int,
-        kernel_size: object,
-        stride: object = 1,
-        padding: object = 0,
-        dilation: object = 1,
-        groups: int = 1,
-        use_bias: object = True,
-        padding_mode: object = "ZEROS",
-        dtype: object = None,
-        *,
-        key: object = None,
-    ) -> None: ...
+class Conv3d(_FixedConv):
+    num_spatial_dims = 3
 
-class ConvTranspose3d(ConvTranspose):
-    @rule("equinox.new_conv", num_spatial_dims=3)
-    def __init__(
-        self,
-        in_channels: int,
-        out_channels: int,
-        kernel_size: object,
-        stride: object = 1,
-        output_padding: object = 0,
-        padding: object = 0,
-        dilation: object = 1,
-        groups: int = 1,
-        use_bias: object = True,
-        padding_mode: object = "ZEROS",
-        dtype: object = None,
-        *,
-        key: object = None,
-    ) -> None: ...
+class ConvTranspose1d(_FixedConvTranspose):
+    num_spatial_dims = 1
+
+class ConvTranspose2d(_FixedConvTranspose):
+    num_spatial_dims = 2
+
+class ConvTranspose3d(_FixedConvTranspose):
+    num_spatial_dims = 3
 
 class _Pool(_Layer):
     def __init__(
@@ -334,7 +278,7 @@ class _Norm(_Layer):
     def __call__(self, x: Any, state: Any = ..., **options: Any) -> Any:
         return self._apply(x) if state is ... else (self._apply(x), state)
 
-class LayerNorm(_Norm):
+class _WholeNorm(_Norm):
     @rule("equinox.new_layer_norm")
     def __init__(
         self,
@@ -347,18 +291,8 @@ class LayerNorm(_Norm):
     @rule("equinox.layer_norm")
     def _apply(self, x: Array) -> Array: ...
 
-class RMSNorm(_Norm):
-    @rule("equinox.new_layer_norm")
-    def __init__(
-        self,
-        shape: object,
-        eps: object = 1e-5,
-        use_weight: object = True,
-        use_bias: object = True,
-        dtype: object = None,
-    ) -> None: ...
-    @rule("equinox.layer_norm")
-    def _apply(self, x: Array) -> Array: ...
+class LayerNorm(_WholeNorm): ...
+class RMSNorm(_WholeNorm): ...
 
 class GroupNorm(_Norm):
     @rule("equinox.new_channel_norm")
@@ -465,8 +399,7 @@ class LSTMCell(_Layer):
     @rule("equinox.cell")
     def _apply(self, input: Array, hidden: Array) -> Array: ...
 
-def inference_mode(pytree: Any, value: Any = True) -> Any:
-    return with_inference(pytree, value)
-
+@native("_equinox.inference_mode")
+def inference_mode(pytree: Any, value: Any = True) -> Any: ...
 def make_with_state(make_model: Any) -> Any:
     return lambda *args, **kwargs: (make_model(*args, **kwargs), unknown())

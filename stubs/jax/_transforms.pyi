@@ -53,12 +53,8 @@ class ShapeDtypeStruct:
 
     def __init__(self, shape: Any, dtype: Any, **options: object) -> None:
         self._array = array = _zeros(shape, dtype)
-        self.shape, self.dtype, self.ndim, self.size = (
-            array.shape,
-            array.dtype,
-            array.ndim,
-            array.size,
-        )
+        self.shape, self.dtype = array.shape, array.dtype
+        self.ndim, self.size = array.ndim, array.size
     def __eq__(self, other: object) -> Any:
         return bool(unknown())
 

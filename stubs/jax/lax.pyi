@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple
 
+from _helpers import unknown
 from _markers import native, rule
 from jax import numpy as _jnp
 from jax._array import Array
@@ -62,9 +63,8 @@ def pmean(x: object, axis_name: object, **options: object) -> Any:
 
 def psum(x: object, axis_name: object, **options: object) -> Any:
     # The sum of a Python number is one too, and is how the size of the axis is asked for.
-    return _tree_map(lambda leaf: leaf + 0 if isinstance(leaf, Array) else _number(), x)
+    return _tree_map(lambda leaf: leaf + 0 if isinstance(leaf, Array) else unknown(), x)
 
-def _number() -> Any: ...
 def sort(operand: object, dimension: int = -1, is_stable: bool = True, num_keys: int = 1) -> Any:
     return stop_gradient(tuple(operand) if isinstance(operand, list) else operand)
 

@@ -3,6 +3,7 @@
 import functools
 from typing import Any
 
+from _helpers import unknown
 from _markers import native
 
 Partial = functools.partial
@@ -19,7 +20,6 @@ def register_dataclass(
 def _outline(tree: object, is_leaf: object = None) -> Any: ...
 @native("_jax_trees.fill")
 def _fill(outline: object, leaves: object) -> Any: ...
-def _key_path() -> Any: ...
 
 class PyTreeDef:
     def __init__(self, outline: object) -> None:
@@ -43,4 +43,4 @@ def tree_reduce(function: object, tree: object, *initializer: object) -> Any:
     return functools.reduce(function, tree_leaves(tree), *initializer)
 
 def tree_map_with_path(f: Any, tree: object, *rest: object, is_leaf: object = None) -> Any:
-    return tree_map(lambda *leaves: f(_key_path(), *leaves), tree, *rest, is_leaf=is_leaf)
+    return tree_map(lambda *leaves: f(unknown(), *leaves), tree, *rest, is_leaf=is_leaf)

@@ -97,7 +97,6 @@ class Module:
         **kwargs: Any,
     ) -> Any:
         if capture_intermediates:
-            mutable = unknown()
-            return _run(self, variables, method, args, kwargs, mutable)
+            return _run(self, variables, method, args, kwargs, unknown())
         both = _run(self, variables, method, args, kwargs, mutable)
         return both[0] if mutable is False else both

@@ -35,8 +35,9 @@ sigmoid = log_sigmoid = silu = swish = log1mexp = tanh
 def glu(x: object, axis: int = -1) -> Array: ...
 @rule("jax.nn.normalize", filler=0.0)
 def softmax(x: object, axis: Ints | None = -1, where: object = None) -> Array: ...
-@rule("jax.nn.normalize", filler=0.0)
-def log_softmax(x: object, axis: Ints | None = -1, where: object = None) -> Array: ...
+
+log_softmax = softmax
+
 @rule("jax.nn.normalize")
 def standardize(
     x: object,

@@ -108,8 +108,6 @@ class ArithmeticMethods:
     def __floordiv__(self, other: object) -> Array: ...
     @rule("mlx.arrays.binary", accepts="real")
     def __mod__(self, other: object) -> Array: ...
-    @rule("mlx.arrays.binary")
-    def __pow__(self, other: object) -> Array: ...
     @rule("mlx.arrays.binary", gives="bool")
     def __eq__(self, other: object) -> Array: ...
     @rule("mlx.arrays.binary", accepts="bits")
@@ -129,9 +127,8 @@ class ArithmeticMethods:
 
     __radd__ = __add__
     __rmul__ = __mul__
-    __rfloordiv__ = __floordiv__
+    __rfloordiv__ = __pow__ = __rpow__ = __floordiv__
     __rmod__ = __mod__
-    __rpow__ = __pow__
     __ne__ = __lt__ = __le__ = __gt__ = __ge__ = __eq__
     __or__ = __xor__ = __and__
     __rshift__ = __lshift__

@@ -124,8 +124,8 @@ def _combine(m: Machine, first: Value, second: Value) -> Value:
         return trees.unknown(None)
 
 
-@native("_equinox.with_inference")
-def _with_inference(m: Machine, pytree: Value, value: Value) -> Value:
+@native("_equinox.inference_mode")
+def _inference_mode(m: Machine, pytree: Value, value: Value = True) -> Value:
     trees = Trees(m)
     return trees.walk(lambda path, leaf: value if path.endswith(".inference") else leaf, pytree)
 

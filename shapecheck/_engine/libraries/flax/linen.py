@@ -82,8 +82,7 @@ def _is_module(value: Value) -> bool:
 
 
 def _is_marked(frame: Frame, decorator: str) -> bool:
-    marks = getattr(frame.function and frame.function.node, "decorator_list", ())
-    return decorator in map(syntax.last_name, marks)
+    return frame.function is not None and decorator in syntax.decorator_names(frame.function.node)
 
 
 def _not_known(m: Machine) -> Unknown:

@@ -5,9 +5,8 @@ from mlx.nn.layers.base import Module
 
 from shapecheck import Array
 
-@complete
-class Conv1d(Module):
-    @rule("mlx.layers.new_convolution", spatial=1)
+class _Conv(Module):
+    @rule("mlx.layers.new_convolution", {"spatial": "_spatial"})
     def __init__(
         self,
         in_channels: int,
@@ -19,45 +18,11 @@ class Conv1d(Module):
         groups: int = 1,
         bias: object = True,
     ) -> None: ...
-    @rule("mlx.windows.convolve", spatial=1, output_padding=None, input_dilation=1)
+    @rule("mlx.windows.convolve", {"spatial": "_spatial"}, output_padding=None, input_dilation=1)
     def __call__(self, x: object) -> Array: ...
 
-@complete
-class Conv2d(Module):
-    @rule("mlx.layers.new_convolution", spatial=2)
-    def __init__(
-        self,
-        in_channels: int,
-        out_channels: int,
-        kernel_size: object,
-        stride: object = 1,
-        padding: object = 0,
-        dilation: object = 1,
-        groups: int = 1,
-        bias: object = True,
-    ) -> None: ...
-    @rule("mlx.windows.convolve", spatial=2, output_padding=None, input_dilation=1)
-    def __call__(self, x: object) -> Array: ...
-
-@complete
-class Conv3d(Module):
-    @rule("mlx.layers.new_convolution", spatial=3)
-    def __init__(
-        self,
-        in_channels: int,
-        out_channels: int,
-        kernel_size: object,
-        stride: object = 1,
-        padding: object = 0,
-        dilation: object = 1,
-        bias: object = True,
-    ) -> None: ...
-    @rule("mlx.windows.convolve", spatial=3, groups=1, output_padding=None, input_dilation=1)
-    def __call__(self, x: object) -> Array: ...
-
-@complete
-class ConvTranspose1d(Module):
-    @rule("mlx.layers.new_convolution", spatial=1)
+class _ConvTranspose(Module):
+    @rule("mlx.layers.new_convolution", {"spatial": "_spatial"})
     def __init__(
         self,
         in_channels: int,
@@ -69,12 +34,22 @@ class ConvTranspose1d(Module):
         output_padding: object = 0,
         bias: object = True,
     ) -> None: ...
-    @rule("mlx.windows.convolve", spatial=1, groups=1, input_dilation=1)
+    @rule("mlx.windows.convolve", {"spatial": "_spatial"}, groups=1, input_dilation=1)
     def __call__(self, x: object) -> Array: ...
 
 @complete
-class ConvTranspose2d(Module):
-    @rule("mlx.layers.new_convolution", spatial=2)
+class Conv1d(_Conv):
+    _spatial = 1
+
+@complete
+class Conv2d(_Conv):
+    _spatial = 2
+
+@complete
+class Conv3d(_Conv):
+    _spatial = 3
+
+    @rule("mlx.layers.new_convolution", {"spatial": "_spatial"})
     def __init__(
         self,
         in_channels: int,
@@ -83,25 +58,17 @@ class ConvTranspose2d(Module):
         stride: object = 1,
         padding: object = 0,
         dilation: object = 1,
-        output_padding: object = 0,
         bias: object = True,
     ) -> None: ...
-    @rule("mlx.windows.convolve", spatial=2, groups=1, input_dilation=1)
-    def __call__(self, x: object) -> Array: ...
 
 @complete
-class ConvTranspose3d(Module):
-    @rule("mlx.layers.new_convolution", spatial=3)
-    def __init__(
-        self,
-        in_channels: int,
-        out_channels: int,
-        kernel_size: object,
-        stride: object = 1,
-        padding: object = 0,
-        dilation: object = 1,
-        output_padding: object = 0,
-        bias: object = True,
-    ) -> None: ...
-    @rule("mlx.windows.convolve", spatial=3, groups=1, input_dilation=1)
-    def __call__(self, x: object) -> Array: ...
+class ConvTranspose1d(_ConvTranspose):
+    _spatial = 1
+
+@complete
+class ConvTranspose2d(_ConvTranspose):
+    _spatial = 2
+
+@complete
+class ConvTranspose3d(_ConvTranspose):
+    _spatial = 3
