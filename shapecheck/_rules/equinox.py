@@ -19,7 +19,7 @@ from shapecheck._rules.axes import (
     with_rank,
 )
 from shapecheck._rules.elements import number_kind, promote, to_inexact
-from shapecheck._rules.flax.layers import computed_dtype, weight_shape
+from shapecheck._rules.flax.layers import computed_dtype, if_known, stored_dtype, weight_shape
 from shapecheck._rules.nn.convolution import CHANNELS
 from shapecheck._rules.nn.linear import FEATURES
 from shapecheck._rules.nn.state import Attributes, parameter, state_dtype
@@ -78,7 +78,7 @@ def linear(
     # A count that is not known may be "scalar".
     if isinstance(out_features, Opaque) and not isinstance(weight, TensorValue):
         raise Undecided
-    dtype = computed_dtype(op, None, input, weight)
+    dtype = computed_dtype(op, None, input, weight, if_known(bias))
     return op.tensor(() if _is_scalar(out_features) else dims, dtype)
 
 
@@ -123,6 +123,7 @@ def conv(
     op: Op,
     input: TensorValue,
     weight: Any,
+    bias: Any,
     num_spatial_dims: Any,
     stride: Any,
     padding: Any,
@@ -131,13 +132,14 @@ def conv(
 ) -> TensorValue:
     outputs, sizes, window = _convolved(op, input, weight, num_spatial_dims, groups)
     counts = padded_counts(op, sizes, window, stride, padding, dilation)
-    return op.tensor((outputs, *counts), computed_dtype(op, None, input, weight))
+    return op.tensor((outputs, *counts), computed_dtype(op, None, input, weight, if_known(bias)))
 
 
 def conv_transpose(
     op: Op,
     input: TensorValue,
     weight: Any,
+    bias: Any,
     num_spatial_dims: Any,
     stride: Any,
     padding: Any,
@@ -158,7 +160,7 @@ def conv_transpose(
         pads = paddings(0 if name == "VALID" else padding, count)
         each = zip(sizes, steps, dilated(window, gaps), pads, extras, strict=True)
         counts = [(n - 1) * step + span - sum(pad) + extra for n, step, span, pad, extra in each]
-    return op.tensor((outputs, *counts), computed_dtype(op, None, input, weight))
+    return op.tensor((outputs, *counts), computed_dtype(op, None, input, weight, if_known(bias)))
 
 
 def pool(
@@ -205,7 +207,7 @@ def embedding(op: Op, input: Any, weight: Any) -> TensorValue:
         _sample(op, input, 0, "index")
     elif not (isinstance(input, Opaque) or number_kind(input)):
         raise Undecided
-    return op.tensor(weight_shape(weight, 2)[1:], computed_dtype(op, None, weight))
+    return op.tensor(weight_shape(weight, 2)[1:], stored_dtype(weight))
 
 
 def new_layer_norm(op: Op, shape: Any, use_weight: Any, use_bias: Any, dtype: Any) -> Attributes:

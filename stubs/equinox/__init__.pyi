@@ -5,7 +5,7 @@ from typing import Any
 import _filtered
 from _markers import native
 from equinox._module import Module
-from optax import apply_updates
+from optax import _add
 
 @native("_equinox.field")
 def field(**options: Any) -> Any: ...
@@ -45,6 +45,9 @@ def combine(first: Any, *others: Any, is_leaf: Any = None) -> Any:
 
 @native("_equinox.tree_at")
 def tree_at(where: Any, pytree: Any, replace: Any = ..., replace_fn: Any = ...) -> Any: ...
+def apply_updates(model: Any, updates: Any) -> Any:
+    return _add(model, updates, True)
+
 def tree_serialise_leaves(path_or_file: Any, pytree: Any, *options: Any, **named: Any) -> None: ...
 def tree_deserialise_leaves(path_or_file: Any, like: Any, *options: Any, **named: Any) -> Any:
     """Equinox checks that what it reads has the shapes of `like`."""

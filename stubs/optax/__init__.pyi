@@ -8,8 +8,10 @@ from optax.losses import *
 
 @native("_flax.apply_updates")
 def apply_updates(params: Any, updates: Any) -> Any: ...
+@native("_flax.apply_updates")
+def _add(params: Any, updates: Any, promotes: Any) -> Any: ...
 def incremental_update(new_tensors: Any, old_tensors: Any, step_size: Any) -> Any:
-    return apply_updates(new_tensors, old_tensors)
+    return _add(new_tensors, old_tensors, True)
 
 class _Optimizer:
     def init(self, params: Any) -> Any: ...

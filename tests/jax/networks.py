@@ -67,6 +67,13 @@ class Twice(nn.Module):
         return shared(shared(x))
 
 
+class Sowing(nn.Module):
+    @nn.compact
+    def __call__(self, x):
+        self.sow("intermediates", "input", x)
+        return nn.Dense(2)(x)
+
+
 class Doubling(Stack):
     def __post_init__(self):
         self.depth *= 2

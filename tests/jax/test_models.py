@@ -124,6 +124,25 @@ optax.softmax_cross_entropy_with_integer_labels(seq, ids),
     optax.softmax_cross_entropy_with_integer_labels(seq, ids[:, :1])
 tx = optax.chain(optax.clip(1.0), optax.adam(0.1));
     optax.apply_updates([x], tx.update([x], tx.init([x]))[0])[0]
+half = [x.astype(jnp.bfloat16)]; optax.apply_updates(half, [x])[0], eqx.apply_updates(half, [x])[0],
+    optax.incremental_update(half, [x], 0.1)[0]
+eqx.tree_at(lambda t: t[0], [(x, v), v], replace_fn=lambda pair: pair[0] @ pair[1])[0]
+net = eqx.nn.MLP(6, 2, 8, 2, key=key); eqx.tree_at(lambda m: m.layers, net, net.layers[:-1])(v)
+eqx.tree_at(lambda t: (t[0], t[1]), (x, v, v), (v, x))
+eqx.filter_jit(lambda d: (d["a"] * 2, np.ones(2)))({"a": np.ones(3)})
+eqx.nn.Embedding(weight=ids)(0), jax.numpy.float32(np.ones(3)) * np.ones(3)
+half = x.astype(jnp.bfloat16);
+    eqx.tree_at(lambda m: m.weight, eqx.nn.Linear(6, 4, key=key), half)(half[0])
+half = x.astype(jnp.bfloat16); layer = nnx.Linear(4, 6, rngs=rngs()); layer.kernel.value = half;
+    layer(half.T), nnx.LayerNorm(6, use_scale=False, rngs=rngs())(half)
+half = x.astype(jnp.bfloat16); nnx.BatchNorm(6, param_dtype=half.dtype, rngs=rngs())(half),
+    nnx.Embed(5, 6, param_dtype=half.dtype, rngs=rngs()).attend(x)
+held = flax.core.freeze({"w": x, "b": v}); rest, w = held.pop("w"); w, rest["b"], held["w"]
+held = flax.core.freeze(Stack(1).init(key, x)); rest, params = flax.core.pop(held, "params");
+    jax.grad(lambda p: Stack(1).apply({"params": p}, x).sum())(params)["Dense_0"]["kernel"]
+x if isinstance(flax.core.freeze({}), flax.core.FrozenDict) else v
+made = Sowing().init(key, x);
+    jax.tree.map(jnp.add, made, {"params": made["params"]})["params"]["Dense_0"]["bias"]
 """
 
 # Less is known of these, and nothing wrong.
@@ -149,6 +168,7 @@ eqx.tree_at(lambda m: m.bias, eqx.nn.Linear(6, 1, False, key=key), x,
 REJECTED = """
 Stack(2).apply(Stack(2).init(key, x), seq[..., :5]) # Dense needs "Dense_0/kernel" of shape (5, 3)
 Stack(2).apply(Stack(2).init(key, jnp.ones(7)), x) # 7 comes from ones (line
+Stack(1).apply(flax.core.freeze(Stack(1).init(key, x)), ids) # "Dense_0/kernel"
 Stack(1).apply(Stack(1).init(key, x), ids) # the variables were made by init (line
 Coder().apply(Coder().init(key, x), x, method="decode") # "decoder/kernel"
 run(Twice(7), x) # "Dense_0/kernel" of shape (7, 7)

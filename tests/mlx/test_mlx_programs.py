@@ -263,6 +263,22 @@ def test_a_module_is_a_dict():
     """)
 
 
+def test_a_dict_that_is_added_to_a_layer_holds_parameters():
+    agrees("""
+        layer = nn.Linear(2, 3)
+        layer.extra = {"scale": mx.ones(5)}
+        model = nn.Sequential(layer, nn.Identity(unused=1))
+        reveal_type(model.parameters()["layers"][0]["extra"]["scale"])
+        reveal_type(mx.ones(len(model.parameters()["layers"][1])))
+    """)
+
+
+def test_an_embedding_reads_a_tuple_as_one_subscript():
+    agrees("""
+        reveal_type(nn.Embedding(5, 2)((1, 0)))  # R: Array[Any, ...]
+    """)
+
+
 def test_channels_last():
     agrees("""
         net = nn.Sequential(nn.Conv2d(3, 8, 3, padding=1), nn.BatchNorm(8), nn.MaxPool2d(2))

@@ -36,6 +36,15 @@ def computed_dtype(op: Op, dtype: Any, *operands: Any) -> AnyDType:
     return to_inexact(op, promote(op, *known))
 
 
+def if_known(weight: Any) -> TensorValue | None:
+    """A further weight, such as a bias. One that is not known is taken to change no dtype."""
+    return weight if isinstance(weight, TensorValue) else None
+
+
+def stored_dtype(weight: Any) -> AnyDType:
+    return weight.dtype if isinstance(weight, TensorValue) else one_of(FLOATING)
+
+
 def weight_shape(weight: Any, rank: int) -> Shape:
     """A weight may have been replaced by anything, or stacked with others."""
     if not isinstance(weight, TensorValue) or weight.has_run:
@@ -45,14 +54,16 @@ def weight_shape(weight: Any, rank: int) -> Shape:
     return weight.shape
 
 
-def linear(op: Op, input: TensorValue, kernel: Any, dtype: Any) -> TensorValue:
+def linear(op: Op, input: TensorValue, kernel: Any, dtype: Any, bias: Any = None) -> TensorValue:
     leading, (features,) = trailing(op, input, 1)
     expected, outputs = weight_shape(kernel, 2)
     op.require_equal(expected, features, FEATURES, input)
-    return op.tensor((*leading, outputs), computed_dtype(op, dtype, input, kernel))
+    return op.tensor((*leading, outputs), computed_dtype(op, dtype, input, kernel, if_known(bias)))
 
 
-def linear_general(op: Op, input: TensorValue, kernel: Any, axis: Any, dtype: Any) -> TensorValue:
+def linear_general(
+    op: Op, input: TensorValue, kernel: Any, axis: Any, dtype: Any, bias: Any = None
+) -> TensorValue:
     given = size_list(axis)
     if set(given) == set(range(-len(given), 0)):
         kept, summed = trailing(op, input, len(given))
@@ -62,7 +73,7 @@ def linear_general(op: Op, input: TensorValue, kernel: Any, axis: Any, dtype: An
     for expected, features in zip(kernel.shape, summed, strict=False):
         op.require_equal(expected, features, FEATURES, input)
     outputs = kernel.shape[len(summed) :]
-    return op.tensor((*kept, *outputs), computed_dtype(op, dtype, input, kernel))
+    return op.tensor((*kept, *outputs), computed_dtype(op, dtype, input, kernel, if_known(bias)))
 
 
 def conv(
@@ -76,6 +87,7 @@ def conv(
     kernel_dilation: Any,
     feature_group_count: Any,
     dtype: Any,
+    bias: Any = None,
 ) -> TensorValue:
     count = len(size_list(kernel_size))
     batch, (*sizes, features) = trailing(op, input, count + 1)
@@ -88,7 +100,9 @@ def conv(
         padding = "SAME"
     spread = dilated(sizes, gaps)
     counts = padded_counts(op, spread, window, strides, padding, kernel_dilation)
-    return op.tensor((*batch, *counts, outputs), computed_dtype(op, dtype, input, kernel))
+    return op.tensor(
+        (*batch, *counts, outputs), computed_dtype(op, dtype, input, kernel, if_known(bias))
+    )
 
 
 def conv_transpose(
@@ -101,6 +115,7 @@ def conv_transpose(
     kernel_dilation: Any,
     transpose_kernel: Any,
     dtype: Any,
+    bias: Any = None,
 ) -> TensorValue:
     count = len(size_list(kernel_size))
     batch, (*sizes, features) = trailing(op, input, count + 1)
@@ -118,7 +133,9 @@ def conv_transpose(
     else:
         spread = dilated(sizes, steps)
         counts = padded_counts(op, spread, window, 1, paddings(padding, count), gaps)
-    return op.tensor((*batch, *counts, outputs), computed_dtype(op, dtype, input, kernel))
+    return op.tensor(
+        (*batch, *counts, outputs), computed_dtype(op, dtype, input, kernel, if_known(bias))
+    )
 
 
 def pool(
@@ -133,7 +150,7 @@ def pool(
 
 def embed(op: Op, input: TensorValue, embedding: Any, dtype: Any) -> TensorValue:
     require_dtype(op, input, INTEGER, "an integer")
-    stored = embedding.dtype if isinstance(embedding, TensorValue) else one_of(FLOATING)
+    stored = stored_dtype(embedding)
     return op.tensor((*input.dims, weight_shape(embedding, 2)[1]), as_dtype(dtype, stored))
 
 
@@ -151,6 +168,8 @@ def norm(
     dtype: Any,
     feature_axes: Any = -1,
     num_groups: Any = None,
+    bias: Any = None,
+    mean: Any = None,
 ) -> TensorValue:
     features = product(sizes_along(op, input, feature_axes))
     if isinstance(scale, TensorValue):
@@ -158,7 +177,8 @@ def norm(
     if num_groups is not None:
         template = "expects features that its {1} groups divide, got {0} in {2}"
         op.require_divisible(features, as_size(num_groups), template, input)
-    return op.tensor(input.dims, computed_dtype(op, dtype, input, scale))
+    others = if_known(bias), if_known(mean)
+    return op.tensor(input.dims, computed_dtype(op, dtype, input, scale, *others))
 
 
 def head_size(op: Op, features: Size, num_heads: Size) -> Size:

@@ -7,7 +7,7 @@ from typing import Any
 from shapecheck._algebra.conditions import at_least, equal
 from shapecheck._algebra.dtypes import INTEGER
 from shapecheck._algebra.shapes import Dims, numel_of
-from shapecheck._algebra.sizes import Size
+from shapecheck._algebra.sizes import Size, Undecided
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.axes import (
     broadcast,
@@ -81,6 +81,9 @@ def new_embedding(op: Op, num_embeddings: Size, dims: Size) -> Attributes:
 
 
 def embedding(op: Op, input: Any, weight: Any) -> TensorValue:
+    if isinstance(input, tuple):
+        # The table is subscripted with it, so its items stand for several axes.
+        raise Undecided
     require_own(op, input)
     x, table = given_arrays(op, input, weight)
     require_dtype(op, x, INTEGER, "integer", "indices")

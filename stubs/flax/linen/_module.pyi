@@ -79,11 +79,12 @@ class Module:
         rngs: Any,
         *args: Any,
         method: Any = None,
-        mutable: Any = True,
+        mutable: Any = None,
         capture_intermediates: Any = False,
         **kwargs: Any,
     ) -> Any:
-        return _run(self, None, method, args, kwargs, True if mutable is True else unknown())
+        is_usual = (mutable is None or mutable is True) and capture_intermediates is False
+        return _run(self, None, method, args, kwargs, mutable if is_usual else unknown())
     def init(self, rngs: Any, *args: Any, **kwargs: Any) -> Any:
         return self.init_with_output(rngs, *args, **kwargs)[1]
     def apply(

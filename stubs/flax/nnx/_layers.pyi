@@ -20,7 +20,7 @@ class Linear(Module):
         self.dtype = options.get("dtype")
         self.kernel = _param((in_features, out_features), options)
         self.bias = _param((out_features,), options, "use_bias")
-    @rule("flax.layers.linear", {"kernel": "kernel.value"})
+    @rule("flax.layers.linear", {"kernel": "kernel.value", "bias": "bias.value"})
     def __call__(self, inputs: Array, out_sharding: object = None) -> Array: ...
 
 class LinearGeneral(Module):
@@ -30,7 +30,7 @@ class LinearGeneral(Module):
         self.dtype = options.get("dtype")
         self.kernel = _param((*self.in_features, *self.out_features), options)
         self.bias = _param(self.out_features, options, "use_bias")
-    @rule("flax.layers.linear_general", {"kernel": "kernel.value"})
+    @rule("flax.layers.linear_general", {"kernel": "kernel.value", "bias": "bias.value"})
     def __call__(self, inputs: Array, out_sharding: object = None) -> Array: ...
 
 class _Convolution(Module):
@@ -55,18 +55,19 @@ class _Convolution(Module):
     def _kernel_shape(self, in_features: int, out_features: int) -> Any: ...
 
 class Conv(_Convolution):
-    @rule("flax.layers.conv", {"kernel": "kernel.value"})
+    @rule("flax.layers.conv", {"kernel": "kernel.value", "bias": "bias.value"})
     def __call__(self, inputs: Array, out_sharding: object = None) -> Array: ...
 
 class ConvTranspose(_Convolution):
-    @rule("flax.layers.conv_transpose", {"kernel": "kernel.value"})
+    @rule("flax.layers.conv_transpose", {"kernel": "kernel.value", "bias": "bias.value"})
     def __call__(self, inputs: Array) -> Array: ...
 
 class Embed(Module):
     def __init__(self, num_embeddings: Any, features: Any, **options: Any) -> None:
         self.num_embeddings, self.features = num_embeddings, features
-        self.dtype = options.get("dtype")
         self.embedding = _param((num_embeddings, features), options)
+        dtype = options.get("dtype")
+        self.dtype = self.embedding.value.dtype if dtype is None else dtype
     @rule("flax.layers.embed", {"embedding": "embedding.value"})
     def __call__(self, inputs: Array, out_sharding: object = None) -> Array: ...
     @rule("flax.layers.attend", {"embedding": "embedding.value"})
@@ -80,7 +81,7 @@ class _Norm(Module):
         self.bias = _param((num_features,), options, "use_bias")
     def __call__(self, x: Any, *flags: Any, **options: Any) -> Any:
         return self._apply(x, None if self.scale is None else self.scale.value)
-    @rule("flax.layers.norm")
+    @rule("flax.layers.norm", {"bias": "bias.value", "mean": "mean.value"})
     def _apply(self, x: Array, scale: object) -> Array: ...
 
 class LayerNorm(_Norm): ...

@@ -31,7 +31,9 @@ from shapecheck._engine.state.values import (
     External,
     Function,
     Instance,
+    Store,
     Value,
+    builtin_type,
     unknown_truth,
 )
 from shapecheck._rules.op import ShapeError
@@ -85,8 +87,8 @@ def _is_array(m: Machine, value: Value, inexact: bool, with_numbers: bool) -> Va
         if not inexact or members <= INEXACT or members.isdisjoint(INEXACT):
             return not inexact or members <= INEXACT
     elif not isinstance(value, (Unknown, Choice, External)):
-        is_whole = not isinstance(value, (float, complex))
-        return with_numbers and is_number(value) and not (inexact and is_whole)
+        is_floating = builtin_type(value) in (float, complex)
+        return with_numbers and is_number(value) and (is_floating or not inexact)
     return unknown_truth()
 
 
@@ -134,20 +136,20 @@ def _inference_mode(m: Machine, pytree: Value, value: Value = True) -> Value:
 def _tree_at(
     m: Machine, where: Value, pytree: Value, replace: Value = MISSING, replace_fn: Value = MISSING
 ) -> Value:
-    """`where` is run on a copy in which every array and module is an object of its own."""
+    """`where` is run on a copy in which every array and container is an object of its own."""
     trees = Trees(m)
     unknown = m.unknown(Cause.UNDECIDED, "what tree_at replaces is not known")
     copy = trees.walk(lambda _, v: copying.deep_copy(m, v) if is_leaf(v) else v, pytree)
     chosen = m.settle(m.call(where, Arguments((copy,))))
-    targets = unlisted(chosen)
-    given = unlisted(replace)
-    if not isinstance(targets, tuple):
+    targets, given = unlisted(chosen), unlisted(replace)
+    # A sequence names several places, unless it is itself a part of the tree.
+    if not isinstance(targets, tuple) or (targets and _is_part(trees, chosen, copy)):
         targets, given = (chosen,), (replace,)
     if replace is MISSING:
         given = tuple([m.call(replace_fn, Arguments((target,))) for target in targets])
     if not (isinstance(given, tuple) and len(given) == len(targets)):
         return unknown
-    if not all(isinstance(target, (TensorValue, Instance)) for target in targets):
+    if not all(isinstance(one, (TensorValue, Store, tuple)) and one != () for one in targets):
         return unknown
     new, met = dict(zip(map(id, targets), given, strict=True)), set()
 
@@ -157,3 +159,9 @@ def _tree_at(
 
     result = trees.walk(replaced, copy, stop=lambda part: id(part) in new)
     return result if met >= new.keys() else unknown
+
+
+def _is_part(trees: Trees, part: Value, tree: Value) -> bool:
+    ends: list[Value] = []
+    trees.walk(lambda _, end: ends.append(end), tree, stop=lambda value: value is part)
+    return any(end is part for end in ends)

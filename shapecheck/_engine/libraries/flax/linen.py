@@ -308,8 +308,11 @@ def _allow_for_more(m: Machine, variables: Dict, with_params: bool = True) -> No
 
 
 def _collections(m: Machine, variables: Dict, mutable: Value) -> Value:
+    """Those that `mutable` names. None stands for the default of `init`."""
     if mutable is True:
         return variables
+    if mutable is None:
+        return Dict({k: v for k, v in variables.slots.items() if k != "intermediates"})
     names = unlisted(mutable)
     names = (names,) if isinstance(names, str) else names
     if not (is_constant(names) and isinstance(names, tuple)):

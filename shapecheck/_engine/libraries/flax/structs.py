@@ -2,16 +2,28 @@
 
 from __future__ import annotations
 
+from shapecheck._algebra.dtypes import OTHER
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.libraries.stdlib.functions import wrapper
 from shapecheck._engine.libraries.transforms import fields
 from shapecheck._engine.libraries.transforms.pytrees import is_number
 from shapecheck._engine.libraries.transforms.transform import Transform
+from shapecheck._engine.objects import attributes
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import native
 from shapecheck._engine.state.unknowns import Unknown
-from shapecheck._engine.state.values import MISSING, Arguments, Bound, Class, Dict, External, Value
+from shapecheck._engine.state.values import (
+    MISSING,
+    Arguments,
+    Bound,
+    Class,
+    Dict,
+    External,
+    Instance,
+    Value,
+)
 from shapecheck._rules.axes import broadcast
+from shapecheck._rules.elements import promote
 from shapecheck._rules.libraries import JAX
 from shapecheck._rules.op import ShapeError
 
@@ -34,15 +46,21 @@ def _struct(m: Machine, cls: Value = MISSING, /, **options: Value) -> Value:
 
 @native("_flax.copy_of_dicts")
 def copy_of_dicts(m: Machine, tree: Value) -> Value:
+    """A nest of plain or frozen dicts as one of new plain ones."""
     tree = m.settle(tree)
+    if type(tree) is Instance and tree.cls.extends("_Frozen"):
+        tree = m.settle(attributes.get(m, tree, "_entries"))
     if type(tree) is not Dict:
         return tree
     return Dict({key: copy_of_dicts(m, entry) for key, entry in tree.slots.items()})
 
 
 @native("_flax.apply_updates")
-def _apply_updates(m: Machine, params: Value, updates: Value) -> Value:
-    """An update that is not known is taken to leave the shape of its parameter as it is."""
+def _apply_updates(m: Machine, params: Value, updates: Value, promotes: Value = False) -> Value:
+    """An update that is not known is taken to leave its parameter's shape and dtype as they are.
+
+    Unless it `promotes`, each sum is cast back to the dtype of the parameter.
+    """
     transform = Transform(m, JAX, "apply_updates", only_arrays=True)
 
     def updated(_: str, leaf: Value, update: Value) -> Value:
@@ -54,7 +72,9 @@ def _apply_updates(m: Machine, params: Value, updates: Value) -> Value:
         if type(update) is not TensorValue or update.has_run:
             return transform.like(array)
         with transform.requiring(array, update) as op:
-            return transform.like(array, broadcast(op, array, update))
+            is_own = update.library is JAX and OTHER not in update.dtype.members
+            dtype = promote(op, array, update) if promotes and is_own else None
+            return transform.like(array, broadcast(op, array, update), dtype)
 
     def run() -> Value:
         try:

@@ -33,11 +33,16 @@ class Jax(Library):
             return MISSING
         match m.frame.node:
             case ast.Call(func=ast.Attribute(value=ast.Name(id=name))):
-                module = m.look_up(name, m.frame.scope)
-                if type(module) is Module and module.name == JAX.functions:
-                    convert = m.stub_member(JAX.functions, JAX.converter)
-                    return m.call(convert, Arguments((*arguments.positional, callee)))
-        return MISSING
+                rest = ""
+            case ast.Call(func=ast.Attribute(value=ast.Attribute(ast.Name(id=name), attribute))):
+                rest = f".{attribute}"
+            case _:
+                return MISSING
+        module = m.look_up(name, m.frame.scope)
+        if type(module) is not Module or module.name + rest != JAX.functions:
+            return MISSING
+        convert = m.stub_member(JAX.functions, JAX.converter)
+        return m.call(convert, Arguments((*arguments.positional, callee)))
 
     def modes_under(self, m: Machine, manager: Value) -> Modes:
         return _UNTRACED.get(manager.name, {}) if type(manager) is External else {}

@@ -13,7 +13,7 @@ from shapecheck._engine.libraries.transforms.transform import Transform
 from shapecheck._engine.source import changes
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import native
-from shapecheck._engine.state.values import Arguments, Dict, Function, Value
+from shapecheck._engine.state.values import Arguments, Dict, Function, Instance, Value
 from shapecheck._rules.libraries import JAX
 
 
@@ -33,15 +33,25 @@ def _jit(m: Machine, arguments: Arguments) -> Value:
     if captures.have_changed(m, function, record):
         return captures.give_up(m, function, given)
     transform = Transform(m, JAX, "jit", only_arrays=True)
+    positional = tuple([_with_own_arrays(transform, value) for value in given.positional])
+    keywords = {name: _with_own_arrays(transform, value) for name, value in given.keywords.items()}
+    result = tracing.call(m, function, Arguments(positional, keywords, given.open))
+    return _with_own_arrays(transform, result)
 
-    def traced(tree: Value) -> Value:
-        """NumPy's arrays are traced too. A module is not walked, since it may be changed."""
-        is_foreign = type(tree) is TensorValue and tree.library is not JAX
-        return transform.array(tree) if is_foreign else tree
 
-    keywords = {name: traced(value) for name, value in given.keywords.items()}
-    given = Arguments(tuple(map(traced, given.positional)), keywords, given.open)
-    return tracing.call(m, function, given)
+def _with_own_arrays(transform: Transform, tree: Value) -> Value:
+    """NumPy's arrays are traced too. All else stays the same object, since it may be changed."""
+    has_foreign = False
+
+    def own(_: str, leaf: Value) -> Value:
+        nonlocal has_foreign
+        if type(leaf) is not TensorValue or leaf.library is JAX:
+            return leaf
+        has_foreign = True
+        return transform.array(leaf)
+
+    made = transform.walk(own, tree, stop=lambda part: type(part) is Instance)
+    return made if has_foreign else tree
 
 
 @native("_filtered.vmap", raw=True)

@@ -33,7 +33,7 @@ from shapecheck._engine.state.values import (
     is_open,
 )
 from shapecheck._rules.axes import expect_shape, unknown_dims
-from shapecheck._rules.libraries import MLX
+from shapecheck._rules.libraries import MLX, OPTIONS
 
 # The parameters of a larger model are not listed, since each would cost a call.
 MAX_LEAVES = 200
@@ -162,7 +162,7 @@ def _tree(m: Machine, value: Value, only_trainable: bool, above: tuple[Value, ..
             if type(entry) in (TensorValue, List, Dict) or is_layer(entry)
             if isinstance(fixed, tuple) and key not in fixed
             # A stub keeps its `**options` too.
-            if not (value.cls.is_stub and type(entry) is Dict)
+            if not (value.cls.is_stub and key == OPTIONS)
         }
     made = {key: _tree(m, entry, only_trainable, (*above, value)) for key, entry in entries.items()}
     return List(tuple(made.values())) if isinstance(value, List) else Dict(made)

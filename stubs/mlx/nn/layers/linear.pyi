@@ -9,7 +9,7 @@ from mlx.nn.layers.quantized import QuantizedLinear
 from shapecheck import Array
 
 class Identity(Module):
-    def __init__(self, *args: object, **kwargs: object) -> None: ...
+    def __init__(self, *args: object, **options: object) -> None: ...
     def __call__(self, x: Any) -> Any:
         return x
 
