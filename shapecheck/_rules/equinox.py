@@ -24,7 +24,7 @@ from shapecheck._rules.nn.convolution import CHANNELS
 from shapecheck._rules.nn.linear import FEATURES
 from shapecheck._rules.nn.state import Attributes, parameter, state_dtype
 from shapecheck._rules.op import Op, ShapeError
-from shapecheck._rules.padded_windows import dilated, padded_counts, paddings
+from shapecheck._rules.padded_windows import dilated, padded_counts, padding_name, paddings
 from shapecheck._rules.values import OPAQUE, Opaque
 
 _USE_VMAP = "; it takes one sample, so map it over a batch with jax.vmap"
@@ -149,10 +149,10 @@ def conv_transpose(
     padding_mode: Any,
 ) -> TensorValue:
     outputs, sizes, window = _convolved(op, input, weight, num_spatial_dims, groups)
-    count, name = len(sizes), padding.upper() if isinstance(padding, str) else ""
+    count, name = len(sizes), padding_name(padding)
     steps, gaps = per_axis(op, stride, count, "stride"), per_axis(op, dilation, count, "dilation")
     extras = per_axis(op, output_padding, count, "output_padding")
-    if padding_mode.upper() != "ZEROS" or isinstance(padding, Opaque):
+    if padding_name(padding_mode) != "ZEROS" or isinstance(padding, Opaque):
         counts = list(unknown_sizes(count))
     elif name in ("SAME", "SAME_LOWER"):
         counts = [n * step - extra for n, step, extra in zip(sizes, steps, extras, strict=True)]

@@ -8,19 +8,24 @@ from typing import Any
 from shapecheck._algebra.conditions import at_least
 from shapecheck._algebra.shapes import Shape
 from shapecheck._algebra.sizes import Size, Undecided, ceil_divide
-from shapecheck._rules.axes import as_size, per_axis, unknown_sizes
+from shapecheck._rules.axes import as_size, bounded, unknown_sizes
 from shapecheck._rules.op import Op
 from shapecheck._rules.values import Opaque
 
 
 def for_each_axis(op: Op, value: Any, count: int, name: str) -> Shape:
     """A stride or a dilation, which is 1 unless it is given."""
-    return per_axis(op, 1 if value is None else value, count, name)
+    return bounded(op, 1 if value is None else value, count, name)
 
 
 def dilated(sizes: Sequence[Size], gaps: Sequence[Size]) -> Shape:
     """How far `sizes` reach once their elements are `gaps` apart."""
     return tuple([(size - 1) * gap + 1 for size, gap in zip(sizes, gaps, strict=True)])
+
+
+def padding_name(padding: Any) -> str:
+    """The name of a kind of padding in capitals, or "" for anything else."""
+    return padding.upper() if isinstance(padding, str) else ""
 
 
 def paddings(padding: Any, count: int) -> list[tuple[Size, Size]]:
@@ -43,7 +48,7 @@ def padded_counts(
     """How many windows fit along each of `sizes`. A window that is too large is no error."""
     if isinstance(padding, Opaque) or isinstance(strides, Opaque):
         return unknown_sizes(len(sizes))
-    count, name = len(sizes), padding.upper() if isinstance(padding, str) else ""
+    count, name = len(sizes), padding_name(padding)
     steps = for_each_axis(op, strides, count, "strides")
     if name in ("SAME", "SAME_LOWER"):
         return tuple(map(ceil_divide, sizes, steps))

@@ -1,5 +1,6 @@
 """Control flow, and the everyday primitives."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from _helpers import unknown
@@ -35,6 +36,10 @@ from jax.numpy import (
     tanh,
 )
 from jax.tree_util import tree_map as _tree_map
+
+_Sizes = Sequence[int]
+# For the input, the kernel and the result of a convolution: letters, or the places of the axes.
+_Layouts = Sequence[str | _Sizes] | None
 
 @native("_jax_control.scan")
 def scan(
@@ -114,10 +119,10 @@ def broadcasted_iota(
 def broadcast(operand: object, sizes: object, **options: object) -> Array: ...
 @rule("jax.lax.broadcast_in_dim")
 def broadcast_in_dim(
-    operand: object, shape: object, broadcast_dimensions: object, **options: object
+    operand: object, shape: object, broadcast_dimensions: _Sizes, **options: object
 ) -> Array: ...
 @rule("jax.lax.pad")
-def pad(operand: object, padding_value: object, padding_config: object) -> Array: ...
+def pad(operand: object, padding_value: object, padding_config: Sequence[_Sizes]) -> Array: ...
 def reshape(
     operand: object, new_sizes: object, dimensions: object = None, **options: object
 ) -> Any:
@@ -194,7 +199,7 @@ dynamic_index_in_dim = index_in_dim
 def dot_general(
     lhs: object,
     rhs: object,
-    dimension_numbers: object,
+    dimension_numbers: Sequence[Sequence[_Sizes]],
     precision: object = None,
     preferred_element_type: object = None,
     **options: object,
@@ -204,7 +209,7 @@ def dot(
     lhs: object,
     rhs: object,
     *,
-    dimension_numbers: object = None,
+    dimension_numbers: Sequence[Sequence[_Sizes]] | None = None,
     preferred_element_type: object = None,
     **options: object,
 ) -> Array: ...
@@ -218,17 +223,17 @@ class ConvDimensionNumbers(NamedTuple):
 
 @rule("jax.lax_windows.dimension_numbers", {"given": "dimension_numbers"})
 def conv_dimension_numbers(
-    lhs_shape: object, rhs_shape: object, dimension_numbers: object
+    lhs_shape: Sequence[object], rhs_shape: object, dimension_numbers: _Layouts
 ) -> ConvDimensionNumbers: ...
 @rule("jax.lax_windows.convolve")
 def conv_general_dilated(
     lhs: object,
     rhs: object,
-    window_strides: object,
+    window_strides: _Sizes,
     padding: object,
     lhs_dilation: object = None,
     rhs_dilation: object = None,
-    dimension_numbers: object = None,
+    dimension_numbers: _Layouts = None,
     feature_group_count: object = 1,
     batch_group_count: object = 1,
     precision: object = None,
@@ -239,7 +244,7 @@ def conv_general_dilated(
 def conv(
     lhs: object,
     rhs: object,
-    window_strides: object,
+    window_strides: _Sizes,
     padding: object,
     precision: object = None,
     preferred_element_type: object = None,
@@ -248,7 +253,7 @@ def conv(
 def conv_with_general_padding(
     lhs: object,
     rhs: object,
-    window_strides: object,
+    window_strides: _Sizes,
     padding: object,
     lhs_dilation: object,
     rhs_dilation: object,
@@ -259,10 +264,10 @@ def conv_with_general_padding(
 def conv_transpose(
     lhs: object,
     rhs: object,
-    strides: object,
+    strides: _Sizes,
     padding: object,
     rhs_dilation: object = None,
-    dimension_numbers: object = None,
+    dimension_numbers: _Layouts = None,
     transpose_kernel: bool = False,
     precision: object = None,
     preferred_element_type: object = None,

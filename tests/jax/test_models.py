@@ -46,6 +46,7 @@ cell = nn.LSTMCell(3); run(cell, cell.initialize_carry(key, x.shape), x)
 run(nn.GRUCell(3), jnp.ones(3), x)
 nn.max_pool(image, (2, 2), (2, 2)), nn.avg_pool(image, (3, 3), (2, 2), "SAME"), nn.max_pool(seq,
     (2,))
+nn.max_pool(seq, (2,), ())
 nn.combine_masks(nn.make_attention_mask(ids, ids), None, nn.make_causal_mask(ids))
 nn.dot_product_attention(image, image[:, :2], image[:, :2, :, :1], mask=jnp.ones((9, 2)))
 Stack(3).init(key, x)["params"]["Dense_1"]["kernel"]

@@ -192,6 +192,7 @@ lax.broadcast_in_dim(v, (4, 3), (0,))
 lax.select(v > 0, x, x)
 lax.select(x > 0, x, 0.0)
 lax.top_k(x, 4)
+lax.reduce_window(x, 0.0, lax.add, (2, 2), (0, 1), "VALID")
 """
 
 
@@ -234,6 +235,21 @@ def test_rejected(code):
         really(code)
     errors, _ = statically(code)
     assert [error.code for error in errors] in (["shape-mismatch"], ["shape-dtype"])
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "lax.conv(image, kernel, 1, 'SAME')",
+        "lax.conv_transpose(image, kernel, None, 'SAME')",
+        "lax.conv_general_dilated(image, kernel, (1, 1), 'SAME', dimension_numbers=())",
+        "lax.pad(x, 0.0, [1, 1])",
+        "lax.dot_general(x, w, ((1, 0), ((), ())))",
+        "lax.broadcast_in_dim(v, (4, 3), 1)",
+    ],
+)
+def test_an_option_of_the_wrong_type_is_passed_over(code):
+    assert_marks(f"{HEADER}def case({': Array, '.join(OPERANDS)}: Array): return {code}")
 
 
 def test_tracing_mode():

@@ -143,7 +143,8 @@ def pool(
 ) -> TensorValue:
     window = size_list(window_shape)
     batch, (*sizes, features) = trailing(op, input, len(window) + 1)
-    counts = padded_counts(op, sizes, window, strides, padding)
+    is_unset = isinstance(strides, (int, tuple, list)) and not strides
+    counts = padded_counts(op, sizes, window, 1 if is_unset else strides, padding)
     dtype = to_inexact(op, input.dtype) if averages else input.dtype
     return op.tensor((*batch, *counts, features), dtype)
 

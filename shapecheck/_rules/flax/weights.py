@@ -24,7 +24,7 @@ def sizes_along(op: Op, input: TensorValue, axis: Any) -> Shape:
     """The sizes of some axes, in their order in `input`."""
     if axis == -1:
         return trailing(op, input, 1)[1]
-    return tuple([input.shape[index] for index in sorted(axes(op, axis, input))])
+    return tuple([input.shape[index] for index in sorted(axes(op, size_list(axis), input))])
 
 
 def _weights(op: Op, dtype: Any, **shapes: tuple[Dims, Any]) -> Attributes:

@@ -11,7 +11,7 @@ from shapecheck._rules.axes import as_size, size_list, with_rank
 from shapecheck._rules.elements import as_dtype, promote
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
-from shapecheck._rules.padded_windows import dilated, for_each_axis, padded_counts
+from shapecheck._rules.padded_windows import dilated, for_each_axis, padded_counts, padding_name
 
 _CHANNELS = (
     "expects {0} input channels for its kernel {2}, got {1} in {3}, whose channels are axis {4}"
@@ -32,7 +32,7 @@ def convolve(
     preferred_element_type: Any = None,
 ) -> TensorValue:
     input, kernel = as_array(op, lhs), as_array(op, rhs)
-    rank = 2 + len(window_strides) if dimension_numbers is None else len(dimension_numbers[0])
+    rank = len(dimension_numbers[0]) if dimension_numbers else 2 + len(window_strides)
     if rank != 2 + len(window_strides):
         op.fail("expects {0} window strides, got {1}", rank - 2, window_strides)
     of_input, of_kernel, of_result = _layouts(dimension_numbers, rank)
@@ -85,7 +85,7 @@ def convolve_transposed(
 
 
 def dimension_numbers(op: Op, lhs_shape: Any, given: Any) -> tuple[tuple[int, ...], ...]:
-    return tuple(map(tuple, _layouts(given, len(lhs_shape if given is None else given[0]))))
+    return tuple(map(tuple, _layouts(given, len(given[0] if given else lhs_shape))))
 
 
 def reduce_window(
@@ -106,7 +106,7 @@ def reduce_window(
 
 def _dilated_input(op: Op, sizes: Shape, dilation: Any, padding: Any) -> Shape:
     gaps = for_each_axis(op, dilation, len(sizes), "the dilation of the input")
-    if isinstance(padding, str) and padding.upper() != "VALID" and any(gap != 1 for gap in gaps):
+    if padding_name(padding) not in ("", "VALID") and any(gap != 1 for gap in gaps):
         raise Undecided
     return dilated(sizes, gaps)
 

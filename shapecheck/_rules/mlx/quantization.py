@@ -68,7 +68,7 @@ def matmul(
 
 
 def _format(group_size: Any, bits: Any, mode: Any) -> tuple[Size, Size]:
-    if mode not in _DEFAULTS:
+    if not isinstance(mode, str) or mode not in _DEFAULTS:
         raise Undecided
     group, width = _DEFAULTS[mode]
     if not all(value is None or isinstance(value, int) for value in (group_size, bits)):
