@@ -36,23 +36,34 @@ def computed_dtype(op: Op, dtype: Any, *operands: Any) -> AnyDType:
     return to_inexact(op, promote(op, *known))
 
 
-def _shape_of(kernel: Any, rank: int) -> Shape:
-    """A kernel may have been replaced by anything."""
-    if not isinstance(kernel, TensorValue) or kernel.has_run:
+def if_known(weight: Any) -> TensorValue | None:
+    """A further weight, such as a bias. One that is not known is taken to change no dtype."""
+    return weight if isinstance(weight, TensorValue) else None
+
+
+def stored_dtype(weight: Any) -> AnyDType:
+    return weight.dtype if isinstance(weight, TensorValue) else one_of(FLOATING)
+
+
+def weight_shape(weight: Any, rank: int) -> Shape:
+    """A weight may have been replaced by anything, or stacked with others."""
+    if not isinstance(weight, TensorValue) or weight.has_run:
         return unknown_sizes(rank)
-    if kernel.ndim != rank:
+    if weight.ndim != rank:
         raise Undecided
-    return kernel.shape
+    return weight.shape
 
 
-def linear(op: Op, input: TensorValue, kernel: Any, dtype: Any) -> TensorValue:
+def linear(op: Op, input: TensorValue, kernel: Any, dtype: Any, bias: Any = None) -> TensorValue:
     leading, (features,) = trailing(op, input, 1)
-    expected, outputs = _shape_of(kernel, 2)
+    expected, outputs = weight_shape(kernel, 2)
     op.require_equal(expected, features, FEATURES, input)
-    return op.tensor((*leading, outputs), computed_dtype(op, dtype, input, kernel))
+    return op.tensor((*leading, outputs), computed_dtype(op, dtype, input, kernel, if_known(bias)))
 
 
-def linear_general(op: Op, input: TensorValue, kernel: Any, axis: Any, dtype: Any) -> TensorValue:
+def linear_general(
+    op: Op, input: TensorValue, kernel: Any, axis: Any, dtype: Any, bias: Any = None
+) -> TensorValue:
     given = size_list(axis)
     if set(given) == set(range(-len(given), 0)):
         kept, summed = trailing(op, input, len(given))
@@ -62,7 +73,7 @@ def linear_general(op: Op, input: TensorValue, kernel: Any, axis: Any, dtype: An
     for expected, features in zip(kernel.shape, summed, strict=False):
         op.require_equal(expected, features, FEATURES, input)
     outputs = kernel.shape[len(summed) :]
-    return op.tensor((*kept, *outputs), computed_dtype(op, dtype, input, kernel))
+    return op.tensor((*kept, *outputs), computed_dtype(op, dtype, input, kernel, if_known(bias)))
 
 
 def conv(
@@ -76,10 +87,11 @@ def conv(
     kernel_dilation: Any,
     feature_group_count: Any,
     dtype: Any,
+    bias: Any = None,
 ) -> TensorValue:
     count = len(size_list(kernel_size))
     batch, (*sizes, features) = trailing(op, input, count + 1)
-    *window, expected, outputs = _shape_of(kernel, count + 2)
+    *window, expected, outputs = weight_shape(kernel, count + 2)
     op.require_equal(expected * as_size(feature_group_count), features, FEATURES, input)
     gaps = for_each_axis(op, input_dilation, count, "input_dilation")
     if isinstance(padding, str) and padding in _KEEP_SIZE:
@@ -88,7 +100,9 @@ def conv(
         padding = "SAME"
     spread = dilated(sizes, gaps)
     counts = padded_counts(op, spread, window, strides, padding, kernel_dilation)
-    return op.tensor((*batch, *counts, outputs), computed_dtype(op, dtype, input, kernel))
+    return op.tensor(
+        (*batch, *counts, outputs), computed_dtype(op, dtype, input, kernel, if_known(bias))
+    )
 
 
 def conv_transpose(
@@ -101,10 +115,11 @@ def conv_transpose(
     kernel_dilation: Any,
     transpose_kernel: Any,
     dtype: Any,
+    bias: Any = None,
 ) -> TensorValue:
     count = len(size_list(kernel_size))
     batch, (*sizes, features) = trailing(op, input, count + 1)
-    *window, expected, outputs = _shape_of(kernel, count + 2)
+    *window, expected, outputs = weight_shape(kernel, count + 2)
     if transpose_kernel:
         expected, outputs = outputs, expected
     op.require_equal(expected, features, FEATURES, input)
@@ -118,7 +133,9 @@ def conv_transpose(
     else:
         spread = dilated(sizes, steps)
         counts = padded_counts(op, spread, window, 1, paddings(padding, count), gaps)
-    return op.tensor((*batch, *counts, outputs), computed_dtype(op, dtype, input, kernel))
+    return op.tensor(
+        (*batch, *counts, outputs), computed_dtype(op, dtype, input, kernel, if_known(bias))
+    )
 
 
 def pool(
@@ -126,20 +143,21 @@ def pool(
 ) -> TensorValue:
     window = size_list(window_shape)
     batch, (*sizes, features) = trailing(op, input, len(window) + 1)
-    counts = padded_counts(op, sizes, window, strides, padding)
+    is_unset = isinstance(strides, (int, tuple, list)) and not strides
+    counts = padded_counts(op, sizes, window, 1 if is_unset else strides, padding)
     dtype = to_inexact(op, input.dtype) if averages else input.dtype
     return op.tensor((*batch, *counts, features), dtype)
 
 
 def embed(op: Op, input: TensorValue, embedding: Any, dtype: Any) -> TensorValue:
     require_dtype(op, input, INTEGER, "an integer")
-    stored = embedding.dtype if isinstance(embedding, TensorValue) else one_of(FLOATING)
-    return op.tensor((*input.dims, _shape_of(embedding, 2)[1]), as_dtype(dtype, stored))
+    stored = stored_dtype(embedding)
+    return op.tensor((*input.dims, weight_shape(embedding, 2)[1]), as_dtype(dtype, stored))
 
 
 def attend(op: Op, input: TensorValue, embedding: Any, dtype: Any) -> TensorValue:
     leading, (features,) = trailing(op, input, 1)
-    count, expected = _shape_of(embedding, 2)
+    count, expected = weight_shape(embedding, 2)
     op.require_equal(expected, features, FEATURES, input)
     return op.tensor((*leading, count), computed_dtype(op, dtype, input, embedding))
 
@@ -151,6 +169,8 @@ def norm(
     dtype: Any,
     feature_axes: Any = -1,
     num_groups: Any = None,
+    bias: Any = None,
+    mean: Any = None,
 ) -> TensorValue:
     features = product(sizes_along(op, input, feature_axes))
     if isinstance(scale, TensorValue):
@@ -158,7 +178,8 @@ def norm(
     if num_groups is not None:
         template = "expects features that its {1} groups divide, got {0} in {2}"
         op.require_divisible(features, as_size(num_groups), template, input)
-    return op.tensor(input.dims, computed_dtype(op, dtype, input, scale))
+    others = if_known(bias), if_known(mean)
+    return op.tensor(input.dims, computed_dtype(op, dtype, input, scale, *others))
 
 
 def head_size(op: Op, features: Size, num_heads: Size) -> Size:

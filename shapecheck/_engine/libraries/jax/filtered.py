@@ -11,10 +11,9 @@ from shapecheck._engine.libraries.stdlib.functions import wrapper
 from shapecheck._engine.libraries.transforms import captures, gradients, mapping
 from shapecheck._engine.libraries.transforms.transform import Transform
 from shapecheck._engine.source import changes
-from shapecheck._engine.state import forgetting
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import native
-from shapecheck._engine.state.values import Arguments, Dict, Function, Value
+from shapecheck._engine.state.values import Arguments, Dict, Function, Instance, Value
 from shapecheck._rules.libraries import JAX
 
 
@@ -34,15 +33,25 @@ def _jit(m: Machine, arguments: Arguments) -> Value:
     if captures.have_changed(m, function, record):
         return captures.give_up(m, function, given)
     transform = Transform(m, JAX, "jit", only_arrays=True)
+    positional = tuple([_with_own_arrays(transform, value) for value in given.positional])
+    keywords = {name: _with_own_arrays(transform, value) for name, value in given.keywords.items()}
+    result = tracing.call(m, function, Arguments(positional, keywords, given.open))
+    return _with_own_arrays(transform, result)
 
-    def traced(tree: Value) -> Value:
-        """NumPy's arrays are traced too. A module is not walked, since it may be changed."""
-        is_foreign = type(tree) is TensorValue and tree.library is not JAX
-        return transform.array(tree) if is_foreign else tree
 
-    keywords = {name: traced(value) for name, value in given.keywords.items()}
-    given = Arguments(tuple(map(traced, given.positional)), keywords, given.open)
-    return tracing.call(m, function, given)
+def _with_own_arrays(transform: Transform, tree: Value) -> Value:
+    """NumPy's arrays are traced too. All else stays the same object, since it may be changed."""
+    has_foreign = False
+
+    def own(_: str, leaf: Value) -> Value:
+        nonlocal has_foreign
+        if type(leaf) is not TensorValue or leaf.library is JAX:
+            return leaf
+        has_foreign = True
+        return transform.array(leaf)
+
+    made = transform.walk(own, tree, stop=lambda part: type(part) is Instance)
+    return made if has_foreign else tree
 
 
 @native("_filtered.vmap", raw=True)
@@ -51,10 +60,7 @@ def _vmap(m: Machine, arguments: Arguments) -> Value:
     transform, given = Transform(m, JAX, str(label), only_arrays=True), arguments.without_first(5)
     if type(in_axes) is Dict or given.keywords or _sets_attributes(function):
         # Axes and arguments by name are not matched up, and a change to a slice is not put back.
-        cause = transform.give_up(function, given)
-        if type(function) is Function:
-            forgetting.forget_effects(m, function, given, cause)
-        return cause
+        return transform.give_up(function, given)
     return transform.run(lambda: mapping.vmap(transform, function, given, in_axes, out_axes, size))
 
 
