@@ -229,3 +229,12 @@ def test_calls_that_numpy_would_refuse():
         reveal_type(jnp.repeat(jnp.ones((2, 3)), jnp.array([[1], [4]]), 0, total_repeat_length=5))
         reveal_type(jnp.unravel_index(jnp.ones(4), (2, 3))[0])
     """)
+
+
+def test_an_unknown_that_was_used_as_an_int_is_no_sequence():
+    check("""
+        def strided(stride):
+            x = jax.numpy.ones((1, 1, 4))
+            jax.lax.conv(x, x, (stride,), "SAME")
+            jax.lax.conv(x, x, stride, "SAME")
+    """)

@@ -104,8 +104,11 @@ class Fitter:
             if fits or not (self.loose and value.kind is float and int in kinds):
                 return value if fits else MISSING
             return unknown_int()
-        if int in kinds and value.size is not None and not value.is_only_compared:
-            return value.size
+        if value.size is not None and not value.is_only_compared:
+            if int in kinds:
+                return value.size
+            if all(isinstance(option, (SequenceSpec, TupleSpec)) for option in options):
+                return MISSING
         self.guessed = True
         if len(options) == 1 and isinstance(options[0], TensorSpec):
             return value.as_tensor(options[0].library or DEFAULT_LIBRARY)
