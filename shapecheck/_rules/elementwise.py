@@ -126,6 +126,12 @@ def binary(
     return _wrapped(op, apply(op, pair, accepts, gives, fold, dtype, where), input, other)
 
 
+def power(op: Op, input: Any, other: Any, gives: str = "same", fold: str = "") -> TensorValue:
+    """torch's powers. Those of a number do not lie in memory as their exponent does."""
+    result = binary(op, input, other, gives=gives, fold=fold)
+    return result if _is_torch(input) else results.reformatted(result, result)
+
+
 def array_operator(
     op: Op,
     input: Any,
@@ -169,13 +175,13 @@ def _may_repeat(sequence: Any, count: Any) -> bool:
     return may_be_scalar(count) and not count.dtype.members.isdisjoint(INTEGER)
 
 
-def _by_shortcut(op: Op, base: TensorValue, power: Any, result: TensorValue) -> TensorValue:
+def _by_shortcut(op: Op, base: TensorValue, exponent: Any, result: TensorValue) -> TensorValue:
     """Before NumPy 2.3, a few powers went to `square` and its kin, whatever the power's dtype."""
-    value = power.data if isinstance(power, TensorValue) else power
-    is_known, kinds = isinstance(value, (int, float)), dtype_of(op, power).members
+    value = exponent.data if isinstance(exponent, TensorValue) else exponent
+    is_known, kinds = isinstance(value, (int, float)), dtype_of(op, exponent).members
     if is_known and value not in (-1, 0, 0.5, 1, 2):
         return result
-    if not (op.is_numpy_before(2) if number_kind(power) else op.is_numpy_before(2, 3)):
+    if not (op.is_numpy_before(2) if number_kind(exponent) else op.is_numpy_before(2, 3)):
         return result
     if base.dtype.members <= INEXACT:
         quick, is_taken = base.dtype, is_known
@@ -269,7 +275,8 @@ def lerp(op: Op, input: TensorValue, end: TensorValue, weight: Any) -> TensorVal
 def scale_by_power(op: Op, input: Any, other: Any) -> TensorValue:
     """`ldexp`: the exponent must be an integer in NumPy, where it takes no part in promotion."""
     if not op.follows_numpy:
-        return binary(op, input, other, gives="inexact")
+        result = binary(op, input, other, gives="inexact")
+        return results.reformatted(result, result)
     mantissa, exponent = unary(op, as_array(op, input), "real", "inexact"), as_array(op, other)
     require_each(op, "bits", exponent)
     yields = number_kind(input) or promotes_by_value(op, (mantissa,))

@@ -147,7 +147,8 @@ def index_select(op: Op, input: TensorValue, dim: Any, index: TensorValue) -> Te
     if may_lack_axis(op, input, (dim,)) and op.decide(equal(length, 1)) is not False:
         return input.like((Run(),))
     before, _, after = around(op, input, dim)
-    return results.along(op, input.like((*before, length, *after)), input, len(before))
+    rows = results.along(op, input.like((*before, length, *after)), input, len(before))
+    return results.compacted(rows, rows)
 
 
 def index_fill(op: Op, input: TensorValue, dim: Any, index: TensorValue, value: Any) -> TensorValue:

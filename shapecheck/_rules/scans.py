@@ -61,8 +61,9 @@ def scan(
 
 
 def with_indices(op: Op, input: TensorValue, dim: Any = -1) -> tuple[TensorValue, TensorValue]:
+    """`cummax`, and `sort`, whose values lie in memory as the input does."""
     values = scan(op, input, dim, accepts="real")
-    return values, values.like(dtype=INT64)
+    return results.reformatted(values, values), values.like(dtype=INT64)
 
 
 def cumulative(op: Op, input: Any, dim: Any, dtype: Any, include_initial: Any) -> TensorValue:

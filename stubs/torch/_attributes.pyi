@@ -106,8 +106,11 @@ class AttributeMethods:
     ) -> Tensor: ...
     @rule("attributes.contiguous", {"axes": "memory_format.axes"})
     def contiguous(self, memory_format: object = None) -> Tensor: ...
-    cpu = cuda = xpu = pin_memory = to_dense = coalesce = to_sparse_csc = _same_values
-    resolve_conj = resolve_neg = to_sparse = to_sparse_coo = to_sparse_csr = _same_values
+    @rule("attributes.itself", memory_format="any")
+    def _stored_anew(self, *args: object, **options: object) -> Tensor: ...
+
+    cpu = cuda = xpu = pin_memory = resolve_conj = resolve_neg = coalesce = _same_values
+    to_dense = to_sparse = to_sparse_coo = to_sparse_csr = to_sparse_csc = _stored_anew
     def _in_place(self, *args: object, **options: object) -> Self: ...
     detach_ = share_memory_ = apply_ = _in_place
     def requires_grad_(self, requires_grad: object = True) -> Any:

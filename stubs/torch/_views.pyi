@@ -125,8 +125,8 @@ def transpose_copy(input: Tensor, dim0: object, dim1: object) -> Tensor:
 def unsqueeze_copy(input: Tensor, dim: int) -> Tensor:
     return unsqueeze(input, dim).contiguous()
 
-@rule("reshaping.reshape", {"shape": "size"})
-def view_copy(input: Tensor, size: Sequence[object]) -> Tensor: ...
+def view_copy(input: Tensor, size: Sequence[object]) -> Tensor:
+    return reshape(input, size).contiguous()
 
 class ViewMethods:
     @rule("reshaping.view")

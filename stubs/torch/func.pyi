@@ -5,9 +5,13 @@ from typing import Any
 import torch
 from _helpers import certainly, unknown
 
+def _anywhere(shape: Any, dtype: Any) -> Any:
+    """A tensor whose axes may lie in memory in any order."""
+    return torch.empty_strided(shape, unknown(), dtype=dtype)
+
 def _stacked(result: Any, dim: Any, count: Any) -> Any:
     if certainly(result, torch.Tensor) and certainly(dim, int):
-        return result.new_empty((count, *result.shape)).movedim(0, dim)
+        return _anywhere((count, *result.shape), result.dtype).movedim(0, dim)
     if certainly(result, tuple) and not hasattr(result, "_fields"):
         dims = dim if isinstance(dim, tuple) else (dim,) * len(result)
         return tuple(
@@ -30,7 +34,7 @@ def vmap(
             if certainly(arg, torch.Tensor) and certainly(dim, int):
                 batch = arg.movedim(dim, 0)
                 counts.append(len(batch))
-                rows.append(batch.new_empty(batch.shape[1:]))
+                rows.append(_anywhere(batch.shape[1:], batch.dtype))
             else:
                 rows.append(arg if dim is None else unknown())
         for count in counts:
@@ -41,7 +45,7 @@ def vmap(
 def _derivative(value: Any, point: Any, order: int) -> Any:
     if certainly(value, torch.Tensor) and certainly(point, torch.Tensor):
         dtype = point.dtype if value.dtype == point.dtype else unknown()
-        return torch.empty((*value.shape, *point.shape * order), dtype=dtype)
+        return _anywhere((*value.shape, *point.shape * order), dtype)
     return unknown()
 
 def _differentiated(func: Any, argnums: Any, has_aux: Any, order: int = 1) -> Any:

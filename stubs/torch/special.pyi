@@ -29,7 +29,7 @@ modified_bessel_i0 = modified_bessel_i1 = modified_bessel_k0 = modified_bessel_k
 scaled_modified_bessel_k0 = scaled_modified_bessel_k1 = erf
 xlog1py = zeta = xlogy
 
-@rule("elementwise.unary", accepts="real number", gives="inexact")
+@rule("scans.scan", accepts="real number", gives="inexact")
 def multigammaln(input: Tensor, p: int) -> Tensor: ...
 @rule("elementwise.binary", accepts="floating")
 def gammainc(input: Tensor, other: Tensor) -> Tensor: ...

@@ -6,6 +6,7 @@ from math import prod
 
 import pytest
 import torch
+from conformance import agrees, tensor
 
 from shapecheck._engine.driver.session import Session, Unit
 
@@ -103,3 +104,29 @@ def test_view_is_refused_only_where_torch_refuses_it(seed):
         assert errors in ([], [len(steps) + 1] * fails), source
         refused, caught = refused + fails, caught + len(errors)
     assert caught > 0.7 * refused > 20, (caught, refused)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "x.index_select(1, torch.tensor([0, 1]))",
+        "x.sort().values",
+        "2 ** x",
+        "torch.float_power(2, x)",
+        "torch.ldexp(x[0], x)",
+        "(x + 1).mvlgamma(1)",
+        "torch.view_copy(x, x.shape)",
+        "x.to_sparse().to_dense()",
+        "torch.vmap(torch.sin, 1, 1)(x)",
+        "torch.vmap(lambda row: row.T.view(-1))(x[None])",
+        "torch.func.grad(lambda t: (t * t).sum())(x)",
+    ],
+)
+def test_a_result_that_lies_otherwise_than_its_kin(call):
+    for before in ("", "x = x.T; "):
+        for after in (".view(-1)", ".T.view(-1)"):
+            agrees(f"{before}({call}){after}", exact=False, x=tensor(4, 6))
+
+
+def test_selected_rows_are_contiguous():
+    agrees("x.index_select(1, torch.tensor([0, 1])).T.view(-1)", x=tensor(4, 6))
