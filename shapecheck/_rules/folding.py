@@ -89,7 +89,9 @@ def converted(input: TensorValue, dtype: AnyDType) -> Any:
         return None
     items = data if isinstance(data, tuple) else (data,)
     is_whole = dtype in (INT32, INT64)
-    found = _stored(lambda: [int(v) if is_whole and type(v) is float else v for v in items], dtype)
+    found = _stored(
+        lambda: [int(v) if is_whole and type(v) is not Expr else v for v in items], dtype
+    )
     return found[0] if found and items is not data else found
 
 

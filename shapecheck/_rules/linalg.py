@@ -204,19 +204,19 @@ def lu(
 
 
 def pinv(
-    op: Op, input: Any, atol: Any = None, rtol: Any = None, hermitian: Any = False
+    op: Op, input: Any, tol: Any = None, atol: Any = None, rtol: Any = None, hermitian: Any = False
 ) -> TensorValue:
     a = Matrices(op, input, square=hermitian is True and not is_empty(as_array(op, input)))
-    return op.tensor((*_with_tolerances(op, a.batch, atol, rtol), a.columns, a.rows), a.dtype)
+    return op.tensor((*_with_tolerances(op, a.batch, tol, atol, rtol), a.columns, a.rows), a.dtype)
 
 
 def matrix_rank(
-    op: Op, input: Any, atol: Any = None, rtol: Any = None, hermitian: Any = False
+    op: Op, input: Any, tol: Any = None, atol: Any = None, rtol: Any = None, hermitian: Any = False
 ) -> Any:
     if op.follows_numpy and not op.choose(at_least(rank_of(as_array(op, input).dims), 2)):
         return unknown_size(high=1) if op.is_numpy else op.tensor((), INT32)
     a = Matrices(op, input, square=hermitian is True and not is_empty(as_array(op, input)))
-    return op.tensor(_with_tolerances(op, a.batch, atol, rtol), INT64)
+    return op.tensor(_with_tolerances(op, a.batch, tol, atol, rtol), INT64)
 
 
 def cond(op: Op, input: Any, p: Any = None) -> TensorValue:

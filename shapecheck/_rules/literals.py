@@ -10,6 +10,7 @@ from shapecheck._algebra.promotion import promote_with
 from shapecheck._algebra.shapes import Dims, Run, rank_of
 from shapecheck._algebra.sizes import Expr, total, unknown_size
 from shapecheck._algebra.tensors import TensorValue, unknown_tensor
+from shapecheck._rules import folding
 from shapecheck._rules.axes import aligned
 from shapecheck._rules.elements import dtype_of, number_kind, own_dtype
 from shapecheck._rules.op import Op, ShapeError
@@ -74,6 +75,8 @@ def _from_sequence(op: Op, sequence: Any) -> TensorValue:
     result = op.tensor((length, *dims), _common_dtype(op, items))
     if not dims and len(items) <= MAX_DATA and all(item.data is not None for item in items):
         result.data = tuple([item.data for item in items])
+        if len(set(map(number_kind, result.data))) > 1:
+            result.data = folding.converted(result, result.dtype)
     return result
 
 

@@ -25,6 +25,7 @@ from shapecheck._rules.layouts import results
 from shapecheck._rules.literals import MAX_DATA, as_array
 from shapecheck._rules.op import Op
 from shapecheck._rules.operands import result_dtype
+from shapecheck._rules.positions import as_int
 from shapecheck._rules.values import OPAQUE, Opaque
 
 # Floats with a denominator up to this, such as 0.25, scale to integers without rounding.
@@ -106,7 +107,7 @@ def triangle_indices(
     op: Op, input: Any, columns: Any, offset: Any, upper: bool, dtype: Any = None
 ) -> TensorValue | tuple[TensorValue, TensorValue]:
     rows, columns = triangle(op, input, columns).shape
-    offset = as_size(offset)
+    offset = as_int(offset)
     if upper:
         rows, columns, offset = columns, rows, -offset
 

@@ -163,10 +163,13 @@ def trapezoid(
     return op.tensor((*before, size, *after) if cumulative else (*before, *after), dtype)
 
 
-def unwrap(op: Op, input: Any, dim: Any) -> TensorValue:
+def unwrap(op: Op, input: Any, dim: Any, period: Any) -> TensorValue:
     array = as_array(op, input)
     require_an_axis(op, array)
-    return scan(op, array, dim, gives="quotient")
+    result = scan(op, array, dim, gives="quotient")
+    if period is None or not op.is_numpy:
+        return result
+    return result.like(dtype=promote(op, array, operand(op, period)))
 
 
 def _widths(op: Op, y: TensorValue, x: Any, dim: Any) -> TensorValue:

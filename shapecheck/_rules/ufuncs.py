@@ -22,13 +22,14 @@ def reduce(
     dtype: Any,
     keepdim: Any,
     initial: Any,
+    where: Any,
     accepts: str,
     gives: str,
     fold: str,
 ) -> TensorValue:
     gives, nonempty = "total" if fold in _WIDENING else gives, fold in ("max", "min")
     return reductions.reduce(
-        op, input, dim, keepdim, dtype, accepts, gives, fold, nonempty, initial
+        op, input, dim, keepdim, dtype, accepts, gives, fold, nonempty, initial, where
     )
 
 

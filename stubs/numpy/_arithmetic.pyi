@@ -275,6 +275,7 @@ class ArithmeticMethods:
     @rule("elementwise.unary", gives="real")
     def real(self) -> Array: ...
     imag = real
+    @shares
     @rule("elementwise.unary")
     def conj(self) -> Array: ...
     conjugate = conj

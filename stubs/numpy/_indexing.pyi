@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from _markers import Ints, rule, writes
+from _markers import Ints, rule, shares, writes
 
 from shapecheck import Array
 
@@ -31,6 +31,7 @@ def unravel_index(indices: object, shape: object, order: object = "C") -> Any: .
 def ravel_multi_index(
     multi_index: object, dims: object, mode: object = "raise", order: object = "C"
 ) -> Array: ...
+@shares
 @rule("gathering.open_mesh")
 def ix_(*args: object) -> Any: ...
 @rule("filtering.nonzero", as_tuple=True)
@@ -47,6 +48,7 @@ def extract(condition: object, arr: object) -> Array: ...
 def delete(arr: object, obj: object, axis: int | None = None) -> Array: ...
 @rule("filtering.insert")
 def insert(arr: object, obj: object, values: object, axis: int | None = None) -> Array: ...
+@shares
 @rule("filtering.trim")
 def trim_zeros(filt: Array, trim: object = "fb", axis: Ints | None = None) -> Array: ...
 

@@ -5,7 +5,7 @@
 
 from typing import Any, NamedTuple, Self, overload
 
-from _markers import Num, rule
+from _markers import Num, rule, shares
 
 from shapecheck import Array, Tensor
 
@@ -15,6 +15,7 @@ class _Frexp(NamedTuple):
     mantissa: Tensor
     exponent: Tensor
 
+@shares
 @rule("elementwise.unary")
 def _same(input: Tensor) -> Tensor: ...
 @rule("elementwise.unary", gives="inexact")
@@ -55,6 +56,7 @@ def neg(input: Tensor) -> Tensor: ...
 absolute = abs
 negative = neg
 
+@shares
 @rule("elementwise.unary", accepts="number")
 def positive(input: Tensor) -> Tensor: ...
 @rule("elementwise.unary", accepts="real")
@@ -86,6 +88,7 @@ def softmax(input: Tensor, dim: int, dtype: object = None) -> Tensor: ...
 
 log_softmax = softmax
 
+@shares
 @rule("elementwise.unary", gives="real")
 def real(input: Tensor) -> Tensor: ...
 @rule("elementwise.unary", accepts="complex", gives="real")
@@ -248,6 +251,7 @@ class ArithmeticMethods:
     __le__ = __gt__ = __ge__ = __lt__
     @rule("elementwise.unary", accepts="number", fold="neg")
     def __neg__(self) -> Tensor: ...
+    @shares
     @rule("elementwise.unary", accepts="number")
     def __pos__(self) -> Tensor: ...
     @rule("elementwise.unary", gives="real", fold="abs")
@@ -255,6 +259,7 @@ class ArithmeticMethods:
     @rule("elementwise.unary", accepts="bits")
     def __invert__(self) -> Tensor: ...
     @property
+    @shares
     @rule("elementwise.unary", gives="real")
     def real(self) -> Tensor: ...
     @property

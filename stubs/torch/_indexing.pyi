@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from typing import Any
 
-from _markers import Num, rule, writes
+from _markers import Num, rule, shares, writes
 
 from shapecheck import Tensor
 
+@shares
 @rule("gathering.select")
 def select(input: Tensor, dim: int, index: object) -> Tensor: ...
+@shares
 @rule("gathering.narrow")
 def narrow(input: Tensor, dim: int, start: object, length: object) -> Tensor: ...
 def select_copy(input: Tensor, dim: int, index: object) -> Tensor:

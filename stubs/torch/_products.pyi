@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from _markers import rule
+from _markers import rule, shares
 
 from shapecheck import Tensor
 
@@ -99,6 +99,7 @@ def cross(input: Tensor, other: Tensor, dim: int | None = None) -> Tensor: ...
 def tensordot(a: Tensor, b: Tensor, dims: object = 2) -> Tensor: ...
 @rule("products.multi_dot", fewest=1)
 def chain_matmul(*matrices: Tensor) -> Tensor: ...
+@shares
 @rule("einsum.einsum")
 def einsum(*args: object) -> Tensor: ...
 @rule("products.cdist")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from _markers import Ints, rule
+from _markers import Ints, rule, shares
 from torch._products import _PLU, _QR, _SignedLog
 
 from shapecheck import Tensor
@@ -61,6 +61,7 @@ def multi_dot(tensors: Sequence[Tensor]) -> Tensor: ...
 def vecdot(x: Tensor, y: Tensor, *, dim: int = -1) -> Tensor: ...
 @rule("products.cross")
 def cross(input: Tensor, other: Tensor, *, dim: int = -1) -> Tensor: ...
+@shares
 @rule("diagonals.diagonal")
 def diagonal(A: Tensor, *, offset: int = 0, dim1: int = -2, dim2: int = -1) -> Tensor: ...
 @rule("creation.vander", {"columns": "N"}, batched=True)
@@ -121,7 +122,7 @@ def matrix_rank(
     atol: object = None,
     rtol: object = None,
 ) -> Tensor: ...
-@rule("linalg.pinv")
+@rule("linalg.pinv", {"tol": "rcond"})
 def pinv(
     input: Tensor,
     rcond: object = None,

@@ -181,10 +181,33 @@ def test_sizes_survive_arithmetic_on_small_tensors(size):
         "(torch.tensor(200, dtype=torch.uint8) + 100).item()",
         "torch.min(torch.tensor(2), torch.tensor(5)).item()",
         "torch.tensor([2, 5]).min().item()",
+        "np.add.reduce([1, 2, 3], where=[True, False, True])",
     ],
 )
 def test_contents_are_never_wrong(size):
     agrees(f"torch.zeros({size})", exact=False)
+
+
+@pytest.mark.parametrize(
+    "view",
+    [
+        "t.narrow(0, 0, 1)",
+        "t.select(0, 0)",
+        "t.view(2, 1).diagonal()",
+        "t.real",
+        "t.conj()",
+        "(+t)",
+        "torch.einsum('i->i', t)",
+        "torch.atleast_1d(t + 1, t)[1]",
+        "torch.broadcast_tensors(t + 1, t)[1]",
+        "torch.meshgrid([t], indexing='ij')[0]",
+        "einops.rearrange(t, 'n -> n 1')",
+        "einops.unpack(t, [[], []], '*')[0]",
+        "einops.layers.torch.Rearrange('n -> n 1')(t)",
+    ],
+)
+def test_contents_change_through_a_view(view):
+    agrees(f"t = torch.tensor([2, 3]); {view}.fill_(5); torch.zeros(t.tolist())", exact=False)
 
 
 @pytest.mark.parametrize(

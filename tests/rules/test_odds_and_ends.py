@@ -46,6 +46,10 @@ TORCH = """
     y = x.to_sparse(); y.sparse_resize_((5, 6), 2, 0); y
     torch.linalg.pinv(x, hermitian=True)
     torch.linalg.matrix_rank(x, hermitian=True)
+    torch.linalg.matrix_rank(x, torch.ones(2))
+    torch.linalg.pinv(x, torch.ones(2))
+    torch.tensor(torch.tensor([1, 2.5]).tolist()[:1])
+    torch.tensor(np.array([True, 2]).tolist()[0])
 """
 NUMPY = """
     a + np.finfo(float).eps
@@ -63,6 +67,9 @@ NUMPY = """
     np.unpackbits(a.astype(np.uint8), 1, -3)
     np.random.shuffle(a); a
     np.nanvar(a.sum(), axis=-1)
+    np.unwrap(a.astype(int), period=4)
+    np.unwrap(a, period=np.float64(4))
+    np.linalg.matrix_rank(a, tol=np.ones(2))
 """
 
 

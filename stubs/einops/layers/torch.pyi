@@ -3,7 +3,7 @@
 from typing import Any
 
 import torch
-from _markers import rule
+from _markers import rule, shares
 from torch.nn._containers import Module, Parameter
 
 from shapecheck import Tensor
@@ -11,12 +11,14 @@ from shapecheck import Tensor
 class Rearrange(Module):
     @rule("einops.new_layer", kind="rearrange")
     def __init__(self, pattern: str, **axes_lengths: object) -> None: ...
+    @shares
     @rule("einops.transform", kind="rearrange")
     def forward(self, input: Tensor) -> Tensor: ...
 
 class Reduce(Module):
     @rule("einops.new_layer", kind="reduce")
     def __init__(self, pattern: str, reduction: object, **axes_lengths: object) -> None: ...
+    @shares
     @rule("einops.transform", kind="reduce")
     def forward(self, input: Tensor) -> Tensor: ...
 
