@@ -293,6 +293,29 @@ def require_expands(op: Op, source: TensorValue | Dims, dims: Dims, name: str = 
             op.require_equal(have, want, template, label, source, dims)
 
 
+def require_fills(op: Op, value: TensorValue, dims: Dims) -> None:
+    """Require that `value` broadcasts to `dims` once its extra leading axes of 1 are dropped."""
+    extra = op.resolve(rank_of(value.dims) - rank_of(dims))
+    if isinstance(extra, int) and extra > 0 and not value.has_run:
+        template = "cannot broadcast value {2} to shape {3}: sizes {0} and {1} differ"
+        for size in value.shape[:extra]:
+            op.require_equal(size, 1, template, value, dims)
+        dims = (1,) * extra + dims
+    elif op.knows(at_least(extra, 1)):
+        return
+    require_expands(op, value, dims, "value")
+
+
+def common_dims(left: Dims, right: Dims) -> Dims:
+    """A shape that covers two: it keeps what they agree on."""
+    if left == right:
+        return left
+    if [type(dim) is Run for dim in left] != [type(dim) is Run for dim in right]:
+        return (Run(),)
+    pairs = zip(left, right, strict=True)
+    return tuple([a if a == b else Run() if type(a) is Run else unknown_size() for a, b in pairs])
+
+
 def _broadcast_pair(op: Op, left: Dims, right: Dims, *shown: object) -> Dims:
     if left == right or not right:
         return left

@@ -22,7 +22,13 @@ from shapecheck._algebra.layouts import Layout
 from shapecheck._algebra.shapes import Dims, Run
 from shapecheck._algebra.sizes import Expr, Size, Undecided, unknown_size
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._rules.axes import as_size, require_expands, unknown_sizes, with_leading_ones
+from shapecheck._rules.axes import (
+    as_size,
+    require_fills,
+    unknown_sizes,
+    with_leading_ones,
+    with_rank,
+)
 from shapecheck._rules.elements import (
     adds_axes,
     as_dtype,
@@ -94,7 +100,7 @@ def full(op: Op, shape: Any, fill_value: Any, dtype: Any = None) -> TensorValue:
     default = fill.dtype if op.follows_numpy else number_dtype(op, fill_value)
     result = op.tensor(with_subarray(op, new_shape(op, shape), dtype), as_dtype(dtype, default))
     result.is_weak = dtype is None and fill.is_weak
-    _require_fills(op, fill, result)
+    require_fills(op, fill, result.dims)
     return results.fresh(op, result)
 
 
@@ -103,7 +109,7 @@ def like(
     input: Any,
     dtype: Any = None,
     shape: Any = None,
-    fill_value: Any = 0,
+    fill_value: Any = None,
     random: bool = False,
 ) -> TensorValue:
     model = as_array(op, input)
@@ -111,7 +117,8 @@ def like(
     result = op.tensor(with_subarray(op, dims, dtype), as_dtype(dtype, model.dtype))
     if random:
         require_dtype(op, result, INEXACT, "a floating or complex", "result")
-    _require_fills(op, as_array(op, fill_value), result)
+    if fill_value is not None:
+        require_fills(op, as_array(op, fill_value), result.dims)
     op.gives_data, result.is_weak = False, dtype is None and model.is_weak
     return results.gathered(result, model)
 
@@ -124,20 +131,15 @@ def permuted(op: Op, size: Any, physical_layout: Any, dtype: Any = None) -> Tens
 
 
 def eye(op: Op, input: Any, columns: Any = None, dtype: Any = None) -> TensorValue:
-    rows = new_size(op, input)
-    dims = (rows, rows if columns is None else new_size(op, columns))
-    return results.fresh(
-        op, op.tensor(with_subarray(op, dims, dtype), as_dtype(dtype, op.default_float))
-    )
+    rows = as_size(input)
+    return blank(op, (rows, rows if columns is None else columns), dtype)
 
 
 def vander(op: Op, input: Any, columns: Any = None, batched: bool = False) -> TensorValue:
     points = as_array(op, input)
     if batched:
         require_dtype(op, points, NUMBER, "a numeric")
-    elif points.ndim != 1:
-        op.fail("expects a 1-d input, got {0}", points)
-    dims = points.shape or (1,)
+    dims = (points.shape or (1,)) if batched else with_rank(op, points, 1)
     dtype = promote(op, points.dtype, 0 if op.library is JAX else INT64)
     return op.tensor((*dims, dims[-1] if columns is None else new_size(op, columns)), dtype)
 
@@ -183,7 +185,7 @@ def unless_suitable(op: Op, data: Any, dtype: Any, order: Any) -> TensorValue:
 
 def over_buffer(op: Op, shape: Any, dtype: Any, buffer: Any) -> TensorValue:
     """`numpy.ndarray`. Taking `buffer` makes it an operand, which the result then shares."""
-    return filled(op, shape=shape, dtype=dtype)
+    return blank(op, shape, dtype)
 
 
 def construct(
@@ -217,7 +219,7 @@ def unshaped(op: Op, dtype: Any = None) -> TensorValue:
     """An array read from text, whose shape only the file knows. It has at most two axes."""
     axes = Run()
     if not adds_axes(dtype):
-        op.facts = op.facts.assume(at_least(2, axes.length)) or op.facts
+        op.learn(at_least(2, axes.length))
     return op.tensor((axes,), as_dtype(dtype, unknown_dtype()))
 
 
@@ -265,15 +267,6 @@ def _require_numbers(op: Op, data: Any) -> None:
         is_tensor = isinstance(item, TensorValue) and item.library == op.library
         if is_tensor and op.knows(at_least(item.numel, 2)):
             op.fail("expects numbers in a list, got {0}; torch.stack joins tensors", item)
-
-
-def _require_fills(op: Op, fill: TensorValue, result: TensorValue) -> None:
-    dims = fill.dims
-    # NumPy drops leading axes of size 1 from a value that it stores.
-    while dims and (isinstance(dims[0], Run) or op.decide(at_least(dims[0], 2)) is not True):
-        dims = dims[1:]
-    if dims:
-        require_expands(op, dims, result.dims, "a fill value of shape")
 
 
 def _padded(array: TensorValue, ndmin: Any) -> TensorValue:

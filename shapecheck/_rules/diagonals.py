@@ -7,7 +7,14 @@ from typing import Any
 from shapecheck._algebra.conditions import at_least
 from shapecheck._algebra.sizes import Size, maximum, minimum
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._rules.axes import axes, expect_shape, not_negative, require_rank, without_axes
+from shapecheck._rules.axes import (
+    axes,
+    expect_shape,
+    not_negative,
+    rank_between,
+    require_rank,
+    without_axes,
+)
 from shapecheck._rules.elements import give_up_on_old_scalar
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
@@ -41,8 +48,7 @@ def from_flat(op: Op, input: object, offset: Any) -> TensorValue:
 def diag(op: Op, input: object, offset: Any) -> TensorValue:
     """A matrix from a vector, or a vector from a matrix."""
     input = as_array(op, input)
-    if input.ndim not in (1, 2):
-        op.fail("expects a 1-d or 2-d input, got {0}", input)
+    rank_between(op, input, 1, 2)
     return (from_flat if input.ndim == 1 else diagonal)(op, input, offset)
 
 

@@ -5,14 +5,14 @@ from __future__ import annotations
 from typing import Any
 
 from shapecheck._algebra.conditions import at_least, equal
-from shapecheck._algebra.dtypes import INEXACT, AnyDType, unknown_dtype
+from shapecheck._algebra.dtypes import AnyDType, unknown_dtype
 from shapecheck._algebra.shapes import Dims, Run, Shape, numel_of, peel, rank_of
 from shapecheck._algebra.sizes import Size, Undecided, product, total, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules import joining, reductions
 from shapecheck._rules.axes import as_size, resolved, unknown_sizes
 from shapecheck._rules.einsum import ELLIPSIS, Term, contract
-from shapecheck._rules.elements import either_dtype, require_dtype
+from shapecheck._rules.elements import either_dtype, require_inexact
 from shapecheck._rules.libraries import NUMPY
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
@@ -288,7 +288,7 @@ def _reduced_dtype(op: Op, tensor: TensorValue, gone: Dims, reduction: Any) -> A
     if not isinstance(reduction, str):
         return unknown_dtype()
     if reduction == "mean" and reduces:
-        require_dtype(op, tensor, INEXACT, "a floating", "input for a mean")
+        require_inexact(op, tensor, "input for a mean")
     folded = tensor.like(gone)
     op.shown[folded] = tensor
     picks = reduction in ("min", "max")

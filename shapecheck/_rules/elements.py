@@ -36,7 +36,7 @@ from shapecheck._algebra.sizes import Expr, Undecided
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.libraries import NUMPY
 from shapecheck._rules.op import Op
-from shapecheck._rules.values import Opaque, Scalar, may_be_anything
+from shapecheck._rules.values import Opaque, Scalar
 
 _PYTHON_DTYPES = {bool: BOOL, int: INT64, float: FLOAT64, complex: COMPLEX128}
 _NUMPY_CODES = {f"{dtype.kind}{dtype.bits // 8}": dtype for dtype in BY_NAME.values()}
@@ -93,7 +93,7 @@ def adds_axes(dtype: Any) -> bool:
     if isinstance(dtype, str):
         # "c" splits each string into characters.
         return dtype == "c" or re.match(r"[<>=|]?[\d(]", dtype) is not None
-    return isinstance(dtype, (tuple, Opaque)) or may_be_anything(dtype)
+    return isinstance(dtype, (tuple, Opaque))
 
 
 def number_kind(value: Any) -> type | None:
@@ -163,7 +163,7 @@ def is_weak(op: Op, *operands: Any) -> bool | None:
     verdicts = set()
     for strong, weak in _by_weakness(op, operands):
         ours, theirs = (
-            {CATEGORY.get(member.kind, -1) for member in _common(op, dtypes).members}
+            {CATEGORY.get(member.kind, -1) for member in promote_in_full(op, dtypes).members}
             if dtypes
             else {0}
             for dtypes in (strong, weak)
@@ -176,9 +176,9 @@ def is_weak(op: Op, *operands: Any) -> bool | None:
 def _promote_weak_arrays(op: Op, operands: tuple[Any, ...]) -> AnyDType:
     results = []
     for strong, weak in _by_weakness(op, operands):
-        result = _common(op, strong or weak)
+        result = promote_in_full(op, strong or weak)
         if strong and weak:
-            result = promote_with(op.library.promote_weak, result, _common(op, weak))
+            result = promote_with(op.library.promote_weak, result, promote_in_full(op, weak))
         results.append(result)
     if all(result is results[0] for result in results):
         return results[0]
@@ -207,7 +207,8 @@ def _by_weakness(
         yield [*strong, dtype], weak + either
 
 
-def _common(op: Op, dtypes: list[AnyDType]) -> AnyDType:
+def promote_in_full(op: Op, dtypes: list[AnyDType]) -> AnyDType:
+    """The common dtype where none yields, as that of a Python number would."""
     return reduce(partial(promote_with, op.library.promote), dtypes or [unknown_dtype()])
 
 

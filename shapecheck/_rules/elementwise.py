@@ -25,7 +25,7 @@ from shapecheck._algebra.shapes import Dims, rank_of
 from shapecheck._algebra.sizes import Expr, Undecided
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules import folding
-from shapecheck._rules.axes import broadcast, require_expands, trailing
+from shapecheck._rules.axes import broadcast, require_expands, require_fills, trailing
 from shapecheck._rules.elements import (
     as_dtype,
     dtype_of,
@@ -76,20 +76,22 @@ def apply(
     result = op.tensor(dims, result_dtype(op, gives, common))
     if op.library.has_weak_arrays:
         result.is_weak = result.dtype is not BOOL and is_weak(op, *operands)
-        if (
-            fold == "**"
-            and result.is_weak
-            and (dtype_of(op, operands[0]) is BOOL or not number_kind(operands[-1]))
-        ):
-            # Powers are computed in several ways, of which only some keep a weak dtype.
-            result.is_weak = None
-            if dtype_of(op, operands[0]) is BOOL and number_kind(operands[-1]) is int:
-                # A constant power multiplies the base by itself, and takes no part in promotion.
-                result.dtype = INT32
+        if fold == "**" and result.is_weak:
+            _settle_weak_power(op, result, operands[0], operands[-1])
     if where is not None:
         return result
     results.elementwise(op, result, operands)
     return result.holding(folding.elementwise(fold, result.dtype, operands))
+
+
+def _settle_weak_power(op: Op, result: TensorValue, base: Any, exponent: Any) -> None:
+    """Powers are computed in several ways, of which only some keep a weak dtype."""
+    is_bool, kind = dtype_of(op, base) is BOOL, number_kind(exponent)
+    if is_bool or not kind:
+        result.is_weak = None
+    if is_bool and kind is int:
+        # A constant power multiplies the base by itself, and takes no part in promotion.
+        result.dtype = INT32
 
 
 def unary(
@@ -307,15 +309,6 @@ def choose(op: Op, condition: Any, input: Any, other: Any) -> TensorValue:
     return results.elementwise(op, result, (mask, first, second))
 
 
-def positions(op: Op, condition: Any) -> tuple[TensorValue, ...] | Opaque:
-    """`where` with one argument: the indices of the set elements along each axis."""
-    mask = as_array(op, condition)
-    count = op.nonzero_count(mask)
-    if op.follows_numpy and not mask.dims and not op.is_numpy_before(2, 1):
-        op.fail("needs at least one axis, got {0}", mask)
-    return tuple([op.tensor((count,), INT64) for _ in range(max(mask.ndim, 1))])
-
-
 def select(op: Op, condlist: Any, choicelist: Any, default: Any = 0) -> TensorValue:
     if isinstance(condlist, TensorValue) or isinstance(choicelist, TensorValue):
         raise Undecided
@@ -346,13 +339,7 @@ def fill(op: Op, input: TensorValue, value: Any = None, accepts: str = "any") ->
 def copy(op: Op, input: Any, source: Any) -> TensorValue:
     """Overwrite `input` with `source`, which may be of any dtype."""
     target, given = as_array(op, input), as_array(op, source)
-    dims = given.dims
-    # NumPy drops leading axes of size 1.
-    while op.follows_numpy and dims and not target.has_run and len(dims) > target.ndim:
-        if isinstance(dims[0], (int, Expr)) and op.decide(equal(dims[0], 1)) is False:
-            break
-        dims = dims[1:]
-    require_expands(op, given if dims == given.dims else dims, target.dims)
+    (require_fills if op.follows_numpy else require_expands)(op, given, target.dims)
     return target.like()
 
 

@@ -13,6 +13,7 @@ from shapecheck._rules.axes import (
     as_size,
     axes,
     broadcast,
+    require_fills,
     require_rank,
     require_rank_at_most,
     same_dims,
@@ -36,7 +37,7 @@ from shapecheck._rules.positions import (
     require_sizes,
     slice_length,
 )
-from shapecheck._rules.subscripts import count_set, require_fills
+from shapecheck._rules.subscripts import count_set
 from shapecheck._rules.values import Repeated, Series, as_sequence
 
 

@@ -20,10 +20,9 @@ from shapecheck._algebra.dtypes import (
     one_of,
     real_part,
 )
-from shapecheck._algebra.shapes import Dims
 from shapecheck._algebra.sizes import Size, Undecided, unknown_size
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._rules.axes import as_size, axis, expect_shape, trailing
+from shapecheck._rules.axes import as_size, axis, expect_shape, rank_between, trailing
 from shapecheck._rules.creation import new_size
 from shapecheck._rules.elements import as_dtype, dtype_of, promote, require_dtype, to_inexact
 from shapecheck._rules.libraries import JAX
@@ -104,8 +103,8 @@ def stft(
     align_to_window: Any,
 ) -> TensorValue:
     require_dtype(op, input, INEXACT, "a floating or complex")
+    rank_between(op, input, 1, 2)
     batch, (length,) = trailing(op, input, 1)
-    _require_one_batch_axis(op, batch, input, "a 1-d or 2-d")
     n_fft, hop = _frame(op, n_fft, hop_length, win_length, window)
     if isinstance(center, Opaque) or not (align_to_window is None or align_to_window is False):
         frames: Size = unknown_size()
@@ -149,8 +148,8 @@ def istft(
     return_complex: bool,
 ) -> TensorValue:
     require_dtype(op, input, COMPLEX, "a complex")
+    rank_between(op, input, 2, 3)
     batch, (bins, frames) = trailing(op, input, 2)
-    _require_one_batch_axis(op, batch, input, "a 2-d or 3-d")
     n_fft, hop = _frame(op, n_fft, hop_length, win_length, window)
     if onesided is None and op.decide(equal(bins, n_fft)) is False:
         onesided = True
@@ -202,8 +201,3 @@ def _frame(op: Op, n_fft: Any, hop_length: Any, win_length: Any, window: Any) ->
     if isinstance(window, TensorValue):
         expect_shape(op, window, (width,), "a window")
     return size, hop
-
-
-def _require_one_batch_axis(op: Op, batch: Dims, input: TensorValue, wanted: str) -> None:
-    if len(batch) - input.has_run > 1:
-        op.fail("expects {0} input, got {1}", wanted, input)

@@ -18,6 +18,7 @@ from shapecheck._rules.axes import (
     expect_shape,
     may_lack_axis,
     replaced,
+    require_fills,
     require_rank_at_most,
     resolved,
     size_list,
@@ -27,7 +28,7 @@ from shapecheck._rules.elements import promote, require_dtype, same_dtype
 from shapecheck._rules.layouts import results
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
-from shapecheck._rules.operands import require_each
+from shapecheck._rules.operands import operand, require_each
 from shapecheck._rules.positions import (
     around,
     as_int,
@@ -39,7 +40,7 @@ from shapecheck._rules.positions import (
     slice_length,
 )
 from shapecheck._rules.reshaping import resize
-from shapecheck._rules.subscripts import count_set, require_fills
+from shapecheck._rules.subscripts import count_set
 from shapecheck._rules.values import as_items
 
 _SAME_RANK = "expects {0} with as many axes as {1}, got {2}"
@@ -238,13 +239,8 @@ def choose(op: Op, input: object, choices: Any) -> TensorValue:
         dtype = choices.dtype
     else:
         options = [as_array(op, choice) for choice in as_items(choices)]
-        dtype = promote(op, *_promotable(op, choices))
+        dtype = promote(op, *[operand(op, choice) for choice in choices])
     return op.tensor(broadcast(op, index, *options), dtype)
-
-
-def _promotable(op: Op, values: Any) -> list[Any]:
-    """Sequences as arrays; Python's numbers stay, since they yield in promotion."""
-    return [as_array(op, v) if isinstance(v, (tuple, list)) else v for v in values]
 
 
 def unravel_index(op: Op, indices: Any, shape: Any) -> tuple[TensorValue, ...]:
@@ -265,7 +261,7 @@ def ravel_index(op: Op, multi_index: Any) -> TensorValue:
 
 def open_mesh(op: Op, args: Any) -> tuple[TensorValue, ...]:
     """`ix_`: each vector along an axis of its own."""
-    results = []
+    vectors = []
     for place, value in enumerate(args):
         vector = as_array(op, value)
         (length,) = with_rank(op, vector, 1, "index")
@@ -274,8 +270,8 @@ def open_mesh(op: Op, args: Any) -> tuple[TensorValue, ...]:
             length, dtype = count_set(op, vector), INT64
         elif BOOL in vector.dtype.members:
             length, dtype = unknown_size(), unknown_dtype()
-        results.append(vector.like(replaced((1,) * len(args), place, length), dtype))
-    return tuple(results)
+        vectors.append(vector.like(replaced((1,) * len(args), place, length), dtype))
+    return tuple(vectors)
 
 
 def _whole_numbers(op: Op, value: object) -> TensorValue:

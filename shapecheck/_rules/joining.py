@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import reduce
 from typing import Any, NamedTuple
 
 from shapecheck._algebra.conditions import at_least, equal
@@ -10,7 +11,14 @@ from shapecheck._algebra.dtypes import OTHER, AnyDType, one_of
 from shapecheck._algebra.shapes import Dims, RankUnknown, Run, rank_of
 from shapecheck._algebra.sizes import Size, Undecided, total, unknown_size
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._rules.axes import aligned, require_rank_at_most, resolved, with_leading_ones
+from shapecheck._rules.axes import (
+    aligned,
+    common_dims,
+    require_rank_at_most,
+    resolved,
+    unknown_dims,
+    with_leading_ones,
+)
 from shapecheck._rules.elements import as_dtype, dtype_or_weak, number_kind, promote, scalar_or_not
 from shapecheck._rules.layouts import results
 from shapecheck._rules.literals import MAX_DATA, as_array
@@ -183,7 +191,7 @@ def _joined(op: Op, parts: list[_Part], dim: Any, dtype: Any = None) -> TensorVa
     first, dim = _most_telling(kept), as_int(dim)
     if not isinstance(dim, int):
         rank = () if first.tensor.has_run else first.tensor.dims
-        return op.tensor([unknown_size() for _ in rank] or (Run(),), result_dtype)
+        return op.tensor(unknown_dims(rank) or (Run(),), result_dtype)
     try:
         dims = _joined_dims(op, first, kept, dim, unknown_size() if vague else 0)
     except RankUnknown:
@@ -256,18 +264,8 @@ def _typical(op: Op, first: _Part, parts: list[_Part]) -> TensorValue:
     """The shape of `first`, less the sizes that belong to just one of the operands like it."""
     model = _known(op, first.tensor)
     rivals = [first.other] if first.present else [t for part in parts for t in part[:2]]
-    for rival in rivals:
-        theirs = _known(op, rival).dims
-        if theirs == model.dims:
-            continue
-        runs = [[isinstance(dim, Run) for dim in dims] for dims in (model.dims, theirs)]
-        if runs[0] != runs[1]:
-            return model.like((Run(),))
-        pairs = zip(model.dims, theirs, runs[0], strict=True)
-        model = model.like(
-            [a if a == b else Run() if run else unknown_size() for a, b, run in pairs]
-        )
-    return model
+    dims = reduce(common_dims, [_known(op, rival).dims for rival in rivals], model.dims)
+    return model if dims == model.dims else model.like(dims)
 
 
 def _extent(op: Op, part: _Part, dim: int) -> Size:

@@ -30,10 +30,10 @@ from shapecheck._rules.elements import (
     promote,
     require_dtype,
     same_dtype,
-    to_inexact,
 )
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
+from shapecheck._rules.operands import result_dtype
 from shapecheck._rules.positions import is_empty
 from shapecheck._rules.values import Opaque
 
@@ -76,14 +76,12 @@ def lapack_dtype(op: Op, tensor: TensorValue) -> AnyDType:
     """torch refuses integers, and NumPy converts them but refuses half precision."""
     if not op.follows_numpy:
         # Some kernels return early on an empty input, before they look at its dtype.
-        if 0 not in tensor.dims:
+        if not is_empty(tensor):
             require_dtype(op, tensor, INEXACT, "a floating or complex")
         return dtype_of(op, tensor)
-    if not op.is_numpy:
-        return to_inexact(op, dtype_of(op, tensor))
-    if dtype_of(op, tensor) is FLOAT16:
+    if op.is_numpy and dtype_of(op, tensor) is FLOAT16:
         require_dtype(op, tensor, EVERY - {FLOAT16}, "a single or double precision")
-    return map_dtype(dtype_of(op, tensor), lambda member: member if member in INEXACT else FLOAT64)
+    return result_dtype(op, "quotient", tensor.dtype)
 
 
 def square_function(op: Op, input: Any, info: bool = False) -> Any:

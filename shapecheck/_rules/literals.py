@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
+from functools import reduce
 from typing import Any
 
 from shapecheck._algebra.conditions import at_least, equal
 from shapecheck._algebra.dtypes import AnyDType, object_dtype, unknown_dtype
-from shapecheck._algebra.promotion import promote_with
 from shapecheck._algebra.shapes import Dims, Run, rank_of
-from shapecheck._algebra.sizes import Expr, total, unknown_size
+from shapecheck._algebra.sizes import Expr, total
 from shapecheck._algebra.tensors import TensorValue, unknown_tensor
 from shapecheck._rules import folding
-from shapecheck._rules.axes import aligned
-from shapecheck._rules.elements import dtype_of, number_kind, own_dtype
+from shapecheck._rules.axes import aligned, common_dims
+from shapecheck._rules.elements import dtype_of, number_kind, own_dtype, promote_in_full
 from shapecheck._rules.op import Op, ShapeError
 from shapecheck._rules.values import Series, parts_of
 
@@ -70,7 +70,7 @@ def _from_sequence(op: Op, sequence: Any) -> TensorValue:
         return op.tensor((length, Run()), object_dtype())
     if isinstance(sequence, Series):
         others = [_item(op, part.other) for part in parts]
-        dims = _shared_dims(dims, others)
+        dims = reduce(common_dims, [item.dims for item in others], dims)
         return op.tensor((length, *dims), _common_dtype(op, items + others))
     result = op.tensor((length, *dims), _common_dtype(op, items))
     if not dims and len(items) <= MAX_DATA and all(item.data is not None for item in items):
@@ -91,7 +91,7 @@ def _item_dims(op: Op, items: list[TensorValue], present: list[bool]) -> Dims:
     """The shape of every item. Only those that are certainly `present` must agree."""
     certain = [item for item, there in zip(items, present, strict=True) if there]
     if not certain:
-        return _shared_dims(items[0].dims, items)
+        return reduce(common_dims, [item.dims for item in items])
     first = min(certain, key=lambda item: item.has_run)
     for item in certain:
         if item.dims == first.dims or (item.has_run and len(item.dims) == 1):
@@ -103,21 +103,6 @@ def _item_dims(op: Op, items: list[TensorValue], present: list[bool]) -> Dims:
     return op.facts.resolve_dims(first.dims)
 
 
-def _shared_dims(dims: Dims, items: list[TensorValue]) -> Dims:
-    """What all `items` have in common with `dims`."""
-    for item in items:
-        if item.dims == dims:
-            continue
-        if item.has_run or Run in map(type, dims) or len(item.dims) != len(dims):
-            return (Run(),)
-        pairs = zip(dims, item.dims, strict=True)
-        dims = tuple([left if left == right else unknown_size() for left, right in pairs])
-    return dims
-
-
 def _common_dtype(op: Op, items: list[TensorValue]) -> AnyDType:
     """Numbers in a sequence count in full, unlike the operands of arithmetic."""
-    first, *rest = dict.fromkeys([dtype_of(op, item) for item in items])
-    for dtype in rest:
-        first = promote_with(op.library.promote, first, dtype)
-    return first
+    return promote_in_full(op, list(dict.fromkeys([dtype_of(op, item) for item in items])))

@@ -5,14 +5,15 @@ from __future__ import annotations
 from typing import Any
 
 from shapecheck._algebra.conditions import at_least
-from shapecheck._algebra.dtypes import FLOAT64, INEXACT, map_dtype, real_part
+from shapecheck._algebra.dtypes import INEXACT
 from shapecheck._algebra.shapes import rank_of
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.axes import trailing
-from shapecheck._rules.elements import as_dtype, dtype_of, require_dtype, to_inexact
+from shapecheck._rules.elements import as_dtype, require_dtype
 from shapecheck._rules.layouts import pairs
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
+from shapecheck._rules.operands import result_dtype
 from shapecheck._rules.reductions import reduced_dims
 from shapecheck._rules.values import Opaque
 
@@ -21,10 +22,7 @@ def vector_norm(op: Op, input: Any, dim: Any, keepdim: bool, dtype: Any = None) 
     x = as_array(op, input)
     if not op.follows_numpy:
         require_dtype(op, x, INEXACT, "a floating or complex")
-    given = as_dtype(dtype, dtype_of(op, x))
-    if op.is_numpy:
-        given = map_dtype(given, lambda member: member if member in INEXACT else FLOAT64)
-    dtype = map_dtype(to_inexact(op, given), real_part)
+    dtype = result_dtype(op, "spread", as_dtype(dtype, x.dtype))
     if not op.follows_numpy and isinstance(dim, (tuple, list)) and not dim:
         dim = None
     if dim is None:

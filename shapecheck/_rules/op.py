@@ -212,6 +212,10 @@ class Op:
         is_admitted, self.facts = self.admits(condition), facts
         return is_admitted
 
+    def learn(self, condition: Condition) -> None:
+        """Take on what holds of the result. Unlike a requirement, it is no assumption."""
+        self.facts = self.facts.assume(condition) or self.facts
+
     def require(self, condition: Condition, template: str, *values: object) -> None:
         if condition is not True and not self.admits(condition):
             self.fail(template, *values)

@@ -127,10 +127,8 @@ def result_dtype(op: Op, gives: str, dtype: AnyDType) -> AnyDType:
             if op.follows_numpy and dtype is BOOL:
                 return FLOAT64
             return map_dtype(to_inexact(op, dtype), real_part)
-        case "quotient" if op.is_numpy:
-            return map_dtype(dtype, lambda member: member if member in INEXACT else FLOAT64)
         case "quotient":
-            return to_inexact(op, dtype)
+            return result_dtype(op, "exact as float64" if op.is_numpy else "inexact", dtype)
         case "spread":
             return map_dtype(result_dtype(op, "quotient", dtype), real_part)
         case "total":

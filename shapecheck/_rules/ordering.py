@@ -7,9 +7,9 @@ from typing import Any
 from shapecheck._algebra.conditions import at_least
 from shapecheck._algebra.dtypes import INT64
 from shapecheck._algebra.shapes import Run
-from shapecheck._algebra.sizes import Expr, unknown_size
+from shapecheck._algebra.sizes import Expr
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._rules.axes import as_size, expect_shape, trailing, with_rank
+from shapecheck._rules.axes import as_size, expect_shape, trailing, unknown_dims, with_rank
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
 from shapecheck._rules.operands import index_dtype, require_each, result_dtype
@@ -59,7 +59,7 @@ def top(op: Op, input: TensorValue, k: Any, dim: Any) -> tuple[TensorValue, Tens
         op.require_at_least(size, k, "cannot take {1} of {0} elements along an axis of {2}", input)
         values = input.like((*before, k, *after) if input.dims else ())
     else:
-        values = input.like([Run()] if input.has_run else [unknown_size() for _ in input.dims])
+        values = input.like((Run(),) if input.has_run else unknown_dims(input.dims))
     return values, values.like(dtype=INT64)
 
 

@@ -35,6 +35,7 @@ from shapecheck._rules.elements import (
 from shapecheck._rules.layouts import results
 from shapecheck._rules.literals import as_array, is_own
 from shapecheck._rules.op import Op, ShapeError
+from shapecheck._rules.positions import with_new_axis
 from shapecheck._rules.values import OPAQUE, Opaque
 
 _INNER = "cannot multiply {2} by {3}: inner sizes {0} and {1} differ"
@@ -147,10 +148,7 @@ def vecdot(op: Op, input: Any, other: Any, dim: int, keepdim: bool = False) -> T
         (size, batch), (other_size, other_batch) = _take(op, left, dim), _take(op, right, dim)
         op.require_equal(size, other_size, _INNER, left, right)
         result = op.tensor(batches(op, batch, other_batch, left, right), promote(op, left, right))
-        if keepdim:
-            index = axis(op, dim, result, extra=1)
-            return result.like((*result.shape[:index], 1, *result.shape[index:]))
-        return result
+        return result.like(with_new_axis(op, result, dim, 1)) if keepdim else result
     require_dtype(op, left, INEXACT, "a floating or complex")
     products = op.tensor(broadcast(op, left, right), same_dtype(op, left, right))
     if left.ndim == right.ndim == 1:
@@ -217,8 +215,7 @@ def cross_arrays(
         op.fail("cannot multiply bool arrays, got {0}", left, code="shape-dtype")
     if op.choose(equal(size + other_size, 4)):
         return result
-    index = axis(op, axisc, result, extra=1)
-    return result.like((*result.shape[:index], 3, *result.shape[index:]))
+    return result.like(with_new_axis(op, result, axisc, 3))
 
 
 def tensordot(op: Op, input: Any, other: Any, dims: Any) -> TensorValue:

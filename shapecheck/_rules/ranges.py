@@ -16,16 +16,16 @@ from shapecheck._algebra.dtypes import (
     one_of,
 )
 from shapecheck._algebra.shapes import MAX_RANK
-from shapecheck._algebra.sizes import Expr, Size, Undecided, ceil_divide, maximum, unknown_size
+from shapecheck._algebra.sizes import Expr, Size, Undecided, ceil_divide, unknown_size
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._rules.axes import as_size, axis, broadcast, with_rank
+from shapecheck._rules.axes import as_size, broadcast, not_negative, replaced, with_rank
 from shapecheck._rules.creation import new_shape, new_size, number_dtype, with_subarray
 from shapecheck._rules.elements import as_dtype, dtype_of, number_kind, promote
 from shapecheck._rules.layouts import results
 from shapecheck._rules.literals import MAX_DATA, as_array
 from shapecheck._rules.op import Op
-from shapecheck._rules.operands import result_dtype
-from shapecheck._rules.positions import as_int
+from shapecheck._rules.operands import operand, result_dtype
+from shapecheck._rules.positions import as_int, with_new_axis
 from shapecheck._rules.values import OPAQUE, Opaque
 
 # Floats with a denominator up to this, such as 0.25, scale to integers without rounding.
@@ -74,7 +74,7 @@ def spaced_arrays(
 ) -> TensorValue | tuple[TensorValue, Opaque]:
     """NumPy's `linspace`, `logspace` and `geomspace`, whose ends may be arrays."""
     ends = [value for value in (start, stop, base) if value is not None]
-    operands = [end if number_kind(end) else as_array(op, end) for end in ends]
+    operands = [operand(op, end) for end in ends]
     if op.is_numpy_before(2):
         # Each end was first multiplied by 1.0.
         operands = [as_array(op, end) for end in ends]
@@ -85,21 +85,18 @@ def spaced_arrays(
     if is_by_value or (base is not None and not number_kind(base)):
         common = one_of(INEXACT)
     row = op.tensor(broadcast(op, *[as_array(op, end) for end in ends]), as_dtype(dtype, common))
-    index = 0 if isinstance(dim, int) and dim == 0 else axis(op, dim, row, extra=1)
-    result = row.like(
-        with_subarray(op, (*row.dims[:index], new_size(op, num), *row.dims[index:]), dtype)
-    )
+    result = row.like(with_subarray(op, with_new_axis(op, row, dim, new_size(op, num)), dtype))
     return (result, OPAQUE) if retstep else result
 
 
 def window(op: Op, input: Any, dtype: Any = None) -> TensorValue:
-    length = _clipped(op, as_size(input)) if op.follows_numpy else new_size(op, input)
+    length = not_negative(op, as_size(input)) if op.follows_numpy else new_size(op, input)
     return op.tensor((length,), as_dtype(dtype, op.default_float))
 
 
 def triangle(op: Op, input: Any, columns: Any = None, dtype: Any = None) -> TensorValue:
-    rows = _clipped(op, as_size(input))
-    dims = (rows, rows if columns is None else _clipped(op, as_size(columns)))
+    rows = not_negative(op, as_size(input))
+    dims = (rows, rows if columns is None else not_negative(op, as_size(columns)))
     return op.tensor(with_subarray(op, dims, dtype), as_dtype(dtype, FLOAT64))
 
 
@@ -112,7 +109,7 @@ def triangle_indices(
         rows, columns, offset = columns, rows, -offset
 
     def staircase(steps: Size) -> Size:
-        steps = _clipped(op, steps)
+        steps = not_negative(op, steps)
         return steps * (steps + 1) // 2
 
     count = staircase(rows + offset) - staircase(offset)
@@ -130,7 +127,7 @@ def triangle_indices_from(op: Op, input: TensorValue, offset: Any, upper: bool) 
 def diagonal_indices(op: Op, n: Any, ndim: int) -> tuple[TensorValue, ...]:
     if ndim > MAX_RANK:
         raise Undecided
-    return tuple([op.tensor((_clipped(op, as_size(n)),), INT64) for _ in range(ndim)])
+    return tuple([op.tensor((not_negative(op, as_size(n)),), INT64) for _ in range(ndim)])
 
 
 def indices(op: Op, dimensions: Any, dtype: Any, sparse: bool) -> Any:
@@ -165,11 +162,7 @@ def _grid(op: Op, shape: tuple[Size, ...], dtype: AnyDType, sparse: bool) -> Any
     if not sparse:
         return op.tensor((len(shape), *shape), dtype)
     ones = (1,) * len(shape)
-    return tuple([op.tensor((*ones[:i], n, *ones[i + 1 :]), dtype) for i, n in enumerate(shape)])
-
-
-def _clipped(op: Op, size: Size) -> Size:
-    return op.resolve(maximum(size, 0))
+    return tuple([op.tensor(replaced(ones, i, n), dtype) for i, n in enumerate(shape)])
 
 
 def _number(value: Any) -> Size | float | None:
@@ -212,6 +205,6 @@ def _count(op: Op, start: Any, end: Any, step: Any) -> Size:
     elif not op.knows(at_least(step, 1)):
         return unknown_size()
     if op.follows_numpy:
-        return _clipped(op, ceil_divide(end - start, step))
+        return not_negative(op, ceil_divide(end - start, step))
     op.require(at_least(end, start), wrong_way, *bounds)
     return ceil_divide(end - start, step)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from shapecheck._algebra.conditions import at_least, equal
+from shapecheck._algebra.conditions import equal
 from shapecheck._algebra.shapes import Run, rank_of
 from shapecheck._algebra.sizes import Expr, Undecided, unknown_size
 from shapecheck._algebra.tensors import TensorValue
@@ -15,6 +15,7 @@ from shapecheck._rules.axes import (
     may_lack_axis,
     require_axis,
     require_rank,
+    require_rank_at_most,
     resolved,
     size_list,
     unknown_sizes,
@@ -22,7 +23,7 @@ from shapecheck._rules.axes import (
 from shapecheck._rules.layouts import results
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
-from shapecheck._rules.positions import as_int, ends
+from shapecheck._rules.positions import as_int, ends, is_empty
 from shapecheck._rules.values import Opaque
 
 
@@ -46,8 +47,8 @@ def permute(op: Op, input: object, dims: Any = None, keyword: Any = None) -> Ten
 
 def reverse(op: Op, input: TensorValue, most: int | None = None) -> TensorValue:
     """All axes in reverse order, of which there may be at `most` so many."""
-    if most is not None and not op.admits(at_least(most, rank_of(input.dims))):
-        op.fail("expects at most {0} axes, got {1}", most, input)
+    if most is not None:
+        require_rank_at_most(op, input, most, "input")
     if not input.has_run:
         return _reordered(op, input, range(input.ndim)[::-1])
     return input.like([Run() if isinstance(dim, Run) else dim for dim in reversed(input.dims)])
@@ -122,7 +123,7 @@ def flip(
 def roll(op: Op, input: object, shifts: Any, dims: Any = None) -> TensorValue:
     input = as_array(op, input)
     # torch returns an empty tensor before it looks at the axes.
-    if dims is None or isinstance(dims, Opaque) or (0 in input.dims and not op.follows_numpy):
+    if dims is None or isinstance(dims, Opaque) or (is_empty(input) and not op.follows_numpy):
         return input.like()
     chosen = size_list(dims)
     for dim in chosen:

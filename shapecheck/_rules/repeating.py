@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from shapecheck._algebra.conditions import all_of, at_least, equal
-from shapecheck._algebra.dtypes import INT64, INTEGER, UINT8, map_dtype
+from shapecheck._algebra.dtypes import INTEGER, UINT8
 from shapecheck._algebra.shapes import Dims, RankUnknown, Run, Shape, rank_of
 from shapecheck._algebra.sizes import Expr, Size, Undecided, product, total, unknown_size
 from shapecheck._algebra.tensors import TensorValue
@@ -26,7 +26,13 @@ from shapecheck._rules.axes import (
     with_leading_ones,
     with_rank,
 )
-from shapecheck._rules.elements import either_dtype, require_dtype, same_dtype
+from shapecheck._rules.elements import (
+    dtype_of,
+    either_dtype,
+    require_dtype,
+    same_dtype,
+    summed_dtype,
+)
 from shapecheck._rules.layouts import results
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
@@ -72,7 +78,7 @@ def unexpand(op: Op, input: TensorValue, size: Any, keyword: Any = None) -> Tens
     """`sum_to_size`, which sums over the axes that broadcasting would stretch."""
     dims = given_dims(size if keyword is None else keyword)
     require_expands(op, dims, input.dims, "size")
-    widened = map_dtype(input.dtype, lambda member: INT64 if member.kind in "biu" else member)
+    widened = summed_dtype(op, input.dtype)
     if not dims:
         return input.like((), widened)
     if dims == input.dims:
@@ -80,7 +86,7 @@ def unexpand(op: Op, input: TensorValue, size: Any, keyword: Any = None) -> Tens
     # Where the shapes turn out equal nothing is summed, and so integers are not widened.
     same = [equal(left, right) for left, right in aligned(dims, input.dims)]
     differs = op.decide(all_of([equal(rank_of(dims), rank_of(input.dims)), *same])) is False
-    if differs or widened is input.dtype:
+    if differs or widened is dtype_of(op, input):
         return input.like(dims, widened)
     return input.like(dims, either_dtype(widened, input.dtype))
 

@@ -101,7 +101,7 @@ def view_as_type(op: Op, input: TensorValue, dtype: Any, type: Any) -> TensorVal
     """NumPy's `view`, which also takes a class such as `matrix`, with operators of its own."""
     if type is not None or may_be_anything(dtype):
         return OVERRIDDEN
-    if isinstance(dtype, Opaque) or adds_axes(dtype) or holds_objects(as_dtype(dtype, input.dtype)):
+    if adds_axes(dtype) or holds_objects(as_dtype(dtype, input.dtype)):
         return OPAQUE
     return reinterpret(op, input, dtype)
 
@@ -181,7 +181,7 @@ def _tie_run(op: Op, result: TensorValue, shape: Shape) -> None:
             doubtful.remove(size)
     if run is not None:
         ties = [equal(run.numel, numel_of(tuple(doubtful))), at_least(len(doubtful), run.length)]
-        op.facts = op.facts.assume(all_of(ties)) or op.facts
+        op.learn(all_of(ties))
 
 
 def _without_ones(op: Op, input: TensorValue, dim: Any, is_strict: bool) -> TensorValue:

@@ -90,7 +90,7 @@ def fold(op: Op, count: Any, folds: Any) -> tuple[Size, Size]:
 def _sides(op: Op, train: Size, test: Size, is_minor: bool) -> tuple[Size, Size]:
     # Only a handful of samples could make the two sides equal, which would hide mixing them up.
     for condition in (at_least(test, 1), at_least(train, test + 1 if is_minor else 1)):
-        op.facts = op.facts.assume(condition) or op.facts
+        op.learn(condition)
     return train, test
 
 

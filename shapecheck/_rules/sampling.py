@@ -6,7 +6,7 @@ from typing import Any
 
 from shapecheck._algebra.conditions import at_least
 from shapecheck._algebra.dtypes import FLOAT64, INEXACT, INT64, AnyDType
-from shapecheck._algebra.shapes import Dims, Run
+from shapecheck._algebra.shapes import Dims, Run, numel_of
 from shapecheck._algebra.sizes import Expr, Size, Undecided, any_within, unknown_int
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.axes import (
@@ -14,12 +14,14 @@ from shapecheck._rules.axes import (
     axis,
     broadcast,
     expect_shape,
+    not_negative,
+    rank_between,
     require_expands,
     trailing,
     with_rank,
 )
 from shapecheck._rules.creation import filled, new_shape, new_size
-from shapecheck._rules.elements import as_dtype, require_dtype, require_floating
+from shapecheck._rules.elements import as_dtype, may_be_scalar, require_dtype, require_floating
 from shapecheck._rules.layouts import results
 from shapecheck._rules.literals import as_array, given_arrays
 from shapecheck._rules.op import Op
@@ -40,7 +42,7 @@ def _range_of(op: Op, low: Any, high: Any) -> tuple[Size, Size] | None:
     low, high = (0, low) if high is None else (low, high)
     if not (isinstance(low, (int, Expr)) and isinstance(high, (int, Expr))):
         return None
-    op.facts = op.facts.assume(at_least(high, low + 1)) or op.facts
+    op.learn(at_least(high, low + 1))
     return low, high
 
 
@@ -71,9 +73,8 @@ def bernoulli(op: Op, input: TensorValue, p: Any = None) -> TensorValue:
 
 def multinomial(op: Op, input: TensorValue, num_samples: Any, replacement: Any) -> TensorValue:
     require_floating(op, input)
+    rank_between(op, input, 1, 2)
     rows, (classes,) = trailing(op, input, 1)
-    if len(rows) - input.has_run > 1:
-        op.fail("expects a 1-d or 2-d input, got {0}", input)
     count = as_size(num_samples)
     op.require_at_least(count, 1, "expects to draw at least {1} sample, got {0}")
     if replacement is False:
@@ -142,18 +143,15 @@ def choice(op: Op, a: Any, size: Any, replace: Any, p: Any, dim: int | None = No
     if p is not None and not may_be_anything(p):
         expect_shape(op, as_array(op, p), (count,), "probabilities")
     if replace is False:
-        op.require_at_least(count, op.tensor(dims, INT64).numel, _TOO_FEW)
+        op.require_at_least(count, numel_of(dims), _TOO_FEW)
     return unknown_int() if size is None and not pool.ndim else result
 
 
 def permutation(op: Op, x: Any, dim: Any = 0) -> TensorValue:
     items = as_array(op, x)
     if not items.dims:
-        count = as_size(items)
-        if isinstance(count, int) and count < 0:
-            count = 0
-        return op.tensor((count,), INT64)
-    if items.has_run and len(items.dims) == 1:
+        return op.tensor((not_negative(op, as_size(items)),), INT64)
+    if may_be_scalar(items):
         # This may be a count.
         raise Undecided
     return permuted(op, items, dim)

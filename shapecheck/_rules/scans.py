@@ -86,14 +86,13 @@ def diff(op: Op, input: Any, n: Any, dim: Any, prepend: Any, append: Any) -> Ten
     if op.follows_numpy and order == 0:
         return array.like()
     require_an_axis(op, array)
-    if order == 0 and prepend is None and append is None:
+    if order == 0:
+        # Nothing is prepended or appended then.
         return array.like()
     op.require_at_least(order, 0, "expects an order of at least {1}, got {0}")
     before, size, after = along(op, array, dim)
     ends = {"prepend": prepend, "append": append}
     parts = {name: as_array(op, end) for name, end in ends.items() if end is not None}
-    if order == 0:
-        parts = {}
     for name, part in parts.items():
         size += _added_length(op, part, before, after, name)
     dtype = promote(op, *[part.dtype for part in (array, *parts.values())])
@@ -135,10 +134,8 @@ def gradient(
     # In torch each result is promoted with the spacing of its own axis.
     own = [[step] for step in steps] if len(steps) == len(found) else [steps] * len(found)
     dtypes = [array.dtype if op.follows_numpy else promote(op, array, *each) for each in own]
-    results = op.several(
-        [array.like(dtype=result_dtype(op, "quotient", dtype)) for dtype in dtypes]
-    )
-    return results[0] if op.follows_numpy and len(results) == 1 else results
+    slopes = op.several([array.like(dtype=result_dtype(op, "quotient", dtype)) for dtype in dtypes])
+    return slopes[0] if op.follows_numpy and len(slopes) == 1 else slopes
 
 
 def trapezoid(

@@ -9,7 +9,7 @@ from shapecheck._algebra.dtypes import INT32, INT64, INTEGER, AnyDType, map_dtyp
 from shapecheck._algebra.shapes import Run
 from shapecheck._algebra.sizes import FREE, Undecided, product, unknown_size
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._rules.axes import axes, expect_shape, trailing, with_rank
+from shapecheck._rules.axes import axes, expect_shape, rank_between, trailing, with_rank
 from shapecheck._rules.elements import promote, require_dtype, same_dtype, to_inexact
 from shapecheck._rules.linalg import Matrices, lapack_dtype
 from shapecheck._rules.literals import as_array
@@ -85,8 +85,7 @@ def lstsq_arrays(op: Op, a: Any, b: Any) -> tuple[TensorValue, ...]:
     system = Matrices(op, matrix.like(with_rank(op, matrix, 2, "matrix")))
     columns = (Run(),) if target.has_run else target.dims[1:]
     if not target.has_run:
-        if target.ndim not in (1, 2):
-            op.fail("expects a 1-d or 2-d target, got {0}", target)
+        rank_between(op, target, 1, 2, "target")
         op.require_equal(system.rows, target.shape[0], _UNEVEN, matrix, target)
     dtype = _dtype(op, system, target)
     real = map_dtype(dtype, real_part)

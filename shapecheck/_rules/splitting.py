@@ -6,11 +6,12 @@ from typing import Any
 
 from shapecheck._algebra.conditions import at_least, divisible
 from shapecheck._algebra.dtypes import INT64
-from shapecheck._algebra.shapes import Dims, Run, rank_of
+from shapecheck._algebra.shapes import Dims, rank_of
 from shapecheck._algebra.sizes import Expr, Size, ceil_divide, exact_quotient, total, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.axes import (
     as_size,
+    common_dims,
     not_negative,
     require_rank,
     require_rank_at_most,
@@ -178,7 +179,4 @@ def _sequence(op: Op, parts: list[Repeated]) -> Any:
 def _fresh(part: Repeated) -> TensorValue:
     """One more piece like those of `part`, with sizes of its own where they vary."""
     item: TensorValue = part.item
-    pairs = zip(item.dims, part.other.dims, strict=True)
-    return item.like(
-        [a if a == b else Run() if type(a) is Run else unknown_size() for a, b in pairs]
-    ).laid_out_as(item)
+    return item.like(common_dims(item.dims, part.other.dims)).laid_out_as(item)

@@ -24,6 +24,8 @@ from shapecheck._rules.axes import (
     can_be_one,
     expect_shape,
     may_be_one,
+    rank_between,
+    require_rank_at_most,
     with_rank,
 )
 from shapecheck._rules.elements import as_dtype, number_kind, promote, same_dtype
@@ -136,8 +138,7 @@ def interpolate(op: Op, x: Any, xp: Any, fp: Any) -> TensorValue:
 def fit_polynomial(op: Op, x: Any, y: Any, deg: Any, full: Any, w: Any, cov: Any) -> Any:
     points, values, terms = as_array(op, x), as_array(op, y), as_size(deg) + 1
     (count,) = with_rank(op, points, 1, "x")
-    if not values.has_run and values.ndim not in (1, 2):
-        op.fail("expects a 1-d or 2-d y, got {0}", values)
+    rank_between(op, values, 1, 2, "y")
     _, length, columns = along(op, values, 0)
     op.require_equal(count, length, "got {0} points in {2} but {1} in {3}", points, values)
     if isinstance(w, TensorValue):
@@ -188,7 +189,6 @@ def _quantile_dtype(op: Op, array: TensorValue, q: Any, method: Any, percent: bo
 
 def _table(op: Op, array: TensorValue, rowvar: Any, may_turn: bool) -> tuple[Size, Size]:
     """How many variables and observations `array` holds."""
-    if array.ndim > 2:
-        op.fail("expects at most 2 axes, got {0}", array)
+    require_rank_at_most(op, array, 2, "input")
     rows, columns = (1, 1, *array.shape)[-2:]
     return (columns, rows) if may_turn and not rowvar else (rows, columns)

@@ -10,7 +10,7 @@ from shapecheck._algebra.layouts import UNKNOWN_LAYOUT
 from shapecheck._algebra.shapes import Dims, RankUnknown, Run, Shape, rank_of
 from shapecheck._algebra.sizes import Expr, Size, Undecided, unknown_size
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._rules.axes import aligned, broadcast, may_be_one, require_expands
+from shapecheck._rules.axes import aligned, broadcast, may_be_one, require_expands, require_fills
 from shapecheck._rules.elements import may_hold_objects, same_dtype
 from shapecheck._rules.layouts import results
 from shapecheck._rules.libraries import TORCH
@@ -24,7 +24,6 @@ from shapecheck._rules.values import (
     Series,
     as_sequence,
     may_be_anything,
-    parts_of,
 )
 
 # torch reads a list shorter than this as a tuple of indices, if it holds anything but numbers.
@@ -95,19 +94,6 @@ def put(op: Op, input: TensorValue, indices: Any, values: TensorValue) -> Tensor
         require_expands(op, values, selection.dims, "values")
         same_dtype(op, input, values)
     return input.like()
-
-
-def require_fills(op: Op, value: TensorValue, dims: Dims) -> None:
-    """Require that `value` broadcasts to `dims` once its extra leading axes of 1 are dropped."""
-    extra = op.resolve(rank_of(value.dims) - rank_of(dims))
-    if isinstance(extra, int) and extra > 0 and not value.has_run:
-        template = "cannot broadcast value {2} to shape {3}: sizes {0} and {1} differ"
-        for size in value.shape[:extra]:
-            op.require_equal(size, 1, template, value, dims)
-        dims = (1,) * extra + dims
-    elif op.knows(at_least(extra, 1)):
-        return
-    require_expands(op, value, dims, "value")
 
 
 def _select(op: Op, input: TensorValue, index: Any) -> _Selection:
@@ -265,12 +251,11 @@ def _as_tuple(op: Op, index: Any) -> Any:
         return index
     if not isinstance(index, (list, Series)):
         return (index,)
-    parts = parts_of(index)
     if isinstance(index, Series):
         # Its kind is lost: a tuple would index one axis with each item, and a list only the first.
-        if all(isinstance(part.item, (int, Expr)) for part in parts):
-            return (index,)
-        raise Undecided
+        return (
+            index if all(isinstance(part.item, (int, Expr)) for part in index.parts) else OPAQUE,
+        )
     if op.follows_numpy or len(index) >= _MAX_LIST_AS_TUPLE:
         return (index,)
     if any(may_be_anything(item) for item in index):

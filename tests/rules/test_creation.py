@@ -92,6 +92,7 @@ def test_parameters_of_draws_broadcast(source, name, first, second, size):
         "np.zeros(x.shape[::-1], dtype='float32')",
         "np.full((2, 3), [1, 2, 3])",
         "np.full((2, 3), [1, 2])",
+        "np.full(3, [[[1, 2, 3]]])",
         "np.ones_like([1, 2])",
         "np.array([x.numpy(), x.numpy().T])",
         "np.array(range(4), ndmin=2)",
@@ -148,7 +149,6 @@ def test_objects_are_not_taken_for_rows(code):
     agrees(code, exact=False, x=tensor(3))
 
 
-def test_a_tuple_of_sizes_may_be_a_shape_or_data():
-    # Rules see a `torch.Size` as any other tuple.
-    agrees("torch.FloatTensor(x.size())", exact=False, x=tensor(3, 4))
-    agrees("torch.FloatTensor((3, 4))", exact=False)
+def test_a_size_is_a_shape_and_a_plain_tuple_is_data():
+    agrees("torch.FloatTensor(x.size())", x=tensor(3, 4))
+    agrees("torch.FloatTensor((3, 4))")

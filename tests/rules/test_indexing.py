@@ -103,6 +103,7 @@ def test_corner_cases(code, make):
         ("x[..., None, ::2]", "Tensor[float32, ..., T, 1, (C + 1) // 2]"),
         ("x[..., rows]", "Tensor[float32, ..., T, K]"),
         ("x[x > 0]", "Tensor[float32, Any]"),
+        ("y[torch.where(unknown)]", "Tensor[float32, ...]"),
         ("table[: len(y)]", "Tensor[float32, min(B, 32), 8]"),
         ("assert len(y) <= 32; table[: len(y)]", "Tensor[float32, B, 8]"),
         ("table[-len(y) :]", "Tensor[float32, min(B, 32), 8]"),
@@ -152,3 +153,10 @@ def test_a_float_of_unknown_rank_may_be_a_count():
         def grid(points):
             return np.arange(4).repeat(np.sqrt(points))
     """)
+
+
+@pytest.mark.parametrize("call", ["np.where(a)", "np.nonzero(a)", "torch.where(x)"])
+def test_the_positions_in_an_unknown_rank_are_a_tuple(call):
+    code = f"1 if isinstance({call}, tuple) else None"
+    found = statically(code, a="Array[float32, ...]", x="Tensor[float32, ...]")
+    assert found == statically("1")

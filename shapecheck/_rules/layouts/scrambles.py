@@ -46,7 +46,7 @@ def merged(op: Op, parts: Parts, source: Shape, target: Shape, groups: list[Grou
 def check(op: Op, input: TensorValue, source: Shape, target: Shape, groups: list[Group]) -> None:
     parts = input.layout.parts
     tangled = [group for group in groups if group.is_tangled]
-    if not (tangled or parts) or 0 in source:
+    if not (tangled or parts):
         return
     fine = tuple([s for axis in range(len(source)) for s in _parts_of(op, parts, source, axis)])
     finely = [group for group in groups_of(fine, target) if group.is_tangled] if parts else tangled
