@@ -101,7 +101,9 @@ def cast(
     if isinstance(dtype, TensorValue):
         target = dtype.dtype
     else:
-        target = _named(dtype) or as_dtype(dtype, input.dtype)
+        # NumPy reads None as its default float.
+        default = op.default_float if op.follows_numpy else input.dtype
+        target = _named(dtype) or as_dtype(dtype, default)
     if target is input.dtype:
         # `weight.float()` is `weight` itself. Any other way to name a dtype may name a device too.
         if input.role and dtype == getattr(target, "name", "") and memory_format is None:

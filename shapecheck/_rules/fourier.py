@@ -30,7 +30,7 @@ from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
 from shapecheck._rules.positions import around
 from shapecheck._rules.reductions import locate
-from shapecheck._rules.values import Opaque, as_sequence
+from shapecheck._rules.values import OPAQUE, Opaque, as_sequence
 
 
 def transform(op: Op, input: Any, n: Any, dim: int, kind: str) -> TensorValue:
@@ -42,10 +42,12 @@ def transform(op: Op, input: Any, n: Any, dim: int, kind: str) -> TensorValue:
 def transform_many(op: Op, input: Any, s: Any, dim: Any, kind: str) -> TensorValue:
     """A transform over several axes, of which only the last is halved."""
     x = as_array(op, input)
-    if dim is None:
-        dim = list(range(-(x.ndim if s is None else len(s)), 0))
-    if isinstance(dim, Opaque):
+    if isinstance(s, TensorValue):
+        s = OPAQUE if s.data is None else s.data
+    if isinstance(s if dim is None else dim, Opaque):
         raise Undecided
+    if dim is None:
+        dim = list(range(-(x.ndim if s is None else len(as_sequence(s))), 0))
     dims = as_sequence(dim)
     if s is None or isinstance(s, Opaque):
         s = [s] * len(dims)

@@ -36,7 +36,7 @@ from shapecheck._rules.layouts import results
 from shapecheck._rules.literals import as_array, is_own
 from shapecheck._rules.op import Op, ShapeError
 from shapecheck._rules.positions import with_new_axis
-from shapecheck._rules.values import OPAQUE, Opaque
+from shapecheck._rules.values import OPAQUE, Opaque, as_items
 
 _INNER = "cannot multiply {2} by {3}: inner sizes {0} and {1} differ"
 _AUTOCAST_DTYPES = {FLOAT16, BFLOAT16, FLOAT32}
@@ -114,7 +114,8 @@ def dot(op: Op, input: Any, other: Any, inner: bool = False) -> TensorValue:
     """`numpy.dot`, and `inner`, which sums over the last axis of both."""
     left, right = as_array(op, input), as_array(op, other)
     if not left.dims or not right.dims:
-        return op.tensor(left.dims or right.dims, _promoted(op, left, right))
+        dtype = _promoted(op, left, right) if op.follows_numpy else promote(op, left, right)
+        return op.tensor(left.dims or right.dims, dtype)
     if not all(op.knows(at_least(rank_of(factor.dims), 1)) for factor in (left, right)):
         return op.tensor((Run(),), _promoted(op, left, right))
     leading, (size,) = trailing(op, left, 1)
@@ -126,7 +127,7 @@ def dot(op: Op, input: Any, other: Any, inner: bool = False) -> TensorValue:
 
 
 def multi_dot(op: Op, input: Any, fewest: int = 2) -> TensorValue:
-    factors = [as_array(op, factor) for factor in input]
+    factors = [as_array(op, factor) for factor in as_items(input)]
     if len(factors) < fewest:
         op.fail("expects at least {0} factors, got {1}", fewest, len(factors))
     if op.follows_numpy and len(factors) == 2:

@@ -139,7 +139,7 @@ def roll(op: Op, input: object, shifts: Any, dims: Any = None) -> TensorValue:
 def rotate(op: Op, input: object, k: Any, dims: Any) -> TensorValue:
     input = as_array(op, input)
     require_rank(op, input, 2)
-    op.require_equal(2, len(dims), "expects {0} axes to rotate, got {1}")
+    op.require_equal(2, len(size_list(dims)), "expects {0} axes to rotate, got {1}")
     first, second = axes(op, dims, input)
     turns, shape = op.resolve(as_int(k) % 2), list(input.shape)
     if turns == 1:

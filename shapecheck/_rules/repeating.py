@@ -45,7 +45,7 @@ from shapecheck._rules.positions import (
     require_sizes,
 )
 from shapecheck._rules.reshaping import given_dims
-from shapecheck._rules.values import Opaque, as_sequence
+from shapecheck._rules.values import Opaque, as_items, as_sequence
 
 
 def expand(op: Op, input: object, size: Any, keyword: Any = None) -> TensorValue:
@@ -181,7 +181,7 @@ def _bit_axis(op: Op, array: TensorValue, dim: Any) -> tuple[Dims, Size, Dims]:
 
 def meshgrid(op: Op, tensors: Any, indexing: Any, sparse: Any = False) -> Sequence[TensorValue]:
     if not op.follows_numpy and len(tensors) == 1 and not isinstance(tensors[0], TensorValue):
-        tensors = tensors[0]
+        tensors = as_items(tensors[0])
     vectors = [as_array(op, tensor) for tensor in tensors]
     if not op.follows_numpy:
         for vector in vectors:

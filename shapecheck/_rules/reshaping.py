@@ -41,6 +41,7 @@ from shapecheck._rules.values import (
     Opaque,
     Series,
     Written,
+    as_items,
     as_sequence,
     may_be_anything,
     parts_of,
@@ -204,7 +205,7 @@ def _without_ones(op: Op, input: TensorValue, dim: Any, is_strict: bool) -> Tens
 
 def squeeze_each(op: Op, input: TensorValue, dims: Any, dim: Any) -> TensorValue:
     """The method, which also takes its axes one by one."""
-    return squeeze(op, input, dims[0] if len(dims) == 1 else dims or dim)
+    return squeeze(op, input, dims[0] if len(dims) == 1 else size_list(dims) or dim)
 
 
 def unsqueeze(op: Op, input: object, dim: Any) -> TensorValue:
@@ -236,7 +237,7 @@ def each_at_least_rank(op: Op, tensors: Any, rank: int) -> Any:
         (only,) = tensors
         if op.follows_numpy or isinstance(only, TensorValue):
             return at_least_rank(op, only, rank)
-        tensors = only
+        tensors = as_items(only)
     return op.several([at_least_rank(op, tensor, rank) for tensor in tensors])
 
 

@@ -120,7 +120,7 @@ def integers(
         result.within = within
         return result
     one = any_within(*within) if within else None
-    if legacy and (dtype is None or dtype is int):
+    if dtype is int or (legacy and dtype is None):
         return draw(op, low, None, high, kind=int) if one is None else one
     return op.tensor(_draw_shape(op, None, low, high), as_dtype(dtype, INT64)).holding(one)
 

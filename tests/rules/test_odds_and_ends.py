@@ -48,6 +48,9 @@ TORCH = """
     torch.linalg.matrix_rank(x, hermitian=True)
     torch.linalg.matrix_rank(x, torch.ones(2))
     torch.linalg.pinv(x, torch.ones(2))
+    torch.fft.rfftn(x, s=6)
+    torch.rot90(x, dims=0)
+    torch.inner(x.sum().double(), x)
     torch.tensor(torch.tensor([1, 2.5]).tolist()[:1])
     torch.tensor(np.array([True, 2]).tolist()[0])
 """
@@ -68,6 +71,9 @@ NUMPY = """
     np.random.shuffle(a); a
     np.nanvar(a.sum(), axis=-1)
     np.unwrap(a.astype(int), period=4)
+    a.astype(None)
+    np.fft.fftn(a, np.array([2, 5]), (0, 1))
+    a * np.random.default_rng().integers(3, dtype=int)
     np.unwrap(a, period=np.float64(4))
     np.linalg.matrix_rank(a, tol=np.ones(2))
 """
@@ -91,6 +97,7 @@ def test_numpy(code):
         "np.fromfunction(lambda i, j: i + j, unknown)",
         "torch.autograd.grad(unknown, unknown)[0]",
         "torch.zeros(3).to(memory_format=unknown)",
+        "torch.zeros(3, 1).squeeze((1,), unknown)",
     ],
 )
 def test_unknown_arguments_raise_no_alarm(code):

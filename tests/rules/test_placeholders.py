@@ -14,4 +14,7 @@ def test_a_placeholder_for_a_sequence(blank):
     def e(): np.ravel_multi_index({blank}, (2, 2))
     def f(): torch.empty_permuted((2, 2), {blank})
     def g(): np.cov({blank})
+    def h(): np.linalg.multi_dot({blank})
+    def i(): torch.atleast_2d({blank})
+    def j(): torch.meshgrid({blank})
     """)
