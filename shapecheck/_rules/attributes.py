@@ -180,7 +180,8 @@ def backward(op: Op, input: TensorValue, gradient: Any) -> None:
 
 def to_list(op: Op, input: TensorValue) -> Any:
     if isinstance(input.data, tuple):
-        return list(input.data)
+        # Contents are kept as they were written, and a list may have mixed kinds of numbers.
+        return list(folding.converted(input, input.dtype) or input.data)
     if input.has_run:
         raise Undecided
     if not input.shape:

@@ -10,7 +10,6 @@ from shapecheck._algebra.dtypes import AnyDType, object_dtype, unknown_dtype
 from shapecheck._algebra.shapes import Dims, Run, rank_of
 from shapecheck._algebra.sizes import Expr, total
 from shapecheck._algebra.tensors import TensorValue, unknown_tensor
-from shapecheck._rules import folding
 from shapecheck._rules.axes import aligned, common_dims
 from shapecheck._rules.elements import dtype_of, number_kind, own_dtype, promote_in_full
 from shapecheck._rules.op import Op, ShapeError
@@ -75,8 +74,6 @@ def _from_sequence(op: Op, sequence: Any) -> TensorValue:
     result = op.tensor((length, *dims), _common_dtype(op, items))
     if not dims and len(items) <= MAX_DATA and all(item.data is not None for item in items):
         result.data = tuple([item.data for item in items])
-        if len(set(map(number_kind, result.data))) > 1:
-            result.data = folding.converted(result, result.dtype)
     return result
 
 

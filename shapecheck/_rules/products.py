@@ -35,7 +35,6 @@ from shapecheck._rules.elements import (
 from shapecheck._rules.layouts import results
 from shapecheck._rules.literals import as_array, is_own
 from shapecheck._rules.op import Op, ShapeError
-from shapecheck._rules.positions import with_new_axis
 from shapecheck._rules.values import OPAQUE, Opaque, as_items
 
 _INNER = "cannot multiply {2} by {3}: inner sizes {0} and {1} differ"
@@ -149,7 +148,7 @@ def vecdot(op: Op, input: Any, other: Any, dim: int, keepdim: bool = False) -> T
         (size, batch), (other_size, other_batch) = _take(op, left, dim), _take(op, right, dim)
         op.require_equal(size, other_size, _INNER, left, right)
         result = op.tensor(batches(op, batch, other_batch, left, right), promote(op, left, right))
-        return result.like(with_new_axis(op, result, dim, 1)) if keepdim else result
+        return _with_axis(op, result, dim, 1) if keepdim else result
     require_dtype(op, left, INEXACT, "a floating or complex")
     products = op.tensor(broadcast(op, left, right), same_dtype(op, left, right))
     if left.ndim == right.ndim == 1:
@@ -216,7 +215,7 @@ def cross_arrays(
         op.fail("cannot multiply bool arrays, got {0}", left, code="shape-dtype")
     if op.choose(equal(size + other_size, 4)):
         return result
-    return result.like(with_new_axis(op, result, axisc, 3))
+    return _with_axis(op, result, axisc, 3)
 
 
 def tensordot(op: Op, input: Any, other: Any, dims: Any) -> TensorValue:
@@ -314,6 +313,11 @@ def _take(op: Op, tensor: TensorValue, dim: int) -> tuple[Size, Shape]:
     trailing(op, tensor, 1)
     index = axis(op, dim, tensor)
     return tensor.shape[index], replaced(tensor.shape, index)
+
+
+def _with_axis(op: Op, tensor: TensorValue, dim: int, size: int) -> TensorValue:
+    index = axis(op, dim, tensor, extra=1)
+    return tensor.like((*tensor.shape[:index], size, *tensor.shape[index:]))
 
 
 def _promoted(op: Op, *factors: TensorValue | None) -> AnyDType:
