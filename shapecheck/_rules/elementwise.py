@@ -25,7 +25,7 @@ from shapecheck._algebra.shapes import Dims, rank_of
 from shapecheck._algebra.sizes import Expr, Undecided
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules import folding
-from shapecheck._rules.axes import broadcast, require_expands, trailing
+from shapecheck._rules.axes import broadcast, require_expands, require_fills, trailing
 from shapecheck._rules.elements import (
     as_dtype,
     dtype_of,
@@ -76,20 +76,22 @@ def apply(
     result = op.tensor(dims, result_dtype(op, gives, common))
     if op.library.has_weak_arrays:
         result.is_weak = result.dtype is not BOOL and is_weak(op, *operands)
-        if (
-            fold == "**"
-            and result.is_weak
-            and (dtype_of(op, operands[0]) is BOOL or not number_kind(operands[-1]))
-        ):
-            # Powers are computed in several ways, of which only some keep a weak dtype.
-            result.is_weak = None
-            if dtype_of(op, operands[0]) is BOOL and number_kind(operands[-1]) is int:
-                # A constant power multiplies the base by itself, and takes no part in promotion.
-                result.dtype = INT32
+        if fold == "**" and result.is_weak:
+            _settle_weak_power(op, result, operands[0], operands[-1])
     if where is not None:
         return result
     results.elementwise(op, result, operands)
     return result.holding(folding.elementwise(fold, result.dtype, operands))
+
+
+def _settle_weak_power(op: Op, result: TensorValue, base: Any, exponent: Any) -> None:
+    """Powers are computed in several ways, of which only some keep a weak dtype."""
+    is_bool, kind = dtype_of(op, base) is BOOL, number_kind(exponent)
+    if is_bool or not kind:
+        result.is_weak = None
+    if is_bool and kind is int:
+        # A constant power multiplies the base by itself, and takes no part in promotion.
+        result.dtype = INT32
 
 
 def unary(
@@ -124,6 +126,12 @@ def binary(
         fold = ""
     pair = (operand(op, input), operand(op, other))
     return _wrapped(op, apply(op, pair, accepts, gives, fold, dtype, where), input, other)
+
+
+def power(op: Op, input: Any, other: Any, gives: str = "same", fold: str = "") -> TensorValue:
+    """torch's powers. Those of a number do not lie in memory as their exponent does."""
+    result = binary(op, input, other, gives=gives, fold=fold)
+    return result if _is_torch(input) else results.reformatted(result, result)
 
 
 def array_operator(
@@ -169,13 +177,13 @@ def _may_repeat(sequence: Any, count: Any) -> bool:
     return may_be_scalar(count) and not count.dtype.members.isdisjoint(INTEGER)
 
 
-def _by_shortcut(op: Op, base: TensorValue, power: Any, result: TensorValue) -> TensorValue:
+def _by_shortcut(op: Op, base: TensorValue, exponent: Any, result: TensorValue) -> TensorValue:
     """Before NumPy 2.3, a few powers went to `square` and its kin, whatever the power's dtype."""
-    value = power.data if isinstance(power, TensorValue) else power
-    is_known, kinds = isinstance(value, (int, float)), dtype_of(op, power).members
+    value = exponent.data if isinstance(exponent, TensorValue) else exponent
+    is_known, kinds = isinstance(value, (int, float)), dtype_of(op, exponent).members
     if is_known and value not in (-1, 0, 0.5, 1, 2):
         return result
-    if not (op.is_numpy_before(2) if number_kind(power) else op.is_numpy_before(2, 3)):
+    if not (op.is_numpy_before(2) if number_kind(exponent) else op.is_numpy_before(2, 3)):
         return result
     if base.dtype.members <= INEXACT:
         quick, is_taken = base.dtype, is_known
@@ -269,7 +277,8 @@ def lerp(op: Op, input: TensorValue, end: TensorValue, weight: Any) -> TensorVal
 def scale_by_power(op: Op, input: Any, other: Any) -> TensorValue:
     """`ldexp`: the exponent must be an integer in NumPy, where it takes no part in promotion."""
     if not op.follows_numpy:
-        return binary(op, input, other, gives="inexact")
+        result = binary(op, input, other, gives="inexact")
+        return results.reformatted(result, result)
     mantissa, exponent = unary(op, as_array(op, input), "real", "inexact"), as_array(op, other)
     require_each(op, "bits", exponent)
     yields = number_kind(input) or promotes_by_value(op, (mantissa,))
@@ -298,15 +307,6 @@ def choose(op: Op, condition: Any, input: Any, other: Any) -> TensorValue:
     result = op.tensor(_common_dims(op, mask, first, second), promote(op, first, second))
     result.is_weak = op.library.has_weak_arrays and is_weak(op, first, second)
     return results.elementwise(op, result, (mask, first, second))
-
-
-def positions(op: Op, condition: Any) -> tuple[TensorValue, ...] | Opaque:
-    """`where` with one argument: the indices of the set elements along each axis."""
-    mask = as_array(op, condition)
-    count = op.nonzero_count(mask)
-    if op.follows_numpy and not mask.dims and not op.is_numpy_before(2, 1):
-        op.fail("needs at least one axis, got {0}", mask)
-    return tuple([op.tensor((count,), INT64) for _ in range(max(mask.ndim, 1))])
 
 
 def select(op: Op, condlist: Any, choicelist: Any, default: Any = 0) -> TensorValue:
@@ -339,13 +339,7 @@ def fill(op: Op, input: TensorValue, value: Any = None, accepts: str = "any") ->
 def copy(op: Op, input: Any, source: Any) -> TensorValue:
     """Overwrite `input` with `source`, which may be of any dtype."""
     target, given = as_array(op, input), as_array(op, source)
-    dims = given.dims
-    # NumPy drops leading axes of size 1.
-    while op.follows_numpy and dims and not target.has_run and len(dims) > target.ndim:
-        if isinstance(dims[0], (int, Expr)) and op.decide(equal(dims[0], 1)) is False:
-            break
-        dims = dims[1:]
-    require_expands(op, given if dims == given.dims else dims, target.dims)
+    (require_fills if op.follows_numpy else require_expands)(op, given, target.dims)
     return target.like()
 
 

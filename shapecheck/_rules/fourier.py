@@ -20,10 +20,9 @@ from shapecheck._algebra.dtypes import (
     one_of,
     real_part,
 )
-from shapecheck._algebra.shapes import Dims
 from shapecheck._algebra.sizes import Size, Undecided, unknown_size
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._rules.axes import as_size, axis, expect_shape, trailing
+from shapecheck._rules.axes import as_size, axis, expect_shape, rank_between, trailing
 from shapecheck._rules.creation import new_size
 from shapecheck._rules.elements import as_dtype, dtype_of, promote, require_dtype, to_inexact
 from shapecheck._rules.libraries import JAX
@@ -31,7 +30,7 @@ from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
 from shapecheck._rules.positions import around
 from shapecheck._rules.reductions import locate
-from shapecheck._rules.values import Opaque, as_sequence
+from shapecheck._rules.values import OPAQUE, Opaque, as_sequence
 
 
 def transform(op: Op, input: Any, n: Any, dim: int, kind: str) -> TensorValue:
@@ -43,10 +42,12 @@ def transform(op: Op, input: Any, n: Any, dim: int, kind: str) -> TensorValue:
 def transform_many(op: Op, input: Any, s: Any, dim: Any, kind: str) -> TensorValue:
     """A transform over several axes, of which only the last is halved."""
     x = as_array(op, input)
-    if dim is None:
-        dim = list(range(-(x.ndim if s is None else len(s)), 0))
-    if isinstance(dim, Opaque):
+    if isinstance(s, TensorValue):
+        s = OPAQUE if s.data is None else s.data
+    if isinstance(s if dim is None else dim, Opaque):
         raise Undecided
+    if dim is None:
+        dim = list(range(-(x.ndim if s is None else len(as_sequence(s))), 0))
     dims = as_sequence(dim)
     if s is None or isinstance(s, Opaque):
         s = [s] * len(dims)
@@ -104,8 +105,8 @@ def stft(
     align_to_window: Any,
 ) -> TensorValue:
     require_dtype(op, input, INEXACT, "a floating or complex")
+    rank_between(op, input, 1, 2)
     batch, (length,) = trailing(op, input, 1)
-    _require_one_batch_axis(op, batch, input, "a 1-d or 2-d")
     n_fft, hop = _frame(op, n_fft, hop_length, win_length, window)
     if isinstance(center, Opaque) or not (align_to_window is None or align_to_window is False):
         frames: Size = unknown_size()
@@ -149,8 +150,8 @@ def istft(
     return_complex: bool,
 ) -> TensorValue:
     require_dtype(op, input, COMPLEX, "a complex")
+    rank_between(op, input, 2, 3)
     batch, (bins, frames) = trailing(op, input, 2)
-    _require_one_batch_axis(op, batch, input, "a 2-d or 3-d")
     n_fft, hop = _frame(op, n_fft, hop_length, win_length, window)
     if onesided is None and op.decide(equal(bins, n_fft)) is False:
         onesided = True
@@ -202,8 +203,3 @@ def _frame(op: Op, n_fft: Any, hop_length: Any, win_length: Any, window: Any) ->
     if isinstance(window, TensorValue):
         expect_shape(op, window, (width,), "a window")
     return size, hop
-
-
-def _require_one_batch_axis(op: Op, batch: Dims, input: TensorValue, wanted: str) -> None:
-    if len(batch) - input.has_run > 1:
-        op.fail("expects {0} input, got {1}", wanted, input)

@@ -35,7 +35,7 @@ from shapecheck._rules.elements import (
 from shapecheck._rules.layouts import results
 from shapecheck._rules.literals import as_array, is_own
 from shapecheck._rules.op import Op, ShapeError
-from shapecheck._rules.values import OPAQUE, Opaque
+from shapecheck._rules.values import OPAQUE, Opaque, as_items
 
 _INNER = "cannot multiply {2} by {3}: inner sizes {0} and {1} differ"
 _AUTOCAST_DTYPES = {FLOAT16, BFLOAT16, FLOAT32}
@@ -113,7 +113,8 @@ def dot(op: Op, input: Any, other: Any, inner: bool = False) -> TensorValue:
     """`numpy.dot`, and `inner`, which sums over the last axis of both."""
     left, right = as_array(op, input), as_array(op, other)
     if not left.dims or not right.dims:
-        return op.tensor(left.dims or right.dims, _promoted(op, left, right))
+        dtype = _promoted(op, left, right) if op.follows_numpy else promote(op, left, right)
+        return op.tensor(left.dims or right.dims, dtype)
     if not all(op.knows(at_least(rank_of(factor.dims), 1)) for factor in (left, right)):
         return op.tensor((Run(),), _promoted(op, left, right))
     leading, (size,) = trailing(op, left, 1)
@@ -125,7 +126,7 @@ def dot(op: Op, input: Any, other: Any, inner: bool = False) -> TensorValue:
 
 
 def multi_dot(op: Op, input: Any, fewest: int = 2) -> TensorValue:
-    factors = [as_array(op, factor) for factor in input]
+    factors = [as_array(op, factor) for factor in as_items(input)]
     if len(factors) < fewest:
         op.fail("expects at least {0} factors, got {1}", fewest, len(factors))
     if op.follows_numpy and len(factors) == 2:
@@ -147,10 +148,7 @@ def vecdot(op: Op, input: Any, other: Any, dim: int, keepdim: bool = False) -> T
         (size, batch), (other_size, other_batch) = _take(op, left, dim), _take(op, right, dim)
         op.require_equal(size, other_size, _INNER, left, right)
         result = op.tensor(batches(op, batch, other_batch, left, right), promote(op, left, right))
-        if keepdim:
-            index = axis(op, dim, result, extra=1)
-            return result.like((*result.shape[:index], 1, *result.shape[index:]))
-        return result
+        return _with_axis(op, result, dim, 1) if keepdim else result
     require_dtype(op, left, INEXACT, "a floating or complex")
     products = op.tensor(broadcast(op, left, right), same_dtype(op, left, right))
     if left.ndim == right.ndim == 1:
@@ -217,8 +215,7 @@ def cross_arrays(
         op.fail("cannot multiply bool arrays, got {0}", left, code="shape-dtype")
     if op.choose(equal(size + other_size, 4)):
         return result
-    index = axis(op, axisc, result, extra=1)
-    return result.like((*result.shape[:index], 3, *result.shape[index:]))
+    return _with_axis(op, result, axisc, 3)
 
 
 def tensordot(op: Op, input: Any, other: Any, dims: Any) -> TensorValue:
@@ -316,6 +313,11 @@ def _take(op: Op, tensor: TensorValue, dim: int) -> tuple[Size, Shape]:
     trailing(op, tensor, 1)
     index = axis(op, dim, tensor)
     return tensor.shape[index], replaced(tensor.shape, index)
+
+
+def _with_axis(op: Op, tensor: TensorValue, dim: int, size: int) -> TensorValue:
+    index = axis(op, dim, tensor, extra=1)
+    return tensor.like((*tensor.shape[:index], size, *tensor.shape[index:]))
 
 
 def _promoted(op: Op, *factors: TensorValue | None) -> AnyDType:

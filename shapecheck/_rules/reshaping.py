@@ -41,6 +41,7 @@ from shapecheck._rules.values import (
     Opaque,
     Series,
     Written,
+    as_items,
     as_sequence,
     may_be_anything,
     parts_of,
@@ -101,7 +102,7 @@ def view_as_type(op: Op, input: TensorValue, dtype: Any, type: Any) -> TensorVal
     """NumPy's `view`, which also takes a class such as `matrix`, with operators of its own."""
     if type is not None or may_be_anything(dtype):
         return OVERRIDDEN
-    if isinstance(dtype, Opaque) or adds_axes(dtype) or holds_objects(as_dtype(dtype, input.dtype)):
+    if adds_axes(dtype) or holds_objects(as_dtype(dtype, input.dtype)):
         return OPAQUE
     return reinterpret(op, input, dtype)
 
@@ -181,7 +182,7 @@ def _tie_run(op: Op, result: TensorValue, shape: Shape) -> None:
             doubtful.remove(size)
     if run is not None:
         ties = [equal(run.numel, numel_of(tuple(doubtful))), at_least(len(doubtful), run.length)]
-        op.facts = op.facts.assume(all_of(ties)) or op.facts
+        op.learn(all_of(ties))
 
 
 def _without_ones(op: Op, input: TensorValue, dim: Any, is_strict: bool) -> TensorValue:
@@ -204,7 +205,7 @@ def _without_ones(op: Op, input: TensorValue, dim: Any, is_strict: bool) -> Tens
 
 def squeeze_each(op: Op, input: TensorValue, dims: Any, dim: Any) -> TensorValue:
     """The method, which also takes its axes one by one."""
-    return squeeze(op, input, dims[0] if len(dims) == 1 else dims or dim)
+    return squeeze(op, input, dims[0] if len(dims) == 1 else size_list(dims) or dim)
 
 
 def unsqueeze(op: Op, input: object, dim: Any) -> TensorValue:
@@ -236,7 +237,7 @@ def each_at_least_rank(op: Op, tensors: Any, rank: int) -> Any:
         (only,) = tensors
         if op.follows_numpy or isinstance(only, TensorValue):
             return at_least_rank(op, only, rank)
-        tensors = only
+        tensors = as_items(only)
     return op.several([at_least_rank(op, tensor, rank) for tensor in tensors])
 
 

@@ -5,7 +5,7 @@
 
 from typing import Any, NamedTuple, Self, overload
 
-from _markers import Num, rule
+from _markers import Num, rule, shares
 
 from shapecheck import Array, Tensor
 
@@ -15,6 +15,7 @@ class _Frexp(NamedTuple):
     mantissa: Tensor
     exponent: Tensor
 
+@shares
 @rule("elementwise.unary")
 def _same(input: Tensor) -> Tensor: ...
 @rule("elementwise.unary", gives="inexact")
@@ -55,6 +56,7 @@ def neg(input: Tensor) -> Tensor: ...
 absolute = abs
 negative = neg
 
+@shares
 @rule("elementwise.unary", accepts="number")
 def positive(input: Tensor) -> Tensor: ...
 @rule("elementwise.unary", accepts="real")
@@ -75,7 +77,9 @@ def nan_to_num(
 def logit(input: Tensor, eps: object = None) -> Tensor: ...
 @rule("elementwise.unary", accepts="real", gives="inexact")
 def polygamma(n: int, input: Tensor) -> Tensor: ...
-@rule("elementwise.unary", accepts="real number", gives="inexact")
+
+# It is a sum of terms, and so contiguous as a scan is.
+@rule("scans.scan", accepts="real number", gives="inexact")
 def mvlgamma(input: Tensor, p: int) -> Tensor: ...
 @rule("elementwise.split_float", exponent=True)
 def frexp(input: Tensor) -> _Frexp: ...
@@ -84,6 +88,7 @@ def softmax(input: Tensor, dim: int, dtype: object = None) -> Tensor: ...
 
 log_softmax = softmax
 
+@shares
 @rule("elementwise.unary", gives="real")
 def real(input: Tensor) -> Tensor: ...
 @rule("elementwise.unary", accepts="complex", gives="real")
@@ -116,9 +121,9 @@ def floor_divide(input: _Operand, other: _Operand) -> Tensor: ...
 def remainder(input: _Operand, other: _Operand) -> Tensor: ...
 @rule("elementwise.binary", accepts="real number")
 def fmod(input: Tensor, other: _Operand) -> Tensor: ...
-@rule("elementwise.binary", {"other": "exponent"}, fold="**")
+@rule("elementwise.power", {"other": "exponent"}, fold="**")
 def pow(input: _Operand, exponent: _Operand) -> Tensor: ...
-@rule("elementwise.binary", {"other": "exponent"}, gives="double")
+@rule("elementwise.power", {"other": "exponent"}, gives="double")
 def float_power(input: _Operand, exponent: _Operand) -> Tensor: ...
 @rule("elementwise.binary", accepts="real", fold="max")
 def maximum(input: Tensor, other: Tensor) -> Tensor: ...
@@ -190,8 +195,8 @@ def addcmul(input: Tensor, tensor1: Tensor, tensor2: Tensor, *, value: object = 
 @rule("elementwise.add_product", divides=True)
 def addcdiv(input: Tensor, tensor1: Tensor, tensor2: Tensor, *, value: object = 1) -> Tensor: ...
 @overload
-@rule("elementwise.positions")
-def where(condition: Tensor) -> Any: ...
+@rule("filtering.nonzero", as_tuple=True)
+def where(condition: Tensor) -> tuple[Tensor, ...]: ...
 @overload
 @rule("elementwise.choose")
 def where(condition: Tensor, input: _Operand, other: _Operand) -> Tensor: ...
@@ -235,7 +240,7 @@ class ArithmeticMethods:
     def __rtruediv__(self, other: _Operand) -> Tensor: ...
     @rule("elementwise.binary", accepts="real number")
     def __rfloordiv__(self, other: _Operand) -> Tensor: ...
-    @rule("elementwise.binary")
+    @rule("elementwise.power", {"input": "other", "other": "self"})
     def __rpow__(self, other: _Operand) -> Tensor: ...
     __radd__ = __add__
     __rmul__ = __mul__
@@ -246,6 +251,7 @@ class ArithmeticMethods:
     __le__ = __gt__ = __ge__ = __lt__
     @rule("elementwise.unary", accepts="number", fold="neg")
     def __neg__(self) -> Tensor: ...
+    @shares
     @rule("elementwise.unary", accepts="number")
     def __pos__(self) -> Tensor: ...
     @rule("elementwise.unary", gives="real", fold="abs")
@@ -253,6 +259,7 @@ class ArithmeticMethods:
     @rule("elementwise.unary", accepts="bits")
     def __invert__(self) -> Tensor: ...
     @property
+    @shares
     @rule("elementwise.unary", gives="real")
     def real(self) -> Tensor: ...
     @property

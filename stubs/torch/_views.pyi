@@ -6,7 +6,7 @@ Sizes and offsets are typed `object`, since integer tensors and NumPy's integers
 from collections.abc import Sequence
 from typing import Any, Self
 
-from _markers import Ints, T, mutates, rule
+from _markers import Ints, T, mutates, rule, shares
 
 from shapecheck import Tensor
 
@@ -22,10 +22,13 @@ def unflatten(input: Tensor[T, ...], dim: int, sizes: object) -> Tensor[T, ...]:
 def squeeze(input: Tensor, dim: Ints | None = None) -> Tensor: ...
 @rule("reshaping.unsqueeze")
 def unsqueeze(input: Tensor, dim: int) -> Tensor: ...
+@shares
 @rule("reshaping.each_at_least_rank", rank=1)
 def atleast_1d(*tensors: object) -> Any: ...
+@shares
 @rule("reshaping.each_at_least_rank", rank=2)
 def atleast_2d(*tensors: object) -> Any: ...
+@shares
 @rule("reshaping.each_at_least_rank", rank=3)
 def atleast_3d(*tensors: object) -> Any: ...
 @rule("reshaping.resize")
@@ -68,6 +71,7 @@ def roll(input: Tensor, shifts: object, dims: object = None) -> Tensor: ...
 def rot90(input: Tensor, k: object = 1, dims: Ints = (0, 1)) -> Tensor: ...
 @rule("repeating.expand")
 def broadcast_to(input: Tensor, size: object) -> Tensor: ...
+@shares
 @rule("repeating.broadcast_each")
 def broadcast_tensors(*tensors: Tensor) -> Any: ...
 @rule("repeating.broadcast_shapes")
@@ -78,6 +82,7 @@ def tile(input: Tensor, dims: object) -> Tensor: ...
 def repeat_interleave(
     input: Tensor, repeats: object = None, dim: int | None = None, *, output_size: object = None
 ) -> Tensor: ...
+@shares
 @rule("repeating.meshgrid")
 def meshgrid(*tensors: object, indexing: str | None = None) -> Any: ...
 @rule("repeating.cartesian_product")
@@ -88,6 +93,7 @@ def combinations(input: Tensor, r: int = 2, with_replacement: bool = False) -> T
 def diag(input: Tensor, diagonal: object = 0) -> Tensor: ...
 @rule("diagonals.from_flat")
 def diagflat(input: Tensor, offset: object = 0) -> Tensor: ...
+@shares
 @rule("diagonals.diagonal")
 def diagonal(input: Tensor, offset: object = 0, dim1: int = 0, dim2: int = 1) -> Tensor: ...
 @rule("diagonals.embed")
@@ -125,8 +131,8 @@ def transpose_copy(input: Tensor, dim0: object, dim1: object) -> Tensor:
 def unsqueeze_copy(input: Tensor, dim: int) -> Tensor:
     return unsqueeze(input, dim).contiguous()
 
-@rule("reshaping.reshape", {"shape": "size"})
-def view_copy(input: Tensor, size: Sequence[object]) -> Tensor: ...
+def view_copy(input: Tensor, size: Sequence[object]) -> Tensor:
+    return reshape(input, size).contiguous()
 
 class ViewMethods:
     @rule("reshaping.view")
