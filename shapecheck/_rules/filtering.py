@@ -53,7 +53,7 @@ def nonzero(op: Op, input: object, as_tuple: Any = False) -> Any:
         item = op.tensor((count,), INT64)
         # torch gives a 0-d tensor one vector too.
         length = rank_of(input.dims) if is_strict or len(input.dims) > 1 else unknown_size(low=1)
-        return Series([Repeated(item, item, length)])
+        return Series([Repeated(item, item, length)], is_tuple=True)
     return tuple([op.tensor((count,), INT64) for _ in input.shape or (1,)])
 
 

@@ -7,7 +7,15 @@ from typing import Any
 from shapecheck._algebra.conditions import at_least, divisible
 from shapecheck._algebra.dtypes import INT64
 from shapecheck._algebra.shapes import Dims, rank_of
-from shapecheck._algebra.sizes import Expr, Size, ceil_divide, exact_quotient, total, unknown_size
+from shapecheck._algebra.sizes import (
+    Expr,
+    Size,
+    Undecided,
+    ceil_divide,
+    exact_quotient,
+    total,
+    unknown_size,
+)
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.axes import (
     as_size,
@@ -54,7 +62,7 @@ class _Axis:
     def pieces(self, *stretches: tuple[Size | None, Size]) -> Any:
         """The result, from pairs of a size and how many pieces have it."""
         parts = [Repeated(self.piece(size), self.piece(size), count) for size, count in stretches]
-        return _sequence(self.op, parts)
+        return _sequence(parts, is_tuple=not self.op.follows_numpy)
 
 
 def unbind(op: Op, input: TensorValue, dim: Any) -> Any:
@@ -62,8 +70,7 @@ def unbind(op: Op, input: TensorValue, dim: Any) -> Any:
     if isinstance(input.data, tuple):
         return tuple([input.like(()).holding(item) for item in input.data])
     item = results.along(op, input.like((*before, *after)), input, len(before))
-    found = _sequence(op, [Repeated(item, item, size)])
-    return tuple(found) if isinstance(found, list) else found
+    return _sequence([Repeated(item, item, size)], is_tuple=True)
 
 
 def split(op: Op, input: TensorValue, sizes: Any, dim: Any) -> Any:
@@ -155,6 +162,9 @@ def sections_along(op: Op, input: Any, cuts: Any, rank: int, dim: int) -> Any:
     """`hsplit`, `vsplit` and `dsplit`, which need `rank` axes. `hsplit` also cuts a vector."""
     input = as_array(op, input)
     require_rank(op, input, rank)
+    if isinstance(cuts, TensorValue) and not op.follows_numpy:
+        # Unlike `tensor_split`, these convert a tensor: to a count or a position, by its type.
+        raise Undecided
     if rank == 1 and not op.knows(at_least(rank_of(input.dims), 2)):
         dim = min(dim, input.ndim - 1)
     return sections(op, input, cuts, dim, evenly=True)
@@ -167,13 +177,13 @@ def _count(op: Op, value: Any) -> Size:
     return count
 
 
-def _sequence(op: Op, parts: list[Repeated]) -> Any:
-    """The pieces listed if their number is known and small, in the library's kind of sequence."""
+def _sequence(parts: list[Repeated], is_tuple: bool) -> Any:
+    """The pieces listed if their number is known and small."""
     counts = [part.count for part in parts]
     if any(isinstance(count, Expr) or count > _MAX_LISTED for count in counts):
-        return Series([part for part in parts if part.count != 0])
+        return Series([part for part in parts if part.count != 0], is_tuple)
     listed = [_fresh(part) for part in parts for _ in range(part.count)]
-    return listed if op.follows_numpy else tuple(listed)
+    return tuple(listed) if is_tuple else listed
 
 
 def _fresh(part: Repeated) -> TensorValue:

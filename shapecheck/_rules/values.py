@@ -81,8 +81,9 @@ class Repeated(NamedTuple):
 class Series(Opaque):
     """A list or tuple whose length is symbolic."""
 
-    def __init__(self, parts: Iterable[Repeated]) -> None:
-        self.parts = tuple(parts)
+    def __init__(self, parts: Iterable[Repeated], is_tuple: bool = False) -> None:
+        # Only a rule's result says which of the two it is.
+        self.parts, self.is_tuple = tuple(parts), is_tuple
 
 
 def as_sequence(value: Any) -> Sequence[Any]:

@@ -11,12 +11,7 @@ from shapecheck._algebra.facts import Facts
 from shapecheck._algebra.shapes import Run
 from shapecheck._algebra.sizes import Expr, tick
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._annotations.specs import (
-    ClassSpec,
-    SequenceSpec,
-    Spec,
-    options_of,
-)
+from shapecheck._annotations.specs import ClassSpec, Spec, options_of
 from shapecheck._engine.objects import sequences
 from shapecheck._engine.source import idioms
 from shapecheck._engine.state import copying
@@ -237,8 +232,7 @@ class Importer:
             return List(items) if isinstance(result, list) else LibraryTuple(items)
         if isinstance(result, Series):
             stretches = tuple([self._stretch(part) for part in result.parts])
-            is_tuple = isinstance(spec, SequenceSpec) and spec.kind is tuple
-            return LibraryTuple(stretches) if is_tuple else List(stretches)
+            return LibraryTuple(stretches) if result.is_tuple else List(stretches)
         if result is ABSENT:
             return MISSING
         if isinstance(result, Opaque):

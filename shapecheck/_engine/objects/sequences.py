@@ -323,10 +323,13 @@ def unpack(m: Machine, value: Value, count: int, star: int | None) -> list[Value
     items = items_of(m, value)
     have = count_of(items)
     op = m.op()
-    if not op.admits(equal(have, count) if star is None else at_least(have, count - 1)):
+    fits = equal(have, count) if star is None else at_least(have, count - 1)
+    if not op.admits(fits):
         cause = m.unknown(Cause.ERROR, "an unpacking failed")
         is_tensors = isinstance(value, List) and set(map(type, items)) == {TensorValue}
-        if is_tensors or type(value) in (TensorValue, LibraryTuple, Sizes):
+        # As in `x, y = points.unbind(-1)`, code may know a size that its annotation only names.
+        is_wrong = type(value) is LibraryTuple and m.decide(fits) is False
+        if is_tensors or is_wrong or type(value) in (TensorValue, Sizes):
             whole = getattr(value, "tensor", None) or value
             what = "the {1} sizes of {2}" if type(value) is Sizes else "{1} values"
             what += " of {2}" if isinstance(value, TensorValue) else ""
