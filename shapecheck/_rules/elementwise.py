@@ -44,7 +44,13 @@ from shapecheck._rules.layouts import results
 from shapecheck._rules.libraries import TORCH
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
-from shapecheck._rules.operands import operand, require_accepted, require_each, result_dtype
+from shapecheck._rules.operands import (
+    operand,
+    require_accepted,
+    require_each,
+    result_dtype,
+    stretched_by,
+)
 from shapecheck._rules.values import OPAQUE, Opaque, Scalar, Series, as_items, may_be_anything
 
 
@@ -254,6 +260,19 @@ def alike(
     dims = broadcast(op, input, other)
     require_each(op, accepts, input, other)
     return op.tensor(dims, result_dtype(op, gives, same_dtype(op, input, other)))
+
+
+def is_close(op: Op, input: Any, other: Any, rtol: Any, atol: Any) -> TensorValue:
+    result = binary(op, input, other, gives="bool")
+    dims = stretched_by(op, result.dims, rtol, atol)
+    return result if dims == result.dims else result.like(dims)
+
+
+def complex_part(op: Op, input: Any) -> TensorValue | Scalar:
+    """`real` and `imag`, for which NumPy leaves a Python number one."""
+    if op.is_numpy and (kind := number_kind(input)):
+        return Scalar(int if kind in (bool, int) else float)
+    return unary(op, input, gives="real")
 
 
 def all_close(op: Op, input: Any, other: Any) -> Scalar:

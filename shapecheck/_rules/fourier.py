@@ -24,10 +24,18 @@ from shapecheck._algebra.sizes import Size, Undecided, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.axes import as_size, axis, expect_shape, rank_between, trailing
 from shapecheck._rules.creation import new_size
-from shapecheck._rules.elements import as_dtype, dtype_of, promote, require_dtype, to_inexact
+from shapecheck._rules.elements import (
+    as_dtype,
+    dtype_of,
+    number_kind,
+    promote,
+    require_dtype,
+    to_inexact,
+)
 from shapecheck._rules.libraries import JAX
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
+from shapecheck._rules.operands import stretched_by
 from shapecheck._rules.positions import around
 from shapecheck._rules.reductions import locate
 from shapecheck._rules.values import OPAQUE, Opaque, as_sequence
@@ -86,9 +94,12 @@ def shift(op: Op, input: Any, dim: Any) -> TensorValue:
     return x.like()
 
 
-def frequencies(op: Op, n: Any, half: bool, dtype: Any = None) -> TensorValue:
-    size = new_size(op, n)
-    return op.tensor((size // 2 + 1 if half else size,), as_dtype(dtype, op.default_float))
+def frequencies(op: Op, n: Any, d: Any, half: bool, dtype: Any = None) -> TensorValue:
+    size, dtype = new_size(op, n), as_dtype(dtype, op.default_float)
+    dims = (size // 2 + 1 if half else size,)
+    if op.is_numpy and (isinstance(d, TensorValue) or number_kind(d)):
+        dtype = promote(op, dtype, dtype_of(op, d))
+    return op.tensor(stretched_by(op, dims, d) if op.is_numpy or op.library is JAX else dims, dtype)
 
 
 def stft(

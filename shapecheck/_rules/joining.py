@@ -98,9 +98,13 @@ def block_diagonal(op: Op, tensors: Any) -> TensorValue:
     parts = _parts(op, tensors)
     for part in parts:
         require_rank_at_most(op, part.tensor, 2, "tensors")
-    parts = _mapped(parts, lambda tensor: at_least_rank(op, tensor, 2))
-    sizes = [total([_extent(op, part, dim) for part in parts]) for dim in (-2, -1)]
-    return op.tensor(sizes, _dtype(op, parts))
+    matrices = _mapped(parts, lambda tensor: at_least_rank(op, tensor, 2))
+    sizes = [total([_extent(op, part, dim) for part in matrices]) for dim in (-2, -1)]
+    if op.follows_numpy:
+        return op.tensor(sizes, _dtype(op, matrices))
+    # torch promotes as in arithmetic, where a 0-d tensor counts for less.
+    dtype = _dtype(op, parts, operand=lambda t: t.dtype if len(t.dims) > t.has_run else t)
+    return op.tensor(sizes, dtype)
 
 
 def block(op: Op, arrays: Any) -> TensorValue:
@@ -284,11 +288,16 @@ def _require_one_rank(op: Op, first: TensorValue, other: TensorValue) -> None:
         op.fail("expects one number of axes, got {0} and {1}", first, other)
 
 
-def _dtype(op: Op, parts: list[_Part], given: Any = None) -> AnyDType:
+def _dtype(
+    op: Op,
+    parts: list[_Part],
+    given: Any = None,
+    operand: Callable[[TensorValue], Any] = dtype_or_weak,
+) -> AnyDType:
     if given is not None:
         return as_dtype(given, parts[0].tensor.dtype)
-    dtypes = dict.fromkeys([dtype_or_weak(tensor) for part in parts for tensor in part[:2]])
-    certain = dict.fromkeys([dtype_or_weak(t) for part in parts if part.present for t in part[:2]])
+    dtypes = dict.fromkeys([operand(tensor) for part in parts for tensor in part[:2]])
+    certain = dict.fromkeys([operand(t) for part in parts if part.present for t in part[:2]])
     widest = promote(op, *dtypes)
     if len(certain) == len(dtypes) or len(dtypes) == 1:
         return widest

@@ -20,10 +20,10 @@ from shapecheck._algebra.dtypes import (
     one_of,
     real_part,
 )
-from shapecheck._algebra.shapes import Dims, rank_of
+from shapecheck._algebra.shapes import rank_of
 from shapecheck._algebra.sizes import Size, Undecided, minimum, unknown_size
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._rules.axes import as_size, broadcast, expect_shape, trailing
+from shapecheck._rules.axes import as_size, expect_shape, trailing
 from shapecheck._rules.elements import (
     dtype_of,
     either_dtype,
@@ -33,7 +33,7 @@ from shapecheck._rules.elements import (
 )
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
-from shapecheck._rules.operands import result_dtype
+from shapecheck._rules.operands import result_dtype, stretched_by
 from shapecheck._rules.positions import is_empty
 from shapecheck._rules.values import Opaque
 
@@ -205,7 +205,7 @@ def pinv(
     op: Op, input: Any, tol: Any = None, atol: Any = None, rtol: Any = None, hermitian: Any = False
 ) -> TensorValue:
     a = Matrices(op, input, square=hermitian is True and not is_empty(as_array(op, input)))
-    return op.tensor((*_with_tolerances(op, a.batch, tol, atol, rtol), a.columns, a.rows), a.dtype)
+    return op.tensor((*stretched_by(op, a.batch, tol, atol, rtol), a.columns, a.rows), a.dtype)
 
 
 def matrix_rank(
@@ -214,7 +214,7 @@ def matrix_rank(
     if op.follows_numpy and not op.choose(at_least(rank_of(as_array(op, input).dims), 2)):
         return unknown_size(high=1) if op.is_numpy else op.tensor((), INT32)
     a = Matrices(op, input, square=hermitian is True and not is_empty(as_array(op, input)))
-    return op.tensor(_with_tolerances(op, a.batch, tol, atol, rtol), INT64)
+    return op.tensor(stretched_by(op, a.batch, tol, atol, rtol), INT64)
 
 
 def cond(op: Op, input: Any, p: Any = None) -> TensorValue:
@@ -227,8 +227,3 @@ def _either(flag: Any, if_true: Size, if_false: Size) -> Size:
     if isinstance(flag, Opaque):
         return if_true if if_true == if_false else unknown_size()
     return if_true if flag else if_false
-
-
-def _with_tolerances(op: Op, batch: Dims, *tolerances: Any) -> Dims:
-    """A tolerance may be a tensor, with a value for each matrix. An unknown one is a number."""
-    return broadcast(op, batch, *[value for value in tolerances if isinstance(value, TensorValue)])

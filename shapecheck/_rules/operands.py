@@ -29,7 +29,9 @@ from shapecheck._algebra.dtypes import (
     real_part,
     unknown_dtype,
 )
+from shapecheck._algebra.shapes import Dims
 from shapecheck._algebra.tensors import TensorValue
+from shapecheck._rules.axes import broadcast
 from shapecheck._rules.elements import (
     dtype_of,
     holds_objects,
@@ -40,7 +42,7 @@ from shapecheck._rules.elements import (
 )
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
-from shapecheck._rules.values import Opaque, Scalar
+from shapecheck._rules.values import Opaque, Scalar, Series
 
 # The values of a stub's `accepts=`: the dtypes, and what a message calls them.
 _ACCEPTED = {
@@ -81,6 +83,12 @@ def operand(op: Op, value: Any) -> Any:
     kinds = {_PYTHON_KINDS.get(member.kind) for member in dtype_of(op, value).members}
     kind = kinds.pop() if len(kinds) == 1 and not value.dims else None
     return Scalar(kind) if kind else op.tensor(value.dims, unknown_dtype())
+
+
+def stretched_by(op: Op, dims: Dims, *options: Any) -> Dims:
+    """`dims`, broadcast with the `options` that are arrays. An unknown one is a number."""
+    arrays = [each for each in options if isinstance(each, (TensorValue, tuple, list, Series))]
+    return broadcast(op, dims, *[as_array(op, each) for each in arrays])
 
 
 def require_accepted(op: Op, accepts: str, dtype: AnyDType, *operands: Any) -> None:

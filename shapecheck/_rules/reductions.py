@@ -23,7 +23,13 @@ from shapecheck._rules.elements import as_dtype, dtype_of, number_kind
 from shapecheck._rules.layouts import pairs
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
-from shapecheck._rules.operands import accepted_dtype, require_accepted, require_each, result_dtype
+from shapecheck._rules.operands import (
+    accepted_dtype,
+    require_accepted,
+    require_each,
+    result_dtype,
+    stretched_by,
+)
 from shapecheck._rules.values import Opaque, as_sequence
 
 
@@ -127,6 +133,24 @@ def reduce(
         pairs.check_reduced(op, array)
     plain = not dims and initial is None and where is None
     return result.holding(folding.reduced(fold, result.dtype, array) if plain else None)
+
+
+def variance(
+    op: Op,
+    input: Any,
+    dim: Any,
+    keepdim: Any,
+    dtype: Any,
+    where: Any,
+    ddof: Any,
+    correction: Any,
+    skips_nan: bool = False,
+) -> TensorValue:
+    """NumPy's `var` and `std`, whose divisor may be an array."""
+    result = reduce(
+        op, input, dim, keepdim, dtype, gives="spread", where=where, skips_nan=skips_nan
+    )
+    return result.like(stretched_by(op, result.dims, ddof, correction))
 
 
 def output_dtype(op: Op, input: TensorValue, dtype: Any, accepts: str, gives: str) -> AnyDType:

@@ -84,7 +84,7 @@ def renorm(op: Op, input: TensorValue, dim: Any) -> TensorValue:
 def diff(op: Op, input: Any, n: Any, dim: Any, prepend: Any, append: Any) -> TensorValue:
     array, order = as_array(op, input), as_size(n)
     if op.follows_numpy and order == 0:
-        return array.like()
+        return array if op.is_numpy else array.like()
     require_an_axis(op, array)
     if order == 0:
         # Nothing is prepended or appended then.

@@ -166,7 +166,7 @@ def divmod(x1: object, x2: object, /) -> tuple[Array, Array]: ...
 @rule("elementwise.scaled", gives="quotient")
 def sinc(x: object) -> Array: ...
 @shares
-@rule("elementwise.unary", gives="real")
+@rule("elementwise.complex_part")
 def real(val: object) -> Array: ...
 @rule("elementwise.scaled", gives="angle")
 def angle(z: object, deg: object = False) -> Array: ...
@@ -177,9 +177,16 @@ i0 = sinc
 imag = real
 around = round
 
+@overload
 @rule("elementwise.unary")
 def nan_to_num(
-    x: object, copy: object = True, nan: object = 0.0, posinf: object = None, neginf: object = None
+    x: object, *, nan: object = 0.0, posinf: object = None, neginf: object = None
+) -> Array: ...
+@overload
+@writes
+@rule("elementwise.unary")
+def nan_to_num(
+    x: object, copy: object, nan: object = 0.0, posinf: object = None, neginf: object = None
 ) -> Array: ...
 @rule("elementwise.clamp")
 def clip(
@@ -193,7 +200,7 @@ def where(condition: object, /) -> tuple[Array, ...]: ...
 def where(condition: object, x: object, y: object, /) -> Array: ...
 @rule("elementwise.select")
 def select(condlist: object, choicelist: object, default: object = 0) -> Array: ...
-@rule("elementwise.binary", {"other": "b"}, gives="bool")
+@rule("elementwise.is_close", {"other": "b"})
 def isclose(
     a: object, b: object, rtol: object = 0, atol: object = 0, equal_nan: object = False
 ) -> Array: ...

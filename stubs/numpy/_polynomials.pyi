@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy
-from _helpers import certainly, unknown
+from _helpers import certainly, surely, unknown
 from _markers import rule
 
 from shapecheck import Array
@@ -30,7 +30,9 @@ def polyadd(a1: Any, a2: Any) -> Any:
     if not all(certainly(each, (numpy.ndarray, list, tuple)) for each in (a1, a2)):
         return unknown()
     a1, a2 = numpy.atleast_1d(a1, a2)
-    return numpy.empty((max(len(a1), len(a2)), *a1.shape[1:]), numpy.result_type(a1, a2))
+    if not (surely(a1.ndim == 1) and surely(a2.ndim == 1)):
+        return unknown()
+    return numpy.empty(max(len(a1), len(a2)), numpy.result_type(a1, a2))
 
 polysub = polyadd
 

@@ -6,7 +6,7 @@ Operands are typed `object`, since numbers and nested sequences are converted.
 
 from typing import Any, NamedTuple
 
-from _markers import Ints, rule, writes, writes_if
+from _markers import Ints, rule, shares, writes, writes_if
 
 from shapecheck import Array
 
@@ -56,7 +56,7 @@ def mean(
     *,
     where: object = None,
 ) -> Array: ...
-@rule("reductions.reduce", gives="spread")
+@rule("reductions.variance")
 def std(
     a: object,
     axis: _Axes = None,
@@ -66,6 +66,7 @@ def std(
     keepdims: bool = False,
     *,
     where: object = None,
+    correction: object = None,
     **options: object,
 ) -> Array: ...
 @rule("reductions.reduce", gives="quotient", skips_nan=True, adds_up=True)
@@ -78,7 +79,7 @@ def nanmean(
     *,
     where: object = None,
 ) -> Array: ...
-@rule("reductions.reduce", gives="spread", skips_nan=True)
+@rule("reductions.variance", skips_nan=True)
 def nanstd(
     a: object,
     axis: _Axes = None,
@@ -88,6 +89,7 @@ def nanstd(
     keepdims: bool = False,
     *,
     where: object = None,
+    correction: object = None,
     **options: object,
 ) -> Array: ...
 @rule("reductions.reduce", nonempty=True, fold="max")
@@ -217,6 +219,7 @@ nancumsum = cumsum
 nancumprod = cumprod
 cumulative_prod = cumulative_sum
 
+@shares
 @rule("scans.diff")
 def diff(
     a: object, n: int = 1, axis: int = -1, prepend: object = None, append: object = None
