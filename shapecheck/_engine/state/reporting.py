@@ -26,6 +26,7 @@ from shapecheck._engine.state.catching import USUAL, Exceptions
 from shapecheck._engine.state.frames import Frame
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.record import Entry
+from shapecheck._engine.state.stretches import is_exact
 from shapecheck._engine.state.unknowns import Unknown
 from shapecheck._engine.state.values import (
     Instance,
@@ -163,7 +164,8 @@ def report_tuple(m: Machine, value: Value, use: str) -> bool:
     if isinstance(value, Record) and not value.cls.is_stub:
         return False
     notes = origins.explain_shapes(m, [value[0]]) if not m.reporter.quiet else []
-    report(m, "shape-mismatch", f"{use} needs a tensor, got a tuple of {len(value)} results", notes)
+    count = len(value) if is_exact(value) else "several"
+    report(m, "shape-mismatch", f"{use} needs a tensor, got a tuple of {count} results", notes)
     return True
 
 
