@@ -24,3 +24,7 @@ def certainly(value: Any, kind: Any) -> Any:
 def surely(verdict: Any) -> Any:
     """A condition, but false where that cannot be decided."""
     return is_known(verdict) and verdict
+
+def is_among(value: Any, *options: Any) -> Any:
+    """Whether `value` is one of `options`, but false where it is not known."""
+    return is_known(value) and value in options

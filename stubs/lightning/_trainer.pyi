@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from _helpers import certainly, is_known, unknown
+from _helpers import certainly, is_among, is_known, unknown
 from _markers import native
 from lightning._modules import LightningDataModule, LightningModule, Rest, _allow_for_hooks
 from lightning._precision import Precision
@@ -24,9 +24,6 @@ def _modes(model: Any) -> Any: ...
 def _restore_modes(model: Any, modes: Any) -> None: ...
 def _some_number() -> Any:
     return len(unknown())
-
-def _is_among(value: Any, *options: Any) -> Any:
-    return is_known(value) and value in options
 
 def _first_batch(loaders: Any) -> Any:
     """Several loaders give a batch each, in the collection that they came in."""
@@ -82,8 +79,8 @@ class Trainer(Rest):
         self._precision = Precision(precision, plugins)
         self._callbacks = _as_tuple(callbacks)
         self._validates_first = num_sanity_val_steps != 0
-        self._validates_always = _is_among(check_val_every_n_epoch, 1)
-        self._logs = _is_among(barebones, False)
+        self._validates_always = is_among(check_val_every_n_epoch, 1)
+        self._logs = is_among(barebones, False)
         self._limits = {
             "train": limit_train_batches,
             "val": limit_val_batches,
@@ -92,13 +89,13 @@ class Trainer(Rest):
         }
         # Otherwise the short last batch may not be reached, or may be shared between processes.
         self._reads_all = (
-            _is_among((fast_dev_run, max_steps, overfit_batches, num_nodes), (False, -1, 0, 1))
-            and _is_among(devices, "auto", 1)
-            and _is_among(strategy, "auto")
+            is_among((fast_dev_run, max_steps, overfit_batches, num_nodes), (False, -1, 0, 1))
+            and is_among(devices, "auto", 1)
+            and is_among(strategy, "auto")
         )
-        is_alone = _is_among(devices, 1) and _is_among(num_nodes, 1)
-        self.world_size = 1 if is_alone and _is_among(strategy, "auto") else _some_number()
-        self._splits_batches = _is_among(strategy, "dp")
+        is_alone = is_among(devices, 1) and is_among(num_nodes, 1)
+        self.world_size = 1 if is_alone and is_among(strategy, "auto") else _some_number()
+        self._splits_batches = is_among(strategy, "dp")
     @property
     def callbacks(self) -> Any:
         """Whoever has the list may add to it."""
@@ -192,10 +189,10 @@ class Trainer(Rest):
         """Whether there is a model to follow."""
         if certainly(loaders, LightningDataModule):
             data = loaders
-        if _is_among(model, None):
+        if is_among(model, None):
             model = self.lightning_module
         self.lightning_module = model
-        if not _is_among(data, None) or not _is_among(loaders, None):
+        if not is_among(data, None) or not is_among(loaders, None):
             self.datamodule = data
         elif "datamodule" not in vars(self):
             self.datamodule = None
@@ -219,7 +216,7 @@ class Trainer(Rest):
         _announce(self, model, "setup", _member(_Stage, stage))
         _run_hook(model, "configure_sharded_model")
         _run_hook(model, "configure_model")
-        if not _is_among(saved, None):
+        if not is_among(saved, None):
             _run_hook(model, "on_load_checkpoint", unknown())
             _run_hook(data, "load_state_dict", unknown())
         self._precision.convert(model)
@@ -228,18 +225,18 @@ class Trainer(Rest):
         _run_hook(self.datamodule, "teardown", _member(_Stage, stage))
         _announce(self, self.lightning_module, "teardown", _member(_Stage, stage))
     def _loaders(self, kind: str, given: Any) -> Any:
-        if _is_among(self._limits[kind], 0):
+        if is_among(self._limits[kind], 0):
             return None
-        if not (_is_among(given, None) or certainly(given, LightningDataModule)):
+        if not (is_among(given, None) or certainly(given, LightningDataModule)):
             return given
         name, data = f"{kind}_dataloader", self.datamodule
         if _defines(data, name):
             return _run_hook(data, name)
-        if _is_among(data, None) or _defines(self.lightning_module, name):
+        if is_among(data, None) or _defines(self.lightning_module, name):
             return _run_hook(self.lightning_module, name)
         return unknown()
     def _evaluate(self, kind: str, stage: str, loaders: Any) -> Any:
-        if _is_among(loaders, None):
+        if is_among(loaders, None):
             return unknown()
         model, step, results = self.lightning_module, f"{stage}_step", unknown()
         modes = _modes(model)
@@ -263,15 +260,11 @@ class Trainer(Rest):
         _restore_modes(model, modes)
         return results
     def _steps(self, kind: str, stage: str, step: str, loader: Any, *place: Any) -> Any:
-        if _is_among(loader, None):
+        if is_among(loader, None):
             return unknown()
         if self._splits_batches:
             loader = unknown()
-        if (
-            self._reads_all
-            and _is_among(self._limits[kind], None)
-            and certainly(loader, DataLoader)
-        ):
+        if self._reads_all and is_among(self._limits[kind], None) and certainly(loader, DataLoader):
             return [self._step(stage, step, batch, place) for batch in loader]
         for _ in range(_some_number() + 1):
             self._step(stage, step, _first_batch(loader), place)
@@ -279,7 +272,7 @@ class Trainer(Rest):
     def _step(self, stage: str, step: str, batch: Any, place: Any) -> Any:
         model, data, index = self.lightning_module, self.datamodule, _some_number()
         batch = self._precision.given(batch)
-        if not (_is_among(data, None) or certainly(data, LightningDataModule)):
+        if not (is_among(data, None) or certainly(data, LightningDataModule)):
             batch = unknown()
         for name in _TRANSFERS:
             owner = data if _defines(data, name) else model

@@ -4,17 +4,14 @@ from typing import Any
 
 import numpy
 import torch
-from _helpers import certainly, is_known, surely, unknown
+from _helpers import certainly, is_among, is_known, surely, unknown
 from transformers._natives import Rest, is_theirs, made_by, saved_size, some_size
-
-def _is_among(value: Any, *options: Any) -> Any:
-    return is_known(value) and value in options
 
 def _is_one_text(text: Any, is_split: Any) -> Any:
     """None where it may be one or several."""
     if certainly(text, str):
         return True
-    if certainly(text, (list, tuple)) and _is_among(is_split, False):
+    if certainly(text, (list, tuple)) and is_among(is_split, False):
         return False
     return None
 
@@ -25,11 +22,11 @@ def _has_words(text: Any) -> Any:
     return certainly(text, str) and is_known(text) and surely(text.strip() != "")
 
 def _filled(rows: Any, length: Any, kind: Any, is_one: Any, is_even: Any) -> Any:
-    if _is_among(kind, "pt"):
+    if is_among(kind, "pt"):
         return made_by("the tokenizer", torch.empty((rows, length), dtype=torch.int64))
-    if _is_among(kind, "np") and (is_one or is_even):
+    if is_among(kind, "np") and (is_one or is_even):
         return made_by("the tokenizer", numpy.empty((rows, length), dtype=numpy.int64))
-    if not _is_among(kind, None) or is_one is None or not (is_one or is_even):
+    if not is_among(kind, None) or is_one is None or not (is_one or is_even):
         return unknown()
     row = [some_size() for _ in range(length)]
     return row if is_one else [list(row) for _ in range(rows)]
@@ -50,7 +47,7 @@ class BatchEncoding(dict):
     def __getitem__(self, key: Any) -> Any:
         return self._held[key] if is_known(key) and key in self._held else unknown()
     def __contains__(self, key: Any) -> Any:
-        return key in self._held if _is_among(key, "input_ids", "labels") else bool(unknown())
+        return key in self._held if is_among(key, "input_ids", "labels") else bool(unknown())
     def __len__(self) -> int: ...
     def values(self) -> Any: ...
     def to(self, device: object, **options: object) -> Any:
@@ -81,30 +78,30 @@ class PreTrainedTokenizerBase(Rest):
         return_overflowing_tokens: Any = False,
         **options: Any,
     ) -> Any:
-        if args or _is_among(text, None) or not _is_among("boxes" in options, False):
+        if args or is_among(text, None) or not is_among("boxes" in options, False):
             return unknown()
         is_one = _is_one_text(text, is_split_into_words)
-        if not _is_among(return_overflowing_tokens, False):
+        if not is_among(return_overflowing_tokens, False):
             is_one = None
         rows = 1 if is_one else some_size() if is_one is None else len(text)
         length = some_size() + 1 if _has_words(text) else some_size()
-        is_even = _is_among(padding, True, "longest", "max_length")
-        is_cut = _is_among(truncation, True, "longest_first", "only_first", "only_second")
-        is_padded = _is_among((padding, pad_to_multiple_of), ("max_length", None))
-        if is_padded and _is_among(max_length is None, False):
+        is_even = is_among(padding, True, "longest", "max_length")
+        is_cut = is_among(truncation, True, "longest_first", "only_first", "only_second")
+        is_padded = is_among((padding, pad_to_multiple_of), ("max_length", None))
+        if is_padded and is_among(max_length is None, False):
             # Unless it is cut, a longer text stays as it is.
             length = max_length if is_cut else max_length + some_size()
         form = rows, length, return_tensors, is_one, is_even
         batch = BatchEncoding()
         batch["input_ids"] = _filled(*form)
-        if not _is_among(return_token_type_ids, False):
+        if not is_among(return_token_type_ids, False):
             batch["token_type_ids"] = _filled(*form)
-        if not _is_among(return_attention_mask, False):
+        if not is_among(return_attention_mask, False):
             batch["attention_mask"] = _filled(*form)
         for name, key in _EXTRAS:
             if name in options:
                 batch[key] = unknown()
-        if not _is_among(return_overflowing_tokens, False):
+        if not is_among(return_overflowing_tokens, False):
             batch["overflow_to_sample_mapping"] = unknown()
         return batch
     def encode_plus(self, text: Any, *args: Any, **options: Any) -> Any:
