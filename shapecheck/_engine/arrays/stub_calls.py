@@ -444,9 +444,16 @@ class _Call:
                             m.facts = m.facts.assume(counts_features(symbol)) or m.facts
 
     def _keep_arguments(self, layer: Instance) -> None:
+        left_out = self._not_kept()
         for name, value in self.values.items():
-            if value is not layer:
+            if value is not layer and name not in left_out:
                 self.m.heap.write(layer, name, value)
+
+    def _not_kept(self) -> tuple[Value, ...]:
+        """The arguments of `__init__` that the stub's class makes no attributes of."""
+        owner = self.function.owner
+        names = attributes.in_classes(self.m, owner.mro, "_not_kept") if owner else ()
+        return names if isinstance(names, tuple) else ()
 
     def solve(self, recast: Callable[[AnyDType], AnyDType] | None = None) -> tuple[Op, Any]:
         def attempt(facts: Facts) -> tuple[Op, Any]:
@@ -532,7 +539,8 @@ class _Call:
             return values[str(synonym)]
         head, *path = name.split(".")
         value = values.get(head, MISSING) if path else MISSING
-        if value is MISSING:
+        # An attribute by the name of an argument that is not kept is a subclass's own.
+        if value is MISSING and head not in self._not_kept():
             value, path = self.layer or MISSING, [head, *path]
         for part in path if value is not MISSING else ():
             value = self._attribute(value, part)

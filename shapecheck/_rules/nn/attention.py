@@ -26,7 +26,7 @@ from shapecheck._rules.elements import require_dtype, require_floating, same_dty
 from shapecheck._rules.nn.linear import weights_dtype
 from shapecheck._rules.nn.state import Attributes, parameter, state_dtype
 from shapecheck._rules.op import Op
-from shapecheck._rules.values import ABSENT, OPAQUE, both, flag
+from shapecheck._rules.values import OPAQUE, both, flag
 
 _HEADS = "cannot split {0} features into {1} heads"
 _LENGTHS = "expects key and value of one length, got {0} in {2} and {1} in {3}"
@@ -77,8 +77,6 @@ def new_multi_head(
     packed = both(*[OPAQUE if verdict is None else verdict for verdict in verdicts])
     separate = not packed if isinstance(packed, bool) else OPAQUE
     return {
-        # Code that initialises every layer with a `bias` must pass over this one.
-        "bias": ABSENT,
         "kdim": kdim,
         "vdim": vdim,
         "head_dim": embed_dim // num_heads,

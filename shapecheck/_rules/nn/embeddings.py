@@ -20,7 +20,7 @@ from shapecheck._rules.layouts import results
 from shapecheck._rules.nn.state import Attributes, as_weight, parameter, state_dtype
 from shapecheck._rules.op import Op
 from shapecheck._rules.positions import require_values_below
-from shapecheck._rules.values import ABSENT, flag
+from shapecheck._rules.values import flag
 
 _INDICES = frozenset((INT32, INT64))
 
@@ -32,7 +32,7 @@ def new_embedding(
     _require_row(op, padding_idx, num_embeddings)
     expect_optional(op, _weight, shape, "weight")
     dtype = state_dtype(op, dtype) if _weight is None else as_weight(_weight).dtype
-    attributes: Attributes = {"weight": parameter(op, shape, dtype), "_weight": ABSENT}
+    attributes: Attributes = {"weight": parameter(op, shape, dtype)}
     if isinstance(padding_idx, int) and padding_idx < 0:
         attributes["padding_idx"] = num_embeddings + padding_idx
     return attributes

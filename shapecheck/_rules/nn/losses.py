@@ -18,7 +18,7 @@ from shapecheck._algebra.dtypes import (
 )
 from shapecheck._algebra.shapes import Dims, Run, numel_of, peel, rank_of
 from shapecheck._algebra.sizes import Size
-from shapecheck._algebra.tensors import Role, TensorValue, unknown_tensor
+from shapecheck._algebra.tensors import TensorValue, unknown_tensor
 from shapecheck._rules.axes import (
     broadcast,
     expect_optional,
@@ -41,7 +41,7 @@ from shapecheck._rules.elements import (
 from shapecheck._rules.layouts.pairs import check_reduced
 from shapecheck._rules.nn.distances import pairwise_distance
 from shapecheck._rules.nn.linear import FEATURES, weights_dtype
-from shapecheck._rules.nn.state import Attributes, mixed_precision, parameter
+from shapecheck._rules.nn.state import Attributes, as_buffers, mixed_precision
 from shapecheck._rules.op import Op
 from shapecheck._rules.values import OPAQUE, flag
 
@@ -56,11 +56,8 @@ def new_loss(
     weight: Any = None,
     pos_weight: Any = None,
 ) -> Attributes:
-    attributes = {"reduction": _reduction(reduction, size_average, reduce)}
-    for name, tensor in (("weight", weight), ("pos_weight", pos_weight)):
-        if isinstance(tensor, TensorValue):
-            attributes[name] = parameter(op, tensor.dims, tensor.dtype, role=Role.BUFFER)
-    return attributes
+    buffers = as_buffers(op, weight=weight, pos_weight=pos_weight)
+    return {"reduction": _reduction(reduction, size_average, reduce), **buffers}
 
 
 def elementwise(
@@ -342,9 +339,11 @@ def _reduced(
     op: Op, losses: TensorValue, reduction: Any, size_average: Any = None, reduce: Any = None
 ) -> TensorValue:
     """What is left of the loss of each element."""
+    # Whatever `size_average` is, and it may be None, a scalar then results.
+    is_scalar = reduce is None and _is_reducing(reduction)
     reduction = _reduction(reduction, size_average, reduce)
     if not isinstance(reduction, str):
-        return losses.like((Run(),) if losses.dims else ())
+        return losses.like((Run(),) if losses.dims and not is_scalar else ())
     if reduction == "mean":
         require_dtype(op, losses, NUMBER - INTEGER, "a floating")
     return losses.like(None if reduction == "none" else (), dtype_of(op, losses))
@@ -358,8 +357,7 @@ def _reduction(reduction: Any, size_average: Any, reduce: Any) -> Any:
     if reduces is False:
         return "none"
     if reduces is None or averages is None:
-        # An unknown `size_average` may be None. Either way a scalar results, as from a sum.
-        return "sum" if reduce is None and _is_reducing(reduction) else OPAQUE
+        return OPAQUE
     return "mean" if averages else "sum"
 
 

@@ -126,7 +126,7 @@ def group_norm(op: Op, input: TensorValue, num_groups: Any, weight: Any, bias: A
 
 
 def new_layer_norm(
-    op: Op, normalized_shape: Any, elementwise_affine: Any, dtype: Any, bias: Any = None
+    op: Op, normalized_shape: Any, elementwise_affine: Any, dtype: Any, bias: Any
 ) -> Attributes:
     dtype = state_dtype(op, dtype)
     if isinstance(normalized_shape, (int, Expr)):
@@ -144,6 +144,12 @@ def layer_norm(
     _require_last_axes(op, input, normalized_shape, weight=weight, bias=bias)
     result = input.like(dtype=mixed_precision(op, input, weight=weight, bias=bias))
     return results.recomputed(result, input)
+
+
+def new_rms_norm(op: Op, normalized_shape: Any, elementwise_affine: Any, dtype: Any) -> Attributes:
+    attributes = new_layer_norm(op, normalized_shape, elementwise_affine, dtype, False)
+    del attributes["bias"]
+    return attributes
 
 
 def rms_norm(op: Op, input: TensorValue, normalized_shape: Any, weight: Any) -> TensorValue:

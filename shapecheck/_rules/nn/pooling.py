@@ -13,7 +13,7 @@ from shapecheck._rules.axes import bounded, expect_shape, per_axis, trailing, un
 from shapecheck._rules.elements import dtype_of, require_dtype, require_floating, to_inexact
 from shapecheck._rules.layouts import results
 from shapecheck._rules.nn.resampling import scaled
-from shapecheck._rules.nn.state import Attributes, batched, spread
+from shapecheck._rules.nn.state import Attributes, as_buffers, batched, spread
 from shapecheck._rules.nn.windows import NO_OUTPUT, requested_sizes, require_within, window_counts
 from shapecheck._rules.op import Op
 from shapecheck._rules.values import OPAQUE, Opaque, flag
@@ -135,9 +135,14 @@ def new_pool_of_tuples(
 
 
 def new_fractional_pool(
-    op: Op, kernel_size: Any, output_size: Any, output_ratio: Any, spatial: int
+    op: Op,
+    kernel_size: Any,
+    output_size: Any,
+    output_ratio: Any,
+    _random_samples: Any,
+    spatial: int,
 ) -> Attributes:
-    return _as_tuples(
+    return as_buffers(op, _random_samples=_random_samples) | _as_tuples(
         op, spatial, kernel_size=kernel_size, output_size=output_size, output_ratio=output_ratio
     )
 

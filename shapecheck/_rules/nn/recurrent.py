@@ -22,7 +22,7 @@ from shapecheck._rules.axes import (
 from shapecheck._rules.elements import dtype_of, promote, require_inexact
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.nn.linear import FEATURES, weights_dtype
-from shapecheck._rules.nn.state import Attributes, batched, parameter, state_dtype
+from shapecheck._rules.nn.state import Attributes, as_floats, batched, parameter, state_dtype
 from shapecheck._rules.op import Op
 from shapecheck._rules.values import OPAQUE, Series, both, flag, parts_of
 
@@ -39,6 +39,7 @@ def new_recurrent(
     num_layers: Size,
     bias: Any,
     bidirectional: Any,
+    dropout: Any,
     dtype: Any,
     proj_size: Size = 0,
 ) -> Attributes:
@@ -51,7 +52,7 @@ def new_recurrent(
     outputs = _output_size(op, hidden_size, proj_size)
     projects = op.decide(at_least(proj_size, 1))
     counted = isinstance(num_layers, int) and num_layers <= _MAX_LAYERS
-    attributes: Attributes = {"proj_size": proj_size}
+    attributes: Attributes = {"proj_size": proj_size, **as_floats(dropout=dropout)}
     for layer in range(num_layers if counted else 2):
         inputs = outputs * _directions(bidirectional) if layer else input_size
         state = {

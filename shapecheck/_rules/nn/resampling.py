@@ -21,7 +21,7 @@ from shapecheck._rules.axes import (
     with_rank,
 )
 from shapecheck._rules.elements import dtype_of, promote, require_dtype, require_floating
-from shapecheck._rules.nn.state import channels_first, mixed_precision
+from shapecheck._rules.nn.state import Attributes, as_floats, channels_first, mixed_precision
 from shapecheck._rules.nn.windows import NO_OUTPUT
 from shapecheck._rules.op import Op
 from shapecheck._rules.values import Opaque
@@ -42,6 +42,10 @@ def scaled(size: Size, factor: Any) -> Size:
     if ratio and -(2**-52) <= 1 - Fraction(factor) / ratio <= 2**-54:
         return size * ratio.numerator // ratio.denominator
     return unknown_size()
+
+
+def new_upsample(op: Op, scale_factor: Any) -> Attributes:
+    return as_floats(scale_factor=scale_factor)
 
 
 def interpolate(

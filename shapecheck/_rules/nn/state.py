@@ -42,6 +42,15 @@ def parameter(
     return tensor
 
 
+def as_buffers(op: Op, **options: Any) -> Attributes:
+    """The options that a layer registers as buffers, if they are tensors."""
+    return {
+        name: parameter(op, value.dims, value.dtype, role=Role.BUFFER)
+        for name, value in options.items()
+        if isinstance(value, TensorValue)
+    }
+
+
 def resized(tensor: Any, dims: Dims) -> Any:
     """A lazy layer's parameter or buffer, once its shape is known."""
     if not isinstance(tensor, TensorValue):
@@ -61,6 +70,16 @@ def spread(op: Op, value: Any, count: int) -> Any:
     if isinstance(value, (tuple, list)):
         return tuple(value)
     return (value,) * count if isinstance(value, (int, float, Expr)) else OPAQUE
+
+
+def as_floats(**options: Any) -> Attributes:
+    """The options that a layer stores as floats. A symbol is left out, to keep its size."""
+    floats: Attributes = {}
+    for name, value in options.items():
+        numbers = value if isinstance(value, tuple) else (value,)
+        if all(isinstance(each, (int, float)) and abs(each) < 2**53 for each in numbers):
+            floats[name] = tuple(map(float, value)) if numbers is value else float(value)
+    return floats
 
 
 def batched(op: Op, tensor: TensorValue, count: int) -> tuple[Dims, Shape]:

@@ -25,7 +25,7 @@ def _unset(module: Any, name: Any) -> None: ...
 @native("torch.module.cast_floats")
 def _cast_floats(module: Any, dtype: Any) -> Any: ...
 @native("torch.module.convert")
-def _convert(module: Any, function: Any) -> Any: ...
+def _convert(module: Any, function: Any, recurse: bool) -> Any: ...
 @native("torch.is_plain_tensor")
 def _is_plain_tensor(value: Any) -> bool: ...
 @native("torch.module.load")
@@ -128,6 +128,7 @@ class _Hooks:
 @layer("forward")
 class Module:
     training: bool = True
+    _not_kept = ("device", "dtype")
     _output_hooks = _input_hooks = _load_hooks = _save_hooks = _registration_hooks = ()
 
     def __init__(self) -> None:
@@ -192,7 +193,7 @@ class Module:
     def _buffers(self) -> Any:
         return _Members(self, "buffer")
     def _apply(self, fn: Any, recurse: object = True) -> Self:
-        return _convert(self, fn)
+        return _convert(self, fn, True) if recurse else _convert(self, fn, False)
     @native("torch.module.state_dict")
     def state_dict(self, *args: Any, **options: Any) -> Any: ...
     def load_state_dict(self, state_dict: Any, strict: Any = True, assign: Any = False) -> Any:

@@ -276,8 +276,8 @@ def _cast_parts(
 
 
 @native("torch.module.convert")
-def _convert(m: Machine, module: Value, function: Value) -> Value:
-    for inner in walk(m, module, set(), _children):
+def _convert(m: Machine, module: Value, function: Value, recurse: Value) -> Value:
+    for inner in walk(m, module, set(), _children if recurse else lambda *_: ()):
         for member in member_values(m, inner):
             for tensor in state_in(member):
                 with m.silenced():

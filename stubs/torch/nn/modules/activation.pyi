@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from _markers import rule, writes_if
+from _markers import rule, then_calls, writes_if
 from torch.nn._containers import Module
 from torch.nn.modules.linear import NonDynamicallyQuantizableLinear
 
@@ -43,9 +43,13 @@ class Hardtanh(_OnNumbers):
         inplace: object = False,
         min_value: object = None,
         max_value: object = None,
-    ) -> None: ...
+    ) -> None:
+        self.min_val = min_val if min_value is None else min_value
+        self.max_val = max_val if max_value is None else max_value
+        self.inplace = inplace
 
 class ReLU6(Hardtanh):
+    min_val, max_val = 0.0, 6.0
     def __init__(self, inplace: object = False) -> None: ...
 
 class Threshold(_OnNumbers):
@@ -119,6 +123,7 @@ class GLU(Module):
     def forward(self, input: Tensor) -> Tensor: ...
 
 class PReLU(Module):
+    @then_calls("reset_parameters")
     @rule("nn.activations.new_prelu")
     def __init__(
         self,
@@ -129,8 +134,11 @@ class PReLU(Module):
     ) -> None: ...
     @rule("nn.activations.prelu")
     def forward(self, input: Tensor) -> Tensor: ...
+    def reset_parameters(self) -> None: ...
 
 class _Projections(Module):
+    # Code that initialises every layer with a `bias` must pass over this one.
+    _not_kept = ("bias", "add_bias_kv", "dtype")
     @rule("nn.attention.new_multi_head")
     def __init__(
         self,
@@ -179,3 +187,4 @@ class MultiheadAttention(_Projections):
         is_causal: object = False,
     ) -> tuple[Tensor, Any]: ...
     def _reset_parameters(self) -> None: ...
+    merge_masks = Module._inspects

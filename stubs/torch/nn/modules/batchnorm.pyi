@@ -4,6 +4,7 @@ from typing import Any
 
 from _markers import rule, then_calls, unless_overridden
 from torch.nn._containers import Module
+from torch.nn.modules.lazy import _Lazy
 
 from shapecheck import Tensor
 
@@ -33,7 +34,7 @@ class _BatchNorm(_NormBase):
     @rule("nn.normalization.batch_norm", ranks=None)
     def _forward_any_rank(self, input: Tensor) -> Tensor: ...
 
-class _LazyBatchNorm(_BatchNorm):
+class _LazyBatchNorm(_BatchNorm, _Lazy):
     @rule("nn.normalization.new_running_norm", num_features=None)
     def __init__(
         self,
@@ -56,9 +57,14 @@ class BatchNorm2d(_BatchNorm):
 class BatchNorm3d(_BatchNorm):
     _ranks = (5, 5)
 
-class LazyBatchNorm1d(_LazyBatchNorm, BatchNorm1d): ...
-class LazyBatchNorm2d(_LazyBatchNorm, BatchNorm2d): ...
-class LazyBatchNorm3d(_LazyBatchNorm, BatchNorm3d): ...
+class LazyBatchNorm1d(_LazyBatchNorm):
+    _ranks = (2, 3)
+
+class LazyBatchNorm2d(_LazyBatchNorm):
+    _ranks = (4, 4)
+
+class LazyBatchNorm3d(_LazyBatchNorm):
+    _ranks = (5, 5)
 
 class SyncBatchNorm(_BatchNorm):
     @then_calls("reset_parameters")

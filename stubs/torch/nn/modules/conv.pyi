@@ -2,6 +2,7 @@
 
 from _markers import Ints, rule, then_calls, unless_overridden
 from torch.nn._containers import Module
+from torch.nn.modules.lazy import _Lazy
 
 from shapecheck import Tensor
 
@@ -61,7 +62,7 @@ class _ConvTranspose(_ConvTransposeNd):
     @rule("nn.convolution.convolve_transposed", {"spatial": "_spatial"})
     def forward(self, input: Tensor, output_size: object = None) -> Tensor: ...
 
-class _LazyConv(_Conv):
+class _LazyConv(_Conv, _Lazy):
     @rule("nn.convolution.new_convolution", {"spatial": "_spatial"}, in_channels=None)
     def __init__(
         self,
@@ -77,7 +78,7 @@ class _LazyConv(_Conv):
         dtype: object = None,
     ) -> None: ...
 
-class _LazyConvTranspose(_ConvTranspose):
+class _LazyConvTranspose(_ConvTranspose, _Lazy):
     @rule(
         "nn.convolution.new_convolution", {"spatial": "_spatial"}, in_channels=None, transposed=True
     )

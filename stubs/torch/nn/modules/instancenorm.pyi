@@ -2,6 +2,7 @@
 
 from _markers import rule
 from torch.nn.modules.batchnorm import _NormBase
+from torch.nn.modules.lazy import _Lazy
 
 from shapecheck import Tensor
 
@@ -22,7 +23,7 @@ class _InstanceNorm(_NormBase):
     @rule("nn.normalization.instance_norm", {"spatial": "_spatial"}, use_input_stats=None)
     def forward(self, input: Tensor) -> Tensor: ...
 
-class _LazyInstanceNorm(_InstanceNorm):
+class _LazyInstanceNorm(_InstanceNorm, _Lazy):
     @rule("nn.normalization.new_running_norm", num_features=None)
     def __init__(
         self,
@@ -45,6 +46,11 @@ class InstanceNorm2d(_InstanceNorm):
 class InstanceNorm3d(_InstanceNorm):
     _spatial = 3
 
-class LazyInstanceNorm1d(_LazyInstanceNorm, InstanceNorm1d): ...
-class LazyInstanceNorm2d(_LazyInstanceNorm, InstanceNorm2d): ...
-class LazyInstanceNorm3d(_LazyInstanceNorm, InstanceNorm3d): ...
+class LazyInstanceNorm1d(_LazyInstanceNorm):
+    _spatial = 1
+
+class LazyInstanceNorm2d(_LazyInstanceNorm):
+    _spatial = 2
+
+class LazyInstanceNorm3d(_LazyInstanceNorm):
+    _spatial = 3

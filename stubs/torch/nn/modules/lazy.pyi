@@ -2,6 +2,11 @@
 
 from typing import Any
 
+from _helpers import unknown
+
+class _Lazy(unknown()):
+    """One of torch's own changes its class at its first call, so what else it is stays open."""
+
 def _initialize(module: Any, inputs: Any) -> None:
     module._initialize_hook.remove()
     module.initialize_parameters(*inputs)

@@ -4,10 +4,12 @@ from typing import Any
 
 from _markers import rule, then_calls
 from torch.nn._containers import Module
+from torch.nn.modules.lazy import _Lazy
 
 from shapecheck import Tensor
 
 class Identity(Module):
+    _not_kept = ("args", "kwargs")
     def __init__(self, *args: object, **kwargs: object) -> None: ...
     def forward(self, input: Any) -> Any:
         return input
@@ -29,7 +31,7 @@ class Linear(Module):
 
 class NonDynamicallyQuantizableLinear(Linear): ...
 
-class LazyLinear(Linear):
+class LazyLinear(Linear, _Lazy):
     @rule("nn.linear.new_lazy_linear")
     def __init__(
         self, out_features: int, bias: object = True, device: object = None, dtype: object = None

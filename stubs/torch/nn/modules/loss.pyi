@@ -2,14 +2,17 @@
 
 from typing import Any
 
+from _helpers import surely, unknown
 from _markers import rule
 from torch.nn._containers import Module
 from torch.nn.functional import linear_cross_entropy
+from torch.nn.modules.distance import PairwiseDistance
 from torch.nn.modules.linear import Linear
 
 from shapecheck import Tensor
 
 class _Loss(Module):
+    _not_kept = ("size_average", "reduce")
     @rule("nn.losses.new_loss")
     def __init__(
         self, size_average: object = None, reduce: object = None, reduction: str = "mean"
@@ -207,7 +210,6 @@ class TripletMarginLoss(_Loss):
     def forward(self, anchor: Tensor, positive: Tensor, negative: Tensor) -> Tensor: ...
 
 class TripletMarginWithDistanceLoss(_Loss):
-    @rule("nn.losses.new_loss")
     def __init__(
         self,
         *,
@@ -215,9 +217,18 @@ class TripletMarginWithDistanceLoss(_Loss):
         margin: object = 1.0,
         swap: object = False,
         reduction: str = "mean",
-    ) -> None: ...
+    ) -> None:
+        self.margin, self.swap, self.reduction = margin, swap, reduction
+        is_given = distance_function is not None
+        self.distance_function = distance_function if is_given else PairwiseDistance()
     @rule("nn.losses.triplet_margin")
-    def forward(self, anchor: Tensor, positive: Tensor, negative: Tensor) -> Tensor: ...
+    def __run__(
+        self, anchor: Tensor, positive: Tensor, negative: Tensor, distance_function: object
+    ) -> Tensor: ...
+    def forward(self, anchor: Tensor, positive: Tensor, negative: Tensor) -> Tensor:
+        distance = self.distance_function
+        is_plain = surely(type(distance) is PairwiseDistance) and surely(not distance.keepdim)
+        return self.__run__(anchor, positive, negative, None if is_plain else unknown())
 
 class CTCLoss(_Loss):
     @rule("nn.losses.new_loss")
@@ -249,6 +260,8 @@ class LinearCrossEntropyLoss(_WeightedLoss):
     ) -> None:
         super().__init__(weight, reduction=reduction)
         self.num_classes, self.out_features = num_classes, out_features
+        self.ignore_index, self.label_smoothing = ignore_index, label_smoothing
+        self.options = options
         outputs = num_classes
         for size in out_features:
             outputs *= size

@@ -23,7 +23,7 @@ class LayerNorm(Module):
 
 class RMSNorm(Module):
     @then_calls("reset_parameters")
-    @rule("nn.normalization.new_layer_norm", bias=False)
+    @rule("nn.normalization.new_rms_norm")
     def __init__(
         self,
         normalized_shape: Ints,
@@ -62,4 +62,8 @@ class _ResponseNorm(Module):
     def forward(self, input: Tensor) -> Tensor: ...
 
 class LocalResponseNorm(_ResponseNorm): ...
-class CrossMapLRN2d(_ResponseNorm): ...
+
+class CrossMapLRN2d(_ResponseNorm):
+    def __init__(
+        self, size: int, alpha: object = 1e-4, beta: object = 0.75, k: object = 1
+    ) -> None: ...

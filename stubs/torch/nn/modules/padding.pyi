@@ -26,6 +26,7 @@ class ConstantPad3d(_ConstantPadNd):
     _spatial = 3
 
 class _ZeroPadNd(_ConstantPadNd):
+    value = 0.0
     @rule("nn.padding.new_padding", {"spatial": "_spatial"})
     def __init__(self, padding: Ints) -> None: ...
 

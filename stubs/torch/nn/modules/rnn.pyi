@@ -10,6 +10,10 @@ from torch.nn.utils.rnn import PackedSequence, _packed, _padded
 from shapecheck import Tensor
 
 class RNNBase(Module):
+    mode: str
+    all_weights: Any
+    check_input = check_hidden_size = check_forward_args = Module._inspects
+    get_expected_hidden_size = permute_hidden = Module._inspects
     def flatten_parameters(self) -> None: ...
     def reset_parameters(self) -> None: ...
 
@@ -61,6 +65,7 @@ class GRU(_Recurrent):
 
 class LSTM(_Recurrent):
     _kind = "LSTM"
+    get_expected_cell_size = Module._inspects
 
 class RNNCellBase(Module):
     def reset_parameters(self) -> None: ...

@@ -8,6 +8,7 @@ from torch.nn._containers import Module
 from shapecheck import Tensor
 
 class Embedding(Module):
+    _not_kept = ("_weight", "_freeze", "device", "dtype")
     @then_calls("reset_parameters", "_weight")
     @rule("nn.embeddings.new_embedding")
     def __init__(
@@ -42,6 +43,7 @@ class Embedding(Module):
         return cls(rows, columns, padding_idx, _weight=embeddings)
 
 class EmbeddingBag(Module):
+    _not_kept = ("_weight", "device", "dtype")
     @then_calls("reset_parameters", "_weight")
     @rule("nn.embeddings.new_embedding")
     def __init__(
@@ -64,3 +66,5 @@ class EmbeddingBag(Module):
         self, input: Tensor, offsets: Tensor | None = None, per_sample_weights: Tensor | None = None
     ) -> Tensor: ...
     def reset_parameters(self) -> None: ...
+    @classmethod
+    def from_pretrained(cls, *args: object, **options: object) -> Any: ...

@@ -46,10 +46,10 @@ class _Layer(Module):
         self.linear1 = Linear(d_model, dim_feedforward, bias, dtype=dtype)
         self.dropout = Dropout(dropout)
         self.linear2 = Linear(dim_feedforward, d_model, bias, dtype=dtype)
-        self.norm1 = LayerNorm(d_model, bias=bias, dtype=dtype)
-        self.norm2 = LayerNorm(d_model, bias=bias, dtype=dtype)
+        self.norm1 = LayerNorm(d_model, layer_norm_eps, bias=bias, dtype=dtype)
+        self.norm2 = LayerNorm(d_model, layer_norm_eps, bias=bias, dtype=dtype)
         if self._decodes:
-            self.norm3 = LayerNorm(d_model, bias=bias, dtype=dtype)
+            self.norm3 = LayerNorm(d_model, layer_norm_eps, bias=bias, dtype=dtype)
         self.dropout1 = Dropout(dropout)
         self.dropout2 = Dropout(dropout)
         if self._decodes:
@@ -89,6 +89,7 @@ def _has_own_blocks(layer: Any) -> Any:
 # unknown. So the blocks are called only for what they require, and `norm_first` changes nothing.
 # A subclass's own block may broadcast its input, so then the sums are worked out.
 class TransformerEncoderLayer(_Layer):
+    activation_relu_or_gelu: int
     def _is_fused(self, src: Tensor) -> Any:
         attention = self.self_attn
         return (
@@ -159,6 +160,7 @@ class TransformerDecoderLayer(_Layer):
         )[0]
 
 class TransformerEncoder(Module):
+    use_nested_tensor: bool
     def __init__(
         self,
         encoder_layer: Any,
@@ -169,6 +171,7 @@ class TransformerEncoder(Module):
     ) -> None:
         super().__init__()
         self.layers = _get_clones(encoder_layer, num_layers)
+        self.enable_nested_tensor, self.mask_check = enable_nested_tensor, mask_check
         self.num_layers, self.norm = num_layers, norm
     def forward(
         self,

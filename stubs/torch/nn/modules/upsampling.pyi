@@ -6,6 +6,8 @@ from torch.nn._containers import Module
 from shapecheck import Tensor
 
 class Upsample(Module):
+    name: str
+    @rule("nn.resampling.new_upsample")
     def __init__(
         self,
         size: object = None,
@@ -23,4 +25,4 @@ class UpsamplingNearest2d(Upsample):
 
 class UpsamplingBilinear2d(Upsample):
     def __init__(self, size: object = None, scale_factor: object = None) -> None:
-        super().__init__(size, scale_factor, "bilinear")
+        super().__init__(size, scale_factor, "bilinear", True)
