@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy
 from _given import array
-from _helpers import certainly, surely, unknown
+from _helpers import certainly, is_known, surely, unknown
 
 sample = observation = array
 
@@ -30,12 +30,16 @@ class _Arrays(Space):
     def _repeated(self, *counts: Any) -> Any:
         return Box(0, 0, (*counts, *self.shape), self.dtype) if counts else self
 
+def _shape_of_one(low: Any, high: Any) -> Any:
+    """Two scalars bound a vector of one, but a 0-d array keeps its shape."""
+    return () if isinstance(low, numpy.ndarray) or isinstance(high, numpy.ndarray) else (1,)
+
 class Box(_Arrays):
     def __init__(
         self, low: Any, high: Any, shape: Any = None, dtype: Any = "float32", seed: object = None
     ) -> None:
         if shape is None:
-            shape = numpy.shape(low) or numpy.shape(high) or (1,)
+            shape = numpy.shape(low) or numpy.shape(high) or _shape_of_one(low, high)
         self.low = self.high = sample(shape, dtype)
         self._shape, self.dtype = self.low.shape, self.low.dtype
     def _repeated(self, *counts: Any) -> Any:
@@ -44,6 +48,9 @@ class Box(_Arrays):
 class Discrete(_Arrays):
     def __init__(self, n: Any, seed: object = None, start: Any = 0, dtype: Any = "int64") -> None:
         self.n, self.start, self._shape, self.dtype = n, start, (), numpy.dtype(dtype)
+        # It is a NumPy scalar, but one of those would lose a size that has only a name.
+        if is_known(n):
+            self.n = self.dtype.type(n)
     def _repeated(self, *counts: Any) -> Any:
         return MultiDiscrete(sample(counts), self.dtype) if counts else self
 

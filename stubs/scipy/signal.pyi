@@ -16,7 +16,7 @@ def convolve2d(
 
 correlate2d = convolve2d
 
-@rule("scientific.filters.convolve")
+@rule("scientific.filters.fft_convolve")
 def fftconvolve(in1: object, in2: object, mode: object = "full") -> Any: ...
 @rule("scientific.filters.along", {"input": "x"})
 def lfilter(b: object, a: object, x: object, axis: int = -1) -> Any: ...

@@ -9,9 +9,9 @@ from numpy._arithmetic import _inexact
 
 def _unary(x: Any, /, *args: Any, **options: Any) -> Any:
     found = _inexact(x, *args, **options)
-    if certainly(x, _PLAIN) and surely(numpy.asarray(x).dtype in _NARROW):
+    if surely(numpy.asarray(x).dtype in _NARROW):
         # These have no loops for half precision, and differ in which they take instead.
-        return _given.array(found.shape, _given.FLOAT)
+        return _given.array(found.shape, _given.FLOAT) if certainly(x, _PLAIN) else unknown()
     return found
 
 _NARROW = (numpy.bool, numpy.int8, numpy.uint8, numpy.int16, numpy.uint16, numpy.float16)

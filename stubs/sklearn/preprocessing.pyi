@@ -86,9 +86,10 @@ class LabelEncoder(Estimator):
         self.classes_ = fit((some_count(),), values.dtype)
         return self._fitted()
     def transform(self, y: Any) -> Any:
-        return transform((_checks.LabelEncoder(numpy.asarray(y)),), "int64")
+        count = _checks.LabelEncoder(numpy.asarray(y))
+        return transform((count,), "float64" if surely(count == 0) else "int64")
     def fit_transform(self, y: Any) -> Any:
-        return self.fit(y).transform(y)
+        return self.fit(y).transform(y).astype("int64")
     def inverse_transform(self, y: Any) -> Any:
         return inverse_transform((_checks.LabelEncoder(numpy.asarray(y)),))
 

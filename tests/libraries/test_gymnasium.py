@@ -21,6 +21,8 @@ def test_spaces():
         reveal_type(Box(0, 255, [4, 4], np.uint8).sample())
         reveal_type(np.zeros(spaces.Discrete(7).n))
         reveal_type(spaces.Discrete(7).sample())
+        reveal_type(box.low / spaces.Discrete(7).n)
+        reveal_type(Box(np.array(0.0), np.array(1.0)).low)  # R: Array[float32, ...]
         reveal_type(spaces.MultiDiscrete([3, 4, 5]).sample())
         reveal_type(spaces.MultiBinary(6).sample())
         reveal_type(spaces.MultiBinary([2, 3]).sample())

@@ -67,7 +67,11 @@ def test_special_and_fft():
         reveal_type(special.logsumexp(x.astype(np.uint8), 0))
         reveal_type(special.logsumexp(x.astype(np.float32), 0, b=2.0))
         reveal_type(special.expit([True]))  # R: Array[Any, 1]
+        reveal_type(special.expit(np.float16(1)))  # R: Any
         reveal_type(fft.rfft(x))
+        reveal_type(fft.irfft(x.astype(np.float16)))
+        reveal_type(fft.irfft2(x.astype(np.int8), s=(2, 5)))
+        reveal_type(fft.irfftn(np.ones(4, np.float16)))
         special.expit(torch.ones(3)).unsqueeze(0) @ torch.ones(3)
         special.softmax(x, axis=2)  # E: shape-mismatch
         special.rel_entr(x, np.ones(2))  # E: shape-mismatch
@@ -170,4 +174,11 @@ def test_special_functions_have_no_half_precision():
         from scipy import special
         found = special.expit(np.ones(3, np.uint8))
         torch.from_numpy(found) @ torch.ones(3, dtype=torch.float64)
+    """)
+
+
+def test_fftconvolve_of_nothing():
+    agrees("""
+        from scipy import signal
+        reveal_type(signal.fftconvolve(np.ones((2, 0), np.float32), np.ones((3, 3), np.float32)))
     """)

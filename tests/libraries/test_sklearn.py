@@ -264,3 +264,11 @@ def test_transformers_that_give_frames(asking):
         np.ones(2) @ embedding.fit_transform(narrow).sum()
         sklearn.set_config(transform_output="default")
     """)
+
+
+def test_encoding_no_labels():
+    agrees("""
+        from sklearn.preprocessing import LabelEncoder
+        reveal_type(LabelEncoder().fit([1, 2]).transform([]))
+        reveal_type(LabelEncoder().fit_transform([]))
+    """)

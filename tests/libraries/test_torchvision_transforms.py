@@ -238,3 +238,15 @@ def test_a_crop_keeps_its_size_as_a_pair():
         reveal_type(Whole(4)(torch.ones(3, 6, 12)))
         reveal_type(torch.zeros(T.RandomCrop([4]).size))
     """)
+
+
+def test_equalizing_a_palette_gives_colours():
+    agrees("""
+        palette = Image.new("P", (3, 2))
+        reveal_type(TF.to_tensor(TF.equalize(palette)))  # R: Tensor[Any, Any, 2, 3]
+        reveal_type(TF.to_tensor(T.RandomEqualize(1)(palette)))  # R: Tensor[Any, Any, 2, 3]
+        reveal_type(TF.to_tensor(v2.RandomEqualize(1)(palette)))  # R: Tensor[Any, Any, 2, 3]
+        reveal_type(TF.to_tensor(TF.equalize(grey)))
+        reveal_type(TF.to_tensor(T.RandomEqualize(1)(colour)))
+        reveal_type(v2.RandomEqualize(1)(array))
+    """)

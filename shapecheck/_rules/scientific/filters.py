@@ -67,6 +67,12 @@ def convolve(op: Op, in1: Any, in2: Any, mode: Any, rank: Any = None) -> TensorV
     return op.tensor(dims, FLOAT64 if is_double else unknown_dtype())
 
 
+def fft_convolve(op: Op, in1: Any, in2: Any, mode: Any) -> TensorValue:
+    if any(0 in op.facts.resolve_dims(as_array(in_numpy(op), each).dims) for each in (in1, in2)):
+        return op.tensor((0,), FLOAT64)
+    return convolve(op, in1, in2, mode)
+
+
 def _convolved(first: Size, second: Size, mode: Any) -> Size:
     valid = maximum(first, second) - minimum(first, second) + 1
     by_mode = {"full": first + second - 1, "same": first, "valid": valid}

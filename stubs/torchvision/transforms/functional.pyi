@@ -6,6 +6,7 @@ from typing import Any
 import torch
 from torchvision.transforms import _kernels
 from torchvision.transforms._base import apply as _apply
+from torchvision.transforms._base import before_equalizing as _before_equalizing
 
 class InterpolationMode(Enum):
     NEAREST = "nearest"
@@ -87,7 +88,10 @@ def _unchanged(img: Any, *args: object, **options: object) -> Any:
 
 hflip = vflip = affine = perspective = elastic_transform = erase = gaussian_blur = _unchanged
 adjust_brightness = adjust_contrast = adjust_saturation = adjust_hue = adjust_gamma = _unchanged
-adjust_sharpness = invert = posterize = solarize = autocontrast = equalize = _unchanged
+adjust_sharpness = invert = posterize = solarize = autocontrast = _unchanged
+
+def equalize(img: Any) -> Any:
+    return _unchanged(_before_equalizing(img))
 
 def get_dimensions(img: Any) -> Any:
     return _apply(_kernels.get_dimensions, img, "chw", gives="sizes")
