@@ -26,8 +26,8 @@ Spellings that need no stub of their own:
 - `out=` is accepted everywhere; torch accepts `axis=` for `dim=` and `keepdims=` for `keepdim=`.
 - The right operand of a method is named `other`, and a subscript `index`. The library checks the
   keywords that `**options` takes, such as `requires_grad=`.
-- The arguments of an `__init__` without a body become attributes. Its rule may return a dict of
-  more attributes, such as weights.
+- The arguments of an `__init__` without a body become attributes, except those that its class lists
+  in `_not_kept`. Its rule may return a dict of more attributes, such as weights.
 - A tuple that a rule returns becomes the `NamedTuple` that the stub declares.
 
 In the stubs of JAX, of the packages built on it, and of MLX, `Array` is that library's array. They
