@@ -6,9 +6,9 @@ from _helpers import unknown
 from _markers import native
 from optax.losses import *
 
-@native("_flax.apply_updates")
+@native("_optax.apply_updates")
 def apply_updates(params: Any, updates: Any) -> Any: ...
-@native("_flax.apply_updates")
+@native("_optax.apply_updates")
 def _add(params: Any, updates: Any, promotes: Any) -> Any: ...
 def incremental_update(new_tensors: Any, old_tensors: Any, step_size: Any) -> Any:
     return _add(new_tensors, old_tensors, True)

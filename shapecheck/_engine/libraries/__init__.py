@@ -55,6 +55,7 @@ for _module, _names in {
     "lightning.hooks": ("_lightning",),
     "mlx.modules": ("_mlx_modules",),
     "mlx.transforms": ("_mlx_transforms",),
+    "optax": ("_optax",),
     "settings.command_line": ("command_line",),
     "settings.files": ("json", "tomllib", "settings_files"),
     "settings.hydra": ("hydra_configs",),

@@ -58,6 +58,7 @@ class Jax(Library):
 
 
 register(Jax())
-LEAVES_ARGUMENTS["jax"] = True
-idioms.MODELLED_PACKAGES.add("jax")
+# Optax is named here so that its own folder is imported only when needed.
+LEAVES_ARGUMENTS.update({"jax": True, "optax": True})
+idioms.MODELLED_PACKAGES.update(("jax", "optax"))
 idioms.STUB_COPIES["jax._numpy"] = "numpy"
