@@ -77,7 +77,7 @@ def glu(op: Op, input: Any, dim: Any) -> TensorValue:
     array = as_array(op, input)
     before, size, after = around(op, array, dim)
     op.require_divisible(size, 2, "cannot halve an axis of size {0} in {2}", array)
-    return array.like((*before, size // 2, *after), to_inexact(op, array.dtype))
+    return op.tensor((*before, size // 2, *after), to_inexact(op, array.dtype))
 
 
 def one_hot(op: Op, input: Any, num_classes: Any, dtype: Any, dim: Any) -> TensorValue:

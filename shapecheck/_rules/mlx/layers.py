@@ -166,13 +166,6 @@ def dropout(op: Op, input: Any, p: Any, training: Any, spatial: int = 0) -> Tens
     return results.recomputed(x.like(dtype=dtype), x)
 
 
-def gated(op: Op, input: Any, dim: Any) -> TensorValue:
-    x = as_array(op, input)
-    before, size, after = around(op, x, dim)
-    op.require_divisible(size, 2, "cannot halve an axis of size {0} in {2}", x)
-    return op.tensor((*before, size // 2, *after), to_inexact(op, x.dtype))
-
-
 def new_recurrent(op: Op, input_size: Size, hidden_size: Size, bias: Any, gates: int) -> Attributes:
     rows = gates * hidden_size
     names = ("Wxh", "Whh") if gates == 1 else ("Wx", "Wh")
