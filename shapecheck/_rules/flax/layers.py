@@ -18,7 +18,7 @@ from shapecheck._rules.axes import (
     unknown_sizes,
     without_axes,
 )
-from shapecheck._rules.elements import as_dtype, promote, require_dtype, to_inexact
+from shapecheck._rules.elements import as_dtype, either_dtype, promote, require_dtype, to_inexact
 from shapecheck._rules.flax.weights import sizes_along
 from shapecheck._rules.nn.linear import FEATURES
 from shapecheck._rules.op import Op
@@ -34,6 +34,17 @@ def computed_dtype(op: Op, dtype: Any, *operands: Any) -> AnyDType:
         return as_dtype(dtype, op.default_float)
     known = [one_of(FLOATING) if isinstance(part, Opaque) else part for part in operands]
     return to_inexact(op, promote(op, *known))
+
+
+def _product_dtype(
+    op: Op, dtype: Any, preferred: Any, input: TensorValue, kernel: Any, bias: Any
+) -> AnyDType:
+    """The product has the `preferred` dtype, which a bias may then widen."""
+    computed = computed_dtype(op, dtype, input, kernel, if_known(bias))
+    if preferred is None:
+        return computed
+    preferred = as_dtype(preferred, computed)
+    return either_dtype(preferred, promote(op, preferred, computed))
 
 
 def if_known(weight: Any) -> TensorValue | None:
@@ -54,15 +65,29 @@ def weight_shape(weight: Any, rank: int) -> Shape:
     return weight.shape
 
 
-def linear(op: Op, input: TensorValue, kernel: Any, dtype: Any, bias: Any = None) -> TensorValue:
+def linear(
+    op: Op,
+    input: TensorValue,
+    kernel: Any,
+    dtype: Any,
+    bias: Any = None,
+    preferred_element_type: Any = None,
+) -> TensorValue:
     leading, (features,) = trailing(op, input, 1)
     expected, outputs = weight_shape(kernel, 2)
     op.require_equal(expected, features, FEATURES, input)
-    return op.tensor((*leading, outputs), computed_dtype(op, dtype, input, kernel, if_known(bias)))
+    dtype = _product_dtype(op, dtype, preferred_element_type, input, kernel, bias)
+    return op.tensor((*leading, outputs), dtype)
 
 
 def linear_general(
-    op: Op, input: TensorValue, kernel: Any, axis: Any, dtype: Any, bias: Any = None
+    op: Op,
+    input: TensorValue,
+    kernel: Any,
+    axis: Any,
+    dtype: Any,
+    bias: Any = None,
+    preferred_element_type: Any = None,
 ) -> TensorValue:
     given = size_list(axis)
     if set(given) == set(range(-len(given), 0)):
@@ -73,7 +98,8 @@ def linear_general(
     for expected, features in zip(kernel.shape, summed, strict=False):
         op.require_equal(expected, features, FEATURES, input)
     outputs = kernel.shape[len(summed) :]
-    return op.tensor((*kept, *outputs), computed_dtype(op, dtype, input, kernel, if_known(bias)))
+    dtype = _product_dtype(op, dtype, preferred_element_type, input, kernel, bias)
+    return op.tensor((*kept, *outputs), dtype)
 
 
 def conv(
@@ -88,6 +114,7 @@ def conv(
     feature_group_count: Any,
     dtype: Any,
     bias: Any = None,
+    preferred_element_type: Any = None,
 ) -> TensorValue:
     count = len(size_list(kernel_size))
     batch, (*sizes, features) = trailing(op, input, count + 1)
@@ -100,9 +127,8 @@ def conv(
         padding = "SAME"
     spread = dilated(sizes, gaps)
     counts = padded_counts(op, spread, window, strides, padding, kernel_dilation)
-    return op.tensor(
-        (*batch, *counts, outputs), computed_dtype(op, dtype, input, kernel, if_known(bias))
-    )
+    dtype = _product_dtype(op, dtype, preferred_element_type, input, kernel, bias)
+    return op.tensor((*batch, *counts, outputs), dtype)
 
 
 def conv_transpose(
@@ -116,6 +142,7 @@ def conv_transpose(
     transpose_kernel: Any,
     dtype: Any,
     bias: Any = None,
+    preferred_element_type: Any = None,
 ) -> TensorValue:
     count = len(size_list(kernel_size))
     batch, (*sizes, features) = trailing(op, input, count + 1)
@@ -133,9 +160,8 @@ def conv_transpose(
     else:
         spread = dilated(sizes, steps)
         counts = padded_counts(op, spread, window, 1, paddings(padding, count), gaps)
-    return op.tensor(
-        (*batch, *counts, outputs), computed_dtype(op, dtype, input, kernel, if_known(bias))
-    )
+    dtype = _product_dtype(op, dtype, preferred_element_type, input, kernel, bias)
+    return op.tensor((*batch, *counts, outputs), dtype)
 
 
 def pool(

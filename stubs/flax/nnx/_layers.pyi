@@ -18,6 +18,7 @@ class Linear(Module):
     def __init__(self, in_features: Any, out_features: Any, **options: Any) -> None:
         self.in_features, self.out_features = in_features, out_features
         self.dtype = options.get("dtype")
+        self.preferred_element_type = options.get("preferred_element_type")
         self.kernel = _param((in_features, out_features), options)
         self.bias = _param((out_features,), options, "use_bias")
     @rule("flax.layers.linear", {"kernel": "kernel.value", "bias": "bias.value"})
@@ -28,6 +29,7 @@ class LinearGeneral(Module):
         self.in_features, self.out_features = as_tuple(in_features), as_tuple(out_features)
         self.axis = unknown() if options.get("batch_axis") else as_tuple(options.get("axis", -1))
         self.dtype = options.get("dtype")
+        self.preferred_element_type = options.get("preferred_element_type")
         self.kernel = _param((*self.in_features, *self.out_features), options)
         self.bias = _param(self.out_features, options, "use_bias")
     @rule("flax.layers.linear_general", {"kernel": "kernel.value", "bias": "bias.value"})
@@ -49,6 +51,7 @@ class _Convolution(Module):
         self.kernel_dilation = options.get("kernel_dilation")
         self.feature_group_count = options.get("feature_group_count", 1)
         self.transpose_kernel = options.get("transpose_kernel", False)
+        self.preferred_element_type = options.get("preferred_element_type")
         self.kernel = _param(self._kernel_shape(in_features, out_features), options)
         self.bias = _param((out_features,), options, "use_bias")
     @rule("flax.weights.conv_kernel")
