@@ -2,10 +2,12 @@
 
 from typing import Any
 
-from _helpers import unknown
+from _helpers import certainly, unknown
 from _markers import native, rule
 from equinox._module import Module
+from jax import Array as _Array
 from jax.nn import relu
+from jax.numpy import true_divide, zeros
 
 from shapecheck import Array
 
@@ -31,7 +33,8 @@ class Dropout(Module):
     def __init__(self, p: Any = 0.5, inference: Any = False, *, deterministic: Any = None) -> None:
         self.p, self.inference = p, inference
     def __call__(self, x: Any, **options: Any) -> Any:
-        return x
+        """Unless it is off, it divides, and so makes floats of integers."""
+        return x if unknown() else true_divide(x, 1.0)
 
 class Lambda(Module):
     fn: Any
@@ -69,9 +72,12 @@ class Linear(_Layer):
     @rule("equinox.linear")
     def __call__(self, x: object, *, key: object = None) -> Array: ...
 
-class MLP(_Layer):
-    """Its activations are applied to each element, and so keep the shape."""
+def _on_each(activation: Any, x: Any) -> Any:
+    """An activation is mapped over the features. One that is not known is taken to keep them."""
+    y = activation(zeros(x.shape[1:], x.dtype))
+    return zeros((*x.shape[:1], *y.shape), y.dtype) if certainly(y, _Array) else x
 
+class MLP(_Layer):
     def __init__(
         self,
         in_size: Any,
@@ -96,9 +102,9 @@ class MLP(_Layer):
         )
         self.activation, self.final_activation = activation, final_activation
     def __call__(self, x: Any, *, key: Any = None) -> Any:
-        for layer in self.layers:
-            x = layer(x)
-        return x
+        for layer in self.layers[:-1]:
+            x = _on_each(self.activation, layer(x))
+        return _on_each(self.final_activation, self.layers[-1](x))
 
 class Conv(_Layer):
     @rule("equinox.new_conv")
