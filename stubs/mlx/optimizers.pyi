@@ -4,9 +4,13 @@ from typing import Any
 
 import mlx.core as mx
 from _helpers import unknown
-from _markers import native
+from _markers import native, rule
 from mlx.utils import tree_map
 
+from shapecheck import Array
+
+@rule("optimizers.stepped")
+def _stepped(gradient: Array) -> Array: ...
 @native("_mlx_modules.overwrite")
 def _overwrite(model: Any) -> None: ...
 
@@ -20,7 +24,7 @@ class Optimizer:
     def update(self, model: Any, gradients: Any) -> None:
         _overwrite(model)
     def apply_gradients(self, gradients: Any, parameters: Any) -> Any:
-        return tree_map(mx.zeros_like, gradients)
+        return tree_map(_stepped, gradients)
     def init(self, *args: Any) -> Any:
         return unknown()
 
@@ -39,4 +43,4 @@ class Adafactor(Optimizer): ...
 class Muon(Optimizer): ...
 
 def clip_grad_norm(grads: Any, max_norm: Any) -> Any:
-    return tree_map(mx.zeros_like, grads), mx.zeros((), unknown())
+    return tree_map(_stepped, grads), mx.zeros((), unknown())

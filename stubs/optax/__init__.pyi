@@ -3,8 +3,11 @@
 from typing import Any
 
 from _helpers import unknown
-from _markers import native
+from _markers import native, rule
+from jax import tree
 from optax.losses import *
+
+from shapecheck import Array
 
 @native("_optax.apply_updates")
 def apply_updates(params: Any, updates: Any) -> Any: ...
@@ -13,10 +16,13 @@ def _add(params: Any, updates: Any, promotes: Any) -> Any: ...
 def incremental_update(new_tensors: Any, old_tensors: Any, step_size: Any) -> Any:
     return _add(new_tensors, old_tensors, True)
 
+@rule("optimizers.stepped")
+def _stepped(gradient: Array) -> Array: ...
+
 class _Optimizer:
     def init(self, params: Any) -> Any: ...
     def update(self, updates: Any, state: Any, params: Any = None, **extra: Any) -> Any:
-        return apply_updates(updates, unknown()), unknown()
+        return tree.map(_stepped, updates), unknown()
     def __iter__(self) -> Any:
         return iter((self.init, self.update))
 

@@ -125,6 +125,20 @@ def test_questions_about_dtypes():
     """)
 
 
+def test_a_step_may_widen_half_precision():
+    agrees("""
+        layer = nn.Linear(6, 3)
+        grads = layer.parameters()
+        halves = tree_map(lambda g: g.astype(mx.float16), grads)
+        optim.SGD(0.1).update(layer, halves)
+        reveal_type(layer.weight)
+        reveal_type(optim.SGD(0.1).apply_gradients(halves, layer)["bias"])  # R: Array[Any, 3]
+        layer.set_dtype(mx.float16)
+        optim.SGD(0.1).update(layer, grads)
+        reveal_type(layer.weight)  # R: Array[Any, 3, 6]
+    """)
+
+
 def test_a_training_loop():
     agrees("""
         model, optimizer = MLP([6, 8, 3]), optim.AdamW(optim.cosine_decay(1e-3, 10))

@@ -34,6 +34,7 @@ from shapecheck._engine.state.values import (
 )
 from shapecheck._rules.axes import expect_shape, unknown_dims
 from shapecheck._rules.libraries import MLX, OPTIONS
+from shapecheck._rules.optimizers import stepped
 
 # The parameters of a larger model are not listed, since each would cost a call.
 MAX_LEAVES = 200
@@ -227,7 +228,13 @@ def _quantize(m: Machine, arguments: Arguments) -> Value:
 
 @native("_mlx_modules.overwrite")
 def _overwrite(m: Machine, module: Value) -> None:
-    _replace(m, module, lambda old: old if old.data is None else _like(old))
+    op = m.op(MLX)
+
+    def after_step(old: TensorValue) -> TensorValue:
+        dtype = stepped(op, old).dtype if old.dtype.members <= FLOATING else old.dtype
+        return old if old.data is None and dtype is old.dtype else _like(old, dtype)
+
+    _replace(m, module, after_step)
 
 
 @native("_mlx_modules.apply")
