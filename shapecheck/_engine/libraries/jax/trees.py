@@ -54,7 +54,12 @@ def _leaves(m: Machine, tree: Value, is_leaf: Value = None) -> Value:
 def _exact_leaves(m: Machine, tree: Value) -> list[Value] | None:
     """None if some are not known, or their order is not, as in an object."""
     found: list[Value] = []
-    pytrees.Trees(m).walk(lambda _, v: found.append(v), tree, stop=lambda v: type(v) is Instance)
+
+    def is_unordered(part: Value) -> bool:
+        # Flax's frozen dict has only its dict for a child.
+        return type(part) is Instance and not part.cls.extends("_Frozen")
+
+    pytrees.Trees(m).walk(lambda _, leaf: found.append(leaf), tree, stop=is_unordered)
     return found if all(map(pytrees.is_leaf, found)) else None
 
 
