@@ -142,6 +142,14 @@ held = flax.core.freeze({"w": x, "b": v}); rest, w = held.pop("w"); w, rest["b"]
 held = flax.core.freeze(Stack(1).init(key, x)); rest, params = flax.core.pop(held, "params");
     jax.grad(lambda p: Stack(1).apply({"params": p}, x).sum())(params)["Dense_0"]["kernel"]
 x if isinstance(flax.core.freeze({}), flax.core.FrozenDict) else v
+jax.tree.leaves(flax.core.freeze({"w": x, "b": {"c": v}}))[0]
+options = dict(dtype=jnp.bfloat16, preferred_element_type=jnp.float32);
+    nnx.Linear(6, 3, rngs=rngs(), **options)(x), nnx.Conv(6, 3, 2, rngs=rngs(), **options)(seq),
+    run(nn.ConvTranspose(3, (2,), **options), seq)
+eqx.nn.Dropout()(x, key=key), eqx.nn.MLP(6, 2, 8, 1, final_activation=lambda a: a > v, key=key)(v)
+net = eqx.nn.MLP(6, 2, 8, 1, lambda a: a * v[0], dtype=jnp.bfloat16, key=key);
+    net(v.astype(jnp.bfloat16))
+tx = optax.adam(0.1); tx.update([x], tx.init([x]))[0][0]
 made = Sowing().init(key, x);
     jax.tree.map(jnp.add, made, {"params": made["params"]})["params"]["Dense_0"]["bias"]
 """
@@ -149,6 +157,10 @@ made = Sowing().init(key, x);
 # Less is known of these, and nothing wrong.
 UNKNOWN = """
 run(Mapped(), seq)
+nnx.Linear(6, 3, use_bias=False, preferred_element_type=jnp.bfloat16, rngs=rngs())(x)
+eqx.nn.Dropout()(ids, key=key), eqx.nn.Dropout()(ids, inference=True)
+tx = optax.adam(0.1); tx.update([x.astype(jnp.bfloat16)], tx.init([x]))[0][0]
+cast = jnp.float32; cast(np.ones(3)) * np.ones(3)
 run(Doubling(2), x)
 net = Net(); dict(net.iter_children())["body"].kernel.value = jnp.ones((3, 5)); net(image)
 nnx.vmap(lambda a, b: a * b, in_axes=(0, None))(x, b=v)

@@ -4,19 +4,35 @@ from __future__ import annotations
 
 import ast
 
-from shapecheck._algebra.dtypes import DType
+from shapecheck._algebra.dtypes import DType, DTypeVar
 from shapecheck._engine.source import idioms, syntax
+from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.path import Modes
 from shapecheck._engine.state.registry import LEAVES_ARGUMENTS, Library, Operator, register
 from shapecheck._engine.state.values import MISSING, Arguments, External, Function, Module, Value
-from shapecheck._rules.libraries import JAX
+from shapecheck._rules.libraries import JAX, NUMPY, library_of_module
 from shapecheck._rules.op import Op
 
 _UNTRACED: dict[str, Modes] = {
     "jax.ensure_compile_time_eval": {"traced": False},
     "jax.disable_jit": {"traced": False, "eager": True},
 }
+
+
+def _owner_of_callee(m: Machine) -> str | None:
+    """The module whose scalar type the present call names, if its spelling shows that."""
+    match m.frame.node:
+        case ast.Call(func=ast.Attribute(attr="type")):
+            return NUMPY.name
+        case ast.Call(func=ast.Attribute(value=ast.Name(id=name))):
+            rest = ""
+        case ast.Call(func=ast.Attribute(value=ast.Attribute(ast.Name(id=name), attribute))):
+            rest = f".{attribute}"
+        case _:
+            return None
+    module = m.look_up(name, m.frame.scope)
+    return module.name + rest if type(module) is Module else None
 
 
 class Jax(Library):
@@ -29,20 +45,18 @@ class Jax(Library):
 
     def call(self, m: Machine, callee: Value, arguments: Arguments) -> Value:
         """`jnp.float32(x)` makes a JAX array, though the dtype is the same as NumPy's."""
-        if not isinstance(callee, DType) or len(arguments.positional) != 1:
+        if not isinstance(callee, (DType, DTypeVar)) or len(arguments.positional) != 1:
             return MISSING
-        match m.frame.node:
-            case ast.Call(func=ast.Attribute(value=ast.Name(id=name))):
-                rest = ""
-            case ast.Call(func=ast.Attribute(value=ast.Attribute(ast.Name(id=name), attribute))):
-                rest = f".{attribute}"
-            case _:
-                return MISSING
-        module = m.look_up(name, m.frame.scope)
-        if type(module) is not Module or module.name + rest != JAX.functions:
+        owner = _owner_of_callee(m)
+        if owner == JAX.functions:
+            convert = m.stub_member(JAX.functions, JAX.converter)
+            return m.call(convert, Arguments((*arguments.positional, callee)))
+        if owner == NUMPY.name:
             return MISSING
-        convert = m.stub_member(JAX.functions, JAX.converter)
-        return m.call(convert, Arguments((*arguments.positional, callee)))
+        used = {library_of_module(name) for f in m.frames for name in f.source.imported_packages}
+        if NUMPY in used and JAX not in used:
+            return MISSING
+        return m.unknown(Cause.UNDECIDED, "the scalar type may be JAX's or NumPy's")
 
     def modes_under(self, m: Machine, manager: Value) -> Modes:
         return _UNTRACED.get(manager.name, {}) if type(manager) is External else {}
