@@ -56,6 +56,7 @@ def dot_product_attention(
     mask: object = None,
     *,
     dtype: object = None,
+    force_fp32_for_softmax: object = False,
     **others: object,
 ) -> Array: ...
 @rule("flax.layers.attention_mask")

@@ -4,7 +4,8 @@ from typing import Any
 
 from _helpers import certainly, overrides, unknown
 from _markers import rule
-from jax.numpy import zeros
+from jax.numpy import asarray, zeros
+from numpy import ndarray
 
 from shapecheck import Array
 
@@ -12,6 +13,10 @@ from shapecheck import Array
 def weight(dims: object, dtype: object = None) -> Array: ...
 def as_tuple(sizes: Any) -> Any:
     return tuple(sizes) if isinstance(sizes, (tuple, list)) else (sizes,)
+
+def dropped(inputs: Any) -> Any:
+    """Unless dropout is off, it makes JAX's array of NumPy's."""
+    return asarray(inputs) if certainly(inputs, ndarray) and unknown() else inputs
 
 def in_sequence(layers: Any, args: Any, kwargs: Any) -> Any:
     """Each layer is given what the last one returned, spread out if it is a tuple or a dict."""
@@ -41,13 +46,16 @@ class Cell:
 
     _carries_pair = False
 
-    @rule("flax.layers.step")
+    @rule("flax.layers.step", {"only_gates": "_carries_pair"})
     def _step(self, inputs: Array, hidden: Array, kernel: object, width: object) -> Array: ...
     def _advance(self, carry: Any, inputs: Any, kernel: Any) -> Any:
         hidden = self._step(
             inputs, carry[1] if self._carries_pair else carry, kernel, self._width()
         )
-        return ((carry[0] * hidden, hidden) if self._carries_pair else hidden), hidden
+        if not self._carries_pair:
+            return hidden, hidden
+        hidden = carry[0] * hidden
+        return (hidden, hidden), hidden
     def _first_carry(self, input_shape: Any) -> Any:
         carry = zeros((*input_shape[:-1], self._width()), self.param_dtype)
         return (carry, carry) if self._carries_pair else carry

@@ -150,6 +150,12 @@ eqx.nn.Dropout()(x, key=key), eqx.nn.MLP(6, 2, 8, 1, final_activation=lambda a: 
 net = eqx.nn.MLP(6, 2, 8, 1, lambda a: a * v[0], dtype=jnp.bfloat16, key=key);
     net(v.astype(jnp.bfloat16))
 tx = optax.adam(0.1); tx.update([x], tx.init([x]))[0][0]
+half = x.astype(jnp.bfloat16);
+    nn.Dense(6).apply({"params": {"kernel": half.T @ half, "bias": v}}, half)
+half = x.astype(jnp.bfloat16); cell = nn.LSTMCell(6, dtype=half.dtype);
+    run(cell, (x, half), x), run(cell, (half, x), x)
+norm = nn.BatchNorm(False, param_dtype=jnp.bfloat16, force_float32_reductions=False);
+    norm.init(key, x)["batch_stats"]["mean"]
 made = Sowing().init(key, x);
     jax.tree.map(jnp.add, made, {"params": made["params"]})["params"]["Dense_0"]["bias"]
 """
@@ -160,6 +166,10 @@ run(Mapped(), seq)
 nnx.Linear(6, 3, use_bias=False, preferred_element_type=jnp.bfloat16, rngs=rngs())(x)
 eqx.nn.Dropout()(ids, key=key), eqx.nn.Dropout()(ids, inference=True)
 tx = optax.adam(0.1); tx.update([x.astype(jnp.bfloat16)], tx.init([x]))[0][0]
+half = seq.astype(jnp.bfloat16); nn.avg_pool(half, (2,), padding="SAME", count_include_pad=False),
+    nn.dot_product_attention(half, half, half, force_fp32_for_softmax=True)
+optax.incremental_update([ids], [ids], 0.1)[0]
+nnx.Dropout(0.5, rngs=rngs())(np.ones(3)) * np.ones(3)
 cast = jnp.float32; cast(np.ones(3)) * np.ones(3)
 run(Doubling(2), x)
 net = Net(); dict(net.iter_children())["body"].kernel.value = jnp.ones((3, 5)); net(image)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from shapecheck._algebra.dtypes import FLOATING, INTEGER, AnyDType, one_of
+from shapecheck._algebra.dtypes import FLOAT32, FLOATING, INTEGER, AnyDType, one_of
 from shapecheck._algebra.shapes import Shape
 from shapecheck._algebra.sizes import Size, Undecided, maximum, product
 from shapecheck._algebra.tensors import TensorValue
@@ -18,7 +18,14 @@ from shapecheck._rules.axes import (
     unknown_sizes,
     without_axes,
 )
-from shapecheck._rules.elements import as_dtype, either_dtype, promote, require_dtype, to_inexact
+from shapecheck._rules.elements import (
+    as_dtype,
+    either_dtype,
+    maybe_in,
+    promote,
+    require_dtype,
+    to_inexact,
+)
 from shapecheck._rules.flax.weights import sizes_along
 from shapecheck._rules.nn.linear import FEATURES
 from shapecheck._rules.op import Op
@@ -165,14 +172,25 @@ def conv_transpose(
 
 
 def pool(
-    op: Op, input: TensorValue, window_shape: Any, strides: Any, padding: Any, averages: bool
+    op: Op,
+    input: TensorValue,
+    window_shape: Any,
+    strides: Any,
+    padding: Any,
+    averages: bool,
+    count_include_pad: Any = True,
 ) -> TensorValue:
     window = size_list(window_shape)
     batch, (*sizes, features) = trailing(op, input, len(window) + 1)
     is_unset = isinstance(strides, (int, tuple, list)) and not strides
     counts = padded_counts(op, sizes, window, 1 if is_unset else strides, padding)
     dtype = to_inexact(op, input.dtype) if averages else input.dtype
-    return op.tensor((*batch, *counts, features), dtype)
+    result = op.tensor((*batch, *counts, features), dtype)
+    return (
+        result
+        if count_include_pad is True
+        else maybe_in(result, promote(op, dtype, op.default_float))
+    )
 
 
 def embed(op: Op, input: TensorValue, embedding: Any, dtype: Any) -> TensorValue:
@@ -221,6 +239,7 @@ def attention(
     bias: Any = None,
     mask: Any = None,
     dtype: Any = None,
+    force_fp32_for_softmax: Any = False,
 ) -> TensorValue:
     batch, (length, heads, depth) = trailing(op, query, 3, "query")
     _, (keys, shared, _) = trailing(op, key, 3, "key")
@@ -236,7 +255,8 @@ def attention(
     if any(isinstance(extra, TensorValue) and not extra.has_run for extra in (bias, mask)):
         batch, (heads, length, _) = trailing(op, query.like(weights), 3)
     dtype = computed_dtype(op, dtype, query, key, value)
-    return op.tensor((*batch, length, heads, outputs), dtype)
+    result = op.tensor((*batch, length, heads, outputs), dtype)
+    return result if force_fp32_for_softmax is False else maybe_in(result, FLOAT32)
 
 
 def attention_mask(
@@ -257,12 +277,22 @@ def combined_masks(op: Op, masks: Any, dtype: Any) -> TensorValue | None:
 
 
 def step(
-    op: Op, input: TensorValue, hidden: TensorValue, kernel: Any, width: Any, dtype: Any
+    op: Op,
+    input: TensorValue,
+    hidden: TensorValue,
+    kernel: Any,
+    width: Any,
+    dtype: Any,
+    only_gates: Any,
 ) -> TensorValue:
-    """The next hidden state of a recurrent cell, whose `kernel` projects its input."""
+    """The next hidden state of a recurrent cell, whose `kernel` projects its input.
+
+    With `only_gates`, the old state counts only through projections, which compute in `dtype`.
+    """
     projected = linear(op, input, kernel, dtype)
     leading, (features,) = trailing(op, hidden, 1, "carry")
     template = "expects a carry of {0} features, got {1} in {2}"
     op.require_equal(as_size(width), features, template, hidden)
     dims = (*broadcast(op, projected.dims[:-1], leading), features)
-    return op.tensor(dims, promote(op, projected, hidden))
+    is_cast = only_gates is True and dtype is not None
+    return op.tensor(dims, projected.dtype if is_cast else promote(op, projected, hidden))

@@ -9,6 +9,7 @@ from shapecheck._algebra.shapes import Dims, Shape
 from shapecheck._algebra.sizes import Size, Undecided
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.axes import as_size, axes, size_list, trailing
+from shapecheck._rules.elements import as_dtype
 from shapecheck._rules.nn.state import Attributes, parameter, state_dtype
 from shapecheck._rules.op import Op
 from shapecheck._rules.values import flag
@@ -97,5 +98,5 @@ def norm(
     return _weights(op, param_dtype, scale=(dims, use_scale), bias=(dims, use_bias))
 
 
-def statistic(op: Op, input: TensorValue, axis: Any) -> TensorValue:
-    return op.tensor(sizes_along(op, input, axis), FLOAT32)
+def statistic(op: Op, input: TensorValue, axis: Any, dtype: Any) -> TensorValue:
+    return op.tensor(sizes_along(op, input, axis), as_dtype(dtype, FLOAT32))

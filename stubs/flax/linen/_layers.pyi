@@ -4,7 +4,7 @@ from typing import Any
 
 from _helpers import unknown
 from _markers import rule
-from flax._parts import Attention, Cell, Recurrent, in_sequence, weight
+from flax._parts import Attention, Cell, Recurrent, dropped, in_sequence, weight
 from flax.linen._module import Module, compact, declare, store
 
 from shapecheck import Array
@@ -13,7 +13,8 @@ class _Weighted(Module):
     """A layer whose weights take their shapes from its input."""
 
     def __call__(self, inputs: Any) -> Any:
-        return self._apply(inputs, declare(self, self._weights(inputs)))
+        kernel = declare(self, self._weights(inputs))
+        return self._apply(inputs, kernel, self.get_variable("params", "bias"))
 
 class Dense(_Weighted):
     features: Any
@@ -30,7 +31,7 @@ class Dense(_Weighted):
     @rule("flax.weights.dense")
     def _weights(self, inputs: Array) -> Any: ...
     @rule("flax.layers.linear")
-    def _apply(self, inputs: Array, kernel: object) -> Array: ...
+    def _apply(self, inputs: Array, kernel: object, bias: object) -> Array: ...
 
 class DenseGeneral(_Weighted):
     features: Any
@@ -49,7 +50,7 @@ class DenseGeneral(_Weighted):
     @rule("flax.weights.dense_general")
     def _weights(self, inputs: Array) -> Any: ...
     @rule("flax.layers.linear_general")
-    def _apply(self, inputs: Array, kernel: Array) -> Array: ...
+    def _apply(self, inputs: Array, kernel: Array, bias: object) -> Array: ...
 
 class Conv(_Weighted):
     features: Any
@@ -73,7 +74,7 @@ class Conv(_Weighted):
     @rule("flax.weights.conv", transpose_kernel=False)
     def _weights(self, inputs: Array) -> Any: ...
     @rule("flax.layers.conv")
-    def _apply(self, inputs: Array, kernel: object) -> Array: ...
+    def _apply(self, inputs: Array, kernel: object, bias: object) -> Array: ...
 
 class ConvTranspose(_Weighted):
     features: Any
@@ -95,7 +96,7 @@ class ConvTranspose(_Weighted):
     @rule("flax.weights.conv", feature_group_count=1)
     def _weights(self, inputs: Array) -> Any: ...
     @rule("flax.layers.conv_transpose")
-    def _apply(self, inputs: Array, kernel: object) -> Array: ...
+    def _apply(self, inputs: Array, kernel: object, bias: object) -> Array: ...
 
 class Embed(Module):
     num_embeddings: Any
@@ -200,11 +201,12 @@ class BatchNorm(_Norm):
     def feature_axes(self) -> Any:
         return self.axis
     def __call__(self, x: Any, use_running_average: Any = None, *, mask: Any = None) -> Any:
+        dtype = None if self.force_float32_reductions else self.param_dtype
         for name in ("mean", "var"):
-            self.variable("batch_stats", name, self._statistic, x)
+            self.variable("batch_stats", name, self._statistic, x, dtype)
         return self._apply(x, declare(self, self._weights(x)))
     @rule("flax.weights.statistic")
-    def _statistic(self, x: Array) -> Array: ...
+    def _statistic(self, x: Array, dtype: object) -> Array: ...
 
 class Dropout(Module):
     rate: Any
@@ -213,7 +215,7 @@ class Dropout(Module):
     rng_collection: Any = "dropout"
 
     def __call__(self, inputs: Any, deterministic: Any = None, rng: Any = None) -> Any:
-        return inputs
+        return dropped(inputs)
 
 class PReLU(Module):
     param_dtype: Any = None

@@ -4,7 +4,7 @@ from typing import Any
 
 from _helpers import unknown
 from _markers import rule
-from flax._parts import Attention, Cell, Recurrent, as_tuple, in_sequence, weight
+from flax._parts import Attention, Cell, Recurrent, as_tuple, dropped, in_sequence, weight
 from flax.nnx._graphs import Module
 from flax.nnx._variables import BatchStat, Param
 
@@ -110,7 +110,7 @@ class Dropout(Module):
     def __init__(self, rate: Any, *, rngs: Any = None, **options: Any) -> None:
         self.rate, self.rngs = rate, rngs
     def __call__(self, inputs: Any, **options: Any) -> Any:
-        return inputs
+        return dropped(inputs)
 
 class Sequential(Module):
     def __init__(self, *fns: Any) -> None:
