@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from shapecheck._algebra.dtypes import FLOATING, INTEGER, AnyDType, one_of
+from shapecheck._algebra.dtypes import FLOAT32, FLOATING, INTEGER, AnyDType, one_of
 from shapecheck._algebra.shapes import Shape
 from shapecheck._algebra.sizes import Size, Undecided, maximum, product
 from shapecheck._algebra.tensors import TensorValue
@@ -18,7 +18,14 @@ from shapecheck._rules.axes import (
     unknown_sizes,
     without_axes,
 )
-from shapecheck._rules.elements import as_dtype, promote, require_dtype, to_inexact
+from shapecheck._rules.elements import (
+    as_dtype,
+    either_dtype,
+    maybe_in,
+    promote,
+    require_dtype,
+    to_inexact,
+)
 from shapecheck._rules.flax.weights import sizes_along
 from shapecheck._rules.nn.linear import FEATURES
 from shapecheck._rules.op import Op
@@ -34,6 +41,17 @@ def computed_dtype(op: Op, dtype: Any, *operands: Any) -> AnyDType:
         return as_dtype(dtype, op.default_float)
     known = [one_of(FLOATING) if isinstance(part, Opaque) else part for part in operands]
     return to_inexact(op, promote(op, *known))
+
+
+def _product_dtype(
+    op: Op, dtype: Any, preferred: Any, input: TensorValue, kernel: Any, bias: Any
+) -> AnyDType:
+    """The product has the `preferred` dtype, which a bias may then widen."""
+    computed = computed_dtype(op, dtype, input, kernel, if_known(bias))
+    if preferred is None:
+        return computed
+    preferred = as_dtype(preferred, computed)
+    return either_dtype(preferred, promote(op, preferred, computed))
 
 
 def if_known(weight: Any) -> TensorValue | None:
@@ -54,15 +72,29 @@ def weight_shape(weight: Any, rank: int) -> Shape:
     return weight.shape
 
 
-def linear(op: Op, input: TensorValue, kernel: Any, dtype: Any, bias: Any = None) -> TensorValue:
+def linear(
+    op: Op,
+    input: TensorValue,
+    kernel: Any,
+    dtype: Any,
+    bias: Any = None,
+    preferred_element_type: Any = None,
+) -> TensorValue:
     leading, (features,) = trailing(op, input, 1)
     expected, outputs = weight_shape(kernel, 2)
     op.require_equal(expected, features, FEATURES, input)
-    return op.tensor((*leading, outputs), computed_dtype(op, dtype, input, kernel, if_known(bias)))
+    dtype = _product_dtype(op, dtype, preferred_element_type, input, kernel, bias)
+    return op.tensor((*leading, outputs), dtype)
 
 
 def linear_general(
-    op: Op, input: TensorValue, kernel: Any, axis: Any, dtype: Any, bias: Any = None
+    op: Op,
+    input: TensorValue,
+    kernel: Any,
+    axis: Any,
+    dtype: Any,
+    bias: Any = None,
+    preferred_element_type: Any = None,
 ) -> TensorValue:
     given = size_list(axis)
     if set(given) == set(range(-len(given), 0)):
@@ -73,7 +105,8 @@ def linear_general(
     for expected, features in zip(kernel.shape, summed, strict=False):
         op.require_equal(expected, features, FEATURES, input)
     outputs = kernel.shape[len(summed) :]
-    return op.tensor((*kept, *outputs), computed_dtype(op, dtype, input, kernel, if_known(bias)))
+    dtype = _product_dtype(op, dtype, preferred_element_type, input, kernel, bias)
+    return op.tensor((*kept, *outputs), dtype)
 
 
 def conv(
@@ -88,6 +121,7 @@ def conv(
     feature_group_count: Any,
     dtype: Any,
     bias: Any = None,
+    preferred_element_type: Any = None,
 ) -> TensorValue:
     count = len(size_list(kernel_size))
     batch, (*sizes, features) = trailing(op, input, count + 1)
@@ -100,9 +134,8 @@ def conv(
         padding = "SAME"
     spread = dilated(sizes, gaps)
     counts = padded_counts(op, spread, window, strides, padding, kernel_dilation)
-    return op.tensor(
-        (*batch, *counts, outputs), computed_dtype(op, dtype, input, kernel, if_known(bias))
-    )
+    dtype = _product_dtype(op, dtype, preferred_element_type, input, kernel, bias)
+    return op.tensor((*batch, *counts, outputs), dtype)
 
 
 def conv_transpose(
@@ -116,6 +149,7 @@ def conv_transpose(
     transpose_kernel: Any,
     dtype: Any,
     bias: Any = None,
+    preferred_element_type: Any = None,
 ) -> TensorValue:
     count = len(size_list(kernel_size))
     batch, (*sizes, features) = trailing(op, input, count + 1)
@@ -133,20 +167,30 @@ def conv_transpose(
     else:
         spread = dilated(sizes, steps)
         counts = padded_counts(op, spread, window, 1, paddings(padding, count), gaps)
-    return op.tensor(
-        (*batch, *counts, outputs), computed_dtype(op, dtype, input, kernel, if_known(bias))
-    )
+    dtype = _product_dtype(op, dtype, preferred_element_type, input, kernel, bias)
+    return op.tensor((*batch, *counts, outputs), dtype)
 
 
 def pool(
-    op: Op, input: TensorValue, window_shape: Any, strides: Any, padding: Any, averages: bool
+    op: Op,
+    input: TensorValue,
+    window_shape: Any,
+    strides: Any,
+    padding: Any,
+    averages: bool,
+    count_include_pad: Any = True,
 ) -> TensorValue:
     window = size_list(window_shape)
     batch, (*sizes, features) = trailing(op, input, len(window) + 1)
     is_unset = isinstance(strides, (int, tuple, list)) and not strides
     counts = padded_counts(op, sizes, window, 1 if is_unset else strides, padding)
     dtype = to_inexact(op, input.dtype) if averages else input.dtype
-    return op.tensor((*batch, *counts, features), dtype)
+    result = op.tensor((*batch, *counts, features), dtype)
+    return (
+        result
+        if count_include_pad is True
+        else maybe_in(result, promote(op, dtype, op.default_float))
+    )
 
 
 def embed(op: Op, input: TensorValue, embedding: Any, dtype: Any) -> TensorValue:
@@ -195,6 +239,7 @@ def attention(
     bias: Any = None,
     mask: Any = None,
     dtype: Any = None,
+    force_fp32_for_softmax: Any = False,
 ) -> TensorValue:
     batch, (length, heads, depth) = trailing(op, query, 3, "query")
     _, (keys, shared, _) = trailing(op, key, 3, "key")
@@ -210,7 +255,8 @@ def attention(
     if any(isinstance(extra, TensorValue) and not extra.has_run for extra in (bias, mask)):
         batch, (heads, length, _) = trailing(op, query.like(weights), 3)
     dtype = computed_dtype(op, dtype, query, key, value)
-    return op.tensor((*batch, length, heads, outputs), dtype)
+    result = op.tensor((*batch, length, heads, outputs), dtype)
+    return result if force_fp32_for_softmax is False else maybe_in(result, FLOAT32)
 
 
 def attention_mask(
@@ -231,12 +277,22 @@ def combined_masks(op: Op, masks: Any, dtype: Any) -> TensorValue | None:
 
 
 def step(
-    op: Op, input: TensorValue, hidden: TensorValue, kernel: Any, width: Any, dtype: Any
+    op: Op,
+    input: TensorValue,
+    hidden: TensorValue,
+    kernel: Any,
+    width: Any,
+    dtype: Any,
+    only_gates: Any,
 ) -> TensorValue:
-    """The next hidden state of a recurrent cell, whose `kernel` projects its input."""
+    """The next hidden state of a recurrent cell, whose `kernel` projects its input.
+
+    With `only_gates`, the old state counts only through projections, which compute in `dtype`.
+    """
     projected = linear(op, input, kernel, dtype)
     leading, (features,) = trailing(op, hidden, 1, "carry")
     template = "expects a carry of {0} features, got {1} in {2}"
     op.require_equal(as_size(width), features, template, hidden)
     dims = (*broadcast(op, projected.dims[:-1], leading), features)
-    return op.tensor(dims, promote(op, projected, hidden))
+    is_cast = only_gates is True and dtype is not None
+    return op.tensor(dims, projected.dtype if is_cast else promote(op, projected, hidden))

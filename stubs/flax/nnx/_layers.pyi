@@ -4,7 +4,7 @@ from typing import Any
 
 from _helpers import unknown
 from _markers import rule
-from flax._parts import Attention, Cell, Recurrent, as_tuple, in_sequence, weight
+from flax._parts import Attention, Cell, Recurrent, as_tuple, dropped, in_sequence, weight
 from flax.nnx._graphs import Module
 from flax.nnx._variables import BatchStat, Param
 
@@ -18,6 +18,7 @@ class Linear(Module):
     def __init__(self, in_features: Any, out_features: Any, **options: Any) -> None:
         self.in_features, self.out_features = in_features, out_features
         self.dtype = options.get("dtype")
+        self.preferred_element_type = options.get("preferred_element_type")
         self.kernel = _param((in_features, out_features), options)
         self.bias = _param((out_features,), options, "use_bias")
     @rule("flax.layers.linear", {"kernel": "kernel.value", "bias": "bias.value"})
@@ -28,6 +29,7 @@ class LinearGeneral(Module):
         self.in_features, self.out_features = as_tuple(in_features), as_tuple(out_features)
         self.axis = unknown() if options.get("batch_axis") else as_tuple(options.get("axis", -1))
         self.dtype = options.get("dtype")
+        self.preferred_element_type = options.get("preferred_element_type")
         self.kernel = _param((*self.in_features, *self.out_features), options)
         self.bias = _param(self.out_features, options, "use_bias")
     @rule("flax.layers.linear_general", {"kernel": "kernel.value", "bias": "bias.value"})
@@ -49,6 +51,7 @@ class _Convolution(Module):
         self.kernel_dilation = options.get("kernel_dilation")
         self.feature_group_count = options.get("feature_group_count", 1)
         self.transpose_kernel = options.get("transpose_kernel", False)
+        self.preferred_element_type = options.get("preferred_element_type")
         self.kernel = _param(self._kernel_shape(in_features, out_features), options)
         self.bias = _param((out_features,), options, "use_bias")
     @rule("flax.weights.conv_kernel")
@@ -107,7 +110,7 @@ class Dropout(Module):
     def __init__(self, rate: Any, *, rngs: Any = None, **options: Any) -> None:
         self.rate, self.rngs = rate, rngs
     def __call__(self, inputs: Any, **options: Any) -> Any:
-        return inputs
+        return dropped(inputs)
 
 class Sequential(Module):
     def __init__(self, *fns: Any) -> None:
