@@ -111,3 +111,14 @@ def test_a_used_iterator_stays_so_when_its_list_has_changed():
         for size in rest:
             torch.zeros(2).view(7)
     """)
+
+
+def test_an_endless_generator_has_as_many_items_as_are_taken():
+    agrees("""
+        def tokens(y):
+            while True:
+                y = y + 1
+                yield y
+        taken = [token for _, token in zip(range(500), tokens(torch.ones(2)))]
+        torch.stack(taken).view(500, 2)
+    """)

@@ -14,7 +14,7 @@ from math import inf
 from typing import Any
 
 from shapecheck._algebra.conditions import Claim, at_least, negate
-from shapecheck._algebra.sizes import Symbol
+from shapecheck._algebra.sizes import Symbol, unknown_size
 from shapecheck._engine.evaluation import (
     expressions,
     folding,
@@ -153,7 +153,7 @@ def run_while(m: Machine, node: ast.While) -> None:
                     statements.run_block(m, node.body)
 
         _unroll_while(m, loop, partial(guarded, True))
-        widening.repeat(m, loop, guarded, 1)
+        widening.repeat(m, loop, guarded, unknown_size(low=1))
         if YIELDED in m.frame.scope.slots and not loop.breaks:
             # A generator that never ends is left where its consumer stops.
             m.frame.returns.append(m.exit_state())
