@@ -28,6 +28,7 @@ Spellings that need no stub of their own:
   keywords that `**options` takes, such as `requires_grad=`.
 - The arguments of an `__init__` without a body become attributes, except those that its class lists
   in `_not_kept`. Its rule may return a dict of more attributes, such as weights.
+- `isinstance` is left open for the classes that a class names in `_at_times`.
 - A tuple that a rule returns becomes the `NamedTuple` that the stub declares.
 
 In the stubs of JAX, of the packages built on it, and of MLX, `Array` is that library's array. They

@@ -4,6 +4,7 @@ import itertools
 
 import pytest
 from marks import HEADER, check, shared_session
+from real_runs import agrees
 
 from shapecheck._engine.driver.session import Unit
 
@@ -135,3 +136,21 @@ def test_the_fallback_of_an_import_runs_unless_the_name_is_there(statement, reve
     source = f"try:\n    {statement}\n    n = 3\nexcept ImportError:\n    n = 4\nreveal_type(n)\n"
     (found,) = shared_session().check(Unit("case.py", "case", text=source)).reveals
     assert found.text == revealed
+
+
+def test_registering_a_class_leaves_the_other_answers_known():
+    agrees("""
+        from abc import ABC
+        class Shaped(ABC): ...
+        class Square(Shaped): ...
+        Shaped.register(tuple)
+        class Model:
+            @classmethod
+            def register(cls, other):
+                return other
+        @Model.register
+        class Small(Model): ...
+        reveal_type(torch.ones(2 if isinstance(Square(), Shaped) else 3))
+        reveal_type(torch.ones(2 if isinstance(Small(), Model) else 3))
+        reveal_type(torch.ones(2 if isinstance(Square(), Model) else 3))
+    """)

@@ -149,6 +149,17 @@ def test_a_lazy_norm_is_not_yet_of_its_later_class():
     """)
 
 
+def test_a_lazy_layer_is_of_no_unrelated_class():
+    agrees("""
+        x = torch.ones(2, 3, 4, 5)
+        for layer in (nn.LazyConv2d(6, 1), nn.LazyBatchNorm2d(), nn.LazyLinear(7)):
+            if isinstance(layer, (nn.ReLU, list)) or not layer:
+                x = x.flatten(1)
+            x = layer(x)
+        reveal_type(x)
+    """)
+
+
 def test_an_unknown_size_average_leaves_the_reduction_open():
     agrees("""
         x, average = torch.ones(2), eval("True")

@@ -95,8 +95,13 @@ def _derives(m: Machine, dtype: DType | DTypeVar, base: Value) -> Condition:
 def _is_of_class(m: Machine, value: Value, cls: Class) -> bool | None:
     if cls.metaclass and any("__instancecheck__" in base.slots for base in cls.metaclass.mro):
         return None
-    if "__subclasshook__" in cls.slots or _has_virtual_subclasses(m, cls):
+    if "__subclasshook__" in cls.slots:
         return None
+    verdict = _inherits(m, value, cls)
+    return None if verdict is False and _has_virtual_subclasses(m, cls) else verdict
+
+
+def _inherits(m: Machine, value: Value, cls: Class) -> bool | None:
     if isinstance(value, TensorValue):
         return _is_array_of(m, value, cls)
     if isinstance(value, (Instance, Record)):
@@ -106,7 +111,7 @@ def _is_of_class(m: Machine, value: Value, cls: Class) -> bool | None:
         is_vague |= cls.is_stub and value.cls.has_foreign_base
         # The stubs do not mirror a library's private base classes.
         is_vague |= cls.is_stub and value.cls.is_stub and cls.name.startswith("_")
-        return None if is_vague else False
+        return None if is_vague or (cls.is_stub and _may_become(m, value.cls, cls)) else False
     if isinstance(value, (Unknown, External)):
         return False if getattr(value, "kind", None) else None
     # A member of an `IntEnum` or a `StrEnum` is held as its value.
@@ -114,9 +119,17 @@ def _is_of_class(m: Machine, value: Value, cls: Class) -> bool | None:
     return None if is_vague else False
 
 
+def _may_become(m: Machine, cls: Class, other: Class) -> bool:
+    names = attributes.in_classes(m, cls.mro, "_at_times")
+    return isinstance(names, tuple) and other.name in names
+
+
 def _has_virtual_subclasses(m: Machine, cls: Class) -> bool:
-    """Whether its own module or the running one names `cls.register`, as of an abstract class."""
-    sources = () if cls.is_stub else {cls.scope.source, m.frame.source}
+    """Whether its own module or the running one names the `register` of an abstract class."""
+    # A method of that name which the class defines is for a table of its own.
+    if cls.is_stub or any("register" in base.slots for base in cls.mro):
+        return False
+    sources = {cls.scope.source, m.frame.source}
     return any(
         type(node) is ast.Attribute
         and (syntax.last_name(node.value), node.attr) == (cls.name, "register")

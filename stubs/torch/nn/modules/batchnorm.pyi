@@ -58,12 +58,15 @@ class BatchNorm3d(_BatchNorm):
     _ranks = (5, 5)
 
 class LazyBatchNorm1d(_LazyBatchNorm):
+    _at_times = ("LazyModuleMixin", "BatchNorm1d")
     _ranks = (2, 3)
 
 class LazyBatchNorm2d(_LazyBatchNorm):
+    _at_times = ("LazyModuleMixin", "BatchNorm2d")
     _ranks = (4, 4)
 
 class LazyBatchNorm3d(_LazyBatchNorm):
+    _at_times = ("LazyModuleMixin", "BatchNorm3d")
     _ranks = (5, 5)
 
 class SyncBatchNorm(_BatchNorm):

@@ -47,10 +47,13 @@ class InstanceNorm3d(_InstanceNorm):
     _spatial = 3
 
 class LazyInstanceNorm1d(_LazyInstanceNorm):
+    _at_times = ("LazyModuleMixin", "InstanceNorm1d")
     _spatial = 1
 
 class LazyInstanceNorm2d(_LazyInstanceNorm):
+    _at_times = ("LazyModuleMixin", "InstanceNorm2d")
     _spatial = 2
 
 class LazyInstanceNorm3d(_LazyInstanceNorm):
+    _at_times = ("LazyModuleMixin", "InstanceNorm3d")
     _spatial = 3

@@ -2,10 +2,13 @@
 
 from typing import Any
 
-from _helpers import unknown
+class _Lazy:
+    """One of torch's own changes its class at its first call."""
 
-class _Lazy(unknown()):
-    """One of torch's own changes its class at its first call, so what else it is stays open."""
+    _at_times = ("LazyModuleMixin",)
+    cls_to_become: Any
+    def has_uninitialized_params(self) -> bool: ...
+    def initialize_parameters(self, *args: object, **options: object) -> None: ...
 
 def _initialize(module: Any, inputs: Any) -> None:
     module._initialize_hook.remove()
