@@ -5,6 +5,7 @@ from typing import Any
 import numpy
 from _given import array
 from _helpers import certainly, is_known, surely, unknown
+from _markers import native
 
 sample = observation = array
 
@@ -45,11 +46,14 @@ class Box(_Arrays):
     def _repeated(self, *counts: Any) -> Any:
         return Box(0, 0, (*counts, *self.shape), self.dtype)
 
+@native("gym_versions.is_gym")
+def _is_gym() -> bool: ...
+
 class Discrete(_Arrays):
     def __init__(self, n: Any, seed: object = None, start: Any = 0, dtype: Any = "int64") -> None:
         self.n, self.start, self._shape, self.dtype = n, start, (), numpy.dtype(dtype)
-        # It is a NumPy scalar, but one of those would lose a size that has only a name.
-        if is_known(n):
+        # Gymnasium's is a NumPy scalar, but one of those would lose a size that has only a name.
+        if is_known(n) and not _is_gym():
             self.n = self.dtype.type(n)
     def _repeated(self, *counts: Any) -> Any:
         return MultiDiscrete(sample(counts), self.dtype) if counts else self

@@ -167,6 +167,15 @@ def test_gym_follows_the_interface_that_the_file_uses(start, results):
     """)
 
 
+def test_gym_counts_actions_with_a_plain_int():
+    check("""
+        import gym
+        n = gym.make("CartPole-v1").action_space.n
+        reveal_type(np.ones(3, np.float32) / n)  # R: Array[float32, 3]
+        reveal_type(torch.tensor([0.0] * n))  # R: Tensor[float32, 2]
+    """)
+
+
 def test_gym_resets_to_anything_where_the_file_does_not_tell():
     check("""
         import gym

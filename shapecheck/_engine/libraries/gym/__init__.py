@@ -15,6 +15,12 @@ def _interface(m: Machine) -> str:
     return _written_for(m.caller.source.tree)
 
 
+@native("gym_versions.is_gym")
+def _is_gym(m: Machine) -> bool:
+    """Whether the calling file uses Gym itself, which shares its stubs with Gymnasium."""
+    return "gym" in m.caller.source.imported_packages
+
+
 @syntax.remembered
 def _written_for(module: ast.Module) -> str:
     steps, resets = set(), set()
