@@ -104,6 +104,8 @@ NUMBER = "argument('{}', type=int)".format
         (with_argparse("len(args.a)", "'a', nargs=2", "'b', nargs=2"), "1 2 3 4", 2),
         (with_argparse("len(args.a)", "'a', nargs='+'", "'b'"), "1 2 3 4", 3),
         (with_argparse("len(args.a)", "'--a', nargs=argparse.REMAINDER"), "--a abc --d", 2),
+        (with_argparse("args.a", "'--b'", "'--a', nargs='?', const=5"), "--a", 5),
+        (with_argparse("args.a[-1]", "'--a', nargs='?', const=5, action='append'"), "--a", 5),
         (with_click("args['b']", NUMBER("a"), NUMBER("b"), "option('--c')"), "1 --c 2 4", 4),
         (with_click("3 + args['up']", "option('--up/--down', default=True)"), "--down", 3),
         (with_click("args['a']", "option('--a', default=2)", settings=LENIENT), "--b 4", 2),

@@ -191,11 +191,12 @@ def _split(
     if not words:
         return [], []
     found: list[tuple[_Option, Any]] = []
+    declared: dict[argparse.Action, _Option] = {}
 
     class Keep(argparse.Action):
         def __call__(self, parser: object, _: object, values: Any, flag: str | None = None) -> None:
             if flag or values not in (None, []):
-                found.append((options[self.const], flag if self.nargs == 0 else values))
+                found.append((declared[self], flag if self.nargs == 0 else values))
 
     class Parser(argparse.ArgumentParser):
         def error(self, message: str) -> NoReturn:
@@ -204,16 +205,15 @@ def _split(
     parser = Parser(add_help=False, conflict_handler="resolve", allow_abbrev=abbreviates)
     is_sure = not any(option.is_vague for option in options)
     try:
-        for index, option in enumerate(options):
+        for option in options:
             action, flags = option.settings.get("action"), option.flags
             count: Any = "*" if option.has_unknown_count else option.settings.get("nargs")
             if action in _SWITCHES:
                 flags = [*flags, *_denials(m, option)]
             if action in _SWITCHES or action in _TAKE_NO_VALUE:
                 count = 0
-            added = parser.add_argument(
-                *dict.fromkeys(flags), action=Keep, nargs=count, const=index
-            )
+            added = parser.add_argument(*dict.fromkeys(flags), action=Keep, nargs=count)
+            declared[added] = option
             # One that is left out stays unknown.
             added.required = False
         rest = parser.parse_known_args(words)[1]
@@ -327,7 +327,7 @@ def _given(m: Machine, option: _Option, text: Any, old: Value) -> Value:
     value: Value
     if action in _CONSTANT_ACTIONS or action in _SWITCHES:
         value = _CONSTANT_ACTIONS.get(action, text in option.flags)
-    elif action == "store_const" or (action == "store" and text is None):
+    elif action == "store_const" or (action in ("store", "append") and text is None):
         value = option.settings.get("const")
     elif action not in ("store", "append") or option.has_unknown_count:
         return _any_setting(m)
