@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from _helpers import certainly, is_among, is_known, unknown
+from _helpers import certainly, is_among, unknown
 from _markers import native
 from lightning._modules import LightningDataModule, LightningModule, Rest, _allow_for_hooks
 from lightning._precision import Precision

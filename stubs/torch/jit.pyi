@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from _given import some_count as _some_count
 from _markers import native, unchanged
 from torch import Tensor
 
@@ -9,7 +10,6 @@ script_if_tracing = export = ignore = unused = _overload_method = unchanged
 
 @native("torch.jit.script")
 def script(obj: Any, *args: object, **options: object) -> Any: ...
-def _some_number() -> int: ...
 def is_scripting() -> bool:
     return False
 
@@ -24,6 +24,6 @@ def trace(func: Any, example_inputs: Any = None, *args: object, **options: objec
     if isinstance(inputs, tuple):
         func(*inputs)
         # It checks the trace by running the code again.
-        for _ in range(_some_number()):
+        for _ in range(_some_count()):
             func(*inputs)
     return script(func)
