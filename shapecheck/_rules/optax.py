@@ -42,7 +42,7 @@ def with_integer_labels(op: Op, input: TensorValue, labels: Any, axis: Any) -> T
     dtype, batch = require_floating(op, input, "logits"), reduced_dims(op, input, axis)
     if not isinstance(labels, TensorValue):
         return op.tensor(batch, dtype)
-    require_dtype(op, labels, INTEGER, "an integer", "labels")
+    require_dtype(op, labels, INTEGER, "integer", "labels")
     if labels.has_run or input.has_run:
         return op.tensor(batch, dtype)
     if labels.ndim != len(batch):

@@ -24,6 +24,10 @@ OPERANDS = {
 }
 
 ACCEPTED = """
+nn.BatchNorm(False, use_bias=False, use_scale=False).apply({}, x, mutable=["batch_stats"])[0]
+nn.LayerNorm(use_bias=False, use_scale=False).apply({}, x)
+run(nn.Bidirectional(nn.RNN(nn.LSTMCell(3)), nn.RNN(nn.GRUCell(2))), seq, return_carry=True)
+run(nn.Bidirectional(nn.RNN(nn.GRUCell(3)), nn.RNN(nn.GRUCell(3)), jnp.add, True), seq)
 run(nn.Dense(7), seq)
 run(nn.Dense(7, dtype=jnp.bfloat16, use_bias=False), ids)
 run(nn.DenseGeneral((2, 3), axis=(1, -1)), seq)
@@ -189,6 +193,10 @@ eqx.tree_at(lambda m: m.bias, eqx.nn.Linear(6, 1, False, key=key), x,
 
 # Each comes with a part of its message, or of its notes.
 REJECTED = """
+Stack(1).apply(Stack(1).init(key, x)["params"], x) # "params", but its variables hold "Dense_0"
+Stack(1).apply({"params": Stack(1).init(key, x)}, x) # wrapped in "params" twice
+norm = nn.BatchNorm(True); norm.apply({"params": norm.init(key, x)["params"]}, x) # "batch_stats"
+optax.apply_updates({"w": x}, optax.sgd(0.1).update({"w": x}, optax.sgd(0.1).init(x))) # structure
 Stack(2).apply(Stack(2).init(key, x), seq[..., :5]) # Dense needs "Dense_0/kernel" of shape (5, 3)
 Stack(2).apply(Stack(2).init(key, jnp.ones(7)), x) # 7 comes from ones (line
 Stack(1).apply(flax.core.freeze(Stack(1).init(key, x)), ids) # "Dense_0/kernel"
@@ -223,7 +231,7 @@ eqx.filter_grad(lambda n: n(v))(eqx.nn.Linear(6, 1, key=key)) # returns a scalar
 optax.l2_loss(x, x[:, :1]) # targets of shape (4, 6)
 optax.softmax_cross_entropy(x, labels) # softmax_cross_entropy
 optax.softmax_cross_entropy_with_integer_labels(x, labels[:, None]) # labels of shape (4,)
-optax.softmax_cross_entropy_with_integer_labels(x, x[:, 0]) # an integer
+optax.softmax_cross_entropy_with_integer_labels(x, x[:, 0]) # expects integer labels
 optax.apply_updates({"w": x}, {"w": x.T}) # apply_updates
 """
 

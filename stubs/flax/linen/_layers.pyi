@@ -2,10 +2,12 @@
 
 from typing import Any
 
-from _helpers import unknown
+from _helpers import certainly, unknown
 from _markers import rule
 from flax._parts import Attention, Cell, Recurrent, dropped, in_sequence, weight
 from flax.linen._module import Module, compact, declare, store
+from jax.numpy import concatenate as _concatenate
+from jax.tree import map as _tree_map
 
 from shapecheck import Array
 
@@ -330,3 +332,31 @@ class RNN(Recurrent, Module):
     reverse: Any = False
     keep_order: Any = False
     unroll: Any = 1
+
+class Bidirectional(Module):
+    forward_rnn: Any
+    backward_rnn: Any
+    merge_fn: Any = None
+    time_major: Any = False
+    return_carry: Any = False
+
+    def __call__(
+        self,
+        inputs: Any,
+        *,
+        initial_carry: Any = None,
+        return_carry: Any = None,
+        time_major: Any = None,
+        **options: Any,
+    ) -> Any:
+        if not (certainly(self.forward_rnn, RNN) and certainly(self.backward_rnn, RNN)):
+            return unknown()(inputs)
+        starts = (None, None) if initial_carry is None else initial_carry
+        time_major = self.time_major if time_major is None else time_major
+        shared = {"return_carry": True, "time_major": time_major}
+        last, ahead = self.forward_rnn(inputs, initial_carry=starts[0], **shared)
+        first, back = self.backward_rnn(inputs, initial_carry=starts[1], **shared)
+        merge = self.merge_fn or (lambda *halves: _concatenate(halves, -1))
+        outputs = _tree_map(merge, ahead, back)
+        return_carry = self.return_carry if return_carry is None else return_carry
+        return ((last, first), outputs) if return_carry else outputs

@@ -57,6 +57,8 @@ class _Scope(NamedTuple):
     unfollowed: int
     # The bound copy of each module that was made outside, which may be held in several places.
     adopted: Dict
+    # The names of the collections that may be changed, or None if any may be.
+    mutable: Value = None
     # The names of the modules from the root down, or None if they are not known.
     path: tuple[str, ...] | None = ()
 
@@ -70,10 +72,11 @@ def _scope_of(m: Machine, module: Value) -> _Scope | None:
             (bool() | None) as is_initializing,
             int(count),
             Dict() as adopted,
+            mutable,
             path,
         ):
             known = tuple(map(str, path)) if is_constant(path) and isinstance(path, tuple) else None
-            return _Scope(variables, is_initializing, count, adopted, known)
+            return _Scope(variables, is_initializing, count, adopted, mutable, known)
     return None
 
 
@@ -138,7 +141,7 @@ def _attach(m: Machine, module: Value) -> None:
         return
     parent, name = frames[-1].receiver, m.settle(module.slots.get("name"))
     own = [frame for frame in frames if frame.receiver is parent]
-    scope = _scope_of(m, parent) or _Scope(Dict(), None, -1, Dict(), None)
+    scope = _scope_of(m, parent) or _Scope(Dict(), None, -1, Dict(), path=None)
     if name is None:
         if any(frame.function and frame.function.name == "setup" for frame in own):
             # It is named after the attribute that it is assigned to.
@@ -246,7 +249,7 @@ def _run(
 ) -> Value:
     if not (isinstance(module, Instance) and isinstance(args, tuple) and type(kwargs) is Dict):
         return MISSING
-    scope, root = _root_scope(m, variables), _twin(m, module)
+    scope, root = _root_scope(m, variables, mutable), _twin(m, module)
     _set_up(m, root, scope)
     keywords = {key: value for key, value in kwargs.slots.items() if isinstance(key, str)}
     given = Arguments(args, keywords, is_open(kwargs))
@@ -272,11 +275,11 @@ def _bind_root(m: Machine, module: Value, variables: Value, **options: Value) ->
     return root
 
 
-def _root_scope(m: Machine, variables: Value) -> _Scope:
+def _root_scope(m: Machine, variables: Value, mutable: Value = None) -> _Scope:
     """None stands for the variables that `init` is about to make."""
     held = Dict() if variables is None else structs.copy_of_dicts(m, variables)
     held = held if type(held) is Dict else Dict.of({}, _not_known(m))
-    return _Scope(held, variables is None, m.unfollowed, Dict())
+    return _Scope(held, variables is None, m.unfollowed, Dict(), _names(mutable))
 
 
 def _mark_as_made(m: Machine, variables: Dict) -> None:
@@ -307,15 +310,22 @@ def _allow_for_more(m: Machine, variables: Dict, with_params: bool = True) -> No
     m.heap.write(variables, REST, _not_known(m))
 
 
+def _names(mutable: Value) -> tuple[Value, ...] | None:
+    """The collections that `mutable` lists, if it is such a list."""
+    names = (
+        () if mutable is False else (mutable,) if isinstance(mutable, str) else unlisted(mutable)
+    )
+    return names if is_constant(names) and isinstance(names, tuple) else None
+
+
 def _collections(m: Machine, variables: Dict, mutable: Value) -> Value:
     """Those that `mutable` names. None stands for the default of `init`."""
     if mutable is True:
         return variables
     if mutable is None:
         return Dict({k: v for k, v in variables.slots.items() if k != "intermediates"})
-    names = unlisted(mutable)
-    names = (names,) if isinstance(names, str) else names
-    if not (is_constant(names) and isinstance(names, tuple)):
+    names = _names(mutable)
+    if names is None:
         return _not_known(m)
     return Dict({k: v for k, v in variables.slots.items() if k is REST or k in names})
 
@@ -376,7 +386,7 @@ def _start_variable(m: Machine, module: Value, collection: Value, name: Value, m
     scope = _scope_of(m, module)
     if scope is None or scope.path is None:
         m.unfollowed += 1
-    elif _stored(m, module, collection, name) is MISSING:
+    elif _stored(m, module, collection, name) is MISSING and _may_have(m, module, collection):
         _store(m, module, collection, name, m.call(make, Arguments()))
 
 
@@ -397,6 +407,8 @@ def _parameter(m: Machine, module: Instance, name: object, made: Value) -> Value
         if type(made) is TensorValue and not _is_like(m, module, str(key), made, stored):
             return m.after_error()
         return stored
+    if stored is MISSING and type(made) is TensorValue and not _may_have(m, module, "params"):
+        return m.after_error()
     if scope is None or scope.is_initializing is not False:
         _store(m, module, "params", key, made)
         return made
@@ -406,6 +418,27 @@ def _parameter(m: Machine, module: Instance, name: object, made: Value) -> Value
     cast = made.like(dtype=one_of(FLOATING | made.dtype.members))
     cast.source, cast.role = made.source, made.role
     return cast
+
+
+def _may_have(m: Machine, module: Value, collection: Value) -> bool:
+    """Report it if `apply` was not given a collection that it needs and may not make."""
+    scope = _scope_of(m, module)
+    if not (scope and isinstance(module, Instance) and isinstance(scope.mutable, tuple)):
+        return True
+    # Flax may never run the `setup` of a module that is not called.
+    is_lazy = any(frame.function and frame.function.name == "setup" for frame in m.frames)
+    if is_lazy or collection in scope.mutable or is_open(scope.variables):
+        return True
+    held = m.settle(scope.variables.slots.get(collection, MISSING))
+    if held is MISSING:
+        keys = ", ".join(f'"{key!s}"' for key in scope.variables.slots) or "nothing"
+        text = f'needs the collection "{collection!s}", but its variables hold {keys}'
+    elif collection == "params" and type(held) is Dict and type(held.slots.get("params")) is Dict:
+        text = 'got variables that are wrapped in "params" twice'
+    else:
+        return True
+    reporting.report_error(m, module.cls.name, ShapeError("shape-mismatch", text), [])
+    return False
 
 
 def _is_like(m: Machine, module: Instance, name: str, made: TensorValue, held: TensorValue) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from shapecheck._algebra.dtypes import OTHER
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._engine.libraries.transforms.pytrees import is_number
+from shapecheck._engine.libraries.transforms.pytrees import is_number, unlike
 from shapecheck._engine.libraries.transforms.transform import Transform
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import native
@@ -38,6 +38,14 @@ def _apply_updates(m: Machine, params: Value, updates: Value, promotes: Value = 
             return transform.like(array, broadcast(op, array, update), dtype)
 
     def run() -> Value:
+        ours, theirs = (transform.node(m.settle(tree)) for tree in (params, updates))
+        if (
+            ours
+            and theirs
+            and {ours.kind, theirs.kind} <= {dict, tuple}
+            and ours.children.keys() != theirs.children.keys()
+        ):
+            raise unlike(ours, theirs, "")
         try:
             return transform.walk(updated, params, updates)
         except ShapeError as error:
