@@ -1,4 +1,4 @@
-"""The one setting that changes dtypes."""
+"""The settings that change dtypes, and whether functions are traced."""
 
 from typing import Any
 
@@ -9,11 +9,15 @@ from _markers import native
 def _switch(is_on: object) -> Any: ...
 @native("_jax_precision.restore")
 def _restore(before: object) -> None: ...
+@native("_jax_transforms.stop_tracing")
+def _stop_tracing() -> None: ...
 
 class _Config:
     def update(self, name: Any, val: Any) -> None:
         if surely(name == "jax_enable_x64"):
             _switch(val)
+        elif surely(name == "jax_disable_jit") and val is not False:
+            _stop_tracing()
 
 config = _Config()
 

@@ -76,6 +76,9 @@ def sort(operand: object, dimension: int = -1, is_stable: bool = True, num_keys:
 def pmax(x: object, axis_name: object, **options: object) -> Any:
     return stop_gradient(x)
 
+def axis_index(axis_name: object) -> Any:
+    return _jnp.empty((), _jnp.int32)
+
 pmin = pmax
 optimization_barrier = stop_gradient
 

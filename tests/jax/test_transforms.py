@@ -49,6 +49,7 @@ vmap(lambda a, scale: a * scale)(w, scale=v)
 vmap(lambda d: d["a"] * d["b"][0], ({{"a": 1, "b": (0, None)}},))({{"a": x, "b": (v, x)}})
 vmap(lambda p: Pair(p.b, p.a), (Pair(1, 0),))(Pair(x, w))
 vmap(lambda: v, axis_size=5)()
+vmap(lambda a: a + lax.axis_index("rows"), axis_name="rows")(x)
 vmap(vmap(jnp.outer, (0, None)), (None, 0))(x, w)
 vmap(lambda a: State(a, 0, 7))(x).step
 jnp.ones(vmap(lambda a: State(a, 0, 7))(x).width)
@@ -130,8 +131,31 @@ lax.full_like(x, 0, shape=(2,)), lax.convert_element_type(x, jnp.int8), lax.argm
 lax.reshape(x, (6, 2)), lax.transpose(x, (1, 0)), lax.rev(x, (0,)), lax.concatenate([x, x], 1)
 lax.squeeze(x[None], (0,)), lax.expand_dims(x, (1,)), lax.cumsum(x, 1), lax.cummax(x)
 lax.rsqrt(x), lax.integer_pow(x, 2), lax.max(x, 0.0), lax.lt(x, x), lax.div(7, 2), lax.tanh(x)
+jit(lambda x, n: x[:n] * jnp.arange(n)[:, None], static_argnums=1)(x, 2)
+jit(lambda x, i: (x[i, : x.shape[1] - 1], x[: jnp.size(x, 1)], x[: jnp.ndim(x)]))(x, 2)
+lax.dynamic_update_slice(x, np.ones((1, 3)), (v.argmax(), 0)), lax.select(True, v[0], 0.0)
+jax.ops.segment_sum(x, jnp.array([0, 9, 1, 1]), 2), jax.ops.segment_max(v, v.argsort(), 5)
 """
 REJECTED = """
+lax.fori_loop(0, 2, lambda i, c: c + v[i : i + 2].sum(), 0.0)
+jit(lambda x: x[:, : (x[0] > 0).sum()])(x)
+jit(lambda x, n: x.at[n:].set(0))(x, 2)
+jit(lambda v: jnp.zeros(v.argmax() + 1))(v)
+jit(lambda n: jnp.arange(n))(3)
+jit(lambda v, n: jax.nn.one_hot(v.argsort(), n))(v, 3)
+jit(lambda v, ids: jax.ops.segment_sum(v, ids))(v, v.argsort())
+jax.ops.segment_sum(x, v.argsort(), 3)
+jax.ops.segment_sum(v, v, 3)
+jax.ops.segment_sum(x, 1 + jnp.zeros(1, int), num_segments=2, indices_are_sorted=True)
+lax.switch(v[0], [jnp.sin, jnp.cos], x)
+lax.while_loop(lambda n: n, lambda n: n - 1, 3)
+lax.dynamic_slice(v, (v.argmax() / 2,), (1,))
+lax.dynamic_update_slice(x.astype(jnp.bfloat16), w, (0, 0))
+lax.select(x > 0, x, x.astype(int))
+lax.conv(image.astype(jnp.uint8), kernel, (1, 1), "SAME")
+jax.nn.dot_product_attention(x[:, None], x[:, None], x[:, None], mask=x @ x.T)
+[a for a, b, c in [jax.value_and_grad(lambda x: (x.sum(), x), has_aux=True)(x)]]
+[a for a, b, c in [lax.scan(lambda c, a: (c, (a, a)), v, x)]]
 jit(lambda x: x[x > 0])(x)
 jit(lambda n: jnp.zeros((n + 1, 2)))(3)
 jit(lambda x, n: x.reshape(n, -1))(x, 6)
@@ -269,6 +293,19 @@ def constant():
     with jax.ensure_compile_time_eval():
         return jnp.nonzero(jnp.arange(3))
 
+@jit
+def evens(x):
+    with jax.ensure_compile_time_eval():
+        keep, n = jnp.arange(6) % 2 == 0, jit(jnp.argmax)(jnp.arange(3))
+    return x[keep][:n]
+
+evens(jnp.ones(6))
+
+def either(x: Float32[Array, "n"], flag):
+    above, below, first = x > 0, x < 0, x.argmax()
+    jit(lambda x: x[above if flag else below])(x)
+    jit(lambda x, i: x[: i if flag else first])(x, first)
+
 def eager(x: Float32[Array, "n"]):
     grad(lambda x: x[x > 0].sum())(x)
     vmap(lambda a: a + x[x > 0].sum())(x)
@@ -276,6 +313,18 @@ def eager(x: Float32[Array, "n"]):
     jit(lambda x: x[mask])(x)
     with jax.disable_jit():
         jit(lambda x: x[x > 0])(x)
+"""
+    )
+
+
+def test_nothing_is_traced_once_jit_is_disabled():
+    assert_marks(
+        HEADER
+        + """
+jax.config.update("jax_disable_jit", False)
+jit(lambda x, n: x[:n])(jnp.ones(3), 2)  # E: shape-mismatch
+jax.config.update("jax_disable_jit", True)
+jit(lambda x, n: x[x > 0][:n])(jnp.ones(3), 2)
 """
     )
 

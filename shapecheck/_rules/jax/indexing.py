@@ -9,9 +9,11 @@ from __future__ import annotations
 from typing import Any
 
 from shapecheck._algebra.dtypes import INT32
+from shapecheck._algebra.sizes import Undecided, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules import gathering, subscripts
 from shapecheck._rules.axes import require_expands
+from shapecheck._rules.creation import new_size
 from shapecheck._rules.elements import promote
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op, ShapeError
@@ -63,6 +65,17 @@ def take_along(op: Op, input: Any, indices: Any, dim: Any) -> TensorValue:
 def put_along(op: Op, input: Any, indices: Any, values: Any, dim: Any) -> TensorValue:
     require_expands(op, as_array(op, values), take_along(op, input, indices, dim).dims, "values")
     return as_array(op, input).like()
+
+
+def segments(op: Op, data: Any, segment_ids: Any, num_segments: Any) -> TensorValue:
+    """An update of `num_segments` rows, of which those out of range are dropped."""
+    array = as_array(op, data)
+    op.data_dependent = num_segments is None
+    count = unknown_size() if num_segments is None else new_size(op, num_segments)
+    if array.has_run or not array.dims:
+        raise Undecided
+    rows = array.like((count, *array.dims[1:]))
+    return update(op, rows, as_array(op, segment_ids), "drop", array)
 
 
 def _apply_mode(op: Op, mode: Any, fill_value: Any) -> None:

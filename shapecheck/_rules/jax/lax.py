@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from shapecheck._algebra.conditions import at_least
-from shapecheck._algebra.dtypes import INT32
+from shapecheck._algebra.dtypes import COMPLEX128, FLOAT64, INT32, INT64, OTHER, UINT64
 from shapecheck._algebra.shapes import Shape
 from shapecheck._algebra.sizes import Size, ceil_divide, maximum
 from shapecheck._algebra.tensors import TensorValue
@@ -22,7 +22,9 @@ from shapecheck._rules.axes import (
 from shapecheck._rules.elements import as_dtype, promote
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
+from shapecheck._rules.operands import require_accepted
 
+_UNSURE = frozenset((INT64, UINT64, FLOAT64, COMPLEX128, OTHER))
 _TOO_LONG = "cannot fit a slice of size {1} into an axis of size {0} in {2}"
 
 
@@ -31,12 +33,28 @@ def _one_for_each_axis(op: Op, array: TensorValue, values: Any, name: str) -> Sh
     return with_rank(op, array, len(values), f"operand for its {len(values)} {name}")
 
 
+def require_one_dtype(op: Op, left: Any, right: Any) -> None:
+    """`lax` promotes nothing. Weak operands, and widths that JAX may narrow, are let through."""
+    if not all(isinstance(one, TensorValue) and one.is_weak is False for one in (left, right)):
+        return
+    mine, theirs = (op.facts.resolve_dtype(one.dtype).members for one in (left, right))
+    if mine.isdisjoint(theirs) and _UNSURE.isdisjoint(mine | theirs):
+        op.fail("expects operands of one dtype, got {0} and {1}", left, right, code="shape-dtype")
+
+
+def _require_starts(op: Op, array: TensorValue, start_indices: Any) -> None:
+    if isinstance(start_indices, (tuple, list)):
+        for start in start_indices:
+            if isinstance(start, TensorValue):
+                require_accepted(op, "bits", start.dtype, start)
+        _one_for_each_axis(op, array, start_indices, "start indices")
+
+
 def dynamic_slice(op: Op, operand: Any, start_indices: Any, slice_sizes: Any) -> TensorValue:
     array, sizes = as_array(op, operand), size_list(slice_sizes)
     for whole, size in zip(_one_for_each_axis(op, array, sizes, "slice sizes"), sizes, strict=True):
         op.require_at_least(whole, size, _TOO_LONG, array)
-    if isinstance(start_indices, (tuple, list)):
-        _one_for_each_axis(op, array, start_indices, "start indices")
+    _require_starts(op, array, start_indices)
     return array.like(sizes)
 
 
@@ -56,8 +74,8 @@ def dynamic_update_slice(
     op: Op, operand: Any, update: Any, start_indices: Any = None
 ) -> TensorValue:
     array, part = as_array(op, operand), as_array(op, update)
-    if isinstance(start_indices, (tuple, list)):
-        _one_for_each_axis(op, array, start_indices, "start indices")
+    require_one_dtype(op, operand, update)
+    _require_starts(op, array, start_indices)
     if not (array.has_run or part.has_run):
         for whole, size in zip(array.shape, with_rank(op, part, array.ndim, "update"), strict=True):
             op.require_at_least(whole, size, _TOO_LONG, array)
@@ -131,6 +149,7 @@ def select(op: Op, pred: Any, on_true: Any, on_false: Any) -> TensorValue:
     """Unlike `where` it broadcasts nothing, but a scalar predicate."""
     mask, first, second = (as_array(op, value) for value in (pred, on_true, on_false))
     expect_shape(op, second, first.dims, "on_false", "on_true")
+    require_one_dtype(op, on_true, on_false)
     if mask.dims and not mask.has_run:
         expect_shape(op, mask, first.dims, "a predicate", "its cases")
     return op.tensor(op.facts.resolve_dims(first.dims), promote(op, on_true, on_false))

@@ -9,6 +9,7 @@ from shapecheck._algebra.sizes import Undecided, maximum
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.axes import as_size, size_list, with_rank
 from shapecheck._rules.elements import as_dtype, promote
+from shapecheck._rules.jax.lax import require_one_dtype
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
 from shapecheck._rules.padded_windows import dilated, for_each_axis, padded_counts, padding_name
@@ -31,6 +32,7 @@ def convolve(
     batch_group_count: Any = 1,
     preferred_element_type: Any = None,
 ) -> TensorValue:
+    require_one_dtype(op, lhs, rhs)
     input, kernel = as_array(op, lhs), as_array(op, rhs)
     rank = len(dimension_numbers[0]) if dimension_numbers else 2 + len(window_strides)
     if rank != 2 + len(window_strides):

@@ -15,6 +15,7 @@ from shapecheck._rules.creation import new_shape, new_size
 from shapecheck._rules.elements import as_dtype, same_dtype, to_inexact
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
+from shapecheck._rules.operands import require_accepted
 from shapecheck._rules.positions import around, with_new_axis
 from shapecheck._rules.values import Opaque
 
@@ -97,6 +98,8 @@ def attention(
     template = "expects the {0} heads of {2} to be a multiple of the {1} of {3}"
     op.require_divisible(heads, keys[2], template, query, key)
     same_dtype(op, key, query, value)
+    if isinstance(mask, TensorValue):
+        require_accepted(op, "mask", mask.dtype, mask)
     for extra in (bias, mask):
         if isinstance(extra, TensorValue):
             scores = (batch, heads, length, keys[1])

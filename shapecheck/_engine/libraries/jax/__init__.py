@@ -14,6 +14,9 @@ from shapecheck._engine.state.values import MISSING, Arguments, External, Functi
 from shapecheck._rules.libraries import JAX, NUMPY, library_of_module
 from shapecheck._rules.op import Op
 
+# `m.world` has a slot for this and each trace that was left for a while to compute values.
+# The name "all" stands for every trace.
+INTERRUPTED = External("interrupted traces")
 _UNTRACED: dict[str, Modes] = {
     "jax.ensure_compile_time_eval": {"traced": False},
     "jax.disable_jit": {"traced": False, "eager": True},
@@ -59,7 +62,10 @@ class Jax(Library):
         return m.unknown(Cause.UNDECIDED, "the scalar type may be JAX's or NumPy's")
 
     def modes_under(self, m: Machine, manager: Value) -> Modes:
-        return _UNTRACED.get(manager.name, {}) if type(manager) is External else {}
+        modes = _UNTRACED.get(manager.name, {}) if type(manager) is External else {}
+        if modes and (began := m.mode(JAX, "traced")):
+            m.heap.write(m.world, (INTERRUPTED, str(began)), True)
+        return modes
 
     def modes_of_callers(self, function: Function, receiver: Value) -> Modes:
         """A function under `@jit` or `@partial(jit, ...)` is only ever traced."""

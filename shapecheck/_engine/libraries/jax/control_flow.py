@@ -15,8 +15,9 @@ from shapecheck._engine.libraries.jax import tracing
 from shapecheck._engine.libraries.transforms import gradients
 from shapecheck._engine.libraries.transforms.mapping import MappedAxis
 from shapecheck._engine.libraries.transforms.transform import Transform
-from shapecheck._engine.state.values import MISSING, Arguments, Bound, Function, Value
+from shapecheck._engine.state.values import MISSING, Arguments, Bound, Function, LibraryTuple, Value
 from shapecheck._rules.elements import is_weak, promote
+from shapecheck._rules.operands import require_accepted
 
 _KEEPS_CARRY = "needs a body that keeps the shape and dtype of its carry"
 
@@ -39,14 +40,14 @@ def _scan(
         return gradients.pair(transform, result, "needs a body that returns a pair (carry, y)")
 
     carry, output = _iterate(transform, step, init)
-    return carry, axis.put(output)
+    return LibraryTuple((carry, axis.put(output)))
 
 
 @tracing.operator("_jax_control.while_loop")
 def _while_loop(transform: Transform, cond_fun: Value, body_fun: Value, init_val: Value) -> Value:
     def step(carry: Value) -> tuple[Value, Value]:
         test = tracing.traced(transform, cond_fun, Arguments((carry,)))
-        _require_scalar(transform, test, "condition")
+        _require_scalar(transform, test, "condition", "mask")
         return tracing.traced(transform, body_fun, Arguments((carry,))), None
 
     return _iterate(transform, step, init_val)[0]
@@ -99,7 +100,7 @@ def _cond(
 def _switch(
     transform: Transform, index: Value, branches: Value, *operands: Value, operand: Value = MISSING
 ) -> Value:
-    _require_scalar(transform, index, "index")
+    _require_scalar(transform, index, "index", "bits")
     node = transform.node(branches)
     if not (node and node.children):
         return transform.give_up(branches, Arguments(operands))
@@ -148,8 +149,9 @@ def _iterate(
     return tracing.require_alike(transform, carry, following, _KEEPS_CARRY), output
 
 
-def _require_scalar(transform: Transform, value: Value, name: str) -> None:
+def _require_scalar(transform: Transform, value: Value, name: str, accepts: str = "any") -> None:
     if type(value) is TensorValue:
         array = transform.m.current(value)
         with transform.requiring(array) as op:
             op.require(equal(rank_of(array.dims), 0), "needs a scalar {0}, got {1}", name, array)
+            require_accepted(op, accepts, array.dtype, array)

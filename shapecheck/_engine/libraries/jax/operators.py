@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from shapecheck._algebra.dtypes import BOOL, INEXACT, DType, DTypeVar
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._engine.libraries.jax import precision, selects
+from shapecheck._engine.libraries.jax import INTERRUPTED, precision, selects, tracing
 from shapecheck._engine.libraries.transforms.pytrees import is_number
 from shapecheck._engine.state import reporting
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import Operator
 from shapecheck._engine.state.stretches import is_exact
-from shapecheck._engine.state.values import List, ListKind
+from shapecheck._engine.state.values import Instance, List, ListKind, Value
 from shapecheck._rules.libraries import JAX
 from shapecheck._rules.op import Op, ShapeError
 from shapecheck._rules.values import Series
@@ -27,7 +27,9 @@ _NEED_ARRAYS = frozenset(
     ("elementwise", "reductions", "scans", "products", "reshaping", "reordering", "repeating")
 ) | {"diagonals", "jax.products"}
 _TAKE_LISTS = frozenset(("multi_dot", "select", "result_type", "promote_types"))
-_SIZES = ("shape", "slice_sizes", "slice_size")
+_SIZES = ("shape", "slice_sizes", "slice_size", "num_classes", "num_segments")
+# By function, the other arguments that its size is computed from.
+_EXTENTS = {"arange": ("start", "stop", "step"), "linspace": ("num",), "eye": ("N", "M")}
 # By function, the argument that decides a size and is not staged if it has values.
 _READ_AT_ONCE = {"repeat": "repeats", "delete": "obj"}
 _EITHER_WIDTH = ("logspace", "unwrap", "trapezoid", "vector_norm")
@@ -49,9 +51,10 @@ def run(m: Machine, operator: Operator) -> tuple[Op, object]:
         operator.values["mode"] = "clip"
         op, result = operator.solve(recast)
     _require_arrays(operator)
-    if type(began := m.mode(JAX, "traced")) is int:
-        _require_static_sizes(operator, began)
-    if op.data_dependent and m.mode(JAX, "traced") and _has_traced_operand(m, op, operator):
+    if type(began := _unbroken_trace(m)) is int:
+        _require_static_sizes(m, operator, began)
+        _require_static_slices(m, operator, began)
+    if op.data_dependent and began and _has_traced_operand(m, op, operator):
         text = "has a size that depends on values, which is not possible under jit"
         error = ShapeError("shape-mismatch", text)
         error.advice = reporting.fixed_size_advice(m, JAX)
@@ -67,6 +70,14 @@ def run(m: Machine, operator: Operator) -> tuple[Op, object]:
     if isinstance(result, (DType, DTypeVar)) and operator.function.name == "result_type":
         return op, precision.settled(result, is_wide)
     return op, result
+
+
+def _unbroken_trace(m: Machine) -> object:
+    """The mode "traced", unless some arrays were computed at once since it began."""
+    began = m.mode(JAX, "traced")
+    if began and any((INTERRUPTED, name) in m.world.slots for name in (str(began), "all")):
+        return False
+    return began
 
 
 def _may_define_kernels(m: Machine) -> bool:
@@ -93,18 +104,43 @@ def _require_arrays(operator: Operator) -> None:
             raise error
 
 
-def _require_static_sizes(operator: Operator, began: int) -> None:
-    """A Python number that has passed into a trace is a weak array without a value."""
-    pending = [operator.values.get(name) for name in _SIZES]
+def _require_static_sizes(m: Machine, operator: Operator, began: int) -> None:
+    pending = [
+        operator.values.get(name) for name in _SIZES + _EXTENTS.get(operator.function.name, ())
+    ]
     while pending:
         size = pending.pop()
         if isinstance(size, tuple):
             pending += size
-        elif type(size) is TensorValue and size.is_weak and size.data is None and size.born > began:
+        elif _has_no_value(m, size, began):
             text = "got a size that is traced, and so has no value under jit"
             error = ShapeError("shape-mismatch", text)
             error.advice = "an argument that gives a size belongs in static_argnums"
             raise error
+
+
+def _require_static_slices(m: Machine, operator: Operator, began: int) -> None:
+    if operator.family != "jax.indexing":
+        return
+    # The methods of `x.at[index]` find it on their receiver.
+    receiver = operator.values.get("self")
+    index = (
+        receiver.slots.get("index") if type(receiver) is Instance else operator.values.get("index")
+    )
+    for part in index if isinstance(index, tuple) else (index,):
+        bounds = (part.start, part.stop, part.step) if isinstance(part, slice) else ()
+        if any(_has_no_value(m, bound, began) for bound in bounds):
+            text = "got a slice whose bound is traced, and so has no value under jit"
+            error = ShapeError("shape-mismatch", text)
+            error.advice = "lax.dynamic_slice takes a traced start and a fixed size"
+            raise error
+
+
+def _has_no_value(m: Machine, number: Value, began: int) -> bool:
+    """A Python number that has passed into a trace is a weak array without a value."""
+    if type(number) is not TensorValue or number.data is not None:
+        return False
+    return (tracing.is_new if number.is_weak else tracing.is_traced)(m, number, began)
 
 
 def _has_traced_operand(m: Machine, op: Op, operator: Operator) -> bool:
@@ -112,10 +148,15 @@ def _has_traced_operand(m: Machine, op: Op, operator: Operator) -> bool:
     arrays = [array for array in op.shown.values() if array.library is JAX]
     began = m.mode(JAX, "traced")
     since = began if type(began) is int else m.frame.scope.born
+    if "segment_ids" in operator.values:
+        ids = operator.values["segment_ids"]
+        return type(ids) is TensorValue and tracing.is_traced(m, ids, since)
     if operator.family == "jax.indexing":
-        return any(a.dtype is BOOL and a.born > since and a is not arrays[0] for a in arrays)
+        return any(
+            a.dtype is BOOL and a is not arrays[0] and tracing.is_new(m, a, since) for a in arrays
+        )
     if name := _READ_AT_ONCE.get(operator.function.name):
-        return any(a is operator.values[name] and a.born > since for a in arrays)
+        return any(a is operator.values[name] and tracing.is_new(m, a, since) for a in arrays)
     return bool(arrays)
 
 

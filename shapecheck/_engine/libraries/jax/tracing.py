@@ -7,7 +7,6 @@ from functools import wraps
 from typing import Any
 
 from shapecheck._algebra.conditions import equal
-from shapecheck._algebra.dtypes import BOOL
 from shapecheck._algebra.shapes import rank_of
 from shapecheck._algebra.sizes import tick
 from shapecheck._algebra.tensors import TensorValue
@@ -16,9 +15,14 @@ from shapecheck._engine.libraries.transforms.transform import Transform
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import native
 from shapecheck._engine.state.unknowns import Unknown
-from shapecheck._engine.state.values import Arguments, Instance, Value
+from shapecheck._engine.state.values import Arguments, Instance, Origin, Value
 from shapecheck._rules.axes import aligned
 from shapecheck._rules.libraries import JAX
+
+# The labels of the transforms whose functions get no values.
+_TRACERS = frozenset(
+    ("jit", "checkpoint", "scan", "fori_loop", "while_loop", "cond", "switch", "lax.map")
+)
 
 
 def call(m: Machine, function: Value, arguments: Arguments, since: int = 0) -> Value:
@@ -57,12 +61,30 @@ def abstract(transform: Transform, tree: Value) -> Value:
 
     def one(_: str, leaf: Value) -> Value:
         array = transform.array(leaf)
-        if array is None:
-            return leaf
-        # A mask has values, which can fix a size, only if it is older than the trace.
-        return transform.like(array) if array.data is not None or array.dtype is BOOL else array
+        # An array has values, which can fix a size, only if it is older than the trace.
+        return leaf if array is None else transform.like(array)
 
     return transform.walk(one, tree)
+
+
+def is_new(m: Machine, array: TensorValue, began: int) -> bool:
+    """Whether it was made after `began`. Where paths meet, it may stand for an older one."""
+    return all(one.born > began for one in (array, *m.tensor_aliases.others(array)))
+
+
+def is_traced(m: Machine, array: TensorValue, began: int) -> bool:
+    """Whether it certainly comes from an argument of the trace that started at `began`."""
+    pending, seen = [array], set()
+    while pending:
+        array = pending.pop()
+        if array in seen or array.library is not JAX or not is_new(m, array, began):
+            continue
+        seen.add(array)
+        if array.data is None and isinstance(origin := array.source, Origin):
+            if origin.label in _TRACERS:
+                return True
+            pending += origin.inputs
+    return False
 
 
 def require_alike(transform: Transform, first: Value, second: Value, rule: str) -> Value:

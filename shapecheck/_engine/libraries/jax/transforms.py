@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 
 from shapecheck._algebra.tensors import TensorValue
-from shapecheck._engine.libraries.jax import tracing
+from shapecheck._engine.libraries.jax import INTERRUPTED, tracing
 from shapecheck._engine.libraries.stdlib.functions import wrapper
 from shapecheck._engine.libraries.transforms import captures, gradients, mapping
 from shapecheck._engine.libraries.transforms.pytrees import unlisted
@@ -187,6 +187,11 @@ def _evaluated(
     result = transform.m.call(function, Arguments(given))
     value, *aux = gradients.split_aux(transform, result) if has_aux else (result,)
     return tracing.abstract(transform, value), *aux
+
+
+@native("_jax_transforms.stop_tracing")
+def _stop_tracing(m: Machine) -> None:
+    m.heap.write(m.world, (INTERRUPTED, "all"), True)
 
 
 @native("_jax_transforms.manager")

@@ -10,7 +10,7 @@ from shapecheck._engine.libraries.transforms.pytrees import is_leaf, unlisted
 from shapecheck._engine.libraries.transforms.transform import Transform
 from shapecheck._engine.objects.describing import describe
 from shapecheck._engine.state.stretches import is_exact
-from shapecheck._engine.state.values import Arguments, List, Value
+from shapecheck._engine.state.values import Arguments, LibraryTuple, List, Value
 from shapecheck._rules.op import ShapeError
 from shapecheck._rules.operands import require_accepted
 
@@ -22,11 +22,11 @@ def value_and_grad(
     argnums: Value = 0,
     has_aux: Value = False,
     needs_floats: bool = True,
-) -> tuple[Value, Value]:
+) -> LibraryTuple:
     """What `function` gives, with any auxiliary data, and the gradient of its scalar."""
     arguments, chosen = differentiated(transform, arguments, argnums, needs_floats)
     result = call_for_scalar(transform, function, arguments, has_aux, needs_floats)
-    return result, gradient_of(transform, chosen)
+    return LibraryTuple((result, gradient_of(transform, chosen)))
 
 
 def grad(
