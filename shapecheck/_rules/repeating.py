@@ -123,7 +123,7 @@ def tile(op: Op, input: object, dims: Any, keyword: Any = None, padded: bool = T
     shape = tuple([size * count for size, count in zip(sizes, counts, strict=True)])
     if is_empty(input) and not op.follows_numpy:
         require_sizes(op, shape)
-    return input.like(shape)
+    return results.repeated(input.like(shape), dict(enumerate(zip(counts, sizes, strict=True))))
 
 
 def repeat_elements(
@@ -140,6 +140,9 @@ def repeat_elements(
     if isinstance(repeats, (int, Expr)):
         require_sizes(op, (repeats,) if size != 0 else (), "count")
         length = size * repeats
+        if output_size is None:
+            result = input.like((*before, length, *after))
+            return results.repeated(result, {len(before): (size, repeats)})
     elif isinstance(repeats, Opaque):
         length = unknown_size()
     else:

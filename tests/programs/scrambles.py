@@ -114,3 +114,10 @@ def groups_of_channels() -> None:
     x = nn.Conv2d(3, 6, 1)(torch.randn(2, 3, 4, 5))
     n, c, h, w = x.shape
     x.reshape(n * 2, -1).relu().reshape(n, c, h, w)
+
+
+def repeated_rows() -> None:
+    x = nn.Linear(8, 5)(torch.randn(5, 8))
+    wanted = x.repeat(1, 5)
+    x.repeat_interleave(5, 0).reshape(wanted.shape)
+    x.repeat(5, 1).reshape(wanted.shape)

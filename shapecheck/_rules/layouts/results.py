@@ -101,6 +101,15 @@ def joined(op: Op, result: TensorValue, inputs: Sequence[TensorValue]) -> Tensor
     return result
 
 
+def repeated(result: TensorValue, factors: Mapping[int, Shape]) -> TensorValue:
+    """Copies along some axes, each of which is as good as merged from its `factors`."""
+    found = {axis: sizes for axis, sizes in factors.items() if 1 not in sizes}
+    if found and not result.has_run:
+        parts = tuple([found.get(axis, ()) for axis in range(len(result.dims))])
+        result.layout = Layout(parts=parts)
+    return result
+
+
 def gathered(result: TensorValue, input: TensorValue) -> TensorValue:
     """Rows that an index picks. Axes of size 1 are still the input's own if no more were added."""
     if input.layout.has_own_ones and result.dims.count(1) == input.dims.count(1):
