@@ -6,12 +6,12 @@ from functools import reduce
 from typing import Any
 
 from shapecheck._algebra.conditions import at_least, equal
-from shapecheck._algebra.dtypes import AnyDType, object_dtype, unknown_dtype
+from shapecheck._algebra.dtypes import BOOL, AnyDType, object_dtype, unknown_dtype
 from shapecheck._algebra.shapes import Dims, Run, rank_of
 from shapecheck._algebra.sizes import Expr, total
 from shapecheck._algebra.tensors import TensorValue, unknown_tensor
 from shapecheck._rules.axes import aligned, common_dims
-from shapecheck._rules.elements import dtype_of, number_kind, own_dtype, promote_in_full
+from shapecheck._rules.elements import dtype_of, number_kind, own_dtype, promote, promote_in_full
 from shapecheck._rules.op import Op, ShapeError
 from shapecheck._rules.values import Series, parts_of
 
@@ -81,7 +81,16 @@ def _item(op: Op, value: Any) -> TensorValue:
     if isinstance(value, TensorValue) and value.library == op.library and not op.follows_numpy:
         # Inside a list torch reads a tensor as one number, whatever its rank.
         return value.like(()).holding(None if value.dims else value.data)
-    return as_array(op, value)
+    item = as_array(op, value)
+    if op.library.has_weak_arrays and isinstance(value, (tuple, list, Series)):
+        item.is_weak = _holds_only_numbers(value) and item.dtype is not BOOL
+    return item
+
+
+def _holds_only_numbers(value: Any) -> bool:
+    if isinstance(value, (tuple, list, Series)):
+        return all(_holds_only_numbers(part.item) for part in parts_of(value))
+    return bool(value.is_weak if isinstance(value, TensorValue) else number_kind(value))
 
 
 def _item_dims(op: Op, items: list[TensorValue], present: list[bool]) -> Dims:
@@ -101,5 +110,7 @@ def _item_dims(op: Op, items: list[TensorValue], present: list[bool]) -> Dims:
 
 
 def _common_dtype(op: Op, items: list[TensorValue]) -> AnyDType:
-    """Numbers in a sequence count in full, unlike the operands of arithmetic."""
+    """Numbers in a sequence count in full, unlike the operands of arithmetic, except in JAX."""
+    if op.library.has_weak_arrays:
+        return promote(op, *{(item.dtype, item.is_weak): item for item in items}.values())
     return promote_in_full(op, list(dict.fromkeys([dtype_of(op, item) for item in items])))

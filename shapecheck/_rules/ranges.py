@@ -174,6 +174,8 @@ def _number(value: Any) -> Size | float | None:
 
 
 def _range_dtype(op: Op, bounds: tuple[Any, ...]) -> AnyDType:
+    if op.library.has_weak_arrays:
+        return promote(op, *bounds)
     dtypes = [dtype_of(op, bound) for bound in bounds]
     if any(dtype.members <= INEXACT for dtype in dtypes):
         return op.default_float

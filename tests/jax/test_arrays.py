@@ -67,6 +67,25 @@ def test_what_jax_accepts_is_not(code):
     check(code)
 
 
+@pytest.mark.parametrize(
+    "code",
+    [
+        "jnp.array([1, jnp.int8(3)])",
+        "jnp.array([[1, 2], [jnp.int8(3), 4]])",
+        "jnp.array([[1.0], jnp.ones(1, jnp.float16)])",
+        "jnp.array([1.0, jnp.int8(3)])",
+        "jnp.array([[True], [1]])",
+        "jnp.array([1, 2]) + jnp.int8(3)",
+        "jnp.arange(1, jnp.int8(3))",
+        "jnp.arange(jnp.float16(3))",
+        "jnp.arange(0.0, jnp.int8(3))",
+    ],
+)
+def test_numbers_in_lists_and_bounds_are_weak(code):
+    dtype = eval(code, {"jnp": jnp}).dtype
+    check(f"reveal_type(({code}).max())  # R: Array[{dtype}]")
+
+
 def test_a_constant_index_out_of_range_is_an_error():
     check("""
     def read(): x[3]  # E: shape-mismatch

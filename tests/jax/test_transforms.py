@@ -124,6 +124,7 @@ lax.slice(x, (1, 0), (4, 3), (2, 1))
 lax.slice_in_dim(x, -3, None), lax.slice_in_dim(x, 0, -1, 2, 1)
 lax.broadcast(v, (2, 5)), lax.broadcast_in_dim(v[None], (4, 5, 3), (0, 2))
 lax.pad(x, 0.0, [(1, -2, 1), (0, 0, 2)])
+vmap(lambda row: lax.select(row > 0, 0, 1))(x), vmap(lambda row: lax.select(True, row, v))(x)
 lax.select(x > 0, x, x), lax.select(True, x, x), lax.clamp(0.0, x, 1.0)
 (*lax.top_k(x, 2), *lax.top_k(x, 4, axis=0))
 lax.iota(jnp.int32, 5), lax.broadcasted_iota(jnp.float32, (2, 3), 0), lax.full((2,), 1.0)
@@ -214,6 +215,7 @@ lax.dynamic_update_slice(x, v, (0, 0))
 lax.slice(x, (0, 0), (5, 3))
 lax.broadcast_in_dim(v, (4, 3), (0,))
 lax.select(v > 0, x, x)
+lax.select(v > 0, 0, 1)
 lax.select(x > 0, x, 0.0)
 lax.top_k(x, 4)
 lax.reduce_window(x, 0.0, lax.add, (2, 2), (0, 1), "VALID")
@@ -376,5 +378,22 @@ class Model:
         return x.T
 
 reveal_type(Model().run(jnp.ones((2, 3))))  # R: Array[float32, 3, 2]
+"""
+    )
+
+
+def test_a_dtype_of_unknown_operands_may_be_narrow():
+    assert_marks(
+        HEADER
+        + """
+import settings
+
+def choose(key, x):
+    counts = jnp.arange(5, settings.count)
+    lax.cond(x[0] > 0, lambda: jax.random.choice(key, counts), lambda: x.argmax())
+    lax.cond(x[0] > 0, lambda: jnp.array([1, settings.step]), lambda: jnp.zeros(2, jnp.int32))
+    lax.cond(x[0] > 0, lambda: x.sum(), lambda: x.argmax())
+
+choose(jax.random.key(0), jnp.ones(3))  # E: shape-dtype
 """
     )

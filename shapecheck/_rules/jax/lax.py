@@ -6,7 +6,7 @@ from typing import Any
 
 from shapecheck._algebra.conditions import at_least
 from shapecheck._algebra.dtypes import COMPLEX128, FLOAT64, INT32, INT64, OTHER, UINT64
-from shapecheck._algebra.shapes import Shape
+from shapecheck._algebra.shapes import Run, Shape
 from shapecheck._algebra.sizes import Size, ceil_divide, maximum
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._rules.axes import (
@@ -19,7 +19,7 @@ from shapecheck._rules.axes import (
     size_list,
     with_rank,
 )
-from shapecheck._rules.elements import as_dtype, promote
+from shapecheck._rules.elements import as_dtype, may_be_scalar, promote
 from shapecheck._rules.literals import as_array
 from shapecheck._rules.op import Op
 from shapecheck._rules.operands import require_accepted
@@ -145,11 +145,14 @@ def pad(op: Op, operand: Any, padding_config: Any) -> TensorValue:
     return array.like(sizes)
 
 
-def select(op: Op, pred: Any, on_true: Any, on_false: Any) -> TensorValue:
-    """Unlike `where` it broadcasts nothing, but a scalar predicate."""
+def select(op: Op, pred: Any, on_true: Any, on_false: Any, is_mapped: bool = False) -> TensorValue:
+    """Unlike `where` it broadcasts only a scalar predicate, and scalar cases under `vmap`."""
     mask, first, second = (as_array(op, value) for value in (pred, on_true, on_false))
     expect_shape(op, second, first.dims, "on_false", "on_true")
     require_one_dtype(op, on_true, on_false)
+    if is_mapped and may_be_scalar(first):
+        dims = (Run(),) if first.dims and mask.dims else first.dims or mask.dims
+        return op.tensor(dims, promote(op, on_true, on_false))
     if mask.dims and not mask.has_run:
         expect_shape(op, mask, first.dims, "a predicate", "its cases")
     return op.tensor(op.facts.resolve_dims(first.dims), promote(op, on_true, on_false))

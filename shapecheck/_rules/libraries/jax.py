@@ -29,8 +29,8 @@ class Jax(ArrayLibrary):
     has_free_subscripts = True
     is_mutable = False
     # "traced" is set under `jit` and its like, where no size may depend on values. It is the tick
-    # at which the trace began, or True if that is not known.
-    modes = MappingProxyType({"traced": False})
+    # at which the trace began, or True if that is not known. "mapped" is set under `vmap`.
+    modes = MappingProxyType({"traced": False, "mapped": False})
     fixed_size_advice = (
         "the result is reduced, so jnp.where(mask, values, neutral) can keep a fixed shape",
         "jnp.where(mask, values, neutral) keeps a fixed shape, and so does size=",

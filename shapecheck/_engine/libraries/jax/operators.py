@@ -41,6 +41,8 @@ def run(m: Machine, operator: Operator) -> tuple[Op, object]:
     if is_wide is not False:
         operator.default_float = precision.default_float(is_wide)
     recast = precision.narrowed_operand if is_wide is False else None
+    if operator.family == "jax.lax" and operator.function.name == "select":
+        operator.values["is_mapped"] = m.mode(JAX, "mapped")
     try:
         op, result = operator.solve(recast)
     except ShapeError:

@@ -66,12 +66,14 @@ def narrowed_operand(dtype: AnyDType) -> AnyDType:
 
 def settled(dtype: AnyDType, is_wide: bool | None) -> AnyDType:
     """What becomes of the dtype that a rule gave."""
-    if is_wide or dtypes.OTHER in dtype.members:
+    if is_wide:
         return dtype
     members = {_NARROWER.get(member, member) for member in dtype.members}
+    if dtypes.OTHER in members:
+        return dtype if members <= dtype.members else dtypes.unknown_dtype()
     if is_wide is None:
         members |= dtype.members
-    elif len(members) > 1:
+    elif len(members) > 1 and members <= dtype.members:
         # A family of dtypes keeps its name.
         return dtype
     return dtype if members == dtype.members else one_of(members)

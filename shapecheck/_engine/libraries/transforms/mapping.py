@@ -114,7 +114,12 @@ def vmap(
     if not isinstance(sliced, tuple):
         return transform.give_up(function, arguments)
     keywords = {name: axis.take(value, 0, name) for name, value in arguments.keywords.items()}
-    result = transform.m.call(function, Arguments(sliced, keywords))
+    m, outer = transform.m, transform.m.modes
+    m.modes = {**outer, "mapped": True}
+    try:
+        result = m.call(function, Arguments(sliced, keywords))
+    finally:
+        m.modes = outer
     return axis.put(result, out_axes)
 
 
