@@ -56,7 +56,7 @@ def run(m: Machine, operator: Operator) -> tuple[Op, object]:
     if type(began := _unbroken_trace(m)) is int:
         _require_static_sizes(m, operator, began)
         _require_static_slices(m, operator, began)
-    if op.data_dependent and began and _has_traced_operand(m, op, operator):
+    if op.data_dependent and began and _has_traced_operand(m, op, operator, began):
         text = "has a size that depends on values, which is not possible under jit"
         error = ShapeError("shape-mismatch", text)
         error.advice = reporting.fixed_size_advice(m, JAX)
@@ -145,10 +145,9 @@ def _has_no_value(m: Machine, number: Value, began: int) -> bool:
     return (tracing.is_new if number.is_weak else tracing.is_traced)(m, number, began)
 
 
-def _has_traced_operand(m: Machine, op: Op, operator: Operator) -> bool:
+def _has_traced_operand(m: Machine, op: Op, operator: Operator, began: object) -> bool:
     """A mask or a count that exists before the trace starts has values, which fix the size."""
     arrays = [array for array in op.shown.values() if array.library is JAX]
-    began = m.mode(JAX, "traced")
     since = began if type(began) is int else m.frame.scope.born
     if "segment_ids" in operator.values:
         ids = operator.values["segment_ids"]

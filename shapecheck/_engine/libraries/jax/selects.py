@@ -13,7 +13,7 @@ _SELECTS = ("where", "select", "select_n")
 
 def may_drop_subscript(m: Machine) -> bool:
     """Whether the subscript being evaluated has a computed index, and goes into a side of one."""
-    frame = next((f for f in reversed(m.frames) if not f.source.is_stub), m.frame)
+    frame = m.caller
     node, around = frame.node, frame.function.node if frame.function else frame.source.tree
     if node is None or node not in _in_sides(around):
         return False

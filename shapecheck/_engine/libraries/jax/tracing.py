@@ -11,7 +11,7 @@ from shapecheck._algebra.shapes import rank_of
 from shapecheck._algebra.sizes import tick
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.libraries.transforms import pytrees
-from shapecheck._engine.libraries.transforms.transform import Transform
+from shapecheck._engine.libraries.transforms.transform import Transform, call_in_modes
 from shapecheck._engine.state.machine import Machine
 from shapecheck._engine.state.registry import native
 from shapecheck._engine.state.unknowns import Unknown
@@ -27,13 +27,8 @@ _TRACERS = frozenset(
 
 def call(m: Machine, function: Value, arguments: Arguments, since: int = 0) -> Value:
     """Call `function` where no size may depend on an array made after `since`, or from now on."""
-    outer = m.modes
-    if not (outer.get("eager") or outer.get("traced")):
-        m.modes = {**outer, "traced": since or tick()}
-    try:
-        return m.call(function, arguments)
-    finally:
-        m.modes = outer
+    is_settled = m.modes.get("eager") or m.modes.get("traced")
+    return call_in_modes(m, {} if is_settled else {"traced": since or tick()}, function, arguments)
 
 
 def traced(transform: Transform, function: Value, arguments: Arguments) -> Value:

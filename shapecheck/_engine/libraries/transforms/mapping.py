@@ -9,7 +9,7 @@ from shapecheck._algebra.shapes import Dims, peel, rank_of
 from shapecheck._algebra.sizes import Expr, Size, unknown_size
 from shapecheck._algebra.tensors import TensorValue
 from shapecheck._engine.libraries.transforms.pytrees import is_none, is_number, unlisted
-from shapecheck._engine.libraries.transforms.transform import Transform
+from shapecheck._engine.libraries.transforms.transform import Transform, call_in_modes
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.stretches import is_exact
 from shapecheck._engine.state.unknowns import Unknown
@@ -114,12 +114,7 @@ def vmap(
     if not isinstance(sliced, tuple):
         return transform.give_up(function, arguments)
     keywords = {name: axis.take(value, 0, name) for name, value in arguments.keywords.items()}
-    m, outer = transform.m, transform.m.modes
-    m.modes = {**outer, "mapped": True}
-    try:
-        result = m.call(function, Arguments(sliced, keywords))
-    finally:
-        m.modes = outer
+    result = call_in_modes(transform.m, {"mapped": True}, function, Arguments(sliced, keywords))
     return axis.put(result, out_axes)
 
 

@@ -15,6 +15,7 @@ from shapecheck._engine.libraries.transforms.pytrees import Trees, is_number
 from shapecheck._engine.state import forgetting, reporting
 from shapecheck._engine.state.causes import Cause
 from shapecheck._engine.state.machine import Machine
+from shapecheck._engine.state.path import Modes
 from shapecheck._engine.state.record import OperatorCall, Outcome
 from shapecheck._engine.state.unknowns import Unknown
 from shapecheck._engine.state.values import MISSING, Arguments, Function, Origin, Value
@@ -95,6 +96,16 @@ class Transform(Trees):
     def map_arrays(self, change: Callable[[TensorValue], Value], tree: Value) -> Value:
         """As `map`, for the leaves that are arrays or are made so. The others stay."""
         return self.map(lambda v: v if (array := self.array(v)) is None else change(array), tree)
+
+
+def call_in_modes(m: Machine, modes: Modes, function: Value, arguments: Arguments) -> Value:
+    """Call `function` with `modes` laid over the present ones."""
+    outer = m.modes
+    m.modes = {**outer, **modes}
+    try:
+        return m.call(function, arguments)
+    finally:
+        m.modes = outer
 
 
 def leave_unfollowed(m: Machine, function: Value, arguments: Arguments, why: str) -> Unknown:
